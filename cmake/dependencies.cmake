@@ -1,0 +1,26 @@
+# Every dependency comes from the system. Nothing is vendored or downloaded.
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
+find_package(glm REQUIRED)
+find_package(hwy REQUIRED)
+
+# The FlatBuffers package file is spelt two ways. Only its headers and its compiler are used.
+find_package(FlatBuffers REQUIRED CONFIG NAMES FlatBuffers flatbuffers Flatbuffers)
+find_path(HANTEI_FLATBUFFERS_INCLUDE flatbuffers/flatbuffers.h REQUIRED)
+find_program(HANTEI_FLATC flatc REQUIRED)
+
+if(HANTEI_BUILD_PROGRAMS)
+  find_package(Threads REQUIRED)
+  find_package(assimp REQUIRED)
+  find_package(CLI11 REQUIRED)
+  find_package(nlohmann_json REQUIRED)
+  find_package(spdlog REQUIRED)
+  find_package(tomlplusplus REQUIRED)
+
+  find_path(HANTEI_ASIO_INCLUDE asio.hpp REQUIRED)
+  add_library(hantei_asio INTERFACE)
+  target_include_directories(hantei_asio SYSTEM INTERFACE ${HANTEI_ASIO_INCLUDE})
+  target_compile_definitions(hantei_asio INTERFACE ASIO_STANDALONE ASIO_NO_DEPRECATED)
+  target_link_libraries(hantei_asio INTERFACE Threads::Threads)
+endif()

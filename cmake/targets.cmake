@@ -1,0 +1,44 @@
+# How every Hantei target is compiled.
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+  find_program(HANTEI_CCACHE ccache)
+  if(HANTEI_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+    # Relative paths let two checkouts share one cache.
+    set(CMAKE_CXX_COMPILER_LAUNCHER
+        ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1 ${HANTEI_CCACHE})
+  endif()
+endif()
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+
+add_library(hantei_options INTERFACE)
+target_include_directories(hantei_options INTERFACE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/shared/include)
+if(MSVC)
+  target_compile_options(hantei_options INTERFACE /W4 /fp:strict)
+else()
+  # A fused multiply-add rounds once instead of twice, so it would give other bits on other CPUs.
+  target_compile_options(hantei_options INTERFACE
+    -ffp-contract=off -fno-fast-math -fno-math-errno
+    -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
+    $<$<BOOL:${HANTEI_WERROR}>:-Werror>)
+endif()
+if(HANTEI_SANITIZE)
+  target_compile_options(hantei_options INTERFACE
+    -fsanitize=${HANTEI_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  target_compile_definitions(hantei_options INTERFACE _GLIBCXX_ASSERTIONS)
+  target_link_options(hantei_options INTERFACE -fsanitize=${HANTEI_SANITIZE})
+endif()
+
+# hantei_library(<name> SOURCES ... [PUBLIC ...] [PRIVATE ...]): the internal static library hantei_<name>.
+function(hantei_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PUBLIC;PRIVATE")
+  add_library(hantei_${name} STATIC ${arg_SOURCES})
+  target_link_libraries(hantei_${name} PUBLIC hantei_options ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+endfunction()

@@ -1,0 +1,4 @@
+add_subdirectory(base)
+add_subdirectory(session)
+add_subdirectory(schema)
+add_subdirectory(channel)

@@ -1,0 +1,1 @@
+hantei_library(base SOURCES crypto.cpp PRIVATE PkgConfig::sodium)

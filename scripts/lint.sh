@@ -1,0 +1,30 @@
+#!/usr/bin/env bash
+# Lints the files given, or else the whole project.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+if (($# > 0)); then
+  files=("$@")
+else
+  mapfile -t files < <(git ls-files --cached --others --exclude-standard)
+fi
+
+# matching REGEX: the chosen files that match and exist.
+matching() {
+  local file
+  for file in "${files[@]}"; do
+    if [[ $file =~ $1 && -f $file ]]; then echo "$file"; fi
+  done
+}
+
+echo "clang-format"
+matching '\.(c|h|cpp|hpp)$' | xargs -r clang-format --dry-run --Werror
+
+echo "shellcheck"
+matching '(\.sh|(^|/)run)$' | xargs -r shellcheck --external-sources
+
+echo "clang-tidy"
+cmake --preset release -B build/lint --log-level=WARNING -DHANTEI_BUILD_BENCH=ON >/dev/null
+cmake --build build/lint --target hantei_schemas >/dev/null
+matching '\.cpp$' | xargs -r -n 1 -P "$(nproc)" scripts/tidy.sh build/lint
+echo "Lint passed"

@@ -1,0 +1,38 @@
+# shellcheck shell=bash
+# The Debian 12 packages that each job needs, and `need JOB...`, which installs the missing ones.
+
+declare -A packages=(
+  [build]="g++ cmake ninja-build ccache pkg-config flatbuffers-compiler libflatbuffers-dev libsodium-dev
+           libhwy-dev libglm-dev libasio-dev libspdlog-dev libcli11-dev libtomlplusplus-dev
+           nlohmann-json3-dev libassimp-dev zlib1g-dev catch2 libboost-dev libembree-dev"
+  [test]=""
+  [lint]="git jq clang-format clang-tidy shellcheck"
+  [bench]=""
+)
+
+need() {
+  local job package wanted=() missing=() as_root=()
+  for job in "$@"; do
+    read -r -d '' -a wanted <<<"${packages[$job]}" || true
+    for package in "${wanted[@]}"; do
+      [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+    done
+  done
+  ((${#missing[@]} > 0)) || return 0
+
+  if ! command -v apt-get >/dev/null; then
+    echo "This system has no apt. Make sure that it has what these Debian packages hold: ${missing[*]}" >&2
+    return 0
+  fi
+  if ((EUID != 0)); then
+    if ! command -v sudo >/dev/null; then
+      echo "Some packages are missing. As root, run: apt-get install ${missing[*]}" >&2
+      return 1
+    fi
+    as_root=(sudo)
+  fi
+  echo "Installing ${missing[*]}"
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}

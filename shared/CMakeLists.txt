@@ -1,0 +1,12 @@
+# A folder includes only the folders above it.
+add_subdirectory(geometry)
+add_subdirectory(rig)
+add_subdirectory(history)
+add_subdirectory(world)
+add_subdirectory(game)
+add_subdirectory(judge)
+add_subdirectory(match)
+add_subdirectory(wire)
+add_subdirectory(link)
+add_subdirectory(client)
+add_subdirectory(capi)

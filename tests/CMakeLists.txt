@@ -1,0 +1,27 @@
+find_package(Catch2 REQUIRED)
+
+add_subdirectory(support)
+
+# hantei_tests(<name> SOURCES ... LIBRARIES ... [DATA]): the program test_<name>. With DATA, its cases tagged
+# [data] are a test of their own, which is reported as skipped unless HANTEI_TEST_DATA is set.
+function(hantei_tests name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "DATA" "" "SOURCES;LIBRARIES")
+  add_executable(test_${name} ${arg_SOURCES})
+  target_link_libraries(test_${name} PRIVATE hantei_test_main ${arg_LIBRARIES})
+  set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+  add_test(NAME ${name} COMMAND test_${name} "~[data]")
+  if(arg_DATA)
+    add_test(NAME ${name}_data COMMAND test_${name} "[data]")
+    set_tests_properties(${name}_data PROPERTIES SKIP_REGULAR_EXPRESSION "HANTEI_TEST_DATA is not set")
+  endif()
+endfunction()
+
+# The folders mirror the source folders.
+file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(suite IN LISTS suites)
+  cmake_path(GET suite PARENT_PATH folder)
+  cmake_path(GET folder FILENAME name)
+  if(NOT name STREQUAL "support" AND (HANTEI_BUILD_BENCH OR NOT name STREQUAL "bench"))
+    add_subdirectory(${name})
+  endif()
+endforeach()

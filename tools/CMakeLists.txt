@@ -1,0 +1,2 @@
+add_subdirectory(assets)
+add_subdirectory(cli)
