@@ -1,0 +1,67 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "protocol/base/bytes.hpp"
+#include "protocol/base/function_ref.hpp"
+#include "protocol/base/result.hpp"
+#include "protocol/session/address.hpp"
+#include "protocol/session/drop.hpp"
+#include "protocol/session/key.hpp"
+#include "protocol/session/token.hpp"
+
+namespace hantei {
+
+/// Takes one outgoing datagram, whose bytes are valid during the call. It must not re-enter the session.
+using Send = FunctionRef<void(const Address&, Bytes)>;
+
+enum class PacketType : std::uint8_t {
+    request,
+    denied,
+    challenge,
+    response,
+    keep_alive,
+    payload,
+    disconnect
+};
+
+inline constexpr std::size_t tag_bytes = 16;
+inline constexpr std::size_t request_bytes = 1078;
+inline constexpr std::size_t max_datagram_bytes = 1 + sizeof(std::uint64_t) + max_payload_bytes + tag_bytes;
+/// Nothing acknowledges a disconnect, so it is sent this many times.
+inline constexpr int disconnect_copies = 5;
+
+/// The body of a challenge, which a response echoes.
+using Challenge = std::array<std::uint8_t, 308>;
+using KeepAlive = std::array<std::uint8_t, 8>;
+using DatagramBuffer = std::array<std::uint8_t, max_datagram_bytes>;
+
+/// Aligned so that a FlatBuffer can be read where it is decrypted.
+struct alignas(8) BodyBuffer {
+    std::array<std::uint8_t, max_payload_bytes> bytes;
+};
+
+/// A datagram that has the right shape for its type. Nothing in it has been authenticated.
+struct Packet {
+    PacketType type = PacketType::request;
+    std::uint8_t prefix = 0;
+    std::uint64_t sequence = 0;  ///< A request has none.
+    Bytes rest;                  ///< All that follows the sequence.
+};
+
+/// Every check that needs neither a key nor any state.
+[[nodiscard]] Result<Packet, Drop> parse_packet(Bytes datagram);
+
+/// Authenticates and decrypts any packet but a request, and returns its body, which lies in `out`.
+[[nodiscard]] Result<Bytes, Drop> open_packet(const Packet& packet, const Key& key, std::uint64_t protocol_id,
+                                              BodyBuffer& out);
+
+/// The sequence is the nonce: never pass one twice with one key. `body` is at most `max_payload_bytes`.
+[[nodiscard]] Bytes seal_packet(PacketType type, std::uint64_t sequence, Bytes body, const Key& key,
+                                std::uint64_t protocol_id, DatagramBuffer& out);
+
+[[nodiscard]] Bytes write_request(const SealedToken& token, DatagramBuffer& out);
+[[nodiscard]] Result<SealedToken, Drop> read_request(const Packet& request);
+
+}  // namespace hantei
