@@ -1,0 +1,78 @@
+#include <array>
+
+#include "shared/geometry/direction.hpp"
+#include "shared/geometry/raycast.hpp"
+#include "shared/geometry/sheared_ray.hpp"
+
+namespace hantei {
+namespace {
+
+/// What rounding took from a * b, exactly (Dekker). A fused multiply-add is not on every CPU.
+double product_error(double a, double b) {
+    const auto high_half = [](double value) {
+        const double scaled = value * (0x1p27 + 1);
+        return scaled - (scaled - value);
+    };
+    const double a_high = high_half(a), a_low = a - a_high;
+    const double b_high = high_half(b), b_low = b - b_high;
+    return a_high * b_high - a * b + a_high * b_low + a_low * b_high + a_low * b_low;
+}
+
+/// Twice the signed area between the z axis and an edge. Swapping the ends negates it exactly.
+inline double edge_weight(const Vec3& from, const Vec3& to) {
+    const double left = from.x * to.y;
+    const double right = from.y * to.x;
+    const double area = left - right;
+    if (std::abs(area) > 1e-6 * std::abs(left + right)) return area;
+    return area + (product_error(from.x, to.y) - product_error(from.y, to.x));
+}
+
+int longest_axis(const Vec3& v) {
+    const int of_two = std::abs(v.y) > std::abs(v.x) ? 1 : 0;
+    return std::abs(v.z) > std::abs(v[of_two]) ? 2 : of_two;
+}
+
+/// Indexing an array needs no branch, unlike indexing a GLM vector.
+std::array<double, 3> components(const Vec3& v) {
+    return {v.x, v.y, v.z};
+}
+
+}  // namespace
+
+ShearedRay::ShearedRay(const Ray& ray) : origin(ray.origin), z(longest_axis(ray.direction)) {
+    const auto direction = components(ray.direction);
+    x = (z + 1) % 3;
+    y = (z + 2) % 3;
+    travel = 1 / direction[z];
+    slope_x = direction[x] * travel;
+    slope_y = direction[y] * travel;
+}
+
+std::optional<double> ShearedRay::distance_to(const Triangle& triangle) const {
+    const auto shear = [this](const Vec3& vertex) {
+        const auto v = components(vertex - origin);
+        return Vec3{v[x] - slope_x * v[z], v[y] - slope_y * v[z], v[z]};
+    };
+    const Vec3 a = shear(triangle.a), b = shear(triangle.b), c = shear(triangle.c);
+    const double u = edge_weight(b, c), v = edge_weight(c, a), w = edge_weight(a, b);
+    if ((u < 0 || v < 0 || w < 0) && (u > 0 || v > 0 || w > 0)) return std::nullopt;
+    const double total = u + v + w;
+    if (total == 0) return std::nullopt;
+    const double distance = (u * a.z + v * b.z + w * c.z) / total * travel;
+    if (distance >= 0) return distance;
+    return std::nullopt;
+}
+
+RayHit hit_on(const Triangle& triangle, const Ray& ray, double distance) {
+    if (distance == 0) return hit_at_origin(ray);
+    const Vec3 normal = common_perpendicular(triangle.b - triangle.a, triangle.c - triangle.a);
+    return {distance, ray.at(distance), dot(normal, ray.direction) > 0 ? -normal : normal};
+}
+
+std::optional<RayHit> raycast(const Ray& ray, const Triangle& triangle) {
+    const auto distance = ShearedRay(ray).distance_to(triangle);
+    if (!distance || *distance > ray.length) return std::nullopt;
+    return hit_on(triangle, ray, *distance);
+}
+
+}  // namespace hantei
