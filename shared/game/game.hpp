@@ -1,0 +1,58 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "shared/game/rules.hpp"
+#include "shared/game/weapon.hpp"
+#include "shared/history/choose_view.hpp"
+#include "shared/world/level.hpp"
+
+namespace hantei {
+
+inline constexpr std::size_t max_weapons = 32;
+inline constexpr std::size_t max_layers = 32;
+/// Of rigs, of hit groups and of materials. The index 255 means none.
+inline constexpr std::size_t max_named = 255;
+
+/// Identifies a baked game: two with the same hash judge alike.
+enum class GameHash : std::uint64_t {};
+
+struct HitGroup {
+    std::string name;
+    double multiplier = 1;
+};
+
+struct Material {
+    std::string name;
+    /// What one metre of it costs of a weapon's `pierce_walls_m`. Without one it cannot be shot through.
+    std::optional<double> resistance;
+};
+
+/// Everything that server and clients must agree on. It never changes once loaded.
+struct Game {
+    std::string name;
+    GameHash hash{};
+    Rules rules;
+    std::vector<std::string> layers;
+    std::vector<HitGroup> groups;
+    std::vector<Material> materials;
+    std::vector<std::string> cooldown_groups;
+    std::vector<Rig> rigs;
+    std::vector<Weapon> weapons;
+    Level level;
+};
+
+[[nodiscard]] inline HistoryShape history_shape(const Rules& rules) {
+    const Duration length = rules.time.tick_rate.duration(rules.time.history);
+    // Both ends of the span are kept, and one more tick is open.
+    return {static_cast<std::size_t>((length.fractions + fractions_per_tick - 1) / fractions_per_tick) + 2,
+            rules.max_bodies, rules.time.snapshot_interval()};
+}
+
+[[nodiscard]] inline ViewLimits view_limits(const TimeRules& time) {
+    return {time.tick_rate.duration(time.max_pair_gap), time.tick_rate.duration(time.max_hold)};
+}
+
+}  // namespace hantei

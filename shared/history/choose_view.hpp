@@ -1,0 +1,27 @@
+#pragma once
+
+#include "shared/history/history.hpp"
+
+namespace hantei {
+
+/// How far a viewer may stretch over samples that it lost.
+struct ViewLimits {
+    /// Between the two samples of a pair.
+    Duration max_pair_gap;
+    /// From a held sample to the view's time.
+    Duration max_hold;
+};
+
+struct ChosenView {
+    View view;
+    /// Whether a history that lost nothing is sure to place every body the same way under this view.
+    bool exact = true;
+};
+
+/// The best view at `time` of a history with holes: each body between its nearest two samples, else held,
+/// else absent. The commonest placement is the view's own, and the others are overrides.
+[[nodiscard]] ChosenView choose_view(const History& history, MatchTime time, const ViewLimits& limits);
+
+[[nodiscard]] bool is_within(const ViewLimits& limits, const Placement& placement, MatchTime time);
+
+}  // namespace hantei

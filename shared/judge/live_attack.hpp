@@ -1,0 +1,35 @@
+#pragma once
+
+#include "shared/game/game.hpp"
+#include "shared/history/history.hpp"
+#include "shared/judge/ruling.hpp"
+
+namespace hantei {
+
+/// A projectile, a swing or a hazard under way. It steps from its view's time to each whole tick in turn,
+/// against the snapshot ticks alone, so that a client that lost none of them takes the very same steps.
+/// A plain value: it never allocates, and keeps no pointer into the history.
+class LiveAttack {
+public:
+    /// The attack's weapon must not be a `RayWeapon`. `present` is the time that a projectile catches up to.
+    LiveAttack(const Attack& attack, MatchTime present, const Game& game, const History& history);
+
+    /// Where the next step ends.
+    [[nodiscard]] MatchTime step_end() const;
+    /// Whether the history has closed all that the next step reads.
+    [[nodiscard]] bool can_step(const Game& game, const History& history) const;
+    /// Takes one step. The outcome is `pending` until the last one, where it is that of the whole attack.
+    [[nodiscard]] Ruling step(const Game& game, const History& history);
+    /// Ends the attack where it stands, with the outcome so far.
+    [[nodiscard]] Ruling cut_short();
+
+    [[nodiscard]] bool can_steer() const;
+    /// Moves a swing's origin and aim to these over the next step.
+    void steer(const Aim& aim);
+
+    /// False once a client's steps could differ from the server's: it catches up, it holds for a parry, or a
+    /// snapshot that it needed was missing.
+    [[nodiscard]] bool is_exact() const;
+};
+
+}  // namespace hantei

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "protocol/base/function_ref.hpp"
+#include "shared/game/game.hpp"
+#include "shared/history/history.hpp"
+#include "shared/judge/attack.hpp"
+
+// Plain questions about the bodies and the level under one view. No weapon, team or state flag matters.
+
+namespace hantei {
+
+struct QueryFilter {
+    /// Capsules on these layers.
+    LayerMask layers = ~LayerMask{0};
+    /// The level, and the boxes of bodies.
+    bool walls = true;
+    EntityId ignore = EntityId::none;
+};
+
+struct QueryHit {
+    /// Nobody for the level.
+    EntityId entity = EntityId::none;
+    std::uint8_t capsule = no_index;
+    std::uint8_t material = no_index;
+    /// For a cast, how far it went. For an overlap, the depth.
+    double distance_m = 0;
+    /// On what was touched, and out of it.
+    Vec3 point{0}, normal{0};
+};
+
+/// The first thing that a capsule meets as it moves. A ray is a capsule with no size.
+[[nodiscard]] std::optional<QueryHit> cast(const Capsule& capsule, const Vec3& direction, double length_m,
+                                           const QueryFilter& filter, const View& view, const Game& game,
+                                           const History& history);
+
+/// Visits the deepest overlap of `capsules` with each body, and with each piece of the level.
+void overlap(std::span<const Capsule> capsules, const QueryFilter& filter, const View& view, const Game& game,
+             const History& history, FunctionRef<void(const QueryHit&)> visit);
+
+}  // namespace hantei

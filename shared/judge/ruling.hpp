@@ -1,0 +1,123 @@
+#pragma once
+
+#include "shared/judge/attack.hpp"
+
+namespace hantei {
+
+/// Changes whenever the same attack and history could be ruled differently.
+inline constexpr std::uint16_t judge_version = 1;
+
+// The numbers of these enums are on the wire and in the C API.
+
+enum class Outcome : std::uint8_t {
+    /// Still under way.
+    pending = 0,
+    hit = 1,
+    /// It touched nothing that could stop it.
+    miss = 2,
+    /// It hit nobody, and something stopped it.
+    blocked = 3,
+    /// It was never judged.
+    refused = 4,
+};
+
+enum class Reason : std::uint8_t {
+    none = 0,
+
+    // Why an attack was blocked.
+    wall = 1,
+    /// A box of another body: a door, a lift, a shield.
+    blocker = 2,
+    guard = 3,
+    parry = 4,
+    invulnerable = 5,
+
+    // Why an attack was refused.
+    old_epoch = 16,
+    fire_below_floor = 17,
+    view_below_floor = 18,
+    fire_in_future = 19,
+    view_after_fire = 20,
+    cooldown = 21,
+    view_too_old = 22,
+    bad_view = 23,
+    no_pose = 24,
+    not_owner = 25,
+    no_attacker = 26,
+    dead = 27,
+    weapon_not_held = 28,
+    origin_too_far = 29,
+    origin_behind_wall = 30,
+    too_many_pending = 31,
+    too_many_live = 32,
+};
+
+enum class ContactKind : std::uint8_t {
+    /// A capsule that counts.
+    hit = 0,
+    /// Another capsule on a ray's path through a body that it hit.
+    crossed = 1,
+    /// What ended a pellet, a projectile or a swing: a wall, a box, or a guarding or invulnerable body.
+    stopped = 2,
+    /// A wall or a box that a pellet passed through.
+    pierced = 3,
+    /// The centre of an explosion.
+    exploded = 4,
+    /// A body that an explosion reached.
+    splashed = 5,
+    // A body and a hazard.
+    entered = 6,
+    stayed = 7,
+    left = 8,
+};
+
+/// Whether the contact does damage, and so makes the attack a hit.
+[[nodiscard]] constexpr bool is_hit(ContactKind kind) {
+    return kind == ContactKind::hit || kind == ContactKind::splashed || kind == ContactKind::entered ||
+           kind == ContactKind::stayed;
+}
+
+/// One thing that an attack touched. The wire carries this same layout, which has no padding.
+struct Contact {
+    /// Nobody for the level.
+    EntityId entity = EntityId::none;
+    FixedPoint point{};
+    /// How far a pellet or a projectile had come; from an explosion's centre; from a swing's origin.
+    float distance_m = 0;
+    /// With the hit group's multiplier, falloff and piercing. Zero unless `is_hit`.
+    float damage = 0;
+    /// When, in fractions of a tick after the time that the verdict used.
+    std::uint32_t delay = 0;
+    /// The victim's rewound root rotation.
+    FixedRotation facing{0, 0, 0, 32767};
+    /// Out of what was touched.
+    FixedNormal normal{};
+    std::uint16_t life = 0;
+    /// The victim's rewound `pose_flags`.
+    std::uint16_t flags = 0;
+    ContactKind kind = ContactKind::hit;
+    std::uint8_t pellet = 0;
+    /// The rig that `capsule` indexes.
+    std::uint8_t rig = no_index;
+    std::uint8_t capsule = no_index;
+    std::uint8_t group = no_index;
+    /// Of a wall or a box.
+    std::uint8_t material = no_index;
+
+    friend bool operator==(const Contact&, const Contact&) = default;
+};
+static_assert(sizeof(Contact) == 52);
+
+/// Holds every contact that counts in the largest shot or step. `crossed` ones are listed while there is
+/// room.
+using Contacts = FixedVector<Contact, 512>;
+
+/// What the judge found in one shot, or in one step of a lasting attack.
+struct Ruling {
+    Outcome outcome = Outcome::pending;
+    Reason reason = Reason::none;
+    /// By pellet, then by time, distance, entity and capsule.
+    Contacts contacts;
+};
+
+}  // namespace hantei

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "shared/geometry/vector.hpp"
+
+// Poses and attacks are quantised once, on entry, and every judge reads the same integers. Each `quantise`
+// returns nothing for a value that is not finite, is out of range, or is zero where it needs a length.
+
+namespace hantei {
+
+/// About 0.122 mm. A power of two, so decoding is exact.
+inline constexpr double position_step_m = 1.0 / 8192;
+/// On each axis. The difference of two positions still fits 32 bits.
+inline constexpr double world_limit_m = 100'000;
+
+struct FixedPoint {
+    std::int32_t x, y, z;
+    friend bool operator==(const FixedPoint&, const FixedPoint&) = default;
+};
+
+/// A unit quaternion times 32767.
+struct FixedRotation {
+    std::int16_t x, y, z, w;
+    friend bool operator==(const FixedRotation&, const FixedRotation&) = default;
+};
+
+/// A unit vector times 2^30.
+struct FixedDirection {
+    std::int32_t x, y, z;
+    friend bool operator==(const FixedDirection&, const FixedDirection&) = default;
+};
+
+/// A unit vector times 32767.
+struct FixedNormal {
+    std::int16_t x, y, z;
+    friend bool operator==(const FixedNormal&, const FixedNormal&) = default;
+};
+
+[[nodiscard]] std::optional<FixedPoint> quantise_point(const Vec3& point);
+/// Normalises first.
+[[nodiscard]] std::optional<FixedRotation> quantise_rotation(const Quat& rotation);
+/// Normalises first.
+[[nodiscard]] std::optional<FixedDirection> quantise_direction(const Vec3& direction);
+
+/// Rounds half away from zero, without a call into the maths library. `value` must fit the result.
+template <typename Integer>
+[[nodiscard]] Integer round_to(double value) {
+    return static_cast<Integer>(value + std::copysign(0.5, value));
+}
+
+/// For points that the judge has computed: one beyond the world's limit is moved onto it.
+[[nodiscard]] inline FixedPoint saturate_point(const Vec3& point) {
+    const auto steps = [](double metres) {
+        const double low = metres > -world_limit_m ? metres : -world_limit_m;
+        return round_to<std::int32_t>((low < world_limit_m ? low : world_limit_m) * (1 / position_step_m));
+    };
+    return {steps(point.x), steps(point.y), steps(point.z)};
+}
+
+[[nodiscard]] inline FixedNormal quantise_normal(const Vec3& unit) {
+    return {round_to<std::int16_t>(unit.x * 32767), round_to<std::int16_t>(unit.y * 32767),
+            round_to<std::int16_t>(unit.z * 32767)};
+}
+
+// Whether integers from outside could have come from `quantise`.
+[[nodiscard]] bool is_valid(const FixedPoint& point);
+[[nodiscard]] bool is_valid(const FixedRotation& rotation);
+[[nodiscard]] bool is_valid(const FixedDirection& direction);
+
+[[nodiscard]] inline Vec3 decode(const FixedPoint& point) {
+    return Vec3(point.x, point.y, point.z) * position_step_m;
+}
+
+[[nodiscard]] inline Vec3 decode(const FixedDirection& direction) {
+    return normalised(Vec3(direction.x, direction.y, direction.z));
+}
+
+[[nodiscard]] inline Vec3 decode(const FixedNormal& normal) {
+    return Vec3(normal.x, normal.y, normal.z) / 32767.0;
+}
+
+[[nodiscard]] inline Quat decode(const FixedRotation& rotation) {
+    return {rotation.x / 32767.0, rotation.y / 32767.0, rotation.z / 32767.0, rotation.w / 32767.0};
+}
+
+}  // namespace hantei

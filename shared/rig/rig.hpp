@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "shared/geometry/shapes.hpp"
+
+namespace hantei {
+
+inline constexpr std::size_t max_capsules_per_set = 64;
+/// A pose must fit one datagram.
+inline constexpr std::size_t max_capsules_per_rig = 80;
+inline constexpr std::size_t max_boxes_per_rig = 16;
+
+/// One bit per layer of the game. An attack tests the capsules that share a layer with it.
+using LayerMask = std::uint32_t;
+
+struct RigCapsule {
+    std::string name;
+    double radius_m = 0;
+    /// Index into the game's hit groups.
+    std::uint8_t group = 0;
+    LayerMask layers = 0;
+    /// The ends at rest, in root space.
+    Vec3 a{0}, b{0};
+};
+
+/// A run of a rig's capsules that serves one purpose, such as damage or hazards.
+struct CapsuleSet {
+    std::string name;
+    std::uint8_t first = 0;
+    std::uint8_t count = 0;
+};
+
+/// A box fixed in root space that stops attacks: a door's leaf, a lift's floor, a shield.
+struct RigBox {
+    OrientedBox shape;
+    /// Index into the game's materials.
+    std::uint8_t material = 0;
+};
+
+/// What a body can plausibly do, at scale 1.
+struct RigLimits {
+    /// The root's top speed. It also widens the tolerance on an attack's origin.
+    double speed_mps = 10;
+    // The rest bind only poses that come from players.
+    /// The top speed of a capsule's end, in root space.
+    double joint_speed_mps = 40;
+    /// The bounds on a capsule's length, as shares of its length at rest.
+    double min_bone_share = 0.7;
+    double max_bone_share = 1.2;
+    /// The bounds on a pose's scale.
+    double min_scale = 1;
+    double max_scale = 1;
+};
+
+/// The shape of one kind of body. Root space has +Y up, and a body faces +Z.
+struct Rig {
+    std::string name;
+    /// In pose order; the sets partition them.
+    std::vector<RigCapsule> capsules;
+    std::vector<CapsuleSet> sets;
+    std::vector<RigBox> boxes;
+    /// The capsule whose middle is the eye. The eye of a rig without capsules is its root.
+    std::uint8_t eye = 0;
+    /// How far from the root an end can lie. It sets the step of the ends: see `end_step_m`.
+    double reach_m = 3;
+    RigLimits limits;
+};
+
+}  // namespace hantei
