@@ -1,0 +1,3 @@
+hantei_library(world
+  SOURCES level.cpp level_checks.cpp level_shapes.cpp level_tree.cpp level_walls.cpp search_tree.cpp
+  PUBLIC hantei_geometry)

@@ -1,0 +1,180 @@
+#include "shared/world/level.hpp"
+
+#include <glm/common.hpp>
+
+#include "shared/geometry/cast.hpp"
+#include "shared/geometry/direction.hpp"
+#include "shared/geometry/raycast.hpp"
+#include "shared/geometry/separation.hpp"
+#include "shared/world/least.hpp"
+#include "shared/world/level_checks.hpp"
+#include "shared/world/search.hpp"
+
+namespace hantei {
+namespace {
+
+/// How many overlap candidates are put in order by one search.
+constexpr std::size_t overlap_batch = 256;
+
+/// The gap that `nearest` tries first. It widens from there, so a generous limit costs nothing near a wall.
+constexpr double first_search_gap_m = 1;
+
+/// The least (distance, primitive) so far, among those no further than a limit.
+struct Closest {
+    static constexpr PrimitiveId none = ~PrimitiveId{0};
+
+    double distance;
+    PrimitiveId primitive = none;
+
+    bool improved_by(double other_distance, PrimitiveId other) {
+        const bool closer = other_distance < distance || (other_distance == distance && other < primitive);
+        if (closer) *this = {other_distance, other};
+        return closer;
+    }
+};
+
+Sweep sweep_of(const Capsule& capsule, const Vec3& direction, double travel) {
+    const Vec3 half_axis = (capsule.b - capsule.a) * 0.5;
+    return {{capsule.a + half_axis, direction, travel},
+            glm::abs(half_axis) + capsule.radius,
+            length(half_axis) + capsule.radius};
+}
+
+/// Visits at least the primitives within `gap` of the capsule.
+template <typename Visit>
+void search_around(const LevelShapes& shapes, const SearchTree& tree, const Capsule& capsule, double gap,
+                   Visit visit) {
+    const Sweep still = sweep_of({capsule.a, capsule.b, capsule.radius + std::max(gap, 0.0)}, {0, 1, 0}, 0);
+    search(shapes, tree, still, ShearedRay(still.ray), [&](PrimitiveId id) {
+        visit(id);
+        return 0.0;
+    });
+}
+
+LevelContact contact_with(const LevelShapes& shapes, PrimitiveId id, const Capsule& capsule) {
+    return {shapes.with_shape(id, [&](const auto& shape) { return separation(capsule, shape); }),
+            shapes.material(id), id};
+}
+
+/// The nearest hit that `cast_at(shape)` finds along the sweep.
+template <typename Cast>
+std::optional<LevelHit> first_hit(const LevelShapes& shapes, const SearchTree& tree, const Sweep& sweep,
+                                  Cast cast_at) {
+    Closest closest{sweep.ray.length};
+    std::optional<LevelHit> first;
+    search(shapes, tree, sweep, ShearedRay(sweep.ray), [&](PrimitiveId id) {
+        const std::optional<RayHit> hit = shapes.with_shape(id, cast_at);
+        if (hit && closest.improved_by(hit->distance, id)) first = LevelHit{*hit, shapes.material(id), id};
+        return closest.distance;
+    });
+    return first;
+}
+
+/// A thin ray's distance to a primitive. It shears the ray once for all triangles and works out no normals.
+struct ThinDistance {
+    const Ray& ray;
+    const ShearedRay& sheared;
+
+    std::optional<double> operator()(const Triangle& triangle) const { return sheared.distance_to(triangle); }
+
+    template <typename Solid>
+    std::optional<double> operator()(const Solid& solid) const {
+        const auto hit = raycast(ray, solid);
+        return hit ? std::optional(hit->distance) : std::nullopt;
+    }
+};
+
+std::optional<LevelHit> first_thin_hit(const LevelShapes& shapes, const SearchTree& tree, const Ray& ray) {
+    const ShearedRay sheared(ray);
+    Closest closest{ray.length};
+    search(shapes, tree, {ray, Vec3(0), 0}, sheared, [&](PrimitiveId id) {
+        if (const auto distance = shapes.with_shape(id, ThinDistance{ray, sheared}))
+            closest.improved_by(*distance, id);
+        return closest.distance;
+    });
+    const PrimitiveId id = closest.primitive;
+    if (id == Closest::none) return std::nullopt;
+    const RayHit hit = id >= shapes.first_triangle()
+                           ? hit_on(shapes.triangle(id), ray, closest.distance)
+                           : *shapes.with_shape(id, [&](const auto& shape) { return raycast(ray, shape); });
+    return LevelHit{hit, shapes.material(id), id};
+}
+
+}  // namespace
+
+Result<Level> Level::from(LevelShapes shapes, LevelTree tree) {
+    if (auto fault = find_fault(shapes)) return std::move(*fault);
+    if (auto fault = find_fault(tree, shapes)) return std::move(*fault);
+    Level level;
+    level.search_tree_ = SearchTree(tree, shapes);
+    level.shapes_ = std::move(shapes);
+    level.tree_ = std::move(tree);
+    return level;
+}
+
+Result<Level> Level::from(LevelShapes shapes) {
+    auto tree = build_level_tree(shapes);
+    if (!tree) return tree.error();
+    return from(std::move(shapes), *std::move(tree));
+}
+
+std::optional<LevelHit> Level::cast(const Ray& ray, double radius) const {
+    if (empty()) return std::nullopt;
+    if (radius <= negligible_distance) return first_thin_hit(shapes_, search_tree_, ray);
+    return first_hit(shapes_, search_tree_, {ray, Vec3(radius), radius},
+                     [&](const auto& shape) { return sphere_cast(ray, radius, shape); });
+}
+
+std::optional<LevelHit> Level::cast(const Capsule& capsule, const Vec3& direction, double length) const {
+    if (empty()) return std::nullopt;
+    return first_hit(shapes_, search_tree_, sweep_of(capsule, direction, length),
+                     [&](const auto& shape) { return capsule_cast(capsule, direction, length, shape); });
+}
+
+bool Level::blocks(const Vec3& from, const Vec3& to) const {
+    if (empty()) return false;
+    const double span = length(to - from);
+    const Ray ray{from, span > negligible_distance ? (to - from) / span : Vec3{0, 1, 0}, span};
+    const ShearedRay sheared(ray);
+    bool blocked = false;
+    search(shapes_, search_tree_, {ray, Vec3(0), 0}, sheared, [&](PrimitiveId id) {
+        const auto distance = shapes_.with_shape(id, ThinDistance{ray, sheared});
+        blocked = distance && *distance <= span;
+        return blocked ? stop_search : span;
+    });
+    return blocked;
+}
+
+void Level::overlap(const Capsule& capsule, FunctionRef<void(const LevelContact&)> visit) const {
+    if (empty()) return;
+    for (PrimitiveId next = 0;;) {
+        FixedVector<PrimitiveId, overlap_batch> candidates;
+        search_around(shapes_, search_tree_, capsule, 0, [&](PrimitiveId id) {
+            if (id >= next) keep_least(candidates, id);
+        });
+        for (const PrimitiveId id : candidates) {
+            const LevelContact contact = contact_with(shapes_, id, capsule);
+            if (contact.touching()) visit(contact);
+        }
+        if (!candidates.full()) return;
+        next = candidates.back() + 1;
+    }
+}
+
+std::optional<LevelContact> Level::nearest(const Capsule& capsule, double within) const {
+    if (empty()) return std::nullopt;
+    const double limit = std::min(Probe::max_scale / 2, within);
+    double gap = std::min(first_search_gap_m, limit);
+    while (true) {
+        Closest closest{gap};
+        std::optional<LevelContact> least;
+        search_around(shapes_, search_tree_, capsule, gap, [&](PrimitiveId id) {
+            const LevelContact contact = contact_with(shapes_, id, capsule);
+            if (closest.improved_by(contact.distance, id)) least = contact;
+        });
+        if (least || gap >= limit) return least;
+        gap = std::min(gap * 3, limit);
+    }
+}
+
+}  // namespace hantei

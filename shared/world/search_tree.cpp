@@ -1,0 +1,79 @@
+#include "shared/world/search_tree.hpp"
+
+#include <glm/common.hpp>
+
+#include <algorithm>
+#include <limits>
+
+// Bounds are rounded to the nearest float, not outwards: a probe's margin covers that too.
+
+namespace hantei {
+namespace {
+
+constexpr double infinity = std::numeric_limits<double>::infinity();
+const AlignedBox inside_out{Vec3(infinity), Vec3(-infinity)};
+
+struct Subtree {
+    SearchTree::Link link;
+    AlignedBox bounds;
+};
+
+AlignedBox joined(const AlignedBox& a, const AlignedBox& b) {
+    return {glm::min(a.min, b.min), glm::max(a.max, b.max)};
+}
+
+/// Writes a point into one lane of three consecutive rows.
+void set_lane(Lanes* rows, std::size_t lane, const Vec3& point) {
+    for (int axis = 0; axis < 3; ++axis) {
+        rows[axis][lane] = static_cast<float>(point[axis]);
+    }
+}
+
+Subtree add_leaf(SearchTree& search, const LevelNode& node, const LevelShapes& shapes) {
+    SearchTree::Leaf leaf{};
+    AlignedBox all = inside_out;
+    for (std::size_t lane = 0; lane < node.count; ++lane) {
+        const PrimitiveId id = node.items[lane];
+        const AlignedBox bounds = shapes.bounds(id);
+        const bool is_box = id < shapes.first_triangle();
+        const Triangle corners = is_box ? Triangle{bounds.min, bounds.max, bounds.max} : shapes.triangle(id);
+        set_lane(leaf.corners[0].data(), lane, corners.a);
+        set_lane(leaf.corners[1].data(), lane, corners.b);
+        set_lane(leaf.corners[2].data(), lane, corners.c);
+        leaf.primitives[lane] = id;
+        (is_box ? leaf.box_lanes : leaf.triangle_lanes) |= 1U << lane;
+        all = joined(all, bounds);
+    }
+    search.leaves.push_back(leaf);
+    return {static_cast<SearchTree::Link>(search.leaves.size() - 1) | SearchTree::leaf_bit, all};
+}
+
+Subtree add_subtree(SearchTree& search, const LevelTree& tree, const LevelNode& node,
+                    const LevelShapes& shapes) {
+    if (node.is_leaf) return add_leaf(search, node, shapes);
+    const auto link = static_cast<SearchTree::Link>(search.branches.size());
+    search.branches.emplace_back();
+    AlignedBox all = inside_out;
+    for (std::size_t lane = 0; lane < level_tree_width; ++lane) {
+        const Subtree child = lane < node.count ? add_subtree(search, tree, tree[node.items[lane]], shapes)
+                                                : Subtree{0, inside_out};
+        SearchTree::Branch& branch = search.branches[link];
+        set_lane(&branch.bounds[0], lane, child.bounds.min);
+        set_lane(&branch.bounds[3], lane, child.bounds.max);
+        branch.children[lane] = child.link;
+        all = joined(all, child.bounds);
+    }
+    return {link, all};
+}
+
+}  // namespace
+
+SearchTree::SearchTree(const LevelTree& tree, const LevelShapes& shapes) {
+    if (tree.empty()) return;
+    const Subtree whole = add_subtree(*this, tree, tree.front(), shapes);
+    const Vec3 furthest = glm::max(glm::abs(whole.bounds.min), glm::abs(whole.bounds.max));
+    root = whole.link;
+    extent = std::max({furthest.x, furthest.y, furthest.z});
+}
+
+}  // namespace hantei

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "shared/world/float4.hpp"
+#include "shared/world/level_tree.hpp"
+
+namespace hantei {
+
+/// A LevelTree laid out for searching: floats, four boxes or four triangles side by side.
+struct SearchTree {
+    /// An index into `branches`, or with `leaf_bit` into `leaves`.
+    using Link = std::uint32_t;
+    static constexpr Link leaf_bit = 1U << 31;
+
+    /// The least x, y and z, then the greatest. An unused lane is inside out, so nothing meets it.
+    using Bounds = std::array<Lanes, 6>;
+
+    struct alignas(64) Branch {
+        Bounds bounds;
+        std::array<Link, level_tree_width> children;
+    };
+
+    struct alignas(64) Leaf {
+        /// By corner, then axis. A box's corners are those of its bounds.
+        std::array<std::array<Lanes, 3>, 3> corners;
+        std::array<PrimitiveId, level_tree_width> primitives;
+        /// One bit for each lane that holds one.
+        unsigned triangle_lanes, box_lanes;
+    };
+
+    SearchTree() = default;
+    /// Both must be free of faults.
+    SearchTree(const LevelTree& tree, const LevelShapes& shapes);
+
+    [[nodiscard]] bool empty() const { return leaves.empty(); }
+
+    std::vector<Branch> branches;
+    std::vector<Leaf> leaves;
+    Link root = 0;
+    /// No coordinate in the tree is larger.
+    double extent = 0;
+};
+
+}  // namespace hantei
