@@ -1,4 +1,5 @@
 add_subdirectory(base)
 add_subdirectory(session)
+add_subdirectory(socket)
 add_subdirectory(schema)
 add_subdirectory(channel)

@@ -90,7 +90,6 @@ private:
     std::uint64_t next_sequence_ = 0;
     ReplayWindow window_;
     Challenge challenge_{};
-    KeepAlive keep_alive_{};
     DropCounts drops_;
     BodyBuffer body_{};
 };

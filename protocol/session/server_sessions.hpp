@@ -141,6 +141,7 @@ private:
     Received deny(const Key& key, const Arrival& arrival);
     void send_handshake(PacketType type, Bytes body, const Key& key, const Arrival& arrival);
     Slot open_session(const Peer& peer, const Identity& who, const Arrival& arrival);
+    [[nodiscard]] static std::uint64_t first_handshake_sequence(Random& random);
 
     // In server_sessions.cpp.
     Received on_session_packet(const Packet& packet, const Arrival& arrival);

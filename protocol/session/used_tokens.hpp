@@ -20,8 +20,9 @@ public:
     [[nodiscard]] std::optional<Drop> refusal(const TokenId& id, std::uint64_t expires_unix_s,
                                               const Address& from) const;
 
-    /// Both are for a token with no `refusal`.
+    /// For a token with no `refusal`.
     void mark_pending(const TokenId& id, std::uint64_t expires_unix_s, const Address& from);
+    /// For a pending token.
     void mark_consumed(const TokenId& id);
 
     /// Walks the table at most once for each value of `unix_s`.
