@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <cstring>
 #include <initializer_list>
+#include <memory>
 #include <new>
 #include <type_traits>
 
@@ -13,7 +13,7 @@ namespace hantei {
 /// elements in use, whatever the capacity.
 template <typename T, std::size_t Capacity>
 class FixedVector {
-    static_assert(std::is_trivially_copyable_v<T>);
+    static_assert(std::is_trivially_destructible_v<T>);
 
 public:
     using value_type = T;
@@ -28,7 +28,7 @@ public:
     FixedVector& operator=(const FixedVector& other) {
         if (this == &other) return *this;
         size_ = other.size_;
-        std::memcpy(storage_, other.storage_, std::min(size_, Capacity) * sizeof(T));
+        std::uninitialized_copy_n(other.data(), std::min(size_, Capacity), data());
         return *this;
     }
 
@@ -37,6 +37,11 @@ public:
         if (full()) return false;
         new (storage_ + size_++ * sizeof(T)) T(value);
         return true;
+    }
+    /// Takes as many of the values as fit.
+    void assign(const T* values, std::size_t count) {
+        size_ = std::min(count, Capacity);
+        std::uninitialized_copy_n(values, size_, data());
     }
     void pop_back() { --size_; }
     void erase(const T* position) {

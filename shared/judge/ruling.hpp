@@ -19,6 +19,8 @@ enum class Outcome : std::uint8_t {
     blocked = 3,
     /// It was never judged.
     refused = 4,
+    /// The match that had it is gone. A client or a host says this, never a match.
+    unanswered = 5,
 };
 
 enum class Reason : std::uint8_t {
@@ -50,6 +52,18 @@ enum class Reason : std::uint8_t {
     origin_behind_wall = 30,
     too_many_pending = 31,
     too_many_live = 32,
+
+    // Why a pose was refused in a standalone match, besides `not_owner`.
+    pose_in_past = 48,
+    pose_in_future = 49,
+    pose_rig = 50,
+    pose_scale = 51,
+    pose_bone_length = 52,
+    pose_reach = 53,
+    pose_speed = 54,
+    pose_joint_speed = 55,
+    pose_respawn = 56,
+    too_many_bodies = 57,
 };
 
 enum class ContactKind : std::uint8_t {

@@ -1,0 +1,1 @@
+hantei_library(grant SOURCES grant.cpp PUBLIC glm::glm)

@@ -1,0 +1,77 @@
+/* A player or an observer. Each frame: feed what arrived, update, draw the scene, attack, poll the events. */
+#ifndef HANTEI_CLIENT_H
+#define HANTEI_CLIENT_H
+
+#include "hantei/connection.h"
+#include "hantei/game.h"
+#include "hantei/pose.h"
+#include "hantei/scene.h"
+#include "hantei/verdict.h"
+
+typedef struct hantei_client hantei_client;
+
+typedef void (*hantei_packet_fn)(void* user, const void* packet, size_t size);
+
+typedef struct {
+    uint32_t size;
+    const hantei_game* game;
+    /* For a sidecar or embedded match, where the client has no connection of its own: carries a packet to the
+     * host, which gives it to hantei_host_relay. The transport may lose, repeat and reorder packets. */
+    hantei_packet_fn send_to_host;
+    void* user;
+} hantei_client_def;
+
+HANTEI_API hantei_status hantei_client_def_init(hantei_client_def* def, size_t size);
+HANTEI_API hantei_status hantei_client_create(const hantei_client_def* def, hantei_client** client);
+/* Closes the connection. Null is allowed. */
+HANTEI_API void hantei_client_destroy(hantei_client* client);
+
+HANTEI_API hantei_status hantei_client_connection(hantei_client* client, hantei_connection** connection);
+
+/* Takes a packet that the host's library made: samples, or an answer to this player. */
+HANTEI_API hantei_status hantei_client_feed(hantei_client* client, const void* packet, size_t size,
+                                            int64_t now_ns);
+
+/* Begins a frame: reads the socket, moves the clocks, chooses what to draw, steps predictions, and sends
+ * what is due. Call it at least 30 times a second. */
+HANTEI_API hantei_status hantei_client_update(hantei_client* client, int64_t now_ns);
+
+typedef struct {
+    /* Whether the client can attack: it is admitted, and both of its clocks run. */
+    bool ready;
+    hantei_player player;
+    /* This frame's estimate of the match's present, and the earlier time that it draws. */
+    hantei_time clock, view;
+    /* The attacks that await a final verdict. */
+    const uint64_t* awaited;
+    uint32_t awaited_count;
+} hantei_client_info;
+
+/* Valid until the next call of this function on the client. */
+HANTEI_API hantei_status hantei_client_describe(hantei_client* client, const hantei_client_info** info);
+
+/* The scene at `time`. HANTEI_NOW is the one to draw this frame, and to aim at. */
+HANTEI_API hantei_status hantei_client_scene(hantei_client* client, hantei_time time, hantei_scene** scene);
+
+/* Attacks what this frame draws, and sends the attack at once. `prediction`, which may be null, gets the
+ * attack's number and, for a shot, the whole result; it is valid until the client's next attack. A lasting
+ * attack is HANTEI_PENDING there, and goes on in HANTEI_EVENT_PREDICTION.
+ * An attack that fails with HANTEI_NOT_READY, HANTEI_COOLING_DOWN or HANTEI_FULL was not made. */
+HANTEI_API hantei_status hantei_client_attack(hantei_client* client, const hantei_attack* attack,
+                                              const hantei_verdict** prediction);
+
+/* Moves the origin and aim of a swing that is under way. HANTEI_NOT_FOUND once it has ended. */
+HANTEI_API hantei_status hantei_client_steer(hantei_client* client, uint64_t number,
+                                             const hantei_vec3* origin, const hantei_vec3* direction);
+
+/* Standalone: where a body that the player owns is in this frame. Give every such body every frame; the
+ * library sends them at the snapshot rate. The first pose spawns a body. */
+HANTEI_API hantei_status hantei_client_pose(hantei_client* client, const hantei_pose* pose);
+/* Standalone: takes one of the shared bodies out of the match. */
+HANTEI_API hantei_status hantei_client_remove(hantei_client* client, hantei_entity entity);
+
+/* Sets `event` to the next one, valid until the next poll, or to null. Poll until null every frame: a client
+ * that leaves events unread stops acknowledging verdicts, and in the end is disconnected. */
+HANTEI_API hantei_status hantei_client_poll(hantei_client* client, const hantei_event** event);
+
+#endif

@@ -1,0 +1,104 @@
+/* The game server's side. Each tick: open it, give every body's pose, close it, update, poll the events. */
+#ifndef HANTEI_HOST_H
+#define HANTEI_HOST_H
+
+#include "hantei/client.h"
+
+typedef struct hantei_host hantei_host;
+
+typedef void (*hantei_player_packet_fn)(void* user, hantei_player player, const void* packet, size_t size);
+
+typedef struct {
+    uint32_t size;
+    /* The match runs inside this host, with no connection, and a shot's verdict can be polled at once. */
+    bool embedded;
+    const hantei_game* game;
+    /* Carries samples to every player, for hantei_client_feed. Null if the clients use no Hantei code. */
+    hantei_packet_fn broadcast;
+    /* Carries an answer to one player whose packets are relayed, for hantei_client_feed. */
+    hantei_player_packet_fn send_to_player;
+    void* user;
+    /* Decides the spread of relayed players' weapons. 0, the default, draws one from the system. */
+    uint64_t seed;
+} hantei_host_def;
+
+HANTEI_API hantei_status hantei_host_def_init(hantei_host_def* def, size_t size);
+HANTEI_API hantei_status hantei_host_create(const hantei_host_def* def, hantei_host** host);
+/* Closes the connection. Null is allowed. */
+HANTEI_API void hantei_host_destroy(hantei_host* host);
+
+HANTEI_API hantei_status hantei_host_connection(hantei_host* host, hantei_connection** connection);
+
+/* Reads the socket and sends what is due. Call it at least once a tick, and also while the game is paused. */
+HANTEI_API hantei_status hantei_host_update(hantei_host* host, int64_t now_ns);
+
+/* A tick holds exactly the bodies that are posed between its opening and its closing, so a body joins and
+ * leaves by being posed or not. Give every tick. One that is not above the last (a map change), or that comes
+ * after a stall or a pause, begins a new epoch: attacks from before it are refused. */
+HANTEI_API hantei_status hantei_host_open_tick(hantei_host* host, int64_t tick, int64_t now_ns);
+HANTEI_API hantei_status hantei_host_pose(hantei_host* host, const hantei_pose* pose);
+/* Sends the tick to the match and, if it is a snapshot, to `broadcast`. */
+HANTEI_API hantei_status hantei_host_close_tick(hantei_host* host);
+
+/* The scene at `time`, within the history. HANTEI_NOW is the newest closed tick. */
+HANTEI_API hantei_status hantei_host_scene(hantei_host* host, hantei_time time, hantei_scene** scene);
+
+/* With the damage layer: heals or hurts a body. A new life starts at full health by itself. */
+HANTEI_API hantei_status hantei_host_set_health(hantei_host* host, hantei_entity entity, double health);
+
+/* Sidecar and embedded: admits a player whose attacks come through the host, or changes what it owns. The
+ * entities must form at most 16 runs of consecutive numbers. With none, it is an observer. */
+HANTEI_API hantei_status hantei_host_add_player(hantei_host* host, hantei_player player,
+                                                const hantei_entity* entities, uint32_t count);
+HANTEI_API hantei_status hantei_host_remove_player(hantei_host* host, hantei_player player);
+
+/* Takes a packet from a player's `send_to_host`. The game vouches for who sent it. */
+HANTEI_API hantei_status hantei_host_relay(hantei_host* host, hantei_player player, const void* packet,
+                                           size_t size, int64_t now_ns);
+
+/* Who made an attack, and when, for a client that uses no Hantei code. */
+typedef struct {
+    uint32_t size;
+    /* 0 is the host itself, which is trusted: no rule of time, ownership, cooldown or origin binds it. */
+    hantei_player player;
+    /* The match's present as the player knew it. Default: HANTEI_NOW, the arrival less half the RTT. */
+    hantei_time fire;
+    /* The time that the player drew. Default: HANTEI_NOW, which is `fire` less `delay_ms`. */
+    hantei_time view;
+    /* How far the player draws behind `fire`. Default: negative, for the game's interpolation delay plus half
+     * the RTT; for the host itself, none. */
+    double delay_ms;
+    double rtt_ms;
+    /* In place of a shotgun's own pattern: one direction per pellet. */
+    const hantei_vec3* pellets;
+    uint32_t pellet_count;
+    uint32_t reserved;
+    /* The number of a swing that is under way, to steer it instead of attacking. */
+    uint64_t steers;
+} hantei_relay_def;
+
+HANTEI_API hantei_status hantei_relay_def_init(hantei_relay_def* def, size_t size);
+
+/* Hands the match an attack that arrived at `now_ns`. `relay` may be null for the host's own attack on the
+ * newest tick, and `number` may be null. Relay each player's attacks in the order that it made them. */
+HANTEI_API hantei_status hantei_host_attack(hantei_host* host, const hantei_attack* attack,
+                                            const hantei_relay_def* relay, int64_t now_ns, uint64_t* number);
+
+/* Optional: the times that such a player has reported. None of its later attacks may claim earlier ones. */
+HANTEI_API hantei_status hantei_host_commit(hantei_host* host, const hantei_relay_def* relay, int64_t now_ns);
+
+/* Counts of one player's final verdicts. They are evidence for the game to weigh: Hantei bans nobody. */
+typedef struct {
+    uint64_t attacks, hits, clamped, disputed;
+    /* Of blocked and refused attacks. */
+    uint64_t reasons[HANTEI_REASON_LIMIT];
+} hantei_tally;
+
+/* Valid until the next call of this function on the host. All zero for a player not heard of. */
+HANTEI_API hantei_status hantei_host_tally(hantei_host* host, hantei_player player,
+                                           const hantei_tally** tally);
+
+/* As hantei_client_poll. */
+HANTEI_API hantei_status hantei_host_poll(hantei_host* host, const hantei_event** event);
+
+#endif

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <string_view>
+
+#include "shared/judge/ruling.hpp"
+#include "shared/match/player.hpp"
+
+namespace hantei {
+
+/// A contact, and what the damage layer made of it. The wire carries this same layout.
+struct RuledContact {
+    Contact contact;
+    /// What the victim lost and what it has left. Both are zero without the damage layer.
+    float dealt = 0;
+    float health = 0;
+
+    friend bool operator==(const RuledContact&, const RuledContact&) = default;
+};
+
+/// A verdict without its contacts.
+struct VerdictHead {
+    /// With the player, it names the attack. Zero in the notice of a refused pose, whose body is `attacker`.
+    AttackNumber number = 0;
+    /// The view time that the attack asked for, and the one that it was judged at.
+    MatchTime asked, used;
+    PlayerId player{};
+    EntityId attacker = EntityId::none;
+    std::uint8_t weapon = 0;
+    Outcome outcome = Outcome::pending;
+    Reason reason = Reason::none;
+    bool clamped = false;
+    /// No client could have predicted it exactly.
+    bool inexact = false;
+    /// The attack's claim was wrong.
+    bool disputed = false;
+    /// The next verdict holds more contacts of the same ruling.
+    bool continued = false;
+
+    [[nodiscard]] bool is_final() const { return outcome != Outcome::pending && number != 0; }
+    friend bool operator==(const VerdictHead&, const VerdictHead&) = default;
+};
+
+/// So that a verdict always fits one datagram.
+inline constexpr std::size_t max_contacts_per_verdict = 12;
+
+/// What a match says. An attack gets any number that are `pending`, then exactly one that is final.
+struct Verdict {
+    VerdictHead head;
+    FixedVector<RuledContact, max_contacts_per_verdict> contacts;
+
+    friend bool operator==(const Verdict&, const Verdict&) = default;
+};
+
+/// Every reason is below this.
+inline constexpr std::size_t reason_limit = 128;
+
+/// The enumerator's own spelling, or "unknown".
+[[nodiscard]] const char* name(Outcome outcome);
+[[nodiscard]] const char* name(Reason reason);
+
+/// Counts of final verdicts and of refused poses.
+struct Tally {
+    std::uint64_t attacks = 0, hits = 0, clamped = 0, disputed = 0;
+    std::uint64_t reasons[reason_limit] = {};
+
+    void add(const VerdictHead& verdict);
+};
+
+}  // namespace hantei

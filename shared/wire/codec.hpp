@@ -1,0 +1,53 @@
+#pragma once
+
+#include "protocol/base/payload.hpp"
+#include "shared/wire/messages.hpp"
+
+// Messages to bytes and back. Nothing here allocates or throws.
+
+namespace hantei {
+
+/// Why a payload is not a message.
+enum class Malformed : std::uint8_t {
+    /// It is not a FlatBuffer of this schema, within the verifier's limits.
+    not_a_message,
+    unknown_message,
+    missing_field,
+    /// A number, a count or an enum is out of range.
+    bad_value,
+    bad_pose,
+};
+
+inline constexpr std::size_t malformed_count = 5;
+[[nodiscard]] const char* name(Malformed malformed);
+
+/// Verifies the payload, which must be 8-byte aligned, and checks every value against the game. On success
+/// `message` is set, and its poses refer into the payload.
+[[nodiscard]] std::optional<Malformed> decode_message(Bytes payload, const Game& game, Message& message);
+
+/// Takes the oldest attacks that fit, and the commitment only if they all do.
+[[nodiscard]] Payload encode(const ClientPacket& packet);
+
+// The caller keeps each of these within the payload, by the costs below.
+[[nodiscard]] Payload encode(const ServerPacket& packet);
+[[nodiscard]] Payload encode(const HostPacket& packet);
+[[nodiscard]] Payload encode(const Samples& samples);
+[[nodiscard]] Payload encode(const OwnerPoses& poses);
+
+/// Upper bounds, in bytes, on what each part adds to a payload.
+namespace wire_cost {
+
+/// What a packet has room for.
+inline constexpr std::size_t server_packet_room = max_payload_bytes - 200;
+inline constexpr std::size_t poses_room = max_payload_bytes - 144;
+
+[[nodiscard]] std::size_t of(const Verdict& verdict);
+[[nodiscard]] std::size_t of(const Attack& attack);
+[[nodiscard]] std::size_t of(const Order& order);
+[[nodiscard]] inline std::size_t of(const PoseView& pose) {
+    return sizeof(PoseHead) + pose.ends.size_bytes();
+}
+
+}  // namespace wire_cost
+
+}  // namespace hantei
