@@ -10,22 +10,102 @@ namespace hantei {
 class Body {
 public:
     /// The samples must be continuous. A held sample is given twice.
-    Body(const Rig& rig, const PoseView& from, const PoseView& to, double fraction);
+    Body(const Rig& rig, const PoseView& from, const PoseView& to, double fraction)
+        : Body(rig, end_step_m(rig), from.head, from.ends.data(), to.head, to.ends.data(), fraction) {}
+    /// The same, for a caller that already knows the rig's `end_step_m`.
+    Body(const Rig& rig, double step_m, const PoseHead& from, const std::int16_t* from_ends,
+         const PoseHead& to, const std::int16_t* to_ends, double fraction);
 
-    [[nodiscard]] const Rig& rig() const;
+    [[nodiscard]] const Rig& rig() const { return *rig_; }
     /// Life, flags, team and the rest come from the earlier sample.
-    [[nodiscard]] const PoseHead& state() const;
-    [[nodiscard]] const Vec3& position() const;
+    [[nodiscard]] const PoseHead& state() const { return state_; }
+    [[nodiscard]] const Vec3& position() const { return position_; }
     /// Of unit length.
     [[nodiscard]] Quat rotation() const;
-    [[nodiscard]] const Basis& axes() const;
-    [[nodiscard]] double scale() const;
+    [[nodiscard]] const Basis& axes() const { return axes_; }
+    [[nodiscard]] double scale() const { return state_.scale * (1.0 / unit_scale); }
+
+    /// From 0 at the earlier sample to 1 at the later.
+    [[nodiscard]] double fraction() const { return fraction_; }
+    /// The body elsewhere between the same two samples.
+    [[nodiscard]] Body at(double fraction) const;
 
     /// Scaled, in root space, where queries are made so that their error does not grow with the world.
     [[nodiscard]] Capsule local_capsule(std::size_t index) const;
+    [[nodiscard]] OrientedBox local_box(std::size_t index) const;
     [[nodiscard]] Capsule capsule(std::size_t index) const;
     [[nodiscard]] OrientedBox box(std::size_t index) const;
     [[nodiscard]] Vec3 eye() const;
+
+    [[nodiscard]] Vec3 to_world(const Vec3& point) const { return position_ + axes_.to_world(point); }
+    [[nodiscard]] RayHit to_world(const RayHit& hit) const {
+        return {hit.distance, to_world(hit.point), axes_.to_world(hit.normal)};
+    }
+    [[nodiscard]] Ray to_local(const Ray& ray) const {
+        return {axes_.to_local(ray.origin - position_), axes_.to_local(ray.direction), ray.length};
+    }
+
+private:
+    friend class History;
+
+    void place_root(double fraction);
+
+    const Rig* rig_;
+    const std::int16_t* from_ends_;
+    const std::int16_t* to_ends_;
+    std::size_t capsules_;
+    PoseHead state_;
+    FixedPoint to_position_;
+    FixedRotation to_rotation_;
+    /// Metres per step of an end, with the scale.
+    double step_m_;
+    double fraction_;
+    Vec3 position_;
+    /// Not normalised: the axes do not need that, and most bodies are only ever missed.
+    Quat turn_;
+    Basis axes_;
 };
+
+inline Body::Body(const Rig& rig, double step_m, const PoseHead& from, const std::int16_t* from_ends,
+                  const PoseHead& to, const std::int16_t* to_ends, double fraction)
+    : rig_(&rig),
+      from_ends_(from_ends),
+      to_ends_(to_ends),
+      capsules_(rig.capsules.size()),
+      state_(from),
+      to_position_(to.position),
+      to_rotation_(to.rotation),
+      step_m_(step_m * scale()) {
+    place_root(fraction);
+}
+
+inline void Body::place_root(double fraction) {
+    const FixedRotation& a = state_.rotation;
+    const FixedRotation& b = to_rotation_;
+    const std::int64_t alignment =
+        std::int64_t{a.x} * b.x + std::int64_t{a.y} * b.y + std::int64_t{a.z} * b.z + std::int64_t{a.w} * b.w;
+    const int shortest_arc = alignment < 0 ? -1 : 1;
+    const auto blend = [&](int from, int to) { return from + (to * shortest_arc - from) * fraction; };
+    fraction_ = fraction;
+    position_ = lerp(decode(state_.position), decode(to_position_), fraction);
+    turn_ = {blend(a.x, b.x), blend(a.y, b.y), blend(a.z, b.z), blend(a.w, b.w)};
+    axes_ = basis_of(turn_);
+}
+
+inline Quat Body::rotation() const {
+    const double shrink = 1 / std::sqrt(length_squared({turn_.x, turn_.y, turn_.z}) + turn_.w * turn_.w);
+    return {turn_.x * shrink, turn_.y * shrink, turn_.z * shrink, turn_.w * shrink};
+}
+
+inline Capsule Body::local_capsule(std::size_t index) const {
+    const auto value = [&](std::size_t plane) {
+        const int from = from_ends_[plane * capsules_ + index];
+        const int to = to_ends_[plane * capsules_ + index];
+        return (from + (to - from) * fraction_) * step_m_;
+    };
+    return {{value(0), value(1), value(2)},
+            {value(3), value(4), value(5)},
+            rig_->capsules[index].radius_m * scale()};
+}
 
 }  // namespace hantei

@@ -14,7 +14,8 @@ struct ViewLimits {
 
 struct ChosenView {
     View view;
-    /// Whether a history that lost nothing is sure to place every body the same way under this view.
+    /// Whether a history that lost nothing is sure to place every body the same way under this view. It takes
+    /// an entity with continuous samples on both sides of a tick to have been in that tick.
     bool exact = true;
 };
 

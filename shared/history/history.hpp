@@ -1,10 +1,14 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "protocol/base/function_ref.hpp"
 #include "shared/history/body.hpp"
+#include "shared/history/reject.hpp"
+#include "shared/history/ring_table.hpp"
 #include "shared/history/view.hpp"
 
 namespace hantei {
@@ -34,15 +38,24 @@ public:
     /// Forgets everything.
     void clear();
 
-    [[nodiscard]] const HistoryShape& shape() const;
+    [[nodiscard]] const HistoryShape& shape() const { return shape_; }
     [[nodiscard]] bool is_closed(Tick tick) const;
     [[nodiscard]] std::optional<Tick> newest_closed() const;
+    /// The ticks that the rings hold now, whether or not they have samples.
+    [[nodiscard]] Tick oldest_tick() const { return newest_ - static_cast<std::int64_t>(shape_.ticks - 1); }
+    [[nodiscard]] Tick newest_tick() const { return newest_; }
+    [[nodiscard]] std::size_t sample_count(Tick tick) const;
+    /// Nothing until the tick is given one, or is closed.
+    [[nodiscard]] std::optional<std::size_t> roster_size(Tick tick) const;
     [[nodiscard]] std::optional<PoseView> sample(Tick tick, EntityId entity) const;
     /// Visits the samples of one tick, in no particular order.
     void for_each_sample(Tick tick, FunctionRef<void(const PoseView&)> visit) const;
     /// The entity's ring, below `shape().bodies`: an index for tables that are kept beside the history. It
     /// passes to another entity only after this one's last sample is gone.
-    [[nodiscard]] std::optional<std::size_t> ring_of(EntityId entity) const;
+    [[nodiscard]] std::optional<std::size_t> ring_of(EntityId entity) const { return rings_.find(entity); }
+    [[nodiscard]] const RingTable& rings() const { return rings_; }
+    /// The head of a ring's sample, or null. The ring must be below `rings().size()`.
+    [[nodiscard]] const PoseHead* head_in(std::size_t ring, Tick tick) const;
 
     /// The view of someone who lost nothing: the nearest closed snapshot ticks around `time`, or a hold when
     /// `time` is one of them. Nothing when either side has none within a placement's range.
@@ -58,6 +71,87 @@ public:
     [[nodiscard]] std::optional<Body> rewind_always(EntityId entity, const View& view) const;
     /// Visits every body that the view places, in no particular order.
     void for_each_body(const View& view, FunctionRef<void(const Body&)> visit) const;
+
+    /// Visits, in no particular order, every body that the view places and that comes within `radius_m` of
+    /// the ray at any fraction between its two samples, and perhaps others. With a length of zero the ray is
+    /// a point, and its direction may be zero too.
+    void for_each_body_near(const Ray& ray, double radius_m, const View& view,
+                            FunctionRef<void(const Body&)> visit) const;
+    /// The same, but mostly nearest first. `visit` returns how far along the ray capsules still matter, which
+    /// must never grow: a body without boxes that lies wholly beyond is then skipped.
+    void for_each_body_along(const Ray& ray, double radius_m, const View& view,
+                             FunctionRef<double(const Body&)> visit) const;
+    /// In rising order, every capsule on these layers that comes within `radius_m` of a ray in root space,
+    /// and perhaps others on them. The body's samples must lie in this history.
+    [[nodiscard]] CapsuleList capsules_near(const Body& body, const Ray& local_ray, double radius_m,
+                                            LayerMask layers) const;
+
+private:
+    static constexpr std::uint32_t no_roster = ~std::uint32_t{0};
+    static constexpr std::size_t no_frame = ~std::size_t{0};
+
+    /// One tick's place in every ring.
+    struct Frame {
+        std::uint32_t samples = 0;
+        std::uint32_t roster = no_roster;
+
+        [[nodiscard]] bool is_closed() const { return samples >= roster; }
+    };
+
+    /// A placement's two frames. Where the second is not held, it is the first.
+    struct Bracket {
+        std::size_t from, to;
+        double fraction;
+    };
+
+    [[nodiscard]] std::size_t frame_of(Tick tick) const {
+        const auto age = static_cast<std::uint64_t>(newest_ - tick);
+        if (age >= shape_.ticks) return no_frame;
+        return age <= newest_frame_ ? newest_frame_ - age : newest_frame_ + shape_.ticks - age;
+    }
+    [[nodiscard]] SphereBlock& block_of(std::size_t ring, std::size_t frame) const {
+        return spheres_[ring / max_lanes * shape_.ticks + frame];
+    }
+    [[nodiscard]] bool has_sample(std::size_t ring, std::size_t frame) const {
+        return frame != no_frame && block_of(ring, frame).radius[ring % max_lanes] >= 0;
+    }
+    /// A sample is its head, then its ends.
+    [[nodiscard]] std::byte* sample_at(std::size_t ring, std::size_t frame) const {
+        return &samples_[(ring * shape_.ticks + frame) * sample_bytes_];
+    }
+    [[nodiscard]] const PoseHead& head_at(std::size_t ring, std::size_t frame) const {
+        return *reinterpret_cast<const PoseHead*>(sample_at(ring, frame));
+    }
+    [[nodiscard]] const std::int16_t* ends_at(std::size_t ring, std::size_t frame) const {
+        return reinterpret_cast<const std::int16_t*>(sample_at(ring, frame) + sizeof(PoseHead));
+    }
+    [[nodiscard]] std::size_t blocks_in_use() const { return (rings_.size() + max_lanes - 1) / max_lanes; }
+    [[nodiscard]] PoseView view_at(std::size_t ring, std::size_t frame) const;
+
+    [[nodiscard]] Tick oldest_with(Tick tick) const;
+    void advance_to(Tick tick);
+    [[nodiscard]] std::size_t add_ring(EntityId entity, Tick tick);
+    void note_if_closed(Tick tick, const Frame& frame);
+
+    [[nodiscard]] std::optional<View> view_between_closed(MatchTime time, std::int64_t interval) const;
+    [[nodiscard]] Bracket bracket_of(const Placement& placement, MatchTime time) const;
+    [[nodiscard]] Body body_in(std::size_t ring, const Bracket& bracket) const;
+    [[nodiscard]] std::optional<Body> place(std::size_t ring, const Placement& placement,
+                                            MatchTime time) const;
+    [[nodiscard]] std::optional<Body> hold_newest(std::size_t ring, MatchTime time) const;
+
+    std::span<const Rig> rigs_;
+    HistoryShape shape_;
+    std::size_t sample_bytes_;
+    Tick newest_{-1};
+    std::size_t newest_frame_ = 0;
+    // Both are laid out ring by ring, so the pages of rings that a match never uses are never touched.
+    std::unique_ptr<std::byte[]> samples_;
+    std::unique_ptr<SphereBlock[]> spheres_;
+    std::vector<RigBounds> rig_bounds_;
+    RingTable rings_;
+    std::vector<Frame> frames_;
+    std::optional<Tick> newest_closed_;
 };
 
 }  // namespace hantei

@@ -22,6 +22,9 @@ struct Placement {
     friend bool operator==(const Placement&, const Placement&) = default;
 };
 
+/// The most that `back` and `ahead` hold.
+inline constexpr std::int64_t max_placement_ticks = 255;
+
 /// How the viewer placed one body whose samples it had lost.
 struct Override {
     EntityId entity = EntityId::none;

@@ -1,0 +1,160 @@
+#include "shared/history/history.hpp"
+
+// Storing and looking up samples. Placing bodies under a view is in rewind.cpp.
+
+namespace hantei {
+namespace {
+
+std::size_t bytes_per_sample(std::span<const Rig> rigs) {
+    std::size_t capsules = 0;
+    for (const Rig& rig : rigs) {
+        capsules = std::max(capsules, rig.capsules.size());
+    }
+    return sizeof(PoseHead) + capsules * values_per_capsule * sizeof(std::int16_t);
+}
+static_assert(values_per_capsule * sizeof(std::int16_t) % alignof(PoseHead) == 0);
+
+/// Vector code reads whole vectors from the last plane of the last sample.
+constexpr std::size_t over_read_bytes = max_lanes * sizeof(std::int16_t);
+
+bool is_in_range(Tick tick) {
+    return tick >= Tick{0} && tick <= max_tick;
+}
+
+}  // namespace
+
+History::History(std::span<const Rig> rigs, const HistoryShape& shape)
+    : rigs_(rigs),
+      shape_{std::max<std::size_t>(shape.ticks, 1), shape.bodies,
+             std::max<std::int64_t>(shape.snapshot_interval, 1)},
+      sample_bytes_(bytes_per_sample(rigs)),
+      samples_(new std::byte[shape_.bodies * shape_.ticks * sample_bytes_ + over_read_bytes]),
+      spheres_(new SphereBlock[(shape_.bodies + max_lanes - 1) / max_lanes * shape_.ticks]),
+      rig_bounds_(rigs.begin(), rigs.end()),
+      rings_(shape_.bodies),
+      frames_(shape_.ticks) {}
+
+PoseProblem History::store(Tick tick, const PoseView& pose) {
+    if (const PoseProblem problem = check(pose, rigs_); problem != PoseProblem::none) return problem;
+    if (!is_in_range(tick) || tick < oldest_tick() || is_closed(tick)) return PoseProblem::too_old;
+    const EntityId entity = pose.head.entity;
+    std::optional<std::size_t> known = rings_.find(entity);
+    if (known && has_sample(*known, frame_of(tick))) return PoseProblem::duplicate;
+    if (!known && !rings_.has_room(oldest_with(tick))) return PoseProblem::too_many_bodies;
+
+    // Marking the ring first keeps it with its owner however far the history now moves on.
+    if (known) rings_[*known].newest = std::max(rings_[*known].newest, tick);
+    if (tick > newest_) advance_to(tick);
+    const std::size_t ring = known ? *known : add_ring(entity, tick);
+    const std::size_t frame = frame_of(tick);
+    const RigBounds& rig = rig_bounds_[pose.head.rig];
+
+    // The sphere comes first and the ends are moved, because the pose may lie in this very ring.
+    set_sphere(block_of(ring, frame), ring % max_lanes, pose, rig);
+    std::byte* sample = sample_at(ring, frame);
+    new (sample) PoseHead(pose.head);
+    if (!pose.ends.empty()) std::memmove(sample + sizeof(PoseHead), pose.ends.data(), pose.ends.size_bytes());
+    rings_[ring].has_boxes |= rig.has_boxes;
+    ++frames_[frame].samples;
+    note_if_closed(tick, frames_[frame]);
+    return PoseProblem::none;
+}
+
+void History::set_roster_size(Tick tick, std::size_t bodies) {
+    if (!is_in_range(tick) || tick < oldest_tick() || is_closed(tick)) return;
+    if (tick > newest_) advance_to(tick);
+    Frame& frame = frames_[frame_of(tick)];
+    frame.roster = static_cast<std::uint32_t>(std::min<std::size_t>(bodies, no_roster - 1));
+    note_if_closed(tick, frame);
+}
+
+void History::close(Tick tick) {
+    set_roster_size(tick, sample_count(tick));
+}
+
+void History::clear() {
+    rings_.release_before(max_tick + 1);
+    std::fill(frames_.begin(), frames_.end(), Frame{});
+    newest_ = Tick{-1};
+    newest_closed_.reset();
+}
+
+bool History::is_closed(Tick tick) const {
+    const std::size_t frame = frame_of(tick);
+    return frame != no_frame && frames_[frame].is_closed();
+}
+
+std::optional<Tick> History::newest_closed() const {
+    return newest_closed_;
+}
+
+std::size_t History::sample_count(Tick tick) const {
+    const std::size_t frame = frame_of(tick);
+    return frame == no_frame ? 0 : frames_[frame].samples;
+}
+
+std::optional<std::size_t> History::roster_size(Tick tick) const {
+    const std::size_t frame = frame_of(tick);
+    if (frame == no_frame || frames_[frame].roster == no_roster) return std::nullopt;
+    return frames_[frame].roster;
+}
+
+std::optional<PoseView> History::sample(Tick tick, EntityId entity) const {
+    const auto ring = rings_.find(entity);
+    const std::size_t frame = frame_of(tick);
+    if (!ring || !has_sample(*ring, frame)) return std::nullopt;
+    return view_at(*ring, frame);
+}
+
+void History::for_each_sample(Tick tick, FunctionRef<void(const PoseView&)> visit) const {
+    const std::size_t frame = frame_of(tick);
+    for (std::size_t ring = 0; ring < rings_.size(); ++ring) {
+        if (has_sample(ring, frame)) visit(view_at(ring, frame));
+    }
+}
+
+const PoseHead* History::head_in(std::size_t ring, Tick tick) const {
+    const std::size_t frame = frame_of(tick);
+    return has_sample(ring, frame) ? &head_at(ring, frame) : nullptr;
+}
+
+PoseView History::view_at(std::size_t ring, std::size_t frame) const {
+    const PoseHead& head = head_at(ring, frame);
+    return {head, {ends_at(ring, frame), rig_bounds_[head.rig].capsules * values_per_capsule}};
+}
+
+/// What `oldest_tick` becomes once the rings hold `tick`.
+Tick History::oldest_with(Tick tick) const {
+    return oldest_tick() + std::max<std::int64_t>(tick - newest_, 0);
+}
+
+void History::advance_to(Tick tick) {
+    const std::size_t fresh = std::min<std::uint64_t>(tick - newest_, shape_.ticks);
+    for (std::size_t i = 0; i < fresh; ++i) {
+        newest_frame_ = newest_frame_ + 1 == shape_.ticks ? 0 : newest_frame_ + 1;
+        frames_[newest_frame_] = {};
+        for (std::size_t ring = 0; ring < rings_.size(); ring += max_lanes) {
+            block_of(ring, newest_frame_).radius.fill(SphereBlock::no_sample);
+        }
+    }
+    newest_ = tick;
+    rings_.release_before(oldest_tick());
+    if (newest_closed_ && *newest_closed_ < oldest_tick()) newest_closed_.reset();
+}
+
+std::size_t History::add_ring(EntityId entity, Tick tick) {
+    const std::size_t blocks_before = blocks_in_use();
+    const std::size_t ring = rings_.add(entity, tick);
+    if (blocks_in_use() > blocks_before) {
+        SphereBlock empty{};
+        empty.radius.fill(SphereBlock::no_sample);
+        std::fill_n(&block_of(ring, 0), shape_.ticks, empty);
+    }
+    return ring;
+}
+
+void History::note_if_closed(Tick tick, const Frame& frame) {
+    if (frame.is_closed() && (!newest_closed_ || tick > *newest_closed_)) newest_closed_ = tick;
+}
+
+}  // namespace hantei
