@@ -25,6 +25,8 @@ public:
     [[nodiscard]] const Basis& axes() const { return axes_; }
     [[nodiscard]] double scale() const { return state_.scale * (1.0 / unit_scale); }
 
+    [[nodiscard]] PoseView from() const { return {state_, {from_ends_, capsules_ * values_per_capsule}}; }
+    [[nodiscard]] PoseView to() const { return {to_, {to_ends_, capsules_ * values_per_capsule}}; }
     /// From 0 at the earlier sample to 1 at the later.
     [[nodiscard]] double fraction() const { return fraction_; }
     /// The body elsewhere between the same two samples.
@@ -55,8 +57,7 @@ private:
     const std::int16_t* to_ends_;
     std::size_t capsules_;
     PoseHead state_;
-    FixedPoint to_position_;
-    FixedRotation to_rotation_;
+    PoseHead to_;
     /// Metres per step of an end, with the scale.
     double step_m_;
     double fraction_;
@@ -73,21 +74,20 @@ inline Body::Body(const Rig& rig, double step_m, const PoseHead& from, const std
       to_ends_(to_ends),
       capsules_(rig.capsules.size()),
       state_(from),
-      to_position_(to.position),
-      to_rotation_(to.rotation),
+      to_(to),
       step_m_(step_m * scale()) {
     place_root(fraction);
 }
 
 inline void Body::place_root(double fraction) {
     const FixedRotation& a = state_.rotation;
-    const FixedRotation& b = to_rotation_;
+    const FixedRotation& b = to_.rotation;
     const std::int64_t alignment =
         std::int64_t{a.x} * b.x + std::int64_t{a.y} * b.y + std::int64_t{a.z} * b.z + std::int64_t{a.w} * b.w;
     const int shortest_arc = alignment < 0 ? -1 : 1;
     const auto blend = [&](int from, int to) { return from + (to * shortest_arc - from) * fraction; };
     fraction_ = fraction;
-    position_ = lerp(decode(state_.position), decode(to_position_), fraction);
+    position_ = lerp(decode(state_.position), decode(to_.position), fraction);
     turn_ = {blend(a.x, b.x), blend(a.y, b.y), blend(a.z, b.z), blend(a.w, b.w)};
     axes_ = basis_of(turn_);
 }

@@ -1,5 +1,8 @@
 #include "shared/history/history.hpp"
 
+#include <algorithm>
+#include <cstring>
+
 // Storing and looking up samples. Placing bodies under a view is in rewind.cpp.
 
 namespace hantei {

@@ -69,6 +69,8 @@ public:
     /// Like `rewind`, but where the view says `absent` the body holds its newest sample at or before the
     /// view's time, unless a closed tick since then shows that it had left.
     [[nodiscard]] std::optional<Body> rewind_always(EntityId entity, const View& view) const;
+    /// The `state` of the body that `rewind_always` gives, or null, without the work of placing it.
+    [[nodiscard]] const PoseHead* state_of(EntityId entity, const View& view) const;
     /// Visits every body that the view places, in no particular order.
     void for_each_body(const View& view, FunctionRef<void(const Body&)> visit) const;
 
@@ -77,9 +79,9 @@ public:
     /// a point, and its direction may be zero too.
     void for_each_body_near(const Ray& ray, double radius_m, const View& view,
                             FunctionRef<void(const Body&)> visit) const;
-    /// The same, but mostly nearest first. `visit` returns how far along the ray capsules still matter, which
-    /// must never grow: a body without boxes that lies wholly beyond is then skipped.
-    void for_each_body_along(const Ray& ray, double radius_m, const View& view,
+    /// The same but for one entity, mostly nearest first. `visit` returns how far along the ray capsules
+    /// still matter, which must never grow: a body without boxes that lies wholly beyond is then skipped.
+    void for_each_body_along(const Ray& ray, double radius_m, const View& view, EntityId except,
                              FunctionRef<double(const Body&)> visit) const;
     /// In rising order, every capsule on these layers that comes within `radius_m` of a ray in root space,
     /// and perhaps others on them. The body's samples must lie in this history.
@@ -138,6 +140,7 @@ private:
     [[nodiscard]] Body body_in(std::size_t ring, const Bracket& bracket) const;
     [[nodiscard]] std::optional<Body> place(std::size_t ring, const Placement& placement,
                                             MatchTime time) const;
+    [[nodiscard]] std::size_t newest_frame_with(std::size_t ring, MatchTime time) const;
     [[nodiscard]] std::optional<Body> hold_newest(std::size_t ring, MatchTime time) const;
 
     std::span<const Rig> rigs_;

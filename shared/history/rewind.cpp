@@ -101,13 +101,19 @@ std::optional<Body> History::place(std::size_t ring, const Placement& placement,
     return body_in(ring, bracket);
 }
 
-std::optional<Body> History::hold_newest(std::size_t ring, MatchTime time) const {
+std::size_t History::newest_frame_with(std::size_t ring, MatchTime time) const {
     for (Tick tick = std::min(time.tick(), newest_); tick >= oldest_tick(); tick = tick - 1) {
         const std::size_t frame = frame_of(tick);
-        if (has_sample(ring, frame)) return body_in(ring, {frame, frame, 0});
+        if (has_sample(ring, frame)) return frame;
         if (frames_[frame].is_closed()) break;
     }
-    return std::nullopt;
+    return no_frame;
+}
+
+std::optional<Body> History::hold_newest(std::size_t ring, MatchTime time) const {
+    const std::size_t frame = newest_frame_with(ring, time);
+    if (frame == no_frame) return std::nullopt;
+    return body_in(ring, {frame, frame, 0});
 }
 
 std::optional<Body> History::rewind(EntityId entity, const View& view) const {
@@ -123,6 +129,15 @@ std::optional<Body> History::rewind_always(EntityId entity, const View& view) co
     return placement.absent ? hold_newest(*ring, view.time) : place(*ring, placement, view.time);
 }
 
+const PoseHead* History::state_of(EntityId entity, const View& view) const {
+    const auto ring = rings_.find(entity);
+    if (!ring) return nullptr;
+    const Placement& placement = placement_of(view, entity);
+    const std::size_t frame =
+        placement.absent ? newest_frame_with(*ring, view.time) : frame_of(placement.from(view.time));
+    return has_sample(*ring, frame) ? &head_at(*ring, frame) : nullptr;
+}
+
 void History::for_each_body(const View& view, FunctionRef<void(const Body&)> visit) const {
     for (std::size_t ring = 0; ring < rings_.size(); ++ring) {
         if (const auto body = place(ring, placement_of(view, rings_[ring].entity), view.time)) visit(*body);
@@ -131,17 +146,22 @@ void History::for_each_body(const View& view, FunctionRef<void(const Body&)> vis
 
 void History::for_each_body_near(const Ray& ray, double radius_m, const View& view,
                                  FunctionRef<void(const Body&)> visit) const {
-    for_each_body_along(ray, radius_m, view, [&](const Body& body) {
+    for_each_body_along(ray, radius_m, view, EntityId::none, [&](const Body& body) {
         visit(body);
         return std::numeric_limits<double>::infinity();
     });
 }
 
-void History::for_each_body_along(const Ray& ray, double radius_m, const View& view,
+void History::for_each_body_along(const Ray& ray, double radius_m, const View& view, EntityId except,
                                   FunctionRef<double(const Body&)> visit) const {
-    if (view.placement.absent) return for_each_body(view, [&](const Body& body) { visit(body); });
+    if (view.placement.absent) {
+        return for_each_body(view, [&](const Body& body) {
+            if (body.state().entity != except) visit(body);
+        });
+    }
     double horizon_m = std::numeric_limits<double>::infinity();
     for (const Override& item : view.overrides) {
+        if (item.entity == except) continue;
         if (const auto body = rewind(item.entity, view)) horizon_m = visit(*body);
     }
     const Bracket bracket = bracket_of(view.placement, view.time);
@@ -161,6 +181,7 @@ void History::for_each_body_along(const Ray& ray, double radius_m, const View& v
         }
         for (const NearRing& candidate : candidates) {
             const RingTable::Ring& ring = rings_[candidate.ring];
+            if (ring.entity == except) continue;
             if (candidate.entry * position_step_m > horizon_m && !ring.has_boxes) continue;
             if (!view.overrides.empty() && override_of(view, ring.entity) != nullptr) continue;
             horizon_m = visit(body_in(candidate.ring, bracket));

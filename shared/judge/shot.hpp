@@ -9,6 +9,12 @@ namespace hantei {
 /// With the attack's number, it alone decides the pattern of a spread.
 enum class SpreadSeed : std::uint64_t {};
 
+using Pellets = FixedVector<FixedDirection, max_pellets>;
+
+/// Where each pellet of an attack flies: the attack's own `pellets`, or else the weapon's, spread evenly over
+/// its cone. About the aim, the pattern depends on the seed and the attack's number alone.
+[[nodiscard]] Pellets pellet_directions(const Attack& attack, SpreadSeed seed, const RayWeapon& weapon);
+
 /// Judges an attack with a `RayWeapon` against the bodies as its view places them. Reads only.
 [[nodiscard]] Ruling judge_shot(const Attack& attack, SpreadSeed seed, const Game& game,
                                 const History& history);

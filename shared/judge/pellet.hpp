@@ -1,0 +1,85 @@
+#pragma once
+
+#include <array>
+#include <tuple>
+
+#include "shared/game/game.hpp"
+#include "shared/judge/ignored.hpp"
+#include "shared/judge/ruling.hpp"
+
+namespace hantei {
+
+/// What the pellets of one shot have in common.
+struct Shot {
+    const Game& game;
+    const History& history;
+    const Weapon& weapon;
+    const RayWeapon& ballistics;
+    Ignored ignored;
+};
+
+/// The most contacts of one pellet, besides `crossed` ones: every body and wall that it can pass, and the
+/// thing that ends it.
+inline constexpr std::size_t max_counted_per_pellet = 2 * max_pierced + 1;
+static_assert(max_pellets * max_counted_per_pellet <= Contacts::capacity());
+
+/// One pellet's path. It keeps only what lies before the pellet's end, and meeting more can only bring that
+/// end nearer, so bodies may be met in any order with the same result.
+class Pellet {
+public:
+    Pellet(const Shot& shot, const Ray& ray, std::uint8_t index) : shot_(shot), ray_(ray), index_(index) {}
+
+    /// Returns the distance beyond which no further body can be hit.
+    double meet(const Body& body);
+    /// After every body.
+    void meet_level();
+    /// Adds its contacts, in order. Each `crossed` one takes from `spare`. Returns why it was blocked, if it
+    /// was.
+    Reason report(Contacts& contacts, std::size_t& spare) const;
+
+private:
+    /// Where the ray enters a capsule, a box or a wall.
+    struct Entry {
+        double distance;
+        Contact contact;
+
+        friend bool operator<(const Entry& a, const Entry& b) {
+            return std::tie(a.distance, a.contact.entity, a.contact.capsule) <
+                   std::tie(b.distance, b.contact.entity, b.contact.capsule);
+        }
+    };
+
+    /// A wall or a box.
+    struct Barrier : Entry {
+        /// Of the weapon's `pierce_walls_m`.
+        double cost;
+    };
+
+    /// The capsules of one body on the path, in order.
+    using Victim = FixedVector<Entry, max_capsules_per_rig>;
+
+    /// Those that a pellet can pass, the one that ends it, and a newcomer.
+    static constexpr std::size_t max_kept = max_pierced + 2;
+
+    void meet_capsules(const Body& body, const Ray& local);
+    void meet_boxes(const Body& body, const Ray& local);
+    void add_victim();
+    void add_barrier(const Entry& entry, double thickness);
+    [[nodiscard]] bool is_past_last_barrier(const Entry& entry) const;
+    void report_victim(const Victim& victim, double share, Contacts& contacts, std::size_t& spare) const;
+
+    const Shot& shot_;
+    Ray ray_;
+    std::uint8_t index_;
+    /// Whether the last victim, and the last barrier, would each end the pellet were it not for the other.
+    bool ends_in_victim_ = false;
+    bool ends_in_barrier_ = false;
+    std::size_t victim_count_ = 0;
+    /// Indexes `victims_`: first those on the path, in order, then the free ones.
+    std::array<std::uint8_t, max_kept> order_{0, 1, 2, 3, 4, 5};
+    static_assert(max_kept == 6);
+    FixedVector<Barrier, max_kept> barriers_;
+    std::array<Victim, max_kept> victims_;
+};
+
+}  // namespace hantei
