@@ -1,0 +1,1 @@
+hantei_schema(game)

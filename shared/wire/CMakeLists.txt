@@ -1,1 +1,2 @@
 hantei_library(grant SOURCES grant.cpp PUBLIC glm::glm)
+add_subdirectory(game_file)

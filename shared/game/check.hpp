@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "shared/game/game.hpp"
+
+namespace hantei {
+
+inline constexpr std::size_t max_name_bytes = 64;
+inline constexpr std::size_t max_sets_per_rig = 16;
+inline constexpr std::int64_t max_tick_hz = 1000;
+// The most that a game's own `max_players`, `max_bodies` and `max_live_attacks` can be.
+inline constexpr std::uint32_t player_limit = 1024;
+inline constexpr std::uint32_t body_limit = 4096;
+inline constexpr std::uint32_t live_attack_limit = 4096;
+/// Of a projectile, a swing or a hazard.
+inline constexpr Millis max_attack_duration{60'000};
+inline constexpr double max_reach_m = 250;
+/// Of the poses in one match's history, were every body to have the game's largest rig.
+inline constexpr std::size_t max_history_bytes = std::size_t{1} << 30;
+
+/// What is wrong with a game.
+struct GameProblem {
+    /// As game.toml spells it, such as "weapons[2].range_m".
+    std::string key;
+    /// What would be right.
+    std::string message;
+};
+
+/// The first problem, if there is one. Baker and loader both call this, so the rest of Hantei trusts every
+/// range and index in a game.
+[[nodiscard]] std::optional<GameProblem> check(const Game& game);
+
+}  // namespace hantei

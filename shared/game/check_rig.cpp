@@ -1,0 +1,82 @@
+#include <algorithm>
+
+#include "shared/game/checker.hpp"
+
+namespace hantei {
+namespace {
+
+bool is_rotation(const Basis& axes) {
+    constexpr double tolerance = 1e-9;
+    return std::abs(length_squared(axes.x) - 1) < tolerance &&
+           std::abs(length_squared(axes.y) - 1) < tolerance && std::abs(dot(axes.x, axes.y)) < tolerance &&
+           length(cross(axes.x, axes.y) - axes.z) < tolerance;
+}
+
+void check_capsule(const Checker& checker, const RigCapsule& capsule, const Rig& rig, const Game& game) {
+    checker.range("radius_m", capsule.radius_m, 0.001, max_reach_m);
+    checker.index("group", capsule.group, game.groups.size());
+    checker.layers(capsule.layers, game);
+    for (const Vec3& end : {capsule.a, capsule.b}) {
+        if (length(end) <= rig.reach_m) continue;
+        checker.require(false, "",
+                        "an end lies " + number_text(length(end)) +
+                            " m from the root, and must lie within the rig's reach_m of " +
+                            number_text(rig.reach_m));
+    }
+}
+
+void check_sets(const Checker& checker, const Rig& rig, const Game& game) {
+    constexpr std::string_view partition = "the sets must hold each of the rig's capsules once, in order";
+    std::vector<std::string_view> set_names, capsule_names;
+    std::size_t next = 0;
+    for (std::size_t i = 0; i < rig.sets.size(); ++i) {
+        const CapsuleSet& set = rig.sets[i];
+        const Checker in_set = checker.at("sets", i);
+        in_set.new_name("name", set.name, set_names);
+        in_set.require(set.count > 0, "capsules", "a set needs at least one capsule");
+        in_set.at_most("capsules", set.count, max_capsules_per_set, "capsules in a set");
+        in_set.require(set.first == next && next + set.count <= rig.capsules.size(), "", partition);
+        for (std::size_t j = 0; j < set.count && !checker.failed(); ++j, ++next) {
+            const Checker in_capsule = in_set.at("capsules", j);
+            in_capsule.new_name("name", rig.capsules[next].name, capsule_names);
+            check_capsule(in_capsule, rig.capsules[next], rig, game);
+        }
+    }
+    checker.require(next == rig.capsules.size(), "sets", partition);
+}
+
+void check_box(const Checker& checker, const RigBox& box, const Game& game) {
+    checker.range("centre_m", box.shape.centre, -max_reach_m, max_reach_m);
+    checker.range("size_m", box.shape.half_size * 2.0, 0.001, 2 * max_reach_m);
+    checker.require(is_rotation(box.shape.axes), "", "a box's axes must be a rotation");
+    checker.index("material", box.material, game.materials.size());
+}
+
+void check_limits(const Checker& checker, const RigLimits& limits) {
+    checker.range("speed_mps", limits.speed_mps, 0, 10'000);
+    checker.range("joint_speed_mps", limits.joint_speed_mps, 0, 10'000);
+    checker.range("min_bone_share", limits.min_bone_share, 0, 1);
+    checker.range("max_bone_share", limits.max_bone_share, 1, 100);
+    checker.range("min_scale", limits.min_scale, 0.001, 63);
+    checker.range("max_scale", limits.max_scale, limits.min_scale, 63);
+}
+
+}  // namespace
+
+void check_rig(const Checker& checker, const Rig& rig, const Game& game) {
+    checker.require(!rig.capsules.empty() || !rig.boxes.empty(), "",
+                    "a rig needs sets of capsules, or boxes");
+    checker.at_most("sets", rig.sets.size(), max_sets_per_rig, "sets in a rig");
+    checker.at_most("sets", rig.capsules.size(), max_capsules_per_rig, "capsules in a rig");
+    checker.at_most("boxes", rig.boxes.size(), max_boxes_per_rig, "boxes in a rig");
+    checker.range("reach_m", rig.reach_m, 0.01, max_reach_m);
+    checker.index("eye", rig.eye, std::max<std::size_t>(rig.capsules.size(), 1));
+    check_limits(checker.at("limits"), rig.limits);
+    if (checker.failed()) return;
+    check_sets(checker, rig, game);
+    for (std::size_t i = 0; i < rig.boxes.size(); ++i) {
+        check_box(checker.at("boxes", i), rig.boxes[i], game);
+    }
+}
+
+}  // namespace hantei

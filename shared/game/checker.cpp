@@ -1,0 +1,86 @@
+#include "shared/game/checker.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+#include "protocol/base/utf8.hpp"
+
+namespace hantei {
+
+std::string number_text(double value) {
+    std::array<char, 32> text{};
+    char* const first = text.data();
+    return {first, std::to_chars(first, first + text.size(), value, std::chars_format::general, 10).ptr};
+}
+
+Checker Checker::at(std::string_view key) const {
+    Checker inner = *this;
+    if (!path_.empty() && !key.empty()) inner.path_ += '.';
+    inner.path_ += key;
+    return inner;
+}
+
+Checker Checker::at(std::string_view key, std::size_t index) const {
+    Checker inner = at(key);
+    inner.path_ += '[' + std::to_string(index) + ']';
+    return inner;
+}
+
+void Checker::require(bool holds, std::string_view key, std::string_view message) const {
+    if (!holds && !failed()) *first_ = GameProblem{at(key).path_, std::string(message)};
+}
+
+void Checker::range(std::string_view key, double value, double low, double high) const {
+    if (value >= low && value <= high) return;
+    require(false, key,
+            "must be from " + number_text(low) + " to " + number_text(high) + ", not " + number_text(value));
+}
+
+void Checker::range(std::string_view key, Millis value, Millis low, Millis high) const {
+    const auto real = [](Millis time) { return static_cast<double>(time.count()); };
+    range(key, real(value), real(low), real(high));
+}
+
+void Checker::range(std::string_view key, const Vec3& value, double low, double high) const {
+    for (const double component : {value.x, value.y, value.z}) {
+        range(key, component, low, high);
+    }
+}
+
+void Checker::at_most(std::string_view key, std::size_t count, std::size_t limit,
+                      std::string_view what) const {
+    if (count <= limit) return;
+    require(false, key,
+            "the limit is " + std::to_string(limit) + ' ' + std::string(what) + ", and there are " +
+                std::to_string(count));
+}
+
+void Checker::index(std::string_view key, std::size_t value, std::size_t size) const {
+    if (value < size) return;
+    require(false, key, "must be an index below " + std::to_string(size) + ", not " + std::to_string(value));
+}
+
+void Checker::layers(LayerMask mask, const Game& game) const {
+    require(mask != 0, "layers", "must name at least one layer");
+    require(game.layers.size() >= max_layers || (mask >> game.layers.size()) == 0, "layers",
+            "must name only the game's layers");
+}
+
+void Checker::name(std::string_view key, std::string_view text) const {
+    require(!text.empty() && text.size() <= max_name_bytes, key,
+            "must be from 1 to " + std::to_string(max_name_bytes) + " bytes long");
+    require(valid_utf8_bytes(text) == text.size(), key, "must be valid UTF-8");
+    require(std::none_of(text.begin(), text.end(), is_control), key, "must hold no control character");
+}
+
+void Checker::new_name(std::string_view key, std::string_view text,
+                       std::vector<std::string_view>& earlier) const {
+    name(key, text);
+    if (failed()) return;
+    require(std::find(earlier.begin(), earlier.end(), text) == earlier.end(), key,
+            '"' + std::string(text) + "\" is used twice; give each a name of its own");
+    earlier.push_back(text);
+}
+
+}  // namespace hantei
