@@ -1,7 +1,13 @@
 #pragma once
 
+#include <variant>
+
 #include "shared/game/game.hpp"
 #include "shared/history/history.hpp"
+#include "shared/judge/ignored.hpp"
+#include "shared/judge/lasting/hazard.hpp"
+#include "shared/judge/lasting/projectile.hpp"
+#include "shared/judge/lasting/swing.hpp"
 #include "shared/judge/ruling.hpp"
 
 namespace hantei {
@@ -29,7 +35,28 @@ public:
 
     /// False once a client's steps could differ from the server's: it catches up, it holds for a parry, or a
     /// snapshot that it needed was missing.
-    [[nodiscard]] bool is_exact() const;
+    [[nodiscard]] bool is_exact() const { return exact_; }
+
+private:
+    using Kind = std::variant<lasting::Projectile, lasting::Swing, lasting::Hazard>;
+
+    [[nodiscard]] static Kind launch(const Attack& attack, MatchTime present, const Ignored& ignored,
+                                     const Game& game, const History& history);
+    void conclude(Ruling& ruling) const;
+
+    MatchTime began_;
+    Ignored ignored_;
+    Kind kind_;
+    Duration elapsed_, duration_;
+    /// How far past a step's end it reads.
+    Duration hold_;
+    std::uint8_t weapon_;
+    /// What stopped it, if anything has.
+    Reason stopped_by_ = Reason::none;
+    bool has_hit_ = false;
+    bool exact_ = true;
 };
+
+static_assert(std::is_trivially_copyable_v<LiveAttack> && sizeof(LiveAttack) <= 1536);
 
 }  // namespace hantei

@@ -1,0 +1,73 @@
+#include "shared/judge/lasting/volume.hpp"
+
+namespace hantei::lasting {
+namespace {
+
+/// Narrows a tick to one of its fractions.
+constexpr int bisections = 16;
+
+}  // namespace
+
+Stand Volume::stand_at(double share) const {
+    if (!carrier_) return stand_;
+    const Body body = carrier_->at(share);
+    const Basis& axes = body.axes();
+    return {body.to_world(stand_.position),
+            {axes.to_world(stand_.axes.x), axes.to_world(stand_.axes.y), axes.to_world(stand_.axes.z)}};
+}
+
+template <typename Use>
+auto Volume::with_path(const Use& use) const {
+    const auto bend_m = [&](double extent_m) {
+        return carrier_ ? carrier_->rigid_bend_m(length(stand_.position) + extent_m) : 0;
+    };
+    if (weapon_.shape == HazardShape::box) {
+        return use(make_path(bend_m(length(weapon_.size_m) / 2), [&](double share) {
+            const Stand stand = stand_at(share);
+            return OrientedBox{stand.position, stand.axes, weapon_.size_m / 2.0};
+        }));
+    }
+    const double length_m = weapon_.shape == HazardShape::capsule ? weapon_.length_m : 0;
+    return use(make_path(bend_m(length_m), [&](double share) {
+        const Stand stand = stand_at(share);
+        return Capsule{stand.position, stand.position + stand.axes.z * length_m, weapon_.radius_m};
+    }));
+}
+
+Capsule Volume::region() const {
+    return with_path([](const auto& path) { return envelope(path); });
+}
+
+std::optional<Spot> Volume::holds(const BodyMotion& motion, double share) const {
+    return with_path([&](const auto& path) {
+        const auto shape = path.at(share);
+        return nearest_in_sight(
+            step_, share, motion.at(share), stand_at(share).position, std::numeric_limits<double>::infinity(),
+            [&](const Capsule& capsule) { return apart(shape, capsule).distance <= touch_gap_m; });
+    });
+}
+
+double Volume::boundary(const BodyMotion& motion, double inside, double outside) const {
+    for (int i = 0; i < bisections; ++i) {
+        const double middle = (inside + outside) / 2;
+        (holds(motion, middle) ? inside : outside) = middle;
+    }
+    return inside;
+}
+
+std::optional<Spot> Volume::entry(const BodyMotion& motion) const {
+    const auto touch =
+        with_path([&](const auto& path) { return motion.touch_capsules(path, step_.weapon().layers); });
+    if (!touch) return std::nullopt;
+    if (const auto spot = holds(motion, touch->share)) return spot;
+    // It is within the shape but behind a wall, and may come out during the step.
+    if (!holds(motion, 1)) return std::nullopt;
+    return holds(motion, boundary(motion, 1, touch->share));
+}
+
+std::optional<double> Volume::exit(const BodyMotion& motion, double since) const {
+    if (holds(motion, 1)) return std::nullopt;
+    return boundary(motion, since, 1);
+}
+
+}  // namespace hantei::lasting

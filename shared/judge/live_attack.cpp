@@ -1,0 +1,94 @@
+#include "shared/judge/live_attack.hpp"
+
+#include "shared/judge/lasting/step.hpp"
+
+namespace hantei {
+
+LiveAttack::Kind LiveAttack::launch(const Attack& attack, MatchTime present, const Ignored& ignored,
+                                    const Game& game, const History& history) {
+    const auto& weapon = game.weapons[attack.weapon].kind;
+    const TickRate rate = game.rules.time.tick_rate;
+    if (const auto* melee = std::get_if<MeleeWeapon>(&weapon))
+        return lasting::Swing(attack.aim, *melee, rate);
+    if (const auto* hazard = std::get_if<HazardWeapon>(&weapon)) {
+        return lasting::Hazard(attack, *hazard, ignored, game, history);
+    }
+    return lasting::Projectile(attack.aim, std::get<ProjectileWeapon>(weapon), present - attack.view.time,
+                               rate);
+}
+
+LiveAttack::LiveAttack(const Attack& attack, MatchTime present, const Game& game, const History& history)
+    : began_(attack.view.time),
+      ignored_(Ignored::by(attack, game.rules, history)),
+      kind_(launch(attack, present, ignored_, game, history)),
+      duration_(std::visit([](const auto& kind) { return kind.duration(); }, kind_)),
+      weapon_(attack.weapon) {
+    const auto& weapon = game.weapons[weapon_].kind;
+    if (const auto* projectile = std::get_if<ProjectileWeapon>(&weapon)) exact_ = !projectile->catch_up;
+    if (const auto* melee = std::get_if<MeleeWeapon>(&weapon)) {
+        hold_ = game.rules.time.tick_rate.duration(melee->parry_hold);
+        exact_ = hold_ == Duration{};
+    }
+}
+
+MatchTime LiveAttack::step_end() const {
+    return std::min(MatchTime::at((began_ + elapsed_).tick() + 1), began_ + duration_);
+}
+
+bool LiveAttack::can_step(const Game& /*game*/, const History& history) const {
+    const auto newest = history.newest_closed();
+    if (!newest) return false;
+    const Tick needed = std::max(lasting::snapshot_from(step_end() + hold_, history), history.oldest_tick());
+    const std::int64_t interval = history.shape().snapshot_interval;
+    for (Tick tick = *newest - newest->number % interval; tick >= needed; tick = tick - interval) {
+        if (history.is_closed(tick)) return true;
+    }
+    return false;
+}
+
+Ruling LiveAttack::step(const Game& game, const History& history) {
+    Ruling ruling;
+    if (elapsed_ < duration_) {
+        const lasting::Step step(game, history, game.weapons[weapon_], ignored_, began_, elapsed_,
+                                 step_end() - began_);
+        const auto ending =
+            std::visit([&](auto& kind) { return kind.advance(step, ruling.contacts); }, kind_);
+        exact_ = exact_ && step.is_exact();
+        elapsed_ = step.end();
+        has_hit_ = has_hit_ || std::any_of(ruling.contacts.begin(), ruling.contacts.end(),
+                                           [](const Contact& contact) { return is_hit(contact.kind); });
+        if (ending) {
+            stopped_by_ = *ending;
+            duration_ = elapsed_;
+        }
+    }
+    if (elapsed_ == duration_) conclude(ruling);
+    return ruling;
+}
+
+Ruling LiveAttack::cut_short() {
+    Ruling ruling;
+    if (auto* hazard = std::get_if<lasting::Hazard>(&kind_)) hazard->empty(elapsed_, ruling.contacts);
+    duration_ = elapsed_;
+    conclude(ruling);
+    return ruling;
+}
+
+void LiveAttack::conclude(Ruling& ruling) const {
+    if (has_hit_) {
+        ruling.outcome = Outcome::hit;
+    } else {
+        ruling.outcome = stopped_by_ == Reason::none ? Outcome::miss : Outcome::blocked;
+        ruling.reason = stopped_by_;
+    }
+}
+
+bool LiveAttack::can_steer() const {
+    return std::holds_alternative<lasting::Swing>(kind_) && elapsed_ < duration_;
+}
+
+void LiveAttack::steer(const Aim& aim) {
+    if (auto* swing = std::get_if<lasting::Swing>(&kind_)) swing->steer(aim);
+}
+
+}  // namespace hantei

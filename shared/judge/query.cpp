@@ -1,0 +1,162 @@
+#include "shared/judge/query.hpp"
+
+#include <tuple>
+
+#include "shared/geometry/cast.hpp"
+#include "shared/geometry/separation.hpp"
+#include "shared/judge/lasting/ordered.hpp"
+
+namespace hantei {
+namespace {
+
+/// Longer than any line through the world.
+constexpr double max_cast_m = 4 * world_limit_m;
+/// How many overlapping bodies are put in order at once.
+constexpr std::size_t bodies_per_pass = 64;
+
+Capsule to_local(const Body& body, const Capsule& capsule) {
+    return {body.axes().to_local(capsule.a - body.position()),
+            body.axes().to_local(capsule.b - body.position()), capsule.radius};
+}
+
+Sphere bounds_of(std::span<const Capsule> capsules) {
+    Sphere bounds{lerp(capsules.front().a, capsules.back().b, 0.5), 0};
+    for (const Capsule& capsule : capsules) {
+        const double furthest_m =
+            std::max(length(capsule.a - bounds.centre), length(capsule.b - bounds.centre));
+        bounds.radius = std::max(bounds.radius, furthest_m + capsule.radius);
+    }
+    return bounds;
+}
+
+/// A sphere takes the routine that shots take, so that a query and a shot agree in every bit.
+template <typename Shape>
+std::optional<RayHit> cast_at(const Capsule& capsule, const Vec3& direction, double length_m,
+                              const Shape& shape) {
+    if (capsule.a == capsule.b) return sphere_cast({capsule.a, direction, length_m}, capsule.radius, shape);
+    return capsule_cast(capsule, direction, length_m, shape);
+}
+
+std::optional<LevelHit> cast_at(const Capsule& capsule, const Vec3& direction, double length_m,
+                                const Level& level) {
+    if (capsule.a == capsule.b) return level.cast({capsule.a, direction, length_m}, capsule.radius);
+    return level.cast(capsule, direction, length_m);
+}
+
+/// `place` is in the body's root space.
+QueryHit hit_on(const Body& body, std::size_t capsule, std::uint8_t material, const RayHit& place) {
+    const RayHit world = body.to_world(place);
+    return {body.state().entity, static_cast<std::uint8_t>(capsule), material, world.distance, world.point,
+            world.normal};
+}
+
+std::optional<QueryHit> deepest_overlap(std::span<const Capsule> capsules, const QueryFilter& filter,
+                                        const Body& body) {
+    std::optional<QueryHit> deepest;
+    const auto consider = [&](const Separation& found, std::size_t capsule, std::uint8_t material) {
+        if (!found.touching() || (deepest && -found.distance <= deepest->distance_m)) return;
+        deepest = hit_on(body, capsule, material, {-found.distance, found.point, found.normal});
+    };
+    const Rig& rig = body.rig();
+    for (const Capsule& capsule : capsules) {
+        const Capsule local = to_local(body, capsule);
+        for (std::size_t i = 0; i < rig.capsules.size(); ++i) {
+            if ((rig.capsules[i].layers & filter.layers) == 0) continue;
+            consider(separation(local, body.local_capsule(i)), i, no_index);
+        }
+        for (std::size_t i = 0; filter.walls && i < rig.boxes.size(); ++i) {
+            consider(separation(local, body.local_box(i)), no_index, rig.boxes[i].material);
+        }
+    }
+    return deepest;
+}
+
+void overlap_bodies(std::span<const Capsule> capsules, const QueryFilter& filter, const View& view,
+                    const History& history, FunctionRef<void(const QueryHit&)> visit) {
+    const Sphere bounds = bounds_of(capsules);
+    for (EntityId visited = EntityId::none;;) {
+        FixedVector<QueryHit, bodies_per_pass> hits;
+        history.for_each_body_near({bounds.centre, Vec3(0), 0}, bounds.radius, view, [&](const Body& body) {
+            if (body.state().entity <= visited || body.state().entity == filter.ignore) return;
+            if (const auto hit = deepest_overlap(capsules, filter, body)) {
+                lasting::insert_ordered(hits, *hit, [](const QueryHit& of) { return of.entity; });
+            }
+        });
+        std::for_each(hits.begin(), hits.end(), visit);
+        if (!hits.full()) return;
+        visited = hits.back().entity;
+    }
+}
+
+/// Whether no other capsule lies deeper in the primitive, nor an earlier one as deep.
+bool is_deepest(std::span<const Capsule> capsules, std::size_t index, const Level& level,
+                PrimitiveId primitive) {
+    return level.shapes().with_shape(primitive, [&](const auto& shape) {
+        const std::pair own(separation(capsules[index], shape).distance, index);
+        for (std::size_t other = 0; other < capsules.size(); ++other) {
+            if (other != index && std::pair(separation(capsules[other], shape).distance, other) < own)
+                return false;
+        }
+        return true;
+    });
+}
+
+}  // namespace
+
+std::optional<QueryHit> cast(const Capsule& capsule, const Vec3& direction, double length_m,
+                             const QueryFilter& filter, FunctionRef<SolidParts(const PoseHead&)> solid,
+                             const View& view, const Game& game, const History& history) {
+    length_m = std::min(length_m, max_cast_m);
+    std::optional<QueryHit> first;
+    const auto consider = [&](const QueryHit& hit) {
+        const auto order = [](const QueryHit& of) {
+            return std::tuple(of.distance_m, of.entity, of.capsule);
+        };
+        if (!first || order(hit) < order(*first)) first = hit;
+    };
+    if (const auto wall = filter.walls ? cast_at(capsule, direction, length_m, game.level) : std::nullopt) {
+        consider({EntityId::none, no_index, wall->material, wall->distance, wall->point, wall->normal});
+    }
+
+    const Sphere bounds = bounds_of({&capsule, 1});
+    const Ray path{bounds.centre, direction, first ? first->distance_m : length_m};
+    history.for_each_body_near(path, bounds.radius, view, [&](const Body& body) {
+        if (body.state().entity == filter.ignore) return;
+        const SolidParts parts = solid(body.state());
+        const Capsule mover = to_local(body, capsule);
+        const Ray local = body.to_local(path);
+        for (const std::uint8_t i :
+             history.capsules_near(body, local, bounds.radius, parts.capsules ? filter.layers : 0)) {
+            if (const auto hit = cast_at(mover, local.direction, length_m, body.local_capsule(i))) {
+                consider(hit_on(body, i, no_index, *hit));
+            }
+        }
+        for (std::size_t i = 0; filter.walls && parts.boxes && i < body.rig().boxes.size(); ++i) {
+            if (const auto hit = cast_at(mover, local.direction, length_m, body.local_box(i))) {
+                consider(hit_on(body, no_index, body.rig().boxes[i].material, *hit));
+            }
+        }
+    });
+    return first;
+}
+
+std::optional<QueryHit> cast(const Capsule& capsule, const Vec3& direction, double length_m,
+                             const QueryFilter& filter, const View& view, const Game& game,
+                             const History& history) {
+    const auto whole = [](const PoseHead&) { return SolidParts{}; };
+    return cast(capsule, direction, length_m, filter, whole, view, game, history);
+}
+
+void overlap(std::span<const Capsule> capsules, const QueryFilter& filter, const View& view, const Game& game,
+             const History& history, FunctionRef<void(const QueryHit&)> visit) {
+    if (capsules.empty()) return;
+    overlap_bodies(capsules, filter, view, history, visit);
+    for (std::size_t index = 0; filter.walls && index < capsules.size(); ++index) {
+        game.level.overlap(capsules[index], [&](const LevelContact& wall) {
+            if (!is_deepest(capsules, index, game.level, wall.primitive)) return;
+            visit({EntityId::none, no_index, wall.material, -wall.distance, wall.point, wall.normal});
+        });
+    }
+}
+
+}  // namespace hantei
