@@ -16,6 +16,7 @@ add_subdirectory(shared)
 
 if(HANTEI_BUILD_PROGRAMS)
   add_subdirectory(tools)
+  add_subdirectory(games)
   add_subdirectory(server)
   add_subdirectory(client-sim)
   if(HANTEI_BUILD_TESTS)

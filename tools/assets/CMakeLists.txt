@@ -1,0 +1,5 @@
+hantei_library(toml
+  SOURCES game_toml.cpp level_toml.cpp names.cpp placement_toml.cpp rig_toml.cpp rules_toml.cpp suggest.cpp
+          text.cpp toml_table.cpp toml_value.cpp weapon_toml.cpp
+  PUBLIC hantei_game
+  PRIVATE hantei_files tomlplusplus::tomlplusplus)

@@ -1,0 +1,126 @@
+#include "tools/assets/game_toml.hpp"
+
+#include "protocol/files/files.hpp"
+#include "shared/game/check.hpp"
+#include "tools/assets/sections.hpp"
+
+namespace hantei {
+namespace {
+
+constexpr std::size_t max_toml_bytes = std::size_t{64} << 20;
+
+HitGroup read_group(TomlTable table) {
+    HitGroup group{table.need("name").text()};
+    table.read("multiplier", group.multiplier);
+    table.finish();
+    return group;
+}
+
+Material read_material(TomlTable table) {
+    Material material{table.need("name").text(), std::nullopt};
+    if (const auto resistance = table.find("resistance")) material.resistance = resistance->number();
+    table.finish();
+    return material;
+}
+
+class GameReader {
+public:
+    GameReader(TomlValue top, const MeshImporter& importer) : top_(std::move(top)), importer_(importer) {}
+
+    Game read() && {
+        // Every key is looked up before any is used, so that a misspelt section is reported as that and not
+        // as the names that it fails to define.
+        TomlTable table(top_);
+        const auto name = table.find("name"), level = table.find("level");
+        const auto rules = table.find("rules"), time = table.find("time"), damage = table.find("damage");
+        const auto layers = table.list("layers", max_layers), groups = table.list("groups", max_named);
+        const auto materials = table.list("materials", max_named), rigs = table.list("rigs", max_named);
+        const auto weapons = table.list("weapons", max_weapons);
+        table.finish();
+
+        game_.name = name ? name->text() : "game";
+        if (rules) read_rules(TomlTable(*rules), game_.rules);
+        if (time) read_time_rules(TomlTable(*time), game_.rules.time);
+        if (damage) read_damage_rules(TomlTable(*damage), game_.rules.damage);
+        read_names(layers, groups, materials);
+        for (const TomlValue& rig : rigs) {
+            add_rig(rig);
+        }
+        for (const TomlValue& weapon : weapons) {
+            game_.weapons.push_back(read_weapon(TomlTable(weapon), game_));
+        }
+        if (level) game_.level = read_level(TomlTable(*level), game_, importer_);
+        if (const auto problem = check(game_)) blame(*problem);
+        return std::move(game_);
+    }
+
+private:
+    void read_names(const std::vector<TomlValue>& layers, const std::vector<TomlValue>& groups,
+                    const std::vector<TomlValue>& materials) {
+        for (const TomlValue& layer : layers) {
+            game_.layers.push_back(layer.text());
+        }
+        if (layers.empty()) game_.layers = {"damage", "hazard"};
+        for (const TomlValue& group : groups) {
+            game_.groups.push_back(read_group(TomlTable(group)));
+        }
+        if (groups.empty()) game_.groups = {{"head"}, {"torso"}, {"arm"}, {"leg"}};
+        for (const TomlValue& material : materials) {
+            game_.materials.push_back(read_material(TomlTable(material)));
+        }
+    }
+
+    void add_rig(const TomlValue& value) {
+        TomlTable table(value);
+        const auto file = table.find("file");
+        if (!file) {
+            static_cast<void>(table.need("name"));
+            game_.rigs.push_back(read_rig(table, game_));
+            return;
+        }
+        const auto name = table.find("name");
+        table.finish();
+        const auto bytes = read_file(file->path(), max_toml_bytes);
+        if (!bytes) file->fail(bytes.error().message);
+        const TomlValue own_file = TomlValue::parse(as_text(*bytes), file->path());
+        Rig rig = read_rig(TomlTable(own_file), game_);
+        rig.name = name ? name->text() : TomlTable(own_file).need("name").text();
+
+        const std::string key = "rigs[" + std::to_string(game_.rigs.size()) + ']';
+        if (name) elsewhere_.emplace_back(key + ".name", *name);
+        elsewhere_.emplace_back(key, own_file);
+        game_.rigs.push_back(std::move(rig));
+    }
+
+    [[noreturn]] void blame(const GameProblem& problem) const {
+        for (const auto& [prefix, value] : elsewhere_) {
+            if (!problem.key.starts_with(prefix)) continue;
+            value.fail(problem.key.substr(std::min(prefix.size() + 1, problem.key.size())), problem.message);
+        }
+        top_.fail(problem.key, problem.message);
+    }
+
+    TomlValue top_;
+    const MeshImporter& importer_;
+    Game game_;
+    /// The keys of the game that are written somewhere other than their place in game.toml.
+    std::vector<std::pair<std::string, TomlValue>> elsewhere_;
+};
+
+}  // namespace
+
+Result<Game> parse_game_toml(std::string_view text, const std::string& path, const MeshImporter& importer) {
+    try {
+        return GameReader(TomlValue::parse(text, path), importer).read();
+    } catch (const TomlMistake& mistake) {
+        return Error{mistake.what()};
+    }
+}
+
+Result<Game> read_game_toml(const std::string& path, const MeshImporter& importer) {
+    const auto bytes = read_file(path, max_toml_bytes);
+    if (!bytes) return bytes.error();
+    return parse_game_toml(as_text(*bytes), path, importer);
+}
+
+}  // namespace hantei
