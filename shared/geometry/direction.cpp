@@ -9,6 +9,9 @@ constexpr double vanishing = 1e-60;
 /// The squared sine below which an angle is rounding noise.
 constexpr double parallel = 1e-28;
 
+/// The squared sine above which a plain cross product loses at most two digits.
+constexpr double well_apart = 1e-4;
+
 /// A cross product of nearly parallel vectors cancels to noise that is perpendicular to neither. Removing
 /// their shared part first keeps it perpendicular to both.
 Vec3 perpendicular_to_longer_first(const Vec3& longer, const Vec3& shorter) {
@@ -28,6 +31,9 @@ Vec3 any_perpendicular(const Vec3& v) {
 }
 
 Vec3 common_perpendicular(const Vec3& u, const Vec3& v) {
+    const Vec3 plain = cross(u, v);
+    if (length_squared(plain) > well_apart * length_squared(u) * length_squared(v) + vanishing)
+        return normalised(plain);
     return length_squared(u) >= length_squared(v) ? perpendicular_to_longer_first(u, v)
                                                   : perpendicular_to_longer_first(v, -u);
 }

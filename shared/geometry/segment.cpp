@@ -3,10 +3,35 @@
 namespace hantei {
 namespace {
 
-/// The quotient clamped to [0, 1], and 0 for 0/0. The denominator is not negative.
-double unit_ratio(double numerator, double denominator) {
-    if (numerator <= 0) return 0;
-    return numerator >= denominator ? 1 : numerator / denominator;
+/// An offset whose square is less than this is short enough for rounding to have tilted it.
+constexpr double nearly_meeting = 1e-12;
+
+/// A segment, as the multiples of `span` from `low` to `high`.
+struct Run {
+    Vec3 span;
+    double low, high;
+
+    /// The quotient, clamped to the run. The denominator is not negative, and may be zero.
+    [[nodiscard]] double clamped(double numerator, double denominator) const {
+        if (numerator <= low * denominator) return low;
+        return numerator >= high * denominator ? high : numerator / denominator;
+    }
+    [[nodiscard]] double nearest_to(const Vec3& point) const {
+        return clamped(dot(point, span), length_squared(span));
+    }
+};
+
+/// The first run starts at the origin and the second at `between`.
+inline ClosestPoints closest_on(const Run& first, const Run& second, const Vec3& between) {
+    // Cross products keep twice as many digits of a small angle as the usual u.u v.v - (u.v)^2.
+    const Vec3 normal = cross(first.span, second.span);
+    const double on_lines = first.clamped(dot(cross(between, second.span), normal), length_squared(normal));
+
+    // Projecting there and back accounts for the ends, and needs no special case for a point or parallels.
+    const double t = second.nearest_to(first.span * on_lines - between);
+    const Vec3 on_second = between + second.span * t;
+    const double s = first.nearest_to(on_second);
+    return {s, t, first.span * s - on_second};
 }
 
 }  // namespace
@@ -14,17 +39,13 @@ double unit_ratio(double numerator, double denominator) {
 ClosestPoints closest_points(const Segment& first, const Segment& second) {
     const Vec3 u = first.b - first.a;
     const Vec3 v = second.b - second.a;
-    const Vec3 between = second.a - first.a;
+    const ClosestPoints found = closest_on({u, 0, 1}, {v, 0, 1}, second.a - first.a);
+    if (length_squared(found.offset) > nearly_meeting) return found;
 
-    // Cross products keep twice as many digits of a small angle as the usual u.u v.v - (u.v)^2.
-    const Vec3 normal = cross(u, v);
-    const double on_lines = unit_ratio(dot(cross(between, v), normal), length_squared(normal));
-
-    // Projecting there and back accounts for the ends, and needs no special case for a point or parallels.
-    const double t = unit_ratio(dot(u * on_lines - between, v), length_squared(v));
-    const Vec3 on_second = between + v * t;
-    const double s = unit_ratio(dot(on_second, u), length_squared(u));
-    return {s, t, u * s - on_second};
+    // Solving again from those two points subtracts nothing large, which gives the offset a true direction.
+    const auto [s, t, offset] = found;
+    const ClosestPoints step = closest_on({u, -s, 1 - s}, {v, -t, 1 - t}, -offset);
+    return {s + step.first, t + step.second, step.offset};
 }
 
 }  // namespace hantei
