@@ -45,7 +45,7 @@ template <typename Visit>
 void search_around(const LevelShapes& shapes, const SearchTree& tree, const Capsule& capsule, double gap,
                    Visit visit) {
     const Sweep still = sweep_of({capsule.a, capsule.b, capsule.radius + std::max(gap, 0.0)}, {0, 1, 0}, 0);
-    search(shapes, tree, still, ShearedRay(still.ray), [&](PrimitiveId id) {
+    search(shapes, tree, still, ShearedRay(still.ray), [&](PrimitiveId id, const auto&) {
         visit(id);
         return 0.0;
     });
@@ -62,42 +62,57 @@ std::optional<LevelHit> first_hit(const LevelShapes& shapes, const SearchTree& t
                                   Cast cast_at) {
     Closest closest{sweep.ray.length};
     std::optional<LevelHit> first;
-    search(shapes, tree, sweep, ShearedRay(sweep.ray), [&](PrimitiveId id) {
-        const std::optional<RayHit> hit = shapes.with_shape(id, cast_at);
+    search(shapes, tree, sweep, ShearedRay(sweep.ray), [&](PrimitiveId id, const auto& shape) {
+        const std::optional<RayHit> hit = cast_at(shape);
         if (hit && closest.improved_by(hit->distance, id)) first = LevelHit{*hit, shapes.material(id), id};
         return closest.distance;
     });
     return first;
 }
 
-/// A thin ray's distance to a primitive. It shears the ray once for all triangles and works out no normals.
-struct ThinDistance {
-    const Ray& ray;
-    const ShearedRay& sheared;
+/// A thin ray, sheared once for all the triangles that it is tested against.
+class ThinRay {
+public:
+    explicit ThinRay(const Ray& ray) : sweep_{ray, Vec3(0), 0}, sheared_(ray) {}
 
-    std::optional<double> operator()(const Triangle& triangle) const { return sheared.distance_to(triangle); }
+    template <typename Visit>
+    void search_in(const LevelShapes& shapes, const SearchTree& tree, Visit visit) const {
+        search(shapes, tree, sweep_, sheared_, visit);
+    }
+
+    [[nodiscard]] std::optional<double> distance_to(const Triangle& triangle) const {
+        return sheared_.distance_to(triangle);
+    }
 
     template <typename Solid>
-    std::optional<double> operator()(const Solid& solid) const {
-        const auto hit = raycast(ray, solid);
+    [[nodiscard]] std::optional<double> distance_to(const Solid& solid) const {
+        const auto hit = raycast(sweep_.ray, solid);
         return hit ? std::optional(hit->distance) : std::nullopt;
     }
+
+private:
+    Sweep sweep_;
+    ShearedRay sheared_;
 };
 
+/// Works out a normal for the winner alone.
 std::optional<LevelHit> first_thin_hit(const LevelShapes& shapes, const SearchTree& tree, const Ray& ray) {
-    const ShearedRay sheared(ray);
+    const ThinRay thin(ray);
     Closest closest{ray.length};
-    search(shapes, tree, {ray, Vec3(0), 0}, sheared, [&](PrimitiveId id) {
-        if (const auto distance = shapes.with_shape(id, ThinDistance{ray, sheared}))
-            closest.improved_by(*distance, id);
+    Triangle triangle{};
+    thin.search_in(shapes, tree, [&]<typename Shape>(PrimitiveId id, const Shape& shape) {
+        const auto distance = thin.distance_to(shape);
+        if (distance && closest.improved_by(*distance, id)) {
+            if constexpr (std::is_same_v<Shape, Triangle>) triangle = shape;
+        }
         return closest.distance;
     });
     const PrimitiveId id = closest.primitive;
     if (id == Closest::none) return std::nullopt;
-    const RayHit hit = id >= shapes.first_triangle()
-                           ? hit_on(shapes.triangle(id), ray, closest.distance)
-                           : *shapes.with_shape(id, [&](const auto& shape) { return raycast(ray, shape); });
-    return LevelHit{hit, shapes.material(id), id};
+    const MaterialIndex material = shapes.material(id);
+    if (id >= shapes.first_triangle()) return LevelHit{hit_on(triangle, ray, closest.distance), material, id};
+    return LevelHit{*shapes.with_shape(id, [&](const auto& solid) { return raycast(ray, solid); }), material,
+                    id};
 }
 
 }  // namespace
@@ -134,11 +149,10 @@ std::optional<LevelHit> Level::cast(const Capsule& capsule, const Vec3& directio
 bool Level::blocks(const Vec3& from, const Vec3& to) const {
     if (empty()) return false;
     const double span = length(to - from);
-    const Ray ray{from, span > negligible_distance ? (to - from) / span : Vec3{0, 1, 0}, span};
-    const ShearedRay sheared(ray);
+    const ThinRay thin({from, span > negligible_distance ? (to - from) / span : Vec3{0, 1, 0}, span});
     bool blocked = false;
-    search(shapes_, search_tree_, {ray, Vec3(0), 0}, sheared, [&](PrimitiveId id) {
-        const auto distance = shapes_.with_shape(id, ThinDistance{ray, sheared});
+    thin.search_in(shapes_, search_tree_, [&](PrimitiveId, const auto& shape) {
+        const auto distance = thin.distance_to(shape);
         blocked = distance && *distance <= span;
         return blocked ? stop_search : span;
     });

@@ -53,8 +53,8 @@ public:
     const Survey& survey(const LevelShapes& shapes, const SearchTree& tree) {
         const double reach = shapes.triangles.empty() ? ray_.length : endless;
         const Sweep sweep{{ray_.origin, ray_.direction, reach}, Vec3(radius_), radius_};
-        search(shapes, tree, sweep, sheared_, [&](PrimitiveId id) {
-            shapes.with_shape(id, [&](const auto& shape) { add(id, shape); });
+        search(shapes, tree, sweep, sheared_, [&](PrimitiveId id, const auto& shape) {
+            add(id, shape);
             return reach;
         });
         return found_;
@@ -185,10 +185,8 @@ void add_touched_walls(Walls& walls, const Surfaces& touches, const LevelShapes&
     const Walls crossed = walls;
     for (const Stretch& run : joined_touches(touches, shapes)) {
         const Stretch* const wall = std::find_if(crossed.begin(), crossed.end(), [&](const Stretch& other) {
-            const bool arriving = other.entry >= run.entry;
             return other.entry <= run.exit() && run.entry <= other.exit() &&
-                   (shapes.material(other.primitive) == shapes.material(run.primitive) ||
-                    (!arriving && other.exit() <= run.exit()));
+                   shapes.material(other.primitive) == shapes.material(run.primitive);
         });
         if (wall == crossed.end()) {
             walls.push_back({run.entry, run.primitive, 0, true});

@@ -59,16 +59,7 @@ public:
     /// One bit for each primitive that may be met.
     [[nodiscard]] unsigned meets(const SearchTree::Leaf& leaf, Float4 reach) const {
         const unsigned lanes = (in_line_with_triangles(leaf) & leaf.triangle_lanes) | leaf.box_lanes;
-        if (lanes == 0 || (!thick_ && leaf.box_lanes == 0)) return lanes;
-
-        SearchTree::Bounds bounds;
-        for (int axis = 0; axis < 3; ++axis) {
-            const Float4 a(leaf.corners[0][axis]), b(leaf.corners[1][axis]), c(leaf.corners[2][axis]);
-            min(a, min(b, c)).store(bounds[axis]);
-            max(a, max(b, c)).store(bounds[axis + 3]);
-        }
-        Lanes entries;
-        return lanes & meets(bounds, reach, entries);
+        return thick_ || leaf.box_lanes != 0 ? lanes & meets_bounds_in(leaf, reach) : lanes;
     }
 
 private:
@@ -92,6 +83,17 @@ private:
                         Float4(std::copysign(1 / pace, static_cast<float>(speed))),
                         axis + flip,
                         axis + 3 - flip};
+    }
+
+    [[nodiscard]] unsigned meets_bounds_in(const SearchTree::Leaf& leaf, Float4 reach) const {
+        SearchTree::Bounds bounds;
+        for (int axis = 0; axis < 3; ++axis) {
+            const Float4 a(leaf.corners[0][axis]), b(leaf.corners[1][axis]), c(leaf.corners[2][axis]);
+            min(a, min(b, c)).store(bounds[axis]);
+            max(a, max(b, c)).store(bounds[axis + 3]);
+        }
+        Lanes entries;
+        return meets(bounds, reach, entries);
     }
 
     /// The watertight test in floats. It rejects only when two edges put the ray on opposite sides by more

@@ -29,6 +29,14 @@ struct SearchTree {
         std::array<PrimitiveId, level_tree_width> primitives;
         /// One bit for each lane that holds one.
         unsigned triangle_lanes, box_lanes;
+
+        /// Exactly the level's triangle, from memory that the search has just read.
+        [[nodiscard]] Triangle triangle(int lane) const {
+            const auto corner = [lane](const std::array<Lanes, 3>& c) {
+                return Vec3{c[0][lane], c[1][lane], c[2][lane]};
+            };
+            return {corner(corners[0]), corner(corners[1]), corner(corners[2])};
+        }
     };
 
     SearchTree() = default;
