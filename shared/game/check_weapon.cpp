@@ -70,6 +70,14 @@ void check_weapon(const Checker& checker, const Weapon& weapon, const Game& game
     checker.range("damage", weapon.damage, 0, max_damage);
     check_falloff(checker.at("falloff"), weapon.falloff);
     std::visit([&](const auto& kind) { check_kind(checker, kind); }, weapon.kind);
+    if (const auto* melee = std::get_if<MeleeWeapon>(&weapon.kind); melee != nullptr && !checker.failed()) {
+        // A held contact is ruled from samples that are by then this old.
+        const TimeRules& time = game.rules.time;
+        const Millis most = time.history - Millis(1000 / time.snapshot_hz + 1);
+        checker.require(
+            melee->parry_hold <= most, "parry_hold_ms",
+            "must be at most " + std::to_string(most.count()) + " (history_ms less one snapshot interval)");
+    }
 }
 
 }  // namespace hantei

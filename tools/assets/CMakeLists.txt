@@ -3,3 +3,8 @@ hantei_library(toml
           text.cpp toml_table.cpp toml_value.cpp weapon_toml.cpp
   PUBLIC hantei_game
   PRIVATE hantei_files tomlplusplus::tomlplusplus)
+
+hantei_library(assets
+  SOURCES import_mesh.cpp model.cpp obj_text.cpp welder.cpp
+  PUBLIC hantei_toml
+  PRIVATE hantei_files assimp::assimp)

@@ -1,0 +1,5 @@
+add_executable(hantei-cli bake.cpp command.cpp inputs.cpp key.cpp main.cpp token.cpp)
+set_target_properties(hantei-cli PROPERTIES OUTPUT_NAME hantei)
+target_compile_definitions(hantei-cli PRIVATE HANTEI_VERSION="${PROJECT_VERSION}")
+target_link_libraries(hantei-cli PRIVATE
+  hantei_assets hantei_builtin_game hantei_command_line hantei_files hantei_grant hantei_socket PkgConfig::sodium)

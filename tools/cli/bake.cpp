@@ -1,0 +1,66 @@
+#include <cinttypes>
+#include <cstdio>
+#include <memory>
+
+#include "protocol/base/utf8.hpp"
+#include "protocol/files/files.hpp"
+#include "shared/wire/game_file/game_file.hpp"
+#include "tools/assets/game_toml.hpp"
+#include "tools/assets/import_mesh.hpp"
+#include "tools/cli/inputs.hpp"
+#include "tools/cli/subcommands.hpp"
+
+namespace hantei {
+namespace {
+
+struct BakeOptions {
+    std::string input;
+    std::string output;
+};
+
+std::string default_output(const std::string& input) {
+    constexpr std::string_view toml = ".toml";
+    return input.substr(0, input.size() - (input.ends_with(toml) ? toml.size() : 0)) + ".hgame";
+}
+
+std::string counted(std::size_t count, const char* one, const char* many) {
+    return std::to_string(count) + ' ' + (count == 1 ? one : many);
+}
+
+void print_summary(const std::string& path, const Game& game, std::size_t bytes) {
+    const LevelShapes& level = game.level.shapes();
+    const std::string contents = counted(game.rigs.size(), "rig", "rigs") + ", " +
+                                 counted(game.weapons.size(), "weapon", "weapons") + ", " +
+                                 counted(level.planes.size(), "plane", "planes") + ", " +
+                                 counted(level.boxes.size(), "box", "boxes") + ", " +
+                                 counted(level.triangles.size(), "triangle", "triangles");
+    std::printf("%s: \"%s\", %s, %zu bytes, hash %016" PRIx64 "\n", one_line(path).c_str(), game.name.c_str(),
+                contents.c_str(), bytes, static_cast<std::uint64_t>(game.hash));
+}
+
+std::optional<Error> bake(const BakeOptions& options) {
+    const std::string output = options.output.empty() ? default_output(options.input) : options.output;
+    if (auto error = check_not_input(output, options.input)) return error;
+    const auto source = read_game_toml(options.input, import_mesh);
+    if (!source) return source.error();
+    const std::vector<std::uint8_t> baked = encode_game(*source);
+    // Loading it as the server will gives the hash, and proves the file before it is written.
+    const auto game = decode_game(baked);
+    if (!game) return Error{options.input + ": " + game.error().message};
+    if (auto error = write_file(output, baked)) return error;
+    print_summary(output, *game, baked.size());
+    return std::nullopt;
+}
+
+}  // namespace
+
+void add_bake(Command& program) {
+    const auto options = std::make_shared<BakeOptions>();
+    Command command =
+        program.subcommand("bake", "Turn a game.toml into the file that servers and clients load");
+    command.text("game", "FILE", options->input, "The game.toml", Need::required);
+    command.text("-o,--output", "FILE", options->output, "By default beside the input, as .hgame");
+    command.action([options] { return bake(*options); });
+}
+
+}  // namespace hantei

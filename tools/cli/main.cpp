@@ -1,0 +1,9 @@
+#include "tools/cli/subcommands.hpp"
+
+int main(int argc, char** argv) {
+    return hantei::Command::main(argc, argv, [](hantei::Command& program) {
+        add_bake(program);
+        add_key(program);
+        add_token(program);
+    });
+}

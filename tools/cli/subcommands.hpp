@@ -1,0 +1,13 @@
+#pragma once
+
+#include "tools/cli/command.hpp"
+
+// One file defines each, and main.cpp lists them.
+
+namespace hantei {
+
+void add_bake(Command& program);
+void add_key(Command& program);
+void add_token(Command& program);
+
+}  // namespace hantei
