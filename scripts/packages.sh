@@ -7,7 +7,7 @@ declare -A packages=(
            nlohmann-json3-dev libassimp-dev zlib1g-dev catch2 libboost-dev libembree-dev"
   [test]=""
   [lint]="git jq clang-format clang-tidy shellcheck"
-  [bench]=""
+  [bench]="libbullet-dev libode-dev"
 )
 
 need() {

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace hantei::bench {
+
+struct Figure {
+    /// Where it goes in the JSON report: {"rewind_ns", "10", "hantei"}.
+    std::vector<std::string> path;
+    double value;
+};
+
+/// What every section is given, and adds to. A section prints its own table.
+struct Run {
+    bool quick = false;
+    std::vector<Figure> figures;
+    /// One line for each check that failed. Any makes the program fail.
+    std::vector<std::string> failures;
+
+    /// Odd, so that the median is a measured time.
+    [[nodiscard]] int rounds() const { return quick ? 15 : 61; }
+};
+
+/// Runs the contenders in turn, `rounds` times, so that drift in the machine touches all alike. Each call
+/// must do `operations` of the thing measured. Returns each one's median, in nanoseconds of this thread's CPU
+/// time per operation.
+[[nodiscard]] std::vector<double> race(const std::vector<std::function<void()>>& contenders, int rounds,
+                                       std::size_t operations);
+
+// The sections, in the order of `sections` in main.cpp.
+void rewind_section(Run& run);
+void cold_rewind_section(Run& run);
+void store_section(Run& run);
+
+}  // namespace hantei::bench

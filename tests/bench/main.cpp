@@ -1,0 +1,65 @@
+#include <CLI/CLI.hpp>
+#include <nlohmann/json.hpp>
+
+#include <cstdio>
+#include <fstream>
+
+#include "tests/bench/bench.hpp"
+
+namespace hantei::bench {
+namespace {
+
+struct Section {
+    const char* name;
+    void (*measure)(Run&);
+};
+
+constexpr Section sections[] = {
+    {"rewind", rewind_section},
+    {"cold", cold_rewind_section},
+    {"store", store_section},
+};
+
+bool write_report(const Run& run, const std::string& path) {
+    nlohmann::ordered_json report = nlohmann::ordered_json::object();
+    for (const Figure& figure : run.figures) {
+        nlohmann::ordered_json* node = &report;
+        for (const std::string& key : figure.path) {
+            node = &(*node)[key];
+        }
+        *node = figure.value;
+    }
+    std::ofstream file(path);
+    file << report.dump(2) << '\n';
+    return file.flush().good();
+}
+
+}  // namespace
+}  // namespace hantei::bench
+
+int main(int argc, char** argv) {
+    using namespace hantei::bench;
+    Run run;
+    std::string report;
+    std::vector<std::string> only, names;
+    for (const Section& section : sections) {
+        names.emplace_back(section.name);
+    }
+    CLI::App app("Measures Hantei against its peers, interleaved in one run.", "hantei-bench");
+    app.add_flag("--quick", run.quick, "Take fewer rounds");
+    app.add_option("--report", report, "Write the figures to this file as JSON")->type_name("FILE");
+    app.add_option("--only", only, "Run only these sections")->check(CLI::IsMember(names));
+    CLI11_PARSE(app, argc, argv);
+
+    for (const Section& section : sections) {
+        if (!only.empty() && std::find(only.begin(), only.end(), section.name) == only.end()) continue;
+        section.measure(run);
+        std::printf("\n");
+        std::fflush(stdout);
+    }
+    if (!report.empty() && !write_report(run, report)) run.failures.push_back("cannot write " + report);
+    for (const std::string& failure : run.failures) {
+        std::fprintf(stderr, "hantei-bench: %s\n", failure.c_str());
+    }
+    return run.failures.empty() ? 0 : 1;
+}
