@@ -1,8 +1,8 @@
 #include "tests/bench/arena.hpp"
 
 #include <numbers>
-#include <random>
 
+#include "tests/support/dice.hpp"
 #include "tests/support/scene.hpp"
 
 namespace hantei::bench {
@@ -11,14 +11,7 @@ namespace {
 constexpr double full_turn = 2 * std::numbers::pi;
 constexpr double max_rewind_s = 0.2;
 
-struct Dice {
-    std::mt19937_64 engine;
-
-    double between(double low, double high) {
-        return low + (high - low) * static_cast<double>(engine() >> 11) * 0x1p-53;
-    }
-    std::size_t below(std::size_t count) { return engine() % count; }
-};
+using test::Dice;
 
 struct Runner {
     Vec3 position;
@@ -138,7 +131,7 @@ Arena::Arena(const Game& rules, std::size_t shot_count, std::uint64_t seed)
     for (std::size_t i = 0; i < capsules_per_player; ++i) {
         radii[i] = static_cast<float>(rules.rigs[0].capsules[i].radius_m);
     }
-    Dice dice{std::mt19937_64(seed)};
+    Dice dice(seed);
     play(*this, dice);
     while (shots.size() < shot_count) {
         shots.push_back(make_shot(*this, dice));

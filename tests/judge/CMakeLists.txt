@@ -1,0 +1,3 @@
+hantei_tests(judge
+  SOURCES brute_force.cpp brute_force_test.cpp rewind_test.cpp shot_test.cpp
+  LIBRARIES hantei_judge hantei_test_allocations hwy::hwy)
