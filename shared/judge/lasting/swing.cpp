@@ -53,7 +53,7 @@ std::optional<Meeting> first_wall(const Step& step, const Stroke& stroke, const 
     const double travel_m = stroke.travel_m() + touch_gap_m;
     const auto touch = first_touch(1, [&](double share) -> Clearance {
         const auto wall = level.nearest(blade.at(share), travel_m);
-        if (!wall) return {{travel_m, Vec3(0), Vec3(0)}, 2};
+        if (!wall) return {{travel_m + sweep_slack_m, Vec3(0), Vec3(0)}, 2};
         return {*wall, (wall->distance + sweep_slack_m) / travel_m};
     });
     if (!touch) return std::nullopt;
