@@ -33,5 +33,6 @@ struct Run {
 void rewind_section(Run& run);
 void cold_rewind_section(Run& run);
 void store_section(Run& run);
+void swing_section(Run& run);
 
 }  // namespace hantei::bench

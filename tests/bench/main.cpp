@@ -18,6 +18,7 @@ constexpr Section sections[] = {
     {"rewind", rewind_section},
     {"cold", cold_rewind_section},
     {"store", store_section},
+    {"swing", swing_section},
 };
 
 bool write_report(const Run& run, const std::string& path) {
