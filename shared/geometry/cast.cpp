@@ -10,6 +10,9 @@ namespace {
 /// An exact graze converges slowest, halving what is left at each step. Ordinary casts take two to six.
 constexpr int max_advances = 64;
 
+/// Radians. Under this a mover that is already touching slides along the surface rather than closing on it.
+constexpr double shallowest_approach = 1e-7;
+
 /// Newton's method on the gap. The gap between convex shapes is convex in the travel, so following its
 /// tangent never passes the first contact, and once it stops closing it never closes again.
 template <typename Shape>
@@ -28,8 +31,11 @@ std::optional<RayHit> advance(const Capsule& capsule, const Vec3& direction, dou
         gap = separation(Capsule{capsule.a + shift, capsule.b + shift, capsule.radius}, target);
     }
     // Shapes without thickness have no outside once they touch, so their normal can face either way.
-    const bool faces_away = dot(gap.normal, direction) > 0;
-    return RayHit{std::min(travel, length), gap.point, faces_away ? -gap.normal : gap.normal};
+    const Vec3 normal = dot(gap.normal, direction) > 0 ? -gap.normal : gap.normal;
+    const double closing = -dot(normal, direction);
+    // On a shallow approach even a negligible gap is some travel.
+    if (gap.distance > 0 && closing > shallowest_approach) travel += gap.distance / closing;
+    return RayHit{std::min(travel, length), gap.point, normal};
 }
 
 Capsule ball_at_origin(const Ray& ray, double radius) {

@@ -51,7 +51,8 @@ public:
     Surveyor(const Ray& ray, double radius) : ray_(ray), sheared_(ray), radius_(radius) {}
 
     const Survey& survey(const LevelShapes& shapes, const SearchTree& tree) {
-        const double reach = shapes.triangles.empty() ? ray_.length : endless;
+        double reach = endless;
+        if (shapes.triangles.empty()) reach = ray_.length;
         const Sweep sweep{{ray_.origin, ray_.direction, reach}, Vec3(radius_), radius_};
         search(shapes, tree, sweep, sheared_, [&](PrimitiveId id, const auto& shape) {
             add(id, shape);
@@ -118,17 +119,17 @@ public:
 
 private:
     /// The latest unfinished wall of the same material, as a place in `open_`.
-    Stretch** innermost_like(const Stretch& crossing) {
+    std::size_t* innermost_like(const Stretch& crossing) {
         const MaterialIndex material = shapes_.material(crossing.primitive);
         for (std::size_t i = open_.size(); i-- > 0;) {
-            if (shapes_.material(open_[i]->primitive) == material) return &open_[i];
+            if (shapes_.material(walls_[open_[i]].primitive) == material) return &open_[i];
         }
         return nullptr;
     }
 
     void enter(const Stretch& crossing) {
+        open_.push_back(walls_.size());
         walls_.push_back(crossing);
-        open_.push_back(&walls_.back());
     }
 
     void leave(const Stretch& crossing) {
@@ -136,15 +137,17 @@ private:
             walls_.push_back(crossing);
             return;
         }
-        Stretch** wall = innermost_like(crossing);
-        if (!wall) wall = &open_.back();
-        (*wall)->thickness = crossing.entry - (*wall)->entry;
-        open_.erase(wall);
+        const std::size_t* place = innermost_like(crossing);
+        if (!place) place = &open_.back();
+        Stretch& wall = walls_[*place];
+        wall.thickness = crossing.entry - wall.entry;
+        open_.erase(place);
     }
 
     const LevelShapes& shapes_;
     Walls& walls_;
-    FixedVector<Stretch*, max_surfaces_per_ray> open_;
+    /// The walls entered and not yet left, as indices.
+    FixedVector<std::size_t, max_surfaces_per_ray> open_;
 };
 
 void add_crossed_walls(Walls& walls, const Surfaces& crossings, const LevelShapes& shapes,
