@@ -24,19 +24,28 @@ public:
 
     /// `scale` is at least the sum of the largest coordinates of the origin and of the tree, and the radius.
     Probe(const Sweep& sweep, const ShearedRay& sheared, double scale)
-        : x_(sheared.x),
-          y_(sheared.y),
-          z_(sheared.z),
+        : x_(row_start(sheared.x)),
+          y_(row_start(sheared.y)),
+          z_(row_start(sheared.z)),
           slope_x_(narrow(sheared.slope_x)),
           slope_y_(narrow(sheared.slope_y)),
           thick_(sweep.radius > 0) {
         // Each test's rounding amounts to moving a vertex by at most 8 * 2^-24 of the scale. The second term
         // is for boxes whose axes are not quite orthonormal.
         const double margin = scale * 0x1p-20 + sweep.radius * 1e-5;
-        const Ray& ray = sweep.ray;
-        set_axis(0, ray.origin.x, ray.direction.x, sweep.half_size.x + margin);
-        set_axis(1, ray.origin.y, ray.direction.y, sweep.half_size.y + margin);
-        set_axis(2, ray.origin.z, ray.direction.z, sweep.half_size.z + margin);
+        const Float4 origin = narrow(sweep.ray.origin), speed = narrow(sweep.ray.direction);
+        const Float4 ahead = with_sign_of(narrow(sweep.half_size) + narrow(margin), speed);
+        // A speed of zero would make 0 * infinity on the plane of a face.
+        const Float4 inverse = Float4(1.0F) / with_sign_of(max(abs(speed), Float4(1e-18F)), speed);
+        set_slab<0>(origin + ahead, origin - ahead, inverse);
+        set_slab<1>(origin + ahead, origin - ahead, inverse);
+        set_slab<2>(origin + ahead, origin - ahead, inverse);
+
+        Lanes start;
+        origin.store(start);
+        origin_x_ = Float4(start[sheared.x]);
+        origin_y_ = Float4(start[sheared.y]);
+        origin_z_ = Float4(start[sheared.z]);
         // Shearing stretches a ball by less than 1.5.
         blur_ = narrow(margin + 1.5 * sweep.radius);
     }
@@ -44,10 +53,10 @@ public:
     /// One bit for each box that may be met within `reach`, and how far along each is entered.
     unsigned meets(const SearchTree::Bounds& bounds, Float4 reach, Lanes& entries) const {
         const auto entry = [&](const Slab& s) {
-            return (Float4(bounds[s.entry_row]) - s.leading) * s.inverse;
+            return (Float4(bounds, s.entry_row) - s.leading) * s.inverse;
         };
         const auto exit = [&](const Slab& s) {
-            return (Float4(bounds[s.exit_row]) - s.trailing) * s.inverse;
+            return (Float4(bounds, s.exit_row) - s.trailing) * s.inverse;
         };
         const Float4 first =
             max(max(entry(slabs_[0]), entry(slabs_[1])), max(entry(slabs_[2]), Float4(0.0F)));
@@ -64,33 +73,33 @@ public:
 
 private:
     struct Slab {
-        /// The front and the back of the moving box, and its centre.
-        Float4 leading, trailing, origin;
+        /// The front and the back of the moving box.
+        Float4 leading, trailing;
         Float4 inverse;
         std::size_t entry_row, exit_row;
     };
 
     static Float4 narrow(double value) { return Float4(static_cast<float>(value)); }
 
-    void set_axis(std::size_t axis, double origin, double speed, double half_size) {
-        // A speed of zero would make 0 * infinity on the plane of a face.
-        const float pace = std::max(std::abs(static_cast<float>(speed)), 1e-18F);
-        const double ahead = std::copysign(half_size, speed);
-        const std::size_t flip = std::signbit(speed) ? 3 : 0;
-        slabs_[axis] = {narrow(origin + ahead),
-                        narrow(origin - ahead),
-                        narrow(origin),
-                        Float4(std::copysign(1 / pace, static_cast<float>(speed))),
-                        axis + flip,
-                        axis + 3 - flip};
+    static Float4 narrow(const Vec3& v) {
+        return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z), 0};
+    }
+
+    /// The arguments have an axis in each lane.
+    template <int axis>
+    void set_slab(Float4 leading, Float4 trailing, Float4 inverse) {
+        const std::size_t backwards = at_most(inverse, Float4(0.0F)) >> axis & 1;
+        slabs_[axis] = {leading.spread<axis>(), trailing.spread<axis>(), inverse.spread<axis>(),
+                        row_start(axis + 3 * backwards), row_start(axis + 3 - 3 * backwards)};
     }
 
     [[nodiscard]] unsigned meets_bounds_in(const SearchTree::Leaf& leaf, Float4 reach) const {
         SearchTree::Bounds bounds;
         for (int axis = 0; axis < 3; ++axis) {
-            const Float4 a(leaf.corners[0][axis]), b(leaf.corners[1][axis]), c(leaf.corners[2][axis]);
-            min(a, min(b, c)).store(bounds[axis]);
-            max(a, max(b, c)).store(bounds[axis + 3]);
+            const Float4 a(leaf.corners[0], row_start(axis)), b(leaf.corners[1], row_start(axis)),
+                c(leaf.corners[2], row_start(axis));
+            min(a, min(b, c)).store(bounds, row_start(axis));
+            max(a, max(b, c)).store(bounds, row_start(axis + 3));
         }
         Lanes entries;
         return meets(bounds, reach, entries);
@@ -102,10 +111,10 @@ private:
         struct Flat {
             Float4 x, y;
         };
-        const auto shear = [this](const std::array<Lanes, 3>& corner) {
-            const Float4 z = Float4(corner[z_]) - slabs_[z_].origin;
-            return Flat{Float4(corner[x_]) - slabs_[x_].origin - slope_x_ * z,
-                        Float4(corner[y_]) - slabs_[y_].origin - slope_y_ * z};
+        const auto shear = [this](const Rows<3>& corner) {
+            const Float4 z = Float4(corner, z_) - origin_z_;
+            return Flat{Float4(corner, x_) - origin_x_ - slope_x_ * z,
+                        Float4(corner, y_) - origin_y_ - slope_y_ * z};
         };
         const auto weight = [](const Flat& from, const Flat& to) { return from.x * to.y - from.y * to.x; };
         const auto size = [](const Flat& corner) { return max(abs(corner.x), abs(corner.y)); };
@@ -117,7 +126,9 @@ private:
     }
 
     std::array<Slab, 3> slabs_;
-    int x_, y_, z_;
+    /// In the sheared ray's order of axes.
+    std::size_t x_, y_, z_;
+    Float4 origin_x_, origin_y_, origin_z_;
     Float4 slope_x_, slope_y_, blur_;
     bool thick_;
 };

@@ -23,9 +23,9 @@ AlignedBox joined(const AlignedBox& a, const AlignedBox& b) {
 }
 
 /// Writes a point into one lane of three consecutive rows.
-void set_lane(Lanes* rows, std::size_t lane, const Vec3& point) {
+void set_lane(float* rows, std::size_t lane, const Vec3& point) {
     for (int axis = 0; axis < 3; ++axis) {
-        rows[axis][lane] = static_cast<float>(point[axis]);
+        rows[row_start(axis) + lane] = static_cast<float>(point[axis]);
     }
 }
 
@@ -58,8 +58,8 @@ Subtree add_subtree(SearchTree& search, const LevelTree& tree, const LevelNode& 
         const Subtree child = lane < node.count ? add_subtree(search, tree, tree[node.items[lane]], shapes)
                                                 : Subtree{0, inside_out};
         SearchTree::Branch& branch = search.branches[link];
-        set_lane(&branch.bounds[0], lane, child.bounds.min);
-        set_lane(&branch.bounds[3], lane, child.bounds.max);
+        set_lane(&branch.bounds[row_start(0)], lane, child.bounds.min);
+        set_lane(&branch.bounds[row_start(3)], lane, child.bounds.max);
         branch.children[lane] = child.link;
         all = joined(all, child.bounds);
     }

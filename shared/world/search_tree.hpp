@@ -16,7 +16,7 @@ struct SearchTree {
     static constexpr Link leaf_bit = 1U << 31;
 
     /// The least x, y and z, then the greatest. An unused lane is inside out, so nothing meets it.
-    using Bounds = std::array<Lanes, 6>;
+    using Bounds = Rows<6>;
 
     struct alignas(64) Branch {
         Bounds bounds;
@@ -25,15 +25,15 @@ struct SearchTree {
 
     struct alignas(64) Leaf {
         /// By corner, then axis. A box's corners are those of its bounds.
-        std::array<std::array<Lanes, 3>, 3> corners;
+        std::array<Rows<3>, 3> corners;
         std::array<PrimitiveId, level_tree_width> primitives;
         /// One bit for each lane that holds one.
         unsigned triangle_lanes, box_lanes;
 
         /// Exactly the level's triangle, from memory that the search has just read.
         [[nodiscard]] Triangle triangle(int lane) const {
-            const auto corner = [lane](const std::array<Lanes, 3>& c) {
-                return Vec3{c[0][lane], c[1][lane], c[2][lane]};
+            const auto corner = [lane](const Rows<3>& c) {
+                return Vec3{c[row_start(0) + lane], c[row_start(1) + lane], c[row_start(2) + lane]};
             };
             return {corner(corners[0]), corner(corners[1]), corner(corners[2])};
         }
