@@ -33,6 +33,7 @@ struct Run {
 void rewind_section(Run& run);
 void cold_rewind_section(Run& run);
 void store_section(Run& run);
+void level_section(Run& run);
 void swing_section(Run& run);
 
 }  // namespace hantei::bench

@@ -1,8 +1,10 @@
 #include "tests/bench/level_bench.hpp"
 
 #include <algorithm>
-#include <ctime>
+#include <cstdio>
+#include <cstdlib>
 
+#include "tests/bench/bench.hpp"
 #include "tests/world/embree_level.hpp"
 #include "tests/world/sample_levels.hpp"
 
@@ -12,31 +14,29 @@ namespace {
 /// Too many for the branch predictor to learn.
 constexpr std::size_t rays_per_round = 20'000;
 
-struct Round {
-    double ns_per_ray;
-    std::size_t hits;
-};
-
 template <typename Caster>
-Round time_round(const Caster& caster, const std::vector<Ray>& rays) {
+std::size_t count_hits(const Caster& caster, const std::vector<Ray>& rays) {
     std::size_t hits = 0;
-    const std::clock_t start = std::clock();
     for (const Ray& ray : rays) {
         hits += caster.cast(ray).has_value();
     }
-    const double seconds = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
-    return {seconds * 1e9 / static_cast<double>(rays.size()), hits};
+    return hits;
 }
 
-Round median(std::vector<Round> rounds) {
-    std::sort(rounds.begin(), rounds.end(),
-              [](const Round& a, const Round& b) { return a.ns_per_ray < b.ns_per_ray; });
-    return rounds[rounds.size() / 2];
+void measure(Run& run, const std::string& name, const LevelShapes& shapes) {
+    const LevelTimes times = time_level_rays(shapes, run.rounds());
+    std::printf("  %s, %zu triangles, %.0f %% of rays hit\n", name.c_str(), shapes.triangles.size(),
+                100 * times.hit_share);
+    std::printf("    hantei   %8.0f ns %6.2fx\n", times.hantei_ns, times.hantei_ns / times.embree_ns);
+    std::printf("    embree   %8.0f ns\n", times.embree_ns);
+    run.figures.push_back({{"level_ray_ns", name, "hantei"}, times.hantei_ns});
+    run.figures.push_back({{"level_ray_ns", name, "embree"}, times.embree_ns});
+    if (!times.agreed) run.failures.push_back("Embree disagrees with Hantei on a ray through the " + name);
 }
 
 }  // namespace
 
-LevelTimes time_level_rays(const LevelShapes& shapes, std::size_t rounds) {
+LevelTimes time_level_rays(const LevelShapes& shapes, int rounds) {
     const Level level = *Level::from(shapes);
     const test::EmbreeLevel embree(shapes);
     test::Dice dice(1);
@@ -46,14 +46,25 @@ LevelTimes time_level_rays(const LevelShapes& shapes, std::size_t rounds) {
         return test::compare(level, embree, ray) == test::Agreement::different;
     });
 
-    std::vector<Round> ours, theirs;
-    for (std::size_t round = 0; round < rounds; ++round) {
-        ours.push_back(time_round(level, rays));
-        theirs.push_back(time_round(embree, rays));
+    std::size_t our_hits = 0, their_hits = 0;
+    const auto ns =
+        race({[&] { our_hits = count_hits(level, rays); }, [&] { their_hits = count_hits(embree, rays); }},
+             rounds, rays.size());
+    return {ns[0], ns[1], static_cast<double>(our_hits + their_hits) / (2 * rays_per_round), agreed};
+}
+
+void level_section(Run& run) {
+    std::printf("Closest hit of a ray through a level\n");
+    measure(run, "terrain", test::terrain(72));
+    const char* data = std::getenv("HANTEI_TEST_DATA");
+    if (!data || !*data) return;
+    const std::string path = std::string(data) + "/levels/dungeon.obj";
+    const LevelShapes dungeon = test::read_obj(path);
+    if (dungeon.triangles.empty()) {
+        run.failures.push_back("cannot read " + path);
+    } else {
+        measure(run, "dungeon", dungeon);
     }
-    const Round typical = median(ours);
-    return {typical.ns_per_ray, median(theirs).ns_per_ray, static_cast<double>(typical.hits) / rays_per_round,
-            agreed};
 }
 
 }  // namespace hantei::bench

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cstddef>
-
 #include "shared/world/level_shapes.hpp"
 
 namespace hantei::bench {
@@ -17,6 +15,6 @@ struct LevelTimes {
 
 /// Times the same incoherent rays through a valid level of triangles with Level::cast and with Embree. The
 /// two take turns in each round, so that they suffer alike from whatever else the machine is doing.
-[[nodiscard]] LevelTimes time_level_rays(const LevelShapes& shapes, std::size_t rounds = 41);
+[[nodiscard]] LevelTimes time_level_rays(const LevelShapes& shapes, int rounds);
 
 }  // namespace hantei::bench

@@ -15,10 +15,8 @@ struct Section {
 };
 
 constexpr Section sections[] = {
-    {"rewind", rewind_section},
-    {"cold", cold_rewind_section},
-    {"store", store_section},
-    {"swing", swing_section},
+    {"rewind", rewind_section}, {"cold", cold_rewind_section}, {"store", store_section},
+    {"level", level_section},   {"swing", swing_section},
 };
 
 bool write_report(const Run& run, const std::string& path) {
