@@ -140,6 +140,17 @@ TEST_CASE("a blade whose hilt is past a wall cuts nobody behind it") {
     CHECK(story.reason == Reason::wall);
 }
 
+TEST_CASE("two victims that one wall hides alike stop a blade at the same point in either order") {
+    Stage stage(MeleeWeapon{.from_degrees = 0, .duration = Millis{10}});
+    stage.add_wall(0.1F);
+    const auto stop = [&](const Poses& poses) {
+        stage.stand(10, poses);
+        return stage.run().contacts.at(0);
+    };
+    const Pose left = stage.head(1, eye + Vec3(0.11, 0, 1)), right = stage.head(2, eye + Vec3(-0.11, 0, 1));
+    CHECK(stop({left, right}) == stop({right, left}));
+}
+
 TEST_CASE("a guard holds only within its angle") {
     Stage stage(sword());
     const double degrees = GENERATE(0, 69, -69, 71, 180);

@@ -106,6 +106,13 @@ Meeting meet_body(const Step& step, const Stroke& stroke, const Body& body, cons
     return {step.hit(ContactKind::hit, body, touch, stroke.reach_to(touch), step.weapon().damage)};
 }
 
+/// Two victims can both be hidden by one wall at the same instant and distance, and still the order in which
+/// they are visited must not pick the point.
+auto stop_order(const Contact& stop) {
+    return std::tuple_cat(order_of(stop), std::tuple(stop.point.x, stop.point.y, stop.point.z, stop.normal.x,
+                                                     stop.normal.y, stop.normal.z, stop.material));
+}
+
 Grip grip_of(const Aim& aim) {
     return {decode(aim.origin), rotation_toward(decode(aim.direction))};
 }
@@ -145,7 +152,7 @@ std::optional<Reason> Swing::advance(const Step& step, Contacts& out) {
     const auto consider = [&](const Meeting& meeting) {
         if (meeting.reason == Reason::none) {
             insert_ordered(cuts, meeting.contact, order_of);
-        } else if (!stop || order_of(meeting.contact) < order_of(stop->contact)) {
+        } else if (!stop || stop_order(meeting.contact) < stop_order(stop->contact)) {
             stop = meeting;
         }
     };
