@@ -53,7 +53,7 @@ struct Trial {
         track = {&rig, snapshot_s, tumble(dice, rig)};
         stage.play(150, [&](double ms) {
             // The ticks between snapshots are empty, which no step may notice.
-            const auto tick = static_cast<std::size_t>(ms / 25 + 0.5);
+            const auto tick = static_cast<std::size_t>(std::lround(ms / 25));
             return tick % 2 == 0 ? Poses{track.samples[tick / 2]} : Poses{};
         });
         start_s = stage.game.rules.time.tick_rate.seconds({stage.time(start_s * 1000).fractions});
