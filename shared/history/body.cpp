@@ -4,7 +4,7 @@ namespace hantei {
 
 Body Body::at(double fraction) const {
     Body moved = *this;
-    moved.place_root(fraction);
+    moved.place_root(state_, to_, fraction);
     return moved;
 }
 

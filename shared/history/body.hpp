@@ -4,6 +4,9 @@
 
 namespace hantei {
 
+/// Indexes into a rig's capsules.
+using CapsuleList = FixedVector<std::uint8_t, max_capsules_per_rig>;
+
 /// One body at one moment: two samples, read in place, and how far between them it lies. It is valid until
 /// the history next stores a pose. The root and the ends are blended apart, so a fast turn cannot collapse
 /// it.
@@ -50,7 +53,7 @@ public:
 private:
     friend class History;
 
-    void place_root(double fraction);
+    void place_root(const PoseHead& from, const PoseHead& to, double fraction);
 
     const Rig* rig_;
     const std::int16_t* from_ends_;
@@ -76,18 +79,18 @@ inline Body::Body(const Rig& rig, double step_m, const PoseHead& from, const std
       state_(from),
       to_(to),
       step_m_(step_m * scale()) {
-    place_root(fraction);
+    place_root(from, to, fraction);
 }
 
-inline void Body::place_root(double fraction) {
-    const FixedRotation& a = state_.rotation;
-    const FixedRotation& b = to_.rotation;
+inline void Body::place_root(const PoseHead& from, const PoseHead& to, double fraction) {
+    const FixedRotation& a = from.rotation;
+    const FixedRotation& b = to.rotation;
     const std::int64_t alignment =
         std::int64_t{a.x} * b.x + std::int64_t{a.y} * b.y + std::int64_t{a.z} * b.z + std::int64_t{a.w} * b.w;
     const int shortest_arc = alignment < 0 ? -1 : 1;
-    const auto blend = [&](int from, int to) { return from + (to * shortest_arc - from) * fraction; };
+    const auto blend = [&](int start, int end) { return start + (end * shortest_arc - start) * fraction; };
     fraction_ = fraction;
-    position_ = lerp(decode(state_.position), decode(to_.position), fraction);
+    position_ = lerp(decode(from.position), decode(to.position), fraction);
     turn_ = {blend(a.x, b.x), blend(a.y, b.y), blend(a.z, b.z), blend(a.w, b.w)};
     axes_ = basis_of(turn_);
 }

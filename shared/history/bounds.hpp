@@ -34,8 +34,10 @@ struct RigBounds {
 struct alignas(64) SphereBlock {
     static constexpr float no_sample = -1;
 
-    std::array<std::int32_t, max_lanes> x, y, z;
+    std::array<std::int32_t, max_lanes> x, z;
     std::array<float, max_lanes> radius;
+    /// Last, because the first pass over a crowd leaves it unread.
+    std::array<std::int32_t, max_lanes> y;
 };
 
 /// Writes the pose's sphere into one lane of the block.

@@ -20,6 +20,12 @@ static_assert(values_per_capsule * sizeof(std::int16_t) % alignof(PoseHead) == 0
 /// Vector code reads whole vectors from the last plane of the last sample.
 constexpr std::size_t over_read_bytes = max_lanes * sizeof(std::int16_t);
 
+constexpr std::size_t crowd_bodies = 256;
+
+std::size_t blocks_for(std::size_t rings) {
+    return (rings + max_lanes - 1) / max_lanes;
+}
+
 bool is_in_range(Tick tick) {
     return tick >= Tick{0} && tick <= max_tick;
 }
@@ -31,8 +37,10 @@ History::History(std::span<const Rig> rigs, const HistoryShape& shape)
       shape_{std::max<std::size_t>(shape.ticks, 1), shape.bodies,
              std::max<std::int64_t>(shape.snapshot_interval, 1)},
       sample_bytes_(bytes_per_sample(rigs)),
+      block_stride_(shape_.bodies > crowd_bodies ? 1 : shape_.ticks),
+      frame_stride_(shape_.bodies > crowd_bodies ? blocks_for(shape_.bodies) : 1),
       samples_(new std::byte[shape_.bodies * shape_.ticks * sample_bytes_ + over_read_bytes]),
-      spheres_(new SphereBlock[(shape_.bodies + max_lanes - 1) / max_lanes * shape_.ticks]),
+      spheres_(new SphereBlock[blocks_for(shape_.bodies) * shape_.ticks]),
       rig_bounds_(rigs.begin(), rigs.end()),
       rings_(shape_.bodies),
       frames_(shape_.ticks) {}
@@ -151,7 +159,9 @@ std::size_t History::add_ring(EntityId entity, Tick tick) {
     if (blocks_in_use() > blocks_before) {
         SphereBlock empty{};
         empty.radius.fill(SphereBlock::no_sample);
-        std::fill_n(&block_of(ring, 0), shape_.ticks, empty);
+        for (std::size_t frame = 0; frame < shape_.ticks; ++frame) {
+            block_of(ring, frame) = empty;
+        }
     }
     return ring;
 }

@@ -79,13 +79,15 @@ public:
     /// a point, and its direction may be zero too.
     void for_each_body_near(const Ray& ray, double radius_m, const View& view,
                             FunctionRef<void(const Body&)> visit) const;
-    /// The same but for one entity, mostly nearest first. `visit` returns how far along the ray capsules
-    /// still matter, which must never grow: a body without boxes that lies wholly beyond is then skipped.
-    void for_each_body_along(const Ray& ray, double radius_m, const View& view, EntityId except,
+    /// The same for a quantised ray, without one entity, and mostly nearest first. `visit` returns how far
+    /// along the ray capsules still matter, which must never grow: a body without boxes that lies wholly
+    /// beyond is then skipped.
+    void for_each_body_along(const FixedPoint& origin, const FixedDirection& direction, double length_m,
+                             double radius_m, const View& view, EntityId except,
                              FunctionRef<double(const Body&)> visit) const;
-    /// In rising order, every capsule on these layers that comes within `radius_m` of a ray in root space,
-    /// and perhaps others on them. The body's samples must lie in this history.
-    [[nodiscard]] CapsuleList capsules_near(const Body& body, const Ray& local_ray, double radius_m,
+    /// Every capsule on these layers that comes within `radius_m` of a ray in root space, and perhaps others
+    /// on them. The body's samples must lie in this history.
+    [[nodiscard]] CapsuleBits capsules_near(const Body& body, const Ray& local_ray, double radius_m,
                                             LayerMask layers) const;
 
 private:
@@ -112,7 +114,7 @@ private:
         return age <= newest_frame_ ? newest_frame_ - age : newest_frame_ + shape_.ticks - age;
     }
     [[nodiscard]] SphereBlock& block_of(std::size_t ring, std::size_t frame) const {
-        return spheres_[ring / max_lanes * shape_.ticks + frame];
+        return spheres_[ring / max_lanes * block_stride_ + frame * frame_stride_];
     }
     [[nodiscard]] bool has_sample(std::size_t ring, std::size_t frame) const {
         return frame != no_frame && block_of(ring, frame).radius[ring % max_lanes] >= 0;
@@ -143,12 +145,20 @@ private:
     [[nodiscard]] std::size_t newest_frame_with(std::size_t ring, MatchTime time) const;
     [[nodiscard]] std::optional<Body> hold_newest(std::size_t ring, MatchTime time) const;
 
+    void prefetch(std::size_t ring, const Bracket& bracket) const;
+    /// Fills in the query's spheres.
+    void scan(SphereQuery& query, const View& view, EntityId except,
+              FunctionRef<double(const Body&)> visit) const;
+
     std::span<const Rig> rigs_;
     HistoryShape shape_;
     std::size_t sample_bytes_;
+    /// Through `spheres_`, from one block of rings to the next and from one frame to the next.
+    std::size_t block_stride_, frame_stride_;
     Tick newest_{-1};
     std::size_t newest_frame_ = 0;
-    // Both are laid out ring by ring, so the pages of rings that a match never uses are never touched.
+    // Laid out ring by ring, so the pages of rings that a match never uses are never touched. The exception
+    // is the spheres of a crowd, which lie frame by frame for the sake of the scan.
     std::unique_ptr<std::byte[]> samples_;
     std::unique_ptr<SphereBlock[]> spheres_;
     std::vector<RigBounds> rig_bounds_;
@@ -156,5 +166,19 @@ private:
     std::vector<Frame> frames_;
     std::optional<Tick> newest_closed_;
 };
+
+inline CapsuleBits History::capsules_near(const Body& body, const Ray& local_ray, double radius_m,
+                                          LayerMask layers) const {
+    // The moment is small for a line that passes the body, so its range costs the floats nothing.
+    const double steps_per_m = 1 / body.step_m_;
+    const CapsuleQuery query{.from = body.from_ends_,
+                             .to = body.to_ends_,
+                             .fraction = static_cast<float>(body.fraction_),
+                             .moment = to_floats(cross(local_ray.origin, local_ray.direction) * steps_per_m),
+                             .direction = to_floats(local_ray.direction),
+                             .radius = with_margin(static_cast<float>(radius_m * steps_per_m)),
+                             .layers = layers};
+    return hantei::capsules_near(query, rig_bounds_[body.state().rig]);
+}
 
 }  // namespace hantei

@@ -1,6 +1,6 @@
 #include "shared/history/reject.hpp"
 
-#include <bit>
+#include <limits>
 
 // Highway compiles this file once for each instruction set.
 #undef HWY_TARGET_INCLUDE
@@ -48,10 +48,14 @@ HWY_INLINE void move_back(const Triple& direction, V distance, V& x, V& y, V& z)
     z = hn::NegMulAdd(distance, all(direction[2]), z);
 }
 
-HWY_INLINE unsigned bits_of(hn::Mask<Floats> mask) {
+HWY_INLINE std::uint64_t bits_of(hn::Mask<Floats> mask) {
     std::uint8_t bytes[8] = {};
     hn::StoreMaskBits(Floats(), mask, bytes);
-    return bytes[0] | static_cast<unsigned>(bytes[1]) << 8;
+    return bytes[0] | std::uint64_t{bytes[1]} << 8;
+}
+
+HWY_INLINE V to_floats(const std::int32_t* values) {
+    return hn::ConvertTo(Floats(), hn::Load(Ints(), values));
 }
 
 /// Subtracts in integers, so that the result is as fine far from the world's origin as near it.
@@ -59,9 +63,41 @@ HWY_INLINE V offset(const std::int32_t* values, std::int32_t origin) {
     return hn::ConvertTo(Floats(), hn::Sub(hn::Load(Ints(), values), hn::Set(Ints(), origin)));
 }
 
+/// Writes the blocks in which any ring comes near the upright plane through the ray, and returns how many.
+/// That takes a third of the work of `test_spheres`, and leaves few blocks of a crowd.
+HWY_INLINE std::size_t blocks_near_plane(const SphereQuery& query, std::size_t first, std::size_t last,
+                                         std::size_t* out) {
+    // Coordinates go to floats whole here, which at the world's edge costs under half of this.
+    constexpr float whole_world_margin_steps = 1024;
+    // A normal that is shorter than 1 only keeps more.
+    const float normal_x = query.length > 0 ? query.direction[2] : 1;
+    const float normal_z = query.length > 0 ? -query.direction[0] : 0;
+    const V base =
+        all(-normal_x * static_cast<float>(query.origin.x) - normal_z * static_cast<float>(query.origin.z));
+    const V nx = all(normal_x), nz = all(normal_z),
+            thickness = all(with_margin(query.radius) + whole_world_margin_steps);
+    std::size_t kept = 0;
+    for (std::size_t block = first; block < last; ++block) {
+        const SphereBlock& from = query.from[block * query.stride];
+        const SphereBlock& to = query.to[block * query.stride];
+        V gap = all(std::numeric_limits<float>::max());
+        for (std::size_t lane = 0; lane < max_lanes; lane += hn::Lanes(Floats())) {
+            const V a =
+                hn::MulAdd(to_floats(&from.x[lane]), nx, hn::MulAdd(to_floats(&from.z[lane]), nz, base));
+            const V b = hn::MulAdd(to_floats(&to.x[lane]), nx, hn::MulAdd(to_floats(&to.z[lane]), nz, base));
+            const V radius =
+                hn::Max(hn::Load(Floats(), &from.radius[lane]), hn::Load(Floats(), &to.radius[lane]));
+            gap = hn::Min(gap, hn::Sub(hn::Max(hn::Min(a, b), hn::Neg(hn::Max(a, b))), radius));
+        }
+        out[kept] = block;
+        kept += !hn::AllFalse(Floats(), hn::Le(gap, thickness));
+    }
+    return kept;
+}
+
 /// Tests the sphere around each ring's two spheres, which covers every fraction, holds and teleports alike.
-HWY_INLINE unsigned test_spheres(const SphereQuery& query, const SphereBlock& from, const SphereBlock& to,
-                                 std::size_t lane, V& entry) {
+HWY_INLINE hn::Mask<Floats> test_spheres(const SphereQuery& query, const SphereBlock& from,
+                                         const SphereBlock& to, std::size_t lane, V& entry) {
     const V zero = hn::Zero(Floats()), half = all(0.5F);
     const V from_radius = hn::Load(Floats(), &from.radius[lane]);
     const V to_radius = hn::Load(Floats(), &to.radius[lane]);
@@ -84,19 +120,59 @@ HWY_INLINE unsigned test_spheres(const SphereQuery& query, const SphereBlock& fr
     const V reach = hn::MulAdd(hn::Add(radius, nearest), all(relative_margin), radius);
     move_back(query.direction, nearest, x, y, z);
     entry = hn::Sub(depth, reach);
-    return bits_of(hn::And(hn::Ge(from_radius, zero), hn::Le(squared(x, y, z), hn::Mul(reach, reach))));
+    return hn::And(hn::Ge(from_radius, zero), hn::Le(squared(x, y, z), hn::Mul(reach, reach)));
 }
 
-/// One blended end, relative to the line and flattened onto the plane across it.
-HWY_INLINE void project_end(const CapsuleQuery& query, std::size_t at, std::size_t plane, V& x, V& y, V& z) {
-    const V fraction = all(query.fraction), rest = all(1 - query.fraction);
-    x = hn::MulAdd(load_ends(query.from + at), rest, all(-query.point[0]));
-    y = hn::MulAdd(load_ends(query.from + at + plane), rest, all(-query.point[1]));
-    z = hn::MulAdd(load_ends(query.from + at + 2 * plane), rest, all(-query.point[2]));
-    x = hn::MulAdd(load_ends(query.to + at), fraction, x);
-    y = hn::MulAdd(load_ends(query.to + at + plane), fraction, y);
-    z = hn::MulAdd(load_ends(query.to + at + 2 * plane), fraction, z);
-    move_back(query.direction, along(query.direction, x, y, z), x, y, z);
+/// Appends without a branch: which blocks hold a candidate is nothing that a CPU can predict.
+HWY_INLINE std::size_t add_near_rings(const SphereQuery& query, std::size_t block, std::size_t found,
+                                      NearRings& out) {
+    for (std::size_t lane = 0; lane < max_lanes; lane += hn::Lanes(Floats())) {
+        V entry;
+        const auto near = test_spheres(query, query.from[block * query.stride],
+                                       query.to[block * query.stride], lane, entry);
+        const auto rings = hn::Add(hn::Iota(Ints(), 0),
+                                   hn::Set(Ints(), static_cast<std::int32_t>(block * max_lanes + lane)));
+        hn::StoreU(hn::Compress(rings, hn::RebindMask(Ints(), near)), Ints(), &out.rings[found]);
+        hn::StoreU(hn::Compress(entry, near), Floats(), &out.entries[found]);
+        found += hn::CountTrue(Floats(), near);
+    }
+    return found;
+}
+
+HWY_INLINE V blended(const CapsuleQuery& query, std::size_t at) {
+    return hn::MulAdd(load_ends(query.from + at), all(1 - query.fraction),
+                      hn::Mul(load_ends(query.to + at), all(query.fraction)));
+}
+
+/// The cross product with the direction, less the moment: flattens a point onto the plane across a line.
+HWY_INLINE void flatten(const Triple& direction, const Triple& moment, V& x, V& y, V& z) {
+    const V dx = all(direction[0]), dy = all(direction[1]), dz = all(direction[2]);
+    const V flat_x = hn::NegMulAdd(z, dy, hn::MulSub(y, dz, all(moment[0])));
+    const V flat_y = hn::NegMulAdd(x, dz, hn::MulSub(z, dx, all(moment[1])));
+    z = hn::NegMulAdd(y, dx, hn::MulSub(x, dy, all(moment[2])));
+    x = flat_x;
+    y = flat_y;
+}
+
+/// Seen along the line, a capsule is a segment with a radius, and the line is the origin.
+HWY_INLINE std::uint64_t test_capsules(const CapsuleQuery& query, const RigBounds& rig, std::size_t i) {
+    const std::size_t plane = rig.capsules;
+    V x = blended(query, i), y = blended(query, i + plane), z = blended(query, i + 2 * plane);
+    V ex = hn::Sub(x, blended(query, i + 3 * plane));
+    V ey = hn::Sub(y, blended(query, i + 4 * plane));
+    V ez = hn::Sub(z, blended(query, i + 5 * plane));
+    flatten(query.direction, query.moment, x, y, z);
+    flatten(query.direction, {}, ex, ey, ez);
+
+    // Keeps a capsule seen end-on from dividing by zero. It moves the nearest point by under a step.
+    const V span = hn::Max(squared(ex, ey, ez), all(0.01F));
+    const V t = hn::Min(hn::Max(hn::Div(dot(x, y, z, ex, ey, ez), span), hn::Zero(Floats())), all(1));
+    const V gap = squared(hn::NegMulAdd(t, ex, x), hn::NegMulAdd(t, ey, y), hn::NegMulAdd(t, ez, z));
+
+    const auto shared_layers = hn::And(hn::LoadU(Words(), &rig.layers[i]), hn::Set(Words(), query.layers));
+    const auto off_layer = hn::RebindMask(Floats(), hn::Eq(shared_layers, hn::Zero(Words())));
+    const V reach = hn::Add(hn::LoadU(Floats(), &rig.radii[i]), all(query.radius));
+    return bits_of(hn::Le(gap, hn::IfThenElse(off_layer, all(-1), hn::Mul(reach, reach))));
 }
 
 HWY_INLINE V squared_reach(const std::int16_t* x, const RigBounds& rig) {
@@ -134,50 +210,32 @@ float reach_kernel(const std::int16_t* ends, const RigBounds& rig) {
     return hn::GetLane(hn::MaxOfLanes(Floats(), reach));
 }
 
-std::size_t spheres_kernel(const SphereQuery& given, std::size_t first, std::size_t last, NearRing* out) {
-    const SphereQuery query = given;  // A copy cannot alias `out`, so it stays in registers.
+std::size_t spheres_kernel(const SphereQuery& query, std::size_t first, std::size_t last,
+                           NearRings& HWY_RESTRICT out) {
+    constexpr std::size_t crowd_blocks = 8;
     std::size_t found = 0;
-    for (std::size_t block = first; block < last; ++block) {
-        const SphereBlock& from = query.from[block * query.stride];
-        const SphereBlock& to = query.to[block * query.stride];
-        for (std::size_t lane = 0; lane < max_lanes; lane += hn::Lanes(Floats())) {
-            V entry;
-            unsigned bits = test_spheres(query, from, to, lane, entry);
-            if (bits == 0) continue;
-            alignas(64) float entries[max_lanes];
-            hn::Store(entry, Floats(), entries);
-            for (; bits != 0; bits &= bits - 1) {
-                const int bit = std::countr_zero(bits);
-                out[found++] = {entries[bit], static_cast<std::uint32_t>(block * max_lanes + lane + bit)};
-            }
+    if (last - first < crowd_blocks) {
+        for (std::size_t block = first; block < last; ++block) {
+            found = add_near_rings(query, block, found, out);
         }
+        return found;
+    }
+    std::size_t blocks[blocks_per_pass];
+    const std::size_t kept = blocks_near_plane(query, first, last, blocks);
+    for (std::size_t i = 0; i < kept; ++i) {
+        found = add_near_rings(query, blocks[i], found, out);
     }
     return found;
 }
 
-void capsules_kernel(const CapsuleQuery& query, const RigBounds& rig, CapsuleList& out) {
-    // Keeps a capsule seen end-on from dividing by zero. It moves the nearest point by under a step.
-    constexpr float least_squared_length = 0.01F;
-    const std::size_t count = rig.capsules;
-    for (std::size_t i = 0; i < count; i += hn::Lanes(Floats())) {
-        V x, y, z, bx, by, bz;
-        project_end(query, i, count, x, y, z);
-        project_end(query, i + 3 * count, count, bx, by, bz);
-        const V ex = hn::Sub(x, bx), ey = hn::Sub(y, by), ez = hn::Sub(z, bz);
-        const V best =
-            hn::Div(dot(x, y, z, ex, ey, ez), hn::Max(squared(ex, ey, ez), all(least_squared_length)));
-        const V t = hn::Min(hn::Max(best, hn::Zero(Floats())), all(1));
-        const V gap = squared(hn::NegMulAdd(t, ex, x), hn::NegMulAdd(t, ey, y), hn::NegMulAdd(t, ez, z));
-
-        const V reach = hn::Add(hn::LoadU(Floats(), &rig.radii[i]), all(query.radius));
-        const auto shared_layers =
-            hn::And(hn::LoadU(Words(), &rig.layers[i]), hn::Set(Words(), query.layers));
-        const auto off_layer = hn::RebindMask(Floats(), hn::Eq(shared_layers, hn::Zero(Words())));
-        unsigned bits = bits_of(hn::AndNot(off_layer, hn::Le(gap, hn::Mul(reach, reach))));
-        for (; bits != 0; bits &= bits - 1) {
-            out.push_back(static_cast<std::uint8_t>(i + std::countr_zero(bits)));
-        }
+CapsuleBits capsules_kernel(const CapsuleQuery& query, const RigBounds& rig) {
+    CapsuleBits near;
+    for (std::size_t i = 0; i < rig.capsules; i += hn::Lanes(Floats())) {
+        const std::uint64_t bits = test_capsules(query, rig, i) << i % 64;
+        near.low |= i < 64 ? bits : 0;
+        near.high |= i < 64 ? 0 : bits;
     }
+    return near;
 }
 
 }  // namespace hantei::HWY_NAMESPACE
@@ -194,12 +252,12 @@ float reach_of(const std::int16_t* ends, const RigBounds& rig) {
     return HWY_DYNAMIC_DISPATCH(reach_kernel)(ends, rig);
 }
 
-std::size_t spheres_near(const SphereQuery& query, std::size_t first, std::size_t last, NearRing* out) {
+std::size_t spheres_near(const SphereQuery& query, std::size_t first, std::size_t last, NearRings& out) {
     return HWY_DYNAMIC_DISPATCH(spheres_kernel)(query, first, last, out);
 }
 
-void capsules_near(const CapsuleQuery& query, const RigBounds& rig, CapsuleList& out) {
-    HWY_DYNAMIC_DISPATCH(capsules_kernel)(query, rig, out);
+CapsuleBits capsules_near(const CapsuleQuery& query, const RigBounds& rig) {
+    return HWY_DYNAMIC_DISPATCH(capsules_kernel)(query, rig);
 }
 
 }  // namespace hantei

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bit>
+
 #include "shared/history/bounds.hpp"
 
 // The vector code, chosen at run time for the CPU. It works in single precision and may round differently on
@@ -16,6 +18,10 @@ inline constexpr float margin_steps = 4;
     return steps * (1 + relative_margin) + margin_steps;
 }
 
+[[nodiscard]] inline std::array<float, 3> to_floats(const Vec3& v) {
+    return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
+}
+
 /// From the rig's centre to the furthest point of a pose's capsules, in steps. Reads only the ends.
 [[nodiscard]] float reach_of(const std::int16_t* ends, const RigBounds& rig);
 
@@ -30,19 +36,22 @@ struct SphereQuery {
     float length, radius;
 };
 
-struct NearRing {
-    /// The ray meets nothing of the body before this many steps.
-    float entry;
-    std::uint32_t ring;
-};
-
 /// How many blocks one call of `spheres_near` takes.
 inline constexpr std::size_t blocks_per_pass = 64;
+
+struct NearRings {
+    /// With room for a whole vector after the last.
+    static constexpr std::size_t capacity = (blocks_per_pass + 1) * max_lanes;
+
+    std::array<std::int32_t, capacity> rings;
+    /// The ray meets nothing of the ring's body before this many steps.
+    std::array<float, capacity> entries;
+};
 
 /// Lists the rings of the blocks from `first` to before `last` that have a sample in `from`, and whose body
 /// may touch the ray anywhere between the two ticks. Returns how many.
 [[nodiscard]] std::size_t spheres_near(const SphereQuery& query, std::size_t first, std::size_t last,
-                                       NearRing* out);
+                                       NearRings& out);
 
 /// A thick, endless line in root space among the blended capsules of one body, in the steps of its ends.
 struct CapsuleQuery {
@@ -50,16 +59,31 @@ struct CapsuleQuery {
     const std::int16_t* from;
     const std::int16_t* to;
     float fraction;
-    /// The point of the line nearest the root.
-    std::array<float, 3> point;
+    /// The cross product of any point of the line with its direction.
+    std::array<float, 3> moment;
     std::array<float, 3> direction;
     float radius;
     LayerMask layers;
 };
 
-using CapsuleList = FixedVector<std::uint8_t, max_capsules_per_rig>;
+/// One bit for each capsule of a rig. It is its own iterator, over their indexes in rising order.
+struct CapsuleBits {
+    std::uint64_t low = 0, high = 0;
 
-/// Adds the capsules on the query's layers that may touch the line, in rising order.
-void capsules_near(const CapsuleQuery& query, const RigBounds& rig, CapsuleList& out);
+    [[nodiscard]] bool empty() const { return (low | high) == 0; }
+    [[nodiscard]] CapsuleBits begin() const { return *this; }
+    [[nodiscard]] CapsuleBits end() const { return {}; }
+    std::uint8_t operator*() const {
+        return static_cast<std::uint8_t>(low != 0 ? std::countr_zero(low) : 64 + std::countr_zero(high));
+    }
+    void operator++() {
+        *this = low != 0 ? CapsuleBits{low & (low - 1), high} : CapsuleBits{0, high & (high - 1)};
+    }
+    friend bool operator==(const CapsuleBits&, const CapsuleBits&) = default;
+};
+static_assert(max_capsules_per_rig <= 128);
+
+/// The capsules on the query's layers that may touch the line.
+[[nodiscard]] CapsuleBits capsules_near(const CapsuleQuery& query, const RigBounds& rig);
 
 }  // namespace hantei

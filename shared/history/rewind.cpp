@@ -1,6 +1,10 @@
+#include <hwy/cache_control.h>
+
 #include <limits>
+#include <numeric>
 
 #include "shared/history/history.hpp"
+#include "shared/history/rank.hpp"
 
 // Placing a history's bodies under a view.
 
@@ -18,25 +22,23 @@ const Placement& placement_of(const View& view, EntityId entity) {
     return found != nullptr ? found->placement : view.placement;
 }
 
-std::array<float, 3> to_floats(const Vec3& v) {
-    return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
-}
-
 /// Lengths beyond any in the world are cut, so that their squares fit a float.
 float to_steps(double metres) {
     constexpr double longest_m = 1e9;
     return static_cast<float>(std::min(metres, longest_m) * (1 / position_step_m));
 }
 
-/// An origin outside the world moves onto its edge, and the ray thickens by as much.
-SphereQuery sphere_query(const Ray& ray, double radius_m) {
-    const FixedPoint origin = saturate_point(ray.origin);
-    const Vec3 moved = ray.origin - decode(origin);
-    const double thickness_m = radius_m + std::abs(moved.x) + std::abs(moved.y) + std::abs(moved.z);
-    return {.origin = origin,
-            .direction = to_floats(ray.direction),
-            .length = to_steps(ray.length),
-            .radius = to_steps(thickness_m) + margin_steps};
+/// Lists the indexes of the first `count` rings, nearest first.
+void sort_by_entry(const NearRings& near, std::size_t count, std::uint16_t* order) {
+    // Counting each one's rank has no branch to mispredict, which beats a sort for the usual few.
+    constexpr std::size_t few = 16;
+    if (count > few) {
+        std::iota(order, order + count, std::uint16_t{0});
+        std::sort(order, order + count,
+                  [&](std::size_t a, std::size_t b) { return near.entries[a] < near.entries[b]; });
+        return;
+    }
+    rank_few(count, order, [&](std::size_t i) { return near.entries[i]; });
 }
 
 }  // namespace
@@ -146,14 +148,45 @@ void History::for_each_body(const View& view, FunctionRef<void(const Body&)> vis
 
 void History::for_each_body_near(const Ray& ray, double radius_m, const View& view,
                                  FunctionRef<void(const Body&)> visit) const {
-    for_each_body_along(ray, radius_m, view, EntityId::none, [&](const Body& body) {
+    // An origin outside the world moves onto its edge, and the ray thickens by as much.
+    const FixedPoint origin = saturate_point(ray.origin);
+    const Vec3 moved = ray.origin - decode(origin);
+    const double thickness_m = radius_m + std::abs(moved.x) + std::abs(moved.y) + std::abs(moved.z);
+    SphereQuery query{.origin = origin,
+                      .direction = to_floats(ray.direction),
+                      .length = to_steps(ray.length),
+                      .radius = to_steps(thickness_m) + margin_steps};
+    scan(query, view, EntityId::none, [&](const Body& body) {
         visit(body);
         return std::numeric_limits<double>::infinity();
     });
 }
 
-void History::for_each_body_along(const Ray& ray, double radius_m, const View& view, EntityId except,
+void History::for_each_body_along(const FixedPoint& origin, const FixedDirection& direction, double length_m,
+                                  double radius_m, const View& view, EntityId except,
                                   FunctionRef<double(const Body&)> visit) const {
+    const auto unit = [](std::int32_t steps) { return static_cast<float>(steps) * 0x1p-30F; };
+    SphereQuery query{.origin = {origin.x, origin.y, origin.z},
+                      .direction = {unit(direction.x), unit(direction.y), unit(direction.z)},
+                      .length = to_steps(length_m),
+                      .radius = to_steps(radius_m) + margin_steps};
+    scan(query, view, except, visit);
+}
+
+/// Asks for all the cache lines of both samples at once, rather than missing them one after another.
+inline void History::prefetch(std::size_t ring, const Bracket& bracket) const {
+    constexpr std::size_t line_bytes = 64;
+    const std::byte* from = sample_at(ring, bracket.from);
+    const std::byte* to = sample_at(ring, bracket.to);
+    for (std::size_t at = 0; at < sample_bytes_; at += line_bytes) {
+        hwy::Prefetch(from + at);
+        hwy::Prefetch(to + at);
+    }
+    hwy::Prefetch(to + sample_bytes_ - 1);
+}
+
+void History::scan(SphereQuery& query, const View& view, EntityId except,
+                   FunctionRef<double(const Body&)> visit) const {
     if (view.placement.absent) {
         return for_each_body(view, [&](const Body& body) {
             if (body.state().entity != except) visit(body);
@@ -167,43 +200,26 @@ void History::for_each_body_along(const Ray& ray, double radius_m, const View& v
     const Bracket bracket = bracket_of(view.placement, view.time);
     if (bracket.from == no_frame) return;
 
-    SphereQuery query = sphere_query(ray, radius_m);
-    query.from = spheres_.get() + bracket.from;
-    query.to = spheres_.get() + bracket.to;
-    query.stride = shape_.ticks;
-    std::array<NearRing, blocks_per_pass * max_lanes> found;
-    for (std::size_t first = 0; first < blocks_in_use(); first += blocks_per_pass) {
-        const std::size_t last = std::min(first + blocks_per_pass, blocks_in_use());
-        const std::span candidates(found.data(), spheres_near(query, first, last, found.data()));
-        if (candidates.size() > 1) {
-            std::sort(candidates.begin(), candidates.end(),
-                      [](const NearRing& a, const NearRing& b) { return a.entry < b.entry; });
+    query.from = spheres_.get() + bracket.from * frame_stride_;
+    query.to = spheres_.get() + bracket.to * frame_stride_;
+    query.stride = block_stride_;
+    NearRings near;
+    std::uint16_t order[NearRings::capacity];
+    for (std::size_t first = 0, blocks = blocks_in_use(); first < blocks; first += blocks_per_pass) {
+        const std::size_t count = spheres_near(query, first, std::min(first + blocks_per_pass, blocks), near);
+        for (std::size_t i = 0; i < count; ++i) {
+            prefetch(near.rings[i], bracket);
         }
-        for (const NearRing& candidate : candidates) {
-            const RingTable::Ring& ring = rings_[candidate.ring];
+        if (count > 1) sort_by_entry(near, count, order);
+        for (std::size_t i = 0; i < count; ++i) {
+            const std::size_t at = count > 1 ? order[i] : 0;
+            const RingTable::Ring& ring = rings_[near.rings[at]];
             if (ring.entity == except) continue;
-            if (candidate.entry * position_step_m > horizon_m && !ring.has_boxes) continue;
+            if (near.entries[at] * position_step_m > horizon_m && !ring.has_boxes) continue;
             if (!view.overrides.empty() && override_of(view, ring.entity) != nullptr) continue;
-            horizon_m = visit(body_in(candidate.ring, bracket));
+            horizon_m = visit(body_in(near.rings[at], bracket));
         }
     }
-}
-
-CapsuleList History::capsules_near(const Body& body, const Ray& local_ray, double radius_m,
-                                   LayerMask layers) const {
-    // The line restarts beside the body in double precision, so its range costs the floats nothing.
-    const Vec3 point = local_ray.at(-dot(local_ray.origin, local_ray.direction));
-    const double steps_per_m = 1 / body.step_m_;
-    const CapsuleQuery query{.from = body.from_ends_,
-                             .to = body.to_ends_,
-                             .fraction = static_cast<float>(body.fraction_),
-                             .point = to_floats(point * steps_per_m),
-                             .direction = to_floats(local_ray.direction),
-                             .radius = with_margin(static_cast<float>(radius_m * steps_per_m)),
-                             .layers = layers};
-    CapsuleList found;
-    hantei::capsules_near(query, rig_bounds_[body.state().rig], found);
-    return found;
 }
 
 }  // namespace hantei

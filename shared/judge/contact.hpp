@@ -7,13 +7,17 @@
 
 namespace hantei {
 
+[[nodiscard]] inline FixedRotation facing_of(const Body& body) {
+    const Quat facing = body.rotation();
+    const auto steps = [](double component) { return round_to<std::int16_t>(component * 32767); };
+    return {steps(facing.x), steps(facing.y), steps(facing.z), steps(facing.w)};
+}
+
 /// A contact that names a body and its rewound state, but no place yet.
 [[nodiscard]] inline Contact contact_with(const Body& body, ContactKind kind) {
     const PoseHead& state = body.state();
-    const Quat facing = body.rotation();
-    const auto steps = [](double component) { return round_to<std::int16_t>(component * 32767); };
     return {.entity = state.entity,
-            .facing = {steps(facing.x), steps(facing.y), steps(facing.z), steps(facing.w)},
+            .facing = facing_of(body),
             .life = state.life,
             .flags = state.flags,
             .kind = kind,

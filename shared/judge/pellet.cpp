@@ -4,6 +4,7 @@
 
 #include "shared/geometry/cast.hpp"
 #include "shared/geometry/raycast.hpp"
+#include "shared/history/rank.hpp"
 #include "shared/judge/contact.hpp"
 #include "shared/judge/damage.hpp"
 
@@ -13,24 +14,23 @@ namespace {
 constexpr double endless = std::numeric_limits<double>::infinity();
 
 /// Moves the last element down to its place, after its equals.
-template <typename T, typename Less = std::less<>>
-void settle_last(T* first, T* end, Less less = {}) {
+template <typename T, typename Less>
+void settle_last(T* first, T* end, Less less) {
     for (T* at = end - 1; at != first && less(at[0], at[-1]); --at) {
         std::swap(at[0], at[-1]);
     }
 }
 
-/// Keeps one pellet's contacts in order.
-void insert(Contacts& contacts, const Contact& contact) {
-    contacts.push_back(contact);
+void settle_last(Contacts& contacts) {
     settle_last(contacts.begin(), contacts.end(), [](const Contact& a, const Contact& b) {
-        return std::tie(a.pellet, a.distance_m, a.entity, a.capsule) <
-               std::tie(b.pellet, b.distance_m, b.entity, b.capsule);
+        if (a.pellet != b.pellet || a.distance_m > b.distance_m) return false;
+        return std::tie(a.distance_m, a.entity, a.capsule) < std::tie(b.distance_m, b.entity, b.capsule);
     });
 }
 
-bool is_invulnerable(const Contact& contact) {
-    return (contact.flags & pose_flags::invulnerable) != 0;
+void insert(Contacts& contacts, const Contact& contact) {
+    contacts.push_back(contact);
+    settle_last(contacts);
 }
 
 /// How far the ray's centre line runs inside the box.
@@ -55,38 +55,45 @@ double Pellet::meet(const Body& body) {
         meet_capsules(body, local);
         if (!body.rig().boxes.empty() && !shot_.ignored.boxes(body.state())) meet_boxes(body, local);
     }
-    return std::min(ends_in_victim_ ? victims_[order_[victim_count_ - 1]].front().distance : endless,
+    return std::min(ends_in_victim_ ? victims_[order_[victim_count_ - 1]][0].distance : endless,
                     ends_in_barrier_ ? barriers_.back().distance : endless);
 }
 
 void Pellet::meet_capsules(const Body& body, const Ray& local) {
     const double radius = shot_.ballistics.radius_m;
-    const CapsuleList candidates = shot_.history.capsules_near(body, local, radius, shot_.weapon.layers);
+    const CapsuleBits candidates = shot_.history.capsules_near(body, local, radius, shot_.weapon.layers);
     if (candidates.empty()) return;
 
     Victim& victim = victims_[order_[victim_count_]];
-    victim.clear();
-    Contact on_body = contact_with(body, ContactKind::crossed);
-    on_body.pellet = index_;
+    const PoseHead& state = body.state();
+    victim.facing = facing_of(body);
+    victim.entity = state.entity;
+    victim.life = state.life;
+    victim.flags = state.flags;
+    victim.rig = state.rig;
+    victim.count = 0;
     for (const std::uint8_t capsule : candidates) {
         const auto hit = sphere_cast(local, radius, body.local_capsule(capsule));
         if (!hit) continue;
-        victim.push_back({hit->distance, on_body});
-        set_place(victim.back().contact, body.to_world(*hit));
-        set_capsule(victim.back().contact, body.rig(), capsule);
-        settle_last(victim.begin(), victim.end());
+        Crossing& crossing = victim.crossings[victim.count++];
+        crossing.distance = hit->distance;
+        crossing.point = saturate_point(body.to_world(hit->point));
+        crossing.normal = quantise_normal(body.axes().to_world(hit->normal));
+        crossing.capsule = capsule;
+        crossing.group = body.rig().capsules[capsule].group;
     }
-    if (!victim.empty()) add_victim();
+    rank_few(victim.count, victim.order.data(), [&](std::size_t i) { return victim.crossings[i].distance; });
+    if (victim.count > 0) add_victim();
 }
 
 /// Takes the first free victim onto the path.
 void Pellet::add_victim() {
     ++victim_count_;
     settle_last(order_.data(), order_.data() + victim_count_,
-                [&](std::uint8_t a, std::uint8_t b) { return victims_[a].front() < victims_[b].front(); });
+                [&](std::uint8_t a, std::uint8_t b) { return victims_[a].place() < victims_[b].place(); });
     const std::size_t passes = std::min<std::size_t>(shot_.ballistics.pierce_bodies, max_pierced);
     for (std::size_t i = 0; i < victim_count_; ++i) {
-        if (i < passes && !is_invulnerable(victims_[order_[i]].front().contact)) continue;
+        if (i < passes && !victims_[order_[i]].is_invulnerable()) continue;
         victim_count_ = i + 1;
         ends_in_victim_ = true;
     }
@@ -97,7 +104,7 @@ void Pellet::meet_boxes(const Body& body, const Ray& local) {
         const OrientedBox box = body.local_box(i);
         const auto hit = sphere_cast(local, shot_.ballistics.radius_m, box);
         if (!hit) continue;
-        add_barrier({hit->distance, box_contact(ContactKind::pierced, body, i, body.to_world(*hit))},
+        add_barrier(hit->distance, box_contact(ContactKind::pierced, body, i, body.to_world(*hit)),
                     thickness_of(box, local));
     }
 }
@@ -111,13 +118,13 @@ void Pellet::meet_level() {
     if (ends_in_victim_) {
         ray.length = 0;
         for (std::size_t i = 0; i < victim_count_; ++i) {
-            ray.length = std::max(ray.length, victims_[order_[i]].back().distance);
+            const Victim& victim = victims_[order_[i]];
+            ray.length = std::max(ray.length, victim[victim.count - 1].distance);
         }
     }
     const auto add_wall = [&](const LevelHit& hit, double thickness) {
-        const Entry entry{hit.distance, level_contact(ContactKind::pierced, hit.material, hit)};
-        add_barrier(entry, thickness);
-        return !ends_in_barrier_ || entry < barriers_.back();
+        add_barrier(hit.distance, level_contact(ContactKind::pierced, hit.material, hit), thickness);
+        return !is_past_last_barrier({hit.distance, EntityId::none, no_index});
     };
     const double radius = shot_.ballistics.radius_m;
     if (shot_.ballistics.pierce_walls_m > 0) {
@@ -128,10 +135,11 @@ void Pellet::meet_level() {
     }
 }
 
-void Pellet::add_barrier(const Entry& entry, double thickness) {
-    barriers_.push_back({entry, cost_of(shot_, entry.contact.material, thickness)});
+void Pellet::add_barrier(double distance, const Contact& contact, double thickness) {
+    barriers_.push_back({distance, cost_of(shot_, contact.material, thickness), contact});
     barriers_.back().contact.pellet = index_;
-    settle_last(barriers_.begin(), barriers_.end());
+    settle_last(barriers_.begin(), barriers_.end(),
+                [](const Barrier& a, const Barrier& b) { return a.place() < b.place(); });
     double spent = 0;
     for (std::size_t i = 0; i < barriers_.size(); ++i) {
         spent += barriers_[i].cost;
@@ -142,8 +150,8 @@ void Pellet::add_barrier(const Entry& entry, double thickness) {
     }
 }
 
-bool Pellet::is_past_last_barrier(const Entry& entry) const {
-    return ends_in_barrier_ && barriers_.back() < entry;
+bool Pellet::is_past_last_barrier(const Place& place) const {
+    return ends_in_barrier_ && barriers_.back().place() < place;
 }
 
 Reason Pellet::report(Contacts& contacts, std::size_t& spare) const {
@@ -151,15 +159,13 @@ Reason Pellet::report(Contacts& contacts, std::size_t& spare) const {
     const Barrier* barrier = barriers_.begin();
     for (std::size_t i = 0; i < victim_count_; ++i) {
         const Victim& victim = victims_[order_[i]];
-        if (is_past_last_barrier(victim.front())) break;
-        for (; barrier != barriers_.end() && *barrier < victim.front(); ++barrier) {
+        if (is_past_last_barrier(victim.place())) break;
+        for (; barrier != barriers_.end() && barrier->place() < victim.place(); ++barrier) {
             insert(contacts, barrier->contact);
             share *= shot_.ballistics.pierce_share;
         }
-        if (is_invulnerable(victim.front().contact)) {
-            Contact stop = victim.front().contact;
-            stop.kind = ContactKind::stopped;
-            insert(contacts, stop);
+        if (victim.is_invulnerable()) {
+            report_crossing(victim, 0, ContactKind::stopped, 0, contacts);
             return Reason::invulnerable;
         }
         report_victim(victim, share, contacts, spare);
@@ -174,31 +180,47 @@ Reason Pellet::report(Contacts& contacts, std::size_t& spare) const {
 }
 
 void Pellet::report_victim(const Victim& victim, double share, Contacts& contacts, std::size_t& spare) const {
-    const auto multiplier = [&](const Entry& entry) {
-        return multiplier_of(shot_.game, entry.contact.group);
-    };
-    const Entry* end = victim.end();
-    while (is_past_last_barrier(end[-1])) {
-        --end;
+    const auto multiplier = [&](std::size_t i) { return multiplier_of(shot_.game, victim[i].group); };
+    std::size_t reached = victim.count, counted = 0;
+    while (ends_in_barrier_ && is_past_last_barrier(victim.place(reached - 1))) {
+        --reached;
     }
-    const Entry* counted = victim.begin();
-    if (shot_.ballistics.counts == CapsuleRule::best) {
-        counted = std::max_element(victim.begin(), end, [&](const Entry& a, const Entry& b) {
-            return multiplier(a) < multiplier(b);
-        });
+    for (std::size_t i = 1; shot_.ballistics.counts == CapsuleRule::best && i < reached; ++i) {
+        if (multiplier(i) > multiplier(counted)) counted = i;
     }
-    for (const Entry* entry = victim.begin(); entry != end; ++entry) {
-        if (entry == counted) {
-            Contact hit = entry->contact;
-            hit.kind = ContactKind::hit;
-            hit.damage = static_cast<float>(shot_.weapon.damage * multiplier(*entry) *
-                                            share_at(shot_.weapon.falloff, entry->distance) * share);
-            insert(contacts, hit);
+    const double damage = shot_.weapon.damage * multiplier(counted) *
+                          share_at(shot_.weapon.falloff, victim[counted].distance) * share;
+    for (std::size_t i = 0; i < reached; ++i) {
+        if (i == counted) {
+            report_crossing(victim, i, ContactKind::hit, damage, contacts);
         } else if (spare > 0) {
             --spare;
-            insert(contacts, entry->contact);
+            report_crossing(victim, i, ContactKind::crossed, 0, contacts);
         }
     }
+}
+
+/// Writes the contact where it stays: copying one that was just put together stalls the CPU.
+void Pellet::report_crossing(const Victim& victim, std::size_t i, ContactKind kind, double damage,
+                             Contacts& contacts) const {
+    static constexpr Contact blank;
+    const Crossing& crossing = victim[i];
+    contacts.push_back(blank);
+    Contact& contact = contacts.back();
+    contact.entity = victim.entity;
+    contact.point = crossing.point;
+    contact.distance_m = static_cast<float>(crossing.distance);
+    contact.damage = static_cast<float>(damage);
+    contact.facing = victim.facing;
+    contact.normal = crossing.normal;
+    contact.life = victim.life;
+    contact.flags = victim.flags;
+    contact.kind = kind;
+    contact.pellet = index_;
+    contact.rig = victim.rig;
+    contact.capsule = crossing.capsule;
+    contact.group = crossing.group;
+    settle_last(contacts);
 }
 
 }  // namespace hantei

@@ -27,7 +27,8 @@ static_assert(max_pellets * max_counted_per_pellet <= Contacts::capacity());
 /// end nearer, so bodies may be met in any order with the same result.
 class Pellet {
 public:
-    Pellet(const Shot& shot, const Ray& ray, std::uint8_t index) : shot_(shot), ray_(ray), index_(index) {}
+    Pellet(const Shot& shot, const FixedPoint& origin, const FixedDirection& direction, std::uint8_t index)
+        : shot_(shot), ray_{decode(origin), decode(direction), shot.ballistics.range_m}, index_(index) {}
 
     /// Returns the distance beyond which no further body can be hit.
     double meet(const Body& body);
@@ -38,25 +39,44 @@ public:
     Reason report(Contacts& contacts, std::size_t& spare) const;
 
 private:
-    /// Where the ray enters a capsule, a box or a wall.
-    struct Entry {
-        double distance;
-        Contact contact;
-
-        friend bool operator<(const Entry& a, const Entry& b) {
-            return std::tie(a.distance, a.contact.entity, a.contact.capsule) <
-                   std::tie(b.distance, b.contact.entity, b.contact.capsule);
-        }
-    };
+    /// A place in the order of the path: distance, entity, capsule.
+    using Place = std::tuple<double, EntityId, std::uint8_t>;
 
     /// A wall or a box.
-    struct Barrier : Entry {
+    struct Barrier {
+        double distance;
         /// Of the weapon's `pierce_walls_m`.
         double cost;
+        Contact contact;
+
+        [[nodiscard]] Place place() const { return {distance, contact.entity, no_index}; }
     };
 
-    /// The capsules of one body on the path, in order.
-    using Victim = FixedVector<Entry, max_capsules_per_rig>;
+    /// Where the ray enters a capsule.
+    struct Crossing {
+        double distance;
+        FixedPoint point;
+        FixedNormal normal;
+        std::uint8_t capsule, group;
+    };
+
+    /// A body on the path. Nothing here has a default, so one that is never met costs nothing.
+    struct Victim {
+        FixedRotation facing;
+        EntityId entity;
+        std::uint16_t life, flags;
+        std::uint8_t rig;
+        std::size_t count;
+        std::array<std::uint8_t, max_capsules_per_rig> order;
+        std::array<Crossing, max_capsules_per_rig> crossings;
+
+        /// Nearest first.
+        [[nodiscard]] const Crossing& operator[](std::size_t i) const { return crossings[order[i]]; }
+        [[nodiscard]] Place place(std::size_t i = 0) const {
+            return {(*this)[i].distance, entity, (*this)[i].capsule};
+        }
+        [[nodiscard]] bool is_invulnerable() const { return (flags & pose_flags::invulnerable) != 0; }
+    };
 
     /// Those that a pellet can pass, the one that ends it, and a newcomer.
     static constexpr std::size_t max_kept = max_pierced + 2;
@@ -64,8 +84,10 @@ private:
     void meet_capsules(const Body& body, const Ray& local);
     void meet_boxes(const Body& body, const Ray& local);
     void add_victim();
-    void add_barrier(const Entry& entry, double thickness);
-    [[nodiscard]] bool is_past_last_barrier(const Entry& entry) const;
+    void add_barrier(double distance, const Contact& contact, double thickness);
+    [[nodiscard]] bool is_past_last_barrier(const Place& place) const;
+    void report_crossing(const Victim& victim, std::size_t i, ContactKind kind, double damage,
+                         Contacts& contacts) const;
     void report_victim(const Victim& victim, double share, Contacts& contacts, std::size_t& spare) const;
 
     const Shot& shot_;

@@ -73,8 +73,10 @@ template <typename Integer>
     return Vec3(point.x, point.y, point.z) * position_step_m;
 }
 
+/// A valid direction is so nearly a unit that one Newton step normalises it to the last bit.
 [[nodiscard]] inline Vec3 decode(const FixedDirection& direction) {
-    return normalised(Vec3(direction.x, direction.y, direction.z));
+    const Vec3 steps(direction.x, direction.y, direction.z);
+    return steps * (0x1.8p-30 - length_squared(steps) * 0x1p-91);
 }
 
 [[nodiscard]] inline Vec3 decode(const FixedNormal& normal) {
