@@ -34,9 +34,11 @@ std::string syntax_hint(std::string_view line) {
     const auto has = [&](std::string_view part) { return line.find(part) != std::string_view::npos; };
     if (has("\xE2\x80\x9C") || has("\xE2\x80\x9D")) return "; use straight quotes";
     if (has("\xC2\xA0")) return "; replace the no-break space with a space";
+    if (has("\xE3\x80\x80")) return "; replace the full-width space with a space";
     if (has("\\")) return "; write paths with / or in 'single quotes'";
     if (has(" .") || has("-.") || has("=.") || has("[.")) return "; write 0.5, not .5";
-    return "";
+    const auto is_ascii = [](char c) { return static_cast<unsigned char>(c) < 0x80; };
+    return std::all_of(line.begin(), line.end(), is_ascii) ? "" : "; a key that is not ASCII needs quotes";
 }
 
 void require_utf8_text(std::string_view text, const std::string& path) {
@@ -45,6 +47,18 @@ void require_utf8_text(std::string_view text, const std::string& path) {
     if (text.starts_with("HGAME")) throw TomlMistake(one_line(path) + ": is a baked game already, not TOML");
     const auto line = static_cast<std::size_t>(std::count(text.begin(), text.begin() + valid, '\n')) + 1;
     fail_at(path, line, "this line is not UTF-8 text; save the file as UTF-8");
+}
+
+/// toml++ limits the nesting of brackets but not of dotted keys, and each dot costs it a stack frame.
+void require_shallow_keys(std::string_view text, const std::string& path) {
+    constexpr std::size_t max_dots = 500;
+    std::size_t line = 1, dots = 0;
+    for (const char c : text) {
+        if (c == '\n') ++line;
+        if (c == '\n' || c == ',') dots = 0;
+        if (c == '.' && ++dots > max_dots)
+            fail_at(path, line, "the limit is " + std::to_string(max_dots) + " dots in a key");
+    }
 }
 
 std::string joined(const std::string& above, std::string_view below) {
@@ -76,6 +90,7 @@ TomlValue TomlValue::parse(std::string_view file, const std::string& path) {
     const auto text = plain_text(file);
     if (!text) throw TomlMistake(one_line(path) + ": " + text.error().message);
     require_utf8_text(*text, path);
+    require_shallow_keys(*text, path);
     try {
         const auto document = std::make_shared<const Document>(Document{path, toml::parse(*text)});
         return TomlValue({document, &document->top, ""});

@@ -43,7 +43,10 @@ void Command::texts(const std::string& name, const std::string& kind, std::vecto
 
 void Command::choice(const std::string& name, std::string& value, const std::vector<std::string>& choices,
                      const std::string& help) {
-    app_->add_option(name, value, help)->type_name("")->check(CLI::IsMember(choices))->capture_default_str();
+    app_->add_option(name, value, help)
+        ->type_name("NAME")
+        ->check(CLI::IsMember(choices))
+        ->capture_default_str();
 }
 
 void Command::number(const std::string& name, std::uint64_t& value, std::uint64_t low, std::uint64_t high,

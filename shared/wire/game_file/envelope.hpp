@@ -18,7 +18,7 @@ namespace hantei {
 
 inline constexpr std::uint32_t game_file_version = 1;
 inline constexpr std::size_t game_header_bytes = 48;
-/// The largest level takes about a third of this.
+/// Well above what the largest level takes.
 inline constexpr std::size_t max_game_file_bytes = std::size_t{256} << 20;
 
 struct GamePayload {
