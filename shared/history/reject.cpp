@@ -123,20 +123,30 @@ HWY_INLINE hn::Mask<Floats> test_spheres(const SphereQuery& query, const SphereB
     return hn::And(hn::Ge(from_radius, zero), hn::Le(squared(x, y, z), hn::Mul(reach, reach)));
 }
 
-/// Appends without a branch: which blocks hold a candidate is nothing that a CPU can predict.
-HWY_INLINE std::size_t add_near_rings(const SphereQuery& query, std::size_t block, std::size_t found,
-                                      NearRings& out) {
-    for (std::size_t lane = 0; lane < max_lanes; lane += hn::Lanes(Floats())) {
-        V entry;
-        const auto near = test_spheres(query, query.from[block * query.stride],
-                                       query.to[block * query.stride], lane, entry);
-        const auto rings = hn::Add(hn::Iota(Ints(), 0),
-                                   hn::Set(Ints(), static_cast<std::int32_t>(block * max_lanes + lane)));
-        hn::StoreU(hn::Compress(rings, hn::RebindMask(Ints(), near)), Ints(), &out.rings[found]);
-        hn::StoreU(hn::Compress(entry, near), Floats(), &out.entries[found]);
-        found += hn::CountTrue(Floats(), near);
+/// How many blocks share one word of results.
+constexpr std::size_t blocks_per_word = 64 / max_lanes;
+
+/// Tests several blocks before it looks at any result: which of them holds a candidate is nothing that a CPU
+/// can predict.
+HWY_INLINE NearRing* add_near_rings(const SphereQuery& query, const std::size_t* blocks, std::size_t count,
+                                    NearRing* out) {
+    alignas(64) float entries[blocks_per_word * max_lanes];
+    std::uint64_t near = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+        const SphereBlock& from = query.from[blocks[i] * query.stride];
+        const SphereBlock& to = query.to[blocks[i] * query.stride];
+        for (std::size_t lane = 0; lane < max_lanes; lane += hn::Lanes(Floats())) {
+            V entry;
+            near |= bits_of(test_spheres(query, from, to, lane, entry)) << (i * max_lanes + lane);
+            hn::Store(entry, Floats(), entries + i * max_lanes + lane);
+        }
     }
-    return found;
+    for (; near != 0; near &= near - 1) {
+        const std::size_t bit = std::countr_zero(near);
+        *out++ = {entries[bit],
+                  static_cast<std::uint32_t>(blocks[bit / max_lanes] * max_lanes + bit % max_lanes)};
+    }
+    return out;
 }
 
 HWY_INLINE V blended(const CapsuleQuery& query, std::size_t at) {
@@ -210,22 +220,18 @@ float reach_kernel(const std::int16_t* ends, const RigBounds& rig) {
     return hn::GetLane(hn::MaxOfLanes(Floats(), reach));
 }
 
-std::size_t spheres_kernel(const SphereQuery& query, std::size_t first, std::size_t last,
-                           NearRings& HWY_RESTRICT out) {
-    constexpr std::size_t crowd_blocks = 8;
-    std::size_t found = 0;
-    if (last - first < crowd_blocks) {
-        for (std::size_t block = first; block < last; ++block) {
-            found = add_near_rings(query, block, found, out);
-        }
-        return found;
+std::size_t spheres_kernel(const SphereQuery& query, std::size_t first, std::size_t last, NearRings& out) {
+    if (last - first <= blocks_per_word) {
+        const std::size_t blocks[blocks_per_word] = {first, first + 1, first + 2, first + 3};
+        return add_near_rings(query, blocks, last - first, out.data()) - out.data();
     }
     std::size_t blocks[blocks_per_pass];
     const std::size_t kept = blocks_near_plane(query, first, last, blocks);
-    for (std::size_t i = 0; i < kept; ++i) {
-        found = add_near_rings(query, blocks[i], found, out);
+    NearRing* end = out.data();
+    for (std::size_t i = 0; i < kept; i += blocks_per_word) {
+        end = add_near_rings(query, blocks + i, std::min(kept - i, blocks_per_word), end);
     }
-    return found;
+    return end - out.data();
 }
 
 CapsuleBits capsules_kernel(const CapsuleQuery& query, const RigBounds& rig) {

@@ -39,14 +39,13 @@ struct SphereQuery {
 /// How many blocks one call of `spheres_near` takes.
 inline constexpr std::size_t blocks_per_pass = 64;
 
-struct NearRings {
-    /// With room for a whole vector after the last.
-    static constexpr std::size_t capacity = (blocks_per_pass + 1) * max_lanes;
-
-    std::array<std::int32_t, capacity> rings;
-    /// The ray meets nothing of the ring's body before this many steps.
-    std::array<float, capacity> entries;
+struct NearRing {
+    /// The ray meets nothing of the body before this many steps.
+    float entry;
+    std::uint32_t ring;
 };
+
+using NearRings = std::array<NearRing, blocks_per_pass * max_lanes>;
 
 /// Lists the rings of the blocks from `first` to before `last` that have a sample in `from`, and whose body
 /// may touch the ray anywhere between the two ticks. Returns how many.

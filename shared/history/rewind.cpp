@@ -1,10 +1,8 @@
 #include <hwy/cache_control.h>
 
 #include <limits>
-#include <numeric>
 
 #include "shared/history/history.hpp"
-#include "shared/history/rank.hpp"
 
 // Placing a history's bodies under a view.
 
@@ -28,17 +26,18 @@ float to_steps(double metres) {
     return static_cast<float>(std::min(metres, longest_m) * (1 / position_step_m));
 }
 
-/// Lists the indexes of the first `count` rings, nearest first.
-void sort_by_entry(const NearRings& near, std::size_t count, std::uint16_t* order) {
-    // Counting each one's rank has no branch to mispredict, which beats a sort for the usual few.
-    constexpr std::size_t few = 16;
-    if (count > few) {
-        std::iota(order, order + count, std::uint16_t{0});
-        std::sort(order, order + count,
-                  [&](std::size_t a, std::size_t b) { return near.entries[a] < near.entries[b]; });
-        return;
+/// How many candidates of one pass are taken nearest first. It keeps the cost linear in a pile of bodies.
+constexpr std::size_t max_ordered = 8;
+
+/// Swaps the nearest ring to the front. Once a body has been hit the rest are skipped in any order, so a full
+/// sort would mostly be wasted.
+void take_nearest(NearRing* first, NearRing* end) {
+    NearRing* nearest = first;
+    for (NearRing* other = first + 1; other != end; ++other) {
+        nearest = other->entry < nearest->entry ? other : nearest;
     }
-    rank_few(count, order, [&](std::size_t i) { return near.entries[i]; });
+    std::swap(first->entry, nearest->entry);
+    std::swap(first->ring, nearest->ring);
 }
 
 }  // namespace
@@ -204,20 +203,18 @@ void History::scan(SphereQuery& query, const View& view, EntityId except,
     query.to = spheres_.get() + bracket.to * frame_stride_;
     query.stride = block_stride_;
     NearRings near;
-    std::uint16_t order[NearRings::capacity];
     for (std::size_t first = 0, blocks = blocks_in_use(); first < blocks; first += blocks_per_pass) {
         const std::size_t count = spheres_near(query, first, std::min(first + blocks_per_pass, blocks), near);
         for (std::size_t i = 0; i < count; ++i) {
-            prefetch(near.rings[i], bracket);
+            prefetch(near[i].ring, bracket);
         }
-        if (count > 1) sort_by_entry(near, count, order);
         for (std::size_t i = 0; i < count; ++i) {
-            const std::size_t at = count > 1 ? order[i] : 0;
-            const RingTable::Ring& ring = rings_[near.rings[at]];
+            if (i + 1 < count && i < max_ordered) take_nearest(&near[i], near.data() + count);
+            const RingTable::Ring& ring = rings_[near[i].ring];
             if (ring.entity == except) continue;
-            if (near.entries[at] * position_step_m > horizon_m && !ring.has_boxes) continue;
+            if (near[i].entry * position_step_m > horizon_m && !ring.has_boxes) continue;
             if (!view.overrides.empty() && override_of(view, ring.entity) != nullptr) continue;
-            horizon_m = visit(body_in(near.rings[at], bracket));
+            horizon_m = visit(body_in(near[i].ring, bracket));
         }
     }
 }

@@ -4,9 +4,9 @@
 
 #include "shared/geometry/cast.hpp"
 #include "shared/geometry/raycast.hpp"
-#include "shared/history/rank.hpp"
 #include "shared/judge/contact.hpp"
 #include "shared/judge/damage.hpp"
+#include "shared/judge/rank.hpp"
 
 namespace hantei {
 namespace {
