@@ -12,11 +12,6 @@ double largest_magnitude(const Vec3& v) {
     return std::max({std::abs(v.x), std::abs(v.y), std::abs(v.z)});
 }
 
-/// Rounding moves each component by half a step, so the length by one step at most.
-bool is_near_unit(double squared_length, double unit) {
-    return squared_length >= (unit - 2) * (unit - 2) && squared_length <= (unit + 2) * (unit + 2);
-}
-
 }  // namespace
 
 std::optional<FixedPoint> quantise_point(const Vec3& point) {
@@ -41,17 +36,9 @@ std::optional<FixedDirection> quantise_direction(const Vec3& direction) {
                           round_to<std::int32_t>(steps.z)};
 }
 
-bool is_valid(const FixedPoint& point) {
-    return largest_magnitude(decode(point)) <= world_limit_m;
-}
-
-bool is_valid(const FixedRotation& rotation) {
-    const double w = rotation.w;
-    return is_near_unit(length_squared(Vec3(rotation.x, rotation.y, rotation.z)) + w * w, rotation_unit);
-}
-
 bool is_valid(const FixedDirection& direction) {
-    return is_near_unit(length_squared(Vec3(direction.x, direction.y, direction.z)), direction_unit);
+    // Rounding moves each component by half a step, so the length by one step at most.
+    return std::abs(length(Vec3(direction.x, direction.y, direction.z)) - direction_unit) <= 2;
 }
 
 }  // namespace hantei

@@ -65,8 +65,20 @@ template <typename Integer>
 }
 
 // Whether integers from outside could have come from `quantise`.
-[[nodiscard]] bool is_valid(const FixedPoint& point);
-[[nodiscard]] bool is_valid(const FixedRotation& rotation);
+
+[[nodiscard]] inline bool is_valid(const FixedPoint& point) {
+    constexpr auto limit = static_cast<std::int32_t>(world_limit_m / position_step_m);
+    const auto is_inside = [](std::int32_t steps) { return steps >= -limit && steps <= limit; };
+    return is_inside(point.x) && is_inside(point.y) && is_inside(point.z);
+}
+
+[[nodiscard]] inline bool is_valid(const FixedRotation& rotation) {
+    const auto square = [](std::int64_t steps) { return steps * steps; };
+    const std::int64_t squared =
+        square(rotation.x) + square(rotation.y) + square(rotation.z) + square(rotation.w);
+    return squared >= square(32767 - 2) && squared <= square(32767 + 2);
+}
+
 [[nodiscard]] bool is_valid(const FixedDirection& direction);
 
 [[nodiscard]] inline Vec3 decode(const FixedPoint& point) {

@@ -91,7 +91,7 @@ void play(Arena& arena, Dice& dice) {
 ArenaShot make_shot(const Arena& arena, Dice& dice) {
     const double rewind_ticks = dice.between(0, max_rewind_s) * arena_tick_hz;
     const MatchTime time = test::time_at(arena_ticks - 1, -rewind_ticks) - Duration{1};
-    const EntityId victim{static_cast<std::uint32_t>(dice.below(arena.players) + 1)};
+    const EntityId victim{dice.below(arena.players) + 1};
     const Body body = arena.history.rewind(victim, {time, {0, 1}, {}}).value();
     const Capsule bone = body.capsule(dice.below(capsules_per_player));
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "tests/geometry/dice.hpp"
 #include "tests/geometry/oracle.hpp"
+#include "tests/support/dice.hpp"
 
 namespace hantei::test {
 

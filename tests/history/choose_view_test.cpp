@@ -50,7 +50,7 @@ void send_snapshot(const Game& game, std::vector<PoseHead>& crowd, std::int64_t 
         }
         if (dice.chance(0.03)) ++state.discontinuity;
         if (state.flags == 0)
-            poses.push_back(*quantise(state, {dice.in_cube(50), dice.rotation()}, {}, game.rigs));
+            poses.push_back(*quantise(state, {dice.point(50), dice.quaternion()}, {}, game.rigs));
     }
     const bool all_lost = dice.chance(loss / 2);
     for (const Pose& pose : poses) {

@@ -169,12 +169,12 @@ TEST_CASE("the broad phase keeps a body near any part of its blend, and drops th
     History history(game.rigs, {.ticks = 2, .bodies = 1100});
     Dice dice(4);
     for (std::uint32_t entity = 1; entity <= 1100; ++entity) {
-        const Vec3 root = Vec3{90'000, 0, -90'000} + dice.in_cube(200);
+        const Vec3 root = Vec3{90'000, 0, -90'000} + dice.point(200);
         const double scale = dice.between(0.3, 3);
         const auto rig = static_cast<std::uint8_t>(dice.below(3));
         for (const std::int64_t tick : {0, 1}) {
             store(history, tick,
-                  pose_of(game, entity, rig, {root + dice.in_cube(1), dice.rotation(), scale}));
+                  pose_of(game, entity, rig, {root + dice.point(1), dice.quaternion(), scale}));
         }
     }
     const View view = view_at(0, 0.25);

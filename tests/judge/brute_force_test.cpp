@@ -25,13 +25,12 @@ Rig odd_rig(std::size_t capsules, double size_m, Dice& dice) {
     Rig rig = rig_of("odd", {});
     rig.reach_m = 2 * size_m;
     for (std::size_t i = 0; i < capsules; ++i) {
-        const Vec3 a = dice.in_cube(size_m);
+        const Vec3 a = dice.point(size_m);
         rig.capsules.push_back({"", dice.between(0, 0.15) * size_m, static_cast<std::uint8_t>(dice.below(3)),
                                 static_cast<LayerMask>(1 + dice.below(3)), a,
-                                dice.chance(0.2) ? a : a + dice.in_cube(0.4 * size_m)});
+                                dice.chance(0.2) ? a : a + dice.point(0.4 * size_m)});
     }
-    if (dice.chance(0.5))
-        rig.boxes = {{{dice.in_cube(size_m), basis_of(dice.rotation()), {0.5, 0.4, 0.05}}, wood}};
+    if (dice.chance(0.5)) rig.boxes = {{{dice.point(size_m), dice.rotation(), {0.5, 0.4, 0.05}}, wood}};
     return rig;
 }
 
@@ -57,8 +56,8 @@ Game random_game(const Vec3& centre, Dice& dice) {
     }
     LevelShapes shapes;
     for (std::size_t i = dice.below(8); i > 0; --i) {
-        shapes.boxes.push_back({{centre + dice.in_cube(8), basis_of(dice.rotation()), {3, 3, 0.1}},
-                                dice.chance(0.8) ? wood : stone});
+        shapes.boxes.push_back(
+            {{centre + dice.point(8), dice.rotation(), {3, 3, 0.1}}, dice.chance(0.8) ? wood : stone});
     }
     game.level = *Level::from(shapes);
     return game;
@@ -67,7 +66,7 @@ Game random_game(const Vec3& centre, Dice& dice) {
 /// A body that may tilt, spin, flail, sprint, teleport, change its rig and miss ticks.
 void add_body(const Game& game, std::uint32_t entity, Vec3 root, Dice& dice, History& history) {
     PoseHead state{.entity = EntityId{entity},
-                   .parent = EntityId{dice.chance(0.2) ? static_cast<std::uint32_t>(dice.below(4)) : 0},
+                   .parent = EntityId{dice.chance(0.2) ? dice.below(4) : 0},
                    .flags = static_cast<std::uint16_t>(dice.chance(0.15) ? dice.below(8) : 0),
                    .rig = static_cast<std::uint8_t>(dice.below(game.rigs.size())),
                    .team = static_cast<std::uint8_t>(dice.below(4))};
@@ -75,17 +74,17 @@ void add_body(const Game& game, std::uint32_t entity, Vec3 root, Dice& dice, His
     const double stride_m = dice.chance(0.5) ? 0 : dice.between(0, 2), flail_m = dice.chance(0.5) ? 0 : 0.2;
     const bool tilts = dice.chance(0.4);
     for (std::int64_t tick = 0; tick < scene_ticks; ++tick) {
-        root += dice.in_cube(stride_m);
+        root += dice.point(stride_m);
         if (dice.chance(0.05)) {
             ++state.discontinuity;
-            root = dice.chance(0.5) ? root + dice.in_cube(30) : -root;
+            root = dice.chance(0.5) ? root + dice.point(30) : -root;
         }
         if (dice.chance(0.03)) state.rig = static_cast<std::uint8_t>(dice.below(game.rigs.size()));
         std::vector<CapsuleEnds> ends;
         for (const RigCapsule& capsule : game.rigs[state.rig].capsules) {
-            ends.push_back({capsule.a + dice.in_cube(flail_m), capsule.b + dice.in_cube(flail_m)});
+            ends.push_back({capsule.a + dice.point(flail_m), capsule.b + dice.point(flail_m)});
         }
-        const Transform place{root, tilts ? dice.rotation() : yaw(dice.between(0, 720)), scale};
+        const Transform place{root, tilts ? dice.quaternion() : yaw(dice.between(0, 720)), scale};
         if (dice.chance(0.95)) store(history, tick, *quantise(state, place, ends, game.rigs));
     }
 }
@@ -103,8 +102,8 @@ Attack random_attack(const Game& game, const History& history, std::uint32_t bod
         if (dice.chance(0.03)) view.overrides.push_back({EntityId{entity}, random_placement(dice)});
     }
     const auto weapon = static_cast<std::uint8_t>(dice.below(game.weapons.size()));
-    Vec3 direction = dice.direction(), target = centre + dice.in_cube(5);
-    const auto body = history.rewind(EntityId{static_cast<std::uint32_t>(1 + dice.below(bodies))}, view);
+    Vec3 direction = dice.direction(), target = centre + dice.point(5);
+    const auto body = history.rewind(EntityId{1 + dice.below(bodies)}, view);
     if (body && !body->rig().capsules.empty()) {
         const Capsule bone = body->capsule(dice.below(body->rig().capsules.size()));
         if (dice.chance(0.1) && bone.a != bone.b) direction = normalised(bone.b - bone.a);
@@ -117,8 +116,7 @@ Attack random_attack(const Game& game, const History& history, std::uint32_t bod
     // Rounding the origin first keeps it from spoiling the graze.
     const Vec3 origin =
         decode(saturate_point(target - direction * (dice.chance(0.4) ? 500 : dice.between(0.01, 22))));
-    Attack attack =
-        attack_of(view, origin, target - origin, weapon, static_cast<std::uint32_t>(1 + dice.below(4)));
+    Attack attack = attack_of(view, origin, target - origin, weapon, 1 + dice.below(4));
     attack.number = dice.below(1000);
     return attack;
 }
@@ -142,7 +140,7 @@ TEST_CASE("the judge equals brute force, bit for bit, on every instruction set o
             Dice same_dice(seed + 1000);
             History& history = histories.emplace_back(history_of(game));
             for (std::uint32_t entity = bodies; entity > 0; --entity) {
-                add_body(game, entity, centre + same_dice.in_cube(bodies > 40 ? 60 : 6), same_dice, history);
+                add_body(game, entity, centre + same_dice.point(bodies > 40 ? 60 : 6), same_dice, history);
             }
         }
         std::vector<Attack> attacks;

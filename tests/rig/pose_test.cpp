@@ -53,7 +53,7 @@ TEST_CASE("a giant rig takes coarser steps and still reaches its ends") {
 TEST_CASE("whatever is quantised passes the checks on integers from outside") {
     Dice dice(1);
     for (int i = 0; i < 2000; ++i) {
-        REQUIRE(is_valid(quantise_rotation(dice.rotation()).value()));
+        REQUIRE(is_valid(quantise_rotation(dice.quaternion()).value()));
         REQUIRE(
             is_valid(quantise_direction(dice.direction() * std::pow(10, dice.between(-300, 300))).value()));
     }
@@ -63,13 +63,20 @@ TEST_CASE("whatever is quantised passes the checks on integers from outside") {
     CHECK_FALSE(is_valid(FixedPoint{std::numeric_limits<std::int32_t>::min(), 0, 0}));
 }
 
+TEST_CASE("a decoded direction is of unit length to the last bits") {
+    Dice dice(3);
+    for (int i = 0; i < 2000; ++i) {
+        REQUIRE(std::abs(length(decode(quantise_direction(dice.direction()).value())) - 1) < 5e-16);
+    }
+}
+
 TEST_CASE("a pose and an aim together err by under half a millimetre at 500 m") {
     const Game game = small_game();
     Dice dice(2);
     double worst_m = 0;
     for (int i = 0; i < 20'000; ++i) {
-        const Transform root{dice.in_cube(99'000), dice.rotation(), dice.between(0.5, 1.2)};
-        const CapsuleEnds ends{dice.direction() * 2.0, dice.in_cube(1)};
+        const Transform root{dice.point(99'000), dice.quaternion(), dice.between(0.5, 1.2)};
+        const CapsuleEnds ends{dice.direction() * 2.0, dice.point(1)};
         const Vec3 target = root.position + rotated(root.rotation, ends.a * root.scale);
         const Vec3 direction = dice.direction();
         const Aim aim = aim_of(target - direction * 500.0, direction);

@@ -1,32 +1,50 @@
 #pragma once
 
 #include <cstdint>
-#include <random>
 
 #include "shared/geometry/vector.hpp"
 
 namespace hantei::test {
 
-/// Seeded draws that are the same with every standard library, which its distributions are not.
+/// Seeded random geometry, the same on every platform.
 class Dice {
 public:
-    explicit Dice(std::uint64_t seed) : engine_(seed) {}
+    explicit Dice(std::uint64_t seed) : state_(seed) {}
 
-    double between(double low, double high) {
-        return low + (high - low) * static_cast<double>(engine_() >> 11) * 0x1p-53;
-    }
-    std::size_t below(std::size_t count) { return engine_() % count; }
+    std::uint32_t below(std::size_t bound) { return static_cast<std::uint32_t>(next() % bound); }
+    bool one_in(std::size_t count) { return below(count) == 0; }
     bool chance(double probability) { return between(0, 1) < probability; }
-
-    Vec3 in_cube(double half_side) {
-        return Vec3{between(-1, 1), between(-1, 1), between(-1, 1)} * half_side;
+    double between(double low, double high) {
+        return low + (high - low) * static_cast<double>(next() >> 11) * 0x1p-53;
     }
-    Vec3 direction() { return normalised(in_cube(1)); }
+    /// Spread evenly over the orders of magnitude from 2^low to 2^high.
+    double magnitude(int low, int high) {
+        const int exponent = low + static_cast<int>(below(high - low));
+        return std::ldexp(between(1, 2), exponent);
+    }
+    Vec3 point(double reach) {
+        return {between(-reach, reach), between(-reach, reach), between(-reach, reach)};
+    }
+    Vec3 direction() {
+        while (true) {
+            const Vec3 v = point(1);
+            if (length(v) > 0.1 && length(v) < 1) return normalised(v);
+        }
+    }
     /// Not of unit length.
-    Quat rotation() { return {between(-1, 1), between(-1, 1), between(-1, 1), between(-1, 1)}; }
+    Quat quaternion() { return {between(-1, 1), between(-1, 1), between(-1, 1), between(-1, 1)}; }
+    Basis rotation() { return basis_of(quaternion()); }
 
 private:
-    std::mt19937_64 engine_;
+    /// SplitMix64.
+    std::uint64_t next() {
+        std::uint64_t z = state_ += 0x9e3779b97f4a7c15;
+        z = (z ^ (z >> 30)) * 0xbf58476d1ce4e5b9;
+        z = (z ^ (z >> 27)) * 0x94d049bb133111eb;
+        return z ^ (z >> 31);
+    }
+
+    std::uint64_t state_;
 };
 
 }  // namespace hantei::test

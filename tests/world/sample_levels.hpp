@@ -3,7 +3,7 @@
 #include <string>
 
 #include "shared/world/level_shapes.hpp"
-#include "tests/geometry/dice.hpp"
+#include "tests/support/dice.hpp"
 
 namespace hantei::test {
 
