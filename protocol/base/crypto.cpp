@@ -35,6 +35,12 @@ void Random::fill(MutableBytes out) {
     crypto_stream_chacha20(out.data(), out.size(), nonce.data(), seed_.data());
 }
 
+Random Random::split() {
+    Seed seed;
+    fill(seed);
+    return Random(seed);
+}
+
 std::uint64_t Random::next() {
     std::array<std::uint8_t, 8> bytes{};
     fill(bytes);

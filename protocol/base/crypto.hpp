@@ -25,6 +25,8 @@ public:
 
     void fill(MutableBytes out);
     [[nodiscard]] std::uint64_t next();
+    /// Another generator, whose output says nothing of this one's.
+    [[nodiscard]] Random split();
 
 private:
     Seed seed_{};

@@ -38,10 +38,15 @@ public:
         new (storage_ + size_++ * sizeof(T)) T(value);
         return true;
     }
-    /// Takes as many of the values as fit.
+    /// Both take as many of the values as fit.
+    void append(const T* values, std::size_t count) {
+        count = std::min(count, Capacity - size_);
+        std::uninitialized_copy_n(values, count, end());
+        size_ += count;
+    }
     void assign(const T* values, std::size_t count) {
-        size_ = std::min(count, Capacity);
-        std::uninitialized_copy_n(values, size_, data());
+        clear();
+        append(values, count);
     }
     void pop_back() { --size_; }
     void erase(const T* position) {

@@ -1,0 +1,1 @@
+hantei_library(channel SOURCES ping.cpp stream.cpp)

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <memory>
 #include <vector>
 
 #include "protocol/base/function_ref.hpp"
@@ -46,7 +45,7 @@ private:
     std::size_t capacity_;
     std::vector<Entry> entries_;
     std::uint64_t begin_ = 0, unsent_ = 0, end_ = 0;
-    /// One past the newest payload that is known to have arrived.
+    /// The newest payload that is known to have arrived.
     std::uint64_t overtaken_below_ = 0;
 };
 

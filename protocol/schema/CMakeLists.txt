@@ -1,1 +1,2 @@
 hantei_schema(game)
+hantei_schema(message)
