@@ -41,7 +41,11 @@ struct Join {
     Holdings entities;
     /// The first is told to the player and the second never is.
     SpreadSeed seed{}, secret_seed{};
+    /// An attack with a lower number is a resend.
+    AttackNumber next_attack = 1;
     bool rewind = true;
+    /// How much later than half a round trip the player's own movement shows in its samples.
+    Millis pose_delay{0};
 };
 
 /// Forgets a player. Its attacks that are under way run to their end.

@@ -29,6 +29,14 @@ inline constexpr std::size_t max_owned_ranges = 16;
 /// The bodies that a player may act for. The one range to spare is for a standalone match's shared bodies.
 using Holdings = FixedVector<EntityRange, max_owned_ranges + 1>;
 
+[[nodiscard]] inline std::int64_t count_of(const Holdings& holdings) {
+    std::int64_t count = 0;
+    for (const EntityRange& range : holdings) {
+        count += range.count;
+    }
+    return count;
+}
+
 [[nodiscard]] inline bool owns(const Holdings& holdings, EntityId entity) {
     return std::any_of(holdings.begin(), holdings.end(),
                        [entity](const EntityRange& range) { return range.contains(entity); });

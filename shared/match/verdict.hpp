@@ -1,7 +1,5 @@
 #pragma once
 
-#include <string_view>
-
 #include "shared/judge/ruling.hpp"
 #include "shared/match/player.hpp"
 
@@ -50,6 +48,12 @@ struct Verdict {
 
     friend bool operator==(const Verdict&, const Verdict&) = default;
 };
+
+/// The head of an attack that has not been judged yet.
+[[nodiscard]] VerdictHead head_of(PlayerId player, const Attack& attack);
+
+/// What a client or a host says of an attack whose match is gone.
+[[nodiscard]] Verdict unanswered(const VerdictHead& attack);
 
 /// Every reason is below this.
 inline constexpr std::size_t reason_limit = 128;

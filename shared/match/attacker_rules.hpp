@@ -1,0 +1,21 @@
+#pragma once
+
+#include "shared/game/game.hpp"
+#include "shared/judge/ruling.hpp"
+
+// Whether the attacker could have made an attack. These never wait for a sample: a player predicts its own
+// movement, so it is always ahead of the newest one.
+
+namespace hantei {
+
+/// The newest closed tick at or before `time`.
+[[nodiscard]] std::optional<Tick> closed_tick_before(MatchTime time, const History& history);
+
+/// The entity's sample in that tick.
+[[nodiscard]] std::optional<PoseView> sample_before(MatchTime time, EntityId entity, const History& history);
+
+/// Why the attack cannot have come from its attacker's eye, if it cannot. `lead` is how far the player's own
+/// movement runs ahead of its samples.
+[[nodiscard]] Reason check_origin(const Attack& attack, Nanos lead, const Game& game, const History& history);
+
+}  // namespace hantei

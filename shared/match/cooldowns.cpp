@@ -1,0 +1,24 @@
+#include "shared/match/cooldowns.hpp"
+
+namespace hantei {
+
+bool Cooldowns::allows(const Attack& attack, const Game& game) const {
+    const std::uint8_t group = game.weapons[attack.weapon].cooldown_group;
+    std::size_t running = 0;
+    for (const Cooldown& cooldown : running_) {
+        if (cooldown.ends <= attack.fire) continue;
+        if (cooldown.entity == attack.attacker && cooldown.group == group) return false;
+        ++running;
+    }
+    return running < running_.capacity();
+}
+
+void Cooldowns::start(const Attack& attack, const Game& game) {
+    const auto has_ended = [&](const Cooldown& cooldown) { return cooldown.ends <= attack.fire; };
+    running_.truncate(std::remove_if(running_.begin(), running_.end(), has_ended) - running_.begin());
+    const Weapon& weapon = game.weapons[attack.weapon];
+    running_.push_back({attack.fire + game.rules.time.tick_rate.duration(weapon.cooldown), attack.attacker,
+                        weapon.cooldown_group});
+}
+
+}  // namespace hantei

@@ -1,0 +1,138 @@
+// An attack's way from its arrival to the judge: refuse it, or accept it and judge it as soon as its ticks
+// have closed, keeping each player's order.
+
+#include "shared/match/attacker_rules.hpp"
+#include "shared/match/match.hpp"
+
+namespace hantei {
+namespace {
+
+bool has_secret_spread(const Weapon& weapon) {
+    const auto* ray = std::get_if<RayWeapon>(&weapon.kind);
+    return ray != nullptr && ray->secret_spread;
+}
+
+}  // namespace
+
+void Match::take(Instant at, const Submit& submit) {
+    const Attack& attack = submit.attack;
+    const TimeRules& rules = game_.rules.time;
+    const MatchTime arrival = submit.arrival.value_or(clock_.now(at));
+    Accepted accepted{submit.player, attack, arrival, Floor::lowest, {}, Reason::none, at + rules.max_park};
+
+    Player* player = find(submit.player);
+    if (player == nullptr) return give_up(accepted, Reason::not_owner);
+    const Join& terms = player->terms;
+    accepted.seed = has_secret_spread(game_.weapons[attack.weapon]) ? terms.secret_seed : terms.seed;
+
+    if (submit.player == PlayerId::host) {
+        if (attack.epoch != epoch_) accepted.refusal = Reason::old_epoch;
+    } else {
+        if (attack.number < terms.next_attack) return;
+        player->terms.next_attack = attack.number + 1;
+        accepted.earliest = arrival - (terms.rewind ? rewind_limit(submit.rtt, rules) : Duration{});
+        accepted.refusal = check(submit, *player, arrival, at);
+    }
+
+    if (accepted.refusal == Reason::none) {
+        player->floor = {attack.fire, attack.view.time};
+        if (attack.steers == 0 && submit.player != PlayerId::host) player->cooldowns.start(attack, game_);
+    } else if (attack.steers == 0) {
+        return give_up(accepted, accepted.refusal);
+    }
+    dispatch(accepted, *player);
+    step_live();
+}
+
+Reason Match::check(const Submit& submit, const Player& player, MatchTime arrival, Instant at) const {
+    const Attack& attack = submit.attack;
+    const TimeRules& rules = game_.rules.time;
+    if (!owns(player.terms.entities, attack.attacker)) return Reason::not_owner;
+    if (attack.epoch != epoch_) return Reason::old_epoch;
+    if (!clock_.newest()) return Reason::no_pose;
+
+    const Reason times = check_times(attack, arrival, player.floor, rules);
+    // While the host is stalled the match's clock stands still, and every honest clock runs ahead of it.
+    if (times == Reason::fire_in_future && !clock_.is_running(at)) return Reason::no_pose;
+    if (times != Reason::none) return times;
+
+    if (attack.steers == 0) {
+        if (!player.cooldowns.allows(attack, game_)) return Reason::cooldown;
+        const auto sample = sample_before(attack.fire, attack.attacker, history_);
+        if (!sample) return Reason::no_attacker;
+        if (!vitals_.can_attack(sample->head, attack.fire, arrival)) return Reason::dead;
+        if ((sample->head.weapons >> attack.weapon & 1) == 0) return Reason::weapon_not_held;
+    }
+    // A player can inflate its round trip, so that widens the tolerance only up to the cap.
+    const Nanos lead = std::min<Nanos>(submit.rtt, rules.max_rewind) / 2 + player.terms.pose_delay;
+    return check_origin(attack, lead, game_, history_);
+}
+
+void Match::dispatch(const Accepted& accepted, Player& player) {
+    if (player.parked == 0 && try_to_judge(accepted, false)) return;
+    if (player.parked == max_parked_per_player || parked_.size() == parked_.capacity()) {
+        return give_up(accepted, Reason::too_many_pending);
+    }
+    parked_.push_back(accepted);
+    ++player.parked;
+}
+
+void Match::release_parked(Instant at) {
+    if (parked_.empty()) return;
+    for (const auto& player : players_) {
+        player->parked = 0;
+    }
+    std::erase_if(parked_, [&](const Accepted& accepted) {
+        Player* player = find(accepted.player);
+        if (player->parked == 0 && try_to_judge(accepted, at >= accepted.deadline)) return true;
+        ++player->parked;
+        return false;
+    });
+}
+
+bool Match::try_to_judge(const Accepted& accepted, bool overdue) {
+    return accepted.attack.steers == 0 ? try_attack(accepted, overdue) : try_update(accepted, overdue);
+}
+
+bool Match::try_attack(const Accepted& accepted, bool overdue) {
+    const View& asked = accepted.attack.view;
+    if (asked.time >= accepted.earliest && !is_ready(asked, history_)) {
+        if (overdue) give_up(accepted, Reason::no_pose);
+        return overdue;
+    }
+    Case the_case = Case::of(accepted.player, accepted.attack);
+    if (!reaches_before(asked, accepted.earliest, history_)) {
+        judge(the_case, accepted);
+        return true;
+    }
+
+    const auto view = clamped_view(std::max(asked.time, accepted.earliest), history_);
+    if (!view) {
+        give_up(accepted, Reason::no_pose);
+        return true;
+    }
+    Accepted clamped = accepted;
+    clamped.attack.view = *view;
+    the_case.head.used = view->time;
+    the_case.head.clamped = true;
+    judge(the_case, clamped);
+    return true;
+}
+
+void Match::judge(Case& the_case, const Accepted& accepted) {
+    const Attack& attack = accepted.attack;
+    const Weapon& weapon = game_.weapons[attack.weapon];
+    if (!std::holds_alternative<RayWeapon>(weapon.kind)) return launch(the_case, accepted);
+    the_case.head.inexact = has_secret_spread(weapon);
+    announcer_.announce(the_case, judge_shot(attack, accepted.seed, game_, history_), accepted.arrival);
+}
+
+void Match::give_up(const Accepted& accepted, Reason reason) {
+    if (accepted.attack.steers == 0) {
+        announcer_.refuse(Case::of(accepted.player, accepted.attack), reason);
+    } else if (Live* swing = find_swing(accepted)) {
+        swing->the_case.head.inexact = true;
+    }
+}
+
+}  // namespace hantei
