@@ -33,12 +33,14 @@ inline constexpr std::size_t malformed_count = 5;
 [[nodiscard]] Payload encode(const HostPacket& packet);
 [[nodiscard]] Payload encode(const Samples& samples);
 [[nodiscard]] Payload encode(const OwnerPoses& poses);
+/// A server packet that says only this.
+[[nodiscard]] Payload encode(Farewell farewell);
 
 /// Upper bounds, in bytes, on what each part adds to a payload.
 namespace wire_cost {
 
-/// What a packet has room for.
-inline constexpr std::size_t server_packet_room = max_payload_bytes - 200;
+/// What a packet has room for: verdicts; and poses, orders and removed entities.
+inline constexpr std::size_t server_packet_room = max_payload_bytes - 232;
 inline constexpr std::size_t poses_room = max_payload_bytes - 144;
 
 [[nodiscard]] std::size_t of(const Verdict& verdict);
@@ -46,6 +48,9 @@ inline constexpr std::size_t poses_room = max_payload_bytes - 144;
 [[nodiscard]] std::size_t of(const Order& order);
 [[nodiscard]] inline std::size_t of(const PoseView& pose) {
     return sizeof(PoseHead) + pose.ends.size_bytes();
+}
+[[nodiscard]] inline std::size_t of(const PoseList& poses) {
+    return poses.heads.size_bytes() + poses.ends.size_bytes();
 }
 
 }  // namespace wire_cost

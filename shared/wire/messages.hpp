@@ -9,13 +9,15 @@
 #include "shared/wire/grant.hpp"
 
 // The messages of protocol/schema/message.fbs as plain values. docs/protocol.md says how they are used.
+// The large ones have an empty constructor, because a defaulted one would let their lists be zeroed in full.
 
 namespace hantei {
 
 inline constexpr std::uint16_t protocol_version = 1;
 
-/// Tells one match from any other with the same id, such as its successor after a restart. Never zero.
-enum class Instance : std::uint64_t { none = 0 };
+/// Names one conversation between a client and its match, which its attack and verdict numbers belong to. It
+/// survives a reconnect. A client that is welcomed under another has lost whatever it was waiting for.
+enum class SeatId : std::uint64_t { none = 0 };
 
 /// In every client packet until the client is welcomed.
 struct Hello {
@@ -25,22 +27,18 @@ struct Hello {
     GameHash game{};
     /// Stays the same across this client's reconnects, and differs from any other's.
     std::uint64_t client = 0;
-    /// The seat that the client last had, if any.
-    Instance resume = Instance::none;
 };
 
+/// In every server packet that answers a hello.
 struct Welcome {
     std::uint16_t protocol = protocol_version;
     /// The `Hello::client` that this answers.
     std::uint64_t client = 0;
-    /// Equal to `Hello::resume` when the conversation goes on where it stopped. Otherwise the client starts
-    /// afresh from the numbers below.
-    Instance seat = Instance::none;
     PlayerId player{};
     Role role = Role::player;
     Deployment deployment = Deployment::hosted;
     SpreadSeed seed{};
-    AttackNumber next_attack = 1;
+    /// Where a client that is new to the seat starts.
     std::uint64_t next_verdict = 0;
 };
 
@@ -69,12 +67,13 @@ inline constexpr std::size_t max_pending_attacks = 32;
 
 /// From a player, an observer or a host.
 struct ClientPacket {
+    ClientPacket() {}
+
     std::optional<Hello> hello;
     Ping ping;
     /// The client's clock does not run yet, so it asks for an answer at once.
     bool syncing = false;
-    /// The seat that `next_verdict` and the attacks' numbers belong to.
-    Instance seat = Instance::none;
+    SeatId seat = SeatId::none;
     /// Every verdict below this has arrived.
     std::uint64_t next_verdict = 0;
     /// Later verdicts have arrived too, so some were lost.
@@ -93,13 +92,15 @@ inline constexpr std::size_t max_verdicts_per_packet = 20;
 
 /// From the match's side: the server, or a host that relays.
 struct ServerPacket {
+    ServerPacket() {}
+
     std::optional<Welcome> welcome;
     Farewell farewell = Farewell::none;
     Ping ping;
     /// The match's epoch, and unless its host has stalled, its time.
     Epoch epoch = Epoch::none;
     std::optional<MatchTime> now;
-    Instance seat = Instance::none;
+    SeatId seat = SeatId::none;
     /// Every attack below this has arrived.
     AttackNumber next_attack = 0;
     /// Which host packets have arrived.
@@ -112,20 +113,26 @@ struct ServerPacket {
 };
 
 inline constexpr std::size_t max_orders_per_packet = 24;
+/// How long a server may put off acknowledging host packets that came in order.
+inline constexpr Millis max_stream_ack_delay{30};
 
 /// One piece of a host's reliable stream: its orders, then its samples.
 struct HostPacket {
-    Instance seat = Instance::none;
+    HostPacket() {}
+
+    SeatId seat = SeatId::none;
     std::uint64_t sequence = 0;
     FixedVector<Order, max_orders_per_packet> orders;
     std::optional<Samples> samples;
 };
 
+inline constexpr std::size_t max_removed_per_packet = 256;
+
 /// Standalone: where an owner's bodies are at one time.
 struct OwnerPoses {
     MatchTime time;
     PoseList poses;
-    FixedVector<EntityId, 64> removed;
+    FixedVector<EntityId, max_removed_per_packet> removed;
 };
 
 /// `Samples` alone go from a host, or a server, to those who draw.

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <memory>
+
+#include "protocol/base/crypto.hpp"
+#include "shared/link/seat.hpp"
+#include "shared/link/verdict_log.hpp"
+
+namespace hantei {
+
+/// The match's side of every conversation with a client: greetings, round trips, each attack once and in
+/// order, and each verdict until it is acknowledged. A server has one per match, and so has a host that
+/// relays. It allocates only for a new seat.
+class Desk {
+public:
+    /// What the packets say of the match's clock.
+    struct Present {
+        Epoch epoch = Epoch::none;
+        std::optional<MatchTime> now;
+    };
+    /// Returns false if the order cannot be taken now. The client will then send it again.
+    using TakeOrder = FunctionRef<bool(const Order&)>;
+    using SendToSeat = FunctionRef<void(Seat&, Bytes)>;
+
+    /// The game must outlive the desk. `seeds` decides the spreads. `ids` names the conversations, so it must
+    /// differ from one desk to the next.
+    Desk(const Game& game, Deployment deployment, Random seeds, Random ids);
+
+    /// The player must have no seat yet. The seat stays where it is until it is removed.
+    Seat& add(Role role, PlayerId player, const Holdings& entities);
+    void remove(PlayerId player);
+    [[nodiscard]] Seat* find(PlayerId player);
+    [[nodiscard]] const std::vector<std::unique_ptr<Seat>>& seats() const { return seats_; }
+
+    /// Why a client with this hello cannot join, if it cannot.
+    [[nodiscard]] Farewell check(const Hello& hello) const;
+    /// A hello in it must have passed `check`. Returns false if the packet is not of the seat's conversation.
+    bool receive(Seat& seat, const ClientPacket& packet, Instant now, TakeOrder take);
+    void post(const Verdict& verdict, Instant now);
+
+    /// Makes the seat's next packet due by then.
+    void hasten(Seat& seat, Instant by);
+    /// Makes every packet that waited for the tick due now.
+    void release_batch(Instant now);
+    void flush(Instant now, const Present& present, SendToSeat send);
+    [[nodiscard]] Instant next_due() const { return next_due_; }
+
+    /// A seat whose unacknowledged verdicts the log could not keep, or null. Its conversation is over.
+    [[nodiscard]] Seat* take_fallen_behind();
+
+private:
+    void greet(Seat& seat, const Hello& hello, Instant now);
+    void acknowledge(Seat& seat, const ClientPacket& packet, Instant now);
+    void take_attacks(Seat& seat, const ClientPacket& packet, Instant now, TakeOrder take);
+    void send_packets(Seat& seat, Instant now, const Present& present, SendToSeat send);
+    void add_verdicts(Seat& seat, ServerPacket& packet) const;
+    [[nodiscard]] Instant resend_at(const Seat& seat) const;
+
+    const Game& game_;
+    Deployment deployment_;
+    Random seeds_;
+    Random ids_;
+    Nanos tick_interval_;
+    Nanos packet_interval_;
+    VerdictLog log_;
+    std::vector<std::unique_ptr<Seat>> seats_;
+    /// Above every number of a seat that is gone, so that a player who returns never repeats one.
+    AttackNumber first_attack_ = 1;
+    Instant next_due_ = Instant::max();
+    /// No seat that is still in its conversation lacks a verdict below this.
+    std::uint64_t checked_begin_ = 0;
+};
+
+}  // namespace hantei

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <hantei_schema/message_generated.h>
+
+#include <bit>
+#include <cstddef>
+
+#include "shared/wire/messages.hpp"
+
+// The types that lie on the wire as they do in memory, so that poses are read in place. For the codec alone.
+
+namespace hantei {
+
+static_assert(std::endian::native == std::endian::little);
+
+template <typename Plain>
+struct OnWire;
+// clang-format off
+template <> struct OnWire<FixedPoint> { using Type = schema::Point; };
+template <> struct OnWire<FixedDirection> { using Type = schema::Direction; };
+template <> struct OnWire<Ping> { using Type = schema::Ping; };
+template <> struct OnWire<PoseHead> { using Type = schema::PoseHead; };
+template <> struct OnWire<RuledContact> { using Type = schema::Contact; };
+template <> struct OnWire<EntityRange> { using Type = schema::EntityRange; };
+// clang-format on
+
+template <typename Plain>
+[[nodiscard]] const typename OnWire<Plain>::Type* to_wire(const Plain* values) {
+    using Wire = typename OnWire<Plain>::Type;
+    static_assert(sizeof(Wire) == sizeof(Plain) && alignof(Wire) == alignof(Plain));
+    return reinterpret_cast<const Wire*>(values);
+}
+
+template <typename Plain>
+[[nodiscard]] Plain from_wire(const typename OnWire<Plain>::Type& value) {
+    return std::bit_cast<Plain>(value);
+}
+
+/// Empty for a vector that is absent.
+template <typename Plain>
+[[nodiscard]] std::span<const Plain> span_of(
+    const flatbuffers::Vector<const typename OnWire<Plain>::Type*>* vector) {
+    if (vector == nullptr) return {};
+    return {reinterpret_cast<const Plain*>(vector->Data()), vector->size()};
+}
+
+}  // namespace hantei
