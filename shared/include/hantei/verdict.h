@@ -152,6 +152,9 @@ typedef struct {
     hantei_time asked, used;
     const hantei_attack_contact* contacts;
     uint32_t contact_count;
+    /* In the prediction of a shot: where each pellet flies, for tracers. */
+    const hantei_vec3* pellets;
+    uint32_t pellet_count;
     /* The attack asked for a longer rewind than it was given. */
     bool clamped;
     /* A prediction of this attack cannot be exact. */

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <memory>
+
+#include "shared/capi/boundary.hpp"
+#include "shared/game/game.hpp"
+
+struct hantei_game {
+    /// Shared with every client and host that uses it.
+    std::shared_ptr<const hantei::Game> game;
+    hantei_game_info info;
+    /// By rig.
+    std::vector<std::vector<hantei_capsule_info>> capsules;
+};

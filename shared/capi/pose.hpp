@@ -1,0 +1,10 @@
+#pragma once
+
+#include "shared/capi/boundary.hpp"
+#include "shared/game/game.hpp"
+
+namespace hantei::capi {
+
+[[nodiscard]] Result<Pose, Failure> checked(const hantei_pose& pose, const Game& game);
+
+}  // namespace hantei::capi

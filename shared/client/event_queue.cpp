@@ -1,0 +1,61 @@
+#include "shared/client/event_queue.hpp"
+
+namespace hantei {
+namespace {
+
+constexpr std::size_t max_entries = 2048;
+constexpr std::size_t max_contacts = 8192;
+
+}  // namespace
+
+EventQueue::EventQueue() {
+    entries_.reserve(max_entries + 16);
+    contacts_.reserve(max_contacts + Contacts::capacity());
+}
+
+bool EventQueue::has_room() const {
+    return entries_.size() < max_entries && contacts_.size() < max_contacts;
+}
+
+void EventQueue::push(EventType type) {
+    entries_.push_back({type});
+}
+
+void EventQueue::push(const Verdict& verdict, bool differs) {
+    const VerdictHead& head = verdict.head;
+    const auto is_continued_by = [&](const Entry& last) {
+        return last.head.continued && last.head.player == head.player && last.head.number == head.number &&
+               last.contact_count + verdict.contacts.size() <= Contacts::capacity();
+    };
+    if (entries_.size() == polled_entries_ || !is_continued_by(entries_.back())) {
+        push(head.number == 0 ? EventType::pose_refused : EventType::verdict);
+    }
+    Entry& entry = entries_.back();
+    entry.head = head;
+    entry.differs = differs;
+    entry.contact_count += verdict.contacts.size();
+    contacts_.insert(contacts_.end(), verdict.contacts.begin(), verdict.contacts.end());
+}
+
+void EventQueue::push_prediction(const VerdictHead& head, const Contacts& contacts) {
+    entries_.push_back({EventType::prediction, head, contacts.size()});
+    for (const Contact& contact : contacts) {
+        contacts_.push_back({contact});
+    }
+}
+
+std::optional<Event> EventQueue::poll() {
+    const std::size_t left = entries_.size() - polled_entries_;
+    if (left == 0 || (left == 1 && entries_.back().head.continued)) {
+        entries_.erase(entries_.begin(), entries_.end() - static_cast<std::ptrdiff_t>(left));
+        contacts_.erase(contacts_.begin(), contacts_.begin() + static_cast<std::ptrdiff_t>(polled_contacts_));
+        polled_entries_ = polled_contacts_ = 0;
+        return std::nullopt;
+    }
+    const Entry& entry = entries_[polled_entries_++];
+    const auto contacts = std::span(contacts_).subspan(polled_contacts_, entry.contact_count);
+    polled_contacts_ += entry.contact_count;
+    return Event{entry.type, entry.head, contacts, entry.differs};
+}
+
+}  // namespace hantei

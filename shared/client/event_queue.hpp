@@ -1,0 +1,55 @@
+#pragma once
+
+#include <vector>
+
+#include "shared/match/verdict.hpp"
+
+namespace hantei {
+
+/// The numbers are those of the C API.
+enum class EventType : std::uint8_t {
+    connected = 1,
+    disconnected = 2,
+    verdict = 3,
+    prediction = 4,
+    pose_refused = 5,
+    bodies_gained = 6,
+    bodies_lost = 7,
+};
+
+struct Event {
+    EventType type{};
+    VerdictHead head;
+    std::span<const RuledContact> contacts;
+    /// The final verdict of an own attack is not what was predicted.
+    bool differs = false;
+};
+
+/// What a game has not polled yet. It joins the verdicts of one ruling into one event again.
+class EventQueue {
+public:
+    EventQueue();
+
+    /// While this holds, adding one ruling allocates nothing.
+    [[nodiscard]] bool has_room() const;
+    void push(EventType type);
+    void push(const Verdict& verdict, bool differs = false);
+    void push_prediction(const VerdictHead& head, const Contacts& contacts);
+    /// The event's contacts are valid until the queue is next used.
+    [[nodiscard]] std::optional<Event> poll();
+
+private:
+    struct Entry {
+        EventType type{};
+        VerdictHead head;
+        std::size_t contact_count = 0;
+        bool differs = false;
+    };
+
+    std::vector<Entry> entries_;
+    std::vector<RuledContact> contacts_;
+    /// How many of each have been polled.
+    std::size_t polled_entries_ = 0, polled_contacts_ = 0;
+};
+
+}  // namespace hantei

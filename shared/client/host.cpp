@@ -1,0 +1,188 @@
+#include "shared/client/host.hpp"
+
+#include "shared/wire/pose_batch.hpp"
+
+namespace hantei {
+namespace {
+
+using Code = Failure::Code;
+
+constexpr std::size_t max_awaited = 8192;
+/// Players who have left keep their tallies until this many have come after them.
+constexpr std::size_t records_per_player = 4;
+
+}  // namespace
+
+Host::Host(const Game& game, HostSettings settings, std::uint64_t identity, Random seeds)
+    : game_(game),
+      settings_(std::move(settings)),
+      history_(game.rigs, history_shape(game.rules)),
+      clock_(game.rules.time),
+      uplink_(game, *this, events_, identity),
+      stream_(game, uplink_),
+      desk_(game, Deployment::sidecar, seeds, Random(identity)) {
+    if (settings_.embedded)
+        match_ = std::make_unique<Match>(game, [this](const Verdict& verdict) { publish(verdict); });
+    awaited_.reserve(max_awaited);
+    records_.reserve(records_per_player * (game.rules.max_players + 1));
+}
+
+void Host::update(Instant now) {
+    now_ = std::max(now_, now);
+    if (match_) match_->wait(now_);
+    uplink_.update(now_);
+    if (uplink_.is_packet_due(now_)) {
+        ClientPacket packet;
+        uplink_.send(packet, now_);
+    }
+    // While the game is paused no tick comes to carry the orders.
+    clock_.is_running(now_) ? stream_.resend(now_) : stream_.flush(now_);
+    answer_players();
+}
+
+Failure Host::open_tick(Tick tick, Instant now) {
+    if (open_tick_) return {Code::not_allowed, "the tick before this one has not been closed"};
+    if (tick < Tick{0} || tick >= max_tick)
+        return {Code::invalid_argument, "a tick must lie from 0 up to 2^40"};
+    now_ = std::max(now_, now);
+    if (tick <= history_.newest_tick()) {
+        history_.clear();
+        begin_epoch(epoch_);
+    } else if (const auto newest = clock_.newest()) {
+        const TimeRules& rules = game_.rules.time;
+        const Nanos expected =
+            rules.tick_rate.nanos(Duration::ticks(std::min<std::int64_t>(tick - *newest, INT32_MAX)));
+        if (clock_.silence(now_) > expected + rules.max_stall) begin_epoch(epoch_);
+    }
+    open_tick_ = tick;
+    return {};
+}
+
+Failure Host::pose(const PoseView& pose) {
+    if (!open_tick_) return {Code::not_allowed, "no tick is open"};
+    const PoseProblem problem = history_.store(*open_tick_, pose);
+    if (problem == PoseProblem::none) return {};
+    return {problem == PoseProblem::too_many_bodies ? Code::full : Code::invalid_argument, describe(problem)};
+}
+
+Failure Host::close_tick() {
+    if (!open_tick_) return {Code::not_allowed, "no tick is open"};
+    const Tick tick = *open_tick_;
+    open_tick_.reset();
+    history_.close(tick);
+    clock_.close(tick, now_);
+
+    const bool is_snapshot = settings_.broadcast && tick.number % game_.rules.time.snapshot_interval() == 0;
+    // Without a server the game goes on, and attacks on the ticks that it missed are refused.
+    const bool is_streamed = stream_.has_room_for_tick();
+    for_each_part(history_, epoch_, tick, [&](const Samples& part) {
+        if (match_) match_->apply(now_, part);
+        if (is_streamed) stream_.add(part);
+        if (is_snapshot) settings_.broadcast(encode(part));
+    });
+    stream_.flush(now_);
+    desk_.release_batch(now_);
+    answer_players();
+    return {};
+}
+
+Failure Host::set_health(const SetHealth& change) {
+    if (!game_.rules.damage.enabled) return {Code::not_allowed, "this game has no damage layer"};
+    if (const Failure failure = check_can_order()) return failure;
+    order(change);
+    return {};
+}
+
+void Host::begin_epoch(Epoch after) {
+    epoch_ = Epoch{static_cast<std::uint32_t>(after) + 1};
+    clock_.reset();
+    for (Record& record : records_) {
+        record.dated = {};
+    }
+}
+
+Failure Host::check_can_order() const {
+    if (match_)
+        return events_.has_room() ? Failure{} : Failure{Code::full, "the host's events have not been polled"};
+    if (uplink_.seat() == SeatId::none) return {Code::not_ready, "the host has not connected yet"};
+    if (!stream_.has_room_for_order() || awaited_.size() == max_awaited) {
+        return {Code::full, "too much is waiting for the server"};
+    }
+    return {};
+}
+
+void Host::order(const Order& order) {
+    if (match_) return match_->apply(now_, order);
+    stream_.add(order);
+    const auto* submit = std::get_if<Submit>(&order);
+    if (submit != nullptr && submit->attack.steers == 0)
+        awaited_.push_back(head_of(submit->player, submit->attack));
+}
+
+void Host::publish(const Verdict& verdict) {
+    events_.push(verdict);
+    record_of(verdict.head.player).tally.add(verdict.head);
+    desk_.post(verdict, now_);
+}
+
+void Host::answer_players() {
+    while (Seat* seat = desk_.take_fallen_behind()) {
+        desk_.hasten(*seat, now_);
+    }
+    desk_.flush(now_, {epoch_, clock_.stamp(now_)},
+                [&](const Seat& seat, Bytes packet) { settings_.send_to_player(seat.player(), packet); });
+}
+
+Host::Record& Host::record_of(PlayerId player) {
+    const auto known =
+        std::find_if(records_.begin(), records_.end(), [&](const Record& r) { return r.player == player; });
+    if (known != records_.end()) return *known;
+    if (records_.size() == records_.capacity()) records_.erase(records_.begin());
+    return records_.emplace_back(Record{player});
+}
+
+const Tally& Host::tally(PlayerId player) const {
+    static constexpr Tally none;
+    const auto known =
+        std::find_if(records_.begin(), records_.end(), [&](const Record& r) { return r.player == player; });
+    return known == records_.end() ? none : known->tally;
+}
+
+void Host::on_welcome(const ServerPacket& packet, bool resumed) {
+    if (resumed) return;
+    stream_.restart();
+    for (const VerdictHead& head : awaited_) {
+        publish(unanswered(head));
+    }
+    awaited_.clear();
+    // The match may have had another host, whose ticks and epochs its players still go by.
+    if (packet.epoch != Epoch::none) begin_epoch(std::max(epoch_, packet.epoch));
+    for (const auto& seat : desk_.seats()) {
+        if (seat->role == Role::player) stream_.add(seat->terms);
+    }
+}
+
+void Host::on_packet(const ServerPacket& packet, std::optional<Nanos> /*rtt*/, Instant /*now*/) {
+    stream_.acknowledge(packet.stream);
+}
+
+bool Host::on_verdict(const Verdict& verdict, Instant now) {
+    if (!events_.has_room()) return false;
+    now_ = std::max(now_, now);
+    const VerdictHead& head = verdict.head;
+    if (head.is_final()) {
+        const auto awaited = std::find_if(awaited_.begin(), awaited_.end(), [&](const VerdictHead& other) {
+            return other.player == head.player && other.number == head.number;
+        });
+        // The host relays every attack in a sidecar, so one that it does not await has had its final word.
+        if (awaited != awaited_.end()) {
+            awaited_.erase(awaited);
+        } else if (desk_.find(head.player) != nullptr || head.player == PlayerId::host) {
+            return true;
+        }
+    }
+    publish(verdict);
+    return true;
+}
+
+}  // namespace hantei

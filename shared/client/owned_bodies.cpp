@@ -1,0 +1,75 @@
+#include "shared/client/owned_bodies.hpp"
+
+#include "shared/wire/pose_batch.hpp"
+
+namespace hantei {
+namespace {
+
+constexpr Millis removal_repeats{1000};
+
+}  // namespace
+
+OwnedBodies::OwnedBodies(const Game& game, Uplink& uplink) : game_(game), uplink_(uplink) {
+    staged_.reserve(game.rules.max_bodies);
+}
+
+void OwnedBodies::begin_frame(std::optional<MatchTime> time, Instant now) {
+    now_ = now;
+    send_staged();
+    posed_last_frame_ = std::exchange(posed_, 0);
+    sending_ = time && time != time_ && now >= due_at_;
+    time_ = time;
+    if (!sending_) return;
+    const Nanos interval = Nanos(std::chrono::seconds(1)) / game_.rules.time.snapshot_hz;
+    due_at_ = std::max(due_at_ + interval, now + interval / 2);
+    send_removals();
+}
+
+Failure OwnedBodies::pose(const Pose& pose) {
+    if (!time_) return {Failure::Code::not_ready, "the client's clock does not run yet"};
+    if (posed_ == game_.rules.max_bodies)
+        return {Failure::Code::full, describe(PoseProblem::too_many_bodies)};
+    const auto is_this = [&](const Removal& removal) { return removal.entity == pose.head.entity; };
+    removals_.truncate(std::remove_if(removals_.begin(), removals_.end(), is_this) - removals_.begin());
+    ++posed_;
+    if (!sending_) return {};
+    staged_.push_back(pose);
+    // A game mostly poses the same bodies in every frame, so this one is likely the last: waiting for the
+    // next frame to be sure would make them all that much later.
+    if (posed_ == posed_last_frame_) send_staged();
+    return {};
+}
+
+Failure OwnedBodies::remove(EntityId entity) {
+    if (!removals_.push_back({entity, now_ + removal_repeats})) {
+        return {Failure::Code::full, "at most 256 bodies can be removed in one second"};
+    }
+    std::erase_if(staged_, [&](const Pose& pose) { return pose.head.entity == entity; });
+    return {};
+}
+
+void OwnedBodies::send_staged() {
+    if (staged_.empty() || !time_) return;
+    const auto send = [&, time = *time_](const PoseList& poses) {
+        uplink_.send_payload(encode(OwnerPoses{time, poses, {}}), now_);
+    };
+    PoseBatch batch(send);
+    for (const Pose& pose : staged_) {
+        batch.add(pose.view());
+    }
+    batch.finish();
+    staged_.clear();
+}
+
+void OwnedBodies::send_removals() {
+    while (!removals_.empty() && removals_.front().until < now_) {
+        removals_.erase(removals_.begin());
+    }
+    OwnerPoses message;
+    for (const Removal& removal : removals_) {
+        message.removed.push_back(removal.entity);
+    }
+    if (!message.removed.empty()) uplink_.send_payload(encode(message), now_);
+}
+
+}  // namespace hantei

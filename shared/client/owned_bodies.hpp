@@ -1,0 +1,42 @@
+#pragma once
+
+#include "shared/client/failure.hpp"
+#include "shared/client/uplink.hpp"
+
+namespace hantei {
+
+/// Standalone: gathers the poses that a player gives in each frame, and sends them at the snapshot rate.
+class OwnedBodies {
+public:
+    /// Both must outlive it.
+    OwnedBodies(const Game& game, Uplink& uplink);
+
+    /// Sends what is left of the last frame. `time` is the date of this frame's poses; without one the
+    /// frame takes none.
+    void begin_frame(std::optional<MatchTime> time, Instant now);
+    [[nodiscard]] Failure pose(const Pose& pose);
+    [[nodiscard]] Failure remove(EntityId entity);
+
+private:
+    struct Removal {
+        EntityId entity;
+        /// It is repeated until then, since any one packet can be lost.
+        Instant until;
+    };
+
+    void send_staged();
+    void send_removals();
+
+    const Game& game_;
+    Uplink& uplink_;
+    Instant now_;
+    Instant due_at_;
+    std::optional<MatchTime> time_;
+    /// Whether this frame's poses are sent.
+    bool sending_ = false;
+    std::vector<Pose> staged_;
+    std::size_t posed_ = 0, posed_last_frame_ = 0;
+    FixedVector<Removal, max_removed_per_packet> removals_;
+};
+
+}  // namespace hantei

@@ -1,0 +1,147 @@
+#include "shared/client/predictions.hpp"
+
+#include <array>
+#include <bit>
+
+namespace hantei {
+namespace {
+
+constexpr Millis max_wait_for_samples{100};
+
+/// FNV-1a, over bytes that have no padding.
+void digest(std::uint64_t& hash, const Contact& contact) {
+    hash ^= 0xCBF29CE484222325;
+    for (const std::uint8_t byte : std::bit_cast<std::array<std::uint8_t, sizeof(Contact)>>(contact)) {
+        hash = (hash ^ byte) * 0x100000001B3;
+    }
+}
+
+}  // namespace
+
+Predictions::Predictions(const Game& game, const History& history, EventQueue& events)
+    : game_(game), history_(history), events_(events) {
+    awaited_.reserve(max_awaited);
+}
+
+const Prediction& Predictions::begin(const Attack& attack, const Terms& terms) {
+    Awaited& awaited = awaited_.emplace_back();
+    VerdictHead& head = awaited.head = head_of(terms.player, attack);
+    newest_.contacts.clear();
+    newest_.pellets.clear();
+    if (const auto* ray = std::get_if<RayWeapon>(&game_.weapons[attack.weapon].kind)) {
+        const Ruling ruling = judge_shot(attack, terms.seed, game_, history_);
+        head.outcome = ruling.outcome;
+        head.reason = ruling.reason;
+        head.inexact = !terms.exact_view || ray->secret_spread;
+        for (const Contact& contact : ruling.contacts) {
+            digest(awaited.predicted, contact);
+        }
+        newest_.contacts = ruling.contacts;
+        newest_.pellets = pellet_directions(attack, terms.seed, *ray);
+    } else {
+        const LiveAttack& live = awaited.live.emplace(attack, terms.arrival, game_, history_);
+        head.inexact = !terms.exact_view || !live.is_exact();
+    }
+    newest_.head = head;
+    return newest_;
+}
+
+void Predictions::advance(MatchTime view) {
+    for (Awaited& awaited : awaited_) {
+        step(awaited, view);
+    }
+}
+
+void Predictions::step(Awaited& awaited, MatchTime view) {
+    while (awaited.live && events_.has_room()) {
+        LiveAttack& live = *awaited.live;
+        if ((live.can_steer() && live.step_end() > view) || !live.can_step(game_, history_)) return;
+        const Ruling ruling = live.step(game_, history_);
+        awaited.head.outcome = ruling.outcome;
+        awaited.head.reason = ruling.reason;
+        awaited.head.inexact = awaited.head.inexact || !live.is_exact();
+        for (const Contact& contact : ruling.contacts) {
+            digest(awaited.predicted, contact);
+        }
+        const bool ended = ruling.outcome != Outcome::pending;
+        if (ended || !ruling.contacts.empty()) events_.push_prediction(awaited.head, ruling.contacts);
+        if (ended) awaited.live.reset();
+    }
+}
+
+std::optional<Predictions::Swing> Predictions::find_swing(AttackNumber number) const {
+    for (const Awaited& awaited : awaited_) {
+        if (awaited.head.number != number || !awaited.live || !awaited.live->can_steer()) continue;
+        return Swing{awaited.head.attacker, awaited.head.weapon};
+    }
+    return std::nullopt;
+}
+
+void Predictions::steer(AttackNumber number, const Aim& aim, MatchTime view) {
+    Awaited* awaited = find(number);
+    if (awaited == nullptr || !awaited->live) return;
+    // For want of samples the prediction is behind what is drawn, so the server will turn at a later step.
+    if (awaited->live->step_end() <= view) awaited->head.inexact = true;
+    awaited->live->steer(aim);
+}
+
+bool Predictions::settle(const Verdict& verdict, Instant now) {
+    Awaited* awaited = find(verdict.head.number);
+    if (awaited == nullptr) {
+        events_.push(verdict);
+        return true;
+    }
+    const VerdictHead& ruled = verdict.head;
+    const VerdictHead& predicted = awaited->head;
+    const bool comparable =
+        !ruled.clamped && !ruled.inexact && ruled.outcome != Outcome::refused && !predicted.inexact;
+    if (ruled.is_final() && awaited->live && comparable) {
+        if (!awaited->answered_at) awaited->answered_at = now;
+        if (now - *awaited->answered_at < max_wait_for_samples) return false;
+    }
+
+    for (const RuledContact& contact : verdict.contacts) {
+        digest(awaited->ruled, contact.contact);
+    }
+    Verdict told = verdict;
+    told.head.inexact =
+        ruled.inexact || predicted.inexact || (ruled.is_final() && awaited->live && comparable);
+    if (!ruled.is_final()) {
+        events_.push(told);
+        return true;
+    }
+    const bool contacts_withheld = game_.rules.audience == Audience::host;
+    events_.push(told, ruled.outcome != predicted.outcome || ruled.reason != predicted.reason ||
+                           (!contacts_withheld && awaited->ruled != awaited->predicted));
+    awaited_.erase(awaited_.begin() + (awaited - awaited_.data()));
+    return true;
+}
+
+void Predictions::stop_stepping() {
+    for (Awaited& awaited : awaited_) {
+        if (!awaited.live) continue;
+        awaited.live.reset();
+        awaited.head.inexact = true;
+    }
+}
+
+void Predictions::give_up() {
+    for (const Awaited& awaited : awaited_) {
+        events_.push(unanswered(awaited.head), true);
+    }
+    awaited_.clear();
+}
+
+void Predictions::for_each_awaited(FunctionRef<void(AttackNumber)> visit) const {
+    for (const Awaited& awaited : awaited_) {
+        visit(awaited.head.number);
+    }
+}
+
+Predictions::Awaited* Predictions::find(AttackNumber number) {
+    const auto found = std::find_if(awaited_.begin(), awaited_.end(),
+                                    [&](const Awaited& awaited) { return awaited.head.number == number; });
+    return found == awaited_.end() ? nullptr : &*found;
+}
+
+}  // namespace hantei

@@ -1,0 +1,77 @@
+#pragma once
+
+#include "shared/client/event_queue.hpp"
+#include "shared/judge/live_attack.hpp"
+#include "shared/judge/shot.hpp"
+
+namespace hantei {
+
+/// What a client can say of its own attack at once.
+struct Prediction {
+    VerdictHead head;
+    Contacts contacts;
+    Pellets pellets;
+};
+
+/// A client's attacks from when it makes them until their final verdicts, judged by the server's own judge.
+class Predictions {
+public:
+    static constexpr std::size_t max_awaited = 256;
+
+    /// All three must outlive it.
+    Predictions(const Game& game, const History& history, EventQueue& events);
+
+    struct Terms {
+        PlayerId player{};
+        SpreadSeed seed{};
+        /// Whether the server is sure to place the bodies as the view does.
+        bool exact_view = true;
+        /// When the attack should reach the match.
+        MatchTime arrival;
+    };
+    /// There must be room. The result is valid until the next call.
+    const Prediction& begin(const Attack& attack, const Terms& terms);
+    /// Steps lasting attacks as far as the samples reach, and swings no further than is drawn.
+    void advance(MatchTime view);
+
+    /// A swing that is under way.
+    struct Swing {
+        EntityId attacker;
+        std::uint8_t weapon;
+    };
+    [[nodiscard]] std::optional<Swing> find_swing(AttackNumber number) const;
+    void steer(AttackNumber number, const Aim& aim, MatchTime view);
+
+    /// Takes a verdict of this client's own, and queues its event. Returns false to be given it again later:
+    /// the prediction that it is compared with may be waiting for samples that left the host with it.
+    bool settle(const Verdict& verdict, Instant now);
+    /// The history has been cleared, so nothing under way can be stepped any more.
+    void stop_stepping();
+    /// No verdict will come for any of them.
+    void give_up();
+
+    [[nodiscard]] bool full() const { return awaited_.size() == max_awaited; }
+    void for_each_awaited(FunctionRef<void(AttackNumber)> visit) const;
+
+private:
+    struct Awaited {
+        /// As predicted so far.
+        VerdictHead head;
+        /// Digests of the contacts so far.
+        std::uint64_t predicted = 0, ruled = 0;
+        std::optional<LiveAttack> live;
+        /// When its final verdict first came.
+        std::optional<Instant> answered_at;
+    };
+
+    [[nodiscard]] Awaited* find(AttackNumber number);
+    void step(Awaited& awaited, MatchTime view);
+
+    const Game& game_;
+    const History& history_;
+    EventQueue& events_;
+    std::vector<Awaited> awaited_;
+    Prediction newest_;
+};
+
+}  // namespace hantei
