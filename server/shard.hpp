@@ -3,12 +3,10 @@
 #include <functional>
 #include <memory>
 
-#include "protocol/session/server_sessions.hpp"
+#include "server/room.hpp"
 #include "shared/wire/codec.hpp"
 
 namespace hantei {
-
-class Room;
 
 struct ShardSettings {
     ServerSessionSettings sessions;
@@ -27,17 +25,6 @@ struct ShardEvent {
     /// For `disputed`: the verdict that an attack's claim disagreed with.
     const Verdict* verdict = nullptr;
 };
-
-/// Why an authentic, well-formed message was dropped.
-enum class Misuse : std::uint8_t {
-    /// The sender's role or the match's deployment has no such message.
-    not_allowed,
-    /// It belongs to no conversation that the server has with the sender.
-    not_welcomed,
-};
-
-inline constexpr std::size_t misuse_count = 2;
-[[nodiscard]] const char* name(Misuse misuse);
 
 struct ShardCounts {
     std::uint64_t datagrams_in = 0, datagrams_out = 0;
@@ -65,12 +52,43 @@ public:
     void shut_down(Instant now, Send send);
 
     /// Whether a token minted now is accepted.
-    [[nodiscard]] bool ready(std::uint64_t unix_s) const;
-    [[nodiscard]] std::size_t match_count() const;
-    [[nodiscard]] std::size_t session_count() const;
-    [[nodiscard]] const ShardCounts& counts() const;
+    [[nodiscard]] bool ready(std::uint64_t unix_s) const { return sessions_.ready(unix_s); }
+    [[nodiscard]] std::size_t match_count() const { return rooms_.size(); }
+    [[nodiscard]] std::size_t session_count() const { return sessions_.session_count(); }
+    [[nodiscard]] const ShardCounts& counts() const { return counts_; }
     /// Every reason for which datagrams can be dropped, in every layer, with its count.
     void for_each_drop(FunctionRef<void(std::string_view reason, std::uint64_t count)> visit) const;
+
+private:
+    class Call;
+
+    /// Where a session's messages go.
+    struct Line {
+        Room* room = nullptr;
+        Room::Member* member = nullptr;
+    };
+
+    Shard(const ShardSettings& settings, ServerSessions sessions, Games games, Random random,
+          Observer observer);
+
+    void on_connected(Slot slot, const Call& call);
+    void on_disconnected(Slot slot);
+    void on_payload(Slot slot, Bytes payload, const Call& call);
+    [[nodiscard]] Farewell admit(const Grant& grant, Slot slot, const Call& call);
+    [[nodiscard]] Result<Room*, Farewell> find_or_begin(const Grant& grant, Instant now);
+    void notify(const ShardEvent& event) const;
+
+    std::uint32_t max_matches_;
+    ServerSessions sessions_;
+    Games games_;
+    Random random_;
+    Observer observer_;
+    /// By slot.
+    std::vector<Line> lines_;
+    std::vector<std::unique_ptr<Room>> rooms_;
+    ShardCounts counts_;
+    Instant next_due_ = Instant::min();
+    Instant sessions_due_ = Instant::min();
 };
 
 }  // namespace hantei

@@ -1,0 +1,266 @@
+#include "server/room.hpp"
+
+#include "shared/wire/pose_batch.hpp"
+
+namespace hantei {
+namespace {
+
+constexpr Millis housekeeping_interval{100};
+constexpr std::uint32_t notices_per_second = 10;
+
+bool any_overlap(const Holdings& entities, const EntityRange& range) {
+    return std::any_of(entities.begin(), entities.end(),
+                       [&](const EntityRange& own) { return own.overlaps(range); });
+}
+
+bool share_bodies(const Grant& a, const Grant& b) {
+    const auto is_bs = [&](const EntityRange& range) {
+        return any_overlap(b.entities, range) || range.overlaps(b.shared);
+    };
+    return std::any_of(a.entities.begin(), a.entities.end(), is_bs) || any_overlap(b.entities, a.shared) ||
+           (a.shared != b.shared && a.shared.overlaps(b.shared));
+}
+
+/// Whether the order speaks for a player, which only a sidecar's host may.
+bool is_for_a_player(const Order& order) {
+    const auto* submit = std::get_if<Submit>(&order);
+    return submit != nullptr ? submit->player != PlayerId::host : !std::holds_alternative<SetHealth>(order);
+}
+
+}  // namespace
+
+const char* name(Misuse misuse) {
+    return misuse == Misuse::not_allowed ? "not_allowed" : "not_welcomed";
+}
+
+Room::Room(const Grant& first, std::shared_ptr<const Game> game, Random& random, Instant now,
+           VerdictSink witness)
+    : id_(first.match),
+      deployment_(first.deployment),
+      game_(std::move(game)),
+      witness_(std::move(witness)),
+      match_(*game_, [this](const Verdict& verdict) { on_verdict(verdict); }),
+      desk_{*game_, deployment_, random.split(), random.split()},
+      now_(now),
+      housekeeping_at_(now + housekeeping_interval) {
+    if (deployment_ == Deployment::standalone)
+        stand_in_ = std::make_unique<StandIn>(*game_, match_.vitals(), now);
+}
+
+Farewell Room::check(const Grant& grant) const {
+    if (grant.game != game_->hash) return Farewell::wrong_game;
+    if (grant.deployment != deployment_) return Farewell::wrong_deployment;
+    if (grant.rig >= game_->rigs.size()) return Farewell::bad_grant;
+    std::size_t others = 0;
+    for (const auto& member : members_) {
+        if (member->grant.player == grant.player || member->grant.role == Role::host) continue;
+        if (share_bodies(grant, member->grant)) return Farewell::entities_taken;
+        ++others;
+    }
+    return grant.role != Role::host && others >= game_->rules.max_players ? Farewell::match_full
+                                                                          : Farewell::none;
+}
+
+Result<Room::Member*, Farewell> Room::admit(const Grant& grant, Slot slot, Instant now,
+                                            const Outlet& outlet) {
+    now_ = now;
+    if (const Farewell farewell = check(grant); farewell != Farewell::none) return farewell;
+    Member* member = find(grant.player);
+    if (member != nullptr) hang_up(*member, Farewell::superseded, outlet);
+    if (member != nullptr && member->grant.role != grant.role) {
+        retire(*member);
+        member = nullptr;
+    }
+    if (member == nullptr) {
+        Seat& seat = desk_.add(grant.role, grant.player, grant.entities);
+        member = members_.emplace_back(std::make_unique<Member>(Member{grant, &seat})).get();
+        member->notices = {notices_per_second, notices_per_second};
+    }
+
+    const bool stays_steward = is_steward(*member) && member->grant.shared == grant.shared;
+    const Grant before = std::exchange(member->grant, grant);
+    member->slot = slot;
+    member->heard_at = now;
+    Seat& seat = *member->seat;
+    seat.line = index_of(slot);
+    seat.terms.rewind = grant.rewind;
+    if (stand_in_) seat.terms.pose_delay = owner_pose_delay(game_->rules.time);
+    if (grant.role == Role::player) set_steward(*member, stays_steward);
+    if (before != grant) remove_orphans();
+    return member;
+}
+
+void Room::release(Member& member) {
+    member.slot.reset();
+    member.seat->reachable = false;
+}
+
+void Room::hang_up(Member& member, Farewell why, const Outlet& outlet) {
+    const auto slot = member.slot;
+    release(member);
+    if (slot) outlet.hang_up(*slot, member.grant.player, why);
+}
+
+void Room::retire(Member& member) {
+    const PlayerId player = member.grant.player;
+    if (member.grant.role == Role::player) match_.apply(now_, Leave{player});
+    std::erase_if(members_, [&](const auto& other) { return other.get() == &member; });
+    desk_.remove(player);
+    remove_orphans();
+}
+
+std::optional<Misuse> Room::receive(Member& member, const Message& message, Bytes payload, Instant now,
+                                    const Outlet& outlet) {
+    now_ = now;
+    member.heard_at = now;
+    std::optional<Misuse> misuse = Misuse::not_allowed;
+    if (const auto* packet = std::get_if<ClientPacket>(&message)) {
+        misuse = take(member, *packet, outlet);
+    } else if (!member.seat->reachable) {
+        misuse = Misuse::not_welcomed;
+    } else if (const auto* piece = std::get_if<HostPacket>(&message);
+               piece != nullptr && member.grant.role == Role::host) {
+        misuse = take(member, *piece, payload, outlet);
+    } else if (const auto* poses = std::get_if<OwnerPoses>(&message);
+               poses != nullptr && stand_in_ && member.grant.role == Role::player) {
+        misuse = take(member, *poses);
+    }
+    flush(outlet);
+    return misuse;
+}
+
+std::optional<Misuse> Room::take(Member& member, const ClientPacket& packet, const Outlet& outlet) {
+    Seat& seat = *member.seat;
+    if (packet.hello) {
+        if (const Farewell farewell = desk_.check(*packet.hello); farewell != Farewell::none) {
+            hang_up(member, farewell, outlet);
+            return std::nullopt;
+        }
+        seat.reachable = true;
+    }
+    if (!seat.reachable) return Misuse::not_welcomed;
+    if (seat.role != Role::player && !packet.attacks.empty()) return Misuse::not_allowed;
+
+    const SeatId before = seat.id;
+    const bool is_in_conversation = desk_.receive(seat, packet, now_, [&](const Order& order) {
+        match_.apply(now_, order);
+        return true;
+    });
+    if (seat.role == Role::host && seat.id != before) on_new_host(seat);
+    return is_in_conversation ? std::nullopt : std::optional(Misuse::not_welcomed);
+}
+
+void Room::on_new_host(Seat& seat) {
+    host_stream_.reset();
+    seat.stream = {};
+    if (deployment_ != Deployment::sidecar) return;
+    for (const PlayerId player : match_.players()) {
+        match_.apply(now_, Leave{player});
+    }
+}
+
+std::optional<Misuse> Room::take(Member& member, const HostPacket& packet, Bytes payload,
+                                 const Outlet& outlet) {
+    Seat& seat = *member.seat;
+    if (packet.seat != seat.id) return Misuse::not_welcomed;
+    const bool in_order = host_stream_.receive(packet.sequence, payload) == StreamReceiver::Arrival::in_order;
+    bool is_allowed = true;
+    if (in_order) {
+        is_allowed = apply(packet, outlet);
+        for (Bytes held = host_stream_.take_next(); !held.empty(); held = host_stream_.take_next()) {
+            Message message;
+            if (!decode_message(held, *game_, message))
+                is_allowed &= apply(std::get<HostPacket>(message), outlet);
+        }
+    }
+    seat.stream = host_stream_.ack();
+    desk_.hasten(seat, in_order ? now_ + max_stream_ack_delay : now_);
+    return is_allowed ? std::nullopt : std::optional(Misuse::not_allowed);
+}
+
+bool Room::apply(const HostPacket& packet, const Outlet& outlet) {
+    bool is_allowed = true;
+    for (const Order& order : packet.orders) {
+        if (deployment_ == Deployment::sidecar || !is_for_a_player(order)) {
+            match_.apply(now_, order);
+        } else {
+            is_allowed = false;
+        }
+    }
+    if (packet.samples) apply(now_, *packet.samples, outlet);
+    return is_allowed;
+}
+
+void Room::apply(Instant at, const Samples& samples, const Outlet& outlet) {
+    if (!match_.apply(at, samples)) return;
+    desk_.release_batch(now_);
+    if (samples.tick.number % game_->rules.time.snapshot_interval() != 0) return;
+
+    // Players get their samples from their host, if they have one.
+    const auto draws_from_here = [&](const auto& member) {
+        return member->seat->reachable && (stand_in_ || member->grant.role == Role::observer);
+    };
+    if (std::none_of(members_.begin(), members_.end(), draws_from_here)) return;
+    for_each_part(match_.history(), samples.epoch, samples.tick, [&](const Samples& part) {
+        const Payload payload = encode(part);
+        for (const auto& member : members_) {
+            if (draws_from_here(member)) outlet.send(Slot{member->seat->line}, payload);
+        }
+    });
+}
+
+void Room::on_verdict(const Verdict& verdict) {
+    // In a sidecar the numbers of the host's players mean nothing here.
+    Member* member = find(deployment_ == Deployment::sidecar ? PlayerId::host : verdict.head.player);
+    if (member != nullptr) member->tally.add(verdict.head);
+    witness_(verdict);
+    desk_.post(verdict, now_);
+}
+
+void Room::update(Instant now, const Outlet& outlet) {
+    now_ = now;
+    if (stand_in_)
+        stand_in_->advance(now, [&](Instant at, const Samples& samples) { apply(at, samples, outlet); });
+    match_.wait(now);
+    if (now >= housekeeping_at_) keep_house();
+    flush(outlet);
+}
+
+void Room::keep_house() {
+    housekeeping_at_ = now_ + housekeeping_interval;
+    for (std::size_t i = members_.size(); i-- > 0;) {
+        Member& member = *members_[i];
+        if (!member.slot && now_ - member.heard_at > game_->rules.time.reconnect) retire(member);
+    }
+    if (stand_in_) pass_on_shared_bodies();
+}
+
+void Room::flush(const Outlet& outlet) {
+    while (const Seat* seat = desk_.take_fallen_behind()) {
+        hang_up(*find(seat->player()), Farewell::fell_behind, outlet);
+    }
+    desk_.flush(now_, {match_.epoch(), match_.clock().stamp(now_)},
+                [&](const Seat& seat, Bytes payload) { outlet.send(Slot{seat.line}, payload); });
+}
+
+void Room::close(Farewell why, Instant now, const Outlet& outlet) {
+    now_ = now;
+    desk_.release_batch(now);
+    flush(outlet);
+    for (const auto& member : members_) {
+        hang_up(*member, why, outlet);
+    }
+}
+
+Instant Room::next_due() const {
+    return std::min({housekeeping_at_, desk_.next_due(), match_.next_deadline(),
+                     stand_in_ ? stand_in_->next_tick_at() : Instant::max()});
+}
+
+Room::Member* Room::find(PlayerId player) {
+    const auto member = std::find_if(members_.begin(), members_.end(),
+                                     [&](const auto& m) { return m->grant.player == player; });
+    return member == members_.end() ? nullptr : member->get();
+}
+
+}  // namespace hantei

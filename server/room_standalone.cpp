@@ -1,0 +1,85 @@
+// Who owns which bodies. That changes only in a standalone match, where players give the poses.
+
+#include "server/room.hpp"
+
+namespace hantei {
+
+bool Room::is_steward(const Member& member) {
+    return member.seat->stewardship % 2 == 1;
+}
+
+std::optional<Misuse> Room::take(Member& member, const OwnerPoses& poses) {
+    const Grant& grant = member.grant;
+    const auto is_shared = [&](EntityId entity) {
+        return is_steward(member) && grant.shared.contains(entity);
+    };
+    if (!poses.removed.empty()) {
+        stand_in_->remove_if([&](EntityId entity) {
+            return is_shared(entity) &&
+                   std::find(poses.removed.begin(), poses.removed.end(), entity) != poses.removed.end();
+        });
+    }
+    poses.poses.for_each(game_->rigs, [&](const PoseView& pose) {
+        const EntityId entity = pose.head.entity;
+        Reason reason = Reason::not_owner;
+        if (owns(grant.entities, entity)) {
+            reason = stand_in_->offer(poses.time, pose, Avatar{grant.rig, grant.team}, now_);
+        } else if (is_shared(entity)) {
+            reason = stand_in_->offer(poses.time, pose, std::nullopt, now_);
+        }
+        if (reason != Reason::none) refuse_pose(member, entity, poses.time, reason);
+    });
+    return std::nullopt;
+}
+
+void Room::refuse_pose(Member& member, EntityId entity, MatchTime time, Reason reason) {
+    const Verdict notice{{.asked = time,
+                          .used = time,
+                          .player = member.grant.player,
+                          .attacker = entity,
+                          .outcome = Outcome::refused,
+                          .reason = reason},
+                         {}};
+    member.tally.add(notice.head);
+    witness_(notice);
+    if (member.notices.take(now_)) desk_.post(notice, now_);
+}
+
+void Room::pass_on_shared_bodies() {
+    const auto is_present = [&](const Member& member) {
+        return member.seat->reachable && now_ - member.heard_at < game_->rules.time.handover;
+    };
+    for (const auto& heir : members_) {
+        const EntityRange& shared = heir->grant.shared;
+        if (shared.count == 0 || is_steward(*heir) || !is_present(*heir)) continue;
+        const auto steward = std::find_if(members_.begin(), members_.end(), [&](const auto& other) {
+            return is_steward(*other) && other->grant.shared == shared;
+        });
+        if (steward != members_.end()) {
+            if (is_present(**steward)) continue;
+            set_steward(**steward, false);
+        }
+        set_steward(*heir, true);
+    }
+}
+
+void Room::set_steward(Member& member, bool steward) {
+    Seat& seat = *member.seat;
+    if (steward != is_steward(member)) ++seat.stewardship;
+    seat.terms.entities = member.grant.entities;
+    if (steward) seat.terms.entities.push_back(member.grant.shared);
+    seat.attack_rate = attack_rate_for(seat.terms.entities, game_->rules);
+    match_.apply(now_, seat.terms);
+    desk_.hasten(seat, now_);
+}
+
+void Room::remove_orphans() {
+    if (!stand_in_) return;
+    stand_in_->remove_if([&](EntityId entity) {
+        return std::none_of(members_.begin(), members_.end(), [&](const auto& member) {
+            return owns(member->grant.entities, entity) || member->grant.shared.contains(entity);
+        });
+    });
+}
+
+}  // namespace hantei

@@ -1,0 +1,199 @@
+#include "server/shard.hpp"
+
+#include "shared/wire/pose_batch.hpp"
+
+namespace hantei {
+namespace {
+
+constexpr Millis session_interval{25};
+/// A farewell is the session's last payload, so nothing can resend it.
+constexpr int farewell_copies = 3;
+
+/// Twice what an honest client of this role can need, with its resends.
+std::uint32_t packets_per_second(const Grant& grant, const Game& game) {
+    const TimeRules& time = game.rules.time;
+    const auto parts = static_cast<std::int64_t>(max_parts_per_tick(game));
+    std::int64_t packets = time.packet_hz;
+    if (grant.role == Role::host) {
+        packets += time.tick_rate.hz * (parts + 2 * game.rules.max_players);
+    } else if (grant.role == Role::player) {
+        packets += 2 * time.tick_rate.hz;
+        if (grant.deployment == Deployment::standalone) {
+            packets += time.snapshot_hz *
+                       (2 + std::min<std::int64_t>(parts, count_of(grant.entities) + grant.shared.count));
+        }
+    }
+    return static_cast<std::uint32_t>(2 * packets);
+}
+
+}  // namespace
+
+/// One call's time and way out, in the forms that the sessions and the rooms take.
+class Shard::Call {
+public:
+    Call(Shard& shard, Instant at, Send send) : now(at), shard_(shard), send_(send) {}
+
+    /// As `Send`.
+    void operator()(const Address& to, Bytes datagram) const {
+        ++shard_.counts_.datagrams_out;
+        send_(to, datagram);
+    }
+    /// As `Room::Outlet::send`.
+    void operator()(Slot slot, Bytes payload) const {
+        shard_.sessions_.send_payload(slot, payload, now, *this);
+    }
+    /// As `Room::Outlet::hang_up`.
+    void operator()(Slot slot, PlayerId player, Farewell why) const {
+        const Line line = std::exchange(shard_.lines_[index_of(slot)], {});
+        shard_.notify({ShardEvent::Kind::left, line.room->id(), player, why});
+        say_farewell(slot, why);
+    }
+
+    void say_farewell(Slot slot, Farewell why) const {
+        const Payload payload = encode(why);
+        for (int copy = 0; copy < farewell_copies; ++copy) {
+            (*this)(slot, payload);
+        }
+        shard_.sessions_.disconnect(slot, *this);
+    }
+    [[nodiscard]] Room::Outlet outlet() const { return {*this, *this}; }
+
+    const Instant now;
+
+private:
+    Shard& shard_;
+    Send send_;
+};
+
+Result<std::unique_ptr<Shard>> Shard::create(const ShardSettings& settings, Games games, Random random,
+                                             Observer observer) {
+    auto sessions = ServerSessions::create(settings.sessions, random);
+    if (!sessions) return sessions.error();
+    return std::unique_ptr<Shard>(
+        new Shard(settings, *std::move(sessions), std::move(games), random, std::move(observer)));
+}
+
+Shard::Shard(const ShardSettings& settings, ServerSessions sessions, Games games, Random random,
+             Observer observer)
+    : max_matches_(settings.max_matches),
+      sessions_(std::move(sessions)),
+      games_(std::move(games)),
+      random_(random),
+      observer_(std::move(observer)),
+      lines_(settings.sessions.max_sessions) {}
+
+void Shard::receive(const Address& from, Bytes datagram, Instant now, std::uint64_t unix_s, Send send) {
+    ++counts_.datagrams_in;
+    const Call call(*this, now, send);
+    const Received received = sessions_.receive(from, datagram, now, unix_s, call);
+    switch (received.kind) {
+        case Received::Kind::connected: return on_connected(received.slot, call);
+        case Received::Kind::disconnected: return on_disconnected(received.slot);
+        case Received::Kind::payload: return on_payload(received.slot, received.payload, call);
+        case Received::Kind::nothing:
+        case Received::Kind::dropped: return;
+    }
+}
+
+void Shard::on_connected(Slot slot, const Call& call) {
+    const auto grant = decode_grant(sessions_.user_data(slot));
+    const Farewell farewell = grant ? admit(*grant, slot, call) : Farewell::bad_grant;
+    const Grant known = grant.value_or(Grant{});
+    notify({farewell == Farewell::none ? ShardEvent::Kind::joined : ShardEvent::Kind::turned_away,
+            known.match, known.player, farewell});
+    if (farewell != Farewell::none) call.say_farewell(slot, farewell);
+}
+
+Farewell Shard::admit(const Grant& grant, Slot slot, const Call& call) {
+    const auto room = find_or_begin(grant, call.now);
+    if (!room) return room.error();
+    const auto member = (*room)->admit(grant, slot, call.now, call.outlet());
+    next_due_ = std::min(next_due_, (*room)->next_due());
+    if (!member) return member.error();
+    lines_[index_of(slot)] = {*room, *member};
+    const std::uint32_t rate = packets_per_second(grant, (*room)->game());
+    sessions_.limit_rate(slot, rate, rate);
+    return Farewell::none;
+}
+
+Result<Room*, Farewell> Shard::find_or_begin(const Grant& grant, Instant now) {
+    const auto room =
+        std::find_if(rooms_.begin(), rooms_.end(), [&](const auto& r) { return r->id() == grant.match; });
+    if (room != rooms_.end()) return room->get();
+    const auto game =
+        std::find_if(games_.begin(), games_.end(), [&](const auto& g) { return g->hash == grant.game; });
+    if (game == games_.end()) return Farewell::unknown_game;
+    if (rooms_.size() >= max_matches_) return Farewell::server_full;
+
+    const auto witness = [this, match = grant.match](const Verdict& verdict) {
+        counts_.verdicts.add(verdict.head);
+        if (verdict.head.disputed)
+            notify({ShardEvent::Kind::disputed, match, verdict.head.player, Farewell::none, &verdict});
+    };
+    rooms_.push_back(std::make_unique<Room>(grant, *game, random_, now, witness));
+    notify({ShardEvent::Kind::match_began, grant.match});
+    return rooms_.back().get();
+}
+
+void Shard::on_disconnected(Slot slot) {
+    const Line line = std::exchange(lines_[index_of(slot)], {});
+    Room::release(*line.member);
+    notify({ShardEvent::Kind::left, line.room->id(), line.member->grant.player});
+}
+
+void Shard::on_payload(Slot slot, Bytes payload, const Call& call) {
+    const Line line = lines_[index_of(slot)];
+    Message message;
+    if (const auto malformed = decode_message(payload, line.room->game(), message)) {
+        ++counts_.malformed[static_cast<std::size_t>(*malformed)];
+        return;
+    }
+    if (const auto misuse = line.room->receive(*line.member, message, payload, call.now, call.outlet())) {
+        ++counts_.misuse[static_cast<std::size_t>(*misuse)];
+    }
+    next_due_ = std::min(next_due_, line.room->next_due());
+}
+
+Instant Shard::update(Instant now, std::uint64_t unix_s, Send send) {
+    if (now < next_due_) return next_due_;
+    const Call call(*this, now, send);
+    if (now >= sessions_due_) {
+        sessions_due_ = now + session_interval;
+        sessions_.update(now, unix_s, call, [this](Slot slot) { on_disconnected(slot); });
+    }
+    next_due_ = sessions_due_;
+    std::erase_if(rooms_, [&](const std::unique_ptr<Room>& room) {
+        if (now >= room->next_due()) room->update(now, call.outlet());
+        next_due_ = std::min(next_due_, room->next_due());
+        if (room->is_abandoned()) notify({ShardEvent::Kind::match_ended, room->id()});
+        return room->is_abandoned();
+    });
+    return next_due_;
+}
+
+void Shard::shut_down(Instant now, Send send) {
+    const Call call(*this, now, send);
+    for (const auto& room : rooms_) {
+        room->close(Farewell::match_ended, now, call.outlet());
+        notify({ShardEvent::Kind::match_ended, room->id()});
+    }
+    rooms_.clear();
+}
+
+void Shard::for_each_drop(FunctionRef<void(std::string_view reason, std::uint64_t count)> visit) const {
+    for (std::size_t i = 0; i < drop_reason_count; ++i) {
+        visit(name(static_cast<Drop>(i)), sessions_.drops()[static_cast<Drop>(i)]);
+    }
+    for (std::size_t i = 0; i < malformed_count; ++i) {
+        visit(name(static_cast<Malformed>(i)), counts_.malformed[i]);
+    }
+    for (std::size_t i = 0; i < misuse_count; ++i) {
+        visit(name(static_cast<Misuse>(i)), counts_.misuse[i]);
+    }
+}
+
+void Shard::notify(const ShardEvent& event) const {
+    if (observer_) observer_(event);
+}
+
+}  // namespace hantei
