@@ -1,0 +1,22 @@
+# The parts that need no client, host or server.
+hantei_library(sim_parts
+  SOURCES motion/clip.cpp motion/ground.cpp motion/puppet.cpp motion/recording.cpp motion/stance.cpp
+          motion/walker.cpp net/link.cpp net/trace.cpp
+          oracle/figure.cpp oracle/hazard.cpp oracle/oracle.cpp oracle/projectile.cpp oracle/screen.cpp
+          oracle/shot.cpp oracle/solids.cpp oracle/sweep.cpp oracle/swing.cpp
+  PUBLIC hantei_game
+  PRIVATE hantei_files assimp::assimp)
+
+# Bots and hosts use libhantei as a game does. The shard is for virtual runs.
+hantei_library(sim
+  SOURCES match/actor.cpp match/aim.cpp match/bot.cpp match/fighter.cpp match/foreign_bot.cpp match/host.cpp
+          match/ledger.cpp match/match.cpp match/peer.cpp match/player.cpp match/stage.cpp match/witness.cpp
+          net/server_process.cpp net/udp_network.cpp net/virtual_network.cpp
+          report/json.cpp report/summary.cpp scenario.cpp simulate.cpp
+  PUBLIC hantei hantei_sim_parts hantei_session
+  PRIVATE hantei_assets hantei_builtin_game hantei_files hantei_grant hantei_shard hantei_socket
+          nlohmann_json::nlohmann_json)
+
+add_executable(hantei-sim main.cpp)
+target_link_libraries(hantei-sim PRIVATE hantei_sim hantei_command_line hantei_files)
+add_dependencies(hantei-sim hantei-server)

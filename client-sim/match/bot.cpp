@@ -1,0 +1,183 @@
+#include "client-sim/match/bot.hpp"
+
+#include "client-sim/units.hpp"
+
+namespace hantei::sim {
+
+Bot::Bot(Stage& stage, hantei_player id, Host* host) : Player(stage, id), host_(host) {
+    Actor& body = host != nullptr ? host->actor(id) : actors_.try_emplace(id, stage, id, 0).first->second;
+    fighters_.emplace_back(stage, body, true);
+
+    const bool is_relayed = stage.options.mode == Mode::sidecar || stage.options.mode == Mode::embedded;
+    hantei_client_def def;
+    hantei_client_def_init(&def, sizeof def);
+    def.game = stage.scenario.library_game.get();
+    def.send_to_host = is_relayed ? send_to_host : nullptr;
+    def.user = this;
+    hantei_client* client = nullptr;
+    if (!stage.run.check(hantei_client_create(&def, &client))) return;
+    client_.reset(client);
+
+    hantei_connection* connection = nullptr;
+    if (!is_relayed && stage.run.check(hantei_client_connection(client, &connection)))
+        connect(connection, grant());
+}
+
+Grant Bot::grant() const {
+    Grant grant = stage_.grant(Role::player, id());
+    grant.entities = {{id(), 1}};
+    grant.rewind = stage_.options.rewind;
+    if (host_ != nullptr) return grant;
+    if (stage_.options.npcs > 0) grant.shared = stage_.npcs();
+    grant.rig = static_cast<std::uint8_t>(stage_.rig_of(id()));
+    grant.team = stage_.team_of(id());
+    return grant;
+}
+
+void Bot::send_to_host(void* user, const void* packet, std::size_t size) {
+    auto* bot = static_cast<Bot*>(user);
+    bot->with_host.up += size;
+    bot->link().send_up(bytes_at(packet, size),
+                        [bot](Bytes arrived) { bot->host_->relay(bot->id(), arrived); });
+}
+
+void Bot::feed(Bytes packet) {
+    stage_.run.check(hantei_client_feed(client_.get(), packet.data(), packet.size(), clock_ns()));
+    read_events();
+}
+
+void Bot::frame() {
+    Run& run = stage_.run;
+    const hantei_client_info* info = nullptr;
+    if (!run.check(hantei_client_update(client_.get(), clock_ns()))) return;
+    read_events();
+    if (!run.check(hantei_client_describe(client_.get(), &info))) return;
+    has_joined_ = has_joined_ || info->ready;
+    if (host_ == nullptr) {
+        if (owns_npcs_ && actors_.size() == 1 && info->ready) take_npcs(info->view);
+        give_poses();
+    }
+    if (info->ready && run.is_playing) fight(*info);
+}
+
+void Bot::fight(const hantei_client_info& info) {
+    const Instant now = stage_.now();
+    const double own_tick = host_ != nullptr ? to_ticks(info.clock) + lead_ticks() : local_tick();
+    bool has_drawn = false;
+    for (Fighter& fighter : fighters_) {
+        if (!fighter.wants_look(now)) continue;
+        if (!std::exchange(has_drawn, true)) draw(info.view);
+        const auto move = fighter.decide(look_, own_tick, now);
+        if (move && move->steers) steer(move->aim);
+        if (move && !move->steers) attack(fighter, move->aim);
+    }
+}
+
+void Bot::draw(hantei_time view) {
+    look_.view = to_ticks(view);
+    look_.sightings.clear();
+    look_.drawn.clear();
+    for_each_body(client_.get(), HANTEI_NOW, [&](const hantei_body& body) {
+        look_.sightings.push_back({body.entity, status_of(body), from_c(body.position), from_c(body.eye)});
+        look_.drawn.push_back({body.entity, body.from_tick, body.to_tick, body.fraction});
+    });
+}
+
+void Bot::attack(Fighter& fighter, const Aim& aim) {
+    const hantei_attack attack = to_attack(fighter.entity(), stage_.scenario.weapon, aim);
+    const hantei_verdict* prediction = nullptr;
+    const hantei_status status = hantei_client_attack(client_.get(), &attack, &prediction);
+    if (status == HANTEI_NOT_READY || status == HANTEI_COOLING_DOWN || status == HANTEI_FULL) return;
+    if (!stage_.run.check(status)) return;
+
+    fighter.attacked(stage_.now());
+    if (fighter.entity() == id()) last_number_ = prediction->number;
+    Act act = fighter.act_of(look_, aim);
+    const auto* ray = std::get_if<RayWeapon>(&stage_.scenario.game->weapons[act.weapon].kind);
+    // Only the library knows the pattern of a spread. Without one, the oracle takes nothing from it.
+    if (ray != nullptr && ray->spread_degrees > 0) {
+        for (const hantei_vec3& pellet : std::span(prediction->pellets, prediction->pellet_count)) {
+            act.pellets.push_back(glm::normalize(from_c(pellet)));
+        }
+    }
+    stage_.ledger.made(id(), prediction->number, std::move(act), prediction, stage_.now());
+}
+
+void Bot::steer(const Aim& aim) {
+    const hantei_vec3 origin = to_c(aim.origin), direction = to_c(aim.direction);
+    const hantei_status status = hantei_client_steer(client_.get(), last_number_, &origin, &direction);
+    if (status == HANTEI_NOT_FOUND || status == HANTEI_NOT_READY || status == HANTEI_FULL) return;
+    if (stage_.run.check(status)) stage_.ledger.steered(id(), last_number_, {look_.view, aim});
+}
+
+void Bot::read_events() {
+    const hantei_event* event = nullptr;
+    while (stage_.run.check(hantei_client_poll(client_.get(), &event)) && event != nullptr) {
+        switch (event->type) {
+            case HANTEI_EVENT_VERDICT: hear(*event->verdict); break;
+            case HANTEI_EVENT_PREDICTION: stage_.ledger.predicted(id(), *event->verdict); break;
+            case HANTEI_EVENT_POSE_REFUSED:
+                if (event->verdict->player != id()) break;
+                ++stage_.run.report.poses_refused[hantei_reason_name(event->verdict->reason)];
+                break;
+            case HANTEI_EVENT_BODIES_GAINED: owns_npcs_ = true; break;
+            case HANTEI_EVENT_BODIES_LOST: drop_npcs(); break;
+            case HANTEI_EVENT_DISCONNECTED:
+                if (link().is_cut()) stage_.ledger.abandon(id());
+                if (host_ == nullptr || stage_.options.mode == Mode::hosted) reconnect();
+                break;
+            default: break;
+        }
+    }
+}
+
+void Bot::hear(const hantei_verdict& verdict) {
+    if (verdict.player == id()) stage_.ledger.attacker_heard(verdict, stage_.now());
+    for_each_kill(verdict, [&](const hantei_attack_contact& kill) {
+        const auto body = actors_.find(kill.entity);
+        if (body == actors_.end()) return;
+        ++stage_.run.report.deaths;
+        body->second.kill(kill.life);
+    });
+}
+
+/// An owner moves its bodies by its own clock.
+double Bot::local_tick() const {
+    return to_seconds(uptime()) * stage_.scenario.tick_hz();
+}
+
+void Bot::give_poses() {
+    const double tick = local_tick();
+    for (auto& [entity, body] : actors_) {
+        body.sample(tick, sample_);
+        body.forget_before(static_cast<std::int64_t>(tick));
+        const hantei_pose pose = to_pose(sample_, ends_);
+        const hantei_status status = hantei_client_pose(client_.get(), &pose);
+        if (status != HANTEI_NOT_READY) stage_.run.check(status);
+    }
+}
+
+/// Each enemy goes on from where it is drawn.
+void Bot::take_npcs(hantei_time view) {
+    draw(view);
+    for (hantei_entity entity = stage_.npcs().first; entity < stage_.door(); ++entity) {
+        Actor& body = actors_.try_emplace(entity, stage_, entity, static_cast<std::int64_t>(local_tick()))
+                          .first->second;
+        if (const Sighting* drawn = look_.find(entity)) body.take_over(drawn->position, drawn->status);
+        fighters_.emplace_back(stage_, body, false);
+    }
+    if (const auto since = std::exchange(stage_.ownerless_since, std::nullopt)) {
+        std::optional<double>& longest_ms = stage_.run.report.handover_ms;
+        longest_ms = std::max(longest_ms.value_or(0), to_ms(stage_.now() - *since));
+    }
+}
+
+void Bot::drop_npcs() {
+    owns_npcs_ = false;
+    while (fighters_.size() > 1) {
+        fighters_.pop_back();
+    }
+    actors_.erase(actors_.upper_bound(id()), actors_.end());
+}
+
+}  // namespace hantei::sim

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <map>
+
+#include "client-sim/match/fighter.hpp"
+#include "client-sim/match/host.hpp"
+
+namespace hantei::sim {
+
+/// An honest player that uses libhantei's client, through the C API alone.
+class Bot final : public Player {
+public:
+    /// `host` is null in a standalone match.
+    Bot(Stage& stage, hantei_player id, Host* host);
+
+    void feed(Bytes packet) override;
+    [[nodiscard]] bool owns_npcs() const override { return owns_npcs_; }
+
+private:
+    [[nodiscard]] Grant grant() const;
+    static void send_to_host(void* user, const void* packet, std::size_t size);
+
+    void frame() override;
+    void fight(const hantei_client_info& info);
+    void attack(Fighter& fighter, const Aim& aim);
+    void steer(const Aim& aim);
+    void draw(hantei_time view);
+
+    void read_events() override;
+    void hear(const hantei_verdict& verdict);
+
+    // Standalone.
+    [[nodiscard]] double local_tick() const;
+    void give_poses();
+    void take_npcs(hantei_time view);
+    void drop_npcs();
+
+    Host* host_;
+    /// Standalone: the bodies that it runs itself.
+    std::map<hantei_entity, Actor> actors_;
+    /// Its own body's comes first.
+    std::deque<Fighter> fighters_;
+    bool owns_npcs_ = false;
+    /// Its own body's last attack.
+    std::uint64_t last_number_ = 0;
+
+    Look look_;
+    Sample sample_;
+    std::vector<hantei_ends> ends_;
+    ClientHandle client_{nullptr, hantei_client_destroy};
+};
+
+}  // namespace hantei::sim

@@ -1,0 +1,88 @@
+#pragma once
+
+#include "client-sim/oracle/oracle.hpp"
+#include "hantei/hantei.h"
+#include "protocol/base/bytes.hpp"
+
+// Between the simulator's values and those of the C API.
+
+namespace hantei::sim {
+
+[[nodiscard]] inline hantei_vec3 to_c(const Vec3& v) {
+    return {v.x, v.y, v.z};
+}
+
+[[nodiscard]] inline Vec3 from_c(const hantei_vec3& v) {
+    return {v.x, v.y, v.z};
+}
+
+[[nodiscard]] inline double to_ticks(hantei_time time) {
+    return static_cast<double>(time) / HANTEI_TICK;
+}
+
+[[nodiscard]] inline Status status_of(const hantei_body& body) {
+    return {body.life, body.flags, body.discontinuity, body.team};
+}
+
+/// The pose points into `ends`.
+[[nodiscard]] inline hantei_pose to_pose(const Sample& sample, std::vector<hantei_ends>& ends) {
+    ends.resize(sample.ends.size());
+    std::transform(sample.ends.begin(), sample.ends.end(), ends.begin(), [](const Ends& capsule) {
+        return hantei_ends{to_c(capsule.a), to_c(capsule.b)};
+    });
+    hantei_pose pose;
+    hantei_pose_init(&pose, sizeof pose);
+    pose.entity = sample.entity;
+    pose.rig = sample.rig;
+    pose.position = to_c(sample.position);
+    pose.rotation = {sample.rotation.x, sample.rotation.y, sample.rotation.z, sample.rotation.w};
+    pose.ends = ends.data();
+    pose.end_count = static_cast<std::uint32_t>(ends.size());
+    pose.life = sample.status.life;
+    pose.flags = sample.status.flags;
+    pose.discontinuity = sample.status.discontinuity;
+    pose.team = sample.status.team;
+    return pose;
+}
+
+[[nodiscard]] inline hantei_attack to_attack(hantei_entity attacker, std::uint32_t weapon, const Aim& aim) {
+    hantei_attack attack;
+    hantei_attack_init(&attack, sizeof attack);
+    attack.attacker = attacker;
+    attack.weapon = weapon;
+    attack.origin = to_c(aim.origin);
+    attack.direction = to_c(aim.direction);
+    return attack;
+}
+
+/// Visits the bodies of the client's scene at `time`. Returns false if it has no scene there.
+template <typename Visit>
+bool for_each_body(hantei_client* client, hantei_time time, Visit visit) {
+    hantei_scene* scene = nullptr;
+    const hantei_entity* entities = nullptr;
+    std::uint32_t count = 0;
+    if (hantei_client_scene(client, time, &scene) != HANTEI_OK) return false;
+    if (hantei_scene_entities(scene, &entities, &count) != HANTEI_OK) return false;
+    for (const hantei_entity entity : std::span(entities, count)) {
+        const hantei_body* body = nullptr;
+        if (hantei_scene_body(scene, entity, &body) == HANTEI_OK) visit(*body);
+    }
+    return true;
+}
+
+/// Visits each contact of the verdict that ended a life.
+template <typename Visit>
+void for_each_kill(const hantei_verdict& verdict, Visit visit) {
+    for (const hantei_attack_contact& contact : std::span(verdict.contacts, verdict.contact_count)) {
+        if (contact.dealt > 0 && contact.health == 0) visit(contact);
+    }
+}
+
+using ClientHandle = std::unique_ptr<hantei_client, decltype(&hantei_client_destroy)>;
+using HostHandle = std::unique_ptr<hantei_host, decltype(&hantei_host_destroy)>;
+
+[[nodiscard]] inline Bytes bytes_at(const void* data, std::size_t size) {
+    return {static_cast<const std::uint8_t*>(data), size};
+}
+
+}  // namespace hantei::sim

@@ -1,0 +1,141 @@
+#include "client-sim/match/host.hpp"
+
+#include "client-sim/units.hpp"
+
+namespace hantei::sim {
+namespace {
+
+constexpr double door_cycle_s = 6;
+
+}  // namespace
+
+Host::Host(Stage& stage)
+    : Peer(stage, 0, stage.options.host_link, nullptr, 0),
+      start_(stage.now() + from_seconds(stage.dice(Luck::frames, 0).unit() / stage.scenario.tick_hz())) {
+    for (hantei_entity entity = 1; entity < stage.door(); ++entity) {
+        actors_.emplace_back(stage, entity, first_tick);
+    }
+    bodies_.bodies.resize(actors_.size() + (stage.scenario.door_rig ? 1 : 0));
+
+    hantei_host_def def;
+    hantei_host_def_init(&def, sizeof def);
+    def.embedded = stage.options.mode == Mode::embedded;
+    def.game = stage.scenario.library_game.get();
+    def.broadcast = stage.options.foreign ? nullptr : broadcast;
+    def.send_to_player = stage.options.foreign ? nullptr : send_to_player;
+    def.user = this;
+    def.seed = stage.dice(Luck::spread, 0).bits() | 1;
+    hantei_host* host = nullptr;
+    if (!stage.run.check(hantei_host_create(&def, &host))) return;
+    host_.reset(host);
+
+    hantei_connection* connection = nullptr;
+    has_joined_ = def.embedded;
+    if (!def.embedded && stage.run.check(hantei_host_connection(host, &connection))) {
+        connect(connection, stage.grant(Role::host, 0));
+    }
+    stage.run.agenda.at(start_, [this] { catch_up(); });
+}
+
+void Host::seat(Player& player) {
+    players_.push_back(&player);
+    const hantei_entity entity = player.id();
+    if (stage_.options.mode != Mode::hosted)
+        stage_.run.check(hantei_host_add_player(host_.get(), player.id(), &entity, 1));
+}
+
+Instant Host::time_of(std::int64_t tick) const {
+    return start_ + stage_.scenario.time().tick_rate.nanos(Duration::ticks(tick - first_tick));
+}
+
+/// A host that was kept waiting makes up every tick that it missed.
+void Host::catch_up() {
+    for (; time_of(next_tick_) <= stage_.now(); ++next_tick_) {
+        publish(next_tick_);
+    }
+    update();
+    stage_.run.agenda.at(time_of(next_tick_), [this] { catch_up(); });
+}
+
+void Host::publish(std::int64_t tick) {
+    bodies_.tick = tick;
+    for (Actor& body : actors_) {
+        body.sample(static_cast<double>(tick), bodies_.bodies[body.entity() - 1]);
+        // A player's clock may lag the host's.
+        body.forget_before(tick - stage_.scenario.time().tick_rate.hz);
+    }
+    if (stage_.scenario.door_rig) place_door(tick, bodies_.bodies.back());
+
+    Run& run = stage_.run;
+    if (!run.check(hantei_host_open_tick(host_.get(), tick, clock_ns()))) return;
+    for (const Sample& body : bodies_.bodies) {
+        const hantei_pose pose = to_pose(body, ends_);
+        run.check(hantei_host_pose(host_.get(), &pose));
+    }
+    run.check(hantei_host_close_tick(host_.get()));
+
+    if (tick % stage_.scenario.time().snapshot_interval() != 0) return;
+    const auto snapshot = std::make_shared<const Snapshot>(bodies_);
+    stage_.record(snapshot);
+    for (Player* player : players_) {
+        player->snapshot_made(snapshot);
+    }
+}
+
+/// It sinks into the floor and rises again, resting a while at either end.
+void Host::place_door(std::int64_t tick, Sample& door) const {
+    const Scenario& scenario = stage_.scenario;
+    const double wave =
+        std::sin(static_cast<double>(tick) / scenario.tick_hz() * (2 * std::numbers::pi / door_cycle_s));
+    door.entity = stage_.door();
+    door.rig = *scenario.door_rig;
+    door.position = -up * (scenario.door_height_m * std::clamp(0.5 + wave, 0.0, 1.0));
+    scenario.puppets[door.rig].pose(stance_of({}), door.ends);
+}
+
+void Host::relay(hantei_player player, Bytes packet) {
+    const hantei_status status =
+        hantei_host_relay(host_.get(), player, packet.data(), packet.size(), clock_ns());
+    if (status != HANTEI_NOT_READY) stage_.run.check(status);
+    update();
+}
+
+std::optional<std::uint64_t> Host::attack(const hantei_attack& attack, const hantei_relay_def& relay) {
+    std::uint64_t number = 0;
+    const hantei_status status = hantei_host_attack(host_.get(), &attack, &relay, clock_ns(), &number);
+    if (status == HANTEI_NOT_READY || status == HANTEI_FULL || !stage_.run.check(status)) return std::nullopt;
+    return number;
+}
+
+void Host::update() {
+    stage_.run.check(hantei_host_update(host_.get(), clock_ns()));
+    read_events();
+}
+
+void Host::read_events() {
+    const hantei_event* event = nullptr;
+    while (stage_.run.check(hantei_host_poll(host_.get(), &event)) && event != nullptr) {
+        if (event->type == HANTEI_EVENT_CONNECTED) has_joined_ = true;
+        if (event->type == HANTEI_EVENT_DISCONNECTED) reconnect();
+        if (event->type != HANTEI_EVENT_VERDICT) continue;
+        stage_.ledger.host_heard(*event->verdict, stage_.now());
+        for_each_kill(*event->verdict, [&](const hantei_attack_contact& kill) {
+            ++stage_.run.report.deaths;
+            if (kill.entity < stage_.door()) actor(kill.entity).kill(kill.life);
+        });
+    }
+}
+
+void Host::broadcast(void* user, const void* packet, std::size_t size) {
+    for (const Player* player : static_cast<Host*>(user)->players_) {
+        send_to_player(user, player->id(), packet, size);
+    }
+}
+
+void Host::send_to_player(void* user, hantei_player player, const void* packet, std::size_t size) {
+    Player* to = static_cast<Host*>(user)->players_[player - 1];
+    to->with_host.down += size;
+    to->link().send_down(bytes_at(packet, size), [to](Bytes arrived) { to->feed(arrived); });
+}
+
+}  // namespace hantei::sim

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "client-sim/match/actor.hpp"
+#include "client-sim/match/c_values.hpp"
+#include "client-sim/match/player.hpp"
+
+namespace hantei::sim {
+
+/// The game server. It moves every body, publishes the ticks, and relays for a sidecar's players.
+class Host final : public Peer {
+public:
+    /// Far enough from zero that no view is negative.
+    static constexpr std::int64_t first_tick = 1000;
+
+    explicit Host(Stage& stage);
+
+    /// Players are seated in order, from 1.
+    void seat(Player& player);
+    [[nodiscard]] Actor& actor(hantei_entity entity) { return actors_[entity - 1]; }
+
+    // These arrive from a player.
+    void relay(hantei_player player, Bytes packet);
+    /// Returns the attack's number, or nothing if the library cannot take it yet.
+    [[nodiscard]] std::optional<std::uint64_t> attack(const hantei_attack& attack,
+                                                      const hantei_relay_def& relay);
+    /// Sends what is due, and takes the verdicts that have come.
+    void update();
+
+private:
+    [[nodiscard]] Instant time_of(std::int64_t tick) const;
+    void catch_up();
+    void publish(std::int64_t tick);
+    void place_door(std::int64_t tick, Sample& door) const;
+    void read_events() override;
+    static void broadcast(void* user, const void* packet, std::size_t size);
+    static void send_to_player(void* user, hantei_player player, const void* packet, std::size_t size);
+
+    std::deque<Actor> actors_;
+    std::vector<Player*> players_;
+    Instant start_;
+    std::int64_t next_tick_ = first_tick;
+    Snapshot bodies_;
+    std::vector<hantei_ends> ends_;
+    HostHandle host_{nullptr, hantei_host_destroy};
+};
+
+}  // namespace hantei::sim

@@ -1,0 +1,188 @@
+#include "client-sim/match/ledger.hpp"
+
+#include <bit>
+
+#include "client-sim/units.hpp"
+
+namespace hantei::sim {
+namespace {
+
+/// Not `dealt` and `health`, which only the match knows.
+void append_bits(const hantei_attack_contact& contact, std::vector<std::uint64_t>& bits) {
+    for (const double value : {contact.point.x, contact.point.y, contact.point.z, contact.normal.x,
+                               contact.normal.y, contact.normal.z, contact.facing.x, contact.facing.y,
+                               contact.facing.z, contact.facing.w, contact.distance, contact.damage}) {
+        bits.push_back(std::bit_cast<std::uint64_t>(value));
+    }
+    bits.insert(bits.end(), {static_cast<std::uint64_t>(contact.time), contact.entity, contact.life,
+                             contact.flags, contact.kind, contact.pellet, contact.rig, contact.capsule,
+                             contact.group, contact.material});
+}
+
+bool includes(const Victims& all, const Victims& some) {
+    return std::includes(all.begin(), all.end(), some.begin(), some.end());
+}
+
+}  // namespace
+
+void Ledger::Account::add(const hantei_verdict& part) {
+    if (part.outcome != HANTEI_PENDING) ++endings;
+    if (endings > 1) return;
+    if (part.outcome != HANTEI_PENDING) ending = part;
+    clamped = clamped || part.clamped;
+    inexact = inexact || part.inexact;
+    for (std::uint32_t i = 0; i < part.contact_count; ++i) {
+        append_bits(part.contacts[i], bits);
+        if (part.contacts[i].hit) victims.insert(part.contacts[i].entity);
+    }
+}
+
+void Ledger::made(hantei_player player, std::uint64_t number, Act act, const hantei_verdict* prediction,
+                  Instant when) {
+    ++report_.attacks;
+    const Id id{player, number};
+    // A player that is given a new seat numbers its attacks afresh.
+    if (const auto old = entries_.extract(id)) score(id, old.mapped());
+    Entry& entry = entries_[id];
+    entry.horizon = oracle_.horizon(act);
+    entry.act = std::move(act);
+    entry.made = when;
+    if (prediction != nullptr) entry.prediction.emplace().add(*prediction);
+}
+
+void Ledger::made_and_lost(std::size_t count) {
+    report_.attacks += count;
+    report_.lost += count;
+}
+
+void Ledger::steered(hantei_player player, std::uint64_t number, const Steer& steer) {
+    ++report_.steers;
+    if (const auto entry = entries_.find({player, number}); entry != entries_.end()) {
+        entry->second.act.steers.push_back(steer);
+    }
+}
+
+void Ledger::predicted(hantei_player player, const hantei_verdict& step) {
+    const auto entry = entries_.find({player, step.number});
+    if (entry != entries_.end() && entry->second.prediction) entry->second.prediction->add(step);
+}
+
+void Ledger::attacker_heard(const hantei_verdict& verdict, Instant now) {
+    heard(&Entry::at_attacker, true, verdict, now);
+}
+
+void Ledger::host_heard(const hantei_verdict& verdict, Instant now) {
+    heard(&Entry::at_host, !listeners_.attacker, verdict, now);
+}
+
+void Ledger::heard(Account Entry::*account, bool times_it, const hantei_verdict& verdict, Instant now) {
+    const Id id{verdict.player, verdict.number};
+    const auto found = entries_.find(id);
+    if (found == entries_.end()) {
+        if (verdict.outcome != HANTEI_PENDING && !abandoned_.contains(id)) ++report_.duplicated;
+        return;
+    }
+    Entry& entry = found->second;
+    const bool was_answered = (entry.*account).is_answered();
+    (entry.*account).add(verdict);
+    if (times_it && !was_answered && (entry.*account).is_answered())
+        report_.latency_ms.add(to_ms(now - entry.made));
+}
+
+void Ledger::abandon(hantei_player player) {
+    std::erase_if(entries_, [&](const auto& item) {
+        if (item.first.first != player || item.second.at_attacker.is_answered()) return false;
+        ++report_.abandoned;
+        abandoned_.insert(item.first);
+        return true;
+    });
+}
+
+const Ledger::Account& Ledger::ruling_of(const Entry& entry) const {
+    return listeners_.attacker && !listeners_.only_host_hears_all ? entry.at_attacker : entry.at_host;
+}
+
+bool Ledger::is_over(const Entry& entry) const {
+    const bool is_heard = (!listeners_.attacker || entry.at_attacker.is_answered()) &&
+                          (!listeners_.host || entry.at_host.is_answered());
+    const bool is_given_up = entry.at_attacker.ending.outcome == HANTEI_UNANSWERED;
+    return (is_heard || is_given_up) && entry.horizon <= archive_.newest_tick();
+}
+
+void Ledger::settle() {
+    std::erase_if(entries_, [&](const auto& item) {
+        if (!is_over(item.second)) return false;
+        score(item.first, item.second);
+        return true;
+    });
+}
+
+void Ledger::close() {
+    for (const auto& [id, entry] : entries_) {
+        score(id, entry);
+    }
+    entries_.clear();
+}
+
+std::optional<std::int64_t> Ledger::oldest_tick() const {
+    std::optional<std::int64_t> oldest;
+    for (const auto& [id, entry] : entries_) {
+        const auto tick = static_cast<std::int64_t>(entry.act.view);
+        oldest = std::min(oldest.value_or(tick), tick);
+    }
+    return oldest;
+}
+
+void Ledger::score(const Id& id, const Entry& entry) {
+    const Account& ruling = ruling_of(entry);
+    const bool is_lost = (listeners_.attacker && !entry.at_attacker.is_answered()) ||
+                         (listeners_.host && !entry.at_host.is_answered());
+    if (is_lost) ++report_.lost;
+    if (entry.at_attacker.endings > 1 || entry.at_host.endings > 1) ++report_.duplicated;
+    score_sight(entry, ruling);
+    if (!ruling.is_answered()) return;
+
+    const hantei_verdict& verdict = ruling.ending;
+    if (ruling.clamped) ++report_.clamped;
+    if (verdict.outcome == HANTEI_REFUSED) ++report_.refused[hantei_reason_name(verdict.reason)];
+    score_prediction(entry, ruling);
+
+    std::uint64_t hash = match_index_;
+    const auto mix = [&](std::uint64_t word) { hash = scramble(hash + word + 1); };
+    for (const std::uint64_t word : std::initializer_list<std::uint64_t>{
+             id.first, id.second, verdict.attacker, verdict.weapon, verdict.outcome, verdict.reason,
+             static_cast<std::uint64_t>(verdict.asked), static_cast<std::uint64_t>(verdict.used)}) {
+        mix(word);
+    }
+    std::for_each(ruling.bits.begin(), ruling.bits.end(), mix);
+    // A sum, so that the order in which verdicts arrive plays no part.
+    report_.verdict_hash += hash;
+}
+
+void Ledger::score_sight(const Entry& entry, const Account& ruling) {
+    const Seen seen = oracle_.watch(entry.act, archive_);
+    if (!seen.sure.empty()) {
+        ++report_.seen_hits;
+        if (ruling.ending.outcome == HANTEI_HIT && includes(ruling.victims, seen.sure))
+            ++report_.seen_hits_confirmed;
+    } else if (!seen.possible.empty()) {
+        ++report_.grazes;
+    }
+    if (!ruling.clamped && !includes(seen.possible, ruling.victims)) ++report_.false_hits;
+}
+
+void Ledger::score_prediction(const Entry& entry, const Account& ruling) {
+    const bool is_inexact =
+        ruling.inexact || entry.at_attacker.inexact || (entry.prediction && entry.prediction->inexact);
+    if (is_inexact) ++report_.inexact;
+    if (!entry.prediction || is_inexact || ruling.clamped || ruling.ending.outcome == HANTEI_REFUSED) return;
+
+    const Account& prediction = *entry.prediction;
+    const bool differs = prediction.bits != ruling.bits ||
+                         prediction.ending.outcome != ruling.ending.outcome ||
+                         prediction.ending.reason != ruling.ending.reason;
+    if (differs) ++report_.mispredicted;
+    if (!listeners_.only_host_hears_all && differs != ruling.ending.differs) ++report_.differs_wrong;
+}
+
+}  // namespace hantei::sim

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <map>
+
+#include "client-sim/oracle/oracle.hpp"
+#include "client-sim/report/report.hpp"
+#include "hantei/verdict.h"
+
+namespace hantei::sim {
+
+/// Who is owed each attack's final verdict.
+struct Listeners {
+    bool attacker = true, host = true;
+    /// The game tells the attacker only the outcome, so the host's copy is the one to score.
+    bool only_host_hears_all = false;
+};
+
+/// Follows each attack of one match from its making to its verdicts, then scores it against the oracle and
+/// forgets it.
+class Ledger {
+public:
+    Ledger(const Oracle& oracle, const Archive& archive, Listeners listeners, Report& report,
+           std::uint64_t match_index)
+        : oracle_(oracle),
+          archive_(archive),
+          listeners_(listeners),
+          report_(report),
+          match_index_(match_index) {}
+
+    /// `prediction` is null for a client that makes none.
+    void made(hantei_player player, std::uint64_t number, Act act, const hantei_verdict* prediction,
+              Instant when);
+    /// For attacks that a client could never hand to the host.
+    void made_and_lost(std::size_t count);
+    void steered(hantei_player player, std::uint64_t number, const Steer& steer);
+    void predicted(hantei_player player, const hantei_verdict& step);
+    void attacker_heard(const hantei_verdict& verdict, Instant now);
+    void host_heard(const hantei_verdict& verdict, Instant now);
+    /// The player's link has been cut, and it has been told so: it is owed nothing more.
+    void abandon(hantei_player player);
+
+    /// Scores the attacks that are over.
+    void settle();
+    /// Scores the rest, of which those without a verdict are lost.
+    void close();
+
+    [[nodiscard]] bool is_empty() const { return entries_.empty(); }
+    /// The first tick that the archive must keep for the open attacks, if there are any.
+    [[nodiscard]] std::optional<std::int64_t> oldest_tick() const;
+
+private:
+    /// All the parts of one prediction or one verdict, put together.
+    struct Account {
+        /// Every field of every contact that a client can predict.
+        std::vector<std::uint64_t> bits;
+        Victims victims;
+        /// Of the first final part. Its pointers are stale.
+        hantei_verdict ending{};
+        std::uint32_t endings = 0;
+        bool clamped = false, inexact = false;
+
+        void add(const hantei_verdict& part);
+        [[nodiscard]] bool is_answered() const { return endings > 0 && ending.outcome != HANTEI_UNANSWERED; }
+    };
+
+    struct Entry {
+        Act act;
+        Instant made;
+        std::int64_t horizon = 0;
+        std::optional<Account> prediction;
+        Account at_attacker, at_host;
+    };
+
+    using Id = std::pair<hantei_player, std::uint64_t>;
+
+    void heard(Account Entry::*account, bool times_it, const hantei_verdict& verdict, Instant now);
+    [[nodiscard]] const Account& ruling_of(const Entry& entry) const;
+    [[nodiscard]] bool is_over(const Entry& entry) const;
+    void score(const Id& id, const Entry& entry);
+    void score_sight(const Entry& entry, const Account& ruling);
+    void score_prediction(const Entry& entry, const Account& ruling);
+
+    const Oracle& oracle_;
+    const Archive& archive_;
+    Listeners listeners_;
+    Report& report_;
+    std::uint64_t match_index_;
+    std::map<Id, Entry> entries_;
+    /// The host may yet hear of these, and that is no duplicate.
+    std::set<Id> abandoned_;
+};
+
+}  // namespace hantei::sim

@@ -1,0 +1,91 @@
+#include "client-sim/match/peer.hpp"
+
+#include "client-sim/match/c_values.hpp"
+#include "client-sim/units.hpp"
+#include "protocol/session/token.hpp"
+
+namespace hantei::sim {
+namespace {
+
+constexpr Millis reconnect_pause{250};
+
+hantei_address c_address(const Address& address) {
+    hantei_address out{};
+    out.port = address.port();
+    if (address.family() == Family::v4) {
+        out.family = 4;
+        const Address::V4 ip = address.ip_v4();
+        std::copy(ip.begin(), ip.end(), out.bytes);
+    } else {
+        out.family = 6;
+        std::copy(address.ip_v6().begin(), address.ip_v6().end(), out.bytes);
+    }
+    return out;
+}
+
+}  // namespace
+
+Peer::Peer(Stage& stage, std::uint32_t who, const Impairment& impairment, const Trace* trace,
+           double drift_ppm)
+    : stage_(stage),
+      link_(stage.run.agenda, impairment, trace, stage.dice(Luck::link, who)),
+      drift_(drift_ppm / 1e6),
+      clock_start_ns_(static_cast<std::int64_t>(stage.dice(Luck::clock, who).bits() >> 16)) {}
+
+Nanos Peer::uptime() const {
+    const Nanos elapsed = stage_.now().time_since_epoch();
+    return elapsed + from_seconds(to_seconds(elapsed) * drift_);
+}
+
+void Peer::connect(hantei_connection* connection, const Grant& grant) {
+    connection_ = connection;
+    grant_ = grant;
+    open();
+}
+
+void Peer::reconnect() {
+    const hantei_connection_info* info = nullptr;
+    if (stage_.run.check(hantei_connection_describe(connection_, &info))) ending_ = info->ending;
+    if (has_joined_) ++stage_.run.report.disconnects;
+    if (!link_.is_cut()) stage_.run.agenda.at(stage_.now() + reconnect_pause, [this] { open(); });
+}
+
+/// Each token gets a new port and client id, since the server may still hold a session for the last.
+void Peer::open() {
+    Run& run = stage_.run;
+    const auto port = run.network.open([this](const Address& from, Bytes datagram) {
+        link_.send_down(datagram, [this, from](Bytes arrived) { receive(from, arrived); });
+    });
+    if (!port) return run.fail(port.error());
+    port_ = *port;
+
+    TokenTerms terms;
+    terms.client_id = run.random.next();
+    terms.servers = {run.network.server()};
+    terms.user_data = encode_grant(grant_);
+    const auto token = mint_token(terms, run.network.key(), run.network.unix_s(), run.random);
+    if (!token) return run.fail(token.error());
+
+    hantei_connection_def def;
+    hantei_connection_def_init(&def, sizeof def);
+    def.token = token->data();
+    def.token_size = token->size();
+    def.send = send;
+    def.user = this;
+    run.check(hantei_connection_open(connection_, &def, clock_ns()));
+}
+
+void Peer::send(void* user, const hantei_address*, const void* datagram, std::size_t size) {
+    auto& peer = *static_cast<Peer*>(user);
+    peer.link_.send_up(bytes_at(datagram, size), [&network = peer.stage_.run.network, port = peer.port_](
+                                                     Bytes sent) { network.send(port, sent); });
+}
+
+void Peer::receive(const Address& from, Bytes datagram) {
+    const hantei_address address = c_address(from);
+    stage_.run.check(
+        hantei_connection_receive(connection_, &address, datagram.data(), datagram.size(), clock_ns()));
+    read_events();
+}
+
+}  // namespace hantei::sim

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "client-sim/match/stage.hpp"
+#include "hantei/connection.h"
+
+namespace hantei::sim {
+
+/// Something that calls the library, with a clock and a link of its own.
+class Peer {
+public:
+    Peer(const Peer&) = delete;
+    Peer& operator=(const Peer&) = delete;
+    virtual ~Peer() = default;
+
+    [[nodiscard]] Link& link() { return link_; }
+    /// Whether it has ever been able to do its part.
+    [[nodiscard]] bool has_joined() const { return has_joined_; }
+    /// Why its last connection ended, if one has.
+    [[nodiscard]] const std::string& ending() const { return ending_; }
+
+protected:
+    /// `who` picks its luck.
+    Peer(Stage& stage, std::uint32_t who, const Impairment& impairment, const Trace* trace, double drift_ppm);
+
+    /// Since the run began, by its own clock, which may drift.
+    [[nodiscard]] Nanos uptime() const;
+    /// That clock as the library gets it: it starts anywhere.
+    [[nodiscard]] std::int64_t clock_ns() const { return clock_start_ns_ + uptime().count(); }
+
+    /// Plays the studio's backend, which mints a token, and then carries the connection's datagrams over the
+    /// link. `connection` must live as long as the peer.
+    void connect(hantei_connection* connection, const Grant& grant);
+    /// For HANTEI_EVENT_DISCONNECTED. It tries again with a new token, unless its link is cut.
+    void reconnect();
+    /// Called after the library has been given a datagram.
+    virtual void read_events() = 0;
+
+    Stage& stage_;
+    bool has_joined_ = false;
+
+private:
+    void open();
+    static void send(void* user, const hantei_address* to, const void* datagram, std::size_t size);
+    void receive(const Address& from, Bytes datagram);
+
+    Link link_;
+    double drift_;
+    std::int64_t clock_start_ns_;
+    hantei_connection* connection_ = nullptr;
+    Grant grant_;
+    Port port_{};
+    std::string ending_;
+};
+
+}  // namespace hantei::sim

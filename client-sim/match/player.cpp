@@ -1,0 +1,45 @@
+#include "client-sim/match/player.hpp"
+
+#include "client-sim/units.hpp"
+
+namespace hantei::sim {
+namespace {
+
+constexpr double mean_s_between_hitches = 5;
+/// No two screens refresh at quite the same rate.
+constexpr double rate_spread = 0.002;
+/// Games stop predicting further ahead than about this.
+constexpr double max_lead_s = 0.15;
+
+double one_way_s(const Scenario& scenario) {
+    return (scenario.options.link.rtt_ms / 1000 +
+            (scenario.trace ? to_seconds(scenario.trace->median()) : 0)) /
+           2;
+}
+
+}  // namespace
+
+Player::Player(Stage& stage, hantei_player id)
+    : Peer(stage, id, stage.options.link, stage.scenario.trace ? &*stage.scenario.trace : nullptr,
+           id % 2 == 1 ? stage.options.drift_ppm : -stage.options.drift_ppm),
+      id_(id),
+      dice_(stage.dice(Luck::frames, id)),
+      period_(from_seconds(dice_.between(1, 1 + rate_spread) / stage.options.fps)),
+      next_frame_(stage.now() + from_seconds(dice_.unit() / stage.options.fps)),
+      lead_ticks_(std::min(one_way_s(stage.scenario), max_lead_s) * stage.scenario.tick_hz()) {
+    stage.run.agenda.at(next_frame_, [this] { run_frame(); });
+}
+
+void Player::run_frame() {
+    frame();
+    Instant resume = stage_.now();
+    if (stage_.options.hitch_ms > 0 && dice_.chance(to_seconds(period_) / mean_s_between_hitches)) {
+        resume += from_ms(stage_.options.hitch_ms);
+        link().stall_until(resume);
+    }
+    // Frames that were missed are not made up.
+    next_frame_ += period_ * ((resume - next_frame_) / period_ + 1);
+    stage_.run.agenda.at(next_frame_, [this] { run_frame(); });
+}
+
+}  // namespace hantei::sim

@@ -1,0 +1,80 @@
+#include "client-sim/match/stage.hpp"
+
+namespace hantei::sim {
+namespace {
+
+/// A client's view is never this far behind, however bad its link, unless it has stopped attacking.
+constexpr std::int64_t oldest_view_s = 40;
+/// Without a trace, which may have outages, beyond the round trip and a hitch.
+constexpr std::int64_t usual_view_s = 3;
+
+Listeners listeners_of(const Scenario& scenario) {
+    return {!scenario.options.foreign, scenario.options.mode != Mode::standalone,
+            scenario.game->rules.audience == Audience::host};
+}
+
+std::int64_t ticks_to_keep(const Scenario& scenario) {
+    const Options& options = scenario.options;
+    const double lag_s = (2 * (options.link.rtt_ms + options.link.jitter_ms) + options.hitch_ms) / 1000;
+    const std::int64_t seconds =
+        (scenario.trace ? oldest_view_s : usual_view_s) + static_cast<std::int64_t>(lag_s);
+    return seconds * scenario.time().tick_rate.hz;
+}
+
+}  // namespace
+
+Stage::Stage(Run& shared, std::uint32_t index)
+    : run(shared),
+      scenario(shared.scenario),
+      options(scenario.options),
+      ledger(*scenario.oracle, archive, listeners_of(scenario), run.report, index),
+      id_{run.random.next() | 1},
+      dice_(Dice(options.seed).fork(index)) {}
+
+Dice Stage::dice(Luck luck, std::uint32_t who) const {
+    return dice_.fork(static_cast<std::uint64_t>(luck)).fork(who);
+}
+
+std::uint32_t Stage::rig_of(hantei_entity entity) const {
+    return entity <= options.players ? scenario.player_rig
+                                     : scenario.npc_rigs[entity % scenario.npc_rigs.size()];
+}
+
+std::uint8_t Stage::team_of(hantei_entity entity) const {
+    const bool is_first = options.npcs > 0 ? entity <= options.players : entity % 2 == 1;
+    return is_first ? 1 : 2;
+}
+
+Grant Stage::grant(Role role, hantei_player player) const {
+    Grant grant;
+    grant.match = id_;
+    grant.game = scenario.game->hash;
+    grant.role = role;
+    grant.deployment = options.mode == Mode::hosted       ? Deployment::hosted
+                       : options.mode == Mode::standalone ? Deployment::standalone
+                                                          : Deployment::sidecar;
+    grant.player = PlayerId{player};
+    return grant;
+}
+
+void Stage::record(std::shared_ptr<const Snapshot> snapshot) {
+    const std::int64_t tick = snapshot->tick, hz = scenario.time().tick_rate.hz;
+    if (run.is_playing) measure_speed(*snapshot);
+    archive.add(std::move(snapshot));
+    if (tick % hz != 0) return;
+    archive.forget_before(std::min(tick - ticks_to_keep(scenario), ledger.oldest_tick().value_or(tick) - hz));
+}
+
+void Stage::measure_speed(const Snapshot& snapshot) {
+    const Snapshot* last = archive.at_or_before(snapshot.tick - 1);
+    if (last == nullptr) return;
+    for (const Sample& body : snapshot.bodies) {
+        const Sample* before = last->find(body.entity);
+        if (before == nullptr || body.entity == door() || body.status.has(HANTEI_POSE_DEAD)) continue;
+        if (!body.status.continues(before->status)) continue;
+        run.report.target_metres += glm::length((body.position - before->position) * Vec3(1, 0, 1));
+        run.report.target_seconds += static_cast<double>(snapshot.tick - last->tick) / scenario.tick_hz();
+    }
+}
+
+}  // namespace hantei::sim

@@ -1,0 +1,72 @@
+#pragma once
+
+#include "client-sim/match/ledger.hpp"
+#include "client-sim/net/network.hpp"
+#include "client-sim/scenario.hpp"
+#include "shared/wire/grant.hpp"
+
+namespace hantei::sim {
+
+/// What all the matches of a run share.
+struct Run {
+    const Scenario& scenario;
+    Agenda& agenda;
+    Network& network;
+    /// For tokens, and for ids that no other run against the same server may have.
+    Random random;
+    Report report{};
+    /// Whether the bots attack. They move from the start to the end.
+    bool is_playing = false;
+    /// The first thing that went wrong, which ends the run.
+    std::optional<Error> fault{};
+
+    void fail(const Error& error) {
+        if (!fault) fault = error;
+    }
+    /// For a call to the library that has no reason to fail.
+    bool check(hantei_status status) {
+        if (status != HANTEI_OK) fail({std::string("libhantei: ") + hantei_last_error()});
+        return status == HANTEI_OK;
+    }
+};
+
+/// What a match's chance is drawn for. Each has streams of its own, so that one never disturbs another.
+enum class Luck : std::uint8_t { link, clock, frames, motion, tactics, spread };
+
+/// What the peers of one match share. Player n owns entity n; the enemies come next, and then the door.
+class Stage {
+public:
+    Stage(Run& shared, std::uint32_t index);
+    Stage(const Stage&) = delete;
+    Stage& operator=(const Stage&) = delete;
+
+    [[nodiscard]] Instant now() const { return run.agenda.now(); }
+    [[nodiscard]] Dice dice(Luck luck, std::uint32_t who) const;
+
+    [[nodiscard]] EntityRange npcs() const { return {options.players + 1, options.npcs}; }
+    [[nodiscard]] hantei_entity door() const { return options.players + options.npcs + 1; }
+    [[nodiscard]] std::uint32_t rig_of(hantei_entity entity) const;
+    /// The players are two teams, or one against the enemies.
+    [[nodiscard]] std::uint8_t team_of(hantei_entity entity) const;
+    /// Without the entities that a player owns.
+    [[nodiscard]] Grant grant(Role role, hantei_player player) const;
+
+    /// Keeps a snapshot for the oracle, and lets go of those that no attack can need.
+    void record(std::shared_ptr<const Snapshot> snapshot);
+
+    Run& run;
+    const Scenario& scenario;
+    const Options& options;
+    Archive archive;
+    Ledger ledger;
+    /// When the owner of the shared bodies was cut off, until another has them.
+    std::optional<Instant> ownerless_since;
+
+private:
+    void measure_speed(const Snapshot& snapshot);
+
+    MatchId id_;
+    Dice dice_;
+};
+
+}  // namespace hantei::sim

@@ -1,0 +1,67 @@
+#include "client-sim/match/witness.hpp"
+
+namespace hantei::sim {
+namespace {
+
+constexpr Millis frame_interval{25};
+
+Sample sample_of(const hantei_body& body) {
+    const hantei_quat& q = body.rotation;
+    Sample sample{body.entity, body.rig, status_of(body), from_c(body.position), Rotation(q.w, q.x, q.y, q.z),
+                  {}};
+    const auto to_local = [&](const hantei_vec3& point) {
+        return glm::conjugate(sample.rotation) * (from_c(point) - sample.position);
+    };
+    sample.ends.reserve(body.capsule_count);
+    for (const hantei_capsule& capsule : std::span(body.capsules, body.capsule_count)) {
+        sample.ends.push_back({to_local(capsule.a), to_local(capsule.b)});
+    }
+    return sample;
+}
+
+}  // namespace
+
+Witness::Witness(Stage& stage) : Peer(stage, 0, {}, nullptr, 0) {
+    hantei_client_def def;
+    hantei_client_def_init(&def, sizeof def);
+    def.game = stage.scenario.library_game.get();
+    hantei_client* client = nullptr;
+    hantei_connection* connection = nullptr;
+    if (!stage.run.check(hantei_client_create(&def, &client))) return;
+    client_.reset(client);
+    if (!stage.run.check(hantei_client_connection(client, &connection))) return;
+    connect(connection, stage.grant(Role::observer, stage.options.players + 1));
+    frame();
+}
+
+void Witness::frame() {
+    stage_.run.agenda.at(stage_.now() + frame_interval, [this] { frame(); });
+    stage_.run.check(hantei_client_update(client_.get(), clock_ns()));
+    read_events();
+    const hantei_client_info* info = nullptr;
+    if (!stage_.run.check(hantei_client_describe(client_.get(), &info)) || info->view <= 0) return;
+
+    const std::int64_t interval = stage_.scenario.time().snapshot_interval(),
+                       drawn = info->view / HANTEI_TICK;
+    if (!std::exchange(has_joined_, true)) next_tick_ = drawn / interval * interval;
+    for (; next_tick_ <= drawn; next_tick_ += interval) {
+        take_down(next_tick_);
+    }
+}
+
+void Witness::take_down(std::int64_t tick) {
+    auto snapshot = std::make_shared<Snapshot>();
+    snapshot->tick = tick;
+    for_each_body(client_.get(), tick * HANTEI_TICK,
+                  [&](const hantei_body& body) { snapshot->bodies.push_back(sample_of(body)); });
+    stage_.record(std::move(snapshot));
+}
+
+void Witness::read_events() {
+    const hantei_event* event = nullptr;
+    while (stage_.run.check(hantei_client_poll(client_.get(), &event)) && event != nullptr) {
+        if (event->type == HANTEI_EVENT_DISCONNECTED) reconnect();
+    }
+}
+
+}  // namespace hantei::sim

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "client-sim/dice.hpp"
+#include "shared/world/level.hpp"
+
+namespace hantei::sim {
+
+/// Where in a level a body can stand. A level with no floor gets one at y = 0, 40 m square.
+class Ground {
+public:
+    /// No wall comes nearer than this to the upright through a root.
+    static constexpr double clearance_m = 0.5;
+
+    /// `keep_out` holds what moves, such as a door.
+    Ground(const Level& level, std::optional<AlignedBox> keep_out, double body_height_m);
+
+    /// The floor's height, if it is within a step of `place` and has `headroom_m` free above it.
+    [[nodiscard]] std::optional<double> floor_near(const Vec3& place, double headroom_m) const;
+
+    /// Whether the level has open floor anywhere. If not, nothing else may be asked.
+    [[nodiscard]] bool has_room() const { return !spawns_.empty(); }
+    [[nodiscard]] Vec3 spawn_point(Dice& dice) const { return spawns_[dice.index(spawns_.size())]; }
+
+private:
+    void find_spawns(double body_height_m);
+    [[nodiscard]] std::optional<double> floor_below(const Vec3& point, double depth_m) const;
+
+    const Level& level_;
+    std::optional<AlignedBox> keep_out_;
+    AlignedBox bounds_;
+    bool has_own_floor_ = true;
+    std::vector<Vec3> spawns_;
+};
+
+}  // namespace hantei::sim

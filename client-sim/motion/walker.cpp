@@ -1,0 +1,144 @@
+#include "client-sim/motion/walker.hpp"
+
+#include <algorithm>
+
+namespace hantei::sim {
+namespace {
+
+constexpr double pi = std::numbers::pi;
+constexpr double run_mps = 6, jump_mps = 4, gravity_mps2 = 14;
+constexpr double acceleration_mps2 = 40;
+constexpr double turn_radians_per_s = 7;
+constexpr double stride_m = 2.6;
+constexpr double crouch_chance = 0.1, jump_chance = 0.15;
+/// Nearer than this, a chaser circles its quarry.
+constexpr double arms_length_m = 1.3;
+
+Vec3 toward(double heading) {
+    return {std::sin(heading), 0, std::cos(heading)};
+}
+
+double heading_of(const Vec3& way) {
+    return std::atan2(way.x, way.z);
+}
+
+double approach(double value, double goal, double most) {
+    return value + std::clamp(goal - value, -most, most);
+}
+
+Vec3 approach(const Vec3& value, const Vec3& goal, double most) {
+    return value + (goal - value) * (most / std::max(glm::distance(value, goal), most));
+}
+
+}  // namespace
+
+Stride blend(const Stride& from, const Stride& to, double share) {
+    const auto mix = [share](const auto& a, const auto& b) { return a + (b - a) * share; };
+    return {mix(from.position, to.position),
+            mix(from.yaw, to.yaw),
+            {mix(from.gait.velocity_mps, to.gait.velocity_mps), mix(from.gait.phase, to.gait.phase),
+             mix(from.gait.crouch, to.gait.crouch), mix(from.gait.airborne, to.gait.airborne)}};
+}
+
+Walker::Walker(const Ground& ground, double height_m, double top_speed_mps, Dice dice)
+    : ground_(ground),
+      height_m_(height_m),
+      run_mps_(std::min(run_mps, 0.7 * top_speed_mps)),
+      jump_mps_(std::min(jump_mps, 0.45 * top_speed_mps)),
+      dice_(dice) {
+    move_to(ground.spawn_point(dice_));
+    stride_.yaw = dice_.angle();
+    stride_.gait.phase = dice_.angle();
+}
+
+void Walker::move_to(const Vec3& place) {
+    stride_.position = place;
+    floor_m_ = place.y;
+    leap_m_ = leap_mps_ = resolve_s_ = 0;
+    // A body that is taken over in the middle of a jump comes down from there.
+    for (const double drop_m : {0.0, 0.5}) {
+        if (const auto floor = ground_.floor_near(place - up * drop_m, height_m_)) {
+            floor_m_ = *floor;
+            return;
+        }
+    }
+}
+
+void Walker::step(double dt_s) {
+    resolve_s_ -= dt_s;
+    if (resolve_s_ <= 0) make_up_mind();
+    walk(dt_s);
+    rise_and_fall(dt_s);
+    turn(dt_s);
+
+    Gait& gait = stride_.gait;
+    // Eased, so that the limbs do not snap when the body glances off a wall.
+    gait.velocity_mps =
+        approach(gait.velocity_mps, about_y(-stride_.yaw) * velocity_mps_, acceleration_mps2 * dt_s);
+    gait.phase += glm::length(velocity_mps_) * dt_s * (2 * pi / stride_m);
+    gait.crouch = approach(gait.crouch, crouches_ ? 1 : 0, 5 * dt_s);
+    gait.airborne = approach(gait.airborne, leap_m_ > 0 ? 1 : 0, 5 * dt_s);
+}
+
+void Walker::make_up_mind() {
+    resolve_s_ = dice_.between(0.3, 1.3);
+    heading_ = dice_.angle();
+    facing_ = heading_ + (dice_.chance(0.5) ? 0 : dice_.between(-0.6 * pi, 0.6 * pi));
+    crouches_ = dice_.chance(crouch_chance);
+    avoids_wall_ = false;
+    const double apex_m = jump_mps_ * jump_mps_ / (2 * gravity_mps2);
+    const Vec3 feet{stride_.position.x, floor_m_, stride_.position.z};
+    if (dice_.chance(jump_chance) && !crouches_ && leap_m_ == 0 &&
+        ground_.floor_near(feet, height_m_ + apex_m)) {
+        leap_mps_ = jump_mps_;
+    }
+}
+
+Vec3 Walker::wished_velocity() const {
+    double heading = heading_;
+    if (quarry_ && !avoids_wall_) {
+        const Vec3 way = (*quarry_ - stride_.position) * Vec3(1, 0, 1);
+        const double weave = std::sin(heading_);
+        heading =
+            heading_of(way) + (glm::length(way) > arms_length_m ? weave / 2 : std::copysign(1.8, weave));
+    }
+    return toward(heading) * (crouches_ ? 0.6 * run_mps_ : run_mps_);
+}
+
+void Walker::walk(double dt_s) {
+    if (try_move(approach(velocity_mps_, wished_velocity(), acceleration_mps2 * dt_s), dt_s)) return;
+    avoids_wall_ = true;
+    resolve_s_ = dice_.between(0.3, 0.8);
+    for (int tries = 0; tries < 6; ++tries) {
+        facing_ = heading_ = dice_.angle();
+        if (try_move(wished_velocity(), dt_s)) return;
+    }
+    velocity_mps_ = Vec3(0);
+}
+
+bool Walker::try_move(const Vec3& velocity_mps, double dt_s) {
+    const Vec3 place = Vec3(stride_.position.x, floor_m_, stride_.position.z) + velocity_mps * dt_s;
+    const double rising_mps = std::max(leap_mps_, 0.0);
+    const auto floor =
+        ground_.floor_near(place, height_m_ + leap_m_ + rising_mps * rising_mps / (2 * gravity_mps2));
+    if (!floor) return false;
+    stride_.position = {place.x, stride_.position.y, place.z};
+    velocity_mps_ = velocity_mps;
+    floor_m_ = *floor;
+    return true;
+}
+
+void Walker::rise_and_fall(double dt_s) {
+    leap_m_ += (leap_mps_ - gravity_mps2 * dt_s / 2) * dt_s;
+    leap_mps_ -= gravity_mps2 * dt_s;
+    if (leap_m_ <= 0) leap_m_ = leap_mps_ = 0;
+    // A stair is climbed no faster than a jump rises.
+    stride_.position.y = approach(stride_.position.y, floor_m_ + leap_m_, jump_mps_ * dt_s);
+}
+
+void Walker::turn(double dt_s) {
+    const double facing = quarry_ ? heading_of(*quarry_ - stride_.position) : facing_;
+    stride_.yaw += approach(0, std::remainder(facing - stride_.yaw, 2 * pi), turn_radians_per_s * dt_s);
+}
+
+}  // namespace hantei::sim

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "client-sim/net/agenda.hpp"
+#include "protocol/base/bytes.hpp"
+#include "protocol/base/result.hpp"
+#include "protocol/session/address.hpp"
+#include "protocol/session/key.hpp"
+
+namespace hantei {
+struct Game;
+}
+
+namespace hantei::sim {
+
+/// One peer's socket.
+enum class Port : std::size_t {};
+
+/// A server, the way to it, and the passing of time. It impairs nothing: a `Link` does that.
+class Network {
+public:
+    using Receiver = std::function<void(const Address& from, Bytes datagram)>;
+
+    virtual ~Network() = default;
+
+    [[nodiscard]] virtual Address server() const = 0;
+    /// The server accepts tokens under it.
+    [[nodiscard]] virtual const Key& key() const = 0;
+    [[nodiscard]] virtual std::uint64_t unix_s() const = 0;
+
+    /// `receiver` may be called within `send` and `wait`, and must not send.
+    [[nodiscard]] virtual Result<Port> open(Receiver receiver) = 0;
+    /// Sends to the server. A datagram that the system refuses is lost.
+    virtual void send(Port from, Bytes datagram) = 0;
+    /// Moves the agenda's present toward `until`. It may stop short, as when datagrams arrive.
+    virtual void wait(Instant until) = 0;
+};
+
+/// A shard in this process, on a clock that jumps from one task to the next.
+[[nodiscard]] Result<std::unique_ptr<Network>> make_virtual_network(Agenda& agenda,
+                                                                    std::shared_ptr<const Game> game,
+                                                                    std::uint32_t matches,
+                                                                    std::uint32_t peers, std::uint64_t seed);
+
+/// A UDP socket for each peer, on the real clock.
+[[nodiscard]] Result<std::unique_ptr<Network>> make_udp_network(Agenda& agenda, const Address& server,
+                                                                const Key& key);
+
+}  // namespace hantei::sim

@@ -1,0 +1,88 @@
+#include "client-sim/net/network.hpp"
+#include "server/shard.hpp"
+
+namespace hantei::sim {
+namespace {
+
+/// Any date would do. A fixed one makes the tokens the same on every run.
+constexpr std::uint64_t start_unix_s = 1'800'000'000;
+/// The shard has been up for long enough to accept tokens.
+constexpr std::uint64_t uptime_s = 60;
+
+/// From the range kept for documentation. Nothing is ever sent to it.
+Address server_address() {
+    return Address::v4({192, 0, 2, 1}, 40000);
+}
+
+/// A port's number is written into its address, so that an answer finds its way back.
+Address address_of(Port port) {
+    Address::V6 ip{0x20, 0x01, 0x0D, 0xB8};
+    store_little_endian(&ip[8], static_cast<std::uint64_t>(port));
+    return Address::v6(ip, 50000);
+}
+
+class VirtualNetwork final : public Network {
+public:
+    VirtualNetwork(Agenda& agenda, std::unique_ptr<Shard> shard, const Key& key)
+        : agenda_(agenda), shard_(std::move(shard)), key_(key) {}
+
+    [[nodiscard]] Address server() const override { return server_address(); }
+    [[nodiscard]] const Key& key() const override { return key_; }
+    [[nodiscard]] std::uint64_t unix_s() const override {
+        return start_unix_s + static_cast<std::uint64_t>(agenda_.now().time_since_epoch() / Millis(1000));
+    }
+
+    Result<Port> open(Receiver receiver) override {
+        receivers_.push_back(std::move(receiver));
+        return Port{receivers_.size() - 1};
+    }
+
+    void send(Port from, Bytes datagram) override {
+        shard_->receive(address_of(from), datagram, agenda_.now(), unix_s(),
+                        [this](const Address& to, Bytes answer) { deliver(to, answer); });
+        shard_due_ = agenda_.now();
+    }
+
+    void wait(Instant until) override {
+        agenda_.advance(std::min(until, shard_due_));
+        if (agenda_.now() < shard_due_) return;
+        const Instant due = shard_->update(
+            agenda_.now(), unix_s(), [this](const Address& to, Bytes datagram) { deliver(to, datagram); });
+        shard_due_ = std::max(due, agenda_.now() + Nanos(1000));
+    }
+
+private:
+    void deliver(const Address& to, Bytes datagram) {
+        receivers_.at(load_little_endian<std::uint64_t>(&to.ip_v6()[8]))(server(), datagram);
+    }
+
+    Agenda& agenda_;
+    std::unique_ptr<Shard> shard_;
+    Key key_;
+    std::vector<Receiver> receivers_;
+    Instant shard_due_{};
+};
+
+}  // namespace
+
+Result<std::unique_ptr<Network>> make_virtual_network(Agenda& agenda, std::shared_ptr<const Game> game,
+                                                      std::uint32_t matches, std::uint32_t peers,
+                                                      std::uint64_t seed) {
+    Random random(seed);
+    const Key key = random_key(random);
+    ShardSettings settings;
+    settings.max_matches = matches;
+    settings.sessions.keys = {key};
+    settings.sessions.public_addresses = {server_address()};
+    settings.sessions.start_unix_s = start_unix_s - uptime_s;
+    // Tables of the default size would take longer to clear than a short match takes to play. The room to
+    // spare is for peers that reconnect.
+    settings.sessions.max_sessions = 4 * peers;
+    settings.sessions.max_pending = 16 * peers;
+    settings.sessions.max_used_tokens = 64 * peers;
+    auto shard = Shard::create(settings, {std::move(game)}, random);
+    if (!shard) return shard.error();
+    return std::unique_ptr<Network>(std::make_unique<VirtualNetwork>(agenda, std::move(*shard), key));
+}
+
+}  // namespace hantei::sim

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "client-sim/net/link.hpp"
+
+namespace hantei::sim {
+
+enum class Mode : std::uint8_t { hosted, sidecar, embedded, standalone };
+
+[[nodiscard]] constexpr const char* name(Mode mode) {
+    constexpr const char* names[] = {"hosted", "sidecar", "embedded", "standalone"};
+    return names[static_cast<std::size_t>(mode)];
+}
+
+/// One run. The fields are hantei-sim's flags, which docs/simulator.md explains; an empty text is one that
+/// was not given.
+struct Options {
+    std::uint32_t matches = 1;
+    std::uint32_t players = 10;
+    std::uint32_t npcs = 0;
+    double seconds = 60;
+    std::uint64_t seed = 1;
+
+    Mode mode = Mode::hosted;
+    std::string weapon;
+    bool rewind = true;
+    bool foreign = false;
+    std::optional<double> cut_owner_s;
+
+    std::string game_file;
+    /// A baked game in place of a file.
+    std::vector<std::uint8_t> game_bytes;
+    std::string motion_file;
+
+    Impairment link;
+    Impairment host_link{.rtt_ms = 1};
+    std::string trace_file;
+    double fps = 60;
+    double hitch_ms = 0;
+    double drift_ppm = 0;
+
+    bool is_virtual = false;
+    std::string server;
+    std::string key_file;
+    /// For the simulator's own server.
+    std::string listen = "127.0.0.1:0";
+    std::string server_program;
+};
+
+}  // namespace hantei::sim

@@ -1,0 +1,80 @@
+#include "client-sim/oracle/figure.hpp"
+
+namespace hantei::sim {
+
+Rotation nlerp(const Rotation& from, const Rotation& to, double share) {
+    return glm::normalize(from * (1 - share) + to * (glm::dot(from, to) < 0 ? -share : share));
+}
+
+double peak_turn(const Rotation& from, const Rotation& to) {
+    const double cosine = std::min(std::abs(glm::dot(from, to)), 1.0);
+    return 4 * std::sqrt((1 - cosine) / (1 + cosine));
+}
+
+OrientedBox box_at(const Vec3& centre, const Rotation& rotation, const Vec3& half_size) {
+    return {
+        centre, {rotation * Vec3(1, 0, 0), rotation * Vec3(0, 1, 0), rotation * Vec3(0, 0, 1)}, half_size};
+}
+
+Figure::Figure(const Rig& rig, const Sample& from, const Sample* to, double fraction)
+    : rig_(&rig),
+      from_(&from),
+      to_(to != nullptr && to->rig == from.rig && to->status.continues(from.status) ? to : &from),
+      fraction_(fraction),
+      position_(glm::mix(from.position, to_->position, fraction)),
+      rotation_(nlerp(from.rotation, to_->rotation, fraction)) {}
+
+Capsule Figure::capsule(std::size_t index) const {
+    const Ends &from = from_->ends[index], &to = to_->ends[index];
+    return {to_world(glm::mix(from.a, to.a, fraction_)), to_world(glm::mix(from.b, to.b, fraction_)),
+            rig_->capsules[index].radius_m};
+}
+
+OrientedBox Figure::box(std::size_t index) const {
+    const OrientedBox& rest = rig_->boxes[index].shape;
+    return {to_world(rest.centre),
+            {rotation_ * rest.axes.x, rotation_ * rest.axes.y, rotation_ * rest.axes.z},
+            rest.half_size};
+}
+
+Vec3 Figure::eye() const {
+    if (rig_->capsules.empty()) return position_;
+    const Capsule head = capsule(rig_->eye);
+    return (head.a + head.b) / 2.0;
+}
+
+double Figure::extent_m() const {
+    double squared = 0, radius_m = 0;
+    for (std::size_t i = 0; i < rig_->capsules.size(); ++i) {
+        for (const Vec3& end : {from_->ends[i].a, from_->ends[i].b, to_->ends[i].a, to_->ends[i].b}) {
+            squared = std::max(squared, glm::dot(end, end));
+        }
+        radius_m = std::max(radius_m, rig_->capsules[i].radius_m);
+    }
+    double extent = std::sqrt(squared) + radius_m;
+    for (const RigBox& box : rig_->boxes) {
+        extent = std::max(extent, glm::length(box.shape.centre) + glm::length(box.shape.half_size));
+    }
+    return extent;
+}
+
+Sphere Figure::bounds() const {
+    return {(from_->position + to_->position) / 2.0,
+            extent_m() + glm::distance(from_->position, to_->position) / 2};
+}
+
+double Figure::travel_m() const {
+    double limbs_m = 0;
+    for (std::size_t i = 0; i < from_->ends.size(); ++i) {
+        limbs_m = std::max({limbs_m, glm::distance(from_->ends[i].a, to_->ends[i].a),
+                            glm::distance(from_->ends[i].b, to_->ends[i].b)});
+    }
+    return root_travel_m(extent_m()) + limbs_m;
+}
+
+double Figure::root_travel_m(double reach_m) const {
+    return glm::distance(from_->position, to_->position) +
+           peak_turn(from_->rotation, to_->rotation) * reach_m;
+}
+
+}  // namespace hantei::sim

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "client-sim/oracle/archive.hpp"
+#include "client-sim/oracle/solids.hpp"
+
+namespace hantei::sim {
+
+/// A body as it is drawn: between two samples, which must outlive it.
+class Figure {
+public:
+    /// Without a second sample that continues the first, it holds the first.
+    Figure(const Rig& rig, const Sample& from, const Sample* to, double fraction);
+
+    [[nodiscard]] Figure at(double fraction) const { return {*rig_, *from_, to_, fraction}; }
+
+    [[nodiscard]] const Rig& rig() const { return *rig_; }
+    [[nodiscard]] hantei_entity entity() const { return from_->entity; }
+    [[nodiscard]] const Status& status() const { return from_->status; }
+    [[nodiscard]] const Vec3& position() const { return position_; }
+    [[nodiscard]] const Rotation& rotation() const { return rotation_; }
+    [[nodiscard]] Vec3 to_world(const Vec3& local) const { return position_ + rotation_ * local; }
+    [[nodiscard]] Vec3 to_local(const Vec3& point) const {
+        return glm::conjugate(rotation_) * (point - position_);
+    }
+
+    [[nodiscard]] Capsule capsule(std::size_t index) const;
+    [[nodiscard]] OrientedBox box(std::size_t index) const;
+    [[nodiscard]] Vec3 eye() const;
+
+    template <typename Visit>
+    void for_each_capsule(LayerMask layers, Visit visit) const {
+        for (std::size_t i = 0; i < rig_->capsules.size(); ++i) {
+            if ((rig_->capsules[i].layers & layers) != 0) visit(capsule(i));
+        }
+    }
+
+    /// Holds the body at every fraction.
+    [[nodiscard]] Sphere bounds() const;
+    /// No point of the body moves faster, in metres for the whole way from one sample to the other.
+    [[nodiscard]] double travel_m() const;
+    /// The same for a point that is fixed in root space, at most this far from the root.
+    [[nodiscard]] double root_travel_m(double reach_m) const;
+
+private:
+    [[nodiscard]] double extent_m() const;
+
+    const Rig* rig_;
+    const Sample *from_, *to_;
+    double fraction_;
+    Vec3 position_;
+    Rotation rotation_;
+};
+
+/// The normalised straight-line blend, the shorter way round.
+[[nodiscard]] Rotation nlerp(const Rotation& from, const Rotation& to, double share);
+
+/// No blend of the two turns faster, in radians for the whole way.
+[[nodiscard]] double peak_turn(const Rotation& from, const Rotation& to);
+
+[[nodiscard]] OrientedBox box_at(const Vec3& centre, const Rotation& rotation, const Vec3& half_size);
+
+}  // namespace hantei::sim

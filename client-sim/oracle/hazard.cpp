@@ -1,0 +1,210 @@
+#include <map>
+
+#include "client-sim/oracle/sweep.hpp"
+
+namespace hantei::sim {
+namespace {
+
+/// How often a body that is inside the shape, but out of its sight, is looked at again.
+constexpr double looks_per_tick = 8;
+
+/// A copy of the hazard's shape: in its carrier's root space, or with no carrier in the world.
+struct Flame {
+    hantei_entity carrier = 0;
+    std::uint16_t life = 0;
+    Vec3 position{0};
+    Rotation rotation{1, 0, 0, 0};
+};
+
+const Figure* find(const Figures& figures, hantei_entity entity) {
+    const auto found =
+        std::find_if(figures.begin(), figures.end(), [&](auto& figure) { return figure.entity() == entity; });
+    return found == figures.end() ? nullptr : &*found;
+}
+
+Flame attached(const Flame& flame, const Figure* carrier) {
+    if (carrier == nullptr) return flame;
+    return {carrier->entity(), carrier->status().life, carrier->to_local(flame.position),
+            glm::conjugate(carrier->rotation()) * flame.rotation};
+}
+
+Flame detached(const Flame& flame, const Figure& carrier) {
+    return {0, 0, carrier.to_world(flame.position), carrier.rotation() * flame.rotation};
+}
+
+/// Each place where the hazard may land, as the grazes fall.
+std::vector<Flame> landings(const Screen& screen, const HazardWeapon& weapon) {
+    const Aim& aim = screen.act().aim;
+    const Figures figures = screen.drawn();
+    const Rotation rotation =
+        looking(weapon.shape == HazardShape::box ? aim.direction * Vec3(1, 0, 1) : aim.direction);
+    if (weapon.range_m == 0) {
+        const Figure* attacker = weapon.follows ? find(figures, screen.act().attacker) : nullptr;
+        return {attached({0, 0, attacker != nullptr ? attacker->eye() : aim.origin, rotation}, attacker)};
+    }
+
+    const Ray ray{aim.origin, aim.direction, weapon.range_m};
+    std::vector<Encounter> met = screen.bodies_along(figures, ray, least_radius_m);
+    screen.for_each_obstacle(figures, ray, least_radius_m,
+                             [&](hantei_entity entity, const Obstacle&, const Window& when) {
+                                 met.push_back({entity, when});
+                             });
+    met.push_back({0, {ray.length, ray.length, ray.length}});
+    const double farthest = std::min_element(met.begin(), met.end(), [](auto& a, auto& b) {
+                                return a.when.late < b.when.late;
+                            })->when.late;
+    std::vector<Flame> flames;
+    for (const Encounter& encounter : met) {
+        const Figure* carrier = weapon.follows ? find(figures, encounter.entity) : nullptr;
+        // Inside a wall it would see nobody, but it may well lie inside a body.
+        const double deepest = encounter.hurts == Answer::yes ? encounter.when.late : never;
+        for (const double along : {encounter.when.early, encounter.when.exact, deepest}) {
+            if (along <= farthest)
+                flames.push_back(attached({0, 0, aim.origin + aim.direction * along, rotation}, carrier));
+        }
+    }
+    return flames;
+}
+
+/// One course of the hazard, with every graze a hit or with every graze a miss.
+class Fire {
+public:
+    Fire(const Screen& screen, const HazardWeapon& weapon, const Flame& source, bool grazes_hit)
+        : screen_(screen), weapon_(weapon), grazes_hit_(grazes_hit), source_(source) {}
+
+    Victims burn() {
+        Flame last_place = source_;
+        for (step_ = Step::first(screen_); step_.exists(); step_ = step_.next(screen_)) {
+            figures_ = screen_.at(step_.from);
+            if (source_.carrier != 0 && carrier_of(source_) == nullptr) source_ = last_place;
+            last_place = place_at(source_, step_.to);
+            std::erase_if(carried_, [&](const Flame& flame) {
+                const Figure* carrier = carrier_of(flame);
+                return carrier == nullptr || !can_burn(*carrier);
+            });
+            spread();
+        }
+        return victims_;
+    }
+
+private:
+    [[nodiscard]] bool can_burn(const Figure& figure) const {
+        return !screen_.passes_through(figure) && !figure.status().has(HANTEI_POSE_INVULNERABLE);
+    }
+
+    [[nodiscard]] const Figure* carrier_of(const Flame& flame) const {
+        const Figure* figure = find(figures_, flame.carrier);
+        return figure != nullptr && figure->status().life == flame.life ? figure : nullptr;
+    }
+
+    [[nodiscard]] Figure figure_at(const Figure& figure, double time) const {
+        return figure.at(screen_.fraction(step_.from, time));
+    }
+
+    [[nodiscard]] Flame place_at(const Flame& flame, double time) const {
+        const Figure* carrier = carrier_of(flame);
+        return carrier == nullptr ? flame : detached(flame, figure_at(*carrier, time));
+    }
+
+    [[nodiscard]] Solid shape_of(const Flame& place) const {
+        if (weapon_.shape == HazardShape::box)
+            return box_at(place.position, place.rotation, weapon_.size_m / 2.0);
+        const double length_m = weapon_.shape == HazardShape::capsule ? weapon_.length_m : 0;
+        return Capsule{place.position, place.position + place.rotation * Vec3(0, 0, length_m),
+                       weapon_.radius_m};
+    }
+
+    /// A body carries the hazard in the middle of its capsules at rest.
+    [[nodiscard]] Flame flame_on(const Figure& figure) const {
+        Vec3 sum(0);
+        double count = 0;
+        for (const RigCapsule& capsule : figure.rig().capsules) {
+            if ((capsule.layers & screen_.weapon().layers) == 0) continue;
+            sum += capsule.a + capsule.b;
+            count += 2;
+        }
+        return {figure.entity(), figure.status().life, sum / count};
+    }
+
+    /// A body that catches fire in one step passes it on from the next.
+    void spread() {
+        std::vector<Flame> flames = carried_;
+        flames.push_back(source_);
+        for (const Figure& figure : figures_) {
+            const auto is_its_own = [&](const Flame& flame) { return flame.carrier == figure.entity(); };
+            const bool is_burning = weapon_.spreads
+                                        ? std::any_of(carried_.begin(), carried_.end(), is_its_own)
+                                        : victims_.contains(figure.entity());
+            if (is_burning || !can_burn(figure)) continue;
+            const Sphere bounds = figure.bounds();
+            const auto ignites = [&](const Flame& flame) { return enters(figure, bounds, flame); };
+            if (std::none_of(flames.begin(), flames.end(), ignites)) continue;
+            victims_.insert(figure.entity());
+            if (weapon_.spreads) carried_.push_back(flame_on(figure));
+        }
+    }
+
+    [[nodiscard]] bool enters(const Figure& figure, const Sphere& bounds, const Flame& flame) const {
+        const Sphere region = bounds_of(shape_of(place_at(flame, step_.from)));
+        const double clearance_m =
+            glm::distance(region.centre, bounds.centre) - region.radius - bounds.radius;
+        const Figure* carrier = carrier_of(flame);
+        const double reach_m = glm::length(flame.position) + 2 * region.radius;
+        const double carried_m = carrier == nullptr ? 0 : carrier->root_travel_m(reach_m);
+        if (clearance_m > carried_m + graze_m) return false;
+
+        const double speed = (figure.travel_m() + carried_m) / screen_.ticks_per_snapshot();
+        const auto gap_at = [&](double time) {
+            return screen_.gap_to(figure_at(figure, time), shape_of(place_at(flame, time)));
+        };
+        double time = first_time_within(level_m(), step_.from, step_.to, speed, gap_at);
+        if (time == never) return false;
+        while (!is_inside(figure_at(figure, time), place_at(flame, time), time)) {
+            if (time == step_.to) return false;
+            time = std::min(time + 1 / looks_per_tick, step_.to);
+        }
+        return true;
+    }
+
+    /// One of its capsules must both touch the shape and be in sight of the hazard's position.
+    [[nodiscard]] bool is_inside(const Figure& figure, const Flame& place, double time) const {
+        const Figures figures = screen_.at(time);
+        Answer seen = Answer::no;
+        figure.for_each_capsule(screen_.weapon().layers, [&](const Capsule& capsule) {
+            if (gap(capsule, shape_of(place)) > level_m()) return;
+            seen = std::max(seen, screen_.is_in_sight(figures, place.position, capsule, never));
+        });
+        return seen == Answer::yes || (seen == Answer::graze && grazes_hit_);
+    }
+
+    [[nodiscard]] double level_m() const { return grazes_hit_ ? graze_m : -graze_m; }
+
+    const Screen& screen_;
+    const HazardWeapon& weapon_;
+    bool grazes_hit_;
+    Flame source_;
+    std::vector<Flame> carried_;
+    Victims victims_;
+
+    Step step_;
+    Figures figures_;
+};
+
+}  // namespace
+
+Seen watch(const Screen& screen, const HazardWeapon& weapon) {
+    const std::vector<Flame> sources = landings(screen, weapon);
+    Seen seen;
+    std::map<hantei_entity, std::size_t> times_burnt;
+    for (const Flame& source : sources) {
+        const Victims possible = Fire(screen, weapon, source, true).burn();
+        if (possible.empty()) continue;
+        seen.possible.insert(possible.begin(), possible.end());
+        for (const hantei_entity victim : Fire(screen, weapon, source, false).burn()) {
+            if (++times_burnt[victim] == sources.size()) seen.sure.insert(victim);
+        }
+    }
+    return seen;
+}
+
+}  // namespace hantei::sim

@@ -1,0 +1,52 @@
+#include "client-sim/oracle/oracle.hpp"
+
+#include "client-sim/oracle/screen.hpp"
+
+namespace hantei::sim {
+
+Oracle::Oracle(const Game& game) : game_(game) {
+    const LevelShapes& level = game.level.shapes();
+    const auto add = [&](const Solid& solid, std::uint8_t material) {
+        walls_.push_back({solid, bounds_of(solid), material});
+    };
+    for (const LevelPlane& plane : level.planes) {
+        add(plane.plane, plane.material);
+    }
+    for (const LevelBox& box : level.boxes) {
+        add(box.box, box.material);
+    }
+    for (const LevelTriangle& triangle : level.triangles) {
+        const auto corner = [&](std::size_t which) {
+            const auto& vertex = level.vertices[triangle.vertices[which]];
+            return Vec3(vertex[0], vertex[1], vertex[2]);
+        };
+        add(Triangle{corner(0), corner(1), corner(2)}, triangle.material);
+    }
+}
+
+Seen Oracle::watch(const Act& act, const Archive& archive) const {
+    const Screen screen(game_, walls_, archive, act);
+    return std::visit([&](const auto& kind) { return sim::watch(screen, kind); }, screen.weapon().kind);
+}
+
+std::int64_t Oracle::horizon(const Act& act) const {
+    std::int64_t last = static_cast<std::int64_t>(end_of(act, game_)) + game_.rules.time.snapshot_interval();
+    for (const Drawn& drawn : act.drawn) {
+        last = std::max(last, drawn.to_tick);
+    }
+    return last;
+}
+
+double end_of(const Act& act, const Game& game) {
+    const Millis duration = duration_of(game.weapons[act.weapon]);
+    return act.view + static_cast<double>(duration.count() * game.rules.time.tick_rate.hz) / 1000;
+}
+
+Millis duration_of(const Weapon& weapon) {
+    if (const auto* projectile = std::get_if<ProjectileWeapon>(&weapon.kind)) return projectile->lifetime;
+    if (const auto* melee = std::get_if<MeleeWeapon>(&weapon.kind)) return melee->duration;
+    if (const auto* hazard = std::get_if<HazardWeapon>(&weapon.kind)) return hazard->duration;
+    return Millis(0);
+}
+
+}  // namespace hantei::sim

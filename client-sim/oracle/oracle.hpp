@@ -1,0 +1,84 @@
+#pragma once
+
+#include <set>
+
+#include "client-sim/oracle/archive.hpp"
+#include "client-sim/oracle/solids.hpp"
+#include "shared/game/game.hpp"
+
+// Times here are in ticks.
+
+namespace hantei::sim {
+
+struct Aim {
+    Vec3 origin{0};
+    /// Of unit length.
+    Vec3 direction{0, 0, 1};
+};
+
+/// Which samples of one body a bot drew.
+struct Drawn {
+    hantei_entity entity = 0;
+    std::int64_t from_tick = 0, to_tick = 0;
+    double fraction = 0;
+};
+
+/// A swing's new aim, and the view of the frame that gave it.
+struct Steer {
+    double view = 0;
+    Aim aim;
+};
+
+/// An attack as its bot made it, and what was on its screen.
+struct Act {
+    hantei_entity attacker = 0;
+    std::uint8_t team = 0;
+    std::uint32_t weapon = 0;
+    double view = 0;
+    Aim aim;
+    /// For a weapon with a spread. With none, one pellet follows the aim.
+    std::vector<Vec3> pellets;
+    std::vector<Drawn> drawn;
+    std::vector<Steer> steers;
+};
+
+using Victims = std::set<hantei_entity>;
+
+/// Whom an attack hit on its attacker's screen.
+struct Seen {
+    /// Hit, however each graze falls.
+    Victims sure;
+    /// Also those who are hit if the grazes fall their way.
+    Victims possible;
+};
+
+struct Obstacle {
+    Solid solid;
+    Sphere bounds;
+    std::uint8_t material = 0;
+};
+
+/// Works out what a player saw by brute force, from the game's own unquantised samples. It shares the rules
+/// of the game with the judge, and none of its code.
+class Oracle {
+public:
+    explicit Oracle(const Game& game);
+
+    /// The archive must reach `horizon`. A shot is placed by what was drawn. A lasting attack then follows
+    /// every snapshot, as a client does that loses none.
+    [[nodiscard]] Seen watch(const Act& act, const Archive& archive) const;
+
+    /// The last tick that the attack can depend on.
+    [[nodiscard]] std::int64_t horizon(const Act& act) const;
+
+private:
+    const Game& game_;
+    std::vector<Obstacle> walls_;
+};
+
+/// How long an attack can go on. Zero for a shot.
+[[nodiscard]] Millis duration_of(const Weapon& weapon);
+/// When the attack ends, if nothing stops it sooner.
+[[nodiscard]] double end_of(const Act& act, const Game& game);
+
+}  // namespace hantei::sim

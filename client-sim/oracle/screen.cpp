@@ -1,0 +1,125 @@
+#include "client-sim/oracle/screen.hpp"
+
+namespace hantei::sim {
+namespace {
+
+bool passes_near(const Ray& ray, double radius_m, const Sphere& bounds) {
+    const Capsule path{ray.origin, ray.origin + ray.direction * ray.length, 0};
+    return glm::distance(nearest_on_axis(path, bounds.centre), bounds.centre) <=
+           bounds.radius + radius_m + graze_m;
+}
+
+}  // namespace
+
+Figures Screen::drawn() const {
+    Figures figures;
+    for (const Drawn& drawn : act_.drawn) {
+        const auto sample_at = [&](std::int64_t tick) {
+            const Snapshot* snapshot = archive_.find(tick);
+            return snapshot != nullptr ? snapshot->find(drawn.entity) : nullptr;
+        };
+        if (const Sample* from = sample_at(drawn.from_tick)) {
+            figures.emplace_back(game_.rigs[from->rig], *from, sample_at(drawn.to_tick), drawn.fraction);
+        }
+    }
+    return figures;
+}
+
+Figures Screen::at(double time) const {
+    const std::int64_t interval = game_.rules.time.snapshot_interval();
+    const std::int64_t tick = static_cast<std::int64_t>(time) / interval * interval;
+    const Snapshot *from = archive_.find(tick), *to = archive_.find(tick + interval);
+    Figures figures;
+    if (from == nullptr) return figures;
+    figures.reserve(from->bodies.size());
+    for (const Sample& sample : from->bodies) {
+        const Sample* next = to != nullptr ? to->find(sample.entity) : nullptr;
+        figures.emplace_back(game_.rigs[sample.rig], sample, next, fraction(time, time));
+    }
+    return figures;
+}
+
+double Screen::fraction(double start, double time) const {
+    return time / ticks_per_snapshot() - std::floor(start / ticks_per_snapshot());
+}
+
+bool Screen::passes_through(const Figure& figure) const {
+    const bool is_friend = !game_.rules.friendly_fire && act_.team != 0 && figure.status().team == act_.team;
+    return figure.entity() == act_.attacker || is_friend || figure.status().has(HANTEI_POSE_DEAD);
+}
+
+double Screen::gap_to(const Figure& figure, const Solid& solid) const {
+    double least = never;
+    figure.for_each_capsule(weapon().layers,
+                            [&](const Capsule& capsule) { least = std::min(least, gap(capsule, solid)); });
+    return least;
+}
+
+void Screen::for_each_obstacle(const Figures& figures, const Ray& ray, double radius_m,
+                               FunctionRef<void(hantei_entity, const Obstacle&, const Window&)> visit) const {
+    const auto meet = [&](hantei_entity entity, const Obstacle& obstacle) {
+        if (!passes_near(ray, radius_m, obstacle.bounds)) return;
+        const Window window = approach(ray, radius_m, obstacle.solid);
+        if (window.early != never) visit(entity, obstacle, window);
+    };
+    for (const Obstacle& wall : walls_) {
+        meet(0, wall);
+    }
+    for (const Figure& figure : figures) {
+        for (std::size_t i = 0; i < figure.rig().boxes.size() && !passes_through(figure); ++i) {
+            const Solid box = figure.box(i);
+            meet(figure.entity(), {box, bounds_of(box), figure.rig().boxes[i].material});
+        }
+    }
+}
+
+std::vector<Encounter> Screen::bodies_along(const Figures& figures, const Ray& ray, double radius_m) const {
+    std::vector<Encounter> bodies;
+    for (const Figure& figure : figures) {
+        if (passes_through(figure) || !passes_near(ray, radius_m, figure.bounds())) continue;
+        Window first;
+        figure.for_each_capsule(weapon().layers, [&](const Capsule& capsule) {
+            const Window window = approach(ray, radius_m, capsule);
+            first = {std::min(first.early, window.early), std::min(first.exact, window.exact),
+                     std::min(first.late, window.late)};
+        });
+        const Answer hurts = figure.status().has(HANTEI_POSE_INVULNERABLE) ? Answer::no : Answer::yes;
+        if (first.early != never) bodies.push_back({figure.entity(), first, hurts});
+    }
+    return bodies;
+}
+
+Answer Screen::is_clear(const Figures& figures, const Vec3& from, const Vec3& to) const {
+    const double distance = glm::distance(from, to);
+    Answer clear = Answer::yes;
+    if (distance == 0) return clear;
+    for_each_obstacle(figures, {from, (to - from) / distance, distance}, 0,
+                      [&](hantei_entity, const Obstacle&, const Window& window) {
+                          clear = std::min(clear, window.late != never ? Answer::no : Answer::graze);
+                      });
+    return clear;
+}
+
+Answer Screen::is_in_sight(const Figures& figures, const Vec3& viewer, const Capsule& capsule,
+                           double range_m) const {
+    Answer seen = Answer::no;
+    for (const Capsule& part : {capsule, Capsule{capsule.a, capsule.a, capsule.radius},
+                                Capsule{capsule.b, capsule.b, capsule.radius}}) {
+        const Vec3 spot = nearest_point(part, viewer);
+        const Answer in_range = by_margin(range_m - glm::distance(viewer, spot));
+        if (in_range > seen) seen = std::max(seen, std::min(in_range, is_clear(figures, viewer, spot)));
+    }
+    return seen;
+}
+
+Rotation looking(const Vec3& direction) {
+    const double pitch = std::atan2(-direction.y, std::hypot(direction.x, direction.z));
+    return about_y(std::atan2(direction.x, direction.z)) * glm::angleAxis(pitch, Vec3(1, 0, 0));
+}
+
+void note(Seen& seen, hantei_entity victim, Answer hit) {
+    if (hit == Answer::yes) seen.sure.insert(victim);
+    if (hit != Answer::no) seen.possible.insert(victim);
+}
+
+}  // namespace hantei::sim

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <span>
+
+#include "client-sim/oracle/figure.hpp"
+#include "client-sim/oracle/oracle.hpp"
+
+namespace hantei::sim {
+
+/// In rising order, so that `min` is "and" and `max` is "or".
+enum class Answer : std::uint8_t { no, graze, yes };
+
+/// Whether `margin_m` is positive.
+[[nodiscard]] inline Answer by_margin(double margin_m) {
+    return margin_m > graze_m ? Answer::yes : margin_m < -graze_m ? Answer::no : Answer::graze;
+}
+
+/// The game's rules give every projectile and blade at least this radius, and keep a hazard this far off the
+/// wall that it lands on.
+inline constexpr double least_radius_m = 0.0005;
+
+using Figures = std::vector<Figure>;
+
+/// Something that an attack met.
+struct Encounter {
+    /// 0 for the level.
+    hantei_entity entity = 0;
+    Window when;
+    /// What it does not hurt stops it.
+    Answer hurts = Answer::no;
+};
+
+/// The world as one attack sees it.
+class Screen {
+public:
+    Screen(const Game& game, std::span<const Obstacle> walls, const Archive& archive, const Act& act)
+        : game_(game), walls_(walls), archive_(archive), act_(act) {}
+
+    [[nodiscard]] const Game& game() const { return game_; }
+    [[nodiscard]] const Act& act() const { return act_; }
+    [[nodiscard]] const Weapon& weapon() const { return game_.weapons[act_.weapon]; }
+    [[nodiscard]] std::span<const Obstacle> walls() const { return walls_; }
+    [[nodiscard]] double end() const { return end_of(act_, game_); }
+    [[nodiscard]] double tick_hz() const { return static_cast<double>(game_.rules.time.tick_rate.hz); }
+    [[nodiscard]] double ticks_per_snapshot() const {
+        return static_cast<double>(game_.rules.time.snapshot_interval());
+    }
+
+    /// In the frame of the attack.
+    [[nodiscard]] Figures drawn() const;
+    /// Between the snapshots around `time`.
+    [[nodiscard]] Figures at(double time) const;
+    /// Where `time` lies between the snapshots around `start`.
+    [[nodiscard]] double fraction(double start, double time) const;
+
+    /// The attacker, its team and the dead.
+    [[nodiscard]] bool passes_through(const Figure& figure) const;
+    /// Between the solid and the figure's nearest capsule that the weapon tests.
+    [[nodiscard]] double gap_to(const Figure& figure, const Solid& solid) const;
+
+    /// Visits each wall, and each box of a figure, that a sphere following the ray comes within a graze of.
+    void for_each_obstacle(const Figures& figures, const Ray& ray, double radius_m,
+                           FunctionRef<void(hantei_entity, const Obstacle&, const Window&)> visit) const;
+    /// The figures whose capsules it comes within a graze of, by distance along the ray.
+    [[nodiscard]] std::vector<Encounter> bodies_along(const Figures& figures, const Ray& ray,
+                                                      double radius_m) const;
+
+    [[nodiscard]] Answer is_clear(const Figures& figures, const Vec3& from, const Vec3& to) const;
+    /// Whether the viewer sees, within range, the nearest point of the capsule or of either of its ends.
+    [[nodiscard]] Answer is_in_sight(const Figures& figures, const Vec3& viewer, const Capsule& capsule,
+                                     double range_m) const;
+
+private:
+    const Game& game_;
+    std::span<const Obstacle> walls_;
+    const Archive& archive_;
+    const Act& act_;
+};
+
+/// The rotation that takes +Z to the unit `direction` and keeps +X level.
+[[nodiscard]] Rotation looking(const Vec3& direction);
+
+void note(Seen& seen, hantei_entity victim, Answer hit);
+
+// One for each kind of weapon, each in a file of its own.
+[[nodiscard]] Seen watch(const Screen& screen, const RayWeapon& weapon);
+[[nodiscard]] Seen watch(const Screen& screen, const ProjectileWeapon& weapon);
+[[nodiscard]] Seen watch(const Screen& screen, const MeleeWeapon& weapon);
+[[nodiscard]] Seen watch(const Screen& screen, const HazardWeapon& weapon);
+
+}  // namespace hantei::sim

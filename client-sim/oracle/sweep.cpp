@@ -1,0 +1,133 @@
+#include "client-sim/oracle/sweep.hpp"
+
+#include <map>
+
+namespace hantei::sim {
+namespace {
+
+constexpr double finest_step_m = graze_m / 10;
+
+bool surely_stops(const Encounter& encounter, bool stops_in_victim) {
+    return encounter.when.late != never && (stops_in_victim || encounter.hurts == Answer::no);
+}
+
+class Sweep {
+public:
+    Sweep(const Screen& screen, const Mover& mover) : screen_(screen), mover_(mover) {}
+
+    std::vector<Encounter> run() {
+        for (step_ = Step::first(screen_); step_.exists() && !is_stopped_; step_ = step_.next(screen_)) {
+            speed_ = mover_.speed(step_);
+            region_ = mover_.at(step_.from);
+            region_.radius += speed_ * (step_.to - step_.from) + graze_m;
+            meet_walls();
+            for (const Figure& figure : screen_.at(step_.from)) {
+                if (!screen_.passes_through(figure) && is_near(figure.bounds())) meet(figure);
+            }
+        }
+        std::vector<Encounter> encounters;
+        encounters.reserve(met_.size());
+        for (const auto& [part, encounter] : met_) {
+            encounters.push_back(encounter);
+        }
+        return encounters;
+    }
+
+private:
+    /// A wall by its index; or a body, with one of its boxes or with `capsules`.
+    using Part = std::pair<hantei_entity, std::size_t>;
+    static constexpr std::size_t capsules = max_boxes_per_rig;
+
+    [[nodiscard]] bool is_near(const Sphere& bounds) const {
+        return glm::distance(nearest_on_axis(region_, bounds.centre), bounds.centre) <=
+               bounds.radius + region_.radius;
+    }
+
+    void meet_walls() {
+        for (std::size_t i = 0; i < screen_.walls().size(); ++i) {
+            const Obstacle& wall = screen_.walls()[i];
+            if (!is_near(wall.bounds)) continue;
+            follow(
+                {0, i}, speed_, [&](double time) { return gap(mover_.at(time), wall.solid); },
+                [](double) { return Answer::no; });
+        }
+    }
+
+    void meet(const Figure& figure) {
+        const auto at = [&](double time) { return figure.at(screen_.fraction(step_.from, time)); };
+        const double speed = speed_ + figure.travel_m() / screen_.ticks_per_snapshot();
+        const bool is_immune = figure.status().has(HANTEI_POSE_INVULNERABLE);
+        follow(
+            {figure.entity(), capsules}, speed,
+            [&](double time) { return screen_.gap_to(at(time), mover_.at(time)); },
+            [&](double time) { return is_immune ? Answer::no : mover_.hurts(at(time), time); });
+        for (std::size_t i = 0; i < figure.rig().boxes.size(); ++i) {
+            follow(
+                {figure.entity(), i}, speed,
+                [&](double time) { return gap(mover_.at(time), Solid(at(time).box(i))); },
+                [](double) { return Answer::no; });
+        }
+    }
+
+    /// Fills in as much of the part's window as falls in this step.
+    void follow(Part part, double speed, FunctionRef<double(double)> gap_at,
+                FunctionRef<Answer(double)> hurts_at) {
+        const auto known = met_.find(part);
+        Encounter encounter = known != met_.end() ? known->second : Encounter{part.first};
+        Window& when = encounter.when;
+        double time = step_.from;
+        for (const auto& [mark, level_m] : {std::pair(&when.early, graze_m), std::pair(&when.exact, 0.0),
+                                            std::pair(&when.late, -graze_m)}) {
+            if (*mark != never) continue;
+            *mark = time = first_time_within(level_m, time, step_.to, speed, gap_at);
+            if (time == never) break;
+            const Answer hurts = hurts_at(time);
+            encounter.hurts = mark == &when.early || hurts == encounter.hurts ? hurts : Answer::graze;
+        }
+        if (when.early == never) return;
+        met_[part] = encounter;
+        is_stopped_ = is_stopped_ || surely_stops(encounter, mover_.stops_in_victim);
+    }
+
+    const Screen& screen_;
+    const Mover& mover_;
+    std::map<Part, Encounter> met_;
+    bool is_stopped_ = false;
+
+    Step step_;
+    double speed_ = 0;
+    /// Holds the mover for the whole step.
+    Capsule region_{};
+};
+
+}  // namespace
+
+double first_time_within(double level_m, double from, double to, double speed,
+                         FunctionRef<double(double time)> gap_at) {
+    for (double time = from;;) {
+        const double excess_m = gap_at(time) - level_m;
+        if (excess_m <= 0) return time;
+        if (excess_m > speed * (to - time)) return never;
+        time = std::min(time + std::max(excess_m, finest_step_m) / speed, to);
+    }
+}
+
+std::vector<Encounter> sweep(const Screen& screen, const Mover& mover) {
+    return Sweep(screen, mover).run();
+}
+
+Seen victims_among(const std::vector<Encounter>& encounters, bool stops_in_victim) {
+    Seen seen;
+    for (const Encounter& victim : encounters) {
+        Answer hit = std::min(victim.hurts, victim.when.late != never ? Answer::yes : Answer::graze);
+        for (const Encounter& other : encounters) {
+            if (&other == &victim || (other.hurts == Answer::yes && !stops_in_victim)) continue;
+            if (other.when.early <= victim.when.late) hit = std::min(hit, Answer::graze);
+            if (surely_stops(other, stops_in_victim) && other.when.late < victim.when.early) hit = Answer::no;
+        }
+        note(seen, victim.entity, hit);
+    }
+    return seen;
+}
+
+}  // namespace hantei::sim

@@ -1,0 +1,94 @@
+#include <iomanip>
+#include <numeric>
+#include <sstream>
+
+#include "client-sim/report/report.hpp"
+
+namespace hantei::sim {
+namespace {
+
+std::string fixed(double value, int decimals) {
+    std::ostringstream text;
+    text << std::fixed << std::setprecision(decimals) << value;
+    return text.str();
+}
+
+/// Rounded down, so that 100 % means all.
+std::string share(std::uint64_t part, std::uint64_t whole, const std::string& of) {
+    if (whole == 0) return std::to_string(part);
+    const std::uint64_t hundredths = part * 10'000 / whole;
+    return std::to_string(part) + " (" + fixed(static_cast<double>(hundredths) / 100, 2) + " % of " + of +
+           ')';
+}
+
+std::string listed(const Reasons& reasons) {
+    std::string list;
+    for (const auto& [reason, count] : reasons) {
+        list += (list.empty() ? " (" : ", ") + reason + ' ' + std::to_string(count);
+    }
+    return std::to_string(total(reasons)) + list + (list.empty() ? "" : ")");
+}
+
+std::string rates(const Bandwidth& bandwidth) {
+    return fixed(bandwidth.up / 1000, 1) + " kB/s up, " + fixed(bandwidth.down / 1000, 1) + " kB/s down";
+}
+
+void describe(std::ostream& out, const Report& report, const Options& options) {
+    if (options.matches > 1) out << options.matches << " matches of ";
+    out << options.players << (options.foreign ? " foreign" : "") << " players";
+    if (options.npcs > 0) out << " and " << options.npcs << " enemies";
+    out << ", " << name(options.mode) << ", " << report.weapon << ", " << options.seconds << " s "
+        << (options.is_virtual ? "on a virtual network" : "over UDP")
+        << (options.rewind ? "" : ", no rewinding");
+    out << "\nRound trip " << options.link.rtt_ms << " ms"
+        << (options.trace_file.empty() ? "" : " plus the trace") << ", jitter " << options.link.jitter_ms
+        << " ms, loss " << options.link.loss_percent << " %; targets averaged "
+        << fixed(report.target_speed_mps(), 1) << " m/s\n\n";
+}
+
+}  // namespace
+
+std::uint64_t total(const Reasons& reasons) {
+    return std::accumulate(reasons.begin(), reasons.end(), std::uint64_t{0},
+                           [](std::uint64_t sum, const auto& reason) { return sum + reason.second; });
+}
+
+std::string to_summary(const Report& report, const Options& options) {
+    std::ostringstream out;
+    const auto row = [&](const char* label, const auto& value) {
+        out << "  " << std::left << std::setw(22) << label << value << '\n';
+    };
+    describe(out, report, options);
+    row("attacks", report.attacks);
+    row("seen as hits", share(report.seen_hits, report.attacks, "attacks"));
+    row("confirmed", share(report.seen_hits_confirmed, report.seen_hits, "seen hits"));
+    row("false hits", report.false_hits);
+    row("mispredicted", report.mispredicted);
+    if (report.differs_wrong > 0) row("`differs` was wrong", report.differs_wrong);
+    row("lost", report.lost);
+    row("duplicated", report.duplicated);
+    row("refused", listed(report.refused));
+    row("clamped", report.clamped);
+    row("inexact", report.inexact);
+    row("grazes", report.grazes);
+    if (options.mode == Mode::standalone) row("poses refused", listed(report.poses_refused));
+    if (report.deaths > 0) row("deaths", report.deaths);
+    if (report.disconnects > 0) row("disconnects", report.disconnects);
+    if (options.cut_owner_s) {
+        row("abandoned", report.abandoned);
+        row("handover", report.handover_ms ? fixed(*report.handover_ms, 0) + " ms" : "none");
+    }
+    row("each player", rates(report.player_bandwidth));
+    if (options.mode != Mode::standalone) row("each host", rates(report.host_bandwidth));
+    if (!options.is_virtual) {
+        row("attack to verdict", fixed(report.latency_ms.quantile(0.5), 1) + " ms median, " +
+                                     fixed(report.latency_ms.quantile(0.99), 1) + " ms p99");
+    }
+    if (report.server) {
+        row("server",
+            fixed(report.server->cpu_s, 2) + " s of CPU, " + fixed(report.server->rss_mb, 1) + " MB");
+    }
+    return out.str();
+}
+
+}  // namespace hantei::sim

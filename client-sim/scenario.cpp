@@ -1,0 +1,203 @@
+#include "client-sim/scenario.hpp"
+
+#include "games/builtin.hpp"
+#include "protocol/files/files.hpp"
+#include "shared/wire/game_file/game_file.hpp"
+#include "tools/assets/game_toml.hpp"
+#include "tools/assets/import_mesh.hpp"
+#include "tools/assets/text.hpp"
+
+namespace hantei::sim {
+namespace {
+
+using Problem = std::optional<Error>;
+
+Problem check_flags(const Options& options) {
+    const bool is_relayed = options.mode == Mode::sidecar || options.mode == Mode::embedded;
+    if (options.matches == 0 || options.players == 0)
+        return Error{"--matches and --players must be at least 1"};
+    if (options.players + options.npcs < 2)
+        return Error{"a lone player has no target: raise --players or --npcs"};
+    if (!options.rewind && is_relayed) {
+        return Error{"--no-rewind is a term of a player's token, so it needs --mode hosted or standalone"};
+    }
+    if (options.foreign && !is_relayed) return Error{"--foreign needs --mode sidecar or embedded"};
+    if (options.cut_owner_s &&
+        (options.mode != Mode::standalone || options.npcs == 0 || options.players < 2)) {
+        return Error{"--cut-owner needs --mode standalone, --npcs and at least 2 players"};
+    }
+    if (options.cut_owner_s && *options.cut_owner_s >= options.seconds) {
+        return Error{"--cut-owner must be less than --seconds"};
+    }
+    if (!options.server.empty() && options.is_virtual) return Error{"give --server or --virtual, not both"};
+    if (!options.server.empty() && options.key_file.empty()) {
+        return Error{"--server needs --key-file: the file of the key that the server accepts tokens under"};
+    }
+    return std::nullopt;
+}
+
+Error in_file(const std::string& path, const Error& error) {
+    return {path + ": " + error.message};
+}
+
+std::string extension_of(const std::string& path) {
+    const std::size_t dot = path.find_last_of("./");
+    return dot != std::string::npos && path[dot] == '.' ? path.substr(dot + 1) : "";
+}
+
+Result<std::string> read_text(const std::string& path) {
+    const auto file = read_file(path);
+    if (!file) return file.error();
+    auto text = plain_text(as_text(*file));
+    if (!text) return in_file(path, text.error());
+    return text;
+}
+
+Result<std::vector<std::uint8_t>> read_game(const Options& options) {
+    if (!options.game_bytes.empty()) return options.game_bytes;
+    if (options.game_file.empty()) return std::vector(builtin_game_file().begin(), builtin_game_file().end());
+    if (extension_of(options.game_file) != "toml") return read_file(options.game_file);
+    const auto game = read_game_toml(options.game_file, import_mesh);
+    if (!game) return game.error();
+    return encode_game(*game);
+}
+
+Problem load_game(Scenario& scenario) {
+    auto bytes = read_game(scenario.options);
+    if (!bytes) return bytes.error();
+    scenario.game_bytes = std::move(*bytes);
+    auto game = decode_game(scenario.game_bytes);
+    if (!game) return in_file(scenario.options.game_file, game.error());
+    scenario.game = std::make_shared<const Game>(std::move(*game));
+
+    hantei_game* loaded = nullptr;
+    if (hantei_game_load(scenario.game_bytes.data(), scenario.game_bytes.size(), &loaded) != HANTEI_OK) {
+        return in_file(scenario.options.game_file, {hantei_last_error()});
+    }
+    scenario.library_game.reset(loaded, hantei_game_destroy);
+    return std::nullopt;
+}
+
+Problem load_trace(Scenario& scenario) {
+    const std::string& path = scenario.options.trace_file;
+    if (path.empty()) return std::nullopt;
+    const auto text = read_text(path);
+    if (!text) return text.error();
+    auto trace = Trace::parse(*text);
+    if (!trace) return in_file(path, trace.error());
+    scenario.trace = std::move(*trace);
+    return std::nullopt;
+}
+
+Problem load_motion(Scenario& scenario) {
+    const std::string& path = scenario.options.motion_file;
+    if (path.empty()) return std::nullopt;
+    const auto file = read_file(path);
+    if (!file) return file.error();
+    // A BVH file is text, as any editor may have saved it. Other formats are not, and pass untouched.
+    const auto text = plain_text(as_text(*file));
+    const auto recording =
+        import_recording(text && is_bvh(*text) ? as_bytes(*text) : Bytes(*file), extension_of(path));
+    if (!recording) return in_file(path, recording.error());
+    auto clip = Clip::from(*recording);
+    if (!clip) return in_file(path, clip.error());
+    scenario.clip = std::move(*clip);
+    return std::nullopt;
+}
+
+template <typename Named>
+std::optional<std::uint32_t> index_of(const std::vector<Named>& list, const std::string& name) {
+    for (std::uint32_t i = 0; i < list.size(); ++i) {
+        if (list[i].name == name) return i;
+    }
+    return std::nullopt;
+}
+
+Problem choose_weapon(Scenario& scenario) {
+    const std::vector<Weapon>& weapons = scenario.game->weapons;
+    if (weapons.empty()) return Error{"the game has no weapon"};
+    const std::string& wanted = scenario.options.weapon;
+    const auto weapon = wanted.empty() ? 0 : index_of(weapons, wanted);
+    if (!weapon) {
+        std::string names;
+        for (const Weapon& known : weapons) {
+            names += (names.empty() ? "" : ", ") + known.name;
+        }
+        return Error{"--weapon " + wanted + ": the game has " + names};
+    }
+    scenario.weapon = *weapon;
+    return std::nullopt;
+}
+
+Problem choose_rigs(Scenario& scenario) {
+    const std::vector<Rig>& rigs = scenario.game->rigs;
+    const auto body =
+        std::find_if(rigs.begin(), rigs.end(), [](const Rig& rig) { return !rig.capsules.empty(); });
+    if (body == rigs.end()) return Error{"the game has no rig with capsules for the players to wear"};
+    scenario.player_rig = static_cast<std::uint32_t>(body - rigs.begin());
+    scenario.puppets = std::vector<Puppet>(rigs.begin(), rigs.end());
+    if (scenario.clip && !scenario.puppets[scenario.player_rig].is_humanoid()) {
+        return Error{
+            "--motion needs capsules named as the built-in humanoid's (head, left_thigh, ...), and rig \"" +
+            body->name + "\" has others"};
+    }
+
+    const bool has_host = scenario.options.mode != Mode::standalone;
+    scenario.npc_rigs.assign(7, index_of(rigs, "grunt").value_or(scenario.player_rig));
+    // Owned enemies attack, and a snake's head reaches through the walls that its root keeps clear of.
+    if (const auto snake = index_of(rigs, "snake"); snake && has_host) scenario.npc_rigs.push_back(*snake);
+    if (has_host) scenario.door_rig = index_of(rigs, "door");
+    return std::nullopt;
+}
+
+Problem check_room(Scenario& scenario) {
+    const Options& options = scenario.options;
+    const Rules& rules = scenario.game->rules;
+    const bool is_standalone = options.mode == Mode::standalone;
+    // The oracle watches a standalone match from an observer's seat.
+    const std::uint32_t seats = rules.max_players - (is_standalone ? 1 : 0);
+    const std::uint32_t bodies = rules.max_bodies - (scenario.door_rig ? 1 : 0);
+    if (options.players > seats) return Error{"--players: the game has room for " + std::to_string(seats)};
+    if (options.players + options.npcs > bodies) {
+        return Error{"--players and --npcs: the game has room for " + std::to_string(bodies) + " together"};
+    }
+    if (is_standalone && rules.audience == Audience::host) {
+        return Error{
+            "--mode standalone: this game tells whom an attack hit to the host alone, and there is none"};
+    }
+    return std::nullopt;
+}
+
+Problem lay_ground(Scenario& scenario) {
+    std::optional<AlignedBox> doorway;
+    if (scenario.door_rig) {
+        doorway = {Vec3(0), Vec3(0)};
+        for (const RigBox& box : scenario.game->rigs[*scenario.door_rig].boxes) {
+            const auto& [centre, axes, half] = box.shape;
+            const Vec3 reach =
+                glm::abs(axes.x) * half.x + glm::abs(axes.y) * half.y + glm::abs(axes.z) * half.z;
+            doorway = {glm::min(doorway->min, centre - reach), glm::max(doorway->max, centre + reach)};
+        }
+        scenario.door_height_m = doorway->max.y;
+    }
+    scenario.ground.emplace(scenario.game->level, doorway, scenario.puppets[scenario.player_rig].height_m());
+    if (!scenario.ground->has_room())
+        return Error{"the game's level has no open floor, 4 m across, to stand on"};
+    scenario.oracle.emplace(*scenario.game);
+    return std::nullopt;
+}
+
+}  // namespace
+
+Result<std::unique_ptr<const Scenario>> Scenario::load(const Options& options) {
+    if (auto problem = check_flags(options)) return *problem;
+    auto scenario = std::make_unique<Scenario>();
+    scenario->options = options;
+    for (const auto step :
+         {load_game, load_trace, load_motion, choose_weapon, choose_rigs, check_room, lay_ground}) {
+        if (auto problem = step(*scenario)) return *problem;
+    }
+    return std::unique_ptr<const Scenario>(std::move(scenario));
+}
+
+}  // namespace hantei::sim

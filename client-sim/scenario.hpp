@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+
+#include "client-sim/motion/clip.hpp"
+#include "client-sim/motion/ground.hpp"
+#include "client-sim/motion/puppet.hpp"
+#include "client-sim/options.hpp"
+#include "client-sim/oracle/oracle.hpp"
+#include "hantei/game.h"
+
+namespace hantei::sim {
+
+/// The options, checked, with their files loaded. Every match of a run reads it, and none changes it.
+class Scenario {
+public:
+    [[nodiscard]] static Result<std::unique_ptr<const Scenario>> load(const Options& options);
+
+    [[nodiscard]] const TimeRules& time() const { return game->rules.time; }
+    [[nodiscard]] double tick_hz() const { return static_cast<double>(time().tick_rate.hz); }
+
+    Options options;
+    std::vector<std::uint8_t> game_bytes;
+    /// For the oracle and the bots' wits.
+    std::shared_ptr<const Game> game;
+    /// The same game, for the library.
+    std::shared_ptr<hantei_game> library_game;
+    std::optional<Trace> trace;
+    std::optional<Clip> clip;
+
+    std::uint32_t weapon = 0;
+    std::uint32_t player_rig = 0;
+    /// Enemies take these in turn.
+    std::vector<std::uint32_t> npc_rigs;
+    /// It stands at the origin, if the game has a rig named "door" and the match a host to move it.
+    std::optional<std::uint32_t> door_rig;
+    double door_height_m = 0;
+
+    /// One for each rig.
+    std::vector<Puppet> puppets;
+    std::optional<Ground> ground;
+    std::optional<Oracle> oracle;
+};
+
+}  // namespace hantei::sim

@@ -1,0 +1,140 @@
+#include "client-sim/match/ledger.hpp"
+
+#include "tests/client-sim/arena.hpp"
+#include "tests/support/catch.hpp"
+
+// A measure is worth its zeroes only if it can be made to show something else.
+
+using namespace hantei;
+using namespace hantei::sim;
+
+namespace {
+
+constexpr hantei_player player = 1;
+constexpr hantei_entity target = 2, bystander = 3;
+
+/// A ledger of shots at one grunt that stands still.
+struct Books {
+    Game game = test::arena();
+    Oracle oracle{game};
+    Archive archive;
+    Report report;
+    Ledger ledger{oracle, archive, {}, report, 0};
+    hantei_attack_contact contact{};
+
+    Books() {
+        Sample body{target, test::grunt, {}, {5, 0, 10}};
+        Puppet(game.rigs[test::grunt]).pose({}, body.ends);
+        for (const std::int64_t tick : {0, 2}) {
+            archive.add(std::make_shared<Snapshot>(Snapshot{tick, {body}}));
+        }
+        contact.entity = target;
+        contact.hit = true;
+    }
+
+    [[nodiscard]] hantei_verdict verdict(hantei_outcome outcome) const {
+        hantei_verdict made{};
+        made.number = 1;
+        made.player = player;
+        made.outcome = outcome;
+        made.contacts = &contact;
+        made.contact_count = outcome == HANTEI_HIT ? 1 : 0;
+        return made;
+    }
+
+    /// Past the head's centre by `off_m`.
+    void shoot(double off_m, hantei_outcome predicted) {
+        const hantei_verdict prediction = verdict(predicted);
+        ledger.made(player, 1,
+                    {1, 0, test::rifle, 0, {{5 + off_m, 1.65, 5}, {0, 0, 1}}, {}, {{target, 0, 2, 0}}, {}},
+                    &prediction, {});
+    }
+
+    void rule(const hantei_verdict& ruled) {
+        ledger.attacker_heard(ruled, {});
+        ledger.host_heard(ruled, {});
+        ledger.settle();
+    }
+};
+
+}  // namespace
+
+TEST_CASE_METHOD(Books, "A seen hit that is ruled as predicted is confirmed, and nothing else") {
+    shoot(0, HANTEI_HIT);
+    rule(verdict(HANTEI_HIT));
+    CHECK(ledger.is_empty());
+    CHECK(report.seen_hits == 1);
+    CHECK(report.seen_hits_confirmed == 1);
+    CHECK(report.lost + report.duplicated + report.false_hits + report.mispredicted + report.differs_wrong ==
+          0);
+}
+
+TEST_CASE_METHOD(Books, "A hit on another body confirms nothing, and is a false hit") {
+    shoot(0, HANTEI_HIT);
+    contact.entity = bystander;
+    rule(verdict(HANTEI_HIT));
+    CHECK(report.seen_hits == 1);
+    CHECK(report.seen_hits_confirmed == 0);
+    CHECK(report.false_hits == 1);
+}
+
+TEST_CASE_METHOD(Books, "A seen miss that is ruled a hit is false, unless it was clamped") {
+    shoot(0.2, HANTEI_MISS);
+    hantei_verdict ruled = verdict(HANTEI_HIT);
+    ruled.clamped = GENERATE(false, true);
+    rule(ruled);
+    CHECK(report.false_hits == (ruled.clamped ? 0 : 1));
+    CHECK(report.mispredicted == (ruled.clamped ? 0 : 1));
+    CHECK(report.clamped == (ruled.clamped ? 1 : 0));
+}
+
+TEST_CASE_METHOD(Books, "A graze counts for neither side") {
+    const hantei_outcome outcome = GENERATE(HANTEI_HIT, HANTEI_MISS);
+    shoot(0.15, outcome);
+    rule(verdict(outcome));
+    CHECK(report.grazes == 1);
+    CHECK(report.seen_hits + report.false_hits == 0);
+}
+
+TEST_CASE_METHOD(Books, "One bit of a contact is a misprediction, which the library should have noticed") {
+    shoot(0, HANTEI_HIT);
+    contact.normal.z = -0.0;
+    hantei_verdict ruled = verdict(HANTEI_HIT);
+    ruled.differs = GENERATE(false, true);
+    rule(ruled);
+    CHECK(report.mispredicted == 1);
+    CHECK(report.differs_wrong == (ruled.differs ? 0 : 1));
+}
+
+TEST_CASE_METHOD(Books, "A refused hit is counted by its reason, and is not confirmed") {
+    shoot(0, HANTEI_HIT);
+    hantei_verdict ruled = verdict(HANTEI_REFUSED);
+    ruled.reason = HANTEI_REASON_COOLDOWN;
+    rule(ruled);
+    CHECK(report.refused == Reasons{{"cooldown", 1}});
+    CHECK(report.seen_hits - report.seen_hits_confirmed == 1);
+}
+
+TEST_CASE_METHOD(Books, "An attack is lost unless both its attacker and the host get a verdict") {
+    shoot(0, HANTEI_HIT);
+    SECTION("the attacker alone") {
+        ledger.attacker_heard(verdict(HANTEI_HIT), {});
+    }
+    SECTION("the host alone") {
+        ledger.host_heard(verdict(HANTEI_HIT), {});
+    }
+    SECTION("unanswered") {
+        rule(verdict(HANTEI_UNANSWERED));
+    }
+    ledger.close();
+    CHECK(report.lost == 1);
+}
+
+TEST_CASE_METHOD(Books, "A second final verdict is a duplicate, before or after the attack is scored") {
+    shoot(0, HANTEI_HIT);
+    const bool comes_early = GENERATE(false, true);
+    if (comes_early) ledger.attacker_heard(verdict(HANTEI_HIT), {});
+    rule(verdict(HANTEI_HIT));
+    if (!comes_early) ledger.attacker_heard(verdict(HANTEI_HIT), {});
+    CHECK(report.duplicated == 1);
+}

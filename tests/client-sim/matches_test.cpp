@@ -1,0 +1,217 @@
+#include "client-sim/simulate.hpp"
+#include "tests/client-sim/arena.hpp"
+#include "tests/support/catch.hpp"
+#include "tests/support/test_data.hpp"
+#include "tools/assets/game_toml.hpp"
+
+// Short matches. scripts/verify/matches.sh plays the long ones.
+
+using namespace hantei;
+using namespace hantei::sim;
+
+namespace {
+
+Options match(const Impairment& link, double seconds = 6) {
+    Options options;
+    options.is_virtual = true;
+    options.players = 6;
+    options.seconds = seconds;
+    options.link = link;
+    return options;
+}
+
+/// The built-in game with some lines of its text replaced.
+std::vector<std::uint8_t> arena_with(const std::map<std::string, std::string>& changes) {
+    std::string text(builtin_game_toml());
+    for (const auto& [from, to] : changes) {
+        text.replace(text.find(from), from.size(), to);
+    }
+    const auto game = parse_game_toml(text);
+    REQUIRE(game);
+    return encode_game(*game);
+}
+
+std::vector<std::uint8_t> arena_at_30_hz() {
+    return arena_with({{"tick_hz = 64", "tick_hz = 30"},
+                       {"interpolation_ms = 50", "interpolation_ms = 100"},
+                       {"max_rewind_ms = 250", "max_rewind_ms = 350"}});
+}
+
+Report play(const Options& options) {
+    auto report = simulate(options);
+    if (!report) FAIL(report.error().message);
+    return std::move(*report);
+}
+
+double confirmed_share(const Report& report) {
+    return static_cast<double>(report.seen_hits_confirmed) / static_cast<double>(report.seen_hits);
+}
+
+/// What holds on any link, with enough hits and misses for that to mean something.
+Report play_soundly(const Options& options, double least_confirmed) {
+    Report report = play(options);
+    INFO(to_summary(report, options));
+    CHECK(report.seen_hits >= 10);
+    CHECK(report.seen_hits < report.attacks);
+    CHECK(report.unconnected == 0);
+    CHECK(report.lost == 0);
+    CHECK(report.duplicated == 0);
+    CHECK(report.mispredicted == 0);
+    CHECK(report.differs_wrong == 0);
+    CHECK(report.false_hits == 0);
+    CHECK(confirmed_share(report) >= least_confirmed);
+    return report;
+}
+
+std::string error_of(const Options& options) {
+    const auto report = simulate(options);
+    return report ? "" : report.error().message;
+}
+
+constexpr Impairment lossy{.rtt_ms = 60, .jitter_ms = 10, .loss_percent = 5};
+
+}  // namespace
+
+TEST_CASE("On a clean link every seen hit is confirmed, at any round trip and tick rate") {
+    Options options = match({.rtt_ms = GENERATE(20.0, 150.0)});
+    if (GENERATE(false, true)) options.game_bytes = arena_at_30_hz();
+    const Report report = play_soundly(options, 1);
+    CHECK(report.clamped + report.inexact + total(report.refused) == 0);
+}
+
+TEST_CASE("With jitter and loss nearly every seen hit is confirmed, and without rewinding under half") {
+    Options options = match({.rtt_ms = 80, .jitter_ms = 10, .loss_percent = 5}, 20);
+    const Report report = play_soundly(options, 0.995);
+    CHECK(report.seen_hits * 100 > report.attacks * 30);
+    CHECK(report.seen_hits * 100 < report.attacks * 70);
+    CHECK(report.grazes * 100 < report.attacks * 2);
+    CHECK(report.target_speed_mps() >= 4);
+
+    options.rewind = false;
+    options.seconds = 8;
+    CHECK(confirmed_share(play(options)) < 0.5);
+}
+
+TEST_CASE("Every weapon is predicted exactly and confirmed, in every deployment") {
+    Options options = match({.rtt_ms = 80}, 10);
+    options.weapon = GENERATE(as<std::string>{}, "shotgun", "rocket", "grenade", "sword", "fire");
+    options.mode = GENERATE(Mode::hosted, Mode::sidecar, Mode::embedded, Mode::standalone);
+    const Report report = play_soundly(options, 1);
+    CHECK(report.inexact + total(report.refused) + total(report.poses_refused) == 0);
+    CHECK((report.steers > 0) == (options.weapon == "sword"));
+}
+
+TEST_CASE("Every deployment bears jitter and loss") {
+    Options options = match(lossy, 10);
+    options.mode = GENERATE(Mode::hosted, Mode::sidecar, Mode::embedded, Mode::standalone);
+    const Report report = play_soundly(options, 0.99);
+    CHECK(total(report.poses_refused) == 0);
+    CHECK(report.player_bandwidth.down > report.player_bandwidth.up);
+    CHECK((report.host_server_bandwidth.up > 0) ==
+          (options.mode == Mode::hosted || options.mode == Mode::sidecar));
+}
+
+TEST_CASE("Bursts, duplicates, reordering, hitches and drift lose no verdict") {
+    Options options = match({100, 20, 15, 4, 5, 5}, 10);
+    options.mode = GENERATE(Mode::hosted, Mode::sidecar);
+    options.host_link = {.rtt_ms = 4, .jitter_ms = 1, .loss_percent = 1};
+    options.hitch_ms = 200;
+    options.drift_ppm = 500;
+    play_soundly(options, 0.8);
+}
+
+TEST_CASE("Clients with no Hantei code have their hits confirmed through a sidecar") {
+    Options options = match({.rtt_ms = 60, .jitter_ms = 10}, 10);
+    options.mode = Mode::sidecar;
+    options.foreign = true;
+    options.game_bytes = arena_at_30_hz();
+    options.weapon = GENERATE(as<std::string>{}, "rifle", "shotgun", "sword");
+    play_soundly(options, 0.99);
+}
+
+TEST_CASE("The same seed gives the same verdicts, and another seed others") {
+    Options options = match(lossy, 2);
+    options.matches = 2;
+    options.npcs = 8;
+    const std::string first = to_json(play(options), options);
+    CHECK(to_json(play(options), options) == first);
+    const std::uint64_t hash = play(options).verdict_hash;
+    ++options.seed;
+    CHECK(play(options).verdict_hash != hash);
+}
+
+TEST_CASE("The same inputs give the same verdicts embedded and as a sidecar") {
+    Options options = match({.rtt_ms = 60}, 4);
+    options.weapon = GENERATE(as<std::string>{}, "rifle", "shotgun", "rocket", "grenade", "sword", "fire");
+    options.mode = Mode::embedded;
+    const Report embedded = play(options);
+    options.mode = Mode::sidecar;
+    CHECK(embedded.attacks > 0);
+    CHECK(play(options).verdict_hash == embedded.verdict_hash);
+}
+
+TEST_CASE("When the enemies' owner is cut off, another has them within 2 s and nobody else loses a verdict") {
+    Options options = match({.rtt_ms = 60}, 8);
+    options.mode = Mode::standalone;
+    options.players = 4;
+    options.npcs = 60;
+    options.weapon = "sword";
+    options.cut_owner_s = 3;
+    const Report report = play_soundly(options, 0.99);
+    REQUIRE(report.handover_ms);
+    CHECK(*report.handover_ms < 2000);
+    CHECK(total(report.poses_refused) == 0);
+}
+
+TEST_CASE("With the damage layer bodies die and come back, and only the dead are refused") {
+    Options options = match({.rtt_ms = 60}, 12);
+    options.mode = GENERATE(Mode::hosted, Mode::standalone);
+    options.game_bytes = arena_with({{"enabled = false", "enabled = true"}});
+    Report report = play_soundly(options, 0.8);
+    CHECK(report.deaths > options.players);
+    report.refused.erase("dead");
+    CHECK(total(report.refused) + total(report.poses_refused) == 0);
+}
+
+TEST_CASE("A match is played over real UDP against a server process") {
+    Options options = match({.rtt_ms = 40, .loss_percent = 2}, 2);
+    options.is_virtual = false;
+    options.server_program = HANTEI_SERVER_PROGRAM;
+    options.listen = GENERATE(as<std::string>{}, "127.0.0.1:0", "[::1]:0");
+    const Report report = play(options);
+    INFO(to_summary(report, options));
+    // A busy machine may get attacks clamped or refused, but never lost or misjudged.
+    CHECK(report.seen_hits_confirmed > 0);
+    CHECK(report.lost + report.duplicated + report.mispredicted + report.false_hits == 0);
+    CHECK(report.latency_ms.quantile(0.5) >= 39);
+    REQUIRE(report.server);
+    CHECK(report.server->rss_mb > 1);
+}
+
+TEST_CASE("A run that cannot be played says why") {
+    Options options = match({});
+    SECTION("a dead link") {
+        options.link.loss_percent = 100;
+        CHECK_THAT(error_of(options), ContainsSubstring("6 peers could not join"));
+    }
+    SECTION("no server program") {
+        options.is_virtual = false;
+        options.server_program = "/nonexistent/hantei-server";
+        CHECK_THAT(error_of(options), ContainsSubstring("/nonexistent/hantei-server: No such file"));
+    }
+    SECTION("too many players") {
+        options.players = 81;
+        CHECK_THAT(error_of(options), ContainsSubstring("room for 80"));
+    }
+}
+
+TEST_CASE("Captured motion on a measured network is confirmed", "[data]") {
+    const auto motion = test::data_file("mocap/02_07.bvh"),
+               trace = test::data_file("net/urban_n8_v0_run02.txt");
+    if (!motion || !trace) return;
+    Options options = match({}, 15);
+    options.mode = GENERATE(Mode::hosted, Mode::standalone);
+    options.motion_file = *motion;
+    options.trace_file = *trace;
+    CHECK(total(play_soundly(options, 0.995).poses_refused) == 0);
+}

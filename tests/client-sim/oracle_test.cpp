@@ -1,0 +1,200 @@
+#include "client-sim/oracle/oracle.hpp"
+
+#include "client-sim/dice.hpp"
+#include "tests/client-sim/arena.hpp"
+#include "tests/support/catch.hpp"
+
+using namespace hantei;
+using namespace hantei::sim;
+
+namespace {
+
+/// The arena's rigs and weapons in an empty level, with grunts that move in straight lines. A grunt's head is
+/// a sphere of radius 0.15 at y 1.65, and its body a capsule of radius 0.25 from y 1.05 to 1.28.
+struct Range {
+    struct Runner {
+        Vec3 start;
+        Vec3 velocity_mps{0};
+        Status status{};
+        std::uint32_t rig = test::grunt;
+    };
+
+    Game game = test::arena();
+    LevelShapes level;
+    /// Entities 2, 3 and so on. The attacker is 1, of team 1, and has no body.
+    std::vector<Runner> runners;
+    std::vector<Steer> steers;
+
+    void add_wall(const Vec3& centre, const Vec3& half_size, std::uint8_t material = 0) {
+        level.boxes.push_back({{centre, {}, half_size}, material});
+    }
+
+    /// The attack's view is tick 1, midway between the first two snapshots, where each runner is at its
+    /// start.
+    Seen watch(std::uint32_t weapon, const Vec3& origin, const Vec3& direction = {0, 0, 1}) {
+        game.level = *Level::from(level);
+        Act act{1, 1, weapon, 1, {origin, normalised(direction)}, {}, {}, steers};
+        for (hantei_entity entity = 2; entity < runners.size() + 2; ++entity) {
+            act.drawn.push_back({entity, 0, 2, 0.5});
+        }
+        const Oracle oracle(game);
+        Archive archive;
+        for (std::int64_t tick = 0; tick <= oracle.horizon(act); tick += 2) {
+            archive.add(std::make_shared<Snapshot>(snapshot_at(tick)));
+        }
+        return oracle.watch(act, archive);
+    }
+
+    [[nodiscard]] Snapshot snapshot_at(std::int64_t tick) const {
+        Snapshot snapshot{tick, {}};
+        hantei_entity entity = 2;
+        for (const Runner& runner : runners) {
+            const Vec3 position = runner.start + runner.velocity_mps * (static_cast<double>(tick - 1) / 64);
+            Sample& body =
+                snapshot.bodies.emplace_back(Sample{entity++, runner.rig, runner.status, position});
+            Puppet(game.rigs[runner.rig]).pose({}, body.ends);
+        }
+        return snapshot;
+    }
+};
+
+/// "hit 2 3", "graze 2", "hit 2 graze 3" or "miss".
+std::string said(const Seen& seen) {
+    std::string text = seen.sure.empty() ? "" : "hit";
+    std::string grazed;
+    for (const hantei_entity victim : seen.possible) {
+        (seen.sure.contains(victim) ? text : grazed) += ' ' + std::to_string(victim);
+    }
+    if (!grazed.empty()) text += (text.empty() ? "graze" : " graze") + grazed;
+    return text.empty() ? "miss" : text;
+}
+
+constexpr Vec3 eye{0, 1.65, 0};
+constexpr std::uint8_t wood = 1;
+
+}  // namespace
+
+TEST_CASE("The oracle's gap between capsules is the least over many points of their axes") {
+    Dice dice(3);
+    const auto point = [&] { return Vec3{dice.normal(), dice.normal(), dice.normal()}; };
+    for (int i = 0; i < 300; ++i) {
+        const Capsule a{point(), point(), 0.1};
+        Capsule b{point(), point(), 0.2};
+        if (i % 3 == 1) b.b = b.a + (a.b - a.a) * dice.normal();
+        if (i % 7 == 1) b.b = b.a;
+        const OrientedBox box{point(), {}, {0.3, 0.5, 0.1}};
+        double to_capsule = never, to_box = never;
+        for (int step = 0; step <= 2000; ++step) {
+            to_capsule = std::min(to_capsule, gap(lerp(a.a, a.b, step / 2000.0), b) - a.radius);
+            to_box = std::min(to_box, gap(lerp(a.a, a.b, step / 2000.0), box) - a.radius);
+        }
+        REQUIRE(gap(a, b) <= to_capsule + 1e-9);
+        REQUIRE(gap(a, b) >= to_capsule - 1e-4);
+        REQUIRE(gap(a, Solid(box)) <= to_box + 1e-5);
+        REQUIRE(gap(a, Solid(box)) >= to_box - 1e-3);
+    }
+}
+
+TEST_CASE("A ray's window lies a millimetre either side of where it enters") {
+    const Ray ray{{0, 0, 0}, {0, 0, 1}, 100};
+    const Window sphere = approach(ray, 0, Capsule{{0, 0, 10}, {0, 0, 10}, 0.1});
+    CHECK(sphere.early == Approx(9.899).margin(1e-7).epsilon(0));
+    CHECK(sphere.exact == Approx(9.9).margin(1e-7).epsilon(0));
+    CHECK(sphere.late == Approx(9.901).margin(1e-7).epsilon(0));
+    CHECK(approach(ray, 0, Capsule{{0, 0, -1}, {0, 0, 1}, 0.1}).late == 0);
+    CHECK(approach(ray, 0, Plane{{0, -0.0005, 0}, normalised({0, 1, 0.1})}).early == never);
+
+    const auto triangle = [](double edge_x) { return Triangle{{edge_x, -1, 5}, {edge_x, 1, 5}, {-2, 0, 5}}; };
+    CHECK(approach(ray, 0, triangle(0.002)).late == Approx(5));
+    CHECK(approach(ray, 0, triangle(0.0005)).late == never);
+    CHECK(approach(ray, 0, triangle(-0.0005)).early < 5);
+    CHECK(approach(ray, 0, triangle(-0.002)).early == never);
+}
+
+TEST_CASE("The oracle tells a hit from a graze from a miss, where the target was drawn") {
+    Range range;
+    range.runners = {{{0, 0, 10}, {6, 0, 0}}};
+    CHECK(said(range.watch(test::rifle, eye + Vec3(0.1485, 0, 0))) == "hit 2");
+    CHECK(said(range.watch(test::rifle, eye + Vec3(0.1495, 0, 0))) == "graze 2");
+    CHECK(said(range.watch(test::rifle, eye + Vec3(0.1505, 0, 0))) == "graze 2");
+    CHECK(said(range.watch(test::rifle, eye + Vec3(0.1515, 0, 0))) == "miss");
+}
+
+TEST_CASE("A shot passes through friends and the dead, and stops in the first of anyone else") {
+    Range range;
+    range.runners = {{{0, 0, 12}}, {{0, 0, 10}}};
+    CHECK(said(range.watch(test::rifle, eye)) == "hit 3");
+    range.runners[1].status = {.team = 1};
+    CHECK(said(range.watch(test::rifle, eye)) == "hit 2");
+    range.runners[1].status = {.flags = HANTEI_POSE_DEAD};
+    CHECK(said(range.watch(test::rifle, eye)) == "hit 2");
+    range.runners[1].status = {.flags = HANTEI_POSE_INVULNERABLE};
+    CHECK(said(range.watch(test::rifle, eye)) == "miss");
+    range.runners[1] = {{0.15, 0, 10}};
+    CHECK(said(range.watch(test::rifle, eye)) == "graze 2 3");
+    range.runners[1] = {{0, 0, 5}, {}, {}, test::door};
+    CHECK(said(range.watch(test::rifle, eye)) == "miss");
+}
+
+TEST_CASE("The rifle passes through 0.15 m of wood in all, and through no concrete") {
+    Range range;
+    range.runners = {{{0, 0, 10}}};
+    range.add_wall({0, 0, 3}, {5, 5, 0.05}, wood);
+    CHECK(said(range.watch(test::rifle, eye)) == "hit 2");
+    CHECK(said(range.watch(test::shotgun, eye)) == "miss");
+    range.add_wall({0, 0, 5}, {5, 5, 0.025}, wood);
+    CHECK(said(range.watch(test::rifle, eye)) == "graze 2");
+    range.add_wall({0, 0, 7}, {5, 5, 0.025}, wood);
+    CHECK(said(range.watch(test::rifle, eye)) == "miss");
+    range.level = {};
+    range.add_wall({0, 0, 3}, {5, 5, 0.001});
+    CHECK(said(range.watch(test::rifle, eye)) == "miss");
+}
+
+TEST_CASE("A rocket meets a runner where it will be, and its blast reaches only those in sight") {
+    Range range;
+    range.runners = {{{-1, 0, 10}, {5, 0, 0}}, {{2.5, 0, 10}}, {{3.5, 0, 10}}, {{-2.5, 0, 10}}};
+    CHECK(said(range.watch(test::rocket, eye)) == "hit 2 3 5");
+    range.add_wall({-1.8, 0, 10}, {0.1, 5, 2});
+    CHECK(said(range.watch(test::rocket, eye)) == "hit 2 3");
+    range.runners[0].velocity_mps.x = 0;
+    CHECK(said(range.watch(test::rocket, eye)) == "miss");
+}
+
+TEST_CASE("A grenade falls") {
+    // Thrown level at 20 m/s from 1.65 m, it lands 11.4 m out.
+    Range range;
+    range.level.planes = {{{{0, 0, 0}, {0, 1, 0}}}};
+    range.runners = {{{0, 0, 15.4}}, {{0, 0, 15.8}}};
+    CHECK(said(range.watch(test::grenade, eye)) == "hit 2");
+}
+
+TEST_CASE("A swing cuts along its arc from the right, until a guard or a wall stops it") {
+    Range range;
+    range.runners = {{{-1, 0, 1}}, {{1, 0, 1}}, {{0, 0, 2}}, {{0, 0, -1}}};
+    CHECK(said(range.watch(test::sword, eye)) == "hit 2 3");
+
+    SECTION("a steer takes it to another") {
+        range.steers = {{7.5, {eye + Vec3(0, 0, 0.2), {0, 0, 1}}}};
+        CHECK(said(range.watch(test::sword, eye)) == "hit 2 3 4");
+    }
+    SECTION("a guard faces the front only") {
+        range.runners[0].status.flags = HANTEI_POSE_BLOCKING;
+        CHECK(said(range.watch(test::sword, eye)) == "hit 2 3");
+        range.runners[0].start.z = range.runners[1].start.z = -1;
+        CHECK(said(range.watch(test::sword, eye, {0, 0, -1})) == "hit 3 5");
+    }
+    SECTION("a post stands between the two") {
+        range.add_wall({0, 0, 1}, {0.05, 5, 0.05});
+        CHECK(said(range.watch(test::sword, eye)) == "hit 2");
+    }
+}
+
+TEST_CASE("Fire stays on the body that it lands on, and spreads to those whom that body passes") {
+    Range range;
+    range.runners = {{{0, 0, 10}, {4, 0, 0}}, {{5, 0, 11}}, {{5, 0, 12}}, {{5, 0, 14}}};
+    CHECK(said(range.watch(test::fire, eye)) == "hit 2 3 4");
+    range.add_wall({5, 0, 11.5}, {5, 5, 0.05});
+    CHECK(said(range.watch(test::fire, eye)) == "hit 2 3");
+    CHECK(said(range.watch(test::fire, eye, {-1, 0, 1})) == "miss");
+}
