@@ -16,7 +16,6 @@ const char* name(Farewell farewell) {
         case Farewell::entities_taken: return "entities_taken";
         case Farewell::superseded: return "superseded";
         case Farewell::fell_behind: return "fell_behind";
-        case Farewell::draining: return "draining";
         case Farewell::match_ended: return "match_ended";
     }
     return "unknown";

@@ -56,8 +56,7 @@ enum class Farewell : std::uint8_t {
     entities_taken = 9,
     superseded = 10,
     fell_behind = 11,
-    draining = 12,
-    match_ended = 13,
+    match_ended = 12,
 };
 
 [[nodiscard]] const char* name(Farewell farewell);
