@@ -23,6 +23,11 @@ matching '\.(c|h|cpp|hpp)$' | xargs -r clang-format --dry-run --Werror
 echo "shellcheck"
 matching '(\.sh|(^|/)run)$' | xargs -r shellcheck --external-sources
 
+echo "npm run lint"
+for manifest in $(matching '(^|/)package\.json$'); do
+  scripts/npm.sh "$(dirname "$manifest")" lint
+done
+
 echo "clang-tidy"
 cmake --preset release -B build/lint --log-level=WARNING -DHANTEI_BUILD_BENCH=ON >/dev/null
 cmake --build build/lint --target hantei_schemas >/dev/null

@@ -7,6 +7,8 @@ declare -A packages=(
            nlohmann-json3-dev libassimp-dev zlib1g-dev catch2 libboost-dev libembree-dev"
   [test]=""
   [lint]="git jq clang-format clang-tidy shellcheck"
+  [fuzz]="clang libclang-rt-dev llvm"
+  [node]="nodejs npm"
   [bench]="libbullet-dev libode-dev"
 )
 
