@@ -46,11 +46,15 @@ struct Join {
     bool rewind = true;
     /// How much later than half a round trip the player's own movement shows in its samples.
     Millis pose_delay{0};
+
+    friend bool operator==(const Join&, const Join&) = default;
 };
 
 /// Forgets a player. Its attacks that are under way run to their end.
 struct Leave {
     PlayerId player{};
+
+    friend bool operator==(const Leave&, const Leave&) = default;
 };
 
 /// An attack or an update, as it arrives.
@@ -61,6 +65,8 @@ struct Submit {
     std::optional<MatchTime> arrival;
     /// Smoothed, as measured by whoever talks to the player.
     Nanos rtt{};
+
+    friend bool operator==(const Submit&, const Submit&) = default;
 };
 
 /// A player's promise that no later attack of its own has an earlier fire or view time.
@@ -74,11 +80,15 @@ struct Commitment {
 struct Commit {
     PlayerId player{};
     Commitment commitment;
+
+    friend bool operator==(const Commit&, const Commit&) = default;
 };
 
 struct SetHealth {
     EntityId entity = EntityId::none;
     float health = 0;
+
+    friend bool operator==(const SetHealth&, const SetHealth&) = default;
 };
 
 /// Every input but samples and the passing of time.
