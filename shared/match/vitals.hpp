@@ -10,6 +10,13 @@ namespace hantei {
 /// Who is alive. With the damage layer it keeps each life's health; without, it reads the host's flags.
 class Vitals {
 public:
+    struct Life {
+        EntityId entity = EntityId::none;
+        std::uint16_t number = 0;
+        float health = 0;
+        std::optional<MatchTime> death;
+    };
+
     /// Both must outlive it.
     Vitals(const DamageRules& rules, TickRate rate, const History& history);
 
@@ -25,13 +32,6 @@ public:
     void clear() { lives_.clear(); }
 
 private:
-    struct Life {
-        EntityId entity = EntityId::none;
-        std::uint16_t number = 0;
-        float health = 0;
-        std::optional<MatchTime> death;
-    };
-
     /// The life of the entity's newest sample, or null once it has left the history.
     Life* present_life(EntityId entity);
 

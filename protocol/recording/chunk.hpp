@@ -1,0 +1,62 @@
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "protocol/base/bytes.hpp"
+
+// The framing of a recording, which docs/recordings.md specifies. It needs no zstd, so libhantei can write
+// it.
+
+namespace hantei {
+
+inline constexpr std::uint32_t recording_version = 1;
+inline constexpr std::array<std::uint8_t, 8> recording_signature{'H', 'R', 'E', 'C', '\r', '\n', 0x1A, '\n'};
+inline constexpr std::size_t preamble_bytes = 12;
+inline constexpr std::size_t chunk_header_bytes = 40;
+
+enum class ChunkKind : std::uint8_t {
+    opening = 1,
+    game = 2,
+    entries = 3,
+    end = 4,
+    /// A reader skips kinds from here up that it does not know, and refuses lower ones.
+    first_optional = 128,
+};
+
+enum class Compression : std::uint8_t { none = 0, zstd = 1 };
+
+/// The most that a chunk holds, before compression and after.
+[[nodiscard]] constexpr std::size_t max_chunk_bytes(ChunkKind kind) {
+    return std::size_t{kind == ChunkKind::game ? 256U : 4U} << 20;
+}
+
+struct Chunk {
+    ChunkKind kind{};
+    /// Counts a recording's chunks from 0. A chunk that is lost keeps its number, which marks the gap.
+    std::uint32_t sequence = 0;
+    Bytes payload;
+};
+
+struct ChunkHeader {
+    ChunkKind kind{};
+    Compression compression{};
+    std::uint32_t sequence = 0, stored_bytes = 0, plain_bytes = 0;
+    std::array<std::uint8_t, 16> checksum{};
+
+    /// Whether these are the bytes that it was sealed with.
+    [[nodiscard]] bool matches(Bytes stored) const;
+};
+
+using SealedHeader = std::array<std::uint8_t, chunk_header_bytes>;
+
+/// What a file begins with: the signature and the version.
+[[nodiscard]] std::array<std::uint8_t, preamble_bytes> preamble();
+
+/// The header that goes before `stored`, which is the chunk's payload under this compression.
+[[nodiscard]] SealedHeader seal(const Chunk& chunk, Compression compression, Bytes stored);
+
+/// Nothing if the header's own checksum is wrong. Checksums catch accidents only: anyone can seal anything.
+[[nodiscard]] std::optional<ChunkHeader> unseal(const SealedHeader& header);
+
+}  // namespace hantei

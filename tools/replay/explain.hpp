@@ -1,0 +1,21 @@
+#pragma once
+
+#include "tools/replay/dossier.hpp"
+
+namespace hantei {
+
+/// What happened to an attack, in plain words. Names from the game are in it as they are, unescaped.
+struct Explanation {
+    /// One sentence: who attacked with what, and how it ended.
+    std::string headline;
+    /// A sentence or two each: its times, then its contacts, its nearest capsule or the rule that refused it.
+    std::vector<std::string> lines;
+};
+
+/// Explains the replayed verdict, and says so if the recorded one differs. The attack must have been studied.
+[[nodiscard]] Explanation explain(const Dossier& dossier, const Game& game);
+
+/// A few words, such as "hit: body 7 head" or "refused: cooldown".
+[[nodiscard]] std::string summarise(const std::vector<Verdict>& verdicts, const Game& game);
+
+}  // namespace hantei
