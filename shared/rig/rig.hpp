@@ -12,9 +12,29 @@ inline constexpr std::size_t max_capsules_per_set = 64;
 /// A pose must fit one datagram.
 inline constexpr std::size_t max_capsules_per_rig = 80;
 inline constexpr std::size_t max_boxes_per_rig = 16;
+inline constexpr std::size_t max_bones_per_rig = 2 * max_capsules_per_rig;
 
 /// One bit per layer of the game. An attack tests the capsules that share a layer with it.
 using LayerMask = std::uint32_t;
+
+/// A bone of the game's skeleton that a capsule follows.
+struct RigBone {
+    /// As the model spells it.
+    std::string name;
+    /// At rest, in root space.
+    Vec3 position{0};
+    Quat rotation;
+};
+
+inline constexpr std::uint8_t no_bone = 255;
+
+/// Ties one end of a capsule to a bone. Without a bone, the end stays where it is at rest.
+struct Anchor {
+    /// Index into the rig's bones.
+    std::uint8_t bone = no_bone;
+    /// From the bone's origin along its axes, in metres whatever the model's unit or the bone's scale.
+    Vec3 offset_m{0};
+};
 
 struct RigCapsule {
     std::string name;
@@ -24,6 +44,7 @@ struct RigCapsule {
     LayerMask layers = 0;
     /// The ends at rest, in root space.
     Vec3 a{0}, b{0};
+    Anchor anchor_a, anchor_b;
 };
 
 /// A run of a rig's capsules that serves one purpose, such as damage or hazards.
@@ -67,6 +88,7 @@ struct Rig {
     /// How far from the root an end can lie. It sets the step of the ends: see `end_step_m`.
     double reach_m = 3;
     RigLimits limits;
+    std::vector<RigBone> bones;
 };
 
 }  // namespace hantei

@@ -6,24 +6,12 @@
 #include <span>
 
 #include "shared/world/level_shapes.hpp"
+#include "tools/assets/affine.hpp"
 #include "tools/assets/model.hpp"
 #include "tools/assets/welder.hpp"
 
 namespace hantei {
 namespace {
-
-/// In doubles, which Assimp's matrices are not. The axes may be scaled, sheared or mirrored.
-struct Affine {
-    Basis axes;
-    Vec3 origin{0};
-
-    [[nodiscard]] Vec3 apply(const Vec3& point) const { return axes.to_world(point) + origin; }
-    [[nodiscard]] bool mirrors() const { return dot(cross(axes.x, axes.y), axes.z) < 0; }
-    [[nodiscard]] Affine after(const Affine& inner) const {
-        return {{axes.to_world(inner.axes.x), axes.to_world(inner.axes.y), axes.to_world(inner.axes.z)},
-                apply(inner.origin)};
-    }
-};
 
 Affine affine_of(const aiMatrix4x4& m) {
     return {{{m.a1, m.b1, m.c1}, {m.a2, m.b2, m.c2}, {m.a3, m.b3, m.c3}}, {m.a4, m.b4, m.c4}};

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <span>
+
+#include "shared/rig/pose.hpp"
+
+namespace hantei {
+
+/// Where a bone is now: not relative to its parent, but with all its parents applied.
+///
+/// Importers disagree on where a file's unit goes: the same bone has a scale of 1, 0.01 or 100 in different
+/// engines. So a bone's scale at rest plays no part here, and offsets are in metres.
+struct BoneTransform {
+    Vec3 position{0};
+    /// Of any length but zero.
+    Quat rotation;
+    /// Along the bone's own axes, as a share of its scale at rest. It moves ends and leaves radii alone.
+    Vec3 stretch{1};
+
+    [[nodiscard]] Vec3 carry(const Vec3& offset_m) const {
+        return position + basis_of(rotation).to_world(offset_m * stretch);
+    }
+};
+
+/// Fills `ends`, one per capsule, from `bones`, one per bone of the rig and in root space before the scale.
+void ends_from_bones(const Rig& rig, std::span<const BoneTransform> bones, std::span<CapsuleEnds> ends);
+
+/// A bone that is given in the world, as `root` sees it. The root's scale is no part of the bone's stretch.
+[[nodiscard]] BoneTransform in_root_space(const BoneTransform& bone, const Transform& root);
+
+}  // namespace hantei
