@@ -1,0 +1,1 @@
+hantei_tests(wire SOURCES channel_test.cpp codec_test.cpp LIBRARIES hantei_link)
