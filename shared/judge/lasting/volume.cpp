@@ -5,6 +5,8 @@ namespace {
 
 /// Narrows a tick to one of its fractions.
 constexpr int bisections = 16;
+/// At a body that is within the shape but hidden: about one a millisecond.
+constexpr int looks_per_step = 16;
 
 }  // namespace
 
@@ -60,9 +62,14 @@ std::optional<Spot> Volume::entry(const BodyMotion& motion) const {
         with_path([&](const auto& path) { return motion.touch_capsules(path, step_.weapon().layers); });
     if (!touch) return std::nullopt;
     if (const auto spot = holds(motion, touch->share)) return spot;
-    // It is within the shape but behind a wall, and may come out during the step.
-    if (!holds(motion, 1)) return std::nullopt;
-    return holds(motion, boundary(motion, 1, touch->share));
+    // It is within the shape but behind a wall, and may come out for any part of the step.
+    double hidden = touch->share;
+    for (int look = 1; look <= looks_per_step; ++look) {
+        const double share = 1 - (1 - touch->share) * (looks_per_step - look) / looks_per_step;
+        if (holds(motion, share)) return holds(motion, boundary(motion, share, hidden));
+        hidden = share;
+    }
+    return std::nullopt;
 }
 
 std::optional<double> Volume::exit(const BodyMotion& motion, double since) const {
