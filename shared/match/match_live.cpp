@@ -37,12 +37,15 @@ bool Match::try_update(const Accepted& accepted, bool overdue) {
 
     const MatchTime asked = accepted.attack.view.time + shift_of(swing->the_case);
     const MatchTime used = std::max(asked, accepted.earliest);
+    step_until(*swing, asked);
+    if (swing->ended) return true;
+    // Flagged before the steps that the update is too late for, since the swing may end in one of them.
+    VerdictHead& head = swing->the_case.head;
+    head.clamped = head.clamped || used.tick() > asked.tick();
     step_until(*swing, used);
     if (swing->ended) return true;
     const bool early = swing->attack.step_end() <= used;
     if (early && !overdue) return false;
-    VerdictHead& head = swing->the_case.head;
-    head.clamped = head.clamped || used > asked;
     head.inexact = head.inexact || early || swing->stepped_to > used;
     swing->attack.steer(accepted.attack.aim);
     return true;
