@@ -62,7 +62,10 @@ void Bot::frame() {
 
 void Bot::fight(const hantei_client_info& info) {
     const Instant now = stage_.now();
-    const double own_tick = host_ != nullptr ? to_ticks(info.clock) + lead_ticks() : local_tick();
+    // It runs a whole number of ticks ahead of its view, so the clock's last microseconds do not move its
+    // aim.
+    const double ahead = std::ceil(to_ticks(info.clock - info.view) + lead_ticks());
+    const double own_tick = host_ != nullptr ? to_ticks(info.view) + ahead : local_tick();
     bool has_drawn = false;
     for (Fighter& fighter : fighters_) {
         if (!fighter.wants_look(now)) continue;

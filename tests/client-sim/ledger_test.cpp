@@ -89,7 +89,7 @@ TEST_CASE_METHOD(Books, "A seen miss that is ruled a hit is false, unless it was
 }
 
 TEST_CASE_METHOD(Books, "A graze counts for neither side") {
-    const hantei_outcome outcome = GENERATE(HANTEI_HIT, HANTEI_MISS);
+    const hantei_outcome outcome = GENERATE(as<hantei_outcome>{}, HANTEI_HIT, HANTEI_MISS);
     shoot(0.15, outcome);
     rule(verdict(outcome));
     CHECK(report.grazes == 1);
