@@ -31,6 +31,13 @@ LiveAttack::LiveAttack(const Attack& attack, MatchTime present, const Game& game
     }
 }
 
+void LiveAttack::outline(const Game& game, const History& history, AttackShapeVisitor visit) const {
+    // The last instant of the step before, whose samples are certain to have come.
+    const Duration start = std::max(elapsed_ - Duration{1}, Duration{});
+    const lasting::Step step(game, history, game.weapons[weapon_], ignored_, began_, start, elapsed_);
+    std::visit([&](const auto& kind) { kind.outline(step, visit); }, kind_);
+}
+
 MatchTime LiveAttack::step_end() const {
     return std::min(MatchTime::at((began_ + elapsed_).tick() + 1), began_ + duration_);
 }

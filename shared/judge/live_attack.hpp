@@ -20,6 +20,12 @@ public:
     /// The attack's weapon must not be a `RayWeapon`. `present` is the time that a projectile catches up to.
     LiveAttack(const Attack& attack, MatchTime present, const Game& game, const History& history);
 
+    /// How far it has been stepped.
+    [[nodiscard]] MatchTime time() const { return began_ + elapsed_; }
+    /// Visits its shapes at `time()`, for a tool to draw. Where something stopped it partway through the last
+    /// step, they lie where that step would have ended.
+    void outline(const Game& game, const History& history, AttackShapeVisitor visit) const;
+
     /// Where the next step ends.
     [[nodiscard]] MatchTime step_end() const;
     /// Whether the history has closed all that the next step reads.

@@ -190,6 +190,15 @@ std::optional<Reason> Hazard::advance(const Step& step, Contacts& out) {
     return std::nullopt;
 }
 
+void Hazard::outline(const Step& step, AttackShapeVisitor visit) const {
+    const HazardWeapon& weapon = hazard_of(step);
+    visit(Volume(step, weapon, stand_, std::nullopt).shape_at(1));
+    for (const Occupant& occupant : weapon.spreads ? occupants() : std::span<const Occupant>{}) {
+        if (const auto carrier = step.motion_of(occupant.entity))
+            visit(carried_by(step, *carrier).shape_at(1));
+    }
+}
+
 void Hazard::empty(Duration elapsed, Contacts& out) {
     for (const Occupant& occupant : occupants()) {
         report_left(occupant, elapsed, out);

@@ -5,6 +5,7 @@
 #include "shared/game/game.hpp"
 #include "shared/history/history.hpp"
 #include "shared/judge/ignored.hpp"
+#include "shared/judge/lasting/outline.hpp"
 #include "shared/judge/ruling.hpp"
 
 namespace hantei::lasting {
@@ -29,6 +30,8 @@ public:
 
     /// Nothing ends a hazard early, so there is never a reason.
     [[nodiscard]] std::optional<Reason> advance(const Step& step, Contacts& out);
+    /// Visits its shapes at the end of the step that it has just taken.
+    void outline(const Step& step, AttackShapeVisitor visit) const;
     /// Reports everyone inside as leaving.
     void empty(Duration elapsed, Contacts& out);
 

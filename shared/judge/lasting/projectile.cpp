@@ -86,14 +86,22 @@ double Projectile::flight_s(Duration elapsed, TickRate rate) const {
     return rate.seconds(elapsed) - std::min(rate.seconds(elapsed) / 2, rate.seconds(lag_));
 }
 
+Vec3 Projectile::position(double flown_s, const ProjectileWeapon& weapon) const {
+    return origin_ + velocity_ * flown_s - Vec3(0, weapon.gravity_mps2 * flown_s * flown_s / 2, 0);
+}
+
+void Projectile::outline(const Step& step, AttackShapeVisitor visit) const {
+    const auto& weapon = *std::get_if<ProjectileWeapon>(&step.weapon().kind);
+    const double flown_s = flight_s(step.end(), step.game().rules.time.tick_rate);
+    visit(as_capsule({position(flown_s, weapon), weapon.radius_m}));
+}
+
 std::optional<Reason> Projectile::advance(const Step& step, Contacts& out) {
     const auto& weapon = *std::get_if<ProjectileWeapon>(&step.weapon().kind);
     const TickRate rate = step.game().rules.time.tick_rate;
-    const auto position = [&](double s) {
-        return origin_ + velocity_ * s - Vec3(0, weapon.gravity_mps2 * s * s / 2, 0);
-    };
     const double from_s = flight_s(step.start(), rate), to_s = flight_s(step.end(), rate);
-    const Arc arc{position(from_s), position(to_s), weapon.gravity_mps2 * (to_s - from_s) * (to_s - from_s),
+    const Arc arc{position(from_s, weapon), position(to_s, weapon),
+                  weapon.gravity_mps2 * (to_s - from_s) * (to_s - from_s),
                   std::max(weapon.radius_m, min_swept_radius_m), flown_m_};
 
     if (const auto impact = first_impact(step, arc)) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "shared/game/game.hpp"
+#include "shared/judge/lasting/outline.hpp"
 #include "shared/judge/ruling.hpp"
 
 namespace hantei::lasting {
@@ -18,10 +19,13 @@ public:
 
     /// Returns a reason when the flight ends in this step: `Reason::none` for a hit.
     [[nodiscard]] std::optional<Reason> advance(const Step& step, Contacts& out);
+    /// Visits its shapes at the end of the step that it has just taken.
+    void outline(const Step& step, AttackShapeVisitor visit) const;
 
 private:
     /// How long it has flown when the bodies have moved for `elapsed`.
     [[nodiscard]] double flight_s(Duration elapsed, TickRate rate) const;
+    [[nodiscard]] Vec3 position(double flown_s, const ProjectileWeapon& weapon) const;
 
     Vec3 origin_, velocity_;
     Duration lifetime_;

@@ -137,14 +137,21 @@ bool Swing::has_cut(EntityId entity) const {
     return std::find(victims_.begin(), last, entity) != last;
 }
 
+double Swing::degrees_at(Duration elapsed, const MeleeWeapon& weapon) const {
+    const double share = static_cast<double>(elapsed.fractions) / static_cast<double>(duration_.fractions);
+    return weapon.from_degrees + (weapon.to_degrees - weapon.from_degrees) * share;
+}
+
+void Swing::outline(const Step& step, AttackShapeVisitor visit) const {
+    const auto& weapon = *std::get_if<MeleeWeapon>(&step.weapon().kind);
+    const double degrees = degrees_at(step.end(), weapon);
+    visit(Stroke{weapon, grip_, grip_, roll_, degrees, degrees}.at(1));
+}
+
 std::optional<Reason> Swing::advance(const Step& step, Contacts& out) {
     const auto& weapon = *std::get_if<MeleeWeapon>(&step.weapon().kind);
-    const auto degrees_at = [&](Duration elapsed) {
-        const double share =
-            static_cast<double>(elapsed.fractions) / static_cast<double>(duration_.fractions);
-        return weapon.from_degrees + (weapon.to_degrees - weapon.from_degrees) * share;
-    };
-    const Stroke stroke{weapon, grip_, next_grip_, roll_, degrees_at(step.start()), degrees_at(step.end())};
+    const Stroke stroke{
+        weapon, grip_, next_grip_, roll_, degrees_at(step.start(), weapon), degrees_at(step.end(), weapon)};
     const auto blade = make_path(stroke.bend_m(), [&](double share) { return stroke.at(share); });
 
     std::optional<Meeting> stop = first_wall(step, stroke, blade);

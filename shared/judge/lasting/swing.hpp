@@ -4,6 +4,7 @@
 
 #include "shared/game/game.hpp"
 #include "shared/geometry/trig.hpp"
+#include "shared/judge/lasting/outline.hpp"
 #include "shared/judge/ruling.hpp"
 
 namespace hantei::lasting {
@@ -27,9 +28,12 @@ public:
 
     /// Returns a reason when something stops the blade in this step.
     [[nodiscard]] std::optional<Reason> advance(const Step& step, Contacts& out);
+    /// Visits its shapes at the end of the step that it has just taken.
+    void outline(const Step& step, AttackShapeVisitor visit) const;
 
 private:
     [[nodiscard]] bool has_cut(EntityId entity) const;
+    [[nodiscard]] double degrees_at(Duration elapsed, const MeleeWeapon& weapon) const;
 
     Grip grip_, next_grip_;
     SinCos roll_;

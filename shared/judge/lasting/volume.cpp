@@ -36,6 +36,10 @@ auto Volume::with_path(const Use& use) const {
     }));
 }
 
+AttackShape Volume::shape_at(double share) const {
+    return with_path([share](const auto& path) { return AttackShape(path.at(share)); });
+}
+
 Capsule Volume::region() const {
     return with_path([](const auto& path) { return envelope(path); });
 }

@@ -14,6 +14,7 @@ public:
         : step_(step), weapon_(weapon), stand_(stand), carrier_(carrier) {}
 
     [[nodiscard]] Stand stand_at(double share) const;
+    [[nodiscard]] AttackShape shape_at(double share) const;
     /// Holds the shape for the whole step.
     [[nodiscard]] Capsule region() const;
 
