@@ -1,0 +1,201 @@
+#include "tests/server/network.hpp"
+
+namespace hantei::test {
+namespace {
+
+const Address server_address = Address::loopback(Family::v4, 40000);
+constexpr Millis step{10};
+constexpr Millis one_way{20};
+
+Vec3 head_of_entity(std::uint32_t entity) {
+    return {0, head_height_m, 10.0 * entity};
+}
+
+}  // namespace
+
+std::vector<std::string> Peer::finals(std::uint32_t player) const {
+    std::vector<std::string> words;
+    for (const Verdict& verdict : verdicts) {
+        if (verdict.head.player != PlayerId{player} || !verdict.head.is_final()) continue;
+        words.push_back(std::to_string(verdict.head.number) + ":" + Referee::word(verdict));
+    }
+    return words;
+}
+
+Network::Network(Game the_game, std::uint32_t max_matches)
+    : game(std::make_shared<const Game>(std::move(the_game))), max_matches_(max_matches) {
+    in_flight_.reserve(1024);
+    arriving_.reserve(1024);
+    restart_server();
+}
+
+void Network::restart_server() {
+    const ShardSettings settings{{.keys = {key_},
+                                  .public_addresses = {server_address},
+                                  .start_unix_s = unix_s() - 1,
+                                  .max_sessions = 16,
+                                  .max_pending = 16,
+                                  .max_used_tokens = 64},
+                                 max_matches_};
+    shard = *Shard::create(settings, {game}, random_.split(), [this](const ShardEvent& event) {
+        disputes += event.kind == ShardEvent::Kind::disputed ? 1 : 0;
+    });
+}
+
+Grant Network::grant(Role role, std::uint32_t player) const {
+    Grant made{MatchId{1}, game->hash, role, deployment, PlayerId{player}};
+    if (role == Role::player) made.entities = {{player, 1}};
+    return made;
+}
+
+Peer& Network::add_peer(const Grant& grant) {
+    Peer& peer = peers_.emplace_back();
+    peer.grant = grant;
+    peer.news.reserve(64);
+    peer.verdicts.reserve(512);
+    return peer;
+}
+
+Peer& Network::join(const Grant& grant) {
+    Peer& peer = add_peer(grant);
+    if (grant.role == Role::host) {
+        const auto broadcast = [this, &peer](Bytes packet) {
+            for (Peer& other : peers_) {
+                const bool is_its_player =
+                    other.grant.role == Role::player && other.grant.match == peer.grant.match;
+                if (is_its_player) post(Way::to_client, other, packet);
+            }
+        };
+        const auto answer = [this](PlayerId player, Bytes packet) {
+            for (Peer& other : peers_) {
+                if (other.grant.player == player) post(Way::to_client, other, packet);
+            }
+        };
+        peer.host =
+            std::make_unique<Host>(*game, HostSettings{false, broadcast, answer}, random_.next(), Random(7));
+    } else {
+        peer.client = std::make_unique<Client>(*game, random_.next());
+    }
+    connect(peer);
+    return peer;
+}
+
+Peer& Network::join_through(Peer& host, std::uint32_t player) {
+    relaying_host_ = &host;
+    Peer& peer = add_peer(grant(Role::player, player));
+    peer.client = std::make_unique<Client>(*game, random_.next(),
+                                           [this, &peer](Bytes packet) { post(Way::to_host, peer, packet); });
+    REQUIRE_FALSE(host.host->add_player(PlayerId{player}, peer.grant.entities));
+    return peer;
+}
+
+void Network::connect(Peer& peer) {
+    const Token token =
+        *mint_token({random_.next(), {server_address}, encode_grant(peer.grant)}, key_, unix_s(), random_);
+    peer.uplink().close();
+    peer.address = Address::loopback(Family::v4, next_port_++);
+    peer.uplink().open(
+        *ClientSession::create(token, now, {.max_silence = Millis(1500)}),
+        [this, &peer](const Address&, Bytes datagram) { post(Way::to_server, peer, datagram); });
+}
+
+void Network::post(Way way, Peer& peer, Bytes bytes) {
+    if (way == Way::to_server || way == Way::to_host ? peer.mute : peer.deaf) return;
+    // A host stands beside its server.
+    const Instant due = peer.host ? now : now + one_way;
+    in_flight_.push_back({due, way, &peer, peer.address, {}});
+    in_flight_.back().bytes.assign(bytes.data(), bytes.size());
+}
+
+void Network::from_server(const Address& to, Bytes datagram) {
+    for (Peer& peer : peers_) {
+        if (peer.address == to) post(Way::to_peer, peer, datagram);
+    }
+}
+
+void Network::inject(const Address& from, Bytes datagram) {
+    shard->receive(from, datagram, now, unix_s(),
+                   [this](const Address& to, Bytes sent) { from_server(to, sent); });
+}
+
+void Network::deliver(const InFlight& item) {
+    switch (item.way) {
+        case Way::to_server:
+            last_datagram = item.bytes;
+            last_sender = item.address;
+            return inject(item.address, item.bytes);
+        case Way::to_peer: return item.peer->uplink().receive_datagram(server_address, item.bytes, now);
+        case Way::to_host: return void(relaying_host_->host->relay(item.peer->grant.player, item.bytes, now));
+        case Way::to_client: return void(item.peer->client->feed(item.bytes, now));
+    }
+}
+
+void Network::run_frame(Peer& peer) {
+    if (peer.host) {
+        if (!paused) {
+            (void)peer.host->open_tick({tick}, now);
+            for (std::uint32_t entity = 1; entity <= bodies; ++entity) {
+                (void)peer.host->pose(head_at(*game, entity, {0, 0, 10.0 * entity}).view());
+            }
+            (void)peer.host->close_tick();
+        }
+        peer.host->update(now);
+    } else {
+        peer.client->update(now);
+        for (const Pose& pose : peer.poses) {
+            (void)peer.client->pose(pose);
+        }
+    }
+    EventQueue& events = peer.host ? peer.host->events() : peer.client->events();
+    while (const auto event = peer.polls ? events.poll() : std::nullopt) {
+        Verdict verdict{event->head, {}};
+        verdict.contacts.assign(event->contacts.data(), event->contacts.size());
+        peer.differing += event->differs ? 1 : 0;
+        switch (event->type) {
+            case EventType::verdict: peer.verdicts.push_back(verdict); break;
+            case EventType::pose_refused: peer.refused_poses.push_back(verdict); break;
+            case EventType::prediction: break;
+            default: peer.news.push_back(event->type);
+        }
+    }
+}
+
+void Network::run(int ms) {
+    for (const Instant end = now + Millis(ms); now < end;) {
+        now += step;
+        tick += paused ? 0 : 1;
+        for (Peer& peer : peers_) {
+            run_frame(peer);
+        }
+        arriving_.clear();
+        std::erase_if(in_flight_, [&](const InFlight& item) {
+            if (item.due <= now) arriving_.push_back(item);
+            return item.due <= now;
+        });
+        for (const InFlight& item : arriving_) {
+            deliver(item);
+        }
+        shard->update(now, unix_s(), [this](const Address& to, Bytes sent) { from_server(to, sent); });
+    }
+}
+
+AttackNumber Network::shoot(Peer& player, std::uint32_t target, std::uint8_t weapon) {
+    const auto own = static_cast<std::uint32_t>(player.grant.player);
+    const Aim aim = aim_of(head_of_entity(own), head_of_entity(target) - head_of_entity(own));
+    const auto prediction = player.client->attack({EntityId{own}, weapon, aim});
+    if (!prediction) throw std::logic_error(prediction.error().message);
+    return (*prediction)->head.number;
+}
+
+std::uint64_t Network::drops(std::string_view reason) const {
+    std::uint64_t found = 0;
+    shard->for_each_drop(
+        [&](std::string_view name, std::uint64_t count) { found += name == reason ? count : 0; });
+    return found;
+}
+
+std::uint64_t Network::unix_s() const {
+    return 1'700'000'000 + std::chrono::duration_cast<std::chrono::seconds>(now.time_since_epoch()).count();
+}
+
+}  // namespace hantei::test
