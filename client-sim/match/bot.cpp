@@ -18,9 +18,7 @@ Bot::Bot(Stage& stage, hantei_player id, Host* host) : Player(stage, id), host_(
     if (!stage.run.check(hantei_client_create(&def, &client))) return;
     client_.reset(client);
 
-    hantei_connection* connection = nullptr;
-    if (!is_relayed && stage.run.check(hantei_client_connection(client, &connection)))
-        connect(connection, grant());
+    if (stage.run.check(hantei_client_connection(client, &connection_)) && !is_relayed) connect(grant());
 }
 
 Grant Bot::grant() const {
@@ -62,10 +60,7 @@ void Bot::frame() {
 
 void Bot::fight(const hantei_client_info& info) {
     const Instant now = stage_.now();
-    // It runs a whole number of ticks ahead of its view, so the clock's last microseconds do not move its
-    // aim.
-    const double ahead = std::ceil(to_ticks(info.clock - info.view) + lead_ticks());
-    const double own_tick = host_ != nullptr ? to_ticks(info.view) + ahead : local_tick();
+    const double own_tick = host_ != nullptr ? predicted_tick(info) : local_tick();
     bool has_drawn = false;
     for (Fighter& fighter : fighters_) {
         if (!fighter.wants_look(now)) continue;
@@ -74,6 +69,13 @@ void Bot::fight(const hantei_client_info& info) {
         if (move && move->steers) steer(move->aim);
         if (move && !move->steers) attack(fighter, move->aim);
     }
+}
+
+/// A whole number of ticks ahead of the view, so that the clock's last microseconds do not move its aim.
+double Bot::predicted_tick(const hantei_client_info& info) {
+    const hantei_connection_info* link = nullptr;
+    const double rtt_ms = stage_.run.check(hantei_connection_describe(connection_, &link)) ? link->rtt_ms : 0;
+    return to_ticks(info.view) + std::ceil(to_ticks(info.clock - info.view) + lead_ticks(rtt_ms));
 }
 
 void Bot::draw(hantei_time view) {

@@ -22,6 +22,7 @@ private:
 
     void frame() override;
     void fight(const hantei_client_info& info);
+    [[nodiscard]] double predicted_tick(const hantei_client_info& info);
     void attack(Fighter& fighter, const Aim& aim);
     void steer(const Aim& aim);
     void draw(hantei_time view);

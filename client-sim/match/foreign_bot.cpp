@@ -128,7 +128,7 @@ void ForeignBot::draw() {
 
 void ForeignBot::fight() {
     draw();
-    const auto move = fighter_.decide(look_, to_ticks(clock_) + lead_ticks(), stage_.now());
+    const auto move = fighter_.decide(look_, to_ticks(clock_) + lead_ticks(newest_.rtt_ms), stage_.now());
     if (!move || (!move->steers && clock_ < cooled_down_)) return;
     Act act = fighter_.act_of(look_, move->aim);
     if (!move->steers) {

@@ -29,10 +29,9 @@ Host::Host(Stage& stage)
     if (!stage.run.check(hantei_host_create(&def, &host))) return;
     host_.reset(host);
 
-    hantei_connection* connection = nullptr;
     has_joined_ = def.embedded;
-    if (!def.embedded && stage.run.check(hantei_host_connection(host, &connection))) {
-        connect(connection, stage.grant(Role::host, 0));
+    if (!def.embedded && stage.run.check(hantei_host_connection(host, &connection_))) {
+        connect(stage.grant(Role::host, 0));
     }
     stage.run.agenda.at(start_, [this] { catch_up(); });
 }

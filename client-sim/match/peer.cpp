@@ -37,8 +37,7 @@ Nanos Peer::uptime() const {
     return elapsed + from_seconds(to_seconds(elapsed) * drift_);
 }
 
-void Peer::connect(hantei_connection* connection, const Grant& grant) {
-    connection_ = connection;
+void Peer::connect(const Grant& grant) {
     grant_ = grant;
     open();
 }

@@ -28,14 +28,16 @@ protected:
     [[nodiscard]] std::int64_t clock_ns() const { return clock_start_ns_ + uptime().count(); }
 
     /// Plays the studio's backend, which mints a token, and then carries the connection's datagrams over the
-    /// link. `connection` must live as long as the peer.
-    void connect(hantei_connection* connection, const Grant& grant);
+    /// link.
+    void connect(const Grant& grant);
     /// For HANTEI_EVENT_DISCONNECTED. It tries again with a new token, unless its link is cut.
     void reconnect();
     /// Called after the library has been given a datagram.
     virtual void read_events() = 0;
 
     Stage& stage_;
+    /// Of the subclass's client or host.
+    hantei_connection* connection_ = nullptr;
     bool has_joined_ = false;
 
 private:
@@ -46,7 +48,6 @@ private:
     Link link_;
     double drift_;
     std::int64_t clock_start_ns_;
-    hantei_connection* connection_ = nullptr;
     Grant grant_;
     Port port_{};
     std::string ending_;

@@ -11,12 +11,6 @@ constexpr double rate_spread = 0.002;
 /// Games stop predicting further ahead than about this.
 constexpr double max_lead_s = 0.15;
 
-double one_way_s(const Scenario& scenario) {
-    return (scenario.options.link.rtt_ms / 1000 +
-            (scenario.trace ? to_seconds(scenario.trace->median()) : 0)) /
-           2;
-}
-
 }  // namespace
 
 Player::Player(Stage& stage, hantei_player id)
@@ -25,9 +19,12 @@ Player::Player(Stage& stage, hantei_player id)
       id_(id),
       dice_(stage.dice(Luck::frames, id)),
       period_(from_seconds(dice_.between(1, 1 + rate_spread) / stage.options.fps)),
-      next_frame_(stage.now() + from_seconds(dice_.unit() / stage.options.fps)),
-      lead_ticks_(std::min(one_way_s(stage.scenario), max_lead_s) * stage.scenario.tick_hz()) {
+      next_frame_(stage.now() + from_seconds(dice_.unit() / stage.options.fps)) {
     stage.run.agenda.at(next_frame_, [this] { run_frame(); });
+}
+
+double Player::lead_ticks(double rtt_ms) const {
+    return std::min(rtt_ms / 2000, max_lead_s) * stage_.scenario.tick_hz();
 }
 
 void Player::run_frame() {

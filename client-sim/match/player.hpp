@@ -30,7 +30,7 @@ protected:
     virtual void frame() = 0;
 
     /// How far it predicts its own movement past the match's clock: the time that its input takes to arrive.
-    [[nodiscard]] double lead_ticks() const { return lead_ticks_; }
+    [[nodiscard]] double lead_ticks(double rtt_ms) const;
 
 private:
     void run_frame();
@@ -39,7 +39,6 @@ private:
     Dice dice_;
     Nanos period_;
     Instant next_frame_;
-    double lead_ticks_;
 };
 
 }  // namespace hantei::sim

@@ -26,11 +26,10 @@ Witness::Witness(Stage& stage) : Peer(stage, 0, {}, nullptr, 0) {
     hantei_client_def_init(&def, sizeof def);
     def.game = stage.scenario.library_game.get();
     hantei_client* client = nullptr;
-    hantei_connection* connection = nullptr;
     if (!stage.run.check(hantei_client_create(&def, &client))) return;
     client_.reset(client);
-    if (!stage.run.check(hantei_client_connection(client, &connection))) return;
-    connect(connection, stage.grant(Role::observer, stage.options.players + 1));
+    if (!stage.run.check(hantei_client_connection(client, &connection_))) return;
+    connect(stage.grant(Role::observer, stage.options.players + 1));
     frame();
 }
 

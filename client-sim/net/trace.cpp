@@ -144,14 +144,6 @@ Result<Trace> Trace::parse(std::string_view text) {
     return trace;
 }
 
-Nanos Trace::median() const {
-    std::vector<Probe> probes = probes_;
-    const auto middle = probes.begin() + static_cast<std::ptrdiff_t>(probes.size() / 2);
-    std::nth_element(probes.begin(), middle, probes.end(),
-                     [](Probe a, Probe b) { return a.round_trip < b.round_trip; });
-    return middle->round_trip;
-}
-
 Nanos Trace::round_trip_at(Nanos time) const {
     const auto after = std::upper_bound(probes_.begin(), probes_.end(), time % length_,
                                         [](Nanos at, Probe probe) { return at < probe.sent; });

@@ -17,7 +17,6 @@ public:
     [[nodiscard]] static Result<Trace> parse(std::string_view text);
 
     [[nodiscard]] Nanos length() const { return length_; }
-    [[nodiscard]] Nanos median() const;
     /// That of the last probe sent at or before `time`, which must not be negative.
     [[nodiscard]] Nanos round_trip_at(Nanos time) const;
 

@@ -117,7 +117,6 @@ TEST_CASE("A trace reads the same however its table is written") {
         "n delay (ms) pub_time (ms)\n1 20 1000\n2 40 1050\n3 30 1100"));
     REQUIRE(trace);
     CHECK(trace->length() == Millis(150));
-    CHECK(trace->median() == Millis(30));
     CHECK(trace->round_trip_at(Millis(49)) == Millis(20));
     CHECK(trace->round_trip_at(Millis(50)) == Millis(40));
     CHECK(trace->round_trip_at(Millis(150 + 149)) == Millis(30));
@@ -141,14 +140,16 @@ TEST_CASE("A lane adds half of the trace's round trip, from its own offset") {
     CHECK(Lane({.rtt_ms = 10}, &*trace, Millis(1000), Dice(1)).arrivals({})[0] == Instant(Millis(55)));
 }
 
-TEST_CASE("Measured traces have the medians that their source states", "[data]") {
-    for (const auto& [name, median_ms] :
-         {std::pair("urban_n8_v0_run02", 18), std::pair("w2s_n8_v30_run01", 19),
-          std::pair("arterial_n78_v70_run01", 16), std::pair("south_n8_v10_05", 2050)}) {
+TEST_CASE("A measured trace begins with its first rows", "[data]") {
+    for (const auto& [name, first_ms, second_ms] :
+         {std::tuple("urban_n8_v0_run02", 32, 23), std::tuple("w2s_n8_v30_run01", 41, 20),
+          std::tuple("arterial_n78_v70_run01", 25, 20), std::tuple("south_n8_v10_05", 34, 17)}) {
         const auto path = test::data_file("net/" + std::string(name) + ".txt");
         if (!path) return;
         const auto trace = Trace::parse(as_text(*read_file(*path)));
         REQUIRE(trace);
-        CHECK(trace->median() == Millis(median_ms));
+        CHECK(trace->round_trip_at(Millis(0)) == Millis(first_ms));
+        CHECK(trace->round_trip_at(Millis(60)) == Millis(second_ms));
+        CHECK(trace->length() > Millis(50'000));
     }
 }
