@@ -21,6 +21,11 @@ bool share_bodies(const Grant& a, const Grant& b) {
            (a.shared != b.shared && a.shared.overlaps(b.shared));
 }
 
+/// Whether the member counts toward `max_players`, and is not the grant's own player.
+bool is_other_guest(const Room::Member& member, const Grant& grant) {
+    return member.grant.role != Role::host && member.grant.player != grant.player;
+}
+
 /// Whether the order speaks for a player, which only a sidecar's host may.
 bool is_for_a_player(const Order& order) {
     const auto* submit = std::get_if<Submit>(&order);
@@ -53,7 +58,7 @@ Farewell Room::check(const Grant& grant) const {
     if (grant.rig >= game_->rigs.size()) return Farewell::bad_grant;
     std::size_t others = 0;
     for (const auto& member : members_) {
-        if (member->grant.player == grant.player || member->grant.role == Role::host) continue;
+        if (!member->slot || !is_other_guest(*member, grant)) continue;
         if (share_bodies(grant, member->grant)) return Farewell::entities_taken;
         ++others;
     }
@@ -61,10 +66,29 @@ Farewell Room::check(const Grant& grant) const {
                                                                           : Farewell::none;
 }
 
+void Room::make_room_for(const Grant& grant) {
+    std::size_t others = 0;
+    Member* longest_gone = nullptr;
+    for (std::size_t i = members_.size(); i-- > 0;) {
+        Member& member = *members_[i];
+        if (!is_other_guest(member, grant)) continue;
+        if (!member.slot && share_bodies(grant, member.grant)) {
+            retire(member);
+            continue;
+        }
+        ++others;
+        if (!member.slot && (longest_gone == nullptr || member.heard_at < longest_gone->heard_at))
+            longest_gone = &member;
+    }
+    if (grant.role != Role::host && others >= game_->rules.max_players && longest_gone != nullptr)
+        retire(*longest_gone);
+}
+
 Result<Room::Member*, Farewell> Room::admit(const Grant& grant, Slot slot, Instant now,
                                             const Outlet& outlet) {
     now_ = now;
     if (const Farewell farewell = check(grant); farewell != Farewell::none) return farewell;
+    make_room_for(grant);
     Member* member = find(grant.player);
     if (member != nullptr) hang_up(*member, Farewell::superseded, outlet);
     if (member != nullptr && member->grant.role != grant.role) {

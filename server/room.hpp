@@ -67,6 +67,8 @@ public:
 private:
     // In room.cpp.
     [[nodiscard]] Farewell check(const Grant& grant) const;
+    /// Those who have left give up their wait for a reconnect if the grant needs their place or their bodies.
+    void make_room_for(const Grant& grant);
     [[nodiscard]] Member* find(PlayerId player);
     static void hang_up(Member& member, Farewell why, const Outlet& outlet);
     void retire(Member& member);

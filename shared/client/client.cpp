@@ -27,7 +27,7 @@ Client::Client(const Game& game, std::uint64_t identity, Uplink::SendPayload rel
       clocks_(game.rules.time.tick_rate) {}
 
 Failure Client::feed(Bytes packet, Instant now) {
-    if (packet.size() <= max_payload_bytes && uplink_.receive_payload(copy_payload(packet), now)) return {};
+    if (uplink_.receive_from_host(packet, now)) return {};
     return {Code::bad_data, "this is not a packet that a host of this game made for a client"};
 }
 

@@ -47,13 +47,18 @@ void Uplink::receive_datagram(const Address& from, Bytes datagram, Instant now) 
         return;
     }
     const Bytes payload = session_->receive(from, datagram, now);
-    if (!payload.empty()) receive_payload(payload, now);
+    if (!payload.empty()) receive_payload(payload, true, now);
 }
 
-bool Uplink::receive_payload(Bytes payload, Instant now) {
+bool Uplink::receive_from_host(Bytes packet, Instant now) {
+    if (packet.size() > max_payload_bytes) packet = {};
+    return receive_payload(copy_payload(packet), is_relayed(), now);
+}
+
+bool Uplink::receive_payload(Bytes payload, bool is_from_match, Instant now) {
     Message message;
     if (!decode_message(payload, game_, message)) {
-        if (const auto* packet = std::get_if<ServerPacket>(&message)) {
+        if (const auto* packet = std::get_if<ServerPacket>(&message); packet != nullptr && is_from_match) {
             take(*packet, payload, now);
             return true;
         }

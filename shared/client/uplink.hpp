@@ -46,8 +46,8 @@ public:
     void close();
 
     void receive_datagram(const Address& from, Bytes datagram, Instant now);
-    /// The payload must be 8-byte aligned. Returns false if it is dropped.
-    bool receive_payload(Bytes payload, Instant now);
+    /// Takes what the game carried from the host. Returns false if it is dropped.
+    bool receive_from_host(Bytes packet, Instant now);
     void update(Instant now);
 
     /// Whether the regular packet is due.
@@ -69,6 +69,8 @@ public:
 
 private:
     [[nodiscard]] bool can_send() const { return relay_ || (session_ && session_->connected()); }
+    /// The payload must be 8-byte aligned. Only the match's own side may speak for the match.
+    bool receive_payload(Bytes payload, bool is_from_match, Instant now);
     void take(const ServerPacket& packet, Bytes payload, Instant now);
     void take_welcome(const ServerPacket& packet, const Welcome& welcome);
     void end(const char* why);

@@ -157,6 +157,33 @@ TEST_CASE("a client that cannot join is told why") {
     CHECK(late.news == std::vector{EventType::disconnected});
 }
 
+TEST_CASE("a player who has left gives way to a newcomer that needs its place or its body") {
+    Game game = armed_game();
+    const bool takes_its_body = GENERATE(true, false);
+    game.rules.max_players = takes_its_body ? 8 : 1;
+    Network network(game);
+    Peer& leaver = network.join(network.grant(Role::player, 1));
+    network.run(300);
+    leaver.uplink().close();
+    network.run(100);
+    Grant grant = network.grant(Role::player, 2);
+    if (takes_its_body) grant.entities = leaver.grant.entities;
+    Peer& newcomer = network.join(grant);
+    network.run(300);
+    CHECK(newcomer.news == std::vector{EventType::connected});
+    network.connect(leaver);
+    network.run(300);
+    CHECK(leaver.ending() == (takes_its_body ? "entities_taken" : "match_full"));
+}
+
+TEST_CASE("the game's own transport cannot speak for the server to a player who is connected to it") {
+    Network network;
+    Peer& player = network.join(network.grant(Role::player, 1));
+    network.run(300);
+    CHECK(player.client->feed(encode(Farewell::superseded), network.now).code == Failure::Code::bad_data);
+    CHECK(player.uplink().is_welcomed());
+}
+
 TEST_CASE("a hello with another game, protocol or judge is turned away by name") {
     const auto [hello, why] = GENERATE(
         table<Hello, std::string>({{{.game = GameHash{5}, .client = 1}, "wrong_game"},
