@@ -8,7 +8,7 @@ using namespace hantei::capi;
 
 namespace {
 
-static_assert(HANTEI_MAX_CAPSULES == max_capsules_per_rig);
+static_assert(HANTEI_MAX_CAPSULES == max_capsules_per_rig && HANTEI_MAX_BONES == max_bones_per_rig);
 
 Failure load(Bytes file, const std::string& source, hantei_game** out) {
     auto decoded = decode_game(file);
@@ -28,6 +28,10 @@ Failure load(Bytes file, const std::string& source, hantei_game** out) {
         for (const RigCapsule& capsule : rig.capsules) {
             infos.push_back({capsule.name.c_str(), to_c(Capsule{capsule.a, capsule.b, capsule.radius_m}),
                              capsule.group, capsule.layers});
+        }
+        auto& bones = handle->bones.emplace_back();
+        for (const RigBone& bone : rig.bones) {
+            bones.push_back({bone.name.c_str(), to_c(bone.position), to_c(bone.rotation)});
         }
     }
     *out = handle.release();
@@ -110,5 +114,27 @@ hantei_status hantei_game_capsule(const hantei_game* game, uint32_t rig, uint32_
         if (rig >= game->capsules.size() || capsule >= game->capsules[rig].size()) return past_the_end;
         *info = &game->capsules[rig][capsule];
         return {};
+    });
+}
+
+hantei_status hantei_game_bone(const hantei_game* game, uint32_t rig, uint32_t bone,
+                               const hantei_bone_info** info) {
+    return call(__func__, {game, info}, [&]() -> Failure {
+        if (rig >= game->bones.size() || bone >= game->bones[rig].size()) return past_the_end;
+        *info = &game->bones[rig][bone];
+        return {};
+    });
+}
+
+hantei_status hantei_game_find_bone(const hantei_game* game, uint32_t rig, const char* name, uint32_t* bone) {
+    return call(__func__, {game, name, bone}, [&]() -> Failure {
+        if (rig >= game->bones.size()) return invalid(describe(PoseProblem::unknown_rig));
+        const std::vector<RigBone>& bones = game->game->rigs[rig].bones;
+        for (std::uint32_t i = 0; i < bones.size(); ++i) {
+            if (bones[i].name != name) continue;
+            *bone = i;
+            return {};
+        }
+        return {Failure::Code::not_found, "the rig uses no bone of this name; hantei_game_bone lists them"};
     });
 }

@@ -11,4 +11,5 @@ struct hantei_game {
     hantei_game_info info;
     /// By rig.
     std::vector<std::vector<hantei_capsule_info>> capsules;
+    std::vector<std::vector<hantei_bone_info>> bones;
 };

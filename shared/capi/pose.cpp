@@ -1,6 +1,62 @@
 #include "shared/capi/pose.hpp"
 
+#include "shared/capi/game.hpp"
+#include "shared/rig/bones.hpp"
+
 namespace hantei::capi {
+namespace {
+
+using Bones = FixedVector<BoneTransform, max_bones_per_rig>;
+
+bool is_rotation(const Quat& q) {
+    const double length_squared = q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w;
+    return length_squared > 1e-12 && length_squared < 1e12;
+}
+
+Failure read_bones(std::span<const hantei_bone> given, Bones& bones) {
+    for (const hantei_bone& one : given) {
+        const BoneTransform bone{from_c(one.position), from_c(one.rotation), from_c(one.stretch)};
+        if (!is_finite(bone.position) || !is_finite(bone.stretch) || !is_rotation(bone.rotation)) {
+            return invalid("a bone's values must be finite, and its rotation other than zero");
+        }
+        // A field that was left zeroed would shrink every capsule to a sphere without a word.
+        if (bone.stretch == Vec3(0)) return invalid("a bone's stretch is zero; unstretched, it is 1, 1, 1");
+        bones.push_back(bone);
+    }
+    return {};
+}
+
+Failure move_into_root_space(const hantei_pose& pose, Bones& bones) {
+    const Transform root{from_c(pose.position), from_c(pose.rotation), pose.scale};
+    if (!is_finite(root.position)) return invalid(describe(PoseProblem::bad_position));
+    if (!is_rotation(root.rotation)) return invalid(describe(PoseProblem::bad_rotation));
+    if (!(root.scale > 0 && std::isfinite(root.scale))) return invalid(describe(PoseProblem::bad_scale));
+    for (BoneTransform& bone : bones) {
+        bone = in_root_space(bone, root);
+    }
+    return {};
+}
+
+Failure write_ends(const Rig& rig, const Bones& bones, hantei_ends* out) {
+    std::array<CapsuleEnds, max_capsules_per_rig> storage;
+    const std::span ends(storage.data(), rig.capsules.size());
+    ends_from_bones(rig, bones, ends);
+    const double range_m = end_step_m(rig) * INT16_MAX;
+    const auto fits = [range_m](const Vec3& end) {
+        return std::abs(end.x) <= range_m && std::abs(end.y) <= range_m && std::abs(end.z) <= range_m;
+    };
+    for (const CapsuleEnds& capsule : ends) {
+        if (fits(capsule.a) && fits(capsule.b)) continue;
+        return invalid(
+            "a capsule lies beyond the rig's reach; are the bones in metres, and in the space given?");
+    }
+    for (const CapsuleEnds& capsule : ends) {
+        *out++ = {to_c(capsule.a), to_c(capsule.b)};
+    }
+    return {};
+}
+
+}  // namespace
 
 static_assert(HANTEI_POSE_DEAD == pose_flags::dead && HANTEI_POSE_BLOCKING == pose_flags::blocking &&
               HANTEI_POSE_INVULNERABLE == pose_flags::invulnerable);
@@ -35,5 +91,32 @@ hantei_status hantei_pose_init(hantei_pose* pose, size_t size) {
     using namespace hantei::capi;
     return call(__func__, {pose}, [&] {
         return initialise(*pose, size, {.rotation = {0, 0, 0, 1}, .scale = 1, .weapons = UINT32_MAX});
+    });
+}
+
+hantei_status hantei_pose_from_bones(hantei_pose* pose, const hantei_game* game, hantei_space space,
+                                     const hantei_bone* bones, uint32_t bone_count, hantei_ends* ends,
+                                     uint32_t end_capacity) {
+    using namespace hantei;
+    using namespace hantei::capi;
+    return call(__func__, {pose, game, bones, ends}, [&]() -> Failure {
+        if (!is_initialised(*pose)) return not_initialised;
+        if (pose->rig >= game->game->rigs.size()) return invalid(describe(PoseProblem::unknown_rig));
+        if (space > HANTEI_WORLD_SPACE)
+            return invalid("the space must be HANTEI_ROOT_SPACE or HANTEI_WORLD_SPACE");
+        const Rig& rig = game->game->rigs[pose->rig];
+        if (bone_count != rig.bones.size()) return invalid("give one transform per bone of the pose's rig");
+        if (end_capacity < rig.capsules.size())
+            return invalid("ends must have room for each capsule of the rig");
+
+        Bones placed;
+        if (const Failure failure = read_bones({bones, bone_count}, placed)) return failure;
+        if (space == HANTEI_WORLD_SPACE) {
+            if (const Failure failure = move_into_root_space(*pose, placed)) return failure;
+        }
+        if (const Failure failure = write_ends(rig, placed, ends)) return failure;
+        pose->ends = ends;
+        pose->end_count = static_cast<std::uint32_t>(rig.capsules.size());
+        return {};
     });
 }

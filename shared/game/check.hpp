@@ -32,4 +32,8 @@ struct GameProblem {
 /// range and index in a game.
 [[nodiscard]] std::optional<GameProblem> check(const Game& game);
 
+/// The same for one rig, with keys that start inside it. The game gives only its groups, layers and
+/// materials.
+[[nodiscard]] std::optional<GameProblem> check(const Rig& rig, const Game& game);
+
 }  // namespace hantei

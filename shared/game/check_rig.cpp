@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "shared/game/checker.hpp"
+#include "shared/rig/bones.hpp"
 
 namespace hantei {
 namespace {
@@ -12,10 +13,32 @@ bool is_rotation(const Basis& axes) {
            length(cross(axes.x, axes.y) - axes.z) < tolerance;
 }
 
+void check_bones(const Checker& checker, const std::vector<RigBone>& bones) {
+    checker.at_most("bones", bones.size(), max_bones_per_rig, "bones in a rig");
+    std::vector<std::string_view> names;
+    for (std::size_t i = 0; i < bones.size() && !checker.failed(); ++i) {
+        const Checker in_bone = checker.at("bones", i);
+        in_bone.new_name("name", bones[i].name, names);
+        in_bone.range("position_m", bones[i].position, -max_reach_m, max_reach_m);
+        const auto [x, y, z, w] = bones[i].rotation;
+        in_bone.require(std::abs(x * x + y * y + z * z + w * w - 1) <= 0.1, "rotation", "must have length 1");
+    }
+}
+
+void check_anchor(const Checker& checker, const Anchor& anchor, const Vec3& end, const Rig& rig) {
+    if (anchor.bone == no_bone) return;
+    checker.index("bone", anchor.bone, rig.bones.size());
+    if (checker.failed()) return;
+    checker.require(length(at_rest(rig.bones[anchor.bone]).carry(anchor.offset_m) - end) < 1e-6, "bone",
+                    "an end must lie at rest where its bone puts it");
+}
+
 void check_capsule(const Checker& checker, const RigCapsule& capsule, const Rig& rig, const Game& game) {
     checker.range("radius_m", capsule.radius_m, 0.001, max_reach_m);
     checker.index("group", capsule.group, game.groups.size());
     checker.layers(capsule.layers, game);
+    check_anchor(checker, capsule.anchor_a, capsule.a, rig);
+    check_anchor(checker, capsule.anchor_b, capsule.b, rig);
     for (const Vec3& end : {capsule.a, capsule.b}) {
         if (length(end) <= rig.reach_m) continue;
         checker.require(false, "",
@@ -63,6 +86,12 @@ void check_limits(const Checker& checker, const RigLimits& limits) {
 
 }  // namespace
 
+std::optional<GameProblem> check(const Rig& rig, const Game& game) {
+    std::optional<GameProblem> first;
+    check_rig(Checker(first), rig, game);
+    return first;
+}
+
 void check_rig(const Checker& checker, const Rig& rig, const Game& game) {
     checker.require(!rig.capsules.empty() || !rig.boxes.empty(), "",
                     "a rig needs sets of capsules, or boxes");
@@ -72,6 +101,7 @@ void check_rig(const Checker& checker, const Rig& rig, const Game& game) {
     checker.range("reach_m", rig.reach_m, 0.01, max_reach_m);
     checker.index("eye", rig.eye, std::max<std::size_t>(rig.capsules.size(), 1));
     check_limits(checker.at("limits"), rig.limits);
+    check_bones(checker.at("skeleton"), rig.bones);
     if (checker.failed()) return;
     check_sets(checker, rig, game);
     for (std::size_t i = 0; i < rig.boxes.size(); ++i) {

@@ -13,8 +13,8 @@ Quat relative(const Quat& q, const Quat& frame) {
 }  // namespace
 
 void ends_from_bones(const Rig& rig, std::span<const BoneTransform> bones, std::span<CapsuleEnds> ends) {
-    const auto place = [bones](const Anchor& anchor, const Vec3& at_rest) {
-        return anchor.bone == no_bone ? at_rest : bones[anchor.bone].carry(anchor.offset_m);
+    const auto place = [bones](const Anchor& anchor, const Vec3& unbound) {
+        return anchor.bone == no_bone ? unbound : bones[anchor.bone].carry(anchor.offset_m);
     };
     for (std::size_t i = 0; i < rig.capsules.size(); ++i) {
         const RigCapsule& capsule = rig.capsules[i];

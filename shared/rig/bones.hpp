@@ -22,6 +22,10 @@ struct BoneTransform {
     }
 };
 
+[[nodiscard]] inline BoneTransform at_rest(const RigBone& bone) {
+    return {bone.position, bone.rotation};
+}
+
 /// Fills `ends`, one per capsule, from `bones`, one per bone of the rig and in root space before the scale.
 void ends_from_bones(const Rig& rig, std::span<const BoneTransform> bones, std::span<CapsuleEnds> ends);
 

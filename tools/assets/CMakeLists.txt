@@ -1,6 +1,6 @@
 hantei_library(toml
-  SOURCES game_toml.cpp level_toml.cpp names.cpp placement_toml.cpp rig_toml.cpp rules_toml.cpp suggest.cpp
-          text.cpp toml_table.cpp toml_value.cpp weapon_toml.cpp
+  SOURCES game_toml.cpp level_toml.cpp names.cpp placement_toml.cpp rig_file.cpp rig_toml.cpp
+          rules_toml.cpp suggest.cpp text.cpp toml_table.cpp toml_value.cpp weapon_toml.cpp
   PUBLIC hantei_game
   PRIVATE hantei_files tomlplusplus::tomlplusplus)
 
@@ -8,3 +8,5 @@ hantei_library(assets
   SOURCES import_mesh.cpp model.cpp obj_text.cpp welder.cpp
   PUBLIC hantei_toml
   PRIVATE hantei_files assimp::assimp)
+
+add_subdirectory(character)

@@ -6,24 +6,11 @@
 #include <span>
 
 #include "shared/world/level_shapes.hpp"
-#include "tools/assets/affine.hpp"
 #include "tools/assets/model.hpp"
 #include "tools/assets/welder.hpp"
 
 namespace hantei {
 namespace {
-
-Affine affine_of(const aiMatrix4x4& m) {
-    return {{{m.a1, m.b1, m.c1}, {m.a2, m.b2, m.c2}, {m.a3, m.b3, m.c3}}, {m.a4, m.b4, m.c4}};
-}
-
-Affine into_level(const Model& model, const MeshPlacement& placement) {
-    const Basis z_up{{1, 0, 0}, {0, 0, -1}, {0, 1, 0}};
-    const Basis upright = !placement.up ? model.upright : *placement.up == UpAxis::z ? z_up : Basis{};
-    const double scale = placement.scale.value_or(model.metres_per_unit);
-    return Affine{placement.rotation, placement.position}.after(
-        {{upright.x * scale, upright.y * scale, upright.z * scale}});
-}
 
 bool is_in_level(const Vec3& point) {
     const auto fits = [](double coordinate) { return std::abs(coordinate) <= max_level_coordinate_m; };
@@ -108,8 +95,9 @@ Result<Mesh> import_mesh(const std::string& path, const MeshPlacement& placement
     const auto model = load_model(path);
     if (!model) return model.error();
     MeshBuilder builder(*model->scene);
-    if (const auto fault = builder.add_nodes(into_level(*model, placement)))
-        return Error{path + ": " + *fault};
+    const Affine into_level = Affine{placement.rotation, placement.position}.after(
+        upright_in_metres(*model, placement.scale, placement.up));
+    if (const auto fault = builder.add_nodes(into_level)) return Error{path + ": " + *fault};
     return std::move(builder).finish();
 }
 

@@ -1,5 +1,6 @@
 #include "tools/assets/model.hpp"
 
+#include <assimp/config.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
 #include <assimp/Importer.hpp>
@@ -65,6 +66,8 @@ void read_fbx_settings(const aiScene& scene, Model& model) {
 
 Result<Model> load_model(const std::string& path) {
     const std::string extension = extension_of(path);
+    if (extension == ".bvh")
+        return Error{path + ": a BVH file holds motion and no mesh; give a .gltf, .glb or .fbx model"};
     if (extension != ".obj" && extension != ".gltf" && extension != ".glb" && extension != ".fbx") {
         return Error{path + ": a model must be an .obj, .gltf, .glb or .fbx file"};
     }
@@ -73,6 +76,8 @@ Result<Model> load_model(const std::string& path) {
     if (const auto fault = find_fault(*file, extension)) return Error{path + ": " + *fault};
 
     const auto importer = std::make_shared<Assimp::Importer>();
+    // Assimp would make up a mesh for a file that holds only a skeleton, whatever its extension.
+    importer->SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
     const aiScene* scene = nullptr;
     if (extension == ".obj") {
         const auto text = obj_geometry(as_text(*file), path);
@@ -88,6 +93,14 @@ Result<Model> load_model(const std::string& path) {
     Model model{{importer, scene}};
     if (extension == ".fbx") read_fbx_settings(*scene, model);
     return model;
+}
+
+Affine upright_in_metres(const Model& model, std::optional<double> metres_per_unit,
+                         std::optional<UpAxis> up) {
+    const Basis z_up{{1, 0, 0}, {0, 0, -1}, {0, 1, 0}};
+    const Basis upright = !up ? model.upright : *up == UpAxis::z ? z_up : Basis{};
+    const double scale = metres_per_unit.value_or(model.metres_per_unit);
+    return {{upright.x * scale, upright.y * scale, upright.z * scale}};
 }
 
 }  // namespace hantei

@@ -2,6 +2,7 @@
 
 #include "shared/game/check.hpp"
 #include "shared/geometry/unity_capsule.hpp"
+#include "shared/rig/bones.hpp"
 #include "tools/assets/sections.hpp"
 
 namespace hantei {
@@ -46,15 +47,44 @@ Capsule read_capsule_shape(TomlTable& table) {
             read_point(centre ? *centre : table.need("to_m")), table.need("radius_m").number()};
 }
 
-RigCapsule read_capsule(TomlTable table, LayerMask set_layers, Game& game) {
+std::vector<RigBone> read_skeleton(TomlTable skeleton) {
+    const std::vector<TomlValue> values = skeleton.list("bones", max_bones_per_rig);
+    skeleton.finish();
+    std::vector<RigBone> bones;
+    for (const TomlValue& value : values) {
+        TomlTable table(value);
+        const auto position = table.find("position_m"), rotation = table.find("rotation");
+        const std::string name = table.need("name").text();
+        table.finish();
+        bones.push_back({name, position ? read_point(*position) : Vec3(0),
+                         rotation ? read_quaternion(*rotation) : Quat{}});
+    }
+    return bones;
+}
+
+/// Takes `end` as written, in the bone's space, and leaves it in root space.
+Anchor tie(Vec3& end, const TomlValue& bone_name, const Rig& rig) {
+    if (rig.bones.empty()) bone_name.fail("the rig lists no bones; add this one to skeleton.bones");
+    const Anchor anchor{static_cast<std::uint8_t>(bone_name.choice(names_of(rig.bones), "bone")), end};
+    end = at_rest(rig.bones[anchor.bone]).carry(end);
+    return anchor;
+}
+
+RigCapsule read_capsule(TomlTable table, LayerMask set_layers, const Rig& rig, Game& game) {
     RigCapsule capsule;
     capsule.name = table.need("name").text();
     capsule.group = group_index(table.find("group"), game);
     capsule.layers = read_layers(table, game, set_layers);
+    const auto bone = table.find("bone"), to_bone = table.find("to_bone");
     const Capsule shape = read_capsule_shape(table);
     capsule.radius_m = shape.radius;
     capsule.a = shape.a;
     capsule.b = shape.b;
+    if (to_bone && !(bone && table.find("to_m"))) to_bone->fail("goes only with bone, from_m and to_m");
+    if (bone) {
+        capsule.anchor_a = tie(capsule.a, *bone, rig);
+        capsule.anchor_b = tie(capsule.b, to_bone ? *to_bone : *bone, rig);
+    }
     return capsule;
 }
 
@@ -76,7 +106,7 @@ void read_set(TomlTable table, Rig& rig, Game& game) {
             capsule.fail("the limit is " + std::to_string(max_capsules_per_rig) +
                          " capsules in a rig, over all its sets");
         }
-        rig.capsules.push_back(read_capsule(TomlTable(capsule), layers, game));
+        rig.capsules.push_back(read_capsule(TomlTable(capsule), layers, rig, game));
     }
 }
 
@@ -121,7 +151,10 @@ Rig read_rig(TomlTable table, Game& game) {
     table.read("name", rig.name);
     const auto sets = table.list("sets", max_sets_per_rig), boxes = table.list("boxes", max_boxes_per_rig);
     const auto eye = table.find("eye"), reach = table.find("reach_m"), limits = table.find("limits");
+    const auto skeleton = table.find("skeleton"), model = table.find("model");
     table.finish();
+    if (model) static_cast<void>(read_rig_model(TomlTable(*model)));
+    if (skeleton) rig.bones = read_skeleton(TomlTable(*skeleton));
     for (const TomlValue& set : sets) {
         read_set(TomlTable(set), rig, game);
     }

@@ -2,6 +2,7 @@
 
 #include "shared/game/game.hpp"
 #include "tools/assets/mesh.hpp"
+#include "tools/assets/rig_file.hpp"
 #include "tools/assets/toml_table.hpp"
 
 // The readers of the parts of game.toml. They check only what they must to fill a field, and leave the rest
@@ -16,6 +17,8 @@ void read_damage_rules(TomlTable table, DamageRules& damage);
 
 /// From a table of game.toml, or the top of a rig's own file.
 [[nodiscard]] Rig read_rig(TomlTable table, Game& game);
+/// Fills what a rig's `[model]` table gives, which the tools use and a game does not.
+[[nodiscard]] RigFile read_rig_model(TomlTable table);
 [[nodiscard]] Weapon read_weapon(TomlTable table, Game& game);
 [[nodiscard]] Level read_level(TomlTable table, Game& game, const MeshImporter& importer);
 

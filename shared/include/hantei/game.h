@@ -51,4 +51,21 @@ typedef struct {
 HANTEI_API hantei_status hantei_game_capsule(const hantei_game* game, uint32_t rig, uint32_t capsule,
                                              const hantei_capsule_info** info);
 
+#define HANTEI_MAX_BONES 160
+
+typedef struct {
+    /* As the model spells it. */
+    const char* name;
+    /* At rest, in root space: what hantei_pose_from_bones expects of a character in its rest pose. */
+    hantei_vec3 position;
+    hantei_quat rotation;
+} hantei_bone_info;
+
+/* The bones that a rig's capsules follow, indexed from 0. HANTEI_NOT_FOUND past the last. */
+HANTEI_API hantei_status hantei_game_bone(const hantei_game* game, uint32_t rig, uint32_t bone,
+                                          const hantei_bone_info** info);
+/* HANTEI_NOT_FOUND if the rig does not use a bone of this name. */
+HANTEI_API hantei_status hantei_game_find_bone(const hantei_game* game, uint32_t rig, const char* name,
+                                               uint32_t* bone);
+
 #endif

@@ -2,7 +2,7 @@
 #ifndef HANTEI_POSE_H
 #define HANTEI_POSE_H
 
-#include "hantei/base.h"
+#include "hantei/game.h"
 
 /* State that is rewound with the pose. Bits 8 to 15 are the game's own. */
 enum {
@@ -49,5 +49,30 @@ typedef struct {
 
 /* Fills in the defaults. `size` is sizeof the struct, here and in every other _init. */
 HANTEI_API hantei_status hantei_pose_init(hantei_pose* pose, size_t size);
+
+/* Where a bone is now, with all its parents applied: in metres, +Y up and right-handed. */
+typedef struct {
+    hantei_vec3 position;
+    hantei_quat rotation;
+    /* Its scale now over its scale at rest, along its own axes, leaving out the pose's scale. It is 1, 1, 1
+     * unless an animation stretches the bone, whatever scale the engine's importer gave it. Radii ignore it.
+     */
+    hantei_vec3 stretch;
+} hantei_bone;
+
+typedef uint32_t hantei_space;
+enum {
+    /* Relative to the root and before the pose's scale, as an engine's model or component space is. */
+    HANTEI_ROOT_SPACE = 0,
+    /* Set the pose's position, rotation and scale first. */
+    HANTEI_WORLD_SPACE = 1
+};
+
+/* Works out the capsules of the pose's rig from one transform per bone, in the order of hantei_game_bone.
+ * It writes them to `ends`, which has room for `end_capacity`, and points the pose there. No allocation. */
+HANTEI_API hantei_status hantei_pose_from_bones(hantei_pose* pose, const hantei_game* game,
+                                                hantei_space space, const hantei_bone* bones,
+                                                uint32_t bone_count, hantei_ends* ends,
+                                                uint32_t end_capacity);
 
 #endif

@@ -13,7 +13,7 @@ constexpr flatbuffers::uoffset_t max_depth = 8;
 /// The largest game's, with room for its rules, weapons, groups and materials.
 constexpr auto max_tables = static_cast<flatbuffers::uoffset_t>(
     max_level_planes + max_level_boxes +
-    max_named * (max_capsules_per_rig + max_sets_per_rig + max_boxes_per_rig + 2) + 1024);
+    max_named * (max_capsules_per_rig + max_sets_per_rig + max_boxes_per_rig + max_bones_per_rig + 2) + 1024);
 
 Vec3 unpack(const baked::Vector& v) {
     return {v.x(), v.y(), v.z()};
@@ -80,13 +80,24 @@ Material read_material(const baked::Material& material) {
     return {read_name(*material.name()), material.resistance()};
 }
 
+Anchor read_anchor(const baked::Anchor* anchor) {
+    return anchor == nullptr ? Anchor{} : Anchor{anchor->bone(), unpack(anchor->offset_m())};
+}
+
+RigBone read_bone(const baked::Bone& bone) {
+    const baked::Quaternion& q = *bone.rotation();
+    return {read_name(*bone.name()), unpack(*bone.position()), {q.x(), q.y(), q.z(), q.w()}};
+}
+
 RigCapsule read_capsule(const baked::Capsule& capsule) {
     return {.name = read_name(*capsule.name()),
             .radius_m = capsule.radius_m(),
             .group = capsule.group(),
             .layers = capsule.layers(),
             .a = unpack(*capsule.a()),
-            .b = unpack(*capsule.b())};
+            .b = unpack(*capsule.b()),
+            .anchor_a = read_anchor(capsule.anchor_a()),
+            .anchor_b = read_anchor(capsule.anchor_b())};
 }
 
 CapsuleSet read_set(const baked::CapsuleSet& set) {
@@ -114,7 +125,8 @@ Rig read_rig(const baked::Rig& rig) {
                        .min_bone_share = limits.min_bone_share(),
                        .max_bone_share = limits.max_bone_share(),
                        .min_scale = limits.min_scale(),
-                       .max_scale = limits.max_scale()}};
+                       .max_scale = limits.max_scale()},
+            .bones = rig.bones() == nullptr ? std::vector<RigBone>{} : read_each(rig.bones(), read_bone)};
 }
 
 RayWeapon read_kind(const baked::RayWeapon& ray) {

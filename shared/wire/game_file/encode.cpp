@@ -81,8 +81,19 @@ auto write_material(Builder& out, const Material& material) {
 
 auto write_capsule(Builder& out, const RigCapsule& capsule) {
     const baked::Vector a = pack(capsule.a), b = pack(capsule.b);
+    const baked::Anchor anchor_a(pack(capsule.anchor_a.offset_m), capsule.anchor_a.bone);
+    const baked::Anchor anchor_b(pack(capsule.anchor_b.offset_m), capsule.anchor_b.bone);
+    const auto if_bound = [](const baked::Anchor& anchor) {
+        return anchor.bone() == no_bone ? nullptr : &anchor;
+    };
     return baked::CreateCapsule(out, write_name(out, capsule.name), &a, &b, capsule.radius_m, capsule.group,
-                                capsule.layers);
+                                capsule.layers, if_bound(anchor_a), if_bound(anchor_b));
+}
+
+auto write_bone(Builder& out, const RigBone& bone) {
+    const baked::Vector position = pack(bone.position);
+    const baked::Quaternion rotation(bone.rotation.x, bone.rotation.y, bone.rotation.z, bone.rotation.w);
+    return baked::CreateBone(out, write_name(out, bone.name), &position, &rotation);
 }
 
 auto write_set(Builder& out, const CapsuleSet& set) {
@@ -106,7 +117,8 @@ auto write_rig(Builder& out, const Rig& rig) {
     const RigLimits& l = rig.limits;
     const auto limits = baked::CreateRigLimits(out, l.speed_mps, l.joint_speed_mps, l.min_bone_share,
                                                l.max_bone_share, l.min_scale, l.max_scale);
-    return baked::CreateRig(out, name, capsules, sets, boxes, limits, rig.eye, rig.reach_m);
+    const auto bones = rig.bones.empty() ? 0 : write_each(out, rig.bones, write_bone);
+    return baked::CreateRig(out, name, capsules, sets, boxes, limits, rig.eye, rig.reach_m, bones);
 }
 
 struct WrittenKind {

@@ -92,7 +92,12 @@ using NodePose = std::vector<Affine>;
 /// Where each vertex is.
 [[nodiscard]] std::vector<Vec3> skin(const Character& character, const NodePose& pose);
 
+/// The node that moves this vertex most.
+[[nodiscard]] inline std::uint32_t main_node(const Character& character, std::uint32_t vertex) {
+    return character.joints[character.vertices[vertex].joints[0]].node;
+}
+
 /// A node as a game hands it to the library, which is without shear.
-[[nodiscard]] BoneTransform bone_transform(const Affine& posed, const Affine& at_rest);
+[[nodiscard]] BoneTransform bone_transform(const Affine& posed, const Affine& rest);
 
 }  // namespace hantei
