@@ -17,6 +17,8 @@ inline constexpr std::uint32_t live_attack_limit = 4096;
 /// Of a projectile, a swing or a hazard.
 inline constexpr Millis max_attack_duration{60'000};
 inline constexpr double max_reach_m = 250;
+inline constexpr double max_speed_mps = 10'000;
+inline constexpr double max_bone_share = 100;
 /// Of the poses in one match's history, were every body to have the game's largest rig.
 inline constexpr std::size_t max_history_bytes = std::size_t{1} << 30;
 

@@ -76,10 +76,10 @@ void check_box(const Checker& checker, const RigBox& box, const Game& game) {
 }
 
 void check_limits(const Checker& checker, const RigLimits& limits) {
-    checker.range("speed_mps", limits.speed_mps, 0, 10'000);
-    checker.range("joint_speed_mps", limits.joint_speed_mps, 0, 10'000);
+    checker.range("speed_mps", limits.speed_mps, 0, max_speed_mps);
+    checker.range("joint_speed_mps", limits.joint_speed_mps, 0, max_speed_mps);
     checker.range("min_bone_share", limits.min_bone_share, 0, 1);
-    checker.range("max_bone_share", limits.max_bone_share, 1, 100);
+    checker.range("max_bone_share", limits.max_bone_share, 1, max_bone_share);
     checker.range("min_scale", limits.min_scale, 0.001, 63);
     checker.range("max_scale", limits.max_scale, limits.min_scale, 63);
 }

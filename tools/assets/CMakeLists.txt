@@ -10,3 +10,4 @@ hantei_library(assets
   PRIVATE hantei_files assimp::assimp)
 
 add_subdirectory(character)
+add_subdirectory(fit)

@@ -4,6 +4,7 @@ int main(int argc, char** argv) {
     return hantei::Command::main(argc, argv, [](hantei::Command& program) {
         add_bake(program);
         add_key(program);
+        add_rig(program);
         add_token(program);
     });
 }

@@ -8,6 +8,7 @@ namespace hantei {
 
 void add_bake(Command& program);
 void add_key(Command& program);
+void add_rig(Command& program);
 void add_token(Command& program);
 
 }  // namespace hantei

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "tools/assets/fit/study.hpp"
+
+namespace hantei {
+
+/// A first guess at up to `budget` capsules: which skin each answers for, and which nodes it follows. Left
+/// and right get the same number. As the budget shrinks, hands and feet join their limbs, then limbs the
+/// torso.
+[[nodiscard]] std::vector<DraftCapsule> lay_out(const Study& study, std::size_t budget);
+
+}  // namespace hantei

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "tools/assets/fit/anatomy.hpp"
+
+namespace hantei {
+
+/// A capsule while it is being fitted. Its ends are tied to nodes of the character.
+struct DraftCapsule {
+    std::array<std::uint32_t, 2> nodes{};
+    std::array<Vec3, 2> offsets_m{};
+    double radius_m = 0;
+    /// What it answers for, along with the other capsules that have the same set.
+    PartSet parts = 0;
+};
+
+/// The character in one of the poses that fit a rig.
+struct StudyPose {
+    /// Per node: takes an anchor's offset to root space. The axes are at right angles.
+    std::vector<Affine> frames;
+    std::vector<Vec3> vertices;
+    /// Where each of the study's spots is.
+    std::vector<Vec3> spots;
+
+    [[nodiscard]] Vec3 end(const DraftCapsule& capsule, std::size_t which) const {
+        return frames[capsule.nodes[which]].apply(capsule.offsets_m[which]);
+    }
+    /// The offset that ties `point` to `node` in this pose.
+    [[nodiscard]] Vec3 offset_of(const Vec3& point, std::uint32_t node) const;
+};
+
+/// All that the fit sees of a character.
+struct Study {
+    std::vector<BodyPart> part_of_node;
+    /// Spots are points spread evenly over the skin. This is the node that moves each most.
+    std::vector<std::uint32_t> node_of_spot;
+    /// The first is the rest pose.
+    std::vector<StudyPose> poses;
+    /// The longest side of the box around the rest pose.
+    double size_m = 0;
+};
+
+/// The skin must have an area.
+[[nodiscard]] Study study(const Character& character);
+
+}  // namespace hantei
