@@ -130,10 +130,14 @@ ChosenView choose_view(const History& history, MatchTime time, const ViewLimits&
     return chosen;
 }
 
+Duration stretch_of(const Placement& placement, MatchTime time) {
+    return placement.ahead == 0 ? time - MatchTime::at(placement.from(time))
+                                : Duration::ticks(placement.back + placement.ahead);
+}
+
 bool is_within(const ViewLimits& limits, const Placement& placement, MatchTime time) {
     if (placement.absent) return placement == absent;
-    if (placement.ahead == 0) return time - MatchTime::at(placement.from(time)) <= limits.max_hold;
-    return Duration::ticks(placement.back + placement.ahead) <= limits.max_pair_gap;
+    return stretch_of(placement, time) <= (placement.ahead == 0 ? limits.max_hold : limits.max_pair_gap);
 }
 
 }  // namespace hantei

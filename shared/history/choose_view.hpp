@@ -23,6 +23,8 @@ struct ChosenView {
 /// else absent. The commonest placement is the view's own, and the others are overrides.
 [[nodiscard]] ChosenView choose_view(const History& history, MatchTime time, const ViewLimits& limits);
 
+/// The span of a pair, or the age of a held sample.
+[[nodiscard]] Duration stretch_of(const Placement& placement, MatchTime time);
 [[nodiscard]] bool is_within(const ViewLimits& limits, const Placement& placement, MatchTime time);
 
 }  // namespace hantei

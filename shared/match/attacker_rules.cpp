@@ -28,8 +28,8 @@ bool is_behind_box(const Ray& ray, const PoseHead& attacker, Tick tick, const Vi
     return blocked;
 }
 
-Reason check_against(const PoseView& sample, Tick tick, const Attack& attack, Nanos lead, const Game& game,
-                     const History& history) {
+Objection check_against(const PoseView& sample, Tick tick, const Attack& attack, Nanos lead, const Game& game,
+                        const History& history) {
     const Body body(game.rigs[sample.head.rig], sample, sample, 0);
     double speed_mps = body.rig().limits.speed_mps * body.scale();
     if (const auto vehicle = history.sample(tick, sample.head.parent)) {
@@ -41,12 +41,13 @@ Reason check_against(const PoseView& sample, Tick tick, const Attack& attack, Na
     const Vec3 eye = body.eye();
     const Vec3 origin = decode(attack.aim.origin);
     const double distance = length(origin - eye);
-    if (distance > game.rules.origin_tolerance_m + speed_mps * seconds) return Reason::origin_too_far;
-    if (distance == 0) return Reason::none;
+    const double allowed = game.rules.origin_tolerance_m + speed_mps * seconds;
+    if (distance > allowed) return {Rule::origin_too_far, distance, allowed};
+    if (distance == 0) return {};
     const Ray line{eye, (origin - eye) / distance, distance};
     const bool walled =
         game.level.blocks(eye, origin) || is_behind_box(line, sample.head, tick, attack.view, history);
-    return walled ? Reason::origin_behind_wall : Reason::none;
+    return walled ? Objection{Rule::origin_behind_wall, distance, allowed} : Objection{};
 }
 
 }  // namespace
@@ -65,22 +66,24 @@ std::optional<PoseView> sample_before(MatchTime time, EntityId entity, const His
     return tick ? history.sample(*tick, entity) : std::nullopt;
 }
 
-Reason check_origin(const Attack& attack, Nanos lead, const Game& game, const History& history) {
+Objection check_origin(const Attack& attack, Nanos lead, const Game& game, const History& history) {
     const auto tick = closed_tick_before(attack.fire, history);
     const auto sample = tick ? history.sample(*tick, attack.attacker) : std::nullopt;
-    if (!tick || !sample) return Reason::no_attacker;
-    const Reason reason = check_against(*sample, *tick, attack, lead, game, history);
-    if (reason == Reason::none) return reason;
+    const TickRate rate = game.rules.time.tick_rate;
+    if (!tick || !sample) return Objection::of(Rule::no_attacker, rate, attack.fire);
+    const Objection objection = check_against(*sample, *tick, attack, lead, game, history);
+    if (!objection) return objection;
 
     // If the host has moved the attacker since the time that it drew, it cannot have known.
     const Tick drawn = std::max(attack.view.placement.from(attack.view.time), history.oldest_tick());
     for (Tick earlier = *tick - 1; earlier >= drawn; earlier = earlier - 1) {
         const auto before = history.sample(earlier, attack.attacker);
         if (!before || is_continuous(before->head, sample->head)) continue;
-        if (check_against(*before, earlier, attack, lead, game, history) != Reason::none) break;
-        return before->head.life == sample->head.life ? Reason::none : Reason::dead;
+        if (check_against(*before, earlier, attack, lead, game, history)) break;
+        if (before->head.life == sample->head.life) return {};
+        return Objection::of(Rule::not_alive, rate, MatchTime::at(*tick));
     }
-    return reason;
+    return objection;
 }
 
 }  // namespace hantei

@@ -2,15 +2,17 @@
 
 namespace hantei {
 
-bool Cooldowns::allows(const Attack& attack, const Game& game) const {
+std::optional<MatchTime> Cooldowns::blocked_until(const Attack& attack, const Game& game) const {
     const std::uint8_t group = game.weapons[attack.weapon].cooldown_group;
     std::size_t running = 0;
     for (const Cooldown& cooldown : running_) {
         if (cooldown.ends <= attack.fire) continue;
-        if (cooldown.entity == attack.attacker && cooldown.group == group) return false;
+        if (cooldown.entity == attack.attacker && cooldown.group == group) return cooldown.ends;
         ++running;
     }
-    return running < running_.capacity();
+    if (running < running_.capacity()) return std::nullopt;
+    const auto ends_sooner = [](const Cooldown& a, const Cooldown& b) { return a.ends < b.ends; };
+    return std::min_element(running_.begin(), running_.end(), ends_sooner)->ends;
 }
 
 void Cooldowns::start(const Attack& attack, const Game& game) {

@@ -17,13 +17,17 @@ Match::Match(const Game& game, VerdictSink sink)
       history_(game.rigs, history_shape(game.rules)),
       clock_(game.rules.time),
       vitals_(game.rules.damage, game.rules.time.tick_rate, history_),
-      announcer_(vitals_, std::move(sink)) {
+      announcer_(vitals_, [this, sink = std::move(sink)](const Verdict& verdict) {
+          if (observer_ != nullptr) observer_->on_verdict(verdict);
+          sink(verdict);
+      }) {
     players_.push_back(std::make_unique<Player>(Player{{.player = PlayerId::host}}));
     parked_.reserve(parking_for(game.rules));
     live_.reserve(game.rules.max_live_attacks);
 }
 
 bool Match::apply(Instant at, const Samples& samples) {
+    if (observer_ != nullptr) observer_->on_samples(at, samples);
     if (samples.epoch < epoch_) return false;
     if (samples.epoch > epoch_) begin_epoch(samples);
     if (const auto newest = clock_.newest(); newest && samples.tick <= *newest) return false;
@@ -45,6 +49,7 @@ bool Match::apply(Instant at, const Samples& samples) {
 }
 
 void Match::apply(Instant at, const Order& order) {
+    if (observer_ != nullptr) observer_->on_order(at, order);
     std::visit([&](const auto& given) { take(at, given); }, order);
 }
 
@@ -56,11 +61,12 @@ Instant Match::next_deadline() const {
 
 void Match::wait(Instant at) {
     if (at < next_deadline()) return;
+    if (observer_ != nullptr) observer_->on_wait(at);
     release_parked(at);
     // Lasting attacks sit out a pause, but not the loss of the host.
     if (at >= clock_.closed_at() + game_.rules.time.reconnect) {
         for (Live& live : live_) {
-            end_early(live, Reason::no_pose);
+            end_early(live, Objection::of(Rule::host_lost, clock_.silence(at), game_.rules.time.reconnect));
         }
     }
     step_live();
@@ -87,7 +93,7 @@ void Match::take(Instant /*at*/, const Leave& leave) {
     if (leave.player == PlayerId::host) return;
     const auto is_leavers = [&](const Accepted& accepted) { return accepted.player == leave.player; };
     for (const Accepted& accepted : parked_) {
-        if (is_leavers(accepted)) give_up(accepted, Reason::no_pose);
+        if (is_leavers(accepted)) give_up(accepted, {Rule::player_left});
     }
     std::erase_if(parked_, is_leavers);
     std::erase_if(players_, [&](const auto& player) { return player->terms.player == leave.player; });
@@ -109,10 +115,11 @@ void Match::take(Instant /*at*/, const SetHealth& order) {
 }
 
 void Match::begin_epoch(const Samples& samples) {
+    const Objection outdated = Objection::of_numbers(Rule::old_epoch, epoch_, samples.epoch);
     epoch_ = samples.epoch;
     open_tick_.reset();
     for (const Accepted& accepted : parked_) {
-        give_up(accepted, Reason::old_epoch);
+        give_up(accepted, outdated);
     }
     parked_.clear();
     for (const auto& player : players_) {
@@ -128,7 +135,7 @@ void Match::begin_epoch(const Samples& samples) {
 
     // The ticks start over, as at a map change, so nothing from before means anything.
     for (Live& live : live_) {
-        end_early(live, Reason::old_epoch);
+        end_early(live, outdated);
     }
     live_.clear();
     history_.clear();

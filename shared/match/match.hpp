@@ -8,6 +8,8 @@
 #include "shared/match/clock.hpp"
 #include "shared/match/cooldowns.hpp"
 #include "shared/match/input.hpp"
+#include "shared/match/observer.hpp"
+#include "shared/match/standing.hpp"
 #include "shared/match/time_rules.hpp"
 
 namespace hantei {
@@ -25,6 +27,9 @@ public:
     Match(const Match&) = delete;
     Match& operator=(const Match&) = delete;
 
+    /// The observer must outlive the match. There is at most one.
+    void observe(MatchObserver& observer) { observer_ = &observer; }
+
     /// Returns whether they close their tick.
     bool apply(Instant at, const Samples& samples);
     void apply(Instant at, const Order& order);
@@ -37,6 +42,10 @@ public:
     [[nodiscard]] const History& history() const { return history_; }
     [[nodiscard]] const Vitals& vitals() const { return vitals_; }
     [[nodiscard]] std::vector<PlayerId> players() const;
+
+    // For the tools that cut recordings, in match_standing.cpp. Both allocate.
+    [[nodiscard]] Standing standing_of(PlayerId player) const;
+    void restore(Instant at, const Standing& standing);
 
 private:
     struct Player {
@@ -57,7 +66,7 @@ private:
         MatchTime earliest;
         SpreadSeed seed{};
         /// An update that is refused still takes its turn, to mark or end its swing.
-        Reason refusal = Reason::none;
+        Objection refusal;
         Instant deadline;
     };
 
@@ -80,15 +89,17 @@ private:
 
     // In match_admission.cpp: from arrival to the judge.
     void take(Instant at, const Submit& submit);
-    [[nodiscard]] Reason check(const Submit& submit, const Player& player, MatchTime arrival,
-                               Instant at) const;
+    [[nodiscard]] Objection check(const Submit& submit, const Player& player, MatchTime arrival,
+                                  Instant at) const;
     void dispatch(const Accepted& accepted, Player& player);
     void release_parked(Instant at);
     /// Returns false if it must wait, which it never does once `overdue`.
     bool try_to_judge(const Accepted& accepted, bool overdue);
     bool try_attack(const Accepted& accepted, bool overdue);
     void judge(Case& the_case, const Accepted& accepted);
-    void give_up(const Accepted& accepted, Reason reason);
+    void give_up(const Accepted& accepted, const Objection& objection);
+    void refuse(const Case& the_case, const Objection& objection);
+    [[nodiscard]] Objection unclosed(const View& view) const;
 
     // In match_live.cpp: lasting attacks.
     void launch(const Case& the_case, const Accepted& accepted);
@@ -96,10 +107,11 @@ private:
     void step_live();
     void step_until(Live& live, MatchTime until);
     void step_swing(Live& live, MatchTime newest);
-    void end_early(Live& live, Reason reason);
+    void end_early(Live& live, const Objection& objection);
     [[nodiscard]] Live* find_swing(const Accepted& update);
 
     const Game& game_;
+    MatchObserver* observer_ = nullptr;
     History history_;
     MatchClock clock_;
     Vitals vitals_;

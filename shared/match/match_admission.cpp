@@ -18,25 +18,35 @@ void Match::take(Instant at, const Submit& submit) {
     const Attack& attack = submit.attack;
     const TimeRules& rules = game_.rules.time;
     const MatchTime arrival = submit.arrival.value_or(clock_.now(at));
-    Accepted accepted{submit.player, attack, arrival, Floor::lowest, {}, Reason::none, at + rules.max_park};
+    Accepted accepted{submit.player, attack, arrival, Floor::lowest, {}, {}, at + rules.max_park};
 
     Player* player = find(submit.player);
-    if (player == nullptr) return give_up(accepted, Reason::not_owner);
+    if (player == nullptr) {
+        const Objection stranger{Rule::unknown_player};
+        if (observer_ != nullptr) observer_->on_arrival(submit, arrival, std::nullopt, stranger);
+        return give_up(accepted, stranger);
+    }
     const Join& terms = player->terms;
     accepted.seed = has_secret_spread(game_.weapons[attack.weapon]) ? terms.secret_seed : terms.seed;
 
-    if (submit.player == PlayerId::host) {
-        if (attack.epoch != epoch_) accepted.refusal = Reason::old_epoch;
+    const bool is_host = submit.player == PlayerId::host;
+    if (is_host) {
+        if (attack.epoch != epoch_)
+            accepted.refusal = Objection::of_numbers(Rule::old_epoch, attack.epoch, epoch_);
     } else {
         if (attack.number < terms.next_attack) return;
         player->terms.next_attack = attack.number + 1;
         accepted.earliest = arrival - (terms.rewind ? rewind_limit(submit.rtt, rules) : Duration{});
         accepted.refusal = check(submit, *player, arrival, at);
     }
+    if (observer_ != nullptr) {
+        observer_->on_arrival(submit, arrival, is_host ? std::nullopt : std::optional(accepted.earliest),
+                              accepted.refusal);
+    }
 
-    if (accepted.refusal == Reason::none) {
+    if (!accepted.refusal) {
         player->floor = {attack.fire, attack.view.time};
-        if (attack.steers == 0 && submit.player != PlayerId::host) player->cooldowns.start(attack, game_);
+        if (attack.steers == 0 && !is_host) player->cooldowns.start(attack, game_);
     } else if (attack.steers == 0) {
         return give_up(accepted, accepted.refusal);
     }
@@ -44,24 +54,29 @@ void Match::take(Instant at, const Submit& submit) {
     step_live();
 }
 
-Reason Match::check(const Submit& submit, const Player& player, MatchTime arrival, Instant at) const {
+Objection Match::check(const Submit& submit, const Player& player, MatchTime arrival, Instant at) const {
     const Attack& attack = submit.attack;
     const TimeRules& rules = game_.rules.time;
-    if (!owns(player.terms.entities, attack.attacker)) return Reason::not_owner;
-    if (attack.epoch != epoch_) return Reason::old_epoch;
-    if (!clock_.newest()) return Reason::no_pose;
+    const Holdings& bodies = player.terms.entities;
+    if (!owns(bodies, attack.attacker))
+        return Objection::of_numbers(Rule::not_owner, attack.attacker, count_of(bodies));
+    if (attack.epoch != epoch_) return Objection::of_numbers(Rule::old_epoch, attack.epoch, epoch_);
+    if (!clock_.newest()) return {Rule::no_tick_yet};
 
-    const Reason times = check_times(attack, arrival, player.floor, rules);
+    const Objection times = check_times(attack, arrival, player.floor, rules);
     // While the host is stalled the match's clock stands still, and every honest clock runs ahead of it.
-    if (times == Reason::fire_in_future && !clock_.is_running(at)) return Reason::no_pose;
-    if (times != Reason::none) return times;
+    if (times.rule == Rule::fire_in_future && !clock_.is_running(at))
+        return Objection::of(Rule::host_stalled, clock_.silence(at), rules.max_stall);
+    if (times) return times;
 
     if (attack.steers == 0) {
-        if (!player.cooldowns.allows(attack, game_)) return Reason::cooldown;
+        if (const auto ready = player.cooldowns.blocked_until(attack, game_))
+            return Objection::of(Rule::cooldown, rules.tick_rate, attack.fire, *ready);
         const auto sample = sample_before(attack.fire, attack.attacker, history_);
-        if (!sample) return Reason::no_attacker;
-        if (!vitals_.can_attack(sample->head, attack.fire, arrival)) return Reason::dead;
-        if ((sample->head.weapons >> attack.weapon & 1) == 0) return Reason::weapon_not_held;
+        if (!sample) return Objection::of(Rule::no_attacker, rules.tick_rate, attack.fire);
+        if (const Objection dead = vitals_.check_alive(sample->head, attack.fire, arrival)) return dead;
+        if ((sample->head.weapons >> attack.weapon & 1) == 0)
+            return Objection::of_numbers(Rule::weapon_not_held, attack.weapon, sample->head.weapons);
     }
     // A player can inflate its round trip, so that widens the tolerance only up to the cap.
     const Nanos lead = std::min<Nanos>(submit.rtt, rules.max_rewind) / 2 + player.terms.pose_delay;
@@ -70,9 +85,11 @@ Reason Match::check(const Submit& submit, const Player& player, MatchTime arriva
 
 void Match::dispatch(const Accepted& accepted, Player& player) {
     if (player.parked == 0 && try_to_judge(accepted, false)) return;
-    if (player.parked == max_parked_per_player || parked_.size() == parked_.capacity()) {
-        return give_up(accepted, Reason::too_many_pending);
-    }
+    const auto [waiting, room] = player.parked == max_parked_per_player
+                                     ? std::pair(player.parked, max_parked_per_player)
+                                     : std::pair(parked_.size(), parked_.capacity());
+    if (waiting == room)
+        return give_up(accepted, Objection::of_numbers(Rule::too_many_parked, waiting, room));
     parked_.push_back(accepted);
     ++player.parked;
 }
@@ -97,7 +114,7 @@ bool Match::try_to_judge(const Accepted& accepted, bool overdue) {
 bool Match::try_attack(const Accepted& accepted, bool overdue) {
     const View& asked = accepted.attack.view;
     if (asked.time >= accepted.earliest && !is_ready(asked, history_)) {
-        if (overdue) give_up(accepted, Reason::no_pose);
+        if (overdue) give_up(accepted, unclosed(asked));
         return overdue;
     }
     Case the_case = Case::of(accepted.player, accepted.attack);
@@ -108,7 +125,7 @@ bool Match::try_attack(const Accepted& accepted, bool overdue) {
 
     const auto view = clamped_view(std::max(asked.time, accepted.earliest), history_);
     if (!view) {
-        give_up(accepted, Reason::no_pose);
+        give_up(accepted, unclosed(asked));
         return true;
     }
     Accepted clamped = accepted;
@@ -122,14 +139,27 @@ bool Match::try_attack(const Accepted& accepted, bool overdue) {
 void Match::judge(Case& the_case, const Accepted& accepted) {
     const Attack& attack = accepted.attack;
     const Weapon& weapon = game_.weapons[attack.weapon];
+    if (observer_ != nullptr) observer_->on_judging(accepted.player, attack, accepted.seed);
     if (!std::holds_alternative<RayWeapon>(weapon.kind)) return launch(the_case, accepted);
     the_case.head.inexact = has_secret_spread(weapon);
     announcer_.announce(the_case, judge_shot(attack, accepted.seed, game_, history_), accepted.arrival);
 }
 
-void Match::give_up(const Accepted& accepted, Reason reason) {
+Objection Match::unclosed(const View& view) const {
+    const auto newest = history_.newest_closed();
+    if (!newest) return {Rule::no_tick_yet};
+    return Objection::of(Rule::tick_not_closed, game_.rules.time.tick_rate, view.time,
+                         MatchTime::at(*newest));
+}
+
+void Match::refuse(const Case& the_case, const Objection& objection) {
+    if (observer_ != nullptr) observer_->on_objection(the_case.head, objection);
+    announcer_.refuse(the_case, objection.reason());
+}
+
+void Match::give_up(const Accepted& accepted, const Objection& objection) {
     if (accepted.attack.steers == 0) {
-        announcer_.refuse(Case::of(accepted.player, accepted.attack), reason);
+        refuse(Case::of(accepted.player, accepted.attack), objection);
     } else if (Live* swing = find_swing(accepted)) {
         swing->the_case.head.inexact = true;
     }

@@ -15,22 +15,24 @@ Duration shift_of(const Case& the_case) {
 
 void Match::launch(const Case& the_case, const Accepted& accepted) {
     if (live_.size() == game_.rules.max_live_attacks)
-        return announcer_.refuse(the_case, Reason::too_many_live);
+        return refuse(the_case,
+                      Objection::of_numbers(Rule::too_many_live, live_.size(), game_.rules.max_live_attacks));
     const Attack& attack = accepted.attack;
     const Duration limit =
         accepted.player == PlayerId::host ? Duration{} : accepted.arrival - accepted.earliest;
     live_.push_back(
         {the_case, LiveAttack(attack, accepted.arrival, game_, history_), attack.view.time, limit});
+    if (observer_ != nullptr) observer_->on_step(the_case.head, live_.back().attack);
 }
 
 bool Match::try_update(const Accepted& accepted, bool overdue) {
     Live* swing = find_swing(accepted);
     if (swing == nullptr) return true;
-    if (accepted.refusal == Reason::origin_too_far || accepted.refusal == Reason::origin_behind_wall) {
+    if (accepted.refusal.rule == Rule::origin_too_far || accepted.refusal.rule == Rule::origin_behind_wall) {
         end_early(*swing, accepted.refusal);
         return true;
     }
-    if (accepted.refusal != Reason::none) {
+    if (accepted.refusal) {
         give_up(accepted, accepted.refusal);
         return true;
     }
@@ -91,15 +93,17 @@ void Match::step_until(Live& live, MatchTime until) {
         const Ruling ruling = live.attack.step(game_, history_);
         live.ended = ruling.outcome != Outcome::pending;
         if (!live.attack.is_exact()) live.the_case.head.inexact = true;
+        if (observer_ != nullptr) observer_->on_step(live.the_case.head, live.attack);
         announcer_.announce(live.the_case, ruling, now);
     }
 }
 
-void Match::end_early(Live& live, Reason reason) {
+void Match::end_early(Live& live, const Objection& objection) {
     if (live.ended) return;
+    if (observer_ != nullptr) observer_->on_objection(live.the_case.head, objection);
     Ruling ruling = live.attack.cut_short();
     if (ruling.outcome != Outcome::hit) ruling.outcome = Outcome::refused;
-    ruling.reason = reason;
+    ruling.reason = objection.reason();
     live.ended = true;
     live.the_case.head.inexact = true;
     announcer_.announce(live.the_case, ruling, live.stepped_to);

@@ -59,6 +59,22 @@ struct Objection {
 
     explicit operator bool() const { return rule != Rule::none; }
     [[nodiscard]] Reason reason() const;
+
+    [[nodiscard]] static Objection of(Rule rule, TickRate rate, Duration found, Duration limit) {
+        return {rule, rate.seconds(found), rate.seconds(limit)};
+    }
+    [[nodiscard]] static Objection of(Rule rule, TickRate rate, MatchTime found, MatchTime limit = {}) {
+        return of(rule, rate, found - MatchTime{}, limit - MatchTime{});
+    }
+    [[nodiscard]] static Objection of(Rule rule, Nanos found, Nanos limit) {
+        using Seconds = std::chrono::duration<double>;
+        return {rule, Seconds(found).count(), Seconds(limit).count()};
+    }
+    /// For counts and ids.
+    template <typename Found, typename Limit>
+    [[nodiscard]] static Objection of_numbers(Rule rule, Found found, Limit limit) {
+        return {rule, static_cast<double>(found), static_cast<double>(limit)};
+    }
 };
 
 }  // namespace hantei

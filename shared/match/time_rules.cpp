@@ -15,18 +15,33 @@ bool is_held(const PoseHead& first, const Placement& placement, MatchTime time, 
     return !second || !is_continuous(first, second->head);
 }
 
+Objection check_placement(const Placement& placement, MatchTime view, const TimeRules& rules) {
+    const ViewLimits limits = view_limits(rules);
+    if (is_within(limits, placement, view)) return {};
+    const Duration stretch = stretch_of(placement, view);
+    return placement.ahead == 0
+               ? Objection::of(Rule::hold_too_long, rules.tick_rate, stretch, limits.max_hold)
+               : Objection::of(Rule::pair_too_wide, rules.tick_rate, stretch, limits.max_pair_gap);
+}
+
 }  // namespace
 
-Reason check_times(const Attack& attack, MatchTime arrival, const Floor& floor, const TimeRules& rules) {
-    const MatchTime view = attack.view.time;
-    if (attack.fire < floor.fire) return Reason::fire_below_floor;
-    if (view < floor.view) return Reason::view_below_floor;
-    if (attack.fire - arrival > rules.tick_rate.duration(rules.max_future)) return Reason::fire_in_future;
-    if (view > attack.fire) return Reason::view_after_fire;
-    if (arrival - view > rules.tick_rate.duration(rules.max_view_age)) return Reason::view_too_old;
-    const ViewLimits limits = view_limits(rules);
-    const auto is_allowed = [&](const Placement& placement) { return is_within(limits, placement, view); };
-    return all_placements(attack.view, is_allowed) ? Reason::none : Reason::bad_view;
+Objection check_times(const Attack& attack, MatchTime arrival, const Floor& floor, const TimeRules& rules) {
+    const TickRate rate = rules.tick_rate;
+    const MatchTime fire = attack.fire, view = attack.view.time;
+    const Duration ahead = fire - arrival, max_ahead = rate.duration(rules.max_future);
+    const Duration age = arrival - view, max_age = rate.duration(rules.max_view_age);
+    if (fire < floor.fire) return Objection::of(Rule::fire_below_floor, rate, fire, floor.fire);
+    if (view < floor.view) return Objection::of(Rule::view_below_floor, rate, view, floor.view);
+    if (ahead > max_ahead) return Objection::of(Rule::fire_in_future, rate, ahead, max_ahead);
+    if (view > fire) return Objection::of(Rule::view_after_fire, rate, view, fire);
+    if (age > max_age) return Objection::of(Rule::view_too_old, rate, age, max_age);
+    Objection objection;
+    all_placements(attack.view, [&](const Placement& placement) {
+        objection = check_placement(placement, view, rules);
+        return !objection;
+    });
+    return objection;
 }
 
 Duration rewind_limit(Nanos rtt, const TimeRules& rules) {

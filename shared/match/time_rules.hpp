@@ -3,7 +3,7 @@
 #include <limits>
 
 #include "shared/game/game.hpp"
-#include "shared/judge/ruling.hpp"
+#include "shared/match/objection.hpp"
 
 // Which times a player may claim, and which the match then uses.
 
@@ -18,8 +18,8 @@ struct Floor {
 };
 
 /// Why the attack's times are refused, if they are.
-[[nodiscard]] Reason check_times(const Attack& attack, MatchTime arrival, const Floor& floor,
-                                 const TimeRules& rules);
+[[nodiscard]] Objection check_times(const Attack& attack, MatchTime arrival, const Floor& floor,
+                                    const TimeRules& rules);
 
 /// The longest rewind that a player with this round trip is given.
 [[nodiscard]] Duration rewind_limit(Nanos rtt, const TimeRules& rules);

@@ -13,6 +13,7 @@ bool is_flagged_dead(const PoseHead& state) {
 
 Vitals::Vitals(const DamageRules& rules, TickRate rate, const History& history)
     : rules_(rules),
+      rate_(rate),
       grace_(rules.trades == Trades::grace ? rate.duration(rules.trade_grace) : Duration{}),
       history_(history) {
     if (rules.enabled) lives_.reserve(history.shape().bodies);
@@ -58,17 +59,39 @@ std::optional<MatchTime> Vitals::death_of(EntityId entity, std::uint16_t life) c
     return known.entity == entity && known.number == life ? known.death : std::nullopt;
 }
 
-bool Vitals::can_attack(const PoseHead& attacker, MatchTime fire, MatchTime arrival) const {
+Objection Vitals::check_alive(const PoseHead& attacker, MatchTime fire, MatchTime arrival) const {
+    const bool trades = rules_.trades != Trades::off;
     if (const auto death = death_of(attacker.entity, attacker.life)) {
-        return rules_.trades != Trades::off && fire - grace_ <= *death;
+        if (!trades) return Objection::of(Rule::killed_without_trades, rate_, arrival, *death);
+        const MatchTime last = *death + grace_;
+        return fire <= last ? Objection{} : Objection::of(Rule::killed, rate_, fire, last);
     }
-    const auto was_alive_at = [&](MatchTime time) {
+    const auto require_alive_at = [&](MatchTime time) {
         const auto sample = sample_before(time, attacker.entity, history_);
-        return sample && sample->head.life == attacker.life && !is_flagged_dead(sample->head);
+        const bool alive = sample && sample->head.life == attacker.life && !is_flagged_dead(sample->head);
+        return alive ? Objection{} : Objection::of(Rule::not_alive, rate_, time);
     };
-    if (rules_.trades == Trades::off)
-        return !is_flagged_dead(attacker) && was_alive_at(std::max(fire, arrival));
-    return !is_flagged_dead(attacker) || was_alive_at(fire - grace_);
+    if (!is_flagged_dead(attacker)) return trades ? Objection{} : require_alive_at(std::max(fire, arrival));
+    return trades ? require_alive_at(fire - grace_) : Objection::of(Rule::not_alive, rate_, fire);
+}
+
+std::vector<Vitals::Life> Vitals::lives() const {
+    std::vector<Life> kept;
+    for (std::size_t ring = 0; ring < lives_.size(); ++ring) {
+        const Life& life = lives_[ring];
+        if (life.entity != EntityId::none && history_.ring_of(life.entity) == ring) kept.push_back(life);
+    }
+    return kept;
+}
+
+void Vitals::restore(std::span<const Life> lives) {
+    if (!rules_.enabled) return;
+    for (const Life& life : lives) {
+        const auto ring = history_.ring_of(life.entity);
+        if (!ring) continue;
+        if (*ring >= lives_.size()) lives_.resize(*ring + 1);
+        lives_[*ring] = life;
+    }
 }
 
 }  // namespace hantei

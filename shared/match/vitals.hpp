@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "shared/game/game.hpp"
+#include "shared/match/objection.hpp"
 #include "shared/match/verdict.hpp"
 
 namespace hantei {
@@ -26,16 +27,22 @@ public:
     void set_health(EntityId entity, float health, MatchTime now);
     /// When the damage layer ended this life, if it has.
     [[nodiscard]] std::optional<MatchTime> death_of(EntityId entity, std::uint16_t life) const;
-    /// Whether the trade rule lets the attacker, whose sample at `fire` this is, make the attack.
-    [[nodiscard]] bool can_attack(const PoseHead& attacker, MatchTime fire, MatchTime arrival) const;
+    /// Why the trade rule keeps the attacker, whose sample at `fire` this is, from attacking, if it does.
+    [[nodiscard]] Objection check_alive(const PoseHead& attacker, MatchTime fire, MatchTime arrival) const;
     /// For when the history is cleared.
     void clear() { lives_.clear(); }
+
+    /// Every life whose health is being kept.
+    [[nodiscard]] std::vector<Life> lives() const;
+    /// Leaves out those whose entities are not in the history.
+    void restore(std::span<const Life> lives);
 
 private:
     /// The life of the entity's newest sample, or null once it has left the history.
     Life* present_life(EntityId entity);
 
     const DamageRules& rules_;
+    TickRate rate_;
     Duration grace_;
     const History& history_;
     /// By ring of the history.
