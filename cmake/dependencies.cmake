@@ -17,6 +17,7 @@ if(HANTEI_BUILD_PROGRAMS)
   find_package(nlohmann_json REQUIRED)
   find_package(spdlog REQUIRED)
   find_package(tomlplusplus REQUIRED)
+  pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 
   find_path(HANTEI_ASIO_INCLUDE asio.hpp REQUIRED)
   add_library(hantei_asio INTERFACE)

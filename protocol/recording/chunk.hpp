@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "protocol/base/bytes.hpp"
+#include "protocol/base/fixed_vector.hpp"
 
 // The framing of a recording, which docs/recordings.md specifies. It needs no zstd, so libhantei can write
 // it.
@@ -49,12 +50,15 @@ struct ChunkHeader {
 };
 
 using SealedHeader = std::array<std::uint8_t, chunk_header_bytes>;
+using ChunkHead = FixedVector<std::uint8_t, preamble_bytes + chunk_header_bytes>;
 
-/// What a file begins with: the signature and the version.
-[[nodiscard]] std::array<std::uint8_t, preamble_bytes> preamble();
+/// The first chunk's head also has the file's signature and version.
+[[nodiscard]] constexpr std::size_t head_bytes(const Chunk& chunk) {
+    return (chunk.sequence == 0 ? preamble_bytes : 0) + chunk_header_bytes;
+}
 
-/// The header that goes before `stored`, which is the chunk's payload under this compression.
-[[nodiscard]] SealedHeader seal(const Chunk& chunk, Compression compression, Bytes stored);
+/// What goes in a file before `stored`, which is the chunk's payload under this compression.
+[[nodiscard]] ChunkHead head_of(const Chunk& chunk, Compression compression, Bytes stored);
 
 /// Nothing if the header's own checksum is wrong. Checksums catch accidents only: anyone can seal anything.
 [[nodiscard]] std::optional<ChunkHeader> unseal(const SealedHeader& header);

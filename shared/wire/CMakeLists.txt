@@ -4,3 +4,4 @@ hantei_library(wire
   SOURCES decode.cpp encode.cpp messages.cpp pose_batch.cpp
   PUBLIC hantei_channel hantei_grant hantei_match
   PRIVATE hantei_message_schema)
+add_subdirectory(recording)

@@ -32,6 +32,16 @@ struct Entry {
 /// The payload must be 8-byte aligned.
 [[nodiscard]] std::optional<Opening> decode_opening(Bytes payload);
 
+/// The most that any entry but a `Standing` takes. Samples must be in parts that fit a datagram.
+inline constexpr std::size_t max_entry_bytes = 4096;
+
+/// Each adds one entry to a chunk's payload, and allocates only if that must grow.
+void append_entry(std::vector<std::uint8_t>& payload, Instant at, const Wait& wait);
+void append_entry(std::vector<std::uint8_t>& payload, Instant at, const Samples& samples);
+void append_entry(std::vector<std::uint8_t>& payload, Instant at, const Order& order);
+void append_entry(std::vector<std::uint8_t>& payload, Instant at, const Verdict& verdict);
+void append_entry(std::vector<std::uint8_t>& payload, Instant at, const Standing& standing);
+
 /// Takes the first entry off a chunk's payload, which must be 8-byte aligned, and checks every value in it as
 /// a message's are. Its poses refer into the payload. Returns what is wrong with it, or null.
 [[nodiscard]] const char* decode_entry(Bytes& payload, const Game& game, Entry& entry);

@@ -1,0 +1,193 @@
+#pragma once
+
+#include "shared/wire/codec.hpp"
+#include "shared/wire/layout.hpp"
+
+// The verifier proves only that a buffer can be read. It passes absent fields, unknown enums and union tags,
+// NaN and any index, so every value is checked here, and the rest of the code trusts what it is given.
+
+namespace hantei {
+
+/// Reads the tables that messages and recordings share. It keeps the first fault that it meets. What it reads
+/// after one is harmless, and is thrown away.
+class TableDecoder {
+public:
+    explicit TableDecoder(const Game& game) : game_(game) {}
+
+    [[nodiscard]] std::optional<Malformed> fault() const { return fault_; }
+
+protected:
+    bool require(bool holds, Malformed otherwise = Malformed::bad_value) {
+        if (!holds && !fault_) fault_ = otherwise;
+        return holds;
+    }
+
+    /// Views lie before tick 0 at the start of a match.
+    MatchTime time(std::int64_t fractions) {
+        const std::int64_t limit = MatchTime::at(max_tick).fractions;
+        return {require(fractions >= -limit && fractions <= limit) ? fractions : 0};
+    }
+    std::optional<MatchTime> time_if_given(std::int64_t fractions) {
+        return fractions < 0 ? std::nullopt : std::optional(time(fractions));
+    }
+    std::uint64_t counter(std::uint64_t value) { return require(value <= max_number) ? value : 0; }
+
+    template <typename Flat, typename Plain, std::size_t Capacity, typename Convert>
+    void read_each(const flatbuffers::Vector<Flat>* vector, FixedVector<Plain, Capacity>& list,
+                   Convert convert) {
+        if (vector == nullptr || !require(vector->size() <= Capacity)) return;
+        for (const auto element : *vector) {
+            list.push_back(convert(element));
+        }
+    }
+    template <typename Plain, std::size_t Capacity>
+    void read_structs(std::span<const Plain> values, FixedVector<Plain, Capacity>& list) {
+        if (require(values.size() <= Capacity)) list.assign(values.data(), values.size());
+    }
+
+    template <typename Flat>
+    PoseList poses(const Flat& flat) {
+        PoseList list{span_of<PoseHead>(flat.heads()), {}};
+        if (flat.ends() != nullptr) list.ends = {flat.ends()->data(), flat.ends()->size()};
+        std::span<const std::int16_t> rest = list.ends;
+        for (const PoseHead& head : list.heads) {
+            if (!require(head.rig < game_.rigs.size(), Malformed::bad_pose)) return {};
+            const std::size_t count =
+                std::min(game_.rigs[head.rig].capsules.size() * values_per_capsule, rest.size());
+            require(check({head, rest.first(count)}, game_.rigs) == PoseProblem::none, Malformed::bad_pose);
+            rest = rest.subspan(count);
+        }
+        require(rest.empty(), Malformed::bad_pose);
+        return list;
+    }
+
+    void read(const schema::Samples& flat, Samples& samples) {
+        samples = {Epoch{flat.epoch()}, {flat.tick()}, flat.roster_size(), poses(flat)};
+        require(samples.epoch != Epoch::none && samples.tick >= Tick{0} && samples.tick < max_tick);
+        require(samples.poses.heads.size() <= samples.roster_size &&
+                samples.roster_size <= game_.rules.max_bodies);
+    }
+
+    Placement placement(const schema::Placement& flat) {
+        require(flat.absent() == 0 || (flat.absent() == 1 && flat.back() == 0 && flat.ahead() == 0));
+        return {flat.back(), flat.ahead(), flat.absent() != 0};
+    }
+
+    Attack attack(const schema::Attack* flat) {
+        Attack attack;
+        const bool whole = flat != nullptr && flat->placement() != nullptr && flat->origin() != nullptr &&
+                           flat->direction() != nullptr;
+        if (!require(whole, Malformed::missing_field) || !require(flat->weapon() < game_.weapons.size()))
+            return attack;
+        attack.number = counter(flat->number());
+        attack.steers = flat->steers();
+        require(attack.steers < attack.number);
+        attack.attacker = EntityId{flat->attacker()};
+        attack.weapon = flat->weapon();
+        attack.epoch = Epoch{flat->epoch()};
+        attack.fire = time(flat->fire());
+        attack.view.time = time(flat->view());
+        attack.view.placement = placement(*flat->placement());
+        EntityId previous = EntityId::none;
+        read_each(flat->overrides(), attack.view.overrides, [&](const schema::Override* other) {
+            require(EntityId{other->entity()} > previous);
+            previous = EntityId{other->entity()};
+            return Override{previous, placement(other->placement())};
+        });
+        attack.aim = {from_wire<FixedPoint>(*flat->origin()), from_wire<FixedDirection>(*flat->direction())};
+        require(is_valid(attack.aim.origin) && is_valid(attack.aim.direction));
+        read_structs(span_of<FixedDirection>(flat->pellets()), attack.pellets);
+        const auto* ray = std::get_if<RayWeapon>(&game_.weapons[attack.weapon].kind);
+        require(attack.pellets.empty() || (ray != nullptr && attack.pellets.size() == ray->pellets));
+        for (const FixedDirection& pellet : attack.pellets) {
+            require(is_valid(pellet));
+        }
+        if (const auto* claim = flat->claim())
+            attack.claim = Claim{EntityId{claim->victim()}, claim->group()};
+        return attack;
+    }
+
+    Commitment commitment(const schema::Commitment* flat) {
+        if (!require(flat != nullptr, Malformed::missing_field)) return {};
+        return {Epoch{flat->epoch()}, time(flat->clock()), time(flat->view())};
+    }
+
+    void check_contact(const RuledContact& ruled) {
+        const Contact& contact = ruled.contact;
+        const auto is_index = [](std::uint8_t index, std::size_t count) {
+            return index == no_index || index < count;
+        };
+        const std::size_t capsules =
+            contact.rig < game_.rigs.size() ? game_.rigs[contact.rig].capsules.size() : 0;
+        require(contact.kind <= ContactKind::left && is_index(contact.rig, game_.rigs.size()) &&
+                is_index(contact.capsule, capsules) && is_index(contact.group, game_.groups.size()) &&
+                is_index(contact.material, game_.materials.size()));
+        for (const float value : {contact.distance_m, contact.damage, ruled.dealt, ruled.health}) {
+            require(std::isfinite(value));
+        }
+    }
+
+    Verdict verdict(const schema::Verdict& flat) {
+        using Flags = schema::VerdictFlags;
+        const auto has = [&](Flags bit) { return (flat.flags() & bit) != Flags::NONE; };
+        Verdict verdict;
+        const MatchTime asked = time(flat.asked());
+        verdict.head = {.number = counter(flat.number()),
+                        .asked = asked,
+                        .used = asked + Duration{time(flat.shift()).fractions},
+                        .player = PlayerId{flat.player()},
+                        .attacker = EntityId{flat.attacker()},
+                        .weapon = flat.weapon(),
+                        .outcome = Outcome{flat.outcome()},
+                        .reason = Reason{flat.reason()},
+                        .clamped = has(Flags::clamped),
+                        .inexact = has(Flags::inexact),
+                        .disputed = has(Flags::disputed),
+                        .continued = has(Flags::continued)};
+        require(verdict.head.outcome <= Outcome::unanswered && flat.reason() < reason_limit);
+        require(flat.weapon() < game_.weapons.size() || flat.number() == 0);
+        read_structs(span_of<RuledContact>(flat.contacts()), verdict.contacts);
+        for (const RuledContact& contact : verdict.contacts) {
+            check_contact(contact);
+        }
+        return verdict;
+    }
+
+    Join join(const schema::Join& flat) {
+        Join join{PlayerId{flat.player()},     {},
+                  SpreadSeed{flat.seed()},     SpreadSeed{flat.secret_seed()},
+                  counter(flat.next_attack()), flat.rewind(),
+                  Millis(flat.pose_delay_ms())};
+        read_structs(span_of<EntityRange>(flat.entities()), join.entities);
+        return join;
+    }
+
+    Order order(const schema::Order& flat) {
+        if (const auto* given = flat.body_as_Submit()) {
+            require(given->rtt_ns() <= static_cast<std::uint64_t>(max_rtt.count()));
+            return Submit{PlayerId{given->player()}, attack(given->attack()), time_if_given(given->arrival()),
+                          Nanos(given->rtt_ns())};
+        }
+        if (const auto* given = flat.body_as_Commit()) {
+            return Commit{PlayerId{given->player()}, commitment(given->commitment())};
+        }
+        if (const auto* given = flat.body_as_Join()) return join(*given);
+        if (const auto* given = flat.body_as_Leave()) return Leave{PlayerId{given->player()}};
+        if (const auto* given = flat.body_as_SetHealth()) {
+            require(std::isfinite(given->health()) && given->health() >= 0);
+            return SetHealth{EntityId{given->entity()}, given->health()};
+        }
+        require(false, Malformed::unknown_message);
+        return {};
+    }
+
+private:
+    /// Leaves room to count on from any number.
+    static constexpr std::uint64_t max_number = std::uint64_t{1} << 62;
+    static constexpr Nanos max_rtt = std::chrono::seconds(60);
+
+    const Game& game_;
+    std::optional<Malformed> fault_;
+};
+
+}  // namespace hantei

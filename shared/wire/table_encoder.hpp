@@ -1,0 +1,122 @@
+#pragma once
+
+#include "shared/wire/layout.hpp"
+
+namespace hantei {
+
+template <typename Enum>
+constexpr auto number(Enum value) {
+    return static_cast<std::underlying_type_t<Enum>>(value);
+}
+
+/// Builds one FlatBuffer on the stack, from the tables that messages and recordings share.
+class TableEncoder : flatbuffers::Allocator {
+    alignas(8) std::uint8_t memory_[4096];
+
+public:
+    template <typename T>
+    using Offset = flatbuffers::Offset<T>;
+
+    TableEncoder() : builder_(sizeof(memory_), this) {}
+
+    [[nodiscard]] std::size_t size() const { return builder_.GetSize(); }
+
+    Offset<schema::Samples> add(const Samples& samples) {
+        const auto heads = structs(samples.poses.heads);
+        const auto ends = scalars(samples.poses.ends);
+        return schema::CreateSamples(builder_, number(samples.epoch), samples.tick.number,
+                                     samples.roster_size, heads, ends);
+    }
+
+    Offset<schema::Attack> add(const Attack& attack) {
+        FixedVector<schema::Override, max_overrides> list;
+        for (const auto& [entity, placement] : attack.view.overrides) {
+            list.push_back({number(entity), flat(placement)});
+        }
+        const auto overrides = list.empty() ? 0 : builder_.CreateVectorOfStructs(list.data(), list.size());
+        const auto pellets = structs<FixedDirection>(attack.pellets);
+        const schema::Placement placement = flat(attack.view.placement);
+        const Claim given = attack.claim.value_or(Claim{});
+        const schema::Claim claim(number(given.victim), given.group);
+        return schema::CreateAttack(builder_, attack.number, attack.steers, number(attack.attacker),
+                                    attack.weapon, number(attack.epoch), attack.fire.fractions,
+                                    attack.view.time.fractions, &placement, overrides,
+                                    to_wire(&attack.aim.origin), to_wire(&attack.aim.direction), pellets,
+                                    attack.claim ? &claim : nullptr);
+    }
+
+    Offset<schema::Verdict> add(const Verdict& verdict, std::uint32_t offset) {
+        using Flags = schema::VerdictFlags;
+        const VerdictHead& head = verdict.head;
+        const auto flag = [](bool set, Flags bit) { return set ? bit : Flags::NONE; };
+        const Flags flags = flag(head.clamped, Flags::clamped) | flag(head.inexact, Flags::inexact) |
+                            flag(head.disputed, Flags::disputed) | flag(head.continued, Flags::continued);
+        return schema::CreateVerdict(
+            builder_, offset, number(head.player), head.number, number(head.attacker), head.weapon,
+            number(head.outcome), number(head.reason), flags, head.asked.fractions,
+            (head.used - head.asked).fractions, structs<RuledContact>(verdict.contacts));
+    }
+
+    Offset<schema::Commitment> add(const Commitment& commitment) {
+        return schema::CreateCommitment(builder_, number(commitment.epoch), commitment.clock.fractions,
+                                        commitment.view.fractions);
+    }
+    Offset<schema::Join> add(const Join& join) {
+        return schema::CreateJoin(builder_, number(join.player), structs<EntityRange>(join.entities),
+                                  number(join.seed), number(join.secret_seed), join.next_attack, join.rewind,
+                                  static_cast<std::uint16_t>(join.pose_delay.count()));
+    }
+    Offset<schema::Leave> add(const Leave& leave) {
+        return schema::CreateLeave(builder_, number(leave.player));
+    }
+    Offset<schema::Submit> add(const Submit& submit) {
+        return schema::CreateSubmit(builder_, number(submit.player), add(submit.attack),
+                                    submit.arrival ? submit.arrival->fractions : -1, submit.rtt.count());
+    }
+    Offset<schema::Commit> add(const Commit& commit) {
+        return schema::CreateCommit(builder_, number(commit.player), add(commit.commitment));
+    }
+    Offset<schema::SetHealth> add(const SetHealth& order) {
+        return schema::CreateSetHealth(builder_, number(order.entity), order.health);
+    }
+
+    Offset<schema::Order> add(const Order& order) {
+        return std::visit([this](const auto& body) { return this->wrap(this->add(body)); }, order);
+    }
+
+protected:
+    template <typename Plain>
+    Offset<flatbuffers::Vector<const typename OnWire<Plain>::Type*>> structs(std::span<const Plain> values) {
+        return values.empty() ? 0 : builder_.CreateVectorOfStructs(to_wire(values.data()), values.size());
+    }
+    template <typename Scalar>
+    Offset<flatbuffers::Vector<Scalar>> scalars(std::span<const Scalar> values) {
+        return values.empty() ? 0 : builder_.CreateVector(values.data(), values.size());
+    }
+    template <typename Table, std::size_t Capacity>
+    Offset<flatbuffers::Vector<Offset<Table>>> tables(const FixedVector<Offset<Table>, Capacity>& offsets) {
+        return offsets.empty() ? 0 : builder_.CreateVector(offsets.data(), offsets.size());
+    }
+
+    flatbuffers::FlatBufferBuilder builder_;
+
+private:
+    std::uint8_t* allocate(std::size_t size) override {
+        // The memory is several payloads large, so only a caller that ignores the costs gets here twice.
+        return size <= sizeof(memory_) ? memory_ : new std::uint8_t[size];
+    }
+    void deallocate(std::uint8_t* memory, std::size_t /*size*/) override {
+        if (memory != memory_) delete[] memory;
+    }
+
+    template <typename Table>
+    Offset<schema::Order> wrap(Offset<Table> body) {
+        return schema::CreateOrder(builder_, schema::OrderBodyTraits<Table>::enum_value, body.Union());
+    }
+
+    static schema::Placement flat(const Placement& placement) {
+        return {placement.back, placement.ahead, static_cast<std::uint8_t>(placement.absent)};
+    }
+};
+
+}  // namespace hantei
