@@ -1,2 +1,3 @@
 add_subdirectory(assets)
+add_subdirectory(replay)
 add_subdirectory(cli)

@@ -6,5 +6,7 @@ int main(int argc, char** argv) {
         add_key(program);
         add_rig(program);
         add_token(program);
+        add_replay(program);
+        add_explain(program);
     });
 }

@@ -7,7 +7,9 @@
 namespace hantei {
 
 void add_bake(Command& program);
+void add_explain(Command& program);
 void add_key(Command& program);
+void add_replay(Command& program);
 void add_rig(Command& program);
 void add_token(Command& program);
 

@@ -41,6 +41,8 @@ struct Trace {
 struct Approach {
     EntityId entity = EntityId::none;
     std::uint8_t rig = 0, capsule = 0, pellet = 0;
+    /// The body's `pose_flags`.
+    std::uint16_t flags = 0;
     MatchTime time;
     /// Between the surfaces. Zero or less where they touch.
     double gap_m = 0;
@@ -64,6 +66,8 @@ struct Dossier {
     Objection objection;
     /// Chunks were lost before it ended, so the replay lacks inputs that the match had.
     bool after_gap = false;
+    /// A gap, or the end of a file that is cut short, may have taken its last verdicts.
+    bool cut_off = false;
 
     // The rest is filled only for attacks that the listener `studies`.
 
@@ -75,6 +79,10 @@ struct Dossier {
     std::optional<Approach> nearest;
     /// If a shot was blocked: the first capsule on its line beyond the obstacle.
     std::optional<Approach> sheltered;
+    /// If it hit nobody: a capsule of a team-mate or of a dead body that it went through.
+    std::optional<Approach> ignored;
+    /// If it exploded and hit nobody: the capsule nearest to the centre.
+    std::optional<Approach> near_blast;
 };
 
 enum class Agreement : std::uint8_t {
@@ -88,6 +96,12 @@ enum class Agreement : std::uint8_t {
 
 [[nodiscard]] Agreement agreement(const Dossier& dossier);
 [[nodiscard]] const char* name(Agreement agreement);
+
+/// Every contact of these verdicts, in order.
+[[nodiscard]] std::vector<RuledContact> contacts_of(const std::vector<Verdict>& verdicts);
+[[nodiscard]] inline bool has_final(const std::vector<Verdict>& verdicts) {
+    return !verdicts.empty() && verdicts.back().head.is_final();
+}
 
 /// The head of the last of these verdicts; with none, that of the attack, as pending.
 [[nodiscard]] VerdictHead last_head(const Dossier& dossier, const std::vector<Verdict>& verdicts);

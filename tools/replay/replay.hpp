@@ -19,6 +19,10 @@ public:
     virtual void on_tick(Tick /*tick*/, const Match& /*match*/) {}
     /// The attack is about to be judged, or launched, in `dossier.view`.
     virtual void on_judging(const Dossier& /*dossier*/, const Match& /*match*/) {}
+    /// A lasting attack has been launched, or has taken a step.
+    virtual void on_step(const Dossier& /*dossier*/, const LiveAttack& /*attack*/, const Match& /*match*/) {}
+    /// The recording holds a verdict, which is `dossier.recorded.back()`.
+    virtual void on_recorded(const Dossier& /*dossier*/) {}
     /// The replay has given a verdict, which is `dossier.replayed.back()`. A refusal comes only here.
     virtual void on_verdict(const Dossier& /*dossier*/, const Match& /*match*/) {}
     /// Both final verdicts are in, or the recording has stopped. Once for each attack, in order of ending.

@@ -1,0 +1,84 @@
+#include "tools/replay/explain.hpp"
+
+#include <cstdio>
+#include <memory>
+
+#include "protocol/base/utf8.hpp"
+#include "tools/cli/inputs.hpp"
+#include "tools/cli/subcommands.hpp"
+#include "tools/replay/replay.hpp"
+#include "tools/replay/selector.hpp"
+
+namespace hantei {
+namespace {
+
+struct ExplainOptions {
+    std::string recording, attack, game;
+};
+
+/// Studies the first attack that matches.
+class Inquiry final : public ReplayListener {
+public:
+    explicit Inquiry(const Selector& selector) : selector_(selector) {}
+
+    bool studies(const Dossier& dossier) override {
+        if (index_ == 0 && selector_.matches(dossier)) index_ = dossier.index;
+        return dossier.index == index_;
+    }
+    void on_closed(const Dossier& dossier) override {
+        if (dossier.index == index_) found = dossier;
+    }
+    [[nodiscard]] bool is_done() const override { return found.has_value(); }
+
+    std::optional<Dossier> found;
+
+private:
+    Selector selector_;
+    std::uint64_t index_ = 0;
+};
+
+std::optional<Error> explain_attack(const ExplainOptions& options) {
+    const auto selector = parse_selector(options.attack);
+    if (!selector) return Error{"--attack: " + selector.error().message};
+    auto recording = Recording::open(options.recording);
+    if (!recording) return recording.error();
+    std::optional<Game> other;
+    if (!options.game.empty()) {
+        auto game = load_game(options.game);
+        if (!game) return game.error();
+        other = *std::move(game);
+    }
+
+    Inquiry inquiry(*selector);
+    const auto summary = recording->replay(inquiry, other ? &*other : nullptr);
+    // Damage further on in the file takes nothing from an attack that has been read whole.
+    if (!summary && !inquiry.found) return summary.error();
+    if (summary) {
+        for (const std::string& caveat : caveats(recording->opening(), *summary)) {
+            std::fprintf(stderr, "%s\n", caveat.c_str());
+        }
+    }
+    if (!inquiry.found) return selector->not_found(options.recording);
+
+    const Explanation explanation = explain(*inquiry.found, other ? *other : recording->game());
+    std::printf("%s\n", one_line(explanation.headline).c_str());
+    for (const std::string& line : explanation.lines) {
+        std::printf("  %s\n", one_line(line).c_str());
+    }
+    return std::nullopt;
+}
+
+}  // namespace
+
+void add_explain(Command& program) {
+    const auto options = std::make_shared<ExplainOptions>();
+    Command command = program.subcommand("explain", "Say in plain words what happened to one attack");
+    command.text("recording", "FILE", options->recording, "A recording", Need::required);
+    command.text("--attack", "ID", options->attack, "PLAYER:NUMBER, or N for the recording's Nth attack",
+                 Need::required);
+    command.text("--game", "FILE", options->game,
+                 "A baked game to judge it by, in place of the recorded one");
+    command.action([options] { return explain_attack(*options); });
+}
+
+}  // namespace hantei

@@ -1,0 +1,161 @@
+#include "tools/replay/replay.hpp"
+
+#include <cerrno>
+#include <cstdio>
+#include <memory>
+#include <system_error>
+
+#include "protocol/base/utf8.hpp"
+#include "tools/cli/inputs.hpp"
+#include "tools/cli/subcommands.hpp"
+#include "tools/replay/excerpt.hpp"
+#include "tools/replay/explain.hpp"
+#include "tools/replay/export.hpp"
+#include "tools/replay/words.hpp"
+
+namespace hantei {
+namespace {
+
+struct ReplayOptions {
+    std::string recording, game, report, jsonl, csv, cut, output;
+};
+
+/// A file that is written line by line, or with "-" standard output. With no path it takes nothing.
+class LineFile {
+public:
+    explicit LineFile(const std::string& path) : path_(path) {
+        if (path.empty()) return;
+        file_ = path == "-" ? stdout : std::fopen(path.c_str(), "wb");
+        if (file_ == nullptr) fail();
+    }
+    ~LineFile() { (void)close(); }
+    LineFile(const LineFile&) = delete;
+    LineFile& operator=(const LineFile&) = delete;
+
+    explicit operator bool() const { return file_ != nullptr; }
+    void write(const std::string& text) {
+        if (file_ != nullptr && std::fwrite(text.data(), 1, text.size(), file_) != text.size()) fail();
+    }
+    [[nodiscard]] const std::optional<Error>& error() const { return error_; }
+    [[nodiscard]] const std::optional<Error>& close() {
+        std::FILE* file = std::exchange(file_, nullptr);
+        if (file != nullptr && (file == stdout ? std::fflush(file) : std::fclose(file)) != 0) fail();
+        return error_;
+    }
+
+private:
+    void fail() {
+        if (!error_) error_ = Error{path_ + ": " + std::generic_category().message(errno)};
+    }
+
+    std::string path_;
+    std::FILE* file_ = nullptr;
+    std::optional<Error> error_;
+};
+
+/// Exports every attack, and lists those that differ.
+struct Lister final : ReplayListener {
+    Lister(const ReplayOptions& options, const ReplayGames& both)
+        : games(both),
+          jsonl(options.jsonl),
+          csv(options.csv),
+          console(options.jsonl == "-" || options.csv == "-" || options.report == "-" ? stderr : stdout) {
+        csv.write(csv_header());
+    }
+
+    void on_closed(const Dossier& dossier) override {
+        if (jsonl) jsonl.write(json_line(dossier, games));
+        if (csv) csv.write(csv_row(dossier, games));
+        if (agreement(dossier) != Agreement::changed) return;
+        const std::string before = summarise(dossier.recorded, games.recorded),
+                          after = summarise(dossier.replayed, games.replayed);
+        print(to_string(dossier.id) + ' ' +
+              words::weapon_name(games.recorded, dossier.arrival.submit.attack.weapon) + "  " + before +
+              (after == before ? "  (the same, but for points, times, flags or health)" : "  ->  " + after));
+    }
+    void print(const std::string& line) const { std::fprintf(console, "%s\n", one_line(line).c_str()); }
+
+    ReplayGames games;
+    LineFile jsonl, csv;
+    /// Where lines for a person go.
+    std::FILE* console;
+};
+
+std::optional<Error> cut(const ReplayOptions& options) {
+    if (options.cut.empty() || options.output.empty())
+        return Error{"--cut and -o go together: --cut ID -o FILE"};
+    if (!(options.game + options.report + options.jsonl + options.csv).empty())
+        return Error{"--cut takes no option but -o; replay the file that it writes"};
+    const auto selector = parse_selector(options.cut);
+    if (!selector) return Error{"--cut: " + selector.error().message};
+    const auto excerpt = cut_excerpt(options.recording, *selector, options.output);
+    if (!excerpt) return excerpt.error();
+    std::printf("%s: attack %s%s\n", options.output.c_str(), to_string(excerpt->id).c_str(),
+                excerpt->is_from_start
+                    ? ", with all that came before it, since other attacks bear on its verdict"
+                    : "");
+    return std::nullopt;
+}
+
+std::optional<Error> compare(const ReplayOptions& options, Recording& recording, const Game* other) {
+    Lister lister(options, {other != nullptr ? *other : recording.game(), recording.game()});
+    if (lister.jsonl.error()) return lister.jsonl.error();
+    if (lister.csv.error()) return lister.csv.error();
+    const auto summary = recording.replay(lister, other);
+    if (!summary) return summary.error();
+    LineFile report(options.report);
+    report.write(json_report(recording.opening(), *summary));
+    for (LineFile* file : {&lister.jsonl, &lister.csv, &report}) {
+        if (const auto& error = file->close()) return error;
+    }
+
+    std::string line = options.recording + ": " + words::count(summary->verdicts, "verdict") + " in " +
+                       words::fixed(summary->seconds, 1) + " s of play, " + std::to_string(summary->changed) +
+                       " changed";
+    if (summary->gaps > 0) line += ", " + std::to_string(summary->unverified) + " unverified";
+    if (summary->unfinished > 0)
+        line += "; " + words::count(summary->unfinished, "attack") + " still under way";
+    lister.print(line);
+    std::fflush(lister.console);
+    for (const std::string& caveat : caveats(recording.opening(), *summary)) {
+        std::fprintf(stderr, "%s\n", caveat.c_str());
+    }
+    if (summary->is_identical()) return std::nullopt;
+    return Error{options.recording + (summary->changed > 0
+                                          ? ": the replay differs from the recording"
+                                          : ": a recording with gaps cannot be shown to be identical")};
+}
+
+std::optional<Error> replay(const ReplayOptions& options) {
+    for (const std::string& output : {options.report, options.jsonl, options.csv, options.output}) {
+        for (const std::string& input : {options.recording, options.game}) {
+            if (auto error = check_not_input(output, input)) return error;
+        }
+    }
+    if (!options.cut.empty() || !options.output.empty()) return cut(options);
+    auto recording = Recording::open(options.recording);
+    if (!recording) return recording.error();
+    if (options.game.empty()) return compare(options, *recording, nullptr);
+    const auto other = load_game(options.game);
+    if (!other) return other.error();
+    return compare(options, *recording, &*other);
+}
+
+}  // namespace
+
+void add_replay(Command& program) {
+    const auto options = std::make_shared<ReplayOptions>();
+    Command command = program.subcommand(
+        "replay", "Judge a recording again; exit with 0 only if every verdict is identical");
+    command.text("recording", "FILE", options->recording, "A recording", Need::required);
+    command.text("--game", "FILE", options->game,
+                 "Another baked game: list the verdicts that it would change");
+    command.text("--report", "FILE", options->report, "Write the counts as JSON; - is standard output");
+    command.text("--jsonl", "FILE", options->jsonl, "Write every verdict as JSON Lines");
+    command.text("--csv", "FILE", options->csv, "Write every verdict as CSV");
+    command.text("--cut", "ID", options->cut, "Cut out one attack: PLAYER:NUMBER, or N for the Nth");
+    command.text("-o,--output", "FILE", options->output, "Where --cut writes its small recording");
+    command.action([options] { return replay(*options); });
+}
+
+}  // namespace hantei

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "tools/replay/selector.hpp"
+
+namespace hantei {
+
+struct Excerpt {
+    AttackId id;
+    /// The attack's verdict depends on others that were under way, so all that came before it was kept.
+    bool is_from_start = false;
+};
+
+/// Writes a recording of one attack, with the poses from a history's length before it to half a second after
+/// its verdict, that replays to the same verdict.
+[[nodiscard]] Result<Excerpt> cut_excerpt(const std::string& input, const Selector& attack,
+                                          const std::string& output);
+
+}  // namespace hantei

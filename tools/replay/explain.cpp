@@ -1,0 +1,253 @@
+#include "tools/replay/explain.hpp"
+
+#include "tools/replay/words.hpp"
+
+namespace hantei {
+namespace {
+
+using namespace words;
+
+/// A shotgun or a long fire has more contacts than anyone reads.
+constexpr std::size_t max_contact_lines = 24;
+
+class Explainer {
+public:
+    Explainer(const Dossier& dossier, const Game& game)
+        : dossier_(dossier),
+          game_(game),
+          rate_(game.rules.time.tick_rate),
+          attack_(dossier.arrival.submit.attack),
+          weapon_(game.weapons[attack_.weapon]),
+          head_(last_head(dossier, dossier.replayed)),
+          contacts_(contacts_of(dossier.replayed)) {}
+
+    Explanation run() && {
+        const bool is_host = dossier_.id.player == PlayerId::host;
+        const bool is_orphan = dossier_.replayed.empty() && !dossier_.view && has_final(dossier_.recorded);
+        text_.headline =
+            "Attack " + to_string(dossier_.id) + ", " + weapon_.name + ", by " + body(attack_.attacker) +
+            (is_host ? " of the host"
+                     : " of player " + std::to_string(static_cast<std::uint32_t>(dossier_.id.player))) +
+            ". " + (is_orphan ? "Not replayed" : "Verdict: " + summarise(dossier_.replayed, game_)) + '.';
+        if (!is_orphan) {
+            times();
+            updates();
+            contacts();
+            if (dossier_.objection)
+                say((dossier_.view && !dossier_.path.empty() ? "It was cut short. " : "") +
+                    explain(dossier_.objection, attack_, game_));
+            near_misses();
+            flags();
+        }
+        standing();
+        return std::move(text_);
+    }
+
+private:
+    void say(std::string line) { text_.lines.push_back(std::move(line)); }
+    [[nodiscard]] std::string at(MatchTime time) const { return moment(rate_.seconds(time - MatchTime{})); }
+    [[nodiscard]] std::string lasting(Duration duration) const { return span(rate_.seconds(duration)); }
+    [[nodiscard]] bool is_shot() const { return std::holds_alternative<RayWeapon>(weapon_.kind); }
+
+    [[nodiscard]] std::string part(EntityId entity, std::uint8_t rig, std::uint8_t capsule) const {
+        const std::string name = capsule_name(game_, rig, capsule);
+        return name.empty() ? body(entity) : "the capsule \"" + name + "\" of " + body(entity);
+    }
+    [[nodiscard]] std::string part(const Approach& approach) const {
+        return part(approach.entity, approach.rig, approach.capsule);
+    }
+
+    void times() {
+        const Arrival& arrival = dossier_.arrival;
+        const std::string rtt = span(std::chrono::duration<double>(arrival.submit.rtt).count());
+        say("It was fired at " + at(attack_.fire) + " and arrived at " + at(arrival.time) +
+            ", with an RTT of " + rtt + '.');
+        std::string line = "It asked for the world at " + at(head_.asked) + ", a rewind of " +
+                           lasting(arrival.time - head_.asked);
+        if (!dossier_.view) return say(line + ". No time was used, since it was never judged.");
+        if (head_.used == head_.asked && !head_.clamped) {
+            say(line + ", and that time was used.");
+        } else {
+            if (arrival.earliest)
+                line += ", but this player is allowed " + lasting(arrival.time - *arrival.earliest);
+            say(line + ". It was clamped: the time used is " + at(head_.used) + ", which is " +
+                lasting(head_.used - head_.asked) + " later than what the attacker saw.");
+        }
+        if (const std::size_t lost = dossier_.view->overrides.size(); lost > 0) {
+            say("The attacker had lost samples of " + std::to_string(lost) +
+                (lost == 1 ? " body, which was" : " bodies, which were") + " placed as it drew them.");
+        }
+    }
+
+    void updates() {
+        const std::vector<Arrival>& updates = dossier_.updates;
+        if (updates.empty()) return;
+        const auto is_refused = [](const Arrival& update) { return static_cast<bool>(update.objection); };
+        const auto refused = std::count_if(updates.begin(), updates.end(), is_refused);
+        std::string line = "It was steered by " + count(updates.size(), "update");
+        if (refused == 0) return say(line + '.');
+        const Arrival& first = *std::find_if(updates.begin(), updates.end(), is_refused);
+        say(line + ", " + std::to_string(refused) +
+            " of them refused. The first: " + explain(first.objection, first.submit.attack, game_));
+    }
+
+    [[nodiscard]] std::string obstacle(const Contact& contact) const {
+        const std::string material = material_name(game_, contact.material);
+        const std::string made = material.empty() ? "" : " (" + material + ')';
+        if (contact.entity == EntityId::none) return "a wall" + made;
+        if (contact.capsule == no_index) return "a box of " + body(contact.entity) + made;
+        const char* defence = (contact.flags & pose_flags::invulnerable) != 0 ? ", which was invulnerable,"
+                              : (contact.flags & pose_flags::blocking) != 0   ? ", which was guarding,"
+                                                                              : ", which parried in time,";
+        return part(contact.entity, contact.rig, contact.capsule) + defence;
+    }
+
+    [[nodiscard]] std::string damage(const RuledContact& ruled) const {
+        std::string text = " Hit group " + group_name(game_, ruled.contact.group) + ", " +
+                           fixed(ruled.contact.damage, 1) + " damage";
+        if (!game_.rules.damage.enabled) return text + '.';
+        if (ruled.dealt == 0 && ruled.health == 0) return text + ", but that life had already ended.";
+        return text + (ruled.health == 0 ? ", which killed it."
+                                         : ", leaving " + fixed(ruled.health, 1) + " health.");
+    }
+
+    [[nodiscard]] std::string sentence(const RuledContact& ruled) const {
+        const Contact& contact = ruled.contact;
+        const std::string when = is_shot() ? "" : "After " + lasting(Duration{contact.delay}) + ' ';
+        const std::string it = dossier_.rays.size() > 1 ? "Pellet " + std::to_string(contact.pellet + 1)
+                               : when.empty()           ? "It"
+                                                        : when + "it";
+        const std::string what = part(contact.entity, contact.rig, contact.capsule);
+        const std::string where = " at " + place(decode(contact.point));
+        const std::string how_far = where + ", " + metres(contact.distance_m) + " out.";
+        switch (contact.kind) {
+            case ContactKind::hit: return it + " hit " + what + how_far + damage(ruled);
+            case ContactKind::crossed: return it + " also crossed " + what + ", which does not count.";
+            case ContactKind::stopped: return it + " was stopped by " + obstacle(contact) + how_far;
+            case ContactKind::pierced: return it + " pierced " + obstacle(contact) + how_far;
+            case ContactKind::exploded: return it + " exploded" + where + '.';
+            case ContactKind::splashed:
+                return "The blast reached " + what + ", " + metres(contact.distance_m) + " from its centre." +
+                       damage(ruled);
+            case ContactKind::entered: return when + what + " entered it." + damage(ruled);
+            case ContactKind::stayed: return when + what + " was still in it." + damage(ruled);
+            case ContactKind::left: break;
+        }
+        return when + body(contact.entity) + " left it.";
+    }
+
+    void contacts() {
+        // Hits come first when there are too many to list.
+        std::vector<RuledContact> listed = contacts_;
+        if (listed.size() > max_contact_lines) {
+            std::stable_partition(listed.begin(), listed.end(),
+                                  [](const RuledContact& ruled) { return is_hit(ruled.contact.kind); });
+            listed.resize(max_contact_lines);
+        }
+        for (const RuledContact& ruled : listed) {
+            say(sentence(ruled));
+        }
+        if (listed.size() < contacts_.size())
+            say("And " + count(contacts_.size() - listed.size(), "more contact") + '.');
+    }
+
+    void near_misses() {
+        if (head_.outcome != Outcome::miss && head_.outcome != Outcome::blocked) return;
+        const bool met_a_body = head_.reason == Reason::guard || head_.reason == Reason::parry ||
+                                head_.reason == Reason::invulnerable;
+        if (const auto& passed = dossier_.ignored) {
+            say("It went through " + part(*passed) +
+                ((passed->flags & pose_flags::dead) != 0
+                     ? ", which was dead."
+                     : ", which is on the attacker's team; friendly fire is off."));
+        }
+        if (met_a_body) return;
+        if (const auto& hidden = dossier_.sheltered)
+            say("Behind the obstacle, its line goes on to " + part(*hidden) + '.');
+        nearest();
+        const auto* projectile = std::get_if<ProjectileWeapon>(&weapon_.kind);
+        if (const auto& near = dossier_.near_blast; near && projectile != nullptr && projectile->explosion) {
+            const double radius_m = projectile->explosion->radius_m;
+            say("The blast reaches " + metres(radius_m) + ". Nearest to its centre was " + part(*near) +
+                ", at " + metres(near->gap_m) +
+                (near->gap_m > radius_m                          ? "."
+                 : (near->flags & pose_flags::invulnerable) != 0 ? ", but invulnerable."
+                                                                 : ", but out of its sight."));
+        }
+    }
+
+    void nearest() {
+        if (!dossier_.nearest) return say("There was no body that it could have hit.");
+        const Approach& near = *dossier_.nearest;
+        std::string line = "The nearest capsule was \"" + capsule_name(game_, near.rig, near.capsule) +
+                           "\" of " + body(near.entity);
+        if (dossier_.rays.size() > 1) line += ", to pellet " + std::to_string(near.pellet + 1);
+        if (!is_shot()) line += ", after " + lasting(near.time - head_.used);
+        if (near.gap_m > 0) return say(line + ": a miss by " + millimetres(near.gap_m) + '.');
+        say(line + ((near.flags & pose_flags::invulnerable) != 0
+                        ? ". They overlap, but that body was invulnerable."
+                        : ". They overlap, but an obstacle lay between."));
+    }
+
+    void flags() {
+        if (head_.disputed && attack_.claim) {
+            const EntityId victim = attack_.claim->victim;
+            const std::string group = group_name(game_, attack_.claim->group);
+            say("The sender claimed " +
+                (victim == EntityId::none
+                     ? "a miss"
+                     : "a hit on " + body(victim) + (group.empty() ? "" : ", " + group)) +
+                ", which was wrong.");
+        }
+        if (head_.inexact) say("No client could have predicted this verdict exactly.");
+    }
+
+    void standing() {
+        const std::string recorded = summarise(dossier_.recorded, game_);
+        switch (agreement(dossier_)) {
+            case Agreement::identical: return;
+            case Agreement::unfinished: return say("The recording stops before this attack's final verdict.");
+            case Agreement::changed:
+                return say("This replay differs from the recorded verdict, which is " + recorded + '.');
+            case Agreement::unverified:
+                return say("The recorded verdict is " + recorded +
+                           ". The replay lacks the inputs of a gap in the recording, so trust that one.");
+        }
+    }
+
+    const Dossier& dossier_;
+    const Game& game_;
+    TickRate rate_;
+    const Attack& attack_;
+    const Weapon& weapon_;
+    VerdictHead head_;
+    std::vector<RuledContact> contacts_;
+    Explanation text_;
+};
+
+}  // namespace
+
+Explanation explain(const Dossier& dossier, const Game& game) {
+    return Explainer(dossier, game).run();
+}
+
+std::string summarise(const std::vector<Verdict>& verdicts, const Game& game) {
+    if (!has_final(verdicts)) return "none yet";
+    const VerdictHead& head = verdicts.back().head;
+    std::string text = name(head.outcome);
+    std::size_t hits = 0;
+    double damage = 0;
+    for (const RuledContact& ruled : contacts_of(verdicts)) {
+        const Contact& contact = ruled.contact;
+        if (!is_hit(contact.kind)) continue;
+        if (hits++ == 0)
+            text += ": " + body(contact.entity) + ' ' + capsule_name(game, contact.rig, contact.capsule);
+        damage += contact.damage;
+    }
+    if (hits > 1) text += " and " + std::to_string(hits - 1) + " more";
+    if (hits > 0) text += ", " + fixed(damage, 1) + " damage";
+    if (head.reason != Reason::none) text += (hits > 0 ? ", then " : ": ") + std::string(name(head.reason));
+    return head.clamped ? text + " (clamped)" : text;
+}
+
+}  // namespace hantei

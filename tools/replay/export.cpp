@@ -1,0 +1,162 @@
+#include "tools/replay/export.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "protocol/base/utf8.hpp"
+#include "tools/replay/words.hpp"
+
+namespace hantei {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr const char* columns[] = {
+    "index",    "id",         "player",    "number",           "attacker",
+    "weapon",   "outcome",    "reason",    "clamped",          "inexact",
+    "disputed", "rtt_ms",     "fire_s",    "arrival_s",        "asked_s",
+    "used_s",   "hits",       "damage",    "victim",           "capsule",
+    "group",    "distance_m", "agreement", "recorded_outcome", "recorded_reason"};
+
+std::string dump(const Json& json, int indent = -1) {
+    return json.dump(indent, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+Json name_or_null(const std::string& name) {
+    return name.empty() ? Json() : Json(name);
+}
+
+Json json_of(const RuledContact& ruled, const Game& game) {
+    constexpr const char* kinds[] = {"hit",      "crossed", "stopped", "pierced", "exploded",
+                                     "splashed", "entered", "stayed",  "left"};
+    const Contact& contact = ruled.contact;
+    const Vec3 point = decode(contact.point);
+    return {{"kind", kinds[static_cast<std::size_t>(contact.kind)]},
+            {"entity", static_cast<std::uint32_t>(contact.entity)},
+            {"capsule", name_or_null(words::capsule_name(game, contact.rig, contact.capsule))},
+            {"group", name_or_null(words::group_name(game, contact.group))},
+            {"material", name_or_null(words::material_name(game, contact.material))},
+            {"pellet", contact.pellet},
+            {"point", {point.x, point.y, point.z}},
+            {"distance_m", contact.distance_m},
+            {"delay_ms", game.rules.time.tick_rate.seconds(Duration{contact.delay}) * 1000},
+            {"damage", contact.damage},
+            {"dealt", ruled.dealt},
+            {"health", ruled.health}};
+}
+
+Json json_of(const std::vector<Verdict>& verdicts, const Game& game) {
+    Json list = Json::array();
+    for (const RuledContact& contact : contacts_of(verdicts)) {
+        list.push_back(json_of(contact, game));
+    }
+    return list;
+}
+
+void add_hits(Json& row, const std::vector<Verdict>& verdicts, const Game& game) {
+    std::vector<RuledContact> hits = contacts_of(verdicts);
+    std::erase_if(hits, [](const RuledContact& ruled) { return !is_hit(ruled.contact.kind); });
+    double damage = 0;
+    for (const RuledContact& hit : hits) {
+        damage += hit.contact.damage;
+    }
+    row["hits"] = hits.size();
+    row["damage"] = damage;
+    Json first = hits.empty() ? Json::object() : json_of(hits.front(), game);
+    row["victim"] = first["entity"];
+    for (const char* key : {"capsule", "group", "distance_m"}) {
+        row[key] = first[key];
+    }
+}
+
+/// The values of `columns`.
+Json row_of(const Dossier& dossier, const Game& game) {
+    const VerdictHead head = last_head(dossier, dossier.replayed),
+                      recorded = last_head(dossier, dossier.recorded);
+    const Submit& submit = dossier.arrival.submit;
+    const auto seconds = [&](MatchTime time) {
+        return game.rules.time.tick_rate.seconds(time - MatchTime{});
+    };
+    Json row{{"index", dossier.index},
+             {"id", to_string(dossier.id)},
+             {"player", static_cast<std::uint32_t>(dossier.id.player)},
+             {"number", dossier.id.number},
+             {"attacker", static_cast<std::uint32_t>(head.attacker)},
+             {"weapon", words::weapon_name(game, head.weapon)},
+             {"outcome", name(head.outcome)},
+             {"reason", name(head.reason)},
+             {"clamped", head.clamped},
+             {"inexact", head.inexact},
+             {"disputed", head.disputed},
+             {"rtt_ms", std::chrono::duration<double, std::milli>(submit.rtt).count()},
+             {"fire_s", seconds(submit.attack.fire)},
+             {"arrival_s", seconds(dossier.arrival.time)},
+             {"asked_s", seconds(head.asked)},
+             {"used_s", seconds(head.used)}};
+    add_hits(row, dossier.replayed, game);
+    row["agreement"] = name(agreement(dossier));
+    row["recorded_outcome"] = name(recorded.outcome);
+    row["recorded_reason"] = name(recorded.reason);
+    return row;
+}
+
+}  // namespace
+
+std::string json_line(const Dossier& dossier, const ReplayGames& games) {
+    Json row = row_of(dossier, games.replayed);
+    row["contacts"] = json_of(dossier.replayed, games.replayed);
+    if (dossier.recorded != dossier.replayed)
+        row["recorded_contacts"] = json_of(dossier.recorded, games.recorded);
+    return dump(row);
+}
+
+std::string csv_text(const std::string& text) {
+    const std::string line = one_line(text);
+    const std::size_t first = line.find_first_not_of(' ');
+    const bool is_formula =
+        first != std::string::npos && std::string_view("=+-@").find(line[first]) != std::string::npos;
+    std::string field = is_formula ? "\"'" : "\"";
+    for (const char c : line) {
+        field.append(c == '"' ? 2 : 1, c);
+    }
+    return field + '"';
+}
+
+std::string csv_header() {
+    std::string line;
+    for (const char* column : columns) {
+        line += (line.empty() ? "" : ",") + std::string(column);
+    }
+    return line + '\n';
+}
+
+std::string csv_row(const Dossier& dossier, const ReplayGames& games) {
+    const Json row = row_of(dossier, games.replayed);
+    std::string line;
+    for (const char* column : columns) {
+        const Json& value = row.at(column);
+        if (!value.is_null()) line += value.is_string() ? csv_text(value.get<std::string>()) : value.dump();
+        line += ',';
+    }
+    line.back() = '\n';
+    return line;
+}
+
+std::string json_report(const Opening& opening, const ReplaySummary& summary) {
+    return dump({{"verdicts", summary.verdicts},
+                 {"changed", summary.changed},
+                 {"unverified", summary.unverified},
+                 {"unfinished", summary.unfinished},
+                 {"identical", summary.is_identical()},
+                 {"gaps", summary.gaps},
+                 {"lost_chunks", summary.lost_chunks},
+                 {"cut_short", summary.cut_short},
+                 {"ticks", summary.ticks},
+                 {"seconds", summary.seconds},
+                 {"match", static_cast<std::uint64_t>(opening.match)},
+                 {"began_unix_s", opening.began_unix_s},
+                 {"judge_version", opening.judge},
+                 {"excerpt", opening.is_excerpt}},
+                2);
+}
+
+}  // namespace hantei

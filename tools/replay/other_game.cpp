@@ -1,0 +1,55 @@
+#include "tools/replay/other_game.hpp"
+
+namespace hantei {
+namespace {
+
+std::string quoted(const std::string& name) {
+    return '"' + name + '"';
+}
+
+Error differs(const std::string& what, const std::string& here, const std::string& there) {
+    return {what + " " + here + ", but " + there + " in the recording's game"};
+}
+
+/// Poses and attacks name rigs and weapons by their place in the list.
+template <typename Named>
+std::optional<Error> check_order(const std::string& kind, const std::vector<Named>& other,
+                                 const std::vector<Named>& recorded) {
+    if (other.size() < recorded.size())
+        return differs("it has", std::to_string(other.size()) + " " + kind + "s",
+                       std::to_string(recorded.size()));
+    for (std::size_t i = 0; i < recorded.size(); ++i) {
+        if (other[i].name == recorded[i].name) continue;
+        return differs(kind + " " + std::to_string(i + 1) + " is", quoted(other[i].name),
+                       quoted(recorded[i].name));
+    }
+    return std::nullopt;
+}
+
+std::optional<Error> check_rig(const Rig& other, const Rig& recorded) {
+    const std::string rig = "the rig " + quoted(other.name);
+    if (other.capsules.size() != recorded.capsules.size()) {
+        return differs(rig + " has", std::to_string(other.capsules.size()) + " capsules",
+                       std::to_string(recorded.capsules.size()));
+    }
+    if (end_step_m(other) != end_step_m(recorded)) {
+        return Error{rig + " has a reach_m that changes the unit of its poses; keep the recording's"};
+    }
+    if (auto error = check_order("capsule", other.capsules, recorded.capsules))
+        return Error{"in " + rig + ", " + error->message};
+    return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Error> check_can_judge(const Game& other, const Game& recorded) {
+    const std::int64_t hz = other.rules.time.tick_rate.hz, recorded_hz = recorded.rules.time.tick_rate.hz;
+    if (hz != recorded_hz) return differs("tick_hz is", std::to_string(hz), std::to_string(recorded_hz));
+    if (auto error = check_order("rig", other.rigs, recorded.rigs)) return error;
+    for (std::size_t i = 0; i < recorded.rigs.size(); ++i) {
+        if (auto error = check_rig(other.rigs[i], recorded.rigs[i])) return error;
+    }
+    return check_order("weapon", other.weapons, recorded.weapons);
+}
+
+}  // namespace hantei

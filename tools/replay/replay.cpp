@@ -1,0 +1,97 @@
+#include "tools/replay/replay.hpp"
+
+#include "shared/wire/game_file/game_file.hpp"
+#include "tools/replay/clerk.hpp"
+#include "tools/replay/other_game.hpp"
+#include "tools/replay/words.hpp"
+
+namespace hantei {
+namespace {
+
+Result<Bytes> expect(ChunkReader& reader, ChunkKind kind, const std::string& what) {
+    const auto chunk = reader.next();
+    if (!chunk) return chunk.error();
+    if (!chunk->has_value())
+        return Error{reader.name() + ": the recording is cut short before " + what + ", so it holds nothing"};
+    if (chunk->value().kind != kind || reader.lost_before() > 0)
+        return reader.corrupted(what + " should be here");
+    return chunk->value().payload;
+}
+
+}  // namespace
+
+Recording::Recording(ChunkReader reader, const Opening& opening, Game game)
+    : reader_(std::move(reader)), opening_(opening), game_(std::make_unique<const Game>(std::move(game))) {}
+
+Result<Recording> Recording::open(const std::string& path) {
+    auto reader = ChunkReader::open(path);
+    if (!reader) return reader.error();
+    return open(*std::move(reader));
+}
+
+Result<Recording> Recording::open(ChunkReader reader) {
+    const auto first = expect(reader, ChunkKind::opening, "its opening");
+    if (!first) return first.error();
+    const auto opening = decode_opening(*first);
+    if (!opening) return reader.corrupted("its opening is not a valid FlatBuffer");
+    if (opening->protocol > protocol_version) {
+        return Error{reader.name() + ": the recording has protocol version " +
+                     std::to_string(opening->protocol) + " and this Hantei reads up to " +
+                     std::to_string(protocol_version) + "; use a newer release"};
+    }
+    const auto second = expect(reader, ChunkKind::game, "its game");
+    if (!second) return second.error();
+    auto game = decode_game(*second);
+    if (!game) return Error{reader.name() + ": the recording's game: " + game.error().message};
+    return Recording(std::move(reader), *opening, *std::move(game));
+}
+
+Result<ReplaySummary> Recording::replay(ReplayListener& listener, const Game* other) {
+    if (const auto error = other != nullptr ? check_can_judge(*other, *game_) : std::nullopt) {
+        return Error{name() + ": the other game cannot judge this recording: " + error->message};
+    }
+    Clerk clerk(other != nullptr ? *other : *game_, listener);
+    Entry entry;
+    for (bool has_ended = false;;) {
+        const auto next = reader_.next();
+        if (!next) return next.error();
+        if (!next->has_value()) return clerk.finish(!has_ended);
+        const Chunk& chunk = next->value();
+        if (reader_.lost_before() > 0) clerk.note_gap(reader_.lost_before());
+        has_ended = chunk.kind == ChunkKind::end;
+        if (has_ended) continue;
+        if (chunk.kind != ChunkKind::entries)
+            return reader_.corrupted("a recording has one opening and one game");
+
+        for (Bytes rest = chunk.payload; !rest.empty();) {
+            if (const char* problem = decode_entry(rest, *game_, entry)) return reader_.corrupted(problem);
+            if (!std::holds_alternative<Verdict>(entry.body) && listener.is_done())
+                return clerk.finish(false);
+            clerk.take(entry);
+        }
+    }
+}
+
+std::vector<std::string> caveats(const Opening& opening, const ReplaySummary& summary) {
+    std::vector<std::string> lines;
+    if (summary.cut_short) {
+        lines.push_back(
+            "The recording is cut short: it has no end mark, so its writer was killed, is still running, or "
+            "ran out of disk. It was read up to its last whole chunk, " +
+            words::fixed(summary.seconds, 1) + " s in.");
+    }
+    if (summary.gaps > 0) {
+        lines.push_back("The recording has " + words::count(summary.gaps, "gap") +
+                        ", where a full or slow disk lost " + words::count(summary.lost_chunks, "chunk") +
+                        ". Attacks in a gap are missing, and later ones are replayed without the poses, "
+                        "joins and wounds that it held, so a difference after one proves nothing.");
+    }
+    if (opening.judge != judge_version) {
+        lines.push_back("It was recorded by judge version " + std::to_string(opening.judge) +
+                        " and replayed by version " + std::to_string(judge_version) +
+                        ", which may rule differently.");
+    }
+    return lines;
+}
+
+}  // namespace hantei

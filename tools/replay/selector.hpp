@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string_view>
+
+#include "protocol/base/result.hpp"
+#include "tools/replay/dossier.hpp"
+
+namespace hantei {
+
+/// Names an attack as a person does: by its id, or by its place in the recording.
+struct Selector {
+    /// Without one, `number` is the `Dossier::index`.
+    std::optional<PlayerId> player;
+    std::uint64_t number = 0;
+
+    [[nodiscard]] bool matches(const Dossier& dossier) const {
+        return player ? dossier.id == AttackId{*player, number} : dossier.index == number;
+    }
+    /// What to say when no attack of the file matches.
+    [[nodiscard]] Error not_found(const std::string& file) const;
+};
+
+/// Reads PLAYER:NUMBER, or a bare number.
+[[nodiscard]] Result<Selector> parse_selector(std::string_view text);
+
+}  // namespace hantei
