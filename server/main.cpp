@@ -12,6 +12,8 @@ int main(int argc, char** argv) {
 
     // Whoever reads the log can go away without taking the matches along.
     std::signal(SIGPIPE, SIG_IGN);
+    // A limit on file size costs a recording its chunks, and no more.
+    std::signal(SIGXFSZ, SIG_IGN);
     spdlog::set_default_logger(spdlog::stderr_logger_mt("hantei-server"));
     spdlog::set_level(spdlog::level::from_str(settings.log_level));
     if (const auto error = hantei::serve(std::move(settings))) {

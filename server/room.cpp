@@ -39,15 +39,17 @@ const char* name(Misuse misuse) {
 }
 
 Room::Room(const Grant& first, std::shared_ptr<const Game> game, Random& random, Instant now,
-           VerdictSink witness)
+           VerdictSink witness, std::unique_ptr<Recorder> recorder)
     : id_(first.match),
       deployment_(first.deployment),
       game_(std::move(game)),
       witness_(std::move(witness)),
+      recorder_(std::move(recorder)),
       match_(*game_, [this](const Verdict& verdict) { on_verdict(verdict); }),
       desk_{*game_, deployment_, random.split(), random.split()},
       now_(now),
       housekeeping_at_(now + housekeeping_interval) {
+    if (recorder_) match_.observe(*recorder_);
     if (deployment_ == Deployment::standalone)
         stand_in_ = std::make_unique<StandIn>(*game_, match_.vitals(), now);
 }
@@ -257,6 +259,7 @@ void Room::keep_house() {
         if (!member.slot && now_ - member.heard_at > game_->rules.time.reconnect) retire(member);
     }
     if (stand_in_) pass_on_shared_bodies();
+    if (recorder_) recorder_->flush_if_due(now_);
 }
 
 void Room::flush(const Outlet& outlet) {

@@ -4,6 +4,7 @@
 #include "shared/link/desk.hpp"
 #include "shared/match/match.hpp"
 #include "shared/match/stand_in.hpp"
+#include "shared/wire/recording/recorder.hpp"
 
 namespace hantei {
 
@@ -39,9 +40,9 @@ public:
         FunctionRef<void(Slot, PlayerId, Farewell)> hang_up;
     };
 
-    /// `first` is the grant that begins the match. `witness` hears every verdict.
+    /// `first` is the grant that begins the match. `witness` hears every verdict. `recorder` may be null.
     Room(const Grant& first, std::shared_ptr<const Game> game, Random& random, Instant now,
-         VerdictSink witness);
+         VerdictSink witness, std::unique_ptr<Recorder> recorder);
     Room(const Room&) = delete;
     Room& operator=(const Room&) = delete;
 
@@ -97,6 +98,7 @@ private:
     Deployment deployment_;
     std::shared_ptr<const Game> game_;
     VerdictSink witness_;
+    std::unique_ptr<Recorder> recorder_;
     Match match_;
     Desk desk_;
     StreamReceiver host_stream_;

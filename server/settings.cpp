@@ -16,6 +16,9 @@ struct Flags {
     std::vector<std::string> games;
     ShardSettings shard;
     std::string log_level = "info";
+    std::string record_dir;
+    std::uint64_t record_max_mb = RecordLimits{}.max_bytes >> 20;
+    std::int64_t record_max_hours = RecordLimits{}.max_age / std::chrono::hours(1);
 };
 
 void declare(CLI::App& app, Flags& flags) {
@@ -38,6 +41,15 @@ void declare(CLI::App& app, Flags& flags) {
         ->check(CLI::Range(1, 100'000));
     app.add_option("--max-sessions", sessions.max_sessions, "How many connections it holds")
         ->check(CLI::Range(1, 1'000'000));
+    CLI::Option* folder =
+        app.add_option("--record-dir", flags.record_dir, "Record every match into this folder")
+            ->type_name("FOLDER");
+    app.add_option("--record-max-mb", flags.record_max_mb, "Beyond this, the oldest recordings are deleted")
+        ->check(CLI::Range(1, 1'000'000'000))
+        ->needs(folder);
+    app.add_option("--record-max-hours", flags.record_max_hours, "Recordings older than this are deleted")
+        ->check(CLI::Range(1, 100'000))
+        ->needs(folder);
     app.add_option("--log-level", flags.log_level, "The least that is logged")
         ->check(CLI::IsMember({"debug", "info", "warn", "error"}));
 }
@@ -73,6 +85,8 @@ Result<ServerSettings> load(const Flags& flags) {
     const auto listen = resolve(flags.listen);
     if (!listen) return Error{"--listen: " + listen.error().message};
     ServerSettings settings{*listen, flags.shard, {}, flags.log_level};
+    settings.archive = {flags.record_dir,
+                        {flags.record_max_mb << 20, std::chrono::hours(flags.record_max_hours)}};
     ServerSessionSettings& sessions = settings.shard.sessions;
     sessions.max_used_tokens = std::max(sessions.max_used_tokens, 4 * sessions.max_sessions);
 

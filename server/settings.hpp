@@ -2,6 +2,7 @@
 
 #include <variant>
 
+#include "server/archive.hpp"
 #include "server/shard.hpp"
 
 namespace hantei {
@@ -13,6 +14,8 @@ struct ServerSettings {
     ShardSettings shard;
     Shard::Games games;
     std::string log_level;
+    /// With no folder, nothing is recorded.
+    ArchiveSettings archive;
 };
 
 /// The settings; or, after --help or a mistake that it has reported, the status to exit with.

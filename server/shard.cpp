@@ -76,6 +76,7 @@ Result<std::unique_ptr<Shard>> Shard::create(const ShardSettings& settings, Game
 Shard::Shard(const ShardSettings& settings, ServerSessions sessions, Games games, Random random,
              Observer observer)
     : max_matches_(settings.max_matches),
+      record_(settings.record),
       sessions_(std::move(sessions)),
       games_(std::move(games)),
       random_(random),
@@ -130,7 +131,8 @@ Result<Room*, Farewell> Shard::find_or_begin(const Grant& grant, Instant now) {
         if (verdict.head.disputed)
             notify({ShardEvent::Kind::disputed, match, verdict.head.player, Farewell::none, &verdict});
     };
-    rooms_.push_back(std::make_unique<Room>(grant, *game, random_, now, witness));
+    rooms_.push_back(std::make_unique<Room>(grant, *game, random_, now, witness,
+                                            record_ ? record_(grant.match, **game) : nullptr));
     notify({ShardEvent::Kind::match_began, grant.match});
     return rooms_.back().get();
 }

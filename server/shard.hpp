@@ -8,9 +8,14 @@
 
 namespace hantei {
 
+/// Makes the recorder of a match that begins, or returns null to leave it unrecorded.
+using StartRecording = std::function<std::unique_ptr<Recorder>(MatchId, const Game&)>;
+
 struct ShardSettings {
     ServerSessionSettings sessions;
     std::uint32_t max_matches = 1024;
+    /// May be empty.
+    StartRecording record;
 };
 
 /// Something that the operator should know of. The shard logs nothing itself.
@@ -79,6 +84,7 @@ private:
     void notify(const ShardEvent& event) const;
 
     std::uint32_t max_matches_;
+    StartRecording record_;
     ServerSessions sessions_;
     Games games_;
     Random random_;

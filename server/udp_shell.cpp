@@ -107,6 +107,19 @@ private:
     bool announced_ = false;
 };
 
+/// Has the shard record into it. Null if no folder was given. It must outlive the shard.
+Result<std::unique_ptr<Archive>> open_archive(ServerSettings& settings) {
+    if (settings.archive.folder.empty()) return std::unique_ptr<Archive>();
+    auto archive = Archive::open(settings.archive, settings.games,
+                                 [](const std::string& line) { spdlog::warn("{}", line); });
+    if (!archive) return Error{"--record-dir " + archive.error().message};
+    spdlog::info("recording into {}", settings.archive.folder);
+    settings.shard.record = [to = archive->get()](MatchId match, const Game& game) {
+        return to->record(match, game, unix_now_s());
+    };
+    return archive;
+}
+
 }  // namespace
 
 std::optional<Error> serve(ServerSettings settings) {
@@ -123,6 +136,8 @@ std::optional<Error> serve(ServerSettings settings) {
         spdlog::info("serving the game \"{}\", hash {:016x}", game->name,
                      static_cast<std::uint64_t>(game->hash));
     }
+    const auto archive = open_archive(settings);
+    if (!archive) return archive.error();
     ShardLog log;
     const auto shard = Shard::create(settings.shard, std::move(settings.games), Random::from_system(),
                                      [&](const ShardEvent& event) { log.event(event, steady_now()); });

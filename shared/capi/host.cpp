@@ -26,6 +26,13 @@ HostSettings settings_of(const hantei_host_def& def) {
             send(user, static_cast<hantei_player>(player), packet.data(), packet.size());
         };
     }
+    if (def.record != nullptr) {
+        settings.record = [record = def.record, user = def.user](const Chunk& chunk) {
+            const ChunkHead head = head_of(chunk, Compression::none, chunk.payload);
+            record(user, head.data(), head.size(), chunk.payload.empty() ? head.end() : chunk.payload.data(),
+                   chunk.payload.size());
+        };
+    }
     return settings;
 }
 
@@ -94,6 +101,8 @@ hantei_status hantei_host_create(const hantei_host_def* def, hantei_host** host)
     return call(__func__, {def, host}, [&]() -> Failure {
         if (!is_initialised(*def)) return not_initialised;
         if (def->game == nullptr) return invalid("a host needs a game");
+        if (def->record != nullptr && !def->embedded)
+            return invalid("only an embedded match records here; a server has --record-dir");
         *host = new hantei_host(*def);
         return {};
     });

@@ -1,5 +1,6 @@
 #include "shared/client/host.hpp"
 
+#include "shared/wire/game_file/game_file.hpp"
 #include "shared/wire/pose_batch.hpp"
 
 namespace hantei {
@@ -23,6 +24,10 @@ Host::Host(const Game& game, HostSettings settings, std::uint64_t identity, Rand
       desk_(game, Deployment::sidecar, seeds, Random(identity)) {
     if (settings_.embedded)
         match_ = std::make_unique<Match>(game, [this](const Verdict& verdict) { publish(verdict); });
+    if (match_ && settings_.record) {
+        recorder_ = std::make_unique<Recorder>(Opening{}, encode_game(game), settings_.record);
+        match_->observe(*recorder_);
+    }
     awaited_.reserve(max_awaited);
     records_.reserve(records_per_player * (game.rules.max_players + 1));
 }
@@ -30,6 +35,7 @@ Host::Host(const Game& game, HostSettings settings, std::uint64_t identity, Rand
 void Host::update(Instant now) {
     now_ = std::max(now_, now);
     if (match_) match_->wait(now_);
+    if (recorder_) recorder_->flush_if_due(now_);
     uplink_.update(now_);
     if (uplink_.is_packet_due(now_)) {
         ClientPacket packet;

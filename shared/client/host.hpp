@@ -6,6 +6,7 @@
 #include "shared/judge/shot.hpp"
 #include "shared/link/desk.hpp"
 #include "shared/match/match.hpp"
+#include "shared/wire/recording/recorder.hpp"
 
 namespace hantei {
 
@@ -15,6 +16,8 @@ struct HostSettings {
     /// Either may be empty.
     std::function<void(Bytes)> broadcast;
     std::function<void(PlayerId, Bytes)> send_to_player;
+    /// Takes the recording of an embedded match. It may be empty.
+    ChunkSink record;
 };
 
 /// Who made an attack that the host relays for a client with no Hantei code, and when.
@@ -95,6 +98,8 @@ private:
     Uplink uplink_;
     HostStream stream_;
     Desk desk_;
+    /// Null unless embedded and recorded.
+    std::unique_ptr<Recorder> recorder_;
     /// Null unless embedded.
     std::unique_ptr<Match> match_;
 

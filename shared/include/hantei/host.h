@@ -8,6 +8,12 @@ typedef struct hantei_host hantei_host;
 
 typedef void (*hantei_player_packet_fn)(void* user, hantei_player player, const void* packet, size_t size);
 
+/* One chunk of a recording. The file is every chunk's `head` and then its `body`, in the order given. Both
+ * are valid only during the call. Any chunk but the first two may be dropped whole: the file then shows a
+ * gap. */
+typedef void (*hantei_record_fn)(void* user, const void* head, size_t head_size, const void* body,
+                                 size_t body_size);
+
 typedef struct {
     uint32_t size;
     /* The match runs inside this host, with no connection, and a shot's verdict can be polled at once. */
@@ -20,6 +26,10 @@ typedef struct {
     void* user;
     /* Decides the spread of relayed players' weapons. 0, the default, draws one from the system. */
     uint64_t seed;
+    /* Embedded only: takes the match's recording, uncompressed, at least once a second while the host is
+     * updated. hantei_host_create gives the first two chunks and hantei_host_destroy the last. It must not
+     * call the host. */
+    hantei_record_fn record;
 } hantei_host_def;
 
 HANTEI_API hantei_status hantei_host_def_init(hantei_host_def* def, size_t size);
