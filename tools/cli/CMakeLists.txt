@@ -1,4 +1,5 @@
-add_executable(hantei-cli bake.cpp command.cpp explain.cpp inputs.cpp key.cpp main.cpp replay.cpp rig.cpp rig_report.cpp token.cpp)
+add_executable(hantei-cli
+  bake.cpp command.cpp explain.cpp inputs.cpp key.cpp main.cpp replay.cpp rig.cpp rig_report.cpp token.cpp)
 set_target_properties(hantei-cli PROPERTIES OUTPUT_NAME hantei)
 target_compile_definitions(hantei-cli PRIVATE HANTEI_VERSION="${PROJECT_VERSION}")
 target_link_libraries(hantei-cli PRIVATE

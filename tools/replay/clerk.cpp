@@ -69,7 +69,7 @@ void Clerk::on_judging(PlayerId player, const Attack& attack, SpreadSeed seed) {
     if (found == files_.end()) return;
     File& file = found->second;
     file.dossier.view = attack.view;
-    if (file.is_studied) file.study.emplace(attack, seed, game_, match_.history());
+    if (file.is_studied) file.survey.emplace(attack, seed, game_, match_.history());
     listener_.on_judging(file.dossier, match_);
 }
 
@@ -77,9 +77,9 @@ void Clerk::on_step(const VerdictHead& head, const LiveAttack& attack) {
     const auto found = find(head.player, head.number);
     if (found == files_.end()) return;
     File& file = found->second;
-    // Of two attacks under way with one id, a study follows only steps of its own weapon.
-    if (file.study && head.weapon == file.dossier.arrival.submit.attack.weapon)
-        file.study->step(attack, file.dossier);
+    // Of two attacks under way with one id, a survey follows only steps of its own weapon.
+    if (file.survey && head.weapon == file.dossier.arrival.submit.attack.weapon)
+        file.survey->step(attack, file.dossier);
     listener_.on_step(file.dossier, attack, match_);
 }
 
@@ -93,7 +93,7 @@ void Clerk::on_verdict(const Verdict& verdict) {
     if (found == files_.end()) return;
     File& file = found->second;
     file.dossier.replayed.push_back(verdict);
-    if (verdict.head.is_final() && file.study) file.study->finish(file.dossier);
+    if (verdict.head.is_final() && file.survey) file.survey->finish(file.dossier);
     listener_.on_verdict(file.dossier, match_);
     if (verdict.head.is_final() && has_final(file.dossier.recorded)) close(found);
 }

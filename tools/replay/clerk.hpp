@@ -3,7 +3,7 @@
 #include <map>
 
 #include "tools/replay/replay.hpp"
-#include "tools/replay/study.hpp"
+#include "tools/replay/survey.hpp"
 
 namespace hantei {
 
@@ -22,7 +22,7 @@ private:
     struct File {
         Dossier dossier;
         bool is_studied = false;
-        std::optional<Study> study;
+        std::optional<Survey> survey;
     };
     /// An id can be in use twice, when a player rejoins while its rocket still flies.
     using Files = std::multimap<std::pair<PlayerId, AttackNumber>, File>;

@@ -1,4 +1,4 @@
-#include "tools/replay/study.hpp"
+#include "tools/replay/survey.hpp"
 
 #include "shared/geometry/separation.hpp"
 
@@ -45,7 +45,7 @@ double flown_m(std::size_t pellet, const RayWeapon& weapon, const std::vector<Ru
 
 }  // namespace
 
-Study::Study(const Attack& attack, SpreadSeed seed, const Game& game, const History& history)
+Survey::Survey(const Attack& attack, SpreadSeed seed, const Game& game, const History& history)
     : game_(game),
       history_(history),
       weapon_(game.weapons[attack.weapon]),
@@ -56,7 +56,7 @@ Study::Study(const Attack& attack, SpreadSeed seed, const Game& game, const Hist
         pellets_ = pellet_directions(attack, seed, *ray);
 }
 
-std::optional<Approach> Study::approach(const Trace& trace, const Body& body) const {
+std::optional<Approach> Survey::approach(const Trace& trace, const Body& body) const {
     const PoseHead& state = body.state();
     std::optional<Approach> best;
     for (std::size_t index = 0; index < body.rig().capsules.size(); ++index) {
@@ -70,13 +70,13 @@ std::optional<Approach> Study::approach(const Trace& trace, const Body& body) co
     return best;
 }
 
-std::optional<Approach>* Study::slot_for(const Body& body, Dossier& dossier) const {
+std::optional<Approach>* Survey::slot_for(const Body& body, Dossier& dossier) const {
     const EntityId entity = body.state().entity;
     if (entity == ignored_.attacker || entity == ignored_.parent) return nullptr;
     return ignored_.body(body.state()) ? &dossier.ignored : &dossier.nearest;
 }
 
-void Study::finish(Dossier& dossier) const {
+void Survey::finish(Dossier& dossier) const {
     const std::vector<RuledContact> contacts = contacts_of(dossier.replayed);
     if (const auto* ray = std::get_if<RayWeapon>(&weapon_.kind)) {
         finish_shot(*ray, contacts, dossier);
@@ -88,7 +88,7 @@ void Study::finish(Dossier& dossier) const {
         dossier.nearest = dossier.sheltered = dossier.ignored = dossier.near_blast = std::nullopt;
 }
 
-void Study::finish_shot(const RayWeapon& weapon, const std::vector<RuledContact>& contacts,
+void Survey::finish_shot(const RayWeapon& weapon, const std::vector<RuledContact>& contacts,
                         Dossier& dossier) const {
     for (std::size_t pellet = 0; pellet < pellets_.size(); ++pellet) {
         dossier.rays.push_back({origin_, decode(pellets_[pellet]), flown_m(pellet, weapon, contacts)});
@@ -118,7 +118,7 @@ void Study::finish_shot(const RayWeapon& weapon, const std::vector<RuledContact>
     });
 }
 
-void Study::step(const LiveAttack& attack, Dossier& dossier) const {
+void Survey::step(const LiveAttack& attack, Dossier& dossier) const {
     // A stretch is measured only once the next begins, since the attack may have ended partway through it.
     if (!has_hit(contacts_of(dossier.replayed))) sweep(dossier);
     bool is_first = true;
@@ -127,7 +127,7 @@ void Study::step(const LiveAttack& attack, Dossier& dossier) const {
     });
 }
 
-void Study::finish_path(const std::vector<RuledContact>& contacts, Dossier& dossier) const {
+void Survey::finish_path(const std::vector<RuledContact>& contacts, Dossier& dossier) const {
     std::vector<Trace>& path = dossier.path;
     const bool ends_at_a_hit = std::holds_alternative<ProjectileWeapon>(weapon_.kind);
     for (const RuledContact& ruled : contacts) {
@@ -153,7 +153,7 @@ void Study::finish_path(const std::vector<RuledContact>& contacts, Dossier& doss
     if (!has_hit(contacts)) sweep(dossier);
 }
 
-Trace Study::between(const Trace& from, const Trace& to, double share) const {
+Trace Survey::between(const Trace& from, const Trace& to, double share) const {
     const auto span = static_cast<double>((to.time - from.time).fractions);
     Trace trace{from.time + Duration{round_to<std::int64_t>(span * share)}, to.shape};
     if (auto* box = std::get_if<OrientedBox>(&trace.shape)) {
@@ -173,7 +173,7 @@ Trace Study::between(const Trace& from, const Trace& to, double share) const {
     return trace;
 }
 
-void Study::sweep(Dossier& dossier) const {
+void Survey::sweep(Dossier& dossier) const {
     if (dossier.path.size() < 2) return;
     const Trace &from = dossier.path[dossier.path.size() - 2], &to = dossier.path.back();
     const Trace middle = between(from, to, 0.5);

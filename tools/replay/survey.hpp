@@ -8,10 +8,10 @@ namespace hantei {
 
 /// Follows one attack through the judge, and fills in its dossier's rays, path and approaches. It measures,
 /// and decides nothing.
-class Study {
+class Survey {
 public:
-    /// `attack` has the view that it is judged in. The game and the history must outlive the study.
-    Study(const Attack& attack, SpreadSeed seed, const Game& game, const History& history);
+    /// `attack` has the view that it is judged in. The game and the history must outlive the survey.
+    Survey(const Attack& attack, SpreadSeed seed, const Game& game, const History& history);
 
     void step(const LiveAttack& attack, Dossier& dossier) const;
     /// Call it as the replay gives the final verdict, before the history moves on.
