@@ -108,11 +108,15 @@ Result<FitReport> measure(const Character& character, const RigFile& file, const
     return report;
 }
 
+std::optional<Error> check_report_path(const RigOptions& options) {
+    if (options.report.empty()) return std::nullopt;
+    if (options.report == options.rig) return Error{"--report: must not be the rig's own file"};
+    if (auto error = check_not_input(options.report, options.model)) return error;
+    return check_not_input(options.report, options.rig);
+}
+
 std::optional<Error> write_report(const RigOptions& options, const FitReport& report) {
     if (options.report.empty()) return std::nullopt;
-    for (const std::string& other : {options.model, options.rig}) {
-        if (auto error = check_not_input(options.report, other)) return error;
-    }
     return write_file(options.report, as_bytes(report_json(report)));
 }
 
@@ -127,7 +131,7 @@ Result<std::string> fitted_text(const RigOptions& options, FitOptions settings, 
 
 std::optional<Error> fit(const RigOptions& options) {
     if (auto error = check_not_input(options.rig, options.model)) return error;
-    if (options.report == options.rig) return Error{"--report: must not be the rig's own file"};
+    if (auto error = check_report_path(options)) return error;
     if (options.name.size() > max_name_bytes)
         return Error{"--name: the limit is " + std::to_string(max_name_bytes) + " bytes"};
     const auto settings = fit_options(options);
@@ -141,8 +145,8 @@ std::optional<Error> fit(const RigOptions& options) {
     if (!file) return Error{options.model + ": gives no usable rig: " + file.error().message};
     const auto report = measure(*character, *file, options.model);
     if (!report) return report.error();
-    if (auto error = write_report(options, *report)) return error;
     if (auto error = write_file(options.rig, as_bytes(*text))) return error;
+    if (auto error = write_report(options, *report)) return error;
     print_report(options.rig, file->rig, *character, *report);
     return std::nullopt;
 }
@@ -153,6 +157,7 @@ std::optional<Error> check_rig_file(RigOptions options) {
     if (options.model.empty()) options.model = file->model;
     if (options.model.empty())
         return Error{options.rig + ": has no model.file; name the model after the rig"};
+    if (auto error = check_report_path(options)) return error;
     if (options.leave_out.empty()) options.leave_out = file->leave_out;
     if (options.keep.empty()) options.keep = file->keep;
     const auto character = load_character(options);

@@ -12,7 +12,7 @@
 namespace hantei {
 namespace {
 
-constexpr std::size_t hazard_capsules = 3;
+constexpr std::size_t hazard_capsules = 4;
 /// Beyond these, the file's unit is more likely wrong than the character so small or so large.
 constexpr double min_size_m = 0.1, max_size_m = 30;
 constexpr double min_radius_m = 0.001;

@@ -14,6 +14,9 @@ using Pieces = std::vector<Piece>;
 /// A face or a head of hair can have hundreds of bones. The smallest beyond these start as one piece.
 constexpr std::size_t max_first_pieces = 24;
 
+constexpr auto armless = static_cast<PartSet>(~(set_of(BodyPart::left_arm) | set_of(BodyPart::right_arm) |
+                                                set_of(BodyPart::left_hand) | set_of(BodyPart::right_hand)));
+
 /// The regions that get capsules of their own. Those in one list get the same number each.
 std::vector<std::vector<PartSet>> regions_for(std::size_t budget) {
     using enum BodyPart;
@@ -42,7 +45,14 @@ Piece joined(const Study& study, const Piece& a, const Piece& b) {
     return make_piece(study, std::move(spots));
 }
 
+bool has_skin(const Study& study, PartSet parts) {
+    return std::any_of(study.node_of_spot.begin(), study.node_of_spot.end(),
+                       [&](std::uint32_t node) { return (parts & set_of(study.part_of_node[node])) != 0; });
+}
+
 Pieces one_per_node(const Study& study, PartSet region) {
+    // Arms that are spread at rest would lay the torso's capsule on its side.
+    if ((region & set_of(BodyPart::torso)) != 0 && has_skin(study, region & armless)) region &= armless;
     std::map<std::uint32_t, std::vector<std::uint32_t>> by_node;
     for (std::uint32_t spot = 0; spot < study.node_of_spot.size(); ++spot) {
         const std::uint32_t node = study.node_of_spot[spot];

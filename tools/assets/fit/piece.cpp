@@ -162,7 +162,8 @@ Piece make_piece(const Study& study, std::vector<std::uint32_t> spots) {
     capsule.radius_m /= count;
     double misfit = 0;
     for (const double distance : distances) {
-        misfit += std::abs(distance - capsule.radius_m) * static_cast<double>(spots.size()) / count;
+        misfit += (distance - capsule.radius_m) * (distance - capsule.radius_m) *
+                  static_cast<double>(spots.size()) / count;
     }
     return {std::move(spots), capsule, misfit};
 }

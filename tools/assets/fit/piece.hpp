@@ -10,7 +10,7 @@ namespace hantei {
 struct Piece {
     std::vector<std::uint32_t> spots;
     DraftCapsule capsule;
-    /// How far each spot lies from the capsule's surface on average, summed over the spots.
+    /// The square of how far a spot lies from the capsule's surface: the mean over poses, summed over spots.
     double misfit = 0;
 };
 

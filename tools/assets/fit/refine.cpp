@@ -6,7 +6,7 @@ namespace hantei {
 namespace {
 
 /// A shot that visibly hits and does not count is this many times worse than one that counts for thin air.
-constexpr float miss_cost = 6;
+constexpr float miss_cost = 4;
 /// How much a region's own silhouette counts beside the whole body's. It keeps a hand's capsule on the hand.
 constexpr float own_share = 0.3F;
 constexpr float worth_of_air = -1 - own_share;
