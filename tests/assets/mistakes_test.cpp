@@ -89,7 +89,11 @@ TEST_CASE("what is not TOML is quoted, with advice") {
     CHECK_THAT(with("counts = “best”"), ContainsSubstring("use straight quotes"));
     CHECK_THAT(with("file = \"levels\\map.obj\""), ContainsSubstring("'single quotes'"));
     CHECK_THAT(with("materials = { 木 = 'wood' }"), ContainsSubstring("not ASCII needs quotes"));
-    CHECK_THAT(with(replaced(std::string(1000, '.'), ".", "a.") + "b = 1"), ContainsSubstring("500 dots"));
+    for (const char* part : {"a.", R"(",".)", "'=#'.", R"("\",".)"}) {
+        CHECK_THAT(with(replaced(std::string(1000, '.'), ".", part) + "b = 1"), ContainsSubstring("8 dots"));
+    }
+    CHECK_THAT(with("a = '''it's\n'''' # \"\na.b.c.d.e.f.g.h.i.j = 1"), ContainsSubstring("8 dots"));
+    CHECK_THAT(with("dotty = '.........' # ........."), ContainsSubstring("unknown key"));
     CHECK_THAT(with("kind = 'melee'"), ContainsSubstring("game.toml:10: "));
     CHECK(with("# 20\xB0") == "game.toml:10: this line is not UTF-8 text; save the file as UTF-8");
     CHECK_THAT(mistake("\xFF\xFE#"), ContainsSubstring("UTF-16"));

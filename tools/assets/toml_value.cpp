@@ -49,15 +49,36 @@ void require_utf8_text(std::string_view text, const std::string& path) {
     fail_at(path, line, "this line is not UTF-8 text; save the file as UTF-8");
 }
 
-/// toml++ limits the nesting of brackets but not of dotted keys, and each dot costs it a stack frame.
+/// Where the string that opens at `at` ends.
+std::size_t end_of_string(std::string_view text, std::size_t at) {
+    const char quote = text[at];
+    const std::string triple(3, quote);
+    const std::string mark = text.substr(at).starts_with(triple) ? triple : std::string(1, quote);
+    at += mark.size();
+    while (at < text.size() && !text.substr(at).starts_with(mark)) {
+        at += quote == '"' && text[at] == '\\' ? 2 : 1;
+    }
+    // The text of a long string may itself end in quotes.
+    return std::min(mark == triple ? text.find_first_not_of(quote, at) : at + 1, text.size());
+}
+
+/// toml++ limits brackets to 256 deep, but not the dotted keys within each, and each dot costs it a stack
+/// frame.
 void require_shallow_keys(std::string_view text, const std::string& path) {
-    constexpr std::size_t max_dots = 500;
-    std::size_t line = 1, dots = 0;
-    for (const char c : text) {
-        if (c == '\n') ++line;
-        if (c == '\n' || c == ',') dots = 0;
-        if (c == '.' && ++dots > max_dots)
+    constexpr std::size_t max_dots = 8;
+    std::size_t dots = 0;
+    for (std::size_t at = 0; at < text.size();) {
+        const char c = text[at];
+        if (c == '\n' || c == ',' || c == '=') dots = 0;
+        if (c == '.' && ++dots > max_dots) {
+            const auto line = static_cast<std::size_t>(std::count(text.begin(), text.begin() + at, '\n')) + 1;
             fail_at(path, line, "the limit is " + std::to_string(max_dots) + " dots in a key");
+        }
+        if (c == '"' || c == '\'') {
+            at = end_of_string(text, at);
+        } else {
+            at = c == '#' ? text.find('\n', at) : at + 1;
+        }
     }
 }
 
