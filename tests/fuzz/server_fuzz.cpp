@@ -1,0 +1,179 @@
+// Behind decryption: whatever the members of a match may send to its room. The first byte picks the
+// deployment.
+
+#include <set>
+
+#include "server/room.hpp"
+#include "tests/fuzz/stage.hpp"
+
+namespace hantei::fuzz {
+namespace {
+
+constexpr std::uint8_t host = 0, observer = 3, member_count = 4;
+constexpr int warm_up_ticks = 12;
+
+Grant grant_of(std::uint8_t who, Deployment deployment) {
+    Grant grant{MatchId{1}, small_arena()->hash, Role::player, deployment, PlayerId{who}};
+    if (who == host) grant.role = Role::host;
+    if (who == observer) grant.role = Role::observer;
+    if (grant.role != Role::player) return grant;
+    grant.entities = {{who, 1}};
+    if (deployment == Deployment::standalone) {
+        grant.shared = {3, 8};
+        grant.rig = grunt_rig;
+    }
+    return grant;
+}
+
+class Table {
+public:
+    explicit Table(std::uint8_t selector) : deployment_(static_cast<Deployment>(1 + selector % 3)) {
+        for (std::uint8_t who = 0; who < member_count; ++who) {
+            const Grant grant = grant_of(who, deployment_);
+            if (find_fault(grant) != nullptr) continue;
+            members_[who] = *room_.admit(grant, Slot{who}, now_, {*this, *this});
+            ClientPacket packet;
+            packet.hello = Hello{.game = game_.hash, .client = who + 1U};
+            deliver(who, encode(packet));
+        }
+        for (int tick = 0; tick < warm_up_ticks; ++tick) {
+            take({0, tick_ms, {}});
+        }
+    }
+
+    /// A step with no bytes is an honest tick, so that a short input can keep a match running.
+    void take(const Step& step) {
+        now_ += Millis(step.wait_ms);
+        step.bytes.empty() ? deliver_tick() : deliver(step.what % member_count, step.bytes);
+        room_.update(now_, {*this, *this});
+    }
+
+    /// Appends and takes the honest messages for one attack.
+    void script_attack(std::uint8_t weapon, Input& input) {
+        const auto play = [&](const Step& step) {
+            append(input, step);
+            take(step);
+        };
+        const Attack attack = attack_on_second(1, weapon, epoch_, present());
+        const Commitment commitment{epoch_, attack.fire, attack.view.time};
+        if (deployment_ == Deployment::sidecar) {
+            HostPacket packet = host_packet();
+            packet.orders = {Join{PlayerId{1}, {{1, 1}}}, Submit{PlayerId{1}, attack, {}, Millis(40)},
+                             Commit{PlayerId{1}, commitment}, SetHealth{EntityId{2}, 500},
+                             Leave{PlayerId{2}}};
+            play({host, 0, encode(packet)});
+        } else {
+            ClientPacket packet;
+            packet.seat = members_[1]->seat->id;
+            packet.attacks = {attack};
+            packet.commitment = commitment;
+            play({1, 0, encode(packet)});
+        }
+        for (int tick = 0; tick < 48; ++tick) {
+            const auto who = static_cast<std::uint8_t>(is_standalone() ? 2 : host);
+            if (tick == 2) play({who, tick_ms, is_standalone() ? poses_of(2) : samples_of(1, 1)});
+            play({0, tick_ms, {}});
+        }
+        expect(has_touched_, "a seed's attack is judged, and touches something");
+    }
+
+    // As the room's outlet.
+    void operator()(Slot /*slot*/, Bytes payload) {
+        const Message message = expect_message(payload, game_);
+        const auto* packet = std::get_if<ServerPacket>(&message);
+        if (packet != nullptr) epoch_ = packet->epoch;
+    }
+    void operator()(Slot slot, PlayerId /*player*/, Farewell /*why*/) { members_[index_of(slot)] = nullptr; }
+
+private:
+    [[nodiscard]] bool is_standalone() const { return deployment_ == Deployment::standalone; }
+    [[nodiscard]] MatchTime present() const {
+        if (!is_standalone()) return MatchTime::at(tick_);
+        return MatchTime{} + game_.rules.time.tick_rate.duration(now_ - Instant{});
+    }
+
+    void deliver(std::uint8_t who, Bytes payload) {
+        Message message;
+        if (payload.size() > max_payload_bytes || decode_message(payload, game_, message)) return;
+        if (members_[who] != nullptr)
+            (void)room_.receive(*members_[who], message, payload, now_, {*this, *this});
+    }
+
+    void deliver_tick() {
+        if (is_standalone()) {
+            deliver(1, poses_of(1));
+            deliver(2, poses_of(2));
+        } else if (members_[host] != nullptr) {
+            deliver(host, samples_of(1, 2));
+            tick_ = tick_ - 1;
+            deliver(host, samples_of(2, 2));
+        }
+    }
+
+    [[nodiscard]] HostPacket host_packet() const {
+        HostPacket packet;
+        packet.seat = members_[host]->seat->id;
+        packet.sequence = members_[host]->seat->stream.next;
+        return packet;
+    }
+
+    /// One body's part of the next tick.
+    [[nodiscard]] Payload samples_of(std::uint32_t entity, std::uint32_t roster_size) {
+        const Pose pose = stand(game_, entity, grunt_rig).value();
+        tick_ = tick_ + 1;
+        HostPacket packet = host_packet();
+        packet.samples = Samples{Epoch{1}, tick_, roster_size, {{&pose.head, 1}, pose.ends}};
+        return encode(packet);
+    }
+
+    [[nodiscard]] Payload poses_of(std::uint32_t entity) const {
+        const Pose pose = stand(game_, entity, grunt_rig).value();
+        return encode(OwnerPoses{present() + Duration::ticks(4), {{&pose.head, 1}, pose.ends}, {}});
+    }
+
+    void witness(const Verdict& verdict) {
+        const VerdictHead& head = verdict.head;
+        has_touched_ |= !verdict.contacts.empty();
+        // A host numbers the attacks that it submits as it likes.
+        if (deployment_ == Deployment::sidecar || head.player == PlayerId::host) return;
+        if (!head.is_final() || head.continued) return;
+        expect(answered_.emplace(head.player, head.number).second, "an attack gets one final verdict");
+    }
+
+    const Game& game_ = *small_arena();
+    Deployment deployment_;
+    Random random_{1};
+    Instant now_;
+    Tick tick_{100};
+    Epoch epoch_{};
+    bool has_touched_ = false;
+    std::set<std::pair<PlayerId, AttackNumber>> answered_;
+    std::array<Room::Member*, member_count> members_{};
+    Room room_{grant_of(observer, deployment_),
+               small_arena(),
+               random_,
+               now_,
+               [this](const Verdict& verdict) { witness(verdict); },
+               nullptr};
+};
+
+}  // namespace
+
+void run(Bytes input) {
+    if (input.empty()) return;
+    Table table(input[0]);
+    for_each_step(input.subspan(1), [&](const Step& step) { table.take(step); });
+}
+
+std::vector<Input> seeds() {
+    std::vector<Input> inputs;
+    for (std::uint8_t deployment = 0; deployment < 3; ++deployment) {
+        for (std::size_t weapon = 0; weapon < small_arena()->weapons.size(); ++weapon) {
+            Table(deployment)
+                .script_attack(static_cast<std::uint8_t>(weapon), inputs.emplace_back(1, deployment));
+        }
+    }
+    return inputs;
+}
+
+}  // namespace hantei::fuzz
