@@ -5,7 +5,7 @@ set -euo pipefail
 # shellcheck source=scripts/packages.sh
 source "$(dirname "$0")/packages.sh"
 
-if ! command -v node >/dev/null || ! command -v npm >/dev/null; then need node; fi
+has_node || need node
 cd "$1"
 [[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --no-audit --no-fund --loglevel=error
 exec npm run --silent "$2" -- "${@:3}"

@@ -10,8 +10,14 @@ declare -A packages=(
   [fuzz]="clang libclang-rt-dev llvm"
   [node]="nodejs npm"
   [verify]="jq"
+  [browser]="chromium"
   [bench]="libbullet-dev libode-dev"
 )
+
+# A Node from anywhere will do, and Debian's could displace it.
+has_node() {
+  command -v node >/dev/null && command -v npm >/dev/null
+}
 
 need() {
   local job package wanted=() missing=() as_root=()

@@ -1,3 +1,4 @@
 add_subdirectory(assets)
 add_subdirectory(replay)
+add_subdirectory(viewer)
 add_subdirectory(cli)

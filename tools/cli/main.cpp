@@ -8,5 +8,6 @@ int main(int argc, char** argv) {
         add_token(program);
         add_replay(program);
         add_explain(program);
+        add_view(program);
     });
 }

@@ -12,5 +12,6 @@ void add_key(Command& program);
 void add_replay(Command& program);
 void add_rig(Command& program);
 void add_token(Command& program);
+void add_view(Command& program);
 
 }  // namespace hantei

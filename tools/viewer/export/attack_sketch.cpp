@@ -1,0 +1,187 @@
+#include "tools/viewer/export/attack_sketch.hpp"
+
+#include <algorithm>
+
+#include "tools/viewer/export/tracks.hpp"
+#include "tools/viewer/export/wording.hpp"
+
+namespace hantei::viewer {
+namespace {
+
+/// A refused attack is shown with the body nearest to its aim, if the cosine between them is above this.
+constexpr double least_intended_cosine = 0.96;
+/// How far the aim of an attack that was never judged is drawn.
+constexpr double max_aim_m = 100;
+
+/// What a verdict that hit nobody is about: a body that it passed through, one that a wall saved, or else the
+/// nearest.
+const std::optional<Approach>& approach_of(const Dossier& dossier) {
+    if (dossier.ignored && dossier.ignored->gap_m <= 0) return dossier.ignored;
+    return dossier.sheltered ? dossier.sheltered : dossier.nearest;
+}
+
+Vec3 end_of_aim(const Aim& aim, const Weapon& weapon, const Level& level) {
+    const auto* melee = std::get_if<MeleeWeapon>(&weapon.kind);
+    const Ray ray{decode(aim.origin), decode(aim.direction), melee != nullptr ? melee->tip_m : max_aim_m};
+    const auto wall = level.cast(ray);
+    return wall ? wall->point : ray.at(ray.length);
+}
+
+bool ends_the_attack(const Contact& contact, const Weapon& weapon) {
+    return contact.kind == ContactKind::stopped || std::holds_alternative<ProjectileWeapon>(weapon.kind);
+}
+
+}  // namespace
+
+void AttackSketch::on_step(const Dossier& dossier, const LiveAttack& live, const History& history) {
+    stepped_to_s_ = scale_.seconds(live.time());
+    std::size_t slot = 0;
+    live.outline(game_, history, [&](const AttackShape& shape) {
+        const auto* capsule = std::get_if<Capsule>(&shape);
+        if (slot == paths_.size()) paths_.emplace_back(capsule != nullptr ? 7 : 13);
+        Table& path = paths_[slot++];
+        path.put(stepped_to_s_ - origin_s_, time_unit_s);
+        if (capsule == nullptr) return path.put(std::get<OrientedBox>(shape));
+        path.put(capsule->a);
+        path.put(capsule->b);
+    });
+    sight_nearest(dossier, history);
+    if (!shooter_) sight_shooter(dossier, history);
+}
+
+void AttackSketch::on_verdict(const Dossier& dossier, const History& history) {
+    const Verdict& verdict = dossier.replayed.back();
+    if (dossier.arrival.submit.attack.epoch != scale_.epoch) return;
+    for (const RuledContact& ruled : verdict.contacts) {
+        const Contact& contact = ruled.contact;
+        const auto is_it = [&](const Sighting& of) { return of.subject.seen.entity == contact.entity; };
+        if (contact.entity == EntityId::none || std::any_of(touched_.begin(), touched_.end(), is_it))
+            continue;
+        auto sighting = sight(contact.entity, verdict.head.used + Duration{contact.delay}, dossier, history);
+        if (sighting) touched_.push_back(std::move(*sighting));
+    }
+    if (!shooter_) sight_shooter(dossier, history);
+    sight_nearest(dossier, history);
+    if (verdict.head.outcome == Outcome::refused && !missed_) sight_intended(dossier, history);
+}
+
+void AttackSketch::on_tick(Epoch epoch, Tick tick, const History& history) {
+    const auto take_ghost = [&](Sighting& sighting) {
+        if (epoch != scale_.epoch) sighting.due.reset();
+        if (!sighting.due || *sighting.due > MatchTime::at(tick)) return;
+        const auto view = history.closest_view(*std::exchange(sighting.due, std::nullopt));
+        const auto body = view ? history.rewind(sighting.subject.seen.entity, *view) : std::nullopt;
+        if (!body) return;
+        sighting.subject.ghost = {portrait(*body, scale_.seconds(view->time)),
+                                  length(body->position() - sighting.position)};
+    };
+    std::for_each(touched_.begin(), touched_.end(), take_ghost);
+    if (missed_) take_ghost(*missed_);
+}
+
+bool AttackSketch::is_complete() const {
+    const auto waits = [](const Sighting& sighting) { return sighting.due.has_value(); };
+    return closed_ && std::none_of(touched_.begin(), touched_.end(), waits) && !(missed_ && waits(*missed_));
+}
+
+std::optional<AttackSketch::Sighting> AttackSketch::sight(EntityId entity, MatchTime time,
+                                                          const Dossier& dossier,
+                                                          const History& history) const {
+    // A shot meets the bodies of its own view, and the steps of a lasting attack those of the snapshots.
+    const View& first = dossier.view ? *dossier.view : dossier.arrival.submit.attack.view;
+    const auto view = paths_.empty() ? std::optional(first) : history.snapshot_view(time);
+    const auto body = view ? history.rewind(entity, *view) : std::nullopt;
+    if (!body) return std::nullopt;
+    return Sighting{{portrait(*body, scale_.seconds(time)), std::nullopt},
+                    body->position(),
+                    time + (dossier.arrival.time - first.time)};
+}
+
+void AttackSketch::sight_nearest(const Dossier& dossier, const History& history) {
+    const auto& approach = approach_of(dossier);
+    if (!approach) return missed_.reset();
+    const bool is_known = missed_ && missed_->subject.seen.entity == approach->entity &&
+                          missed_->subject.seen.from_s == scale_.seconds(approach->time);
+    if (!is_known) missed_ = sight(approach->entity, approach->time, dossier, history);
+}
+
+void AttackSketch::sight_shooter(const Dossier& dossier, const History& history) {
+    const Attack& attack = dossier.arrival.submit.attack;
+    const auto newest = history.newest_closed();
+    const auto view =
+        newest ? history.closest_view(std::min(attack.fire, MatchTime::at(*newest))) : std::nullopt;
+    if (const auto body = view ? history.rewind(attack.attacker, *view) : std::nullopt) {
+        shooter_ = portrait(*body, scale_.seconds(view->time));
+    }
+}
+
+void AttackSketch::sight_intended(const Dossier& dossier, const History& history) {
+    const Attack& attack = dossier.arrival.submit.attack;
+    EntityId intended = EntityId::none;
+    double best = least_intended_cosine;
+    history.for_each_body(attack.view, [&](const Body& body) {
+        if (body.state().entity == attack.attacker) return;
+        for (std::size_t i = 0; i < body.rig().capsules.size(); ++i) {
+            const Vec3 toward = body.capsule(i).a - decode(attack.aim.origin);
+            const double along = dot(toward, decode(attack.aim.direction));
+            if (along <= best * length(toward)) continue;
+            best = along / length(toward);
+            intended = body.state().entity;
+        }
+    });
+    if (intended != EntityId::none) missed_ = sight(intended, attack.view.time, dossier, history);
+}
+
+void AttackSketch::set_times(PageAttack& attack, const Dossier& dossier) const {
+    const Attack& sent = dossier.arrival.submit.attack;
+    attack.arrival_s = scale_.seconds(dossier.arrival.time);
+    // The times of another epoch mean nothing in this one.
+    const auto seconds = [&](MatchTime time) {
+        return sent.epoch == scale_.epoch ? scale_.seconds(time) : attack.arrival_s;
+    };
+    attack.asked_s = seconds(sent.view.time);
+    attack.fire_s = seconds(sent.fire);
+    // A refused attack may ask for any time at all, and still needs a place on the timeline.
+    const double history_s = std::chrono::duration<double>(game_.rules.time.history).count();
+    attack.used_s = dossier.view ? seconds(dossier.view->time)
+                                 : std::clamp(attack.asked_s, attack.arrival_s - history_s, attack.arrival_s);
+    attack.end_s = std::max(attack.used_s, stepped_to_s_);
+
+    for (const Verdict& verdict : dossier.replayed) {
+        for (const RuledContact& ruled : verdict.contacts) {
+            const double time_s = seconds(verdict.head.used + Duration{ruled.contact.delay});
+            attack.contacts.push_back({ruled.contact, time_s});
+            if (ends_the_attack(ruled.contact, game_.weapons[sent.weapon])) attack.end_s = time_s;
+        }
+    }
+    attack.decided_s = attack.subjects.empty() ? attack.end_s : attack.subjects[0].seen.from_s;
+}
+
+PageAttack AttackSketch::finish() && {
+    const Dossier& dossier = *closed_;
+    PageAttack attack{.head = last_head(dossier, dossier.replayed), .aim = dossier.arrival.submit.attack.aim};
+
+    // A body that stopped the attack matters more than one that it passed.
+    if (touched_.empty() && missed_) {
+        const auto& approach = approach_of(dossier);
+        if (approach && approach->gap_m > 0) attack.near_miss = approach;
+        attack.subjects.push_back(std::move(missed_->subject));
+    }
+    for (Sighting& sighting : touched_) {
+        attack.subjects.push_back(std::move(sighting.subject));
+    }
+    set_times(attack, dossier);
+
+    for (const Ray& ray : dossier.rays) {
+        attack.rays.push_back(ray.at(ray.length));
+    }
+    if (attack.rays.empty() && paths_.empty()) {
+        attack.rays = {end_of_aim(attack.aim, game_.weapons[attack.head.weapon], game_.level)};
+    }
+    attack.paths = std::move(paths_);
+    attack.shooter = std::move(shooter_);
+    attack.words = words_for(attack, dossier, game_);
+    return attack;
+}
+
+}  // namespace hantei::viewer

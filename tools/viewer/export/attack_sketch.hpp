@@ -1,0 +1,65 @@
+#pragma once
+
+#include "shared/judge/live_attack.hpp"
+#include "tools/viewer/export/page_data.hpp"
+
+namespace hantei::viewer {
+
+/// Puts the times of one epoch on the page's timeline.
+struct TimeScale {
+    Epoch epoch = Epoch::none;
+    TickRate rate;
+    MatchTime start;
+    double start_s = 0;
+
+    [[nodiscard]] double seconds(MatchTime time) const { return start_s + rate.seconds(time - start); }
+};
+
+/// Draws up one attack while the replay runs. The history is short, so each body is taken as soon as the
+/// attack involves it, and its ghost as soon as the server's present has come.
+class AttackSketch {
+public:
+    /// `scale` is that of the epoch in which it arrives. The times in the tables count from `origin_s`.
+    AttackSketch(const Game& game, const TimeScale& scale, double origin_s)
+        : game_(game), scale_(scale), origin_s_(origin_s) {}
+
+    void on_step(const Dossier& dossier, const LiveAttack& live, const History& history);
+    void on_verdict(const Dossier& dossier, const History& history);
+    void on_tick(Epoch epoch, Tick tick, const History& history);
+    void close(const Dossier& dossier) { closed_ = dossier; }
+
+    [[nodiscard]] bool is_closed() const { return closed_.has_value(); }
+    /// Closed, and waiting for no ghost.
+    [[nodiscard]] bool is_complete() const;
+    /// It must be closed.
+    [[nodiscard]] PageAttack finish() &&;
+
+private:
+    struct Sighting {
+        Subject subject;
+        Vec3 position;
+        /// When to take the ghost, until it has been tried.
+        std::optional<MatchTime> due;
+    };
+
+    [[nodiscard]] std::optional<Sighting> sight(EntityId entity, MatchTime time, const Dossier& dossier,
+                                                const History& history) const;
+    void sight_nearest(const Dossier& dossier, const History& history);
+    void sight_shooter(const Dossier& dossier, const History& history);
+    void sight_intended(const Dossier& dossier, const History& history);
+    void set_times(PageAttack& attack, const Dossier& dossier) const;
+
+    const Game& game_;
+    TimeScale scale_;
+    double origin_s_;
+    std::vector<Table> paths_;
+    double stepped_to_s_ = 0;
+    /// Each body at its first contact.
+    std::vector<Sighting> touched_;
+    /// The body that it came nearest to, or that a refused attack was aimed at.
+    std::optional<Sighting> missed_;
+    std::optional<BodyTrack> shooter_;
+    std::optional<Dossier> closed_;
+};
+
+}  // namespace hantei::viewer

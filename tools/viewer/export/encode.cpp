@@ -1,0 +1,223 @@
+#include <nlohmann/json.hpp>
+
+#include "tools/viewer/export/page_data.hpp"
+#include "tools/viewer/export/wording.hpp"
+
+namespace hantei::viewer {
+namespace {
+
+using Json = nlohmann::json;
+
+/// Fewer digits make a smaller page.
+double rounded(double value, double per_unit) {
+    return std::round(value * per_unit) / per_unit;
+}
+
+Json seconds(double time_s) {
+    return rounded(time_s, 1e6);
+}
+
+Json point(const Vec3& at, double per_unit = 1e4) {
+    return {rounded(at.x, per_unit), rounded(at.y, per_unit), rounded(at.z, per_unit)};
+}
+
+template <typename Items, typename Convert>
+Json array_of(const Items& items, const Convert& convert) {
+    Json array = Json::array();
+    for (const auto& item : items) {
+        array.push_back(convert(item));
+    }
+    return array;
+}
+
+template <typename Named>
+Json names_of(const std::vector<Named>& items) {
+    return array_of(items, [](const Named& item) { return item.name; });
+}
+
+Json box_json(const RigBox& box) {
+    const auto& [centre, axes, half] = box.shape;
+    return {{"centre", point(centre)},
+            {"halves", {point(axes.x * half.x), point(axes.y * half.y), point(axes.z * half.z)}}};
+}
+
+Json rig_json(const Rig& rig) {
+    Json capsules = array_of(rig.capsules, [](const RigCapsule& capsule) {
+        return Json{{"name", capsule.name}, {"radius", capsule.radius_m}, {"group", capsule.group}};
+    });
+    for (const CapsuleSet& set : rig.sets) {
+        for (std::size_t i = 0; i < set.count; ++i) {
+            capsules[set.first + i]["set"] = set.name;
+        }
+    }
+    return {{"name", rig.name}, {"capsules", capsules}, {"boxes", array_of(rig.boxes, box_json)}};
+}
+
+Json contact_json(const PageContact& timed, const Game& game) {
+    const Contact& contact = timed.contact;
+    const bool on_capsule = contact.group != no_index;
+    return {{"kind", name_of(contact.kind)},
+            {"counts", is_hit(contact.kind)},
+            {"entity", contact.entity},
+            {"capsule", on_capsule ? Json(contact.capsule) : Json()},
+            {"what", what_was_touched(contact, game)},
+            {"point", point(decode(contact.point))},
+            {"time", seconds(timed.time_s)},
+            {"distance", rounded(contact.distance_m, 1e4)},
+            {"damage", rounded(contact.damage, 100)}};
+}
+
+Json near_miss_json(const Approach& miss) {
+    return {{"entity", miss.entity},
+            {"capsule", miss.capsule},
+            {"from", point(miss.on_attack)},
+            {"to", point(miss.on_capsule)},
+            {"gap", rounded(miss.gap_m, 1e6)}};
+}
+
+/// Gathers the tables while the JSON that refers to them is built.
+class Encoder {
+public:
+    Json table(const Table& values) {
+        Json ref{{"offset", tables_.size()}, {"rows", values.rows()}, {"columns", values.columns()}};
+        values.pack(tables_);
+        return ref;
+    }
+
+    Json track(const BodyTrack& of) {
+        return {{"entity", of.entity},      {"rig", of.rig},          {"scale", of.scale},
+                {"endUnit", of.end_unit_m}, {"to", seconds(of.to_s)}, {"from", seconds(of.from_s)},
+                {"poses", table(of.poses)}};
+    }
+
+    Json level(const LevelShapes& shapes);
+    Json attack(const PageAttack& of, const Game& game);
+
+    [[nodiscard]] std::vector<std::uint8_t> finish(const Json& page) const {
+        // A file's or a clip's name need not be UTF-8.
+        const std::string text = page.dump(-1, ' ', false, Json::error_handler_t::replace);
+        std::vector<std::uint8_t> bytes(text.begin(), text.end());
+        bytes.push_back(0);
+        bytes.insert(bytes.end(), tables_.begin(), tables_.end());
+        return bytes;
+    }
+
+private:
+    Json subject(const Subject& of);
+    Json sweep(const PageAttack& of, const Weapon& weapon);
+
+    std::vector<std::uint8_t> tables_;
+};
+
+Json Encoder::level(const LevelShapes& shapes) {
+    Table boxes(12), vertices(3), triangles(3);
+    for (const LevelBox& box : shapes.boxes) {
+        boxes.put(box.box);
+    }
+    for (const auto& vertex : shapes.vertices) {
+        vertices.put(Vec3(vertex[0], vertex[1], vertex[2]));
+    }
+    for (const LevelTriangle& triangle : shapes.triangles) {
+        for (const std::uint32_t corner : triangle.vertices) {
+            triangles.put(corner);
+        }
+    }
+    const auto plane = [](const LevelPlane& of) {
+        return Json{{"point", point(of.plane.point)}, {"normal", point(of.plane.normal, 1e8)}};
+    };
+    return {{"planes", array_of(shapes.planes, plane)},
+            {"boxes", table(boxes)},
+            {"vertices", table(vertices)},
+            {"triangles", table(triangles)}};
+}
+
+Json Encoder::subject(const Subject& of) {
+    Json ghost;
+    if (of.ghost) ghost = {{"track", track(of.ghost->track)}, {"moved", rounded(of.ghost->moved_m, 1e4)}};
+    return {{"time", seconds(of.seen.from_s)}, {"seen", track(of.seen)}, {"ghost", ghost}};
+}
+
+Json Encoder::sweep(const PageAttack& of, const Weapon& weapon) {
+    if (of.paths.empty()) return {};
+    const auto json = [&](const char* kind, const Json& radius, double blast_radius_m) {
+        return Json{{"kind", kind},
+                    {"radius", radius},
+                    {"blastRadius", blast_radius_m},
+                    {"paths", array_of(of.paths, [&](const Table& path) { return table(path); })}};
+    };
+    if (const auto* melee = std::get_if<MeleeWeapon>(&weapon.kind)) return json("blade", melee->radius_m, 0);
+    if (const auto* hazard = std::get_if<HazardWeapon>(&weapon.kind)) {
+        return json("hazard", hazard->shape == HazardShape::box ? Json() : Json(hazard->radius_m), 0);
+    }
+    const auto& projectile = std::get<ProjectileWeapon>(weapon.kind);
+    return json("projectile", projectile.radius_m, projectile.explosion.value_or(Explosion{}).radius_m);
+}
+
+Json Encoder::attack(const PageAttack& of, const Game& game) {
+    return {{"id", to_string({of.head.player, of.head.number})},
+            {"player", of.head.player},
+            {"attacker", of.head.attacker},
+            {"weapon", of.head.weapon},
+            {"outcome", name(of.head.outcome)},
+            {"summary", of.words.summary},
+            {"marks", of.words.marks},
+            {"explanation", of.words.explanation},
+            {"facts", of.words.facts},
+            {"asked", seconds(of.asked_s)},
+            {"used", seconds(of.used_s)},
+            {"fire", seconds(of.fire_s)},
+            {"arrival", seconds(of.arrival_s)},
+            {"decided", seconds(of.decided_s)},
+            {"end", seconds(of.end_s)},
+            {"origin", point(decode(of.aim.origin))},
+            {"direction", point(decode(of.aim.direction), 1e7)},
+            {"rays", array_of(of.rays, [](const Vec3& end) { return point(end); })},
+            {"sweep", sweep(of, game.weapons[of.head.weapon])},
+            {"contacts", array_of(of.contacts, [&](const PageContact& c) { return contact_json(c, game); })},
+            {"nearMiss", of.near_miss ? near_miss_json(*of.near_miss) : Json()},
+            {"shooter", of.shooter ? track(*of.shooter) : Json()},
+            {"subjects", array_of(of.subjects, [&](const Subject& one) { return subject(one); })}};
+}
+
+}  // namespace
+
+std::vector<std::uint8_t> encode(const MatchPage& page, const Game& game) {
+    Encoder encoder;
+    const auto track = [&](const BodyTrack& of) { return encoder.track(of); };
+    const auto attack = [&](const PageAttack& of) { return encoder.attack(of, game); };
+    return encoder.finish({{"kind", "match"},
+                           {"game", game.name},
+                           {"file", page.file},
+                           {"notes", page.notes},
+                           {"from", seconds(page.from_s)},
+                           {"to", seconds(page.to_s)},
+                           {"tick", game.rules.time.tick_rate.seconds(Duration::ticks(1))},
+                           {"opening", page.opening ? to_string(*page.opening) : ""},
+                           {"groups", names_of(game.groups)},
+                           {"weapons", names_of(game.weapons)},
+                           {"rigs", array_of(game.rigs, rig_json)},
+                           {"level", encoder.level(game.level.shapes())},
+                           {"tracks", array_of(page.tracks, track)},
+                           {"attacks", array_of(page.attacks, attack)}});
+}
+
+std::vector<std::uint8_t> encode(const RigPage& page) {
+    Encoder encoder;
+    const auto clip = [&](const PageClip& of) {
+        return Json{{"name", of.name},
+                    {"duration", of.duration_s},
+                    {"ends", encoder.table(of.ends)},
+                    {"bones", encoder.table(of.bones)}};
+    };
+    return encoder.finish({{"kind", "rig"},
+                           {"file", page.file},
+                           {"model", page.model},
+                           {"groups", page.groups},
+                           {"rig", rig_json(page.rig)},
+                           {"vertexCount", page.vertex_count},
+                           {"triangles", encoder.table(page.triangles)},
+                           {"weights", encoder.table(page.weights)},
+                           {"clips", array_of(page.clips, clip)}});
+}
+
+}  // namespace hantei::viewer

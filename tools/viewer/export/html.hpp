@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "protocol/base/bytes.hpp"
+#include "protocol/base/result.hpp"
+
+namespace hantei::viewer {
+
+/// Says what is missing if this build cannot write pages.
+[[nodiscard]] std::optional<Error> check_template();
+
+/// The whole page. The data goes in as base64, so nothing in it can be taken for markup.
+[[nodiscard]] Result<std::string> to_html(Bytes data);
+
+/// A page is passed around, so it names files without their folders.
+[[nodiscard]] inline std::string file_name(const std::string& path) {
+    return path.substr(path.find_last_of('/') + 1);
+}
+
+}  // namespace hantei::viewer

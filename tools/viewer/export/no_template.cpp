@@ -1,0 +1,5 @@
+#include "tools/viewer/export/template.hpp"
+
+std::string_view hantei::viewer::page_template() {
+    return {};
+}

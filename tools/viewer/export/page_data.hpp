@@ -1,0 +1,89 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "shared/game/game.hpp"
+#include "tools/replay/dossier.hpp"
+#include "tools/viewer/export/table.hpp"
+
+// What a page shows. src/data/format.ts describes each field, as the page reads it. Times are seconds on the
+// page's timeline. That is match time, except that an epoch which begins earlier than the last one ended is
+// moved to follow it.
+
+namespace hantei::viewer {
+
+struct BodyTrack {
+    EntityId entity;
+    std::uint8_t rig;
+    double scale, end_unit_m;
+    double from_s, to_s;
+    Table poses;
+};
+
+struct Ghost {
+    BodyTrack track;
+    double moved_m;
+};
+
+struct Subject {
+    BodyTrack seen;
+    std::optional<Ghost> ghost;
+};
+
+struct PageContact {
+    Contact contact;
+    double time_s;
+};
+
+struct AttackWords {
+    std::string summary;
+    std::vector<std::string> marks, explanation;
+    std::vector<std::pair<std::string, std::string>> facts;
+};
+
+struct PageAttack {
+    VerdictHead head;
+    AttackWords words;
+    double asked_s = 0, used_s = 0, fire_s = 0, arrival_s = 0, decided_s = 0, end_s = 0;
+    Aim aim;
+    std::vector<Vec3> rays;
+    /// Of a lasting attack.
+    std::vector<Table> paths;
+    std::vector<PageContact> contacts;
+    std::optional<Approach> near_miss;
+    std::optional<BodyTrack> shooter;
+    std::vector<Subject> subjects;
+};
+
+struct MatchPage {
+    std::string file;
+    std::vector<std::string> notes;
+    double from_s = 0, to_s = 0;
+    std::optional<AttackId> opening;
+    std::vector<BodyTrack> tracks;
+    /// In order of `used_s`.
+    std::vector<PageAttack> attacks;
+};
+
+struct PageClip {
+    std::string name;
+    double duration_s;
+    Table ends, bones;
+};
+
+struct RigPage {
+    std::string file, model;
+    std::vector<std::string> groups;
+    Rig rig;
+    std::size_t vertex_count = 0;
+    Table triangles{3}, weights{6};
+    std::vector<PageClip> clips;
+};
+
+/// The JSON, a zero byte, and the packed tables.
+[[nodiscard]] std::vector<std::uint8_t> encode(const MatchPage& page, const Game& game);
+[[nodiscard]] std::vector<std::uint8_t> encode(const RigPage& page);
+
+}  // namespace hantei::viewer

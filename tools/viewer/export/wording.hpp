@@ -1,0 +1,15 @@
+#pragma once
+
+#include "tools/viewer/export/page_data.hpp"
+
+// The short texts around an attack's explanation.
+
+namespace hantei::viewer {
+
+[[nodiscard]] const char* name_of(ContactKind kind);
+[[nodiscard]] std::string what_was_touched(const Contact& contact, const Game& game);
+
+/// The attack must have all its other fields.
+[[nodiscard]] AttackWords words_for(const PageAttack& attack, const Dossier& dossier, const Game& game);
+
+}  // namespace hantei::viewer

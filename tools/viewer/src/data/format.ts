@@ -1,0 +1,154 @@
+// What `hantei view` puts in a page; export/encode.cpp writes it. Lengths are in metres and times in seconds
+// on the page's timeline. Bulk numbers lie in tables of integers, beside the JSON.
+
+export type Point = [number, number, number];
+
+export interface TableRef {
+  /** In bytes. */
+  offset: number;
+  rows: number;
+  columns: number;
+}
+
+/** The units of the tables' columns. A time counts from the page's `from`. */
+export const lengthUnit = 1 / 8192;
+export const timeUnit = 1e-5;
+export const shareUnit = 1 / 16384;
+
+export interface Box {
+  centre: Point;
+  /** From the centre to three faces. */
+  halves: [Point, Point, Point];
+}
+
+export interface Rig {
+  name: string;
+  capsules: { name: string; radius: number; group: number; set: string }[];
+  boxes: Box[];
+}
+
+/** One body over a stretch in which it moves smoothly, or with one row, at one instant. */
+export interface Track {
+  entity: number;
+  rig: number;
+  scale: number;
+  /** Of the ends, with the scale. */
+  endUnit: number;
+  from: number;
+  to: number;
+  /** Time, flags, position (3), rotation (4), then two ends (6) in root space for each capsule. */
+  poses: TableRef;
+}
+
+export type Outcome = "hit" | "miss" | "blocked" | "refused" | "pending";
+
+export interface Contact {
+  kind: string;
+  counts: boolean;
+  /** Zero for the level. */
+  entity: number;
+  capsule: number | null;
+  /** The body and capsule, or the wall, in words. */
+  what: string;
+  point: Point;
+  time: number;
+  distance: number;
+  damage: number;
+}
+
+/** A body that an attack touched or nearly touched. */
+export interface Subject {
+  time: number;
+  seen: Track;
+  /** Where the server's present had it by then, and how far that is from where it was seen. */
+  ghost: { track: Track; moved: number } | null;
+}
+
+/** The shapes of a lasting attack, step by step. */
+export interface Sweep {
+  kind: "projectile" | "blade" | "hazard";
+  /** Null for a box. */
+  radius: number | null;
+  /** One for each shape. Time, then a capsule's ends (6), or a box's centre and halves (12). */
+  paths: TableRef[];
+  blastRadius: number;
+}
+
+export interface Attack {
+  id: string;
+  player: number;
+  attacker: number;
+  weapon: number;
+  outcome: Outcome;
+  /** A few words: the capsule, the gap, the wall or the rule. */
+  summary: string;
+  marks: string[];
+  explanation: string[];
+  facts: [string, string][];
+  /** The view time that it asked for and the one it was judged at, and its fire and arrival times. */
+  asked: number;
+  used: number;
+  fire: number;
+  arrival: number;
+  /** The instant that settled it, and its last. */
+  decided: number;
+  end: number;
+  origin: Point;
+  direction: Point;
+  /** Where each pellet ended; of an attack that was never judged, where its aim leads. */
+  rays: Point[];
+  sweep: Sweep | null;
+  contacts: Contact[];
+  nearMiss: { entity: number; capsule: number; from: Point; to: Point; gap: number } | null;
+  shooter: Track | null;
+  /** The one that matters most is first. */
+  subjects: Subject[];
+}
+
+export interface Level {
+  planes: { point: Point; normal: Point }[];
+  /** Centre and halves (12). */
+  boxes: TableRef;
+  vertices: TableRef;
+  triangles: TableRef;
+}
+
+export interface MatchPage {
+  kind: "match";
+  game: string;
+  file: string;
+  notes: string[];
+  from: number;
+  to: number;
+  tick: number;
+  /** The id of the attack to open on, or empty. */
+  opening: string;
+  groups: string[];
+  weapons: string[];
+  rigs: Rig[];
+  level: Level;
+  tracks: Track[];
+  attacks: Attack[];
+}
+
+export interface Clip {
+  name: string;
+  duration: number;
+  /** Even frames from its start to its end. Two ends (6) for each capsule. */
+  ends: TableRef;
+  /** The same frames. For each bone, the images of the axes (9, as shares) and of the origin (3). */
+  bones: TableRef;
+}
+
+export interface RigPage {
+  kind: "rig";
+  file: string;
+  model: string;
+  groups: string[];
+  rig: Rig;
+  vertexCount: number;
+  triangles: TableRef;
+  /** Vertex, bone, share, and the vertex in that bone's space (3). */
+  weights: TableRef;
+  clips: Clip[];
+}

@@ -1,0 +1,117 @@
+import { Color, Group, Vector3 } from "three";
+import type { Attack } from "../data/format";
+import { Boxes } from "../scene/boxes";
+import { Capsules } from "../scene/capsules";
+import type { Label } from "../scene/labels";
+import { Lines } from "../scene/lines";
+import { deadColour, ghostColour, groupColour, outcomeColours, sky } from "../scene/palette";
+import type { SetSwitches } from "../ui/switches";
+import { length } from "../ui/units";
+import { type Figure, type Figures, topOf } from "./figure";
+import { playerName } from "./names";
+
+const boxColour = new Color("#9fb0c8");
+const ghostTint = new Color(ghostColour);
+const skyTint = new Color(sky);
+/** How far bystanders fade, so that those in the attack stand out. */
+const bystanderFade = 0.8;
+const maxCaptionedSubjects = 4;
+const ringSegments = 24;
+
+/** Draws every body at one time. Those that the chosen attack concerns are the exported ones, unblended. */
+export class Bodies extends Group {
+  /** Apart from the rest, because it would fill the shooter's own view. */
+  readonly shooter = new Capsules({});
+  private readonly crowd = new Capsules({ segments: 12 });
+  private readonly subjects = new Capsules({});
+  private readonly touched = new Capsules({ opacity: [0.55, 1], shading: 0.3, order: 1 });
+  private readonly ghosts = new Capsules({ opacity: [0.07, 0.6], shading: 0, skin: true, order: 5 });
+  private readonly boxes = new Boxes();
+  private readonly rings = new Lines(1.5);
+
+  constructor(
+    private readonly figures: Figures,
+    private readonly sets: SetSwitches,
+  ) {
+    super();
+    this.add(this.shooter, this.crowd, this.subjects, this.touched, this.ghosts, this.boxes, this.rings);
+  }
+
+  /** Returns the captions. */
+  draw(time: number, attack: Attack | null, withGhosts: boolean): Label[] {
+    for (const batch of [this.shooter, this.crowd, this.subjects, this.touched, this.ghosts, this.boxes]) {
+      batch.clearAll();
+    }
+    const drawn = new Set<number>();
+    const labels = attack ? this.drawCast(time, attack, withGhosts, drawn) : [];
+    const involved = new Set(attack?.subjects.map(({ seen }) => seen.entity));
+    for (const figure of this.figures.everyone(time)) {
+      if (drawn.has(figure.entity)) continue;
+      if (figure.entity === attack?.attacker) this.put(figure, this.shooter, 0);
+      else if (involved.has(figure.entity)) this.put(figure, this.subjects, 0);
+      else this.put(figure, this.crowd, time === attack?.decided ? bystanderFade : 0.3);
+    }
+    this.rings.commit();
+    return labels;
+  }
+
+  private drawCast(time: number, attack: Attack, withGhosts: boolean, drawn: Set<number>): Label[] {
+    const labels: Label[] = [];
+    for (const { seen, ghost } of attack.subjects.filter((subject) => subject.time === time)) {
+      const figure = this.figures.at(seen);
+      const captions = drawn.size < maxCaptionedSubjects ? labels : [];
+      drawn.add(figure.entity);
+      this.put(figure, figure.entity === attack.attacker ? this.shooter : this.subjects, 0);
+      this.highlight(figure, attack, time);
+      const how = attack.marks.includes("clamped") ? "as judged" : "as seen";
+      captions.push({ at: topOf(figure), text: `Body ${figure.entity} ${how}`, colour: "#ffffff" });
+      if (!ghost || !withGhosts) continue;
+      const later = this.figures.at(ghost.track);
+      this.putGhost(later, figure);
+      const text = `${attack.sweep ? "on the server" : "on arrival"}, ${length(ghost.moved)} away`;
+      if (drawn.size === 1) captions.push({ at: topOf(later), text, colour: ghostColour });
+    }
+    if (attack.shooter && time === attack.decided && !drawn.has(attack.attacker)) {
+      const figure = this.figures.at(attack.shooter);
+      drawn.add(figure.entity);
+      this.put(figure, this.shooter, 0);
+      labels.push({ at: topOf(figure), text: playerName(attack.player), colour: "#b9c4d4" });
+    }
+    return labels;
+  }
+
+  private put(figure: Figure, batch: Capsules, fade: number): void {
+    const colour = new Color();
+    for (const { a, b, radius, of } of figure.capsules) {
+      if (!this.sets.shows(of.set)) continue;
+      batch.put(a, b, radius, colour.set(figure.dead ? deadColour : groupColour(of.group)).lerp(skyTint, fade));
+    }
+    for (const box of figure.boxes) this.boxes.put(box, boxColour, 0.45);
+    if (figure.capsules.length > 0) this.putRing(figure.root, colour.set("#75849c").lerp(skyTint, fade));
+  }
+
+  private putGhost(ghost: Figure, seen: Figure): void {
+    for (const { a, b, radius, of } of ghost.capsules) {
+      if (this.sets.shows(of.set)) this.ghosts.put(a, b, radius, ghostTint);
+    }
+    for (const box of ghost.boxes) this.boxes.put(box, ghostTint, 0.06);
+    this.rings.put(seen.root, ghost.root, ghostTint);
+    if (ghost.capsules.length > 0) this.putRing(ghost.root, ghostTint);
+  }
+
+  /** The capsules that were hit, or nearly, show whether or not their set does. */
+  private highlight({ entity, capsules }: Figure, attack: Attack, time: number): void {
+    const now = attack.contacts.filter((contact) => contact.time === time && contact.kind !== "crossed");
+    const touches = [...now, attack.nearMiss].filter((touch) => touch?.entity === entity);
+    const colour = new Color(outcomeColours[attack.outcome]);
+    capsules.forEach(({ a, b, radius }, index) => {
+      if (touches.some((touch) => touch?.capsule === index)) this.touched.put(a, b, radius * 1.02, colour);
+    });
+  }
+
+  private putRing(centre: Vector3, colour: Color): void {
+    const point = (index: number) =>
+      new Vector3().setFromCylindricalCoords(0.4, (2 * Math.PI * index) / ringSegments, 0.01).add(centre);
+    for (let i = 0; i < ringSegments; i++) this.rings.put(point(i), point(i + 1), colour);
+  }
+}

@@ -1,0 +1,127 @@
+import { Box3, MathUtils, Sphere, Vector3 } from "three";
+import type { Attack } from "../data/format";
+import { newCamera, type Stage } from "../scene/stage";
+import { button, el, setPressed } from "../ui/dom";
+import type { Binding } from "../ui/keys";
+import { boundsOf, type Figures } from "./figure";
+
+const views = {
+  Target: "Orbit the target (T)",
+  Path: "Orbit the whole attack (P)",
+  Level: "Orbit the level (L)",
+  "Shooter’s eye": "Look along the aim (E)",
+};
+type View = keyof typeof views;
+
+const up = new Vector3(0, 1, 0);
+/** A ghost that has teleported further than this is left out of the close view. */
+const maxFramedMove = 5;
+
+/** Decides where the picture is taken from. Every view but the shooter's can be orbited freely. */
+export class Cameras {
+  readonly element: HTMLElement;
+  readonly eye = newCamera();
+  private readonly buttons = new Map<View, HTMLElement>();
+  private readonly crosshair = el("div.crosshair");
+  private readonly inset = el("div.inset", el("span", "Shooter’s eye"), el("div.crosshair"));
+  private view: View = "Target";
+  private attack: Attack | null = null;
+
+  constructor(
+    private readonly stage: Stage,
+    private readonly figures: Figures,
+    private readonly world: Box3,
+  ) {
+    for (const [view, hint] of Object.entries(views) as [View, string][]) {
+      this.buttons.set(view, button(view, hint, this.chooser(view)));
+    }
+    this.element = el("nav.segments", ...this.buttons.values());
+    this.inset.addEventListener("click", this.chooser("Shooter’s eye"));
+    stage.element.append(this.inset, this.crosshair);
+    stage.element.addEventListener("wheel", (event) => this.zoomEye(event.deltaY), { passive: true });
+    stage.inset = { element: this.inset, camera: this.eye };
+  }
+
+  follow(attack: Attack | null): void {
+    this.attack = attack;
+    const view = attack ? this.view : "Level";
+    for (const [name, element] of this.buttons) setPressed(element, name === view);
+    const inEye = view === "Shooter’s eye";
+    this.crosshair.hidden = !inEye;
+    this.inset.hidden = inEye || !attack;
+    this.stage.use(inEye ? this.eye : this.stage.orbit);
+
+    if (attack) this.aimEye(attack);
+    if (!attack || view === "Level") this.stage.frame(around(this.world, 3, 0.85), new Vector3(0.3, 1, 0.8));
+    else if (view === "Path") this.framePath(attack);
+    else this.stage.frame(around(this.targetOf(attack), 1.1, 1.2), behind(attack, 32, 0.24));
+  }
+
+  bindings(): [eye: Binding, orbit: Binding] {
+    const eye = () => this.chooser(this.view === "Shooter’s eye" ? "Target" : "Shooter’s eye")();
+    const orbit = { t: this.chooser("Target"), p: this.chooser("Path"), l: this.chooser("Level") };
+    return [
+      { help: "Shooter’s eye", keys: { e: eye } },
+      { help: "Orbit the target, the path, the level", keys: orbit },
+    ];
+  }
+
+  private chooser(view: View): () => void {
+    return () => {
+      this.view = view;
+      this.follow(this.attack);
+    };
+  }
+
+  /** What the attack was about: the first subject and its ghost, and where the attack met or passed it. */
+  private targetOf(attack: Attack): Box3 {
+    const bounds = new Box3();
+    const [subject] = attack.subjects;
+    if (subject) bounds.union(boundsOf(this.figures.at(subject.seen)));
+    if (subject?.ghost && subject.ghost.moved < maxFramedMove) {
+      bounds.union(boundsOf(this.figures.at(subject.ghost.track)));
+    }
+    const contacts = attack.contacts.filter(({ time }) => time === attack.decided);
+    const contact = contacts.find(({ entity }) => entity === subject?.seen.entity) ?? contacts[0];
+    const spot = attack.nearMiss?.from ?? contact?.point ?? (subject ? undefined : attack.rays[0]);
+    if (spot) bounds.expandByPoint(new Vector3(...spot));
+    for (const { kind, point } of contacts) if (kind === "exploded") bounds.expandByPoint(new Vector3(...point));
+    if (bounds.isEmpty() || attack.sweep?.kind === "blade") bounds.expandByPoint(new Vector3(...attack.origin));
+    return bounds;
+  }
+
+  private framePath(attack: Attack): void {
+    const bounds = this.targetOf(attack).expandByPoint(new Vector3(...attack.origin));
+    for (const { point } of attack.contacts.filter(({ counts }) => counts)) bounds.expandByPoint(new Vector3(...point));
+    this.stage.frame(around(bounds, 2, 1.25), behind(attack, 65, 0.55));
+  }
+
+  /** Straight along the aim, zoomed so that the target fills most of the picture. */
+  private aimEye(attack: Attack): void {
+    const direction = new Vector3(...attack.direction);
+    this.eye.position.set(...attack.origin);
+    this.eye.lookAt(this.eye.position.clone().add(direction));
+    const { center, radius } = around(this.targetOf(attack), 1, 0.6);
+    const offset = center.sub(this.eye.position);
+    const half = offset.angleTo(direction) + Math.atan2(radius, offset.length());
+    this.eye.fov = MathUtils.clamp(MathUtils.radToDeg(2 * half), 0.5, 80);
+  }
+
+  private zoomEye(scrolled: number): void {
+    if (this.stage.camera !== this.eye) return;
+    this.eye.fov = MathUtils.clamp(this.eye.fov * 1.15 ** Math.sign(scrolled), 0.1, 100);
+    this.stage.redraw();
+  }
+}
+
+function around(bounds: Box3, leastRadius: number, margin: number): Sphere {
+  const sphere = bounds.getBoundingSphere(new Sphere());
+  sphere.radius = Math.max(sphere.radius, leastRadius) * margin;
+  return sphere;
+}
+
+/** Toward the attacker, turned aside and raised. */
+function behind({ direction: [x, , z] }: Attack, degrees: number, rise: number): Vector3 {
+  const back = x === 0 && z === 0 ? new Vector3(0, 0, 1) : new Vector3(-x, 0, -z).normalize();
+  return back.applyAxisAngle(up, MathUtils.degToRad(degrees)).setY(rise);
+}

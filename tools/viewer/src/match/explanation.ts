@@ -1,0 +1,73 @@
+import { MathUtils } from "three";
+import type { Attack, Contact, MatchPage } from "../data/format";
+import { ghostColour, outcomeColours, outcomeSigns } from "../scene/palette";
+import { accented, button, type Child, el } from "../ui/dom";
+import { length, milliseconds } from "../ui/units";
+import { playerName } from "./names";
+
+type Seek = (time: number) => void;
+
+const maxListedContacts = 200;
+
+/** The attack's moments along one line. Each is a way to go to that time. */
+function moments(attack: Attack, seek: Seek): HTMLElement {
+  const all: [name: string, time: number, colour: string][] = [
+    ["Seen", attack.asked, "#ffffff"],
+    ["Judged", attack.used, outcomeColours[attack.outcome]],
+    ["Fired", attack.fire, "#b9c4d4"],
+    ["Arrived", attack.arrival, ghostColour],
+  ];
+  const shown = all.filter(([name]) => name !== "Judged" || attack.marks.includes("clamped"));
+  const times = shown.map(([, time]) => time);
+  const ruler = el("div.ruler");
+  const buttons = shown.map(([name, time, colour]) => {
+    const dot = accented(el("i"), colour);
+    dot.style.left = `${100 * MathUtils.inverseLerp(Math.min(...times), Math.max(...times), time)}%`;
+    ruler.append(dot);
+    const since = `${time < attack.asked ? "" : "+"}${milliseconds(time - attack.asked)}`;
+    const label = [el("b", name), name === "Seen" ? `${time.toFixed(3)} s` : since];
+    return accented(button(label, "Go to this time", () => seek(time)), colour);
+  });
+  return el("section", el("h2", "Time"), ruler, el("div.moments", ...buttons));
+}
+
+function contactRow(contact: Contact, attack: Attack, seek: Seek): HTMLElement {
+  const place = attack.sweep ? `+${milliseconds(contact.time - attack.used)}` : length(contact.distance);
+  const damage = contact.counts ? `${Number(contact.damage.toFixed(1))} dmg` : "";
+  const cells = [el("b", contact.kind), el("span", contact.what), el("span", place), el("span", damage)];
+  const row = button(cells, contact.what, () => seek(contact.time));
+  row.classList.toggle("counts", contact.counts);
+  return row;
+}
+
+function contacts(attack: Attack, seek: Seek): Child {
+  if (attack.contacts.length === 0) return null;
+  const listed = attack.contacts.slice(0, maxListedContacts);
+  const rest = attack.contacts.length - listed.length;
+  return el(
+    "section",
+    el("h2", "Contacts"),
+    el("div.contacts", ...listed.map((contact) => contactRow(contact, attack, seek))),
+    rest > 0 && el("p", `and ${rest} more`),
+  );
+}
+
+/** What happened to one attack, in the words that `hantei explain` uses. */
+export function explanation(page: MatchPage, attack: Attack, seek: Seek): HTMLElement {
+  const element = el(
+    "article",
+    el(
+      "div.verdict",
+      el("span.outcome", `${outcomeSigns[attack.outcome]} ${attack.outcome}`),
+      ...attack.marks.map((mark) => el("span.mark", mark)),
+      el("code", attack.id),
+    ),
+    el("h3", attack.summary),
+    el("p.who", `${playerName(attack.player)} · ${page.weapons[attack.weapon] ?? ""}`),
+    el("dl.facts", ...attack.facts.map(([name, value]) => el("div", el("dt", name), el("dd", value)))),
+    moments(attack, seek),
+    contacts(attack, seek),
+    el("section.story", el("h2", "What happened"), ...attack.explanation.map((line) => el("p", line))),
+  );
+  return accented(element, outcomeColours[attack.outcome]);
+}

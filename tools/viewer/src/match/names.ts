@@ -1,0 +1,3 @@
+export function playerName(player: number): string {
+  return player === 0 ? "Host" : `Player ${player}`;
+}

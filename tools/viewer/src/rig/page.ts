@@ -1,0 +1,140 @@
+import { Box3, Color, Sphere, Vector3 } from "three";
+import type { Clip, RigPage } from "../data/format";
+import type { Bracket, Tables } from "../data/table";
+import { Capsules } from "../scene/capsules";
+import { ground } from "../scene/ground";
+import type { Label } from "../scene/labels";
+import { groupColour } from "../scene/palette";
+import { Stage } from "../scene/stage";
+import { accented, button, el, header, setPressed } from "../ui/dom";
+import { bindKeys, hints } from "../ui/keys";
+import { List } from "../ui/list";
+import { SetSwitches, Switch } from "../ui/switches";
+import { Timeline } from "../ui/timeline";
+import { counted, length } from "../ui/units";
+import { Skin } from "./skin";
+
+const stepSeconds = 1 / 30;
+
+function frameAt({ duration, ends }: Clip, time: number): Bracket {
+  const frames = duration > 0 ? Math.min(time / duration, 1) * (ends.rows - 1) : 0;
+  return { from: Math.floor(frames), to: Math.ceil(frames), share: frames % 1 };
+}
+
+function clipRow({ name, duration }: Clip): HTMLElement {
+  return el("div.clip", el("span.title", name), el("span.when", duration > 0 ? `${duration.toFixed(2)} s` : "pose"));
+}
+
+/** A rig's capsules over its model, clip by clip. */
+class RigView {
+  private clip: Clip | null = null;
+  /** The capsule that is singled out. */
+  private picked: number | null = null;
+  private readonly stage = new Stage();
+  private readonly timeline = new Timeline(() => this.draw());
+  private readonly clips = new List("Clips", clipRow, (clip: Clip) => this.choose(clip));
+  private readonly mesh = new Switch("mesh", "The model's mesh (M)", true, () => this.draw());
+  private readonly capsules = new Capsules({ opacity: [0.42, 0.95], shading: 0.75, skin: true, order: 4 });
+  private readonly pickedCapsule = new Capsules({ opacity: [0.6, 1], shading: 0.4, onTop: true, order: 6 });
+  private readonly sets: SetSwitches;
+  private readonly skin: Skin;
+  private readonly rows: HTMLElement[];
+
+  constructor(
+    private readonly page: RigPage,
+    private readonly tables: Tables,
+  ) {
+    this.sets = new SetSwitches([page.rig], () => this.draw());
+    this.skin = new Skin(page, tables);
+    this.stage.scene.add(this.skin, this.capsules, this.pickedCapsule);
+    this.rows = page.rig.capsules.map(({ name, group, radius }, index) => {
+      const cells = [el("span.swatch", name), el("span", page.groups[group] ?? ""), el("span", length(radius))];
+      const row = button(cells, "Single out this capsule", () => this.pick(index));
+      return accented(row, groupColour(group));
+    });
+  }
+
+  open(): void {
+    const { page, stage, timeline } = this;
+    const [play, step, ...timeKeys] = timeline.bindings(stepSeconds);
+    const clip = { help: "Clip", keys: { ArrowUp: () => this.clips.step(-1), ArrowDown: () => this.clips.step(1) } };
+    const main = [clip, play, step];
+    const view = { help: "Mesh, frame the model", keys: { m: this.mesh.flip, f: () => this.frame() } };
+    stage.element.append(this.sets.panel(page.groups, [this.mesh]), hints(main));
+    const help = bindKeys([...main, ...timeKeys, ...stage.bindings(), view, this.sets.binding()]);
+    document.body.replaceChildren(
+      header(page.rig.name, `${page.file} · ${page.model}`, help),
+      el("aside.left", el("p.total", counted(page.clips.length, "clip")), this.clips.element),
+      stage.element,
+      el("aside.right", ...this.capsuleTables()),
+      timeline.element,
+    );
+
+    timeline.loops = true;
+    this.clips.setItems(page.clips);
+    this.clips.step(1);
+    const floor = Math.min(this.frame().min.y, 0);
+    stage.scene.add(ground(new Vector3(0, floor, 0), new Vector3(0, 1, 0)));
+    // The rest pose, which comes first, has placed the camera and the floor.
+    this.clips.step(1);
+  }
+
+  private capsuleTables(): HTMLElement[] {
+    const { capsules } = this.page.rig;
+    return [...new Set(capsules.map(({ set }) => set))].map((set) => {
+      const rows = this.rows.filter((_, index) => capsules[index]?.set === set);
+      const title = `${set} · ${counted(rows.length, "capsule")}`;
+      return el("section", el("h2", title), el("div.capsules", ...rows));
+    });
+  }
+
+  /** Returns the bounds of the mesh as it stands. */
+  private frame(): Box3 {
+    this.skin.geometry.computeBoundingBox();
+    const bounds = this.skin.geometry.boundingBox ?? new Box3();
+    const sphere = bounds.getBoundingSphere(new Sphere());
+    sphere.radius *= 1.15;
+    this.stage.frame(sphere, new Vector3(0.6, 0.25, 1));
+    return bounds;
+  }
+
+  private choose(clip: Clip): void {
+    this.clip = clip;
+    this.clips.mark(clip);
+    this.timeline.setSpan(0, clip.duration);
+    this.timeline.show(0);
+    if (!matchMedia("(prefers-reduced-motion)").matches) this.timeline.play();
+  }
+
+  private pick(capsule: number): void {
+    this.picked = this.picked === capsule ? null : capsule;
+    this.rows.forEach((row, index) => setPressed(row, index === this.picked));
+    this.draw();
+  }
+
+  private draw(): void {
+    if (!this.clip) return;
+    const at = frameAt(this.clip, this.timeline.time);
+    this.skin.visible = this.mesh.on;
+    this.skin.pose(this.tables.get(this.clip.bones), at);
+
+    const ends = this.tables.get(this.clip.ends);
+    const labels: Label[] = [];
+    this.capsules.clearAll();
+    this.pickedCapsule.clearAll();
+    this.page.rig.capsules.forEach(({ name, radius, group, set }, index) => {
+      const [a, b] = [ends.point(at, 6 * index), ends.point(at, 6 * index + 3)];
+      const colour = groupColour(group);
+      if (this.sets.shows(set)) this.capsules.put(a, b, radius, new Color(colour));
+      if (index !== this.picked) return;
+      this.pickedCapsule.put(a, b, radius, new Color(colour));
+      labels.push({ at: a.clone().lerp(b, 0.5), text: name, colour });
+    });
+    this.stage.labels.set(labels);
+    this.stage.redraw();
+  }
+}
+
+export function showRig(page: RigPage, tables: Tables): void {
+  new RigView(page, tables).open();
+}

@@ -1,0 +1,48 @@
+import type { Camera, Vector3 } from "three";
+import { el } from "../ui/dom";
+
+export interface Label {
+  at: Vector3;
+  text: string;
+  colour: string;
+}
+
+const gapPixels = 4;
+const liftPixels = 14;
+
+/** Captions that follow points of the scene, each on a stalk, stacked so that none hides another. */
+export class Labels {
+  readonly element = el("div.labels");
+  private shown: { at: Vector3; element: HTMLElement }[] = [];
+
+  set(labels: Label[]): void {
+    this.shown = labels.map(({ at, text, colour }) => {
+      const element = el("span.label", text);
+      element.style.color = colour;
+      return { at, element };
+    });
+    this.element.replaceChildren(...this.shown.map(({ element }) => element));
+  }
+
+  place(camera: Camera, width: number, height: number): void {
+    const taken: DOMRect[] = [];
+    for (const { at, element } of this.shown) {
+      const { x, y, z } = at.clone().project(camera);
+      element.hidden = !(Math.max(Math.abs(x), Math.abs(y), Math.abs(z)) < 1);
+      if (element.hidden) continue;
+
+      const foot = ((1 - y) / 2) * height;
+      const box = new DOMRect(0, 0, element.offsetWidth, element.offsetHeight);
+      box.x = ((1 + x) / 2) * width - box.width / 2;
+      box.y = foot - liftPixels - box.height;
+      const overlaps = (other: DOMRect) =>
+        box.left < other.right && other.left < box.right && box.top < other.bottom && other.top < box.bottom;
+      for (let other = taken.find(overlaps); other; other = taken.find(overlaps)) {
+        box.y = other.top - gapPixels - box.height;
+      }
+      taken.push(box);
+      element.style.translate = `${Math.round(box.x)}px ${Math.round(box.y)}px`;
+      element.style.setProperty("--stalk", `${Math.round(foot - box.bottom)}px`);
+    }
+  }
+}

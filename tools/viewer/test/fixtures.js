@@ -1,0 +1,86 @@
+// The files that the tests open, made by the real programs. tests/viewer/CMakeLists.txt says where those are.
+
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+
+/** A name that would run if a page took it for markup. */
+export const hostile = "</script><img src=x onerror=alert(1)>";
+/** The same without the slash that a file's name cannot have. */
+export const hostileFile = "<img src=x onerror=alert(2)>";
+
+const programs = resolve(process.env["HANTEI_BIN"] ?? "../../build/release/bin");
+export const folder = mkdtempSync(join(tmpdir(), "hantei-test-"));
+process.on("exit", () => rmSync(folder, { recursive: true }));
+
+/**
+ * Returns what the program prints, and throws if it fails.
+ * @param {string} program
+ * @param {string[]} words
+ */
+export function run(program, ...words) {
+  return execFileSync(join(programs, program), words, { cwd: folder, encoding: "utf8", stdio: "pipe" });
+}
+
+/**
+ * A few seconds of the built-in game, with a cheat for the sake of refusals, and without the outer walls for
+ * the sake of misses. Returns the recording's name.
+ */
+export function recordMatch() {
+  const game = readFileSync("../../games/arena/game.toml", "utf8")
+    .replace(/^.*20\.25.*\n/gm, "")
+    .replace('name = "arena"', `name = "${hostile}"`)
+    .replace('name = "rifle"', `name = "${hostile} gun"`)
+    .replace('name = "damage"', `name = "${hostile} set"\nlayers = ["damage"]`)
+    .replace(/name = "(chest|ribs|belly)"/g, `name = "${hostile} $1"`);
+  writeFileSync(join(folder, "game.toml"), game);
+  const recording = `${hostileFile}.hrec`;
+  const match = "--virtual --game game.toml --players 6 --seconds 5 --rtt 100 --cheat rapid-fire";
+  run("hantei-sim", ...match.split(" "), "--record", recording);
+  return recording;
+}
+
+/** A post in centimetres, whose top half slides 1 m along X in its one clip, and a rig that covers it. */
+export function writeRig() {
+  const corners = [-15, 0, -15, 15, 0, -15, 0, 0, 15, 0, 80, 0];
+  const floats = new Float32Array([...corners, 0, 1, 0, 100, 0, 100, 100, 0]);
+  const bytes = Buffer.concat([Buffer.from(floats.buffer), Buffer.from([0, 1, 2, 0, 3, 1, 1, 3, 2, 2, 3, 0])]);
+  const model = {
+    asset: { version: "2.0" },
+    scene: 0,
+    scenes: [{ nodes: [0] }],
+    nodes: [
+      { name: "base", mesh: 0, scale: [0.01, 0.01, 0.01], children: [1] },
+      { name: "top", mesh: 0, translation: [0, 100, 0] },
+    ],
+    meshes: [{ primitives: [{ attributes: { POSITION: 0 }, indices: 3 }] }],
+    animations: [
+      {
+        name: hostile,
+        samplers: [{ input: 1, output: 2 }],
+        channels: [{ sampler: 0, target: { node: 1, path: "translation" } }],
+      },
+    ],
+    buffers: [{ byteLength: bytes.length, uri: `data:application/octet-stream;base64,${bytes.toString("base64")}` }],
+    bufferViews: [{ buffer: 0, byteLength: bytes.length }],
+    accessors: [
+      { bufferView: 0, byteOffset: 0, componentType: 5126, count: 4, type: "VEC3" },
+      { bufferView: 0, byteOffset: 48, componentType: 5126, count: 2, type: "SCALAR", min: [0], max: [1] },
+      { bufferView: 0, byteOffset: 56, componentType: 5126, count: 2, type: "VEC3" },
+      { bufferView: 0, byteOffset: 80, componentType: 5121, count: 12, type: "SCALAR" },
+    ],
+  };
+  writeFileSync(join(folder, "post.gltf"), JSON.stringify(model));
+  writeFileSync(
+    join(folder, "post.toml"),
+    `name = "post"
+     skeleton.bones = [{ name = "base" }, { name = "top", position_m = [0, 1, 0] }]
+     [[sets]]
+     name = "upper"
+     capsules = [{ name = "${hostile}", bone = "top", from_m = [0, 0, 0], to_m = [0, 0.6, 0], radius_m = 0.2 }]
+     [[sets]]
+     name = "lower"
+     capsules = [{ name = "foot", bone = "base", from_m = [0, 0.2, 0], to_m = [0, 0.6, 0], radius_m = 0.2 }]`,
+  );
+}

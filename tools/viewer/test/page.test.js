@@ -1,0 +1,190 @@
+import assert from "node:assert/strict";
+import { after, before, describe, it } from "node:test";
+import { change, countOf, launch, open, picture } from "./browser.js";
+import { hostile, hostileFile, recordMatch, run, writeRig } from "./fixtures.js";
+
+const colours = { hit: 0x2fe68a, miss: 0xffc933, refused: 0xe055ff };
+
+/** @type {import("playwright-core").Browser} */
+let browser;
+/** @type {import("playwright-core").Page} */
+let page;
+/** @type {string[]} */
+let troubles;
+
+/** @param {string} selector */
+const texts = (selector) => page.locator(selector).allTextContents();
+/** @param {string} selector */
+const text = async (selector) => (await texts(selector)).join("\n");
+
+/**
+ * What a switch adds to the picture. It is left as it was.
+ * @param {string} key
+ */
+async function effectOf(key) {
+  const shown = await picture(page);
+  await page.keyboard.press(key);
+  const switched = await picture(page);
+  await page.keyboard.press(key);
+  return change(shown, switched);
+}
+
+async function assertUntroubled() {
+  assert.equal(await page.locator("img").count(), 0);
+  assert.deepEqual(troubles, []);
+}
+
+describe("hantei view", () => {
+  before(async () => {
+    browser = await launch();
+  });
+  after(() => browser.close());
+
+  describe("on a recording", () => {
+    let recording = "";
+
+    /**
+     * Chooses an attack with the mouse, and checks the words against `hantei explain` and the picture for the
+     * colour of this outcome alone.
+     * @param {keyof typeof colours} outcome
+     */
+    async function choose(outcome) {
+      await page.getByTitle(`Only ${outcome}`).dispatchEvent("click");
+      assert.deepEqual(new Set(await texts(".row .summary b")), new Set([outcome]));
+      await page.getByRole("option").filter({ hasText: outcome }).nth(1).click();
+      assert.match(await text(".outcome"), new RegExp(`${outcome}$`));
+
+      const explained = run("hantei", "explain", recording, "--attack", await text(".verdict code"));
+      assert.ok(explained.includes(`Verdict: ${outcome}`), explained);
+      const story = await texts(".story p");
+      assert.ok(story.length >= 3);
+      for (const line of story) assert.ok(explained.includes(line), line);
+
+      const pixels = await picture(page);
+      for (const [name, colour] of Object.entries(colours)) {
+        const count = countOf(pixels, colour);
+        assert.ok(name === outcome ? count > 40 : count === 0, `${count} pixels in the colour of ${name}`);
+      }
+      return explained;
+    }
+
+    before(async () => {
+      recording = recordMatch();
+      run("hantei", "view", recording, "-o", "match.html");
+      ({ page, troubles } = await open(browser, "match.html"));
+      assert.deepEqual(troubles, []);
+    });
+    after(() => page.close());
+
+    it("shows a refusal with its rule, and no contact", async () => {
+      await choose("refused");
+      assert.equal(await text("article h3"), "cooldown");
+      assert.deepEqual(await texts(".contacts button"), []);
+    });
+
+    it("shows a miss with the gap to the nearest capsule", async () => {
+      const millimetres = Number(/a miss by ([\d.]+) mm/.exec(await choose("miss"))?.[1]);
+      const [, size, unit] = /([\d.]+) (mm|m) wide/.exec(await text(".label")) ?? [];
+      assert.ok(Math.abs(Number(size) * (unit === "m" ? 1000 : 1) - millimetres) <= (unit === "m" ? 6 : 1));
+    });
+
+    it("shows a hit with its victim as seen, and as a ghost", async () => {
+      const victim = /Verdict: hit: body (\d+)/.exec(await choose("hit"))?.[1] ?? "";
+      assert.match(await text(".contacts .counts"), new RegExp(`body ${victim},`));
+      assert.match(await text(".label"), new RegExp(`Body ${victim} as seen\non arrival`));
+      assert.ok((await effectOf("g")).pixels > 500);
+      assert.ok((await effectOf("1")).pixels > 2000);
+    });
+
+    it("puts the contact under the shooter's crosshair", async () => {
+      await page.keyboard.press("e");
+      const pixels = await picture(page);
+      const { x: right = 0, y: bottom = 0 } = pixels.at(-1) ?? {};
+      const middle = pixels.filter(({ x, y }) => Math.hypot(x - right / 2, y - bottom / 2) < 1);
+      assert.equal(countOf(middle, 0xffffff), middle.length);
+      await page.keyboard.press("e");
+    });
+
+    it("scrubs and plays, and comes back to the judged instant", async () => {
+      const judged = { clock: await text("output"), picture: await picture(page) };
+      await page.getByRole("slider").click();
+      assert.notEqual(await text("output"), judged.clock);
+      assert.ok(change(judged.picture, await picture(page)).pixels > 1000);
+
+      await page.keyboard.press("Home");
+      const start = await text("output");
+      await page.keyboard.press("Space");
+      await page.locator("output").filter({ hasNotText: start }).waitFor();
+      await page.keyboard.press("j");
+      assert.equal(await text("output"), judged.clock);
+      assert.equal(change(judged.picture, await picture(page)).pixels, 0);
+    });
+
+    it("filters by player, steps by key, and lists the keys", async () => {
+      await page.keyboard.press("h");
+      await page.getByRole("combobox", { name: "player" }).selectOption({ index: 2 });
+      const players = new Set((await texts(".row .title")).map((title) => title.split(" · ")[0]));
+      assert.equal(players.size, 1);
+
+      const [player, number] = (await text(".verdict code")).split(":");
+      assert.ok(players.has(`Player ${player ?? ""}`));
+      await page.keyboard.press("ArrowDown");
+      assert.equal(await text(".verdict code"), `${player ?? ""}:${Number(number) + 1}`);
+
+      await page.keyboard.press("?");
+      assert.ok(await page.getByRole("dialog").getByText("Go to the judged instant").isVisible());
+    });
+
+    it("keeps names as text, and asks for nothing over the network", async () => {
+      assert.equal(await text("h1"), hostile);
+      assert.ok((await text(".detail")).startsWith(hostileFile));
+      assert.ok((await text(".who")).endsWith(`${hostile} gun`));
+      assert.ok((await texts(".switch")).includes(`${hostile} set`));
+      await page.keyboard.press("?");
+      await page.getByRole("combobox", { name: "player" }).selectOption("");
+      await page.keyboard.press("h");
+      await page.getByRole("option").filter({ hasText: /body \d+, <\/script>/ }).first().dispatchEvent("click");
+      assert.ok((await text("article h3")).includes(hostile));
+      await assertUntroubled();
+    });
+
+    it("says what is wrong with a window, an attack or a file", () => {
+      const view = (/** @type {string} */ words) => () => run("hantei", "view", recording, ...words.split(" "));
+      assert.throws(view("--from 9999999"), /ends at .* --from must be less/);
+      assert.throws(view("--from 3 --to 2"), /--to must be later/);
+      assert.throws(view("--from soon"), /must be seconds/);
+      assert.throws(view("--attack 99:1"), /99:1/);
+      assert.throws(view("--model post.gltf"), /goes with a rig/);
+      assert.throws(() => run("hantei", "view", "match.html", "-o", "other.html"), /hantei: .*match\.html/);
+    });
+  });
+
+  describe("on a rig", () => {
+    before(async () => {
+      writeRig();
+      run("hantei", "view", "post.toml", "--model", "post.gltf");
+      ({ page, troubles } = await open(browser, "post.html"));
+      assert.deepEqual(troubles, []);
+    });
+
+    it("moves a capsule with the mesh that it covers, and switches each set", async () => {
+      await page.keyboard.press("-");
+      await page.keyboard.press("-");
+      const start = { upper: await effectOf("1"), lower: await effectOf("2"), mesh: await effectOf("m") };
+      await page.keyboard.press("End");
+      const end = { upper: await effectOf("1"), mesh: await effectOf("m") };
+      assert.ok(start.upper.pixels > 500 && start.lower.pixels > 500 && start.mesh.pixels > 200);
+      assert.ok(start.upper.y < start.lower.y);
+      assert.ok(Math.abs(start.upper.x - start.mesh.x) < 5);
+      // Half of the mesh moves, so its middle goes about half as far.
+      const share = (end.mesh.x - start.mesh.x) / (end.upper.x - start.upper.x);
+      assert.ok(end.upper.x - start.upper.x > 40 && share > 0.35 && share < 0.7, `${share}`);
+    });
+
+    it("keeps the names of clips and capsules as text", async () => {
+      assert.deepEqual(await texts(".row .title"), ["rest pose", hostile]);
+      assert.deepEqual(await texts(".capsules .swatch"), [hostile, "foot"]);
+      await assertUntroubled();
+    });
+  });
+});
