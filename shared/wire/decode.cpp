@@ -49,7 +49,7 @@ private:
         packet.verdict_gap = flat.verdict_gap();
         read_each(flat.attacks(), packet.attacks, [this](const schema::Attack* given) {
             // Only a host may choose where pellets fly.
-            require(given->pellets() == nullptr);
+            require(given->pellets() == nullptr || given->pellets()->size() == 0);
             return attack(given);
         });
         if (flat.commitment() != nullptr) packet.commitment = commitment(flat.commitment());
