@@ -47,7 +47,7 @@ void Ledger::made(hantei_player player, std::uint64_t number, Act act, const han
     entry.horizon = oracle_.horizon(act);
     entry.act = std::move(act);
     entry.made = when;
-    if (prediction != nullptr) entry.prediction.emplace().add(*prediction);
+    if (prediction != nullptr) entry.prediction.emplace(Account{}).add(*prediction);
 }
 
 void Ledger::made_and_lost(std::size_t count) {

@@ -57,8 +57,8 @@ std::vector<Flame> landings(const Screen& screen, const HazardWeapon& weapon) {
     for (const Encounter& encounter : met) {
         const Figure* carrier = weapon.follows ? find(figures, encounter.entity) : nullptr;
         // Inside a wall it would see nobody, but it may well lie inside a body.
-        const double deepest = encounter.hurts == Answer::yes ? encounter.when.late : never;
-        for (const double along : {encounter.when.early, encounter.when.exact, deepest}) {
+        const double deepest = encounter.hurts == Answer::yes ? encounter.when.late : encounter.when.exact;
+        for (const double along : std::set{encounter.when.early, encounter.when.exact, deepest}) {
             if (along <= farthest)
                 flames.push_back(attached({0, 0, aim.origin + aim.direction * along, rotation}, carrier));
         }
