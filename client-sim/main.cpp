@@ -48,7 +48,7 @@ void add_match_flags(CLI::App& group, Options& options) {
         ->type_name("MODE");
     group
         .add_option("--weapon", options.weapon,
-                    "rifle (the default), shotgun, rocket, grenade, sword or fire")
+                    "rifle (the default), shotgun, rocket, grenade, sword, fire, or all: each player has one")
         ->type_name("NAME");
     group
         .add_option("--game", options.game_file, "A baked game or a game.toml, in place of the built-in one")
@@ -163,6 +163,8 @@ int main(int argc, char** argv) {
     app.option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
     app.set_version_flag("--version", hantei_version());
     app.add_option("--report", report_path, "Write the figures as JSON; - is standard output")
+        ->type_name("FILE");
+    app.add_option("--record", options.record_file, "Record a match, for hantei replay, explain and view")
         ->type_name("FILE");
     add_match_flags(*app.add_option_group("The match"), options);
     add_player_flags(*app.add_option_group("The players' links and machines"), options);

@@ -35,6 +35,7 @@ struct Options {
     /// A baked game in place of a file.
     std::vector<std::uint8_t> game_bytes;
     std::string motion_file;
+    std::string record_file;
 
     Impairment link;
     Impairment host_link{.rtt_ms = 1};

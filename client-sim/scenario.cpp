@@ -1,5 +1,7 @@
 #include "client-sim/scenario.hpp"
 
+#include <numeric>
+
 #include "games/builtin.hpp"
 #include "protocol/files/files.hpp"
 #include "shared/wire/game_file/game_file.hpp"
@@ -118,6 +120,11 @@ Problem choose_weapon(Scenario& scenario) {
     if (weapons.empty()) return Error{"the game has no weapon"};
     const std::string& wanted = scenario.options.weapon;
     const auto weapon = wanted.empty() ? 0 : index_of(weapons, wanted);
+    if (!weapon && wanted == "all") {
+        scenario.weapons.resize(weapons.size());
+        std::iota(scenario.weapons.begin(), scenario.weapons.end(), 0U);
+        return std::nullopt;
+    }
     if (!weapon) {
         std::string names;
         for (const Weapon& known : weapons) {
@@ -125,7 +132,7 @@ Problem choose_weapon(Scenario& scenario) {
         }
         return Error{"--weapon " + wanted + ": the game has " + names};
     }
-    scenario.weapon = *weapon;
+    scenario.weapons = {static_cast<std::uint32_t>(*weapon)};
     return std::nullopt;
 }
 

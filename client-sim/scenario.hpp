@@ -19,6 +19,11 @@ public:
     [[nodiscard]] const TimeRules& time() const { return game->rules.time; }
     [[nodiscard]] double tick_hz() const { return static_cast<double>(time().tick_rate.hz); }
 
+    /// Neighbours share one, so that both teams have each.
+    [[nodiscard]] std::uint32_t weapon_of(std::uint32_t entity) const {
+        return weapons[(entity - 1) / 2 % weapons.size()];
+    }
+
     Options options;
     std::vector<std::uint8_t> game_bytes;
     /// For the oracle and the bots' wits.
@@ -28,7 +33,8 @@ public:
     std::optional<Trace> trace;
     std::optional<Clip> clip;
 
-    std::uint32_t weapon = 0;
+    /// Bodies take these in turn.
+    std::vector<std::uint32_t> weapons;
     std::uint32_t player_rig = 0;
     /// Enemies take these in turn.
     std::vector<std::uint32_t> npc_rigs;

@@ -1,6 +1,7 @@
 #include "client-sim/simulate.hpp"
 
 #include "client-sim/match/match.hpp"
+#include "client-sim/tape.hpp"
 #include "client-sim/units.hpp"
 #include "protocol/files/files.hpp"
 #include "protocol/socket/udp_socket.hpp"
@@ -38,7 +39,7 @@ Result<Key> choose_key(const std::string& path) {
     return keys->front();
 }
 
-Result<Venue> open_venue(const Scenario& scenario, Agenda& agenda) {
+Result<Venue> open_venue(const Scenario& scenario, Agenda& agenda, Tape* tape) {
     const Options& options = scenario.options;
     const auto key = choose_key(options.key_file);
     if (!key) return key.error();
@@ -50,7 +51,7 @@ Result<Venue> open_venue(const Scenario& scenario, Agenda& agenda) {
     };
     if (options.is_virtual) {
         const std::uint32_t peers = options.matches * (options.players + 1);
-        return use(make_virtual_network(agenda, scenario.game, options.matches, peers, options.seed));
+        return use(make_virtual_network(agenda, scenario.game, options.matches, peers, options.seed, tape));
     }
     const bool is_own = options.server.empty();
     const auto address = resolve(is_own ? options.listen : options.server);
@@ -58,7 +59,8 @@ Result<Venue> open_venue(const Scenario& scenario, Agenda& agenda) {
     if (is_own && !address->is_loopback()) return Error{"--listen: give a loopback address, such as [::1]:0"};
     if (!is_own || options.mode == Mode::embedded) return use(make_udp_network(agenda, *address, *key));
 
-    auto process = ServerProcess::start(options.server_program, *address, *key, scenario.game_bytes);
+    auto process = ServerProcess::start(options.server_program, *address, *key, scenario.game_bytes,
+                                        tape != nullptr ? tape->folder() : "");
     if (!process) return process.error();
     venue.process = std::move(*process);
     return use(make_udp_network(agenda, venue.process->address(), *key));
@@ -114,8 +116,11 @@ public:
 
     void drain() {
         const Scenario& scenario = run_.scenario;
-        const Instant limit = now() + duration_of(scenario.game->weapons[scenario.weapon]) +
-                              (scenario.trace ? drain_limit_with_trace : drain_limit);
+        Nanos longest{};
+        for (const std::uint32_t weapon : scenario.weapons) {
+            longest = std::max<Nanos>(longest, duration_of(scenario.game->weapons[weapon]));
+        }
+        const Instant limit = now() + longest + (scenario.trace ? drain_limit_with_trace : drain_limit);
         while (!run_.fault && now() < limit && !all([](Match& match) { return match.is_settled(); })) {
             run_until(now() + beat);
         }
@@ -149,6 +154,7 @@ private:
                 run_.agenda.run_due();
             }
             std::for_each(matches_.begin(), matches_.end(), [](Match& match) { match.settle(); });
+            if (run_.tape != nullptr) run_.tape->collect();
             if (progress_)
                 progress_(start_ ? std::min(to_seconds(now() - *start_), options_.seconds) : 0, run_.report);
         }
@@ -166,13 +172,15 @@ private:
 Result<Report> simulate(const Options& options, const Progress& progress) {
     const auto scenario = Scenario::load(options);
     if (!scenario) return scenario.error();
+    const auto tape = Tape::open(options);
+    if (!tape) return tape.error();
     Agenda agenda;
-    auto venue = open_venue(**scenario, agenda);
+    auto venue = open_venue(**scenario, agenda, tape->get());
     if (!venue) return venue.error();
 
     Run run{**scenario, agenda, *venue->network,
-            options.is_virtual ? Random(~options.seed) : Random::from_system()};
-    run.report.weapon = run.scenario.game->weapons[run.scenario.weapon].name;
+            options.is_virtual ? Random(~options.seed) : Random::from_system(), tape->get()};
+    run.report.weapon = options.weapon.empty() ? run.scenario.game->weapons[0].name : options.weapon;
     {
         Director director(run, progress);
         for (const auto phase : {&Director::connect, &Director::play, &Director::drain}) {
@@ -185,6 +193,9 @@ Result<Report> simulate(const Options& options, const Progress& progress) {
         run.report.server = *usage;
     }
     if (run.fault) return *run.fault;
+    // A shard in this process ends its recording as it goes.
+    venue->network.reset();
+    if (auto error = *tape ? (*tape)->finish() : std::nullopt) return *error;
     return std::move(run.report);
 }
 

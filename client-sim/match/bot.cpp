@@ -89,7 +89,8 @@ void Bot::draw(hantei_time view) {
 }
 
 void Bot::attack(Fighter& fighter, const Aim& aim) {
-    const hantei_attack attack = to_attack(fighter.entity(), stage_.scenario.weapon, aim);
+    const hantei_attack attack =
+        to_attack(fighter.entity(), stage_.scenario.weapon_of(fighter.entity()), aim);
     const hantei_verdict* prediction = nullptr;
     const hantei_status status = hantei_client_attack(client_.get(), &attack, &prediction);
     if (status == HANTEI_NOT_READY || status == HANTEI_COOLING_DOWN || status == HANTEI_FULL) return;

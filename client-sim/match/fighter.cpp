@@ -21,7 +21,7 @@ const Sighting* Look::find(hantei_entity entity) const {
 
 Fighter::Fighter(const Stage& stage, Actor& actor, bool is_eager)
     : stage_(stage),
-      weapon_(stage.scenario.game->weapons[stage.scenario.weapon]),
+      weapon_(stage.scenario.game->weapons[stage.scenario.weapon_of(actor.entity())]),
       actor_(actor),
       is_eager_(is_eager),
       dice_(stage.dice(Luck::tactics, actor.entity())) {
@@ -110,7 +110,7 @@ void Fighter::attacked(Instant now) {
 
 Act Fighter::act_of(const Look& look, const Aim& aim) const {
     const std::uint8_t team = drawn_status_.value_or(self_.status).team;
-    return {entity(), team, stage_.scenario.weapon, look.view, aim, {}, look.drawn, {}};
+    return {entity(), team, stage_.scenario.weapon_of(entity()), look.view, aim, {}, look.drawn, {}};
 }
 
 }  // namespace hantei::sim

@@ -142,7 +142,8 @@ void ForeignBot::fight() {
 
 /// The game's own pattern of spread, which its server would work out again from a shared seed.
 std::vector<Vec3> ForeignBot::scatter(const Vec3& direction) {
-    const auto* ray = std::get_if<RayWeapon>(&stage_.scenario.game->weapons[stage_.scenario.weapon].kind);
+    const auto* ray =
+        std::get_if<RayWeapon>(&stage_.scenario.game->weapons[stage_.scenario.weapon_of(id())].kind);
     std::vector<Vec3> pellets(ray != nullptr && ray->spread_degrees > 0 ? ray->pellets : 0);
     for (Vec3& pellet : pellets) {
         const double off = glm::radians(ray->spread_degrees) * std::sqrt(dice_.unit()),

@@ -1,5 +1,6 @@
 #include "client-sim/match/host.hpp"
 
+#include "client-sim/tape.hpp"
 #include "client-sim/units.hpp"
 
 namespace hantei::sim {
@@ -23,6 +24,7 @@ Host::Host(Stage& stage)
     def.game = stage.scenario.library_game.get();
     def.broadcast = stage.options.foreign ? nullptr : broadcast;
     def.send_to_player = stage.options.foreign ? nullptr : send_to_player;
+    if (def.embedded && stage.run.tape != nullptr && stage.run.tape->claim()) def.record = record;
     def.user = this;
     def.seed = stage.dice(Luck::spread, 0).bits() | 1;
     hantei_host* host = nullptr;
@@ -129,6 +131,13 @@ void Host::broadcast(void* user, const void* packet, std::size_t size) {
     for (const Player* player : static_cast<Host*>(user)->players_) {
         send_to_player(user, player->id(), packet, size);
     }
+}
+
+void Host::record(void* user, const void* head, std::size_t head_size, const void* body,
+                  std::size_t body_size) {
+    Tape& tape = *static_cast<Host*>(user)->stage_.run.tape;
+    tape.append({static_cast<const std::uint8_t*>(head), head_size});
+    tape.append({static_cast<const std::uint8_t*>(body), body_size});
 }
 
 void Host::send_to_player(void* user, hantei_player player, const void* packet, std::size_t size) {

@@ -33,6 +33,8 @@ private:
     void place_door(std::int64_t tick, Sample& door) const;
     void read_events() override;
     static void broadcast(void* user, const void* packet, std::size_t size);
+    static void record(void* user, const void* head, std::size_t head_size, const void* body,
+                       std::size_t body_size);
     static void send_to_player(void* user, hantei_player player, const void* packet, std::size_t size);
 
     std::deque<Actor> actors_;
@@ -41,6 +43,7 @@ private:
     std::int64_t next_tick_ = first_tick;
     Snapshot bodies_;
     std::vector<hantei_ends> ends_;
+    /// Last, since destroying it calls `record`.
     HostHandle host_{nullptr, hantei_host_destroy};
 };
 

@@ -7,6 +7,8 @@
 
 namespace hantei::sim {
 
+class Tape;
+
 /// What all the matches of a run share.
 struct Run {
     const Scenario& scenario;
@@ -14,6 +16,8 @@ struct Run {
     Network& network;
     /// For tokens, and for ids that no other run against the same server may have.
     Random random;
+    /// Null without --record.
+    Tape* tape = nullptr;
     Report report{};
     /// Whether the bots attack. They move from the start to the end.
     bool is_playing = false;

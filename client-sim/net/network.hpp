@@ -15,6 +15,8 @@ struct Game;
 
 namespace hantei::sim {
 
+class Tape;
+
 /// One peer's socket.
 enum class Port : std::size_t {};
 
@@ -38,11 +40,12 @@ public:
     virtual void wait(Instant until) = 0;
 };
 
-/// A shard in this process, on a clock that jumps from one task to the next.
+/// A shard in this process, on a clock that jumps from one task to the next. `tape` may be null.
 [[nodiscard]] Result<std::unique_ptr<Network>> make_virtual_network(Agenda& agenda,
                                                                     std::shared_ptr<const Game> game,
                                                                     std::uint32_t matches,
-                                                                    std::uint32_t peers, std::uint64_t seed);
+                                                                    std::uint32_t peers, std::uint64_t seed,
+                                                                    Tape* tape);
 
 /// A UDP socket for each peer, on the real clock.
 [[nodiscard]] Result<std::unique_ptr<Network>> make_udp_network(Agenda& agenda, const Address& server,

@@ -90,7 +90,8 @@ std::string describe_exit(int status) {
 }  // namespace
 
 Result<std::unique_ptr<ServerProcess>> ServerProcess::start(const std::string& program, const Address& listen,
-                                                            const Key& key, Bytes game) {
+                                                            const Key& key, Bytes game,
+                                                            const std::string& record_folder) {
     const std::string path = program.empty() ? beside_this_program("hantei-server") : program;
     if (access(path.c_str(), X_OK) != 0) {
         return Error{system_failure(path).message + "; build it, or give --server or --virtual"};
@@ -108,9 +109,14 @@ Result<std::unique_ptr<ServerProcess>> ServerProcess::start(const std::string& p
     server->log_ = std::move(*log);
     {
         const Descriptor output(ends[1]);
-        server->pid_ = spawn({path, "--listen", to_string(listen), "--key-file", path_of(*key_file), "--game",
-                              path_of(*game_file)},
-                             output.get(), server->log_.get(), {key_file->get(), game_file->get()});
+        std::vector<std::string> arguments{
+            path,     "--listen",         to_string(listen), "--key-file", path_of(*key_file),
+            "--game", path_of(*game_file)};
+        if (!record_folder.empty())
+            arguments.insert(arguments.end(),
+                             {"--record-dir", record_folder, "--record-max-mb", "1000000000"});
+        server->pid_ =
+            spawn(arguments, output.get(), server->log_.get(), {key_file->get(), game_file->get()});
         if (server->pid_ < 0) return system_failure("cannot start " + path);
     }
     if (auto error = server->await_address()) return *error;

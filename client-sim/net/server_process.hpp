@@ -25,7 +25,8 @@ public:
     /// Returns once the server accepts tokens. An empty `program` is the one beside this executable.
     [[nodiscard]] static Result<std::unique_ptr<ServerProcess>> start(const std::string& program,
                                                                       const Address& listen, const Key& key,
-                                                                      Bytes game);
+                                                                      Bytes game,
+                                                                      const std::string& record_folder = {});
     ServerProcess(const ServerProcess&) = delete;
     ServerProcess& operator=(const ServerProcess&) = delete;
     ~ServerProcess();

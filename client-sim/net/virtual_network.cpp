@@ -1,5 +1,7 @@
 #include "client-sim/net/network.hpp"
+#include "client-sim/tape.hpp"
 #include "server/shard.hpp"
+#include "shared/wire/game_file/game_file.hpp"
 
 namespace hantei::sim {
 namespace {
@@ -67,7 +69,7 @@ private:
 
 Result<std::unique_ptr<Network>> make_virtual_network(Agenda& agenda, std::shared_ptr<const Game> game,
                                                       std::uint32_t matches, std::uint32_t peers,
-                                                      std::uint64_t seed) {
+                                                      std::uint64_t seed, Tape* tape) {
     Random random(seed);
     const Key key = random_key(random);
     ShardSettings settings;
@@ -80,6 +82,11 @@ Result<std::unique_ptr<Network>> make_virtual_network(Agenda& agenda, std::share
     settings.sessions.max_sessions = 4 * peers;
     settings.sessions.max_pending = 16 * peers;
     settings.sessions.max_used_tokens = 64 * peers;
+    settings.record = [tape](MatchId match, const Game& played) -> std::unique_ptr<Recorder> {
+        if (tape == nullptr || !tape->claim()) return nullptr;
+        return std::make_unique<Recorder>(Opening{.match = match}, encode_game(played),
+                                          [tape](const Chunk& chunk) { tape->write(chunk); });
+    };
     auto shard = Shard::create(settings, {std::move(game)}, random);
     if (!shard) return shard.error();
     return std::unique_ptr<Network>(std::make_unique<VirtualNetwork>(agenda, std::move(*shard), key));

@@ -89,7 +89,7 @@ void Survey::finish(Dossier& dossier) const {
 }
 
 void Survey::finish_shot(const RayWeapon& weapon, const std::vector<RuledContact>& contacts,
-                        Dossier& dossier) const {
+                         Dossier& dossier) const {
     for (std::size_t pellet = 0; pellet < pellets_.size(); ++pellet) {
         dossier.rays.push_back({origin_, decode(pellets_[pellet]), flown_m(pellet, weapon, contacts)});
     }

@@ -1,0 +1,61 @@
+#include "client-sim/tape.hpp"
+
+#include <cstdlib>
+#include <filesystem>
+
+#include "client-sim/net/descriptor.hpp"
+
+namespace hantei::sim {
+
+namespace fs = std::filesystem;
+
+Result<std::unique_ptr<Tape>> Tape::open(const Options& options) {
+    const std::string& path = options.record_file;
+    if (path.empty()) return std::unique_ptr<Tape>();
+    const bool runs_here = options.is_virtual || options.mode == Mode::embedded;
+    if (!runs_here && !options.server.empty())
+        return Error{"--record cannot reach into a running server; start that with --record-dir"};
+    auto file = RecordingFile::create(path, RecordingFile::IfExists::replace);
+    if (!file) return file.error();
+
+    std::unique_ptr<Tape> tape(new Tape(path));
+    if (runs_here) {
+        tape->file_.emplace(*std::move(file));
+        return tape;
+    }
+    std::error_code error;
+    if (!fs::is_regular_file(fs::symlink_status(path, error)))
+        return Error{path + ": --record needs a regular file, unless --virtual"};
+    std::string folder = path + ".XXXXXX";
+    if (mkdtemp(folder.data()) == nullptr) return system_failure(folder);
+    tape->folder_ = folder;
+    return tape;
+}
+
+Tape::~Tape() {
+    std::error_code ignored;
+    if (!folder_.empty()) fs::remove_all(folder_, ignored);
+}
+
+void Tape::append(Bytes bytes) {
+    if (!error_) error_ = file_->append(bytes);
+}
+
+void Tape::collect() {
+    if (folder_.empty() || is_claimed_) return;
+    std::error_code error;
+    const fs::directory_iterator first(folder_, error);
+    if (!error && first != fs::directory_iterator()) {
+        is_claimed_ = true;
+        fs::rename(first->path(), path_, error);
+    }
+    if (error) error_ = Error{path_ + ": " + error.message()};
+}
+
+std::optional<Error> Tape::finish() {
+    collect();
+    if (!error_ && !is_claimed_) return Error{path_ + ": the server recorded nothing"};
+    return error_;
+}
+
+}  // namespace hantei::sim

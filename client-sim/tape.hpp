@@ -1,0 +1,42 @@
+#pragma once
+
+#include "client-sim/options.hpp"
+#include "protocol/recording/writer.hpp"
+
+namespace hantei::sim {
+
+/// The file of --record, which holds one match of a run. It comes from wherever that match runs.
+class Tape {
+public:
+    /// Null without --record.
+    [[nodiscard]] static Result<std::unique_ptr<Tape>> open(const Options& options);
+    Tape(const Tape&) = delete;
+    Tape& operator=(const Tape&) = delete;
+    ~Tape();
+
+    /// True for the first match that asks.
+    [[nodiscard]] bool claim() { return !std::exchange(is_claimed_, true); }
+    /// From a shard in this process. A virtual clock waits for the disk, so nothing is dropped.
+    void write(const Chunk& chunk) { append(packer_.pack(chunk)); }
+    /// From an embedded host, which frames its own chunks.
+    void append(Bytes bytes);
+
+    /// Where the simulator's own server is to record. Empty if the match runs in this process.
+    [[nodiscard]] const std::string& folder() const { return folder_; }
+    /// Moves the server's first file into place as soon as there is one. The server writes on.
+    void collect();
+
+    /// Once the match is gone: why the file is not whole, if it is not.
+    [[nodiscard]] std::optional<Error> finish();
+
+private:
+    explicit Tape(std::string path) : path_(std::move(path)) {}
+
+    std::string path_, folder_;
+    std::optional<RecordingFile> file_;
+    ChunkPacker packer_;
+    bool is_claimed_ = false;
+    std::optional<Error> error_;
+};
+
+}  // namespace hantei::sim
