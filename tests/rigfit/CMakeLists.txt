@@ -1,0 +1,6 @@
+hantei_tests(rigfit DATA
+  SOURCES bones_test.cpp character_test.cpp figure.cpp fit_test.cpp
+  LIBRARIES hantei hantei_fit hantei_files hantei_game_file hantei_match hantei_test_allocations)
+target_compile_definitions(test_rigfit PRIVATE
+  HANTEI_PROGRAMS="$<TARGET_FILE_DIR:hantei-cli>" HANTEI_GUIDE="${PROJECT_SOURCE_DIR}/docs/rigs.md")
+add_dependencies(test_rigfit hantei-cli)
