@@ -53,7 +53,8 @@ void add_match_flags(CLI::App& group, Options& options) {
     group
         .add_option("--game", options.game_file, "A baked game or a game.toml, in place of the built-in one")
         ->type_name("FILE");
-    group.add_option("--motion", options.motion_file, "Animate the players from a BVH file")
+    group
+        .add_option("--motion", options.motion_file, "Animate the players: a BVH file, or their rig's model")
         ->type_name("FILE");
     group.add_flag_callback(
         "--no-rewind", [&options] { options.rewind = false; }, "Judge each attack as it arrives");

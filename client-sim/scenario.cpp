@@ -5,6 +5,7 @@
 #include "games/builtin.hpp"
 #include "protocol/files/files.hpp"
 #include "shared/wire/game_file/game_file.hpp"
+#include "tools/assets/character/import.hpp"
 #include "tools/assets/game_toml.hpp"
 #include "tools/assets/import_mesh.hpp"
 #include "tools/assets/text.hpp"
@@ -91,6 +92,18 @@ Problem load_trace(Scenario& scenario) {
     return std::nullopt;
 }
 
+Problem load_performer(Scenario& scenario, const Rig& rig) {
+    const std::string& path = scenario.options.motion_file;
+    // Only the skeleton matters, so no choice of meshes can be wrong.
+    auto character = import_character(path, {.keep = {"*"}});
+    if (!character) return character.error();
+    auto rigged = RiggedCharacter::from(*std::move(character), rig);
+    if (!rigged) return in_file(path, rigged.error());
+    scenario.performer.emplace(*std::move(rigged));
+    if (scenario.performer->length_s() > 0) return std::nullopt;
+    return in_file(path, {"has no clip in which the character stays upright; play without --motion"});
+}
+
 Problem load_motion(Scenario& scenario) {
     const std::string& path = scenario.options.motion_file;
     if (path.empty()) return std::nullopt;
@@ -98,8 +111,15 @@ Problem load_motion(Scenario& scenario) {
     if (!file) return file.error();
     // A BVH file is text, as any editor may have saved it. Other formats are not, and pass untouched.
     const auto text = plain_text(as_text(*file));
-    const auto recording =
-        import_recording(text && is_bvh(*text) ? as_bytes(*text) : Bytes(*file), extension_of(path));
+    const bool is_capture = text && is_bvh(*text);
+    const Rig& rig = scenario.game->rigs[scenario.player_rig];
+    if (!is_capture && !rig.bones.empty()) return load_performer(scenario, rig);
+    if (!scenario.puppets[scenario.player_rig].is_humanoid()) {
+        return Error{
+            "--motion needs capsules named as the built-in humanoid's (head, left_thigh, ...), and rig \"" +
+            rig.name + "\" has others; or else a fitted rig and its own model"};
+    }
+    const auto recording = import_recording(is_capture ? as_bytes(*text) : Bytes(*file), extension_of(path));
     if (!recording) return in_file(path, recording.error());
     auto clip = Clip::from(*recording);
     if (!clip) return in_file(path, clip.error());
@@ -143,11 +163,6 @@ Problem choose_rigs(Scenario& scenario) {
     if (body == rigs.end()) return Error{"the game has no rig with capsules for the players to wear"};
     scenario.player_rig = static_cast<std::uint32_t>(body - rigs.begin());
     scenario.puppets = std::vector<Puppet>(rigs.begin(), rigs.end());
-    if (scenario.clip && !scenario.puppets[scenario.player_rig].is_humanoid()) {
-        return Error{
-            "--motion needs capsules named as the built-in humanoid's (head, left_thigh, ...), and rig \"" +
-            body->name + "\" has others"};
-    }
 
     const bool has_host = scenario.options.mode != Mode::standalone;
     scenario.npc_rigs.assign(7, index_of(rigs, "grunt").value_or(scenario.player_rig));
@@ -187,7 +202,7 @@ Problem lay_ground(Scenario& scenario) {
         }
         scenario.door_height_m = doorway->max.y;
     }
-    scenario.ground.emplace(scenario.game->level, doorway, scenario.puppets[scenario.player_rig].height_m());
+    scenario.ground.emplace(scenario.game->level, doorway, scenario.height_m(scenario.player_rig));
     if (!scenario.ground->has_room())
         return Error{"the game's level has no open floor, 4 m across, to stand on"};
     scenario.oracle.emplace(*scenario.game);
@@ -201,7 +216,7 @@ Result<std::unique_ptr<const Scenario>> Scenario::load(const Options& options) {
     auto scenario = std::make_unique<Scenario>();
     scenario->options = options;
     for (const auto step :
-         {load_game, load_trace, load_motion, choose_weapon, choose_rigs, check_room, lay_ground}) {
+         {load_game, load_trace, choose_weapon, choose_rigs, load_motion, check_room, lay_ground}) {
         if (auto problem = step(*scenario)) return *problem;
     }
     return std::unique_ptr<const Scenario>(std::move(scenario));

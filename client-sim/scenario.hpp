@@ -4,6 +4,7 @@
 
 #include "client-sim/motion/clip.hpp"
 #include "client-sim/motion/ground.hpp"
+#include "client-sim/motion/performer.hpp"
 #include "client-sim/motion/puppet.hpp"
 #include "client-sim/options.hpp"
 #include "client-sim/oracle/oracle.hpp"
@@ -18,6 +19,10 @@ public:
 
     [[nodiscard]] const TimeRules& time() const { return game->rules.time; }
     [[nodiscard]] double tick_hz() const { return static_cast<double>(time().tick_rate.hz); }
+    [[nodiscard]] bool is_performed(std::uint32_t rig) const { return performer && rig == player_rig; }
+    [[nodiscard]] double height_m(std::uint32_t rig) const {
+        return is_performed(rig) ? performer->height_m() : puppets[rig].height_m();
+    }
 
     /// Neighbours share one, so that both teams have each.
     [[nodiscard]] std::uint32_t weapon_of(std::uint32_t entity) const {
@@ -31,7 +36,9 @@ public:
     /// The same game, for the library.
     std::shared_ptr<hantei_game> library_game;
     std::optional<Trace> trace;
+    /// `--motion` gives one of these: captured motion for any humanoid, or the players' own character.
     std::optional<Clip> clip;
+    std::optional<Performer> performer;
 
     /// Bodies take these in turn.
     std::vector<std::uint32_t> weapons;

@@ -11,6 +11,12 @@ constexpr double spawn_protection_s = 0.4;
 constexpr double respawn_margin_s = 0.5;
 constexpr double guard_chance = 0.2;
 
+/// So that no two bodies move in step.
+double draw_clip_offset_s(const Scenario& scenario, Dice& dice) {
+    if (scenario.performer) return dice.between(0, scenario.performer->length_s());
+    return scenario.clip ? dice.between(0, 2 * scenario.clip->length_s()) : 0;
+}
+
 }  // namespace
 
 Actor::Actor(const Stage& stage, hantei_entity entity, std::int64_t first_tick)
@@ -18,10 +24,10 @@ Actor::Actor(const Stage& stage, hantei_entity entity, std::int64_t first_tick)
       entity_(entity),
       rig_(stage.rig_of(entity)),
       dice_(stage.dice(Luck::motion, entity)),
-      walker_(*scenario_.ground, scenario_.puppets[rig_].height_m(),
-              scenario_.game->rigs[rig_].limits.speed_mps, dice_.fork(0)),
+      walker_(*scenario_.ground, scenario_.height_m(rig_), scenario_.game->rigs[rig_].limits.speed_mps,
+              dice_.fork(0)),
       status_{.team = stage.team_of(entity)},
-      clip_offset_s_(scenario_.clip ? dice_.between(0, 2 * scenario_.clip->length_s()) : 0),
+      clip_offset_s_(draw_clip_offset_s(scenario_, dice_)),
       first_tick_(first_tick),
       moments_{{walker_.stride(), status_}} {}
 
@@ -54,10 +60,13 @@ void Actor::sample(double tick, Sample& out) {
     out.status = from.status;
     out.position = stride.position;
     out.rotation = about_y(stride.yaw);
-    const auto& clip = scenario_.clip;
-    const Stance stance =
-        clip ? clip->at(tick / scenario_.tick_hz() + clip_offset_s_) : stance_of(stride.gait);
-    scenario_.puppets[rig_].pose(stance, out.ends);
+    const double clip_s = tick / scenario_.tick_hz() + clip_offset_s_;
+    if (scenario_.is_performed(rig_)) {
+        scenario_.performer->pose(clip_s, out.ends);
+    } else {
+        const auto& clip = scenario_.clip;
+        scenario_.puppets[rig_].pose(clip ? clip->at(clip_s) : stance_of(stride.gait), out.ends);
+    }
 }
 
 void Actor::forget_before(std::int64_t tick) {
