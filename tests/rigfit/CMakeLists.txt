@@ -3,4 +3,4 @@ hantei_tests(rigfit DATA
   LIBRARIES hantei hantei_fit hantei_files hantei_game_file hantei_match hantei_test_allocations)
 target_compile_definitions(test_rigfit PRIVATE
   HANTEI_PROGRAMS="$<TARGET_FILE_DIR:hantei-cli>" HANTEI_GUIDE="${PROJECT_SOURCE_DIR}/docs/rigs.md")
-add_dependencies(test_rigfit hantei-cli)
+add_dependencies(test_rigfit hantei-cli hantei-sim)

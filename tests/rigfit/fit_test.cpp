@@ -183,6 +183,7 @@ TEST_CASE("a fitted rig covers its character in clips that it has not seen") {
     }
 
     CHECK(refused_poses(fit.rigged, rig, 128) == 0);
+    CHECK(rig.limits.min_bone_share >= 0.75);
     Rig stiff = rig;
     stiff.limits.joint_speed_mps = 1;
     CHECK(refused_poses(fit.rigged, stiff, 128) > 0);
@@ -275,6 +276,46 @@ TEST_CASE_METHOD(Shell, "a file that is no model, or is cut short, names the cau
     check_refused("hero.gltf", "cut short");
     write_figure(folder, {.units_per_m = 100, .root_undoes = false});
     check_refused("hero.gltf", "measures 180 m");
+}
+
+TEST_CASE_METHOD(Shell, "the guide leads from a character and a level to a confirmed hit in the viewer") {
+    const std::string page(as_text(needed(read_file(HANTEI_GUIDE))));
+    const std::size_t guide = page.find("\n## Guide"), end = page.find("\n## ", guide + 1);
+    const std::string fence = "```sh\n";
+    std::string commands;
+    for (std::size_t at = page.find(fence, guide); at < end; at = page.find(fence, at)) {
+        at += fence.size();
+        commands += page.substr(at, page.find("```", at) - at);
+    }
+    // A floor 50 m up, so that a bot which is not on it shows.
+    folder.write("level.obj", "v -9 50 -9\nv -9 50 9\nv 9 50 9\nv 9 50 -9\nf 1 2 3 4\n");
+    REQUIRE(run(commands) == 0);
+    CHECK_THAT(folder.read("rig.html"), ContainsSubstring("<html"));
+    CHECK_THAT(folder.read("match.html"), ContainsSubstring("<html"));
+    CHECK(figure("match.json", "seen_hits") > 20);
+    CHECK(figure("match.json", "seen_hits_confirmed") == figure("match.json", "seen_hits"));
+    CHECK(figure("match.json", "false_hits") == 0);
+
+    REQUIRE(run("hantei replay match.hrec --jsonl verdicts.jsonl") == 0);
+    const std::string verdicts = folder.read("verdicts.jsonl"), hit = R"("kind":"hit")";
+    std::vector<double> heights_m;
+    for (std::size_t at = verdicts.find(hit); at != std::string::npos; at = verdicts.find(hit, at + 1)) {
+        const std::size_t y_at = verdicts.find(',', verdicts.find("\"point\"", at)) + 1;
+        heights_m.push_back(std::stod(verdicts.substr(y_at, 32)) - 50);
+    }
+    REQUIRE(heights_m.size() > 20);
+    CHECK(*std::min_element(heights_m.begin(), heights_m.end()) > -0.1);
+    // The tallest is a head at the top of a jump.
+    CHECK(*std::max_element(heights_m.begin(), heights_m.end()) < 2.7);
+
+    // Players who own their bodies are held to the fitted limits, and the clips do move them.
+    const std::string standalone =
+        "hantei-sim --virtual --game game.hgame --mode standalone --players 4 --seconds 7 ";
+    REQUIRE(run(standalone + "--motion hero.gltf --report moving.json\n" + standalone +
+                "--report still.json") == 0);
+    CHECK_THAT(folder.read("moving.json"), ContainsSubstring(R"("poses_refused": {})"));
+    CHECK(figure("moving.json", "seen_hits_confirmed") > 10);
+    CHECK(folder.read("moving.json") != folder.read("still.json"));
 }
 
 TEST_CASE("real characters get rigs that fit them and admit their clips", "[data]") {

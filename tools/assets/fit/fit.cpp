@@ -7,6 +7,7 @@
 
 #include "tools/assets/character/bounds.hpp"
 #include "tools/assets/fit/layout.hpp"
+#include "tools/assets/fit/piece.hpp"
 #include "tools/assets/fit/refine.hpp"
 
 namespace hantei {
@@ -137,6 +138,10 @@ Result<FittedRig> fit_rig(const Character& character, const FitOptions& options)
     const std::vector<Silhouette> images = draw_silhouettes(character, poses);
     const auto fit_set = [&](std::size_t budget, double done_before, double share) {
         std::vector<DraftCapsule> drafts = lay_out(poses, budget);
+        // With few capsules, those that span a joint must be free to fold with it.
+        for (DraftCapsule& draft : drafts) {
+            if (options.capsules >= full_budget) draft = stiffened(poses, draft);
+        }
         refine(drafts, images, poses.size_m,
                [&](double done) { options.progress(done_before + share * done); });
         return drafts;

@@ -24,8 +24,7 @@ std::vector<std::vector<PartSet>> regions_for(std::size_t budget) {
     const std::vector<PartSet> arms{all(left_arm, left_hand), all(right_arm, right_hand)};
     const std::vector<PartSet> legs{all(left_leg, left_foot), all(right_leg, right_foot)};
     const PartSet chest = all(torso, left_arm, left_hand, right_arm, right_hand);
-    // Hands and feet stand alone once each long bone of the limbs can too.
-    if (budget >= 15) {
+    if (budget >= full_budget) {
         return {{all(head)},
                 {all(torso)},
                 {all(left_arm), all(right_arm)},

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <limits>
 #include <map>
+#include <set>
 
 namespace hantei {
 namespace {
@@ -12,6 +13,7 @@ namespace {
 // A guess needs only some of the spots and poses.
 constexpr std::size_t max_spots = 128, max_poses = 20;
 constexpr std::size_t min_spots_to_cut = 8;
+constexpr double max_stiff_length_change = 0.1;
 
 template <typename Item>
 std::vector<const Item*> some_of(const std::vector<Item>& items, std::size_t most) {
@@ -184,6 +186,30 @@ std::optional<std::array<Piece, 2>> cut_in_two(const Study& study, const Piece& 
             best = std::move(halves);
     }
     return best;
+}
+
+DraftCapsule stiffened(const Study& study, DraftCapsule capsule) {
+    const auto poses = some_of(study.poses, study.poses.size());
+    std::array<Cloud, 2> traces;
+    double change_m = 0;
+    const double rest_m = length(poses[0]->end(capsule, 1) - poses[0]->end(capsule, 0));
+    for (const StudyPose* pose : poses) {
+        traces[0].push_back(pose->end(capsule, 0));
+        traces[1].push_back(pose->end(capsule, 1));
+        change_m = std::max(change_m, std::abs(length(traces[1].back() - traces[0].back()) - rest_m));
+    }
+    if (change_m <= max_stiff_length_change * rest_m) return capsule;
+
+    double least_drift = std::numeric_limits<double>::infinity();
+    for (const std::uint32_t node : std::set(study.node_of_spot.begin(), study.node_of_spot.end())) {
+        if ((capsule.parts & set_of(study.part_of_node[node])) == 0) continue;
+        const Tie a = tie_to(node, traces[0], poses), b = tie_to(node, traces[1], poses);
+        if (a.drift + b.drift >= least_drift) continue;
+        least_drift = a.drift + b.drift;
+        capsule.nodes = {node, node};
+        capsule.offsets_m = {a.offset_m, b.offset_m};
+    }
+    return capsule;
 }
 
 }  // namespace hantei

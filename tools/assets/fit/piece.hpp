@@ -20,4 +20,8 @@ struct Piece {
 /// The best cut through its middle, across one of its principal axes. Nothing if it is too small to cut.
 [[nodiscard]] std::optional<std::array<Piece, 2>> cut_in_two(const Study& study, const Piece& piece);
 
+/// Ties both ends to one node if the capsule's length varies much. A match bounds all of a rig's lengths by
+/// one share, so a single capsule that folds up would let a cheat shrink the rest.
+[[nodiscard]] DraftCapsule stiffened(const Study& study, DraftCapsule capsule);
+
 }  // namespace hantei
