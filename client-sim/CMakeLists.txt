@@ -13,7 +13,7 @@ hantei_library(sim
           match/ledger.cpp match/match.cpp match/peer.cpp match/player.cpp match/stage.cpp match/witness.cpp
           motion/performer.cpp net/server_process.cpp net/udp_network.cpp net/virtual_network.cpp
           report/json.cpp report/summary.cpp scenario.cpp simulate.cpp tape.cpp
-  PUBLIC hantei hantei_recording hantei_sim_parts hantei_session
+  PUBLIC hantei hantei_character hantei_recording hantei_sim_parts hantei_session
   PRIVATE hantei_assets hantei_builtin_game hantei_files hantei_grant hantei_shard hantei_socket
           nlohmann_json::nlohmann_json)
 
