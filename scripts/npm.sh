@@ -7,5 +7,5 @@ source "$(dirname "$0")/packages.sh"
 
 has_node || need node
 cd "$1"
-[[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --no-audit --no-fund --loglevel=error
+[[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --prefer-offline --no-audit --no-fund --loglevel=error
 exec npm run --silent "$2" -- "${@:3}"

@@ -46,7 +46,7 @@ void AttackSketch::on_step(const Dossier& dossier, const LiveAttack& live, const
         path.put(capsule->b);
     });
     sight_nearest(dossier, history);
-    if (!shooter_) sight_shooter(dossier, history);
+    sight_shooter(dossier, history);
 }
 
 void AttackSketch::on_verdict(const Dossier& dossier, const History& history) {
@@ -60,16 +60,17 @@ void AttackSketch::on_verdict(const Dossier& dossier, const History& history) {
         auto sighting = sight(contact.entity, verdict.head.used + Duration{contact.delay}, dossier, history);
         if (sighting) touched_.push_back(std::move(*sighting));
     }
-    if (!shooter_) sight_shooter(dossier, history);
     sight_nearest(dossier, history);
+    sight_shooter(dossier, history);
     if (verdict.head.outcome == Outcome::refused && !missed_) sight_intended(dossier, history);
 }
 
 void AttackSketch::on_tick(Epoch epoch, Tick tick, const History& history) {
     const auto take_ghost = [&](Sighting& sighting) {
-        if (epoch != scale_.epoch) sighting.due.reset();
-        if (!sighting.due || *sighting.due > MatchTime::at(tick)) return;
-        const auto view = history.closest_view(*std::exchange(sighting.due, std::nullopt));
+        if (epoch != scale_.epoch) sighting.awaits_ghost = false;
+        if (!sighting.awaits_ghost || sighting.present > MatchTime::at(tick)) return;
+        sighting.awaits_ghost = false;
+        const auto view = history.closest_view(sighting.present);
         const auto body = view ? history.rewind(sighting.subject.seen.entity, *view) : std::nullopt;
         if (!body) return;
         sighting.subject.ghost = {portrait(*body, scale_.seconds(view->time)),
@@ -80,7 +81,7 @@ void AttackSketch::on_tick(Epoch epoch, Tick tick, const History& history) {
 }
 
 bool AttackSketch::is_complete() const {
-    const auto waits = [](const Sighting& sighting) { return sighting.due.has_value(); };
+    const auto waits = [](const Sighting& sighting) { return sighting.awaits_ghost; };
     return closed_ && std::none_of(touched_.begin(), touched_.end(), waits) && !(missed_ && waits(*missed_));
 }
 
@@ -106,10 +107,16 @@ void AttackSketch::sight_nearest(const Dossier& dossier, const History& history)
 }
 
 void AttackSketch::sight_shooter(const Dossier& dossier, const History& history) {
+    // Players predict their own movement, so it is the server's present that has them where they attack from.
+    // A swordsman moves on with the blade.
     const Attack& attack = dossier.arrival.submit.attack;
+    const Sighting* first = !touched_.empty() ? touched_.data() : missed_ ? &*missed_ : nullptr;
+    const bool swings =
+        first != nullptr && std::holds_alternative<MeleeWeapon>(game_.weapons[attack.weapon].kind);
+    const MatchTime time = swings ? first->present : dossier.arrival.time;
     const auto newest = history.newest_closed();
-    const auto view =
-        newest ? history.closest_view(std::min(attack.fire, MatchTime::at(*newest))) : std::nullopt;
+    if (std::exchange(shooter_time_, time) == time || !newest) return;
+    const auto view = history.closest_view(std::min(time, MatchTime::at(*newest)));
     if (const auto body = view ? history.rewind(attack.attacker, *view) : std::nullopt) {
         shooter_ = portrait(*body, scale_.seconds(view->time));
     }

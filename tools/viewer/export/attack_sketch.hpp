@@ -38,8 +38,9 @@ private:
     struct Sighting {
         Subject subject;
         Vec3 position;
-        /// When to take the ghost, until it has been tried.
-        std::optional<MatchTime> due;
+        /// The server's present as it is seen, which is the ghost's time.
+        MatchTime present;
+        bool awaits_ghost = true;
     };
 
     [[nodiscard]] std::optional<Sighting> sight(EntityId entity, MatchTime time, const Dossier& dossier,
@@ -59,6 +60,7 @@ private:
     /// The body that it came nearest to, or that a refused attack was aimed at.
     std::optional<Sighting> missed_;
     std::optional<BodyTrack> shooter_;
+    std::optional<MatchTime> shooter_time_;
     std::optional<Dossier> closed_;
 };
 

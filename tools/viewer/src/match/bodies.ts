@@ -4,7 +4,7 @@ import { Boxes } from "../scene/boxes";
 import { Capsules } from "../scene/capsules";
 import type { Label } from "../scene/labels";
 import { Lines } from "../scene/lines";
-import { deadColour, ghostColour, groupColour, outcomeColours, sky } from "../scene/palette";
+import { deadColour, ghostColour, groupColour, outcomeColours } from "../scene/palette";
 import type { SetSwitches } from "../ui/switches";
 import { length } from "../ui/units";
 import { type Figure, type Figures, topOf } from "./figure";
@@ -12,11 +12,11 @@ import { playerName } from "./names";
 
 const boxColour = new Color("#9fb0c8");
 const ghostTint = new Color(ghostColour);
-const skyTint = new Color(sky);
+const shooterColour = "#b9c4d4";
+const fadedTint = new Color("#252d3a");
 /** How far bystanders fade, so that those in the attack stand out. */
-const bystanderFade = 0.8;
+const bystanderFade = 0.92;
 const maxCaptionedSubjects = 4;
-const ringSegments = 24;
 
 /** Draws every body at one time. Those that the chosen attack concerns are the exported ones, unblended. */
 export class Bodies extends Group {
@@ -61,7 +61,12 @@ export class Bodies extends Group {
       const figure = this.figures.at(seen);
       const captions = drawn.size < maxCaptionedSubjects ? labels : [];
       drawn.add(figure.entity);
-      this.put(figure, figure.entity === attack.attacker ? this.shooter : this.subjects, 0);
+      if (figure.entity === attack.attacker) {
+        this.put(figure, this.shooter, 0);
+        labels.push({ at: topOf(figure), text: playerName(attack.player), colour: shooterColour });
+        continue;
+      }
+      this.put(figure, this.subjects, 0);
       this.highlight(figure, attack, time);
       const how = attack.marks.includes("clamped") ? "as judged" : "as seen";
       captions.push({ at: topOf(figure), text: `Body ${figure.entity} ${how}`, colour: "#ffffff" });
@@ -75,7 +80,7 @@ export class Bodies extends Group {
       const figure = this.figures.at(attack.shooter);
       drawn.add(figure.entity);
       this.put(figure, this.shooter, 0);
-      labels.push({ at: topOf(figure), text: playerName(attack.player), colour: "#b9c4d4" });
+      labels.push({ at: topOf(figure), text: playerName(attack.player), colour: shooterColour });
     }
     return labels;
   }
@@ -84,10 +89,10 @@ export class Bodies extends Group {
     const colour = new Color();
     for (const { a, b, radius, of } of figure.capsules) {
       if (!this.sets.shows(of.set)) continue;
-      batch.put(a, b, radius, colour.set(figure.dead ? deadColour : groupColour(of.group)).lerp(skyTint, fade));
+      batch.put(a, b, radius, colour.set(figure.dead ? deadColour : groupColour(of.group)).lerp(fadedTint, fade));
     }
     for (const box of figure.boxes) this.boxes.put(box, boxColour, 0.45);
-    if (figure.capsules.length > 0) this.putRing(figure.root, colour.set("#75849c").lerp(skyTint, fade));
+    if (figure.capsules.length > 0) this.putRing(figure.root, colour.set("#75849c").lerp(fadedTint, fade));
   }
 
   private putGhost(ghost: Figure, seen: Figure): void {
@@ -109,9 +114,7 @@ export class Bodies extends Group {
     });
   }
 
-  private putRing(centre: Vector3, colour: Color): void {
-    const point = (index: number) =>
-      new Vector3().setFromCylindricalCoords(0.4, (2 * Math.PI * index) / ringSegments, 0.01).add(centre);
-    for (let i = 0; i < ringSegments; i++) this.rings.put(point(i), point(i + 1), colour);
+  private putRing(root: Vector3, colour: Color): void {
+    this.rings.putCircle(root.clone().setY(root.y + 0.01), 0.4, colour);
   }
 }

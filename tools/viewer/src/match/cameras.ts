@@ -54,7 +54,7 @@ export class Cameras {
     if (attack) this.aimEye(attack);
     if (!attack || view === "Level") this.stage.frame(around(this.world, 3, 0.85), new Vector3(0.3, 1, 0.8));
     else if (view === "Path") this.framePath(attack);
-    else this.stage.frame(around(this.targetOf(attack), 1.1, 1.2), behind(attack, 32, 0.24));
+    else this.stage.frame(around(this.targetOf(attack), 1.1, 1.2), this.clearestSide(attack));
   }
 
   bindings(): [eye: Binding, orbit: Binding] {
@@ -88,6 +88,17 @@ export class Cameras {
     for (const { kind, point } of contacts) if (kind === "exploded") bounds.expandByPoint(new Vector3(...point));
     if (bounds.isEmpty() || attack.sweep?.kind === "blade") bounds.expandByPoint(new Vector3(...attack.origin));
     return bounds;
+  }
+
+  /** Of a few places behind the attacker, the one that best parts the target from its ghost. */
+  private clearestSide(attack: Attack): Vector3 {
+    const { seen, ghost } = attack.subjects[0] ?? {};
+    const move = new Vector3();
+    if (seen && ghost) move.subVectors(this.figures.at(ghost.track).root, this.figures.at(seen).root);
+    // From close behind, a swordsman would hide the cut.
+    const [angles, rise] = attack.sweep?.kind === "blade" ? [[70, -70], 0.6] : [[35, -35, 65, -65], 0.24];
+    const sides = angles.map((degrees) => behind(attack, degrees, rise));
+    return sides.reduce((best, side) => (Math.abs(side.dot(move)) < Math.abs(best.dot(move)) - 0.1 ? side : best));
   }
 
   private framePath(attack: Attack): void {

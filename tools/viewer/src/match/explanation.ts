@@ -42,7 +42,9 @@ function contactRow(contact: Contact, attack: Attack, seek: Seek): HTMLElement {
 
 function contacts(attack: Attack, seek: Seek): Child {
   if (attack.contacts.length === 0) return null;
-  const listed = attack.contacts.slice(0, maxListedContacts);
+  // Of pellets, those that count come first. A lasting attack's contacts stay in order of time.
+  const byWeight = (a: Contact, b: Contact) => (attack.rays.length > 1 ? Number(b.counts) - Number(a.counts) : 0);
+  const listed = [...attack.contacts].sort(byWeight).slice(0, maxListedContacts);
   const rest = attack.contacts.length - listed.length;
   return el(
     "section",

@@ -11,6 +11,7 @@ import { length } from "../ui/units";
 /** How long an attack lingers in the picture once it is over. */
 const afterglow = 0.12;
 const white = new Color("#ffffff");
+const grey = new Color("#8e9aad");
 const fireColour = new Color("#ff8a3d");
 
 /** Draws attacks: rays, flights, blades, hazards, and where they touched. */
@@ -18,7 +19,7 @@ export class Traces extends Group {
   private readonly bold = new Lines(2.5);
   private readonly faint = new Lines(1.2, 0.55);
   private readonly solids = new Capsules({ shading: 0.4, leastSize: 0.004, segments: 16 });
-  private readonly volumes = new Capsules({ opacity: [0.04, 0.5], shading: 0, segments: 40, order: 3 });
+  private readonly volumes = new Capsules({ opacity: [0.03, 0.45], shading: 0, segments: 40, order: 3 });
   private readonly boxes = new Boxes();
   private readonly halos = new Capsules({ shading: 0, leastSize: 0.017, onTop: true, segments: 16, order: 8 });
   private readonly dots = new Capsules({ shading: 0, leastSize: 0.009, onTop: true, segments: 16, order: 9 });
@@ -52,7 +53,7 @@ export class Traces extends Group {
     for (const { kind, counts, point, time: when } of attack.contacts) {
       if (kind === "crossed" || kind === "left" || (attack.sweep?.kind === "hazard" && when > time)) continue;
       const at = new Vector3(...point);
-      this.dots.put(at, at, 0, counts ? white : colour);
+      this.dots.put(at, at, 0, counts ? white : attack.outcome === "hit" ? grey : colour);
       if (counts) this.halos.put(at, at, 0, colour);
     }
     if (!attack.nearMiss || time !== attack.decided) return [];
@@ -61,7 +62,8 @@ export class Traces extends Group {
     this.bold.put(from, to, white);
     this.dots.put(from, from, 0, colour);
     this.dots.put(to, to, 0, white);
-    return [{ at: from, text: `${length(attack.nearMiss.gap)} wide`, colour: outcomeColours[attack.outcome] }];
+    const text = `${length(attack.nearMiss.gap)} from a hit`;
+    return [{ at: from, text, colour: outcomeColours[attack.outcome] }];
   }
 
   private drawAttack(attack: Attack, time: number, lines: Lines): void {
@@ -78,6 +80,7 @@ export class Traces extends Group {
     for (const blast of attack.contacts.filter(({ kind, time: when }) => kind === "exploded" && when <= time)) {
       const centre = new Vector3(...blast.point);
       this.volumes.put(centre, centre, sweep.blastRadius, fireColour);
+      lines.putCircle(centre, sweep.blastRadius, fireColour);
     }
   }
 

@@ -64,7 +64,7 @@ class RigView {
     const help = bindKeys([...main, ...timeKeys, ...stage.bindings(), view, this.sets.binding()]);
     document.body.replaceChildren(
       header(page.rig.name, `${page.file} · ${page.model}`, help),
-      el("aside.left", el("p.total", counted(page.clips.length, "clip")), this.clips.element),
+      el("aside.left", el("p.total", counted(page.clips.length - 1, "clip")), this.clips.element),
       stage.element,
       el("aside.right", ...this.capsuleTables()),
       timeline.element,
@@ -83,7 +83,7 @@ class RigView {
     const { capsules } = this.page.rig;
     return [...new Set(capsules.map(({ set }) => set))].map((set) => {
       const rows = this.rows.filter((_, index) => capsules[index]?.set === set);
-      const title = `${set} · ${counted(rows.length, "capsule")}`;
+      const title = `${set} · ${counted(rows.length, "capsule")} · radii`;
       return el("section", el("h2", title), el("div.capsules", ...rows));
     });
   }
