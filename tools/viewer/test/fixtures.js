@@ -24,19 +24,20 @@ export function run(program, ...words) {
 }
 
 /**
- * A few seconds of the built-in game, with a cheat for the sake of refusals, and without the outer walls for
- * the sake of misses. Returns the recording's name.
+ * A few seconds of the built-in game, on a link that loses bursts for the sake of refusals, and without the
+ * outer walls for the sake of misses. Returns the recording's name.
  */
 export function recordMatch() {
   const game = readFileSync("../../games/arena/game.toml", "utf8")
     .replace(/^.*20\.25.*\n/gm, "")
+    .replace("max_rewind_ms = 250", "max_rewind_ms = 250\nmax_view_age_ms = 260")
     .replace('name = "arena"', `name = "${hostile}"`)
     .replace('name = "rifle"', `name = "${hostile} gun"`)
     .replace('name = "damage"', `name = "${hostile} set"\nlayers = ["damage"]`)
     .replace(/name = "(chest|ribs|belly)"/g, `name = "${hostile} $1"`);
   writeFileSync(join(folder, "game.toml"), game);
   const recording = `${hostileFile}.hrec`;
-  const match = "--virtual --game game.toml --players 6 --seconds 5 --rtt 100 --cheat rapid-fire";
+  const match = "--virtual --game game.toml --players 6 --seconds 5 --rtt 100 --loss 15 --burst 12";
   run("hantei-sim", ...match.split(" "), "--record", recording);
   return recording;
 }

@@ -78,13 +78,13 @@ describe("hantei view", () => {
 
     it("shows a refusal with its rule, and no contact", async () => {
       await choose("refused");
-      assert.equal(await text("article h3"), "cooldown");
+      assert.equal(await text("article h3"), "view too old");
       assert.deepEqual(await texts(".contacts button"), []);
     });
 
     it("shows a miss with the gap to the nearest capsule", async () => {
       const millimetres = Number(/a miss by ([\d.]+) mm/.exec(await choose("miss"))?.[1]);
-      const [, size, unit] = /([\d.]+) (mm|m) wide/.exec(await text(".label")) ?? [];
+      const [, size, unit] = /([\d.]+) (mm|m) from a hit/.exec(await text(".label")) ?? [];
       assert.ok(Math.abs(Number(size) * (unit === "m" ? 1000 : 1) - millimetres) <= (unit === "m" ? 6 : 1));
     });
 
