@@ -1,8 +1,10 @@
 #!/usr/bin/env bash
 # Plays one match twice at once, each against a real hantei-server: with rewinding, and without.
+# Then writes the page of the first.
 # Arguments go to both runs of hantei-sim, as in: ./run demo --weapon sword
 set -euo pipefail
-sim=$(dirname "$0")/../build/release/bin/hantei-sim
+build=$(cd "$(dirname "$0")/../build" && pwd)
+sim=$build/release/bin/hantei-sim
 scratch=$(mktemp -d)
 plain_run=
 trap '[[ -z $plain_run ]] || kill "$plain_run" 2>/dev/null || true; rm -rf "$scratch"' EXIT
@@ -14,7 +16,7 @@ echo
 
 "$sim" "${match[@]}" --no-rewind >"$scratch/plain" 2>"$scratch/plain-errors" &
 plain_run=$!
-"$sim" "${match[@]}" >"$scratch/rewound"
+"$sim" "${match[@]}" --record "$build/demo.hrec" >"$scratch/rewound"
 wait "$plain_run" || { plain_run= && cat "$scratch/plain-errors" >&2 && exit 1; }
 plain_run=
 
@@ -43,3 +45,7 @@ echo
 echo "With rewinding: $(figure rewound "false hits") false hits, $(figure rewound mispredicted) mispredicted;" \
   "a verdict took $(figure rewound "attack to verdict")."
 echo "The server used $(figure rewound server)."
+
+echo
+echo "To look at every attack in 3D, open this page in a browser:"
+"$build/release/bin/hantei" view "$build/demo.hrec" -o "$build/demo.html"
