@@ -42,3 +42,11 @@ function(hantei_library name)
   add_library(hantei_${name} STATIC ${arg_SOURCES})
   target_link_libraries(hantei_${name} PUBLIC hantei_options ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
 endfunction()
+
+# hantei_keep_scalar(<source>...): stops the compiler from pairing two of a vector's three components. In a
+# long chain of doubles the shuffles cost more than the pairs save. The results are the same either way.
+function(hantei_keep_scalar)
+  if(NOT MSVC)
+    set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
+  endif()
+endfunction()

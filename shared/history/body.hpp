@@ -51,8 +51,6 @@ public:
     }
 
 private:
-    friend class History;
-
     void place_root(const PoseHead& from, const PoseHead& to, double fraction);
 
     const Rig* rig_;
@@ -85,13 +83,14 @@ inline Body::Body(const Rig& rig, double step_m, const PoseHead& from, const std
 inline void Body::place_root(const PoseHead& from, const PoseHead& to, double fraction) {
     const FixedRotation& a = from.rotation;
     const FixedRotation& b = to.rotation;
-    const std::int64_t alignment =
-        std::int64_t{a.x} * b.x + std::int64_t{a.y} * b.y + std::int64_t{a.z} * b.z + std::int64_t{a.w} * b.w;
-    const int shortest_arc = alignment < 0 ? -1 : 1;
-    const auto blend = [&](int start, int end) { return start + (end * shortest_arc - start) * fraction; };
+    const auto blend = [&](std::int32_t start, std::int32_t end) { return start + (end - start) * fraction; };
+    const FixedPoint& p = from.position;
+    const FixedPoint& q = to.position;
     fraction_ = fraction;
-    position_ = lerp(decode(from.position), decode(to.position), fraction);
-    turn_ = {blend(a.x, b.x), blend(a.y, b.y), blend(a.z, b.z), blend(a.w, b.w)};
+    position_ = Vec3{blend(p.x, q.x), blend(p.y, q.y), blend(p.z, q.z)} * position_step_m;
+    turn_ = alignment(a, b) >= 0
+                ? Quat{blend(a.x, b.x), blend(a.y, b.y), blend(a.z, b.z), blend(a.w, b.w)}
+                : Quat{blend(a.x, -b.x), blend(a.y, -b.y), blend(a.z, -b.z), blend(a.w, -b.w)};
     axes_ = basis_of(turn_);
 }
 

@@ -7,8 +7,8 @@
 namespace hantei {
 namespace {
 
-/// Keeps the difference of any two centres within 32 bits, at any scale.
-constexpr double max_height_m = 100;
+/// How much further than at rest a pose reaches without widening its cylinder.
+constexpr double usual_stretch = 1.25;
 
 /// Halfway up the rig at rest.
 double middle_height_m(const Rig& rig) {
@@ -24,41 +24,66 @@ double middle_height_m(const Rig& rig) {
     for (const RigBox& box : rig.boxes) {
         cover(box.shape.centre.y, length(box.shape.half_size));
     }
-    return low <= high ? std::clamp((low + high) / 2, -max_height_m, max_height_m) : 0;
+    return low <= high ? (low + high) / 2 : 0;
+}
+
+/// How far the root's tilt can move any point of a pose. Tilt and reach are added and never multiplied, so
+/// that the blend of two sways covers a blend of one sample's tilt with the other's reach.
+float sway_of(const FixedRotation& rotation, const Extent& extent, const RigBounds& rig) {
+    // Its tilt moves a point at distance d by at most 2 d sqrt(x² + z²) for a unit quaternion. The blend of
+    // two is at least 1 / sqrt(2) long before it is normalised, which gives the other factor.
+    constexpr float tilt_per_step = 2.83F / 32765;
+    const float x = rotation.x, z = rotation.z;
+    const float tilt = tilt_per_step * std::sqrt(x * x + z * z);
+
+    const float top = std::abs(rig.height) + extent.half_height;
+    const float reach_squared = extent.radius * extent.radius + top * top;
+    const bool is_usual = reach_squared <= rig.usual_reach * rig.usual_reach;
+    return tilt * rig.usual_reach + (is_usual ? 0 : 2 * (std::sqrt(reach_squared) - rig.usual_reach));
 }
 
 }  // namespace
 
 RigBounds::RigBounds(const Rig& rig)
-    : step_m(end_step_m(rig)), capsules(rig.capsules.size()), has_boxes(!rig.boxes.empty()) {
-    const Vec3 centre{0, middle_height_m(rig), 0};
-    height = static_cast<float>(centre.y / step_m);
+    : step_m(end_step_m(rig)),
+      steps_per_position_step(static_cast<float>(position_step_m * unit_scale / step_m)),
+      capsules(rig.capsules.size()),
+      has_boxes(!rig.boxes.empty()) {
+    const auto steps = [&](double metres) { return static_cast<float>(metres / step_m); };
+    const double height_m = middle_height_m(rig);
+    height = steps(height_m);
+    double rest_reach_m = 0;
     for (const RigBox& box : rig.boxes) {
-        const double reach_m = length(box.shape.centre - centre) + length(box.shape.half_size);
-        box_reach = std::max(box_reach, static_cast<float>(reach_m / step_m));
+        const Vec3& centre = box.shape.centre;
+        const double corner_m = length(box.shape.half_size);
+        boxes.radius = std::max(boxes.radius, steps(length({centre.x, 0, centre.z}) + corner_m));
+        boxes.half_height = std::max(boxes.half_height, steps(std::abs(centre.y - height_m) + corner_m));
+        rest_reach_m = std::max(rest_reach_m, length(centre) + corner_m);
     }
     for (std::size_t i = 0; i < capsules; ++i) {
-        radii[i] = with_margin(static_cast<float>(rig.capsules[i].radius_m / step_m));
-        layers[i] = rig.capsules[i].layers;
+        const RigCapsule& capsule = rig.capsules[i];
+        radii[i] = with_margin(steps(capsule.radius_m));
+        layers[i] = capsule.layers;
+        rest_reach_m =
+            std::max(rest_reach_m, std::max(length(capsule.a), length(capsule.b)) + capsule.radius_m);
     }
+    usual_reach = steps(usual_stretch * rest_reach_m);
 }
 
-void set_sphere(SphereBlock& block, std::size_t lane, const PoseView& pose, const RigBounds& rig) {
+void set_cylinder(CylinderBlock& block, std::size_t lane, const PoseView& pose, const RigBounds& rig) {
     const PoseHead& head = pose.head;
     const float to_position_steps = static_cast<float>(rig.step_m * (1 / (position_step_m * unit_scale))) *
                                     static_cast<float>(head.scale);
-
-    // A unit quaternion moves the point (0, h, 0) by 2 h sqrt(x² + z²). The blend of two is at least
-    // 1 / sqrt(2) long before it is normalised, which gives the other factor.
-    constexpr float tilt_per_step = 2.83F / 32765;
-    const float x = head.rotation.x, z = head.rotation.z;
-    const float tilt = std::abs(rig.height) * tilt_per_step * std::sqrt(x * x + z * z);
-
-    block.x[lane] = head.position.x;
-    block.y[lane] = head.position.y + static_cast<std::int32_t>(rig.height * to_position_steps);
-    block.z[lane] = head.position.z;
-    block.radius[lane] =
-        (std::max(reach_of(pose.ends.data(), rig), rig.box_reach) + tilt) * to_position_steps;
+    const Extent extent = extent_of(pose.ends.data(), rig);
+    const float sway = sway_of(head.rotation, extent, rig);
+    const auto [x, y, z] = to_floats(head.position);
+    const float rise = rig.height * to_position_steps;
+    const float margin = margin_at({x, std::abs(y) + std::abs(rise), z});
+    block.x[lane] = x;
+    block.y[lane] = y + rise;
+    block.z[lane] = z;
+    block.radius[lane] = with_margin((extent.radius + sway) * to_position_steps) + margin;
+    block.half_height[lane] = with_margin((extent.half_height + sway) * to_position_steps) + margin;
 }
 
 }  // namespace hantei

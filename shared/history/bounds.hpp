@@ -12,35 +12,42 @@ namespace hantei {
 inline constexpr std::size_t max_lanes = 16;
 static_assert(max_capsules_per_rig % max_lanes == 0);
 
+/// An upright cylinder in root space, about a point straight above the root.
+struct Extent {
+    float radius = 0, half_height = 0;
+};
+
 /// A rig's sizes, in the steps of its ends.
 struct RigBounds {
     explicit RigBounds(const Rig& rig);
 
     double step_m;
+    /// For a pose whose `scale` is one 1024th.
+    float steps_per_position_step;
     std::size_t capsules;
     bool has_boxes;
-    /// Of the bounding sphere's centre, above the root.
+    /// Of the bounding cylinder's centre, above the root.
     float height = 0;
-    /// From that centre to the furthest corner of a box.
-    float box_reach = 0;
+    Extent boxes;
+    /// How far from the root most poses stay.
+    float usual_reach = 0;
     /// Rounded up. Past the last capsule, the layers are zero.
     std::array<float, max_capsules_per_rig> radii{};
     std::array<LayerMask, max_capsules_per_rig> layers{};
 };
 
-/// The bounding spheres of sixteen rings in one tick, in steps of position. A sphere stands straight above
+/// The bounding cylinders of sixteen rings in one tick, in steps of position. A cylinder stands upright over
 /// its root and is widened by the root's tilt, so a blend of two samples lies within the blend of their
-/// spheres however the body turns.
-struct alignas(64) SphereBlock {
+/// cylinders however the body turns.
+struct alignas(64) CylinderBlock {
     static constexpr float no_sample = -1;
 
-    std::array<std::int32_t, max_lanes> x, z;
-    std::array<float, max_lanes> radius;
-    /// Last, because the first pass over a crowd leaves it unread.
-    std::array<std::int32_t, max_lanes> y;
+    std::array<float, max_lanes> x, z, radius;
+    // Last, because the first pass over a crowd leaves them unread.
+    std::array<float, max_lanes> y, half_height;
 };
 
-/// Writes the pose's sphere into one lane of the block.
-void set_sphere(SphereBlock& block, std::size_t lane, const PoseView& pose, const RigBounds& rig);
+/// Writes the pose's cylinder into one lane of the block.
+void set_cylinder(CylinderBlock& block, std::size_t lane, const PoseView& pose, const RigBounds& rig);
 
 }  // namespace hantei

@@ -40,7 +40,7 @@ History::History(std::span<const Rig> rigs, const HistoryShape& shape)
       block_stride_(shape_.bodies > crowd_bodies ? 1 : shape_.ticks),
       frame_stride_(shape_.bodies > crowd_bodies ? blocks_for(shape_.bodies) : 1),
       samples_(new std::byte[shape_.bodies * shape_.ticks * sample_bytes_ + over_read_bytes]),
-      spheres_(new SphereBlock[blocks_for(shape_.bodies) * shape_.ticks]),
+      cylinders_(new CylinderBlock[blocks_for(shape_.bodies) * shape_.ticks]),
       rig_bounds_(rigs.begin(), rigs.end()),
       rings_(shape_.bodies),
       frames_(shape_.ticks) {}
@@ -60,8 +60,8 @@ PoseProblem History::store(Tick tick, const PoseView& pose) {
     const std::size_t frame = frame_of(tick);
     const RigBounds& rig = rig_bounds_[pose.head.rig];
 
-    // The sphere comes first and the ends are moved, because the pose may lie in this very ring.
-    set_sphere(block_of(ring, frame), ring % max_lanes, pose, rig);
+    // The cylinder comes first and the ends are moved, because the pose may lie in this very ring.
+    set_cylinder(block_of(ring, frame), ring % max_lanes, pose, rig);
     std::byte* sample = sample_at(ring, frame);
     new (sample) PoseHead(pose.head);
     if (!pose.ends.empty()) std::memmove(sample + sizeof(PoseHead), pose.ends.data(), pose.ends.size_bytes());
@@ -131,7 +131,7 @@ const PoseHead* History::head_in(std::size_t ring, Tick tick) const {
 
 PoseView History::view_at(std::size_t ring, std::size_t frame) const {
     const PoseHead& head = head_at(ring, frame);
-    return {head, {ends_at(ring, frame), rig_bounds_[head.rig].capsules * values_per_capsule}};
+    return {head, {SamplePair::ends_of(head), rig_bounds_[head.rig].capsules * values_per_capsule}};
 }
 
 /// What `oldest_tick` becomes once the rings hold `tick`.
@@ -145,7 +145,7 @@ void History::advance_to(Tick tick) {
         newest_frame_ = newest_frame_ + 1 == shape_.ticks ? 0 : newest_frame_ + 1;
         frames_[newest_frame_] = {};
         for (std::size_t ring = 0; ring < rings_.size(); ring += max_lanes) {
-            block_of(ring, newest_frame_).radius.fill(SphereBlock::no_sample);
+            block_of(ring, newest_frame_).radius.fill(CylinderBlock::no_sample);
         }
     }
     newest_ = tick;
@@ -157,8 +157,8 @@ std::size_t History::add_ring(EntityId entity, Tick tick) {
     const std::size_t blocks_before = blocks_in_use();
     const std::size_t ring = rings_.add(entity, tick);
     if (blocks_in_use() > blocks_before) {
-        SphereBlock empty{};
-        empty.radius.fill(SphereBlock::no_sample);
+        CylinderBlock empty{};
+        empty.radius.fill(CylinderBlock::no_sample);
         for (std::size_t frame = 0; frame < shape_.ticks; ++frame) {
             block_of(ring, frame) = empty;
         }

@@ -22,6 +22,22 @@ struct HistoryShape {
     std::int64_t snapshot_interval = 1;
 };
 
+/// A body that a beam may touch, before the work of placing it.
+struct Candidate {
+    const Rig& rig;
+    const RigBounds& bounds;
+    const SamplePair& samples;
+    /// Those on the wanted layers that the beam may touch.
+    CapsuleBits capsules{};
+
+    [[nodiscard]] const PoseHead& state() const { return *samples.from; }
+    [[nodiscard]] Body body() const {
+        const auto& [from, to, fraction] = samples;
+        return {rig,     bounds.step_m, *from, SamplePair::ends_of(*from), *to, SamplePair::ends_of(*to),
+                fraction};
+    }
+};
+
 /// The recent samples of every body. All its memory is taken at construction, and rewinding only reads.
 class History {
 public:
@@ -79,16 +95,11 @@ public:
     /// a point, and its direction may be zero too.
     void for_each_body_near(const Ray& ray, double radius_m, const View& view,
                             FunctionRef<void(const Body&)> visit) const;
-    /// The same for a quantised ray, without one entity, and mostly nearest first. `visit` returns how far
-    /// along the ray capsules still matter, which must never grow: a body without boxes that lies wholly
-    /// beyond is then skipped.
-    void for_each_body_along(const FixedPoint& origin, const FixedDirection& direction, double length_m,
-                             double radius_m, const View& view, EntityId except,
-                             FunctionRef<double(const Body&)> visit) const;
-    /// Every capsule on these layers that comes within `radius_m` of a ray in root space, and perhaps others
-    /// on them. The body's samples must lie in this history.
-    [[nodiscard]] CapsuleBits capsules_near(const Body& body, const Ray& local_ray, double radius_m,
-                                            LayerMask layers) const;
+    /// Visits, mostly nearest first, every body but `except` whose boxes, or capsules on these layers, touch
+    /// the beam at the view's time, and perhaps others. `visit` returns how far along the beam capsules still
+    /// matter, which must never grow: a body without boxes that lies wholly beyond is then skipped.
+    void for_each_body_along(const Beam& beam, LayerMask layers, const View& view, EntityId except,
+                             FunctionRef<double(const Candidate&)> visit) const;
 
 private:
     static constexpr std::uint32_t no_roster = ~std::uint32_t{0};
@@ -113,8 +124,8 @@ private:
         if (age >= shape_.ticks) return no_frame;
         return age <= newest_frame_ ? newest_frame_ - age : newest_frame_ + shape_.ticks - age;
     }
-    [[nodiscard]] SphereBlock& block_of(std::size_t ring, std::size_t frame) const {
-        return spheres_[ring / max_lanes * block_stride_ + frame * frame_stride_];
+    [[nodiscard]] CylinderBlock& block_of(std::size_t ring, std::size_t frame) const {
+        return cylinders_[ring / max_lanes * block_stride_ + frame * frame_stride_];
     }
     [[nodiscard]] bool has_sample(std::size_t ring, std::size_t frame) const {
         return frame != no_frame && block_of(ring, frame).radius[ring % max_lanes] >= 0;
@@ -126,9 +137,6 @@ private:
     [[nodiscard]] const PoseHead& head_at(std::size_t ring, std::size_t frame) const {
         return *reinterpret_cast<const PoseHead*>(sample_at(ring, frame));
     }
-    [[nodiscard]] const std::int16_t* ends_at(std::size_t ring, std::size_t frame) const {
-        return reinterpret_cast<const std::int16_t*>(sample_at(ring, frame) + sizeof(PoseHead));
-    }
     [[nodiscard]] std::size_t blocks_in_use() const { return (rings_.size() + max_lanes - 1) / max_lanes; }
     [[nodiscard]] PoseView view_at(std::size_t ring, std::size_t frame) const;
 
@@ -139,46 +147,37 @@ private:
 
     [[nodiscard]] std::optional<View> view_between_closed(MatchTime time, std::int64_t interval) const;
     [[nodiscard]] Bracket bracket_of(const Placement& placement, MatchTime time) const;
-    [[nodiscard]] Body body_in(std::size_t ring, const Bracket& bracket) const;
-    [[nodiscard]] std::optional<Body> place(std::size_t ring, const Placement& placement,
-                                            MatchTime time) const;
+    [[nodiscard]] SamplePair pair_in(std::size_t ring, const Bracket& bracket) const;
+    [[nodiscard]] std::optional<SamplePair> place(std::size_t ring, const Placement& placement,
+                                                  MatchTime time) const;
     [[nodiscard]] std::size_t newest_frame_with(std::size_t ring, MatchTime time) const;
-    [[nodiscard]] std::optional<Body> hold_newest(std::size_t ring, MatchTime time) const;
+    [[nodiscard]] std::optional<SamplePair> hold_newest(std::size_t ring, MatchTime time) const;
+    [[nodiscard]] Body body_of(const SamplePair& pair) const;
+    [[nodiscard]] std::optional<Body> body_of(const std::optional<SamplePair>& pair) const;
 
     void prefetch(std::size_t ring, const Bracket& bracket) const;
-    /// Fills in the query's spheres.
-    void scan(SphereQuery& query, const View& view, EntityId except,
-              FunctionRef<double(const Body&)> visit) const;
+    /// Visits the bodies that the view places otherwise than by its own two ticks.
+    void for_each_stray(const View& view, EntityId except, FunctionRef<void(const SamplePair&)> visit) const;
+    /// Visits the samples of every body that may touch the beam. `visit` may lower `horizon_m`.
+    template <typename Visit>
+    void scan(const Beam& beam, const View& view, EntityId except, const double& horizon_m,
+              Visit visit) const;
 
     std::span<const Rig> rigs_;
     HistoryShape shape_;
     std::size_t sample_bytes_;
-    /// Through `spheres_`, from one block of rings to the next and from one frame to the next.
+    /// Through `cylinders_`, from one block of rings to the next and from one frame to the next.
     std::size_t block_stride_, frame_stride_;
     Tick newest_{-1};
     std::size_t newest_frame_ = 0;
     // Laid out ring by ring, so the pages of rings that a match never uses are never touched. The exception
-    // is the spheres of a crowd, which lie frame by frame for the sake of the scan.
+    // is the cylinders of a crowd, which lie frame by frame for the sake of the scan.
     std::unique_ptr<std::byte[]> samples_;
-    std::unique_ptr<SphereBlock[]> spheres_;
+    std::unique_ptr<CylinderBlock[]> cylinders_;
     std::vector<RigBounds> rig_bounds_;
     RingTable rings_;
     std::vector<Frame> frames_;
     std::optional<Tick> newest_closed_;
 };
-
-inline CapsuleBits History::capsules_near(const Body& body, const Ray& local_ray, double radius_m,
-                                          LayerMask layers) const {
-    // The moment is small for a line that passes the body, so its range costs the floats nothing.
-    const double steps_per_m = 1 / body.step_m_;
-    const CapsuleQuery query{.from = body.from_ends_,
-                             .to = body.to_ends_,
-                             .fraction = static_cast<float>(body.fraction_),
-                             .moment = to_floats(cross(local_ray.origin, local_ray.direction) * steps_per_m),
-                             .direction = to_floats(local_ray.direction),
-                             .radius = with_margin(static_cast<float>(radius_m * steps_per_m)),
-                             .layers = layers};
-    return hantei::capsules_near(query, rig_bounds_[body.state().rig]);
-}
 
 }  // namespace hantei

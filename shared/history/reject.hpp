@@ -18,25 +18,64 @@ inline constexpr float margin_steps = 4;
     return steps * (1 + relative_margin) + margin_steps;
 }
 
-[[nodiscard]] inline std::array<float, 3> to_floats(const Vec3& v) {
+using Triple = std::array<float, 3>;
+
+template <typename Vector>
+[[nodiscard]] Triple to_floats(const Vector& v) {
     return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
 }
 
-/// From the rig's centre to the furthest point of a pose's capsules, in steps. Reads only the ends.
-[[nodiscard]] float reach_of(const std::int16_t* ends, const RigBounds& rig);
+/// Cylinders and rays go to floats in world space, so each is widened by this, over twice the rounding that
+/// its place can cause. It is 2 mm at a kilometre from the world's origin.
+[[nodiscard]] inline float margin_at(const Triple& place) {
+    return 2e-6F * (std::abs(place[0]) + std::abs(place[1]) + std::abs(place[2]));
+}
 
-/// A thick ray among the spheres of two ticks, in steps of position.
-struct SphereQuery {
-    const SphereBlock* from;
-    const SphereBlock* to;
-    /// From one block of a tick to its next.
-    std::size_t stride;
+/// Around a pose's capsules and its rig's boxes, in steps. Reads only the ends.
+[[nodiscard]] Extent extent_of(const std::int16_t* ends, const RigBounds& rig);
+
+/// A thick ray as the vector code takes it, in steps of position.
+struct Beam {
+    /// With a length of zero the ray is a point, and its direction may be zero too.
+    Beam(const Ray& ray, double radius_m);
+    Beam(const FixedPoint& from, const FixedDirection& way, double length_m, double radius_m)
+        : origin(from),
+          direction{unit(way.x), unit(way.y), unit(way.z)},
+          length(steps(length_m)),
+          radius(steps(radius_m)) {}
+
     FixedPoint origin;
-    std::array<float, 3> direction;
+    Triple direction;
     float length, radius;
+
+private:
+    static float unit(std::int32_t component) { return static_cast<float>(component) * 0x1p-30F; }
+    /// Lengths beyond any in the world are cut, so that their squares fit a float.
+    static float steps(double metres) {
+        constexpr double longest_m = 1e9;
+        return with_margin(static_cast<float>(std::min(metres, longest_m) * (1 / position_step_m)));
+    }
 };
 
-/// How many blocks one call of `spheres_near` takes.
+inline Beam::Beam(const Ray& ray, double radius_m)
+    : origin(saturate_point(ray.origin)),
+      direction(to_floats(ray.length > 0 ? ray.direction : Vec3{0, 0, 1})),
+      length(steps(ray.length)),
+      radius(steps(radius_m)) {
+    // An origin outside the world has moved onto its edge, so the ray thickens by as much.
+    const auto sum_of = [](const Vec3& v) { return std::abs(v.x) + std::abs(v.y) + std::abs(v.z); };
+    if (sum_of(ray.origin) > world_limit_m) radius = steps(radius_m + sum_of(ray.origin - decode(origin)));
+}
+
+/// The cylinders of two ticks.
+struct CylinderPairs {
+    const CylinderBlock* from;
+    const CylinderBlock* to;
+    /// From one block of a tick to its next.
+    std::size_t stride;
+};
+
+/// How many blocks one call of `cylinders_near` takes.
 inline constexpr std::size_t blocks_per_pass = 64;
 
 struct NearRing {
@@ -49,20 +88,19 @@ using NearRings = std::array<NearRing, blocks_per_pass * max_lanes>;
 
 /// Lists the rings of the blocks from `first` to before `last` that have a sample in `from`, and whose body
 /// may touch the ray anywhere between the two ticks. Returns how many.
-[[nodiscard]] std::size_t spheres_near(const SphereQuery& query, std::size_t first, std::size_t last,
-                                       NearRings& out);
+[[nodiscard]] std::size_t cylinders_near(const Beam& beam, const CylinderPairs& pairs, std::size_t first,
+                                         std::size_t last, NearRings& out);
 
-/// A thick, endless line in root space among the blended capsules of one body, in the steps of its ends.
-struct CapsuleQuery {
-    /// Readable for `max_lanes` values past their last.
-    const std::int16_t* from;
-    const std::int16_t* to;
-    float fraction;
-    /// The cross product of any point of the line with its direction.
-    std::array<float, 3> moment;
-    std::array<float, 3> direction;
-    float radius;
-    LayerMask layers;
+/// One body's two samples, where they lie in a ring. A held sample is given twice.
+struct SamplePair {
+    /// A sample is its head, then its ends, which are readable for `max_lanes` values past their last.
+    [[nodiscard]] static const std::int16_t* ends_of(const PoseHead& head) {
+        return reinterpret_cast<const std::int16_t*>(&head + 1);
+    }
+
+    const PoseHead* from;
+    const PoseHead* to;
+    double fraction;
 };
 
 /// One bit for each capsule of a rig. It is its own iterator, over their indexes in rising order.
@@ -82,7 +120,8 @@ struct CapsuleBits {
 };
 static_assert(max_capsules_per_rig <= 128);
 
-/// The capsules on the query's layers that may touch the line.
-[[nodiscard]] CapsuleBits capsules_near(const CapsuleQuery& query, const RigBounds& rig);
+/// The body's capsules on these layers that may touch the endless line of the beam.
+[[nodiscard]] CapsuleBits capsules_near(const Beam& beam, LayerMask layers, const SamplePair& body,
+                                        const RigBounds& rig);
 
 }  // namespace hantei

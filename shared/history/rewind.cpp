@@ -9,6 +9,8 @@
 namespace hantei {
 namespace {
 
+constexpr double endless = std::numeric_limits<double>::infinity();
+
 const Override* override_of(const View& view, EntityId entity) {
     const auto before = [](const Override& item, EntityId id) { return item.entity < id; };
     const Override* found = std::lower_bound(view.overrides.begin(), view.overrides.end(), entity, before);
@@ -18,12 +20,6 @@ const Override* override_of(const View& view, EntityId entity) {
 const Placement& placement_of(const View& view, EntityId entity) {
     const Override* found = override_of(view, entity);
     return found != nullptr ? found->placement : view.placement;
-}
-
-/// Lengths beyond any in the world are cut, so that their squares fit a float.
-float to_steps(double metres) {
-    constexpr double longest_m = 1e9;
-    return static_cast<float>(std::min(metres, longest_m) * (1 / position_step_m));
 }
 
 /// How many candidates of one pass are taken nearest first. It keeps the cost linear in a pile of bodies.
@@ -78,28 +74,31 @@ inline History::Bracket History::bracket_of(const Placement& placement, MatchTim
 }
 
 /// The ring must have the bracket's first sample.
-inline Body History::body_in(std::size_t ring, const Bracket& bracket) const {
-    const PoseHead& from = head_at(ring, bracket.from);
-    const bool blends = has_sample(ring, bracket.to) && is_continuous(from, head_at(ring, bracket.to));
-    const std::size_t to = blends ? bracket.to : bracket.from;
-    return {rigs_[from.rig],
-            rig_bounds_[from.rig].step_m,
-            from,
-            ends_at(ring, bracket.from),
-            head_at(ring, to),
-            ends_at(ring, to),
-            bracket.fraction};
+HWY_INLINE SamplePair History::pair_in(std::size_t ring, const Bracket& bracket) const {
+    const PoseHead* from = &head_at(ring, bracket.from);
+    const PoseHead* to = &head_at(ring, bracket.to);
+    if (HWY_UNLIKELY(!has_sample(ring, bracket.to) || !is_continuous(*from, *to))) to = from;
+    return {from, to, bracket.fraction};
 }
 
-std::optional<Body> History::place(std::size_t ring, const Placement& placement, MatchTime time) const {
+Body History::body_of(const SamplePair& pair) const {
+    return Candidate{rigs_[pair.from->rig], rig_bounds_[pair.from->rig], pair}.body();
+}
+
+std::optional<Body> History::body_of(const std::optional<SamplePair>& pair) const {
+    if (!pair) return std::nullopt;
+    return body_of(*pair);
+}
+
+std::optional<SamplePair> History::place(std::size_t ring, const Placement& placement, MatchTime time) const {
     if (placement.absent) {
         if (!rings_[ring].has_boxes) return std::nullopt;
         const auto held = hold_newest(ring, time);
-        return held && !held->rig().boxes.empty() ? held : std::nullopt;
+        return held && rig_bounds_[held->from->rig].has_boxes ? held : std::nullopt;
     }
     const Bracket bracket = bracket_of(placement, time);
     if (!has_sample(ring, bracket.from)) return std::nullopt;
-    return body_in(ring, bracket);
+    return pair_in(ring, bracket);
 }
 
 std::size_t History::newest_frame_with(std::size_t ring, MatchTime time) const {
@@ -111,23 +110,23 @@ std::size_t History::newest_frame_with(std::size_t ring, MatchTime time) const {
     return no_frame;
 }
 
-std::optional<Body> History::hold_newest(std::size_t ring, MatchTime time) const {
+std::optional<SamplePair> History::hold_newest(std::size_t ring, MatchTime time) const {
     const std::size_t frame = newest_frame_with(ring, time);
     if (frame == no_frame) return std::nullopt;
-    return body_in(ring, {frame, frame, 0});
+    return pair_in(ring, {frame, frame, 0});
 }
 
 std::optional<Body> History::rewind(EntityId entity, const View& view) const {
     const auto ring = rings_.find(entity);
     if (!ring) return std::nullopt;
-    return place(*ring, placement_of(view, entity), view.time);
+    return body_of(place(*ring, placement_of(view, entity), view.time));
 }
 
 std::optional<Body> History::rewind_always(EntityId entity, const View& view) const {
     const auto ring = rings_.find(entity);
     if (!ring) return std::nullopt;
     const Placement& placement = placement_of(view, entity);
-    return placement.absent ? hold_newest(*ring, view.time) : place(*ring, placement, view.time);
+    return body_of(placement.absent ? hold_newest(*ring, view.time) : place(*ring, placement, view.time));
 }
 
 const PoseHead* History::state_of(EntityId entity, const View& view) const {
@@ -141,39 +140,14 @@ const PoseHead* History::state_of(EntityId entity, const View& view) const {
 
 void History::for_each_body(const View& view, FunctionRef<void(const Body&)> visit) const {
     for (std::size_t ring = 0; ring < rings_.size(); ++ring) {
-        if (const auto body = place(ring, placement_of(view, rings_[ring].entity), view.time)) visit(*body);
+        if (const auto body = body_of(place(ring, placement_of(view, rings_[ring].entity), view.time)))
+            visit(*body);
     }
 }
 
-void History::for_each_body_near(const Ray& ray, double radius_m, const View& view,
-                                 FunctionRef<void(const Body&)> visit) const {
-    // An origin outside the world moves onto its edge, and the ray thickens by as much.
-    const FixedPoint origin = saturate_point(ray.origin);
-    const Vec3 moved = ray.origin - decode(origin);
-    const double thickness_m = radius_m + std::abs(moved.x) + std::abs(moved.y) + std::abs(moved.z);
-    SphereQuery query{.origin = origin,
-                      .direction = to_floats(ray.direction),
-                      .length = to_steps(ray.length),
-                      .radius = to_steps(thickness_m) + margin_steps};
-    scan(query, view, EntityId::none, [&](const Body& body) {
-        visit(body);
-        return std::numeric_limits<double>::infinity();
-    });
-}
-
-void History::for_each_body_along(const FixedPoint& origin, const FixedDirection& direction, double length_m,
-                                  double radius_m, const View& view, EntityId except,
-                                  FunctionRef<double(const Body&)> visit) const {
-    const auto unit = [](std::int32_t steps) { return static_cast<float>(steps) * 0x1p-30F; };
-    SphereQuery query{.origin = {origin.x, origin.y, origin.z},
-                      .direction = {unit(direction.x), unit(direction.y), unit(direction.z)},
-                      .length = to_steps(length_m),
-                      .radius = to_steps(radius_m) + margin_steps};
-    scan(query, view, except, visit);
-}
-
 /// Asks for all the cache lines of both samples at once, rather than missing them one after another.
-inline void History::prefetch(std::size_t ring, const Bracket& bracket) const {
+/// It must be inlined: GCC drops a call that does nothing but prefetch.
+HWY_INLINE void History::prefetch(std::size_t ring, const Bracket& bracket) const {
     constexpr std::size_t line_bytes = 64;
     const std::byte* from = sample_at(ring, bracket.from);
     const std::byte* to = sample_at(ring, bracket.to);
@@ -184,27 +158,32 @@ inline void History::prefetch(std::size_t ring, const Bracket& bracket) const {
     hwy::Prefetch(to + sample_bytes_ - 1);
 }
 
-void History::scan(SphereQuery& query, const View& view, EntityId except,
-                   FunctionRef<double(const Body&)> visit) const {
-    if (view.placement.absent) {
-        return for_each_body(view, [&](const Body& body) {
-            if (body.state().entity != except) visit(body);
-        });
-    }
-    double horizon_m = std::numeric_limits<double>::infinity();
+HWY_NOINLINE void History::for_each_stray(const View& view, EntityId except,
+                                          FunctionRef<void(const SamplePair&)> visit) const {
+    const auto take = [&](std::size_t ring, const Placement& placement) {
+        if (rings_[ring].entity == except) return;
+        if (const auto pair = place(ring, placement, view.time)) visit(*pair);
+    };
     for (const Override& item : view.overrides) {
-        if (item.entity == except) continue;
-        if (const auto body = rewind(item.entity, view)) horizon_m = visit(*body);
+        if (const auto ring = rings_.find(item.entity)) take(*ring, item.placement);
     }
-    const Bracket bracket = bracket_of(view.placement, view.time);
-    if (bracket.from == no_frame) return;
+    for (std::size_t ring = 0; view.placement.absent && ring < rings_.size(); ++ring) {
+        if (override_of(view, rings_[ring].entity) == nullptr) take(ring, view.placement);
+    }
+}
 
-    query.from = spheres_.get() + bracket.from * frame_stride_;
-    query.to = spheres_.get() + bracket.to * frame_stride_;
-    query.stride = block_stride_;
+template <typename Visit>
+HWY_INLINE void History::scan(const Beam& beam, const View& view, EntityId except, const double& horizon_m,
+                              Visit visit) const {
+    if (view.placement.absent || !view.overrides.empty()) for_each_stray(view, except, visit);
+    const Bracket bracket = bracket_of(view.placement, view.time);
+    if (view.placement.absent || bracket.from == no_frame) return;
+
+    const CylinderPairs pairs{&block_of(0, bracket.from), &block_of(0, bracket.to), block_stride_};
     NearRings near;
     for (std::size_t first = 0, blocks = blocks_in_use(); first < blocks; first += blocks_per_pass) {
-        const std::size_t count = spheres_near(query, first, std::min(first + blocks_per_pass, blocks), near);
+        const std::size_t count =
+            cylinders_near(beam, pairs, first, std::min(first + blocks_per_pass, blocks), near);
         for (std::size_t i = 0; i < count; ++i) {
             prefetch(near[i].ring, bracket);
         }
@@ -214,9 +193,27 @@ void History::scan(SphereQuery& query, const View& view, EntityId except,
             if (ring.entity == except) continue;
             if (near[i].entry * position_step_m > horizon_m && !ring.has_boxes) continue;
             if (!view.overrides.empty() && override_of(view, ring.entity) != nullptr) continue;
-            horizon_m = visit(body_in(near[i].ring, bracket));
+            visit(pair_in(near[i].ring, bracket));
         }
     }
+}
+
+void History::for_each_body_near(const Ray& ray, double radius_m, const View& view,
+                                 FunctionRef<void(const Body&)> visit) const {
+    scan(Beam(ray, radius_m), view, EntityId::none, endless,
+         [&](const SamplePair& pair) { visit(body_of(pair)); });
+}
+
+HWY_FLATTEN void History::for_each_body_along(const Beam& beam, LayerMask layers, const View& view,
+                                              EntityId except,
+                                              FunctionRef<double(const Candidate&)> visit) const {
+    double horizon_m = endless;
+    scan(beam, view, except, horizon_m, [&](const SamplePair& pair) {
+        const RigBounds& rig = rig_bounds_[pair.from->rig];
+        const CapsuleBits capsules = capsules_near(beam, layers, pair, rig);
+        if (!capsules.empty() || rig.has_boxes)
+            horizon_m = visit({rigs_[pair.from->rig], rig, pair, capsules});
+    });
 }
 
 }  // namespace hantei

@@ -3,9 +3,10 @@
 #include <limits>
 
 #include "shared/geometry/cast.hpp"
-#include "shared/geometry/raycast.hpp"
+#include "shared/geometry/chord.hpp"
 #include "shared/judge/contact.hpp"
 #include "shared/judge/damage.hpp"
+#include "shared/judge/ignored.hpp"
 #include "shared/judge/rank.hpp"
 
 namespace hantei {
@@ -49,41 +50,62 @@ double cost_of(const Shot& shot, std::uint8_t material, double thickness) {
 
 }  // namespace
 
-double Pellet::meet(const Body& body) {
-    if (!shot_.ignored.body(body.state())) {
-        const Ray local = body.to_local(ray_);
-        meet_capsules(body, local);
-        if (!body.rig().boxes.empty() && !shot_.ignored.boxes(body.state())) meet_boxes(body, local);
-    }
+void Pellet::fly(Ruling& ruling, std::size_t& spare) {
+    const Attack& attack = shot_.attack;
+    const Beam beam(attack.aim.origin, direction_, shot_.ballistics.range_m, shot_.ballistics.radius_m);
+    shot_.history.for_each_body_along(beam, shot_.weapon.layers, attack.view, attack.attacker,
+                                      [&](const Candidate& candidate) { return meet(candidate); });
+    if (!shot_.game.level.empty()) meet_level();
+    if (victim_count_ == 0 && barriers_.empty()) return;
+    const Reason blocked_by = report(ruling, spare);
+    if (ruling.outcome != Outcome::miss || blocked_by == Reason::none) return;
+    ruling.outcome = Outcome::blocked;
+    ruling.reason = blocked_by;
+}
+
+inline double Pellet::meet(const Candidate& candidate) {
+    const Ignored ignored = Ignored::by(shot_.attack, shot_.game.rules, shot_.history);
+    if (!ignored.body(candidate.state())) meet_capsules(candidate);
+    if (candidate.bounds.has_boxes && !ignored.boxes(candidate.state())) meet_boxes(candidate.body());
     return std::min(ends_in_victim_ ? victims_[order_[victim_count_ - 1]][0].distance : endless,
                     ends_in_barrier_ ? barriers_.back().distance : endless);
 }
 
-void Pellet::meet_capsules(const Body& body, const Ray& local) {
-    const double radius = shot_.ballistics.radius_m;
-    const CapsuleBits candidates = shot_.history.capsules_near(body, local, radius, shot_.weapon.layers);
-    if (candidates.empty()) return;
+/// Flattened, so that the body and each chord go from step to step in registers.
+[[gnu::flatten]] void Pellet::meet_capsules(const Candidate& candidate) {
+    const Body body = candidate.body();
+    const Ray local = body.to_local(ray());
 
+    // The casts come first and together, so that a CPU can begin one while it waits for another.
     Victim& victim = victims_[order_[victim_count_]];
-    const PoseHead& state = body.state();
+    std::array<RayHit, max_capsules_per_rig> hits;
+    std::size_t count = 0;
+    const double radius = shot_.ballistics.radius_m;
+    for (const std::uint8_t capsule : candidate.capsules) {
+        const Capsule bone = body.local_capsule(capsule);
+        const auto hit = radius == 0 ? chord::first_hit(local, bone) : sphere_cast(local, radius, bone);
+        if (!hit) continue;
+        victim.crossings[count].capsule = capsule;
+        hits[count++] = {hit->distance, hit->point, hit->normal};
+    }
+    if (count == 0) return;
+
+    const PoseHead& state = candidate.state();
     victim.facing = facing_of(body);
     victim.entity = state.entity;
     victim.life = state.life;
     victim.flags = state.flags;
     victim.rig = state.rig;
-    victim.count = 0;
-    for (const std::uint8_t capsule : candidates) {
-        const auto hit = sphere_cast(local, radius, body.local_capsule(capsule));
-        if (!hit) continue;
-        Crossing& crossing = victim.crossings[victim.count++];
-        crossing.distance = hit->distance;
-        crossing.point = saturate_point(body.to_world(hit->point));
-        crossing.normal = quantise_normal(body.axes().to_world(hit->normal));
-        crossing.capsule = capsule;
-        crossing.group = body.rig().capsules[capsule].group;
+    victim.count = count;
+    for (std::size_t i = 0; i < count; ++i) {
+        Crossing& crossing = victim.crossings[i];
+        crossing.distance = hits[i].distance;
+        crossing.point = saturate_point(body.to_world(hits[i].point));
+        crossing.normal = quantise_normal(body.axes().to_world(hits[i].normal));
+        crossing.group = body.rig().capsules[crossing.capsule].group;
     }
-    rank_few(victim.count, victim.order.data(), [&](std::size_t i) { return victim.crossings[i].distance; });
-    if (victim.count > 0) add_victim();
+    rank_few(count, victim.order.data(), [&](std::size_t i) { return hits[i].distance; });
+    add_victim();
 }
 
 /// Takes the first free victim onto the path.
@@ -99,7 +121,8 @@ void Pellet::add_victim() {
     }
 }
 
-void Pellet::meet_boxes(const Body& body, const Ray& local) {
+void Pellet::meet_boxes(const Body& body) {
+    const Ray local = body.to_local(ray());
     for (std::size_t i = 0; i < body.rig().boxes.size(); ++i) {
         const OrientedBox box = body.local_box(i);
         const auto hit = sphere_cast(local, shot_.ballistics.radius_m, box);
@@ -111,10 +134,9 @@ void Pellet::meet_boxes(const Body& body, const Ray& local) {
 
 void Pellet::meet_level() {
     const Level& level = shot_.game.level;
-    if (level.empty()) return;
 
     // A wall behind the body that ends the pellet still decides which capsules count, as far as the last.
-    Ray ray = ray_;
+    Ray ray = this->ray();
     if (ends_in_victim_) {
         ray.length = 0;
         for (std::size_t i = 0; i < victim_count_; ++i) {
@@ -154,7 +176,8 @@ bool Pellet::is_past_last_barrier(const Place& place) const {
     return ends_in_barrier_ && barriers_.back().place() < place;
 }
 
-Reason Pellet::report(Contacts& contacts, std::size_t& spare) const {
+Reason Pellet::report(Ruling& ruling, std::size_t& spare) const {
+    Contacts& contacts = ruling.contacts;
     double share = 1;
     const Barrier* barrier = barriers_.begin();
     for (std::size_t i = 0; i < victim_count_; ++i) {
@@ -169,6 +192,8 @@ Reason Pellet::report(Contacts& contacts, std::size_t& spare) const {
             return Reason::invulnerable;
         }
         report_victim(victim, share, contacts, spare);
+        ruling.outcome = Outcome::hit;
+        ruling.reason = Reason::none;
         if (ends_in_victim_ && i + 1 == victim_count_) return Reason::none;
         share *= shot_.ballistics.pierce_share;
     }

@@ -4,7 +4,7 @@
 #include <tuple>
 
 #include "shared/game/game.hpp"
-#include "shared/judge/ignored.hpp"
+#include "shared/history/history.hpp"
 #include "shared/judge/ruling.hpp"
 
 namespace hantei {
@@ -15,7 +15,7 @@ struct Shot {
     const History& history;
     const Weapon& weapon;
     const RayWeapon& ballistics;
-    Ignored ignored;
+    const Attack& attack;
 };
 
 /// The most contacts of one pellet, besides `crossed` ones: every body and wall that it can pass, and the
@@ -27,16 +27,12 @@ static_assert(max_pellets * max_counted_per_pellet <= Contacts::capacity());
 /// end nearer, so bodies may be met in any order with the same result.
 class Pellet {
 public:
-    Pellet(const Shot& shot, const FixedPoint& origin, const FixedDirection& direction, std::uint8_t index)
-        : shot_(shot), ray_{decode(origin), decode(direction), shot.ballistics.range_m}, index_(index) {}
+    Pellet(const Shot& shot, const FixedDirection& direction, std::uint8_t index)
+        : shot_(shot), direction_(direction), index_(index) {}
 
-    /// Returns the distance beyond which no further body can be hit.
-    double meet(const Body& body);
-    /// After every body.
-    void meet_level();
-    /// Adds its contacts, in order. Each `crossed` one takes from `spare`. Returns why it was blocked, if it
-    /// was.
-    Reason report(Contacts& contacts, std::size_t& spare) const;
+    /// Adds its contacts to the ruling, in order, and makes it a hit or blocked if no earlier pellet did as
+    /// much. Each `crossed` contact takes from `spare`.
+    void fly(Ruling& ruling, std::size_t& spare);
 
 private:
     /// A place in the order of the path: distance, entity, capsule.
@@ -81,17 +77,26 @@ private:
     /// Those that a pellet can pass, the one that ends it, and a newcomer.
     static constexpr std::size_t max_kept = max_pierced + 2;
 
-    void meet_capsules(const Body& body, const Ray& local);
-    void meet_boxes(const Body& body, const Ray& local);
+    [[nodiscard]] Ray ray() const {
+        return {decode(shot_.attack.aim.origin), decode(direction_), shot_.ballistics.range_m};
+    }
+    /// Returns the distance beyond which no further body can be hit.
+    double meet(const Candidate& candidate);
+    /// After every body.
+    void meet_level();
+    void meet_capsules(const Candidate& candidate);
+    void meet_boxes(const Body& body);
     void add_victim();
     void add_barrier(double distance, const Contact& contact, double thickness);
     [[nodiscard]] bool is_past_last_barrier(const Place& place) const;
+    /// Returns why the pellet was blocked, if it was.
+    Reason report(Ruling& ruling, std::size_t& spare) const;
     void report_crossing(const Victim& victim, std::size_t i, ContactKind kind, double damage,
                          Contacts& contacts) const;
     void report_victim(const Victim& victim, double share, Contacts& contacts, std::size_t& spare) const;
 
     const Shot& shot_;
-    Ray ray_;
+    const FixedDirection& direction_;
     std::uint8_t index_;
     /// Whether the last victim, and the last barrier, would each end the pellet were it not for the other.
     bool ends_in_victim_ = false;

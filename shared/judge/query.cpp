@@ -1,8 +1,10 @@
 #include "shared/judge/query.hpp"
 
+#include <limits>
 #include <tuple>
 
 #include "shared/geometry/cast.hpp"
+#include "shared/geometry/chord.hpp"
 #include "shared/geometry/separation.hpp"
 #include "shared/judge/lasting/ordered.hpp"
 
@@ -48,6 +50,42 @@ QueryHit hit_on(const Body& body, std::size_t capsule, std::uint8_t material, co
     const RayHit world = body.to_world(place);
     return {body.state().entity, static_cast<std::uint8_t>(capsule), material, world.distance, world.point,
             world.normal};
+}
+
+/// Flattened, so that the body and each chord go from step to step in registers.
+[[gnu::flatten]] std::optional<QueryHit> first_capsule(const Capsule& capsule, const Vec3& direction,
+                                                       double length_m, const Candidate& candidate) {
+    const Body body = candidate.body();
+    const Capsule mover = to_local(body, capsule);
+    const Vec3 way = body.axes().to_local(direction);
+    const bool is_ray = capsule.a == capsule.b && capsule.radius == 0;
+    // Keeping every hit lets the nearest be chosen without a branch, which no CPU could predict.
+    std::array<RayHit, max_capsules_per_rig> hits;
+    std::size_t first = no_index;
+    double nearest_m = std::numeric_limits<double>::infinity();
+    for (const std::uint8_t i : candidate.capsules) {
+        const Capsule bone = body.local_capsule(i);
+        const auto hit =
+            is_ray ? chord::first_hit({mover.a, way, length_m}, bone) : cast_at(mover, way, length_m, bone);
+        if (!hit) continue;
+        hits[i] = {hit->distance, hit->point, hit->normal};
+        first += (i - first) * (hit->distance < nearest_m);
+        nearest_m = std::min(nearest_m, hit->distance);
+    }
+    if (first == no_index) return std::nullopt;
+    return hit_on(body, first, no_index, hits[first]);
+}
+
+std::optional<QueryHit> first_box(const Capsule& capsule, const Vec3& direction, double length_m,
+                                  const Body& body) {
+    const Capsule mover = to_local(body, capsule);
+    std::optional<QueryHit> first;
+    for (std::size_t i = 0; i < body.rig().boxes.size(); ++i) {
+        const auto hit = cast_at(mover, body.axes().to_local(direction), length_m, body.local_box(i));
+        if (!hit || (first && hit->distance >= first->distance_m)) continue;
+        first = hit_on(body, no_index, body.rig().boxes[i].material, *hit);
+    }
+    return first;
 }
 
 std::optional<QueryHit> deepest_overlap(std::span<const Capsule> capsules, const QueryFilter& filter,
@@ -114,29 +152,25 @@ std::optional<QueryHit> cast(const Capsule& capsule, const Vec3& direction, doub
         };
         if (!first || order(hit) < order(*first)) first = hit;
     };
-    if (const auto wall = filter.walls ? cast_at(capsule, direction, length_m, game.level) : std::nullopt) {
+    const bool has_walls = filter.walls && !game.level.empty();
+    if (const auto wall = has_walls ? cast_at(capsule, direction, length_m, game.level) : std::nullopt) {
         consider({EntityId::none, no_index, wall->material, wall->distance, wall->point, wall->normal});
     }
 
-    const Sphere bounds = bounds_of({&capsule, 1});
+    const bool is_ball = capsule.a == capsule.b;
+    const Sphere bounds = is_ball ? Sphere{capsule.a, capsule.radius} : bounds_of({&capsule, 1});
     const Ray path{bounds.centre, direction, first ? first->distance_m : length_m};
-    history.for_each_body_near(path, bounds.radius, view, [&](const Body& body) {
-        if (body.state().entity == filter.ignore) return;
-        const SolidParts parts = solid(body.state());
-        const Capsule mover = to_local(body, capsule);
-        const Ray local = body.to_local(path);
-        for (const std::uint8_t i :
-             history.capsules_near(body, local, bounds.radius, parts.capsules ? filter.layers : 0)) {
-            if (const auto hit = cast_at(mover, local.direction, length_m, body.local_capsule(i))) {
-                consider(hit_on(body, i, no_index, *hit));
-            }
+    const auto meet = [&](const Candidate& candidate) {
+        const SolidParts parts = solid(candidate.state());
+        if (parts.capsules) {
+            if (const auto hit = first_capsule(capsule, direction, length_m, candidate)) consider(*hit);
         }
-        for (std::size_t i = 0; filter.walls && parts.boxes && i < body.rig().boxes.size(); ++i) {
-            if (const auto hit = cast_at(mover, local.direction, length_m, body.local_box(i))) {
-                consider(hit_on(body, no_index, body.rig().boxes[i].material, *hit));
-            }
+        if (parts.boxes && filter.walls && candidate.bounds.has_boxes) {
+            if (const auto hit = first_box(capsule, direction, length_m, candidate.body())) consider(*hit);
         }
-    });
+        return first ? first->distance_m : length_m;
+    };
+    history.for_each_body_along(Beam(path, bounds.radius), filter.layers, view, filter.ignore, meet);
     return first;
 }
 

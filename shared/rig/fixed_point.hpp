@@ -64,6 +64,12 @@ template <typename Integer>
             round_to<std::int16_t>(unit.z * 32767)};
 }
 
+/// Negative when the shortest arc from `a` leads to the negation of `b`.
+[[nodiscard]] inline std::int64_t alignment(const FixedRotation& a, const FixedRotation& b) {
+    return std::int64_t{a.x} * b.x + std::int64_t{a.y} * b.y + std::int64_t{a.z} * b.z +
+           std::int64_t{a.w} * b.w;
+}
+
 // Whether integers from outside could have come from `quantise`.
 
 [[nodiscard]] inline bool is_valid(const FixedPoint& point) {

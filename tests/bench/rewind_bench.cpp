@@ -1,5 +1,6 @@
 #include <cstdio>
 
+#include "shared/judge/query.hpp"
 #include "shared/judge/shot.hpp"
 #include "tests/bench/bench.hpp"
 #include "tests/bench/rewind_peers.hpp"
@@ -18,7 +19,7 @@ struct Entrant {
 };
 
 /// The whole of `judge_shot`, with every contact built, though only the first is compared.
-Contender hantei_contender() {
+Contender verdict_contender() {
     Attack attack;
     attack.attacker = EntityId{~0U};
     attack.view.placement = {0, 1};
@@ -28,6 +29,18 @@ Contender hantei_contender() {
         const Ruling ruling = judge_shot(attack, SpreadSeed{}, *arena.game, arena.history);
         if (ruling.contacts.empty()) return Answer{};
         return Answer{static_cast<int>(ruling.contacts[0].entity) - 1, ruling.contacts[0].distance_m};
+    };
+}
+
+/// The library's plain rewound ray, which answers just what the peers do.
+Contender ray_contender() {
+    return [view = View{{}, {0, 1}, {}}](const Arena& arena, const ArenaShot& shot) mutable {
+        view.time = shot.time;
+        const Vec3 origin = decode(shot.aim.origin);
+        const auto hit = cast({origin, origin, 0}, decode(shot.aim.direction), shot_range_m, {}, view,
+                              *arena.game, arena.history);
+        if (!hit) return Answer{};
+        return Answer{static_cast<int>(hit->entity) - 1, static_cast<float>(hit->distance_m)};
     };
 }
 
@@ -68,7 +81,7 @@ void compare(Run& run, const std::vector<std::string>& path, std::span<const Are
                 100.0 * static_cast<double>(hits) / shots_per_round);
     for (std::size_t e = 0; e < entrants.size(); ++e) {
         const double agreed = agreement(answers[0], answers[e]);
-        std::printf("    %-8s %8.0f ns %6.2fx   %6.2f %% agree\n", entrants[e].name.c_str(), ns[e],
+        std::printf("    %-14s %8.0f ns %6.2fx   %6.2f %% agree\n", entrants[e].name.c_str(), ns[e],
                     ns[e] / ns[0], 100 * agreed);
         run.figures.push_back({path, ns[e]});
         run.figures.back().path.push_back(entrants[e].name);
@@ -86,7 +99,8 @@ void rewind_section(Run& run) {
         const Arena arena(game, shots_per_round, players);
         // Bullet's ray test stops iterating some millimetres from the surface.
         compare(run, {"rewind_ns", std::to_string(players)}, {&arena, 1},
-                {{"hantei", hantei_contender()},
+                {{"hantei", ray_contender()},
+                 {"hantei_verdict", verdict_contender()},
                  {"embree", embree_contender(arena)},
                  {"bullet", bullet_contender(), 0.9},
                  {"ode", ode_contender()},
@@ -108,7 +122,9 @@ void cold_rewind_section(Run& run) {
         arenas.emplace_back(game, shots_per_round / matches, i);
     }
     compare(run, {"cold_rewind_ns"}, arenas,
-            {{"hantei", hantei_contender()}, {"scalar", scalar_contender()}});
+            {{"hantei", ray_contender()},
+             {"hantei_verdict", verdict_contender()},
+             {"scalar", scalar_contender()}});
 }
 
 }  // namespace hantei::bench

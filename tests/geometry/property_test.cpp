@@ -276,7 +276,7 @@ TEST_CASE("Every compiler and CPU gives the same bits") {
         const SinCos angle = sin_cos_degrees(dice.between(-360, 360));
         mix(RayHit{0, {angle.sin, angle.cos, 0}, {0, 0, 0}});
     }
-    CHECK(hash == 0x95adcf9760b2ed1dU);
+    CHECK(hash == 0xbece03167fbe29a2U);
 }
 
 }  // namespace

@@ -195,4 +195,45 @@ TEST_CASE("the broad phase keeps a body near any part of its blend, and drops th
     CHECK(visits < 2 * 1100);
 }
 
+TEST_CASE(
+    "the broad phase keeps a limb that only the blend of one sample's reach and another's tilt swings out") {
+    Game game = small_game();
+    game.rigs = {rig_of("ball", {bone("ball", torso_group, 0.05, Vec3{0}, Vec3{0})})};
+    History history(game.rigs, {.ticks = 2, .bodies = 1});
+    const CapsuleEnds stretched[] = {{{0, 2.9, 0}, {0, 2.9, 0}}};
+    const Quat on_its_face{std::sqrt(0.5), 0, 0, std::sqrt(0.5)};
+    store(history, 0, pose_of(game, 1, 0, {}, stretched));
+    store(history, 1, pose_of(game, 1, 0, {Vec3{0}, on_its_face}));
+
+    const View view = view_at(0, 0.5);
+    const Vec3 ball = history.rewind(first, view)->capsule(0).a;
+    REQUIRE(ball.z > 1);
+    int visits = 0;
+    history.for_each_body_near({ball - Vec3{5, 0, 0}, {1, 0, 0}, 10}, 0, view,
+                               [&](const Body&) { ++visits; });
+    CHECK(visits == 1);
+}
+
+TEST_CASE("a beam finds the capsule that it touches, and no body beside it, however steep it is") {
+    const Game game = small_game();
+    History history(game.rigs, {.ticks = 2, .bodies = 2});
+    for (const std::int64_t tick : {0, 1}) {
+        store(history, tick, pose_of(game, 1, 0, {}));
+        store(history, tick, pose_of(game, 2, 0, {Vec3{0, 0, 1}}));
+    }
+    for (const double lean : {0.0, 1e-12, 1e-8, 1e-7, 1e-4, 0.1, 0.99, 1.01, 1e9}) {
+        for (const double rise : {1.0, -1.0}) {
+            const Vec3 direction = normalised({lean, rise, 0});
+            const Ray ray{Vec3{0, head_height_m, 0.0999} - direction * 400.0, direction, 400};
+            std::vector<EntityId> met;
+            history.for_each_body_along(Beam(ray, 0), damage_layer, view_at(0, 0.5), EntityId::none,
+                                        [&](const Candidate& candidate) {
+                                            met.push_back(candidate.state().entity);
+                                            return ray.length;
+                                        });
+            CHECK(met == std::vector{first});
+        }
+    }
+}
+
 }  // namespace hantei::test
