@@ -1,4 +1,4 @@
-hantei_library(chunk SOURCES chunk.cpp PRIVATE hantei_base PkgConfig::sodium)
+hantei_library(chunk SOURCES chunk.cpp PRIVATE PkgConfig::sodium)
 
 # libhantei must not need zstd, so it links only the framing above.
 if(HANTEI_BUILD_PROGRAMS)

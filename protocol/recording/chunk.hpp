@@ -14,7 +14,7 @@ namespace hantei {
 inline constexpr std::uint32_t recording_version = 1;
 inline constexpr std::array<std::uint8_t, 8> recording_signature{'H', 'R', 'E', 'C', '\r', '\n', 0x1A, '\n'};
 inline constexpr std::size_t preamble_bytes = 12;
-inline constexpr std::size_t chunk_header_bytes = 40;
+inline constexpr std::size_t chunk_header_bytes = 32;
 
 enum class ChunkKind : std::uint8_t {
     opening = 1,
@@ -43,7 +43,7 @@ struct ChunkHeader {
     ChunkKind kind{};
     Compression compression{};
     std::uint32_t sequence = 0, stored_bytes = 0, plain_bytes = 0;
-    std::array<std::uint8_t, 16> checksum{};
+    std::uint64_t checksum = 0;
 
     /// Whether these are the bytes that it was sealed with.
     [[nodiscard]] bool matches(Bytes stored) const;

@@ -12,8 +12,8 @@
 namespace hantei {
 namespace {
 
-/// The fastest level that still entropy-codes literals, which poses mostly are.
-constexpr int zstd_level = 1;
+/// Poses barely compress. Level 1 takes nearly twice the time of this one to save an eighth more.
+constexpr int zstd_level = -3;
 /// It holds the seeds of secret spreads, so it is not for every user of the machine.
 constexpr mode_t file_mode = 0640;
 
