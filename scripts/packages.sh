@@ -9,7 +9,7 @@ declare -A packages=(
   [lint]="git jq clang-format clang-tidy shellcheck"
   [fuzz]="clang libclang-rt-dev llvm"
   [node]="nodejs npm"
-  [verify]="jq"
+  [verify]="time jq"
   [browser]="chromium"
   [bench]="libbullet-dev libode-dev"
 )
