@@ -12,7 +12,9 @@ const patienceMs = 120_000;
 export function launch() {
   const executablePath = (process.env["PATH"] ?? "")
     .split(delimiter)
-    .flatMap((directory) => ["chromium", "chromium-browser", "google-chrome"].map((name) => join(directory, name)))
+    .flatMap((directory) =>
+      ["chromium", "chromium-browser", "google-chrome"].map((name) => join(directory, name)),
+    )
     .find(existsSync);
   if (!executablePath) throw new Error("These tests need chromium on PATH. ./run test installs it.");
   const args = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic"];
@@ -25,7 +27,11 @@ export function launch() {
  * @param {string} file
  */
 export async function open(browser, file) {
-  const page = await browser.newPage({ viewport: { width: 900, height: 520 }, offline: true, reducedMotion: "reduce" });
+  const page = await browser.newPage({
+    viewport: { width: 900, height: 520 },
+    offline: true,
+    reducedMotion: "reduce",
+  });
   page.setDefaultTimeout(patienceMs);
   const address = pathToFileURL(join(folder, file)).href;
   /** @type {string[]} */
@@ -55,7 +61,8 @@ export async function picture(page) {
     if (!source || !pen) throw new Error("There is no picture");
     pen.drawImage(source, 0, 0);
     let text = "";
-    for (const byte of pen.getImageData(0, 0, source.width, source.height).data) text += String.fromCharCode(byte);
+    for (const byte of pen.getImageData(0, 0, source.width, source.height).data)
+      text += String.fromCharCode(byte);
     return { width: source.width, base64: btoa(text) };
   });
   const bytes = Buffer.from(base64, "base64");
@@ -91,6 +98,7 @@ export function countOf(pixels, colour) {
  */
 export function change(before, after) {
   const changed = after.filter(({ colour }, i) => gap(colour, before[i]?.colour ?? 0) > 8);
-  const mean = (/** @type {"x" | "y"} */ axis) => changed.reduce((sum, pixel) => sum + pixel[axis], 0) / changed.length;
+  const mean = (/** @type {"x" | "y"} */ axis) =>
+    changed.reduce((sum, pixel) => sum + pixel[axis], 0) / changed.length;
   return { pixels: changed.length, x: mean("x"), y: mean("y") };
 }

@@ -46,7 +46,10 @@ export function recordMatch() {
 export function writeRig() {
   const corners = [-15, 0, -15, 15, 0, -15, 0, 0, 15, 0, 80, 0];
   const floats = new Float32Array([...corners, 0, 1, 0, 100, 0, 100, 100, 0]);
-  const bytes = Buffer.concat([Buffer.from(floats.buffer), Buffer.from([0, 1, 2, 0, 3, 1, 1, 3, 2, 2, 3, 0])]);
+  const bytes = Buffer.concat([
+    Buffer.from(floats.buffer),
+    Buffer.from([0, 1, 2, 0, 3, 1, 1, 3, 2, 2, 3, 0]),
+  ]);
   const model = {
     asset: { version: "2.0" },
     scene: 0,
@@ -63,7 +66,9 @@ export function writeRig() {
         channels: [{ sampler: 0, target: { node: 1, path: "translation" } }],
       },
     ],
-    buffers: [{ byteLength: bytes.length, uri: `data:application/octet-stream;base64,${bytes.toString("base64")}` }],
+    buffers: [
+      { byteLength: bytes.length, uri: `data:application/octet-stream;base64,${bytes.toString("base64")}` },
+    ],
     bufferViews: [{ buffer: 0, byteLength: bytes.length }],
     accessors: [
       { bufferView: 0, byteOffset: 0, componentType: 5126, count: 4, type: "VEC3" },

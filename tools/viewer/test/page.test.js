@@ -77,8 +77,8 @@ describe("hantei view", () => {
     after(() => page.close());
 
     it("shows a refusal with its rule, and no contact", async () => {
-      await choose("refused");
-      assert.equal(await text("article h3"), "view too old");
+      const reason = /Verdict: refused: (\w+)/.exec(await choose("refused"))?.[1];
+      assert.equal(await text("article h3"), reason?.replaceAll("_", " "));
       assert.deepEqual(await texts(".contacts button"), []);
     });
 
@@ -143,13 +143,18 @@ describe("hantei view", () => {
       await page.keyboard.press("?");
       await page.getByRole("combobox", { name: "player" }).selectOption("");
       await page.keyboard.press("h");
-      await page.getByRole("option").filter({ hasText: /body \d+, <\/script>/ }).first().dispatchEvent("click");
+      await page
+        .getByRole("option")
+        .filter({ hasText: /body \d+, <\/script>/ })
+        .first()
+        .dispatchEvent("click");
       assert.ok((await text("article h3")).includes(hostile));
       await assertUntroubled();
     });
 
     it("says what is wrong with a window, an attack or a file", () => {
-      const view = (/** @type {string} */ words) => () => run("hantei", "view", recording, ...words.split(" "));
+      const view = (/** @type {string} */ words) => () =>
+        run("hantei", "view", recording, ...words.split(" "));
       assert.throws(view("--from 9999999"), /ends at .* --from must be less/);
       assert.throws(view("--from 3 --to 2"), /--to must be later/);
       assert.throws(view("--from soon"), /must be seconds/);

@@ -73,7 +73,9 @@ export class AttackList {
   private apply(): void {
     const { filter, page } = this;
     const passes = (wanted: string, value: number) => wanted === "" || Number(wanted) === value;
-    const pool = page.attacks.filter((a) => passes(filter.player, a.player) && passes(filter.weapon, a.weapon));
+    const pool = page.attacks.filter(
+      (a) => passes(filter.player, a.player) && passes(filter.weapon, a.weapon),
+    );
     for (const [outcome, { element, count }] of this.chips) {
       count.textContent = `${pool.filter((attack) => attack.outcome === outcome).length}`;
       setPressed(element, outcome === filter.outcome);

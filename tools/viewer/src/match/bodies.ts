@@ -13,9 +13,8 @@ import { playerName } from "./names";
 const boxColour = new Color("#9fb0c8");
 const ghostTint = new Color(ghostColour);
 const shooterColour = "#b9c4d4";
-const fadedTint = new Color("#252d3a");
-/** How far bystanders fade, so that those in the attack stand out. */
-const bystanderFade = 0.92;
+const ringTint = new Color("#75849c");
+const faintRingTint = new Color("#3a4556");
 const maxCaptionedSubjects = 4;
 
 /** Draws every body at one time. Those that the chosen attack concerns are the exported ones, unblended. */
@@ -23,6 +22,8 @@ export class Bodies extends Group {
   /** Apart from the rest, because it would fill the shooter's own view. */
   readonly shooter = new Capsules({});
   private readonly crowd = new Capsules({ segments: 12 });
+  /** At the judged instant the crowd is see-through, so that nobody hides the target. */
+  private readonly bystanders = new Capsules({ segments: 16, opacity: [0.2, 0.35], skin: true, order: 6 });
   private readonly subjects = new Capsules({});
   private readonly touched = new Capsules({ opacity: [0.55, 1], shading: 0.3, order: 1 });
   private readonly ghosts = new Capsules({ opacity: [0.07, 0.6], shading: 0, skin: true, order: 5 });
@@ -34,22 +35,22 @@ export class Bodies extends Group {
     private readonly sets: SetSwitches,
   ) {
     super();
-    this.add(this.shooter, this.crowd, this.subjects, this.touched, this.ghosts, this.boxes, this.rings);
+    this.add(this.shooter, this.crowd, this.bystanders, this.subjects, this.touched, this.ghosts);
+    this.add(this.boxes, this.rings);
   }
 
   /** Returns the captions. */
   draw(time: number, attack: Attack | null, withGhosts: boolean): Label[] {
-    for (const batch of [this.shooter, this.crowd, this.subjects, this.touched, this.ghosts, this.boxes]) {
-      batch.clearAll();
-    }
+    for (const child of this.children) if (child instanceof Capsules) child.clearAll();
+    this.boxes.clearAll();
     const drawn = new Set<number>();
     const labels = attack ? this.drawCast(time, attack, withGhosts, drawn) : [];
     const involved = new Set(attack?.subjects.map(({ seen }) => seen.entity));
     for (const figure of this.figures.everyone(time)) {
       if (drawn.has(figure.entity)) continue;
-      if (figure.entity === attack?.attacker) this.put(figure, this.shooter, 0);
-      else if (involved.has(figure.entity)) this.put(figure, this.subjects, 0);
-      else this.put(figure, this.crowd, time === attack?.decided ? bystanderFade : 0.3);
+      if (figure.entity === attack?.attacker) this.put(figure, this.shooter);
+      else if (involved.has(figure.entity)) this.put(figure, this.subjects);
+      else this.put(figure, time === attack?.decided ? this.bystanders : this.crowd);
     }
     this.rings.commit();
     return labels;
@@ -62,11 +63,11 @@ export class Bodies extends Group {
       const captions = drawn.size < maxCaptionedSubjects ? labels : [];
       drawn.add(figure.entity);
       if (figure.entity === attack.attacker) {
-        this.put(figure, this.shooter, 0);
+        this.put(figure, this.shooter);
         labels.push({ at: topOf(figure), text: playerName(attack.player), colour: shooterColour });
         continue;
       }
-      this.put(figure, this.subjects, 0);
+      this.put(figure, this.subjects);
       this.highlight(figure, attack, time);
       const how = attack.marks.includes("clamped") ? "as judged" : "as seen";
       captions.push({ at: topOf(figure), text: `Body ${figure.entity} ${how}`, colour: "#ffffff" });
@@ -79,20 +80,21 @@ export class Bodies extends Group {
     if (attack.shooter && time === attack.decided && !drawn.has(attack.attacker)) {
       const figure = this.figures.at(attack.shooter);
       drawn.add(figure.entity);
-      this.put(figure, this.shooter, 0);
+      this.put(figure, this.shooter);
       labels.push({ at: topOf(figure), text: playerName(attack.player), colour: shooterColour });
     }
     return labels;
   }
 
-  private put(figure: Figure, batch: Capsules, fade: number): void {
+  private put(figure: Figure, batch: Capsules): void {
     const colour = new Color();
     for (const { a, b, radius, of } of figure.capsules) {
       if (!this.sets.shows(of.set)) continue;
-      batch.put(a, b, radius, colour.set(figure.dead ? deadColour : groupColour(of.group)).lerp(fadedTint, fade));
+      batch.put(a, b, radius, colour.set(figure.dead ? deadColour : groupColour(of.group)));
     }
     for (const box of figure.boxes) this.boxes.put(box, boxColour, 0.45);
-    if (figure.capsules.length > 0) this.putRing(figure.root, colour.set("#75849c").lerp(fadedTint, fade));
+    if (figure.capsules.length > 0)
+      this.putRing(figure.root, batch === this.bystanders ? faintRingTint : ringTint);
   }
 
   private putGhost(ghost: Figure, seen: Figure): void {

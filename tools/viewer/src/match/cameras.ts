@@ -85,8 +85,10 @@ export class Cameras {
     const contact = contacts.find(({ entity }) => entity === subject?.seen.entity) ?? contacts[0];
     const spot = attack.nearMiss?.from ?? contact?.point ?? (subject ? undefined : attack.rays[0]);
     if (spot) bounds.expandByPoint(new Vector3(...spot));
-    for (const { kind, point } of contacts) if (kind === "exploded") bounds.expandByPoint(new Vector3(...point));
-    if (bounds.isEmpty() || attack.sweep?.kind === "blade") bounds.expandByPoint(new Vector3(...attack.origin));
+    for (const { kind, point } of contacts)
+      if (kind === "exploded") bounds.expandByPoint(new Vector3(...point));
+    if (bounds.isEmpty() || attack.sweep?.kind === "blade")
+      bounds.expandByPoint(new Vector3(...attack.origin));
     return bounds;
   }
 
@@ -98,12 +100,15 @@ export class Cameras {
     // From close behind, a swordsman would hide the cut.
     const [angles, rise] = attack.sweep?.kind === "blade" ? [[70, -70], 0.6] : [[35, -35, 65, -65], 0.24];
     const sides = angles.map((degrees) => behind(attack, degrees, rise));
-    return sides.reduce((best, side) => (Math.abs(side.dot(move)) < Math.abs(best.dot(move)) - 0.1 ? side : best));
+    return sides.reduce((best, side) =>
+      Math.abs(side.dot(move)) < Math.abs(best.dot(move)) - 0.1 ? side : best,
+    );
   }
 
   private framePath(attack: Attack): void {
     const bounds = this.targetOf(attack).expandByPoint(new Vector3(...attack.origin));
-    for (const { point } of attack.contacts.filter(({ counts }) => counts)) bounds.expandByPoint(new Vector3(...point));
+    for (const { point } of attack.contacts.filter(({ counts }) => counts))
+      bounds.expandByPoint(new Vector3(...point));
     this.stage.frame(around(bounds, 2, 1.25), behind(attack, 65, 0.55));
   }
 

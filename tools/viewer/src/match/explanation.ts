@@ -26,7 +26,10 @@ function moments(attack: Attack, seek: Seek): HTMLElement {
     ruler.append(dot);
     const since = `${time < attack.asked ? "" : "+"}${milliseconds(time - attack.asked)}`;
     const label = [el("b", name), name === "Seen" ? `${time.toFixed(3)} s` : since];
-    return accented(button(label, "Go to this time", () => seek(time)), colour);
+    return accented(
+      button(label, "Go to this time", () => seek(time)),
+      colour,
+    );
   });
   return el("section", el("h2", "Time"), ruler, el("div.moments", ...buttons));
 }
@@ -43,7 +46,8 @@ function contactRow(contact: Contact, attack: Attack, seek: Seek): HTMLElement {
 function contacts(attack: Attack, seek: Seek): Child {
   if (attack.contacts.length === 0) return null;
   // Of pellets, those that count come first. A lasting attack's contacts stay in order of time.
-  const byWeight = (a: Contact, b: Contact) => (attack.rays.length > 1 ? Number(b.counts) - Number(a.counts) : 0);
+  const byWeight = (a: Contact, b: Contact) =>
+    attack.rays.length > 1 ? Number(b.counts) - Number(a.counts) : 0;
   const listed = [...attack.contacts].sort(byWeight).slice(0, maxListedContacts);
   const rest = attack.contacts.length - listed.length;
   return el(

@@ -33,15 +33,25 @@ export class Figures {
     const turn = (row: number) =>
       new Quaternion().fromArray(poses.values, row * poses.columns + column.rotation).normalize();
     const root = poses.point(at, column.position);
-    const toWorld = new Matrix4().compose(root, turn(at.from).slerp(turn(at.to), at.share), new Vector3(1, 1, 1));
-    const end = (index: number) => poses.point(at, column.ends + 3 * index, track.endUnit).applyMatrix4(toWorld);
+    const toWorld = new Matrix4().compose(
+      root,
+      turn(at.from).slerp(turn(at.to), at.share),
+      new Vector3(1, 1, 1),
+    );
+    const end = (index: number) =>
+      poses.point(at, column.ends + 3 * index, track.endUnit).applyMatrix4(toWorld);
     const scaled = toWorld.clone().scale(new Vector3().setScalar(track.scale));
     const { capsules = [], boxes = [] } = this.page.rigs[track.rig] ?? {};
     return {
       entity: track.entity,
       dead: (poses.value(at.from, column.flags) & deadFlag) !== 0,
       root,
-      capsules: capsules.map((of, i) => ({ a: end(2 * i), b: end(2 * i + 1), radius: of.radius * track.scale, of })),
+      capsules: capsules.map((of, i) => ({
+        a: end(2 * i),
+        b: end(2 * i + 1),
+        radius: of.radius * track.scale,
+        of,
+      })),
       boxes: boxes.map((box) => boxMatrix(box).premultiply(scaled)),
     };
   }
@@ -49,8 +59,10 @@ export class Figures {
 
 export function boundsOf({ root, capsules, boxes }: Figure): Box3 {
   const bounds = new Box3();
-  for (const { a, b, radius } of capsules) bounds.union(new Box3().setFromPoints([a, b]).expandByScalar(radius));
-  for (const box of boxes) bounds.union(new Box3().expandByPoint(new Vector3()).expandByScalar(1).applyMatrix4(box));
+  for (const { a, b, radius } of capsules)
+    bounds.union(new Box3().setFromPoints([a, b]).expandByScalar(radius));
+  for (const box of boxes)
+    bounds.union(new Box3().expandByPoint(new Vector3()).expandByScalar(1).applyMatrix4(box));
   return bounds.isEmpty() ? bounds.expandByPoint(root) : bounds;
 }
 

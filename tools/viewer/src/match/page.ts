@@ -19,8 +19,12 @@ class MatchView {
   private chosen: Attack | null = null;
   private readonly stage = new Stage();
   private readonly timeline = new Timeline(() => this.draw());
-  private readonly ghosts = new Switch("ghost", "Where the server had the target (G)", true, () => this.draw());
-  private readonly walls = new Switch("solid walls", "Hide what is behind walls (X)", false, () => this.draw());
+  private readonly ghosts = new Switch("ghost", "Where the server had the target (G)", true, () =>
+    this.draw(),
+  );
+  private readonly walls = new Switch("solid walls", "Hide what is behind walls (X)", false, () =>
+    this.draw(),
+  );
   private readonly panel = el("div");
   private readonly status = button("", "Go to the judged instant (J)", () => this.showJudged());
   private readonly sets: SetSwitches;
@@ -62,7 +66,14 @@ class MatchView {
     const main = [step, play, eye];
     this.status.classList.add("status");
     stage.element.append(this.sets.panel(page.groups, [this.ghosts, this.walls]), this.status, hints(main));
-    const help = bindKeys([...main, ...listKeys, ...timeKeys, orbit, ...stage.bindings(), ...this.bindings()]);
+    const help = bindKeys([
+      ...main,
+      ...listKeys,
+      ...timeKeys,
+      orbit,
+      ...stage.bindings(),
+      ...this.bindings(),
+    ]);
     const span = `${page.from.toFixed(1)} to ${page.to.toFixed(1)} s`;
     document.body.replaceChildren(
       header(page.game, `${page.file} · ${span}`, this.cameras.element, help),
@@ -86,11 +97,12 @@ class MatchView {
     ];
   }
 
-  /** The attack that the address or the command named, or else the first hit. */
+  /** The attack that the address or the command named, or else the first hit: a shot's, if one has any. */
   private opening(): Attack | null {
     const { attacks, opening } = this.page;
     const named = (id: string) => attacks.find((attack) => attack.id === id);
-    const fallback = attacks.find(({ outcome }) => outcome === "hit") ?? attacks[0] ?? null;
+    const hits = attacks.filter(({ outcome }) => outcome === "hit");
+    const fallback = hits.find(({ rays }) => rays.length === 1) ?? hits[0] ?? attacks[0] ?? null;
     return named(location.hash.slice(1)) ?? named(opening) ?? fallback;
   }
 
@@ -130,11 +142,13 @@ class MatchView {
   private draw(): void {
     const { chosen, timeline } = this;
     const { time } = timeline;
-    const judged = chosen !== null && (time === chosen.decided || chosen.subjects.some((s) => s.time === time));
+    const judged =
+      chosen !== null && (time === chosen.decided || chosen.subjects.some((s) => s.time === time));
     const instant = chosen?.outcome === "refused" ? "The instant it asked for" : "The judged instant";
     this.status.hidden = !chosen;
     this.status.textContent = judged ? instant : "Back to the judged instant";
     this.status.disabled = judged;
+    this.stage.element.classList.toggle("judged", judged);
     this.level.setSolid(this.walls.on);
     this.stage.labels.set([
       ...this.bodies.draw(time, chosen, this.ghosts.on),

@@ -21,7 +21,13 @@ export class Traces extends Group {
   private readonly solids = new Capsules({ shading: 0.4, leastSize: 0.004, segments: 16 });
   private readonly volumes = new Capsules({ opacity: [0.03, 0.45], shading: 0, segments: 40, order: 3 });
   private readonly boxes = new Boxes();
-  private readonly halos = new Capsules({ shading: 0, leastSize: 0.017, onTop: true, segments: 16, order: 8 });
+  private readonly halos = new Capsules({
+    shading: 0,
+    leastSize: 0.017,
+    onTop: true,
+    segments: 16,
+    order: 8,
+  });
   private readonly dots = new Capsules({ shading: 0, leastSize: 0.009, onTop: true, segments: 16, order: 9 });
 
   constructor(
@@ -77,7 +83,9 @@ export class Traces extends Group {
       if (key < path.value(0, 0) - 1 || key > path.value(path.rows - 1, 0) + 1) continue;
       this.drawShape(sweep, path, path.find(key), colour);
     }
-    for (const blast of attack.contacts.filter(({ kind, time: when }) => kind === "exploded" && when <= time)) {
+    for (const blast of attack.contacts.filter(
+      ({ kind, time: when }) => kind === "exploded" && when <= time,
+    )) {
       const centre = new Vector3(...blast.point);
       this.volumes.put(centre, centre, sweep.blastRadius, fireColour);
       lines.putCircle(centre, sweep.blastRadius, fireColour);

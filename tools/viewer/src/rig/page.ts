@@ -22,7 +22,11 @@ function frameAt({ duration, ends }: Clip, time: number): Bracket {
 }
 
 function clipRow({ name, duration }: Clip): HTMLElement {
-  return el("div.clip", el("span.title", name), el("span.when", duration > 0 ? `${duration.toFixed(2)} s` : "pose"));
+  return el(
+    "div.clip",
+    el("span.title", name),
+    el("span.when", duration > 0 ? `${duration.toFixed(2)} s` : "pose"),
+  );
 }
 
 /** A rig's capsules over its model, clip by clip. */
@@ -48,7 +52,11 @@ class RigView {
     this.skin = new Skin(page, tables);
     this.stage.scene.add(this.skin, this.capsules, this.pickedCapsule);
     this.rows = page.rig.capsules.map(({ name, group, radius }, index) => {
-      const cells = [el("span.swatch", name), el("span", page.groups[group] ?? ""), el("span", length(radius))];
+      const cells = [
+        el("span.swatch", name),
+        el("span", page.groups[group] ?? ""),
+        el("span", length(radius)),
+      ];
       const row = button(cells, "Single out this capsule", () => this.pick(index));
       return accented(row, groupColour(group));
     });
@@ -57,7 +65,10 @@ class RigView {
   open(): void {
     const { page, stage, timeline } = this;
     const [play, step, ...timeKeys] = timeline.bindings(stepSeconds);
-    const clip = { help: "Clip", keys: { ArrowUp: () => this.clips.step(-1), ArrowDown: () => this.clips.step(1) } };
+    const clip = {
+      help: "Clip",
+      keys: { ArrowUp: () => this.clips.step(-1), ArrowDown: () => this.clips.step(1) },
+    };
     const main = [clip, play, step];
     const view = { help: "Mesh, frame the model", keys: { m: this.mesh.flip, f: () => this.frame() } };
     stage.element.append(this.sets.panel(page.groups, [this.mesh]), hints(main));

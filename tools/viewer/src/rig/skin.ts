@@ -1,4 +1,13 @@
-import { BufferGeometry, Float32BufferAttribute, Group, Matrix4, Mesh, MeshBasicMaterial, MeshLambertMaterial, Vector3 } from "three";
+import {
+  BufferGeometry,
+  Float32BufferAttribute,
+  Group,
+  Matrix4,
+  Mesh,
+  MeshBasicMaterial,
+  MeshLambertMaterial,
+  Vector3,
+} from "three";
 import { lengthUnit, type RigPage, shareUnit } from "../data/format";
 import { type Bracket, onRow, type Table, type Tables } from "../data/table";
 

@@ -91,7 +91,8 @@ export class Capsules extends Group {
         leastSize: { value: leastSize },
       },
     });
-    if (look.skin) this.addPass(Object.assign(material.clone(), { depthWrite: true, colorWrite: false }), order);
+    if (look.skin)
+      this.addPass(Object.assign(material.clone(), { depthWrite: true, colorWrite: false }), order);
     this.addPass(material, order + 0.5);
   }
 

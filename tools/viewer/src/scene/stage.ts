@@ -72,14 +72,20 @@ export class Stage {
     const aspect = this.element.clientWidth / this.element.clientHeight || 1;
     const slope = Math.tan(MathUtils.degToRad(this.orbit.fov / 2)) * Math.min(aspect, 1);
     this.controls.target.copy(center);
-    this.orbit.position.copy(side).setLength(radius / slope).add(center);
+    this.orbit.position
+      .copy(side)
+      .setLength(radius / slope)
+      .add(center);
     this.controls.update();
   }
 
   bindings(): Binding[] {
     const step = 0.15;
     return [
-      { help: "Orbit left, right", keys: { a: () => this.move(-step, 0, 1), d: () => this.move(step, 0, 1) } },
+      {
+        help: "Orbit left, right",
+        keys: { a: () => this.move(-step, 0, 1), d: () => this.move(step, 0, 1) },
+      },
       { help: "Orbit up, down", keys: { w: () => this.move(0, -step, 1), s: () => this.move(0, step, 1) } },
       { help: "Zoom in, out", keys: { "+": () => this.move(0, 0, 0.8), "-": () => this.move(0, 0, 1.25) } },
     ];

@@ -2,7 +2,10 @@ type Tag = keyof HTMLElementTagNameMap;
 export type Child = Node | string | false | null;
 
 /** `el("span.label", "text")`. A string only ever becomes a text node. */
-export function el<T extends Tag>(name: T | `${T}.${string}`, ...children: Child[]): HTMLElementTagNameMap[T] {
+export function el<T extends Tag>(
+  name: T | `${T}.${string}`,
+  ...children: Child[]
+): HTMLElementTagNameMap[T] {
   const [tag, ...classes] = name.split(".");
   const element = document.createElement(tag as T);
   element.classList.add(...classes);
