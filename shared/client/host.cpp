@@ -176,16 +176,15 @@ bool Host::on_verdict(const Verdict& verdict, Instant now) {
     if (!events_.has_room()) return false;
     now_ = std::max(now_, now);
     const VerdictHead& head = verdict.head;
-    if (head.is_final()) {
+    const auto& welcome = uplink_.welcome();
+    if (head.player == PlayerId::host || (welcome && welcome->deployment == Deployment::sidecar)) {
+        // These attacks all went through this host. One that it does not await has had its final word, or
+        // was an earlier host's, whose numbers this one uses again.
         const auto awaited = std::find_if(awaited_.begin(), awaited_.end(), [&](const VerdictHead& other) {
-            return other.player == head.player && other.number == head.number;
+            return other.player == head.player && other.number == head.number && other.asked == head.asked;
         });
-        // The host relays every attack in a sidecar, so one that it does not await has had its final word.
-        if (awaited != awaited_.end()) {
-            awaited_.erase(awaited);
-        } else if (desk_.find(head.player) != nullptr || head.player == PlayerId::host) {
-            return true;
-        }
+        if (awaited == awaited_.end()) return true;
+        if (head.is_final()) awaited_.erase(awaited);
     }
     publish(verdict);
     return true;
