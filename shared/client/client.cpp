@@ -7,6 +7,11 @@ namespace {
 
 using Code = Failure::Code;
 
+/// When only outdated samples come for this long, they are the host's present.
+constexpr Millis max_outdated{1000};
+/// How much of a round trip above the quickest one the dates of poses allow for.
+constexpr Millis max_queueing{60};
+
 constexpr Failure too_many_pending{Code::full, "32 attacks are waiting for the server to acknowledge them"};
 
 Claim claim_of(const Prediction& prediction) {
@@ -58,7 +63,9 @@ std::optional<MatchTime> Client::date_of_poses() {
     const auto present = clocks_.present.offset();
     if (!present || check_owns_bodies()) return std::nullopt;
     const TimeRules& rules = game_.rules.time;
-    const Nanos rtt = std::min<Nanos>(uplink_.round_trip().smoothed(), rules.max_view_age);
+    // Dates cannot step back, so a spike that they followed would keep the body late for many seconds.
+    const Nanos rtt =
+        std::min<Nanos>(uplink_.round_trip().smoothed(), clocks_.present.quickest_trip() + max_queueing);
     // The clock already holds its share of the way down.
     const Nanos lead = rtt - PresentEstimate::one_way(rtt) + owner_pose_delay(rules);
     return clocks_.poses.advance(now_, *present + rules.tick_rate.duration(lead));
@@ -183,8 +190,16 @@ bool Client::on_verdict(const Verdict& verdict, Instant now) {
 }
 
 void Client::on_samples(const Samples& samples, Instant now) {
-    if (samples.epoch < epoch_) return;
-    if (samples.epoch > epoch_) begin_epoch(samples.epoch);
+    // A host's new process can count epochs and ticks from the start, and one stray packet of the old one
+    // must not shut it out for good.
+    const bool is_outdated =
+        samples.epoch < epoch_ || (samples.epoch == epoch_ && samples.tick < history_.oldest_tick());
+    if (is_outdated) {
+        if (!outdated_since_) outdated_since_ = now;
+        if (now - *outdated_since_ < max_outdated) return;
+    }
+    if (is_outdated || samples.epoch > epoch_) begin_epoch(samples.epoch);
+    outdated_since_.reset();
     history_.set_roster_size(samples.tick, samples.roster_size);
     // A pose that is refused here is a repeat, or too late to matter.
     samples.poses.for_each(game_.rigs,
@@ -194,6 +209,7 @@ void Client::on_samples(const Samples& samples, Instant now) {
 
 void Client::begin_epoch(Epoch epoch) {
     epoch_ = epoch;
+    outdated_since_.reset();
     history_.clear();
     clocks_ = Clocks(game_.rules.time.tick_rate);
     frame_.reset();

@@ -37,6 +37,7 @@ public:
     [[nodiscard]] bool is_ready() const { return uplink_.is_welcomed() && frame_ && frame_->clock; }
     /// Nothing until enough samples have come.
     [[nodiscard]] const std::optional<Frame>& frame() const { return frame_; }
+    [[nodiscard]] Epoch epoch() const { return epoch_; }
     [[nodiscard]] const History& history() const { return history_; }
     [[nodiscard]] const Predictions& predictions() const { return predictions_; }
     [[nodiscard]] Uplink& uplink() { return uplink_; }
@@ -80,6 +81,8 @@ private:
     Welcome terms_;
     Instant now_;
     Epoch epoch_ = Epoch::none;
+    /// Since when every sample has been of an earlier epoch, or older than the history.
+    std::optional<Instant> outdated_since_;
     Clocks clocks_;
     std::optional<Frame> frame_;
     Cooldowns cooldowns_;

@@ -33,6 +33,8 @@ public:
     [[nodiscard]] static Nanos one_way(Nanos rtt);
     /// From the caller's clock. Nothing before five samples.
     [[nodiscard]] std::optional<Duration> offset() const;
+    /// Of the sample that `offset` trusts, so there must be one.
+    [[nodiscard]] Nanos quickest_trip() const { return best_.front().rtt; }
 
 private:
     struct Sample {
