@@ -66,6 +66,16 @@ std::optional<PoseView> sample_before(MatchTime time, EntityId entity, const His
     return tick ? history.sample(*tick, entity) : std::nullopt;
 }
 
+Duration time_at_rest(const Attack& attack, const History& history) {
+    const auto tick = closed_tick_before(attack.fire, history);
+    const auto sample = tick ? history.sample(*tick, attack.attacker) : std::nullopt;
+    if (!tick || !sample) return {};
+    for (std::int64_t ticks = 0;; ++ticks) {
+        const auto before = history.sample(*tick - (ticks + 1), attack.attacker);
+        if (!before || before->head.position != sample->head.position) return Duration::ticks(ticks);
+    }
+}
+
 Objection check_origin(const Attack& attack, Nanos lead, const Game& game, const History& history) {
     const auto tick = closed_tick_before(attack.fire, history);
     const auto sample = tick ? history.sample(*tick, attack.attacker) : std::nullopt;

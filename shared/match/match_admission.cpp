@@ -79,7 +79,10 @@ Objection Match::check(const Submit& submit, const Player& player, MatchTime arr
             return Objection::of_numbers(Rule::weapon_not_held, attack.weapon, sample->head.weapons);
     }
     // A player can inflate its round trip, so that widens the tolerance only up to the cap.
-    const Nanos lead = std::min<Nanos>(submit.rtt, rules.max_rewind) / 2 + player.terms.pose_delay;
+    Nanos lead = std::min<Nanos>(submit.rtt, rules.max_rewind) / 2 + player.terms.pose_delay;
+    // A body that its owner poses stands still in the samples for as long as its poses are lost or late.
+    if (player.terms.pose_delay > Millis{0})
+        lead += std::min<Nanos>(rules.tick_rate.nanos(time_at_rest(attack, history_)), rules.max_view_age);
     return check_origin(attack, lead, game_, history_);
 }
 
@@ -124,7 +127,10 @@ bool Match::try_attack(const Accepted& accepted, bool overdue) {
     }
 
     const auto view = clamped_view(std::max(asked.time, accepted.earliest), history_);
-    if (!view) {
+    // A relaying host can date an attack far beyond the last tick that it got through.
+    const TimeRules& rules = game_.rules.time;
+    const Duration longest = rules.tick_rate.duration(std::max(rules.max_rewind, rules.max_stall));
+    if (!view || accepted.arrival - view->time > longest) {
         give_up(accepted, unclosed(asked));
         return true;
     }

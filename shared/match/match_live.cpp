@@ -43,7 +43,8 @@ bool Match::try_update(const Accepted& accepted, bool overdue) {
     if (swing->ended) return true;
     // Flagged before the steps that the update is too late for, since the swing may end in one of them.
     VerdictHead& head = swing->the_case.head;
-    head.clamped = head.clamped || used.tick() > asked.tick();
+    const bool misses_last_step = used > asked && swing->attack.step_end() <= used;
+    head.clamped = head.clamped || used.tick() > asked.tick() || misses_last_step;
     step_until(*swing, used);
     if (swing->ended) return true;
     const bool early = swing->attack.step_end() <= used;

@@ -430,3 +430,43 @@ TEST_CASE("a ruling with many contacts is split, and only its last part is final
         CHECK(referee.verdicts[i].head.is_final() == (i == 2));
     }
 }
+
+TEST_CASE("a steer that is clamped past the end of its swing, within one tick, flags the swing") {
+    Referee referee;
+    referee.run_to(1000);
+    referee.commit(900, 970);
+    const Attack swing = referee.attack(914, 980, sword);
+    referee.submit(swing);
+    // The swing ends at 1114, and the rewind reaches back to 1116.
+    referee.run_to(1266);
+    referee.submit(steer(referee, swing, 1112, {0.1, 0, -1}));
+    REQUIRE(referee.verdicts.size() == 1);
+    CHECK(referee.verdicts[0].head.clamped);
+}
+
+TEST_CASE("a relayed attack that arrived long after the last tick is not judged on that tick") {
+    Referee referee;
+    referee.run_to(1000);
+    referee.match.apply(Referee::instant(1000),
+                        Submit{first_player, referee.attack(2700, 2980), referee.time(3000), Millis(40)});
+    REQUIRE(referee.verdicts.size() == 1);
+    CHECK(Referee::word(referee.verdicts[0]) == "no_pose");
+}
+
+TEST_CASE("an owner whose poses were lost may attack from as far as it could have run since") {
+    Referee referee;
+    referee.match.apply(Instant{},
+                        Join{.player = first_player, .entities = {{1, 1}}, .pose_delay = Millis(40)});
+    const auto [held_from_ms, origin_x, word] =
+        GENERATE(table<int, double, std::string>({{1000, 3, "origin_too_far"},
+                                                  {700, 3, "miss"},
+                                                  {700, 5, "origin_too_far"},
+                                                  {0, 7, "origin_too_far"}}));
+    referee.direct = [from = held_from_ms](int ms, std::vector<Pose>& poses) {
+        place(poses[0], {0.001 * std::min(ms - from, 0), 0, 0});
+    };
+    referee.run_to(1000);
+    Attack attack = referee.attack(910, 1000);
+    attack.aim = aim_of({origin_x, head_height_m, 0}, {0, 0, 1});
+    CHECK(referee.word_on(attack) == word);
+}
