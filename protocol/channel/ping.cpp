@@ -33,6 +33,7 @@ std::optional<Nanos> RoundTrip::receive(const Ping& ping, Instant now) {
     const Nanos sample = std::max<Nanos>(since - Micros(ping.held_us), Nanos{0});
     if (sample > max_round_trip) return std::nullopt;
 
+    newest_ = sample;
     // The estimator of RFC 6298.
     if (smoothed_) {
         deviation_ += (std::chrono::abs(sample - *smoothed_) - deviation_) / 4;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 
@@ -26,12 +27,15 @@ public:
 
     /// Zero until measured.
     [[nodiscard]] Nanos smoothed() const { return smoothed_.value_or(Nanos{0}); }
+    /// The same, but while the newest sample is longer, halfway up to that. A spike in the delay is over
+    /// before the smoothed value has followed it.
+    [[nodiscard]] Nanos prompt() const { return smoothed() + std::max(newest_ - smoothed(), Nanos{0}) / 2; }
     /// How long to wait for an answer that the other end sends at once.
     [[nodiscard]] Nanos timeout() const;
 
 private:
     std::optional<Nanos> smoothed_;
-    Nanos deviation_{0};
+    Nanos deviation_{0}, newest_{0};
     std::uint32_t peer_sent_us_ = 0;
     Instant heard_at_;
 };

@@ -97,7 +97,7 @@ void Desk::take_attacks(Seat& seat, const ClientPacket& packet, Instant now, Tak
         if (attack.number < next) continue;
         // Numbers leave no holes, or a player could pick the number whose spread suits it.
         if (attack.number > next || !seat.attack_rate.take(now)) return;
-        if (!take(Submit{seat.player(), attack, std::nullopt, seat.round_trip.smoothed()})) return;
+        if (!take(Submit{seat.player(), attack, std::nullopt, seat.round_trip.prompt()})) return;
         ++next;
     }
     if (packet.commitment) take(Commit{seat.player(), *packet.commitment});

@@ -97,3 +97,20 @@ TEST_CASE("the verdict log keeps what it is given, and drops the oldest when eit
     log.drop_before(UINT64_MAX);
     CHECK(log.begin() == 20'000);
 }
+
+TEST_CASE("the prompt round trip rises halfway to a spike at once, and never falls below the smoothed one") {
+    RoundTrip trip;
+    Instant now(Millis(1000));
+    const auto measure = [&](int ms) {
+        const Ping sent = trip.stamp(now);
+        now += Millis(ms);
+        trip.receive({1, sent.sent_us, 0}, now);
+    };
+    measure(20);
+    CHECK(trip.prompt() == Millis(20));
+    measure(180);
+    CHECK(trip.smoothed() == Millis(40));
+    CHECK(trip.prompt() == Millis(110));
+    measure(20);
+    CHECK(trip.prompt() == trip.smoothed());
+}
