@@ -173,6 +173,31 @@ TEST_CASE("a host's new process begins a new epoch, even on lower ticks") {
     CHECK(successor.finals(1) == Words{"1:hit"});
 }
 
+TEST_CASE("a sidecar's new host passes on nothing of the attacks that the old one relayed") {
+    Running match(Deployment::sidecar);
+    const Aim skyward = aim_of({0, head_height_m, 10}, {0, 1, 0});
+    REQUIRE(match.first->client->attack({EntityId{1}, rocket, skyward}));
+    match.run(4500);
+    match.start_process(*match.host);
+    match.connect(*match.host);
+    REQUIRE_FALSE(match.host->host->add_player(first_player, {{1, 1}}));
+    match.run(300);
+    // It has the old rocket's number, and is in flight when that one's verdict comes.
+    REQUIRE(match.shoot(*match.first, 3, rocket) == 1);
+    match.run(1000);
+    CHECK(match.first->finals(1) == Words{"1:unanswered", "1:hit"});
+}
+
+TEST_CASE("a stray sample of a host that is gone does not shut a client out for good") {
+    Running match(GENERATE(Deployment::hosted, Deployment::sidecar));
+    const Samples stray{Epoch{GENERATE(1U, 9U)}, Tick{5000}, 0, {}};
+    REQUIRE_FALSE(match.first->client->feed(encode(stray), match.now));
+    match.run(1600);
+    match.shoot(*match.first, 2);
+    match.run(200);
+    CHECK(match.first->finals(1) == Words{"1:hit"});
+}
+
 TEST_CASE("a host that stops reading is told that it fell behind, and no player loses a verdict") {
     Game game = armed_game();
     std::get<RayWeapon>(game.weapons[rifle].kind).pellets = max_pellets;

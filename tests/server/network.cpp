@@ -23,23 +23,37 @@ std::vector<std::string> Peer::finals(std::uint32_t player) const {
 }
 
 Network::Network(Game the_game, std::uint32_t max_matches)
-    : game(std::make_shared<const Game>(std::move(the_game))), max_matches_(max_matches) {
+    : game(std::make_shared<const Game>(std::move(the_game))),
+      max_matches_(max_matches),
+      tick_length_(game->rules.time.tick_rate.nanos(Duration::ticks(1))) {
     in_flight_.reserve(1024);
     arriving_.reserve(1024);
-    restart_server();
+    start_server(unix_s() - 1);
 }
 
 void Network::restart_server() {
-    const ShardSettings settings{{.keys = {key_},
+    start_server(unix_s());
+}
+
+void Network::start_server(std::uint64_t start_unix_s) {
+    const ShardSettings settings{{.keys = keys_,
                                   .public_addresses = {server_address},
-                                  .start_unix_s = unix_s() - 1,
+                                  .start_unix_s = start_unix_s,
                                   .max_sessions = 16,
                                   .max_pending = 16,
                                   .max_used_tokens = 64},
                                  max_matches_};
-    shard = *Shard::create(settings, {game}, random_.split(), [this](const ShardEvent& event) {
-        disputes += event.kind == ShardEvent::Kind::disputed ? 1 : 0;
-    });
+    shard = *Shard::create(settings, {game}, random_.split(),
+                           [this](const ShardEvent& event) { on_shard_event(event); });
+}
+
+void Network::rotate_key() {
+    keys_ = {random_key(random_), keys_.front()};
+    restart_server();
+}
+
+void Network::on_shard_event(const ShardEvent& event) {
+    disputes += event.kind == ShardEvent::Kind::disputed ? 1 : 0;
 }
 
 Grant Network::grant(Role role, std::uint32_t player) const {
@@ -58,7 +72,13 @@ Peer& Network::add_peer(const Grant& grant) {
 
 Peer& Network::join(const Grant& grant) {
     Peer& peer = add_peer(grant);
-    if (grant.role == Role::host) {
+    start_process(peer);
+    if (!embedded) connect(peer);
+    return peer;
+}
+
+void Network::start_process(Peer& peer) {
+    if (peer.grant.role == Role::host) {
         const auto broadcast = [this, &peer](Bytes packet) {
             for (Peer& other : peers_) {
                 const bool is_its_player =
@@ -71,43 +91,61 @@ Peer& Network::join(const Grant& grant) {
                 if (other.grant.player == player) post(Way::to_client, other, packet);
             }
         };
-        peer.host =
-            std::make_unique<Host>(*game, HostSettings{false, broadcast, answer}, random_.next(), Random(7));
+        peer.host = std::make_unique<Host>(*game, HostSettings{embedded, broadcast, answer}, random_.next(),
+                                           Random(7));
+    } else if (peer.is_relayed) {
+        peer.client = std::make_unique<Client>(
+            *game, random_.next(), [this, &peer](Bytes packet) { post(Way::to_host, peer, packet); });
     } else {
         peer.client = std::make_unique<Client>(*game, random_.next());
     }
-    connect(peer);
-    return peer;
 }
 
 Peer& Network::join_through(Peer& host, std::uint32_t player) {
     relaying_host_ = &host;
     Peer& peer = add_peer(grant(Role::player, player));
-    peer.client = std::make_unique<Client>(*game, random_.next(),
-                                           [this, &peer](Bytes packet) { post(Way::to_host, peer, packet); });
+    peer.is_relayed = true;
+    start_process(peer);
     REQUIRE_FALSE(host.host->add_player(PlayerId{player}, peer.grant.entities));
     return peer;
 }
 
 void Network::connect(Peer& peer) {
-    const Token token =
-        *mint_token({random_.next(), {server_address}, encode_grant(peer.grant)}, key_, unix_s(), random_);
+    const Key& key = keys_[next_port_ % keys_.size()];
+    connect(peer, *mint_token({random_.next(), {server_address}, encode_grant(peer.grant)}, key, unix_s(),
+                              random_));
+}
+
+void Network::connect(Peer& peer, const Token& token) {
     peer.uplink().close();
     peer.address = Address::loopback(Family::v4, next_port_++);
-    peer.uplink().open(
-        *ClientSession::create(token, now, {.max_silence = Millis(1500)}),
-        [this, &peer](const Address&, Bytes datagram) { post(Way::to_server, peer, datagram); });
+    on_token(peer, token);
+    peer.uplink().open(*ClientSession::create(token, now, {.max_silence = Millis(1500)}),
+                       [this, &peer](const Address&, Bytes datagram) {
+                           on_datagram(Way::to_server, peer.address, datagram);
+                           post(Way::to_server, peer, datagram);
+                       });
+}
+
+FixedVector<Nanos, 2> Network::delays(const Peer& peer) {
+    // A host stands beside its server.
+    return {peer.host ? Nanos{0} : one_way};
+}
+
+Pose Network::host_pose(std::uint32_t entity) const {
+    return head_at(*game, entity, {0, 0, 10.0 * entity});
 }
 
 void Network::post(Way way, Peer& peer, Bytes bytes) {
     if (way == Way::to_server || way == Way::to_host ? peer.mute : peer.deaf) return;
-    // A host stands beside its server.
-    const Instant due = peer.host ? now : now + one_way;
-    in_flight_.push_back({due, way, &peer, peer.address, {}});
-    in_flight_.back().bytes.assign(bytes.data(), bytes.size());
+    for (const Nanos delay : delays(peer)) {
+        in_flight_.push_back({now + delay, way, &peer, peer.address, {}});
+        in_flight_.back().bytes.assign(bytes.data(), bytes.size());
+    }
 }
 
 void Network::from_server(const Address& to, Bytes datagram) {
+    on_datagram(Way::to_peer, to, datagram);
     for (Peer& peer : peers_) {
         if (peer.address == to) post(Way::to_peer, peer, datagram);
     }
@@ -131,11 +169,12 @@ void Network::deliver(const InFlight& item) {
 }
 
 void Network::run_frame(Peer& peer) {
+    before_frame(peer);
     if (peer.host) {
         if (!paused) {
             (void)peer.host->open_tick({tick}, now);
             for (std::uint32_t entity = 1; entity <= bodies; ++entity) {
-                (void)peer.host->pose(head_at(*game, entity, {0, 0, 10.0 * entity}).view());
+                (void)peer.host->pose(host_pose(entity).view());
             }
             (void)peer.host->close_tick();
         }
@@ -148,29 +187,37 @@ void Network::run_frame(Peer& peer) {
     }
     EventQueue& events = peer.host ? peer.host->events() : peer.client->events();
     while (const auto event = peer.polls ? events.poll() : std::nullopt) {
-        Verdict verdict{event->head, {}};
-        verdict.contacts.assign(event->contacts.data(), event->contacts.size());
-        peer.differing += event->differs ? 1 : 0;
-        switch (event->type) {
-            case EventType::verdict: peer.verdicts.push_back(verdict); break;
-            case EventType::pose_refused: peer.refused_poses.push_back(verdict); break;
-            case EventType::prediction: break;
-            default: peer.news.push_back(event->type);
-        }
+        on_event(peer, *event);
+    }
+}
+
+void Network::on_event(Peer& peer, const Event& event) {
+    Verdict verdict{event.head, {}};
+    verdict.contacts.assign(event.contacts.data(), event.contacts.size());
+    peer.differing += event.differs ? 1 : 0;
+    switch (event.type) {
+        case EventType::verdict: peer.verdicts.push_back(verdict); break;
+        case EventType::pose_refused: peer.refused_poses.push_back(verdict); break;
+        case EventType::prediction: break;
+        default: peer.news.push_back(event.type);
     }
 }
 
 void Network::run(int ms) {
     for (const Instant end = now + Millis(ms); now < end;) {
         now += step;
-        tick += paused ? 0 : 1;
-        for (Peer& peer : peers_) {
-            run_frame(peer);
+        if (now.time_since_epoch() % tick_length_ == Nanos{0}) {
+            tick += paused ? 0 : 1;
+            for (Peer& peer : peers_) {
+                if (!peer.frozen) run_frame(peer);
+            }
         }
         arriving_.clear();
         std::erase_if(in_flight_, [&](const InFlight& item) {
-            if (item.due <= now) arriving_.push_back(item);
-            return item.due <= now;
+            const Peer* reader = item.way == Way::to_host ? relaying_host_ : item.peer;
+            const bool arrives = item.due <= now && (item.way == Way::to_server || !reader->frozen);
+            if (arrives) arriving_.push_back(item);
+            return arrives;
         });
         for (const InFlight& item : arriving_) {
             deliver(item);
