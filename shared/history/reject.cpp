@@ -301,7 +301,7 @@ std::size_t cylinders_kernel(const Beam& beam, const CylinderPairs& pairs, std::
 CapsuleBits capsules_kernel(const Beam& beam, LayerMask layers, const SamplePair& body,
                             const RigBounds& rig) {
     const Root root(body, beam.origin);
-    const float to_end_steps = rig.steps_per_position_step / body.from->scale;
+    const float to_end_steps = rig.steps_per_position_step / static_cast<float>(body.from->scale);
     const V thickness = all((beam.radius + margin_at(root.offset) / Root::whole) * to_end_steps);
 
     // The line's direction, and the root as seen from the beam's origin.
