@@ -206,6 +206,15 @@ TEST_CASE("a character with rigid parts, single poses or no clips gets a rig of 
     CHECK(refused_poses(fit.rigged, fit.file.rig, 64) == 0);
 }
 
+TEST_CASE("a rig that is fitted to a bare T-pose follows elbows and knees when they bend") {
+    const ScratchFolder folder;
+    const Character still = needed(import_character(write_figure(folder, {.clips = 0})));
+    const Character moving = needed(import_character(write_figure(folder)));
+    const FitReport report = Fitted(moving, rig_text(needed(fit_rig(still)), {"hero.gltf"})).report;
+    CHECK(report.sets[0].coverage > 0.975);
+    check_parts_covered(report, 0.93);
+}
+
 TEST_CASE("a clip that runs on the spot has the speed at which the planted foot slides back") {
     Rig rig;
     rig.capsules = {{.radius_m = 0.1, .a = {0, 1.7, 0}}, {.radius_m = 0.1}, {.radius_m = 0.1}};

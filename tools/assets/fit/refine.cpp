@@ -47,8 +47,8 @@ public:
 
     /// The first pixel whose centre lies past `edge`.
     [[nodiscard]] static int centre_from(double edge) {
-        constexpr double far = 4096;
-        return static_cast<int>(std::clamp(edge, -far, far) + far + 0.5) - static_cast<int>(far);
+        constexpr double outside = 4096;
+        return static_cast<int>(std::ceil(std::clamp(edge - 0.5, -outside, outside)));
     }
 
 private:

@@ -1,6 +1,9 @@
 #include "tools/assets/fit/study.hpp"
 
+#include <glm/gtc/quaternion.hpp>
+
 #include <algorithm>
+#include <numbers>
 
 #include "tools/assets/character/bounds.hpp"
 #include "tools/assets/fit/pose_split.hpp"
@@ -9,6 +12,8 @@ namespace hantei {
 namespace {
 
 constexpr std::size_t spot_count = 3000;
+constexpr int flexed_poses = 8;
+constexpr double limb_flex_radians = 0.6, trunk_flex_radians = 0.15;
 
 struct Spot {
     std::array<std::uint32_t, 3> corners;
@@ -49,6 +54,70 @@ std::vector<Affine> frames_of(const NodePose& pose, const NodePose& rest) {
     return frames;
 }
 
+bool is_hand(BodyPart part) {
+    return part == BodyPart::left_hand || part == BodyPart::right_hand;
+}
+
+/// The node that a capsule over each node's skin may follow: itself, or for a finger its palm. A capsule on a
+/// finger would swing off the hand when the fist closes.
+std::vector<std::uint32_t> carriers_of(const Character& character, const std::vector<BodyPart>& parts) {
+    std::vector<int> children(parts.size());
+    for (std::size_t i = 1; i < parts.size(); ++i) {
+        ++children[character.nodes[i].parent];
+    }
+    std::vector<std::uint32_t> carriers(parts.size());
+    for (std::uint32_t i = 1; i < parts.size(); ++i) {
+        const std::uint32_t above = carriers[character.nodes[i].parent];
+        carriers[i] = is_hand(parts[above]) && children[above] >= 3 ? above : i;
+    }
+    return carriers;
+}
+
+/// How far a made-up pose bends each node. Only the bones on the way to the head, the hands and the feet
+/// bend, and the fingers: a twist bone or an exporter's helper node is no joint.
+std::vector<double> flex_of_nodes(const Character& character, const std::vector<BodyPart>& parts) {
+    using enum BodyPart;
+    std::vector<bool> is_joint(parts.size());
+    for (std::size_t i = parts.size(); i-- > 1;) {
+        const std::uint32_t parent = character.nodes[i].parent;
+        const bool is_tip = parts[i] == head || parts[i] == left_foot || parts[i] == right_foot;
+        if (is_joint[i] || is_hand(parts[i]) || (is_tip && parts[parent] != parts[i]))
+            is_joint[i] = is_joint[parent] = true;
+    }
+    std::vector<double> radians(parts.size());
+    for (const SkinJoint& joint : character.joints) {
+        const bool is_trunk = parts[joint.node] == torso || parts[joint.node] == head;
+        if (is_joint[joint.node]) radians[joint.node] = is_trunk ? trunk_flex_radians : limb_flex_radians;
+    }
+    return radians;
+}
+
+/// The rest pose with each joint bent. Over the `flexed_poses`, the bends go evenly round.
+NodePose flexed(const Character& character, const std::vector<double>& radians, int index) {
+    LocalPose pose = rest_pose(character);
+    for (std::size_t i = 0; i < pose.size(); ++i) {
+        // Towards the corners of a cube, in an order that differs from one node to the next.
+        const std::size_t corner = (index * (2 * (i % 4) + 1) + i) % flexed_poses;
+        const auto sign = [corner](std::size_t bit) { return (corner & bit) != 0 ? 1.0 : -1.0; };
+        const Quat& rest = pose[i].rotation;
+        const glm::dquat q =
+            glm::dquat(rest.w, rest.x, rest.y, rest.z) *
+            glm::angleAxis(radians[i], Vec3(sign(1), sign(2), sign(4)) * std::numbers::inv_sqrt3);
+        pose[i].rotation = {q.x, q.y, q.z, q.w};
+    }
+    return place_nodes(character, pose);
+}
+
+StudyPose study_pose(const Character& character, const NodePose& nodes, const NodePose& rest,
+                     const std::vector<Spot>& spots) {
+    StudyPose pose{frames_of(nodes, rest), skin(character, nodes), {}};
+    for (const auto& [corners, w] : spots) {
+        pose.spots.push_back(pose.vertices[corners[0]] * w.x + pose.vertices[corners[1]] * w.y +
+                             pose.vertices[corners[2]] * w.z);
+    }
+    return pose;
+}
+
 }  // namespace
 
 Vec3 StudyPose::offset_of(const Vec3& point, std::uint32_t node) const {
@@ -65,19 +134,18 @@ Study study(const Character& character) {
     const Vec3 sides = box.max - box.min;
 
     Study result{.part_of_node = guess_anatomy(character), .size_m = std::max({sides.x, sides.y, sides.z})};
+    const std::vector<std::uint32_t> carriers = carriers_of(character, result.part_of_node);
     for (const auto& [corners, w] : spots) {
-        result.node_of_spot.push_back(main_node(character, corners[w.x >= std::max(w.y, w.z) ? 0
-                                                                   : w.y >= w.z              ? 1
-                                                                                             : 2]));
+        const std::size_t nearest = w.x >= std::max(w.y, w.z) ? 0 : w.y >= w.z ? 1 : 2;
+        result.node_of_spot.push_back(carriers[main_node(character, corners[nearest])]);
     }
     for (const Moment& moment : split_poses(character).fitting) {
-        const NodePose nodes = pose_at(character, moment);
-        StudyPose pose{frames_of(nodes, rest), skin(character, nodes), {}};
-        for (const auto& [corners, w] : spots) {
-            pose.spots.push_back(pose.vertices[corners[0]] * w.x + pose.vertices[corners[1]] * w.y +
-                                 pose.vertices[corners[2]] * w.z);
-        }
-        result.poses.push_back(std::move(pose));
+        result.poses.push_back(study_pose(character, pose_at(character, moment), rest, spots));
+    }
+    // A game bends elbows whether or not the file's clips do, and many files hold only a T-pose.
+    const std::vector<double> radians = flex_of_nodes(character, result.part_of_node);
+    for (int i = 0; i < flexed_poses; ++i) {
+        result.poses.push_back(study_pose(character, flexed(character, radians, i), rest, spots));
     }
     return result;
 }

@@ -31,9 +31,9 @@ struct StudyPose {
 /// All that the fit sees of a character.
 struct Study {
     std::vector<BodyPart> part_of_node;
-    /// Spots are points spread evenly over the skin. This is the node that moves each most.
+    /// Spots are points spread evenly over the skin. This is the node that moves each most, or its palm.
     std::vector<std::uint32_t> node_of_spot;
-    /// The first is the rest pose.
+    /// The rest pose, then frames of clips, then a few made-up poses that bend every joint.
     std::vector<StudyPose> poses;
     /// The longest side of the box around the rest pose.
     double size_m = 0;
