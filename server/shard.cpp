@@ -45,7 +45,7 @@ public:
     /// As `Room::Outlet::hang_up`.
     void operator()(Slot slot, PlayerId player, Farewell why) const {
         const Line line = std::exchange(shard_.lines_[index_of(slot)], {});
-        shard_.notify({ShardEvent::Kind::left, line.room->id(), player, why});
+        shard_.notify({ShardEvent::Kind::left, line.room->id(), player, why, nullptr, &line.member->tally});
         say_farewell(slot, why);
     }
 
@@ -140,7 +140,8 @@ Result<Room*, Farewell> Shard::find_or_begin(const Grant& grant, Instant now) {
 void Shard::on_disconnected(Slot slot) {
     const Line line = std::exchange(lines_[index_of(slot)], {});
     Room::release(*line.member);
-    notify({ShardEvent::Kind::left, line.room->id(), line.member->grant.player});
+    notify({ShardEvent::Kind::left, line.room->id(), line.member->grant.player, Farewell::none, nullptr,
+            &line.member->tally});
 }
 
 void Shard::on_payload(Slot slot, Bytes payload, const Call& call) {

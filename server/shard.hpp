@@ -29,6 +29,8 @@ struct ShardEvent {
     Farewell farewell = Farewell::none;
     /// For `disputed`: the verdict that an attack's claim disagreed with.
     const Verdict* verdict = nullptr;
+    /// For `left`: the player's counts in this match so far.
+    const Tally* tally = nullptr;
 };
 
 struct ShardCounts {

@@ -3,6 +3,20 @@
 #include <spdlog/spdlog.h>
 
 namespace hantei {
+namespace {
+
+/// A standalone match has no host to read these.
+std::string refusals_in(const Tally& tally) {
+    std::string text;
+    for (auto reason = static_cast<std::size_t>(Reason::old_epoch); reason < reason_limit; ++reason) {
+        if (tally.reasons[reason] == 0) continue;
+        text += fmt::format("{} {}={}", text.empty() ? "; refused:" : "", name(static_cast<Reason>(reason)),
+                            tally.reasons[reason]);
+    }
+    return text;
+}
+
+}  // namespace
 
 void ShardLog::event(const ShardEvent& event, Instant now) {
     using Kind = ShardEvent::Kind;
@@ -17,9 +31,13 @@ void ShardLog::event(const ShardEvent& event, Instant now) {
         case Kind::match_began: return spdlog::info("match {} began", match);
         case Kind::match_ended: return spdlog::info("match {} ended", match);
         case Kind::joined: return spdlog::debug("match {}: player {} joined", match, player);
-        case Kind::left:
-            return spdlog::debug("match {}: player {} left ({})", match, player,
-                                 event.farewell == Farewell::none ? "disconnected" : name(event.farewell));
+        case Kind::left: {
+            const std::string refusals = refusals_in(*event.tally);
+            return spdlog::log(refusals.empty() ? spdlog::level::debug : spdlog::level::info,
+                               "match {}: player {} left ({}) after {} attacks{}", match, player,
+                               event.farewell == Farewell::none ? "disconnected" : name(event.farewell),
+                               event.tally->attacks, refusals);
+        }
         case Kind::turned_away:
             return spdlog::warn("match {}: player {} was turned away ({})", match, player,
                                 name(event.farewell));

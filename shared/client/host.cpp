@@ -9,7 +9,7 @@ namespace {
 using Code = Failure::Code;
 
 constexpr std::size_t max_awaited = 8192;
-/// Players who have left keep their tallies until this many have come after them.
+/// Beyond this many for each of the game's players, the tally that has been idle longest is forgotten.
 constexpr std::size_t records_per_player = 4;
 
 }  // namespace
@@ -55,10 +55,7 @@ Failure Host::open_tick(Tick tick, Instant now) {
         history_.clear();
         begin_epoch(epoch_);
     } else if (const auto newest = clock_.newest()) {
-        const TimeRules& rules = game_.rules.time;
-        const Nanos expected =
-            rules.tick_rate.nanos(Duration::ticks(std::min<std::int64_t>(tick - *newest, INT32_MAX)));
-        if (clock_.silence(now_) > expected + rules.max_stall) begin_epoch(epoch_);
+        if (has_lost_time(tick - *newest)) begin_epoch(epoch_);
     }
     open_tick_ = tick;
     return {};
@@ -99,7 +96,20 @@ Failure Host::set_health(const SetHealth& change) {
     return {};
 }
 
+bool Host::has_lost_time(std::int64_t ticks) {
+    const TimeRules& rules = game_.rules.time;
+    const Nanos silence = clock_.silence(now_);
+    const Nanos late =
+        silence - rules.tick_rate.nanos(Duration::ticks(std::min<std::int64_t>(ticks, INT32_MAX)));
+    if (lag_ <= rules.max_future) lagging_since_ = now_;
+    // Clients slew back by 5 %, and so absorb a little less than that by themselves.
+    lag_ = std::max(lag_ + late - silence / 25, Nanos{0});
+    // A host that is catching up gets the time to do so.
+    return late > rules.max_stall || (lag_ > rules.max_future && now_ - lagging_since_ >= rules.max_stall);
+}
+
 void Host::begin_epoch(Epoch after) {
+    lag_ = {};
     epoch_ = Epoch{static_cast<std::uint32_t>(after) + 1};
     clock_.reset();
     for (Record& record : records_) {
@@ -142,9 +152,14 @@ void Host::answer_players() {
 Host::Record& Host::record_of(PlayerId player) {
     const auto known =
         std::find_if(records_.begin(), records_.end(), [&](const Record& r) { return r.player == player; });
-    if (known != records_.end()) return *known;
-    if (records_.size() == records_.capacity()) records_.erase(records_.begin());
-    return records_.emplace_back(Record{player});
+    const auto by_use = [](const Record& a, const Record& b) { return a.used_at < b.used_at; };
+    if (known == records_.end() && records_.size() == records_.capacity()) {
+        records_.erase(std::min_element(records_.begin(), records_.end(), by_use));
+        return record_of(player);
+    }
+    Record& record = known != records_.end() ? *known : records_.emplace_back(Record{player});
+    record.used_at = now_;
+    return record;
 }
 
 const Tally& Host::tally(PlayerId player) const {
@@ -164,7 +179,7 @@ void Host::on_welcome(const ServerPacket& packet, bool resumed) {
     // The match may have had another host, whose ticks and epochs its players still go by.
     if (packet.epoch != Epoch::none) begin_epoch(std::max(epoch_, packet.epoch));
     for (const auto& seat : desk_.seats()) {
-        if (seat->role == Role::player) stream_.add(seat->terms);
+        stream_.add(seat->terms);
     }
 }
 

@@ -50,7 +50,6 @@ public:
     [[nodiscard]] Failure set_health(const SetHealth& order);
 
     // In host_relay.cpp.
-    /// With no entities, the player is an observer.
     [[nodiscard]] Failure add_player(PlayerId player, const Holdings& entities);
     [[nodiscard]] Failure remove_player(PlayerId player);
     [[nodiscard]] Failure relay(PlayerId player, Bytes packet, Instant now);
@@ -70,6 +69,7 @@ private:
         Tally tally;
         /// The last times that the host worked out for it.
         Floor dated;
+        Instant used_at;
     };
 
     void on_welcome(const ServerPacket& packet, bool resumed) override;
@@ -78,6 +78,8 @@ private:
     void on_samples(const Samples& /*samples*/, Instant /*now*/) override {}
     [[nodiscard]] bool can_be(Role role) const override { return role == Role::host; }
 
+    /// Whether clients' clocks are now too far ahead, given that the open tick is this many after the last.
+    [[nodiscard]] bool has_lost_time(std::int64_t ticks);
     void begin_epoch(Epoch after);
     /// Why the match can take no order now, if it cannot.
     [[nodiscard]] Failure check_can_order() const;
@@ -105,6 +107,9 @@ private:
 
     Instant now_;
     Epoch epoch_{1};
+    /// How far late ticks have put clients' clocks ahead, and since when that has been too far.
+    Nanos lag_{};
+    Instant lagging_since_;
     std::optional<Tick> open_tick_;
     AttackNumber next_own_attack_ = 1;
     /// The attacks that a server has yet to answer, in case it never does.

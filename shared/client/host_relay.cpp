@@ -28,19 +28,16 @@ Failure Host::add_player(PlayerId player, const Holdings& entities) {
     const Failure failure = check_can_order();
     if (failure.code == Code::full) return failure;
 
-    const Role role = entities.empty() ? Role::observer : Role::player;
     Seat* seat = desk_.find(player);
     if (seat == nullptr) {
         if (desk_.seats().size() == game_.rules.max_players)
             return {Code::full, "the match is at the game's max_players"};
-        seat = &desk_.add(role, player, entities);
+        seat = &desk_.add(Role::player, player, entities);
         seat->reachable = static_cast<bool>(settings_.send_to_player);
     }
-    // A running client is not told of a new role, and one that dies for good must still get its verdicts.
-    if (role == Role::player) seat->role = role;
     seat->terms.entities = entities;
     seat->attack_rate = attack_rate_for(entities, game_.rules);
-    if (!failure && seat->role == Role::player) order(seat->terms);
+    if (!failure) order(seat->terms);
     return {};
 }
 

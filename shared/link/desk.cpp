@@ -26,6 +26,7 @@ Seat& Desk::add(Role role, PlayerId player, const Holdings& entities) {
     seat.role = role;
     seat.terms = {player, entities, SpreadSeed{seeds_.next()}, SpreadSeed{seeds_.next()}, first_attack_};
     seat.attack_rate = attack_rate_for(entities, game_.rules);
+    seat.backlog_rate = {128 + 4 * game_.rules.max_players, 64};
     return seat;
 }
 
@@ -167,6 +168,7 @@ void Desk::send_packets(Seat& seat, Instant now, const Present& present, SendToS
 
     bool more = true;
     for (int count = 0; more && count < max_packets_at_once; ++count) {
+        if (count > 0 && !seat.backlog_rate.take(now)) break;
         if (talking) add_verdicts(seat, packet);
         send(seat, encode(packet));
         more = talking && seat.sent < std::min(log_.end(), seat.acknowledged + max_in_flight);

@@ -31,6 +31,8 @@ struct Seat {
     /// When the unacknowledged verdicts were last sent from their start, or last shrank.
     Instant waiting_since;
     Instant resent_at;
+    /// Bounds the packets that follow another at once, which a client that never acknowledges could ask for.
+    RateLimit backlog_rate;
     /// When its next packet is.
     Instant due_at = Instant::max();
     bool owes_welcome = false;

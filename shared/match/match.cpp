@@ -8,6 +8,11 @@ std::size_t parking_for(const Rules& rules) {
     return max_parked_per_player + 4 * static_cast<std::size_t>(rules.max_players);
 }
 
+/// How long lasting attacks wait for a host that has fallen silent.
+Millis wait_for_host(const TimeRules& rules) {
+    return std::max(rules.reconnect, rules.history);
+}
+
 constexpr auto by_id = [](const auto& player, PlayerId id) { return player->terms.player < id; };
 
 }  // namespace
@@ -43,6 +48,7 @@ bool Match::apply(Instant at, const Samples& samples) {
 
     history_.close(samples.tick);
     clock_.close(samples.tick, at);
+    vitals_.forget_leavers();
     release_parked(at);
     step_live();
     return true;
@@ -55,7 +61,7 @@ void Match::apply(Instant at, const Order& order) {
 
 Instant Match::next_deadline() const {
     Instant deadline = parked_.empty() ? Instant::max() : parked_.front().deadline;
-    if (!live_.empty()) deadline = std::min(deadline, clock_.closed_at() + game_.rules.time.reconnect);
+    if (!live_.empty()) deadline = std::min(deadline, clock_.closed_at() + wait_for_host(game_.rules.time));
     return deadline;
 }
 
@@ -64,9 +70,10 @@ void Match::wait(Instant at) {
     if (observer_ != nullptr) observer_->on_wait(at);
     release_parked(at);
     // Lasting attacks sit out a pause, but not the loss of the host.
-    if (at >= clock_.closed_at() + game_.rules.time.reconnect) {
+    if (at >= clock_.closed_at() + wait_for_host(game_.rules.time)) {
         for (Live& live : live_) {
-            end_early(live, Objection::of(Rule::host_lost, clock_.silence(at), game_.rules.time.reconnect));
+            end_early(live,
+                      Objection::of(Rule::host_lost, clock_.silence(at), wait_for_host(game_.rules.time)));
         }
     }
     step_live();

@@ -14,9 +14,13 @@ Duration shift_of(const Case& the_case) {
 }  // namespace
 
 void Match::launch(const Case& the_case, const Accepted& accepted) {
-    if (live_.size() == game_.rules.max_live_attacks)
-        return refuse(the_case,
-                      Objection::of_numbers(Rule::too_many_live, live_.size(), game_.rules.max_live_attacks));
+    const std::size_t pool = game_.rules.max_live_attacks;
+    if (live_.size() == pool) return refuse(the_case, Objection::of_numbers(Rule::too_many_live, pool, pool));
+    // One player must not be able to leave the others without.
+    const auto is_own = [&](const Live& live) { return live.the_case.head.player == accepted.player; };
+    const auto own = static_cast<std::size_t>(std::count_if(live_.begin(), live_.end(), is_own));
+    if (accepted.player != PlayerId::host && 2 * own >= pool)
+        return refuse(the_case, Objection::of_numbers(Rule::too_many_live, own, (pool + 1) / 2));
     const Attack& attack = accepted.attack;
     const Duration limit =
         accepted.player == PlayerId::host ? Duration{} : accepted.arrival - accepted.earliest;

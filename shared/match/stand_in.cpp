@@ -1,15 +1,18 @@
 #include "shared/match/stand_in.hpp"
 
+#include "shared/geometry/raycast.hpp"
 #include "shared/match/plausibility.hpp"
 
 namespace hantei {
 namespace {
 
-/// A later pose is refused, which bounds the time that an owner can save up and then spend on a dash.
+/// A later pose is refused, or an owner could move about on late dates and still have that time to spend.
 constexpr Millis max_late{150};
 constexpr Millis max_early{500};
 /// An owner learns of a death, and reports one, up to a few lost packets apart from the server's own record.
 constexpr Millis respawn_slack{250};
+/// A rider sees its lift in the past, so the two are apart by the lift's travel since.
+constexpr double riding_slack_m = 1;
 
 Pose blend(const Pose& from, const Pose& to, double fraction, const Rig& rig) {
     const Body body(rig, from.view(), to.view(), fraction);
@@ -66,7 +69,7 @@ Reason StandIn::offer(MatchTime time, const PoseView& pose, const std::optional<
     if (avatar) {
         head.team = avatar->team;
         head.flags &= static_cast<std::uint16_t>(~pose_flags::invulnerable);
-        if (!is_beside_parent(head)) head.parent = EntityId::none;
+        if (!stands_on_parent(head)) head.parent = EntityId::none;
     }
     if (track.poses.full()) track.poses.pop_back();
     track.poses.push_back(dated);
@@ -92,12 +95,18 @@ std::optional<MatchTime> StandIn::death_of(const Track& track) const {
     return killed ? killed : track.died;
 }
 
-bool StandIn::is_beside_parent(const PoseHead& head) const {
+bool StandIn::stands_on_parent(const PoseHead& head) const {
     const auto index = index_of(head.parent);
-    if (!index || tracks_[*index].poses.empty()) return false;
-    const PoseHead& parent = tracks_[*index].newest();
-    return length(decode(parent.position) - decode(head.position)) <=
-           game_.rigs[parent.rig].reach_m * parent.scale / unit_scale;
+    if (!index || head.parent == head.entity || tracks_[*index].poses.empty()) return false;
+    const PoseView pose = tracks_[*index].poses.back().pose.view();
+    const Body parent(game_.rigs[pose.head.rig], pose, pose, 0);
+    const Ray down =
+        parent.to_local({decode(head.position) + Vec3(0, riding_slack_m, 0), {0, -1, 0}, 2 * riding_slack_m});
+    for (std::size_t box = 0; box < parent.rig().boxes.size(); ++box) {
+        const auto floor = raycast(down, parent.local_box(box));
+        if (floor && floor->distance > 0) return true;
+    }
+    return false;
 }
 
 void StandIn::remove_if(FunctionRef<bool(EntityId)> is_gone) {

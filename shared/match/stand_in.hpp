@@ -54,7 +54,7 @@ private:
     [[nodiscard]] Reason check_against(const Track& track, MatchTime time, const PoseView& pose,
                                        bool is_avatar) const;
     [[nodiscard]] std::optional<MatchTime> death_of(const Track& track) const;
-    [[nodiscard]] bool is_beside_parent(const PoseHead& head) const;
+    [[nodiscard]] bool stands_on_parent(const PoseHead& head) const;
     [[nodiscard]] Pose pose_at(Track& track, MatchTime time) const;
     [[nodiscard]] std::optional<std::size_t> index_of(EntityId entity) const;
 

@@ -1,5 +1,7 @@
 #include "shared/match/time_rules.hpp"
 
+#include "shared/match/attacker_rules.hpp"
+
 namespace hantei {
 namespace {
 
@@ -9,10 +11,18 @@ bool all_placements(const View& view, Test test) {
                                                [&](const Override& other) { return test(other.placement); });
 }
 
-bool is_held(const PoseHead& first, const Placement& placement, MatchTime time, const History& history) {
-    if (placement.ahead == 0) return true;
-    const auto second = history.sample(placement.to(time), first.entity);
-    return !second || !is_continuous(first, second->head);
+/// Whether a placement that begins before `earliest` shows the body otherwise than it was by then. A pair
+/// takes everything but the motion from its first sample.
+bool shows_the_past(EntityId entity, const Placement& placement, MatchTime time, MatchTime earliest,
+                    const History& history) {
+    const auto first = history.sample(placement.from(time), entity);
+    const auto by_then = sample_before(earliest, entity, history);
+    if (!first) return by_then.has_value();
+    const auto second = history.sample(placement.to(time), entity);
+    if (placement.ahead == 0 || !second || !by_then || !is_continuous(first->head, second->head)) return true;
+    const PoseHead& shown = first->head;
+    return shown.flags != by_then->head.flags || shown.team != by_then->head.team ||
+           shown.parent != by_then->head.parent;
 }
 
 Objection check_placement(const Placement& placement, MatchTime view, const TimeRules& rules) {
@@ -62,17 +72,18 @@ bool reaches_before(const View& view, MatchTime earliest, const History& history
         return !placement.absent && MatchTime::at(placement.from(view.time)) < earliest;
     };
     for (const auto& [entity, placement] : view.overrides) {
-        if (!begins_before(placement)) continue;
-        const auto first = history.sample(placement.from(view.time), entity);
-        if (first && is_held(first->head, placement, view.time, history)) return true;
+        if (begins_before(placement) && shows_the_past(entity, placement, view.time, earliest, history))
+            return true;
     }
-    bool holds_one = false;
-    if (begins_before(view.placement)) {
-        history.for_each_sample(view.placement.from(view.time), [&](const PoseView& first) {
-            holds_one = holds_one || is_held(first.head, view.placement, view.time, history);
+    if (!begins_before(view.placement)) return false;
+    bool reaches = false;
+    for (const Tick tick : {view.placement.from(view.time), view.placement.to(view.time)}) {
+        history.for_each_sample(tick, [&](const PoseView& pose) {
+            reaches =
+                reaches || shows_the_past(pose.head.entity, view.placement, view.time, earliest, history);
         });
     }
-    return holds_one;
+    return reaches;
 }
 
 std::optional<View> clamped_view(MatchTime time, const History& history) {

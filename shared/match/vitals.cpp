@@ -9,6 +9,10 @@ bool is_flagged_dead(const PoseHead& state) {
     return (state.flags & pose_flags::dead) != 0;
 }
 
+bool by_entity(const Vitals::Life& life, EntityId entity) {
+    return life.entity < entity;
+}
+
 }  // namespace
 
 Vitals::Vitals(const DamageRules& rules, TickRate rate, const History& history)
@@ -16,7 +20,7 @@ Vitals::Vitals(const DamageRules& rules, TickRate rate, const History& history)
       rate_(rate),
       grace_(rules.trades == Trades::grace ? rate.duration(rules.trade_grace) : Duration{}),
       history_(history) {
-    if (rules.enabled) lives_.reserve(history.shape().bodies);
+    if (rules.enabled) lives_.reserve(2 * history.shape().bodies);
 }
 
 Vitals::Life* Vitals::present_life(EntityId entity) {
@@ -26,12 +30,11 @@ Vitals::Life* Vitals::present_life(EntityId entity) {
     for (Tick tick = *newest; tick >= history_.oldest_tick(); tick = tick - 1) {
         const PoseHead* state = history_.head_in(*ring, tick);
         if (state == nullptr) continue;
-        if (*ring >= lives_.size()) lives_.resize(*ring + 1);
-        Life& life = lives_[*ring];
-        if (life.entity != entity || life.number != state->life) {
-            life = {entity, state->life, static_cast<float>(rules_.health), std::nullopt};
-        }
-        return &life;
+        const Life fresh{entity, state->life, static_cast<float>(rules_.health), std::nullopt};
+        auto life = std::lower_bound(lives_.begin(), lives_.end(), entity, by_entity);
+        if (life == lives_.end() || life->entity != entity) life = lives_.insert(life, fresh);
+        if (life->number != fresh.number) *life = fresh;
+        return &*life;
     }
     return nullptr;
 }
@@ -53,10 +56,9 @@ void Vitals::set_health(EntityId entity, float health, MatchTime now) {
 }
 
 std::optional<MatchTime> Vitals::death_of(EntityId entity, std::uint16_t life) const {
-    const auto ring = history_.ring_of(entity);
-    if (!ring || *ring >= lives_.size()) return std::nullopt;
-    const Life& known = lives_[*ring];
-    return known.entity == entity && known.number == life ? known.death : std::nullopt;
+    const auto known = std::lower_bound(lives_.begin(), lives_.end(), entity, by_entity);
+    return known != lives_.end() && known->entity == entity && known->number == life ? known->death
+                                                                                     : std::nullopt;
 }
 
 Objection Vitals::check_alive(const PoseHead& attacker, MatchTime fire, MatchTime arrival) const {
@@ -75,22 +77,13 @@ Objection Vitals::check_alive(const PoseHead& attacker, MatchTime fire, MatchTim
     return trades ? require_alive_at(fire - grace_) : Objection::of(Rule::not_alive, rate_, fire);
 }
 
-std::vector<Vitals::Life> Vitals::lives() const {
-    std::vector<Life> kept;
-    for (std::size_t ring = 0; ring < lives_.size(); ++ring) {
-        const Life& life = lives_[ring];
-        if (life.entity != EntityId::none && history_.ring_of(life.entity) == ring) kept.push_back(life);
-    }
-    return kept;
+void Vitals::forget_leavers() {
+    std::erase_if(lives_, [&](const Life& life) { return !history_.ring_of(life.entity); });
 }
 
 void Vitals::restore(std::span<const Life> lives) {
-    if (!rules_.enabled) return;
     for (const Life& life : lives) {
-        const auto ring = history_.ring_of(life.entity);
-        if (!ring) continue;
-        if (*ring >= lives_.size()) lives_.resize(*ring + 1);
-        lives_[*ring] = life;
+        if (Life* present = present_life(life.entity)) *present = life;
     }
 }
 

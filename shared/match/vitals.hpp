@@ -29,11 +29,13 @@ public:
     [[nodiscard]] std::optional<MatchTime> death_of(EntityId entity, std::uint16_t life) const;
     /// Why the trade rule keeps the attacker, whose sample at `fire` this is, from attacking, if it does.
     [[nodiscard]] Objection check_alive(const PoseHead& attacker, MatchTime fire, MatchTime arrival) const;
+    /// For when a tick has closed, and not before: after a gap in the ticks, a body's ring comes and goes.
+    void forget_leavers();
     /// For when the history is cleared.
     void clear() { lives_.clear(); }
 
     /// Every life whose health is being kept.
-    [[nodiscard]] std::vector<Life> lives() const;
+    [[nodiscard]] const std::vector<Life>& lives() const { return lives_; }
     /// Leaves out those whose entities are not in the history.
     void restore(std::span<const Life> lives);
 
@@ -45,7 +47,7 @@ private:
     TickRate rate_;
     Duration grace_;
     const History& history_;
-    /// By ring of the history.
+    /// Of the bodies that have been hit or healed, in rising order of entity.
     std::vector<Life> lives_;
 };
 

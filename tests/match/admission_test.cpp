@@ -180,6 +180,24 @@ TEST_CASE("a pair stretched back over a teleport counts as a hold") {
     CHECK(referee.word_on(attack) == "miss");
 }
 
+TEST_CASE("a pair stretched back to before a body became invulnerable, or a door appeared, is clamped") {
+    const bool has_door = GENERATE(false, true);
+    Referee referee;
+    referee.direct = [&](int ms, std::vector<Pose>& poses) {
+        if (ms <= 800) return;
+        if (has_door) poses.push_back(pose_of(referee.game, 3, door_rig, {{0, 0, 5}}));
+        if (!has_door) poses[1].head.flags = pose_flags::invulnerable;
+    };
+    referee.run_to(1000);
+    Attack attack = referee.attack(910, 980);
+    if (GENERATE(true, false)) {
+        attack.view.placement = {11, 1};
+    } else {
+        attack.view.overrides = {{EntityId{has_door ? 3U : 2U}, {11, 1}}};
+    }
+    CHECK(referee.word_on(attack) == (has_door ? "blocker" : "invulnerable"));
+}
+
 TEST_CASE("cooldowns go by fire time and by group, and a resend counts once") {
     Referee referee;
     referee.rtt = Millis(200);
@@ -338,13 +356,18 @@ TEST_CASE("a projectile outlives its player, sits out a pause, and ends at a map
     CHECK(referee.match.next_deadline() == Instant::max());
 }
 
-TEST_CASE("live attacks beyond the game's limit are refused by name") {
+TEST_CASE("live attacks beyond the game's limit, or one player's half of it, are refused by name") {
     Game game = armed_game();
-    game.rules.max_live_attacks = 1;
+    game.rules.max_live_attacks = 2;
+    game.rules.time.reconnect = {};
     Referee referee(game);
     referee.run_to(1000);
     referee.submit(referee.attack(910, 980, rocket));
     CHECK(referee.word_on(referee.attack(910, 980, rocket)) == "too_many_live");
+    referee.submit(referee.attack(910, 980, rocket), PlayerId::host);
+    CHECK(referee.word_on(referee.attack(910, 980, rocket), PlayerId::host) == "too_many_live");
+    referee.run_to(1005);
+    CHECK(referee.verdicts.size() == 2);
 }
 
 TEST_CASE("a swing waits for its player's commitments, so a steer that is on its way still counts") {

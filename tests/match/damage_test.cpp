@@ -42,6 +42,20 @@ TEST_CASE("without the damage layer a verdict has the damage and no health") {
     CHECK(ruled.dealt == 0);
 }
 
+TEST_CASE("health outlasts a gap in the ticks, but not a body's absence") {
+    const bool is_gap = GENERATE(true, false);
+    Referee referee(lethal_game(Trades::off, 150));
+    referee.direct = [&](int ms, std::vector<Pose>& poses) {
+        if (ms > 1000 && ms < 4000) poses.pop_back();
+        if (ms >= 4000) std::swap(poses[0], poses[1]);
+    };
+    referee.run_to(1000);
+    CHECK(referee.rule(referee.attack(910, 980)).contacts[0].health == 50);
+    if (is_gap) referee.next_tick_ms = 4000;
+    referee.run_to(4200);
+    CHECK(referee.rule(referee.attack(4110, 4180)).contacts[0].health == (is_gap ? 0 : 50));
+}
+
 TEST_CASE("a host can heal a living body") {
     Referee referee(lethal_game());
     referee.run_to(1000);

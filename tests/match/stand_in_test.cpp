@@ -98,10 +98,11 @@ TEST_CASE("the past cannot be rewritten, and time saved up buys one short dash a
     CHECK(decode(match.sample(1010).position).x == 1);
 }
 
-TEST_CASE("a player's own body has the token's team, is never invulnerable and rides only what is near") {
+TEST_CASE(
+    "a player's own body has the token's team, is never invulnerable and rides only what it stands on") {
     Standalone match;
-    const double door_x = GENERATE(1.0, 30.0);
-    CHECK(match.offer(0, pose_of(match.game, 3, door_rig, {{door_x, 0, 0}}), std::nullopt) == "none");
+    const Vec3 door_at = GENERATE(Vec3(0, -2.5, -0.05), Vec3(0, 0, 0.5), Vec3(0, 0, -0.05));
+    CHECK(match.offer(0, pose_of(match.game, 3, door_rig, {door_at}), std::nullopt) == "none");
     Pose pose = match.body();
     pose.head.team = 7;
     pose.head.parent = EntityId{3};
@@ -110,7 +111,7 @@ TEST_CASE("a player's own body has the token's team, is never invulnerable and r
     match.advance(10);
     CHECK(match.sample(10).team == avatar.team);
     CHECK(match.sample(10).flags == pose_flags::blocking);
-    CHECK(match.sample(10).parent == (door_x == 1 ? EntityId{3} : EntityId::none));
+    CHECK(match.sample(10).parent == (door_at.y < 0 ? EntityId{3} : EntityId::none));
 }
 
 TEST_CASE("a new life needs a death and the wait, and until then the body stays dead") {

@@ -147,6 +147,23 @@ TEST_CASE("a host's short hitch begins no epoch and costs no attack, whether or 
     CHECK(match.host->host->tally(first_player).hits == 20);
 }
 
+TEST_CASE("a host that runs slow begins new epochs, so its players are not refused for the future for long") {
+    Running match;
+    std::size_t shots = 0;
+    for (int round = 0; round < 100; ++round) {
+        match.paused = true;
+        match.run(10);
+        match.paused = false;
+        match.run(90);
+        if (round % 2 == 1 || !match.first->client->is_ready()) continue;
+        match.shoot(*match.first, 2);
+        ++shots;
+    }
+    match.run(200);
+    CHECK(shots > 30);
+    CHECK(match.host->host->tally(first_player).hits >= shots * 8 / 10);
+}
+
 TEST_CASE("a host that reconnects misses no verdict, and the server gets the ticks that it missed") {
     Running match;
     match.host->deaf = true;

@@ -66,6 +66,22 @@ TEST_CASE("who hears a verdict is the game's rule") {
     CHECK(players[2]->verdicts.empty() == (game.rules.audience != Audience::everyone));
 }
 
+TEST_CASE("a spectator who goes through the host can attack once it is given a body") {
+    Network network;
+    network.deployment = Deployment::sidecar;
+    Peer& host = network.join(network.grant(Role::host));
+    Peer& player = network.join_through(host, 1);
+    REQUIRE_FALSE(host.host->remove_player(first_player));
+    REQUIRE_FALSE(host.host->add_player(first_player, {}));
+    network.run(1000);
+    network.shoot(player, 2);
+    network.run(200);
+    REQUIRE_FALSE(host.host->add_player(first_player, player.grant.entities));
+    network.shoot(player, 2);
+    network.run(200);
+    CHECK(player.finals(1) == Words{"1:not_owner", "2:hit"});
+}
+
 TEST_CASE("an observer draws from the server's samples, and can send nothing") {
     Network network;
     network.join(network.grant(Role::host));

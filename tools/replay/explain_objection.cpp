@@ -104,7 +104,7 @@ std::string explain(const Objection& objection, const Attack& attack, const Game
                    " attacks were waiting for their ticks, and there is room for " + whole(limit) + '.';
         case Rule::too_many_live:
             return "Already " + whole(found) + " attacks were under way, and the limit is " + whole(limit) +
-                   " (max_live_attacks).";
+                   " (max_live_attacks, or for one player half of it).";
     }
     return {};
 }
