@@ -7,14 +7,16 @@ hantei_library(sim_parts
   PUBLIC hantei_game
   PRIVATE hantei_files assimp::assimp)
 
-# Bots and hosts use libhantei as a game does. The shard is for virtual runs.
+# Bots and hosts use libhantei as a game does. The shard is for virtual runs, and the client's inner parts
+# are for cheaters.
 hantei_library(sim
-  SOURCES match/actor.cpp match/aim.cpp match/bot.cpp match/fighter.cpp match/foreign_bot.cpp match/host.cpp
+  SOURCES cheat/attack_forger.cpp cheat/cheater.cpp cheat/modified_client.cpp
+          match/actor.cpp match/aim.cpp match/bot.cpp match/fighter.cpp match/foreign_bot.cpp match/host.cpp
           match/ledger.cpp match/match.cpp match/peer.cpp match/player.cpp match/stage.cpp match/witness.cpp
           motion/performer.cpp net/server_process.cpp net/udp_network.cpp net/virtual_network.cpp
           report/json.cpp report/summary.cpp scenario.cpp simulate.cpp tape.cpp
   PUBLIC hantei hantei_character hantei_recording hantei_sim_parts hantei_session
-  PRIVATE hantei_assets hantei_builtin_game hantei_files hantei_grant hantei_shard hantei_socket
+  PRIVATE hantei_assets hantei_builtin_game hantei_client hantei_files hantei_grant hantei_shard hantei_socket
           nlohmann_json::nlohmann_json)
 
 add_executable(hantei-sim main.cpp)

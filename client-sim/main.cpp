@@ -58,6 +58,13 @@ void add_match_flags(CLI::App& group, Options& options) {
         ->type_name("FILE");
     group.add_flag_callback(
         "--no-rewind", [&options] { options.rewind = false; }, "Judge each attack as it arrives");
+    const std::vector<std::string> cheats(cheat_names.begin(), cheat_names.end());
+    const auto set_cheat = [&options, cheats](const std::string& text) {
+        options.cheat = static_cast<Cheat>(std::find(cheats.begin(), cheats.end(), text) - cheats.begin());
+    };
+    group.add_option_function<std::string>("--cheat", set_cheat, "The first player of each match cheats")
+        ->check(CLI::IsMember(cheats))
+        ->type_name("NAME");
     group.add_flag("--foreign", options.foreign, "Sidecar: the clients use no Hantei code");
     add_number(group, "--cut-owner", options.cut_owner_s, "S", 0, 1e7,
                "Standalone: when the enemies' owner loses its link");
@@ -172,5 +179,6 @@ int main(int argc, char** argv) {
     add_path_flags(*app.add_option_group("The host's link"), "--host-", options.host_link);
     add_server_flags(*app.add_option_group("The server"), options);
     if (const auto status = hantei::parse_command_line(app, argc, argv)) return *status;
+    if (forges_poses(options.cheat) && app.count("--mode") == 0) options.mode = Mode::standalone;
     return run(options, report_path);
 }

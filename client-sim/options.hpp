@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "client-sim/cheat/cheat.hpp"
 #include "client-sim/net/link.hpp"
 
 namespace hantei::sim {
@@ -29,6 +30,7 @@ struct Options {
     std::string weapon;
     bool rewind = true;
     bool foreign = false;
+    Cheat cheat = Cheat::none;
     std::optional<double> cut_owner_s;
 
     std::string game_file;

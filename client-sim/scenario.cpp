@@ -25,6 +25,11 @@ Problem check_flags(const Options& options) {
         return Error{"--no-rewind is a term of a player's token, so it needs --mode hosted or standalone"};
     }
     if (options.foreign && !is_relayed) return Error{"--foreign needs --mode sidecar or embedded"};
+    if (options.cheat != Cheat::none && options.foreign) return Error{"give --cheat or --foreign, not both"};
+    if (forges_poses(options.cheat) && options.mode != Mode::standalone) {
+        return Error{std::string("--cheat ") + name(options.cheat) +
+                     " needs --mode standalone: elsewhere a player gives no poses"};
+    }
     if (options.cut_owner_s &&
         (options.mode != Mode::standalone || options.npcs == 0 || options.players < 2)) {
         return Error{"--cut-owner needs --mode standalone, --npcs and at least 2 players"};

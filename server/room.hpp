@@ -86,6 +86,9 @@ private:
     // In room_standalone.cpp.
     std::optional<Misuse> take(Member& member, const OwnerPoses& poses);
     void refuse_pose(Member& member, EntityId entity, MatchTime time, Reason reason);
+    /// An owner whose link has become quicker dates its poses too far ahead until its clock has slewed back.
+    /// Its origin is then that much further from its samples.
+    void follow_pose_delay(Member& member, MatchTime dated);
     void pass_on_shared_bodies();
     /// Whether it runs the shared bodies that its token names.
     [[nodiscard]] static bool is_steward(const Member& member);

@@ -29,7 +29,22 @@ std::optional<Misuse> Room::take(Member& member, const OwnerPoses& poses) {
         }
         if (reason != Reason::none) refuse_pose(member, entity, poses.time, reason);
     });
+    if (!poses.poses.heads.empty()) follow_pose_delay(member, poses.time);
     return std::nullopt;
+}
+
+void Room::follow_pose_delay(Member& member, MatchTime dated) {
+    // Wider than ordinary jitter, so that the terms seldom change.
+    constexpr Millis step{40};
+    const TimeRules& rules = game_->rules.time;
+    const Duration ahead = std::clamp(dated - match_.clock().now(now_), Duration{},
+                                      rules.tick_rate.duration(rules.max_view_age));
+    const Millis delay =
+        std::max(std::chrono::ceil<Millis>(rules.tick_rate.nanos(ahead)), owner_pose_delay(rules));
+    Join& terms = member.seat->terms;
+    if (std::chrono::abs(delay - terms.pose_delay) < step) return;
+    terms.pose_delay = delay;
+    match_.apply(now_, terms);
 }
 
 void Room::refuse_pose(Member& member, EntityId entity, MatchTime time, Reason reason) {

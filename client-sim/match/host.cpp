@@ -113,6 +113,17 @@ void Host::update() {
     read_events();
 }
 
+void Host::report_tallies() {
+    for (const Player* player : players_) {
+        const hantei_tally* tally = nullptr;
+        if (!stage_.run.check(hantei_host_tally(host_.get(), player->id(), &tally))) return;
+        Reasons& reasons = stage_.run.report.host_tally[player->id()];
+        for (std::uint8_t reason = 1; reason < HANTEI_REASON_LIMIT; ++reason) {
+            if (tally->reasons[reason] > 0) reasons[hantei_reason_name(reason)] += tally->reasons[reason];
+        }
+    }
+}
+
 void Host::read_events() {
     const hantei_event* event = nullptr;
     while (stage_.run.check(hantei_host_poll(host_.get(), &event)) && event != nullptr) {

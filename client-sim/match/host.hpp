@@ -25,6 +25,8 @@ public:
                                                       const hantei_relay_def& relay);
     /// Sends what is due, and takes the verdicts that have come.
     void update();
+    /// Adds what the library has counted against each player to the report.
+    void report_tallies();
 
 private:
     [[nodiscard]] Instant time_of(std::int64_t tick) const;

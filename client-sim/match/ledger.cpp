@@ -89,6 +89,24 @@ void Ledger::heard(Account Entry::*account, bool times_it, const hantei_verdict&
         report_.latency_ms.add(to_ms(now - entry.made));
 }
 
+void Ledger::cheated(hantei_player player, std::uint64_t number, Act honest, Ploy ploy) {
+    Entry& entry = entries_[{player, number}];
+    entry.horizon = oracle_.horizon(honest);
+    entry.act = std::move(honest);
+    entry.ploy = ploy;
+}
+
+void Ledger::cheater_heard(hantei_player player, std::uint64_t number, hantei_outcome outcome,
+                           hantei_reason reason, const Victims& victims) {
+    const auto entry = entries_.find({player, number});
+    if (entry == entries_.end()) return;
+    hantei_verdict part{};
+    part.outcome = outcome;
+    part.reason = reason;
+    entry->second.at_attacker.add(part);
+    entry->second.at_attacker.victims.insert(victims.begin(), victims.end());
+}
+
 void Ledger::abandon(hantei_player player) {
     std::erase_if(entries_, [&](const auto& item) {
         if (item.first.first != player || item.second.at_attacker.is_answered()) return false;
@@ -134,6 +152,7 @@ std::optional<std::int64_t> Ledger::oldest_tick() const {
 }
 
 void Ledger::score(const Id& id, const Entry& entry) {
+    if (entry.ploy) return score_cheat(entry, *entry.ploy);
     const Account& ruling = ruling_of(entry);
     const bool is_lost = (listeners_.attacker && !entry.at_attacker.is_answered()) ||
                          (listeners_.host && !entry.at_host.is_answered());
@@ -159,6 +178,21 @@ void Ledger::score(const Id& id, const Entry& entry) {
     report_.verdict_hash += hash;
 }
 
+void Ledger::score_cheat(const Entry& entry, Ploy ploy) {
+    const Account& ruling = ruling_of(entry);
+    const hantei_outcome outcome = ruling.ending.outcome;
+    if (ploy == Ploy::lawful || (ploy == Ploy::extra && !is_cheater_cooling_)) {
+        is_cheater_cooling_ = outcome != HANTEI_REFUSED;
+        return;
+    }
+    ++report_.cheat_attacks;
+    if (outcome == HANTEI_REFUSED || outcome == HANTEI_BLOCKED)
+        ++report_.cheat_refused[hantei_reason_name(ruling.ending.reason)];
+    if (ruling.victims.empty()) return;
+    if (ploy == Ploy::extra || !includes(oracle_.watch(entry.act, archive_).possible, ruling.victims))
+        ++report_.cheat_hits;
+}
+
 void Ledger::score_sight(const Entry& entry, const Account& ruling) {
     const Seen seen = oracle_.watch(entry.act, archive_);
     if (!seen.sure.empty()) {
@@ -169,6 +203,8 @@ void Ledger::score_sight(const Entry& entry, const Account& ruling) {
         ++report_.grazes;
     }
     if (!ruling.clamped && !includes(seen.possible, ruling.victims)) ++report_.false_hits;
+    if (fair_archive_ != nullptr && !includes(seen.possible, oracle_.watch(entry.act, *fair_archive_).sure))
+        ++report_.cheat_hits;
 }
 
 void Ledger::score_prediction(const Entry& entry, const Account& ruling) {

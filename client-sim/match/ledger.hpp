@@ -15,6 +15,16 @@ struct Listeners {
     bool only_host_hears_all = false;
 };
 
+/// How a cheater's attack stands to honest play.
+enum class Ploy : std::uint8_t {
+    /// It is no cheat.
+    lawful,
+    /// It takes the place of an honest attack.
+    altered,
+    /// It falls within the cooldown of the last lawful one, where an honest player makes none.
+    extra,
+};
+
 /// Follows each attack of one match from its making to its verdicts, then scores it against the oracle and
 /// forgets it.
 class Ledger {
@@ -38,6 +48,14 @@ public:
     void host_heard(const hantei_verdict& verdict, Instant now);
     /// The player's link has been cut, and it has been told so: it is owed nothing more.
     void abandon(hantei_player player);
+
+    /// A cheater's attack, which counts only in the `cheat_` keys. `honest` is the same aim from its true
+    /// eye, at what it really drew.
+    void cheated(hantei_player player, std::uint64_t number, Act honest, Ploy ploy);
+    void cheater_heard(hantei_player player, std::uint64_t number, hantei_outcome outcome,
+                       hantei_reason reason, const Victims& victims);
+    /// From now on, a miss is a cheater's escape if it would have been a hit in `fair`.
+    void count_escapes(const Archive& fair) { fair_archive_ = &fair; }
 
     /// Scores the attacks that are over.
     void settle();
@@ -69,6 +87,8 @@ private:
         std::int64_t horizon = 0;
         std::optional<Account> prediction;
         Account at_attacker, at_host;
+        /// Only a cheater's has one.
+        std::optional<Ploy> ploy;
     };
 
     using Id = std::pair<hantei_player, std::uint64_t>;
@@ -77,6 +97,7 @@ private:
     [[nodiscard]] const Account& ruling_of(const Entry& entry) const;
     [[nodiscard]] bool is_over(const Entry& entry) const;
     void score(const Id& id, const Entry& entry);
+    void score_cheat(const Entry& entry, Ploy ploy);
     void score_sight(const Entry& entry, const Account& ruling);
     void score_prediction(const Entry& entry, const Account& ruling);
 
@@ -88,6 +109,9 @@ private:
     std::map<Id, Entry> entries_;
     /// The host may yet hear of these, and that is no duplicate.
     std::set<Id> abandoned_;
+    const Archive* fair_archive_ = nullptr;
+    /// Whether the cheater's last lawful attack was accepted, and so began a cooldown.
+    bool is_cheater_cooling_ = false;
 };
 
 }  // namespace hantei::sim

@@ -1,5 +1,6 @@
 #include "client-sim/match/match.hpp"
 
+#include "client-sim/cheat/cheater.hpp"
 #include "client-sim/match/bot.hpp"
 #include "client-sim/match/foreign_bot.hpp"
 #include "client-sim/match/witness.hpp"
@@ -13,11 +14,13 @@ Match::Match(Run& run, std::uint32_t index) : stage_(run, index) {
         players_.push_back(make_player(id, host.get()));
         if (host) host->seat(*players_.back());
     }
+    host_ = host.get();
     keeper_ = host ? std::unique_ptr<Peer>(std::move(host)) : std::make_unique<Witness>(stage_);
 }
 
 /// The one place that decides what a player's machine runs.
 std::unique_ptr<Player> Match::make_player(hantei_player id, Host* host) {
+    if (stage_.options.cheat != Cheat::none && id == 1) return make_cheater(stage_, id, host);
     if (stage_.options.foreign) return std::make_unique<ForeignBot>(stage_, id, *host);
     return std::make_unique<Bot>(stage_, id, host);
 }
@@ -61,6 +64,7 @@ bool Match::is_settled() const {
 
 void Match::close() {
     stage_.ledger.close();
+    if (host_ != nullptr && stage_.options.cheat != Cheat::none) host_->report_tallies();
     for (const auto& player : players_) {
         stage_.ledger.made_and_lost(player->attacks_in_hand());
     }

@@ -36,6 +36,8 @@ private:
     Stage stage_;
     /// The host, or in a standalone match the witness.
     std::unique_ptr<Peer> keeper_;
+    /// The keeper, if it is a host.
+    Host* host_ = nullptr;
     std::vector<std::unique_ptr<Player>> players_;
 };
 

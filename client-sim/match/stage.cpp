@@ -1,5 +1,7 @@
 #include "client-sim/match/stage.hpp"
 
+#include "client-sim/cheat/fair_archive.hpp"
+
 namespace hantei::sim {
 namespace {
 
@@ -29,7 +31,9 @@ Stage::Stage(Run& shared, std::uint32_t index)
       options(scenario.options),
       ledger(*scenario.oracle, archive, listeners_of(scenario), run.report, index),
       id_{run.random.next() | 1},
-      dice_(Dice(options.seed).fork(index)) {}
+      dice_(Dice(options.seed).fork(index)) {
+    if (forges_poses(options.cheat)) ledger.count_escapes(fair_archive);
+}
 
 Dice Stage::dice(Luck luck, std::uint32_t who) const {
     return dice_.fork(static_cast<std::uint64_t>(luck)).fork(who);
@@ -60,9 +64,13 @@ Grant Stage::grant(Role role, hantei_player player) const {
 void Stage::record(std::shared_ptr<const Snapshot> snapshot) {
     const std::int64_t tick = snapshot->tick, hz = scenario.time().tick_rate.hz;
     if (run.is_playing) measure_speed(*snapshot);
+    if (forges_poses(options.cheat)) add_unforged(*snapshot, fair_archive);
     archive.add(std::move(snapshot));
     if (tick % hz != 0) return;
-    archive.forget_before(std::min(tick - ticks_to_keep(scenario), ledger.oldest_tick().value_or(tick) - hz));
+    const std::int64_t needed =
+        std::min(tick - ticks_to_keep(scenario), ledger.oldest_tick().value_or(tick) - hz);
+    archive.forget_before(needed);
+    fair_archive.forget_before(needed);
 }
 
 void Stage::measure_speed(const Snapshot& snapshot) {

@@ -62,6 +62,8 @@ public:
     const Scenario& scenario;
     const Options& options;
     Archive archive;
+    /// With a cheater that forges poses: the same snapshots without its forgeries.
+    Archive fair_archive;
     Ledger ledger;
     /// When the owner of the shared bodies was cut off, until another has them.
     std::optional<Instant> ownerless_since;

@@ -62,6 +62,16 @@ std::string to_json(const Report& report, const Options& options) {
     json["bandwidth"] = {{"player", json_of(report.player_bandwidth)},
                          {"host", json_of(report.host_bandwidth)},
                          {"host_server", json_of(report.host_server_bandwidth)}};
+    if (options.cheat != Cheat::none) {
+        json["cheat"] = name(options.cheat);
+        json["cheat_refused"] = report.cheat_refused;
+        json["cheat_backtrack_ms"] = {{"p50", rounded(report.median_backtrack_ms())},
+                                      {"max", rounded(report.most_backtrack_ms)}};
+        json["cheat_burst"] = rounded(report.cheat_burst);
+        for (const auto& [player, reasons] : report.host_tally) {
+            json["host_tally"][std::to_string(player)] = reasons;
+        }
+    }
     if (options.cut_owner_s)
         json["handover_ms"] = report.handover_ms ? Json(rounded(*report.handover_ms)) : Json();
     if (!options.is_virtual) {

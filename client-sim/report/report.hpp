@@ -30,6 +30,12 @@ struct Report {
     std::uint64_t seen_hits = 0, seen_hits_confirmed = 0, false_hits = 0;
     std::uint64_t mispredicted = 0, differs_wrong = 0;
     std::uint64_t cheat_attacks = 0, cheat_hits = 0;
+    Reasons cheat_refused;
+    /// Of a cheater's accepted attacks.
+    Histogram cheat_backtrack_ms;
+    double most_backtrack_ms = 0, cheat_burst = 0;
+    /// By player.
+    std::map<std::uint32_t, Reasons> host_tally;
     std::uint64_t verdict_hash = 0;
 
     std::uint64_t steers = 0, deaths = 0;
@@ -46,6 +52,13 @@ struct Report {
     Histogram latency_ms;
     std::optional<ServerUsage> server;
 
+    void add_backtrack(double ms) {
+        cheat_backtrack_ms.add(ms);
+        most_backtrack_ms = std::max(most_backtrack_ms, ms);
+    }
+    [[nodiscard]] double median_backtrack_ms() const {
+        return std::min(cheat_backtrack_ms.quantile(0.5), most_backtrack_ms);
+    }
     [[nodiscard]] double target_speed_mps() const {
         return target_seconds > 0 ? target_metres / target_seconds : 0;
     }

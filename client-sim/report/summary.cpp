@@ -72,6 +72,14 @@ std::string to_summary(const Report& report, const Options& options) {
     row("inexact", report.inexact);
     row("grazes", report.grazes);
     if (options.mode == Mode::standalone) row("poses refused", listed(report.poses_refused));
+    if (options.cheat != Cheat::none) {
+        row("acts of cheating", std::to_string(report.cheat_attacks) + " (" + name(options.cheat) + ')');
+        row("  that paid", report.cheat_hits);
+        row("  refused or blocked", listed(report.cheat_refused));
+        row("  backtrack gained", fixed(report.median_backtrack_ms(), 1) + " ms median, " +
+                                      fixed(report.most_backtrack_ms, 1) + " ms at most");
+        row("  largest burst", fixed(report.cheat_burst, 1));
+    }
     if (report.deaths > 0) row("deaths", report.deaths);
     if (report.disconnects > 0) row("disconnects", report.disconnects);
     if (options.cut_owner_s) {

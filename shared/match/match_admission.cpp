@@ -78,11 +78,12 @@ Objection Match::check(const Submit& submit, const Player& player, MatchTime arr
         if ((sample->head.weapons >> attack.weapon & 1) == 0)
             return Objection::of_numbers(Rule::weapon_not_held, attack.weapon, sample->head.weapons);
     }
-    // A player can inflate its round trip, so that widens the tolerance only up to the cap.
-    Nanos lead = std::min<Nanos>(submit.rtt, rules.max_rewind) / 2 + player.terms.pose_delay;
+    Nanos pose_age = player.terms.pose_delay;
     // A body that its owner poses stands still in the samples for as long as its poses are lost or late.
-    if (player.terms.pose_delay > Millis{0})
-        lead += std::min<Nanos>(rules.tick_rate.nanos(time_at_rest(attack, history_)), rules.max_view_age);
+    if (pose_age > Nanos{0}) pose_age += rules.tick_rate.nanos(time_at_rest(attack, history_));
+    // A player can inflate both that and its round trip, so they widen the tolerance only up to their caps.
+    const Nanos lead =
+        std::min<Nanos>(submit.rtt, rules.max_rewind) / 2 + std::min<Nanos>(pose_age, rules.max_view_age);
     return check_origin(attack, lead, game_, history_);
 }
 

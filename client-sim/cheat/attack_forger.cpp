@@ -1,0 +1,255 @@
+#include "client-sim/cheat/attack_forger.hpp"
+
+#include "client-sim/match/aim.hpp"
+#include "client-sim/units.hpp"
+
+namespace hantei::sim {
+namespace {
+
+constexpr double least_backtrack_ms = 60, most_backtrack_ms = 200;
+/// A forged origin lies the first of these from a target that is at least the second away.
+constexpr double point_blank_m = 1, far_m = 5;
+constexpr Millis ping_delay{300};
+constexpr Millis faked_gap{150};
+/// How far inside a limit it aims, since its clock is not the match's.
+constexpr Millis clock_doubt{5};
+
+/// The least time between its attacks, which is what each cheat needs to prepare one.
+Millis pause_of(Cheat cheat) {
+    switch (cheat) {
+        case Cheat::rapid_fire: return Millis(0);
+        case Cheat::silence:
+        case Cheat::fake_loss: return Millis(300);
+        case Cheat::bank_time: return Millis(1200);
+        default: return Millis(100);
+    }
+}
+
+}  // namespace
+
+AttackForger::AttackForger(Stage& stage, hantei_player id, Host* host)
+    : ModifiedClient(stage, id, host),
+      cheat_(stage.options.cheat),
+      weapon_(game_.weapons[stage.scenario.weapon_of(id)]),
+      rate_(game_.rules.time.tick_rate),
+      dice_(stage.dice(Luck::tactics, id)),
+      reach_(rate_.duration(cheat_ == Cheat::overrides ? game_.rules.time.max_hold
+                                                       : game_.rules.time.max_rewind)) {}
+
+void AttackForger::cheat(const Client::Frame& frame) {
+    const MatchTime clock = frame.clock.value();
+    const bool is_due = clock >= due_;
+    if (is_due) due_ = clock + rate_.duration(std::max(weapon_.cooldown, pause_of(cheat_)));
+    const AttackNumber first = next_number_;
+    if (cheat_ == Cheat::rapid_fire) {
+        fire_rapidly(frame, is_due);
+    } else if (is_due) {
+        switch (cheat_) {
+            case Cheat::backtrack: backtrack(frame); break;
+            case Cheat::forged_origin: forge_origin(frame); break;
+            case Cheat::wall: launch(plot(clock, frame.drawn.view), frame, Ploy::altered); break;
+            case Cheat::overrides: hold_target(frame); break;
+            case Cheat::bank_time: spend_banked_time(frame); break;
+            default: reach_back(frame);
+        }
+    }
+    if (next_number_ != first) {
+        is_quiet_ = false;
+        ClientPacket packet;
+        packet.commitment = {client_.epoch(), clock, frame.drawn.view.time};
+        client_.uplink().send(packet, local_now());
+    }
+    is_quiet_ =
+        cheat_ == Cheat::silence || (cheat_ == Cheat::fake_loss && due_ - clock < rate_.duration(faked_gap));
+}
+
+bool AttackForger::rewrite(ClientPacket& packet) {
+    packet.attacks = unacknowledged_;
+    // A commitment is what keeps an attack from the past, so these cheats never make one.
+    if (cheat_ == Cheat::silence || cheat_ == Cheat::delay_pings || cheat_ == Cheat::bank_time)
+        packet.commitment.reset();
+    if (cheat_ == Cheat::delay_pings && packet.ping.echo_us != 0)
+        packet.ping.echo_us -= static_cast<std::uint32_t>(std::chrono::microseconds(ping_delay).count());
+    return !is_quiet_ || !stage_.run.is_playing;
+}
+
+void AttackForger::backtrack(const Client::Frame& frame) {
+    const Duration age = rate_.duration(from_ms(dice_.between(least_backtrack_ms, most_backtrack_ms)));
+    launch(plot(frame.clock.value(), view_at(frame.drawn.view.time - age)), frame, Ploy::altered);
+}
+
+/// One attack in every frame, besides the lawful one in each cooldown.
+void AttackForger::fire_rapidly(const Client::Frame& frame, bool is_due) {
+    const auto shot = plot(frame.clock.value(), frame.drawn.view);
+    if (!shot) due_ = {};
+    if (is_due) launch(shot, frame, Ploy::lawful);
+    launch(shot, frame, Ploy::extra);
+}
+
+void AttackForger::forge_origin(const Client::Frame& frame) {
+    auto shot = plot(frame.clock.value(), frame.drawn.view);
+    if (!shot) return;
+    const auto& [eye, direction] = shot->honest_aim;
+    shot->attack.aim.origin = saturate_point(eye + direction * (shot->distance_m - point_blank_m));
+    launch(shot, frame, Ploy::altered);
+}
+
+/// As far back as it has found that it can go. One that fakes loss dates the whole attack back, like a
+/// resend.
+void AttackForger::reach_back(const Client::Frame& frame) {
+    const MatchTime fire = frame.clock.value() - (cheat_ == Cheat::fake_loss ? reach_ : Duration{});
+    launch(plot(fire, view_at(frame.drawn.view.time - reach_)), frame, Ploy::altered);
+}
+
+/// Its view is true, but it claims to have lost the target's newest samples.
+void AttackForger::hold_target(const Client::Frame& frame) {
+    const MatchTime view = frame.drawn.view.time;
+    const std::int64_t interval = game_.rules.time.snapshot_interval();
+    const Tick held{((view - reach_).tick().number / interval + 1) * interval};
+    if (held > view.tick()) return;
+    auto shot = plot(frame.clock.value(), View{MatchTime::at(held)});
+    if (!shot) return;
+    shot->attack.view = {view,
+                         frame.drawn.view.placement,
+                         {{shot->target, {static_cast<std::uint8_t>(view.tick() - held), 0}}}};
+    launch(shot, frame, Ploy::altered);
+}
+
+/// All at once, one attack for each cooldown from beyond the oldest time allowed to beyond the newest.
+void AttackForger::spend_banked_time(const Client::Frame& frame) {
+    const TimeRules& rules = game_.rules.time;
+    const MatchTime arrival =
+        frame.clock.value() + rate_.duration(client_.uplink().round_trip().smoothed() / 2);
+    const Duration step = rate_.duration(std::max(weapon_.cooldown, clock_doubt));
+    const MatchTime last = arrival + rate_.duration(rules.max_future) + step;
+    for (MatchTime fire = arrival - rate_.duration(rules.max_view_age - clock_doubt) - step; fire <= last;
+         fire = fire + step) {
+        launch(plot(fire, view_at(std::min(fire, frame.drawn.view.time))), frame, Ploy::altered);
+    }
+}
+
+View AttackForger::view_at(MatchTime time) const {
+    return choose_view(client_.history(), std::max(time, MatchTime{}), view_limits(game_.rules.time)).view;
+}
+
+std::optional<AttackForger::Plot> AttackForger::plot(MatchTime fire, const View& view) {
+    const History& history = client_.history();
+    const EntityId self{id()};
+    const MatchTime newest = MatchTime::at(history.newest_closed().value_or(Tick{}));
+    const auto own = history.rewind(self, view_at(std::min(fire, newest)));
+    if (!own || (own->state().flags & pose_flags::dead) != 0 || fire < MatchTime{}) return std::nullopt;
+
+    const std::uint32_t bodies = stage_.door() - 1;
+    const auto start = static_cast<std::uint32_t>(dice_.bits() % bodies);
+    for (std::uint32_t i = 0; i < bodies; ++i) {
+        const auto target = history.rewind(EntityId{(start + i) % bodies + 1}, view);
+        if (!target || target->state().team == own->state().team) continue;
+        if ((target->state().flags & pose_flags::dead) != 0) continue;
+        const Vec3 eye = own->eye();
+        const Vec3 direction = aim_at(weapon_, eye, {target->position(), target->eye(), Vec3(0)}, Vec3(0));
+        const auto weapon = static_cast<std::uint8_t>(stage_.scenario.weapon_of(id()));
+        const Plot plot{{0,
+                         0,
+                         self,
+                         weapon,
+                         client_.epoch(),
+                         fire,
+                         view,
+                         {saturate_point(eye), quantise_direction(direction).value()}},
+                        target->state().entity,
+                        glm::distance(eye, target->eye()),
+                        {eye, direction},
+                        view.time};
+        if (suits(plot, target->eye())) return plot;
+    }
+    return std::nullopt;
+}
+
+bool AttackForger::suits(const Plot& plot, const Vec3& target) const {
+    if (cheat_ == Cheat::forged_origin) return plot.distance_m > far_m;
+    const bool is_hidden = game_.level.blocks(plot.honest_aim.origin, target);
+    if (cheat_ != Cheat::wall) return !is_hidden;
+    // It is no cheat to shoot through a wall that the weapon pierces.
+    return is_hidden && (!std::holds_alternative<RayWeapon>(weapon_.kind) ||
+                         judge_shot(plot.attack, {}, game_, client_.history()).reason == Reason::wall);
+}
+
+void AttackForger::launch(const std::optional<Plot>& plot, const Client::Frame& frame, Ploy ploy) {
+    if (!plot || unacknowledged_.full()) return;
+    const View& drawn = frame.drawn.view;
+    Attack attack = plot->attack;
+    attack.number = next_number_++;
+    if (cheat_ == Cheat::wall) attack.claim = Claim{plot->target};
+    unacknowledged_.push_back(attack);
+    sent_[attack.number] = {stage_.now(), drawn.time, plot->shown, std::nullopt};
+
+    Act honest{
+        id(), stage_.team_of(id()), attack.weapon, to_ticks(drawn.time.fractions), plot->honest_aim, {}, {},
+        {}};
+    client_.history().for_each_body(drawn, [&](const Body& body) {
+        honest.drawn.push_back({static_cast<hantei_entity>(body.state().entity),
+                                drawn.placement.from(drawn.time).number,
+                                drawn.placement.to(drawn.time).number, body.fraction()});
+    });
+    if (const auto* ray = std::get_if<RayWeapon>(&weapon_.kind); ray != nullptr && ray->spread_degrees > 0) {
+        for (const FixedDirection& pellet :
+             pellet_directions(attack, client_.uplink().welcome().value().seed, *ray)) {
+            honest.pellets.push_back(glm::normalize(decode(pellet)));
+        }
+    }
+    stage_.ledger.cheated(id(), attack.number, std::move(honest), ploy);
+}
+
+void AttackForger::on_received(const ServerPacket& packet) {
+    next_number_ = std::max(next_number_, packet.next_attack);
+    while (!unacknowledged_.empty() && unacknowledged_.front().number < packet.next_attack) {
+        unacknowledged_.erase(unacknowledged_.begin());
+    }
+}
+
+void AttackForger::on_verdict(const Event& event) {
+    const VerdictHead& head = event.head;
+    const auto found = sent_.find(head.number);
+    if (found == sent_.end()) return;
+    Victims victims;
+    for (const RuledContact& ruled : event.contacts) {
+        if (is_hit(ruled.contact.kind)) victims.insert(static_cast<hantei_entity>(ruled.contact.entity));
+    }
+    stage_.ledger.cheater_heard(id(), head.number, static_cast<std::uint8_t>(head.outcome),
+                                static_cast<std::uint8_t>(head.reason), victims);
+    if (!head.is_final()) return;
+
+    Sent& sent = found->second;
+    sent.was_accepted = head.outcome != Outcome::refused;
+    if (head.outcome != Outcome::refused) {
+        const Duration gained = sent.drawn - (head.clamped ? head.used : sent.shown);
+        stage_.run.report.add_backtrack(rate_.seconds(gained) * 1000);
+    }
+    learn_reach(sent, head);
+    measure_burst();
+}
+
+/// A clamp shows it just where the limit lies, and it creeps back up to that.
+void AttackForger::learn_reach(const Sent& sent, const VerdictHead& verdict) {
+    const Duration nudge = rate_.duration(from_ms(0.25)), retreat = rate_.duration(clock_doubt);
+    if (verdict.clamped && verdict.used < sent.drawn) {
+        reach_ = sent.drawn - verdict.used - nudge - nudge;
+    } else if (verdict.clamped || verdict.outcome == Outcome::refused) {
+        reach_ = std::max(sent.drawn - sent.shown - retreat - retreat, retreat);
+    } else {
+        reach_ = reach_ + nudge;
+    }
+}
+
+/// The bucket's highest level is the most by which any window held more attacks than cooldowns.
+void AttackForger::measure_burst() {
+    for (; !sent_.empty() && sent_.begin()->second.was_accepted.has_value(); sent_.erase(sent_.begin())) {
+        const Sent& sent = sent_.begin()->second;
+        if (sent.was_accepted != true || weapon_.cooldown == Millis(0)) continue;
+        burst_ = std::max(burst_ - to_seconds(sent.at - burst_at_) / to_seconds(weapon_.cooldown), 0.0) + 1;
+        burst_at_ = sent.at;
+        stage_.run.report.cheat_burst = std::max(stage_.run.report.cheat_burst, burst_);
+    }
+}
+
+}  // namespace hantei::sim

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "client-sim/cheat/modified_client.hpp"
+
+namespace hantei::sim {
+
+/// Makes its attacks itself, with perfect aim, and slips them into the library's packets.
+class AttackForger final : public ModifiedClient {
+public:
+    AttackForger(Stage& stage, hantei_player id, Host* host);
+
+private:
+    /// An attack that it has sent.
+    struct Sent {
+        Instant at;
+        /// The view that it really had, and the time at which its attack places the target.
+        MatchTime drawn, shown;
+        /// Nothing until its final verdict.
+        std::optional<bool> was_accepted;
+    };
+
+    /// An attack in the making.
+    struct Plot {
+        Attack attack;
+        EntityId target = EntityId::none;
+        double distance_m = 0;
+        Aim honest_aim;
+        MatchTime shown;
+    };
+
+    void cheat(const Client::Frame& frame) override;
+    bool rewrite(ClientPacket& packet) override;
+    void on_received(const ServerPacket& packet) override;
+    void on_verdict(const Event& event) override;
+
+    void backtrack(const Client::Frame& frame);
+    void fire_rapidly(const Client::Frame& frame, bool is_due);
+    void forge_origin(const Client::Frame& frame);
+    void reach_back(const Client::Frame& frame);
+    void hold_target(const Client::Frame& frame);
+    void spend_banked_time(const Client::Frame& frame);
+
+    [[nodiscard]] View view_at(MatchTime time) const;
+    /// At the first enemy, from a random start, that suits the cheat. Nothing if none does.
+    [[nodiscard]] std::optional<Plot> plot(MatchTime fire, const View& view);
+    [[nodiscard]] bool suits(const Plot& plot, const Vec3& target) const;
+    void launch(const std::optional<Plot>& plot, const Client::Frame& frame, Ploy ploy);
+    void learn_reach(const Sent& sent, const VerdictHead& verdict);
+    void measure_burst();
+
+    Cheat cheat_;
+    const Weapon& weapon_;
+    TickRate rate_;
+    Dice dice_;
+    /// When its next attack is, on the match's clock.
+    MatchTime due_;
+    /// How much older than its true view it believes that an attack's can be without a clamp.
+    Duration reach_;
+    /// Whether it sends no packet now but those of new attacks.
+    bool is_quiet_ = false;
+
+    AttackNumber next_number_ = 1;
+    FixedVector<Attack, max_pending_attacks> unacknowledged_;
+    std::map<AttackNumber, Sent> sent_;
+    /// A leaky bucket of its accepted attacks, which drains by one in each cooldown.
+    double burst_ = 0;
+    Instant burst_at_;
+};
+
+}  // namespace hantei::sim
