@@ -133,18 +133,32 @@ TEST_CASE("after a host's pause or map change, old attacks are refused by name a
     CHECK(match.first->news == News{EventType::connected});
 }
 
-TEST_CASE("a host's short hitch begins no epoch and costs no attack, whether or not it catches up") {
+TEST_CASE("a host's hitch costs no attack if it catches up, or loses less than max_future") {
+    const auto [hitch_ms, ticks_made_up] = GENERATE(std::pair(40, 0), std::pair(80, 8), std::pair(80, 4));
     Running match;
     match.paused = true;
-    match.run(60);
+    match.run(hitch_ms);
     match.paused = false;
-    if (GENERATE(false, true)) match.tick += 6;
+    match.tick += ticks_made_up;
     for (int shot = 0; shot < 20; ++shot) {
         match.run(150);
         match.shoot(*match.first, 2);
     }
     match.run(200);
     CHECK(match.host->host->tally(first_player).hits == 20);
+}
+
+TEST_CASE("a host that loses more than max_future in a hitch begins a new epoch") {
+    Running match;
+    const Epoch before = match.first->client->epoch();
+    match.paused = true;
+    match.run(80);
+    match.paused = false;
+    match.run(600);
+    CHECK(match.first->client->epoch() > before);
+    match.shoot(*match.first, 2);
+    match.run(200);
+    CHECK(match.first->finals(1) == Words{"1:hit"});
 }
 
 TEST_CASE("a host that runs slow begins new epochs, so its players are not refused for the future for long") {
