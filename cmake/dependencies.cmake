@@ -2,11 +2,15 @@
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
-find_package(glm REQUIRED)
 find_package(hwy REQUIRED)
 
-# The FlatBuffers package file is spelt two ways. Only its headers and its compiler are used.
-find_package(FlatBuffers REQUIRED CONFIG NAMES FlatBuffers flatbuffers Flatbuffers)
+# Of GLM and FlatBuffers only the headers and the compiler are used, so a cross build needs no package of either.
+find_package(glm QUIET)
+if(NOT TARGET glm::glm)
+  find_path(HANTEI_GLM_INCLUDE glm/glm.hpp REQUIRED)
+  add_library(glm::glm INTERFACE IMPORTED)
+  target_include_directories(glm::glm INTERFACE ${HANTEI_GLM_INCLUDE})
+endif()
 find_path(HANTEI_FLATBUFFERS_INCLUDE flatbuffers/flatbuffers.h REQUIRED)
 find_program(HANTEI_FLATC flatc REQUIRED)
 

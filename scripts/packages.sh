@@ -5,11 +5,14 @@ declare -A packages=(
   [build]="g++ cmake ninja-build ccache pkg-config flatbuffers-compiler libflatbuffers-dev libsodium-dev
            libhwy-dev libglm-dev libasio-dev libspdlog-dev libcli11-dev libtomlplusplus-dev
            nlohmann-json3-dev libassimp-dev zlib1g-dev libzstd-dev catch2 libboost-dev libembree-dev"
-  [test]=""
+  [test]="mono-mcs mono-runtime"
   [lint]="git jq clang-format clang-tidy shellcheck"
   [fuzz]="clang libclang-rt-dev llvm"
   [node]="nodejs npm"
   [verify]="time jq"
+  [packaging]="git dpkg-dev file jq"
+  [platforms]="clang make dpkg-dev autoconf automake libtool g++-aarch64-linux-gnu qemu-user
+               g++-mingw-w64-x86-64-posix wine wine64"
   [browser]="chromium"
   [bench]="libbullet-dev libode-dev"
 )

@@ -5,6 +5,7 @@ cd "$(dirname "$0")/../.."
 failures=0
 
 # The honest players must be none the worse, and a host must have counted the same reasons against player 1.
+# shellcheck disable=SC2016 # jq expands these.
 vocabulary='
   def sound: .cheat_attacks >= 50 and .attacks > 0 and .lost + .duplicated + .mispredicted + .false_hits == 0;
   def stopped_as($reason): .cheat_hits == 0 and .cheat_refused[$reason] >= 0.98 * .cheat_attacks

@@ -16,6 +16,10 @@ static_assert(HANTEI_TICK == fractions_per_tick);
 
 hantei_status report(const char* function, Failure::Code code, const char* message) {
     std::snprintf(last_error, sizeof(last_error), "%s: %s", function, message);
+    using Code = Failure::Code;
+    const bool is_everyday = code == Code::not_found || code == Code::not_ready || code == Code::cooling_down;
+    const Hooks& hooks = current_hooks();
+    if (hooks.log != nullptr && !is_everyday) hooks.log(hooks.user, HANTEI_LOG_ERROR, last_error);
     return static_cast<hantei_status>(code);
 }
 

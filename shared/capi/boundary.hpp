@@ -4,8 +4,11 @@
 
 #include <cstring>
 #include <exception>
+#include <new>
 
 #include "protocol/base/instant.hpp"
+#include "shared/capi/defs.hpp"
+#include "shared/capi/handles.hpp"
 #include "shared/client/failure.hpp"
 #include "shared/geometry/shapes.hpp"
 #include "shared/history/time.hpp"
@@ -14,7 +17,7 @@
 
 namespace hantei::capi {
 
-/// Keeps the message for `hantei_last_error`.
+/// Keeps the message for `hantei_last_error`, and logs it unless the failure is an everyday one.
 hantei_status report(const char* function, Failure::Code code, const char* message);
 
 /// Runs the body of the C function of this name. `pointers` are the arguments that must not be null.
@@ -27,9 +30,52 @@ hantei_status call(const char* function, std::initializer_list<const void*> poin
     try {
         const Failure failure = body();
         return failure ? report(function, failure.code, failure.message) : HANTEI_OK;
+    } catch (const std::bad_alloc&) {
+        return report(function, Failure::Code::system_error, "out of memory");
     } catch (const std::exception& error) {
         return report(function, Failure::Code::system_error, error.what());
     }
+}
+
+/// The same for a function on a handle: `body` is given the object, and runs under its game's hooks.
+template <typename Opaque, typename Body>
+hantei_status call(const char* function, Opaque* opaque, std::initializer_list<const void*> pointers,
+                   Body body) noexcept {
+    using Traits = HandleTraits<std::remove_const_t<Opaque>>;
+    constexpr auto bad_handle = Failure::Code::invalid_argument;
+    if (opaque == nullptr) return report(function, bad_handle, "an argument is null");
+    const auto* handle = reinterpret_cast<const Handle*>(opaque);
+    if (handle->kind == Kind::destroyed) return report(function, bad_handle, "the handle was destroyed");
+    if (handle->kind != Traits::kind) return report(function, bad_handle, Traits::wrong);
+
+    const HookScope scope(*handle->hooks);
+    return call(function, pointers,
+                [&] { return body(*static_cast<typename Traits::Object*>(handle->object)); });
+}
+
+/// The body of a `_destroy` function.
+template <typename Opaque>
+void destroy(const char* function, Opaque* opaque) noexcept {
+    if (opaque == nullptr) return;
+    call(function, opaque, {}, [](auto& object) {
+        delete &object;
+        return Failure{};
+    });
+}
+
+/// The body of a `_create` function for what is made from a game. `check` finds fault with its definition.
+template <typename Def, typename Opaque, typename Check>
+hantei_status create(const char* function, const Def* given, Opaque** made, Check check) noexcept {
+    if (given == nullptr) return report(function, Failure::Code::invalid_argument, "an argument is null");
+    const auto def = read_def(given);
+    if (!def) return report(function, def.error().code, def.error().message);
+    if (def->game == nullptr)
+        return report(function, Failure::Code::invalid_argument, "the definition has no game");
+    return call(function, def->game, {made}, [&](const GameParts& game) {
+        if (const Failure failure = check(*def)) return failure;
+        *made = (new typename HandleTraits<Opaque>::Object(*def, game))->handle.get();
+        return Failure{};
+    });
 }
 
 /// A failure with a message that is not a literal. It must be returned before another is made.
@@ -39,25 +85,8 @@ hantei_status call(const char* function, std::initializer_list<const void*> poin
     return {Failure::Code::invalid_argument, message};
 }
 
-inline constexpr Failure not_initialised =
-    invalid("a struct's size is wrong: fill it in with its _init function");
 inline constexpr Failure bad_instant = invalid("now_ns must lie from 0 up to 2^62");
 inline constexpr Failure bad_time = invalid("a time is out of range");
-
-/// The body of an `_init` function. A caller with a newer header has a larger struct, whose rest is zeroed.
-template <typename Def>
-[[nodiscard]] Failure initialise(Def& def, std::size_t size, const Def& defaults) {
-    if (size < sizeof(Def) || size > 4096) return invalid("size must be sizeof the struct");
-    std::memset(&def, 0, size);
-    def = defaults;
-    def.size = static_cast<std::uint32_t>(size);
-    return {};
-}
-
-template <typename Def>
-[[nodiscard]] bool is_initialised(const Def& def) {
-    return def.size >= sizeof(Def) && def.size <= 4096;
-}
 
 [[nodiscard]] inline bool is_instant(std::int64_t now_ns) {
     return now_ns >= 0 && now_ns < std::int64_t{1} << 62;

@@ -34,7 +34,7 @@ Result<UdpSocket> socket_for(const ServerList& servers) {
     return socket;
 }
 
-Failure open(hantei_connection& connection, const hantei_connection_def& def, Instant now) {
+Failure open(Connection& connection, const hantei_connection_def& def, Instant now) {
     if (!connection.is_allowed) {
         return {Failure::Code::not_allowed,
                 "an embedded host, or a client with send_to_host, has no connection to open"};
@@ -67,7 +67,7 @@ Failure open(hantei_connection& connection, const hantei_connection_def& def, In
 
 }  // namespace
 
-void hantei_connection::read_socket(Instant now) {
+void Connection::read_socket(Instant now) {
     if (!socket) return;
     std::array<std::uint8_t, max_datagram_bytes + 1> buffer;
     for (int count = 0; count < max_datagrams_per_update; ++count) {
@@ -79,48 +79,49 @@ void hantei_connection::read_socket(Instant now) {
 }
 
 hantei_status hantei_connection_def_init(hantei_connection_def* def, size_t size) {
-    return call(__func__, {def}, [&] { return initialise(*def, size, {.timeout_ms = 1500}); });
+    return call(__func__, {def}, [&] { return initialise(def, size); });
 }
 
 hantei_status hantei_connection_open(hantei_connection* connection, const hantei_connection_def* def,
                                      int64_t now_ns) {
-    return call(__func__, {connection, def}, [&] {
-        if (!is_initialised(*def)) return not_initialised;
-        return is_instant(now_ns) ? open(*connection, *def, instant(now_ns)) : bad_instant;
+    return call(__func__, connection, {def}, [&](Connection& self) {
+        const auto read = read_def(def);
+        if (!read) return read.error();
+        return is_instant(now_ns) ? open(self, *read, instant(now_ns)) : bad_instant;
     });
 }
 
 hantei_status hantei_connection_close(hantei_connection* connection) {
-    return call(__func__, {connection}, [&] {
-        connection->uplink.close();
-        connection->socket.reset();
+    return call(__func__, connection, {}, [&](Connection& self) {
+        self.uplink.close();
+        self.socket.reset();
         return Failure{};
     });
 }
 
 hantei_status hantei_connection_receive(hantei_connection* connection, const hantei_address* from,
                                         const void* datagram, size_t size, int64_t now_ns) {
-    return call(__func__, {connection, from}, [&]() -> Failure {
+    return call(__func__, connection, {from}, [&](Connection& self) -> Failure {
         if (datagram == nullptr && size > 0) return invalid("the datagram is null");
         if (from->family != 4 && from->family != 6) return invalid("an address's family must be 4 or 6");
         if (!is_instant(now_ns)) return bad_instant;
-        connection->uplink.receive_datagram(
-            address_from_c(*from), {static_cast<const std::uint8_t*>(datagram), size}, instant(now_ns));
+        self.uplink.receive_datagram(address_from_c(*from),
+                                     {static_cast<const std::uint8_t*>(datagram), size}, instant(now_ns));
         return {};
     });
 }
 
 hantei_status hantei_connection_describe(hantei_connection* connection, const hantei_connection_info** info) {
-    return call(__func__, {connection, info}, [&] {
-        const Uplink& uplink = connection->uplink;
+    return call(__func__, connection, {info}, [&](Connection& self) {
+        const Uplink& uplink = self.uplink;
         const Traffic traffic = uplink.traffic();
-        connection->info = {static_cast<hantei_connection_state>(uplink.state()),
-                            uplink.ending(),
-                            std::chrono::duration<double, std::milli>(uplink.round_trip().smoothed()).count(),
-                            traffic.bytes_sent,
-                            traffic.bytes_received,
-                            traffic.dropped};
-        *info = &connection->info;
+        self.info = {static_cast<hantei_connection_state>(uplink.state()),
+                     uplink.ending(),
+                     std::chrono::duration<double, std::milli>(uplink.round_trip().smoothed()).count(),
+                     traffic.bytes_sent,
+                     traffic.bytes_received,
+                     traffic.dropped};
+        *info = &self.info;
         return Failure{};
     });
 }

@@ -4,20 +4,26 @@
 #include "shared/capi/boundary.hpp"
 #include "shared/client/uplink.hpp"
 
+namespace hantei::capi {
+
 /// The thin shell around an uplink: the one place in the library that has a socket.
-struct hantei_connection {
+struct Connection {
     /// The uplink must outlive it.
-    hantei_connection(hantei::Uplink& the_uplink, bool can_open) : uplink(the_uplink), is_allowed(can_open) {}
-    hantei_connection(const hantei_connection&) = delete;
-    hantei_connection& operator=(const hantei_connection&) = delete;
-    ~hantei_connection() { uplink.close(); }
+    Connection(std::shared_ptr<Registry> registry, Uplink& the_uplink, bool can_open)
+        : handle(std::move(registry), *this), uplink(the_uplink), is_allowed(can_open) {}
+    Connection(const Connection&) = delete;
+    Connection& operator=(const Connection&) = delete;
+    ~Connection() { uplink.close(); }
 
     /// Hands the uplink what waits in the library's own socket, if it has one.
-    void read_socket(hantei::Instant now);
+    void read_socket(Instant now);
 
-    hantei::Uplink& uplink;
+    Issued<hantei_connection> handle;
+    Uplink& uplink;
     /// False for an embedded host and for a client that goes through its host.
     bool is_allowed;
-    std::optional<hantei::UdpSocket> socket;
+    std::optional<UdpSocket> socket;
     hantei_connection_info info{};
 };
+
+}  // namespace hantei::capi

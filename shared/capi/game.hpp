@@ -5,11 +5,18 @@
 #include "shared/capi/boundary.hpp"
 #include "shared/game/game.hpp"
 
-struct hantei_game {
+namespace hantei::capi {
+
+struct GameParts {
+    GameParts(const Hooks& hooks, Game decoded);
+
+    Issued<hantei_game> handle;
     /// Shared with every client and host that uses it.
-    std::shared_ptr<const hantei::Game> game;
-    hantei_game_info info;
+    std::shared_ptr<const Game> game;
+    hantei_game_info info{};
     /// By rig.
     std::vector<std::vector<hantei_capsule_info>> capsules;
     std::vector<std::vector<hantei_bone_info>> bones;
 };
+
+}  // namespace hantei::capi

@@ -61,15 +61,17 @@ Failure write_ends(const Rig& rig, const Bones& bones, hantei_ends* out) {
 static_assert(HANTEI_POSE_DEAD == pose_flags::dead && HANTEI_POSE_BLOCKING == pose_flags::blocking &&
               HANTEI_POSE_INVULNERABLE == pose_flags::invulnerable);
 
-Result<Pose, Failure> checked(const hantei_pose& pose, const Game& game) {
-    if (!is_initialised(pose)) return not_initialised;
+Result<Pose, Failure> checked(const hantei_pose* given, const Game& game) {
+    const auto read = read_def(given);
+    if (!read) return read.error();
+    const hantei_pose& pose = *read;
     if (pose.rig >= game.rigs.size()) return invalid(describe(PoseProblem::unknown_rig));
     if (pose.end_count > max_capsules_per_rig || (pose.end_count > 0 && pose.ends == nullptr)) {
         return invalid(describe(PoseProblem::wrong_capsule_count));
     }
     FixedVector<CapsuleEnds, max_capsules_per_rig> ends;
-    for (const hantei_ends& given : std::span(pose.ends, pose.end_count)) {
-        ends.push_back({from_c(given.a), from_c(given.b)});
+    for (const hantei_ends& pair : std::span(pose.ends, pose.end_count)) {
+        ends.push_back({from_c(pair.a), from_c(pair.b)});
     }
     const PoseHead state{.entity = EntityId{pose.entity},
                          .parent = EntityId{pose.parent},
@@ -89,9 +91,7 @@ Result<Pose, Failure> checked(const hantei_pose& pose, const Game& game) {
 
 hantei_status hantei_pose_init(hantei_pose* pose, size_t size) {
     using namespace hantei::capi;
-    return call(__func__, {pose}, [&] {
-        return initialise(*pose, size, {.rotation = {0, 0, 0, 1}, .scale = 1, .weapons = UINT32_MAX});
-    });
+    return call(__func__, {pose}, [&] { return initialise(pose, size); });
 }
 
 hantei_status hantei_pose_from_bones(hantei_pose* pose, const hantei_game* game, hantei_space space,
@@ -99,12 +99,13 @@ hantei_status hantei_pose_from_bones(hantei_pose* pose, const hantei_game* game,
                                      uint32_t end_capacity) {
     using namespace hantei;
     using namespace hantei::capi;
-    return call(__func__, {pose, game, bones, ends}, [&]() -> Failure {
-        if (!is_initialised(*pose)) return not_initialised;
-        if (pose->rig >= game->game->rigs.size()) return invalid(describe(PoseProblem::unknown_rig));
+    return call(__func__, game, {pose, bones, ends}, [&](const GameParts& self) -> Failure {
+        const auto read = read_def(pose);
+        if (!read) return read.error();
+        if (pose->rig >= self.game->rigs.size()) return invalid(describe(PoseProblem::unknown_rig));
         if (space > HANTEI_WORLD_SPACE)
             return invalid("the space must be HANTEI_ROOT_SPACE or HANTEI_WORLD_SPACE");
-        const Rig& rig = game->game->rigs[pose->rig];
+        const Rig& rig = self.game->rigs[pose->rig];
         if (bone_count != rig.bones.size()) return invalid("give one transform per bone of the pose's rig");
         if (end_capacity < rig.capsules.size())
             return invalid("ends must have room for each capsule of the rig");
@@ -112,7 +113,7 @@ hantei_status hantei_pose_from_bones(hantei_pose* pose, const hantei_game* game,
         Bones placed;
         if (const Failure failure = read_bones({bones, bone_count}, placed)) return failure;
         if (space == HANTEI_WORLD_SPACE) {
-            if (const Failure failure = move_into_root_space(*pose, placed)) return failure;
+            if (const Failure failure = move_into_root_space(*read, placed)) return failure;
         }
         if (const Failure failure = write_ends(rig, placed, ends)) return failure;
         pose->ends = ends;

@@ -5,6 +5,6 @@
 
 namespace hantei::capi {
 
-[[nodiscard]] Result<Pose, Failure> checked(const hantei_pose& pose, const Game& game);
+[[nodiscard]] Result<Pose, Failure> checked(const hantei_pose* given, const Game& game);
 
 }  // namespace hantei::capi

@@ -12,9 +12,10 @@ using Hits = FixedVector<hantei_scene_hit, HANTEI_MAX_OVERLAPS>;
 
 constexpr Failure not_there{Failure::Code::not_found, "the scene has no body with this entity"};
 
-std::optional<QueryFilter> checked(const hantei_filter* filter) {
-    if (filter == nullptr) return QueryFilter{};
-    if (!is_initialised(*filter)) return std::nullopt;
+Result<QueryFilter, Failure> checked(const hantei_filter* given) {
+    if (given == nullptr) return QueryFilter{};
+    const auto filter = read_def(given);
+    if (!filter) return filter.error();
     return QueryFilter{filter->layers, filter->walls, EntityId{filter->ignore}};
 }
 
@@ -23,10 +24,10 @@ hantei_scene_hit hit_of(const QueryHit& hit) {
             hit.capsule,     hit.material};
 }
 
-Failure cast_into(const hantei_scene& scene, const Capsule& capsule, const Ray& path,
-                  const hantei_filter* given, hantei_scene_hit& slot, const hantei_scene_hit** out) {
+Failure cast_into(const Scene& scene, const Capsule& capsule, const Ray& path, const hantei_filter* given,
+                  hantei_scene_hit& slot, const hantei_scene_hit** out) {
     const auto filter = checked(given);
-    if (!filter) return not_initialised;
+    if (!filter) return filter.error();
     const auto hit =
         cast(capsule, path.direction, path.length, *filter, scene.view, scene.game, scene.history);
     if (hit) slot = hit_of(*hit);
@@ -34,7 +35,7 @@ Failure cast_into(const hantei_scene& scene, const Capsule& capsule, const Ray& 
     return {};
 }
 
-void overlap_into(const hantei_scene& scene, std::span<const Capsule> capsules, const QueryFilter& filter,
+void overlap_into(const Scene& scene, std::span<const Capsule> capsules, const QueryFilter& filter,
                   Hits& hits, const hantei_scene_hit** out, std::uint32_t* count) {
     const auto is_deeper = [](const hantei_scene_hit& a, const hantei_scene_hit& b) {
         return a.distance != b.distance ? a.distance > b.distance : a.entity < b.entity;
@@ -52,7 +53,7 @@ void overlap_into(const hantei_scene& scene, std::span<const Capsule> capsules, 
 }
 
 /// The ticks of the two samples that place the body.
-std::pair<Tick, Tick> ticks_of(const Body& body, const hantei_scene& scene) {
+std::pair<Tick, Tick> ticks_of(const Body& body, const Scene& scene) {
     const View& view = scene.view;
     const EntityId entity = body.state().entity;
     Placement placement = view.placement;
@@ -72,73 +73,72 @@ std::pair<Tick, Tick> ticks_of(const Body& body, const hantei_scene& scene) {
 }  // namespace
 
 hantei_status hantei_scene_entities(hantei_scene* scene, const hantei_entity** entities, uint32_t* count) {
-    return call(__func__, {scene, entities, count}, [&] {
-        scene->entities.clear();
-        scene->history.for_each_body(scene->view, [&](const Body& body) {
-            scene->entities.push_back(static_cast<hantei_entity>(body.state().entity));
+    return call(__func__, scene, {entities, count}, [&](Scene& self) {
+        self.entities.clear();
+        self.history.for_each_body(self.view, [&](const Body& body) {
+            self.entities.push_back(static_cast<hantei_entity>(body.state().entity));
         });
-        std::sort(scene->entities.begin(), scene->entities.end());
-        *entities = scene->entities.data();
-        *count = static_cast<std::uint32_t>(scene->entities.size());
+        std::sort(self.entities.begin(), self.entities.end());
+        *entities = self.entities.data();
+        *count = static_cast<std::uint32_t>(self.entities.size());
         return Failure{};
     });
 }
 
 hantei_status hantei_scene_body(hantei_scene* scene, hantei_entity entity, const hantei_body** body) {
-    return call(__func__, {scene, body}, [&]() -> Failure {
-        const auto found = scene->history.rewind(EntityId{entity}, scene->view);
+    return call(__func__, scene, {body}, [&](Scene& self) -> Failure {
+        const auto found = self.history.rewind(EntityId{entity}, self.view);
         if (!found) return not_there;
-        scene->capsules.clear();
+        self.capsules.clear();
         for (std::size_t i = 0; i < found->rig().capsules.size(); ++i) {
-            scene->capsules.push_back(to_c(found->capsule(i)));
+            self.capsules.push_back(to_c(found->capsule(i)));
         }
         const PoseHead& state = found->state();
-        const auto [from, to] = ticks_of(*found, *scene);
-        scene->body = {.entity = entity,
-                       .parent = static_cast<hantei_entity>(state.parent),
-                       .rig = state.rig,
-                       .weapons = state.weapons,
-                       .life = state.life,
-                       .flags = state.flags,
-                       .discontinuity = state.discontinuity,
-                       .team = state.team,
-                       .position = to_c(found->position()),
-                       .rotation = to_c(found->rotation()),
-                       .scale = found->scale(),
-                       .eye = to_c(found->eye()),
-                       .capsules = scene->capsules.data(),
-                       .capsule_count = static_cast<std::uint32_t>(scene->capsules.size()),
-                       .from_tick = from.number,
-                       .to_tick = to.number,
-                       .fraction = from == to ? 0 : found->fraction()};
-        *body = &scene->body;
+        const auto [from, to] = ticks_of(*found, self);
+        self.body = {.entity = entity,
+                     .parent = static_cast<hantei_entity>(state.parent),
+                     .rig = state.rig,
+                     .weapons = state.weapons,
+                     .life = state.life,
+                     .flags = state.flags,
+                     .discontinuity = state.discontinuity,
+                     .team = state.team,
+                     .position = to_c(found->position()),
+                     .rotation = to_c(found->rotation()),
+                     .scale = found->scale(),
+                     .eye = to_c(found->eye()),
+                     .capsules = self.capsules.data(),
+                     .capsule_count = static_cast<std::uint32_t>(self.capsules.size()),
+                     .from_tick = from.number,
+                     .to_tick = to.number,
+                     .fraction = from == to ? 0 : found->fraction()};
+        *body = &self.body;
         return {};
     });
 }
 
 hantei_status hantei_filter_init(hantei_filter* filter, size_t size) {
-    return call(__func__, {filter},
-                [&] { return initialise(*filter, size, {.layers = UINT32_MAX, .walls = true}); });
+    return call(__func__, {filter}, [&] { return initialise(filter, size); });
 }
 
 hantei_status hantei_scene_raycast(hantei_scene* scene, const hantei_ray* ray, const hantei_filter* filter,
                                    const hantei_scene_hit** hit) {
-    return call(__func__, {scene, ray, hit}, [&] {
+    return call(__func__, scene, {ray, hit}, [&](Scene& self) {
         const auto path = checked(*ray);
-        return path ? cast_into(*scene, {path->origin, path->origin, 0}, *path, filter, scene->ray_hit, hit)
+        return path ? cast_into(self, {path->origin, path->origin, 0}, *path, filter, self.ray_hit, hit)
                     : bad_ray;
     });
 }
 
 hantei_status hantei_scene_cast(hantei_scene* scene, const hantei_capsule* capsule, const hantei_vec3* motion,
                                 const hantei_filter* filter, const hantei_scene_hit** hit) {
-    return call(__func__, {scene, capsule, motion, hit}, [&] {
+    return call(__func__, scene, {capsule, motion, hit}, [&](Scene& self) {
         const auto shape = checked(*capsule);
         if (!shape) return bad_capsule;
         const double distance = length(from_c(*motion));
         const auto path =
             checked(hantei_ray{capsule->a, distance == 0 ? hantei_vec3{0, -1, 0} : *motion, distance});
-        return path ? cast_into(*scene, *shape, *path, filter, scene->cast_hit, hit)
+        return path ? cast_into(self, *shape, *path, filter, self.cast_hit, hit)
                     : invalid("the motion must be finite");
     });
 }
@@ -146,12 +146,12 @@ hantei_status hantei_scene_cast(hantei_scene* scene, const hantei_capsule* capsu
 hantei_status hantei_scene_overlap(hantei_scene* scene, const hantei_capsule* capsule,
                                    const hantei_filter* filter, const hantei_scene_hit** hits,
                                    uint32_t* count) {
-    return call(__func__, {scene, capsule, hits, count}, [&]() -> Failure {
+    return call(__func__, scene, {capsule, hits, count}, [&](Scene& self) -> Failure {
         const auto shape = checked(*capsule);
         if (!shape) return bad_capsule;
         const auto chosen = checked(filter);
-        if (!chosen) return not_initialised;
-        overlap_into(*scene, {&*shape, 1}, *chosen, scene->overlaps, hits, count);
+        if (!chosen) return chosen.error();
+        overlap_into(self, {&*shape, 1}, *chosen, self.overlaps, hits, count);
         return {};
     });
 }
@@ -159,17 +159,17 @@ hantei_status hantei_scene_overlap(hantei_scene* scene, const hantei_capsule* ca
 hantei_status hantei_scene_overlap_body(hantei_scene* scene, hantei_entity entity,
                                         const hantei_filter* filter, const hantei_scene_hit** hits,
                                         uint32_t* count) {
-    return call(__func__, {scene, hits, count}, [&]() -> Failure {
+    return call(__func__, scene, {hits, count}, [&](Scene& self) -> Failure {
         const auto chosen = checked(filter);
-        if (!chosen) return not_initialised;
-        const auto body = scene->history.rewind(EntityId{entity}, scene->view);
+        if (!chosen) return chosen.error();
+        const auto body = self.history.rewind(EntityId{entity}, self.view);
         if (!body) return not_there;
         FixedVector<Capsule, max_capsules_per_rig> capsules;
         for (std::size_t i = 0; i < body->rig().capsules.size(); ++i) {
             if ((body->rig().capsules[i].layers & chosen->layers) != 0) capsules.push_back(body->capsule(i));
         }
-        Hits& found = scene->body_overlaps;
-        overlap_into(*scene, capsules, {chosen->layers, chosen->walls, EntityId{entity}}, found, hits, count);
+        Hits& found = self.body_overlaps;
+        overlap_into(self, capsules, {chosen->layers, chosen->walls, EntityId{entity}}, found, hits, count);
         const auto is_ignored = [&](const hantei_scene_hit& hit) {
             return hit.entity != 0 && EntityId{hit.entity} == chosen->ignore;
         };

@@ -3,21 +3,26 @@
 #include "shared/capi/boundary.hpp"
 #include "shared/game/game.hpp"
 
-struct hantei_scene {
-    /// Both must outlive it.
-    hantei_scene(const hantei::Game& the_game, const hantei::History& the_history)
-        : game(the_game), history(the_history) {
+namespace hantei::capi {
+
+struct Scene {
+    /// The game and the history must outlive it.
+    Scene(std::shared_ptr<Registry> registry, const Game& the_game, const History& the_history)
+        : handle(std::move(registry), *this), game(the_game), history(the_history) {
         entities.reserve(game.rules.max_bodies);
     }
 
-    const hantei::Game& game;
-    const hantei::History& history;
-    hantei::View view;
+    Issued<hantei_scene> handle;
+    const Game& game;
+    const History& history;
+    View view;
 
     // What its functions hand out.
     std::vector<hantei_entity> entities;
     hantei_body body{};
-    hantei::FixedVector<hantei_capsule, hantei::max_capsules_per_rig> capsules;
+    FixedVector<hantei_capsule, max_capsules_per_rig> capsules;
     hantei_scene_hit ray_hit{}, cast_hit{};
-    hantei::FixedVector<hantei_scene_hit, HANTEI_MAX_OVERLAPS> overlaps, body_overlaps;
+    FixedVector<hantei_scene_hit, HANTEI_MAX_OVERLAPS> overlaps, body_overlaps;
 };
+
+}  // namespace hantei::capi

@@ -12,8 +12,10 @@ Result<Aim, Failure> checked_aim(const hantei_vec3& origin, const hantei_vec3& d
     return Aim{*point, *unit};
 }
 
-Result<Intent, Failure> checked(const hantei_attack& attack, const Game& game) {
-    if (!is_initialised(attack)) return not_initialised;
+Result<Intent, Failure> checked(const hantei_attack* given, const Game& game) {
+    const auto read = read_def(given);
+    if (!read) return read.error();
+    const hantei_attack& attack = *read;
     if (attack.weapon >= game.weapons.size()) return invalid("the game has no weapon with this index");
     const auto aim = checked_aim(attack.origin, attack.direction);
     if (!aim) return aim.error();
@@ -104,9 +106,7 @@ using namespace hantei;
 using namespace hantei::capi;
 
 hantei_status hantei_attack_init(hantei_attack* attack, size_t size) {
-    return call(__func__, {attack}, [&] {
-        return initialise(*attack, size, {.direction = {0, 0, 1}, .claimed_group = HANTEI_NO_INDEX});
-    });
+    return call(__func__, {attack}, [&] { return initialise(attack, size); });
 }
 
 const char* hantei_outcome_name(hantei_outcome outcome) {

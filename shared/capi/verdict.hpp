@@ -7,7 +7,7 @@
 namespace hantei::capi {
 
 [[nodiscard]] Result<Aim, Failure> checked_aim(const hantei_vec3& origin, const hantei_vec3& direction);
-[[nodiscard]] Result<Intent, Failure> checked(const hantei_attack& attack, const Game& game);
+[[nodiscard]] Result<Intent, Failure> checked(const hantei_attack* given, const Game& game);
 
 /// Holds one verdict in the C API's form, until it is given the next.
 class VerdictBuffer {

@@ -14,6 +14,19 @@ constexpr Millis max_queueing{60};
 
 constexpr Failure too_many_pending{Code::full, "32 attacks are waiting for the server to acknowledge them"};
 
+/// Less than the match keeps: a client has no use for a view so old that an attack on it would be refused.
+HistoryShape client_history_shape(const Game& game) {
+    Rules rules = game.rules;
+    Millis oldest = rules.time.max_view_age;
+    for (const Weapon& weapon : game.weapons) {
+        if (const auto* melee = std::get_if<MeleeWeapon>(&weapon.kind))
+            oldest = std::max(oldest, melee->parry_hold);
+    }
+    rules.time.history =
+        std::min(rules.time.history, oldest + std::max(rules.time.max_pair_gap, rules.time.max_hold));
+    return history_shape(rules);
+}
+
 Claim claim_of(const Prediction& prediction) {
     for (const Contact& contact : prediction.contacts) {
         if (is_hit(contact.kind)) return {contact.entity, contact.group};
@@ -25,7 +38,7 @@ Claim claim_of(const Prediction& prediction) {
 
 Client::Client(const Game& game, std::uint64_t identity, Uplink::SendPayload relay)
     : game_(game),
-      history_(game.rigs, history_shape(game.rules)),
+      history_(game.rigs, client_history_shape(game)),
       uplink_(game, *this, events_, identity, std::move(relay)),
       predictions_(game, history_, events_),
       owned_(game, uplink_),

@@ -2,3 +2,11 @@ hantei_tests(capi
   SOURCES capi_test.cpp header_is_c.c
   LIBRARIES hantei hantei_builtin_game hantei_shard hantei_socket)
 set_target_properties(test_capi PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+
+# Apart from the tests above, since the wrapper's names are also those of the core.
+hantei_tests(embedding SOURCES embedding_test.cpp growth_test.cpp LIBRARIES hantei glm::glm)
+target_compile_definitions(test_embedding PRIVATE HANTEI_ARENA="${PROJECT_BINARY_DIR}/share/hantei/arena.hgame")
+add_dependencies(test_embedding hantei_builtin_game)
+
+add_test(NAME exports
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/exports.sh $<TARGET_FILE:hantei> ${PROJECT_SOURCE_DIR}/shared/include/hantei)

@@ -50,7 +50,8 @@ typedef struct {
 /* Valid until the next call of this function on the client. */
 HANTEI_API hantei_status hantei_client_describe(hantei_client* client, const hantei_client_info** info);
 
-/* The scene at `time`. HANTEI_NOW is the one to draw this frame, and to aim at. */
+/* The scene at `time`. HANTEI_NOW is the one to draw this frame, and to aim at. A client keeps samples for
+ * the game's max_view_age_ms and max_pair_gap_ms: 650 ms by default. */
 HANTEI_API hantei_status hantei_client_scene(hantei_client* client, hantei_time time, hantei_scene** scene);
 
 /* Attacks what this frame draws, and sends the attack at once. `prediction`, which may be null, gets the

@@ -6,9 +6,41 @@
 
 typedef struct hantei_game hantei_game;
 
-/* Loads the bytes that `hantei bake` wrote. They are not needed afterwards. */
+/* Returns `size` bytes at any alignment, or null, which fails the call with HANTEI_SYSTEM_ERROR. */
+typedef void* (*hantei_allocate_fn)(void* user, size_t size);
+/* `size` is what the block was asked for with. */
+typedef void (*hantei_release_fn)(void* user, void* block, size_t size);
+
+typedef uint32_t hantei_log_level;
+enum {
+    /* A connection was made. */
+    HANTEI_LOG_INFO = 1,
+    /* A connection ended, or an attack or a pose was refused. These are logged as their events are polled. */
+    HANTEI_LOG_WARNING = 2,
+    /* A call on a live handle failed, other than as not found, not ready or cooling down. */
+    HANTEI_LOG_ERROR = 3
+};
+typedef void (*hantei_log_fn)(void* user, hantei_log_level level, const char* line);
+
+typedef struct {
+    uint32_t size;
+    /* What `hantei bake` wrote: either its path in UTF-8, or its bytes, which are not needed afterwards. */
+    const char* path;
+    const void* bytes;
+    size_t byte_count;
+    /* The hooks serve the game and all that is made from it, on whichever threads use those, until the last
+     * is destroyed. Each may be null. The static library has no allocator hook, and says HANTEI_NOT_ALLOWED:
+     * it uses the program's operator new. */
+    hantei_allocate_fn allocate;
+    hantei_release_fn release;
+    hantei_log_fn log;
+    void* user;
+} hantei_game_def;
+
+HANTEI_API hantei_status hantei_game_def_init(hantei_game_def* def, size_t size);
+HANTEI_API hantei_status hantei_game_create(const hantei_game_def* def, hantei_game** game);
+/* Short for hantei_game_create with no hooks. */
 HANTEI_API hantei_status hantei_game_load(const void* bytes, size_t size, hantei_game** game);
-/* `path` is UTF-8. */
 HANTEI_API hantei_status hantei_game_open(const char* path, hantei_game** game);
 /* Clients and hosts that use the game keep it alive. Null is allowed. */
 HANTEI_API void hantei_game_destroy(hantei_game* game);

@@ -3,8 +3,14 @@
  * Space: metres, +Y up, right-handed; a body faces +Z.
  * Clocks: the library reads none. Every `now_ns` is the caller's own monotonic time, in nanoseconds.
  * Threads: a game may be shared by any number of threads. A client or a host, and all that it hands out, is
- *   used by one thread at a time. Callbacks run inside the call that caused them and must not call back in.
+ *   used by one thread at a time. A callback runs inside the call that caused it. It must not throw, or call
+ *   the client or host that called it.
  * Memory: a pointer that the library hands out stays the library's; its function says how long it is valid.
+ * Handles: a null one, one of another type, or one that was destroyed is HANTEI_INVALID_ARGUMENT. A game
+ *   remembers its last 1,024 destroyed clients and hosts for this, until it and all made from it are gone.
+ *   After that a stale handle points to freed memory, and using it is undefined.
+ * Growth: a struct with a `size` grows at its end, and works with older and newer libraries. A struct that
+ *   the library hands out by pointer grows too, so never take its sizeof; one in an array keeps its size.
  */
 #ifndef HANTEI_HANTEI_H
 #define HANTEI_HANTEI_H
@@ -17,6 +23,7 @@
 #include "hantei/host.h"
 #include "hantei/pose.h"
 #include "hantei/scene.h"
+#include "hantei/token.h"
 #include "hantei/verdict.h"
 
 #endif

@@ -1,0 +1,52 @@
+# What `cmake --install` and CPack deliver.
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/hantei)
+set(staging ${PROJECT_BINARY_DIR}/package)
+
+# The static library has an export of its own, so that users of the shared one need none of its dependencies.
+install(TARGETS hantei EXPORT hantei-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS hantei_static EXPORT hantei-static-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(EXPORT hantei-targets NAMESPACE hantei:: DESTINATION ${package_dir})
+install(EXPORT hantei-static-targets NAMESPACE hantei:: DESTINATION ${package_dir})
+install(DIRECTORY shared/include/hantei TYPE INCLUDE)
+install(DIRECTORY protocol/schema DESTINATION ${CMAKE_INSTALL_DATADIR}/hantei FILES_MATCHING PATTERN *.fbs)
+install(FILES LICENSE TYPE DOC RENAME copyright)
+
+write_basic_package_version_file(${staging}/hantei-config-version.cmake COMPATIBILITY SameMajorVersion)
+install(FILES cmake/hantei-config.cmake ${staging}/hantei-config-version.cmake DESTINATION ${package_dir})
+
+# The paths start from the file's own folder, so the tarball works wherever it is unpacked.
+file(RELATIVE_PATH pkgconfig_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+get_target_property(pkgconfig_private hantei_static HANTEI_SYSTEM_LIBRARIES)
+list(TRANSFORM pkgconfig_private PREPEND -l)
+list(JOIN pkgconfig_private " " pkgconfig_private)
+configure_file(cmake/hantei.pc.in ${staging}/hantei.pc @ONLY)
+install(FILES ${staging}/hantei.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+if(HANTEI_BUILD_PROGRAMS)
+  set(programs hantei-server hantei-sim hantei-cli)
+  file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+  set_target_properties(${programs} PROPERTIES INSTALL_RPATH $ORIGIN/${bin_to_lib})
+  install(TARGETS ${programs})
+  install(FILES ${PROJECT_BINARY_DIR}/share/hantei/arena.hgame DESTINATION ${CMAKE_INSTALL_DATADIR}/hantei)
+  install(DIRECTORY games/arena DESTINATION ${CMAKE_INSTALL_DATADIR}/hantei)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR TGZ)
+  if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND EXISTS /etc/debian_version)
+    list(APPEND CPACK_GENERATOR DEB)
+  endif()
+  set(CPACK_PACKAGE_DIRECTORY ${staging})
+  set(CPACK_PACKAGE_CONTACT "The Hantei authors")
+  set(CPACK_PACKAGE_FILE_NAME hantei-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_SECTION games)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libglm-dev, libhwy-dev, libsodium-dev")
+  include(CPack)
+endif()

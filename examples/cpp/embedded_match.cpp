@@ -1,0 +1,74 @@
+// A game server that embeds its match, so there is no hantei-server and its clients need no Hantei code.
+// A player with a round trip of 100 ms shoots at where a runner was on its screen.
+//
+//     embedded_match arena.hgame
+
+#include <hantei/hantei.hpp>
+
+#include <cstdio>
+#include <cstdlib>
+
+namespace {
+
+constexpr hantei_player player = 1;
+constexpr hantei_entity shooter = 1, runner = 2;
+constexpr std::int64_t tick_hz = 64;
+
+void check(const hantei::Status& status) {
+    if (status) return;
+    std::fprintf(stderr, "%s\n", hantei_last_error());
+    std::exit(1);
+}
+
+template <typename T>
+T must(hantei::Expected<T> expected) {
+    check(expected);
+    return std::move(expected.value);
+}
+
+glm::dvec3 runner_at(double seconds) {
+    return {6 * seconds, 0, 12};
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+    const hantei::Game game = must(hantei::Game::open(argc > 1 ? argv[1] : "arena.hgame"));
+    const std::uint32_t humanoid = must(game.find(HANTEI_RIGS, "humanoid"));
+    const std::uint32_t rifle = must(game.find(HANTEI_WEAPONS, "rifle"));
+
+    hantei::HostDef def;
+    def.embedded = true;
+    hantei::Host host = must(hantei::Host::create(game, def));
+    check(host.add_player(player, &shooter, 1));
+
+    // Each tick, after animation, give every body's pose.
+    std::int64_t now_ns = 0;
+    for (std::int64_t tick = 1; tick <= tick_hz; ++tick) {
+        now_ns = tick * 1'000'000'000 / tick_hz;
+        check(host.open_tick(tick, now_ns));
+        check(host.pose(hantei::make_pose(shooter, humanoid, {5, 0, 4})));
+        check(host.pose(hantei::make_pose(runner, humanoid, runner_at(static_cast<double>(tick) / tick_hz))));
+        check(host.close_tick());
+        check(host.update(now_ns));
+    }
+
+    // The shot arrives at 1 s. Its player saw the runner 150 ms earlier: the round trip, and 50 ms of
+    // interpolation. By now the runner is 0.9 m further on.
+    const glm::dvec3 eye{5, 1.68, 4}, head = runner_at(0.85) + glm::dvec3{0, 1.68, 0};
+    hantei::RelayDef relay;
+    relay.player = player;
+    relay.rtt_ms = 100;
+    check(host.attack(hantei::make_attack(shooter, rifle, eye, head - eye), &relay, now_ns));
+
+    while (const hantei_event* event = host.poll()) {
+        if (event->type != HANTEI_EVENT_VERDICT) continue;
+        for (const hantei_attack_contact& contact : hantei::contacts(*event->verdict)) {
+            if (!contact.hit) continue;
+            std::printf("hit entity %u in the %s for %g\n", contact.entity,
+                        must(game.name(HANTEI_GROUPS, contact.group)), contact.damage);
+            return 0;
+        }
+    }
+    return 1;
+}

@@ -1,0 +1,64 @@
+// The constants of the C headers, which explain each.
+
+namespace Hantei
+{
+    public enum Status
+    {
+        Ok, InvalidArgument, BadData, NotFound, NotReady, CoolingDown, Full, NotAllowed, SystemError,
+    }
+
+    public enum GameList : uint { Rigs, Weapons, Groups, Layers, Materials }
+
+    public enum LogLevel : uint { Info = 1, Warning, Error }
+
+    /// <summary>Rewound with the pose. Bits 8 to 15 are the game's own.</summary>
+    [System.Flags]
+    public enum PoseFlags : ushort { Dead = 1, Blocking = 2, Invulnerable = 4 }
+
+    public enum BoneSpace : uint { RootSpace, WorldSpace }
+
+    public enum ConnectionState : uint { Disconnected, Connecting, Connected }
+
+    public enum Role : uint { Host = 1, Player, Observer }
+
+    public enum Deployment : uint { Hosted = 1, Sidecar, Standalone }
+
+    public enum Claim : uint { Nothing, Given, Predicted }
+
+    public enum Outcome : uint { Pending, Hit, Miss, Blocked, Refused, Unanswered }
+
+    /// <summary>Why an attack was blocked or refused, or a pose refused. Later versions add more.</summary>
+    public enum Reason : uint
+    {
+        None, Wall, Blocker, Guard, Parry, Invulnerable,
+
+        OldEpoch = 16, FireBelowFloor, ViewBelowFloor, FireInFuture, ViewAfterFire, Cooldown, ViewTooOld,
+        BadView, NoPose, NotOwner, NoAttacker, Dead, WeaponNotHeld, OriginTooFar, OriginBehindWall,
+        TooManyPending, TooManyLive,
+
+        PoseInPast = 48, PoseInFuture, PoseRig, PoseScale, PoseBoneLength, PoseReach, PoseSpeed,
+        PoseJointSpeed, PoseRespawn, TooManyBodies,
+    }
+
+    public enum ContactKind : byte { Hit, Crossed, Stopped, Pierced, Exploded, Splashed, Entered, Stayed, Left }
+
+    /// <summary>Later versions add types: ignore those that you do not know.</summary>
+    public enum MatchEventType : uint
+    {
+        Connected = 1, Disconnected, Verdict, Prediction, PoseRefused, BodiesGained, BodiesLost,
+    }
+
+    public static class Constants
+    {
+        /// <summary>One tick of match time.</summary>
+        public const long Tick = 65536;
+        /// <summary>In place of a time: the present.</summary>
+        public const long Now = long.MinValue;
+        public const byte NoIndex = 255;
+        public const int MaxDatagram = 1232;
+        public const int MaxCapsules = 80;
+        public const int MaxBones = 160;
+        public const int TokenSize = 2048;
+        public const int ReasonLimit = 128;
+    }
+}

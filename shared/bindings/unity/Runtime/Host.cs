@@ -1,0 +1,138 @@
+using System;
+using System.Runtime.InteropServices;
+
+namespace Hantei
+{
+    public struct HostOptions
+    {
+        /// <summary>The match runs inside the host, with no connection.</summary>
+        public bool Embedded;
+        /// <summary>Carries samples to every player, for Client.TryFeed.</summary>
+        public PacketHandler Broadcast;
+        /// <summary>Carries an answer to one player whose packets are relayed, for Client.TryFeed.</summary>
+        public PlayerPacketHandler SendToPlayer;
+        /// <summary>Takes the recording of an embedded match.</summary>
+        public RecordHandler Record;
+        /// <summary>Decides the spread of relayed players' weapons. 0 draws one from the system.</summary>
+        public ulong Seed;
+    }
+
+    /// <summary>
+    /// The game server's side, for one thread at a time. Each tick: open it, give every body's pose, close it,
+    /// update, and poll the events. None of that allocates.
+    /// </summary>
+    public sealed unsafe class Host : IDisposable
+    {
+        readonly Handle handle;
+
+        public Host(Game game, HostOptions options = default(HostOptions))
+        {
+            handle = new Handle(Native.hantei_host_destroy, game.Handle);
+            Callbacks callbacks = handle.Callbacks;
+            callbacks.Packet = options.Broadcast;
+            callbacks.PlayerPacket = options.SendToPlayer;
+            callbacks.Record = options.Record;
+            Library.Check(Native.hantei_host_def_init(out HostDef def, (UIntPtr)sizeof(HostDef)));
+            def.game = game.Handle.DangerousGetHandle();
+            def.embedded = (byte)(options.Embedded ? 1 : 0);
+            def.seed = options.Seed;
+            def.broadcast = callbacks.PacketPointer;
+            def.sendToPlayer = callbacks.PlayerPacketPointer;
+            def.record = callbacks.RecordPointer;
+            def.user = handle.User;
+            handle.Adopt(Native.hantei_host_create(ref def, out IntPtr host), host);
+            Library.Check(Native.hantei_host_connection(handle, out IntPtr connection));
+            Connection = new Connection(handle, connection);
+        }
+
+        public void Dispose()
+        {
+            handle.Dispose();
+            Callbacks.ThrowIfOneThrew();
+        }
+
+        public Connection Connection { get; }
+
+        /// <summary>Call it at least once a tick, and also while the game is paused.</summary>
+        public void Update(long nowNs) => Library.Check(Native.hantei_host_update(handle, nowNs));
+
+        /// <summary>A tick holds exactly the bodies that are posed between its opening and its closing.</summary>
+        public void OpenTick(long tick, long nowNs) => Library.Check(Native.hantei_host_open_tick(handle, tick, nowNs));
+
+        /// <summary>No ends means the rest pose.</summary>
+        public void Pose(BodyPose pose, ReadOnlySpan<Ends> ends = default(ReadOnlySpan<Ends>))
+        {
+            fixed (Ends* given = &MemoryMarshal.GetReference(ends))
+            {
+                pose.ends = given;
+                pose.endCount = (uint)ends.Length;
+                Library.Check(Native.hantei_host_pose(handle, ref pose));
+            }
+        }
+
+        public void CloseTick() => Library.Check(Native.hantei_host_close_tick(handle));
+
+        /// <summary>By default, the newest closed tick. False for a time outside the history.</summary>
+        public bool TryGetScene(out Scene scene, long time = Constants.Now)
+        {
+            bool isKept = Library.Try(Native.hantei_host_scene(handle, time, out IntPtr found));
+            scene = isKept ? new Scene(handle, found) : default(Scene);
+            return isKept;
+        }
+
+        /// <summary>With the damage layer. False while the match can take no order.</summary>
+        public bool TrySetHealth(uint entity, double health) =>
+            Library.Try(Native.hantei_host_set_health(handle, entity, health));
+
+        /// <summary>Sidecar, once connected, and embedded: admits a player, or changes what it owns.</summary>
+        public void AddPlayer(uint player, ReadOnlySpan<uint> entities)
+        {
+            fixed (uint* owned = &MemoryMarshal.GetReference(entities))
+            {
+                Library.Check(Native.hantei_host_add_player(handle, player, owned, (uint)entities.Length));
+            }
+        }
+
+        public void RemovePlayer(uint player) => Library.Check(Native.hantei_host_remove_player(handle, player));
+
+        /// <summary>Takes a packet from a player's sendToHost. False if it is not valid or cannot be taken.</summary>
+        public bool TryRelay(uint player, ReadOnlySpan<byte> packet, long nowNs)
+        {
+            if (packet.IsEmpty) return false;
+            fixed (byte* bytes = &MemoryMarshal.GetReference(packet))
+            {
+                return Library.Try(Native.hantei_host_relay(handle, player, bytes, (UIntPtr)packet.Length, nowNs));
+            }
+        }
+
+        /// <summary>Hands the match an attack that arrived at nowNs. False while it can take no order.</summary>
+        /// <param name="pellets">In place of a shotgun's own pattern: one direction per pellet.</param>
+        public bool TryAttack(Attack attack, Relay relay, long nowNs, out ulong number,
+                              ReadOnlySpan<Vec3> pellets = default(ReadOnlySpan<Vec3>))
+        {
+            fixed (Vec3* directions = &MemoryMarshal.GetReference(pellets))
+            {
+                relay.pellets = directions;
+                relay.pelletCount = (uint)pellets.Length;
+                return Library.Try(Native.hantei_host_attack(handle, ref attack, ref relay, nowNs, out number));
+            }
+        }
+
+        /// <summary>The times that a player has reported. None of its later attacks may claim earlier ones.</summary>
+        public bool TryCommit(Relay relay, long nowNs) => Library.Try(Native.hantei_host_commit(handle, ref relay, nowNs));
+
+        public Tally TallyOf(uint player)
+        {
+            Library.Check(Native.hantei_host_tally(handle, player, out Tally* tally));
+            return *tally;
+        }
+
+        /// <summary>Call it until false, every tick. The event is valid until the next call.</summary>
+        public bool TryPoll(out MatchEvent next)
+        {
+            Library.Check(Native.hantei_host_poll(handle, out MatchEvent* found));
+            next = found != null ? *found : default(MatchEvent);
+            return found != null;
+        }
+    }
+}

@@ -1,0 +1,140 @@
+// What a game fills in. Make each with its Create, which sets the defaults; the C headers explain each field.
+
+using System;
+
+#pragma warning disable 169 // The library reads the fields.
+
+namespace Hantei
+{
+    /// <summary>A capsule's ends, in root space before the scale.</summary>
+    public struct Ends
+    {
+        public Vec3 A, B;
+    }
+
+    public struct Bone
+    {
+        public Vec3 Position;
+        public Quat Rotation;
+        public Vec3 Stretch;
+
+        public Bone(Vec3 position, Quat rotation)
+        {
+            Position = position;
+            Rotation = rotation;
+            Stretch = new Vec3(1, 1, 1);
+        }
+    }
+
+    /// <summary>One body at one tick. Its capsules' ends are passed beside it.</summary>
+    public unsafe struct BodyPose
+    {
+        uint size;
+        public uint Entity, Parent, Rig;
+        public Vec3 Position;
+        public Quat Rotation;
+        public double Scale;
+        internal Ends* ends;
+        internal uint endCount;
+        /// <summary>One bit per weapon that the body holds.</summary>
+        public uint Weapons;
+        /// <summary>Change it at a respawn.</summary>
+        public ushort Life;
+        public PoseFlags Flags;
+        /// <summary>Change it at a teleport.</summary>
+        public byte Discontinuity;
+        public byte Team;
+        fixed byte reserved[2];
+
+        public static BodyPose Create(uint entity, Vec3 position)
+        {
+            Library.Check(Native.hantei_pose_init(out BodyPose pose, (UIntPtr)sizeof(BodyPose)));
+            pose.Entity = entity;
+            pose.Position = position;
+            return pose;
+        }
+    }
+
+    public unsafe struct Attack
+    {
+        uint size;
+        public uint Attacker, Weapon;
+        public Claim Claim;
+        public Vec3 Origin, Direction;
+        public uint ClaimedVictim, ClaimedGroup;
+
+        public static Attack Create(uint attacker, uint weapon, Vec3 origin, Vec3 direction)
+        {
+            Library.Check(Native.hantei_attack_init(out Attack attack, (UIntPtr)sizeof(Attack)));
+            attack.Attacker = attacker;
+            attack.Weapon = weapon;
+            attack.Origin = origin;
+            attack.Direction = direction;
+            return attack;
+        }
+    }
+
+    /// <summary>Who made an attack, and when, for a client that uses no Hantei code.</summary>
+    public unsafe struct Relay
+    {
+        uint size;
+        /// <summary>0 is the host itself, which is trusted.</summary>
+        public uint Player;
+        public long Fire, View;
+        public double DelayMs, RttMs;
+        internal Vec3* pellets;
+        internal uint pelletCount;
+        uint reserved;
+        /// <summary>The number of a swing that is under way, to steer it instead of attacking.</summary>
+        public ulong Steers;
+
+        public static Relay Create(uint player = 0, double rttMs = 0)
+        {
+            Library.Check(Native.hantei_relay_def_init(out Relay relay, (UIntPtr)sizeof(Relay)));
+            relay.Player = player;
+            relay.RttMs = rttMs;
+            return relay;
+        }
+    }
+
+    public unsafe struct Filter
+    {
+        uint size;
+        public uint Layers, Ignore;
+        byte walls;
+        fixed byte reserved[3];
+
+        public bool Walls { get => walls != 0; set => walls = (byte)(value ? 1 : 0); }
+
+        public static Filter Create(uint ignore = 0)
+        {
+            Library.Check(Native.hantei_filter_init(out Filter filter, (UIntPtr)sizeof(Filter)));
+            filter.Ignore = ignore;
+            return filter;
+        }
+    }
+
+    public unsafe struct Address
+    {
+        byte family;
+        fixed byte bytes[16];
+        public ushort Port;
+
+        /// <param name="ip">4 or 16 bytes, in network order.</param>
+        public Address(ReadOnlySpan<byte> ip, ushort port) : this()
+        {
+            if (ip.Length != 4 && ip.Length != 16) throw new ArgumentException("4 or 16 bytes", nameof(ip));
+            family = (byte)(ip.Length == 4 ? 4 : 6);
+            Port = port;
+            fixed (byte* to = bytes) ip.CopyTo(new Span<byte>(to, 16));
+        }
+
+        /// <summary>Returns how many bytes it wrote: 4 or 16.</summary>
+        public int CopyIpTo(Span<byte> ip)
+        {
+            int length = family == 4 ? 4 : 16;
+            fixed (byte* from = bytes) new ReadOnlySpan<byte>(from, length).CopyTo(ip);
+            return length;
+        }
+    }
+}

@@ -1,0 +1,151 @@
+// What the library hands out; the C headers explain each field. A span or a name points into the library's
+// memory: read it before the same method is called again, and before its owner is disposed.
+
+using System;
+
+#pragma warning disable 169, 649 // The library fills in the fields.
+
+namespace Hantei
+{
+    public unsafe struct AttackContact
+    {
+        public Vec3 Point, Normal;
+        public Quat Facing;
+        public double Distance, Damage, Dealt, Health;
+        public long Time;
+        /// <summary>0 for the level.</summary>
+        public uint Entity;
+        public ushort Life;
+        public PoseFlags Flags;
+        public ContactKind Kind;
+        byte hit;
+        public byte Pellet, Rig, Capsule, Group, Material;
+        fixed byte reserved[17];
+
+        /// <summary>Whether the kind is one that does damage.</summary>
+        public bool Hit => hit != 0;
+    }
+
+    /// <summary>A verdict or a prediction.</summary>
+    public unsafe struct Verdict
+    {
+        public ulong Number;
+        public uint Player, Attacker, Weapon;
+        public Outcome Outcome;
+        public Reason Reason;
+        public long Asked, Used;
+        AttackContact* contacts;
+        uint contactCount;
+        Vec3* pellets;
+        uint pelletCount;
+        byte clamped, inexact, disputed, differs;
+
+        public ReadOnlySpan<AttackContact> Contacts => new ReadOnlySpan<AttackContact>(contacts, (int)contactCount);
+        /// <summary>In the prediction of a shot: where each pellet flies.</summary>
+        public ReadOnlySpan<Vec3> Pellets => new ReadOnlySpan<Vec3>(pellets, (int)pelletCount);
+        public bool Clamped => clamped != 0;
+        public bool Inexact => inexact != 0;
+        public bool Disputed => disputed != 0;
+        /// <summary>On this client's own final verdict: it is not what was predicted, bit for bit.</summary>
+        public bool Differs => differs != 0;
+    }
+
+    public unsafe struct MatchEvent
+    {
+        public MatchEventType Type;
+        Verdict* verdict;
+
+        /// <summary>All zero unless the type has one.</summary>
+        public Verdict Verdict => verdict != null ? *verdict : default(Verdict);
+    }
+
+    public unsafe struct Body
+    {
+        public uint Entity, Parent, Rig, Weapons;
+        public ushort Life;
+        public PoseFlags Flags;
+        public byte Discontinuity, Team;
+        public Vec3 Position;
+        public Quat Rotation;
+        public double Scale;
+        public Vec3 Eye;
+        Capsule* capsules;
+        uint capsuleCount;
+        public long FromTick, ToTick;
+        public double Fraction;
+
+        /// <summary>In world space: exactly what an attack is judged against.</summary>
+        public ReadOnlySpan<Capsule> Capsules => new ReadOnlySpan<Capsule>(capsules, (int)capsuleCount);
+    }
+
+    public unsafe struct SceneHit
+    {
+        public Vec3 Point, Normal;
+        /// <summary>For a cast, how far it went. For an overlap, the depth.</summary>
+        public double Distance;
+        public uint Entity;
+        public byte Capsule, Material;
+        fixed byte reserved[10];
+    }
+
+    public unsafe struct ClientInfo
+    {
+        byte ready;
+        public uint Player;
+        public long Clock, View;
+        ulong* awaited;
+        uint awaitedCount;
+
+        public bool Ready => ready != 0;
+        public ReadOnlySpan<ulong> Awaited => new ReadOnlySpan<ulong>(awaited, (int)awaitedCount);
+    }
+
+    public struct ConnectionInfo
+    {
+        public ConnectionState State;
+        IntPtr ending;
+        public double RttMs;
+        public ulong BytesSent, BytesReceived, DatagramsDropped;
+
+        /// <summary>Why it last ended, such as "timed_out". This allocates the string.</summary>
+        public string Ending => Library.Text(ending);
+    }
+
+    public unsafe struct Tally
+    {
+        public ulong Attacks, Hits, Clamped, Disputed;
+        fixed ulong reasons[Constants.ReasonLimit];
+
+        public ulong CountOf(Reason reason)
+        {
+            fixed (ulong* counts = reasons) return (uint)reason < Constants.ReasonLimit ? counts[(uint)reason] : 0;
+        }
+    }
+
+    public struct GameInfo
+    {
+        IntPtr name;
+        public ulong Hash;
+        public uint TickHz, SnapshotHz, InterpolationMs, MaxBodies;
+
+        public string Name => Library.Text(name);
+    }
+
+    public struct CapsuleInfo
+    {
+        IntPtr name;
+        public Capsule Rest;
+        public uint Group, Layers;
+
+        public string Name => Library.Text(name);
+    }
+
+    public struct BoneInfo
+    {
+        IntPtr name;
+        public Vec3 Position;
+        public Quat Rotation;
+
+        public string Name => Library.Text(name);
+    }
+}

@@ -1,0 +1,48 @@
+#include "shared/capi/hooks.hpp"
+
+#include <cinttypes>
+#include <cstdio>
+
+namespace hantei::capi {
+namespace {
+
+constexpr Hooks no_hooks;
+thread_local const Hooks* innermost = &no_hooks;
+
+}  // namespace
+
+HookScope::HookScope(const Hooks& hooks) : hooks_(hooks), outer_(innermost) {
+    innermost = &hooks_;
+}
+
+HookScope::~HookScope() {
+    innermost = outer_;
+}
+
+const Hooks& current_hooks() {
+    return *innermost;
+}
+
+void log_event(const hantei_event* event, const char* ending) {
+    if (event == nullptr) return;
+    const Hooks& hooks = current_hooks();
+    if (hooks.log == nullptr) return;
+
+    char line[128];
+    const hantei_verdict* verdict = event->verdict;
+    if (event->type == HANTEI_EVENT_CONNECTED) return hooks.log(hooks.user, HANTEI_LOG_INFO, "connected");
+    if (event->type == HANTEI_EVENT_DISCONNECTED) {
+        std::snprintf(line, sizeof(line), "disconnected: %s", ending);
+    } else if (event->type == HANTEI_EVENT_POSE_REFUSED) {
+        std::snprintf(line, sizeof(line), "a pose of entity %" PRIu32 " was refused: %s", verdict->attacker,
+                      hantei_reason_name(verdict->reason));
+    } else if (event->type == HANTEI_EVENT_VERDICT && verdict->outcome == HANTEI_REFUSED) {
+        std::snprintf(line, sizeof(line), "attack %" PRIu64 " of player %" PRIu32 " was refused: %s",
+                      verdict->number, verdict->player, hantei_reason_name(verdict->reason));
+    } else {
+        return;
+    }
+    hooks.log(hooks.user, HANTEI_LOG_WARNING, line);
+}
+
+}  // namespace hantei::capi

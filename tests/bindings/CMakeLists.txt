@@ -1,0 +1,40 @@
+# Mono cannot load a library that was built with a sanitizer.
+if(HANTEI_SANITIZE)
+  return()
+endif()
+find_program(HANTEI_MCS mcs)
+if(NOT HANTEI_MCS)
+  message(STATUS "Mono was not found, so the C# binding is not tested")
+  return()
+endif()
+
+# hantei_csharp(<output> SOURCES ... [FLAGS ...])
+function(hantei_csharp output)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;FLAGS")
+  list(TRANSFORM arg_SOURCES PREPEND ${PROJECT_SOURCE_DIR}/)
+  if(output MATCHES "exe$")
+    set(binding ${CMAKE_CURRENT_BINARY_DIR}/Hantei.dll)
+    list(APPEND arg_FLAGS -reference:${binding})
+  endif()
+  add_custom_command(
+    OUTPUT ${output}
+    COMMAND ${HANTEI_MCS} -warnaserror -optimize -out:${output} ${arg_FLAGS} ${arg_SOURCES}
+    DEPENDS ${arg_SOURCES} ${binding})
+endfunction()
+
+file(GLOB runtime CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+     ${PROJECT_SOURCE_DIR}/shared/bindings/unity/Runtime/*.cs)
+hantei_csharp(Hantei.dll SOURCES ${runtime} tests/bindings/UnityEngine.cs
+              FLAGS -target:library -unsafe -define:UNITY_5_3_OR_NEWER)
+hantei_csharp(Layouts.exe SOURCES tests/bindings/Layouts.cs)
+hantei_csharp(BindingTests.exe SOURCES tests/bindings/BindingTests.cs)
+hantei_csharp(PredictingClient.exe SOURCES examples/csharp/PredictingClient.cs)
+hantei_csharp(SidecarHost.exe SOURCES examples/csharp/SidecarHost.cs)
+add_custom_target(test_csharp ALL DEPENDS Layouts.exe BindingTests.exe PredictingClient.exe SidecarHost.exe)
+
+set(mono env LD_LIBRARY_PATH=$<TARGET_FILE_DIR:hantei> mono)
+set(with_server ${PROJECT_SOURCE_DIR}/tests/examples/with_server.sh ${PROJECT_BINARY_DIR})
+add_test(NAME csharp_layouts COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layouts.sh Layouts.exe ${CMAKE_C_COMPILER})
+add_test(NAME csharp_binding COMMAND ${mono} BindingTests.exe ${PROJECT_BINARY_DIR}/share/hantei/arena.hgame)
+add_test(NAME example_csharp_client COMMAND ${with_server} player ${mono} PredictingClient.exe)
+add_test(NAME example_csharp_host COMMAND ${with_server} sidecar ${mono} SidecarHost.exe)

@@ -1,0 +1,13 @@
+# The static library shares Highway's dispatcher with the program, which can then choose its target.
+add_executable(hantei-golden golden_match.cpp main.cpp)
+target_link_libraries(hantei-golden PRIVATE hantei_options hantei_static hwy::hwy)
+set_target_properties(hantei-golden PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+
+if(HANTEI_BUILD_PROGRAMS)
+  set(check ${CMAKE_CURRENT_SOURCE_DIR}/check.sh $<TARGET_FILE:hantei-golden>
+            ${PROJECT_BINARY_DIR}/share/hantei/arena.hgame)
+  add_test(NAME golden_every_target COMMAND ${check} 2000 --every-target)
+  if(NOT HANTEI_SANITIZE)
+    add_test(NAME golden COMMAND ${check} 100000)
+  endif()
+endif()
