@@ -69,3 +69,10 @@ function(hantei_objects_of variable library)
   endwhile()
   set(${variable} ${objects} PARENT_SCOPE)
 endfunction()
+
+# hantei_lint_only(<name> SOURCES ... ): sources that only other platforms or options use. Nothing builds them,
+# but they get a compile command, which the lint needs.
+function(hantei_lint_only name)
+  hantei_library(${name} ${ARGN})
+  set_target_properties(hantei_${name} PROPERTIES EXCLUDE_FROM_ALL ON)
+endfunction()

@@ -73,6 +73,7 @@ hantei_status create(const char* function, const Def* given, Opaque** made, Chec
         return report(function, Failure::Code::invalid_argument, "the definition has no game");
     return call(function, def->game, {made}, [&](const GameParts& game) {
         if (const Failure failure = check(*def)) return failure;
+        // NOLINTNEXTLINE(bugprone-unhandled-exception-at-new): `call` catches it.
         *made = (new typename HandleTraits<Opaque>::Object(*def, game))->handle.get();
         return Failure{};
     });

@@ -47,12 +47,12 @@ public:
     [[nodiscard]] Failure open_tick(Tick tick, Instant now);
     [[nodiscard]] Failure pose(const PoseView& pose);
     [[nodiscard]] Failure close_tick();
-    [[nodiscard]] Failure set_health(const SetHealth& order);
+    [[nodiscard]] Failure set_health(const SetHealth& change);
 
     // In host_relay.cpp.
     [[nodiscard]] Failure add_player(PlayerId player, const Holdings& entities);
     [[nodiscard]] Failure remove_player(PlayerId player);
-    [[nodiscard]] Failure relay(PlayerId player, Bytes packet, Instant now);
+    [[nodiscard]] Failure relay(PlayerId player, Bytes bytes, Instant now);
     [[nodiscard]] Result<AttackNumber, Failure> attack(const Intent& intent, const Relay& relay, Instant now);
     [[nodiscard]] Failure commit(const Relay& relay, Instant now);
 

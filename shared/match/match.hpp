@@ -44,7 +44,7 @@ public:
     [[nodiscard]] std::vector<PlayerId> players() const;
 
     // For the tools that cut recordings, in match_standing.cpp. Both allocate.
-    [[nodiscard]] Standing standing_of(PlayerId player) const;
+    [[nodiscard]] Standing standing_of(PlayerId id) const;
     void restore(Instant at, const Standing& standing);
 
 private:

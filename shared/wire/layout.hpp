@@ -27,7 +27,8 @@ template <> struct OnWire<EntityRange> { using Type = schema::EntityRange; };
 template <typename Plain>
 [[nodiscard]] const typename OnWire<Plain>::Type* to_wire(const Plain* values) {
     using Wire = typename OnWire<Plain>::Type;
-    static_assert(sizeof(Wire) == sizeof(Plain) && alignof(Wire) == alignof(Plain));
+    static_assert(sizeof(Wire) == sizeof(Plain));
+    static_assert(alignof(Wire) == alignof(Plain));
     return reinterpret_cast<const Wire*>(values);
 }
 

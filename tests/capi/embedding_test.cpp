@@ -51,7 +51,8 @@ struct Engine {
         def.allocate = [](void* user, size_t size) -> void* {
             auto& engine = *static_cast<Engine*>(user);
             if (engine.allocations++ == engine.fails_at) return nullptr;
-            return engine.blocks.emplace(static_cast<char*>(std::malloc(size + 1)) + 1, size).first->first;
+            auto* const block = static_cast<char*>(std::malloc(size + 1));
+            return engine.blocks.emplace(block + 1, size).first->first;
         };
         def.release = [](void* user, void* block, size_t size) {
             auto& engine = *static_cast<Engine*>(user);

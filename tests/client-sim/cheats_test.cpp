@@ -92,8 +92,8 @@ TEST_CASE("Honest players on a bad link are refused for nothing but lateness") {
     Report report = play(options);
     report.refused.erase("view_too_old");
     report.poses_refused.erase("pose_in_past");
-    CHECK(report.refused == Reasons{});
-    CHECK(report.poses_refused == Reasons{});
+    CHECK(report.refused.empty());
+    CHECK(report.poses_refused.empty());
 }
 
 TEST_CASE("An owner whose link comes back from an outage is not refused for its origin", "[data]") {
@@ -106,5 +106,5 @@ TEST_CASE("An owner whose link comes back from an outage is not refused for its 
     options.trace_file = *trace;
     Report report = play(options);
     report.refused.erase("view_too_old");
-    CHECK(report.refused == Reasons{});
+    CHECK(report.refused.empty());
 }

@@ -111,7 +111,7 @@ private:
                          R"(,"byteLength":)" + std::to_string(bytes) + '}');
         buffer_.append(reinterpret_cast<const char*>(numbers.data()), bytes)
             .append((4 - bytes % 4) % 4, '\0');
-        const std::string index = std::to_string(accessors_.size());
+        std::string index = std::to_string(accessors_.size());
         accessors_.push_back(R"({"bufferView":)" + index + R"(,"componentType":)" +
                              (sizeof(Number) == 4 ? "5126" : "5123") + R"(,"type":")" + type +
                              R"(","count":)" + std::to_string(numbers.size() / width) + '}');

@@ -24,3 +24,4 @@ hantei_library(viewer
           export/table.cpp export/tracks.cpp export/wording.cpp ${template}
   PUBLIC hantei_character hantei_replay
   PRIVATE nlohmann_json::nlohmann_json PkgConfig::sodium ZLIB::ZLIB)
+hantei_lint_only(no_page SOURCES export/no_template.cpp)
