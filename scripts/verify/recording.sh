@@ -42,6 +42,10 @@ check '.speed >= 50' 'replayed at \(.speed | round) times real time' <<<"$figure
 check '.rss_kb <= 1.1 * .short_kb' '\(.rss_kb / 1024 | tenths) MiB for 600 s, \(.short_kb / 1024 | tenths) MiB for 30 s' \
   <<<"$figures"
 
+hantei view "$long" -o "$scratch/page.html" >/dev/null
+stat -c '{"mb": %s}' "$scratch/page.html" | jq '.mb /= 1e6' >"$scratch/page.json"
+check '.mb < 20' 'its page has \(.mb | tenths) MB' <"$scratch/page.json"
+
 # The two servers run at once, so that whatever else the machine does falls on both alike.
 hantei-sim "${match[@]}" --seconds 30 --report "$scratch/plain.json" >/dev/null &
 started=($!)
