@@ -1,7 +1,5 @@
 #include "shared/history/reject.hpp"
 
-#include <cstring>
-
 // Highway compiles this file once for each instruction set.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "shared/history/reject.cpp"
@@ -40,10 +38,7 @@ HWY_INLINE V squared(V x, V y, V z) {
 HWY_INLINE std::uint64_t bits_of(hn::Mask<Floats> mask) {
     std::uint8_t bytes[8] = {};
     hn::StoreMaskBits(Floats(), mask, bytes);
-    if constexpr (std::endian::native == std::endian::big) std::swap(bytes[0], bytes[1]);
-    std::uint16_t bits = 0;
-    std::memcpy(&bits, bytes, sizeof bits);
-    return bits;
+    return bytes[0] | std::uint64_t{bytes[1]} << 8;
 }
 
 HWY_INLINE V load(const std::array<float, max_lanes>& values, std::size_t lane) {
@@ -64,31 +59,48 @@ public:
         side_ = origin[2] * x_ - origin[0] * z_;
         ahead_ = -origin[0] * x_ - origin[2] * z_;
         height_ = origin[1];
-        thickness = beam.radius + margin_at(origin);
-        length = beam.length * pace_;
+        thickness_ = beam.radius + margin_at(origin);
+        length_ = beam.length * pace_;
     }
 
-    HWY_INLINE V side(const CylinderBlock& block, std::size_t lane) const {
-        return hn::MulAdd(load(block.x, lane), all(z_),
-                          hn::NegMulAdd(load(block.z, lane), all(x_), all(side_)));
-    }
-    HWY_INLINE V ahead(const CylinderBlock& block, std::size_t lane) const {
-        return hn::MulAdd(load(block.x, lane), all(x_),
-                          hn::MulAdd(load(block.z, lane), all(z_), all(ahead_)));
-    }
-    /// It is zero all along the ray.
-    HWY_INLINE V up(const CylinderBlock& block, std::size_t lane, V ahead) const {
-        return hn::NegMulAdd(ahead, all(climb_),
-                             hn::MulSub(load(block.y, lane), all(pace_), all(height_ * pace_)));
-    }
-    /// The most that `up` differs between a cylinder's centre and its edge.
-    HWY_INLINE V up_within(V radius, V half_height) const {
-        return hn::MulAdd(radius, all(std::abs(climb_)), hn::Add(half_height, all(thickness)));
+    /// One bit for each ring of a block that comes near the upright plane through the ray, anywhere between
+    /// its two cylinders. That covers every fraction, holds and teleports alike. A second cylinder that has
+    /// no sample is a stale one, which only keeps more.
+    HWY_INLINE std::uint64_t near_plane(const CylinderBlock& from, const CylinderBlock& to) const {
+        std::uint64_t near = 0;
+        HWY_UNROLL(4)
+        for (std::size_t lane = 0; lane < max_lanes; lane += hn::Lanes(Floats())) {
+            const auto side = [&](const CylinderBlock& block) HWY_ATTR {
+                return hn::MulAdd(load(block.x, lane), all(z_),
+                                  hn::NegMulAdd(load(block.z, lane), all(x_), all(side_)));
+            };
+            const V a = side(from), b = side(to);
+            const V clearance = hn::Max(hn::Min(a, b), hn::Neg(hn::Max(a, b)));
+            const V radius = hn::Max(load(from.radius, lane), load(to.radius, lane));
+            near |= bits_of(hn::Le(clearance, hn::Add(radius, all(thickness_)))) << lane;
+        }
+        return near;
     }
 
-    float thickness;
-    /// How far `ahead` the ray ends.
-    float length;
+    /// Whether a ring that is near the plane is near the ray too. It is worked out without a branch, since no
+    /// CPU could predict one.
+    HWY_INLINE bool meets(const CylinderBlock& from, const CylinderBlock& to, std::size_t lane,
+                          float& entry) const {
+        const auto ahead = [&](const CylinderBlock& of) {
+            return of.x[lane] * x_ + (of.z[lane] * z_ + ahead_);
+        };
+        // It is zero all along the ray.
+        const auto up = [&](const CylinderBlock& of) {
+            return (of.y[lane] - height_) * pace_ - ahead(of) * climb_;
+        };
+        const float radius = std::max(from.radius[lane], to.radius[lane]) + thickness_;
+        const float half_height = std::max(from.half_height[lane], to.half_height[lane]) + thickness_;
+        const float above = std::max(std::min(up(from), up(to)), -std::max(up(from), up(to)));
+        const float exit = std::max(ahead(from), ahead(to)) + radius;
+        entry = std::min(ahead(from), ahead(to)) - radius;
+        return std::min({from.radius[lane], exit, length_ - entry,
+                         radius * std::abs(climb_) + half_height - above}) >= 0;
+    }
 
 private:
     HWY_INLINE void stretch() {
@@ -103,95 +115,10 @@ private:
     /// How far `ahead` the ray gets for each step that it flies.
     float pace_;
     float side_, ahead_, height_;
+    float thickness_;
+    /// How far `ahead` the ray ends.
+    float length_;
 };
-
-/// How far the span between two values stays from zero. It is negative when they lie on both sides.
-HWY_INLINE V clearance(V a, V b) {
-    return hn::Max(hn::Min(a, b), hn::Neg(hn::Max(a, b)));
-}
-
-HWY_INLINE V radius_of(const Track& track, const CylinderBlock& from, const CylinderBlock& to,
-                       std::size_t lane) {
-    return hn::Add(hn::Max(load(from.radius, lane), load(to.radius, lane)), all(track.thickness));
-}
-
-/// Writes the blocks in which any ring comes near the upright plane through the ray, and returns how many.
-/// That takes a third of the work of `test_cylinders`, and leaves few blocks of a crowd.
-HWY_INLINE std::size_t blocks_near_plane(const CylinderPairs& pairs, const Track& track, std::size_t first,
-                                         std::size_t last, std::size_t* out) {
-    const std::size_t stride = pairs.stride;
-    const CylinderBlock* from = pairs.from + first * stride;
-    const CylinderBlock* to = pairs.to + first * stride;
-    std::size_t kept = 0;
-    for (std::size_t block = first; block < last; ++block, from += stride, to += stride) {
-        std::uint64_t near = 0;
-        for (std::size_t lane = 0; lane < max_lanes; lane += hn::Lanes(Floats())) {
-            near |= bits_of(hn::Le(clearance(track.side(*from, lane), track.side(*to, lane)),
-                                   radius_of(track, *from, *to, lane)));
-        }
-        out[kept] = block;
-        kept += near != 0;
-    }
-    return kept;
-}
-
-/// Tests all that lies between each ring's two cylinders, which covers every fraction, holds and teleports
-/// alike. A second cylinder that has no sample is a stale one, which only keeps more.
-HWY_INLINE std::uint64_t test_cylinders(const Track& track, const CylinderBlock& from,
-                                        const CylinderBlock& to, std::size_t lane, float* entries) {
-    const V radius = radius_of(track, from, to, lane);
-    const V half_height = hn::Max(load(from.half_height, lane), load(to.half_height, lane));
-    const V from_ahead = track.ahead(from, lane), to_ahead = track.ahead(to, lane);
-    const V entry = hn::Sub(hn::Min(from_ahead, to_ahead), radius);
-    hn::Store(entry, Floats(), entries);
-
-    const V beside = clearance(track.side(from, lane), track.side(to, lane));
-    const V behind = hn::Neg(hn::Max(from_ahead, to_ahead));
-    const V above = clearance(track.up(from, lane, from_ahead), track.up(to, lane, to_ahead));
-    const auto is_there = hn::Ge(load(from.radius, lane), hn::Zero(Floats()));
-    const auto is_on_track =
-        hn::And(hn::Le(hn::Max(beside, behind), radius), hn::Le(entry, all(track.length)));
-    const auto is_level = hn::Le(above, track.up_within(radius, half_height));
-    return bits_of(hn::And(hn::And(is_there, is_level), is_on_track));
-}
-
-/// How many blocks share one word of results.
-constexpr std::size_t blocks_per_word = 64 / max_lanes;
-
-/// Tests several blocks before it looks at any result: which of them holds a candidate is nothing that a CPU
-/// can predict. `block_at` gives their indexes.
-template <typename BlockAt>
-HWY_INLINE NearRing* add_near_rings(const CylinderPairs& pairs, const Track& track, BlockAt block_at,
-                                    std::size_t count, NearRing* out) {
-    alignas(64) float entries[blocks_per_word * max_lanes];
-    std::uint64_t near = 0;
-    for (std::size_t i = 0; i < count; ++i) {
-        const CylinderBlock& from = pairs.from[block_at(i) * pairs.stride];
-        const CylinderBlock& to = pairs.to[block_at(i) * pairs.stride];
-        for (std::size_t lane = 0; lane < max_lanes; lane += hn::Lanes(Floats())) {
-            const std::size_t bit = i * max_lanes + lane;
-            near |= test_cylinders(track, from, to, lane, entries + bit) << bit;
-        }
-    }
-    for (; near != 0; near &= near - 1) {
-        const std::size_t bit = std::countr_zero(near);
-        *out++ = {entries[bit],
-                  static_cast<std::uint32_t>(block_at(bit / max_lanes) * max_lanes + bit % max_lanes)};
-    }
-    return out;
-}
-
-HWY_NOINLINE NearRing* add_from_crowd(const Beam& beam, const CylinderPairs& pairs, std::size_t first,
-                                      std::size_t last, NearRing* out) {
-    const Track track(beam);
-    std::size_t blocks[blocks_per_pass];
-    const std::size_t kept = blocks_near_plane(pairs, track, first, last, blocks);
-    for (std::size_t done = 0; done < kept; done += blocks_per_word) {
-        const auto block_at = [&](std::size_t i) { return blocks[done + i]; };
-        out = add_near_rings(pairs, track, block_at, std::min(kept - done, blocks_per_word), out);
-    }
-    return out;
-}
 
 // Capsules: a beam's line in one body's root space.
 
@@ -290,11 +217,32 @@ Extent extent_kernel(const std::int16_t* ends, const RigBounds& rig) {
 
 std::size_t cylinders_kernel(const Beam& beam, const CylinderPairs& pairs, std::size_t first,
                              std::size_t last, NearRings& out) {
-    if (last - first > blocks_per_word) {
-        return add_from_crowd(beam, pairs, first, last, out.data()) - out.data();
+    constexpr std::size_t blocks_per_word = 64 / max_lanes;
+    const Track track(beam);
+    const auto [from, to, stride] = pairs;
+    // Every block is tested before any result is looked at, which keeps the scan free of mispredictions.
+    std::uint64_t words[blocks_per_pass / blocks_per_word], busy_words = 0;
+    for (std::size_t word = 0, block = first; block < last; ++word) {
+        std::uint64_t near = 0;
+        for (std::size_t bit = 0; bit < 64 && block < last; bit += max_lanes, ++block) {
+            near |= track.near_plane(from[block * stride], to[block * stride]) << bit;
+        }
+        words[word] = near;
+        busy_words |= std::uint64_t{near != 0} << word;
     }
-    const auto block_at = [&](std::size_t i) { return first + i; };
-    return add_near_rings(pairs, Track(beam), block_at, last - first, out.data()) - out.data();
+
+    std::size_t count = 0;
+    while (busy_words != 0) {
+        const std::size_t word = std::countr_zero(busy_words);
+        const std::size_t ring = first * max_lanes + word * 64 + std::countr_zero(words[word]);
+        words[word] &= words[word] - 1;
+        busy_words &= busy_words - (words[word] == 0);
+        const std::size_t at = ring / max_lanes * stride;
+        out[count].ring = static_cast<std::uint32_t>(ring);
+        const bool is_met = track.meets(from[at], to[at], ring % max_lanes, out[count].entry);
+        count += is_met;
+    }
+    return count;
 }
 
 /// Seen along the line, a capsule is a segment with a radius, and the line is the origin.

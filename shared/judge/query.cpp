@@ -52,46 +52,79 @@ QueryHit hit_on(const Body& body, std::size_t capsule, std::uint8_t material, co
             world.normal};
 }
 
-/// Flattened, so that the body and each chord go from step to step in registers.
-[[gnu::flatten]] std::optional<QueryHit> first_capsule(const Capsule& capsule, const Vec3& direction,
-                                                       double length_m, const Candidate& candidate) {
+/// Whether a hit at this place would come before the first so far.
+bool comes_first(double distance_m, EntityId entity, std::size_t capsule,
+                 const std::optional<QueryHit>& first) {
+    return !first || std::tuple(distance_m, entity, capsule) <
+                         std::tuple(first->distance_m, first->entity, first->capsule);
+}
+
+/// Makes a hit on the body the first, if it is. It is written where it stays: copying a hit that was just put
+/// together stalls the CPU.
+void consider(const Body& body, std::size_t capsule, std::uint8_t material, const RayHit& place,
+              std::optional<QueryHit>& first) {
+    if (!comes_first(place.distance, body.state().entity, capsule, first)) return;
+    QueryHit& hit = first.emplace();
+    hit.entity = body.state().entity;
+    hit.capsule = static_cast<std::uint8_t>(capsule);
+    hit.material = material;
+    hit.distance_m = place.distance;
+    hit.point = body.to_world(place.point);
+    hit.normal = body.axes().to_world(place.normal);
+}
+
+/// Not inlined, or the flattened routine below would hold all of this too.
+[[gnu::noinline]] void meet_capsules(const Capsule& capsule, const Vec3& direction, double length_m,
+                                     const Candidate& candidate, std::optional<QueryHit>& first) {
     const Body body = candidate.body();
     const Capsule mover = to_local(body, capsule);
     const Vec3 way = body.axes().to_local(direction);
-    const bool is_ray = capsule.a == capsule.b && capsule.radius == 0;
-    // Keeping every hit lets the nearest be chosen without a branch, which no CPU could predict.
-    std::array<RayHit, max_capsules_per_rig> hits;
-    std::size_t first = no_index;
-    double nearest_m = std::numeric_limits<double>::infinity();
     for (const std::uint8_t i : candidate.capsules) {
-        const Capsule bone = body.local_capsule(i);
-        const auto hit =
-            is_ray ? chord::first_hit({mover.a, way, length_m}, bone) : cast_at(mover, way, length_m, bone);
-        if (!hit) continue;
-        hits[i] = {hit->distance, hit->point, hit->normal};
-        first += (i - first) * (hit->distance < nearest_m);
-        nearest_m = std::min(nearest_m, hit->distance);
+        if (const auto hit = cast_at(mover, way, length_m, body.local_capsule(i)))
+            consider(body, i, no_index, *hit, first);
     }
-    if (first == no_index) return std::nullopt;
-    return hit_on(body, first, no_index, hits[first]);
 }
 
-std::optional<QueryHit> first_box(const Capsule& capsule, const Vec3& direction, double length_m,
-                                  const Body& body) {
+/// The same for a thin ray. Flattened, so that the body and each chord go from step to step in registers.
+[[gnu::flatten]] void meet_capsules(const Ray& ray, const Candidate& candidate,
+                                    std::optional<QueryHit>& first) {
+    const Body body = candidate.body();
+    const Ray local = body.to_local(ray);
+    // Keeping every chord lets the nearest be chosen without a branch, which no CPU could predict.
+    std::array<std::array<double, 5>, max_capsules_per_rig> chords;
+    std::size_t nearest = no_index;
+    double nearest_m = std::numeric_limits<double>::infinity();
+    for (const std::uint8_t i : candidate.capsules) {
+        const auto found = chord::of_capsule<chord::End::entry>(local, body.local_capsule(i));
+        if (!found) continue;
+        const auto [depth, across] = found->centre;
+        chords[i] = {depth, across.x, across.y, across.z, found->half_length};
+        nearest += (i - nearest) * (found->entry() < nearest_m);
+        nearest_m = std::min(nearest_m, found->entry());
+    }
+    if (nearest == no_index || nearest_m > ray.length) return;
+    // A capsule at or behind the origin may or may not hold it.
+    if (nearest_m <= 0)
+        return meet_capsules({ray.origin, ray.origin, 0}, ray.direction, ray.length, candidate, first);
+    const auto [depth, x, y, z, half_length] = chords[nearest];
+    const double radius = candidate.rig.capsules[nearest].radius_m * body.scale();
+    consider(body, nearest, no_index, chord::hit_at_entry(local, {{depth, {x, y, z}}, half_length}, radius),
+             first);
+}
+
+void meet_boxes(const Capsule& capsule, const Vec3& direction, double length_m, const Body& body,
+                std::optional<QueryHit>& first) {
     const Capsule mover = to_local(body, capsule);
-    std::optional<QueryHit> first;
     for (std::size_t i = 0; i < body.rig().boxes.size(); ++i) {
         const auto hit = cast_at(mover, body.axes().to_local(direction), length_m, body.local_box(i));
-        if (!hit || (first && hit->distance >= first->distance_m)) continue;
-        first = hit_on(body, no_index, body.rig().boxes[i].material, *hit);
+        if (hit) consider(body, no_index, body.rig().boxes[i].material, *hit, first);
     }
-    return first;
 }
 
 std::optional<QueryHit> deepest_overlap(std::span<const Capsule> capsules, const QueryFilter& filter,
                                         const Body& body) {
     std::optional<QueryHit> deepest;
-    const auto consider = [&](const Separation& found, std::size_t capsule, std::uint8_t material) {
+    const auto weigh = [&](const Separation& found, std::size_t capsule, std::uint8_t material) {
         if (!found.touching() || (deepest && -found.distance <= deepest->distance_m)) return;
         deepest = hit_on(body, capsule, material, {-found.distance, found.point, found.normal});
     };
@@ -100,10 +133,10 @@ std::optional<QueryHit> deepest_overlap(std::span<const Capsule> capsules, const
         const Capsule local = to_local(body, capsule);
         for (std::size_t i = 0; i < rig.capsules.size(); ++i) {
             if ((rig.capsules[i].layers & filter.layers) == 0) continue;
-            consider(separation(local, body.local_capsule(i)), i, no_index);
+            weigh(separation(local, body.local_capsule(i)), i, no_index);
         }
         for (std::size_t i = 0; filter.walls && i < rig.boxes.size(); ++i) {
-            consider(separation(local, body.local_box(i)), no_index, rig.boxes[i].material);
+            weigh(separation(local, body.local_box(i)), no_index, rig.boxes[i].material);
         }
     }
     return deepest;
@@ -146,15 +179,9 @@ std::optional<QueryHit> cast(const Capsule& capsule, const Vec3& direction, doub
                              const View& view, const Game& game, const History& history) {
     length_m = std::min(length_m, max_cast_m);
     std::optional<QueryHit> first;
-    const auto consider = [&](const QueryHit& hit) {
-        const auto order = [](const QueryHit& of) {
-            return std::tuple(of.distance_m, of.entity, of.capsule);
-        };
-        if (!first || order(hit) < order(*first)) first = hit;
-    };
     const bool has_walls = filter.walls && !game.level.empty();
     if (const auto wall = has_walls ? cast_at(capsule, direction, length_m, game.level) : std::nullopt) {
-        consider({EntityId::none, no_index, wall->material, wall->distance, wall->point, wall->normal});
+        first = {EntityId::none, no_index, wall->material, wall->distance, wall->point, wall->normal};
     }
 
     const bool is_ball = capsule.a == capsule.b;
@@ -162,12 +189,13 @@ std::optional<QueryHit> cast(const Capsule& capsule, const Vec3& direction, doub
     const Ray path{bounds.centre, direction, first ? first->distance_m : length_m};
     const auto meet = [&](const Candidate& candidate) {
         const SolidParts parts = solid(candidate.state());
-        if (parts.capsules) {
-            if (const auto hit = first_capsule(capsule, direction, length_m, candidate)) consider(*hit);
+        if (parts.capsules && is_ball && capsule.radius == 0) {
+            meet_capsules({capsule.a, direction, length_m}, candidate, first);
+        } else if (parts.capsules) {
+            meet_capsules(capsule, direction, length_m, candidate, first);
         }
-        if (parts.boxes && filter.walls && candidate.bounds.has_boxes) {
-            if (const auto hit = first_box(capsule, direction, length_m, candidate.body())) consider(*hit);
-        }
+        if (parts.boxes && filter.walls && candidate.bounds.has_boxes)
+            meet_boxes(capsule, direction, length_m, candidate.body(), first);
         return first ? first->distance_m : length_m;
     };
     history.for_each_body_along(Beam(path, bounds.radius), filter.layers, view, filter.ignore, meet);

@@ -64,7 +64,7 @@ std::optional<LevelHit> first_hit(const LevelShapes& shapes, const SearchTree& t
     std::optional<LevelHit> first;
     search(shapes, tree, sweep, ShearedRay(sweep.ray), [&](PrimitiveId id, const auto& shape) {
         const std::optional<RayHit> hit = cast_at(shape);
-        if (hit && closest.improved_by(hit->distance, id)) first = LevelHit{*hit, shapes.material(id), id};
+        if (hit && closest.improved_by(hit->distance, id)) first = LevelHit{*hit, tree.materials[id], id};
         return closest.distance;
     });
     return first;
@@ -95,8 +95,9 @@ private:
     ShearedRay sheared_;
 };
 
-/// Works out a normal for the winner alone.
-std::optional<LevelHit> first_thin_hit(const LevelShapes& shapes, const SearchTree& tree, const Ray& ray) {
+/// Works out a normal for the winner alone. Flattened, so that the walk keeps its probe in registers.
+[[gnu::flatten]] std::optional<LevelHit> first_thin_hit(const LevelShapes& shapes, const SearchTree& tree,
+                                                        const Ray& ray) {
     const ThinRay thin(ray);
     Closest closest{ray.length};
     Triangle triangle{};
@@ -109,7 +110,7 @@ std::optional<LevelHit> first_thin_hit(const LevelShapes& shapes, const SearchTr
     });
     const PrimitiveId id = closest.primitive;
     if (id == Closest::none) return std::nullopt;
-    const MaterialIndex material = shapes.material(id);
+    const MaterialIndex material = tree.materials[id];
     if (id >= shapes.first_triangle()) return LevelHit{hit_on(triangle, ray, closest.distance), material, id};
     return LevelHit{*shapes.with_shape(id, [&](const auto& solid) { return raycast(ray, solid); }), material,
                     id};

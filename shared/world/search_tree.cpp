@@ -69,6 +69,9 @@ Subtree add_subtree(SearchTree& search, const LevelTree& tree, const LevelNode& 
 }  // namespace
 
 SearchTree::SearchTree(const LevelTree& tree, const LevelShapes& shapes) {
+    for (PrimitiveId id = 0; id < shapes.primitive_count(); ++id) {
+        materials.push_back(shapes.material(id));
+    }
     if (tree.empty()) return;
     const Subtree whole = add_subtree(*this, tree, tree.front(), shapes);
     const Vec3 furthest = glm::max(glm::abs(whole.bounds.min), glm::abs(whole.bounds.max));

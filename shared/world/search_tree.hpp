@@ -47,6 +47,8 @@ struct SearchTree {
 
     std::vector<Branch> branches;
     std::vector<Leaf> leaves;
+    /// By primitive. The shapes have them too, but a cache miss away.
+    std::vector<MaterialIndex> materials;
     Link root = 0;
     /// No coordinate in the tree is larger.
     double extent = 0;
