@@ -14,10 +14,11 @@ hantei_library(sim
           match/actor.cpp match/aim.cpp match/bot.cpp match/fighter.cpp match/foreign_bot.cpp match/host.cpp
           match/ledger.cpp match/match.cpp match/peer.cpp match/player.cpp match/stage.cpp match/witness.cpp
           motion/performer.cpp net/server_process.cpp net/udp_network.cpp net/virtual_network.cpp
-          report/json.cpp report/summary.cpp scenario.cpp simulate.cpp tape.cpp
+          report/json.cpp report/plot.cpp report/ramp_page.cpp report/report.cpp report/summary.cpp
+          director.cpp ramp.cpp scenario.cpp simulate.cpp tape.cpp
   PUBLIC hantei hantei_character hantei_recording hantei_sim_parts hantei_session
   PRIVATE hantei_assets hantei_builtin_game hantei_client hantei_files hantei_grant hantei_shard hantei_socket
-          nlohmann_json::nlohmann_json)
+          nlohmann_json::nlohmann_json Threads::Threads)
 
 add_executable(hantei-sim main.cpp)
 target_link_libraries(hantei-sim PRIVATE hantei_sim hantei_command_line hantei_files)

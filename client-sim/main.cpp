@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cinttypes>
 
+#include "client-sim/ramp.hpp"
 #include "client-sim/simulate.hpp"
 #include "hantei/base.h"
 #include "protocol/files/command_line.hpp"
@@ -12,6 +13,14 @@ namespace hantei::sim {
 namespace {
 
 constexpr const char* program = "hantei-sim";
+
+/// What the flags say besides how to play.
+struct Wishes {
+    std::string report_path;
+    bool is_ramp = false;
+    RampBounds bounds;
+    std::string html_path = "ramp.html";
+};
 
 /// Unlike CLI::Range it refuses NaN, and a negative number for an unsigned field.
 template <typename Number>
@@ -97,11 +106,39 @@ void add_player_flags(CLI::App& group, Options& options) {
 
 void add_server_flags(CLI::App& group, Options& options) {
     group.add_flag("--virtual", options.is_virtual, "Run the server in this process, faster than real time");
-    group.add_option("--server", options.server, "Use a server that is running")->type_name("HOST:PORT");
+    group
+        .add_option("--server", options.servers,
+                    "Use a server that is running; repeat it for more servers or shards")
+        ->type_name("HOST:PORT")
+        ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
     group.add_option("--key-file", options.key_file, "The key to mint tokens under")->type_name("FILE");
     group.add_option("--listen", options.listen, "The loopback address of the simulator's own server")
         ->type_name("HOST:PORT")
         ->capture_default_str();
+}
+
+void add_load_flags(CLI::App& group, Options& options, Wishes& wishes) {
+    add_number(group, "--threads", options.threads, "N", 1, 256, "The matches are shared among this many");
+    add_number(group, "--match-seconds", options.match_seconds, "S", 0.1, 1e7,
+               "Each match ends after this long, and a new one begins");
+    add_number(group, "--rejoin", options.rejoin_s, "S", 1, 1e7,
+               "Each player leaves and comes back about this often");
+    CLI::Option* ramp =
+        group.add_flag("--ramp", wishes.is_ramp,
+                       "Raise --matches until a bound breaks; each step is 10 --seconds by default");
+    add_number(group, "--max-p99", wishes.bounds.p99_ms, "MS", 0, 1e6,
+               "The bound on latency; by default this plus --rtt")
+        ->needs(ramp);
+    add_number(group, "--max-lost", wishes.bounds.lost_percent, "PERCENT", 0, 100,
+               "The bound on attacks with no verdict")
+        ->needs(ramp);
+    add_number(group, "--max-matches", wishes.bounds.matches, "N", 1, 10'000,
+               "Where the ramp stops in any case")
+        ->needs(ramp);
+    group.add_option("--html", wishes.html_path, "The ramp's page, with plots")
+        ->type_name("FILE")
+        ->capture_default_str()
+        ->needs(ramp);
 }
 
 /// One line that overwrites itself, on a terminal only.
@@ -109,14 +146,14 @@ class ProgressLine {
 public:
     explicit ProgressLine(double seconds) : seconds_(seconds) {}
 
-    void show(double played_s, const Report& report) {
+    void show(const Score& score) {
         const auto now = std::chrono::steady_clock::now();
         if (!is_terminal_ || now < next_) return;
         next_ = now + Millis(200);
         std::fprintf(stderr,
                      "\r%.0f of %.0f s: %" PRIu64 " attacks, %" PRIu64 " of %" PRIu64
                      " seen hits confirmed\033[K",
-                     played_s, seconds_, report.attacks, report.seen_hits_confirmed, report.seen_hits);
+                     score.played_s, seconds_, score.attacks, score.seen_hits_confirmed, score.seen_hits);
     }
 
     void clear() const {
@@ -137,22 +174,50 @@ std::optional<Error> check_report_path(const std::string& path) {
     return system_failure(path);
 }
 
-int run(const Options& options, const std::string& report_path) {
-    const bool to_file = !report_path.empty() && report_path != "-";
-    if (const auto error = to_file ? check_report_path(report_path) : std::nullopt)
-        return report_error(program, *error);
-
+Result<Report> play(const Options& options) {
     ProgressLine line(options.seconds);
-    const auto report =
-        simulate(options, [&](double played_s, const Report& so_far) { line.show(played_s, so_far); });
+    auto report = simulate(options, [&](const Score& score) { line.show(score); });
     line.clear();
-    if (!report) return report_error(program, report.error());
+    return report;
+}
 
-    const std::string json = to_json(*report, options);
-    std::fputs((report_path == "-" ? json : to_summary(*report, options)).c_str(), stdout);
-    if (const auto error = to_file ? write_file(report_path, as_bytes(json)) : std::nullopt) {
+/// The JSON goes where --report says, and the words to standard output unless that is taken.
+std::optional<Error> deliver(const std::string& words, const std::string& json, const std::string& path) {
+    std::fputs((path == "-" ? json : words).c_str(), stdout);
+    return path.empty() || path == "-" ? std::nullopt : write_file(path, as_bytes(json));
+}
+
+int run_ramp(const Options& options, const Wishes& wishes) {
+    if (options.is_virtual || !options.record_file.empty())
+        return report_error(program,
+                            {"--ramp measures real time, so it takes neither --virtual nor --record"});
+    if (options.matches > wishes.bounds.matches)
+        return report_error(program, {"--matches is above --max-matches"});
+    if (const auto error = check_report_path(wishes.html_path)) return report_error(program, *error);
+
+    const auto ramp = climb(options, wishes.bounds, play, [&](const RampStep& step) {
+        std::fprintf(wishes.report_path == "-" ? stderr : stdout, "%s\n", one_line(to_line(step)).c_str());
+        std::fflush(stdout);
+    });
+    if (!ramp) return report_error(program, ramp.error());
+    const auto unwritten = write_file(wishes.html_path, as_bytes(to_html(*ramp)));
+    const std::string words =
+        to_conclusion(*ramp) + '\n' + (unwritten ? "" : "Plots: " + wishes.html_path + '\n');
+    if (const auto error = deliver(words, to_json(*ramp), wishes.report_path))
         return report_error(program, *error);
-    }
+    return unwritten ? report_error(program, *unwritten) : 0;
+}
+
+int run(const Options& options, const Wishes& wishes) {
+    const std::string& path = wishes.report_path;
+    if (const auto error = path.empty() || path == "-" ? std::nullopt : check_report_path(path))
+        return report_error(program, *error);
+    if (wishes.is_ramp) return run_ramp(options, wishes);
+
+    const auto report = play(options);
+    if (!report) return report_error(program, report.error());
+    if (const auto error = deliver(to_summary(*report, options), to_json(*report, options), path))
+        return report_error(program, *error);
     if (report->unconnected == 0) return 0;
     const std::string why = report->unconnected_why.empty() ? "" : " (" + report->unconnected_why + ")";
     return report_error(program,
@@ -165,12 +230,12 @@ int run(const Options& options, const std::string& report_path) {
 int main(int argc, char** argv) {
     using namespace hantei::sim;
     Options options;
-    std::string report_path;
+    Wishes wishes;
     CLI::App app("Plays matches of bots against Hantei, and checks each verdict against what its bot saw.",
                  program);
     app.option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
     app.set_version_flag("--version", hantei_version());
-    app.add_option("--report", report_path, "Write the figures as JSON; - is standard output")
+    app.add_option("--report", wishes.report_path, "Write the figures as JSON; - is standard output")
         ->type_name("FILE");
     app.add_option("--record", options.record_file, "Record a match, for hantei replay, explain and view")
         ->type_name("FILE");
@@ -178,7 +243,11 @@ int main(int argc, char** argv) {
     add_player_flags(*app.add_option_group("The players' links and machines"), options);
     add_path_flags(*app.add_option_group("The host's link"), "--host-", options.host_link);
     add_server_flags(*app.add_option_group("The server"), options);
+    add_load_flags(*app.add_option_group("Load"), options, wishes);
     if (const auto status = hantei::parse_command_line(app, argc, argv)) return *status;
     if (forges_poses(options.cheat) && app.count("--mode") == 0) options.mode = Mode::standalone;
-    return run(options, report_path);
+    if (app.count("--matches") == 0) options.matches = options.threads;
+    if (wishes.is_ramp && app.count("--seconds") == 0) options.seconds = 10;
+    if (app.count("--max-p99") == 0) wishes.bounds.p99_ms += options.link.rtt_ms;
+    return run(options, wishes);
 }

@@ -25,6 +25,8 @@ struct Options {
     std::uint32_t npcs = 0;
     double seconds = 60;
     std::uint64_t seed = 1;
+    std::optional<double> match_seconds, rejoin_s;
+    std::uint32_t threads = 1;
 
     Mode mode = Mode::hosted;
     std::string weapon;
@@ -47,7 +49,7 @@ struct Options {
     double drift_ppm = 0;
 
     bool is_virtual = false;
-    std::string server;
+    std::vector<std::string> servers;
     std::string key_file;
     /// For the simulator's own server.
     std::string listen = "127.0.0.1:0";

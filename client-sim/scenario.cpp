@@ -4,11 +4,11 @@
 
 #include "games/builtin.hpp"
 #include "protocol/files/files.hpp"
+#include "protocol/text/plain_text.hpp"
 #include "shared/wire/game_file/game_file.hpp"
 #include "tools/assets/character/import.hpp"
 #include "tools/assets/game_toml.hpp"
 #include "tools/assets/import_mesh.hpp"
-#include "tools/assets/text.hpp"
 
 namespace hantei::sim {
 namespace {
@@ -37,10 +37,16 @@ Problem check_flags(const Options& options) {
     if (options.cut_owner_s && *options.cut_owner_s >= options.seconds) {
         return Error{"--cut-owner must be less than --seconds"};
     }
-    if (!options.server.empty() && options.is_virtual) return Error{"give --server or --virtual, not both"};
-    if (!options.server.empty() && options.key_file.empty()) {
+    if (!options.servers.empty() && options.is_virtual) return Error{"give --server or --virtual, not both"};
+    if (!options.servers.empty() && options.key_file.empty()) {
         return Error{"--server needs --key-file: the file of the key that the server accepts tokens under"};
     }
+    if (options.threads > options.matches) return Error{"--threads cannot be more than --matches"};
+    if (options.threads > 1 && !options.record_file.empty()) return Error{"--record needs --threads 1"};
+    if (options.match_seconds && options.cut_owner_s)
+        return Error{"give --match-seconds or --cut-owner, not both"};
+    if (options.rejoin_s && is_relayed)
+        return Error{"--rejoin needs --mode hosted or standalone: elsewhere a player has no connection"};
     return std::nullopt;
 }
 

@@ -7,8 +7,13 @@
 
 namespace hantei::sim {
 
-/// Told, many times a second, how long the bots have played and what has been scored so far.
-using Progress = std::function<void(double played_s, const Report& report)>;
+struct Score {
+    double played_s = 0;
+    std::uint64_t attacks = 0, seen_hits = 0, seen_hits_confirmed = 0;
+};
+
+/// Told the score so far, many times a second, by one thread at a time.
+using Progress = std::function<void(const Score&)>;
 
 /// Connects the peers, plays for `options.seconds`, waits for the last verdicts and scores them.
 ///

@@ -13,7 +13,7 @@ Result<std::unique_ptr<Tape>> Tape::open(const Options& options) {
     const std::string& path = options.record_file;
     if (path.empty()) return std::unique_ptr<Tape>();
     const bool runs_here = options.is_virtual || options.mode == Mode::embedded;
-    if (!runs_here && !options.server.empty())
+    if (!runs_here && !options.servers.empty())
         return Error{"--record cannot reach into a running server; start that with --record-dir"};
     auto file = RecordingFile::create(path, RecordingFile::IfExists::replace);
     if (!file) return file.error();

@@ -21,6 +21,8 @@ if(HANTEI_BUILD_PROGRAMS)
   find_package(nlohmann_json REQUIRED)
   find_package(spdlog REQUIRED)
   find_package(tomlplusplus REQUIRED)
+  pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
+  pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
   pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 
   find_path(HANTEI_ASIO_INCLUDE asio.hpp REQUIRED)

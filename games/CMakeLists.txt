@@ -11,4 +11,7 @@ add_custom_command(
   DEPENDS hantei_embed_game arena/game.toml
   COMMENT "Baking the built-in game")
 
-hantei_library(builtin_game SOURCES ${CMAKE_CURRENT_BINARY_DIR}/builtin.cpp PUBLIC hantei_game_file)
+hantei_library(builtin_game
+  SOURCES baked_game.cpp ${CMAKE_CURRENT_BINARY_DIR}/builtin.cpp
+  PUBLIC hantei_game_file
+  PRIVATE hantei_files)

@@ -4,7 +4,8 @@
 declare -A packages=(
   [build]="g++ cmake ninja-build ccache pkg-config flatbuffers-compiler libflatbuffers-dev libsodium-dev
            libhwy-dev libglm-dev libasio-dev libspdlog-dev libcli11-dev libtomlplusplus-dev
-           nlohmann-json3-dev libassimp-dev zlib1g-dev libzstd-dev catch2 libboost-dev libembree-dev"
+           nlohmann-json3-dev libassimp-dev zlib1g-dev libzstd-dev catch2 libboost-dev libembree-dev
+           libcpp-httplib-dev prometheus-cpp-dev"
   [test]="mono-mcs mono-runtime"
   [lint]="git jq clang-format clang-tidy shellcheck"
   [fuzz]="clang libclang-rt-dev llvm"

@@ -1,13 +1,22 @@
+# What has no I/O.
 hantei_library(shard
   SOURCES room.cpp room_standalone.cpp shard.cpp
   PUBLIC hantei_link hantei_recorder hantei_session)
+hantei_library(policies SOURCES agones/policy.cpp game_shelf.cpp PUBLIC hantei_game)
+
 hantei_library(archive
   SOURCES archive.cpp record_folder.cpp
-  PUBLIC hantei_recorder hantei_recording Threads::Threads
-  PRIVATE hantei_game_file)
+  PUBLIC hantei_recorder hantei_recording Threads::Threads)
+hantei_library(worker
+  SOURCES shard_log.cpp worker.cpp
+  PUBLIC hantei_shard hantei_socket
+  PRIVATE hantei_asio spdlog::spdlog)
 
-add_executable(hantei-server main.cpp settings.cpp shard_log.cpp udp_shell.cpp)
+add_executable(hantei-server
+  admin/admin.cpp admin/call.cpp admin/downloads.cpp admin/matches.cpp admin/metrics.cpp admin/tokens.cpp
+  agones/agent.cpp http/client.cpp http/server.cpp
+  log.cpp main.cpp server_files.cpp service.cpp settings.cpp)
 target_compile_definitions(hantei-server PRIVATE HANTEI_VERSION="${PROJECT_VERSION}")
 target_link_libraries(hantei-server PRIVATE
-  hantei_archive hantei_asio hantei_builtin_game hantei_files hantei_shard hantei_socket
-  CLI11::CLI11 spdlog::spdlog)
+  hantei_archive hantei_builtin_game hantei_files hantei_grant_request hantei_policies hantei_text hantei_worker
+  CLI11::CLI11 nlohmann_json::nlohmann_json PkgConfig::httplib PkgConfig::prometheus PkgConfig::sodium spdlog::spdlog)

@@ -1,7 +1,5 @@
 #include "server/archive.hpp"
 
-#include "shared/wire/game_file/game_file.hpp"
-
 namespace hantei {
 namespace {
 
@@ -17,20 +15,14 @@ constexpr std::size_t max_open_takes = 1 << 17;
 
 }  // namespace
 
-Result<std::unique_ptr<Archive>> Archive::open(const ArchiveSettings& settings,
-                                               std::span<const std::shared_ptr<const Game>> games,
-                                               Warn warn) {
+Result<std::unique_ptr<Archive>> Archive::open(const ArchiveSettings& settings, Warn warn) {
     auto folder = RecordFolder::open(settings.folder, settings.limits);
     if (!folder) return folder.error();
-    return std::unique_ptr<Archive>(new Archive(settings, *std::move(folder), games, std::move(warn)));
+    return std::unique_ptr<Archive>(new Archive(settings, *std::move(folder), std::move(warn)));
 }
 
-Archive::Archive(const ArchiveSettings& settings, RecordFolder folder,
-                 std::span<const std::shared_ptr<const Game>> games, Warn warn)
+Archive::Archive(const ArchiveSettings& settings, RecordFolder folder, Warn warn)
     : queue_bytes_(settings.queue_bytes), warn_(std::move(warn)), folder_(std::move(folder)) {
-    for (const auto& game : games) {
-        game_files_[game->hash] = encode_game(*game);
-    }
     for (Batch* batch : {&filling_, &draining_}) {
         batch->jobs.reserve(max_queued_chunks + max_open_takes);
         batch->bytes.reserve(queue_bytes_);
@@ -47,7 +39,7 @@ Archive::~Archive() {
     thread_.join();
 }
 
-std::unique_ptr<Recorder> Archive::record(MatchId match, const Game& game, std::uint64_t unix_s) {
+std::unique_ptr<Recorder> Archive::record(MatchId match, GameFile game_file, std::uint64_t unix_s) {
     if (open_takes_ >= max_open_takes) {
         ++counts_.chunks_overrun;
         return nullptr;
@@ -55,8 +47,8 @@ std::unique_ptr<Recorder> Archive::record(MatchId match, const Game& game, std::
     ++open_takes_;
     const auto take = std::make_shared<Take>();
     take->opening = {.match = match, .began_unix_s = unix_s};
-    take->game_file = game_files_.at(game.hash);
-    return std::make_unique<Recorder>(take->opening, take->game_file,
+    take->game_file = std::move(game_file);
+    return std::make_unique<Recorder>(take->opening, *take->game_file,
                                       [this, take](const Chunk& chunk) { enqueue(take, chunk); });
 }
 
@@ -123,7 +115,7 @@ std::optional<Error> Archive::write_prelude(Take& take) {
     for (; take.prelude_written < 2; ++take.prelude_written) {
         auto error = take.prelude_written == 0
                          ? append(take, {ChunkKind::opening, 0, encode_opening(take.opening)})
-                         : append(take, {ChunkKind::game, 1, take.game_file});
+                         : append(take, {ChunkKind::game, 1, *take.game_file});
         if (error) return error;
     }
     return std::nullopt;

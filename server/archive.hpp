@@ -2,7 +2,6 @@
 
 #include <atomic>
 #include <condition_variable>
-#include <map>
 #include <mutex>
 #include <thread>
 
@@ -31,21 +30,21 @@ class Archive {
 public:
     /// Called on the archive's thread, at most once in ten seconds and once more at the end.
     using Warn = std::function<void(const std::string&)>;
+    using GameFile = std::shared_ptr<const std::vector<std::uint8_t>>;
 
-    [[nodiscard]] static Result<std::unique_ptr<Archive>> open(
-        const ArchiveSettings& settings, std::span<const std::shared_ptr<const Game>> games, Warn warn);
+    [[nodiscard]] static Result<std::unique_ptr<Archive>> open(const ArchiveSettings& settings, Warn warn);
     /// Writes what is left. Every recorder must be gone by then.
     ~Archive();
 
-    /// The game must be one of those given. Null if the disk is so far behind that too many files wait.
-    [[nodiscard]] std::unique_ptr<Recorder> record(MatchId match, const Game& game, std::uint64_t unix_s);
+    /// Null if the disk is so far behind that too many files wait.
+    [[nodiscard]] std::unique_ptr<Recorder> record(MatchId match, GameFile game_file, std::uint64_t unix_s);
     [[nodiscard]] const ArchiveCounts& counts() const { return counts_; }
 
 private:
     /// One match's file. After it has been queued, only the archive's thread touches it.
     struct Take {
         Opening opening;
-        Bytes game_file;
+        GameFile game_file;
         std::optional<RecordingFile> file;
         /// How many of the opening and the game are in the file.
         std::uint32_t prelude_written = 0;
@@ -63,8 +62,7 @@ private:
         std::vector<std::uint8_t> bytes;
     };
 
-    Archive(const ArchiveSettings& settings, RecordFolder folder,
-            std::span<const std::shared_ptr<const Game>> games, Warn warn);
+    Archive(const ArchiveSettings& settings, RecordFolder folder, Warn warn);
 
     void enqueue(const std::shared_ptr<Take>& take, const Chunk& chunk);
 
@@ -76,7 +74,6 @@ private:
     void prune();
     void report_losses();
 
-    std::map<GameHash, std::vector<std::uint8_t>> game_files_;
     std::size_t queue_bytes_;
     Warn warn_;
     ArchiveCounts counts_;

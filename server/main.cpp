@@ -1,24 +1,129 @@
-#include <spdlog/sinks/stdout_sinks.h>
 #include <spdlog/spdlog.h>
 
 #include <csignal>
+#include <cstdio>
 
-#include "server/udp_shell.hpp"
+#include "protocol/base/number_text.hpp"
+#include "protocol/base/utf8.hpp"
+#include "server/admin/admin.hpp"
+#include "server/agones/agent.hpp"
+#include "server/log.hpp"
 
-int main(int argc, char** argv) {
-    auto read = hantei::read_settings(argc, argv);
-    if (const int* status = std::get_if<int>(&read)) return *status;
-    auto& settings = std::get<hantei::ServerSettings>(read);
+namespace hantei {
+namespace {
 
+/// Holds the signals back in this thread and in all that it starts, for `next_signal` to take.
+sigset_t block_signals() {
     // Whoever reads the log can go away without taking the matches along.
     std::signal(SIGPIPE, SIG_IGN);
     // A limit on file size costs a recording its chunks, and no more.
     std::signal(SIGXFSZ, SIG_IGN);
-    spdlog::set_default_logger(spdlog::stderr_logger_mt("hantei-server"));
-    spdlog::set_level(spdlog::level::from_str(settings.log_level));
-    if (const auto error = hantei::serve(std::move(settings))) {
-        std::fprintf(stderr, "hantei-server: %s\n", error->message.c_str());
-        return 1;
+    sigset_t signals;
+    sigemptyset(&signals);
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+        sigaddset(&signals, signal);
     }
-    return 0;
+    pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+    return signals;
+}
+
+/// Negative if none comes soon.
+int next_signal(const sigset_t& signals) {
+    const timespec wait{0, Nanos(Millis(50)).count()};
+    return sigtimedwait(&signals, nullptr, &wait);
+}
+
+std::string describe(const Game& game) {
+    return "the game \"" + game.name + "\", hash " + hex_text(static_cast<std::uint64_t>(game.hash));
+}
+
+/// On standard output, for whoever started the server and waits to connect.
+void announce(const Service& service, const HttpServer* admin) {
+    for (const Address& address : service.bound()) {
+        std::printf("listening on %s\n", to_string(address).c_str());
+    }
+    if (admin != nullptr) std::printf("admin on %s\n", to_string(admin->address()).c_str());
+    std::fflush(stdout);
+}
+
+/// Returns when the server is to stop.
+void supervise(Service& service, const HttpServer* admin, const sigset_t& signals) {
+    for (bool has_announced = false; service.tend();) {
+        if (!has_announced && service.status().accepts_tokens) {
+            announce(service, admin);
+            has_announced = true;
+        }
+        const int signal = next_signal(signals);
+        if (signal == SIGINT) return;
+        if (signal == SIGTERM) service.drain(service.settings().drain_deadline);
+        if (signal == SIGHUP) static_cast<void>(service.reload());  // It logs its own failure.
+    }
+}
+
+std::optional<Error> serve(const ServerSettings& settings) {
+    auto files = read_server_files(settings.paths);
+    if (!files) return files.error();
+    const sigset_t signals = block_signals();
+    const Log log(settings.log_level, settings.log_format);
+    const auto started = Service::start(settings, *std::move(files));
+    if (!started) return started.error();
+    Service& service = **started;
+
+    std::unique_ptr<HttpServer> admin;
+    if (settings.admin) {
+        auto opened = open_admin(service, *settings.admin);
+        if (!opened) return Error{"--admin: " + opened.error().message};
+        admin = *std::move(opened);
+    }
+    for (const std::string& warning : settings.warnings) {
+        spdlog::warn("{}", warning);
+    }
+    for (const GameShelf::Entry& entry : service.games()) {
+        spdlog::info("serving {}", describe(entry.baked->game));
+    }
+    if (service.archive() != nullptr) spdlog::info("recording into {}", settings.archive.folder);
+
+    std::optional<AgonesAgent> agones;
+    if (settings.agones) agones.emplace(service, *settings.agones);
+    supervise(service, admin.get(), signals);
+    return std::nullopt;
+}
+
+/// It binds nothing and writes nothing, so it can run beside the server that it checks for.
+std::optional<Error> check(const ServerSettings& settings) {
+    const auto files = read_server_files(settings.paths);
+    if (!files) return files.error();
+    if (!settings.archive.folder.empty()) {
+        if (auto error = RecordFolder::check(settings.archive.folder))
+            return Error{"--record-dir " + error->message};
+    }
+    for (const std::string& warning : settings.warnings) {
+        std::fprintf(stderr, "hantei-server: %s\n", warning.c_str());
+    }
+    std::printf("The settings are good: %u shard%s from %s\n", settings.threads,
+                settings.threads == 1 ? "" : "s", to_string(settings.listen).c_str());
+    for (const auto& baked : files->games) {
+        std::printf("It would serve %s\n", describe(baked->game).c_str());
+    }
+    return std::nullopt;
+}
+
+std::optional<Error> run(const ServerSettings& settings) {
+    switch (settings.task) {
+        case ServerSettings::Task::check: return check(settings);
+        case ServerSettings::Task::probe_health: return probe_health(settings.admin.value_or(Address{}));
+        case ServerSettings::Task::serve: break;
+    }
+    return serve(settings);
+}
+
+}  // namespace
+}  // namespace hantei
+
+int main(int argc, char** argv) {
+    const auto read = hantei::read_settings(argc, argv);
+    if (const int* status = std::get_if<int>(&read)) return *status;
+    const auto error = hantei::run(std::get<hantei::ServerSettings>(read));
+    if (error) std::fprintf(stderr, "hantei-server: %s\n", hantei::one_line(error->message).c_str());
+    return error ? 1 : 0;
 }

@@ -14,12 +14,6 @@ namespace fs = std::filesystem;
 
 constexpr int max_namesakes = 100;
 
-struct Found {
-    fs::path path;
-    fs::file_time_type modified;
-    std::uint64_t bytes = 0;
-};
-
 bool has_server_name(const fs::path& path) {
     const auto digits = [](int count) {
         std::string pattern;
@@ -44,8 +38,19 @@ bool has_signature(const fs::path& path) {
     return std::equal(start.data(), start.data() + count, recording_signature.begin());
 }
 
-std::vector<Found> recordings_in(const std::string& folder) {
-    std::vector<Found> found;
+std::string utc_stamp(std::uint64_t unix_s) {
+    const auto time = static_cast<std::time_t>(unix_s);
+    std::tm parts{};
+    gmtime_r(&time, &parts);
+    std::array<char, 32> text{};
+    std::strftime(text.data(), text.size(), "%Y%m%dT%H%M%SZ", &parts);
+    return text.data();
+}
+
+}  // namespace
+
+std::vector<StoredRecording> recordings_in(const std::string& folder) {
+    std::vector<StoredRecording> found;
     std::error_code error;
     for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
          entry.increment(error)) {
@@ -58,28 +63,26 @@ std::vector<Found> recordings_in(const std::string& folder) {
         if (!gone) found.push_back({entry->path(), modified, bytes});
     }
     std::sort(found.begin(), found.end(),
-              [](const Found& a, const Found& b) { return a.modified < b.modified; });
+              [](const StoredRecording& a, const StoredRecording& b) { return a.modified < b.modified; });
     return found;
 }
-
-std::string utc_stamp(std::uint64_t unix_s) {
-    const auto time = static_cast<std::time_t>(unix_s);
-    std::tm parts{};
-    gmtime_r(&time, &parts);
-    std::array<char, 32> text{};
-    std::strftime(text.data(), text.size(), "%Y%m%dT%H%M%SZ", &parts);
-    return text.data();
-}
-
-}  // namespace
 
 Result<RecordFolder> RecordFolder::open(const std::string& path, const RecordLimits& limits) {
     std::error_code error;
     fs::create_directories(path, error);
-    if (!error && ::access(path.c_str(), R_OK | W_OK | X_OK) != 0)
-        error.assign(errno, std::generic_category());
     if (error) return Error{path + ": " + error.message()};
+    if (auto unusable = check(path)) return *unusable;
     return RecordFolder(path, limits);
+}
+
+std::optional<Error> RecordFolder::check(const std::string& path) {
+    std::error_code error;
+    fs::path nearest = fs::absolute(path, error);
+    while (!fs::exists(nearest, error) && nearest.has_relative_path()) {
+        nearest = nearest.parent_path();
+    }
+    if (::access((nearest / ".").c_str(), R_OK | W_OK | X_OK) == 0) return std::nullopt;
+    return Error{path + ": " + std::generic_category().message(errno)};
 }
 
 Result<RecordingFile> RecordFolder::create(MatchId match, std::uint64_t began_unix_s) const {
@@ -93,14 +96,14 @@ Result<RecordingFile> RecordFolder::create(MatchId match, std::uint64_t began_un
 }
 
 std::size_t RecordFolder::prune() {
-    const std::vector<Found> found = recordings_in(path_);
+    const std::vector<StoredRecording> found = recordings_in(path_);
     used_bytes_ = 0;
-    for (const Found& file : found) {
+    for (const StoredRecording& file : found) {
         used_bytes_ += file.bytes;
     }
     const auto oldest_allowed = fs::file_time_type::clock::now() - limits_.max_age;
     std::size_t deleted = 0;
-    for (const Found& file : found) {
+    for (const StoredRecording& file : found) {
         if (file.modified >= oldest_allowed && has_room(limits_.max_bytes / 10)) break;
         if (is_being_written(file.path) || ::unlink(file.path.c_str()) != 0) continue;
         used_bytes_ -= file.bytes;

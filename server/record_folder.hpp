@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <filesystem>
 #include <string>
 
 #include "protocol/recording/writer.hpp"
@@ -14,12 +15,24 @@ struct RecordLimits {
     std::chrono::seconds max_age = std::chrono::hours(7 * 24);
 };
 
+struct StoredRecording {
+    std::filesystem::path path;
+    std::filesystem::file_time_type modified;
+    std::uint64_t bytes = 0;
+};
+
+/// Those that a `RecordFolder` counts, oldest first.
+[[nodiscard]] std::vector<StoredRecording> recordings_in(const std::string& folder);
+
 /// The folder that a server records into. It counts and deletes only regular files that have both a name
 /// that a server gives and a recording's signature, so a recording is kept by renaming it.
 class RecordFolder {
 public:
     /// Makes the folder if need be, and checks that it can be written to.
     [[nodiscard]] static Result<RecordFolder> open(const std::string& path, const RecordLimits& limits);
+
+    /// Whether `open` would work. It makes nothing.
+    [[nodiscard]] static std::optional<Error> check(const std::string& path);
 
     /// A new file named match-ID-YYYYMMDDTHHMMSSZ.hrec, with -N before the dot if that is taken.
     [[nodiscard]] Result<RecordingFile> create(MatchId match, std::uint64_t began_unix_s) const;

@@ -6,6 +6,9 @@ namespace hantei {
 namespace {
 
 constexpr Millis housekeeping_interval{100};
+constexpr Millis longest_time_counted{2000};
+/// A client also says goodbye when it gives up on a session in order to open another.
+constexpr Millis goodbye_patience{2000};
 constexpr std::uint32_t notices_per_second = 10;
 
 bool any_overlap(const Holdings& entities, const EntityRange& range) {
@@ -39,12 +42,14 @@ const char* name(Misuse misuse) {
 }
 
 Room::Room(const Grant& first, std::shared_ptr<const Game> game, Random& random, Instant now,
-           VerdictSink witness, std::unique_ptr<Recorder> recorder)
+           VerdictSink witness, std::unique_ptr<Recorder> recorder, AttackTimes& times)
     : id_(first.match),
       deployment_(first.deployment),
       game_(std::move(game)),
       witness_(std::move(witness)),
       recorder_(std::move(recorder)),
+      times_(times),
+      began_at_(now),
       match_(*game_, [this](const Verdict& verdict) { on_verdict(verdict); }),
       desk_{*game_, deployment_, random.split(), random.split()},
       now_(now),
@@ -107,6 +112,7 @@ Result<Room::Member*, Farewell> Room::admit(const Grant& grant, Slot slot, Insta
     const Grant before = std::exchange(member->grant, grant);
     member->slot = slot;
     member->heard_at = now;
+    member->said_goodbye = false;
     Seat& seat = *member->seat;
     seat.line = index_of(slot);
     seat.terms.rewind = grant.rewind;
@@ -169,11 +175,24 @@ std::optional<Misuse> Room::take(Member& member, const ClientPacket& packet, con
 
     const SeatId before = seat.id;
     const bool is_in_conversation = desk_.receive(seat, packet, now_, [&](const Order& order) {
-        match_.apply(now_, order);
+        obey(order);
         return true;
     });
     if (seat.role == Role::host && seat.id != before) on_new_host(seat);
     return is_in_conversation ? std::nullopt : std::optional(Misuse::not_welcomed);
+}
+
+void Room::obey(const Order& order) {
+    const auto* submit = std::get_if<Submit>(&order);
+    if (submit != nullptr && submit->player != PlayerId::host && submit->attack.steers == 0 &&
+        submit->attack.epoch == match_.epoch()) {
+        const TickRate& rate = game_->rules.time.tick_rate;
+        const Duration rewind = submit->arrival.value_or(match_.clock().now(now_)) - submit->attack.view.time;
+        // A client's own numbers must not swamp the sums.
+        times_.rewind.add(rate.nanos(std::clamp(rewind, Duration{}, rate.duration(longest_time_counted))));
+        times_.round_trip.add(std::min<Nanos>(submit->rtt, longest_time_counted));
+    }
+    match_.apply(now_, order);
 }
 
 void Room::on_new_host(Seat& seat) {
@@ -208,7 +227,7 @@ bool Room::apply(const HostPacket& packet, const Outlet& outlet) {
     bool is_allowed = true;
     for (const Order& order : packet.orders) {
         if (deployment_ == Deployment::sidecar || !is_for_a_player(order)) {
-            match_.apply(now_, order);
+            obey(order);
         } else {
             is_allowed = false;
         }
@@ -277,6 +296,12 @@ void Room::close(Farewell why, Instant now, const Outlet& outlet) {
     for (const auto& member : members_) {
         hang_up(*member, why, outlet);
     }
+}
+
+bool Room::is_over(Instant now) const {
+    return std::all_of(members_.begin(), members_.end(), [&](const auto& member) {
+        return member->said_goodbye && now - member->heard_at > goodbye_patience;
+    });
 }
 
 Instant Room::next_due() const {

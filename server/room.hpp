@@ -1,6 +1,7 @@
 #pragma once
 
 #include "protocol/session/server_sessions.hpp"
+#include "server/time_histogram.hpp"
 #include "shared/link/desk.hpp"
 #include "shared/match/match.hpp"
 #include "shared/match/stand_in.hpp"
@@ -19,6 +20,13 @@ enum class Misuse : std::uint8_t {
 inline constexpr std::size_t misuse_count = 2;
 [[nodiscard]] const char* name(Misuse misuse);
 
+/// Of players' attacks as they arrive.
+struct AttackTimes {
+    /// As asked for, before any clamp.
+    TimeHistogram rewind;
+    TimeHistogram round_trip;
+};
+
 /// One match on a server, with everyone who is connected to it. It decides who may say what.
 class Room {
 public:
@@ -29,6 +37,8 @@ public:
         std::optional<Slot> slot;
         /// When it last said anything.
         Instant heard_at;
+        /// It ended its last session itself.
+        bool said_goodbye = false;
         RateLimit notices;
         Tally tally;
     };
@@ -41,8 +51,9 @@ public:
     };
 
     /// `first` is the grant that begins the match. `witness` hears every verdict. `recorder` may be null.
+    /// `times` must outlive the room.
     Room(const Grant& first, std::shared_ptr<const Game> game, Random& random, Instant now,
-         VerdictSink witness, std::unique_ptr<Recorder> recorder);
+         VerdictSink witness, std::unique_ptr<Recorder> recorder, AttackTimes& times);
     Room(const Room&) = delete;
     Room& operator=(const Room&) = delete;
 
@@ -61,6 +72,10 @@ public:
     [[nodiscard]] Instant next_due() const;
     /// Once nobody is left who could reconnect.
     [[nodiscard]] bool is_abandoned() const { return members_.empty(); }
+    /// Whether everyone said goodbye and has stayed away for a moment, so that a reconnect is unlikely.
+    [[nodiscard]] bool is_over(Instant now) const;
+    [[nodiscard]] Instant began_at() const { return began_at_; }
+    [[nodiscard]] Deployment deployment() const { return deployment_; }
     [[nodiscard]] MatchId id() const { return id_; }
     [[nodiscard]] const Game& game() const { return *game_; }
     [[nodiscard]] const std::vector<std::unique_ptr<Member>>& members() const { return members_; }
@@ -78,6 +93,7 @@ private:
     /// Returns false if the packet held an order that this deployment's host may not give.
     bool apply(const HostPacket& packet, const Outlet& outlet);
     void apply(Instant at, const Samples& samples, const Outlet& outlet);
+    void obey(const Order& order);
     void on_new_host(Seat& seat);
     void on_verdict(const Verdict& verdict);
     void keep_house();
@@ -102,6 +118,8 @@ private:
     std::shared_ptr<const Game> game_;
     VerdictSink witness_;
     std::unique_ptr<Recorder> recorder_;
+    AttackTimes& times_;
+    Instant began_at_;
     Match match_;
     Desk desk_;
     StreamReceiver host_stream_;

@@ -28,6 +28,13 @@ std::uint32_t packets_per_second(const Grant& grant, const Game& game) {
 
 }  // namespace
 
+void ShardCounts::add(const VerdictHead& verdict) {
+    verdicts.add(verdict);
+    const auto reason = static_cast<std::size_t>(verdict.reason);
+    if (verdict.is_final()) ++endings[static_cast<std::size_t>(verdict.outcome)][reason];
+    if (verdict.number == 0) ++poses_refused[reason];
+}
+
 /// One call's time and way out, in the forms that the sessions and the rooms take.
 class Shard::Call {
 public:
@@ -45,7 +52,8 @@ public:
     /// As `Room::Outlet::hang_up`.
     void operator()(Slot slot, PlayerId player, Farewell why) const {
         const Line line = std::exchange(shard_.lines_[index_of(slot)], {});
-        shard_.notify({ShardEvent::Kind::left, line.room->id(), player, why, nullptr, &line.member->tally});
+        shard_.notify({ShardEvent::Kind::left, shard_.rooms_[line.place]->id(), player, why, nullptr,
+                       &line.member->tally});
         say_farewell(slot, why);
     }
 
@@ -89,7 +97,7 @@ void Shard::receive(const Address& from, Bytes datagram, Instant now, std::uint6
     const Received received = sessions_.receive(from, datagram, now, unix_s, call);
     switch (received.kind) {
         case Received::Kind::connected: return on_connected(received.slot, call);
-        case Received::Kind::disconnected: return on_disconnected(received.slot);
+        case Received::Kind::disconnected: return on_disconnected(received.slot, true);
         case Received::Kind::payload: return on_payload(received.slot, received.payload, call);
         case Received::Kind::nothing:
         case Received::Kind::dropped: return;
@@ -102,59 +110,100 @@ void Shard::on_connected(Slot slot, const Call& call) {
     const Grant known = grant.value_or(Grant{});
     notify({farewell == Farewell::none ? ShardEvent::Kind::joined : ShardEvent::Kind::turned_away,
             known.match, known.player, farewell});
-    if (farewell != Farewell::none) call.say_farewell(slot, farewell);
+    if (farewell == Farewell::none) return;
+    ++counts_.turned_away[static_cast<std::size_t>(farewell)];
+    call.say_farewell(slot, farewell);
 }
 
 Farewell Shard::admit(const Grant& grant, Slot slot, const Call& call) {
-    const auto room = find_or_begin(grant, call.now);
-    if (!room) return room.error();
-    const auto member = (*room)->admit(grant, slot, call.now, call.outlet());
-    next_due_ = std::min(next_due_, (*room)->next_due());
+    const auto place = find_or_begin(grant, call);
+    if (!place) return place.error();
+    Room& room = *rooms_[*place];
+    const auto member = room.admit(grant, slot, call.now, call.outlet());
+    reschedule(*place);
     if (!member) return member.error();
-    lines_[index_of(slot)] = {*room, *member};
-    const std::uint32_t rate = packets_per_second(grant, (*room)->game());
+    lines_[index_of(slot)] = {*place, *member};
+    const std::uint32_t rate = packets_per_second(grant, room.game());
     sessions_.limit_rate(slot, rate, rate);
     return Farewell::none;
 }
 
-Result<Room*, Farewell> Shard::find_or_begin(const Grant& grant, Instant now) {
+std::optional<std::size_t> Shard::place_of(MatchId match) const {
+    return place_where([&](const Room& room) { return room.id() == match; });
+}
+
+bool Shard::is_full(Instant now) const {
+    return match_count() >= max_matches_ && !place_where([&](const Room& room) { return room.is_over(now); });
+}
+
+std::optional<std::size_t> Shard::place_where(FunctionRef<bool(const Room&)> holds) const {
     const auto room =
-        std::find_if(rooms_.begin(), rooms_.end(), [&](const auto& r) { return r->id() == grant.match; });
-    if (room != rooms_.end()) return room->get();
+        std::find_if(rooms_.begin(), rooms_.end(), [&](const auto& r) { return r && holds(*r); });
+    return room == rooms_.end() ? std::nullopt : std::optional<std::size_t>(room - rooms_.begin());
+}
+
+Result<std::size_t, Farewell> Shard::find_or_begin(const Grant& grant, const Call& call) {
+    if (const auto place = place_of(grant.match)) return *place;
+    if (is_draining_) return Farewell::server_stopping;
     const auto game =
         std::find_if(games_.begin(), games_.end(), [&](const auto& g) { return g->hash == grant.game; });
     if (game == games_.end()) return Farewell::unknown_game;
-    if (rooms_.size() >= max_matches_) return Farewell::server_full;
+    if (match_count() >= max_matches_) {
+        const auto over = place_where([&](const Room& room) { return room.is_over(call.now); });
+        if (!over) return Farewell::server_full;
+        end(*over, Farewell::none, call);
+    }
 
+    const auto place =
+        static_cast<std::size_t>(std::find(rooms_.begin(), rooms_.end(), nullptr) - rooms_.begin());
+    rooms_.resize(std::max(rooms_.size(), place + 1));
+    rooms_due_.resize(rooms_.size(), Instant::max());
     const auto witness = [this, match = grant.match](const Verdict& verdict) {
-        counts_.verdicts.add(verdict.head);
+        counts_.add(verdict.head);
         if (verdict.head.disputed)
             notify({ShardEvent::Kind::disputed, match, verdict.head.player, Farewell::none, &verdict});
     };
-    rooms_.push_back(std::make_unique<Room>(grant, *game, random_, now, witness,
-                                            record_ ? record_(grant.match, **game) : nullptr));
+    rooms_[place] =
+        std::make_unique<Room>(grant, *game, random_, call.now, witness,
+                               record_ ? record_(grant.match, **game) : nullptr, counts_.attack_times);
+    ++counts_.matches_begun;
     notify({ShardEvent::Kind::match_began, grant.match});
-    return rooms_.back().get();
+    return place;
 }
 
-void Shard::on_disconnected(Slot slot) {
+void Shard::reschedule(std::size_t place) {
+    rooms_due_[place] = rooms_[place]->next_due();
+    next_due_ = std::min(next_due_, rooms_due_[place]);
+}
+
+void Shard::end(std::size_t place, Farewell why, const Call& call) {
+    rooms_[place]->close(why, call.now, call.outlet());
+    notify({ShardEvent::Kind::match_ended, rooms_[place]->id()});
+    rooms_[place].reset();
+    rooms_due_[place] = Instant::max();
+    ++counts_.matches_ended;
+}
+
+void Shard::on_disconnected(Slot slot, bool said_goodbye) {
     const Line line = std::exchange(lines_[index_of(slot)], {});
     Room::release(*line.member);
-    notify({ShardEvent::Kind::left, line.room->id(), line.member->grant.player, Farewell::none, nullptr,
-            &line.member->tally});
+    line.member->said_goodbye = said_goodbye;
+    notify({ShardEvent::Kind::left, rooms_[line.place]->id(), line.member->grant.player, Farewell::none,
+            nullptr, &line.member->tally});
 }
 
 void Shard::on_payload(Slot slot, Bytes payload, const Call& call) {
     const Line line = lines_[index_of(slot)];
+    Room& room = *rooms_[line.place];
     Message message;
-    if (const auto malformed = decode_message(payload, line.room->game(), message)) {
+    if (const auto malformed = decode_message(payload, room.game(), message)) {
         ++counts_.malformed[static_cast<std::size_t>(*malformed)];
         return;
     }
-    if (const auto misuse = line.room->receive(*line.member, message, payload, call.now, call.outlet())) {
+    if (const auto misuse = room.receive(*line.member, message, payload, call.now, call.outlet())) {
         ++counts_.misuse[static_cast<std::size_t>(*misuse)];
     }
-    next_due_ = std::min(next_due_, line.room->next_due());
+    reschedule(line.place);
 }
 
 Instant Shard::update(Instant now, std::uint64_t unix_s, Send send) {
@@ -162,25 +211,43 @@ Instant Shard::update(Instant now, std::uint64_t unix_s, Send send) {
     const Call call(*this, now, send);
     if (now >= sessions_due_) {
         sessions_due_ = now + session_interval;
-        sessions_.update(now, unix_s, call, [this](Slot slot) { on_disconnected(slot); });
+        sessions_.update(now, unix_s, call, [this](Slot slot) { on_disconnected(slot, false); });
     }
-    next_due_ = sessions_due_;
-    std::erase_if(rooms_, [&](const std::unique_ptr<Room>& room) {
-        if (now >= room->next_due()) room->update(now, call.outlet());
-        next_due_ = std::min(next_due_, room->next_due());
-        if (room->is_abandoned()) notify({ShardEvent::Kind::match_ended, room->id()});
-        return room->is_abandoned();
-    });
-    return next_due_;
+    Instant earliest = sessions_due_;
+    for (std::size_t place = 0; place < rooms_due_.size(); ++place) {
+        if (now >= rooms_due_[place]) {
+            Room& room = *rooms_[place];
+            room.update(now, call.outlet());
+            rooms_due_[place] = room.next_due();
+            if (room.is_abandoned() || (is_draining_ && room.is_over(now))) end(place, Farewell::none, call);
+        }
+        earliest = std::min(earliest, rooms_due_[place]);
+    }
+    return next_due_ = earliest;
 }
 
 void Shard::shut_down(Instant now, Send send) {
     const Call call(*this, now, send);
-    for (const auto& room : rooms_) {
-        room->close(Farewell::match_ended, now, call.outlet());
-        notify({ShardEvent::Kind::match_ended, room->id()});
+    for (std::size_t place = 0; place < rooms_.size(); ++place) {
+        if (rooms_[place]) end(place, Farewell::server_stopping, call);
     }
-    rooms_.clear();
+}
+
+bool Shard::end_match(MatchId match, Instant now, Send send) {
+    const auto place = place_of(match);
+    if (place) end(*place, Farewell::match_ended, Call(*this, now, send));
+    return place.has_value();
+}
+
+const Room* Shard::find(MatchId match) const {
+    const auto place = place_of(match);
+    return place ? rooms_[*place].get() : nullptr;
+}
+
+void Shard::for_each_room(FunctionRef<void(const Room&)> visit) const {
+    for (const auto& room : rooms_) {
+        if (room) visit(*room);
+    }
 }
 
 void Shard::for_each_drop(FunctionRef<void(std::string_view reason, std::uint64_t count)> visit) const {

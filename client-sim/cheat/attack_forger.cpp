@@ -70,7 +70,7 @@ bool AttackForger::rewrite(ClientPacket& packet) {
         packet.commitment.reset();
     if (cheat_ == Cheat::delay_pings && packet.ping.echo_us != 0)
         packet.ping.echo_us -= static_cast<std::uint32_t>(std::chrono::microseconds(ping_delay).count());
-    return !is_quiet_ || !stage_.run.is_playing;
+    return !is_quiet_ || !stage_.is_playing;
 }
 
 void AttackForger::backtrack(const Client::Frame& frame) {

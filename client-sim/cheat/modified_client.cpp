@@ -15,7 +15,7 @@ ModifiedClient::ModifiedClient(Stage& stage, hantei_player id, Host* host)
 
 void ModifiedClient::open_session() {
     Run& run = stage_.run;
-    const auto port = run.network.open([this](const Address& from, Bytes datagram) {
+    const auto port = stage_.open_port([this](const Address& from, Bytes datagram) {
         link().send_down(datagram, [this, from](Bytes arrived) {
             const Bytes payload = session_.value().receive(from, arrived, local_now());
             if (!payload.empty()) feed(payload);
@@ -31,7 +31,7 @@ void ModifiedClient::open_session() {
         grant.rig = static_cast<std::uint8_t>(stage_.rig_of(id()));
         grant.team = stage_.team_of(id());
     }
-    const auto token = mint_token({run.random.next(), {run.network.server()}, encode_grant(grant)},
+    const auto token = mint_token({run.random.next(), {stage_.server()}, encode_grant(grant)},
                                   run.network.key(), run.network.unix_s(), run.random);
     if (!token) return run.fail(token.error());
     auto session = ClientSession::create(*token, local_now());
@@ -77,7 +77,7 @@ void ModifiedClient::frame() {
     if (!client_.is_ready()) return;
     has_joined_ = true;
     give_pose();
-    if (stage_.run.is_playing) cheat(client_.frame().value());
+    if (stage_.is_playing) cheat(client_.frame().value());
 }
 
 void ModifiedClient::give_pose() {
@@ -85,7 +85,7 @@ void ModifiedClient::give_pose() {
     const double tick = to_seconds(uptime()) * stage_.scenario.tick_hz();
     actor_->sample(tick, body_);
     actor_->forget_before(static_cast<std::int64_t>(tick));
-    if (stage_.run.is_playing) disguise(body_);
+    if (stage_.is_playing) disguise(body_);
 
     FixedVector<CapsuleEnds, max_capsules_per_rig> ends;
     for (const Ends& capsule : body_.ends) {

@@ -55,7 +55,7 @@ void Bot::frame() {
         if (owns_npcs_ && actors_.size() == 1 && info->ready) take_npcs(info->view);
         give_poses();
     }
-    if (info->ready && run.is_playing) fight(*info);
+    if (info->ready && stage_.is_playing) fight(*info);
 }
 
 void Bot::fight(const hantei_client_info& info) {
@@ -106,7 +106,7 @@ void Bot::attack(Fighter& fighter, const Aim& aim) {
             act.pellets.push_back(glm::normalize(from_c(pellet)));
         }
     }
-    stage_.ledger.made(id(), prediction->number, std::move(act), prediction, stage_.now());
+    stage_.ledger.made(id(), prediction->number, std::move(act), prediction, frame_due());
 }
 
 void Bot::steer(const Aim& aim) {

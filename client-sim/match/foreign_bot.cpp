@@ -96,7 +96,7 @@ void ForeignBot::frame() {
     if (newest_.rtt_ms >= 0) {
         has_joined_ = true;
         move_clocks();
-        if (stage_.run.is_playing && commands_.size() < max_commands && fighter_.wants_look(stage_.now()))
+        if (stage_.is_playing && commands_.size() < max_commands && fighter_.wants_look(stage_.now()))
             fight();
     }
     if (next_sequence_ != commands_before || uptime() - last_input_ >= input_interval) send_input();

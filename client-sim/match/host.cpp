@@ -35,7 +35,7 @@ Host::Host(Stage& stage)
     if (!def.embedded && stage.run.check(hantei_host_connection(host, &connection_))) {
         connect(stage.grant(Role::host, 0));
     }
-    stage.run.agenda.at(start_, [this] { catch_up(); });
+    stage.agenda.at(start_, [this] { catch_up(); });
 }
 
 void Host::seat(Player& player) {
@@ -55,7 +55,7 @@ void Host::catch_up() {
         publish(next_tick_);
     }
     update();
-    stage_.run.agenda.at(time_of(next_tick_), [this] { catch_up(); });
+    stage_.agenda.at(time_of(next_tick_), [this] { catch_up(); });
 }
 
 void Host::publish(std::int64_t tick) {
@@ -127,8 +127,11 @@ void Host::report_tallies() {
 void Host::read_events() {
     const hantei_event* event = nullptr;
     while (stage_.run.check(hantei_host_poll(host_.get(), &event)) && event != nullptr) {
-        if (event->type == HANTEI_EVENT_CONNECTED) has_joined_ = true;
-        if (event->type == HANTEI_EVENT_DISCONNECTED) reconnect();
+        if (event->type == HANTEI_EVENT_CONNECTED) {
+            count_arrival();
+            has_joined_ = true;
+        }
+        if (event->type == HANTEI_EVENT_DISCONNECTED) reconnect_elsewhere();
         if (event->type != HANTEI_EVENT_VERDICT) continue;
         stage_.ledger.host_heard(*event->verdict, stage_.now());
         for_each_kill(*event->verdict, [&](const hantei_attack_contact& kill) {

@@ -47,12 +47,16 @@ void Ledger::made(hantei_player player, std::uint64_t number, Act act, const han
     entry.horizon = oracle_.horizon(act);
     entry.act = std::move(act);
     entry.made = when;
+    entry.server = server_;
+    ++report_.servers[server_].attacks;
     if (prediction != nullptr) entry.prediction.emplace(Account{}).add(*prediction);
 }
 
 void Ledger::made_and_lost(std::size_t count) {
     report_.attacks += count;
     report_.lost += count;
+    report_.servers[server_].attacks += count;
+    report_.servers[server_].lost += count;
 }
 
 void Ledger::steered(hantei_player player, std::uint64_t number, const Steer& steer) {
@@ -76,6 +80,7 @@ void Ledger::host_heard(const hantei_verdict& verdict, Instant now) {
 }
 
 void Ledger::heard(Account Entry::*account, bool times_it, const hantei_verdict& verdict, Instant now) {
+    if (is_closed_) return;
     const Id id{verdict.player, verdict.number};
     const auto found = entries_.find(id);
     if (found == entries_.end()) {
@@ -140,6 +145,7 @@ void Ledger::close() {
         score(id, entry);
     }
     entries_.clear();
+    is_closed_ = true;
 }
 
 std::optional<std::int64_t> Ledger::oldest_tick() const {
@@ -157,6 +163,7 @@ void Ledger::score(const Id& id, const Entry& entry) {
     const bool is_lost = (listeners_.attacker && !entry.at_attacker.is_answered()) ||
                          (listeners_.host && !entry.at_host.is_answered());
     if (is_lost) ++report_.lost;
+    if (is_lost) ++report_.servers[entry.server].lost;
     if (entry.at_attacker.endings > 1 || entry.at_host.endings > 1) ++report_.duplicated;
     score_sight(entry, ruling);
     if (!ruling.is_answered()) return;

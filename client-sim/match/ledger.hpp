@@ -37,6 +37,9 @@ public:
           report_(report),
           match_index_(match_index) {}
 
+    /// Attacks from now on count for this one of the report's servers.
+    void set_server(std::size_t server) { server_ = server; }
+
     /// `prediction` is null for a client that makes none.
     void made(hantei_player player, std::uint64_t number, Act act, const hantei_verdict* prediction,
               Instant when);
@@ -84,6 +87,7 @@ private:
     struct Entry {
         Act act;
         Instant made;
+        std::size_t server = 0;
         std::int64_t horizon = 0;
         std::optional<Account> prediction;
         Account at_attacker, at_host;
@@ -106,6 +110,8 @@ private:
     Listeners listeners_;
     Report& report_;
     std::uint64_t match_index_;
+    std::size_t server_ = 0;
+    bool is_closed_ = false;
     std::map<Id, Entry> entries_;
     /// The host may yet hear of these, and that is no duplicate.
     std::set<Id> abandoned_;

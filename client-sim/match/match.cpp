@@ -16,6 +16,11 @@ Match::Match(Run& run, std::uint32_t index) : stage_(run, index) {
     }
     host_ = host.get();
     keeper_ = host ? std::unique_ptr<Peer>(std::move(host)) : std::make_unique<Witness>(stage_);
+    stage_.on_move = [this] {
+        for (const auto& player : players_) {
+            player->rejoin();
+        }
+    };
 }
 
 /// The one place that decides what a player's machine runs.
@@ -71,6 +76,14 @@ void Match::close() {
     for (const Peer* peer : absentees()) {
         ++stage_.run.report.unconnected;
         if (!peer->ending().empty()) stage_.run.report.unconnected_why = peer->ending();
+    }
+}
+
+void Match::leave() {
+    stage_.is_over = true;
+    keeper_->leave();
+    for (const auto& player : players_) {
+        player->leave();
     }
 }
 

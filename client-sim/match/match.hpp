@@ -9,8 +9,7 @@ struct MatchTraffic {
     Traffic players, hosts, hosts_with_server;
 };
 
-/// One match's peers. They connect and run by themselves, from the agenda, which must not run after the match
-/// is gone.
+/// One match's peers. They connect and run by themselves, from the agenda.
 class Match {
 public:
     Match(Run& run, std::uint32_t index);
@@ -20,6 +19,7 @@ public:
     /// Those that have never been able to do their part.
     [[nodiscard]] std::vector<const Peer*> absentees() const;
 
+    void set_playing(bool is_playing) { stage_.is_playing = is_playing; }
     void add_traffic(MatchTraffic& sum) const;
     /// Cuts the link of the player that runs the enemies.
     void cut_owner();
@@ -29,6 +29,8 @@ public:
     [[nodiscard]] bool is_settled() const;
     /// Gives up on the rest.
     void close();
+    /// Everyone says goodbye, which takes `longest_way_out` to arrive.
+    void leave();
 
 private:
     [[nodiscard]] std::unique_ptr<Player> make_player(hantei_player id, Host* host);

@@ -28,12 +28,13 @@ hantei_address c_address(const Address& address) {
 Peer::Peer(Stage& stage, std::uint32_t who, const Impairment& impairment, const Trace* trace,
            double drift_ppm)
     : stage_(stage),
-      link_(stage.run.agenda, impairment, trace, stage.dice(Luck::link, who)),
+      link_(stage.agenda, impairment, trace, stage.dice(Luck::link, who)),
       drift_(drift_ppm / 1e6),
-      clock_start_ns_(static_cast<std::int64_t>(stage.dice(Luck::clock, who).bits() >> 16)) {}
+      clock_start_ns_(static_cast<std::int64_t>(stage.dice(Luck::clock, who).bits() >> 16)),
+      made_at_(stage.now()) {}
 
 Nanos Peer::uptime() const {
-    const Nanos elapsed = stage_.now().time_since_epoch();
+    const Nanos elapsed = stage_.now() - made_at_;
     return elapsed + from_seconds(to_seconds(elapsed) * drift_);
 }
 
@@ -45,23 +46,52 @@ void Peer::connect(const Grant& grant) {
 void Peer::reconnect() {
     const hantei_connection_info* info = nullptr;
     if (stage_.run.check(hantei_connection_describe(connection_, &info))) ending_ = info->ending;
-    if (has_joined_) ++stage_.run.report.disconnects;
-    if (!link_.is_cut()) stage_.run.agenda.at(stage_.now() + reconnect_pause, [this] { open(); });
+    Report& report = stage_.run.report;
+    ++report.endings[ending_];
+    if (has_joined_) ++report.disconnects;
+    if (!link_.is_cut()) open_soon();
+}
+
+void Peer::reconnect_elsewhere() {
+    if (std::exchange(was_welcomed_, false)) ++stage_.server_figures().matches_lost;
+    reconnect();
+    stage_.move();
+}
+
+void Peer::count_arrival() {
+    if (std::exchange(was_welcomed_, true)) return;
+    ++(has_joined_ ? stage_.server_figures().matches_resumed : stage_.server_figures().matches_begun);
+}
+
+void Peer::leave() {
+    if (grant_) stage_.run.check(hantei_connection_close(connection_));
+}
+
+void Peer::rejoin() {
+    leave();
+    if (grant_ && !link_.is_cut()) open_soon();
+}
+
+void Peer::open_soon() {
+    if (!std::exchange(is_opening_, true))
+        stage_.agenda.at(stage_.now() + reconnect_pause, [this] { open(); });
 }
 
 /// Each token gets a new port and client id, since the server may still hold a session for the last.
 void Peer::open() {
+    is_opening_ = false;
+    if (stage_.is_over) return;
     Run& run = stage_.run;
-    const auto port = run.network.open([this](const Address& from, Bytes datagram) {
+    const auto port = stage_.open_port([this](const Address& from, Bytes datagram) {
         link_.send_down(datagram, [this, from](Bytes arrived) { receive(from, arrived); });
     });
     if (!port) return run.fail(port.error());
-    port_ = *port;
+    if (const auto last = std::exchange(port_, *port)) stage_.close_port(*last);
 
     TokenTerms terms;
     terms.client_id = run.random.next();
-    terms.servers = {run.network.server()};
-    terms.user_data = encode_grant(grant_);
+    terms.servers = {stage_.server()};
+    terms.user_data = encode_grant(grant_.value());
     const auto token = mint_token(terms, run.network.key(), run.network.unix_s(), run.random);
     if (!token) return run.fail(token.error());
 
@@ -76,8 +106,10 @@ void Peer::open() {
 
 void Peer::send(void* user, const hantei_address*, const void* datagram, std::size_t size) {
     auto& peer = *static_cast<Peer*>(user);
-    peer.link_.send_up(bytes_at(datagram, size), [&network = peer.stage_.run.network, port = peer.port_](
-                                                     Bytes sent) { network.send(port, sent); });
+    peer.link_.send_up(bytes_at(datagram, size),
+                       [&network = peer.stage_.run.network, port = peer.port_.value()](Bytes sent) {
+                           network.send(port, sent);
+                       });
 }
 
 void Peer::receive(const Address& from, Bytes datagram) {

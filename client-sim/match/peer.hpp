@@ -17,12 +17,16 @@ public:
     [[nodiscard]] bool has_joined() const { return has_joined_; }
     /// Why its last connection ended, if one has.
     [[nodiscard]] const std::string& ending() const { return ending_; }
+    /// Says goodbye, if it has a connection.
+    void leave();
+    /// The same, and then connects to the stage's server with a new token.
+    void rejoin();
 
 protected:
     /// `who` picks its luck.
     Peer(Stage& stage, std::uint32_t who, const Impairment& impairment, const Trace* trace, double drift_ppm);
 
-    /// Since the run began, by its own clock, which may drift.
+    /// Since it was made, by its own clock, which may drift.
     [[nodiscard]] Nanos uptime() const;
     /// That clock as the library gets it: it starts anywhere.
     [[nodiscard]] std::int64_t clock_ns() const { return clock_start_ns_ + uptime().count(); }
@@ -32,6 +36,10 @@ protected:
     void connect(const Grant& grant);
     /// For HANTEI_EVENT_DISCONNECTED. It tries again with a new token, unless its link is cut.
     void reconnect();
+    /// The same for the peer that speaks for the match, which first moves it to another server.
+    void reconnect_elsewhere();
+    /// For HANTEI_EVENT_CONNECTED at that peer.
+    void count_arrival();
     /// Called after the library has been given a datagram.
     virtual void read_events() = 0;
 
@@ -41,6 +49,7 @@ protected:
     bool has_joined_ = false;
 
 private:
+    void open_soon();
     void open();
     static void send(void* user, const hantei_address* to, const void* datagram, std::size_t size);
     void receive(const Address& from, Bytes datagram);
@@ -48,8 +57,12 @@ private:
     Link link_;
     double drift_;
     std::int64_t clock_start_ns_;
-    Grant grant_;
-    Port port_{};
+    Instant made_at_;
+    std::optional<Grant> grant_;
+    std::optional<Port> port_;
+    bool is_opening_ = false;
+    /// Whether the match had it as its keeper on the present connection.
+    bool was_welcomed_ = false;
     std::string ending_;
 };
 

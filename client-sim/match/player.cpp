@@ -18,9 +18,23 @@ Player::Player(Stage& stage, hantei_player id)
            id % 2 == 1 ? stage.options.drift_ppm : -stage.options.drift_ppm),
       id_(id),
       dice_(stage.dice(Luck::frames, id)),
+      rejoins_(stage.dice(Luck::rejoins, id)),
       period_(from_seconds(dice_.between(1, 1 + rate_spread) / stage.options.fps)),
       next_frame_(stage.now() + from_seconds(dice_.unit() / stage.options.fps)) {
-    stage.run.agenda.at(next_frame_, [this] { run_frame(); });
+    stage.agenda.at(next_frame_, [this] { run_frame(); });
+    plan_rejoin();
+}
+
+void Player::plan_rejoin() {
+    const std::optional<double>& mean_s = stage_.options.rejoin_s;
+    if (!mean_s) return;
+    stage_.agenda.at(stage_.now() + from_seconds(*mean_s * rejoins_.between(0.5, 1.5)), [this] {
+        if (stage_.is_playing) {
+            ++stage_.run.report.rejoins;
+            rejoin();
+        }
+        plan_rejoin();
+    });
 }
 
 double Player::lead_ticks(double rtt_ms) const {
@@ -28,6 +42,8 @@ double Player::lead_ticks(double rtt_ms) const {
 }
 
 void Player::run_frame() {
+    if (stage_.is_playing && !stage_.options.is_virtual)
+        stage_.run.report.lag_ms.add(to_ms(stage_.now() - next_frame_));
     frame();
     Instant resume = stage_.now();
     if (stage_.options.hitch_ms > 0 && dice_.chance(to_seconds(period_) / mean_s_between_hitches)) {
@@ -36,7 +52,7 @@ void Player::run_frame() {
     }
     // Frames that were missed are not made up.
     next_frame_ += period_ * ((resume - next_frame_) / period_ + 1);
-    stage_.run.agenda.at(next_frame_, [this] { run_frame(); });
+    stage_.agenda.at(next_frame_, [this] { run_frame(); });
 }
 
 }  // namespace hantei::sim

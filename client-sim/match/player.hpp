@@ -29,14 +29,18 @@ protected:
 
     virtual void frame() = 0;
 
+    /// When the frame that is being drawn should have been. A simulator that is behind draws it later.
+    [[nodiscard]] Instant frame_due() const { return next_frame_; }
+
     /// How far it predicts its own movement past the match's clock: the time that its input takes to arrive.
     [[nodiscard]] double lead_ticks(double rtt_ms) const;
 
 private:
     void run_frame();
+    void plan_rejoin();
 
     hantei_player id_;
-    Dice dice_;
+    Dice dice_, rejoins_;
     Nanos period_;
     Instant next_frame_;
 };

@@ -1,6 +1,7 @@
 #include "client-sim/match/stage.hpp"
 
 #include "client-sim/cheat/fair_archive.hpp"
+#include "client-sim/units.hpp"
 
 namespace hantei::sim {
 namespace {
@@ -25,14 +26,49 @@ std::int64_t ticks_to_keep(const Scenario& scenario) {
 
 }  // namespace
 
+Nanos longest_way_out(const Options& options) {
+    const auto slowest = [](const Impairment& link) { return link.rtt_ms / 2 + link.jitter_ms; };
+    return Millis(100) + from_ms(std::max(slowest(options.link), slowest(options.host_link)));
+}
+
 Stage::Stage(Run& shared, std::uint32_t index)
     : run(shared),
       scenario(shared.scenario),
       options(scenario.options),
+      agenda(shared.agenda.branch()),
       ledger(*scenario.oracle, archive, listeners_of(scenario), run.report, index),
       id_{run.random.next() | 1},
-      dice_(Dice(options.seed).fork(index)) {
+      dice_(Dice(options.seed).fork(index)),
+      server_(index % run.network.servers().size()) {
+    run.report.servers.resize(run.network.servers().size());
+    ledger.set_server(server_);
     if (forges_poses(options.cheat)) ledger.count_escapes(fair_archive);
+}
+
+Stage::~Stage() {
+    for (const Port port : ports_) {
+        run.network.close(port);
+    }
+}
+
+void Stage::move() {
+    if (run.network.servers().size() == 1) return;
+    server_ = (server_ + 1) % run.network.servers().size();
+    ledger.set_server(server_);
+    on_move();
+}
+
+Result<Port> Stage::open_port(Network::Receiver receiver) {
+    auto port = run.network.open(server(), std::move(receiver));
+    if (port) ports_.insert(*port);
+    return port;
+}
+
+void Stage::close_port(Port port) {
+    agenda.at(now() + longest_way_out(options), [this, port] {
+        run.network.close(port);
+        ports_.erase(port);
+    });
 }
 
 Dice Stage::dice(Luck luck, std::uint32_t who) const {
@@ -63,7 +99,7 @@ Grant Stage::grant(Role role, hantei_player player) const {
 
 void Stage::record(std::shared_ptr<const Snapshot> snapshot) {
     const std::int64_t tick = snapshot->tick, hz = scenario.time().tick_rate.hz;
-    if (run.is_playing) measure_speed(*snapshot);
+    if (is_playing) measure_speed(*snapshot);
     if (forges_poses(options.cheat)) add_unforged(*snapshot, fair_archive);
     archive.add(std::move(snapshot));
     if (tick % hz != 0) return;

@@ -9,7 +9,7 @@ namespace hantei::sim {
 
 class Tape;
 
-/// What all the matches of a run share.
+/// What the matches on one thread share.
 struct Run {
     const Scenario& scenario;
     Agenda& agenda;
@@ -19,8 +19,6 @@ struct Run {
     /// Null without --record.
     Tape* tape = nullptr;
     Report report{};
-    /// Whether the bots attack. They move from the start to the end.
-    bool is_playing = false;
     /// The first thing that went wrong, which ends the run.
     std::optional<Error> fault{};
 
@@ -35,16 +33,21 @@ struct Run {
 };
 
 /// What a match's chance is drawn for. Each has streams of its own, so that one never disturbs another.
-enum class Luck : std::uint8_t { link, clock, frames, motion, tactics, spread };
+enum class Luck : std::uint8_t { link, clock, frames, motion, tactics, spread, rejoins };
+
+/// After this long, a goodbye has crossed any peer's link.
+[[nodiscard]] Nanos longest_way_out(const Options& options);
 
 /// What the peers of one match share. Player n owns entity n; the enemies come next, and then the door.
 class Stage {
 public:
+    /// No two matches of a run have the same `index`. It also picks the first server to try.
     Stage(Run& shared, std::uint32_t index);
+    ~Stage();
     Stage(const Stage&) = delete;
     Stage& operator=(const Stage&) = delete;
 
-    [[nodiscard]] Instant now() const { return run.agenda.now(); }
+    [[nodiscard]] Instant now() const { return agenda.now(); }
     [[nodiscard]] Dice dice(Luck luck, std::uint32_t who) const;
 
     [[nodiscard]] EntityRange npcs() const { return {options.players + 1, options.npcs}; }
@@ -55,12 +58,30 @@ public:
     /// Without the entities that a player owns.
     [[nodiscard]] Grant grant(Role role, hantei_player player) const;
 
+    /// The server that the match is on.
+    [[nodiscard]] const Address& server() const { return run.network.servers()[server_]; }
+    [[nodiscard]] ServerFigures& server_figures() const { return run.report.servers[server_]; }
+    /// Plays the matchmaker, which sends the match to the next server, and calls `on_move` if that is
+    /// another.
+    void move();
+    /// To `server()`. It is closed with the stage, if not before.
+    [[nodiscard]] Result<Port> open_port(Network::Receiver receiver);
+    /// Once what is on its way out has left.
+    void close_port(Port port);
+
     /// Keeps a snapshot for the oracle, and lets go of those that no attack can need.
     void record(std::shared_ptr<const Snapshot> snapshot);
 
     Run& run;
     const Scenario& scenario;
     const Options& options;
+    /// The match's tasks, which end with it.
+    Agenda agenda;
+    /// Whether the bots attack. They move from the start to the end.
+    bool is_playing = false;
+    /// Its peers have said goodbye, and connect no more.
+    bool is_over = false;
+    Task on_move;
     Archive archive;
     /// With a cheater that forges poses: the same snapshots without its forgeries.
     Archive fair_archive;
@@ -73,6 +94,8 @@ private:
 
     MatchId id_;
     Dice dice_;
+    std::size_t server_;
+    std::set<Port> ports_;
 };
 
 }  // namespace hantei::sim

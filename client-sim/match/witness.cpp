@@ -34,7 +34,7 @@ Witness::Witness(Stage& stage) : Peer(stage, 0, {}, nullptr, 0) {
 }
 
 void Witness::frame() {
-    stage_.run.agenda.at(stage_.now() + frame_interval, [this] { frame(); });
+    stage_.agenda.at(stage_.now() + frame_interval, [this] { frame(); });
     stage_.run.check(hantei_client_update(client_.get(), clock_ns()));
     read_events();
     const hantei_client_info* info = nullptr;
@@ -59,7 +59,8 @@ void Witness::take_down(std::int64_t tick) {
 void Witness::read_events() {
     const hantei_event* event = nullptr;
     while (stage_.run.check(hantei_client_poll(client_.get(), &event)) && event != nullptr) {
-        if (event->type == HANTEI_EVENT_DISCONNECTED) reconnect();
+        if (event->type == HANTEI_EVENT_CONNECTED) count_arrival();
+        if (event->type == HANTEI_EVENT_DISCONNECTED) reconnect_elsewhere();
     }
 }
 

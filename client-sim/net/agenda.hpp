@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <tuple>
 #include <vector>
 
@@ -15,24 +16,37 @@ using Task = std::function<void()>;
 /// The present, and everything that is to happen. A `Network` moves the present, by a real clock or none.
 class Agenda {
 public:
-    [[nodiscard]] Instant now() const { return now_; }
-    void advance(Instant to) { now_ = std::max(now_, to); }
+    Agenda() = default;
+    Agenda(const Agenda&) = delete;
+    Agenda& operator=(const Agenda&) = delete;
+    /// Takes back the tasks that were given to this one. No task may destroy an agenda.
+    ~Agenda() {
+        std::erase_if(line_->entries, [this](const Entry& entry) { return entry.giver == this; });
+        std::make_heap(line_->entries.begin(), line_->entries.end(), is_later);
+    }
+
+    /// Another way into the same present and the same tasks, for something that ends sooner.
+    [[nodiscard]] Agenda branch() const { return Agenda(line_); }
+
+    [[nodiscard]] Instant now() const { return line_->now; }
+    void advance(Instant to) { line_->now = std::max(line_->now, to); }
 
     /// Tasks that are due together run in the order that they were given.
     void at(Instant due, Task task) {
-        entries_.push_back({due, order_++, std::move(task)});
-        std::push_heap(entries_.begin(), entries_.end(), is_later);
+        line_->entries.push_back({due, line_->order++, this, std::move(task)});
+        std::push_heap(line_->entries.begin(), line_->entries.end(), is_later);
     }
 
     [[nodiscard]] Instant next_due() const {
-        return entries_.empty() ? Instant::max() : entries_.front().due;
+        return line_->entries.empty() ? Instant::max() : line_->entries.front().due;
     }
 
     void run_due() {
-        while (next_due() <= now_) {
-            std::pop_heap(entries_.begin(), entries_.end(), is_later);
-            const Task task = std::move(entries_.back().task);
-            entries_.pop_back();
+        std::vector<Entry>& entries = line_->entries;
+        while (next_due() <= now()) {
+            std::pop_heap(entries.begin(), entries.end(), is_later);
+            const Task task = std::move(entries.back().task);
+            entries.pop_back();
             task();
         }
     }
@@ -41,16 +55,23 @@ private:
     struct Entry {
         Instant due;
         std::uint64_t order;
+        const Agenda* giver;
         Task task;
+    };
+
+    struct Timeline {
+        Instant now{};
+        std::uint64_t order = 0;
+        std::vector<Entry> entries;
     };
 
     static constexpr auto is_later = [](const Entry& a, const Entry& b) {
         return std::tie(a.due, a.order) > std::tie(b.due, b.order);
     };
 
-    Instant now_{};
-    std::uint64_t order_ = 0;
-    std::vector<Entry> entries_;
+    explicit Agenda(std::shared_ptr<Timeline> line) : line_(std::move(line)) {}
+
+    std::shared_ptr<Timeline> line_ = std::make_shared<Timeline>();
 };
 
 }  // namespace hantei::sim

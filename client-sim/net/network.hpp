@@ -20,24 +20,28 @@ class Tape;
 /// One peer's socket.
 enum class Port : std::size_t {};
 
-/// A server, the way to it, and the passing of time. It impairs nothing: a `Link` does that.
+/// The servers, the way to them, and the passing of time. It impairs nothing: a `Link` does that.
 class Network {
 public:
     using Receiver = std::function<void(const Address& from, Bytes datagram)>;
 
     virtual ~Network() = default;
 
-    [[nodiscard]] virtual Address server() const = 0;
-    /// The server accepts tokens under it.
+    [[nodiscard]] virtual const std::vector<Address>& servers() const = 0;
+    /// The servers accept tokens under it.
     [[nodiscard]] virtual const Key& key() const = 0;
     [[nodiscard]] virtual std::uint64_t unix_s() const = 0;
 
     /// `receiver` may be called within `send` and `wait`, and must not send.
-    [[nodiscard]] virtual Result<Port> open(Receiver receiver) = 0;
-    /// Sends to the server. A datagram that the system refuses is lost.
+    [[nodiscard]] virtual Result<Port> open(const Address& server, Receiver receiver) = 0;
+    /// Not from within a receiver.
+    virtual void close(Port port) = 0;
+    /// Sends to the port's server. A datagram that the system refuses, or whose port is closed, is lost.
     virtual void send(Port from, Bytes datagram) = 0;
     /// Moves the agenda's present toward `until`. It may stop short, as when datagrams arrive.
     virtual void wait(Instant until) = 0;
+    /// How much of the time so far it has spent asleep in `wait`.
+    [[nodiscard]] virtual Nanos idle() const = 0;
 };
 
 /// A shard in this process, on a clock that jumps from one task to the next. `tape` may be null.
@@ -48,7 +52,7 @@ public:
                                                                     Tape* tape);
 
 /// A UDP socket for each peer, on the real clock.
-[[nodiscard]] Result<std::unique_ptr<Network>> make_udp_network(Agenda& agenda, const Address& server,
+[[nodiscard]] Result<std::unique_ptr<Network>> make_udp_network(Agenda& agenda, std::vector<Address> servers,
                                                                 const Key& key);
 
 }  // namespace hantei::sim

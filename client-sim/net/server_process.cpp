@@ -110,8 +110,8 @@ Result<std::unique_ptr<ServerProcess>> ServerProcess::start(const std::string& p
     {
         const Descriptor output(ends[1]);
         std::vector<std::string> arguments{
-            path,     "--listen",         to_string(listen), "--key-file", path_of(*key_file),
-            "--game", path_of(*game_file)};
+            path,     "--listen",          to_string(listen), "--key-file", path_of(*key_file),
+            "--game", path_of(*game_file), "--admin",         "off"};
         if (!record_folder.empty())
             arguments.insert(arguments.end(),
                              {"--record-dir", record_folder, "--record-max-mb", "1000000000"});
@@ -159,7 +159,7 @@ Result<ServerUsage> ServerProcess::stop() {
     if (waitpid(pid, &status, WNOHANG) != 0) return failure(describe_exit(status) + " during the run");
 
     const double rss_mb = peak_memory_mb(pid);
-    kill(pid, SIGTERM);
+    kill(pid, SIGINT);
     rusage usage{};
     for (const auto deadline = Clock::now() + stop_limit; wait4(pid, &status, WNOHANG, &usage) == 0;) {
         if (Clock::now() > deadline) kill(pid, SIGKILL);

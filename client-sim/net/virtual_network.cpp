@@ -28,18 +28,22 @@ public:
     VirtualNetwork(Agenda& agenda, std::unique_ptr<Shard> shard, const Key& key)
         : agenda_(agenda), shard_(std::move(shard)), key_(key) {}
 
-    [[nodiscard]] Address server() const override { return server_address(); }
+    [[nodiscard]] const std::vector<Address>& servers() const override { return servers_; }
+    [[nodiscard]] Nanos idle() const override { return {}; }
     [[nodiscard]] const Key& key() const override { return key_; }
     [[nodiscard]] std::uint64_t unix_s() const override {
         return start_unix_s + static_cast<std::uint64_t>(agenda_.now().time_since_epoch() / Millis(1000));
     }
 
-    Result<Port> open(Receiver receiver) override {
+    Result<Port> open(const Address&, Receiver receiver) override {
         receivers_.push_back(std::move(receiver));
         return Port{receivers_.size() - 1};
     }
 
+    void close(Port port) override { receivers_.at(static_cast<std::size_t>(port)) = nullptr; }
+
     void send(Port from, Bytes datagram) override {
+        if (!receivers_.at(static_cast<std::size_t>(from))) return;
         shard_->receive(address_of(from), datagram, agenda_.now(), unix_s(),
                         [this](const Address& to, Bytes answer) { deliver(to, answer); });
         shard_due_ = agenda_.now();
@@ -55,11 +59,13 @@ public:
 
 private:
     void deliver(const Address& to, Bytes datagram) {
-        receivers_.at(load_little_endian<std::uint64_t>(&to.ip_v6()[8]))(server(), datagram);
+        const Receiver& receiver = receivers_.at(load_little_endian<std::uint64_t>(&to.ip_v6()[8]));
+        if (receiver) receiver(servers_.front(), datagram);
     }
 
     Agenda& agenda_;
     std::unique_ptr<Shard> shard_;
+    std::vector<Address> servers_{server_address()};
     Key key_;
     std::vector<Receiver> receivers_;
     Instant shard_due_{};
@@ -73,7 +79,8 @@ Result<std::unique_ptr<Network>> make_virtual_network(Agenda& agenda, std::share
     Random random(seed);
     const Key key = random_key(random);
     ShardSettings settings;
-    settings.max_matches = matches;
+    // A match that has been replaced lingers.
+    settings.max_matches = 64 * matches;
     settings.sessions.keys = {key};
     settings.sessions.public_addresses = {server_address()};
     settings.sessions.start_unix_s = start_unix_s - uptime_s;

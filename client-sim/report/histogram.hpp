@@ -15,6 +15,13 @@ public:
         ++count_;
     }
 
+    void add(const Histogram& other) {
+        for (const auto& [bucket, count] : other.buckets_) {
+            buckets_[bucket] += count;
+        }
+        count_ += other.count_;
+    }
+
     /// Zero while it is empty.
     [[nodiscard]] double quantile(double share) const {
         double below = 0;

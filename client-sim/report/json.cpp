@@ -1,8 +1,7 @@
 #include <nlohmann/json.hpp>
 
-#include <cinttypes>
-
-#include "client-sim/report/report.hpp"
+#include "client-sim/ramp.hpp"
+#include "protocol/base/number_text.hpp"
 
 namespace hantei::sim {
 namespace {
@@ -18,16 +17,7 @@ Json json_of(const Bandwidth& bandwidth) {
             {"down_bytes_per_s", std::llround(bandwidth.down)}};
 }
 
-/// Text, since many readers of JSON keep only 53 bits of a number.
-std::string hex(std::uint64_t value) {
-    std::array<char, 17> text{};
-    std::snprintf(text.data(), text.size(), "%016" PRIx64, value);
-    return text.data();
-}
-
-}  // namespace
-
-std::string to_json(const Report& report, const Options& options) {
+Json json_of(const Report& report, const Options& options) {
     Json json{
         {"mode", name(options.mode)},
         {"weapon", report.weapon},
@@ -52,11 +42,13 @@ std::string to_json(const Report& report, const Options& options) {
         {"differs_wrong", report.differs_wrong},
         {"cheat_attacks", report.cheat_attacks},
         {"cheat_hits", report.cheat_hits},
-        {"verdict_hash", hex(report.verdict_hash)},
+        {"verdict_hash", hex_text(report.verdict_hash)},
         {"steers", report.steers},
         {"deaths", report.deaths},
         {"disconnects", report.disconnects},
         {"unconnected", report.unconnected},
+        {"rejoins", report.rejoins},
+        {"endings", report.endings},
         {"target_speed_mps", rounded(report.target_speed_mps())},
     };
     json["bandwidth"] = {{"player", json_of(report.player_bandwidth)},
@@ -79,6 +71,36 @@ std::string to_json(const Report& report, const Options& options) {
                               {"p99", rounded(report.latency_ms.quantile(0.99))}};
         json["server_cpu_s"] = report.server ? Json(rounded(report.server->cpu_s)) : Json();
         json["server_rss_mb"] = report.server ? Json(rounded(report.server->rss_mb)) : Json();
+        json["simulator"] = {{"busy", rounded(report.busy)},
+                             {"lag_p99_ms", rounded(report.lag_ms.quantile(0.99))},
+                             {"is_bottleneck", report.is_simulator_bound(options)}};
+        for (const ServerFigures& server : report.servers) {
+            json["servers"].push_back({{"address", server.address},
+                                       {"attacks", server.attacks},
+                                       {"lost", server.lost},
+                                       {"matches_begun", server.matches_begun},
+                                       {"matches_resumed", server.matches_resumed},
+                                       {"matches_lost", server.matches_lost}});
+        }
+    }
+    return json;
+}
+
+}  // namespace
+
+std::string to_json(const Report& report, const Options& options) {
+    return json_of(report, options).dump(2) + '\n';
+}
+
+std::string to_json(const Ramp& ramp) {
+    Json json{{"capacity", ramp.capacity()},
+              {"limited_by", name(ramp.limit())},
+              {"max_p99_ms", ramp.bounds.p99_ms},
+              {"max_lost_percent", ramp.bounds.lost_percent},
+              {"steps", Json::array()}};
+    for (const RampStep& step : ramp.steps) {
+        Json& added = json["steps"].emplace_back(json_of(step.report, step.options));
+        added["broke"] = step.broke.empty() ? Json() : Json(step.broke);
     }
     return json.dump(2) + '\n';
 }

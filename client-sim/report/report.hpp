@@ -20,6 +20,14 @@ struct Bandwidth {
     double up = 0, down = 0;
 };
 
+struct ServerFigures {
+    std::string address;
+    /// Of the attacks made while their match was there.
+    std::uint64_t attacks = 0, lost = 0;
+    /// Matches whose host, or witness, first connected there; came there later; and was cut off there.
+    std::uint64_t matches_begun = 0, matches_resumed = 0, matches_lost = 0;
+};
+
 /// What a run measured, over all its matches. docs/simulator.md defines each figure.
 struct Report {
     std::string weapon;
@@ -39,7 +47,10 @@ struct Report {
     std::uint64_t verdict_hash = 0;
 
     std::uint64_t steers = 0, deaths = 0;
-    std::uint64_t disconnects = 0, unconnected = 0;
+    std::uint64_t disconnects = 0, unconnected = 0, rejoins = 0;
+    /// Of connections, and of attempts at one.
+    Reasons endings;
+    std::vector<ServerFigures> servers = std::vector<ServerFigures>(1);
     /// Why one of the unconnected is so.
     std::string unconnected_why;
     std::optional<double> handover_ms;
@@ -50,7 +61,15 @@ struct Report {
     Bandwidth player_bandwidth, host_bandwidth, host_server_bandwidth;
 
     Histogram latency_ms;
+    /// How late the simulator drew its frames, and the share of play that its busiest thread had work for.
+    Histogram lag_ms;
+    double busy = 0;
     std::optional<ServerUsage> server;
+
+    /// Adds another thread's. Its bandwidths must be its share of the mean.
+    void add(const Report& other);
+    /// Whether the simulator's own lateness is what the latency shows.
+    [[nodiscard]] bool is_simulator_bound(const Options& options) const;
 
     void add_backtrack(double ms) {
         cheat_backtrack_ms.add(ms);
@@ -58,6 +77,9 @@ struct Report {
     }
     [[nodiscard]] double median_backtrack_ms() const {
         return std::min(cheat_backtrack_ms.quantile(0.5), most_backtrack_ms);
+    }
+    [[nodiscard]] double lost_percent() const {
+        return attacks > 0 ? 100.0 * static_cast<double>(lost) / static_cast<double>(attacks) : 0;
     }
     [[nodiscard]] double target_speed_mps() const {
         return target_seconds > 0 ? target_metres / target_seconds : 0;

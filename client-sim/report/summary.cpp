@@ -1,17 +1,11 @@
 #include <iomanip>
-#include <numeric>
 #include <sstream>
 
+#include "client-sim/report/fixed.hpp"
 #include "client-sim/report/report.hpp"
 
 namespace hantei::sim {
 namespace {
-
-std::string fixed(double value, int decimals) {
-    std::ostringstream text;
-    text << std::fixed << std::setprecision(decimals) << value;
-    return text.str();
-}
 
 /// Rounded down, so that 100 % means all.
 std::string share(std::uint64_t part, std::uint64_t whole, const std::string& of) {
@@ -48,15 +42,10 @@ void describe(std::ostream& out, const Report& report, const Options& options) {
 
 }  // namespace
 
-std::uint64_t total(const Reasons& reasons) {
-    return std::accumulate(reasons.begin(), reasons.end(), std::uint64_t{0},
-                           [](std::uint64_t sum, const auto& reason) { return sum + reason.second; });
-}
-
 std::string to_summary(const Report& report, const Options& options) {
     std::ostringstream out;
     const auto row = [&](const char* label, const auto& value) {
-        out << "  " << std::left << std::setw(22) << label << value << '\n';
+        out << "  " << std::left << std::setw(21) << label << ' ' << value << '\n';
     };
     describe(out, report, options);
     row("attacks", report.attacks);
@@ -82,6 +71,7 @@ std::string to_summary(const Report& report, const Options& options) {
     }
     if (report.deaths > 0) row("deaths", report.deaths);
     if (report.disconnects > 0) row("disconnects", report.disconnects);
+    if (!report.endings.empty()) row("connections ended", listed(report.endings));
     if (options.cut_owner_s) {
         row("abandoned", report.abandoned);
         row("handover", report.handover_ms ? fixed(*report.handover_ms, 0) + " ms" : "none");
@@ -91,6 +81,17 @@ std::string to_summary(const Report& report, const Options& options) {
     if (!options.is_virtual) {
         row("attack to verdict", fixed(report.latency_ms.quantile(0.5), 1) + " ms median, " +
                                      fixed(report.latency_ms.quantile(0.99), 1) + " ms p99");
+        row("simulator",
+            fixed(100 * report.busy, 0) + " % busy, frames " + fixed(report.lag_ms.quantile(0.99), 1) +
+                " ms late at p99" +
+                (report.is_simulator_bound(options) ? ": it, not the server, is the bottleneck" : ""));
+    }
+    for (const ServerFigures& server : report.servers) {
+        if (report.servers.size() == 1) break;
+        row(server.address.c_str(),
+            std::to_string(server.attacks) + " attacks, " + std::to_string(server.lost) + " lost; matches: " +
+                std::to_string(server.matches_begun) + " begun, " + std::to_string(server.matches_resumed) +
+                " resumed, " + std::to_string(server.matches_lost) + " lost");
     }
     if (report.server) {
         row("server",

@@ -77,8 +77,9 @@ public:
     /// Drops the slot's payloads beyond this rate. A new session has no limit.
     void limit_rate(Slot slot, std::uint32_t per_second, std::uint32_t burst);
 
-    /// Affects only later requests: sessions and handshakes carry on.
+    /// These affect only later requests: sessions and handshakes carry on.
     void set_keys(const KeyRing& keys) { settings_.keys = keys; }
+    void set_public_addresses(const ServerList& addresses) { settings_.public_addresses = addresses; }
 
     /// Whether a token minted now is accepted, which it is from the second after the start.
     [[nodiscard]] bool ready(std::uint64_t unix_s) const { return unix_s > settings_.start_unix_s; }

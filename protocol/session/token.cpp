@@ -143,6 +143,12 @@ Result<Token> mint_token(const TokenTerms& terms, const Key& key, std::uint64_t 
     return write_token(token);
 }
 
+std::string to_base64(const Token& token) {
+    std::array<char, sodium_base64_ENCODED_LEN(token_bytes, sodium_base64_VARIANT_ORIGINAL)> text{};
+    return sodium_bin2base64(text.data(), text.size(), token.data(), token.size(),
+                             sodium_base64_VARIANT_ORIGINAL);
+}
+
 Result<PublicToken> read_token(Bytes token) {
     if (token.size() != token_bytes) {
         return Error{"the token is " + std::to_string(token.size()) + " bytes; a connect token is 2048"};

@@ -76,6 +76,9 @@ struct PrivateToken {
 [[nodiscard]] Result<Token> mint_token(const TokenTerms& terms, const Key& key, std::uint64_t unix_s,
                                        Random& random);
 
+/// How a token is written as text.
+[[nodiscard]] std::string to_base64(const Token& token);
+
 /// Checks the form only: without the key, nothing shows that a token is genuine.
 [[nodiscard]] Result<PublicToken> read_token(Bytes token);
 

@@ -2,17 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 
+#include "protocol/base/number_text.hpp"
 #include "protocol/base/utf8.hpp"
 
 namespace hantei {
-
-std::string number_text(double value) {
-    std::array<char, 32> text{};
-    char* const first = text.data();
-    return {first, std::to_chars(first, first + text.size(), value, std::chars_format::general, 10).ptr};
-}
 
 Checker Checker::at(std::string_view key) const {
     Checker inner = *this;

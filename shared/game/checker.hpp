@@ -36,9 +36,6 @@ private:
     std::string path_;
 };
 
-/// A number as a message shows it.
-[[nodiscard]] std::string number_text(double value);
-
 void check_rules(const Checker& checker, const Rules& rules);
 void check_rig(const Checker& checker, const Rig& rig, const Game& game);
 void check_weapon(const Checker& checker, const Weapon& weapon, const Game& game);

@@ -5,3 +5,7 @@ hantei_library(wire
   PUBLIC hantei_channel hantei_grant hantei_match
   PRIVATE hantei_message_schema)
 add_subdirectory(recording)
+
+if(HANTEI_BUILD_PROGRAMS)
+  hantei_library(grant_request SOURCES grant_request.cpp PUBLIC hantei_grant PRIVATE hantei_text)
+endif()

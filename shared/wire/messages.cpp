@@ -17,6 +17,7 @@ const char* name(Farewell farewell) {
         case Farewell::superseded: return "superseded";
         case Farewell::fell_behind: return "fell_behind";
         case Farewell::match_ended: return "match_ended";
+        case Farewell::server_stopping: return "server_stopping";
     }
     return "unknown";
 }

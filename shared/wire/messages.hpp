@@ -57,6 +57,7 @@ enum class Farewell : std::uint8_t {
     superseded = 10,
     fell_behind = 11,
     match_ended = 12,
+    server_stopping = 13,
 };
 
 [[nodiscard]] const char* name(Farewell farewell);

@@ -7,7 +7,7 @@ scratch=$(mktemp -d)
 
 clean_up() {
   local pid
-  for pid in $(jobs -p); do kill "$pid" 2>/dev/null || true; done
+  for pid in $(jobs -p); do kill -KILL "$pid" 2>/dev/null || true; done
   wait
   rm -rf "$scratch"
 }
@@ -33,6 +33,6 @@ start_server() {
 }
 
 stop_server() {
-  kill -TERM "$server_pid"
-  wait "$server_pid" || fail "SIGTERM made the server exit with $?"
+  kill -INT "$server_pid"
+  wait "$server_pid" || fail "SIGINT made the server exit with $?"
 }

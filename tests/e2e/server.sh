@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# tests/e2e/server.sh BIN SEND_JUNK: the real server meets bad flags, bad files, junk and SIGTERM.
+# tests/e2e/server.sh BIN SEND_JUNK: the real server meets bad flags, bad files, junk and SIGINT.
 set -euo pipefail
 bin=$1
 send_junk=$2

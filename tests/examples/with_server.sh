@@ -8,7 +8,7 @@ shift 2
 game=$build/share/hantei/arena.hgame
 scratch=$(mktemp -d)
 server=
-trap '[[ -z $server ]] || kill "$server"; wait; rm -rf "$scratch"' EXIT
+trap '[[ -z $server ]] || kill -INT "$server"; wait; rm -rf "$scratch"' EXIT
 
 "$build/bin/hantei" key -o "$scratch/key" >/dev/null
 touch "$scratch/output"

@@ -25,8 +25,9 @@ struct Recorded {
     explicit Recorded(ArchiveSettings settings, Archive::Warn warn = {}) {
         settings.folder = folder.path("");
         if (!warn) warn = [this](const std::string& line) { warnings += line; };
-        archive = *Archive::open(settings, {&game, 1}, warn);
-        recorder = archive->record(MatchId{7}, *game, 0);
+        archive = *Archive::open(settings, warn);
+        recorder =
+            archive->record(MatchId{7}, std::make_shared<std::vector<std::uint8_t>>(encode_game(*game)), 0);
         referee.match.observe(*recorder);
     }
 

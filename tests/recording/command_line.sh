@@ -84,5 +84,5 @@ has_a_verdict() { hantei explain "$1"/*.hrec --attack 1 >/dev/null; }
 hantei key -o key
 play_until KILL
 grep -q "cut short" errors || fail "a killed server's file does not say that it is cut short"
-play_until TERM
-[[ $(key cut_short replay.json) == false && ! -s errors ]] || fail "SIGTERM left no end mark"
+play_until INT
+[[ $(key cut_short replay.json) == false && ! -s errors ]] || fail "SIGINT left no end mark"

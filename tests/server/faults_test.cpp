@@ -276,7 +276,7 @@ TEST_CASE("a server that stops says so") {
         if (to == first.address)
             first.uplink().receive_datagram(Address::loopback(Family::v4, 40000), datagram, match.now);
     });
-    CHECK(first.ending() == "match_ended");
+    CHECK(first.ending() == "server_stopping");
     CHECK(match.shard->match_count() == 0);
 }
 

@@ -1,8 +1,8 @@
 hantei_library(toml
   SOURCES game_toml.cpp level_toml.cpp names.cpp placement_toml.cpp rig_file.cpp rig_toml.cpp
-          rules_toml.cpp suggest.cpp text.cpp toml_table.cpp toml_value.cpp weapon_toml.cpp
-  PUBLIC hantei_game
-  PRIVATE hantei_files tomlplusplus::tomlplusplus)
+          rules_toml.cpp weapon_toml.cpp
+  PUBLIC hantei_game hantei_text
+  PRIVATE hantei_files)
 
 hantei_library(assets
   SOURCES import_mesh.cpp model.cpp obj_text.cpp welder.cpp

@@ -1,7 +1,7 @@
 #include <algorithm>
 
+#include "protocol/text/suggest.hpp"
 #include "tools/assets/sections.hpp"
-#include "tools/assets/suggest.hpp"
 
 namespace hantei {
 namespace {

@@ -6,8 +6,8 @@
 #include <optional>
 #include <vector>
 
-#include "tools/assets/suggest.hpp"
-#include "tools/assets/text.hpp"
+#include "protocol/text/plain_text.hpp"
+#include "protocol/text/suggest.hpp"
 
 namespace hantei {
 namespace {

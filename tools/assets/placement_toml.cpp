@@ -11,8 +11,13 @@ SinCos read_angle(TomlTable& table, std::string_view key) {
 
 }  // namespace
 
+Vec3 read_vector(const TomlValue& value, double low, double high) {
+    const auto [x, y, z] = value.triple(low, high);
+    return {x, y, z};
+}
+
 Vec3 read_point(const TomlValue& value) {
-    return value.vector(-max_level_coordinate_m, max_level_coordinate_m);
+    return read_vector(value, -max_level_coordinate_m, max_level_coordinate_m);
 }
 
 Basis read_rotation(TomlTable& table) {
@@ -29,7 +34,7 @@ Basis read_rotation(TomlTable& table) {
 
 OrientedBox read_box(TomlTable& table) {
     return {read_point(table.need("centre_m")), read_rotation(table),
-            table.need("size_m").vector(0.001, max_level_coordinate_m) * 0.5};
+            read_vector(table.need("size_m"), 0.001, max_level_coordinate_m) * 0.5};
 }
 
 }  // namespace hantei

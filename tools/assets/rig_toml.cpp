@@ -27,7 +27,7 @@ Capsule read_unity_capsule(TomlTable table) {
     table.read("direction", collider.axis, 0, 2);
     if (const auto position = table.find("position")) transform.position = read_point(*position);
     if (const auto rotation = table.find("rotation")) transform.rotation = read_quaternion(*rotation);
-    if (const auto scale = table.find("scale")) transform.scale = scale->vector(-1e6, 1e6);
+    if (const auto scale = table.find("scale")) transform.scale = read_vector(*scale, -1e6, 1e6);
     table.finish();
     const Capsule capsule = world_capsule(collider, transform);
     const auto right_handed = [](const Vec3& v) { return Vec3(-v.x, v.y, v.z) + 0.0; };

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "protocol/text/toml_table.hpp"
 #include "shared/game/game.hpp"
 #include "tools/assets/mesh.hpp"
 #include "tools/assets/rig_file.hpp"
-#include "tools/assets/toml_table.hpp"
 
 // The readers of the parts of game.toml. They check only what they must to fill a field, and leave the rest
 // to `check`. Those that take a game look names up in it, and add the default ones on first use.
@@ -41,6 +41,7 @@ template <typename Named>
 }
 
 // Places.
+[[nodiscard]] Vec3 read_vector(const TomlValue& value, double low, double high);
 [[nodiscard]] Vec3 read_point(const TomlValue& value);
 /// From `yaw_degrees`, `pitch_degrees` and `roll_degrees`.
 [[nodiscard]] Basis read_rotation(TomlTable& table);

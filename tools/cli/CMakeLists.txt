@@ -3,5 +3,5 @@ add_executable(hantei-cli
 set_target_properties(hantei-cli PROPERTIES OUTPUT_NAME hantei)
 target_compile_definitions(hantei-cli PRIVATE HANTEI_VERSION="${PROJECT_VERSION}")
 target_link_libraries(hantei-cli PRIVATE
-  hantei_assets hantei_builtin_game hantei_command_line hantei_files hantei_fit hantei_grant hantei_replay hantei_socket hantei_viewer
-  nlohmann_json::nlohmann_json PkgConfig::sodium)
+  hantei_assets hantei_builtin_game hantei_command_line hantei_files hantei_fit hantei_grant_request hantei_replay hantei_socket hantei_viewer
+  nlohmann_json::nlohmann_json)

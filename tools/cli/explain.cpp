@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <memory>
 
+#include "games/baked_game.hpp"
 #include "protocol/base/utf8.hpp"
 #include "tools/cli/inputs.hpp"
 #include "tools/cli/subcommands.hpp"

@@ -5,6 +5,7 @@
 #include <memory>
 #include <system_error>
 
+#include "games/baked_game.hpp"
 #include "protocol/base/utf8.hpp"
 #include "tools/cli/inputs.hpp"
 #include "tools/cli/subcommands.hpp"

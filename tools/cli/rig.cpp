@@ -8,11 +8,11 @@
 
 #include "protocol/base/utf8.hpp"
 #include "protocol/files/files.hpp"
+#include "protocol/text/suggest.hpp"
 #include "shared/game/check.hpp"
 #include "tools/assets/character/import.hpp"
 #include "tools/assets/fit/rig_text.hpp"
 #include "tools/assets/rig_file.hpp"
-#include "tools/assets/suggest.hpp"
 #include "tools/cli/inputs.hpp"
 #include "tools/cli/rig_report.hpp"
 #include "tools/cli/subcommands.hpp"

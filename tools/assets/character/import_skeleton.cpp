@@ -4,9 +4,9 @@
 #include <set>
 
 #include "protocol/base/utf8.hpp"
+#include "protocol/text/suggest.hpp"
 #include "shared/game/check.hpp"
 #include "tools/assets/character/import_steps.hpp"
-#include "tools/assets/suggest.hpp"
 
 namespace hantei {
 namespace {

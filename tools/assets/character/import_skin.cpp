@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <numeric>
 
+#include "protocol/text/suggest.hpp"
 #include "tools/assets/character/bone_names.hpp"
 #include "tools/assets/character/import_steps.hpp"
 #include "tools/assets/model.hpp"
-#include "tools/assets/suggest.hpp"
 
 namespace hantei {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "tools/assets/suggest.hpp"
+#include "protocol/text/suggest.hpp"
 
 namespace hantei {
 namespace {

@@ -1,4 +1,4 @@
-#include "tools/assets/text.hpp"
+#include "protocol/text/plain_text.hpp"
 
 namespace hantei {
 namespace {

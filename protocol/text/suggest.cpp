@@ -1,4 +1,4 @@
-#include "tools/assets/suggest.hpp"
+#include "protocol/text/suggest.hpp"
 
 #include <algorithm>
 #include <numeric>

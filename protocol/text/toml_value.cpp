@@ -1,13 +1,13 @@
-#include "tools/assets/toml_value.hpp"
+#include "protocol/text/toml_value.hpp"
 
 #include <toml++/toml.h>
 
 #include <algorithm>
 
+#include "protocol/base/number_text.hpp"
 #include "protocol/base/utf8.hpp"
-#include "shared/game/checker.hpp"
-#include "tools/assets/suggest.hpp"
-#include "tools/assets/text.hpp"
+#include "protocol/text/plain_text.hpp"
+#include "protocol/text/suggest.hpp"
 
 namespace hantei {
 namespace {
@@ -183,7 +183,7 @@ std::string TomlValue::path() const {
     return relative.starts_with('/') ? relative : own.substr(0, own.rfind('/') + 1) + relative;
 }
 
-Vec3 TomlValue::vector(double low, double high) const {
+std::array<double, 3> TomlValue::triple(double low, double high) const {
     const std::vector<TomlValue> items = list();
     if (items.size() != 3) fail("must be three numbers, [x, y, z], not " + shown(*node_->toml));
     return {items[0].number(low, high), items[1].number(low, high), items[2].number(low, high)};

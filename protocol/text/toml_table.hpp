@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "protocol/base/instant.hpp"
-#include "tools/assets/toml_value.hpp"
+#include "protocol/text/toml_value.hpp"
 
 namespace hantei {
 

@@ -1,13 +1,12 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
-
-#include "shared/geometry/vector.hpp"
 
 // Strict reading of TOML. Every function here throws `TomlMistake` for a value that is not what it asks for.
 
@@ -37,7 +36,7 @@ public:
     /// A path relative to this value's file, written with either kind of slash.
     [[nodiscard]] std::string path() const;
     /// [x, y, z], each within the bounds.
-    [[nodiscard]] Vec3 vector(double low, double high) const;
+    [[nodiscard]] std::array<double, 3> triple(double low, double high) const;
     /// The items of an array. Any other value is a list of one.
     [[nodiscard]] std::vector<TomlValue> list() const;
     /// The keys of a table and their values, in the file's order.

@@ -1,8 +1,8 @@
-#include "tools/assets/toml_table.hpp"
+#include "protocol/text/toml_table.hpp"
 
 #include <algorithm>
 
-#include "tools/assets/suggest.hpp"
+#include "protocol/text/suggest.hpp"
 
 namespace hantei {
 

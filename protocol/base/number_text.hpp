@@ -1,0 +1,36 @@
+#pragma once
+
+#include <array>
+#include <charconv>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace hantei {
+
+/// A number as a message shows it.
+[[nodiscard]] inline std::string number_text(double value) {
+    std::array<char, 32> text{};
+    char* const first = text.data();
+    return {first, std::to_chars(first, first + text.size(), value, std::chars_format::general, 10).ptr};
+}
+
+/// Always 16 digits, which is how a hash is written.
+[[nodiscard]] inline std::string hex_text(std::uint64_t value) {
+    std::string text(16, '0');
+    for (std::size_t i = text.size(); value != 0; value >>= 4) {
+        text[--i] = "0123456789abcdef"[value & 15];
+    }
+    return text;
+}
+
+/// Digits and nothing else.
+[[nodiscard]] inline std::optional<std::uint64_t> parse_whole(std::string_view text, int base = 10) {
+    std::uint64_t value = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, base);
+    if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
+    return value;
+}
+
+}  // namespace hantei

@@ -1,0 +1,131 @@
+#include "server/admin/admin.hpp"
+
+#include <sodium.h>
+#include <strings.h>
+
+#include "server/admin/call.hpp"
+#include "server/admin/metrics.hpp"
+#include "server/http/client.hpp"
+
+namespace hantei {
+namespace admin {
+namespace {
+
+HttpResponse verdict_of(bool is_good, const char* otherwise) {
+    return {is_good ? 200 : 503, "text/plain", std::string(is_good ? "ok" : otherwise) + '\n'};
+}
+
+HttpResponse livez(const Call& call) {
+    return verdict_of(call.service.is_live(), "stuck");
+}
+
+HttpResponse readyz(const Call& call) {
+    const Service& service = call.service;
+    return verdict_of(service.is_ready(), service.is_draining() ? "draining"
+                                          : service.is_live()   ? "starting"
+                                                                : "stuck");
+}
+
+HttpResponse metrics(const Call& call) {
+    const auto text = scrape(call.service);
+    return text ? HttpResponse{200, "text/plain; version=0.0.4", *text} : shard_is_stuck();
+}
+
+HttpResponse reload(const Call& call) {
+    if (const auto error = call.service.reload()) return http_error(409, error->message);
+    return list_games(call);
+}
+
+HttpResponse drain(const Call& call) {
+    constexpr std::uint64_t unset = UINT64_MAX, week_s = 604'800;
+    std::uint64_t deadline_s = unset;
+    Fields fields(call.body);
+    fields.read("deadline_s", deadline_s, 0, week_s);
+    if (const auto error = fields.finish()) return http_error(400, error->message);
+    call.service.drain(deadline_s == unset ? call.service.settings().drain_deadline
+                                           : std::chrono::seconds(deadline_s));
+    return json_response({{"matches", call.service.status().matches}}, 202);
+}
+
+struct Route {
+    std::string_view method, path;
+    HttpResponse (*answer)(const Call&);
+
+    /// What the braces stand for, if the path is this route's.
+    [[nodiscard]] std::optional<std::string> fit(std::string_view given) const {
+        const std::size_t brace = path.find('{');
+        if (brace == std::string_view::npos)
+            return given == path ? std::optional<std::string>("") : std::nullopt;
+        if (given.size() <= brace || !given.starts_with(path.substr(0, brace))) return std::nullopt;
+        return std::string(given.substr(brace));
+    }
+};
+
+constexpr Route routes[] = {
+    {"GET", "/livez", livez},
+    {"GET", "/readyz", readyz},
+    {"GET", "/metrics", metrics},
+    {"POST", "/v1/tokens", mint},
+    {"GET", "/v1/matches", list_matches},
+    {"GET", "/v1/matches/{match}", show_match},
+    {"DELETE", "/v1/matches/{match}", end_match},
+    {"GET", "/v1/games", list_games},
+    {"GET", "/v1/games/{hash}", download_game},
+    {"GET", "/v1/recordings", list_recordings},
+    {"GET", "/v1/recordings/{name}", download_recording},
+    {"POST", "/v1/reload", reload},
+    {"POST", "/v1/drain", drain},
+};
+
+std::optional<HttpResponse> guard(const std::string& authorization, const std::string& token) {
+    if (token.empty()) return http_error(403, "/v1 is closed; start the server with --admin-token-file");
+    constexpr std::string_view scheme = "Bearer ";
+    if (authorization.size() == scheme.size() + token.size() &&
+        strncasecmp(authorization.c_str(), scheme.data(), scheme.size()) == 0 &&
+        sodium_memcmp(authorization.data() + scheme.size(), token.data(), token.size()) == 0)
+        return std::nullopt;
+    HttpResponse refusal = http_error(401, "give the admin token, as Authorization: Bearer TOKEN");
+    refusal.headers = {{"WWW-Authenticate", "Bearer"}};
+    return refusal;
+}
+
+HttpResponse no_such_route() {
+    Json body{{"error", "there is no such route"}};
+    for (const Route& route : routes) {
+        body["routes"].push_back(std::string(route.method) + ' ' + std::string(route.path));
+    }
+    return json_response(body, 404);
+}
+
+HttpResponse answer(Service& service, const HttpRequest& request) {
+    if (request.path.starts_with("/v1/")) {
+        if (auto refusal = guard(request.authorization, service.terms().admin_token)) return *refusal;
+    }
+    std::string allowed;
+    for (const Route& route : routes) {
+        const auto id = route.fit(request.path);
+        if (!id) continue;
+        if (route.method == request.method) return route.answer({service, *id, request.body});
+        allowed.append(allowed.empty() ? "" : ", ").append(route.method);
+    }
+    if (allowed.empty()) return no_such_route();
+    HttpResponse refusal = http_error(405, "this route takes " + allowed);
+    refusal.headers = {{"Allow", allowed}};
+    return refusal;
+}
+
+}  // namespace
+}  // namespace admin
+
+Result<std::unique_ptr<HttpServer>> open_admin(Service& service, const Address& address) {
+    return HttpServer::open(
+        address, [&service](const HttpRequest& request) { return admin::answer(service, request); });
+}
+
+std::optional<Error> probe_health(const Address& admin) {
+    const auto answer = http_call(admin.is_any() ? Address::loopback(admin.family(), admin.port()) : admin,
+                                  {"GET", "/livez"});
+    return answer ? std::nullopt : std::optional(answer.error());
+}
+
+}  // namespace hantei

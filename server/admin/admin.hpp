@@ -1,0 +1,14 @@
+#pragma once
+
+#include "server/http/server.hpp"
+#include "server/service.hpp"
+
+namespace hantei {
+
+/// Serves the routes of openapi.json. The service must outlive it.
+[[nodiscard]] Result<std::unique_ptr<HttpServer>> open_admin(Service& service, const Address& address);
+
+/// Asks a server on this machine whether it is live.
+[[nodiscard]] std::optional<Error> probe_health(const Address& admin);
+
+}  // namespace hantei

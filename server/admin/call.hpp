@@ -1,0 +1,63 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "server/http/server.hpp"
+#include "server/service.hpp"
+
+// What the routes under /v1 share.
+
+namespace hantei::admin {
+
+using Json = nlohmann::ordered_json;
+
+struct Call {
+    Service& service;
+    /// The last part of the path, in a route that has one in braces.
+    std::string id;
+    std::string body;
+};
+
+[[nodiscard]] HttpResponse json_response(const Json& body, int status = 200);
+/// For when a worker has not answered.
+[[nodiscard]] HttpResponse shard_is_stuck();
+
+/// A body's object, read strictly. Each `read` leaves the field as it is when the key is absent.
+class Fields {
+public:
+    /// An empty body is an empty object.
+    explicit Fields(const std::string& body);
+
+    void read(const std::string& key, std::string& field);
+    void read(const std::string& key, bool& field);
+    /// A number, or its digits in a string, since many writers of JSON keep only 53 bits.
+    void read(const std::string& key, std::uint64_t& field, std::uint64_t low, std::uint64_t high);
+    void need(const std::string& key);
+
+    /// The first mistake, or a key that nobody asked for.
+    [[nodiscard]] std::optional<Error> finish() const;
+
+private:
+    [[nodiscard]] const Json* find(const std::string& key);
+    void fail(const std::string& message);
+
+    Json object_;
+    std::vector<std::string> asked_;
+    std::optional<Error> mistake_;
+};
+
+// In tokens.cpp.
+[[nodiscard]] HttpResponse mint(const Call& call);
+
+// In matches.cpp.
+[[nodiscard]] HttpResponse list_matches(const Call& call);
+[[nodiscard]] HttpResponse show_match(const Call& call);
+[[nodiscard]] HttpResponse end_match(const Call& call);
+
+// In downloads.cpp.
+[[nodiscard]] HttpResponse list_games(const Call& call);
+[[nodiscard]] HttpResponse download_game(const Call& call);
+[[nodiscard]] HttpResponse list_recordings(const Call& call);
+[[nodiscard]] HttpResponse download_recording(const Call& call);
+
+}  // namespace hantei::admin

@@ -1,0 +1,52 @@
+#include "server/agones/policy.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace hantei {
+
+AgonesPolicy::Steps AgonesPolicy::decide(const Reading& reading, Instant now) {
+    freed_ += static_cast<std::int64_t>(reading.ended - std::exchange(ended_, reading.ended));
+    Steps steps;
+    std::int64_t count = 0;
+    if (reading.rooms) {
+        // The fleet's own capacity stands, if the server can hold it.
+        const std::int64_t capacity = reading.is_draining ? 0 : std::min(reading.rooms->capacity, capacity_);
+        if (capacity != reading.rooms->capacity) steps.capacity = capacity;
+        count = std::min(reading.rooms->count, capacity);
+        steps.count_diff = count_diff(count - std::min(reading.running, capacity), now);
+    }
+    // The count as it was read: one that only these steps empty is read again first.
+    steps.move = move(reading, reading.running == 0 && count == 0, now);
+    return steps;
+}
+
+std::int64_t AgonesPolicy::count_diff(std::int64_t surplus, Instant now) {
+    freed_ = std::clamp<std::int64_t>(surplus, 0, freed_);
+    const std::int64_t waiting = std::max<std::int64_t>(surplus, 0) - freed_;
+    least_waiting_ = std::min(least_waiting_, waiting);
+    if (least_waiting_ == 0 || now - waiting_since_ >= hold_) {
+        freed_ += least_waiting_;
+        least_waiting_ = waiting - least_waiting_;
+        waiting_since_ = now;
+    }
+    // A negative surplus is of matches that came with no allocation.
+    return surplus < 0 ? -surplus : -freed_;
+}
+
+AgonesPolicy::Steps::Move AgonesPolicy::move(const Reading& reading, bool is_empty, Instant now) {
+    using Move = Steps::Move;
+    if (reading.state != State::allocated) {
+        was_used_ = false;
+        unallocated_at_ = now;
+        if (reading.state == State::starting) return reading.is_draining ? Move::none : Move::ready;
+        // Agones deletes a game server that is only Ready whenever it likes.
+        return reading.state == State::ready && !is_empty ? Move::allocate : Move::none;
+    }
+    unallocated_at_ = std::min(unallocated_at_, now);
+    was_used_ |= !is_empty;
+    if (!is_empty || reading.is_draining || !(was_used_ || now - unallocated_at_ >= hold_)) return Move::none;
+    return when_empty_ == WhenEmpty::ready ? Move::ready : Move::shut_down;
+}
+
+}  // namespace hantei

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "protocol/base/instant.hpp"
+
+namespace hantei {
+
+enum class WhenEmpty : std::uint8_t { ready, shutdown };
+
+/// Decides what to tell Agones. It has no I/O and no clock.
+///
+/// The allocator adds one to the `rooms` counter for each match that it sends here, so the counter is the
+/// matches that run plus those that are on their way. It is only ever moved by a difference, since setting it
+/// would undo an allocation made since it was read. Each round starts from a fresh reading, so a step that
+/// failed, or whose answer was lost, needs no undoing.
+class AgonesPolicy {
+public:
+    enum class State : std::uint8_t { starting, ready, allocated, shutting_down, other };
+
+    struct Rooms {
+        std::int64_t count = 0, capacity = 0;
+    };
+
+    struct Reading {
+        State state = State::starting;
+        /// Nothing if the game server has no such counter.
+        std::optional<Rooms> rooms;
+        std::int64_t running = 0;
+        /// Since the server started.
+        std::uint64_t ended = 0;
+        bool is_draining = false;
+    };
+
+    /// To be done in this order.
+    struct Steps {
+        enum class Move : std::uint8_t { none, ready, allocate, shut_down };
+
+        std::optional<std::int64_t> capacity;
+        std::int64_t count_diff = 0;
+        Move move = Move::none;
+    };
+
+    /// `hold` is how long an allocation may take to become a match.
+    AgonesPolicy(std::int64_t capacity, Nanos hold, WhenEmpty when_empty)
+        : capacity_(capacity), hold_(hold), when_empty_(when_empty) {}
+
+    [[nodiscard]] Steps decide(const Reading& reading, Instant now);
+    /// The last steps' `count_diff` was taken.
+    void counted() { freed_ = 0; }
+
+private:
+    [[nodiscard]] std::int64_t count_diff(std::int64_t surplus, Instant now);
+    [[nodiscard]] Steps::Move move(const Reading& reading, bool is_empty, Instant now);
+
+    std::int64_t capacity_;
+    Nanos hold_;
+    WhenEmpty when_empty_;
+
+    std::uint64_t ended_ = 0;
+    /// Rooms that the counter still holds, of matches that have ended or never came.
+    std::int64_t freed_ = 0;
+    /// The fewest rooms that have waited for their matches at any time since `waiting_since_`.
+    std::int64_t least_waiting_ = 0;
+    Instant waiting_since_;
+    /// Whether the present allocation has had a match, or a room for one.
+    bool was_used_ = false;
+    Instant unallocated_at_ = Instant::max();
+};
+
+}  // namespace hantei
