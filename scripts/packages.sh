@@ -2,10 +2,9 @@
 # The Debian 12 packages that each job needs, and `need JOB...`, which installs the missing ones.
 
 declare -A packages=(
-  [build]="g++ cmake ninja-build ccache pkg-config flatbuffers-compiler libflatbuffers-dev libsodium-dev
-           libhwy-dev libglm-dev libasio-dev libspdlog-dev libcli11-dev libtomlplusplus-dev
-           nlohmann-json3-dev libassimp-dev zlib1g-dev libzstd-dev catch2 libboost-dev libembree-dev
-           libcpp-httplib-dev prometheus-cpp-dev"
+  [programs]="g++ cmake ninja-build ccache pkg-config flatbuffers-compiler libflatbuffers-dev libsodium-dev
+              libhwy-dev libglm-dev libasio-dev libspdlog-dev libcli11-dev libtomlplusplus-dev
+              nlohmann-json3-dev libassimp-dev zlib1g-dev libzstd-dev libcpp-httplib-dev prometheus-cpp-dev"
   [test]="mono-mcs mono-runtime"
   [lint]="git jq clang-format clang-tidy shellcheck"
   [fuzz]="clang libclang-rt-dev llvm"
@@ -16,7 +15,10 @@ declare -A packages=(
                g++-mingw-w64-x86-64-posix wine wine64"
   [browser]="chromium"
   [bench]="libbullet-dev libode-dev"
+  [image]="mmdebstrap buildah jq"
 )
+# The presets also configure the tests.
+packages[build]="${packages[programs]} catch2 libboost-dev libembree-dev"
 
 # A Node from anywhere will do, and Debian's could displace it.
 has_node() {

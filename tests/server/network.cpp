@@ -52,6 +52,10 @@ void Network::rotate_key() {
     restart_server();
 }
 
+bool Network::end_match(MatchId match) {
+    return shard->end_match(match, now, [this](const Address& to, Bytes bytes) { from_server(to, bytes); });
+}
+
 void Network::on_shard_event(const ShardEvent& event) {
     disputes += event.kind == ShardEvent::Kind::disputed ? 1 : 0;
 }

@@ -60,6 +60,8 @@ public:
     void restart_server();
     /// Restarts the server with a new key besides its last one. Tokens are minted under either.
     void rotate_key();
+    /// As an operator does.
+    bool end_match(MatchId match);
     void run(int ms);
 
     /// From the player's own head toward entity `target`'s.
