@@ -15,6 +15,7 @@ declare -A packages=(
                g++-mingw-w64-x86-64-posix wine wine64"
   [browser]="chromium"
   [bench]="libbullet-dev libode-dev"
+  [monitoring]="prometheus"
   [image]="mmdebstrap buildah jq"
 )
 # The presets also configure the tests.
@@ -50,4 +51,14 @@ need() {
   "${as_root[@]}" apt-get update -qq
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# from_conda_forge PREFIX PACKAGE...: for what Debian lacks, or has only in an old release.
+from_conda_forge() {
+  [[ ! -d $1 ]] || return 0
+  if ! command -v micromamba >/dev/null; then
+    echo "This needs micromamba, to install from conda-forge: ${*:2}" >&2
+    return 1
+  fi
+  micromamba create --yes --quiet --prefix "$(realpath -m "$1")" --override-channels --channel conda-forge "${@:2}"
 }

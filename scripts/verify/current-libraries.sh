@@ -6,15 +6,10 @@ cd "$(dirname "$0")/../.."
 # shellcheck source=scripts/packages.sh
 source scripts/packages.sh
 need build test
-if ! command -v micromamba >/dev/null; then
-  echo "This check needs micromamba, to install packages from conda-forge" >&2
-  exit 1
-fi
 
 prefix=$PWD/build/current-libraries/prefix
 build=build/current-libraries/build
-[[ -d $prefix ]] || micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
-  asio flatbuffers spdlog glm 'catch2>=3'
+from_conda_forge "$prefix" asio flatbuffers spdlog glm 'catch2>=3'
 micromamba list --prefix "$prefix" | grep -E '^ *(asio|catch2|flatbuffers|fmt|glm|spdlog) '
 
 # Those binaries need the newer C++ runtime that lies beside them.

@@ -1,0 +1,8 @@
+#!/usr/bin/env bash
+# The metrics, the alert rules and the dashboard, against a real Prometheus.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+# shellcheck source=scripts/packages.sh
+source scripts/packages.sh
+need monitoring
+scripts/npm.sh tests/service slow slow/monitoring.js
