@@ -5,11 +5,13 @@ option(HANTEI_BUILD_PROGRAMS "Build the server, the simulator and the tools" ${P
 option(HANTEI_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(HANTEI_BUILD_BENCH "Build hantei-bench, which needs the peers it is measured against" OFF)
 option(HANTEI_INSTALL "Add the rules for cmake --install and CPack" ${PROJECT_IS_TOP_LEVEL})
+option(HANTEI_PRECOMPILE "Precompile the standard headers" OFF)
 option(HANTEI_WERROR "Treat warnings as errors" OFF)
 set(HANTEI_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize takes them")
 
 include(cmake/targets.cmake)
 include(cmake/dependencies.cmake)
+include(cmake/precompile.cmake)
 include(cmake/schemas.cmake)
 
 add_subdirectory(protocol)

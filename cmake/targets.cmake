@@ -7,7 +7,8 @@ if(PROJECT_IS_TOP_LEVEL)
   if(HANTEI_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
     # Relative paths let two checkouts share one cache.
     set(CMAKE_CXX_COMPILER_LAUNCHER
-        ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1 ${HANTEI_CCACHE})
+        ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1
+        CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime ${HANTEI_CCACHE})
   endif()
 endif()
 
@@ -41,6 +42,7 @@ function(hantei_library name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PUBLIC;PRIVATE")
   add_library(hantei_${name} STATIC ${arg_SOURCES})
   target_link_libraries(hantei_${name} PUBLIC hantei_options ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+  hantei_reuse(hantei_${name} common)
 endfunction()
 
 # hantei_keep_scalar(<source>...): stops the compiler from pairing two of a vector's three components. In a

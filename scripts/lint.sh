@@ -29,7 +29,9 @@ for manifest in $(matching '(^|/)package\.json$'); do
 done
 
 echo "clang-tidy"
-cmake --preset release -B build/lint --log-level=WARNING -DHANTEI_BUILD_BENCH=ON >/dev/null
-cmake --build build/lint --target hantei_schemas >/dev/null
+# Release 22 passes over system headers, which makes it several times as fast as Debian's default.
+cmake --preset release -B build/lint --log-level=WARNING -DHANTEI_BUILD_BENCH=ON -DCMAKE_CXX_COMPILER=clang++-22 \
+  -DHANTEI_WERROR=OFF >/dev/null
+cmake --build build/lint --target hantei_schemas precompiled_common precompiled_tests >/dev/null
 matching '\.cpp$' | xargs -r -n 1 -P "$(nproc)" scripts/tidy.sh build/lint
 echo "Lint passed"

@@ -6,7 +6,7 @@ declare -A packages=(
               libhwy-dev libglm-dev libasio-dev libspdlog-dev libcli11-dev libtomlplusplus-dev
               nlohmann-json3-dev libassimp-dev zlib1g-dev libzstd-dev libcpp-httplib-dev prometheus-cpp-dev"
   [test]="mono-mcs mono-runtime"
-  [lint]="git jq clang-format clang-tidy shellcheck"
+  [lint]="git jq clang-format clang-22 clang-tidy-22 shellcheck"
   [fuzz]="clang libclang-rt-dev llvm"
   [node]="nodejs npm"
   [verify]="time jq"

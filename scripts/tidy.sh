@@ -12,14 +12,14 @@ fi
 
 # Comments are kept (-C) because they can silence a check.
 key=$({
-  clang-tidy --version
+  clang-tidy-22 --version
   cat .clang-tidy
   eval "${command%% -o *} -E -P -C \"\$source\""
 } | sed "s|$PWD||g" | sha256sum | cut -d ' ' -f 1)
 passed=${XDG_CACHE_HOME:-$HOME/.cache}/hantei/tidy
 [[ ! -e $passed/$key ]] || exit 0
 
-if ! output=$(clang-tidy --quiet -p "$build" "$source" 2>&1); then
+if ! output=$(clang-tidy-22 --quiet -p "$build" "$source" 2>&1); then
   echo "$output" >&2
   exit 1
 fi

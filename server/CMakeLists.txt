@@ -16,6 +16,7 @@ add_executable(hantei-server
   admin/admin.cpp admin/call.cpp admin/downloads.cpp admin/matches.cpp admin/metrics.cpp admin/tokens.cpp
   agones/agent.cpp http/client.cpp http/server.cpp
   log.cpp main.cpp server_files.cpp service.cpp settings.cpp)
+hantei_reuse(hantei-server common)
 target_compile_definitions(hantei-server PRIVATE HANTEI_VERSION="${PROJECT_VERSION}")
 target_link_libraries(hantei-server PRIVATE
   hantei_archive hantei_builtin_game hantei_files hantei_grant_request hantei_policies hantei_text hantei_worker

@@ -33,7 +33,7 @@ Log::Log(const std::string& level, const std::string& format) {
         format == "json" ? R"({"time":"%Y-%m-%dT%H:%M:%S.%eZ","level":"%l","message":%*})"
                          : "%Y-%m-%dT%H:%M:%S.%eZ %l: %v");
     spdlog::init_thread_pool(queued_lines, 1);
-    const auto logger = spdlog::stderr_logger_mt<spdlog::async_factory_nonblock>("hantei-server");
+    const auto logger = spdlog::create_async_nb<spdlog::sinks::stderr_sink_mt>("hantei-server");
     logger->set_formatter(std::move(formatter));
     logger->set_level(spdlog::level::from_str(level));
     spdlog::set_default_logger(logger);

@@ -1,5 +1,10 @@
 find_package(Catch2 REQUIRED)
 
+# Assertions take far longer to optimise than to run.
+add_library(hantei_test_options INTERFACE)
+target_compile_options(hantei_test_options INTERFACE $<$<CONFIG:Release>:-O1>)
+
+hantei_precompiled(tests support/catch.hpp LIBRARIES Catch2::Catch2 hantei_test_options)
 add_subdirectory(support)
 
 # hantei_tests(<name> SOURCES ... LIBRARIES ... [DATA]): the program test_<name>. With DATA, its cases tagged
@@ -7,7 +12,8 @@ add_subdirectory(support)
 function(hantei_tests name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "DATA" "" "SOURCES;LIBRARIES")
   add_executable(test_${name} ${arg_SOURCES})
-  target_link_libraries(test_${name} PRIVATE hantei_test_main ${arg_LIBRARIES})
+  target_link_libraries(test_${name} PRIVATE hantei_test_main hantei_test_options ${arg_LIBRARIES})
+  hantei_reuse(test_${name} tests)
   set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
   add_test(NAME ${name} COMMAND test_${name} "~[data]")
   if(arg_DATA)

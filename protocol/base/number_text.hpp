@@ -16,6 +16,10 @@ namespace hantei {
     return {first, std::to_chars(first, first + text.size(), value, std::chars_format::general, 10).ptr};
 }
 
+[[nodiscard]] inline std::string out_of_range(double value, double low, double high) {
+    return "must be from " + number_text(low) + " to " + number_text(high) + ", not " + number_text(value);
+}
+
 /// Always 16 digits, which is how a hash is written.
 [[nodiscard]] inline std::string hex_text(std::uint64_t value) {
     std::string text(16, '0');

@@ -133,9 +133,7 @@ double TomlValue::number() const {
 
 double TomlValue::number(double low, double high) const {
     const double value = number();
-    std::optional<GameProblem> problem;
-    Checker(problem).range("", value, low, high);
-    if (problem) fail(problem->message);
+    if (value < low || value > high) fail(out_of_range(value, low, high));
     return value;
 }
 

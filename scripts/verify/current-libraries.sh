@@ -13,7 +13,7 @@ from_conda_forge "$prefix" asio flatbuffers spdlog glm 'catch2>=3'
 micromamba list --prefix "$prefix" | grep -E '^ *(asio|catch2|flatbuffers|fmt|glm|spdlog) '
 
 # Those binaries need the newer C++ runtime that lies beside them.
-cmake --preset release -B "$build" --log-level=WARNING -DCMAKE_PREFIX_PATH="$prefix" \
+cmake --preset release -B "$build" --log-level=WARNING -DCMAKE_PREFIX_PATH="$prefix" -DHANTEI_PRECOMPILE=OFF \
   -DCMAKE_EXE_LINKER_FLAGS="-L$prefix/lib -Wl,-rpath,$prefix/lib"
 for found in HANTEI_ASIO_INCLUDE HANTEI_FLATBUFFERS_INCLUDE HANTEI_FLATC spdlog_DIR glm_DIR Catch2_DIR; do
   if ! grep -q "^$found:[A-Z]*=$prefix" "$build/CMakeCache.txt"; then

@@ -27,8 +27,7 @@ void Checker::require(bool holds, std::string_view key, std::string_view message
 
 void Checker::range(std::string_view key, double value, double low, double high) const {
     if (value >= low && value <= high) return;
-    require(false, key,
-            "must be from " + number_text(low) + " to " + number_text(high) + ", not " + number_text(value));
+    require(false, key, out_of_range(value, low, high));
 }
 
 void Checker::range(std::string_view key, Millis value, Millis low, Millis high) const {

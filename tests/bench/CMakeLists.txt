@@ -6,6 +6,7 @@ add_executable(hantei-bench
   main.cpp race.cpp level_bench.cpp
   arena.cpp rewind_bench.cpp rewind_bullet.cpp rewind_embree.cpp rewind_ode.cpp rewind_scalar.cpp store_bench.cpp
   swing_bench.cpp)
+hantei_reuse(hantei-bench common)
 target_link_libraries(hantei-bench PRIVATE
   hantei_judge hantei_lasting hantei_test_levels
   CLI11::CLI11 nlohmann_json::nlohmann_json embree PkgConfig::bullet PkgConfig::ode)

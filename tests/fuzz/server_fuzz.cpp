@@ -149,12 +149,14 @@ private:
     bool has_touched_ = false;
     std::set<std::pair<PlayerId, AttackNumber>> answered_;
     std::array<Room::Member*, member_count> members_{};
+    AttackTimes times_;
     Room room_{grant_of(observer, deployment_),
                small_arena(),
                random_,
                now_,
                [this](const Verdict& verdict) { witness(verdict); },
-               nullptr};
+               nullptr,
+               times_};
 };
 
 }  // namespace
