@@ -14,7 +14,7 @@ constexpr Millis beat{50};
 constexpr Millis start_grid{500};
 constexpr seconds connect_limit{10};
 /// Beyond the weapon's own duration. A trace may be in an outage when play ends.
-constexpr seconds drain_limit{10}, drain_limit_with_trace{60};
+constexpr seconds drain_limit{10};
 /// After the last verdict, in case it comes twice.
 constexpr Millis linger{300};
 
@@ -158,7 +158,7 @@ Nanos Director::settling_time() const {
     for (const std::uint32_t weapon : scenario.weapons) {
         longest = std::max<Nanos>(longest, duration_of(scenario.game->weapons[weapon]));
     }
-    return longest + (scenario.trace ? drain_limit_with_trace : drain_limit);
+    return longest + (scenario.trace ? longest_outage : drain_limit);
 }
 
 bool Director::all(bool (*holds)(const Table&)) const {

@@ -65,7 +65,8 @@ Result<Port> Stage::open_port(Network::Receiver receiver) {
 }
 
 void Stage::close_port(Port port) {
-    agenda.at(now() + longest_way_out(options), [this, port] {
+    const Nanos held_by_trace = scenario.trace ? longest_outage : Nanos{};
+    agenda.at(now() + longest_way_out(options) + held_by_trace, [this, port] {
         run.network.close(port);
         ports_.erase(port);
     });

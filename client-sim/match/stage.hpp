@@ -35,6 +35,9 @@ struct Run {
 /// What a match's chance is drawn for. Each has streams of its own, so that one never disturbs another.
 enum class Luck : std::uint8_t { link, clock, frames, motion, tactics, spread, rejoins };
 
+/// How long a trace is taken to hold a datagram at most.
+inline constexpr std::chrono::seconds longest_outage{60};
+
 /// After this long, a goodbye has crossed any peer's link.
 [[nodiscard]] Nanos longest_way_out(const Options& options);
 

@@ -11,7 +11,7 @@ std::string_view name(ClientState state) {
         case ClientState::sending_response: return "sending_response";
         case ClientState::connected: return "connected";
         case ClientState::disconnected: return "disconnected";
-        case ClientState::denied: return "denied";
+        case ClientState::denied: return "server_full";
         case ClientState::request_timed_out: return "request_timed_out";
         case ClientState::response_timed_out: return "response_timed_out";
         case ClientState::connection_timed_out: return "connection_timed_out";

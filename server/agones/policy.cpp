@@ -6,6 +6,8 @@
 namespace hantei {
 
 AgonesPolicy::Steps AgonesPolicy::decide(const Reading& reading, Instant now) {
+    // If this is wrong, the rooms only wait out their hold. Taking them twice would free another match's.
+    if (asked_at_count_ && reading.rooms && reading.rooms->count != *asked_at_count_) counted();
     freed_ += static_cast<std::int64_t>(reading.ended - std::exchange(ended_, reading.ended));
     Steps steps;
     std::int64_t count = 0;
@@ -15,6 +17,7 @@ AgonesPolicy::Steps AgonesPolicy::decide(const Reading& reading, Instant now) {
         if (capacity != reading.rooms->capacity) steps.capacity = capacity;
         count = std::min(reading.rooms->count, capacity);
         steps.count_diff = count_diff(count - std::min(reading.running, capacity), now);
+        if (steps.count_diff < 0) asked_at_count_ = reading.rooms->count;
     }
     // The count as it was read: one that only these steps empty is read again first.
     steps.move = move(reading, reading.running == 0 && count == 0, now);

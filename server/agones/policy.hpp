@@ -13,8 +13,8 @@ enum class WhenEmpty : std::uint8_t { ready, shutdown };
 ///
 /// The allocator adds one to the `rooms` counter for each match that it sends here, so the counter is the
 /// matches that run plus those that are on their way. It is only ever moved by a difference, since setting it
-/// would undo an allocation made since it was read. Each round starts from a fresh reading, so a step that
-/// failed, or whose answer was lost, needs no undoing.
+/// would undo an allocation made since it was read. Each round starts from a fresh reading, which also shows
+/// whether a step whose answer was lost was taken.
 class AgonesPolicy {
 public:
     enum class State : std::uint8_t { starting, ready, allocated, shutting_down, other };
@@ -48,7 +48,10 @@ public:
 
     [[nodiscard]] Steps decide(const Reading& reading, Instant now);
     /// The last steps' `count_diff` was taken.
-    void counted() { freed_ = 0; }
+    void counted() {
+        freed_ = 0;
+        asked_at_count_.reset();
+    }
 
 private:
     [[nodiscard]] std::int64_t count_diff(std::int64_t surplus, Instant now);
@@ -61,6 +64,8 @@ private:
     std::uint64_t ended_ = 0;
     /// Rooms that the counter still holds, of matches that have ended or never came.
     std::int64_t freed_ = 0;
+    /// The count from which those were to be taken, while it is not known that they were.
+    std::optional<std::int64_t> asked_at_count_;
     /// The fewest rooms that have waited for their matches at any time since `waiting_since_`.
     std::int64_t least_waiting_ = 0;
     Instant waiting_since_;

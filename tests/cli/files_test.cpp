@@ -36,7 +36,7 @@ TEST_CASE("writing through a symbolic link keeps the link") {
 
 TEST_CASE("a file is read whole, up to its limit") {
     const ScratchFolder folder;
-    const std::string contents = std::string(200'000, 'x') + "end";
+    const std::string contents = std::string(200'000, 'x').append("end");
     const std::string path = folder.write("large", contents);
     CHECK((as_text(*read_file(path, contents.size())) == contents));
     CHECK_THAT(read_file(path, contents.size() - 1).error().message,

@@ -39,8 +39,9 @@ Report play_virtual(Options options) {
 TEST_CASE("The ramp finds the capacity to an eighth, whichever bound breaks") {
     const std::uint32_t most = GENERATE(1U, 7U, 100U, 700U);
     using Spoil = void (*)(Report&);
-    const Spoil beyond = GENERATE(as<Spoil>{}, slow, +[](Report& report) { report.lost = 1; },
-                                  +[](Report& report) { report.disconnects = 1; });
+    const Spoil beyond = GENERATE(
+        as<Spoil>{}, slow, +[](Report& report) { report.lost = 1; },
+        +[](Report& report) { report.disconnects = 1; });
     const Ramp ramp = climb_to(most, beyond);
     CHECK(ramp.capacity() <= most);
     CHECK(ramp.capacity() + ramp.capacity() / 8 >= most);

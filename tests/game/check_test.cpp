@@ -69,7 +69,7 @@ TEST_CASE("values on a limit are accepted") {
               g.rules.time.max_rewind = 500ms;
               g.rules.max_bodies = 4096;
               g.rules.max_players = 1024;
-              g.name = std::string(61, 'x') + "判";
+              g.name = std::string(61, 'x').append("判");
               kind<RayWeapon>(g, 1).pellets = 32;
               kind<HazardWeapon>(g, 5).duration = 60s;
           }).empty());

@@ -105,8 +105,10 @@ TEST_CASE("a match that came with no allocation is counted, and keeps its server
 
 TEST_CASE("a change that is refused, or whose answer is lost, is made exactly once") {
     Cluster cluster;
-    cluster.allocate();
-    cluster.allocate();
+    // The third stays on its way.
+    for (int match = 0; match < 3; ++match) {
+        cluster.allocate();
+    }
     cluster.seen.running = 2;
     cluster.run(1s);
     bool& fault = GENERATE(true, false) ? cluster.refuses : cluster.loses_answers;
@@ -115,7 +117,7 @@ TEST_CASE("a change that is refused, or whose answer is lost, is made exactly on
     cluster.run(5s);
     fault = false;
     cluster.run(1s);
-    CHECK(cluster.rooms.count == 1);
+    CHECK(cluster.rooms.count == 2);
 }
 
 TEST_CASE("a draining server has no capacity, and never returns to Ready") {

@@ -9,7 +9,6 @@ namespace {
 using Words = std::vector<std::string>;
 using News = std::vector<EventType>;
 
-
 }  // namespace
 
 TEST_CASE("a running match allocates nothing for a pose or an attack, in the server, the host or a client") {

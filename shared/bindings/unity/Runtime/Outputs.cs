@@ -107,7 +107,7 @@ namespace Hantei
         public double RttMs;
         public ulong BytesSent, BytesReceived, DatagramsDropped;
 
-        /// <summary>Why it last ended, such as "timed_out". This allocates the string.</summary>
+        /// <summary>Why it last ended, such as "connection_timed_out". This allocates the string.</summary>
         public string Ending => Library.Text(ending);
     }
 
