@@ -85,10 +85,10 @@ std::string to_conclusion(const Ramp& ramp) {
     const std::string size = ramp.capacity() == 0 ? "under " + std::to_string(options.matches)
                                                   : (limit == Ramp::Limit::server ? "" : "at least ") +
                                                         std::to_string(ramp.capacity());
-    const std::string text = "Capacity: " + size + ' ' + name(options.mode) + " matches of " +
-                             std::to_string(options.players) + " players, with p99 within " +
-                             number_text(ramp.bounds.p99_ms) + " ms and at most " +
-                             number_text(ramp.bounds.lost_percent) + " % lost.";
+    std::string text = "Capacity: " + size + ' ' + name(options.mode) + " matches of " +
+                       std::to_string(options.players) + " players, with p99 within " +
+                       number_text(ramp.bounds.p99_ms) + " ms and at most " +
+                       number_text(ramp.bounds.lost_percent) + " % lost.";
     if (limit == Ramp::Limit::max_matches) return text + " The ramp stopped at --max-matches.";
     if (limit == Ramp::Limit::server) return text;
     return text + " The simulator, not the server, was the bottleneck: give it more threads or machines.";

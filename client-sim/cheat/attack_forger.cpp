@@ -148,18 +148,18 @@ std::optional<AttackForger::Plot> AttackForger::plot(MatchTime fire, const View&
         const Vec3 eye = own->eye();
         const Vec3 direction = aim_at(weapon_, eye, {target->position(), target->eye(), Vec3(0)}, Vec3(0));
         const auto weapon = static_cast<std::uint8_t>(stage_.scenario.weapon_of(id()));
-        const Plot plot{{0,
-                         0,
-                         self,
-                         weapon,
-                         client_.epoch(),
-                         fire,
-                         view,
-                         {saturate_point(eye), quantise_direction(direction).value()}},
-                        target->state().entity,
-                        glm::distance(eye, target->eye()),
-                        {eye, direction},
-                        view.time};
+        Plot plot{{0,
+                   0,
+                   self,
+                   weapon,
+                   client_.epoch(),
+                   fire,
+                   view,
+                   {saturate_point(eye), quantise_direction(direction).value()}},
+                  target->state().entity,
+                  glm::distance(eye, target->eye()),
+                  {eye, direction},
+                  view.time};
         if (suits(plot, target->eye())) return plot;
     }
     return std::nullopt;

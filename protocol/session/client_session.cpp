@@ -5,7 +5,7 @@
 
 namespace hantei {
 
-std::string_view name(ClientState state) {
+const char* name(ClientState state) {
     switch (state) {
         case ClientState::sending_request: return "sending_request";
         case ClientState::sending_response: return "sending_response";

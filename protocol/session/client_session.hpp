@@ -24,7 +24,7 @@ enum class ClientState : std::uint8_t {
     token_expired,
 };
 
-[[nodiscard]] std::string_view name(ClientState state);
+[[nodiscard]] const char* name(ClientState state);
 
 struct ClientSessionSettings {
     /// Ends a connected session after this much silence, if that is sooner than the token's timeout.
@@ -41,8 +41,8 @@ public:
     [[nodiscard]] static Result<ClientSession> create(Bytes token, Instant now,
                                                       const ClientSessionSettings& settings = {});
 
-    ClientSession(ClientSession&&) = default;
-    ClientSession& operator=(ClientSession&&) = default;
+    ClientSession(ClientSession&&) noexcept = default;
+    ClientSession& operator=(ClientSession&&) noexcept = default;
 
     /// Returns the datagram's payload, 8-byte aligned and valid until the next `receive`. It is empty if the
     /// datagram was the session's own business, or was dropped and counted.

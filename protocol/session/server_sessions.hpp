@@ -58,8 +58,8 @@ public:
     /// `random` is used only during the call. Outside tests it must differ from one start to the next.
     [[nodiscard]] static Result<ServerSessions> create(const ServerSessionSettings& settings, Random& random);
 
-    ServerSessions(ServerSessions&&) = default;
-    ServerSessions& operator=(ServerSessions&&) = default;
+    ServerSessions(ServerSessions&&) noexcept = default;
+    ServerSessions& operator=(ServerSessions&&) noexcept = default;
 
     /// Sends at most one datagram, to `from`, and a smaller one than it was given.
     Received receive(const Address& from, Bytes datagram, Instant now, std::uint64_t unix_s, Send send);

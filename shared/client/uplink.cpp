@@ -98,7 +98,7 @@ void Uplink::update(Instant now) {
     inbox_.retry([&](const Verdict& verdict) { return owner_.on_verdict(verdict, now); });
     if (!session_) return;
     session_->update(now, [this](const Address& to, Bytes datagram) { transmit(to, datagram); });
-    if (session_->ended()) end(name(session_->state()).data());
+    if (session_->ended()) end(name(session_->state()));
 }
 
 void Uplink::send(ClientPacket& packet, Instant now) {

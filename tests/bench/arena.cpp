@@ -63,6 +63,7 @@ void play(Arena& arena, Dice& dice) {
     const Rig& rig = arena.game->rigs[0];
     const double side_m = 100 * std::sqrt(static_cast<double>(arena.players) / 100);
     std::vector<Runner> runners;
+    runners.reserve(arena.players);
     for (std::size_t i = 0; i < arena.players; ++i) {
         runners.push_back({{dice.between(0, side_m), 0, dice.between(0, side_m)},
                            dice.between(0, full_turn),

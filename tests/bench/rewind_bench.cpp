@@ -58,11 +58,13 @@ double agreement(const std::vector<Answer>& ours, const std::vector<Answer>& the
 void compare(Run& run, const std::vector<std::string>& path, std::span<const Arena> arenas,
              const std::vector<Entrant>& entrants) {
     std::vector<ArenaShot> shots;
+    shots.reserve(shots_per_round);
     for (std::size_t i = 0; i < shots_per_round; ++i) {
         shots.push_back(arenas[i % arenas.size()].shots[i / arenas.size()]);
     }
     std::vector<std::vector<Answer>> answers(entrants.size(), std::vector<Answer>(shots.size()));
     std::vector<std::function<void()>> rounds;
+    rounds.reserve(entrants.size());
     for (std::size_t e = 0; e < entrants.size(); ++e) {
         rounds.emplace_back([&, e] {
             for (std::size_t i = 0; i < shots.size();) {

@@ -28,7 +28,7 @@ constexpr double too_close_to_call_m = 1e-9;
 
 int cases(int usual) {
     const char* effort = std::getenv("HANTEI_TEST_EFFORT");
-    return usual * std::max(1, effort ? std::atoi(effort) : 1);
+    return usual * std::max(1, effort ? std::stoi(effort) : 1);
 }
 
 /// The largest error seen, and in which case.

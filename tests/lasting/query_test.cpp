@@ -94,6 +94,7 @@ TEST_CASE("a whole body overlaps each other body and each piece of the level onc
     stage.stand(0, {pose_of(stage.game, 1, humanoid_rig, {{0, -0.1, 0}})});
     const Body body = stage.history().rewind(EntityId{1}, view_at(0)).value();
     std::vector<Capsule> capsules;
+    capsules.reserve(body.rig().capsules.size());
     for (std::size_t i = 0; i < body.rig().capsules.size(); ++i) {
         capsules.push_back(body.capsule(i));
     }

@@ -61,6 +61,7 @@ struct Trial {
 
     Poses tumble(Dice& dice, const Rig& rig) const {
         std::vector<CapsuleEnds> rest;
+        rest.reserve(rig.capsules.size());
         for (std::size_t i = 0; i < rig.capsules.size(); ++i) {
             rest.push_back({dice.within(0.5), dice.within(0.5)});
         }

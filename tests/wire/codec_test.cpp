@@ -131,7 +131,8 @@ TEST_CASE("a server packet filled by the stated costs fits a datagram and reads 
         packet.stewardship = 3;
         for (std::size_t cost = 0;; packet.end_verdict += 2) {
             const Verdict verdict = random_verdict(dice);
-            if ((cost += wire_cost::of(verdict)) > wire_cost::server_packet_room) break;
+            cost += wire_cost::of(verdict);
+            if (cost > wire_cost::server_packet_room) break;
             packet.verdicts.push_back({packet.end_verdict, verdict});
         }
         const auto read = decoded<ServerPacket>(encode(packet));
@@ -182,7 +183,8 @@ TEST_CASE("a host packet filled by the stated costs fits a datagram and reads ba
         for (std::size_t cost = wire_cost::of(packet.samples->poses);;) {
             const Order order = random_order();
             REQUIRE(wire_cost::of(order) <= wire_cost::poses_room);
-            if ((cost += wire_cost::of(order)) > wire_cost::poses_room) break;
+            cost += wire_cost::of(order);
+            if (cost > wire_cost::poses_room) break;
             packet.orders.push_back(order);
         }
         const Payload payload = encode(packet);

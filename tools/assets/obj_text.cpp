@@ -68,9 +68,9 @@ public:
 
 private:
     std::optional<std::string> add_material(const Words& words) {
-        const std::string_view name =
-            words.size() < 2 ? "DefaultMaterial"
-                             : std::string_view(words[1].data(), words.back().data() + words.back().size());
+        const std::string_view name = words.size() < 2
+                                          ? "DefaultMaterial"
+                                          : std::string_view(&words[1].front(), &words.back().back() + 1);
         faces_.append("usemtl ").append(name) += '\n';
         return std::nullopt;
     }
