@@ -24,7 +24,7 @@ quietly() {
 # build NAME FLAGS CMAKE_ARGUMENT...: the library alone, with the golden match and the examples.
 build() {
   quietly "$1" cmake -B "$work/$1" -G Ninja -DHANTEI_BUILD_PROGRAMS=OFF -DCMAKE_BUILD_TYPE=Release \
-    -DCMAKE_CXX_FLAGS_RELEASE="$2 -DNDEBUG" "${@:3}" &&
+    -DCMAKE_CXX_FLAGS_RELEASE="$2 -DNDEBUG" -DHANTEI_PRECOMPILE=ON "${@:3}" &&
     quietly "$1" cmake --build "$work/$1" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"
 }
 
@@ -45,7 +45,7 @@ check() {
   local golden=$work/$1/tests/bin/hantei-golden unity=-DHANTEI_UNITY_FOLDER=$work/unity
   case $1 in
     targets) agrees build/release/tests/bin/hantei-golden "$game" "$verdicts" --every-target ;;
-    gcc-O0) build "$1" -O0 -DCMAKE_CXX_COMPILER=g++ && agrees "$golden" "$game" "$verdicts" ;;
+    gcc-O0) build "$1" -O0 -DCMAKE_CXX_COMPILER=g++ -DHANTEI_PRECOMPILE=OFF && agrees "$golden" "$game" "$verdicts" ;;
     gcc-O3) build_static "$1" -O3 "$(gcc -dumpmachine)" "$unity" && agrees "$golden" "$game" "$verdicts" ;;
     clang-O0) build "$1" -O0 -DCMAKE_CXX_COMPILER=clang++ && agrees "$golden" "$game" "$verdicts" ;;
     # With all of this CPU's instructions on offer, fused multiply-add among them.
@@ -55,7 +55,7 @@ check() {
         agrees qemu-aarch64 -cpu cortex-a72 -L /usr/aarch64-linux-gnu "$golden" "$game" "$verdicts"
       ;;
     windows)
-      build_static "$1" -O2 x86_64-w64-mingw32 "$unity" &&
+      build_static "$1" -O2 x86_64-w64-mingw32 "$unity" -DHANTEI_PRECOMPILE=OFF &&
         agrees wine "$golden.exe" "$game" "$verdicts" &&
         tests/examples/with_server.sh build/release player wine "$work/$1/bin/predicting_client.exe"
       ;;
