@@ -14,7 +14,7 @@ fi
 key=$({
   clang-tidy-22 --version
   cat .clang-tidy
-  eval "${command%% -o *} -E -P -C \"\$source\""
+  eval "${command%% -o *} -w -E -P -C \"\$source\""
 } | sed "s|$PWD||g" | sha256sum | cut -d ' ' -f 1)
 passed=${XDG_CACHE_HOME:-$HOME/.cache}/hantei/tidy
 [[ ! -e $passed/$key ]] || exit 0

@@ -7,6 +7,7 @@
 
 #include "protocol/socket/batch.hpp"
 #include "protocol/socket/clocks.hpp"
+#include "protocol/socket/cpu_time.hpp"
 #include "server/shard_log.hpp"
 
 namespace hantei {
@@ -18,12 +19,6 @@ constexpr int max_batches_per_turn = 8;
 /// Deadlines this close together share one wake-up.
 constexpr Millis timer_slack{1};
 constexpr std::chrono::seconds summary_interval{10};
-
-Nanos thread_cpu() {
-    timespec used{};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
-    return std::chrono::seconds(used.tv_sec) + Nanos(used.tv_nsec);
-}
 
 }  // namespace
 
@@ -57,7 +52,7 @@ public:
         asio::post(io_, [this, errand = std::move(errand)] {
             counts_.overflows = reader_.overflows();
             counts_.unsent = writer_.refused();
-            counts_.cpu = thread_cpu();
+            counts_.cpu = cpu_time();
             errand({*shard_, counts_, steady_now(), *this});
             finish_turn();
         });

@@ -4,7 +4,6 @@
 #include <poll.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 
 #include <array>
@@ -15,6 +14,7 @@
 #include <vector>
 
 #include "protocol/files/files.hpp"
+#include "protocol/socket/cpu_time.hpp"
 
 namespace hantei::sim {
 namespace {
@@ -76,10 +76,6 @@ double peak_memory_mb(pid_t pid) {
     constexpr std::string_view label = "VmHWM:";
     const std::size_t at = text.find(label);
     return at == std::string::npos ? 0 : std::strtod(text.c_str() + at + label.size(), nullptr) / 1024;
-}
-
-double seconds_of(const timeval& time) {
-    return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6;
 }
 
 std::string describe_exit(int status) {
@@ -152,21 +148,26 @@ Error ServerProcess::failure(const std::string& what) const {
     return {"hantei-server " + what + (last.empty() ? "" : ": " + std::string(last))};
 }
 
+ServerUsage ServerProcess::usage() const {
+    clockid_t clock{};
+    if (pid_ < 0 || clock_getcpuclockid(pid_, &clock) != 0) return {};
+    return {std::chrono::duration<double>(cpu_time(clock)).count(), peak_memory_mb(pid_)};
+}
+
 Result<ServerUsage> ServerProcess::stop() {
+    const ServerUsage used = usage();
     const pid_t pid = std::exchange(pid_, -1);
     if (pid < 0) return Error{"hantei-server is not running"};
     int status = 0;
     if (waitpid(pid, &status, WNOHANG) != 0) return failure(describe_exit(status) + " during the run");
 
-    const double rss_mb = peak_memory_mb(pid);
     kill(pid, SIGINT);
-    rusage usage{};
-    for (const auto deadline = Clock::now() + stop_limit; wait4(pid, &status, WNOHANG, &usage) == 0;) {
+    for (const auto deadline = Clock::now() + stop_limit; waitpid(pid, &status, WNOHANG) == 0;) {
         if (Clock::now() > deadline) kill(pid, SIGKILL);
         std::this_thread::sleep_for(std::chrono::milliseconds(2));
     }
     if (status != 0) return failure(describe_exit(status) + " when asked to stop");
-    return ServerUsage{seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime), rss_mb};
+    return used;
 }
 
 ServerProcess::~ServerProcess() {

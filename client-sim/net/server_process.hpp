@@ -33,6 +33,8 @@ public:
 
     [[nodiscard]] const Address& address() const { return address_; }
 
+    /// So far.
+    [[nodiscard]] ServerUsage usage() const;
     /// Ends the server. It is an error if it had ended by itself, or does not end cleanly.
     [[nodiscard]] Result<ServerUsage> stop();
 

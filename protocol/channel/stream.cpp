@@ -13,7 +13,8 @@ StreamSender::StreamSender(std::size_t capacity) : capacity_(capacity) {
 }
 
 void StreamSender::push(Bytes payload) {
-    if (end_ % capacity_ == entries_.size()) entries_.emplace_back();
+    if (begin_ == end_) origin_ = end_;
+    if ((end_ - origin_) % capacity_ == entries_.size()) entries_.emplace_back();
     Entry& added = entry(end_++);
     added.payload.assign(payload.data(), payload.size());
     added.acknowledged = false;

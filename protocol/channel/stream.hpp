@@ -40,10 +40,12 @@ private:
         Instant sent_at;
         bool acknowledged;
     };
-    Entry& entry(std::uint64_t sequence) { return entries_[sequence % capacity_]; }
+    Entry& entry(std::uint64_t sequence) { return entries_[(sequence - origin_) % capacity_]; }
 
     std::size_t capacity_;
     std::vector<Entry> entries_;
+    /// The payload in the first entry. The ring starts over whenever it is empty, so it stays in the caches.
+    std::uint64_t origin_ = 0;
     std::uint64_t begin_ = 0, unsent_ = 0, end_ = 0;
     /// The newest payload that is known to have arrived.
     std::uint64_t overtaken_below_ = 0;

@@ -34,7 +34,7 @@ struct BatchReader::Buffers {
         alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(timespec)) + CMSG_SPACE(sizeof(int))> notes;
     };
 
-    std::array<mmsghdr, batch_size> headers;
+    std::array<mmsghdr, batch_size> headers{};
     std::array<Slot, batch_size> slots;
     /// A whole run must fit. The odd size keeps the starts apart in the CPU's caches.
     std::array<std::array<std::uint8_t, (64 << 10) + 1344>, batch_size> bytes;
@@ -52,7 +52,8 @@ struct BatchReader::Buffers {
     }
 };
 
-BatchReader::BatchReader(const UdpSocket& socket) : socket_(socket), buffers_(std::make_unique<Buffers>()) {
+// The buffers are not zeroed, so a quiet socket touches few of their pages.
+BatchReader::BatchReader(const UdpSocket& socket) : socket_(socket), buffers_(new Buffers) {
     // It works without either.
     static_cast<void>(sockets::set_option(descriptor_of(socket), SOL_UDP, UDP_GRO, 1));
     static_cast<void>(sockets::set_option(descriptor_of(socket), SOL_SOCKET, SO_TIMESTAMPNS, 1));
@@ -126,14 +127,14 @@ struct BatchWriter::Buffers {
         }
     };
 
-    std::array<mmsghdr, batch_size> headers;
+    std::array<mmsghdr, batch_size> headers{};
     std::array<Run, batch_size> runs;
     std::array<std::uint8_t, batch_size * max_datagram_bytes> bytes;
     std::size_t run_count = 0, datagram_count = 0, used = 0;
     bool joins_runs = false;
 };
 
-BatchWriter::BatchWriter(const UdpSocket& socket) : socket_(socket), buffers_(std::make_unique<Buffers>()) {
+BatchWriter::BatchWriter(const UdpSocket& socket) : socket_(socket), buffers_(new Buffers) {
     // A kernel that does not know the option would send a run as one long datagram.
     buffers_->joins_runs = sockets::set_option(descriptor_of(socket), SOL_UDP, UDP_SEGMENT, 0);
 }

@@ -51,27 +51,27 @@ Failure open(Connection& connection, const hantei_connection_def& def, Instant n
                                    const hantei_address address = address_to_c(to);
                                    send(user, &address, datagram.data(), datagram.size());
                                });
-        connection.socket.reset();
+        connection.port.reset();
         return {};
     }
     // A new port each time: the server ignores an address for as long as it holds that address's old session.
     auto socket = socket_for(session->servers());
     if (!socket) return failure_of(Failure::Code::system_error, socket.error().message.c_str());
     connection.uplink.close();
-    const UdpSocket& own = connection.socket.emplace(*std::move(socket));
-    // A datagram that cannot be sent is lost like any other.
-    connection.uplink.open(*std::move(session),
-                           [&own](const Address& to, Bytes datagram) { (void)own.send_to(to, datagram); });
+    BatchWriter& writer = connection.port.emplace(*std::move(socket)).writer;
+    connection.uplink.open(
+        *std::move(session), [&writer](const Address& to, Bytes datagram) { writer.send(to, datagram); },
+        [&writer] { writer.flush(); });
     return {};
 }
 
 }  // namespace
 
 void Connection::read_socket(Instant now) {
-    if (!socket) return;
+    if (!port) return;
     std::array<std::uint8_t, max_datagram_bytes + 1> buffer;
     for (int count = 0; count < max_datagrams_per_update; ++count) {
-        const auto received = socket->receive_from(buffer);
+        const auto received = port->socket.receive_from(buffer);
         if (!received || !received->has_value()) return;
         const Incoming& incoming = received->value();
         uplink.receive_datagram(incoming.from, incoming.bytes, now);
@@ -94,7 +94,7 @@ hantei_status hantei_connection_open(hantei_connection* connection, const hantei
 hantei_status hantei_connection_close(hantei_connection* connection) {
     return call(__func__, connection, {}, [&](Connection& self) {
         self.uplink.close();
-        self.socket.reset();
+        self.port.reset();
         return Failure{};
     });
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "protocol/socket/udp_socket.hpp"
+#include "protocol/socket/batch.hpp"
 #include "shared/capi/boundary.hpp"
 #include "shared/client/uplink.hpp"
 
@@ -8,6 +8,13 @@ namespace hantei::capi {
 
 /// The thin shell around an uplink: the one place in the library that has a socket.
 struct Connection {
+    struct Port {
+        explicit Port(UdpSocket opened) : socket(std::move(opened)) {}
+
+        UdpSocket socket;
+        BatchWriter writer{socket};
+    };
+
     /// The uplink must outlive it.
     Connection(std::shared_ptr<Registry> registry, Uplink& the_uplink, bool can_open)
         : handle(std::move(registry), *this), uplink(the_uplink), is_allowed(can_open) {}
@@ -22,7 +29,7 @@ struct Connection {
     Uplink& uplink;
     /// False for an embedded host and for a client that goes through its host.
     bool is_allowed;
-    std::optional<UdpSocket> socket;
+    std::optional<Port> port;
     hantei_connection_info info{};
 };
 

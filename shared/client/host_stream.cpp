@@ -55,8 +55,10 @@ void HostStream::flush(Instant now) {
 void HostStream::resend(Instant now) {
     if (!uplink_.is_welcomed()) return;
     const RoundTrip& trip = uplink_.round_trip();
-    sender_.flush(now, trip.smoothed(), trip.timeout() + max_stream_ack_delay,
-                  [&](Bytes payload) { uplink_.send_payload(payload, now); });
+    uplink_.together([&] {
+        sender_.flush(now, trip.smoothed(), trip.timeout() + max_stream_ack_delay,
+                      [&](Bytes payload) { uplink_.send_payload(payload, now); });
+    });
 }
 
 void HostStream::restart() {

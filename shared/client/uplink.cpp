@@ -10,10 +10,11 @@ Uplink::Uplink(const Game& game, Owner& owner, EventQueue& events, std::uint64_t
       relay_(std::move(relay)),
       inbox_(game) {}
 
-void Uplink::open(ClientSession session, SendDatagram send) {
+void Uplink::open(ClientSession session, SendDatagram send, std::function<void()> flush) {
     close();
     session_ = std::move(session);
     send_datagram_ = std::move(send);
+    flush_ = std::move(flush);
     round_trip_ = {};
 }
 
@@ -38,6 +39,14 @@ void Uplink::end(const char* why) {
 void Uplink::transmit(const Address& to, Bytes datagram) {
     traffic_.bytes_sent += datagram.size();
     send_datagram_(to, datagram);
+    if (flush_ && !is_batching_) flush_();
+}
+
+void Uplink::together(FunctionRef<void()> sends) {
+    is_batching_ = true;
+    sends();
+    is_batching_ = false;
+    if (session_ && flush_) flush_();
 }
 
 void Uplink::receive_datagram(const Address& from, Bytes datagram, Instant now) {

@@ -41,7 +41,8 @@ public:
     Uplink(const Game& game, Owner& owner, EventQueue& events, std::uint64_t identity,
            SendPayload relay = {});
 
-    void open(ClientSession session, SendDatagram send);
+    /// With a `flush`, `send` may hold datagrams back until that is called.
+    void open(ClientSession session, SendDatagram send, std::function<void()> flush = {});
     /// Ends the session without an event.
     void close();
 
@@ -55,6 +56,8 @@ public:
     /// Adds the greeting, the ping and the acknowledgements, and sends it.
     void send(ClientPacket& packet, Instant now);
     void send_payload(Bytes payload, Instant now);
+    /// What `sends` sends leaves as one batch, which is far cheaper for both kernels.
+    void together(FunctionRef<void()> sends);
 
     [[nodiscard]] LinkState state() const;
     [[nodiscard]] bool is_welcomed() const { return welcomed_; }
@@ -82,6 +85,8 @@ private:
     std::uint64_t identity_;
     SendPayload relay_;
     SendDatagram send_datagram_;
+    std::function<void()> flush_;
+    bool is_batching_ = false;
     std::optional<ClientSession> session_;
     const char* ending_ = "";
     Traffic traffic_;

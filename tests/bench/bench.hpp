@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <string>
 #include <vector>
@@ -29,11 +30,28 @@ struct Run {
 [[nodiscard]] std::vector<double> race(const std::vector<std::function<void()>>& contenders, int rounds,
                                        std::size_t operations);
 
+/// Of an odd number of values, or of what `of` gives for each.
+template <typename Value, typename Of = std::identity>
+[[nodiscard]] double median(const std::vector<Value>& values, Of of = {}) {
+    std::vector<double> sorted;
+    sorted.reserve(values.size());
+    for (const Value& value : values) {
+        sorted.push_back(std::invoke(of, value));
+    }
+    std::sort(sorted.begin(), sorted.end());
+    return sorted[sorted.size() / 2];
+}
+
 // The sections, in the order of `sections` in main.cpp.
 void rewind_section(Run& run);
 void cold_rewind_section(Run& run);
 void store_section(Run& run);
 void level_section(Run& run);
 void swing_section(Run& run);
+void pair_section(Run& run);
+void body_growth_section(Run& run);
+void server_section(Run& run);
+void capacity_section(Run& run);
+void match_growth_section(Run& run);
 
 }  // namespace hantei::bench

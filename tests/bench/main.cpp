@@ -12,11 +12,21 @@ namespace {
 struct Section {
     const char* name;
     void (*measure)(Run&);
+    /// `--quick` leaves it out, unless it is named.
+    bool is_slow = false;
 };
 
 constexpr Section sections[] = {
-    {"rewind", rewind_section}, {"cold", cold_rewind_section}, {"store", store_section},
-    {"level", level_section},   {"swing", swing_section},
+    {"rewind", rewind_section},
+    {"cold", cold_rewind_section},
+    {"store", store_section},
+    {"level", level_section},
+    {"swing", swing_section},
+    {"pair", pair_section},
+    {"bodies", body_growth_section},
+    {"server", server_section},
+    {"capacity", capacity_section, true},
+    {"matches", match_growth_section, true},
 };
 
 bool write_report(const Run& run, const std::string& path) {
@@ -45,14 +55,19 @@ int main(int argc, char** argv) {
         names.emplace_back(section.name);
     }
     CLI::App app("Measures Hantei against its peers, interleaved in one run.", "hantei-bench");
-    app.add_flag("--quick", run.quick, "Take fewer rounds");
+    app.add_flag("--quick", run.quick, "Take fewer rounds, and leave out capacity and matches");
     app.add_option("--report", report, "Write the figures to this file as JSON")->type_name("FILE");
     app.add_option("--only", only, "Run only these sections")->check(CLI::IsMember(names));
     CLI11_PARSE(app, argc, argv);
 
     for (const Section& section : sections) {
-        if (!only.empty() && std::find(only.begin(), only.end(), section.name) == only.end()) continue;
-        section.measure(run);
+        const bool is_named = std::find(only.begin(), only.end(), section.name) != only.end();
+        if (only.empty() ? run.quick && section.is_slow : !is_named) continue;
+        try {
+            section.measure(run);
+        } catch (const std::runtime_error& error) {
+            run.failures.push_back(std::string(section.name) + ": " + error.what());
+        }
         std::printf("\n");
         std::fflush(stdout);
     }

@@ -113,6 +113,27 @@ void rewind_section(Run& run) {
     }
 }
 
+void body_growth_section(Run& run) {
+    const std::array games{arena_game(100), arena_game(1000)};
+    std::vector<Arena> arenas;
+    arenas.reserve(games.size());
+    std::vector<std::function<void()>> rounds;
+    for (const Game& game : games) {
+        rounds.emplace_back(
+            [&arena = arenas.emplace_back(game, shots_per_round, 1), judge = verdict_contender()] {
+                for (const ArenaShot& shot : arena.shots) {
+                    judge(arena, shot);
+                }
+            });
+    }
+    const std::vector<double> ns = race(rounds, run.rounds(), shots_per_round);
+    std::printf("A shot's whole verdict as a match grows\n");
+    for (std::size_t i = 0; i < arenas.size(); ++i) {
+        std::printf("    %4zu bodies %7.0f ns %6.2fx\n", arenas[i].players, ns[i], ns[i] / ns[0]);
+        run.figures.push_back({{"verdict_ns", std::to_string(arenas[i].players)}, ns[i]});
+    }
+}
+
 void cold_rewind_section(Run& run) {
     constexpr std::size_t matches = 1000;
     static_assert(shots_per_round % matches == 0);

@@ -1,0 +1,195 @@
+#include "tests/bench/load/load.hpp"
+
+namespace hantei::bench {
+namespace {
+
+constexpr Millis joining{500};
+/// Until then a match has too little history to shoot at.
+constexpr Millis first_shot{400};
+/// Just over the rifle's cooldown.
+constexpr std::chrono::microseconds shot_interval{100'100};
+constexpr Millis rewind{70};
+constexpr Epoch epoch{1};
+
+}  // namespace
+
+/// A host or a player.
+class Load::Peer final : Uplink::Owner {
+public:
+    Peer(Load& load, std::size_t index, PlayerId player)
+        : uplink(load.game_, *this, load.events_, index + 1), load_(load), player_(player) {
+        if (player == PlayerId::host) stream.emplace(load.game_, uplink);
+        if (load.workload_.deployment == Deployment::sidecar) relayed.resize(load.workload_.script.players());
+    }
+
+    /// One player's attacks.
+    struct Shooter {
+        AttackNumber next = 1;
+        /// By number, for as long as any verdict can take.
+        std::array<Instant, 64> left_at;
+    };
+    [[nodiscard]] Shooter& shooter(PlayerId player) {
+        return relayed.empty() ? own : relayed[static_cast<std::size_t>(player) - 1];
+    }
+
+    /// With the attacks that have not been acknowledged.
+    void send_packet(const std::optional<Commitment>& commitment, Instant now) {
+        ClientPacket packet;
+        packet.attacks.assign(pending.data(), std::min(pending.size(), max_pending_attacks));
+        if (uplink.is_welcomed()) packet.commitment = commitment;
+        uplink.send(packet, now);
+    }
+
+    Uplink uplink;
+    std::optional<HostStream> stream;
+    Shooter own;
+    std::vector<Shooter> relayed;
+    std::vector<Attack> pending;
+
+private:
+    void on_welcome(const ServerPacket& /*packet*/, bool /*resumed*/) override {
+        for (std::uint32_t player = 1; player <= relayed.size(); ++player) {
+            stream.value().add(Join{PlayerId{player}, {{player, 1}}});
+        }
+    }
+    void on_packet(const ServerPacket& packet, std::optional<Nanos> /*rtt*/, Instant /*now*/) override {
+        if (stream) stream->acknowledge(packet.stream);
+        std::erase_if(pending, [&](const Attack& attack) { return attack.number < packet.next_attack; });
+    }
+    bool on_verdict(const Verdict& verdict, Instant now) override {
+        const VerdictHead& head = verdict.head;
+        if (head.player != player_ && relayed.empty()) return true;
+        const auto& left_at = shooter(head.player).left_at;
+        LoadCounts& counts = load_.counts_;
+        ++counts.verdicts;
+        counts.hits += head.outcome == Outcome::hit;
+        counts.spoilt += head.outcome == Outcome::refused || head.clamped;
+        counts.latencies.push_back(now - left_at[head.number % left_at.size()]);
+        return true;
+    }
+    void on_samples(const Samples& /*samples*/, Instant /*now*/) override {}
+    [[nodiscard]] bool can_be(Role /*role*/) const override { return true; }
+
+    Load& load_;
+    PlayerId player_;
+};
+
+Load::Load(const Workload& workload, const Server& server, Wires& wires, Instant now)
+    : workload_(workload), game_(*workload.script.game()), server_(server.address), wires_(wires) {
+    Random random = Random::from_system();
+    const auto within = [this](Nanos span) {
+        return Nanos(dice_.index(static_cast<std::size_t>(span.count())));
+    };
+    const auto connect = [&](MatchId match, PlayerId player) {
+        const auto number = static_cast<std::uint32_t>(player);
+        Grant grant{match, game_.hash, number == 0 ? Role::host : Role::player, workload.deployment, player};
+        if (number != 0) grant.entities = {{number, 1}};
+        const std::size_t index = peers_.size();
+        const auto token =
+            mint_token({random.next(), {server_}, encode_grant(grant)}, server.key, server.unix_s, random);
+        peers_.push_back(std::make_unique<Peer>(*this, index, player));
+        peers_.back()->uplink.open(*ClientSession::create(*token, now),
+                                   [this, index](const Address&, Bytes bytes) { wires_.send(index, bytes); });
+    };
+
+    for (std::uint32_t match = 0; match < workload.matches; ++match) {
+        const Instant start = starts_.emplace_back(now + within(joining));
+        agenda_.push({start, match, PlayerId::host, Job::tick});
+        for (std::uint32_t number = 0; number <= workload.script.players(); ++number) {
+            const PlayerId player{number};
+            if (number < workload.peers_per_match()) connect(MatchId{match + 1}, player);
+            if (number == 0) continue;
+            agenda_.push({start + within(interval_of(Job::packet)), match, player, Job::packet});
+            agenda_.push({start + first_shot + within(shot_interval), match, player, Job::shot});
+        }
+    }
+}
+
+Load::~Load() = default;
+
+Nanos Load::interval_of(Job job) const {
+    const TimeRules& time = game_.rules.time;
+    if (job == Job::shot) return shot_interval;
+    return Nanos(std::chrono::seconds(1)) / (job == Job::tick ? time.tick_rate.hz : time.packet_hz);
+}
+
+Commitment Load::times_of(const Appointment& appointment) const {
+    const TickRate rate = game_.rules.time.tick_rate;
+    const MatchTime clock = MatchTime{} + rate.duration(appointment.due - starts_[appointment.match]);
+    return {epoch, clock, clock - rate.duration(rewind)};
+}
+
+void Load::step(Instant now) {
+    const Appointment appointment = agenda_.top();
+    agenda_.pop();
+    Appointment next = appointment;
+    next.due += interval_of(appointment.job);
+    agenda_.push(next);
+
+    const std::size_t seats = workload_.peers_per_match();
+    const std::size_t index =
+        appointment.match * seats + static_cast<std::size_t>(appointment.player) % seats;
+    Peer& peer = *peers_[index];
+    if (appointment.job == Job::packet && peer.stream) return commit(peer, appointment, now);
+
+    wires_.receive(index,
+                   [&](Bytes datagram, Instant at) { peer.uplink.receive_datagram(server_, datagram, at); });
+    peer.uplink.update(now);
+    bool has_attack = false;
+    switch (appointment.job) {
+        case Job::tick: close_tick(peer, appointment, now); break;
+        case Job::packet: commit(peer, appointment, now); break;
+        case Job::shot: has_attack = shoot(peer, appointment, now); break;
+    }
+    const Instant left_at = wires_.flush(index, has_attack);
+    if (has_attack) {
+        Peer::Shooter& shooter = peer.shooter(appointment.player);
+        shooter.left_at[shooter.next++ % shooter.left_at.size()] = left_at;
+    }
+    while (events_.poll()) {
+    }
+}
+
+void Load::close_tick(Peer& host, const Appointment& appointment, Instant now) {
+    HostStream& stream = host.stream.value();
+    if (stream.has_room_for_tick()) {
+        const Tick tick = times_of(appointment).clock.tick();
+        const auto roster = static_cast<std::uint32_t>(workload_.script.players());
+        workload_.script.for_each_part(tick, [&](const PoseList& poses) {
+            stream.add(Samples{epoch, tick, roster, poses});
+        });
+        stream.flush(now);
+    }
+    if (host.uplink.is_packet_due(now)) host.send_packet(std::nullopt, now);
+}
+
+void Load::commit(Peer& peer, const Appointment& appointment, Instant now) {
+    if (!peer.stream) return peer.send_packet(times_of(appointment), now);
+    if (peer.stream->has_room_for_order())
+        peer.stream->add(Commit{appointment.player, times_of(appointment)});
+}
+
+bool Load::shoot(Peer& peer, const Appointment& appointment, Instant now) {
+    if (peer.stream ? !peer.stream->has_room_for_order() : !peer.uplink.is_welcomed()) return false;
+    const Commitment times = times_of(appointment);
+    const std::int64_t interval = game_.rules.time.snapshot_interval();
+    const std::int64_t back = times.view.tick().number % interval;
+    const Attack attack{
+        .number = peer.shooter(appointment.player).next,
+        .attacker = EntityId{static_cast<std::uint32_t>(appointment.player)},
+        .epoch = epoch,
+        .fire = times.clock,
+        .view = {times.view, {static_cast<std::uint8_t>(back), static_cast<std::uint8_t>(interval - back)}},
+        .aim = workload_.script.aim(appointment.player, times.clock.tick(), times.view.tick(), dice_)};
+    ++counts_.attacks;
+    if (peer.stream) {
+        peer.stream->add(Submit{appointment.player, attack, times.clock});
+        peer.stream->flush(now);
+    } else {
+        peer.pending.push_back(attack);
+        peer.send_packet(times, now);
+    }
+    return true;
+}
+
+}  // namespace hantei::bench

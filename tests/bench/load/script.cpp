@@ -1,0 +1,78 @@
+#include "tests/bench/load/script.hpp"
+
+#include "client-sim/motion/puppet.hpp"
+#include "client-sim/motion/walker.hpp"
+#include "games/builtin.hpp"
+#include "shared/wire/game_file/game_file.hpp"
+#include "shared/wire/pose_batch.hpp"
+
+namespace hantei::bench {
+namespace {
+
+constexpr std::int64_t frame_count = 256;
+constexpr Vec3 eye_to_chest{0, -0.4, 0};
+constexpr double aim_error_m = 0.15;
+
+Pose pose_of(std::size_t player, const sim::Stride& stride, const sim::Puppet& puppet, const Game& game) {
+    std::vector<sim::Ends> placed;
+    puppet.pose(stance_of(stride.gait), placed);
+    std::vector<CapsuleEnds> ends;
+    ends.reserve(placed.size());
+    for (const auto& [a, b] : placed) {
+        ends.push_back({a, b});
+    }
+    const sim::Rotation turn = sim::about_y(stride.yaw);
+    const PoseHead state{.entity = EntityId{static_cast<std::uint32_t>(player + 1)}, .weapons = ~0U};
+    return *quantise(state, {stride.position, {turn.x, turn.y, turn.z, turn.w}}, ends, game.rigs);
+}
+
+}  // namespace
+
+Script::Script(std::size_t players)
+    : game_(std::make_shared<const Game>(*decode_game(builtin_game_file()))),
+      players_(players),
+      frames_(frame_count) {
+    const Rig& rig = game_->rigs[0];
+    const sim::Puppet puppet(rig);
+    const sim::Ground ground(game_->level, std::nullopt, puppet.height_m());
+    std::vector<sim::Walker> walkers;
+    walkers.reserve(players);
+    for (std::size_t player = 0; player < players; ++player) {
+        walkers.emplace_back(ground, puppet.height_m(), rig.limits.speed_mps, sim::Dice(player));
+    }
+    for (Frame& frame : frames_) {
+        const auto keep = [&](const PoseList& part) {
+            frame.parts.push_back(
+                {{part.heads.begin(), part.heads.end()}, {part.ends.begin(), part.ends.end()}});
+        };
+        PoseBatch batch(keep);
+        for (std::size_t player = 0; player < players; ++player) {
+            walkers[player].step(game_->rules.time.tick_rate.seconds(Duration::ticks(1)));
+            const Pose pose = pose_of(player, walkers[player].stride(), puppet, *game_);
+            batch.add(pose.view());
+            frame.eyes.push_back(Body(rig, pose.view(), pose.view(), 0).eye());
+        }
+        batch.finish();
+    }
+}
+
+const Script::Frame& Script::frame(Tick tick) const {
+    const std::int64_t at = tick.number % (2 * frame_count);
+    return frames_[std::min(at, 2 * frame_count - 1 - at)];
+}
+
+void Script::for_each_part(Tick tick, FunctionRef<void(const PoseList&)> visit) const {
+    for (const Part& part : frame(tick).parts) {
+        visit({part.heads, part.ends});
+    }
+}
+
+Aim Script::aim(PlayerId player, Tick fire, Tick view, sim::Dice& dice) const {
+    const std::size_t own = static_cast<std::size_t>(player) - 1;
+    const Vec3 origin = frame(fire).eyes[own];
+    const Vec3 chest = frame(view).eyes[(own + 1 + dice.index(players_ - 1)) % players_] + eye_to_chest;
+    const Vec3 error = Vec3{dice.between(-1, 1), dice.between(-1, 1), dice.between(-1, 1)} * aim_error_m;
+    return {quantise_point(origin).value(), quantise_direction(chest + error - origin).value()};
+}
+
+}  // namespace hantei::bench
