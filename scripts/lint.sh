@@ -20,6 +20,9 @@ matching() {
 echo "clang-format"
 matching '\.(c|h|cpp|hpp)$' | xargs -r clang-format --dry-run --Werror
 
+echo "layers"
+matching '\.(cpp|hpp)$' | xargs -r awk -f scripts/layers.awk
+
 echo "shellcheck"
 matching '(\.sh|(^|/)run)$' | xargs -r shellcheck --external-sources
 

@@ -134,7 +134,7 @@ void add_verdicts(Page& page) {
     }
     page.counter("hantei_clamped_total", "Final verdicts whose rewind was cut short.")
         .add_sum([](const ShardCopy& c) { return c.shard.verdicts.clamped; });
-    page.counter("hantei_disagreements_total", "Final verdicts that differ from their attack's claim.")
+    page.counter("hantei_disputed_total", "Final verdicts that differ from their attack's claim.")
         .add_sum([](const ShardCopy& c) { return c.shard.verdicts.disputed; });
 }
 

@@ -65,7 +65,7 @@ Failure Host::relay(PlayerId player, Bytes bytes, Instant now) {
     if (const Farewell farewell = packet->hello ? desk_.check(*packet->hello) : Farewell::none;
         farewell != Farewell::none) {
         settings_.send_to_player(player, encode(farewell));
-        return {Code::bad_data, "the player's client has another game, protocol or judge"};
+        return {Code::bad_data, "the player's client has another game or protocol"};
     }
     bool has_attacks = false;
     desk_.receive(*seat, *packet, now_, [&](const Order& given) {

@@ -32,7 +32,7 @@ const Prediction& Predictions::begin(const Attack& attack, const Terms& terms) {
         const Ruling ruling = judge_shot(attack, terms.seed, game_, history_);
         head.outcome = ruling.outcome;
         head.reason = ruling.reason;
-        head.inexact = !terms.exact_view || ray->secret_spread;
+        head.inexact = !terms.is_alike || ray->secret_spread;
         for (const Contact& contact : ruling.contacts) {
             digest(awaited.predicted, contact);
         }
@@ -40,7 +40,7 @@ const Prediction& Predictions::begin(const Attack& attack, const Terms& terms) {
         newest_.pellets = pellet_directions(attack, terms.seed, *ray);
     } else {
         const LiveAttack& live = awaited.live.emplace(attack, terms.arrival, game_, history_);
-        head.inexact = !terms.exact_view || !live.is_exact();
+        head.inexact = !terms.is_alike || !live.is_exact();
     }
     newest_.head = head;
     return newest_;

@@ -24,8 +24,8 @@ public:
     struct Terms {
         PlayerId player{};
         SpreadSeed seed{};
-        /// Whether the server is sure to place the bodies as the view does.
-        bool exact_view = true;
+        /// Whether the server is sure to place the bodies as the view does, and has the same judge.
+        bool is_alike = true;
         /// When the attack should reach the match.
         MatchTime arrival;
     };

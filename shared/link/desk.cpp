@@ -44,7 +44,6 @@ Seat* Desk::find(PlayerId player) {
 Farewell Desk::check(const Hello& hello) const {
     if (hello.min_protocol > protocol_version || hello.max_protocol < protocol_version)
         return Farewell::wrong_protocol;
-    if (hello.judge != judge_version) return Farewell::wrong_judge;
     return hello.game == game_.hash ? Farewell::none : Farewell::wrong_game;
 }
 

@@ -73,7 +73,7 @@ private:
     Offset<schema::Welcome> add(const Welcome& welcome) {
         return schema::CreateWelcome(builder_, welcome.protocol, welcome.client, number(welcome.player),
                                      number(welcome.role), number(welcome.deployment), number(welcome.seed),
-                                     welcome.next_verdict);
+                                     welcome.next_verdict, welcome.judge);
     }
     template <typename Plain>
     auto maybe(const std::optional<Plain>& value) -> decltype(add(*value)) {

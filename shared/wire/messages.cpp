@@ -9,7 +9,6 @@ const char* name(Farewell farewell) {
         case Farewell::unknown_game: return "unknown_game";
         case Farewell::wrong_game: return "wrong_game";
         case Farewell::wrong_protocol: return "wrong_protocol";
-        case Farewell::wrong_judge: return "wrong_judge";
         case Farewell::wrong_deployment: return "wrong_deployment";
         case Farewell::server_full: return "server_full";
         case Farewell::match_full: return "match_full";

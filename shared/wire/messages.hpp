@@ -40,6 +40,8 @@ struct Welcome {
     SpreadSeed seed{};
     /// Where a client that is new to the seat starts.
     std::uint64_t next_verdict = 0;
+    /// A client with another judge still plays, but its predictions are inexact.
+    std::uint16_t judge = judge_version;
 };
 
 /// Why a server ends a session.
@@ -49,15 +51,14 @@ enum class Farewell : std::uint8_t {
     unknown_game = 2,
     wrong_game = 3,
     wrong_protocol = 4,
-    wrong_judge = 5,
-    wrong_deployment = 6,
-    server_full = 7,
-    match_full = 8,
-    entities_taken = 9,
-    superseded = 10,
-    fell_behind = 11,
-    match_ended = 12,
-    server_stopping = 13,
+    wrong_deployment = 5,
+    server_full = 6,
+    match_full = 7,
+    entities_taken = 8,
+    superseded = 9,
+    fell_behind = 10,
+    match_ended = 11,
+    server_stopping = 12,
 };
 
 [[nodiscard]] const char* name(Farewell farewell);

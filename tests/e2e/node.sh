@@ -19,6 +19,14 @@ where it really is: miss"
 cat "$scratch/old.key" "$scratch/new.key" >"$scratch/both.key"
 "$root/scripts/npm.sh" "$root/examples/node" build
 
+echo "The snippet in the example's README"
+cp "$scratch/old.key" "$scratch/server.key"
+# shellcheck disable=SC2016 # These are Markdown's fences.
+echo "import { readFileSync } from 'node:fs'; import { firstKey, mintToken } from './src/token';
+$(sed -n '/^```ts$/,/^```$/{/^```/!p}' "$root/examples/node/README.md") console.log(token.length);" |
+  (cd "$root/examples/node" && node_modules/.bin/esbuild --bundle --platform=node --loader=ts) >"$scratch/snippet.cjs"
+[[ $(cd "$scratch" && node snippet.cjs) == 2048 ]] || fail "the snippet minted no token"
+
 echo "A host with the first key's token from hantei, and a player with the second key's from Node"
 start_server --listen 127.0.0.1:0 --key-file "$scratch/both.key"
 "$bin/hantei" token --key-file "$scratch/old.key" --server "$address" --match 7 --role host -o "$scratch/host.token"

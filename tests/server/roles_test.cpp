@@ -200,11 +200,10 @@ TEST_CASE("the game's own transport cannot speak for the server to a player who 
     CHECK(player.uplink().is_welcomed());
 }
 
-TEST_CASE("a hello with another game, protocol or judge is turned away by name") {
+TEST_CASE("a hello with another game or protocol is turned away by name") {
     const auto [hello, why] = GENERATE(
         table<Hello, std::string>({{{.game = GameHash{5}, .client = 1}, "wrong_game"},
-                                   {{.min_protocol = 2, .max_protocol = 3, .client = 1}, "wrong_protocol"},
-                                   {{.judge = 999, .client = 1}, "wrong_judge"}}));
+                                   {{.min_protocol = 2, .max_protocol = 3, .client = 1}, "wrong_protocol"}}));
     Network network;
     Peer& player = network.join(network.grant(Role::player, 1));
     network.run(500);
@@ -213,6 +212,34 @@ TEST_CASE("a hello with another game, protocol or judge is turned away by name")
     network.send(player, encode(packet));
     network.run(100);
     CHECK(player.ending() == why);
+}
+
+TEST_CASE("a client whose judge is of another release is admitted") {
+    Network network;
+    Desk desk(*network.game, Deployment::hosted, Random(1), Random(2));
+    CHECK(desk.check({.judge = judge_version + 1, .game = network.game->hash, .client = 1}) == Farewell::none);
+}
+
+TEST_CASE("a client's predictions are exact only under its own version of the judge") {
+    const auto judge = GENERATE(as<std::uint16_t>{}, judge_version, judge_version + 1);
+    Network network;
+    network.embedded = true;
+    Peer& host = network.join(network.grant(Role::host));
+    Peer& player = network.join_through(host, 1);
+    network.run(1000);
+
+    // The match's own welcome comes again, as a match of that release would give it.
+    ServerPacket packet;
+    packet.seat = SeatId{2};
+    REQUIRE_FALSE(player.client->feed(encode(packet), network.now));
+    packet.seat = player.uplink().seat();
+    packet.welcome = player.uplink().welcome();
+    packet.welcome->judge = judge;
+    REQUIRE_FALSE(player.client->feed(encode(packet), network.now));
+    network.shoot(player, 2);
+    network.run(200);
+    REQUIRE(player.finals(1) == std::vector<std::string>{"1:hit"});
+    CHECK(player.verdicts.back().head.inexact == (judge != judge_version));
 }
 
 TEST_CASE("claims that the server disagrees with are counted and reported") {
