@@ -28,7 +28,8 @@ struct WholeRun {
     [[nodiscard]] static double clamped(double numerator, double denominator) {
         // Adding the magnitude is a `max` with zero. The least double changes no denominator but zero.
         const double twice = 2 * denominator;
-        return std::min(numerator + std::abs(numerator), twice) / (twice + std::numeric_limits<double>::min());
+        return std::min(numerator + std::abs(numerator), twice) /
+               (twice + std::numeric_limits<double>::min());
     }
 };
 

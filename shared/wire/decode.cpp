@@ -63,7 +63,8 @@ private:
                                   Role{given->role()},
                                   Deployment{given->deployment()},
                                   SpreadSeed{given->seed()},
-                                  counter(given->next_verdict()), given->judge()};
+                                  counter(given->next_verdict()),
+                                  given->judge()};
             require(welcome.role >= Role::host && welcome.role <= Role::observer);
             require(welcome.deployment >= Deployment::hosted && welcome.deployment <= Deployment::standalone);
             packet.welcome = welcome;

@@ -217,7 +217,8 @@ TEST_CASE("a hello with another game or protocol is turned away by name") {
 TEST_CASE("a client whose judge is of another release is admitted") {
     Network network;
     Desk desk(*network.game, Deployment::hosted, Random(1), Random(2));
-    CHECK(desk.check({.judge = judge_version + 1, .game = network.game->hash, .client = 1}) == Farewell::none);
+    CHECK(desk.check({.judge = judge_version + 1, .game = network.game->hash, .client = 1}) ==
+          Farewell::none);
 }
 
 TEST_CASE("a client's predictions are exact only under its own version of the judge") {

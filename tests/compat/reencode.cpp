@@ -1,0 +1,30 @@
+// reencode GAME PACKET: decodes a payload as a server or a client does, and writes it out again.
+
+#include <cstdio>
+
+#include "protocol/files/files.hpp"
+#include "shared/wire/codec.hpp"
+#include "shared/wire/game_file/game_file.hpp"
+
+using namespace hantei;
+
+namespace {
+
+int fail(const std::string& why) {
+    std::fprintf(stderr, "reencode: %s\n", why.c_str());
+    return 1;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+    if (argc != 3) return fail("give a baked game and a packet");
+    const auto baked = read_file(argv[1]), stored = read_file(argv[2]);
+    if (!baked || !stored) return fail((baked ? stored : baked).error().message);
+    const auto game = decode_game(*baked);
+    if (!game) return fail(game.error().message);
+    Message message;
+    if (const auto malformed = decode_message(*stored, *game, message)) return fail(name(*malformed));
+    const Payload payload = std::visit([](const auto& body) { return encode(body); }, message);
+    return std::fwrite(payload.data(), 1, payload.size(), stdout) == payload.size() ? 0 : 1;
+}

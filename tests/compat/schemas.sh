@@ -1,0 +1,33 @@
+#!/usr/bin/env bash
+# The schemas conform to the released ones, and every field of the stored packets still arrives.
+# shellcheck source=tests/compat/common.sh
+source "$(dirname "$0")/common.sh"
+schemas=$root/protocol/schema
+
+conforms() {
+  local released
+  for released in "$release"/schema/*.fbs; do
+    "$flatc" --no-warnings --conform "$released" "$1/$(basename "$released")" || return 1
+  done
+}
+
+# `--conform` misses a field that was deleted, and cannot see one that the code has stopped reading or writing.
+carries_all() {
+  local packet
+  for packet in "$release"/packets/*.bin; do
+    jq --sort-keys . "${packet%.bin}.json" >expected
+    reading "$1/message.fbs" "$packet" | diff expected - || return 1
+    "$build/tests/bin/reencode" "$release/game.hgame" "$packet" >again || return 1
+    reading "$release/schema/message.fbs" again | diff expected - || return 1
+  done
+}
+
+conforms "$schemas" || fail "a schema does not conform"
+carries_all "$schemas" || fail "a stored packet reads differently"
+for field in $(grep -v '///' "$release/schema/message.fbs" | grep -oP '\w+(?=: [^;]* \(id:)' | sort -u); do
+  grep -qs "\"$field\":" "$release"/packets/*.json || fail "no stored packet has the field $field"
+done
+
+catches "a changed type" SetHealth conforms "$(altered "$schemas" message.fbs 's/health: float \(id/health: int (id/')"
+deleted=$(altered "$schemas" message.fbs '/claim: Claim/d')
+catches "a deleted field" claim carries_all "$deleted"
