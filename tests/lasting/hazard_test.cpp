@@ -60,7 +60,7 @@ TEST_CASE("a body leaves a hazard when it dies, turns invulnerable or leaves the
     HazardWeapon weapon = fire();
     weapon.spreads = GENERATE(false, true);
     Stage stage(weapon);
-    const std::uint16_t flags = GENERATE(pose_flags::dead, pose_flags::invulnerable, std::uint16_t{0});
+    const std::uint16_t flags = GENERATE(as<std::uint16_t>{}, pose_flags::dead, pose_flags::invulnerable, 0);
     stage.play(1000, [&](double ms) {
         if (ms < 195) return Poses{stage.head(1, eye)};
         return flags != 0 ? Poses{stage.head(1, eye, flags)} : Poses{};
