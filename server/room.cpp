@@ -286,12 +286,17 @@ void Room::flush(const Outlet& outlet) {
         hang_up(*find(seat->player()), Farewell::fell_behind, outlet);
     }
     desk_.flush(now_, {match_.epoch(), match_.clock().stamp(now_)},
-                [&](const Seat& seat, Bytes payload) { outlet.send(Slot{seat.line}, payload); });
+                [&](const Seat& seat, Payload& payload, bool is_followed) {
+                    // Datagrams of one size cross the kernel as one, and a full one has little left to pad.
+                    while (is_followed && payload.push_back(0)) {
+                    }
+                    outlet.send(Slot{seat.line}, payload);
+                });
 }
 
 void Room::close(Farewell why, Instant now, const Outlet& outlet) {
     now_ = now;
-    desk_.release_batch(now);
+    desk_.release_all(now);
     flush(outlet);
     for (const auto& member : members_) {
         hang_up(*member, why, outlet);

@@ -146,7 +146,9 @@ void Host::answer_players() {
         desk_.hasten(*seat, now_);
     }
     desk_.flush(now_, {epoch_, clock_.stamp(now_)},
-                [&](const Seat& seat, Bytes packet) { settings_.send_to_player(seat.player(), packet); });
+                [&](const Seat& seat, Bytes packet, bool /*is_followed*/) {
+                    settings_.send_to_player(seat.player(), packet);
+                });
 }
 
 Host::Record& Host::record_of(PlayerId player) {

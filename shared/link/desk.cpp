@@ -19,6 +19,7 @@ Desk::Desk(const Game& game, Deployment deployment, Random seeds, Random ids)
       seeds_(seeds),
       ids_(ids),
       tick_interval_(game.rules.time.tick_rate.nanos(Duration::ticks(1))),
+      snapshot_interval_(tick_interval_ * game.rules.time.snapshot_interval()),
       packet_interval_(Nanos(std::chrono::seconds(1)) / game.rules.time.packet_hz) {}
 
 Seat& Desk::add(Role role, PlayerId player, const Holdings& entities) {
@@ -111,8 +112,7 @@ void Desk::post(const Verdict& verdict, Instant now) {
         is_heard = true;
         // A datagram costs more than all else, so only those who act on a verdict get one of their own.
         const bool at_once = seat->role == Role::host || seat->player() == verdict.head.player;
-        seat->has_news = true;
-        hasten(*seat, at_once ? now : now + 2 * tick_interval_);
+        hasten(*seat, at_once ? now : now + snapshot_interval_);
     }
     if (is_heard) log_.push(verdict);
 }
@@ -124,8 +124,17 @@ void Desk::hasten(Seat& seat, Instant by) {
 }
 
 void Desk::release_batch(Instant now) {
+    release(now, now + tick_interval_);
+}
+
+void Desk::release_all(Instant now) {
+    release(now, now + snapshot_interval_);
+}
+
+void Desk::release(Instant now, Instant due_by) {
+    if (next_due_ > due_by) return;
     for (const auto& seat : seats_) {
-        if (seat->has_news) hasten(*seat, now);
+        if (seat->due_at <= due_by) hasten(*seat, now);
     }
 }
 
@@ -168,34 +177,32 @@ void Desk::send_packets(Seat& seat, Instant now, const Present& present, SendToS
     bool more = true;
     for (int count = 0; more && count < max_packets_at_once; ++count) {
         if (count > 0 && !seat.backlog_rate.take(now)) break;
-        if (talking) add_verdicts(seat, packet);
-        send(seat, encode(packet));
+        Payload payload = talking ? with_verdicts(seat, packet) : encode(packet);
         more = talking && seat.sent < std::min(log_.end(), seat.acknowledged + max_in_flight);
+        send(seat, payload, more);
     }
     seat.owes_welcome = false;
-    seat.has_news = talking && seat.sent < log_.end();
     seat.due_at =
         talking ? std::min(now + (more ? tick_interval_ : heartbeat), resend_at(seat)) : Instant::max();
 }
 
-void Desk::add_verdicts(Seat& seat, ServerPacket& packet) const {
-    packet.verdicts.clear();
+Payload Desk::with_verdicts(Seat& seat, ServerPacket& packet) const {
     packet.first_verdict = seat.sent;
     const std::uint64_t end = std::min(log_.end(), seat.acknowledged + max_in_flight);
-    for (std::size_t cost = 0; seat.sent < end && !packet.verdicts.full(); ++seat.sent) {
-        NumberedVerdict numbered{seat.sent, log_.at(seat.sent)};
-        const Hearing heard = hearing(seat, numbered.verdict, game_.rules.audience);
-        if (heard == Hearing::nothing) continue;
-        if (heard == Hearing::part) numbered.verdict.head.continued = false;
-        if (heard == Hearing::outcome) {
-            numbered.verdict.contacts.clear();
-            numbered.verdict.head.inexact = true;
+    return encode(packet, [&](OfferVerdict offer) {
+        for (; seat.sent < end; ++seat.sent) {
+            Verdict verdict = log_.at(seat.sent);
+            const Hearing heard = hearing(seat, verdict, game_.rules.audience);
+            if (heard == Hearing::nothing) continue;
+            if (heard == Hearing::part) verdict.head.continued = false;
+            if (heard == Hearing::outcome) {
+                verdict.contacts.clear();
+                verdict.head.inexact = true;
+            }
+            if (!offer(seat.sent, verdict)) break;
         }
-        cost += wire_cost::of(numbered.verdict);
-        if (cost > wire_cost::server_packet_room) break;
-        packet.verdicts.push_back(numbered);
-    }
-    packet.end_verdict = seat.sent;
+        return seat.sent;
+    });
 }
 
 Seat* Desk::take_fallen_behind() {

@@ -20,7 +20,8 @@ public:
     };
     /// Returns false if the order cannot be taken now. The client will then send it again.
     using TakeOrder = FunctionRef<bool(const Order&)>;
-    using SendToSeat = FunctionRef<void(Seat&, Bytes)>;
+    /// The callee may change the payload. `is_followed`: the seat gets another at once.
+    using SendToSeat = FunctionRef<void(Seat&, Payload&, bool is_followed)>;
 
     /// The game must outlive the desk. `seeds` decides the spreads. `ids` names the conversations, so it must
     /// differ from one desk to the next.
@@ -40,8 +41,10 @@ public:
 
     /// Makes the seat's next packet due by then.
     void hasten(Seat& seat, Instant by);
-    /// Makes every packet that waited for the tick due now.
+    /// For a tick that closes: what is due by the next one leaves with it, and needs no wake-up of its own.
     void release_batch(Instant now);
+    /// Makes every verdict that waits for a batch due now.
+    void release_all(Instant now);
     void flush(Instant now, const Present& present, SendToSeat send);
     [[nodiscard]] Instant next_due() const { return next_due_; }
 
@@ -53,7 +56,8 @@ private:
     void acknowledge(Seat& seat, const ClientPacket& packet, Instant now);
     void take_attacks(Seat& seat, const ClientPacket& packet, Instant now, TakeOrder take);
     void send_packets(Seat& seat, Instant now, const Present& present, SendToSeat send);
-    void add_verdicts(Seat& seat, ServerPacket& packet) const;
+    [[nodiscard]] Payload with_verdicts(Seat& seat, ServerPacket& packet) const;
+    void release(Instant now, Instant due_by);
     [[nodiscard]] Instant resend_at(const Seat& seat) const;
 
     const Game& game_;
@@ -61,6 +65,7 @@ private:
     Random seeds_;
     Random ids_;
     Nanos tick_interval_;
+    Nanos snapshot_interval_;
     Nanos packet_interval_;
     VerdictLog log_;
     std::vector<std::unique_ptr<Seat>> seats_;

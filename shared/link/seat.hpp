@@ -36,8 +36,6 @@ struct Seat {
     /// When its next packet is.
     Instant due_at = Instant::max();
     bool owes_welcome = false;
-    /// There are verdicts for it that can wait for the tick's batch.
-    bool has_news = false;
 
     [[nodiscard]] PlayerId player() const { return terms.player; }
 };

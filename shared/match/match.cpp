@@ -13,8 +13,6 @@ Millis wait_for_host(const TimeRules& rules) {
     return std::max(rules.reconnect, rules.history);
 }
 
-constexpr auto by_id = [](const auto& player, PlayerId id) { return player->terms.player < id; };
-
 }  // namespace
 
 Match::Match(const Game& game, VerdictSink sink)
@@ -26,6 +24,7 @@ Match::Match(const Game& game, VerdictSink sink)
           if (observer_ != nullptr) observer_->on_verdict(verdict);
           sink(verdict);
       }) {
+    ids_.push_back(PlayerId::host);
     players_.push_back(std::make_unique<Player>(Player{{.player = PlayerId::host}}));
     parked_.reserve(parking_for(game.rules));
     live_.reserve(game.rules.max_live_attacks);
@@ -80,19 +79,15 @@ void Match::wait(Instant at) {
 }
 
 std::vector<PlayerId> Match::players() const {
-    std::vector<PlayerId> ids;
-    for (const auto& player : players_) {
-        if (player->terms.player != PlayerId::host) ids.push_back(player->terms.player);
-    }
-    return ids;
+    return {ids_.begin() + 1, ids_.end()};
 }
 
 void Match::take(Instant /*at*/, const Join& join) {
     if (Player* known = find(join.player)) {
         known->terms = join;
     } else if (players_.size() <= game_.rules.max_players) {
-        const auto place = std::lower_bound(players_.begin(), players_.end(), join.player, by_id);
-        players_.insert(place, std::make_unique<Player>(Player{join}));
+        const auto place = ids_.insert(std::lower_bound(ids_.begin(), ids_.end(), join.player), join.player);
+        players_.insert(players_.begin() + (place - ids_.begin()), std::make_unique<Player>(Player{join}));
     }
 }
 
@@ -103,6 +98,7 @@ void Match::take(Instant /*at*/, const Leave& leave) {
         if (is_leavers(accepted)) give_up(accepted, {Rule::player_left});
     }
     std::erase_if(parked_, is_leavers);
+    std::erase(ids_, leave.player);
     std::erase_if(players_, [&](const auto& player) { return player->terms.player == leave.player; });
 }
 
@@ -151,8 +147,8 @@ void Match::begin_epoch(const Samples& samples) {
 }
 
 Match::Player* Match::find(PlayerId player) {
-    const auto place = std::lower_bound(players_.begin(), players_.end(), player, by_id);
-    return place != players_.end() && (*place)->terms.player == player ? place->get() : nullptr;
+    const auto place = std::lower_bound(ids_.begin(), ids_.end(), player);
+    return place != ids_.end() && *place == player ? players_[place - ids_.begin()].get() : nullptr;
 }
 
 }  // namespace hantei

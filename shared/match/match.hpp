@@ -120,7 +120,8 @@ private:
     /// The tick whose samples are coming in, and how many have.
     std::optional<Tick> open_tick_;
     std::uint32_t open_count_ = 0;
-    /// In rising order of id.
+    /// In rising order of id. The ids stand apart too, so that finding one player touches no other.
+    std::vector<PlayerId> ids_;
     std::vector<std::unique_ptr<Player>> players_;
     /// Both in order of arrival.
     std::vector<Accepted> parked_;

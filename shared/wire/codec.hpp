@@ -28,8 +28,14 @@ inline constexpr std::size_t malformed_count = 5;
 /// Takes the oldest attacks that fit, and the commitment only if they all do.
 [[nodiscard]] Payload encode(const ClientPacket& packet);
 
-// The caller keeps each of these within the payload, by the costs below.
+/// Takes the first verdicts that fit, and covers no others.
 [[nodiscard]] Payload encode(const ServerPacket& packet);
+/// Returns false, and takes nothing, if the verdict does not fit. A packet's first always does.
+using OfferVerdict = FunctionRef<bool(std::uint64_t index, const Verdict&)>;
+/// In place of the packet's own verdicts, takes those that `fill` offers. That returns the `end_verdict`.
+[[nodiscard]] Payload encode(const ServerPacket& packet, FunctionRef<std::uint64_t(OfferVerdict)> fill);
+
+// The caller keeps each of these within the payload, by the costs below.
 [[nodiscard]] Payload encode(const HostPacket& packet);
 [[nodiscard]] Payload encode(const Samples& samples);
 [[nodiscard]] Payload encode(const OwnerPoses& poses);
@@ -39,8 +45,7 @@ inline constexpr std::size_t malformed_count = 5;
 /// Upper bounds, in bytes, on what each part adds to a payload.
 namespace wire_cost {
 
-/// What a packet has room for: verdicts; and poses, orders and removed entities.
-inline constexpr std::size_t server_packet_room = max_payload_bytes - 232;
+/// What a packet has room for: poses, orders and removed entities.
 inline constexpr std::size_t poses_room = max_payload_bytes - 144;
 
 [[nodiscard]] std::size_t of(const Verdict& verdict);

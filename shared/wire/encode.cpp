@@ -42,17 +42,21 @@ public:
                                           tables(attacks), commitment);
     }
 
-    Offset<schema::ServerPacket> add(const ServerPacket& packet) {
+    Offset<schema::ServerPacket> add(const ServerPacket& packet,
+                                     FunctionRef<std::uint64_t(OfferVerdict)> fill) {
+        constexpr std::size_t room = max_payload_bytes - 168;
         const auto welcome = maybe(packet.welcome);
         FixedVector<Offset<schema::Verdict>, max_verdicts_per_packet> verdicts;
-        for (const auto& [index, verdict] : packet.verdicts) {
-            verdicts.push_back(add(verdict, static_cast<std::uint32_t>(index - packet.first_verdict)));
-        }
+        const std::uint64_t end = fill([&](std::uint64_t index, const Verdict& verdict) {
+            const std::size_t used = size() + verdicts.size() * sizeof(flatbuffers::uoffset_t);
+            if (verdicts.full() || used + wire_cost::of(verdict) > room) return false;
+            return verdicts.push_back(add(verdict, static_cast<std::uint32_t>(index - packet.first_verdict)));
+        });
         return schema::CreateServerPacket(
             builder_, welcome, number(packet.farewell), to_wire(&packet.ping), number(packet.epoch),
             packet.now ? packet.now->fractions : -1, number(packet.seat), packet.next_attack,
             packet.stream.next, packet.stream.later, packet.stewardship, packet.first_verdict,
-            static_cast<std::uint32_t>(packet.end_verdict - packet.first_verdict), tables(verdicts));
+            static_cast<std::uint32_t>(end - packet.first_verdict), tables(verdicts));
     }
 
     Offset<schema::HostPacket> add(const HostPacket& packet) {
@@ -94,7 +98,17 @@ Payload encode(const ClientPacket& packet) {
 }
 
 Payload encode(const ServerPacket& packet) {
-    return encode_message(packet);
+    return encode(packet, [&](OfferVerdict offer) {
+        for (const auto& [index, verdict] : packet.verdicts) {
+            if (!offer(index, verdict)) return index;
+        }
+        return packet.end_verdict;
+    });
+}
+
+Payload encode(const ServerPacket& packet, FunctionRef<std::uint64_t(OfferVerdict)> fill) {
+    Encoder encoder;
+    return encoder.finish(encoder.add(packet, fill));
 }
 
 Payload encode(const HostPacket& packet) {

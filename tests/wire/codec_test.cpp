@@ -116,7 +116,7 @@ TEST_CASE("a client packet keeps the oldest attacks that fit, and its commitment
     CHECK(whole < 250);
 }
 
-TEST_CASE("a server packet filled by the stated costs fits a datagram and reads back the same") {
+TEST_CASE("a server packet takes the verdicts that fit a datagram, and covers no others") {
     Dice dice(2);
     for (int round = 0; round < 500; ++round) {
         ServerPacket packet;
@@ -129,20 +129,21 @@ TEST_CASE("a server packet filled by the stated costs fits a datagram and reads 
         packet.next_attack = packet.first_verdict = packet.end_verdict = large;
         packet.stream = {large, large};
         packet.stewardship = 3;
-        for (std::size_t cost = 0;; packet.end_verdict += 2) {
-            const Verdict verdict = random_verdict(dice);
-            cost += wire_cost::of(verdict);
-            if (cost > wire_cost::server_packet_room) break;
-            packet.verdicts.push_back({packet.end_verdict, verdict});
+        for (; !packet.verdicts.full(); packet.end_verdict += 2) {
+            packet.verdicts.push_back({packet.end_verdict, random_verdict(dice)});
         }
-        const auto read = decoded<ServerPacket>(encode(packet));
+        Payload payload = encode(packet);
+        // A reader takes no notice of padding.
+        while (round % 2 == 0 && !payload.empty() && payload.push_back(0)) {
+        }
+        const auto read = decoded<ServerPacket>(payload);
         REQUIRE_FALSE(read.verdicts.empty());
-        REQUIRE(read.verdicts.size() == packet.verdicts.size());
+        REQUIRE(read.verdicts.size() < packet.verdicts.size());
         for (std::size_t i = 0; i < read.verdicts.size(); ++i) {
             REQUIRE(read.verdicts[i].index == packet.verdicts[i].index);
             REQUIRE(read.verdicts[i].verdict == packet.verdicts[i].verdict);
         }
-        REQUIRE(read.end_verdict == packet.end_verdict);
+        REQUIRE(read.end_verdict == packet.verdicts[read.verdicts.size()].index);
         REQUIRE(read.now == packet.now);
     }
 }

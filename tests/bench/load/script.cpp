@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::int64_t frame_count = 256;
 constexpr Vec3 eye_to_chest{0, -0.4, 0};
-constexpr double aim_error_m = 0.15;
+constexpr double aim_error_m = 0.4;
 
 Pose pose_of(std::size_t player, const sim::Stride& stride, const sim::Puppet& puppet, const Game& game) {
     std::vector<sim::Ends> placed;
