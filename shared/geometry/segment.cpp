@@ -1,8 +1,5 @@
 #include "shared/geometry/segment.hpp"
 
-#include <algorithm>
-#include <limits>
-
 namespace hantei {
 namespace {
 
@@ -19,34 +16,21 @@ struct Run {
         if (numerator <= low * denominator) return low;
         return numerator >= high * denominator ? high : numerator / denominator;
     }
-};
-
-/// The same from 0 to 1, without a branch: no CPU can predict whether two bones meet at an end or at a side.
-struct WholeRun {
-    Vec3 span;
-
-    [[nodiscard]] static double clamped(double numerator, double denominator) {
-        // Adding the magnitude is a `max` with zero. The least double changes no denominator but zero.
-        const double twice = 2 * denominator;
-        return std::min(numerator + std::abs(numerator), twice) /
-               (twice + std::numeric_limits<double>::min());
+    [[nodiscard]] double nearest_to(const Vec3& point) const {
+        return clamped(dot(point, span), length_squared(span));
     }
 };
 
 /// The first run starts at the origin and the second at `between`.
-template <typename Kind>
-inline ClosestPoints closest_on(const Kind& first, const Kind& second, const Vec3& between) {
-    const auto nearest = [](const Kind& run, const Vec3& point) {
-        return run.clamped(dot(point, run.span), length_squared(run.span));
-    };
+inline ClosestPoints closest_on(const Run& first, const Run& second, const Vec3& between) {
     // Cross products keep twice as many digits of a small angle as the usual u.u v.v - (u.v)^2.
     const Vec3 normal = cross(first.span, second.span);
     const double on_lines = first.clamped(dot(cross(between, second.span), normal), length_squared(normal));
 
     // Projecting there and back accounts for the ends, and needs no special case for a point or parallels.
-    const double t = nearest(second, first.span * on_lines - between);
+    const double t = second.nearest_to(first.span * on_lines - between);
     const Vec3 on_second = between + second.span * t;
-    const double s = nearest(first, on_second);
+    const double s = first.nearest_to(on_second);
     return {s, t, first.span * s - on_second};
 }
 
@@ -55,12 +39,12 @@ inline ClosestPoints closest_on(const Kind& first, const Kind& second, const Vec
 ClosestPoints closest_points(const Segment& first, const Segment& second) {
     const Vec3 u = first.b - first.a;
     const Vec3 v = second.b - second.a;
-    const ClosestPoints found = closest_on<WholeRun>({u}, {v}, second.a - first.a);
+    const ClosestPoints found = closest_on({u, 0, 1}, {v, 0, 1}, second.a - first.a);
     if (length_squared(found.offset) > nearly_meeting) return found;
 
     // Solving again from those two points subtracts nothing large, which gives the offset a true direction.
     const auto [s, t, offset] = found;
-    const ClosestPoints step = closest_on<Run>({u, -s, 1 - s}, {v, -t, 1 - t}, -offset);
+    const ClosestPoints step = closest_on({u, -s, 1 - s}, {v, -t, 1 - t}, -offset);
     return {s + step.first, t + step.second, step.offset};
 }
 
