@@ -1,6 +1,7 @@
 #include "tests/bench/load/trial.hpp"
 
 #include <pthread.h>
+#include <sched.h>
 
 #include <thread>
 
@@ -24,6 +25,37 @@ double seconds(Nanos span) {
     return std::chrono::duration<double>(span).count();
 }
 
+/// Keeps a load and its server on a CPU each. Left alone, the kernel often wakes the server where the load
+/// runs.
+class Cpus {
+public:
+    Cpus() { sched_getaffinity(0, sizeof allowed_, &allowed_); }
+    Cpus(const Cpus&) = delete;
+    Cpus& operator=(const Cpus&) = delete;
+    ~Cpus() { sched_setaffinity(0, sizeof allowed_, &allowed_); }
+
+    /// What `start` starts stays on the last CPU. This thread then goes to the first.
+    template <typename Start>
+    auto apart(Start start) const {
+        move_to(CPU_SETSIZE - 1, -1);
+        auto started = start();
+        move_to(0, 1);
+        return started;
+    }
+
+private:
+    void move_to(int cpu, int step) const {
+        while (!CPU_ISSET(cpu, &allowed_)) {
+            cpu += step;
+        }
+        cpu_set_t one{};
+        CPU_SET(cpu, &one);
+        sched_setaffinity(0, sizeof one, &one);
+    }
+
+    cpu_set_t allowed_{};
+};
+
 /// Plays from now until `until`.
 Trial measure(Senders& senders, const Loopback& wires, Instant until, FunctionRef<double()> cpu_s) {
     const Instant start = steady_now();
@@ -43,7 +75,8 @@ Trial try_bare(const Transcript& transcript,
     const Address address = *socket.local_address();
     Loopback wires(transcript.peers, address);
     std::atomic<bool> stop = false;
-    std::thread server([&] { serve(socket, wires, stop); });
+    const Cpus cpus;
+    std::thread server = cpus.apart([&] { return std::thread([&] { serve(socket, wires, stop); }); });
     clockid_t clock{};
     pthread_getcpuclockid(server.native_handle(), &clock);
 
@@ -81,8 +114,10 @@ double Trial::latency_us(double quantile) const {
 Trial try_server(const Workload& workload, Nanos span) {
     Random random = Random::from_system();
     const Key key = random_key(random);
-    const auto started =
-        sim::ServerProcess::start({}, Address::loopback(Family::v4, 0), key, builtin_game_file());
+    const Cpus cpus;
+    const auto started = cpus.apart([&] {
+        return sim::ServerProcess::start({}, Address::loopback(Family::v4, 0), key, builtin_game_file());
+    });
     if (!started) throw std::runtime_error(started.error().message);
     const sim::ServerProcess& server = **started;
     const double idle_mb = server.usage().rss_mb;
