@@ -24,6 +24,7 @@ Match::Match(const Game& game, VerdictSink sink)
           if (observer_ != nullptr) observer_->on_verdict(verdict);
           sink(verdict);
       }) {
+    ids_.reserve(game.rules.max_players + 1);
     ids_.push_back(PlayerId::host);
     players_.push_back(std::make_unique<Player>(Player{{.player = PlayerId::host}}));
     parked_.reserve(parking_for(game.rules));
