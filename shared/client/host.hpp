@@ -57,7 +57,6 @@ public:
     [[nodiscard]] Failure commit(const Relay& relay, Instant now);
 
     [[nodiscard]] const Tally& tally(PlayerId player) const;
-    [[nodiscard]] bool is_embedded() const { return match_ != nullptr; }
     [[nodiscard]] const History& history() const { return history_; }
     [[nodiscard]] Uplink& uplink() { return uplink_; }
     [[nodiscard]] EventQueue& events() { return events_; }
