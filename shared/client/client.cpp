@@ -111,7 +111,7 @@ Result<const Prediction*, Failure> Client::attack(const Intent& intent) {
     if (predictions_.full()) return Failure{Code::full, "256 attacks are waiting for their verdicts"};
 
     const Duration way_up = game_.rules.time.tick_rate.duration(uplink_.round_trip().smoothed() / 2);
-    const bool is_alike = frame_.value().drawn.exact && terms_.judge == judge_version;
+    const bool is_alike = frame_.value().drawn.exact && uplink_.judge() == judge_version;
     const Prediction& prediction =
         predictions_.begin(attack, {terms_.player, terms_.seed, is_alike, attack.fire + way_up});
     const bool is_claimable = prediction.head.outcome != Outcome::pending && !prediction.head.inexact;

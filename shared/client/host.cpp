@@ -145,7 +145,7 @@ void Host::answer_players() {
     while (Seat* seat = desk_.take_fallen_behind()) {
         desk_.hasten(*seat, now_);
     }
-    desk_.flush(now_, {epoch_, clock_.stamp(now_)},
+    desk_.flush(now_, {epoch_, clock_.stamp(now_), uplink_.judge()},
                 [&](const Seat& seat, Bytes packet, bool /*is_followed*/) {
                     settings_.send_to_player(seat.player(), packet);
                 });

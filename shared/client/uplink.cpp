@@ -89,6 +89,7 @@ void Uplink::take(const ServerPacket& packet, Bytes payload, Instant now) {
     // A packet of another conversation means that the match has lost this one, so it is time for a hello.
     welcomed_ = welcomed_ && packet.seat == seat_;
     if (!welcomed_) return;
+    judge_ = packet.judge;
     owner_.on_packet(packet, round_trip_.receive(packet.ping, now), now);
     inbox_.receive(packet, payload, [&](const Verdict& verdict) { return owner_.on_verdict(verdict, now); });
 }

@@ -65,6 +65,8 @@ public:
     /// The last one, which outlasts its session.
     [[nodiscard]] const std::optional<Welcome>& welcome() const { return welcome_; }
     [[nodiscard]] SeatId seat() const { return seat_; }
+    /// The version that rules the match: this library's own until a packet says otherwise.
+    [[nodiscard]] std::uint16_t judge() const { return judge_; }
     [[nodiscard]] const RoundTrip& round_trip() const { return round_trip_; }
     /// Why the last session ended, or empty.
     [[nodiscard]] const char* ending() const { return ending_; }
@@ -94,6 +96,7 @@ private:
     bool welcomed_ = false;
     std::optional<Welcome> welcome_;
     SeatId seat_ = SeatId::none;
+    std::uint16_t judge_ = judge_version;
     RoundTrip round_trip_;
     VerdictInbox inbox_;
     Instant packet_due_at_;

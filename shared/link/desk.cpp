@@ -169,6 +169,7 @@ void Desk::send_packets(Seat& seat, Instant now, const Present& present, SendToS
     packet.ping = seat.round_trip.stamp(now);
     packet.epoch = present.epoch;
     packet.now = present.now;
+    packet.judge = present.judge;
     packet.seat = seat.id;
     packet.next_attack = seat.terms.next_attack;
     packet.stream = seat.stream;

@@ -13,10 +13,11 @@ namespace hantei {
 /// relays. It allocates only for a new seat.
 class Desk {
 public:
-    /// What the packets say of the match's clock.
+    /// What the packets say of the match.
     struct Present {
         Epoch epoch = Epoch::none;
         std::optional<MatchTime> now;
+        std::uint16_t judge = judge_version;
     };
     /// Returns false if the order cannot be taken now. The client will then send it again.
     using TakeOrder = FunctionRef<bool(const Order&)>;

@@ -63,8 +63,7 @@ private:
                                   Role{given->role()},
                                   Deployment{given->deployment()},
                                   SpreadSeed{given->seed()},
-                                  counter(given->next_verdict()),
-                                  given->judge()};
+                                  counter(given->next_verdict())};
             require(welcome.role >= Role::host && welcome.role <= Role::observer);
             require(welcome.deployment >= Deployment::hosted && welcome.deployment <= Deployment::standalone);
             packet.welcome = welcome;
@@ -77,6 +76,7 @@ private:
         packet.next_attack = counter(flat.next_attack());
         packet.stream = {counter(flat.next_sequence()), flat.later_sequences()};
         packet.stewardship = flat.stewardship();
+        packet.judge = flat.judge();
         packet.first_verdict = counter(flat.first_verdict());
         packet.end_verdict = packet.first_verdict + flat.verdict_span();
         std::uint64_t lowest = packet.first_verdict;

@@ -56,7 +56,7 @@ public:
             builder_, welcome, number(packet.farewell), to_wire(&packet.ping), number(packet.epoch),
             packet.now ? packet.now->fractions : -1, number(packet.seat), packet.next_attack,
             packet.stream.next, packet.stream.later, packet.stewardship, packet.first_verdict,
-            static_cast<std::uint32_t>(end - packet.first_verdict), tables(verdicts));
+            static_cast<std::uint32_t>(end - packet.first_verdict), tables(verdicts), packet.judge);
     }
 
     Offset<schema::HostPacket> add(const HostPacket& packet) {
@@ -77,7 +77,7 @@ private:
     Offset<schema::Welcome> add(const Welcome& welcome) {
         return schema::CreateWelcome(builder_, welcome.protocol, welcome.client, number(welcome.player),
                                      number(welcome.role), number(welcome.deployment), number(welcome.seed),
-                                     welcome.next_verdict, welcome.judge);
+                                     welcome.next_verdict);
     }
     template <typename Plain>
     auto maybe(const std::optional<Plain>& value) -> decltype(add(*value)) {

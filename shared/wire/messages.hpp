@@ -23,6 +23,7 @@ enum class SeatId : std::uint64_t { none = 0 };
 struct Hello {
     /// The protocol versions that the client speaks.
     std::uint16_t min_protocol = protocol_version, max_protocol = protocol_version;
+    /// Any is admitted.
     std::uint16_t judge = judge_version;
     GameHash game{};
     /// Stays the same across this client's reconnects, and differs from any other's.
@@ -40,8 +41,6 @@ struct Welcome {
     SpreadSeed seed{};
     /// Where a client that is new to the seat starts.
     std::uint64_t next_verdict = 0;
-    /// A client with another judge still plays, but its predictions are inexact.
-    std::uint16_t judge = judge_version;
 };
 
 /// Why a server ends a session.
@@ -108,6 +107,8 @@ struct ServerPacket {
     StreamAck stream;
     /// Odd while this player runs its token's shared bodies. It only rises.
     std::uint32_t stewardship = 0;
+    /// The version that rules the match. A client with another still plays, but its predictions are inexact.
+    std::uint16_t judge = judge_version;
     /// The packet holds every verdict from `first_verdict` up to `end_verdict` that its reader may hear.
     std::uint64_t first_verdict = 0, end_verdict = 0;
     FixedVector<NumberedVerdict, max_verdicts_per_packet> verdicts;

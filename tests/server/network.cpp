@@ -123,6 +123,7 @@ void Network::connect(Peer& peer) {
 void Network::connect(Peer& peer, const Token& token) {
     peer.uplink().close();
     peer.address = Address::loopback(Family::v4, next_port_++);
+    peer.token = token;
     on_token(peer, token);
     peer.uplink().open(*ClientSession::create(token, now, {.max_silence = Millis(1500)}),
                        [this, &peer](const Address&, Bytes datagram) {

@@ -13,6 +13,7 @@ namespace hantei::test {
 struct Peer {
     Grant grant;
     Address address;
+    Token token{};
     std::unique_ptr<Client> client;
     std::unique_ptr<Host> host;
     /// Its packets go through the host.

@@ -221,26 +221,30 @@ TEST_CASE("a client whose judge is of another release is admitted") {
           Farewell::none);
 }
 
-TEST_CASE("a client's predictions are exact only under its own version of the judge") {
+TEST_CASE("a relayed client's predictions are exact only under the server's own version of the judge") {
     const auto judge = GENERATE(as<std::uint16_t>{}, judge_version, judge_version + 1);
     Network network;
-    network.embedded = true;
+    network.deployment = Deployment::sidecar;
     Peer& host = network.join(network.grant(Role::host));
     Peer& player = network.join_through(host, 1);
     network.run(1000);
 
-    // The match's own welcome comes again, as a match of that release would give it.
+    // From here on the host hears only from a server of that release.
+    host.deaf = true;
+    const auto terms = read_token(host.token)->session;
     ServerPacket packet;
-    packet.seat = SeatId{2};
-    REQUIRE_FALSE(player.client->feed(encode(packet), network.now));
-    packet.seat = player.uplink().seat();
-    packet.welcome = player.uplink().welcome();
-    packet.welcome->judge = judge;
-    REQUIRE_FALSE(player.client->feed(encode(packet), network.now));
-    network.shoot(player, 2);
+    packet.seat = host.uplink().seat();
+    packet.judge = judge;
+    DatagramBuffer buffer;
+    host.uplink().receive_datagram(terms.servers[0],
+                                   seal_packet(PacketType::payload, UINT64_MAX, encode(packet),
+                                               terms.server_to_client, default_protocol_id, buffer),
+                                   network.now);
     network.run(200);
-    REQUIRE(player.finals(1) == std::vector<std::string>{"1:hit"});
-    CHECK(player.verdicts.back().head.inexact == (judge != judge_version));
+    const auto prediction =
+        player.client->attack({EntityId{1}, rifle, aim_of({0, head_height_m, 10}, {0, 0, 1})});
+    REQUIRE(prediction);
+    CHECK((*prediction)->head.inexact == (judge != judge_version));
 }
 
 TEST_CASE("claims that the server disagrees with are counted and reported") {

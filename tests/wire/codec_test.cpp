@@ -129,6 +129,7 @@ TEST_CASE("a server packet takes the verdicts that fit a datagram, and covers no
         packet.next_attack = packet.first_verdict = packet.end_verdict = large;
         packet.stream = {large, large};
         packet.stewardship = 3;
+        packet.judge = 2;
         for (; !packet.verdicts.full(); packet.end_verdict += 2) {
             packet.verdicts.push_back({packet.end_verdict, random_verdict(dice)});
         }
