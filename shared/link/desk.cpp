@@ -78,6 +78,8 @@ void Desk::greet(Seat& seat, const Hello& hello, Instant now) {
 
 void Desk::acknowledge(Seat& seat, const ClientPacket& packet, Instant now) {
     if (packet.next_verdict > seat.acknowledged && packet.next_verdict <= log_.end()) {
+        const bool was_held_up = seat.sent >= seat.acknowledged + max_in_flight && seat.sent < log_.end();
+        if (was_held_up) hasten(seat, now + tick_interval_);
         seat.acknowledged = packet.next_verdict;
         seat.sent = std::max(seat.sent, seat.acknowledged);
         seat.waiting_since = now;

@@ -21,7 +21,7 @@ public:
     };
     /// Returns false if the order cannot be taken now. The client will then send it again.
     using TakeOrder = FunctionRef<bool(const Order&)>;
-    /// The callee may change the payload. `is_followed`: the seat gets another at once.
+    /// The callee may change the payload. `is_followed`: more verdicts wait for the seat.
     using SendToSeat = FunctionRef<void(Seat&, Payload&, bool is_followed)>;
 
     /// The game must outlive the desk. `seeds` decides the spreads. `ids` names the conversations, so it must

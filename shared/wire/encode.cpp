@@ -4,6 +4,9 @@
 namespace hantei {
 namespace {
 
+/// At most, without its contacts.
+constexpr std::size_t verdict_bytes = 100;
+
 /// Builds one message on the stack.
 class Encoder : public TableEncoder {
 public:
@@ -44,7 +47,9 @@ public:
 
     Offset<schema::ServerPacket> add(const ServerPacket& packet,
                                      FunctionRef<std::uint64_t(OfferVerdict)> fill) {
-        constexpr std::size_t room = max_payload_bytes - 168;
+        constexpr std::size_t room = max_payload_bytes - 168, welcome_bytes = 80;
+        static_assert(welcome_bytes + verdict_bytes + max_contacts_per_verdict * sizeof(RuledContact) <=
+                      room);
         const auto welcome = maybe(packet.welcome);
         FixedVector<Offset<schema::Verdict>, max_verdicts_per_packet> verdicts;
         const std::uint64_t end = fill([&](std::uint64_t index, const Verdict& verdict) {
@@ -133,7 +138,7 @@ Payload encode(Farewell farewell) {
 namespace wire_cost {
 
 std::size_t of(const Verdict& verdict) {
-    return 100 + verdict.contacts.size() * sizeof(RuledContact);
+    return verdict_bytes + verdict.contacts.size() * sizeof(RuledContact);
 }
 
 std::size_t of(const Attack& attack) {
