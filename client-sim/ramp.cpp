@@ -1,6 +1,5 @@
 #include "client-sim/ramp.hpp"
 
-#include "client-sim/report/fixed.hpp"
 #include "protocol/base/number_text.hpp"
 
 namespace hantei::sim {

@@ -54,11 +54,6 @@ Error in_file(const std::string& path, const Error& error) {
     return {path + ": " + error.message};
 }
 
-std::string extension_of(const std::string& path) {
-    const std::size_t dot = path.find_last_of("./");
-    return dot != std::string::npos && path[dot] == '.' ? path.substr(dot + 1) : "";
-}
-
 Result<std::string> read_text(const std::string& path) {
     const auto file = read_file(path);
     if (!file) return file.error();
@@ -70,7 +65,7 @@ Result<std::string> read_text(const std::string& path) {
 Result<std::vector<std::uint8_t>> read_game(const Options& options) {
     if (!options.game_bytes.empty()) return options.game_bytes;
     if (options.game_file.empty()) return std::vector(builtin_game_file().begin(), builtin_game_file().end());
-    if (extension_of(options.game_file) != "toml") return read_file(options.game_file);
+    if (extension_of(options.game_file) != ".toml") return read_file(options.game_file);
     const auto game = read_game_toml(options.game_file, import_mesh);
     if (!game) return game.error();
     return encode_game(*game);

@@ -4,26 +4,13 @@
 #include <cctype>
 #include <optional>
 
+#include "tools/assets/character/bone_names.hpp"
+
 namespace hantei::sim {
 namespace {
 
 using Frame = std::vector<Vec3>;
 using Words = std::vector<std::string>;
-
-/// "mixamorig:LeftForeArm", "lForeArm" and "fore_arm.L" all become lower-case words.
-Words words_of(const std::string& name) {
-    const auto is = [&](int (*kind)(int), std::size_t at) {
-        return at < name.size() && kind(static_cast<unsigned char>(name[at])) != 0;
-    };
-    Words words;
-    for (std::size_t i = 0; i < name.size(); ++i) {
-        if (!is(std::isalpha, i)) continue;
-        const bool is_hump = is(std::isupper, i) && (is(std::islower, i - 1) || is(std::islower, i + 1));
-        if (!is(std::isalpha, i - 1) || is_hump) words.emplace_back();
-        words.back() += static_cast<char>(std::tolower(static_cast<unsigned char>(name[i])));
-    }
-    return words;
-}
 
 /// Whether a word is one of `sides` joined to one of `parts`, or there is a word of each.
 bool names(const std::string& name, const Words& sides, const Words& parts) {

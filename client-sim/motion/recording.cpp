@@ -107,8 +107,8 @@ Result<Recording> import_recording(Bytes file, const std::string& extension) {
     Assimp::Importer importer;
     importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false);
-    const aiScene* scene =
-        importer.ReadFileFromMemory(file.data(), file.size(), 0, bvh ? "bvh" : extension.c_str());
+    const aiScene* scene = importer.ReadFileFromMemory(
+        file.data(), file.size(), 0, bvh ? "bvh" : extension.c_str() + extension.starts_with('.'));
     if (scene == nullptr) {
         if (!bvh) return Error{"this is not a motion file; a BVH file begins with HIERARCHY"};
         const std::string why = importer.GetErrorString();

@@ -2,12 +2,9 @@
 
 #include <unistd.h>
 
-#include <cerrno>
-#include <string>
-#include <system_error>
 #include <utility>
 
-#include "protocol/base/result.hpp"
+#include "protocol/base/system_failure.hpp"
 
 namespace hantei::sim {
 
@@ -29,10 +26,5 @@ public:
 private:
     int number_;
 };
-
-/// For the system call that has just failed.
-[[nodiscard]] inline Error system_failure(const std::string& what) {
-    return {what + ": " + std::generic_category().message(errno)};
-}
 
 }  // namespace hantei::sim

@@ -1,8 +1,8 @@
 #include <sstream>
 
 #include "client-sim/ramp.hpp"
-#include "client-sim/report/fixed.hpp"
 #include "client-sim/report/plot.hpp"
+#include "protocol/base/number_text.hpp"
 
 namespace hantei::sim {
 namespace {

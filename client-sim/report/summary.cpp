@@ -1,8 +1,8 @@
 #include <iomanip>
 #include <sstream>
 
-#include "client-sim/report/fixed.hpp"
 #include "client-sim/report/report.hpp"
+#include "protocol/base/number_text.hpp"
 
 namespace hantei::sim {
 namespace {

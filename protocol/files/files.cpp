@@ -107,4 +107,13 @@ std::optional<Error> write_file(const std::string& path, Bytes contents, const W
     return error;
 }
 
+std::string extension_of(const std::string& path) {
+    const std::size_t dot = path.find_last_of("./");
+    std::string extension = dot != std::string::npos && path[dot] == '.' ? path.substr(dot) : "";
+    for (char& c : extension) {
+        if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
+    }
+    return extension;
+}
+
 }  // namespace hantei

@@ -30,6 +30,9 @@ struct WriteOptions {
 [[nodiscard]] std::optional<Error> write_file(const std::string& path, Bytes contents,
                                               const WriteOptions& options = {});
 
+/// In lower case, with its dot; or empty.
+[[nodiscard]] std::string extension_of(const std::string& path);
+
 [[nodiscard]] inline std::string_view as_text(Bytes bytes) {
     return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
 }

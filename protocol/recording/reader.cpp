@@ -6,14 +6,11 @@
 #include <cerrno>
 #include <cstdio>
 #include <memory>
-#include <system_error>
+
+#include "protocol/base/system_failure.hpp"
 
 namespace hantei {
 namespace {
-
-Error system_error(const std::string& path) {
-    return {path + ": " + std::generic_category().message(errno)};
-}
 
 std::optional<std::string> check_preamble(Bytes start) {
     if (start.empty()) return "the file is empty, not a recording";
@@ -36,11 +33,11 @@ bool is_known(ChunkKind kind) {
 
 Result<ChunkReader> ChunkReader::open(const std::string& path) {
     std::FILE* opened = std::fopen(path.c_str(), "rb");
-    if (opened == nullptr) return system_error(path);
+    if (opened == nullptr) return system_failure(path);
     const std::shared_ptr<std::FILE> file(opened, [](std::FILE* done) { std::fclose(done); });
     const auto read = [file, path](MutableBytes buffer) -> Result<std::size_t> {
         const std::size_t count = std::fread(buffer.data(), 1, buffer.size(), file.get());
-        if (std::ferror(file.get()) != 0) return system_error(path);
+        if (std::ferror(file.get()) != 0) return system_failure(path);
         return count;
     };
     return start(read, path);

@@ -7,7 +7,8 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <system_error>
+
+#include "protocol/base/system_failure.hpp"
 
 namespace hantei {
 namespace {
@@ -16,10 +17,6 @@ namespace {
 constexpr int zstd_level = -3;
 /// It holds the seeds of secret spreads, so it is not for every user of the machine.
 constexpr mode_t file_mode = 0640;
-
-Error system_error(const std::string& path) {
-    return {path + ": " + std::generic_category().message(errno)};
-}
 
 }  // namespace
 
@@ -50,7 +47,7 @@ Result<RecordingFile> RecordingFile::create(const std::string& path, IfExists if
     const int flags =
         O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | (if_exists == IfExists::fail ? O_EXCL : O_TRUNC);
     const int descriptor = ::open(path.c_str(), flags, file_mode);
-    if (descriptor < 0) return system_error(path);
+    if (descriptor < 0) return system_failure(path);
     // A file system without locks can still be recorded to.
     ::flock(descriptor, LOCK_EX | LOCK_NB);
     return RecordingFile(path, descriptor);
@@ -72,7 +69,7 @@ std::optional<Error> RecordingFile::append(Bytes bytes) {
         const ssize_t written = ::write(descriptor_, rest.data(), rest.size());
         if (written < 0 && errno == EINTR) continue;
         if (written <= 0) {
-            Error error = system_error(path_);
+            Error error = system_failure(path_);
             is_torn_ = rest.size() < bytes.size() && ::ftruncate(descriptor_, static_cast<off_t>(size_)) != 0;
             return error;
         }

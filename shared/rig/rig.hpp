@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -90,5 +91,14 @@ struct Rig {
     RigLimits limits;
     std::vector<RigBone> bones;
 };
+
+/// How far above the root its capsules reach at rest, in metres.
+[[nodiscard]] inline double top_of(const Rig& rig) {
+    double top_m = 0;
+    for (const RigCapsule& capsule : rig.capsules) {
+        top_m = std::max(top_m, std::max(capsule.a.y, capsule.b.y) + capsule.radius_m);
+    }
+    return top_m;
+}
 
 }  // namespace hantei

@@ -10,6 +10,11 @@
 namespace hantei::test {
 namespace {
 
+TEST_CASE("an extension is read in any case, and never from a folder's name") {
+    CHECK(extension_of("my.game/Arena.TOML") == ".toml");
+    CHECK(extension_of("my.game/arena").empty());
+}
+
 TEST_CASE("a write that fails half way leaves the earlier file, and nothing else") {
     const ScratchFolder folder;
     const std::string path = folder.write("game.hgame", "earlier");

@@ -13,14 +13,6 @@
 namespace hantei {
 namespace {
 
-std::string extension_of(const std::string& path) {
-    std::string extension = path.substr(std::min(path.rfind('.'), path.size()));
-    for (char& c : extension) {
-        if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
-    }
-    return extension;
-}
-
 /// The faults that Assimp would report in words that do not name the cause.
 std::optional<std::string> find_fault(Bytes file, const std::string& extension) {
     if (file.empty()) return "the file is empty";

@@ -111,7 +111,7 @@ std::optional<Error> compare(const ReplayOptions& options, Recording& recording,
     }
 
     std::string line = options.recording + ": " + words::count(summary->verdicts, "verdict") + " in " +
-                       words::fixed(summary->seconds, 1) + " s of play, " + std::to_string(summary->changed) +
+                       fixed(summary->seconds, 1) + " s of play, " + std::to_string(summary->changed) +
                        " changed";
     if (summary->gaps > 0) line += ", " + std::to_string(summary->unverified) + " unverified";
     if (summary->unfinished > 0)

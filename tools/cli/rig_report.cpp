@@ -38,10 +38,7 @@ void print_method(const FitReport& report) {
 }
 
 void print_model(const std::string& path, const Rig& rig, const Character& character) {
-    double height_m = 0;
-    for (const RigCapsule& capsule : rig.capsules) {
-        height_m = std::max(height_m, std::max(capsule.a.y, capsule.b.y) + capsule.radius_m);
-    }
+    const double height_m = top_of(rig);
     std::printf("%s: %zu capsules on %zu bones, %.2f m tall\n", one_line(path).c_str(), rig.capsules.size(),
                 rig.bones.size(), height_m);
     for (const std::string& name : character.left_out) {

@@ -48,7 +48,7 @@ Result<Page> fit_page(const ViewOptions& options, const Make& make) {
         const double excess = static_cast<double>(page->html.size()) / limit;
         if (fitting == max_fittings) {
             return Error{options.input + ": even a little of it makes too large a page; give --max-mb " +
-                         words::fixed(std::ceil(excess * limit / bytes_per_mb), 0) + " or more"};
+                         fixed(std::ceil(excess * limit / bytes_per_mb), 0) + " or more"};
         }
         budget /= 2 * excess;
     }
@@ -106,8 +106,8 @@ Result<Page> match_page(const ViewOptions& options) {
         auto html = viewer::to_html(viewer::encode(*match, recording->game()));
         if (!html) return html.error();
         return Page{std::move(*html),
-                    words::count(match->attacks.size(), "attack") + ", " + words::fixed(match->from_s, 1) +
-                        " to " + words::fixed(match->to_s, 1) + " s",
+                    words::count(match->attacks.size(), "attack") + ", " + fixed(match->from_s, 1) + " to " +
+                        fixed(match->to_s, 1) + " s",
                     match->notes};
     });
 }

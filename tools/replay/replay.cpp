@@ -78,7 +78,7 @@ std::vector<std::string> caveats(const Opening& opening, const ReplaySummary& su
         lines.push_back(
             "The recording is cut short: it has no end mark, so its writer was killed, is still running, or "
             "ran out of disk. It was read up to its last whole chunk, " +
-            words::fixed(summary.seconds, 1) + " s in.");
+            fixed(summary.seconds, 1) + " s in.");
     }
     if (summary.gaps > 0) {
         lines.push_back("The recording has " + words::count(summary.gaps, "gap") +

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "protocol/base/number_text.hpp"
 #include "shared/game/game.hpp"
 #include "shared/judge/ruling.hpp"
 
@@ -9,7 +10,6 @@
 
 namespace hantei::words {
 
-[[nodiscard]] std::string fixed(double value, int decimals);
 /// "1 gap", "2 gaps".
 [[nodiscard]] std::string count(std::uint64_t number, const std::string& noun);
 /// A time of the match: "12.345 s".

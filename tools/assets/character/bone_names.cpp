@@ -19,7 +19,12 @@ char lower(char c) {
     return is_upper(c) ? static_cast<char>(c - 'A' + 'a') : c;
 }
 
-/// "mixamorig:LeftUpLeg" gives left, up and leg; "LThigh_01" gives l and thigh.
+bool has_any(const std::vector<std::string>& words, std::initializer_list<std::string_view> wanted) {
+    return std::find_first_of(words.begin(), words.end(), wanted.begin(), wanted.end()) != words.end();
+}
+
+}  // namespace
+
 std::vector<std::string> words_of(std::string_view name) {
     name.remove_prefix(name.rfind(':') + 1);
     std::vector<std::string> words;
@@ -33,12 +38,6 @@ std::vector<std::string> words_of(std::string_view name) {
     }
     return words;
 }
-
-bool has_any(const std::vector<std::string>& words, std::initializer_list<std::string_view> wanted) {
-    return std::find_first_of(words.begin(), words.end(), wanted.begin(), wanted.end()) != words.end();
-}
-
-}  // namespace
 
 std::optional<BodyRole> role_in_name(std::string_view name) {
     const std::vector<std::string> words = words_of(name);

@@ -2,7 +2,9 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
+#include <vector>
 
 // What the names of bones and meshes say, as Mixamo, Unreal, Blender, Unity and 3ds Max spell them.
 
@@ -10,6 +12,9 @@ namespace hantei {
 
 enum class BodyRole : std::uint8_t { torso, head, arm, hand, leg, foot };
 enum class BodySide : std::uint8_t { left, right };
+
+/// "mixamorig:LeftUpLeg" gives left, up and leg; "LThigh_01" gives l and thigh.
+[[nodiscard]] std::vector<std::string> words_of(std::string_view name);
 
 /// The neck and the collarbones belong to the torso.
 [[nodiscard]] std::optional<BodyRole> role_in_name(std::string_view name);

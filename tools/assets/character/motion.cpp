@@ -75,10 +75,7 @@ std::vector<ClipFrame> trace_clip(const RiggedCharacter& rigged, const Character
 
 Vec3 ground_velocity_mps(const Rig& rig, const std::vector<ClipFrame>& frames) {
     if (frames.size() < 2 || rig.capsules.empty()) return Vec3(0);
-    double height_m = 0;
-    for (const RigCapsule& capsule : rig.capsules) {
-        height_m = std::max(height_m, std::max(capsule.a.y, capsule.b.y) + capsule.radius_m);
-    }
+    const double height_m = top_of(rig);
     Vec3 slid_m{0};
     double touching_s = 0;
     for (std::size_t i = 1; i < frames.size(); ++i) {

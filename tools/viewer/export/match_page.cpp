@@ -164,8 +164,8 @@ MatchPage Collector::finish() && {
                      [](const PageAttack& a, const PageAttack& b) { return a.used_s < b.used_s; });
     page_.tracks = std::move(*film_).finish();
     if (ended_early_) {
-        page_.notes.push_back("Only the attacks from " + words::fixed(std::max(from_s_, page_.from_s), 1) +
-                              " to " + words::fixed(to_s_, 1) +
+        page_.notes.push_back("Only the attacks from " + fixed(std::max(from_s_, page_.from_s), 1) + " to " +
+                              fixed(to_s_, 1) +
                               " s fit in one page. Choose others with --from and --to, or with --attack.");
     }
     return std::move(page_);
