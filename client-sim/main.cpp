@@ -74,7 +74,7 @@ void add_match_flags(CLI::App& group, Options& options) {
     group.add_option_function<std::string>("--cheat", set_cheat, "The first player of each match cheats")
         ->check(CLI::IsMember(cheats))
         ->type_name("NAME");
-    group.add_flag("--foreign", options.foreign, "Sidecar: the clients use no Hantei code");
+    group.add_flag("--foreign", options.foreign, "Sidecar and embedded: the clients use no Hantei code");
     add_number(group, "--cut-owner", options.cut_owner_s, "S", 0, 1e7,
                "Standalone: when the enemies' owner loses its link");
 }

@@ -16,7 +16,7 @@ std::string_view name(Drop reason) {
         case Drop::too_old: return "too_old";
         case Drop::forged: return "forged";
         case Drop::wrong_version: return "wrong_version";
-        case Drop::wrong_protocol: return "wrong_protocol";
+        case Drop::wrong_protocol_id: return "wrong_protocol_id";
         case Drop::token_expired: return "token_expired";
         case Drop::token_forged: return "token_forged";
         case Drop::token_malformed: return "token_malformed";

@@ -19,7 +19,7 @@ enum class Drop : std::uint8_t {
     too_old,
     forged,
     wrong_version,
-    wrong_protocol,
+    wrong_protocol_id,
     token_expired,
     token_forged,
     token_malformed,

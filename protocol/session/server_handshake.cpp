@@ -53,7 +53,7 @@ Received ServerSessions::on_request(const Packet& packet, const Arrival& arrival
 
 Result<PrivateToken, Drop> ServerSessions::check_token(const SealedToken& sealed,
                                                        std::uint64_t unix_s) const {
-    if (sealed.protocol_id != settings_.protocol_id) return Drop::wrong_protocol;
+    if (sealed.protocol_id != settings_.protocol_id) return Drop::wrong_protocol_id;
     if (sealed.expires_unix_s <= unix_s) return Drop::token_expired;
     auto token = open_token(sealed, settings_.keys);
     if (!token) return token;

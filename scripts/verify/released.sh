@@ -22,7 +22,7 @@ for release in tests/compat/[0-9]*; do
   old=$source/build/release
   echo "-- $(basename "$release"), from $commit"
   mkdir -p "$source"
-  git archive "$commit" | tar -x -C "$source"
+  git archive "$commit" | tar -xm -C "$source"
   (cd "$source" && cmake --preset release --log-level=WARNING -DHANTEI_BUILD_VIEWER=OFF -DHANTEI_WERROR=OFF) >/dev/null
   cmake --build "$old" --parallel "$(nproc)" --target hantei-sim >/dev/null
 

@@ -60,7 +60,7 @@ paths:
                   $ref: "#/components/schemas/GameHash"
                   description: Needed only for a new match on a server with several games.
                 role: { enum: [host, player, observer], default: player }
-                player: { type: integer, minimum: 0, description: "By default 0 for the host, and 1 for a player." }
+                player: { type: integer, minimum: 0, description: "By default 0 for the host, and 1 for a player. An observer needs one." }
                 entities: { type: string, examples: ["1,5-9"], description: By default the player's own number. }
                 deployment: { enum: [hosted, sidecar, standalone], default: hosted }
                 shared: { type: string, examples: ["100-160"], description: Standalone enemies that it may run. }
@@ -221,7 +221,7 @@ components:
         deployment: { enum: [hosted, sidecar, standalone] }
         age_s: { type: integer }
         players:
-          description: All who have a token's seat, the host too. A sidecar's players have none.
+          description: All who have a token's seat, the host too. A sidecar's players have none, and count as its host.
           type: array
           items:
             type: object
@@ -235,7 +235,10 @@ components:
               hits: { type: integer }
               clamped: { type: integer }
               disputed: { type: integer }
-              refused: { type: object, description: Counts by reason., additionalProperties: { type: integer } }
+              refused:
+                description: Attacks, and in a standalone match also poses, by reason.
+                type: object
+                additionalProperties: { type: integer }
   responses:
     Word:
       description: "`ok`, or one of `starting`, `draining` and `stuck`."

@@ -64,9 +64,15 @@ template <typename Def>
                        "a struct's size is wrong: fill it in with its _init function"};
     }
     const std::size_t known = std::min<std::size_t>(size, sizeof(Def));
-    if (std::any_of(bytes + known, bytes + size, [](std::uint8_t byte) { return byte != 0; })) {
-        return Failure{Failure::Code::not_allowed, "a struct sets a field that this version does not have"};
+    const auto is_set = [&](std::size_t from, std::size_t to) {
+        return std::any_of(bytes + from, bytes + to, [](std::uint8_t byte) { return byte != 0; });
+    };
+    bool sets_unknown = is_set(known, size);
+    if constexpr (requires { given->reserved; }) {
+        sets_unknown |= is_set(offsetof(Def, reserved), offsetof(Def, reserved) + sizeof(Def::reserved));
     }
+    if (sets_unknown)
+        return Failure{Failure::Code::not_allowed, "a struct sets a field that this version does not have"};
     Def whole = DefTraits<Def>::defaults;
     std::memcpy(&whole, bytes, known);
     return whole;

@@ -50,7 +50,7 @@ enum class Reason : std::uint8_t {
     weapon_not_held = 28,
     origin_too_far = 29,
     origin_behind_wall = 30,
-    too_many_pending = 31,
+    too_many_parked = 31,
     too_many_live = 32,
 
     // Why a pose was refused in a standalone match, besides `not_owner`.

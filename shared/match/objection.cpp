@@ -28,7 +28,7 @@ Reason Objection::reason() const {
         case Rule::weapon_not_held: return Reason::weapon_not_held;
         case Rule::origin_too_far: return Reason::origin_too_far;
         case Rule::origin_behind_wall: return Reason::origin_behind_wall;
-        case Rule::too_many_parked: return Reason::too_many_pending;
+        case Rule::too_many_parked: return Reason::too_many_parked;
         case Rule::too_many_live: return Reason::too_many_live;
     }
     return Reason::none;

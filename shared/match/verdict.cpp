@@ -53,7 +53,7 @@ const char* name(Reason reason) {
         case Reason::weapon_not_held: return "weapon_not_held";
         case Reason::origin_too_far: return "origin_too_far";
         case Reason::origin_behind_wall: return "origin_behind_wall";
-        case Reason::too_many_pending: return "too_many_pending";
+        case Reason::too_many_parked: return "too_many_parked";
         case Reason::too_many_live: return "too_many_live";
         case Reason::pose_in_past: return "pose_in_past";
         case Reason::pose_in_future: return "pose_in_future";

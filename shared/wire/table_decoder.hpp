@@ -119,8 +119,9 @@ protected:
         };
         const std::size_t capsules =
             contact.rig < game_.rigs.size() ? game_.rigs[contact.rig].capsules.size() : 0;
-        require(contact.kind <= ContactKind::left && is_index(contact.rig, game_.rigs.size()) &&
-                is_index(contact.capsule, capsules) && is_index(contact.group, game_.groups.size()) &&
+        // Later releases add kinds, and a verdict that was dropped for one would hold up all behind it.
+        require(is_index(contact.rig, game_.rigs.size()) && is_index(contact.capsule, capsules) &&
+                is_index(contact.group, game_.groups.size()) &&
                 is_index(contact.material, game_.materials.size()));
         for (const float value : {contact.distance_m, contact.damage, ruled.dealt, ruled.health}) {
             require(std::isfinite(value));

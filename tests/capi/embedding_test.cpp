@@ -268,6 +268,20 @@ TEST_CASE("a struct from a newer header works unless it sets a field that this v
     CHECK(hantei_client_create(&def.known, &client) == HANTEI_NOT_ALLOWED);
 }
 
+TEST_CASE("what is reserved for a later version must be zero") {
+    const Game game = must(Game::open(HANTEI_ARENA));
+    Host host = must(Host::create(game, embedded()));
+    REQUIRE(host.open_tick(0, 0));
+    hantei_pose pose = make_pose(1, 0, glm::dvec3(0));
+    pose.flags = 8;
+    CHECK(host.pose(pose).code == HANTEI_NOT_ALLOWED);
+    pose.flags = 0xFF00;
+    pose.reserved[1] = 1;
+    CHECK(host.pose(pose).code == HANTEI_NOT_ALLOWED);
+    pose.reserved[1] = 0;
+    CHECK(host.pose(pose).code == HANTEI_OK);
+}
+
 TEST_CASE("a token is minted only from terms that make sense") {
     const std::string key(64, 'a');
     const char* server = "127.0.0.1:40000";

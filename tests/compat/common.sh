@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # For the scripts in this folder, each of which takes BUILD_FOLDER RELEASE_FOLDER.
+# shellcheck disable=SC2034 # They read what this one sets.
 set -euo pipefail
 build=$(realpath "$1")
 release=$(realpath "$2")
@@ -49,6 +50,7 @@ names() {
     echo '}'
   } | cc -I "$1" -x c - -o constants
   ./constants
+  sed -n '/enum class Farewell/,/}/p' "$root/shared/wire/messages.hpp" | grep -oP '\w+ = \d+' | sed 's/^/farewell /'
   for command in hantei-server hantei-sim "hantei "{bake,key,token,replay,explain,view,"rig fit","rig check"}; do
     read -r -a words <<<"$command"
     "$bin/${words[0]}" "${words[@]:1}" --help | grep -oP '(^ +|^ +-\w,)\K--?[\w-]+' | sed "s/^/flag $command /"

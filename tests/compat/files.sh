@@ -17,7 +17,7 @@ contents() {
 
 bakes_alike() {
   "$bin/hantei" bake "$1/game.toml" -o again.hgame && replays --game again.hgame &&
-    diff <(cat stored) <(contents again.hgame)
+    diff stored <(contents again.hgame)
 }
 
 replays || fail "the recording replays differently"
@@ -29,5 +29,5 @@ stop_server
 contents "$release/game.hgame" >stored
 bakes_alike "$release/source" || fail "the game's source bakes differently"
 
-catches "other verdicts" changed bakes_alike "$(altered "$release/source" rig.toml 's/radius_m = 0.3\b/radius_m = 0.2/')"
+catches "other verdicts" "[1-9][0-9]* changed" bakes_alike "$(altered "$release/source" rig.toml 's/radius_m = 0.3\b/radius_m = 0.2/')"
 catches "a setting that is lost" handover bakes_alike "$(altered "$release/source" game.toml '/^handover_ms/d')"

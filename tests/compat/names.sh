@@ -5,7 +5,7 @@ source "$(dirname "$0")/common.sh"
 
 kept() {
   names "$1" | sort -u >now
-  ! comm -23 "$release/names.txt" now | grep .
+  comm -23 "$release/names.txt" now >gone && ! grep . gone
 }
 
 kept "$root/shared/include" || fail "these were released, and have changed or gone"

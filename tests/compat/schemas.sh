@@ -24,7 +24,7 @@ carries_all() {
 
 conforms "$schemas" || fail "a schema does not conform"
 carries_all "$schemas" || fail "a stored packet reads differently"
-for field in $(grep -v '///' "$release/schema/message.fbs" | grep -oP '\w+(?=: [^;]* \(id:)' | sort -u); do
+grep -v '///' "$release/schema/message.fbs" | grep -oP '\w+(?=: [^;]* \(id:)' | while read -r field; do
   grep -qs "\"$field\":" "$release"/packets/*.json || fail "no stored packet has the field $field"
 done
 

@@ -76,7 +76,7 @@ TEST_CASE("an attack whose tick has not closed waits for it, in order, and then 
         for (int i = 0; i < 30; ++i) {
             referee.submit(referee.attack(1005, 1005, rocket));
         }
-        CHECK(referee.word_on(referee.attack(1005, 1005, rocket)) == "too_many_pending");
+        CHECK(referee.word_on(referee.attack(1005, 1005, rocket)) == "too_many_parked");
     }
     SECTION("its player leaves") {
         referee.match.apply(Referee::instant(1003), Leave{first_player});

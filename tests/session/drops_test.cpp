@@ -84,7 +84,7 @@ void check_token_drops(DropChecker& drops) {
     };
     const Token token = net.mint(terms_for(1));
     drops(net, "wrong_version", at, with_byte(request_for(token), 12, '1'));
-    drops(net, "wrong_protocol", at, request_after([](auto& terms) { terms.protocol_id = 1; }));
+    drops(net, "wrong_protocol_id", at, request_after([](auto& terms) { terms.protocol_id = 1; }));
     drops(net, "token_forged", at, request_for(net.mint(terms_for(1), key_of(9))));
     drops(net, "token_malformed", at, malformed_request(token));
     drops(net, "wrong_server", at, request_after([](auto& terms) { terms.servers = {server_address(2)}; }));

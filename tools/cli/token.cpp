@@ -84,7 +84,7 @@ void add_token(Command& program) {
     command.number("--match", options->grant.match, 0, UINT64_MAX, "The first token of a match creates it");
     command.choice("--role", options->grant.role, role_names(), "What the holder may do");
     command.number("--player", options->grant.player, 0, UINT32_MAX,
-                   "Unique in the match; by default 0 for the host, else 1");
+                   "Unique in the match; by default 0 for the host and 1 for a player");
     command.text("--entities", "LIST", options->grant.entities,
                  "A player's bodies, as 1,5-9; by default its own number");
     command.choice("--deployment", options->grant.deployment, deployment_names(),

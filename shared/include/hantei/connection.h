@@ -49,7 +49,8 @@ enum { HANTEI_DISCONNECTED = 0, HANTEI_CONNECTING = 1, HANTEI_CONNECTED = 2 };
 
 typedef struct {
     hantei_connection_state state;
-    /* Why it last ended, in snake_case, such as "server_full" or "wrong_game". Empty before that. */
+    /* Why it last ended, in snake_case, such as "server_full". docs/integration.md lists them. Empty at
+     * first. */
     const char* ending;
     /* Smoothed. */
     double rtt_ms;

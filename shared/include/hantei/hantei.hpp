@@ -67,23 +67,27 @@ inline Items<hantei_capsule> capsules(const hantei_body& body) {
     return {body.capsules, body.capsule_count};
 }
 
+namespace detail {
+
 /// A C struct that starts with its defaults.
 template <typename Def, hantei_status (*init)(Def*, size_t)>
 struct Initialised : Def {
     Initialised() : Def{} { init(this, sizeof(Def)); }
 };
 
-using ClientDef = Initialised<hantei_client_def, hantei_client_def_init>;
-using ConnectionDef = Initialised<hantei_connection_def, hantei_connection_def_init>;
-using Filter = Initialised<hantei_filter, hantei_filter_init>;
-using GameDef = Initialised<hantei_game_def, hantei_game_def_init>;
-using HostDef = Initialised<hantei_host_def, hantei_host_def_init>;
-using RelayDef = Initialised<hantei_relay_def, hantei_relay_def_init>;
-using TokenDef = Initialised<hantei_token_def, hantei_token_def_init>;
+}  // namespace detail
+
+using ClientDef = detail::Initialised<hantei_client_def, hantei_client_def_init>;
+using ConnectionDef = detail::Initialised<hantei_connection_def, hantei_connection_def_init>;
+using Filter = detail::Initialised<hantei_filter, hantei_filter_init>;
+using GameDef = detail::Initialised<hantei_game_def, hantei_game_def_init>;
+using HostDef = detail::Initialised<hantei_host_def, hantei_host_def_init>;
+using RelayDef = detail::Initialised<hantei_relay_def, hantei_relay_def_init>;
+using TokenDef = detail::Initialised<hantei_token_def, hantei_token_def_init>;
 
 inline hantei_pose make_pose(hantei_entity entity, uint32_t rig, const glm::dvec3& position,
                              const glm::dquat& rotation = to_glm(hantei_quat{0, 0, 0, 1})) {
-    hantei_pose pose = Initialised<hantei_pose, hantei_pose_init>();
+    hantei_pose pose = detail::Initialised<hantei_pose, hantei_pose_init>();
     pose.entity = entity;
     pose.rig = rig;
     pose.position = to_c(position);
@@ -93,7 +97,7 @@ inline hantei_pose make_pose(hantei_entity entity, uint32_t rig, const glm::dvec
 
 inline hantei_attack make_attack(hantei_entity attacker, uint32_t weapon, const glm::dvec3& origin,
                                  const glm::dvec3& direction) {
-    hantei_attack attack = Initialised<hantei_attack, hantei_attack_init>();
+    hantei_attack attack = detail::Initialised<hantei_attack, hantei_attack_init>();
     attack.attacker = attacker;
     attack.weapon = weapon;
     attack.origin = to_c(origin);
@@ -118,7 +122,8 @@ Expected<Items<T>> fetch_items(Function function, Arguments... arguments) {
     return {{code}, items};
 }
 
-/// Owns a handle. A call on an empty one is HANTEI_INVALID_ARGUMENT.
+/// Owns a handle. A call on an empty one is HANTEI_INVALID_ARGUMENT; `poll` gives null, and `connection` an
+/// empty connection.
 template <typename Handle, void (*destroy)(Handle*)>
 class Owner {
 public:

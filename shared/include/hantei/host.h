@@ -57,7 +57,7 @@ HANTEI_API hantei_status hantei_host_scene(hantei_host* host, hantei_time time, 
 HANTEI_API hantei_status hantei_host_set_health(hantei_host* host, hantei_entity entity, double health);
 
 /* Sidecar and embedded: admits a player whose attacks come through the host, or changes what it owns. The
- * entities must form at most 16 runs of consecutive numbers. A spectator has none. */
+ * entities must form at most 16 runs of consecutive numbers. It may own none. */
 HANTEI_API hantei_status hantei_host_add_player(hantei_host* host, hantei_player player,
                                                 const hantei_entity* entities, uint32_t count);
 HANTEI_API hantei_status hantei_host_remove_player(hantei_host* host, hantei_player player);

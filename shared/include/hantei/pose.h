@@ -4,7 +4,7 @@
 
 #include "hantei/game.h"
 
-/* State that is rewound with the pose. Bits 8 to 15 are the game's own. */
+/* State that is rewound with the pose. Bits 3 to 7 must be zero, and 8 to 15 are the game's own. */
 enum {
     /* Attacks pass through the body, and it cannot attack. */
     HANTEI_POSE_DEAD = 1,

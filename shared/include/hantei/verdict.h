@@ -40,7 +40,7 @@ enum {
     HANTEI_MISS = 2,
     /* It hit nobody, and something stopped it. */
     HANTEI_BLOCKED = 3,
-    /* It was never judged. */
+    /* It was not judged, or a swing or projectile was cut short before it hit. */
     HANTEI_REFUSED = 4,
     /* The match that had it is gone, and its verdict with it. The library says this, not the server. */
     HANTEI_UNANSWERED = 5
@@ -72,7 +72,7 @@ enum {
     HANTEI_REASON_WEAPON_NOT_HELD = 28,
     HANTEI_REASON_ORIGIN_TOO_FAR = 29,
     HANTEI_REASON_ORIGIN_BEHIND_WALL = 30,
-    HANTEI_REASON_TOO_MANY_PENDING = 31,
+    HANTEI_REASON_TOO_MANY_PARKED = 31,
     HANTEI_REASON_TOO_MANY_LIVE = 32,
     /* A pose refused in a standalone match; also HANTEI_REASON_NOT_OWNER. */
     HANTEI_REASON_POSE_IN_PAST = 48,
@@ -93,6 +93,7 @@ enum {
 HANTEI_API const char* hantei_outcome_name(hantei_outcome outcome);
 HANTEI_API const char* hantei_reason_name(hantei_reason reason);
 
+/* Later versions add more. */
 typedef uint8_t hantei_contact_kind;
 enum {
     /* A capsule that counts. */

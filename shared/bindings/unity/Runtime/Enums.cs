@@ -34,7 +34,7 @@ namespace Hantei
 
         OldEpoch = 16, FireBelowFloor, ViewBelowFloor, FireInFuture, ViewAfterFire, Cooldown, ViewTooOld,
         BadView, NoPose, NotOwner, NoAttacker, Dead, WeaponNotHeld, OriginTooFar, OriginBehindWall,
-        TooManyPending, TooManyLive,
+        TooManyParked, TooManyLive,
 
         PoseInPast = 48, PoseInFuture, PoseRig, PoseScale, PoseBoneLength, PoseReach, PoseSpeed,
         PoseJointSpeed, PoseRespawn, TooManyBodies,

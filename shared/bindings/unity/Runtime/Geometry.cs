@@ -94,11 +94,11 @@ namespace Hantei
             return contact;
         }
 
-        /// <summary>The collider's shape, in Hantei's axes.</summary>
+        /// <summary>The collider's shape, still in Unity's axes: Mirror its ends.</summary>
         public static Capsule FromUnity(UnityCapsule collider)
         {
             Library.Check(Native.hantei_capsule_from_unity(ref collider, out Capsule capsule));
-            return new Capsule(Mirror(capsule.A), Mirror(capsule.B), capsule.Radius);
+            return capsule;
         }
 
         /// <summary>From Unity's left-handed axes to Hantei's, or back.</summary>

@@ -84,7 +84,7 @@ namespace Hantei
         public bool TrySetHealth(uint entity, double health) =>
             Library.Try(Native.hantei_host_set_health(handle, entity, health));
 
-        /// <summary>Sidecar, once connected, and embedded: admits a player, or changes what it owns.</summary>
+        /// <summary>Sidecar and embedded: admits a player, or changes what it owns.</summary>
         public void AddPlayer(uint player, ReadOnlySpan<uint> entities)
         {
             fixed (uint* owned = &MemoryMarshal.GetReference(entities))

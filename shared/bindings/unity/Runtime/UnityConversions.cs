@@ -14,7 +14,7 @@ namespace Hantei
             new Quaternion((float)q.X, (float)-q.Y, (float)-q.Z, (float)q.W);
 
         /// <summary>The collider's shape now, in world space.</summary>
-        public static Capsule ToHantei(this CapsuleCollider collider) => Geometry.FromUnity(new UnityCapsule
+        public static Capsule ToHantei(this CapsuleCollider collider) => Mirror(Geometry.FromUnity(new UnityCapsule
         {
             Centre = Widen(collider.center),
             Axis = (uint)collider.direction,
@@ -23,7 +23,10 @@ namespace Hantei
             Position = Widen(collider.transform.position),
             Rotation = Widen(collider.transform.rotation),
             Scale = Widen(collider.transform.lossyScale),
-        });
+        }));
+
+        static Capsule Mirror(Capsule capsule) =>
+            new Capsule(Geometry.Mirror(capsule.A), Geometry.Mirror(capsule.B), capsule.Radius);
 
         /// <summary>For Game.EndsFromBones, with BoneSpace.WorldSpace.</summary>
         public static Bone ToBone(this Transform bone) =>
