@@ -118,6 +118,7 @@ void body_growth_section(Run& run) {
     std::vector<Arena> arenas;
     arenas.reserve(games.size());
     std::vector<std::function<void()>> rounds;
+    rounds.reserve(games.size());
     for (const Game& game : games) {
         rounds.emplace_back(
             [&arena = arenas.emplace_back(game, shots_per_round, 1), judge = verdict_contender()] {
