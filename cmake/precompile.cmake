@@ -25,6 +25,7 @@ if(HANTEI_PRECOMPILE)
   # A program must be compiled as a library is, and ccache must be able to tell that nothing has changed.
   set(CMAKE_CXX_COMPILE_OPTIONS_PIE ${CMAKE_CXX_COMPILE_OPTIONS_PIC})
   target_compile_options(hantei_options INTERFACE
-    $<$<CXX_COMPILER_ID:GNU>:-fpch-preprocess> "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+    $<$<CXX_COMPILER_ID:GNU>:-fpch-preprocess>
+    "$<$<COMPILE_LANG_AND_ID:CXX,Clang>:SHELL:-Xclang -fno-pch-timestamp>")
 endif()
 hantei_precompiled(common)
