@@ -1,3 +1,4 @@
+#include <malloc.h>
 #include <spdlog/spdlog.h>
 
 #include <csignal>
@@ -121,6 +122,11 @@ std::optional<Error> run(const ServerSettings& settings) {
 }  // namespace hantei
 
 int main(int argc, char** argv) {
+#ifdef __GLIBC__
+    // A match reserves far more than it touches. Left to itself, glibc soon hands it the pages that ended
+    // matches touched instead of fresh ones, and resident memory creeps up to all that is reserved.
+    mallopt(M_MMAP_THRESHOLD, 64 << 10);
+#endif
     const auto read = hantei::read_settings(argc, argv);
     if (const int* status = std::get_if<int>(&read)) return *status;
     const auto error = hantei::run(std::get<hantei::ServerSettings>(read));
