@@ -11,6 +11,8 @@ hantei_library(worker
   SOURCES shard_log.cpp worker.cpp
   PUBLIC hantei_shard hantei_socket
   PRIVATE hantei_asio spdlog::spdlog)
+# GCC warns that ThreadSanitizer cannot see Asio's fences. That could only make it report more.
+target_compile_options(hantei_worker PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-tsan>)
 
 add_executable(hantei-server
   admin/admin.cpp admin/call.cpp admin/downloads.cpp admin/matches.cpp admin/metrics.cpp admin/tokens.cpp

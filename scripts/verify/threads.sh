@@ -3,6 +3,6 @@
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 cmake --preset threads --log-level=WARNING >/dev/null
-cmake --build --preset threads --parallel "$(nproc)" >/dev/null
+cmake --build --preset threads --parallel "$(nproc)"
 # This sanitizer cannot start under the wider address randomisation of newer kernels.
 HANTEI_BIN=$PWD/build/threads/bin setarch --addr-no-randomize scripts/npm.sh tests/service slow slow/threads.js
