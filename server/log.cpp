@@ -40,6 +40,8 @@ Log::Log(const std::string& level, const std::string& format) {
 }
 
 Log::~Log() {
+    // The thread ends before the logger does, in an order that ThreadSanitizer can see.
+    const auto logger = spdlog::default_logger();
     spdlog::shutdown();
 }
 

@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <cstring>
+
 #include "protocol/base/number_text.hpp"
 #include "protocol/files/command_line.hpp"
 #include "protocol/files/files.hpp"

@@ -22,6 +22,8 @@ export class Sidecar {
     const sidecar = new Sidecar();
     const server = createServer((request, response) => sidecar.#serve(request, response)).listen(0, "127.0.0.1");
     await once(server, "listening");
+    // A hook that fails skips those after it, and the test must still end.
+    server.unref();
     t.after(() => server.close().closeAllConnections());
     sidecar.env = { AGONES_SDK_HTTP_PORT: String(server.address().port) };
     return sidecar;
