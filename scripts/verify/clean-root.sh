@@ -11,6 +11,9 @@ work=$PWD/build/clean-root
 mkdir -p "$work/ccache"
 git archive --prefix=hantei/ HEAD >"$work/source.tar"
 unset HANTEI_TEST_DATA
+# Behind a proxy, npm in there must trust what it trusts here.
+cat "${NODE_EXTRA_CA_CERTS:-/etc/ssl/certs/ca-certificates.crt}" >"$work/trusted.crt"
+export NODE_EXTRA_CA_CERTS=/srv/trusted.crt
 
 # The second build takes its objects from the first.
 for user in root newcomer; do
@@ -18,7 +21,7 @@ for user in root newcomer; do
   # shellcheck disable=SC2016 # mmdebstrap gives each hook the root as $1.
   mmdebstrap --quiet --variant=apt --include=sudo --format=null \
     --customize-hook="tar-in $work/source.tar /srv" \
-    --customize-hook="copy-in $work/ccache /srv" \
+    --customize-hook="copy-in $work/ccache $work/trusted.crt /srv" \
     --customize-hook='chroot "$1" useradd --create-home newcomer' \
     --customize-hook='echo "newcomer ALL=(ALL) NOPASSWD: ALL" >"$1/etc/sudoers.d/newcomer"' \
     --customize-hook='cp /etc/hosts "$1/etc"' \

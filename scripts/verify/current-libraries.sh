@@ -21,5 +21,5 @@ for found in HANTEI_ASIO_INCLUDE HANTEI_FLATBUFFERS_INCLUDE HANTEI_FLATC spdlog_
     exit 1
   fi
 done
-cmake --build "$build" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"
+cmake --build "$build" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" -- -k 0
 ctest --test-dir "$build" --parallel "$(nproc)" --output-on-failure --no-tests=error
