@@ -11,6 +11,11 @@ namespace hantei {
 
 using Vec3 = glm::dvec3;
 
+/// GLM 1.0 subtracts from zero instead, which gives a zero the other sign.
+[[nodiscard]] inline Vec3 operator-(const Vec3& v) {
+    return {-v.x, -v.y, -v.z};
+}
+
 [[nodiscard]] inline double dot(const Vec3& a, const Vec3& b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }

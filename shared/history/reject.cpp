@@ -1,5 +1,10 @@
 #include "shared/history/reject.hpp"
 
+// Highway 1.0 refuses a -march that has these instructions, unless it is also asked for them.
+#if defined(__AVX512VNNI__) && !defined(HWY_WANT_AVX3_DL)
+#define HWY_WANT_AVX3_DL
+#endif
+
 // Highway compiles this file once for each instruction set.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "shared/history/reject.cpp"

@@ -28,6 +28,6 @@ grep -v '///' "$release/schema/message.fbs" | grep -oP '\w+(?=: [^;]* \(id:)' | 
   grep -qs "\"$field\":" "$release"/packets/*.json || fail "no stored packet has the field $field"
 done
 
-catches "a changed type" "field: health" conforms "$(altered "$schemas" message.fbs 's/health: float \(id/health: int (id/')"
+catches "a changed type" "field: .*health" conforms "$(altered "$schemas" message.fbs 's/health: float \(id/health: int (id/')"
 deleted=$(altered "$schemas" message.fbs '/claim: Claim/d')
 catches "a deleted field" claim carries_all "$deleted"
