@@ -11,7 +11,9 @@ compatible() {
 }
 
 compatible "$headers" || fail "the C interface has changed"
-abidiff --no-added-syms --no-architecture "$release/libhantei.abi" "$build/lib/libhantei.so" ||
+# Its symbols alone: a build's own debug information may be partial.
+strip --strip-debug "$build/lib/libhantei.so" -o library.so
+abidiff --no-added-syms --no-architecture "$release/libhantei.abi" library.so ||
   fail "the library lacks a function, or has another SONAME"
 
 breaks() { catches "$1" "$2" compatible "$(altered "$headers" "hantei/$3" "$4")"; }
