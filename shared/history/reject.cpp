@@ -1,9 +1,6 @@
 #include "shared/history/reject.hpp"
 
-// Highway 1.0 refuses a -march that has these instructions, unless it is also asked for them.
-#if defined(__AVX512VNNI__) && !defined(HWY_WANT_AVX3_DL)
-#define HWY_WANT_AVX3_DL
-#endif
+#include "shared/history/highway_options.hpp"
 
 // Highway compiles this file once for each instruction set.
 #undef HWY_TARGET_INCLUDE

@@ -1,7 +1,10 @@
 // hantei-golden GAME VERDICTS_PER_KIND [--every-target]: prints the hash of the golden match. With the flag
 // it plays once with each instruction set that this CPU has, and fails unless all agree.
 
+// clang-format off
+#include "shared/history/highway_options.hpp"
 #include <hwy/targets.h>
+// clang-format on
 
 #include <cinttypes>
 #include <cstdio>

@@ -1,6 +1,9 @@
 #include "tests/judge/brute_force.hpp"
 
+// clang-format off
+#include "shared/history/highway_options.hpp"
 #include <hwy/targets.h>
+// clang-format on
 
 #include <map>
 
