@@ -1,5 +1,5 @@
 hantei_library(history
-  SOURCES body.cpp bounds.cpp choose_view.cpp history.cpp reject.cpp rewind.cpp ring_table.cpp
+  SOURCES body.cpp bounds.cpp choose_view.cpp crowd.cpp history.cpp reject.cpp rewind.cpp ring_table.cpp
   PUBLIC hantei_rig hantei_geometry
   PRIVATE hwy::hwy)
 hantei_keep_scalar(rewind.cpp)

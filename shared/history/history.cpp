@@ -41,6 +41,7 @@ History::History(std::span<const Rig> rigs, const HistoryShape& shape)
       frame_stride_(shape_.bodies > crowd_bodies ? blocks_for(shape_.bodies) : 1),
       samples_(new std::byte[shape_.bodies * shape_.ticks * sample_bytes_ + over_read_bytes]),
       cylinders_(new CylinderBlock[blocks_for(shape_.bodies) * shape_.ticks]),
+      crowd_(shape_.bodies > crowd_bodies ? shape_.bodies : 0, shape_.ticks, shape_.snapshot_interval),
       rig_bounds_(rigs.begin(), rigs.end()),
       rings_(shape_.bodies),
       frames_(shape_.ticks) {}
@@ -61,7 +62,9 @@ PoseProblem History::store(Tick tick, const PoseView& pose) {
     const RigBounds& rig = rig_bounds_[pose.head.rig];
 
     // The cylinder comes first and the ends are moved, because the pose may lie in this very ring.
-    set_cylinder(block_of(ring, frame), ring % max_lanes, pose, rig);
+    CylinderBlock& block = block_of(ring, frame);
+    set_cylinder(block, ring % max_lanes, pose, rig);
+    crowd_.add(ring, tick, pose.head.position, block.radius[ring % max_lanes]);
     std::byte* sample = sample_at(ring, frame);
     new (sample) PoseHead(pose.head);
     if (!pose.ends.empty()) std::memmove(sample + sizeof(PoseHead), pose.ends.data(), pose.ends.size_bytes());
@@ -148,6 +151,7 @@ void History::advance_to(Tick tick) {
             block_of(ring, newest_frame_).radius.fill(CylinderBlock::no_sample);
         }
     }
+    crowd_.advance(newest_, tick);
     newest_ = tick;
     rings_.release_before(oldest_tick());
     if (newest_closed_ && *newest_closed_ < oldest_tick()) newest_closed_.reset();

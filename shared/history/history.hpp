@@ -174,6 +174,7 @@ private:
     // is the cylinders of a crowd, which lie frame by frame for the sake of the scan.
     std::unique_ptr<std::byte[]> samples_;
     std::unique_ptr<CylinderBlock[]> cylinders_;
+    Crowd crowd_;
     std::vector<RigBounds> rig_bounds_;
     RingTable rings_;
     std::vector<Frame> frames_;

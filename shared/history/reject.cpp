@@ -37,10 +37,13 @@ HWY_INLINE V squared(V x, V y, V z) {
     return dot(x, y, z, x, y, z);
 }
 
-HWY_INLINE std::uint64_t bits_of(hn::Mask<Floats> mask) {
+/// For up to 32 lanes.
+template <typename Tag>
+HWY_INLINE std::uint64_t bits_of(Tag tag, hn::Mask<Tag> mask) {
     std::uint8_t bytes[8] = {};
-    hn::StoreMaskBits(Floats(), mask, bytes);
-    return bytes[0] | std::uint64_t{bytes[1]} << 8;
+    hn::StoreMaskBits(tag, mask, bytes);
+    return bytes[0] | std::uint32_t{bytes[1]} << 8 | std::uint32_t{bytes[2]} << 16 |
+           std::uint32_t{bytes[3]} << 24;
 }
 
 HWY_INLINE V load(const std::array<float, max_lanes>& values, std::size_t lane) {
@@ -79,9 +82,18 @@ public:
             const V a = side(from), b = side(to);
             const V clearance = hn::Max(hn::Min(a, b), hn::Neg(hn::Max(a, b)));
             const V radius = hn::Max(load(from.radius, lane), load(to.radius, lane));
-            near |= bits_of(hn::Le(clearance, hn::Add(radius, all(thickness_)))) << lane;
+            near |= bits_of(Floats(), hn::Le(clearance, hn::Add(radius, all(thickness_)))) << lane;
         }
         return near;
+    }
+
+    /// The same for one ring.
+    HWY_INLINE bool near_plane(const CylinderBlock& from, const CylinderBlock& to, std::size_t lane) const {
+        const auto side = [&](const CylinderBlock& of) {
+            return of.x[lane] * z_ + (side_ - of.z[lane] * x_);
+        };
+        const float clearance = std::max(std::min(side(from), side(to)), -std::max(side(from), side(to)));
+        return clearance <= std::max(from.radius[lane], to.radius[lane]) + thickness_;
     }
 
     /// Whether a ring that is near the plane is near the ray too. It is worked out without a branch, since no
@@ -121,6 +133,105 @@ private:
     /// How far `ahead` the ray ends.
     float length_;
 };
+
+/// The strip of ground under a beam, in the units of a `CircleBlock`. Its ends are cut square to whichever of
+/// x and z it runs more along, which saves two products.
+class Footprint {
+public:
+    HWY_INLINE static bool fits(const Beam& beam) {
+        return beam.length / 2 + beam.radius <= CircleBlock::max_beam_radius;
+    }
+
+    /// The beam must fit.
+    HWY_INLINE explicit Footprint(const Beam& beam)
+        : main_(std::abs(beam.direction[2]) > std::abs(beam.direction[0])) {
+        // Cutting two centres and the direction to 16 bits, and two products, moves a measure by under 5.
+        constexpr float rounding = 6, least_pace = 1e-8F;
+        const std::array<std::int32_t, 2> origin{beam.origin.x, beam.origin.z};
+        const std::array<float, 2> way{beam.direction[0], beam.direction[2]};
+        const float pace = std::sqrt(way[0] * way[0] + way[1] * way[1]), half = beam.length / 2;
+        for (const std::size_t i : {0, 1}) {
+            const std::size_t axis = main_ ^ i;
+            const std::int32_t middle = origin[axis] + static_cast<std::int32_t>(way[axis] * half);
+            middle_[i] = static_cast<std::int16_t>(middle >> CircleBlock::unit_shift);
+            way_[i] = static_cast<std::int16_t>(pace > least_pace ? way[axis] * (32767 / pace) : 0);
+        }
+        const float width = beam.radius / CircleBlock::steps_per_unit + rounding;
+        half_width_ = static_cast<std::int16_t>(width);
+        half_length_ =
+            static_cast<std::int16_t>(width + half * std::abs(way[main_]) / CircleBlock::steps_per_unit);
+    }
+
+    /// One bit for each circle that may touch it. Only one that is far away can overflow a measure.
+    HWY_INLINE std::uint64_t touches(const CircleBlock& circles) const {
+        const hn::CappedTag<std::int16_t, 32> shorts;
+        const auto set = [&](std::int16_t value) HWY_ATTR { return hn::Set(shorts, value); };
+        std::uint64_t beyond = 0;
+        HWY_UNROLL(4)
+        for (std::size_t lane = 0; lane < CircleBlock::rings; lane += hn::Lanes(shorts)) {
+            const auto along = hn::Sub(hn::Load(shorts, &circles.centre[main_][lane]), set(middle_[0]));
+            const auto across = hn::Sub(hn::Load(shorts, &circles.centre[main_ ^ 1][lane]), set(middle_[1]));
+            const auto side =
+                hn::Sub(hn::MulFixedPoint15(along, set(way_[1])), hn::MulFixedPoint15(across, set(way_[0])));
+            const auto gap =
+                hn::Max(hn::Sub(hn::Abs(side), set(half_width_)), hn::Sub(hn::Abs(along), set(half_length_)));
+            beyond |= bits_of(shorts, hn::Gt(gap, hn::Load(shorts, &circles.radius[lane]))) << lane;
+        }
+        return ~beyond;
+    }
+
+private:
+    /// 0 for x, and 1 for z.
+    std::size_t main_;
+    /// On the main axis, then on the other. The way is 32767 long, or zero for an upright beam.
+    std::array<std::int16_t, 2> middle_, way_;
+    std::int16_t half_width_, half_length_;
+};
+
+constexpr std::size_t blocks_per_word = 64 / max_lanes;
+static_assert(CircleBlock::rings == 64 && blocks_per_pass % blocks_per_word == 0);
+
+/// `sift` gives one bit for each ring of a run of blocks that may be near, and `meets` decides on each of
+/// those.
+template <typename Sift, typename Meets>
+HWY_INLINE std::size_t gather(const CylinderPairs& pairs, std::size_t first, std::size_t last, NearRings& out,
+                              Sift sift, Meets meets) {
+    // Every block is tested before any result is looked at, which keeps the scan free of mispredictions.
+    std::uint64_t words[blocks_per_pass / blocks_per_word], busy_words = 0;
+    for (std::size_t word = 0, block = first; block < last; ++word, block += blocks_per_word) {
+        words[word] = sift(block, std::min(block + blocks_per_word, last));
+        busy_words |= std::uint64_t{words[word] != 0} << word;
+    }
+
+    std::size_t count = 0;
+    while (busy_words != 0) {
+        const std::size_t word = std::countr_zero(busy_words);
+        const std::size_t ring = first * max_lanes + word * 64 + std::countr_zero(words[word]);
+        words[word] &= words[word] - 1;
+        busy_words &= busy_words - (words[word] == 0);
+        const std::size_t at = ring / max_lanes * pairs.stride;
+        out[count].ring = static_cast<std::uint32_t>(ring);
+        const bool is_met = meets(pairs.from[at], pairs.to[at], ring % max_lanes, out[count].entry);
+        count += is_met;
+    }
+    return count;
+}
+
+HWY_NOINLINE std::size_t gather_by_circles(const Beam& beam, const CylinderPairs& pairs, std::size_t first,
+                                           std::size_t last, NearRings& out) {
+    const Track track(beam);
+    const Footprint footprint(beam);
+    const auto sift = [&](std::size_t block, std::size_t end) HWY_ATTR {
+        // A ring that has been given up can still have a circle, beyond the cylinders in use.
+        return footprint.touches(pairs.circles[block / blocks_per_word]) &
+               ~std::uint64_t{0} >> (64 - (end - block) * max_lanes);
+    };
+    const auto meets = [&](const auto& from, const auto& to, std::size_t lane, float& entry) HWY_ATTR {
+        const bool is_near = track.near_plane(from, to, lane), is_met = track.meets(from, to, lane, entry);
+        return is_near && is_met;
+    };
+    return gather(pairs, first, last, out, sift, meets);
+}
 
 // Capsules: a beam's line in one body's root space.
 
@@ -219,32 +330,19 @@ Extent extent_kernel(const std::int16_t* ends, const RigBounds& rig) {
 
 std::size_t cylinders_kernel(const Beam& beam, const CylinderPairs& pairs, std::size_t first,
                              std::size_t last, NearRings& out) {
-    constexpr std::size_t blocks_per_word = 64 / max_lanes;
+    if (pairs.circles != nullptr && Footprint::fits(beam))
+        return gather_by_circles(beam, pairs, first, last, out);
     const Track track(beam);
-    const auto [from, to, stride] = pairs;
-    // Every block is tested before any result is looked at, which keeps the scan free of mispredictions.
-    std::uint64_t words[blocks_per_pass / blocks_per_word], busy_words = 0;
-    for (std::size_t word = 0, block = first; block < last; ++word) {
+    const auto sift = [&](std::size_t block, std::size_t end) HWY_ATTR {
         std::uint64_t near = 0;
-        for (std::size_t bit = 0; bit < 64 && block < last; bit += max_lanes, ++block) {
-            near |= track.near_plane(from[block * stride], to[block * stride]) << bit;
+        for (std::size_t bit = 0; block < end; bit += max_lanes, ++block) {
+            near |= track.near_plane(pairs.from[block * pairs.stride], pairs.to[block * pairs.stride]) << bit;
         }
-        words[word] = near;
-        busy_words |= std::uint64_t{near != 0} << word;
-    }
-
-    std::size_t count = 0;
-    while (busy_words != 0) {
-        const std::size_t word = std::countr_zero(busy_words);
-        const std::size_t ring = first * max_lanes + word * 64 + std::countr_zero(words[word]);
-        words[word] &= words[word] - 1;
-        busy_words &= busy_words - (words[word] == 0);
-        const std::size_t at = ring / max_lanes * stride;
-        out[count].ring = static_cast<std::uint32_t>(ring);
-        const bool is_met = track.meets(from[at], to[at], ring % max_lanes, out[count].entry);
-        count += is_met;
-    }
-    return count;
+        return near;
+    };
+    const auto meets = [&](const auto& from, const auto& to, std::size_t lane, float& entry)
+                           HWY_ATTR { return track.meets(from, to, lane, entry); };
+    return gather(pairs, first, last, out, sift, meets);
 }
 
 /// Seen along the line, a capsule is a segment with a radius, and the line is the origin.
@@ -277,7 +375,7 @@ CapsuleBits capsules_kernel(const Beam& beam, LayerMask layers, const SamplePair
         cross(hn::Sub(ax, plane(3)), hn::Sub(ay, plane(4)), hn::Sub(az, plane(5)), dx, dy, dz, ex, ey, ez);
         const V reach = hn::Add(hn::LoadU(Floats(), &rig.radii[i]), thickness);
         const std::uint64_t bits =
-            bits_of(hn::And(is_within(x, y, z, ex, ey, ez, reach), is_on(layers, &rig.layers[i])));
+            bits_of(Floats(), hn::And(is_within(x, y, z, ex, ey, ez, reach), is_on(layers, &rig.layers[i])));
         near = i < 64 ? CapsuleBits{near.low | bits << i, 0}
                       : CapsuleBits{near.low, near.high | bits << (i - 64)};
     }

@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "shared/history/bounds.hpp"
+#include "shared/history/crowd.hpp"
 
 // The vector code, chosen at run time for the CPU. It works in single precision and may round differently on
 // each, so every test keeps whatever rounding could bring within reach.
@@ -73,6 +73,8 @@ struct CylinderPairs {
     const CylinderBlock* to;
     /// From one block of a tick to its next.
     std::size_t stride;
+    /// Around both ticks' cylinders, or null.
+    const CircleBlock* circles;
 };
 
 /// How many blocks one call of `cylinders_near` takes.

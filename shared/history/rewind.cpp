@@ -22,6 +22,9 @@ const Placement& placement_of(const View& view, EntityId entity) {
     return found != nullptr ? found->placement : view.placement;
 }
 
+/// Up to here a scan of the cylinders costs less than setting up one of the circles.
+constexpr std::size_t max_rings_without_circles = 128;
+
 /// How many candidates of one pass are taken nearest first. It keeps the cost linear in a pile of bodies.
 constexpr std::size_t max_ordered = 8;
 
@@ -179,7 +182,11 @@ HWY_INLINE void History::scan(const Beam& beam, const View& view, EntityId excep
     const Bracket bracket = bracket_of(view.placement, view.time);
     if (view.placement.absent || bracket.from == no_frame) return;
 
-    const CylinderPairs pairs{&block_of(0, bracket.from), &block_of(0, bracket.to), block_stride_};
+    const CircleBlock* circles =
+        rings_.size() > max_rings_without_circles
+            ? crowd_.around(view.placement.from(view.time), view.placement.to(view.time))
+            : nullptr;
+    const CylinderPairs pairs{&block_of(0, bracket.from), &block_of(0, bracket.to), block_stride_, circles};
     NearRings near;
     for (std::size_t first = 0, blocks = blocks_in_use(); first < blocks; first += blocks_per_pass) {
         const std::size_t count =

@@ -1,13 +1,9 @@
 #include "tests/judge/brute_force.hpp"
 
-// clang-format off
-#include "shared/history/highway_options.hpp"
-#include <hwy/targets.h>
-// clang-format on
-
 #include <map>
 
 #include "shared/geometry/direction.hpp"
+#include "tests/history/only_target.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/dice.hpp"
 #include "tests/support/scene.hpp"
@@ -16,13 +12,6 @@ namespace hantei::test {
 namespace {
 
 constexpr std::int64_t scene_ticks = 4;
-
-/// Makes Highway choose one instruction set for as long as it lives.
-struct OnlyTarget {
-    explicit OnlyTarget(std::int64_t target) { hwy::SetSupportedTargetsForTest(target); }
-    OnlyTarget(const OnlyTarget&) = delete;
-    ~OnlyTarget() { hwy::SetSupportedTargetsForTest(0); }
-};
 
 Rig odd_rig(std::size_t capsules, double size_m, Dice& dice) {
     Rig rig = rig_of("odd", {});
