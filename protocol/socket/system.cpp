@@ -115,8 +115,8 @@ bool send(Native socket, Bytes datagram, const NativeAddress& to) {
 Read receive(Native socket, MutableBytes buffer, NativeAddress& from) {
     const int size = recvfrom(socket, reinterpret_cast<char*>(buffer.data()), static_cast<int>(buffer.size()),
                               0, from.get(), &from.size);
-    if (size != SOCKET_ERROR) return {true, static_cast<std::size_t>(size), false};
-    if (last_error() == WSAEMSGSIZE) return {true, buffer.size(), true};
+    if (size != SOCKET_ERROR) return {true, static_cast<std::size_t>(size)};
+    if (last_error() == WSAEMSGSIZE) return {true, buffer.size()};
     // Winsock refuses to read from a socket that has no port yet, where others find nothing waiting.
     if (last_error() == WSAEINVAL) WSASetLastError(WSAEWOULDBLOCK);
     return {};
@@ -165,15 +165,9 @@ bool send(Native socket, Bytes datagram, const NativeAddress& to) {
 }
 
 Read receive(Native socket, MutableBytes buffer, NativeAddress& from) {
-    iovec into{buffer.data(), buffer.size()};
-    msghdr message{};
-    message.msg_name = from.get();
-    message.msg_namelen = from.size;
-    message.msg_iov = &into;
-    message.msg_iovlen = 1;
-    const ssize_t size = recvmsg(socket, &message, 0);
+    const ssize_t size = recvfrom(socket, buffer.data(), buffer.size(), 0, from.get(), &from.size);
     if (size < 0) return {};
-    return {true, static_cast<std::size_t>(size), (message.msg_flags & MSG_TRUNC) != 0};
+    return {true, static_cast<std::size_t>(size)};
 }
 
 int poll_readable(Native socket, int timeout_ms) {

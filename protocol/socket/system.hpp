@@ -71,7 +71,6 @@ void close(Native socket);
 struct Read {
     bool ok = false;
     std::size_t size = 0;
-    bool truncated = false;
 };
 [[nodiscard]] Read receive(Native socket, MutableBytes buffer, NativeAddress& from);
 

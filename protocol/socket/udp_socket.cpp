@@ -76,8 +76,7 @@ Result<std::optional<Incoming>> UdpSocket::receive_from(MutableBytes buffer) con
         sockets::NativeAddress from;
         const sockets::Read read = sockets::receive(native(handle_), buffer, from);
         if (read.ok) {
-            return std::optional(
-                Incoming{sockets::from_native(from.get()), buffer.first(read.size), read.truncated});
+            return std::optional(Incoming{sockets::from_native(from.get()), buffer.first(read.size)});
         }
         const Failure failure = sockets::classify(sockets::last_error());
         if (failure == Failure::would_block) return std::optional<Incoming>();

@@ -14,10 +14,9 @@ namespace hantei {
 /// A datagram that has been read.
 struct Incoming {
     Address from;
-    Bytes bytes;  ///< In the caller's buffer.
-    /// It did not fit, and `bytes` is only its start. With a buffer one byte larger than
-    /// `max_datagram_bytes`, a session drops and counts such a datagram by itself.
-    bool oversize = false;
+    /// In the caller's buffer, and cut to fit it. With a buffer one byte larger than `max_datagram_bytes`, a
+    /// session drops and counts a datagram that was cut.
+    Bytes bytes;
 };
 
 /// A non-blocking UDP socket, closed on destruction. An IPv6 one also reaches IPv4 peers where the system

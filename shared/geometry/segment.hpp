@@ -20,10 +20,6 @@ struct Segment {
     return along >= span_squared ? 1 : along / span_squared;
 }
 
-[[nodiscard]] inline Vec3 closest_point(const Vec3& point, const Segment& segment) {
-    return segment.at(closest_fraction(point, segment));
-}
-
 /// Where two segments come closest.
 struct ClosestPoints {
     /// Fractions along each segment.

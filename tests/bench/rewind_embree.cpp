@@ -1,11 +1,6 @@
-#if __has_include(<embree4/rtcore.h>)
-#include <embree4/rtcore.h>
-#else
-#include <embree3/rtcore.h>
-#endif
-
 #include "tests/bench/culled_loop.hpp"
 #include "tests/bench/rewind_peers.hpp"
+#include "tests/world/embree.hpp"
 
 namespace hantei::bench {
 namespace {
@@ -59,15 +54,7 @@ public:
                      ~0U,
                      0,
                      0};
-        query.hit.geomID = RTC_INVALID_GEOMETRY_ID;
-#if RTC_VERSION_MAJOR >= 4
-        rtcIntersect1(scene_, &query);
-#else
-        RTCIntersectContext context;
-        rtcInitIntersectContext(&context);
-        rtcIntersect1(scene_, &context, &query);
-#endif
-        if (query.hit.geomID == RTC_INVALID_GEOMETRY_ID) return {};
+        if (!test::intersect(scene_, query)) return {};
         return {static_cast<int>(query.hit.primID / capsules_per_player), query.ray.tfar};
     }
 

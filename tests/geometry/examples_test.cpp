@@ -30,10 +30,10 @@ TEST_CASE("A segment that is a point is the same distance away in both argument 
     CHECK(closest_points(segment, point).offset == -up);
     CHECK(closest_points(point, segment).offset == up);
     CHECK(closest_points(point, segment).second == 0.5);
-    CHECK(closest_point(point.a, segment) == right);
-    CHECK(closest_point({5, 1, 0}, segment) == segment.b);
-    CHECK(closest_point({-5, 1, 0}, segment) == segment.a);
-    CHECK(closest_point(right, point) == point.a);
+    CHECK(closest_fraction(point.a, segment) == 0.5);
+    CHECK(closest_fraction({5, 1, 0}, segment) == 1);
+    CHECK(closest_fraction({-5, 1, 0}, segment) == 0);
+    CHECK(closest_fraction(right, point) == 0);
 }
 
 TEST_CASE("A capsule through a plane touches it, by the depth of its lower end") {

@@ -66,7 +66,7 @@ TEST_CASE("A session runs over loopback sockets: IPv4, IPv6, and an IPv6 socket 
     CHECK((Buffer(echo.begin(), echo.end()) == payload));
 }
 
-TEST_CASE("A socket tells an empty datagram, one that just fits and one that does not from none at all") {
+TEST_CASE("A socket tells an empty datagram from none at all, and cuts one that does not fit") {
     const UdpSocket socket = *UdpSocket::bind(Address::loopback(Family::v4, 0));
     const Address self = *socket.local_address();
     CHECK_FALSE(socket.set_buffer_sizes(1 << 16, 1 << 16).has_value());
@@ -76,7 +76,6 @@ TEST_CASE("A socket tells an empty datagram, one that just fits and one that doe
         const Incoming incoming = next_datagram(socket, buffer);
         CHECK(incoming.from == self);
         CHECK(incoming.bytes.size() == std::min(size, buffer.size()));
-        CHECK(incoming.oversize == (size > buffer.size()));
     }
     CHECK_FALSE(*socket.wait(1ms));
     CHECK_FALSE(*socket.wait(-1s));

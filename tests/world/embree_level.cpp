@@ -1,14 +1,9 @@
 #include "tests/world/embree_level.hpp"
 
-#if __has_include(<embree4/rtcore.h>)
-#include <embree4/rtcore.h>
-#else
-#include <embree3/rtcore.h>
-#endif
-
 #include <algorithm>
 
 #include "shared/geometry/segment.hpp"
+#include "tests/world/embree.hpp"
 
 namespace hantei::test {
 
@@ -48,15 +43,7 @@ std::optional<EmbreeLevel::Hit> EmbreeLevel::cast(const Ray& ray) const {
     query.ray.dir_z = static_cast<float>(ray.direction.z);
     query.ray.tfar = static_cast<float>(ray.length);
     query.ray.mask = ~0U;
-    query.hit.geomID = RTC_INVALID_GEOMETRY_ID;
-#if RTC_VERSION_MAJOR >= 4
-    rtcIntersect1(scene_, &query);
-#else
-    RTCIntersectContext context;
-    rtcInitIntersectContext(&context);
-    rtcIntersect1(scene_, &context, &query);
-#endif
-    if (query.hit.geomID == RTC_INVALID_GEOMETRY_ID) return std::nullopt;
+    if (!intersect(scene_, query)) return std::nullopt;
     return Hit{query.ray.tfar, first_triangle_ + query.hit.primID};
 }
 
@@ -71,7 +58,7 @@ Agreement compare(const Level& level, const EmbreeLevel& embree, const Ray& ray)
     const Vec3 point = ours_nearer ? ours->point : ray.at(theirs->distance);
     const auto [a, b, c] = level.shapes().triangle(ours_nearer ? ours->primitive : theirs->primitive);
     for (const Segment& edge : {Segment{a, b}, Segment{b, c}, Segment{c, a}}) {
-        if (length(point - closest_point(point, edge)) <= millimetre) return Agreement::near_edge;
+        if (length(point - edge.at(closest_fraction(point, edge))) <= millimetre) return Agreement::near_edge;
     }
     return Agreement::different;
 }
