@@ -214,13 +214,6 @@ TEST_CASE("a hello with another game or protocol is turned away by name") {
     CHECK(player.ending() == why);
 }
 
-TEST_CASE("a client whose judge is of another release is admitted") {
-    Network network;
-    Desk desk(*network.game, Deployment::hosted, Random(1), Random(2));
-    CHECK(desk.check({.judge = judge_version + 1, .game = network.game->hash, .client = 1}) ==
-          Farewell::none);
-}
-
 TEST_CASE("a relayed client's predictions are exact only under the server's own version of the judge") {
     const auto judge = GENERATE(as<std::uint16_t>{}, judge_version, judge_version + 1);
     Network network;

@@ -1,0 +1,39 @@
+#include "tests/server/network.hpp"
+
+using namespace hantei;
+using namespace hantei::test;
+
+TEST_CASE("a client whose judge is of another release is admitted") {
+    Network network;
+    Desk desk(*network.game, Deployment::hosted, Random(1), Random(2));
+    CHECK(desk.check({.judge = judge_version + 1, .game = network.game->hash, .client = 1}) ==
+          Farewell::none);
+}
+
+TEST_CASE("verdicts that wait behind a full window leave within a tick of its opening") {
+    Network network;
+    Desk desk(*network.game, Deployment::hosted, Random(1), Random(2));
+    Seat& seat = desk.add(Role::observer, first_player, {});
+    seat.reachable = true;
+    Instant now;
+    ClientPacket packet;
+    const auto receive = [&] { REQUIRE(desk.receive(seat, packet, now, [](const Order&) { return true; })); };
+    packet.hello = {.game = network.game->hash, .client = 1};
+    receive();
+    for (int i = 0; i < 1100; ++i) {
+        desk.post({}, now);
+    }
+    while (seat.sent < 1024) {
+        now = desk.next_due();
+        desk.flush(now, {}, [](Seat&, Payload&, bool) {});
+    }
+    REQUIRE(seat.sent == 1024);
+    const Instant next_tick = now + network.game->rules.time.tick_rate.nanos(Duration::ticks(1));
+    REQUIRE(desk.next_due() > next_tick);
+
+    packet.hello.reset();
+    packet.seat = seat.id;
+    packet.next_verdict = 100;
+    receive();
+    CHECK(desk.next_due() == next_tick);
+}
