@@ -4,10 +4,11 @@ set -euo pipefail
 cd "$(dirname "$0")/../.."
 failures=0
 
-# Lateness is the only refusal that a link may cause.
+# Lateness is the only refusal that a link may cause. After an outage an owner's own pose can be what is late.
 vocabulary='
   def blamed: (.refused + .poses_refused) | del(.view_too_old, .pose_in_past);
-  def fair: .attacks >= 500 and blamed == {} and .duplicated + .mispredicted == 0;
+  def fair: .attacks >= 500 and (blamed | del(.no_pose)) == {} and .duplicated + .mispredicted == 0;
+  def whole: .lost == 0 and blamed == {};
   def clamps: .clamped / .attacks;'
 
 # match NAME CHECK FLAG...
@@ -23,9 +24,9 @@ match() {
 }
 
 for mode in hosted sidecar standalone; do
-  match "$mode, hitches and drift" '.lost == 0 and clamps < 0.01' --mode "$mode" --rtt 80 --hitch 200 --drift 500
+  match "$mode, hitches and drift" 'whole and clamps < 0.01' --mode "$mode" --rtt 80 --hitch 200 --drift 500
   for rtt in 20 80 150; do
-    match "$mode, RTT $rtt, all at once" '.lost == 0' --mode "$mode" --rtt "$rtt" --jitter 30 --loss 20 --burst 4 \
+    match "$mode, RTT $rtt, all at once" whole --mode "$mode" --rtt "$rtt" --jitter 30 --loss 20 --burst 4 \
       --hitch 200 --drift 500
   done
   if [[ -z ${HANTEI_TEST_DATA:-} ]]; then
@@ -33,9 +34,10 @@ for mode in hosted sidecar standalone; do
     continue
   fi
   for trace in urban_n8_v0_run02 arterial_n78_v70_run01 w2s_n8_v30_run01; do
-    match "$mode, ${trace%%_*}" '.lost == 0 and clamps < 0.01' --mode "$mode" --trace "$HANTEI_TEST_DATA/net/$trace.txt"
+    match "$mode, ${trace%%_*}" 'whole and clamps < 0.01' --mode "$mode" --trace "$HANTEI_TEST_DATA/net/$trace.txt"
   done
-  match "$mode, south (outages)" true --mode "$mode" --trace "$HANTEI_TEST_DATA/net/south_n8_v10_05.txt"
+  [[ $mode == standalone ]] && check='(.refused.no_pose // 0) < .attacks / 200' || check='blamed == {}'
+  match "$mode, south (outages)" "$check" --mode "$mode" --trace "$HANTEI_TEST_DATA/net/south_n8_v10_05.txt"
 done
 
 ((failures == 0)) || {

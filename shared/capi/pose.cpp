@@ -59,7 +59,7 @@ Failure write_ends(const Rig& rig, const Bones& bones, hantei_ends* out) {
 }  // namespace
 
 static_assert(HANTEI_POSE_DEAD == pose_flags::dead && HANTEI_POSE_BLOCKING == pose_flags::blocking &&
-              HANTEI_POSE_INVULNERABLE == pose_flags::invulnerable);
+              HANTEI_POSE_INVULNERABLE == pose_flags::invulnerable && HANTEI_POSE_STALE == pose_flags::stale);
 
 Result<Pose, Failure> checked(const hantei_pose* given, const Game& game) {
     const auto read = read_def(given);
@@ -69,9 +69,9 @@ Result<Pose, Failure> checked(const hantei_pose* given, const Game& game) {
     if (pose.end_count > max_capsules_per_rig || (pose.end_count > 0 && pose.ends == nullptr)) {
         return invalid(describe(PoseProblem::wrong_capsule_count));
     }
-    constexpr unsigned reserved_flags = 0xF8;
+    constexpr unsigned reserved_flags = 0xF0;
     if ((pose.flags & reserved_flags) != 0)
-        return Failure{Failure::Code::not_allowed, "flags 3 to 7 are reserved; the game's own are 8 to 15"};
+        return Failure{Failure::Code::not_allowed, "flags 4 to 7 are reserved; the game's own are 8 to 15"};
     FixedVector<CapsuleEnds, max_capsules_per_rig> ends;
     for (const hantei_ends& pair : std::span(pose.ends, pose.end_count)) {
         ends.push_back({from_c(pair.a), from_c(pair.b)});

@@ -6,6 +6,10 @@
 namespace hantei {
 namespace {
 
+bool is_stale(const PoseHead& head) {
+    return (head.flags & pose_flags::stale) != 0;
+}
+
 bool meets_box(const Ray& ray, const Body& body) {
     const Ray local = body.to_local(ray);
     for (std::size_t box = 0; box < body.rig().boxes.size(); ++box) {
@@ -66,13 +70,12 @@ std::optional<PoseView> sample_before(MatchTime time, EntityId entity, const His
     return tick ? history.sample(*tick, entity) : std::nullopt;
 }
 
-Duration time_at_rest(const Attack& attack, const History& history) {
+Duration time_stale(const Attack& attack, const History& history) {
     const auto tick = closed_tick_before(attack.fire, history);
-    const auto sample = tick ? history.sample(*tick, attack.attacker) : std::nullopt;
-    if (!tick || !sample) return {};
+    if (!tick) return {};
     for (std::int64_t ticks = 0;; ++ticks) {
-        const auto before = history.sample(*tick - (ticks + 1), attack.attacker);
-        if (!before || before->head.position != sample->head.position) return Duration::ticks(ticks);
+        const auto sample = history.sample(*tick - ticks, attack.attacker);
+        if (!sample || !is_stale(sample->head)) return Duration::ticks(ticks);
     }
 }
 
@@ -93,7 +96,9 @@ Objection check_origin(const Attack& attack, Nanos lead, const Game& game, const
         if (before->head.life == sample->head.life) return {};
         return Objection::of(Rule::not_alive, rate, MatchTime::at(*tick));
     }
-    return objection;
+    // A stale sample cannot tell a forged origin from a player who ran on while its link was down.
+    return is_stale(sample->head) ? Objection{Rule::attacker_stale, objection.found, objection.limit}
+                                  : objection;
 }
 
 }  // namespace hantei

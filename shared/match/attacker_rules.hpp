@@ -14,8 +14,8 @@ namespace hantei {
 /// The entity's sample in that tick.
 [[nodiscard]] std::optional<PoseView> sample_before(MatchTime time, EntityId entity, const History& history);
 
-/// For how long before that sample the attacker's root had not moved.
-[[nodiscard]] Duration time_at_rest(const Attack& attack, const History& history);
+/// How long before that sample the attacker had its last one that was not stale, as far as the history shows.
+[[nodiscard]] Duration time_stale(const Attack& attack, const History& history);
 
 /// Why the attack cannot have come from its attacker's eye, if it cannot. `lead` is how far the player's own
 /// movement runs ahead of its samples.

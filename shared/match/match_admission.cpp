@@ -78,9 +78,7 @@ Objection Match::check(const Submit& submit, const Player& player, MatchTime arr
         if ((sample->head.weapons >> attack.weapon & 1) == 0)
             return Objection::of_numbers(Rule::weapon_not_held, attack.weapon, sample->head.weapons);
     }
-    Nanos pose_age = player.terms.pose_delay;
-    // A body that its owner poses stands still in the samples for as long as its poses are lost or late.
-    if (pose_age > Nanos{0}) pose_age += rules.tick_rate.nanos(time_at_rest(attack, history_));
+    const Nanos pose_age = player.terms.pose_delay + rules.tick_rate.nanos(time_stale(attack, history_));
     // A player can inflate both that and its round trip, so they widen the tolerance only up to their caps.
     const Nanos lead =
         std::min<Nanos>(submit.rtt, rules.max_rewind) / 2 + std::min<Nanos>(pose_age, rules.max_view_age);

@@ -11,6 +11,7 @@ Reason Objection::reason() const {
         case Rule::no_tick_yet:
         case Rule::host_stalled:
         case Rule::host_lost:
+        case Rule::attacker_stale:
         case Rule::tick_not_closed:
         case Rule::player_left: return Reason::no_pose;
         case Rule::fire_below_floor: return Reason::fire_below_floor;

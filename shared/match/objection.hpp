@@ -43,6 +43,8 @@ enum class Rule : std::uint8_t {
     /// Metres from the eye to the origin; the most allowed.
     origin_too_far,
     origin_behind_wall,
+    /// Either of those two, against a sample that is stale.
+    attacker_stale,
     /// The view time; the newest closed tick's.
     tick_not_closed,
     player_left,

@@ -65,6 +65,7 @@ Reason StandIn::offer(MatchTime time, const PoseView& pose, const std::optional<
     DatedPose dated{time, {pose.head, {}}};
     dated.pose.ends.assign(pose.ends.data(), pose.ends.size());
     PoseHead& head = dated.pose.head;
+    head.flags &= static_cast<std::uint16_t>(~pose_flags::stale);
     if (track.died) head.flags |= pose_flags::dead;
     if (avatar) {
         head.team = avatar->team;
@@ -153,6 +154,7 @@ Pose StandIn::pose_at(Track& track, MatchTime time) const {
         if (is_continuous(pose.head, to.pose.head))
             pose = blend(from.pose, to.pose, fraction, game_.rigs[pose.head.rig]);
     }
+    if (track.poses.size() == 1 && from.time < time) pose.head.flags |= pose_flags::stale;
     if (vitals_.death_of(pose.head.entity, pose.head.life)) pose.head.flags |= pose_flags::dead;
     return pose;
 }

@@ -21,8 +21,9 @@ bool shows_the_past(EntityId entity, const Placement& placement, MatchTime time,
     const auto second = history.sample(placement.to(time), entity);
     if (placement.ahead == 0 || !second || !by_then || !is_continuous(first->head, second->head)) return true;
     const PoseHead& shown = first->head;
-    return shown.flags != by_then->head.flags || shown.team != by_then->head.team ||
-           shown.parent != by_then->head.parent;
+    // Whether a pose is stale changes no hit, and flickers on a lossy link.
+    const int changed_flags = (shown.flags ^ by_then->head.flags) & ~pose_flags::stale;
+    return changed_flags != 0 || shown.team != by_then->head.team || shown.parent != by_then->head.parent;
 }
 
 Objection check_placement(const Placement& placement, MatchTime view, const TimeRules& rules) {

@@ -20,6 +20,8 @@ inline constexpr std::uint16_t dead = 1;
 inline constexpr std::uint16_t blocking = 2;
 /// Stops attacks and takes no hit.
 inline constexpr std::uint16_t invulnerable = 4;
+/// Repeats an older pose, because none has come from the body's player since.
+inline constexpr std::uint16_t stale = 8;
 }  // namespace pose_flags
 
 inline constexpr std::uint16_t unit_scale = 1024;

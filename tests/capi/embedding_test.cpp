@@ -273,7 +273,7 @@ TEST_CASE("what is reserved for a later version must be zero") {
     Host host = must(Host::create(game, embedded()));
     REQUIRE(host.open_tick(0, 0));
     hantei_pose pose = make_pose(1, 0, glm::dvec3(0));
-    pose.flags = 8;
+    pose.flags = 16;
     CHECK(host.pose(pose).code == HANTEI_NOT_ALLOWED);
     pose.flags = 0xFF00;
     pose.reserved[1] = 1;

@@ -99,12 +99,14 @@ TEST_CASE("Honest players on a bad link are refused for nothing but lateness") {
 TEST_CASE("An owner whose link comes back from an outage is not refused for its origin", "[data]") {
     const auto trace = test::data_file("net/south_n8_v10_05.txt");
     if (!trace) return;
-    Options options = match_with(Cheat::none, 25);
+    Options options = match_with(Cheat::none, 60);
     options.mode = Mode::standalone;
     options.players = 6;
     options.link = {};
     options.trace_file = *trace;
     Report report = play(options);
     report.refused.erase("view_too_old");
+    CHECK(report.refused["no_pose"] * 200 < report.attacks);
+    report.refused.erase("no_pose");
     CHECK(report.refused.empty());
 }

@@ -476,20 +476,33 @@ TEST_CASE("a relayed attack that arrived long after the last tick is not judged 
     CHECK(Referee::word(referee.verdicts[0]) == "no_pose");
 }
 
-TEST_CASE("an owner whose poses were lost may attack from as far as it could have run since") {
+TEST_CASE("a player whose pose is stale may attack from as far as it could have run, and is never blamed") {
     Referee referee;
     referee.match.apply(Instant{},
                         Join{.player = first_player, .entities = {{1, 1}}, .pose_delay = Millis(40)});
-    const auto [held_from_ms, origin_x, word] =
+    const auto [stale_after_ms, origin_x, word] =
         GENERATE(table<int, double, std::string>({{1000, 3, "origin_too_far"},
                                                   {700, 3, "miss"},
-                                                  {700, 5, "origin_too_far"},
-                                                  {0, 7, "origin_too_far"}}));
-    referee.direct = [from = held_from_ms](int ms, std::vector<Pose>& poses) {
-        place(poses[0], {0.001 * std::min(ms - from, 0), 0, 0});
+                                                  {700, 5, "no_pose"},
+                                                  {0, 5, "miss"},
+                                                  {0, 7, "no_pose"}}));
+    referee.direct = [after = stale_after_ms](int ms, std::vector<Pose>& poses) {
+        if (ms > after) poses[0].head.flags = pose_flags::stale;
     };
     referee.run_to(1000);
     Attack attack = referee.attack(910, 1000);
     attack.aim = aim_of({origin_x, head_height_m, 0}, {0, 0, 1});
     CHECK(referee.word_on(attack) == word);
+}
+
+TEST_CASE("a pair stretched back to before a body went stale is not clamped") {
+    Referee referee;
+    referee.direct = [](int ms, std::vector<Pose>& poses) {
+        if (ms > 800) poses[1].head.flags = pose_flags::stale;
+    };
+    referee.run_to(1000);
+    Attack attack = referee.attack(910, 980);
+    attack.view.placement = {11, 1};
+    CHECK(referee.word_on(attack) == "hit");
+    CHECK_FALSE(referee.verdicts.back().head.clamped);
 }

@@ -41,6 +41,11 @@ struct Standalone : Referee {
     StandIn stand_in{game, match.vitals(), Instant{}};
 };
 
+PoseHead gone_stale(PoseHead head) {
+    head.flags |= pose_flags::stale;
+    return head;
+}
+
 }  // namespace
 
 TEST_CASE("ticks blend an owner's poses, and hold the last one when it falls silent") {
@@ -49,7 +54,9 @@ TEST_CASE("ticks blend an owner's poses, and hold the last one when it falls sil
     match.advance(900);
     CHECK(decode(match.sample(10).position).x == Approx(0.05).margin(2e-4));
     CHECK(decode(match.sample(40).position).x == Approx(0.2).margin(2e-4));
-    CHECK(match.sample(900) == match.sample(40));
+    CHECK(match.sample(40).flags == 0);
+    CHECK(match.sample(50) == gone_stale(match.sample(40)));
+    CHECK(match.sample(900) == gone_stale(match.sample(40)));
     Attack attack = match.attack(900, 900);
     attack.aim = aim_of({0.2, head_height_m, -5}, {0, 0, 1});
     CHECK(match.word_on(attack, PlayerId::host) == "hit");
@@ -71,7 +78,7 @@ TEST_CASE("a pose that the rig cannot take is refused with its own reason, and c
     CHECK(match.offer(100, teleported) == "pose_speed");
     CHECK(match.offer(600, match.body()) == "pose_in_future");
     match.advance(500);
-    CHECK(match.sample(500) == match.sample(0));
+    CHECK(match.sample(500) == gone_stale(match.sample(0)));
     CHECK(std::ranges::equal(match.match.history().sample(Tick{50}, EntityId{2}).value().ends,
                              match.body().ends));
 }
@@ -106,7 +113,7 @@ TEST_CASE(
     Pose pose = match.body();
     pose.head.team = 7;
     pose.head.parent = EntityId{3};
-    pose.head.flags = pose_flags::invulnerable | pose_flags::blocking;
+    pose.head.flags = pose_flags::invulnerable | pose_flags::blocking | pose_flags::stale;
     CHECK(match.offer(10, pose) == "none");
     match.advance(10);
     CHECK(match.sample(10).team == avatar.team);
@@ -132,12 +139,12 @@ TEST_CASE("a new life needs a death and the wait, and until then the body stays 
     }
     CHECK(match.offer(150, match.body()) == "none");
     match.advance(2500);
-    CHECK(match.sample(2500).flags == pose_flags::dead);
+    CHECK(match.sample(2500).flags == (pose_flags::dead | pose_flags::stale));
     CHECK(match.offer(2500, reborn) == "pose_respawn");
     match.advance(3100);
     CHECK(match.offer(3100, reborn) == "none");
     match.advance(3110);
-    CHECK(match.sample(3110).flags == 0);
+    CHECK((match.sample(3110).flags & pose_flags::dead) == 0);
     CHECK(decode(match.sample(3110).position).x == 40);
 }
 

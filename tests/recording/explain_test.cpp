@@ -204,6 +204,16 @@ TEST_CASE("a refusal on arrival is explained with the numbers that its rule comp
     }
 }
 
+TEST_CASE("an origin far from a stale pose is put down to the link") {
+    Studio studio;
+    studio.direct = [](int, std::vector<Pose>& poses) { poses[0].head.flags = pose_flags::stale; };
+    studio.run_to(1000);
+    Attack attack = studio.attack(900, 980);
+    attack.aim = aim_of({-8, head_height_m, 0}, {0, 0, 1});
+    studio.submit(attack);
+    expect(studio, {"no_pose", "poses of body 1 had stopped", "8000 mm from where its eye was last"});
+}
+
 TEST_CASE("a dead attacker is told when it died") {
     Game game = with_damage();
     const auto [trades, words] = GENERATE(table<Trades, const char*>(

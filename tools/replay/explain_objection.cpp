@@ -94,6 +94,10 @@ std::string explain(const Objection& objection, const Attack& attack, const Game
         case Rule::origin_behind_wall:
             return "A wall or a door lies in the " + millimetres(found) +
                    " between its origin and the eye of " + attacker + '.';
+        case Rule::attacker_stale:
+            return "The poses of " + attacker + " had stopped, and its origin is " + millimetres(found) +
+                   " from where its eye was last. The limit is " + millimetres(limit) +
+                   ", with no wall between. Its player may well have run on while its link was down.";
         case Rule::tick_not_closed:
             return "It needs the ticks around " + moment(found) + ", and not all of them closed within " +
                    std::to_string(game.rules.time.max_park.count()) +

@@ -4,14 +4,17 @@
 
 #include "hantei/game.h"
 
-/* State that is rewound with the pose. Bits 3 to 7 must be zero, and 8 to 15 are the game's own. */
+/* State that is rewound with the pose. Bits 4 to 7 must be zero, and 8 to 15 are the game's own. */
 enum {
     /* Attacks pass through the body, and it cannot attack. */
     HANTEI_POSE_DEAD = 1,
     /* Guards against blades from the front. */
     HANTEI_POSE_BLOCKING = 2,
     /* Stops attacks and takes no hit. */
-    HANTEI_POSE_INVULNERABLE = 4
+    HANTEI_POSE_INVULNERABLE = 4,
+    /* Repeats an older pose, because nothing has come from the body's player since. It can be hit as ever,
+     * and its attacks may start further from its eye. In a standalone match only the server sets it. */
+    HANTEI_POSE_STALE = 8
 };
 
 typedef struct {

@@ -13,7 +13,7 @@ namespace Hantei
 
     /// <summary>Rewound with the pose. Bits 8 to 15 are the game's own.</summary>
     [System.Flags]
-    public enum PoseFlags : ushort { Dead = 1, Blocking = 2, Invulnerable = 4 }
+    public enum PoseFlags : ushort { Dead = 1, Blocking = 2, Invulnerable = 4, Stale = 8 }
 
     public enum BoneSpace : uint { RootSpace, WorldSpace }
 
