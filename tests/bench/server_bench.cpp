@@ -32,19 +32,38 @@ struct Capacity {
     [[nodiscard]] double per_core() const { return held == 0 ? 0 : static_cast<double>(held) / cores; }
 };
 
-/// Adds a quarter more matches each time, until the server or the load falls behind twice in a row.
+/// One pause of the machine is forgiven.
+Trial try_twice(const Workload& workload) {
+    Trial first = try_server(workload, trial_length);
+    if (first.is_held()) return first;
+    return try_server(workload, trial_length);
+}
+
+/// Adds a quarter more matches each time, until the server or the load falls behind. If they do so from the
+/// start, it takes a fifth away each time instead.
 Capacity find_capacity(const Script& script, Deployment deployment, std::size_t first) {
     constexpr std::size_t max_sessions = 4096, max_matches = 1024;
     Capacity found;
-    for (Workload workload{script, first, deployment};
-         workload.peers() <= max_sessions && workload.matches <= max_matches;
+    Workload workload{script, first, deployment};
+    for (; workload.peers() <= max_sessions && workload.matches <= max_matches;
          workload.matches += workload.matches / 4) {
-        Trial trial = try_server(workload, trial_length);
-        if (!trial.is_held()) trial = try_server(workload, trial_length);
+        const Trial trial = try_twice(workload);
         if (!trial.is_held()) break;
         found = {workload.matches, trial.cores};
     }
+    while (found.held == 0 && workload.matches > first / 4) {
+        workload.matches = workload.matches * 4 / 5;
+        if (const Trial trial = try_twice(workload); trial.is_held()) found = {workload.matches, trial.cores};
+    }
     return found;
+}
+
+/// 100, unless that nearly fills a core. A server that falls behind sends fewer datagrams than the floor,
+/// which would flatter it.
+std::size_t matches_that_fit(const Script& script) {
+    constexpr double most_cores = 0.85;
+    const Trial trial = try_server({script, 100}, trial_length);
+    return trial.cores <= most_cores ? 100 : 70;
 }
 
 void compare_latency(Run& run, const Workload& workload) {
@@ -70,7 +89,7 @@ void compare_latency(Run& run, const Workload& workload) {
 
 void server_section(Run& run) {
     const Script script(10);
-    const Workload workload{script, 100};
+    const Workload workload{script, matches_that_fit(script)};
     const Transcript transcript = transcribe(workload, trial_length);
     std::vector<Trial> ours, floors;
     std::vector<double> ratios;
@@ -91,6 +110,7 @@ void server_section(Run& run) {
     std::printf("    floor  %5.1f %% of a core                     %.0f datagrams/s\n",
                 100 * median(floors, &Trial::cores), floor_datagrams);
     run.figures.push_back({{"server_cpu_over_floor"}, median(ratios)});
+    run.figures.push_back({{"server_matches"}, static_cast<double>(workload.matches)});
     run.figures.push_back({{"server_cores", "hantei"}, median(ours, &Trial::cores)});
     run.figures.push_back({{"server_cores", "floor"}, median(floors, &Trial::cores)});
     run.figures.push_back({{"match_kb"}, match_kb});
