@@ -26,11 +26,15 @@ has_node() {
   command -v node >/dev/null && command -v npm >/dev/null
 }
 
+# Those that a system without apt has been told of.
+declare -A listed=()
+
 need() {
   local job package wanted=() missing=() as_root=()
   for job in "$@"; do
     read -r -d '' -a wanted <<<"${packages[$job]}" || true
     for package in "${wanted[@]}"; do
+      [[ -z ${listed[$package]:-} ]] || continue
       [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
     done
   done
@@ -38,6 +42,7 @@ need() {
 
   if ! command -v apt-get >/dev/null; then
     echo "This system has no apt. Make sure that it has what these Debian packages hold: ${missing[*]}" >&2
+    for package in "${missing[@]}"; do listed[$package]=yes; done
     return 0
   fi
   if ((EUID != 0)); then

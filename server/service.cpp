@@ -129,7 +129,7 @@ void Service::drain(std::optional<Nanos> deadline) {
     const std::lock_guard lock(mutex_);
     if (deadline) stop_at_ = std::min(stop_at_, steady_now() + *deadline);
     if (is_draining_.exchange(true)) return;
-    spdlog::info("draining, with {} matches under way", status().matches);
+    spdlog::info("draining; matches under way: {}", status().matches);
     for (const auto& worker : workers_) {
         worker->post([](const Worker::Turn& turn) { turn.shard.drain(); });
     }

@@ -1,5 +1,7 @@
 #include "tools/replay/other_game.hpp"
 
+#include "tools/replay/words.hpp"
+
 namespace hantei {
 namespace {
 
@@ -16,8 +18,7 @@ template <typename Named>
 std::optional<Error> check_order(const std::string& kind, const std::vector<Named>& other,
                                  const std::vector<Named>& recorded) {
     if (other.size() < recorded.size())
-        return differs("it has", std::to_string(other.size()) + " " + kind + "s",
-                       std::to_string(recorded.size()));
+        return differs("it has", words::count(other.size(), kind), std::to_string(recorded.size()));
     for (std::size_t i = 0; i < recorded.size(); ++i) {
         if (other[i].name == recorded[i].name) continue;
         return differs(kind + " " + std::to_string(i + 1) + " is", quoted(other[i].name),
@@ -29,7 +30,7 @@ std::optional<Error> check_order(const std::string& kind, const std::vector<Name
 std::optional<Error> check_rig(const Rig& other, const Rig& recorded) {
     const std::string rig = "the rig " + quoted(other.name);
     if (other.capsules.size() != recorded.capsules.size()) {
-        return differs(rig + " has", std::to_string(other.capsules.size()) + " capsules",
+        return differs(rig + " has", words::count(other.capsules.size(), "capsule"),
                        std::to_string(recorded.capsules.size()));
     }
     if (end_step_m(other) != end_step_m(recorded)) {
