@@ -1,3 +1,4 @@
+#include "shared/geometry/direction.hpp"
 #include "tests/history/only_target.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/dice.hpp"
@@ -8,7 +9,8 @@ namespace {
 
 constexpr std::uint32_t bodies = 300;
 
-/// Bodies that walk, dash, grow, and jump by whole wraps of a circle's centre, stored in no order of ticks.
+/// Bodies that stand, walk, dash, grow, and jump by whole wraps of a circle's centre, stored in no order of
+/// ticks.
 struct Throng {
     explicit Throng(std::uint64_t seed) : dice(seed) {
         const Vec3 middle = dice.point(90'000);
@@ -22,7 +24,7 @@ struct Throng {
             const std::int64_t tick = first + (i ^ 1);
             for (std::uint32_t entity = 1; entity <= present; ++entity) {
                 Vec3& root = roots[entity - 1];
-                root += dice.point(entity % 7 == 0 ? 12 : 0.2);
+                if (entity % 4 != 0) root += dice.point(entity % 7 == 0 ? 12 : 0.2);
                 const Vec3 leap{entity % 31 == 0 && dice.chance(0.3) ? 1024 : 0, 0, 0};
                 const double scale = entity % 29 == 0 ? 40 : 1;
                 const auto rig = entity % 2 == 0 ? head_rig : humanoid_rig;
@@ -37,8 +39,11 @@ struct Throng {
         const Capsule capsule = body.capsule(dice.below(body.rig().capsules.size()));
         const Vec3 direction = dice.chance(0.1) ? Vec3{0, 1, 0} : dice.direction();
         const double radius_m = dice.chance(0.5) ? 0 : dice.between(0, 5);
-        const double length_m = dice.chance(0.1) ? 0 : dice.between(0, 1000);
-        const Vec3 touch = capsule.b + dice.direction() * (capsule.radius + radius_m - 0.001);
+        const double length_m = dice.chance(0.1) ? 0 : dice.between(0, 1400);
+        // Level and square to the beam, a graze is as far from the body's circle as it can be.
+        const Vec3 aside =
+            dice.chance(0.5) ? normalised({direction.z + 1e-9, 0, -direction.x}) : dice.direction();
+        const Vec3 touch = capsule.b + aside * (capsule.radius + radius_m - 0.001);
         const double along_m = std::clamp(dice.between(-1, 2), 0.0, 1.0) * length_m;
         bool found = false;
         history.for_each_body_near(
