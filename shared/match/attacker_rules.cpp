@@ -72,10 +72,13 @@ std::optional<PoseView> sample_before(MatchTime time, EntityId entity, const His
 
 Duration time_stale(const Attack& attack, const History& history) {
     const auto tick = closed_tick_before(attack.fire, history);
-    if (!tick) return {};
+    const auto newest = tick ? history.sample(*tick, attack.attacker) : std::nullopt;
+    if (!tick || !newest) return {};
     for (std::int64_t ticks = 0;; ++ticks) {
         const auto sample = history.sample(*tick - ticks, attack.attacker);
-        if (!sample || !is_stale(sample->head)) return Duration::ticks(ticks);
+        // An owner who dates every pose late is always stale, but its body keeps up with it.
+        if (!sample || !is_stale(sample->head) || sample->head.position != newest->head.position)
+            return Duration::ticks(ticks);
     }
 }
 

@@ -14,7 +14,7 @@ namespace hantei {
 /// The entity's sample in that tick.
 [[nodiscard]] std::optional<PoseView> sample_before(MatchTime time, EntityId entity, const History& history);
 
-/// How long before that sample the attacker had its last one that was not stale, as far as the history shows.
+/// For how long up to that sample the attacker has been stale in one place, as far as the history shows.
 [[nodiscard]] Duration time_stale(const Attack& attack, const History& history);
 
 /// Why the attack cannot have come from its attacker's eye, if it cannot. `lead` is how far the player's own

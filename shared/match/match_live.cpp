@@ -32,7 +32,8 @@ void Match::launch(const Case& the_case, const Accepted& accepted) {
 bool Match::try_update(const Accepted& accepted, bool overdue) {
     Live* swing = find_swing(accepted);
     if (swing == nullptr) return true;
-    if (accepted.refusal.rule == Rule::origin_too_far || accepted.refusal.rule == Rule::origin_behind_wall) {
+    if (const Rule rule = accepted.refusal.rule;
+        rule == Rule::origin_too_far || rule == Rule::origin_behind_wall || rule == Rule::attacker_stale) {
         end_early(*swing, accepted.refusal);
         return true;
     }

@@ -144,17 +144,17 @@ Pose StandIn::pose_at(Track& track, MatchTime time) const {
     while (track.poses.size() > 1 && track.poses[1].time <= time) {
         track.poses.erase(track.poses.begin());
     }
-    // With no later pose the body holds its last one, so a silent player can still be hit.
+    // With no later pose to blend toward, the body holds its last one, so a silent player can still be hit.
     const DatedPose& from = track.poses.front();
     Pose pose = from.pose;
-    if (track.poses.size() > 1 && from.time < time) {
+    if (from.time < time && track.poses.size() > 1 && is_continuous(pose.head, track.poses[1].pose.head)) {
         const DatedPose& to = track.poses[1];
         const double fraction = static_cast<double>((time - from.time).fractions) /
                                 static_cast<double>((to.time - from.time).fractions);
-        if (is_continuous(pose.head, to.pose.head))
-            pose = blend(from.pose, to.pose, fraction, game_.rigs[pose.head.rig]);
+        pose = blend(from.pose, to.pose, fraction, game_.rigs[pose.head.rig]);
+    } else if (from.time < time) {
+        pose.head.flags |= pose_flags::stale;
     }
-    if (track.poses.size() == 1 && from.time < time) pose.head.flags |= pose_flags::stale;
     if (vitals_.death_of(pose.head.entity, pose.head.life)) pose.head.flags |= pose_flags::dead;
     return pose;
 }

@@ -407,6 +407,15 @@ TEST_CASE("a swing waits for its player's commitments, so a steer that is on its
         CHECK(referee.verdicts[0].head.number == swing.number);
         CHECK(Referee::word(referee.verdicts[0]) == "origin_too_far");
     }
+    SECTION("so does one out of a stale pose's reach") {
+        referee.direct = [](int, std::vector<Pose>& poses) { poses[0].head.flags = pose_flags::stale; };
+        referee.run_to(1080);
+        Attack update = steer(referee, swing, 1015, {0, 0, 1});
+        update.aim = aim_of({0, head_height_m, -20}, {0, 0, 1});
+        referee.submit(update);
+        REQUIRE(referee.verdicts.size() == 1);
+        CHECK(Referee::word(referee.verdicts[0]) == "no_pose");
+    }
     SECTION("silence holds it back for the cap and no longer") {
         referee.run_to(1350);
         CHECK(referee.verdicts.empty());
@@ -493,6 +502,18 @@ TEST_CASE("a player whose pose is stale may attack from as far as it could have 
     Attack attack = referee.attack(910, 1000);
     attack.aim = aim_of({origin_x, head_height_m, 0}, {0, 0, 1});
     CHECK(referee.word_on(attack) == word);
+}
+
+TEST_CASE("a stale body that keeps moving earns no allowance for its origin") {
+    Referee referee;
+    referee.direct = [](int ms, std::vector<Pose>& poses) {
+        place(poses[0], {0.001 * (ms - 1000), 0, 0});
+        poses[0].head.flags = pose_flags::stale;
+    };
+    referee.run_to(1000);
+    Attack attack = referee.attack(910, 1000);
+    attack.aim = aim_of({3, head_height_m, 0}, {0, 0, 1});
+    CHECK(referee.word_on(attack) == "no_pose");
 }
 
 TEST_CASE("a pair stretched back to before a body went stale is not clamped") {

@@ -62,6 +62,16 @@ TEST_CASE("ticks blend an owner's poses, and hold the last one when it falls sil
     CHECK(match.word_on(attack, PlayerId::host) == "hit");
 }
 
+TEST_CASE("a pose that is held until the next one, which nothing blends toward, is stale") {
+    Standalone match;
+    Pose jumped = match.body({2, 0, 0});
+    jumped.head.discontinuity = 1;
+    CHECK(match.offer(400, jumped) == "none");
+    match.advance(400);
+    CHECK(match.sample(390) == gone_stale(match.sample(0)));
+    CHECK(match.sample(400).flags == 0);
+}
+
 TEST_CASE("a pose that the rig cannot take is refused with its own reason, and changes nothing") {
     Standalone match;
     Pose shrunk = match.body();
