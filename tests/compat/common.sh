@@ -60,6 +60,13 @@ names() {
   grep -oP '"\K(hantei|process)_\w+' "$root/server/admin/metrics.cpp" | sed 's/^/metric /'
 }
 
+# members FOLDER: every public type and member of the C# binding in it, a line each.
+members() {
+  mcs -out:Members.exe "$root/tests/compat/Members.cs"
+  mcs -out:Hantei.dll -target:library -unsafe -define:UNITY_5_3_OR_NEWER "$1"/*.cs "$root/tests/bindings/UnityEngine.cs"
+  mono Members.exe Hantei.dll | sed -E 's/\b(Hantei|System)\.//g' | sort -u
+}
+
 # reading SCHEMA FILE: a FlatBuffer as JSON, without the fields that have their defaults.
 reading() {
   cp "$2" buffer.bin
