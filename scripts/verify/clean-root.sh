@@ -15,9 +15,10 @@ unset HANTEI_TEST_DATA
 cat "${NODE_EXTRA_CA_CERTS:-/etc/ssl/certs/ca-certificates.crt}" >"$work/trusted.crt"
 export NODE_EXTRA_CA_CERTS=/srv/trusted.crt
 
-# The second build takes its objects from the first.
+# Each build takes its objects from those before it, even from one whose tests failed.
 for user in root newcomer; do
   echo "-- as $user"
+  rm -f "$work/passed"
   # shellcheck disable=SC2016 # mmdebstrap gives each hook the root as $1.
   mmdebstrap --quiet --variant=apt --include=sudo --format=null \
     --customize-hook="tar-in $work/source.tar /srv" \
@@ -27,8 +28,11 @@ for user in root newcomer; do
     --customize-hook='cp /etc/hosts "$1/etc"' \
     --customize-hook="chroot \"\$1\" chown -R $user /srv" \
     --customize-hook="chroot \"\$1\" env -u APT_CONFIG -u TMPDIR CCACHE_DIR=/srv/ccache su $user -c \
-      'cd /srv/hantei && ./run demo && ./run test' >'$work/$user.log' 2>&1" \
+      'cd /srv/hantei && ./run demo && ./run test' >'$work/$user.log' 2>&1 && touch '$work/passed' || true" \
     --customize-hook="sync-out /srv/ccache $work/ccache" \
-    bookworm || { tail -n 40 "$work/$user.log" >&2 && exit 1; }
+    bookworm
+  [[ -f $work/passed ]] || { tail -n 40 "$work/$user.log" >&2 && exit 1; }
+  # The demo came first, before the tests' own packages.
+  grep -q 'csharp_binding .*Passed' "$work/$user.log" || { echo "The C# tests did not run" >&2 && exit 1; }
   grep -E 'confirmed|tests passed|Skipped\)' "$work/$user.log"
 done

@@ -24,7 +24,10 @@ export class Sidecar {
     await once(server, "listening");
     // A hook that fails skips those after it, and the test must still end.
     server.unref();
-    t.after(() => server.close().closeAllConnections());
+    t.after(() => {
+      server.close();
+      server.closeAllConnections();
+    });
     sidecar.env = { AGONES_SDK_HTTP_PORT: String(server.address().port) };
     return sidecar;
   }
