@@ -1,8 +1,10 @@
 /* A player that joins a match, shoots a moving dummy, predicts the result, and is confirmed. The match is
  * standalone, so it needs no game server: the player gives the poses of the two bodies that it owns.
  *
- *     hantei token --key-file hantei.key --server 127.0.0.1:40000 --deployment standalone --entities 1-2 -o
- * token predicting_client arena.hgame token
+ *     hantei key -o key
+ *     hantei-server --key-file key &
+ *     hantei token --key-file key --server 127.0.0.1:40000 --deployment standalone --entities 1-2 -o token
+ *     predicting_client arena.hgame token
  */
 #define _POSIX_C_SOURCE 200809L
 
