@@ -14,8 +14,12 @@ include(cmake/dependencies.cmake)
 include(cmake/precompile.cmake)
 include(cmake/schemas.cmake)
 
+add_subdirectory(base)
 add_subdirectory(protocol)
 add_subdirectory(shared)
+if(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(bindings)
+endif()
 
 if(HANTEI_BUILD_PROGRAMS)
   add_subdirectory(tools)
@@ -31,7 +35,7 @@ if(HANTEI_BUILD_TESTS)
     add_subdirectory(tests)
   else()
     # What can be run on a platform that has the library alone.
-    add_subdirectory(tests/golden)
+    add_subdirectory(tests/system/golden)
   endif()
 endif()
 

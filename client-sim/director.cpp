@@ -136,8 +136,8 @@ void Director::run_until(Instant end) {
     while (!run_.fault && now() < end) {
         const Instant pause = std::min(end, next_multiple(beat));
         while (!run_.fault && now() < pause) {
-            run_.network.wait(std::min(pause, run_.agenda.next_due()));
-            run_.agenda.run_due();
+            run_.network.wait(std::min(pause, run_.scheduler.next_due()));
+            run_.scheduler.run_due();
         }
         for (Table& table : tables_) {
             table.match->settle();

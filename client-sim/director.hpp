@@ -35,7 +35,7 @@ private:
     /// Moves the table on to its next phase, if it is time.
     void turn(Table& table);
     void run_until(Instant end);
-    [[nodiscard]] Instant now() const { return run_.agenda.now(); }
+    [[nodiscard]] Instant now() const { return run_.scheduler.now(); }
     [[nodiscard]] Instant next_multiple(Nanos grid) const;
     [[nodiscard]] Nanos settling_time() const;
     [[nodiscard]] bool all(bool (*holds)(const Table&)) const;

@@ -3,11 +3,11 @@
 #include <chrono>
 #include <cinttypes>
 
+#include "base/os/files.hpp"
+#include "base/text/command_line.hpp"
 #include "client-sim/ramp.hpp"
 #include "client-sim/simulate.hpp"
 #include "hantei/base.h"
-#include "protocol/files/command_line.hpp"
-#include "protocol/files/files.hpp"
 
 namespace hantei::sim {
 namespace {

@@ -1,6 +1,6 @@
 #include "client-sim/ramp.hpp"
 
-#include "protocol/base/number_text.hpp"
+#include "base/core/number_text.hpp"
 
 namespace hantei::sim {
 namespace {

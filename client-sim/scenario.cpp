@@ -2,10 +2,10 @@
 
 #include <numeric>
 
+#include "base/os/files.hpp"
+#include "base/text/plain_text.hpp"
 #include "games/builtin.hpp"
-#include "protocol/files/files.hpp"
-#include "protocol/text/plain_text.hpp"
-#include "shared/wire/game_file/game_file.hpp"
+#include "shared/formats/game_file/game_file.hpp"
 #include "tools/assets/character/import.hpp"
 #include "tools/assets/game_toml.hpp"
 #include "tools/assets/import_mesh.hpp"

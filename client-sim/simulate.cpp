@@ -2,10 +2,10 @@
 
 #include <future>
 
+#include "base/os/udp_socket.hpp"
 #include "client-sim/director.hpp"
 #include "client-sim/tape.hpp"
-#include "protocol/files/key_file.hpp"
-#include "protocol/socket/udp_socket.hpp"
+#include "protocol/session/key_file.hpp"
 
 namespace hantei::sim {
 namespace {
@@ -81,13 +81,13 @@ private:
 Result<Report> play_share(const Scenario& scenario, const Venue& venue, std::uint32_t thread, Tape* tape,
                           Scoreboard& scoreboard) {
     const Options& options = scenario.options;
-    Agenda agenda;
-    const auto network = options.is_virtual ? make_virtual_network(agenda, scenario.game, options.matches,
+    Scheduler scheduler;
+    const auto network = options.is_virtual ? make_virtual_network(scheduler, scenario.game, options.matches,
                                                                    options.matches * (options.players + 1),
                                                                    options.seed + thread, tape)
-                                            : make_udp_network(agenda, venue.servers, venue.key);
+                                            : make_udp_network(scheduler, venue.servers, venue.key);
     if (!network) return network.error();
-    Run run{scenario, agenda, **network,
+    Run run{scenario, scheduler, **network,
             options.is_virtual ? Random(~(options.seed + thread)) : Random::from_system(), tape};
     Director(run, thread, [&](double played_s) { scoreboard.post(thread, played_s, run.report); }).direct();
     if (run.fault) return *run.fault;

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "protocol/base/instant.hpp"
+#include "base/core/instant.hpp"
 
 namespace hantei::sim {
 

@@ -1,9 +1,9 @@
 #include "games/baked_game.hpp"
 
+#include "base/os/files.hpp"
 #include "games/builtin.hpp"
-#include "protocol/files/files.hpp"
-#include "shared/wire/game_file/envelope.hpp"
-#include "shared/wire/game_file/game_file.hpp"
+#include "shared/formats/game_file/envelope.hpp"
+#include "shared/formats/game_file/game_file.hpp"
 
 namespace hantei {
 namespace {

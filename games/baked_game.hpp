@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "protocol/base/result.hpp"
+#include "base/core/result.hpp"
 #include "shared/game/game.hpp"
 
 namespace hantei {

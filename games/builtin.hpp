@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "protocol/base/bytes.hpp"
+#include "base/core/bytes.hpp"
 
 namespace hantei {
 

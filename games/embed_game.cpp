@@ -2,8 +2,8 @@
 
 #include <cstdio>
 
-#include "protocol/files/files.hpp"
-#include "shared/wire/game_file/game_file.hpp"
+#include "base/os/files.hpp"
+#include "shared/formats/game_file/game_file.hpp"
 #include "tools/assets/game_toml.hpp"
 
 namespace hantei {

@@ -1,17 +1,20 @@
 # Holds C++ files to the order of includes in docs/architecture.md. Paths are from the repository's root.
 
 BEGIN {
-  count = split("include geometry rig history world game judge match wire link client capi", folders, " ")
-  for (i = 1; i <= count; ++i) rank["shared/" folders[i]] = i
-  last_pure = rank["shared/match"]
+  # A folder of base/, protocol/ or shared/ may include only itself and those before it.
+  count = split("base/core base/os base/text protocol/session protocol/channel protocol/recording " \
+                "shared/include shared/geometry shared/rig shared/history shared/world shared/game shared/judge " \
+                "shared/match shared/wire shared/formats shared/net shared/client shared/host shared/capi", folders, " ")
+  for (i = 1; i <= count; ++i) rank[folders[i]] = i
 
   # What each top folder may include, besides itself.
-  may["protocol"] = "^$"
-  may["shared"] = "^protocol/"
-  may["games"] = "^(protocol|shared|tools/assets)/"
-  may["server"] = "^(protocol|shared|games)/"
-  may["tools"] = "^(protocol|shared|games)/"
-  may["client-sim"] = "^(protocol|shared|games|tools/assets)/|^server/shard[.]hpp$"
+  may["base"] = "^$"
+  may["protocol"] = "^base/"
+  may["shared"] = "^(base|protocol)/"
+  may["games"] = "^(base|protocol|shared|tools/assets)/"
+  may["server"] = "^(base|protocol|shared|games)/"
+  may["tools"] = "^(base|protocol|shared|games)/"
+  may["client-sim"] = "^(base|protocol|shared|games|tools/assets)/|^server/core/shard[.]hpp$"
 }
 
 function top(path) { sub(/\/.*/, "", path); return path }
@@ -20,14 +23,17 @@ function refuse(why) { print FILENAME ":" FNR ": " why > "/dev/stderr"; failed =
 
 FNR == 1 {
   own = layer(FILENAME)
-  is_pure = own in rank && rank[own] <= last_pure
-  if (top(FILENAME) == "shared" && !(own in rank)) refuse(own " has no place in the order of scripts/layers.awk")
+  is_rules = own ~ /^shared\/(geometry|rig|history|world|game|judge|match)$/
+  has_no_io = is_rules || own ~ /^(shared\/(net|client|host)|server\/core)$/
+  if (top(FILENAME) ~ /^(base|protocol|shared)$/ && !(own in rank)) {
+    refuse(own " has no place in the order of scripts/layers.awk")
+  }
 }
 
 !(top(FILENAME) in may) { next }
 
-is_pure && /#include *[<"](asio|spdlog|flatbuffers|sys\/|unistd|fstream|iostream|thread)|_clock::now/ {
-  refuse(own " must know no socket, clock, file, logger or wire format")
+has_no_io && /#include *[<"](asio|spdlog|flatbuffers|sys\/|unistd|fstream|iostream|thread|base\/os\/)|_clock::now/ {
+  refuse(own " must know no socket, clock, file, logger or FlatBuffer")
 }
 
 /^#include "[^"]*\// {
@@ -37,8 +43,10 @@ is_pure && /#include *[<"](asio|spdlog|flatbuffers|sys\/|unistd|fstream|iostream
     refuse(top(FILENAME) " may not include " path)
   } else if (own in rank && layer(path) in rank && rank[layer(path)] > rank[own]) {
     refuse(own " comes before " layer(path) ", and may not include it")
-  } else if (is_pure && top(path) == "protocol" && layer(path) != "protocol/base") {
-    refuse(own " may take only plain values from protocol/base")
+  } else if (is_rules && top(path) != "shared" && layer(path) != "base/core") {
+    refuse(own " may take only plain values from base/core")
+  } else if (own == "server/core" && top(path) == "server" && layer(path) != own) {
+    refuse(own " may include no other folder of the server")
   }
 }
 

@@ -1,14 +1,14 @@
 # What has no I/O.
 hantei_library(shard
-  SOURCES room.cpp room_standalone.cpp shard.cpp
-  PUBLIC hantei_link hantei_recorder hantei_session)
-hantei_library(policies SOURCES agones/policy.cpp game_shelf.cpp PUBLIC hantei_game)
+  SOURCES core/room.cpp core/room_standalone.cpp core/shard.cpp
+  PUBLIC hantei_net hantei_recorder hantei_session)
+hantei_library(policies SOURCES agones/policy.cpp runtime/game_shelf.cpp PUBLIC hantei_game)
 
 hantei_library(archive
-  SOURCES archive.cpp record_folder.cpp
+  SOURCES recording/archive.cpp recording/record_folder.cpp
   PUBLIC hantei_recorder hantei_recording Threads::Threads)
 hantei_library(worker
-  SOURCES shard_log.cpp worker.cpp
+  SOURCES runtime/shard_log.cpp runtime/worker.cpp
   PUBLIC hantei_shard hantei_socket
   PRIVATE hantei_asio spdlog::spdlog)
 # GCC warns that ThreadSanitizer cannot see Asio's fences. That could only make it report more.
@@ -16,10 +16,10 @@ target_compile_options(hantei_worker PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-tsan>
 
 add_executable(hantei-server
   admin/admin.cpp admin/call.cpp admin/downloads.cpp admin/matches.cpp admin/metrics.cpp admin/tokens.cpp
-  agones/agent.cpp http/client.cpp http/server.cpp
-  log.cpp main.cpp server_files.cpp service.cpp settings.cpp)
+  agones/agent.cpp agones/http_client.cpp admin/http_server.cpp
+  runtime/log.cpp runtime/server_files.cpp runtime/service.cpp runtime/settings.cpp main.cpp)
 hantei_reuse(hantei-server common)
 target_compile_definitions(hantei-server PRIVATE HANTEI_VERSION="${PROJECT_VERSION}")
 target_link_libraries(hantei-server PRIVATE
-  hantei_archive hantei_builtin_game hantei_files hantei_grant_request hantei_policies hantei_text hantei_worker
+  hantei_archive hantei_builtin_game hantei_key_file hantei_claims_request hantei_policies hantei_text hantei_worker
   CLI11::CLI11 nlohmann_json::nlohmann_json PkgConfig::httplib PkgConfig::prometheus PkgConfig::sodium spdlog::spdlog)

@@ -4,11 +4,11 @@
 #include <csignal>
 #include <cstdio>
 
-#include "protocol/base/number_text.hpp"
-#include "protocol/base/utf8.hpp"
+#include "base/core/number_text.hpp"
+#include "base/core/utf8.hpp"
 #include "server/admin/admin.hpp"
 #include "server/agones/agent.hpp"
-#include "server/log.hpp"
+#include "server/runtime/log.hpp"
 
 namespace hantei {
 namespace {

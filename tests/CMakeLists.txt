@@ -22,12 +22,11 @@ function(hantei_tests name)
   endif()
 endfunction()
 
-# The folders mirror the source folders.
-file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
+# Every folder with a CMakeLists.txt is a suite. Those of unit tests mirror the source folders.
+file(GLOB_RECURSE suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
 foreach(suite IN LISTS suites)
   cmake_path(GET suite PARENT_PATH folder)
-  cmake_path(GET folder FILENAME name)
-  if(NOT name STREQUAL "support" AND (HANTEI_BUILD_BENCH OR NOT name STREQUAL "bench"))
-    add_subdirectory(${name})
+  if(NOT folder MATCHES "^support$|node_modules" AND (HANTEI_BUILD_BENCH OR NOT folder STREQUAL "bench"))
+    add_subdirectory(${folder})
   endif()
 endforeach()

@@ -57,7 +57,7 @@ void AttackForger::cheat(const Client::Frame& frame) {
         is_quiet_ = false;
         ClientPacket packet;
         packet.commitment = {client_.epoch(), clock, frame.drawn.view.time};
-        client_.uplink().send(packet, local_now());
+        client_.channel().send(packet, local_now());
     }
     is_quiet_ =
         cheat_ == Cheat::silence || (cheat_ == Cheat::fake_loss && due_ - clock < rate_.duration(faked_gap));
@@ -119,7 +119,7 @@ void AttackForger::hold_target(const Client::Frame& frame) {
 void AttackForger::spend_banked_time(const Client::Frame& frame) {
     const TimeRules& rules = game_.rules.time;
     const MatchTime arrival =
-        frame.clock.value() + rate_.duration(client_.uplink().round_trip().smoothed() / 2);
+        frame.clock.value() + rate_.duration(client_.channel().round_trip().smoothed() / 2);
     const Duration step = rate_.duration(std::max(weapon_.cooldown, clock_doubt));
     const MatchTime last = arrival + rate_.duration(rules.max_future) + step;
     for (MatchTime fire = arrival - rate_.duration(rules.max_view_age - clock_doubt) - step; fire <= last;
@@ -193,7 +193,7 @@ void AttackForger::launch(const std::optional<Plot>& plot, const Client::Frame& 
     });
     if (const auto* ray = std::get_if<RayWeapon>(&weapon_.kind); ray != nullptr && ray->spread_degrees > 0) {
         for (const FixedDirection& pellet :
-             pellet_directions(attack, client_.uplink().welcome().value().seed, *ray)) {
+             pellet_directions(attack, client_.channel().welcome().value().seed, *ray)) {
             honest.pellets.push_back(glm::normalize(decode(pellet)));
         }
     }

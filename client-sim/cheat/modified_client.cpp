@@ -24,14 +24,14 @@ void ModifiedClient::open_session() {
     if (!port) return run.fail(port.error());
     port_ = *port;
 
-    Grant grant = stage_.grant(Role::player, id());
-    grant.entities = {{id(), 1}};
-    grant.rewind = stage_.options.rewind;
+    TokenClaims claims = stage_.claims(Role::player, id());
+    claims.entities = {{id(), 1}};
+    claims.rewind = stage_.options.rewind;
     if (actor_) {
-        grant.rig = static_cast<std::uint8_t>(stage_.rig_of(id()));
-        grant.team = stage_.team_of(id());
+        claims.rig = static_cast<std::uint8_t>(stage_.rig_of(id()));
+        claims.team = stage_.team_of(id());
     }
-    const auto token = mint_token({run.random.next(), {stage_.server()}, encode_grant(grant)},
+    const auto token = mint_token({run.random.next(), {stage_.server()}, encode_claims(claims)},
                                   run.network.key(), run.network.unix_s(), run.random);
     if (!token) return run.fail(token.error());
     auto session = ClientSession::create(*token, local_now());

@@ -18,18 +18,18 @@ Bot::Bot(Stage& stage, hantei_player id, Host* host) : Player(stage, id), host_(
     if (!stage.run.check(hantei_client_create(&def, &client))) return;
     client_.reset(client);
 
-    if (stage.run.check(hantei_client_connection(client, &connection_)) && !is_relayed) connect(grant());
+    if (stage.run.check(hantei_client_connection(client, &connection_)) && !is_relayed) connect(claims());
 }
 
-Grant Bot::grant() const {
-    Grant grant = stage_.grant(Role::player, id());
-    grant.entities = {{id(), 1}};
-    grant.rewind = stage_.options.rewind;
-    if (host_ != nullptr) return grant;
-    if (stage_.options.npcs > 0) grant.shared = stage_.npcs();
-    grant.rig = static_cast<std::uint8_t>(stage_.rig_of(id()));
-    grant.team = stage_.team_of(id());
-    return grant;
+TokenClaims Bot::claims() const {
+    TokenClaims claims = stage_.claims(Role::player, id());
+    claims.entities = {{id(), 1}};
+    claims.rewind = stage_.options.rewind;
+    if (host_ != nullptr) return claims;
+    if (stage_.options.npcs > 0) claims.shared = stage_.npcs();
+    claims.rig = static_cast<std::uint8_t>(stage_.rig_of(id()));
+    claims.team = stage_.team_of(id());
+    return claims;
 }
 
 void Bot::send_to_host(void* user, const void* packet, std::size_t size) {

@@ -17,7 +17,7 @@ public:
     [[nodiscard]] bool owns_npcs() const override { return owns_npcs_; }
 
 private:
-    [[nodiscard]] Grant grant() const;
+    [[nodiscard]] TokenClaims claims() const;
     static void send_to_host(void* user, const void* packet, std::size_t size);
 
     void frame() override;

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "base/core/bytes.hpp"
 #include "client-sim/oracle/oracle.hpp"
 #include "hantei/hantei.h"
-#include "protocol/base/bytes.hpp"
 
 // Between the simulator's values and those of the C API.
 

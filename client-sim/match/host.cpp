@@ -33,9 +33,9 @@ Host::Host(Stage& stage)
 
     has_joined_ = def.embedded;
     if (!def.embedded && stage.run.check(hantei_host_connection(host, &connection_))) {
-        connect(stage.grant(Role::host, 0));
+        connect(stage.claims(Role::host, 0));
     }
-    stage.agenda.at(start_, [this] { catch_up(); });
+    stage.scheduler.at(start_, [this] { catch_up(); });
 }
 
 void Host::seat(Player& player) {
@@ -55,7 +55,7 @@ void Host::catch_up() {
         publish(next_tick_);
     }
     update();
-    stage_.agenda.at(time_of(next_tick_), [this] { catch_up(); });
+    stage_.scheduler.at(time_of(next_tick_), [this] { catch_up(); });
 }
 
 void Host::publish(std::int64_t tick) {

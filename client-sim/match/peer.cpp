@@ -28,7 +28,7 @@ hantei_address c_address(const Address& address) {
 Peer::Peer(Stage& stage, std::uint32_t who, const Impairment& impairment, const Trace* trace,
            double drift_ppm)
     : stage_(stage),
-      link_(stage.agenda, impairment, trace, stage.dice(Luck::link, who)),
+      link_(stage.scheduler, impairment, trace, stage.dice(Luck::link, who)),
       drift_(drift_ppm / 1e6),
       clock_start_ns_(static_cast<std::int64_t>(stage.dice(Luck::clock, who).bits() >> 16)),
       made_at_(stage.now()) {}
@@ -38,8 +38,8 @@ Nanos Peer::uptime() const {
     return elapsed + from_seconds(to_seconds(elapsed) * drift_);
 }
 
-void Peer::connect(const Grant& grant) {
-    grant_ = grant;
+void Peer::connect(const TokenClaims& claims) {
+    claims_ = claims;
     open();
 }
 
@@ -64,17 +64,17 @@ void Peer::count_arrival() {
 }
 
 void Peer::leave() {
-    if (grant_) stage_.run.check(hantei_connection_close(connection_));
+    if (claims_) stage_.run.check(hantei_connection_close(connection_));
 }
 
 void Peer::rejoin() {
     leave();
-    if (grant_ && !link_.is_cut()) open_soon();
+    if (claims_ && !link_.is_cut()) open_soon();
 }
 
 void Peer::open_soon() {
     if (!std::exchange(is_opening_, true))
-        stage_.agenda.at(stage_.now() + reconnect_pause, [this] { open(); });
+        stage_.scheduler.at(stage_.now() + reconnect_pause, [this] { open(); });
 }
 
 /// Each token gets a new port and client id, since the server may still hold a session for the last.
@@ -91,7 +91,7 @@ void Peer::open() {
     TokenTerms terms;
     terms.client_id = run.random.next();
     terms.servers = {stage_.server()};
-    terms.user_data = encode_grant(grant_.value());
+    terms.user_data = encode_claims(claims_.value());
     const auto token = mint_token(terms, run.network.key(), run.network.unix_s(), run.random);
     if (!token) return run.fail(token.error());
 

@@ -33,7 +33,7 @@ protected:
 
     /// Plays the studio's backend, which mints a token, and then carries the connection's datagrams over the
     /// link.
-    void connect(const Grant& grant);
+    void connect(const TokenClaims& claims);
     /// For HANTEI_EVENT_DISCONNECTED. It tries again with a new token, unless its link is cut.
     void reconnect();
     /// The same for the peer that speaks for the match, which first moves it to another server.
@@ -58,7 +58,7 @@ private:
     double drift_;
     std::int64_t clock_start_ns_;
     Instant made_at_;
-    std::optional<Grant> grant_;
+    std::optional<TokenClaims> claims_;
     std::optional<Port> port_;
     bool is_opening_ = false;
     /// Whether the match had it as its keeper on the present connection.

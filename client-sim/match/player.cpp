@@ -21,14 +21,14 @@ Player::Player(Stage& stage, hantei_player id)
       rejoins_(stage.dice(Luck::rejoins, id)),
       period_(from_seconds(dice_.between(1, 1 + rate_spread) / stage.options.fps)),
       next_frame_(stage.now() + from_seconds(dice_.unit() / stage.options.fps)) {
-    stage.agenda.at(next_frame_, [this] { run_frame(); });
+    stage.scheduler.at(next_frame_, [this] { run_frame(); });
     plan_rejoin();
 }
 
 void Player::plan_rejoin() {
     const std::optional<double>& mean_s = stage_.options.rejoin_s;
     if (!mean_s) return;
-    stage_.agenda.at(stage_.now() + from_seconds(*mean_s * rejoins_.between(0.5, 1.5)), [this] {
+    stage_.scheduler.at(stage_.now() + from_seconds(*mean_s * rejoins_.between(0.5, 1.5)), [this] {
         if (stage_.is_playing) {
             ++stage_.run.report.rejoins;
             rejoin();
@@ -52,7 +52,7 @@ void Player::run_frame() {
     }
     // Frames that were missed are not made up.
     next_frame_ += period_ * ((resume - next_frame_) / period_ + 1);
-    stage_.agenda.at(next_frame_, [this] { run_frame(); });
+    stage_.scheduler.at(next_frame_, [this] { run_frame(); });
 }
 
 }  // namespace hantei::sim

@@ -35,7 +35,7 @@ Stage::Stage(Run& shared, std::uint32_t index)
     : run(shared),
       scenario(shared.scenario),
       options(scenario.options),
-      agenda(shared.agenda.branch()),
+      scheduler(shared.scheduler.branch()),
       ledger(*scenario.oracle, archive, listeners_of(scenario), run.report, index),
       id_{run.random.next() | 1},
       dice_(Dice(options.seed).fork(index)),
@@ -66,7 +66,7 @@ Result<Port> Stage::open_port(Network::Receiver receiver) {
 
 void Stage::close_port(Port port) {
     const Nanos held_by_trace = scenario.trace ? longest_outage : Nanos{};
-    agenda.at(now() + longest_way_out(options) + held_by_trace, [this, port] {
+    scheduler.at(now() + longest_way_out(options) + held_by_trace, [this, port] {
         run.network.close(port);
         ports_.erase(port);
     });
@@ -86,16 +86,16 @@ std::uint8_t Stage::team_of(hantei_entity entity) const {
     return is_first ? 1 : 2;
 }
 
-Grant Stage::grant(Role role, hantei_player player) const {
-    Grant grant;
-    grant.match = id_;
-    grant.game = scenario.game->hash;
-    grant.role = role;
-    grant.deployment = options.mode == Mode::hosted       ? Deployment::hosted
-                       : options.mode == Mode::standalone ? Deployment::standalone
-                                                          : Deployment::sidecar;
-    grant.player = PlayerId{player};
-    return grant;
+TokenClaims Stage::claims(Role role, hantei_player player) const {
+    TokenClaims claims;
+    claims.match = id_;
+    claims.game = scenario.game->hash;
+    claims.role = role;
+    claims.deployment = options.mode == Mode::hosted       ? Deployment::hosted
+                        : options.mode == Mode::standalone ? Deployment::standalone
+                                                           : Deployment::sidecar;
+    claims.player = PlayerId{player};
+    return claims;
 }
 
 void Stage::record(std::shared_ptr<const Snapshot> snapshot) {

@@ -3,7 +3,7 @@
 #include "client-sim/match/ledger.hpp"
 #include "client-sim/net/network.hpp"
 #include "client-sim/scenario.hpp"
-#include "shared/wire/grant.hpp"
+#include "shared/wire/token_claims.hpp"
 
 namespace hantei::sim {
 
@@ -12,7 +12,7 @@ class Tape;
 /// What the matches on one thread share.
 struct Run {
     const Scenario& scenario;
-    Agenda& agenda;
+    Scheduler& scheduler;
     Network& network;
     /// For tokens, and for ids that no other run against the same server may have.
     Random random;
@@ -50,7 +50,7 @@ public:
     Stage(const Stage&) = delete;
     Stage& operator=(const Stage&) = delete;
 
-    [[nodiscard]] Instant now() const { return agenda.now(); }
+    [[nodiscard]] Instant now() const { return scheduler.now(); }
     [[nodiscard]] Dice dice(Luck luck, std::uint32_t who) const;
 
     [[nodiscard]] EntityRange npcs() const { return {options.players + 1, options.npcs}; }
@@ -59,7 +59,7 @@ public:
     /// The players are two teams, or one against the enemies.
     [[nodiscard]] std::uint8_t team_of(hantei_entity entity) const;
     /// Without the entities that a player owns.
-    [[nodiscard]] Grant grant(Role role, hantei_player player) const;
+    [[nodiscard]] TokenClaims claims(Role role, hantei_player player) const;
 
     /// The server that the match is on.
     [[nodiscard]] const Address& server() const { return run.network.servers()[server_]; }
@@ -79,7 +79,7 @@ public:
     const Scenario& scenario;
     const Options& options;
     /// The match's tasks, which end with it.
-    Agenda agenda;
+    Scheduler scheduler;
     /// Whether the bots attack. They move from the start to the end.
     bool is_playing = false;
     /// Its peers have said goodbye, and connect no more.

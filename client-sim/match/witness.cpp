@@ -29,12 +29,12 @@ Witness::Witness(Stage& stage) : Peer(stage, 0, {}, nullptr, 0) {
     if (!stage.run.check(hantei_client_create(&def, &client))) return;
     client_.reset(client);
     if (!stage.run.check(hantei_client_connection(client, &connection_))) return;
-    connect(stage.grant(Role::observer, stage.options.players + 1));
+    connect(stage.claims(Role::observer, stage.options.players + 1));
     frame();
 }
 
 void Witness::frame() {
-    stage_.agenda.at(stage_.now() + frame_interval, [this] { frame(); });
+    stage_.scheduler.at(stage_.now() + frame_interval, [this] { frame(); });
     stage_.run.check(hantei_client_update(client_.get(), clock_ns()));
     read_events();
     const hantei_client_info* info = nullptr;

@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "protocol/files/files.hpp"
+#include "base/os/files.hpp"
 
 namespace hantei::sim {
 namespace {

@@ -4,8 +4,8 @@
 #include <string_view>
 #include <vector>
 
-#include "protocol/base/bytes.hpp"
-#include "protocol/base/result.hpp"
+#include "base/core/bytes.hpp"
+#include "base/core/result.hpp"
 #include "shared/geometry/vector.hpp"
 
 namespace hantei::sim {

@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "protocol/base/system_failure.hpp"
+#include "base/os/system_failure.hpp"
 
 namespace hantei::sim {
 

@@ -42,12 +42,12 @@ FixedVector<Instant, 2> Lane::arrivals(Instant now) {
     return {arrival, arrival + from_ms(dice_.between(0, max_duplicate_lag_ms))};
 }
 
-Link::Link(Agenda& agenda, const Impairment& impairment, const Trace* trace, Dice dice)
-    : Link(agenda, impairment, trace, offset_into(trace, dice), dice) {}
+Link::Link(Scheduler& scheduler, const Impairment& impairment, const Trace* trace, Dice dice)
+    : Link(scheduler, impairment, trace, offset_into(trace, dice), dice) {}
 
-Link::Link(Agenda& agenda, const Impairment& impairment, const Trace* trace, Nanos trace_offset,
+Link::Link(Scheduler& scheduler, const Impairment& impairment, const Trace* trace, Nanos trace_offset,
            const Dice& dice)
-    : agenda_(agenda),
+    : scheduler_(scheduler),
       up_(impairment, trace, trace_offset, dice.fork(1)),
       down_(impairment, trace, trace_offset, dice.fork(2)) {}
 
@@ -67,8 +67,8 @@ void Link::send_up(std::size_t size, Task arrive) {
 void Link::send_down(std::size_t size, Task arrive) {
     traffic_.down += size;
     carry(down_, [this, read = std::move(arrive)] {
-        if (agenda_.now() < stalled_until_) {
-            agenda_.at(stalled_until_, read);
+        if (scheduler_.now() < stalled_until_) {
+            scheduler_.at(stalled_until_, read);
         } else {
             read();
         }
@@ -77,9 +77,9 @@ void Link::send_down(std::size_t size, Task arrive) {
 
 void Link::carry(Lane& lane, Task arrive) {
     if (is_cut_) return;
-    const auto arrivals = lane.arrivals(agenda_.now());
-    if (arrivals.size() == 2) agenda_.at(arrivals[1], arrive);
-    if (!arrivals.empty()) agenda_.at(arrivals[0], std::move(arrive));
+    const auto arrivals = lane.arrivals(scheduler_.now());
+    if (arrivals.size() == 2) scheduler_.at(arrivals[1], arrive);
+    if (!arrivals.empty()) scheduler_.at(arrivals[0], std::move(arrive));
 }
 
 }  // namespace hantei::sim

@@ -1,10 +1,10 @@
 #pragma once
 
+#include "base/core/bytes.hpp"
+#include "base/core/fixed_vector.hpp"
 #include "client-sim/dice.hpp"
-#include "client-sim/net/agenda.hpp"
+#include "client-sim/net/scheduler.hpp"
 #include "client-sim/net/trace.hpp"
-#include "protocol/base/bytes.hpp"
-#include "protocol/base/fixed_vector.hpp"
 
 namespace hantei::sim {
 
@@ -59,7 +59,7 @@ class Link {
 public:
     using Receiver = std::function<void(Bytes)>;
 
-    Link(Agenda& agenda, const Impairment& impairment, const Trace* trace, Dice dice);
+    Link(Scheduler& scheduler, const Impairment& impairment, const Trace* trace, Dice dice);
     Link(const Link&) = delete;
     Link& operator=(const Link&) = delete;
 
@@ -78,12 +78,12 @@ public:
     [[nodiscard]] const Traffic& traffic() const { return traffic_; }
 
 private:
-    Link(Agenda& agenda, const Impairment& impairment, const Trace* trace, Nanos trace_offset,
+    Link(Scheduler& scheduler, const Impairment& impairment, const Trace* trace, Nanos trace_offset,
          const Dice& dice);
 
     void carry(Lane& lane, Task arrive);
 
-    Agenda& agenda_;
+    Scheduler& scheduler_;
     Lane up_, down_;
     Traffic traffic_;
     Instant stalled_until_{};

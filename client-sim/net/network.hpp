@@ -3,10 +3,10 @@
 #include <memory>
 #include <optional>
 
-#include "client-sim/net/agenda.hpp"
-#include "protocol/base/bytes.hpp"
-#include "protocol/base/result.hpp"
-#include "protocol/session/address.hpp"
+#include "base/core/address.hpp"
+#include "base/core/bytes.hpp"
+#include "base/core/result.hpp"
+#include "client-sim/net/scheduler.hpp"
 #include "protocol/session/key.hpp"
 
 namespace hantei {
@@ -45,14 +45,14 @@ public:
 };
 
 /// A shard in this process, on a clock that jumps from one task to the next. `tape` may be null.
-[[nodiscard]] Result<std::unique_ptr<Network>> make_virtual_network(Agenda& agenda,
+[[nodiscard]] Result<std::unique_ptr<Network>> make_virtual_network(Scheduler& scheduler,
                                                                     std::shared_ptr<const Game> game,
                                                                     std::uint32_t matches,
                                                                     std::uint32_t peers, std::uint64_t seed,
                                                                     Tape* tape);
 
 /// A UDP socket for each peer, on the real clock.
-[[nodiscard]] Result<std::unique_ptr<Network>> make_udp_network(Agenda& agenda, std::vector<Address> servers,
-                                                                const Key& key);
+[[nodiscard]] Result<std::unique_ptr<Network>> make_udp_network(Scheduler& scheduler,
+                                                                std::vector<Address> servers, const Key& key);
 
 }  // namespace hantei::sim

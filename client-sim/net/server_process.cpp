@@ -13,8 +13,8 @@
 #include <thread>
 #include <vector>
 
-#include "protocol/files/files.hpp"
-#include "protocol/socket/cpu_time.hpp"
+#include "base/os/cpu_time.hpp"
+#include "base/os/files.hpp"
 
 namespace hantei::sim {
 namespace {

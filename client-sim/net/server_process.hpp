@@ -4,9 +4,9 @@
 #include <optional>
 #include <string>
 
+#include "base/core/address.hpp"
+#include "base/core/bytes.hpp"
 #include "client-sim/net/descriptor.hpp"
-#include "protocol/base/bytes.hpp"
-#include "protocol/session/address.hpp"
 #include "protocol/session/key.hpp"
 
 namespace hantei::sim {

@@ -3,8 +3,8 @@
 #include <string_view>
 #include <vector>
 
-#include "protocol/base/instant.hpp"
-#include "protocol/base/result.hpp"
+#include "base/core/instant.hpp"
+#include "base/core/result.hpp"
 
 namespace hantei::sim {
 

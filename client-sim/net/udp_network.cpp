@@ -5,10 +5,10 @@
 #include <array>
 #include <unordered_map>
 
+#include "base/os/clocks.hpp"
+#include "base/os/udp_socket.hpp"
 #include "client-sim/net/descriptor.hpp"
 #include "client-sim/net/network.hpp"
-#include "protocol/socket/clocks.hpp"
-#include "protocol/socket/udp_socket.hpp"
 
 namespace hantei::sim {
 namespace {
@@ -27,8 +27,8 @@ void allow_many_sockets() {
 
 class UdpNetwork final : public Network {
 public:
-    UdpNetwork(Agenda& agenda, std::vector<Address> servers, const Key& key, Descriptor epoll)
-        : agenda_(agenda), servers_(std::move(servers)), key_(key), epoll_(std::move(epoll)) {}
+    UdpNetwork(Scheduler& scheduler, std::vector<Address> servers, const Key& key, Descriptor epoll)
+        : scheduler_(scheduler), servers_(std::move(servers)), key_(key), epoll_(std::move(epoll)) {}
 
     [[nodiscard]] const std::vector<Address>& servers() const override { return servers_; }
     [[nodiscard]] const Key& key() const override { return key_; }
@@ -67,9 +67,9 @@ public:
         const timespec timeout{0, static_cast<long>(span.count())};
         pollfd any{epoll_.get(), POLLIN, 0};
         const bool readable = ppoll(&any, 1, &timeout, nullptr) > 0;
-        agenda_.advance(now());
+        scheduler_.advance(now());
         // Time that it wanted but was not given is not idle.
-        idle_ += std::min(agenda_.now() - before, span);
+        idle_ += std::min(scheduler_.now() - before, span);
         if (!readable) return;
 
         std::array<epoll_event, 256> events;
@@ -97,7 +97,7 @@ private:
         }
     }
 
-    Agenda& agenda_;
+    Scheduler& scheduler_;
     std::vector<Address> servers_;
     Key key_;
     Descriptor epoll_;
@@ -109,13 +109,13 @@ private:
 
 }  // namespace
 
-Result<std::unique_ptr<Network>> make_udp_network(Agenda& agenda, std::vector<Address> servers,
+Result<std::unique_ptr<Network>> make_udp_network(Scheduler& scheduler, std::vector<Address> servers,
                                                   const Key& key) {
     allow_many_sockets();
     Descriptor epoll(epoll_create1(EPOLL_CLOEXEC));
     if (epoll.get() < 0) return system_failure("cannot watch sockets");
     return std::unique_ptr<Network>(
-        std::make_unique<UdpNetwork>(agenda, std::move(servers), key, std::move(epoll)));
+        std::make_unique<UdpNetwork>(scheduler, std::move(servers), key, std::move(epoll)));
 }
 
 }  // namespace hantei::sim

@@ -1,7 +1,7 @@
 #include "client-sim/net/network.hpp"
 #include "client-sim/tape.hpp"
-#include "server/shard.hpp"
-#include "shared/wire/game_file/game_file.hpp"
+#include "server/core/shard.hpp"
+#include "shared/formats/game_file/game_file.hpp"
 
 namespace hantei::sim {
 namespace {
@@ -25,14 +25,14 @@ Address address_of(Port port) {
 
 class VirtualNetwork final : public Network {
 public:
-    VirtualNetwork(Agenda& agenda, std::unique_ptr<Shard> shard, const Key& key)
-        : agenda_(agenda), shard_(std::move(shard)), key_(key) {}
+    VirtualNetwork(Scheduler& scheduler, std::unique_ptr<Shard> shard, const Key& key)
+        : scheduler_(scheduler), shard_(std::move(shard)), key_(key) {}
 
     [[nodiscard]] const std::vector<Address>& servers() const override { return servers_; }
     [[nodiscard]] Nanos idle() const override { return {}; }
     [[nodiscard]] const Key& key() const override { return key_; }
     [[nodiscard]] std::uint64_t unix_s() const override {
-        return start_unix_s + static_cast<std::uint64_t>(agenda_.now().time_since_epoch() / Millis(1000));
+        return start_unix_s + static_cast<std::uint64_t>(scheduler_.now().time_since_epoch() / Millis(1000));
     }
 
     Result<Port> open(const Address&, Receiver receiver) override {
@@ -44,17 +44,17 @@ public:
 
     void send(Port from, Bytes datagram) override {
         if (!receivers_.at(static_cast<std::size_t>(from))) return;
-        shard_->receive(address_of(from), datagram, agenda_.now(), unix_s(),
+        shard_->receive(address_of(from), datagram, scheduler_.now(), unix_s(),
                         [this](const Address& to, Bytes answer) { deliver(to, answer); });
-        shard_due_ = agenda_.now();
+        shard_due_ = scheduler_.now();
     }
 
     void wait(Instant until) override {
-        agenda_.advance(std::min(until, shard_due_));
-        if (agenda_.now() < shard_due_) return;
+        scheduler_.advance(std::min(until, shard_due_));
+        if (scheduler_.now() < shard_due_) return;
         const Instant due = shard_->update(
-            agenda_.now(), unix_s(), [this](const Address& to, Bytes datagram) { deliver(to, datagram); });
-        shard_due_ = std::max(due, agenda_.now() + Nanos(1000));
+            scheduler_.now(), unix_s(), [this](const Address& to, Bytes datagram) { deliver(to, datagram); });
+        shard_due_ = std::max(due, scheduler_.now() + Nanos(1000));
     }
 
 private:
@@ -63,7 +63,7 @@ private:
         if (receiver) receiver(servers_.front(), datagram);
     }
 
-    Agenda& agenda_;
+    Scheduler& scheduler_;
     std::unique_ptr<Shard> shard_;
     std::vector<Address> servers_{server_address()};
     Key key_;
@@ -73,7 +73,7 @@ private:
 
 }  // namespace
 
-Result<std::unique_ptr<Network>> make_virtual_network(Agenda& agenda, std::shared_ptr<const Game> game,
+Result<std::unique_ptr<Network>> make_virtual_network(Scheduler& scheduler, std::shared_ptr<const Game> game,
                                                       std::uint32_t matches, std::uint32_t peers,
                                                       std::uint64_t seed, Tape* tape) {
     Random random(seed);
@@ -96,7 +96,7 @@ Result<std::unique_ptr<Network>> make_virtual_network(Agenda& agenda, std::share
     };
     auto shard = Shard::create(settings, {std::move(game)}, random);
     if (!shard) return shard.error();
-    return std::unique_ptr<Network>(std::make_unique<VirtualNetwork>(agenda, std::move(*shard), key));
+    return std::unique_ptr<Network>(std::make_unique<VirtualNetwork>(scheduler, std::move(*shard), key));
 }
 
 }  // namespace hantei::sim

@@ -1,7 +1,7 @@
 #include <nlohmann/json.hpp>
 
+#include "base/core/number_text.hpp"
 #include "client-sim/ramp.hpp"
-#include "protocol/base/number_text.hpp"
 
 namespace hantei::sim {
 namespace {

@@ -1,8 +1,8 @@
 #include <sstream>
 
+#include "base/core/number_text.hpp"
 #include "client-sim/ramp.hpp"
 #include "client-sim/report/plot.hpp"
-#include "protocol/base/number_text.hpp"
 
 namespace hantei::sim {
 namespace {

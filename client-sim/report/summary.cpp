@@ -1,8 +1,8 @@
 #include <iomanip>
 #include <sstream>
 
+#include "base/core/number_text.hpp"
 #include "client-sim/report/report.hpp"
-#include "protocol/base/number_text.hpp"
 
 namespace hantei::sim {
 namespace {

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "protocol/base/instant.hpp"
+#include "base/core/instant.hpp"
 
 namespace hantei {
 

@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include "protocol/base/function_ref.hpp"
-#include "protocol/base/instant.hpp"
-#include "protocol/base/payload.hpp"
+#include "base/core/function_ref.hpp"
+#include "base/core/instant.hpp"
+#include "base/core/payload.hpp"
 
 // A reliable, ordered stream of whole payloads, numbered from 0.
 

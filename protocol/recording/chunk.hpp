@@ -3,8 +3,8 @@
 #include <array>
 #include <optional>
 
-#include "protocol/base/bytes.hpp"
-#include "protocol/base/fixed_vector.hpp"
+#include "base/core/bytes.hpp"
+#include "base/core/fixed_vector.hpp"
 
 // The framing of a recording, which docs/recordings.md specifies. It needs no zstd, so libhantei can write
 // it.

@@ -7,7 +7,7 @@
 #include <cstdio>
 #include <memory>
 
-#include "protocol/base/system_failure.hpp"
+#include "base/os/system_failure.hpp"
 
 namespace hantei {
 namespace {

@@ -3,7 +3,7 @@
 #include <functional>
 #include <vector>
 
-#include "protocol/base/result.hpp"
+#include "base/core/result.hpp"
 #include "protocol/recording/chunk.hpp"
 
 namespace hantei {

@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <cerrno>
 
-#include "protocol/base/system_failure.hpp"
+#include "base/os/system_failure.hpp"
 
 namespace hantei {
 namespace {

@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "protocol/base/result.hpp"
+#include "base/core/result.hpp"
 #include "protocol/recording/chunk.hpp"
 
 struct ZSTD_CCtx_s;

@@ -1,5 +1,9 @@
 hantei_library(session
-  SOURCES address.cpp challenge.cpp cipher.cpp client_session.cpp drop.cpp hash_table.cpp key.cpp packet.cpp
-          server_handshake.cpp server_sessions.cpp token.cpp used_tokens.cpp
+  SOURCES challenge.cpp cipher.cpp client_session.cpp drop.cpp key.cpp packet.cpp server_handshake.cpp
+          server_sessions.cpp token.cpp used_tokens.cpp
   PUBLIC hantei_base
-  PRIVATE PkgConfig::sodium $<$<PLATFORM_ID:Windows>:ws2_32>)
+  PRIVATE PkgConfig::sodium)
+
+if(HANTEI_BUILD_PROGRAMS)
+  hantei_library(key_file SOURCES key_file.cpp PUBLIC hantei_files hantei_session)
+endif()

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "protocol/base/bytes.hpp"
+#include "base/core/bytes.hpp"
 #include "protocol/session/key.hpp"
 
 namespace hantei {

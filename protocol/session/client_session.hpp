@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-#include "protocol/base/instant.hpp"
+#include "base/core/instant.hpp"
 #include "protocol/session/packet.hpp"
 #include "protocol/session/replay_window.hpp"
 #include "protocol/session/token.hpp"

@@ -5,9 +5,9 @@
 #include <string>
 #include <string_view>
 
-#include "protocol/base/crypto.hpp"
-#include "protocol/base/fixed_vector.hpp"
-#include "protocol/base/result.hpp"
+#include "base/core/crypto.hpp"
+#include "base/core/fixed_vector.hpp"
+#include "base/core/result.hpp"
 
 namespace hantei {
 

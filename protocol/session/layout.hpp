@@ -5,7 +5,7 @@
 #include <concepts>
 #include <cstdint>
 
-#include "protocol/base/bytes.hpp"
+#include "base/core/bytes.hpp"
 
 namespace hantei {
 

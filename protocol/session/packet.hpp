@@ -3,10 +3,10 @@
 #include <array>
 #include <cstdint>
 
-#include "protocol/base/bytes.hpp"
-#include "protocol/base/function_ref.hpp"
-#include "protocol/base/result.hpp"
-#include "protocol/session/address.hpp"
+#include "base/core/address.hpp"
+#include "base/core/bytes.hpp"
+#include "base/core/function_ref.hpp"
+#include "base/core/result.hpp"
 #include "protocol/session/drop.hpp"
 #include "protocol/session/key.hpp"
 #include "protocol/session/token.hpp"
@@ -28,7 +28,7 @@ enum class PacketType : std::uint8_t {
 
 inline constexpr std::size_t tag_bytes = 16;
 inline constexpr std::size_t request_bytes = 1078;
-inline constexpr std::size_t max_datagram_bytes = 1 + sizeof(std::uint64_t) + max_payload_bytes + tag_bytes;
+static_assert(1 + sizeof(std::uint64_t) + max_payload_bytes + tag_bytes == max_datagram_bytes);
 /// Nothing acknowledges a disconnect, so it is sent this many times.
 inline constexpr int disconnect_copies = 5;
 

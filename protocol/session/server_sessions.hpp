@@ -3,11 +3,11 @@
 #include <cstdint>
 #include <optional>
 
-#include "protocol/base/instant.hpp"
+#include "base/core/hash_table.hpp"
+#include "base/core/instant.hpp"
+#include "base/core/rate_limit.hpp"
 #include "protocol/session/challenge.hpp"
-#include "protocol/session/hash_table.hpp"
 #include "protocol/session/packet.hpp"
-#include "protocol/session/rate_limit.hpp"
 #include "protocol/session/replay_window.hpp"
 #include "protocol/session/token.hpp"
 #include "protocol/session/used_tokens.hpp"

@@ -3,11 +3,11 @@
 #include <array>
 #include <cstdint>
 
-#include "protocol/base/bytes.hpp"
-#include "protocol/base/crypto.hpp"
-#include "protocol/base/fixed_vector.hpp"
-#include "protocol/base/result.hpp"
-#include "protocol/session/address.hpp"
+#include "base/core/address.hpp"
+#include "base/core/bytes.hpp"
+#include "base/core/crypto.hpp"
+#include "base/core/fixed_vector.hpp"
+#include "base/core/result.hpp"
 #include "protocol/session/drop.hpp"
 #include "protocol/session/key.hpp"
 

@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <optional>
 
-#include "protocol/session/address.hpp"
+#include "base/core/address.hpp"
+#include "base/core/hash_table.hpp"
 #include "protocol/session/drop.hpp"
-#include "protocol/session/hash_table.hpp"
 #include "protocol/session/token.hpp"
 
 namespace hantei {

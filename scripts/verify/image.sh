@@ -3,8 +3,8 @@
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 bin=build/release/bin
-# shellcheck source=tests/e2e/common.sh
-source tests/e2e/common.sh
+# shellcheck source=tests/system/e2e/common.sh
+source tests/system/e2e/common.sh
 # shellcheck source=scripts/packages.sh
 source scripts/packages.sh
 need image

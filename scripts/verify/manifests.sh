@@ -8,4 +8,4 @@ if ! command -v helm >/dev/null || ! command -v docker-compose >/dev/null; then
   from_conda_forge build/manifests kubernetes-helm docker-compose
   PATH=$PWD/build/manifests/bin:$PATH
 fi
-scripts/npm.sh tests/service slow slow/manifests.js
+scripts/npm.sh tests/system/service slow slow/manifests.js

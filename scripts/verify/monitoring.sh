@@ -5,4 +5,4 @@ cd "$(dirname "$0")/../.."
 # shellcheck source=scripts/packages.sh
 source scripts/packages.sh
 need monitoring
-scripts/npm.sh tests/service slow slow/monitoring.js
+scripts/npm.sh tests/system/service slow slow/monitoring.js

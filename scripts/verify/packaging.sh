@@ -66,7 +66,7 @@ c++ embedded_match.cpp "${flags[@]}" -Wl,-rpath,"$prefix/lib" -o with_pkg_config
 judges_a_hit pkg-config ./with_pkg_config
 read -r -a flags <<<"$(pkg-config --cflags --libs --static hantei)"
 cc predicting_client.c "${flags[@]/#-lhantei/-l:libhantei.a}" -o static_c
-quietly "$root/tests/examples/with_server.sh" "$prefix" player ./static_c
+quietly "$root/tests/system/examples/with_server.sh" "$prefix" player ./static_c
 echo "ok   pkg-config, static, from C, against the tarball's server"
 
 # Unpacked, since a check should not change the system. Apt says whether it would install.

@@ -9,7 +9,7 @@ need build platforms
 
 work=$PWD/build/platforms
 game=$PWD/build/release/share/hantei/arena.hgame
-read -r verdicts stored <<<"$(tail -n 1 tests/golden/hashes.txt)"
+read -r verdicts stored <<<"$(tail -n 1 tests/system/golden/hashes.txt)"
 export WINEPREFIX=$work/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree=;mshtml='
 mkdir -p "$work"
 
@@ -57,7 +57,7 @@ check() {
     windows)
       build_static "$1" -O2 x86_64-w64-mingw32 "$unity" -DHANTEI_PRECOMPILE=OFF &&
         agrees wine "$golden.exe" "$game" "$verdicts" &&
-        tests/examples/with_server.sh build/release player wine "$work/$1/bin/predicting_client.exe"
+        tests/system/examples/with_server.sh build/release player wine "$work/$1/bin/predicting_client.exe"
       ;;
     *) echo "There is no platform '$1'" >&2 && false ;;
   esac

@@ -5,4 +5,4 @@ cd "$(dirname "$0")/../.."
 cmake --preset threads --log-level=WARNING >/dev/null
 cmake --build --preset threads --parallel "$(nproc)"
 # This sanitizer cannot start under the wider address randomisation of newer kernels.
-HANTEI_BIN=$PWD/build/threads/bin setarch --addr-no-randomize scripts/npm.sh tests/service slow slow/threads.js
+HANTEI_BIN=$PWD/build/threads/bin setarch --addr-no-randomize scripts/npm.sh tests/system/service slow slow/threads.js

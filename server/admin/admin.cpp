@@ -5,7 +5,7 @@
 
 #include "server/admin/call.hpp"
 #include "server/admin/metrics.hpp"
-#include "server/http/client.hpp"
+#include "server/agones/http_client.hpp"
 
 namespace hantei {
 namespace admin {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "server/http/server.hpp"
-#include "server/service.hpp"
+#include "server/admin/http_server.hpp"
+#include "server/runtime/service.hpp"
 
 namespace hantei {
 

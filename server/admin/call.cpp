@@ -1,7 +1,7 @@
 #include "server/admin/call.hpp"
 
-#include "protocol/base/number_text.hpp"
-#include "protocol/text/suggest.hpp"
+#include "base/core/number_text.hpp"
+#include "base/text/suggest.hpp"
 
 namespace hantei::admin {
 

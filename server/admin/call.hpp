@@ -2,8 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "server/http/server.hpp"
-#include "server/service.hpp"
+#include "server/admin/http_server.hpp"
+#include "server/runtime/service.hpp"
 
 // What the routes under /v1 share.
 

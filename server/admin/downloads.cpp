@@ -1,6 +1,6 @@
-#include "protocol/base/number_text.hpp"
-#include "protocol/files/files.hpp"
-#include "protocol/text/suggest.hpp"
+#include "base/core/number_text.hpp"
+#include "base/os/files.hpp"
+#include "base/text/suggest.hpp"
 #include "server/admin/call.hpp"
 
 namespace hantei::admin {

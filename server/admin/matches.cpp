@@ -1,7 +1,7 @@
-#include "protocol/base/number_text.hpp"
-#include "protocol/text/suggest.hpp"
+#include "base/core/number_text.hpp"
+#include "base/text/suggest.hpp"
 #include "server/admin/call.hpp"
-#include "shared/wire/grant_request.hpp"
+#include "shared/wire/claims_request.hpp"
 
 namespace hantei::admin {
 namespace {
@@ -27,7 +27,7 @@ std::optional<MatchCopy> copy_of(const Room* room, Instant now) {
     MatchCopy copy{room->game().hash, room->deployment(), now - room->began_at()};
     copy.members.reserve(room->members().size());
     for (const auto& member : room->members()) {
-        copy.members.push_back({member->grant.player, member->grant.role, member->slot.has_value(),
+        copy.members.push_back({member->claims.player, member->claims.role, member->slot.has_value(),
                                 member->seat->round_trip.smoothed(), member->tally});
     }
     return copy;

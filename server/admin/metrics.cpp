@@ -169,9 +169,10 @@ void add_traffic(Page& page) {
     }
 
     page.counter("hantei_turned_away_total", "Genuine tokens that got no place in a match.");
-    for (const Farewell why :
-         {Farewell::bad_grant, Farewell::unknown_game, Farewell::wrong_game, Farewell::wrong_deployment,
-          Farewell::server_full, Farewell::match_full, Farewell::entities_taken, Farewell::server_stopping}) {
+    for (const DisconnectReason why :
+         {DisconnectReason::bad_grant, DisconnectReason::unknown_game, DisconnectReason::wrong_game,
+          DisconnectReason::wrong_deployment, DisconnectReason::server_full, DisconnectReason::match_full,
+          DisconnectReason::entities_taken, DisconnectReason::server_stopping}) {
         page.add_sum([&](const ShardCopy& c) { return c.shard.turned_away[static_cast<std::size_t>(why)]; },
                      {{"reason", name(why)}});
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/service.hpp"
+#include "server/runtime/service.hpp"
 
 namespace hantei {
 

@@ -1,14 +1,14 @@
-#include "protocol/base/number_text.hpp"
-#include "protocol/socket/clocks.hpp"
-#include "protocol/text/suggest.hpp"
+#include "base/core/number_text.hpp"
+#include "base/os/clocks.hpp"
+#include "base/text/suggest.hpp"
 #include "server/admin/call.hpp"
-#include "shared/wire/grant_request.hpp"
+#include "shared/wire/claims_request.hpp"
 
 namespace hantei::admin {
 namespace {
 
 struct Wish {
-    GrantRequest grant;
+    ClaimsRequest claims;
     std::string game;
     std::uint64_t timeout_s = TokenTerms{}.timeout_s;
 };
@@ -22,19 +22,19 @@ struct Place {
 
 Result<Wish> read_wish(const std::string& body) {
     Wish wish;
-    GrantRequest& grant = wish.grant;
+    ClaimsRequest& claims = wish.claims;
     Fields fields(body);
     fields.need("match");
-    fields.read("match", grant.match, 0, UINT64_MAX);
+    fields.read("match", claims.match, 0, UINT64_MAX);
     fields.read("game", wish.game);
-    fields.read("role", grant.role);
-    fields.read("player", grant.player, 0, UINT32_MAX);
-    fields.read("entities", grant.entities);
-    fields.read("deployment", grant.deployment);
-    fields.read("shared", grant.shared);
-    fields.read("rig", grant.rig);
-    fields.read("team", grant.team, 0, UINT8_MAX);
-    fields.read("no_rewind", grant.no_rewind);
+    fields.read("role", claims.role);
+    fields.read("player", claims.player, 0, UINT32_MAX);
+    fields.read("entities", claims.entities);
+    fields.read("deployment", claims.deployment);
+    fields.read("shared", claims.shared);
+    fields.read("rig", claims.rig);
+    fields.read("team", claims.team, 0, UINT8_MAX);
+    fields.read("no_rewind", claims.no_rewind);
     fields.read("timeout_s", wish.timeout_s, 1, 86'400);
     if (auto error = fields.finish()) return *error;
     return wish;
@@ -84,12 +84,12 @@ HttpResponse mint(const Call& call) {
     const Service& service = call.service;
     const auto wish = read_wish(call.body);
     if (!wish) return http_error(400, wish.error().message);
-    const auto placed = place(service, MatchId{wish->grant.match});
+    const auto placed = place(service, MatchId{wish->claims.match});
     if (!placed) return placed.error();
     const auto baked = choose_game(service, wish->game, placed->game);
     if (!baked) return http_error(400, baked.error().message);
-    const auto grant = make_grant(wish->grant, (*baked)->game, "");
-    if (!grant) return http_error(400, grant.error().message);
+    const auto claims = make_claims(wish->claims, (*baked)->game, "");
+    if (!claims) return http_error(400, claims.error().message);
 
     const Service::Terms own = service.terms();
     const ServerList& servers = own.addresses[placed->shard];
@@ -97,7 +97,7 @@ HttpResponse mint(const Call& call) {
     Random random = Random::from_system();
     const TokenTerms terms{.client_id = random.next(),
                            .servers = servers,
-                           .user_data = encode_grant(*grant),
+                           .user_data = encode_claims(*claims),
                            .lifetime_s = service.settings().shard.sessions.token_lifetime_s,
                            .timeout_s = static_cast<std::int32_t>(wish->timeout_s)};
     const auto token = mint_token(terms, own.key, unix_now_s(), random);
@@ -105,7 +105,7 @@ HttpResponse mint(const Call& call) {
 
     HttpResponse response = json_response({{"token", to_base64(*token)},
                                            {"server", to_string(servers.front())},
-                                           {"game", hex_text(static_cast<std::uint64_t>(grant->game))},
+                                           {"game", hex_text(static_cast<std::uint64_t>(claims->game))},
                                            {"lifetime_s", terms.lifetime_s}});
     response.headers = {{"Cache-Control", "no-store"}};
     return response;

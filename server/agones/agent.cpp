@@ -3,10 +3,10 @@
 #include <spdlog/spdlog.h>
 #include <nlohmann/json.hpp>
 
-#include "protocol/base/number_text.hpp"
-#include "protocol/base/utf8.hpp"
-#include "protocol/socket/clocks.hpp"
-#include "server/http/client.hpp"
+#include "base/core/number_text.hpp"
+#include "base/core/utf8.hpp"
+#include "base/os/clocks.hpp"
+#include "server/agones/http_client.hpp"
 
 namespace hantei {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <condition_variable>
 
-#include "server/service.hpp"
+#include "server/runtime/service.hpp"
 
 namespace hantei {
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "protocol/base/instant.hpp"
+#include "base/core/instant.hpp"
 
 namespace hantei {
 

@@ -1,7 +1,7 @@
 hantei_library(capi
   SOURCES base.cpp client.cpp connection.cpp game.cpp geometry.cpp handles.cpp hooks.cpp host.cpp pose.cpp
           scene.cpp token.cpp verdict.cpp
-  PUBLIC hantei_client hantei_game_file hantei_socket)
+  PUBLIC hantei_client hantei_game_file hantei_host hantei_socket)
 target_compile_definitions(hantei_capi PRIVATE HANTEI_BUILDING HANTEI_VERSION="${PROJECT_VERSION}")
 
 # Both libraries are made from the same objects, so nothing is compiled twice.

@@ -6,7 +6,7 @@
 #include <exception>
 #include <new>
 
-#include "protocol/base/instant.hpp"
+#include "base/core/instant.hpp"
 #include "shared/capi/defs.hpp"
 #include "shared/capi/handles.hpp"
 #include "shared/client/failure.hpp"

@@ -1,6 +1,6 @@
 #include "shared/client/client.hpp"
 
-#include "protocol/base/crypto.hpp"
+#include "base/core/crypto.hpp"
 #include "shared/capi/connection.hpp"
 #include "shared/capi/game.hpp"
 #include "shared/capi/pose.hpp"
@@ -12,7 +12,7 @@ using namespace hantei::capi;
 
 namespace {
 
-Uplink::SendPayload relay_of(const hantei_client_def& def) {
+ClientChannel::SendPayload relay_of(const hantei_client_def& def) {
     if (def.send_to_host == nullptr) return {};
     return [send = def.send_to_host, user = def.user](Bytes packet) {
         send(user, packet.data(), packet.size());
@@ -26,7 +26,7 @@ struct hantei::capi::ClientParts {
         : handle(from.handle.registry(), *this),
           game(from.game),
           client(*game, Random::from_system().next() | 1, relay_of(def)),
-          connection(handle.registry(), client.uplink(), def.send_to_host == nullptr),
+          connection(handle.registry(), client.channel(), def.send_to_host == nullptr),
           scene(handle.registry(), *game, client.history()) {}
 
     Issued<hantei_client> handle;
@@ -80,12 +80,13 @@ hantei_status hantei_client_describe(hantei_client* client, const hantei_client_
         self.awaited.clear();
         core.predictions().for_each_awaited([&](AttackNumber number) { self.awaited.push_back(number); });
         const auto& frame = core.frame();
-        self.info = {.ready = core.is_ready(),
-                     .player = static_cast<hantei_player>(core.uplink().welcome().value_or(Welcome{}).player),
-                     .clock = frame ? frame->clock.value_or(MatchTime{}).fractions : 0,
-                     .view = frame ? frame->drawn.view.time.fractions : 0,
-                     .awaited = self.awaited.data(),
-                     .awaited_count = static_cast<std::uint32_t>(self.awaited.size())};
+        self.info = {
+            .ready = core.is_ready(),
+            .player = static_cast<hantei_player>(core.channel().welcome().value_or(Welcome{}).player),
+            .clock = frame ? frame->clock.value_or(MatchTime{}).fractions : 0,
+            .view = frame ? frame->drawn.view.time.fractions : 0,
+            .awaited = self.awaited.data(),
+            .awaited_count = static_cast<std::uint32_t>(self.awaited.size())};
         *info = &self.info;
         return Failure{};
     });
@@ -143,7 +144,7 @@ hantei_status hantei_client_remove(hantei_client* client, hantei_entity entity) 
 hantei_status hantei_client_poll(hantei_client* client, const hantei_event** event) {
     return call(__func__, client, {event}, [&](ClientParts& self) {
         *event = self.event.hold(self.client.events().poll());
-        log_event(*event, self.client.uplink().ending());
+        log_event(*event, self.client.channel().ending());
         return Failure{};
     });
 }

@@ -46,20 +46,20 @@ Failure open(Connection& connection, const hantei_connection_def& def, Instant n
     if (!session) return failure_of(Failure::Code::bad_data, session.error().message.c_str());
 
     if (def.send != nullptr) {
-        connection.uplink.open(*std::move(session),
-                               [send = def.send, user = def.user](const Address& to, Bytes datagram) {
-                                   const hantei_address address = address_to_c(to);
-                                   send(user, &address, datagram.data(), datagram.size());
-                               });
+        connection.channel.open(*std::move(session),
+                                [send = def.send, user = def.user](const Address& to, Bytes datagram) {
+                                    const hantei_address address = address_to_c(to);
+                                    send(user, &address, datagram.data(), datagram.size());
+                                });
         connection.port.reset();
         return {};
     }
     // A new port each time: the server ignores an address for as long as it holds that address's old session.
     auto socket = socket_for(session->servers());
     if (!socket) return failure_of(Failure::Code::system_error, socket.error().message.c_str());
-    connection.uplink.close();
+    connection.channel.close();
     BatchWriter& writer = connection.port.emplace(*std::move(socket)).writer;
-    connection.uplink.open(
+    connection.channel.open(
         *std::move(session), [&writer](const Address& to, Bytes datagram) { writer.send(to, datagram); },
         [&writer] { writer.flush(); });
     return {};
@@ -74,7 +74,7 @@ void Connection::read_socket(Instant now) {
         const auto received = port->socket.receive_from(buffer);
         if (!received || !received->has_value()) return;
         const Incoming& incoming = received->value();
-        uplink.receive_datagram(incoming.from, incoming.bytes, now);
+        channel.receive_datagram(incoming.from, incoming.bytes, now);
     }
 }
 
@@ -93,7 +93,7 @@ hantei_status hantei_connection_open(hantei_connection* connection, const hantei
 
 hantei_status hantei_connection_close(hantei_connection* connection) {
     return call(__func__, connection, {}, [&](Connection& self) {
-        self.uplink.close();
+        self.channel.close();
         self.port.reset();
         return Failure{};
     });
@@ -105,19 +105,19 @@ hantei_status hantei_connection_receive(hantei_connection* connection, const han
         if (datagram == nullptr && size > 0) return invalid("the datagram is null");
         if (from->family != 4 && from->family != 6) return invalid("an address's family must be 4 or 6");
         if (!is_instant(now_ns)) return bad_instant;
-        self.uplink.receive_datagram(address_from_c(*from),
-                                     {static_cast<const std::uint8_t*>(datagram), size}, instant(now_ns));
+        self.channel.receive_datagram(address_from_c(*from),
+                                      {static_cast<const std::uint8_t*>(datagram), size}, instant(now_ns));
         return {};
     });
 }
 
 hantei_status hantei_connection_describe(hantei_connection* connection, const hantei_connection_info** info) {
     return call(__func__, connection, {info}, [&](Connection& self) {
-        const Uplink& uplink = self.uplink;
-        const Traffic traffic = uplink.traffic();
-        self.info = {static_cast<hantei_connection_state>(uplink.state()),
-                     uplink.ending(),
-                     std::chrono::duration<double, std::milli>(uplink.round_trip().smoothed()).count(),
+        const ClientChannel& channel = self.channel;
+        const Traffic traffic = channel.traffic();
+        self.info = {static_cast<hantei_connection_state>(channel.state()),
+                     channel.ending(),
+                     std::chrono::duration<double, std::milli>(channel.round_trip().smoothed()).count(),
                      traffic.bytes_sent,
                      traffic.bytes_received,
                      traffic.dropped};

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "protocol/socket/batch.hpp"
+#include "base/os/batch.hpp"
 #include "shared/capi/boundary.hpp"
-#include "shared/client/uplink.hpp"
+#include "shared/net/client_channel.hpp"
 
 namespace hantei::capi {
 
@@ -16,17 +16,17 @@ struct Connection {
     };
 
     /// The uplink must outlive it.
-    Connection(std::shared_ptr<Registry> registry, Uplink& the_uplink, bool can_open)
-        : handle(std::move(registry), *this), uplink(the_uplink), is_allowed(can_open) {}
+    Connection(std::shared_ptr<Registry> registry, ClientChannel& the_uplink, bool can_open)
+        : handle(std::move(registry), *this), channel(the_uplink), is_allowed(can_open) {}
     Connection(const Connection&) = delete;
     Connection& operator=(const Connection&) = delete;
-    ~Connection() { uplink.close(); }
+    ~Connection() { channel.close(); }
 
     /// Hands the uplink what waits in the library's own socket, if it has one.
     void read_socket(Instant now);
 
     Issued<hantei_connection> handle;
-    Uplink& uplink;
+    ClientChannel& channel;
     /// False for an embedded host and for a client that goes through its host.
     bool is_allowed;
     std::optional<Port> port;

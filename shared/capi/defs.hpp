@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "protocol/base/result.hpp"
+#include "base/core/result.hpp"
 #include "shared/client/failure.hpp"
 
 // The structs that a caller fills in. They grow only at the end, and their `size` says how much of one the

@@ -7,8 +7,8 @@
 #include <filesystem>
 #endif
 
-#include "shared/wire/game_file/envelope.hpp"
-#include "shared/wire/game_file/game_file.hpp"
+#include "shared/formats/game_file/envelope.hpp"
+#include "shared/formats/game_file/game_file.hpp"
 
 using namespace hantei;
 using namespace hantei::capi;

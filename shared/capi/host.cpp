@@ -1,8 +1,8 @@
-#include "shared/client/host.hpp"
+#include "shared/host/host.hpp"
 
 #include "shared/capi/connection.hpp"
 #include "shared/capi/game.hpp"
-#include "shared/capi/holdings.hpp"
+#include "shared/capi/owned_entities.hpp"
 #include "shared/capi/pose.hpp"
 #include "shared/capi/scene.hpp"
 #include "shared/capi/verdict.hpp"
@@ -69,7 +69,7 @@ struct hantei::capi::HostParts {
           game(from.game),
           host(*game, settings_of(def), Random::from_system().next() | 1,
                def.seed == 0 ? Random::from_system() : Random(def.seed)),
-          connection(handle.registry(), host.uplink(), !def.embedded),
+          connection(handle.registry(), host.channel(), !def.embedded),
           scene(handle.registry(), *game, host.history()) {}
 
     Issued<hantei_host> handle;
@@ -154,8 +154,8 @@ hantei_status hantei_host_set_health(hantei_host* host, hantei_entity entity, do
 hantei_status hantei_host_add_player(hantei_host* host, hantei_player player, const hantei_entity* entities,
                                      uint32_t count) {
     return call(__func__, host, {}, [&](HostParts& self) {
-        const auto holdings = holdings_of(entities, count);
-        return holdings ? self.host.add_player(PlayerId{player}, *holdings) : holdings.error();
+        const auto owned = holdings_of(entities, count);
+        return owned ? self.host.add_player(PlayerId{player}, *owned) : owned.error();
     });
 }
 
@@ -217,7 +217,7 @@ hantei_status hantei_host_tally(hantei_host* host, hantei_player player, const h
 hantei_status hantei_host_poll(hantei_host* host, const hantei_event** event) {
     return call(__func__, host, {event}, [&](HostParts& self) {
         *event = self.event.hold(self.host.events().poll());
-        log_event(*event, self.host.uplink().ending());
+        log_event(*event, self.host.channel().ending());
         return Failure{};
     });
 }

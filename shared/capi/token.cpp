@@ -1,8 +1,8 @@
 #include "protocol/session/token.hpp"
 
-#include "protocol/socket/udp_socket.hpp"
-#include "shared/capi/holdings.hpp"
-#include "shared/wire/grant.hpp"
+#include "base/os/udp_socket.hpp"
+#include "shared/capi/owned_entities.hpp"
+#include "shared/wire/token_claims.hpp"
 
 using namespace hantei;
 using namespace hantei::capi;
@@ -13,24 +13,24 @@ static_assert(DefTraits<hantei_token_def>::defaults.lifetime_s == default_token_
 
 constexpr std::uint32_t max_seconds = 86'400;
 
-Result<Grant, Failure> grant_of(const hantei_token_def& def) {
+Result<TokenClaims, Failure> grant_of(const hantei_token_def& def) {
     if (std::max({def.role, def.deployment, def.rig}) > UINT8_MAX) {
         return invalid("the role, the deployment or the rig is unknown");
     }
-    const auto holdings = holdings_of(def.entities, def.entity_count);
-    if (!holdings) return holdings.error();
-    const Grant grant{.match = MatchId{def.match},
-                      .game = GameHash{def.game_hash},
-                      .role = static_cast<Role>(def.role),
-                      .deployment = static_cast<Deployment>(def.deployment),
-                      .player = PlayerId{def.player},
-                      .entities = *holdings,
-                      .rewind = def.rewind,
-                      .shared = {def.first_shared, def.shared_count},
-                      .rig = static_cast<std::uint8_t>(def.rig),
-                      .team = def.team};
-    if (const char* fault = find_fault(grant)) return invalid(fault);
-    return grant;
+    const auto owned = holdings_of(def.entities, def.entity_count);
+    if (!owned) return owned.error();
+    const TokenClaims claims{.match = MatchId{def.match},
+                             .game = GameHash{def.game_hash},
+                             .role = static_cast<Role>(def.role),
+                             .deployment = static_cast<Deployment>(def.deployment),
+                             .player = PlayerId{def.player},
+                             .entities = *owned,
+                             .rewind = def.rewind,
+                             .shared = {def.first_shared, def.shared_count},
+                             .rig = static_cast<std::uint8_t>(def.rig),
+                             .team = def.team};
+    if (const char* fault = find_fault(claims)) return invalid(fault);
+    return claims;
 }
 
 Result<ServerList, Failure> servers_of(const hantei_token_def& def) {
@@ -58,8 +58,8 @@ Result<Token, Failure> mint(const hantei_token_def& def, std::uint64_t unix_s) {
     if (def.key == nullptr) return invalid("a token needs the server's key");
     const auto keys = parse_keys(def.key);
     if (!keys) return failure_of(Failure::Code::bad_data, ("the key: " + keys.error().message).c_str());
-    const auto grant = grant_of(def);
-    if (!grant) return grant.error();
+    const auto claims = grant_of(def);
+    if (!claims) return claims.error();
     const auto servers = servers_of(def);
     if (!servers) return servers.error();
 
@@ -67,7 +67,7 @@ Result<Token, Failure> mint(const hantei_token_def& def, std::uint64_t unix_s) {
     // A fresh client id lets a player reconnect before the server has timed out its old session.
     const TokenTerms terms{.client_id = random.next(),
                            .servers = *servers,
-                           .user_data = encode_grant(*grant),
+                           .user_data = encode_claims(*claims),
                            .lifetime_s = def.lifetime_s,
                            .timeout_s = static_cast<std::int32_t>(def.timeout_s)};
     const auto token = mint_token(terms, keys->front(), unix_s, random);

@@ -1,6 +1,6 @@
 #include "shared/client/client.hpp"
 
-#include "shared/match/stand_in.hpp"
+#include "shared/match/pose_jitter_buffer.hpp"
 
 namespace hantei {
 namespace {
@@ -36,16 +36,16 @@ Claim claim_of(const Prediction& prediction) {
 
 }  // namespace
 
-Client::Client(const Game& game, std::uint64_t identity, Uplink::SendPayload relay)
+Client::Client(const Game& game, std::uint64_t identity, ClientChannel::SendPayload relay)
     : game_(game),
       history_(game.rigs, client_history_shape(game)),
-      uplink_(game, *this, events_, identity, std::move(relay)),
+      channel_(game, *this, events_, identity, std::move(relay)),
       predictions_(game, history_, events_),
-      owned_(game, uplink_),
+      owned_(game, channel_),
       clocks_(game.rules.time.tick_rate) {}
 
 Failure Client::feed(Bytes packet, Instant now) {
-    if (uplink_.receive_from_host(packet, now)) return {};
+    if (channel_.receive_from_host(packet, now)) return {};
     return {Code::bad_data, "this is not a packet that a host of this game made for a client"};
 }
 
@@ -53,9 +53,9 @@ void Client::update(Instant now) {
     now_ = std::max(now_, now);
     begin_frame();
     if (frame_) predictions_.advance(frame_->drawn.view.time);
-    uplink_.update(now_);
+    channel_.update(now_);
     owned_.begin_frame(date_of_poses(), now_);
-    if (uplink_.is_packet_due(now_)) send_packet();
+    if (channel_.is_packet_due(now_)) send_packet();
 }
 
 void Client::begin_frame() {
@@ -78,21 +78,21 @@ std::optional<MatchTime> Client::date_of_poses() {
     const TimeRules& rules = game_.rules.time;
     // Dates cannot step back, so a spike that they followed would keep the body late for many seconds.
     const Nanos rtt =
-        std::min<Nanos>(uplink_.round_trip().smoothed(), clocks_.present.quickest_trip() + max_queueing);
+        std::min<Nanos>(channel_.round_trip().smoothed(), clocks_.present.quickest_trip() + max_queueing);
     // The clock already holds its share of the way down.
     const Nanos lead = rtt - PresentEstimate::one_way(rtt) + owner_pose_delay(rules);
     return clocks_.poses.advance(now_, *present + rules.tick_rate.duration(lead));
 }
 
 Failure Client::check_can_act() const {
-    if (uplink_.is_welcomed() && terms_.role != Role::player)
+    if (channel_.is_welcomed() && terms_.role != Role::player)
         return {Code::not_allowed, "an observer cannot act"};
     if (!is_ready()) return {Code::not_ready, "the client is not connected, or its clocks do not run yet"};
     return {};
 }
 
 Failure Client::check_owns_bodies() const {
-    if (uplink_.is_welcomed() && terms_.deployment != Deployment::standalone) {
+    if (channel_.is_welcomed() && terms_.deployment != Deployment::standalone) {
         return {Code::not_allowed, "players give poses only in a standalone match"};
     }
     return check_can_act();
@@ -110,8 +110,8 @@ Result<const Prediction*, Failure> Client::attack(const Intent& intent) {
     if (pending_.full()) return too_many_pending;
     if (predictions_.full()) return Failure{Code::full, "256 attacks are waiting for their verdicts"};
 
-    const Duration way_up = game_.rules.time.tick_rate.duration(uplink_.round_trip().smoothed() / 2);
-    const bool is_alike = frame_.value().drawn.exact && uplink_.judge() == judge_version;
+    const Duration way_up = game_.rules.time.tick_rate.duration(channel_.round_trip().smoothed() / 2);
+    const bool is_alike = frame_.value().drawn.exact && channel_.judge() == judge_version;
     const Prediction& prediction =
         predictions_.begin(attack, {terms_.player, terms_.seed, is_alike, attack.fire + way_up});
     const bool is_claimable = prediction.head.outcome != Outcome::pending && !prediction.head.inexact;
@@ -161,12 +161,12 @@ Failure Client::remove(EntityId entity) {
 void Client::send_packet() {
     ClientPacket packet;
     packet.syncing = epoch_ != Epoch::none && !clocks_.present.offset();
-    if (uplink_.is_welcomed() && terms_.role == Role::player) {
+    if (channel_.is_welcomed() && terms_.role == Role::player) {
         packet.attacks = pending_;
         unsent_from_ = next_number_;
         if (frame_ && frame_->clock) packet.commitment = {epoch_, *frame_->clock, frame_->drawn.view.time};
     }
-    uplink_.send(packet, now_);
+    channel_.send(packet, now_);
 }
 
 void Client::on_welcome(const ServerPacket& packet, bool resumed) {

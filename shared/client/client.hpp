@@ -9,7 +9,7 @@
 namespace hantei {
 
 /// A player or an observer. It has no socket or clock, and allocates only when it is made.
-class Client final : Uplink::Owner {
+class Client final : ClientChannel::Owner {
 public:
     /// What one frame draws, and the times that its attacks carry.
     struct Frame {
@@ -18,8 +18,8 @@ public:
         std::optional<MatchTime> clock;
     };
 
-    /// The game must outlive the client. `identity` and `relay` are those of its `Uplink`.
-    Client(const Game& game, std::uint64_t identity, Uplink::SendPayload relay = {});
+    /// The game must outlive the client. `identity` and `relay` are those of its `ClientChannel`.
+    Client(const Game& game, std::uint64_t identity, ClientChannel::SendPayload relay = {});
     Client(const Client&) = delete;
     Client& operator=(const Client&) = delete;
 
@@ -34,13 +34,13 @@ public:
     [[nodiscard]] Failure pose(const Pose& pose);
     [[nodiscard]] Failure remove(EntityId entity);
 
-    [[nodiscard]] bool is_ready() const { return uplink_.is_welcomed() && frame_ && frame_->clock; }
+    [[nodiscard]] bool is_ready() const { return channel_.is_welcomed() && frame_ && frame_->clock; }
     /// Nothing until enough samples have come.
     [[nodiscard]] const std::optional<Frame>& frame() const { return frame_; }
     [[nodiscard]] Epoch epoch() const { return epoch_; }
     [[nodiscard]] const History& history() const { return history_; }
     [[nodiscard]] const Predictions& predictions() const { return predictions_; }
-    [[nodiscard]] Uplink& uplink() { return uplink_; }
+    [[nodiscard]] ClientChannel& channel() { return channel_; }
     [[nodiscard]] EventQueue& events() { return events_; }
 
 private:
@@ -73,7 +73,7 @@ private:
     const Game& game_;
     History history_;
     EventQueue events_;
-    Uplink uplink_;
+    ClientChannel channel_;
     Predictions predictions_;
     OwnedBodies owned_;
 

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "protocol/base/fixed_vector.hpp"
+#include "base/core/fixed_vector.hpp"
 #include "shared/game/rules.hpp"
 
 namespace hantei {

@@ -9,7 +9,7 @@ constexpr Millis removal_repeats{1000};
 
 }  // namespace
 
-OwnedBodies::OwnedBodies(const Game& game, Uplink& uplink) : game_(game), uplink_(uplink) {
+OwnedBodies::OwnedBodies(const Game& game, ClientChannel& channel) : game_(game), channel_(channel) {
     staged_.reserve(game.rules.max_bodies);
 }
 
@@ -51,7 +51,7 @@ Failure OwnedBodies::remove(EntityId entity) {
 void OwnedBodies::send_staged() {
     if (staged_.empty() || !time_) return;
     const auto send = [&, time = *time_](const PoseList& poses) {
-        uplink_.send_payload(encode(OwnerPoses{time, poses, {}}), now_);
+        channel_.send_payload(encode(OwnerPoses{time, poses, {}}), now_);
     };
     PoseBatch batch(send);
     for (const Pose& pose : staged_) {
@@ -69,7 +69,7 @@ void OwnedBodies::send_removals() {
     for (const Removal& removal : removals_) {
         message.removed.push_back(removal.entity);
     }
-    if (!message.removed.empty()) uplink_.send_payload(encode(message), now_);
+    if (!message.removed.empty()) channel_.send_payload(encode(message), now_);
 }
 
 }  // namespace hantei

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "shared/client/failure.hpp"
-#include "shared/client/uplink.hpp"
+#include "shared/net/client_channel.hpp"
 
 namespace hantei {
 
@@ -9,7 +9,7 @@ namespace hantei {
 class OwnedBodies {
 public:
     /// Both must outlive it.
-    OwnedBodies(const Game& game, Uplink& uplink);
+    OwnedBodies(const Game& game, ClientChannel& channel);
 
     /// Sends what is left of the last frame. `time` is the date of this frame's poses; without one the
     /// frame takes none.
@@ -28,7 +28,7 @@ private:
     void send_removals();
 
     const Game& game_;
-    Uplink& uplink_;
+    ClientChannel& channel_;
     Instant now_;
     Instant due_at_;
     std::optional<MatchTime> time_;

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "protocol/base/number_text.hpp"
+#include "base/core/number_text.hpp"
 #include "shared/game/checker.hpp"
 #include "shared/rig/bones.hpp"
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "protocol/base/number_text.hpp"
-#include "protocol/base/utf8.hpp"
+#include "base/core/number_text.hpp"
+#include "base/core/utf8.hpp"
 
 namespace hantei {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <variant>
 
-#include "protocol/base/instant.hpp"
+#include "base/core/instant.hpp"
 #include "shared/rig/rig.hpp"
 
 namespace hantei {

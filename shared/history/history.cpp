@@ -46,8 +46,8 @@ History::History(std::span<const Rig> rigs, const HistoryShape& shape)
       rings_(shape_.bodies),
       frames_(shape_.ticks) {}
 
-PoseProblem History::store(Tick tick, const PoseView& pose) {
-    if (const PoseProblem problem = check(pose, rigs_); problem != PoseProblem::none) return problem;
+Result<void, PoseProblem> History::store(Tick tick, const PoseView& pose) {
+    if (const auto valid = check(pose, rigs_); !valid) return valid;
     if (!is_in_range(tick) || tick < oldest_tick() || is_closed(tick)) return PoseProblem::too_old;
     const EntityId entity = pose.head.entity;
     std::optional<std::size_t> known = rings_.find(entity);
@@ -71,7 +71,7 @@ PoseProblem History::store(Tick tick, const PoseView& pose) {
     rings_[ring].has_boxes |= rig.has_boxes;
     ++frames_[frame].samples;
     note_if_closed(tick, frames_[frame]);
-    return PoseProblem::none;
+    return {};
 }
 
 void History::set_roster_size(Tick tick, std::size_t bodies) {

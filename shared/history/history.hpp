@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "protocol/base/function_ref.hpp"
+#include "base/core/function_ref.hpp"
 #include "shared/history/body.hpp"
 #include "shared/history/reject.hpp"
 #include "shared/history/ring_table.hpp"
@@ -46,7 +46,7 @@ public:
 
     /// Stores one sample, in any order of ticks. A tick beyond the newest pushes the oldest out. A pose that
     /// is refused changes nothing.
-    [[nodiscard]] PoseProblem store(Tick tick, const PoseView& pose);
+    [[nodiscard]] Result<void, PoseProblem> store(Tick tick, const PoseView& pose);
     /// Says how many bodies a tick has. The tick is closed once it holds that many samples.
     void set_roster_size(Tick tick, std::size_t bodies);
     /// Closes a tick with the samples that it holds now.

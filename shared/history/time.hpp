@@ -3,7 +3,7 @@
 #include <compare>
 #include <cstdint>
 
-#include "protocol/base/instant.hpp"
+#include "base/core/instant.hpp"
 
 // Match time is an integer count of ticks and 16-bit fractions, so it is as exact after a month as at the
 // start.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "protocol/base/fixed_vector.hpp"
+#include "base/core/fixed_vector.hpp"
 #include "shared/history/time.hpp"
 #include "shared/rig/pose.hpp"
 

@@ -4,4 +4,4 @@ hantei_library(judge
   PRIVATE PkgConfig::sodium)
 hantei_keep_scalar(pellet.cpp shot.cpp)
 
-add_subdirectory(lasting)
+add_subdirectory(live)

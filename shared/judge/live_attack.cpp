@@ -1,6 +1,6 @@
 #include "shared/judge/live_attack.hpp"
 
-#include "shared/judge/lasting/step.hpp"
+#include "shared/judge/live/step.hpp"
 
 namespace hantei {
 
@@ -8,13 +8,11 @@ LiveAttack::Kind LiveAttack::launch(const Attack& attack, MatchTime present, con
                                     const Game& game, const History& history) {
     const auto& weapon = game.weapons[attack.weapon].kind;
     const TickRate rate = game.rules.time.tick_rate;
-    if (const auto* melee = std::get_if<MeleeWeapon>(&weapon))
-        return lasting::Swing(attack.aim, *melee, rate);
+    if (const auto* melee = std::get_if<MeleeWeapon>(&weapon)) return live::Swing(attack.aim, *melee, rate);
     if (const auto* hazard = std::get_if<HazardWeapon>(&weapon)) {
-        return lasting::Hazard(attack, *hazard, ignored, game, history);
+        return live::Hazard(attack, *hazard, ignored, game, history);
     }
-    return lasting::Projectile(attack.aim, std::get<ProjectileWeapon>(weapon), present - attack.view.time,
-                               rate);
+    return live::Projectile(attack.aim, std::get<ProjectileWeapon>(weapon), present - attack.view.time, rate);
 }
 
 LiveAttack::LiveAttack(const Attack& attack, MatchTime present, const Game& game, const History& history)
@@ -34,7 +32,7 @@ LiveAttack::LiveAttack(const Attack& attack, MatchTime present, const Game& game
 void LiveAttack::outline(const Game& game, const History& history, AttackShapeVisitor visit) const {
     // The last instant of the step before, whose samples are certain to have come.
     const Duration start = std::max(elapsed_ - Duration{1}, Duration{});
-    const lasting::Step step(game, history, game.weapons[weapon_], ignored_, began_, start, elapsed_);
+    const live::Step step(game, history, game.weapons[weapon_], ignored_, began_, start, elapsed_);
     std::visit([&](const auto& kind) { kind.outline(step, visit); }, kind_);
 }
 
@@ -45,7 +43,7 @@ MatchTime LiveAttack::step_end() const {
 bool LiveAttack::can_step(const Game& /*game*/, const History& history) const {
     const auto newest = history.newest_closed();
     if (!newest) return false;
-    const Tick needed = std::max(lasting::snapshot_from(step_end() + hold_, history), history.oldest_tick());
+    const Tick needed = std::max(live::snapshot_from(step_end() + hold_, history), history.oldest_tick());
     const std::int64_t interval = history.shape().snapshot_interval;
     for (Tick tick = *newest - newest->number % interval; tick >= needed; tick = tick - interval) {
         if (history.is_closed(tick)) return true;
@@ -56,8 +54,8 @@ bool LiveAttack::can_step(const Game& /*game*/, const History& history) const {
 Ruling LiveAttack::step(const Game& game, const History& history) {
     Ruling ruling;
     if (elapsed_ < duration_) {
-        const lasting::Step step(game, history, game.weapons[weapon_], ignored_, began_, elapsed_,
-                                 step_end() - began_);
+        const live::Step step(game, history, game.weapons[weapon_], ignored_, began_, elapsed_,
+                              step_end() - began_);
         const auto ending =
             std::visit([&](auto& kind) { return kind.advance(step, ruling.contacts); }, kind_);
         exact_ = exact_ && step.is_exact();
@@ -75,7 +73,7 @@ Ruling LiveAttack::step(const Game& game, const History& history) {
 
 Ruling LiveAttack::cut_short() {
     Ruling ruling;
-    if (auto* hazard = std::get_if<lasting::Hazard>(&kind_)) hazard->empty(elapsed_, ruling.contacts);
+    if (auto* hazard = std::get_if<live::Hazard>(&kind_)) hazard->empty(elapsed_, ruling.contacts);
     duration_ = elapsed_;
     conclude(ruling);
     return ruling;
@@ -91,11 +89,11 @@ void LiveAttack::conclude(Ruling& ruling) const {
 }
 
 bool LiveAttack::can_steer() const {
-    return std::holds_alternative<lasting::Swing>(kind_) && elapsed_ < duration_;
+    return std::holds_alternative<live::Swing>(kind_) && elapsed_ < duration_;
 }
 
 void LiveAttack::steer(const Aim& aim) {
-    if (auto* swing = std::get_if<lasting::Swing>(&kind_)) swing->steer(aim);
+    if (auto* swing = std::get_if<live::Swing>(&kind_)) swing->steer(aim);
 }
 
 }  // namespace hantei

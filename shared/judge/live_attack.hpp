@@ -5,9 +5,9 @@
 #include "shared/game/game.hpp"
 #include "shared/history/history.hpp"
 #include "shared/judge/ignored.hpp"
-#include "shared/judge/lasting/hazard.hpp"
-#include "shared/judge/lasting/projectile.hpp"
-#include "shared/judge/lasting/swing.hpp"
+#include "shared/judge/live/hazard.hpp"
+#include "shared/judge/live/projectile.hpp"
+#include "shared/judge/live/swing.hpp"
 #include "shared/judge/ruling.hpp"
 
 namespace hantei {
@@ -44,7 +44,7 @@ public:
     [[nodiscard]] bool is_exact() const { return exact_; }
 
 private:
-    using Kind = std::variant<lasting::Projectile, lasting::Swing, lasting::Hazard>;
+    using Kind = std::variant<live::Projectile, live::Swing, live::Hazard>;
 
     [[nodiscard]] static Kind launch(const Attack& attack, MatchTime present, const Ignored& ignored,
                                      const Game& game, const History& history);

@@ -6,7 +6,7 @@
 #include "shared/geometry/cast.hpp"
 #include "shared/geometry/chord.hpp"
 #include "shared/geometry/separation.hpp"
-#include "shared/judge/lasting/ordered.hpp"
+#include "shared/judge/live/ordered.hpp"
 
 namespace hantei {
 namespace {
@@ -150,7 +150,7 @@ void overlap_bodies(std::span<const Capsule> capsules, const QueryFilter& filter
         history.for_each_body_near({bounds.centre, Vec3(0), 0}, bounds.radius, view, [&](const Body& body) {
             if (body.state().entity <= visited || body.state().entity == filter.ignore) return;
             if (const auto hit = deepest_overlap(capsules, filter, body)) {
-                lasting::insert_ordered(hits, *hit, [](const QueryHit& of) { return of.entity; });
+                live::insert_ordered(hits, *hit, [](const QueryHit& of) { return of.entity; });
             }
         });
         std::for_each(hits.begin(), hits.end(), visit);

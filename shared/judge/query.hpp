@@ -1,6 +1,6 @@
 #pragma once
 
-#include "protocol/base/function_ref.hpp"
+#include "base/core/function_ref.hpp"
 #include "shared/game/game.hpp"
 #include "shared/history/history.hpp"
 #include "shared/judge/attack.hpp"

@@ -33,7 +33,7 @@ void Announcer::announce(Case& the_case, const Ruling& ruling, MatchTime now) {
             verdict.contacts.clear();
         }
         if (is_hit(contact.kind)) note_hit(the_case, contact);
-        verdict.contacts.push_back(vitals_.wound(contact, now));
+        verdict.contacts.push_back(damage_layer_.wound(contact, now));
     }
     verdict.head.continued = false;
     verdict.head.outcome = ruling.outcome;

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "shared/match/vitals.hpp"
+#include "shared/match/damage_layer.hpp"
 
 namespace hantei {
 
@@ -21,14 +21,15 @@ struct Case {
 /// Turns rulings into verdicts: deals the damage, settles the claim, and splits a long list of contacts.
 class Announcer {
 public:
-    Announcer(Vitals& vitals, VerdictSink sink) : vitals_(vitals), sink_(std::move(sink)) {}
+    Announcer(DamageLayer& damage_layer, VerdictSink sink)
+        : damage_layer_(damage_layer), sink_(std::move(sink)) {}
 
     /// Says nothing of a step that is pending and touched nothing.
     void announce(Case& the_case, const Ruling& ruling, MatchTime now);
     void refuse(Case the_case, Reason reason);
 
 private:
-    Vitals& vitals_;
+    DamageLayer& damage_layer_;
     VerdictSink sink_;
 };
 

@@ -32,7 +32,7 @@ bool is_behind_box(const Ray& ray, const PoseHead& attacker, Tick tick, const Vi
     return blocked;
 }
 
-Objection check_against(const PoseView& sample, Tick tick, const Attack& attack, Nanos lead, const Game& game,
+Rejection check_against(const PoseView& sample, Tick tick, const Attack& attack, Nanos lead, const Game& game,
                         const History& history) {
     const Body body(game.rigs[sample.head.rig], sample, sample, 0);
     double speed_mps = body.rig().limits.speed_mps * body.scale();
@@ -51,7 +51,7 @@ Objection check_against(const PoseView& sample, Tick tick, const Attack& attack,
     const Ray line{eye, (origin - eye) / distance, distance};
     const bool walled =
         game.level.blocks(eye, origin) || is_behind_box(line, sample.head, tick, attack.view, history);
-    return walled ? Objection{Rule::origin_behind_wall, distance, allowed} : Objection{};
+    return walled ? Rejection{Rule::origin_behind_wall, distance, allowed} : Rejection{};
 }
 
 }  // namespace
@@ -82,13 +82,13 @@ Duration time_stale(const Attack& attack, const History& history) {
     }
 }
 
-Objection check_origin(const Attack& attack, Nanos lead, const Game& game, const History& history) {
+Rejection check_origin(const Attack& attack, Nanos lead, const Game& game, const History& history) {
     const auto tick = closed_tick_before(attack.fire, history);
     const auto sample = tick ? history.sample(*tick, attack.attacker) : std::nullopt;
     const TickRate rate = game.rules.time.tick_rate;
-    if (!tick || !sample) return Objection::of(Rule::no_attacker, rate, attack.fire);
-    const Objection objection = check_against(*sample, *tick, attack, lead, game, history);
-    if (!objection) return objection;
+    if (!tick || !sample) return Rejection::of(Rule::no_attacker, rate, attack.fire);
+    const Rejection rejection = check_against(*sample, *tick, attack, lead, game, history);
+    if (!rejection) return rejection;
 
     // If the host has moved the attacker since the time that it drew, it cannot have known.
     const Tick drawn = std::max(attack.view.placement.from(attack.view.time), history.oldest_tick());
@@ -97,11 +97,11 @@ Objection check_origin(const Attack& attack, Nanos lead, const Game& game, const
         if (!before || is_continuous(before->head, sample->head)) continue;
         if (check_against(*before, earlier, attack, lead, game, history)) break;
         if (before->head.life == sample->head.life) return {};
-        return Objection::of(Rule::not_alive, rate, MatchTime::at(*tick));
+        return Rejection::of(Rule::not_alive, rate, MatchTime::at(*tick));
     }
     // A stale sample cannot tell a forged origin from a player who ran on while its link was down.
-    return is_stale(sample->head) ? Objection{Rule::attacker_stale, objection.found, objection.limit}
-                                  : objection;
+    return is_stale(sample->head) ? Rejection{Rule::attacker_stale, rejection.found, rejection.limit}
+                                  : rejection;
 }
 
 }  // namespace hantei

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "shared/game/game.hpp"
-#include "shared/match/objection.hpp"
+#include "shared/match/rejection.hpp"
 
 // Whether the attacker could have made an attack. These never wait for a sample: a player predicts its own
 // movement, so it is always ahead of the newest one.
@@ -19,7 +19,7 @@ namespace hantei {
 
 /// Why the attack cannot have come from its attacker's eye, if it cannot. `lead` is how far the player's own
 /// movement runs ahead of its samples.
-[[nodiscard]] Objection check_origin(const Attack& attack, Nanos lead, const Game& game,
+[[nodiscard]] Rejection check_origin(const Attack& attack, Nanos lead, const Game& game,
                                      const History& history);
 
 }  // namespace hantei

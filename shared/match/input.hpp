@@ -38,7 +38,7 @@ struct Samples {
 /// Admits a player, or changes what it owns.
 struct Join {
     PlayerId player{};
-    Holdings entities;
+    OwnedEntities entities;
     /// The first is told to the player and the second never is.
     SpreadSeed seed{}, secret_seed{};
     /// An attack with a lower number is a resend.
@@ -92,6 +92,6 @@ struct SetHealth {
 };
 
 /// Every input but samples and the passing of time.
-using Order = std::variant<Join, Leave, Submit, Commit, SetHealth>;
+using MatchCommand = std::variant<Join, Leave, Submit, Commit, SetHealth>;
 
 }  // namespace hantei

@@ -19,8 +19,8 @@ Match::Match(const Game& game, VerdictSink sink)
     : game_(game),
       history_(game.rigs, history_shape(game.rules)),
       clock_(game.rules.time),
-      vitals_(game.rules.damage, game.rules.time.tick_rate, history_),
-      announcer_(vitals_, [this, sink = std::move(sink)](const Verdict& verdict) {
+      damage_layer_(game.rules.damage, game.rules.time.tick_rate, history_),
+      announcer_(damage_layer_, [this, sink = std::move(sink)](const Verdict& verdict) {
           if (observer_ != nullptr) observer_->on_verdict(verdict);
           sink(verdict);
       }) {
@@ -48,14 +48,14 @@ bool Match::apply(Instant at, const Samples& samples) {
 
     history_.close(samples.tick);
     clock_.close(samples.tick, at);
-    vitals_.forget_leavers();
+    damage_layer_.forget_leavers();
     release_parked(at);
     step_live();
     return true;
 }
 
-void Match::apply(Instant at, const Order& order) {
-    if (observer_ != nullptr) observer_->on_order(at, order);
+void Match::apply(Instant at, const MatchCommand& order) {
+    if (observer_ != nullptr) observer_->on_command(at, order);
     std::visit([&](const auto& given) { take(at, given); }, order);
 }
 
@@ -73,7 +73,7 @@ void Match::wait(Instant at) {
     if (at >= clock_.closed_at() + wait_for_host(game_.rules.time)) {
         for (Live& live : live_) {
             end_early(live,
-                      Objection::of(Rule::host_lost, clock_.silence(at), wait_for_host(game_.rules.time)));
+                      Rejection::of(Rule::host_lost, clock_.silence(at), wait_for_host(game_.rules.time)));
         }
     }
     step_live();
@@ -115,11 +115,11 @@ void Match::take(Instant /*at*/, const Commit& commit) {
 
 void Match::take(Instant /*at*/, const SetHealth& order) {
     if (const auto newest = clock_.newest())
-        vitals_.set_health(order.entity, order.health, MatchTime::at(*newest));
+        damage_layer_.set_health(order.entity, order.health, MatchTime::at(*newest));
 }
 
 void Match::begin_epoch(const Samples& samples) {
-    const Objection outdated = Objection::of_numbers(Rule::old_epoch, epoch_, samples.epoch);
+    const Rejection outdated = Rejection::of_numbers(Rule::old_epoch, epoch_, samples.epoch);
     epoch_ = samples.epoch;
     open_tick_.reset();
     for (const Accepted& accepted : parked_) {
@@ -143,7 +143,7 @@ void Match::begin_epoch(const Samples& samples) {
     }
     live_.clear();
     history_.clear();
-    vitals_.clear();
+    damage_layer_.clear();
     clock_.reset();
 }
 

@@ -5,11 +5,11 @@
 
 #include "shared/judge/live_attack.hpp"
 #include "shared/match/announcer.hpp"
+#include "shared/match/checkpoint.hpp"
 #include "shared/match/clock.hpp"
 #include "shared/match/cooldowns.hpp"
 #include "shared/match/input.hpp"
 #include "shared/match/observer.hpp"
-#include "shared/match/standing.hpp"
 #include "shared/match/time_rules.hpp"
 
 namespace hantei {
@@ -32,7 +32,7 @@ public:
 
     /// Returns whether they close their tick.
     bool apply(Instant at, const Samples& samples);
-    void apply(Instant at, const Order& order);
+    void apply(Instant at, const MatchCommand& order);
     /// Lets time pass. It does nothing before `next_deadline`.
     void wait(Instant at);
     [[nodiscard]] Instant next_deadline() const;
@@ -40,12 +40,12 @@ public:
     [[nodiscard]] Epoch epoch() const { return epoch_; }
     [[nodiscard]] const MatchClock& clock() const { return clock_; }
     [[nodiscard]] const History& history() const { return history_; }
-    [[nodiscard]] const Vitals& vitals() const { return vitals_; }
+    [[nodiscard]] const DamageLayer& damage_layer() const { return damage_layer_; }
     [[nodiscard]] std::vector<PlayerId> players() const;
 
     // For the tools that cut recordings, in match_standing.cpp. Both allocate.
-    [[nodiscard]] Standing standing_of(PlayerId id) const;
-    void restore(Instant at, const Standing& standing);
+    [[nodiscard]] PlayerCheckpoint checkpoint_of(PlayerId id) const;
+    void restore(Instant at, const PlayerCheckpoint& standing);
 
 private:
     struct Player {
@@ -66,7 +66,7 @@ private:
         MatchTime earliest;
         SpreadSeed seed{};
         /// An update that is refused still takes its turn, to mark or end its swing.
-        Objection refusal;
+        Rejection refusal;
         Instant deadline;
     };
 
@@ -89,7 +89,7 @@ private:
 
     // In match_admission.cpp: from arrival to the judge.
     void take(Instant at, const Submit& submit);
-    [[nodiscard]] Objection check(const Submit& submit, const Player& player, MatchTime arrival,
+    [[nodiscard]] Rejection check(const Submit& submit, const Player& player, MatchTime arrival,
                                   Instant at) const;
     void dispatch(const Accepted& accepted, Player& player);
     void release_parked(Instant at);
@@ -97,9 +97,9 @@ private:
     bool try_to_judge(const Accepted& accepted, bool overdue);
     bool try_attack(const Accepted& accepted, bool overdue);
     void judge(Case& the_case, const Accepted& accepted);
-    void give_up(const Accepted& accepted, const Objection& objection);
-    void refuse(const Case& the_case, const Objection& objection);
-    [[nodiscard]] Objection unclosed(const View& view) const;
+    void give_up(const Accepted& accepted, const Rejection& rejection);
+    void refuse(const Case& the_case, const Rejection& rejection);
+    [[nodiscard]] Rejection unclosed(const View& view) const;
 
     // In match_live.cpp: lasting attacks.
     void launch(const Case& the_case, const Accepted& accepted);
@@ -107,14 +107,14 @@ private:
     void step_live();
     void step_until(Live& live, MatchTime until);
     void step_swing(Live& live, MatchTime newest);
-    void end_early(Live& live, const Objection& objection);
+    void end_early(Live& live, const Rejection& rejection);
     [[nodiscard]] Live* find_swing(const Accepted& update);
 
     const Game& game_;
     MatchObserver* observer_ = nullptr;
     History history_;
     MatchClock clock_;
-    Vitals vitals_;
+    DamageLayer damage_layer_;
     Announcer announcer_;
     Epoch epoch_ = Epoch::none;
     /// The tick whose samples are coming in, and how many have.

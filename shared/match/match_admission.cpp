@@ -22,7 +22,7 @@ void Match::take(Instant at, const Submit& submit) {
 
     Player* player = find(submit.player);
     if (player == nullptr) {
-        const Objection stranger{Rule::unknown_player};
+        const Rejection stranger{Rule::unknown_player};
         if (observer_ != nullptr) observer_->on_arrival(submit, arrival, std::nullopt, stranger);
         return give_up(accepted, stranger);
     }
@@ -32,7 +32,7 @@ void Match::take(Instant at, const Submit& submit) {
     const bool is_host = submit.player == PlayerId::host;
     if (is_host) {
         if (attack.epoch != epoch_)
-            accepted.refusal = Objection::of_numbers(Rule::old_epoch, attack.epoch, epoch_);
+            accepted.refusal = Rejection::of_numbers(Rule::old_epoch, attack.epoch, epoch_);
     } else {
         if (attack.number < terms.next_attack) return;
         player->terms.next_attack = attack.number + 1;
@@ -54,29 +54,29 @@ void Match::take(Instant at, const Submit& submit) {
     step_live();
 }
 
-Objection Match::check(const Submit& submit, const Player& player, MatchTime arrival, Instant at) const {
+Rejection Match::check(const Submit& submit, const Player& player, MatchTime arrival, Instant at) const {
     const Attack& attack = submit.attack;
     const TimeRules& rules = game_.rules.time;
-    const Holdings& bodies = player.terms.entities;
+    const OwnedEntities& bodies = player.terms.entities;
     if (!owns(bodies, attack.attacker))
-        return Objection::of_numbers(Rule::not_owner, attack.attacker, count_of(bodies));
-    if (attack.epoch != epoch_) return Objection::of_numbers(Rule::old_epoch, attack.epoch, epoch_);
+        return Rejection::of_numbers(Rule::not_owner, attack.attacker, count_of(bodies));
+    if (attack.epoch != epoch_) return Rejection::of_numbers(Rule::old_epoch, attack.epoch, epoch_);
     if (!clock_.newest()) return {Rule::no_tick_yet};
 
-    const Objection times = check_times(attack, arrival, player.floor, rules);
+    const Rejection times = check_times(attack, arrival, player.floor, rules);
     // While the host is stalled the match's clock stands still, and every honest clock runs ahead of it.
     if (times.rule == Rule::fire_in_future && !clock_.is_running(at))
-        return Objection::of(Rule::host_stalled, clock_.silence(at), rules.max_stall);
+        return Rejection::of(Rule::host_stalled, clock_.silence(at), rules.max_stall);
     if (times) return times;
 
     if (attack.steers == 0) {
         if (const auto ready = player.cooldowns.blocked_until(attack, game_))
-            return Objection::of(Rule::cooldown, rules.tick_rate, attack.fire, *ready);
+            return Rejection::of(Rule::cooldown, rules.tick_rate, attack.fire, *ready);
         const auto sample = sample_before(attack.fire, attack.attacker, history_);
-        if (!sample) return Objection::of(Rule::no_attacker, rules.tick_rate, attack.fire);
-        if (const Objection dead = vitals_.check_alive(sample->head, attack.fire, arrival)) return dead;
+        if (!sample) return Rejection::of(Rule::no_attacker, rules.tick_rate, attack.fire);
+        if (const Rejection dead = damage_layer_.check_alive(sample->head, attack.fire, arrival)) return dead;
         if ((sample->head.weapons >> attack.weapon & 1) == 0)
-            return Objection::of_numbers(Rule::weapon_not_held, attack.weapon, sample->head.weapons);
+            return Rejection::of_numbers(Rule::weapon_not_held, attack.weapon, sample->head.weapons);
     }
     const Nanos pose_age = player.terms.pose_delay + rules.tick_rate.nanos(time_stale(attack, history_));
     // A player can inflate both that and its round trip, so they widen the tolerance only up to their caps.
@@ -91,7 +91,7 @@ void Match::dispatch(const Accepted& accepted, Player& player) {
                                      ? std::pair(player.parked, max_parked_per_player)
                                      : std::pair(parked_.size(), parked_.capacity());
     if (waiting == room)
-        return give_up(accepted, Objection::of_numbers(Rule::too_many_parked, waiting, room));
+        return give_up(accepted, Rejection::of_numbers(Rule::too_many_parked, waiting, room));
     parked_.push_back(accepted);
     ++player.parked;
 }
@@ -150,21 +150,21 @@ void Match::judge(Case& the_case, const Accepted& accepted) {
     announcer_.announce(the_case, judge_shot(attack, accepted.seed, game_, history_), accepted.arrival);
 }
 
-Objection Match::unclosed(const View& view) const {
+Rejection Match::unclosed(const View& view) const {
     const auto newest = history_.newest_closed();
     if (!newest) return {Rule::no_tick_yet};
-    return Objection::of(Rule::tick_not_closed, game_.rules.time.tick_rate, view.time,
+    return Rejection::of(Rule::tick_not_closed, game_.rules.time.tick_rate, view.time,
                          MatchTime::at(*newest));
 }
 
-void Match::refuse(const Case& the_case, const Objection& objection) {
-    if (observer_ != nullptr) observer_->on_objection(the_case.head, objection);
-    announcer_.refuse(the_case, objection.reason());
+void Match::refuse(const Case& the_case, const Rejection& rejection) {
+    if (observer_ != nullptr) observer_->on_rejection(the_case.head, rejection);
+    announcer_.refuse(the_case, rejection.reason());
 }
 
-void Match::give_up(const Accepted& accepted, const Objection& objection) {
+void Match::give_up(const Accepted& accepted, const Rejection& rejection) {
     if (accepted.attack.steers == 0) {
-        refuse(Case::of(accepted.player, accepted.attack), objection);
+        refuse(Case::of(accepted.player, accepted.attack), rejection);
     } else if (Live* swing = find_swing(accepted)) {
         swing->the_case.head.inexact = true;
     }

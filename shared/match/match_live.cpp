@@ -15,12 +15,12 @@ Duration shift_of(const Case& the_case) {
 
 void Match::launch(const Case& the_case, const Accepted& accepted) {
     const std::size_t pool = game_.rules.max_live_attacks;
-    if (live_.size() == pool) return refuse(the_case, Objection::of_numbers(Rule::too_many_live, pool, pool));
+    if (live_.size() == pool) return refuse(the_case, Rejection::of_numbers(Rule::too_many_live, pool, pool));
     // One player must not be able to leave the others without.
     const auto is_own = [&](const Live& live) { return live.the_case.head.player == accepted.player; };
     const auto own = static_cast<std::size_t>(std::count_if(live_.begin(), live_.end(), is_own));
     if (accepted.player != PlayerId::host && 2 * own >= pool)
-        return refuse(the_case, Objection::of_numbers(Rule::too_many_live, own, (pool + 1) / 2));
+        return refuse(the_case, Rejection::of_numbers(Rule::too_many_live, own, (pool + 1) / 2));
     const Attack& attack = accepted.attack;
     const Duration limit =
         accepted.player == PlayerId::host ? Duration{} : accepted.arrival - accepted.earliest;
@@ -104,12 +104,12 @@ void Match::step_until(Live& live, MatchTime until) {
     }
 }
 
-void Match::end_early(Live& live, const Objection& objection) {
+void Match::end_early(Live& live, const Rejection& rejection) {
     if (live.ended) return;
-    if (observer_ != nullptr) observer_->on_objection(live.the_case.head, objection);
+    if (observer_ != nullptr) observer_->on_rejection(live.the_case.head, rejection);
     Ruling ruling = live.attack.cut_short();
     if (ruling.outcome != Outcome::hit) ruling.outcome = Outcome::refused;
-    ruling.reason = objection.reason();
+    ruling.reason = rejection.reason();
     live.ended = true;
     live.the_case.head.inexact = true;
     announcer_.announce(live.the_case, ruling, live.stepped_to);

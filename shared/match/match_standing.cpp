@@ -4,9 +4,9 @@
 
 namespace hantei {
 
-Standing Match::standing_of(PlayerId id) const {
-    Standing standing;
-    standing.lives = vitals_.lives();
+PlayerCheckpoint Match::checkpoint_of(PlayerId id) const {
+    PlayerCheckpoint standing;
+    standing.lives = damage_layer_.lives();
     for (const auto& player : players_) {
         if (player->terms.player != id) continue;
         standing.terms = player->terms;
@@ -17,8 +17,8 @@ Standing Match::standing_of(PlayerId id) const {
     return standing;
 }
 
-void Match::restore(Instant at, const Standing& standing) {
-    vitals_.restore(standing.lives);
+void Match::restore(Instant at, const PlayerCheckpoint& standing) {
+    damage_layer_.restore(standing.lives);
     if (!standing.terms) return;
     take(at, *standing.terms);
     if (Player* player = find(standing.terms->player)) {

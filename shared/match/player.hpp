@@ -27,18 +27,18 @@ struct EntityRange {
 inline constexpr std::size_t max_owned_ranges = 16;
 
 /// The bodies that a player may act for. The one range to spare is for a standalone match's shared bodies.
-using Holdings = FixedVector<EntityRange, max_owned_ranges + 1>;
+using OwnedEntities = FixedVector<EntityRange, max_owned_ranges + 1>;
 
-[[nodiscard]] inline std::int64_t count_of(const Holdings& holdings) {
+[[nodiscard]] inline std::int64_t count_of(const OwnedEntities& owned) {
     std::int64_t count = 0;
-    for (const EntityRange& range : holdings) {
+    for (const EntityRange& range : owned) {
         count += range.count;
     }
     return count;
 }
 
-[[nodiscard]] inline bool owns(const Holdings& holdings, EntityId entity) {
-    return std::any_of(holdings.begin(), holdings.end(),
+[[nodiscard]] inline bool owns(const OwnedEntities& owned, EntityId entity) {
+    return std::any_of(owned.begin(), owned.end(),
                        [entity](const EntityRange& range) { return range.contains(entity); });
 }
 

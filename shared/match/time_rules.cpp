@@ -26,33 +26,33 @@ bool shows_the_past(EntityId entity, const Placement& placement, MatchTime time,
     return changed_flags != 0 || shown.team != by_then->head.team || shown.parent != by_then->head.parent;
 }
 
-Objection check_placement(const Placement& placement, MatchTime view, const TimeRules& rules) {
+Rejection check_placement(const Placement& placement, MatchTime view, const TimeRules& rules) {
     const ViewLimits limits = view_limits(rules);
     if (is_within(limits, placement, view)) return {};
     const Duration stretch = stretch_of(placement, view);
     return placement.ahead == 0
-               ? Objection::of(Rule::hold_too_long, rules.tick_rate, stretch, limits.max_hold)
-               : Objection::of(Rule::pair_too_wide, rules.tick_rate, stretch, limits.max_pair_gap);
+               ? Rejection::of(Rule::hold_too_long, rules.tick_rate, stretch, limits.max_hold)
+               : Rejection::of(Rule::pair_too_wide, rules.tick_rate, stretch, limits.max_pair_gap);
 }
 
 }  // namespace
 
-Objection check_times(const Attack& attack, MatchTime arrival, const Floor& floor, const TimeRules& rules) {
+Rejection check_times(const Attack& attack, MatchTime arrival, const Floor& floor, const TimeRules& rules) {
     const TickRate rate = rules.tick_rate;
     const MatchTime fire = attack.fire, view = attack.view.time;
     const Duration ahead = fire - arrival, max_ahead = rate.duration(rules.max_future);
     const Duration age = arrival - view, max_age = rate.duration(rules.max_view_age);
-    if (fire < floor.fire) return Objection::of(Rule::fire_below_floor, rate, fire, floor.fire);
-    if (view < floor.view) return Objection::of(Rule::view_below_floor, rate, view, floor.view);
-    if (ahead > max_ahead) return Objection::of(Rule::fire_in_future, rate, ahead, max_ahead);
-    if (view > fire) return Objection::of(Rule::view_after_fire, rate, view, fire);
-    if (age > max_age) return Objection::of(Rule::view_too_old, rate, age, max_age);
-    Objection objection;
+    if (fire < floor.fire) return Rejection::of(Rule::fire_below_floor, rate, fire, floor.fire);
+    if (view < floor.view) return Rejection::of(Rule::view_below_floor, rate, view, floor.view);
+    if (ahead > max_ahead) return Rejection::of(Rule::fire_in_future, rate, ahead, max_ahead);
+    if (view > fire) return Rejection::of(Rule::view_after_fire, rate, view, fire);
+    if (age > max_age) return Rejection::of(Rule::view_too_old, rate, age, max_age);
+    Rejection rejection;
     all_placements(attack.view, [&](const Placement& placement) {
-        objection = check_placement(placement, view, rules);
-        return !objection;
+        rejection = check_placement(placement, view, rules);
+        return !rejection;
     });
-    return objection;
+    return rejection;
 }
 
 Duration rewind_limit(Nanos rtt, const TimeRules& rules) {

@@ -3,7 +3,7 @@
 #include <limits>
 
 #include "shared/game/game.hpp"
-#include "shared/match/objection.hpp"
+#include "shared/match/rejection.hpp"
 
 // Which times a player may claim, and which the match then uses.
 
@@ -18,7 +18,7 @@ struct Floor {
 };
 
 /// Why the attack's times are refused, if they are.
-[[nodiscard]] Objection check_times(const Attack& attack, MatchTime arrival, const Floor& floor,
+[[nodiscard]] Rejection check_times(const Attack& attack, MatchTime arrival, const Floor& floor,
                                     const TimeRules& rules);
 
 /// The longest rewind that a player with this round trip is given.

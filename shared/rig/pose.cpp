@@ -4,7 +4,6 @@ namespace hantei {
 
 const char* describe(PoseProblem problem) {
     switch (problem) {
-        case PoseProblem::none: break;
         case PoseProblem::no_entity: return "the entity is 0; number bodies from 1";
         case PoseProblem::unknown_rig: return "the game has no rig with this index";
         case PoseProblem::wrong_capsule_count:
@@ -19,7 +18,7 @@ const char* describe(PoseProblem problem) {
         case PoseProblem::too_many_bodies:
             return "the match is at the game's max_bodies, which counts a body until it has left the history";
     }
-    return "the pose is valid";
+    return "the pose is not valid";
 }
 
 double end_step_m(const Rig& rig) {
@@ -30,7 +29,7 @@ double end_step_m(const Rig& rig) {
     return step;
 }
 
-PoseProblem check(const PoseView& pose, std::span<const Rig> rigs) {
+Result<void, PoseProblem> check(const PoseView& pose, std::span<const Rig> rigs) {
     const PoseHead& head = pose.head;
     if (head.entity == EntityId::none) return PoseProblem::no_entity;
     if (head.rig >= rigs.size()) return PoseProblem::unknown_rig;
@@ -40,7 +39,7 @@ PoseProblem check(const PoseView& pose, std::span<const Rig> rigs) {
     if (!is_valid(head.position)) return PoseProblem::bad_position;
     if (!is_valid(head.rotation)) return PoseProblem::bad_rotation;
     if (head.scale == 0) return PoseProblem::bad_scale;
-    return PoseProblem::none;
+    return {};
 }
 
 Result<Pose, PoseProblem> quantise(const PoseHead& state, const Transform& root,

@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "protocol/base/fixed_vector.hpp"
-#include "protocol/base/result.hpp"
+#include "base/core/fixed_vector.hpp"
+#include "base/core/result.hpp"
 #include "shared/rig/fixed_point.hpp"
 #include "shared/rig/rig.hpp"
 
@@ -71,7 +71,6 @@ struct Pose {
 
 /// Why a pose is refused.
 enum class PoseProblem : std::uint8_t {
-    none,
     no_entity,
     unknown_rig,
     wrong_capsule_count,
@@ -93,7 +92,7 @@ enum class PoseProblem : std::uint8_t {
 [[nodiscard]] double end_step_m(const Rig& rig);
 
 /// Checks a pose from outside against the game's rigs.
-[[nodiscard]] PoseProblem check(const PoseView& pose, std::span<const Rig> rigs);
+[[nodiscard]] Result<void, PoseProblem> check(const PoseView& pose, std::span<const Rig> rigs);
 
 struct CapsuleEnds {
     Vec3 a, b;

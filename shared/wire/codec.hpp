@@ -1,6 +1,6 @@
 #pragma once
 
-#include "protocol/base/payload.hpp"
+#include "base/core/payload.hpp"
 #include "shared/wire/messages.hpp"
 
 // Messages to bytes and back. Nothing here allocates or throws.
@@ -40,7 +40,7 @@ using OfferVerdict = FunctionRef<bool(std::uint64_t index, const Verdict&)>;
 [[nodiscard]] Payload encode(const Samples& samples);
 [[nodiscard]] Payload encode(const OwnerPoses& poses);
 /// A server packet that says only this.
-[[nodiscard]] Payload encode(Farewell farewell);
+[[nodiscard]] Payload encode(DisconnectReason farewell);
 
 /// Upper bounds, in bytes, on what each part adds to a payload.
 namespace wire_cost {
@@ -50,7 +50,7 @@ inline constexpr std::size_t poses_room = max_payload_bytes - 144;
 
 [[nodiscard]] std::size_t of(const Verdict& verdict);
 [[nodiscard]] std::size_t of(const Attack& attack);
-[[nodiscard]] std::size_t of(const Order& order);
+[[nodiscard]] std::size_t of(const MatchCommand& order);
 [[nodiscard]] inline std::size_t of(const PoseView& pose) {
     return sizeof(PoseHead) + pose.ends.size_bytes();
 }

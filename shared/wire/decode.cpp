@@ -44,7 +44,7 @@ private:
         }
         if (flat.ping() != nullptr) packet.ping = from_wire<Ping>(*flat.ping());
         packet.syncing = flat.syncing();
-        packet.seat = SeatId{flat.seat()};
+        packet.seat = ChannelId{flat.seat()};
         packet.next_verdict = counter(flat.next_verdict());
         packet.verdict_gap = flat.verdict_gap();
         read_each(flat.attacks(), packet.attacks, [this](const schema::Attack* given) {
@@ -68,11 +68,11 @@ private:
             require(welcome.deployment >= Deployment::hosted && welcome.deployment <= Deployment::standalone);
             packet.welcome = welcome;
         }
-        packet.farewell = Farewell{flat.farewell()};
+        packet.farewell = DisconnectReason{flat.farewell()};
         if (flat.ping() != nullptr) packet.ping = from_wire<Ping>(*flat.ping());
         packet.epoch = Epoch{flat.epoch()};
         packet.now = time_if_given(flat.now());
-        packet.seat = SeatId{flat.seat()};
+        packet.seat = ChannelId{flat.seat()};
         packet.next_attack = counter(flat.next_attack());
         packet.stream = {counter(flat.next_sequence()), flat.later_sequences()};
         packet.stewardship = flat.stewardship();
@@ -89,7 +89,7 @@ private:
     }
 
     void read(const schema::HostPacket& flat, HostPacket& packet) {
-        packet.seat = SeatId{flat.seat()};
+        packet.seat = ChannelId{flat.seat()};
         packet.sequence = counter(flat.sequence());
         read_each(flat.orders(), packet.orders, [this](const schema::Order* given) { return order(*given); });
         if (flat.samples() != nullptr) read(*flat.samples(), packet.samples.emplace(Samples{}));

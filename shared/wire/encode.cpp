@@ -65,8 +65,8 @@ public:
     }
 
     Offset<schema::HostPacket> add(const HostPacket& packet) {
-        FixedVector<Offset<schema::Order>, max_orders_per_packet> orders;
-        for (const Order& order : packet.orders) {
+        FixedVector<Offset<schema::Order>, max_commands_per_packet> orders;
+        for (const MatchCommand& order : packet.orders) {
             orders.push_back(add(order));
         }
         const auto samples = maybe(packet.samples);
@@ -128,7 +128,7 @@ Payload encode(const OwnerPoses& poses) {
     return encode_message(poses);
 }
 
-Payload encode(Farewell farewell) {
+Payload encode(DisconnectReason farewell) {
     ServerPacket packet;
     packet.farewell = farewell;
     return encode(packet);
@@ -146,7 +146,7 @@ std::size_t of(const Attack& attack) {
            attack.pellets.size() * sizeof(FixedDirection);
 }
 
-std::size_t of(const Order& order) {
+std::size_t of(const MatchCommand& order) {
     if (const auto* submit = std::get_if<Submit>(&order)) return 76 + of(submit->attack);
     if (const auto* join = std::get_if<Join>(&order))
         return 104 + join->entities.size() * sizeof(EntityRange);

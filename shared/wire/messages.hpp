@@ -6,7 +6,7 @@
 #include "protocol/channel/stream.hpp"
 #include "shared/match/input.hpp"
 #include "shared/match/verdict.hpp"
-#include "shared/wire/grant.hpp"
+#include "shared/wire/token_claims.hpp"
 
 // The messages of protocol/schema/message.fbs as plain values. docs/protocol.md says how they are used.
 // The large ones have an empty constructor, because a defaulted one would let their lists be zeroed in full.
@@ -17,7 +17,7 @@ inline constexpr std::uint16_t protocol_version = 1;
 
 /// Names one conversation between a client and its match, which its attack and verdict numbers belong to. It
 /// survives a reconnect. A client that is welcomed under another has lost whatever it was waiting for.
-enum class SeatId : std::uint64_t { none = 0 };
+enum class ChannelId : std::uint64_t { none = 0 };
 
 /// In every client packet until the client is welcomed.
 struct Hello {
@@ -44,7 +44,7 @@ struct Welcome {
 };
 
 /// Why a server ends a session.
-enum class Farewell : std::uint8_t {
+enum class DisconnectReason : std::uint8_t {
     none = 0,
     bad_grant = 1,
     unknown_game = 2,
@@ -60,7 +60,7 @@ enum class Farewell : std::uint8_t {
     server_stopping = 12,
 };
 
-[[nodiscard]] const char* name(Farewell farewell);
+[[nodiscard]] const char* name(DisconnectReason farewell);
 
 /// Past this many unacknowledged attacks a client refuses to make more.
 inline constexpr std::size_t max_pending_attacks = 32;
@@ -73,7 +73,7 @@ struct ClientPacket {
     Ping ping;
     /// The client's clock does not run yet, so it asks for an answer at once.
     bool syncing = false;
-    SeatId seat = SeatId::none;
+    ChannelId seat = ChannelId::none;
     /// Every verdict below this has arrived.
     std::uint64_t next_verdict = 0;
     /// Later verdicts have arrived too, so some were lost.
@@ -95,12 +95,12 @@ struct ServerPacket {
     ServerPacket() {}
 
     std::optional<Welcome> welcome;
-    Farewell farewell = Farewell::none;
+    DisconnectReason farewell = DisconnectReason::none;
     Ping ping;
     /// The match's epoch, and unless its host has stalled, its time.
     Epoch epoch = Epoch::none;
     std::optional<MatchTime> now;
-    SeatId seat = SeatId::none;
+    ChannelId seat = ChannelId::none;
     /// Every attack below this has arrived.
     AttackNumber next_attack = 0;
     /// Which host packets have arrived.
@@ -114,7 +114,7 @@ struct ServerPacket {
     FixedVector<NumberedVerdict, max_verdicts_per_packet> verdicts;
 };
 
-inline constexpr std::size_t max_orders_per_packet = 24;
+inline constexpr std::size_t max_commands_per_packet = 24;
 /// How long a server may put off acknowledging host packets that came in order.
 inline constexpr Millis max_stream_ack_delay{30};
 
@@ -122,9 +122,9 @@ inline constexpr Millis max_stream_ack_delay{30};
 struct HostPacket {
     HostPacket() {}
 
-    SeatId seat = SeatId::none;
+    ChannelId seat = ChannelId::none;
     std::uint64_t sequence = 0;
-    FixedVector<Order, max_orders_per_packet> orders;
+    FixedVector<MatchCommand, max_commands_per_packet> orders;
     std::optional<Samples> samples;
 };
 

@@ -54,7 +54,7 @@ protected:
             if (!require(head.rig < game_.rigs.size(), Malformed::bad_pose)) return {};
             const std::size_t count =
                 std::min(game_.rigs[head.rig].capsules.size() * values_per_capsule, rest.size());
-            require(check({head, rest.first(count)}, game_.rigs) == PoseProblem::none, Malformed::bad_pose);
+            require(static_cast<bool>(check({head, rest.first(count)}, game_.rigs)), Malformed::bad_pose);
             rest = rest.subspan(count);
         }
         require(rest.empty(), Malformed::bad_pose);
@@ -163,7 +163,7 @@ protected:
         return join;
     }
 
-    Order order(const schema::Order& flat) {
+    MatchCommand order(const schema::Order& flat) {
         if (const auto* given = flat.body_as_Submit()) {
             require(given->rtt_ns() <= static_cast<std::uint64_t>(max_rtt.count()));
             return Submit{PlayerId{given->player()}, attack(given->attack()), time_if_given(given->arrival()),

@@ -80,7 +80,7 @@ public:
         return schema::CreateSetHealth(builder_, number(order.entity), order.health);
     }
 
-    Offset<schema::Order> add(const Order& order) {
+    Offset<schema::Order> add(const MatchCommand& order) {
         return std::visit([this](const auto& body) { return this->wrap(this->add(body)); }, order);
     }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 
-#include "protocol/base/fixed_vector.hpp"
+#include "base/core/fixed_vector.hpp"
 
 namespace hantei {
 

@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "protocol/base/function_ref.hpp"
-#include "protocol/base/result.hpp"
+#include "base/core/function_ref.hpp"
+#include "base/core/result.hpp"
 #include "shared/world/level_shapes.hpp"
 #include "shared/world/level_tree.hpp"
 #include "shared/world/search_tree.hpp"

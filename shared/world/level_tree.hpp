@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "protocol/base/result.hpp"
+#include "base/core/result.hpp"
 #include "shared/world/level_shapes.hpp"
 
 namespace hantei {

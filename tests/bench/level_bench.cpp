@@ -5,8 +5,8 @@
 #include <cstdlib>
 
 #include "tests/bench/bench.hpp"
-#include "tests/world/embree_level.hpp"
-#include "tests/world/sample_levels.hpp"
+#include "tests/shared/world/embree_level.hpp"
+#include "tests/shared/world/sample_levels.hpp"
 
 namespace hantei::bench {
 namespace {

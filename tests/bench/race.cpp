@@ -1,4 +1,4 @@
-#include "protocol/socket/cpu_time.hpp"
+#include "base/os/cpu_time.hpp"
 #include "tests/bench/bench.hpp"
 
 namespace hantei::bench {

@@ -1,6 +1,6 @@
 #include "tests/bench/culled_loop.hpp"
 #include "tests/bench/rewind_peers.hpp"
-#include "tests/world/embree.hpp"
+#include "tests/shared/world/embree.hpp"
 
 namespace hantei::bench {
 namespace {

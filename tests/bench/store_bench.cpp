@@ -20,7 +20,7 @@ void store_section(Run& run) {
     const auto store = [&] {
         for (std::size_t i = 0; i < ticks_per_round; ++i, tick = tick + 1) {
             for (const PoseView& pose : poses) {
-                refused += history.store(tick, pose) != PoseProblem::none;
+                refused += !history.store(tick, pose);
             }
         }
     };

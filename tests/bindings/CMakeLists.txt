@@ -23,7 +23,7 @@ function(hantei_csharp output)
 endfunction()
 
 file(GLOB runtime CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-     ${PROJECT_SOURCE_DIR}/shared/bindings/unity/Runtime/*.cs)
+     ${PROJECT_SOURCE_DIR}/bindings/unity/Runtime/*.cs)
 hantei_csharp(Hantei.dll SOURCES ${runtime} tests/bindings/UnityEngine.cs
               FLAGS -target:library -unsafe -define:UNITY_5_3_OR_NEWER)
 hantei_csharp(Layouts.exe SOURCES tests/bindings/Layouts.cs)
@@ -33,7 +33,7 @@ hantei_csharp(SidecarHost.exe SOURCES examples/csharp/SidecarHost.cs)
 add_custom_target(test_csharp ALL DEPENDS Layouts.exe BindingTests.exe PredictingClient.exe SidecarHost.exe)
 
 set(mono env LD_LIBRARY_PATH=$<TARGET_FILE_DIR:hantei> mono)
-set(with_server ${PROJECT_SOURCE_DIR}/tests/examples/with_server.sh ${PROJECT_BINARY_DIR})
+set(with_server ${PROJECT_SOURCE_DIR}/tests/system/examples/with_server.sh ${PROJECT_BINARY_DIR})
 add_test(NAME csharp_layouts COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layouts.sh Layouts.exe ${CMAKE_C_COMPILER})
 add_test(NAME csharp_binding COMMAND ${mono} BindingTests.exe ${PROJECT_BINARY_DIR}/share/hantei/arena.hgame)
 add_test(NAME example_csharp_client COMMAND ${with_server} player ${mono} PredictingClient.exe)

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "games/builtin.hpp"
-#include "shared/wire/game_file/game_file.hpp"
+#include "shared/formats/game_file/game_file.hpp"
 
 namespace hantei::test {
 

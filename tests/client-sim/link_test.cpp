@@ -1,7 +1,7 @@
 #include "client-sim/net/link.hpp"
 
+#include "base/os/files.hpp"
 #include "client-sim/units.hpp"
-#include "protocol/files/files.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/test_data.hpp"
 
@@ -85,11 +85,11 @@ TEST_CASE("Datagrams are duplicated and reordered in the stated shares") {
 }
 
 TEST_CASE("A link holds what arrives during a stall, loses everything once cut, and counts what is sent") {
-    Agenda agenda;
-    Link link(agenda, {.rtt_ms = 20}, nullptr, Dice(1));
+    Scheduler scheduler;
+    Link link(scheduler, {.rtt_ms = 20}, nullptr, Dice(1));
     std::vector<std::pair<int, double>> arrivals;
     const auto note = [&](int which) {
-        return [&, which] { arrivals.emplace_back(which, to_ms(agenda.now().time_since_epoch())); };
+        return [&, which] { arrivals.emplace_back(which, to_ms(scheduler.now().time_since_epoch())); };
     };
     link.stall_until(Instant(Millis(200)));
     link.send_down(100, note(1));
@@ -97,9 +97,9 @@ TEST_CASE("A link holds what arrives during a stall, loses everything once cut, 
     link.send_up(30, note(3));
     link.cut();
     link.send_up(30, note(4));
-    while (agenda.next_due() != Instant::max()) {
-        agenda.advance(agenda.next_due());
-        agenda.run_due();
+    while (scheduler.next_due() != Instant::max()) {
+        scheduler.advance(scheduler.next_due());
+        scheduler.run_due();
     }
     CHECK(arrivals == std::vector<std::pair<int, double>>{{3, 10}, {1, 200}, {2, 200}});
     CHECK(link.traffic().up == 60);

@@ -5,8 +5,8 @@ set -euo pipefail
 build=$(realpath "$1")
 release=$(realpath "$2")
 bin=$build/bin
-# shellcheck source=tests/e2e/common.sh
-source "$(dirname "${BASH_SOURCE[0]}")/../e2e/common.sh"
+# shellcheck source=tests/system/e2e/common.sh
+source "$(dirname "${BASH_SOURCE[0]}")/../system/e2e/common.sh"
 flatc=${FLATC:-flatc}
 export LC_ALL=C
 cd "$scratch"
@@ -50,7 +50,7 @@ names() {
     echo '}'
   } | cc -I "$1" -x c - -o constants
   ./constants
-  sed -n '/enum class Farewell/,/}/p' "$root/shared/wire/messages.hpp" | grep -oP '\w+ = \d+' | sed 's/^/farewell /'
+  sed -n '/enum class DisconnectReason/,/}/p' "$root/shared/wire/messages.hpp" | grep -oP '\w+ = \d+' | sed 's/^/farewell /'
   for command in hantei-server hantei-sim "hantei "{bake,key,token,replay,explain,view,"rig fit","rig check"}; do
     read -r -a words <<<"$command"
     "$bin/${words[0]}" "${words[@]:1}" --help | grep -oP '(^ +|^ +-\w,)\K--?[\w-]+' | sed "s/^/flag $command /"

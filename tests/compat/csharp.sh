@@ -8,6 +8,6 @@ kept() {
   comm -23 "$release/csharp.txt" now >gone && ! grep . gone
 }
 
-binding=$root/shared/bindings/unity/Runtime
+binding=$root/bindings/unity/Runtime
 kept "$binding" || fail "these were released, and have changed or gone"
 catches "a renamed member" "Stale = 8" kept "$(altered "$binding" Enums.cs 's/Stale = 8/Old = 8/')"

@@ -8,7 +8,7 @@ outline "$root/shared/include"
 abidw --no-corpus-path --no-comp-dir-path --no-show-locs --no-architecture --no-elf-needed --type-id-style hash \
   outline.so >"$release/libhantei.abi"
 names "$root/shared/include" | sort -u >"$release/names.txt"
-members "$root/shared/bindings/unity/Runtime" >"$release/csharp.txt"
+members "$root/bindings/unity/Runtime" >"$release/csharp.txt"
 mkdir -p "$release/schema"
 cp "$root"/protocol/schema/*.fbs "$release/schema"
 

@@ -2,9 +2,9 @@
 
 #include <cstdio>
 
-#include "protocol/files/files.hpp"
+#include "base/os/files.hpp"
+#include "shared/formats/game_file/game_file.hpp"
 #include "shared/wire/codec.hpp"
-#include "shared/wire/game_file/game_file.hpp"
 
 using namespace hantei;
 

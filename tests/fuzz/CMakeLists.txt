@@ -17,7 +17,7 @@ function(hantei_fuzzer name)
   endif()
 endfunction()
 
-hantei_fuzzer(client hantei_client)
+hantei_fuzzer(client hantei_host)
 hantei_fuzzer(datagram hantei_session)
 hantei_fuzzer(game hantei_match hantei_toml)
 hantei_fuzzer(recording hantei_replay)

@@ -3,7 +3,7 @@
 
 #include "shared/client/client.hpp"
 
-#include "shared/client/host.hpp"
+#include "shared/host/host.hpp"
 #include "tests/fuzz/stage.hpp"
 
 namespace hantei::fuzz {

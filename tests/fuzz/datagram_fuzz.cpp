@@ -1,9 +1,9 @@
 // Datagrams into both ends of a session, at every stage of its handshake, and the small parsers around it.
 
-#include "protocol/files/files.hpp"
+#include "base/os/files.hpp"
 #include "protocol/session/client_session.hpp"
 #include "protocol/session/server_sessions.hpp"
-#include "shared/wire/grant.hpp"
+#include "shared/wire/token_claims.hpp"
 #include "tests/fuzz/fuzz.hpp"
 
 namespace hantei::fuzz {
@@ -28,10 +28,10 @@ void parse_as_everything(Bytes bytes) {
     if (const auto address = parse_address(as_text(bytes)))
         expect(*parse_address(to_string(*address)) == *address, "an address reads back as it is printed");
 
-    GrantBytes user_data{};
+    ClaimsBytes user_data{};
     std::copy_n(bytes.begin(), std::min(bytes.size(), user_data.size()), user_data.begin());
-    if (const auto grant = decode_grant(user_data))
-        expect(decode_grant(encode_grant(*grant)) == grant, "a grant reads back as it is written");
+    if (const auto claims = decode_claims(user_data))
+        expect(decode_claims(encode_claims(*claims)) == claims, "a grant reads back as it is written");
 }
 
 class Ends {
@@ -130,9 +130,9 @@ void run(Bytes input) {
 std::vector<Input> seeds() {
     Ends ends;
     std::vector<Input> inputs{ends.script_session()};
-    const GrantBytes grant = encode_grant({.player = PlayerId{1}, .entities = {{1, 4}}});
+    const ClaimsBytes claims = encode_claims({.player = PlayerId{1}, .entities = {{1, 4}}});
     const std::string keys = "# two\r\n" + to_hex({}) + "\n" + to_hex({{1}});
-    for (const Bytes bytes : {Bytes(ends.token()), Bytes(grant), as_bytes(keys), as_bytes("192.0.2.1:5"),
+    for (const Bytes bytes : {Bytes(ends.token()), Bytes(claims), as_bytes(keys), as_bytes("192.0.2.1:5"),
                               as_bytes("[2001:db8::1]:5")}) {
         append(inputs.emplace_back(), {parse, 0, bytes});
     }

@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <string>
 
-#include "protocol/files/files.hpp"
+#include "base/os/files.hpp"
 #include "tests/fuzz/fuzz.hpp"
 
 namespace hantei::fuzz {

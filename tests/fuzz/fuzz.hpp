@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include "protocol/base/bytes.hpp"
-#include "protocol/base/function_ref.hpp"
-#include "protocol/base/instant.hpp"
+#include "base/core/bytes.hpp"
+#include "base/core/function_ref.hpp"
+#include "base/core/instant.hpp"
 
 namespace hantei::fuzz {
 

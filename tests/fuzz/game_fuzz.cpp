@@ -1,11 +1,11 @@
 // A baked game behind its checksum, or the text of a game.toml, by the first byte. Any game that loads is
 // played.
 
+#include "base/os/files.hpp"
 #include "games/builtin.hpp"
-#include "protocol/files/files.hpp"
+#include "shared/formats/game_file/envelope.hpp"
+#include "shared/formats/game_file/game_file.hpp"
 #include "shared/match/match.hpp"
-#include "shared/wire/game_file/envelope.hpp"
-#include "shared/wire/game_file/game_file.hpp"
 #include "tests/fuzz/stage.hpp"
 #include "tools/assets/game_toml.hpp"
 

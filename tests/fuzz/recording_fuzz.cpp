@@ -2,8 +2,8 @@
 // studied, explained and exported.
 
 #include "protocol/recording/writer.hpp"
-#include "shared/wire/game_file/game_file.hpp"
-#include "shared/wire/recording/recorder.hpp"
+#include "shared/formats/game_file/game_file.hpp"
+#include "shared/formats/recording/recorder.hpp"
 #include "tests/fuzz/stage.hpp"
 #include "tools/replay/explain.hpp"
 #include "tools/replay/export.hpp"
@@ -16,8 +16,8 @@ enum Form : std::uint8_t { whole_file, entries, form_count };
 struct Reader final : ReplayListener {
     explicit Reader(const Game& recorded) : game(recorded) {}
 
-    bool studies(const Dossier& /*dossier*/) override { return true; }
-    void on_closed(const Dossier& dossier) override {
+    bool studies(const AttackRecord& /*dossier*/) override { return true; }
+    void on_closed(const AttackRecord& dossier) override {
         expect(!explain(dossier, game).lines.empty(), "every attack has an explanation");
         const std::string row = csv_row(dossier, {game, game}) + json_line(dossier, {game, game});
         expect(std::count(row.begin(), row.end(), '\n') == 2, "an export has one line for each attack");
@@ -77,7 +77,7 @@ void play(std::uint8_t weapon, const ChunkSink& sink) {
         }
         match.apply(now, Commit{player, {Epoch{1}, MatchTime::at(tick), MatchTime::at(tick)}});
     }
-    recorder.add({now, match.standing_of(player)});
+    recorder.add({now, match.checkpoint_of(player)});
     match.wait(now + std::chrono::minutes(1));
 }
 

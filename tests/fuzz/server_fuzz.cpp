@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "server/room.hpp"
+#include "server/core/room.hpp"
 #include "tests/fuzz/stage.hpp"
 
 namespace hantei::fuzz {
@@ -12,26 +12,26 @@ namespace {
 constexpr std::uint8_t host = 0, observer = 3, member_count = 4;
 constexpr int warm_up_ticks = 12;
 
-Grant grant_of(std::uint8_t who, Deployment deployment) {
-    Grant grant{MatchId{1}, small_arena()->hash, Role::player, deployment, PlayerId{who}};
-    if (who == host) grant.role = Role::host;
-    if (who == observer) grant.role = Role::observer;
-    if (grant.role != Role::player) return grant;
-    grant.entities = {{who, 1}};
+TokenClaims grant_of(std::uint8_t who, Deployment deployment) {
+    TokenClaims claims{MatchId{1}, small_arena()->hash, Role::player, deployment, PlayerId{who}};
+    if (who == host) claims.role = Role::host;
+    if (who == observer) claims.role = Role::observer;
+    if (claims.role != Role::player) return claims;
+    claims.entities = {{who, 1}};
     if (deployment == Deployment::standalone) {
-        grant.shared = {3, 8};
-        grant.rig = grunt_rig;
+        claims.shared = {3, 8};
+        claims.rig = grunt_rig;
     }
-    return grant;
+    return claims;
 }
 
 class Table {
 public:
     explicit Table(std::uint8_t selector) : deployment_(static_cast<Deployment>(1 + selector % 3)) {
         for (std::uint8_t who = 0; who < member_count; ++who) {
-            const Grant grant = grant_of(who, deployment_);
-            if (find_fault(grant) != nullptr) continue;
-            members_[who] = *room_.admit(grant, Slot{who}, now_, {*this, *this});
+            const TokenClaims claims = grant_of(who, deployment_);
+            if (find_fault(claims) != nullptr) continue;
+            members_[who] = *room_.admit(claims, Slot{who}, now_, {*this, *this});
             ClientPacket packet;
             packet.hello = Hello{.game = game_.hash, .client = who + 1U};
             deliver(who, encode(packet));
@@ -83,7 +83,9 @@ public:
         const auto* packet = std::get_if<ServerPacket>(&message);
         if (packet != nullptr) epoch_ = packet->epoch;
     }
-    void operator()(Slot slot, PlayerId /*player*/, Farewell /*why*/) { members_[index_of(slot)] = nullptr; }
+    void operator()(Slot slot, PlayerId /*player*/, DisconnectReason /*why*/) {
+        members_[index_of(slot)] = nullptr;
+    }
 
 private:
     [[nodiscard]] bool is_standalone() const { return deployment_ == Deployment::standalone; }

@@ -1,6 +1,5 @@
-hantei_library(test_network SOURCES network.cpp PUBLIC hantei_client hantei_shard Catch2::Catch2)
-
 hantei_tests(server
-  SOURCES agones_policy_test.cpp desk_test.cpp faults_test.cpp game_shelf_test.cpp operation_test.cpp
-          roles_test.cpp
-  LIBRARIES hantei_policies hantei_test_network hantei_test_allocations)
+  SOURCES agones/policy_test.cpp core/faults_test.cpp core/operation_test.cpp core/roles_test.cpp
+          recording/archive_test.cpp runtime/game_shelf_test.cpp
+  LIBRARIES hantei_archive hantei_files hantei_game_file hantei_policies hantei_replay hantei_test_allocations
+            hantei_test_network)

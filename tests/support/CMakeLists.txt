@@ -6,3 +6,6 @@ set_target_properties(hantei_test_main PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
 # Replaces the global operator new, so it is linked only into the tests that count allocations.
 add_library(hantei_test_allocations OBJECT allocations.cpp)
 target_link_libraries(hantei_test_allocations PRIVATE hantei_options)
+
+# A shard, its hosts and its clients on a virtual network.
+hantei_library(test_network SOURCES match_network.cpp PUBLIC hantei_host hantei_shard Catch2::Catch2)

@@ -103,8 +103,8 @@ inline constexpr double head_height_m = 1.7;
 }
 
 inline void store(History& history, std::int64_t tick, const Pose& pose) {
-    const PoseProblem problem = history.store(Tick{tick}, pose.view());
-    if (problem != PoseProblem::none) throw std::invalid_argument(describe(problem));
+    const auto stored = history.store(Tick{tick}, pose.view());
+    if (!stored) throw std::invalid_argument(describe(stored.error()));
 }
 
 /// Stores all the bodies of one tick and closes it.

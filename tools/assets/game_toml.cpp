@@ -1,6 +1,6 @@
 #include "tools/assets/game_toml.hpp"
 
-#include "protocol/files/files.hpp"
+#include "base/os/files.hpp"
 #include "shared/game/check.hpp"
 #include "tools/assets/sections.hpp"
 

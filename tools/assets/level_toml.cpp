@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "protocol/text/suggest.hpp"
+#include "base/text/suggest.hpp"
 #include "tools/assets/sections.hpp"
 
 namespace hantei {

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "protocol/base/result.hpp"
+#include "base/core/result.hpp"
 #include "shared/geometry/vector.hpp"
 
 namespace hantei {

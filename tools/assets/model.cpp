@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-#include "protocol/files/files.hpp"
+#include "base/os/files.hpp"
 #include "tools/assets/obj_text.hpp"
 
 namespace hantei {

@@ -3,7 +3,7 @@
 #include <memory>
 #include <string>
 
-#include "protocol/base/result.hpp"
+#include "base/core/result.hpp"
 #include "tools/assets/affine.hpp"
 #include "tools/assets/mesh.hpp"
 

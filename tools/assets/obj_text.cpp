@@ -6,8 +6,8 @@
 #include <optional>
 #include <vector>
 
-#include "protocol/text/plain_text.hpp"
-#include "protocol/text/suggest.hpp"
+#include "base/text/plain_text.hpp"
+#include "base/text/suggest.hpp"
 
 namespace hantei {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "protocol/base/result.hpp"
+#include "base/core/result.hpp"
 
 namespace hantei {
 

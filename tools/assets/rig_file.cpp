@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "protocol/files/files.hpp"
+#include "base/os/files.hpp"
 #include "shared/game/check.hpp"
 #include "tools/assets/sections.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "protocol/text/toml_table.hpp"
+#include "base/text/toml_table.hpp"
 #include "shared/game/game.hpp"
 #include "tools/assets/mesh.hpp"
 #include "tools/assets/rig_file.hpp"

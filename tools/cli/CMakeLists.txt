@@ -4,5 +4,5 @@ hantei_reuse(hantei-cli common)
 set_target_properties(hantei-cli PROPERTIES OUTPUT_NAME hantei)
 target_compile_definitions(hantei-cli PRIVATE HANTEI_VERSION="${PROJECT_VERSION}")
 target_link_libraries(hantei-cli PRIVATE
-  hantei_assets hantei_builtin_game hantei_command_line hantei_files hantei_fit hantei_grant_request hantei_replay hantei_socket hantei_viewer
+  hantei_assets hantei_builtin_game hantei_command_line hantei_fit hantei_key_file hantei_claims_request hantei_replay hantei_socket hantei_viewer
   nlohmann_json::nlohmann_json)

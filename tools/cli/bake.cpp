@@ -2,9 +2,9 @@
 #include <cstdio>
 #include <memory>
 
-#include "protocol/base/utf8.hpp"
-#include "protocol/files/files.hpp"
-#include "shared/wire/game_file/game_file.hpp"
+#include "base/core/utf8.hpp"
+#include "base/os/files.hpp"
+#include "shared/formats/game_file/game_file.hpp"
 #include "tools/assets/game_toml.hpp"
 #include "tools/assets/import_mesh.hpp"
 #include "tools/cli/inputs.hpp"

@@ -1,7 +1,7 @@
 #include "tools/cli/command.hpp"
 
-#include "protocol/base/number_text.hpp"
-#include "protocol/files/command_line.hpp"
+#include "base/core/number_text.hpp"
+#include "base/text/command_line.hpp"
 
 namespace hantei {
 

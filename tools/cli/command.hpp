@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "protocol/base/result.hpp"
+#include "base/core/result.hpp"
 
 namespace CLI {
 class App;

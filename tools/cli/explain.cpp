@@ -3,8 +3,8 @@
 #include <cstdio>
 #include <memory>
 
+#include "base/core/utf8.hpp"
 #include "games/baked_game.hpp"
-#include "protocol/base/utf8.hpp"
 #include "tools/cli/inputs.hpp"
 #include "tools/cli/subcommands.hpp"
 #include "tools/replay/replay.hpp"
@@ -22,16 +22,16 @@ class Inquiry final : public ReplayListener {
 public:
     explicit Inquiry(const Selector& selector) : selector_(selector) {}
 
-    bool studies(const Dossier& dossier) override {
+    bool studies(const AttackRecord& dossier) override {
         if (index_ == 0 && selector_.matches(dossier)) index_ = dossier.index;
         return dossier.index == index_;
     }
-    void on_closed(const Dossier& dossier) override {
+    void on_closed(const AttackRecord& dossier) override {
         if (dossier.index == index_) found = dossier;
     }
     [[nodiscard]] bool is_done() const override { return found.has_value(); }
 
-    std::optional<Dossier> found;
+    std::optional<AttackRecord> found;
 
 private:
     Selector selector_;

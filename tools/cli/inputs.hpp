@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "protocol/base/result.hpp"
+#include "base/core/result.hpp"
 
 namespace hantei {
 

@@ -3,7 +3,7 @@
 #include <cstdio>
 #include <memory>
 
-#include "protocol/files/files.hpp"
+#include "base/os/files.hpp"
 #include "tools/cli/subcommands.hpp"
 
 namespace hantei {

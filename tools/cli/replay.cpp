@@ -5,8 +5,8 @@
 #include <memory>
 #include <system_error>
 
+#include "base/core/utf8.hpp"
 #include "games/baked_game.hpp"
-#include "protocol/base/utf8.hpp"
 #include "tools/cli/inputs.hpp"
 #include "tools/cli/subcommands.hpp"
 #include "tools/replay/excerpt.hpp"
@@ -64,7 +64,7 @@ struct Lister final : ReplayListener {
         csv.write(csv_header());
     }
 
-    void on_closed(const Dossier& dossier) override {
+    void on_closed(const AttackRecord& dossier) override {
         if (jsonl) jsonl.write(json_line(dossier, games));
         if (csv) csv.write(csv_row(dossier, games));
         if (agreement(dossier) != Agreement::changed) return;

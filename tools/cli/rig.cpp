@@ -6,9 +6,9 @@
 #include <filesystem>
 #include <memory>
 
-#include "protocol/base/utf8.hpp"
-#include "protocol/files/files.hpp"
-#include "protocol/text/suggest.hpp"
+#include "base/core/utf8.hpp"
+#include "base/os/files.hpp"
+#include "base/text/suggest.hpp"
 #include "shared/game/check.hpp"
 #include "tools/assets/character/import.hpp"
 #include "tools/assets/fit/rig_text.hpp"

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "protocol/base/utf8.hpp"
+#include "base/core/utf8.hpp"
 
 namespace hantei {
 namespace {

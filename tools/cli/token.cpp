@@ -3,12 +3,12 @@
 #include <cstdio>
 #include <memory>
 
+#include "base/os/clocks.hpp"
+#include "base/os/files.hpp"
+#include "base/os/udp_socket.hpp"
 #include "games/baked_game.hpp"
-#include "protocol/files/files.hpp"
-#include "protocol/files/key_file.hpp"
-#include "protocol/socket/clocks.hpp"
-#include "protocol/socket/udp_socket.hpp"
-#include "shared/wire/grant_request.hpp"
+#include "protocol/session/key_file.hpp"
+#include "shared/wire/claims_request.hpp"
 #include "tools/cli/inputs.hpp"
 #include "tools/cli/subcommands.hpp"
 
@@ -20,7 +20,7 @@ constexpr std::uint64_t max_seconds = 86'400;
 struct TokenOptions {
     std::string key_file, game, output;
     std::vector<std::string> servers;
-    GrantRequest grant;
+    ClaimsRequest claims;
     std::uint64_t lifetime_s = default_token_lifetime_s;
     std::uint64_t timeout_s = TokenTerms{}.timeout_s;
 };
@@ -45,8 +45,8 @@ Result<Token> mint(const TokenOptions& options) {
     if (!keys) return keys.error();
     const auto game = load_game(options.game);
     if (!game) return game.error();
-    const auto grant = make_grant(options.grant, *game, "--");
-    if (!grant) return grant.error();
+    const auto claims = make_claims(options.claims, *game, "--");
+    if (!claims) return claims.error();
     const auto servers = resolve_servers(options.servers);
     if (!servers) return servers.error();
 
@@ -54,7 +54,7 @@ Result<Token> mint(const TokenOptions& options) {
     // A fresh client id lets a player reconnect before the server has timed out its old session.
     const TokenTerms terms{.client_id = random.next(),
                            .servers = *servers,
-                           .user_data = encode_grant(*grant),
+                           .user_data = encode_claims(*claims),
                            .lifetime_s = static_cast<std::uint32_t>(options.lifetime_s),
                            .timeout_s = static_cast<std::int32_t>(options.timeout_s)};
     return mint_token(terms, keys->front(), unix_now_s(), random);
@@ -81,25 +81,25 @@ void add_token(Command& program) {
     command.texts("--server", "HOST:PORT", options->servers, "Repeat it for servers to try in order",
                   Need::required);
     command.text("--game", "FILE", options->game, "The baked game; by default the built-in one");
-    command.number("--match", options->grant.match, 0, UINT64_MAX, "The first token of a match creates it");
-    command.choice("--role", options->grant.role, role_names(), "What the holder may do");
-    command.number("--player", options->grant.player, 0, UINT32_MAX,
+    command.number("--match", options->claims.match, 0, UINT64_MAX, "The first token of a match creates it");
+    command.choice("--role", options->claims.role, role_names(), "What the holder may do");
+    command.number("--player", options->claims.player, 0, UINT32_MAX,
                    "Unique in the match; by default 0 for the host and 1 for a player");
-    command.text("--entities", "LIST", options->grant.entities,
+    command.text("--entities", "LIST", options->claims.entities,
                  "A player's bodies, as 1,5-9; by default its own number");
-    command.choice("--deployment", options->grant.deployment, deployment_names(),
+    command.choice("--deployment", options->claims.deployment, deployment_names(),
                    "The same for a whole match");
-    command.text("--shared", "FIRST-LAST", options->grant.shared,
+    command.text("--shared", "FIRST-LAST", options->claims.shared,
                  "Standalone: bodies that one player at a time runs");
-    command.text("--rig", "NAME", options->grant.rig,
+    command.text("--rig", "NAME", options->claims.rig,
                  "Standalone: of the player's bodies; by default the first");
-    command.number("--team", options->grant.team, 0, UINT8_MAX,
+    command.number("--team", options->claims.team, 0, UINT8_MAX,
                    "Standalone: of the player's bodies; 0 is none");
     command.number("--lifetime", options->lifetime_s, 1, max_seconds,
                    "Seconds in which to connect; match the server's --token-lifetime");
     command.number("--timeout", options->timeout_s, 1, max_seconds,
                    "Seconds of silence that end the session");
-    command.flag("--no-rewind", options->grant.no_rewind, "Judge attacks at their arrival, for comparison");
+    command.flag("--no-rewind", options->claims.no_rewind, "Judge attacks at their arrival, for comparison");
     command.text("-o,--output", "FILE", options->output,
                  "For the 2048 raw bytes; by default, base64 on standard output");
     command.action([options] { return issue(*options); });

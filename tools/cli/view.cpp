@@ -2,8 +2,8 @@
 #include <cstdio>
 #include <memory>
 
-#include "protocol/base/utf8.hpp"
-#include "protocol/files/files.hpp"
+#include "base/core/utf8.hpp"
+#include "base/os/files.hpp"
 #include "tools/assets/character/import.hpp"
 #include "tools/assets/rig_file.hpp"
 #include "tools/cli/inputs.hpp"
@@ -72,7 +72,7 @@ Result<std::optional<viewer::Located>> find_attack(const ViewOptions& options) {
     auto recording = Recording::open(options.input);
     if (!recording) return recording.error();
     auto found =
-        viewer::locate(std::move(*recording), [&](const Dossier& of) { return selector->matches(of); });
+        viewer::locate(std::move(*recording), [&](const AttackRecord& of) { return selector->matches(of); });
     if (found && !*found) return selector->not_found(options.input);
     return found;
 }

@@ -1,14 +1,15 @@
-// An excerpt leaves the other attacks out, and holds a `Standing` wherever they would have mattered. It is
-// replayed before it is written, and if the verdict is not the same, the whole start of the match is kept.
+// An excerpt leaves the other attacks out, and holds a `PlayerCheckpoint` wherever they would have mattered.
+// It is replayed before it is written, and if the verdict is not the same, the whole start of the match is
+// kept.
 
 #include "tools/replay/excerpt.hpp"
 
 #include <deque>
 
-#include "protocol/files/files.hpp"
+#include "base/os/files.hpp"
 #include "protocol/recording/writer.hpp"
-#include "shared/wire/game_file/game_file.hpp"
-#include "shared/wire/recording/recorder.hpp"
+#include "shared/formats/game_file/game_file.hpp"
+#include "shared/formats/recording/recorder.hpp"
 #include "tools/replay/replay.hpp"
 
 namespace hantei {
@@ -21,7 +22,7 @@ class Finder : public ReplayListener {
 public:
     explicit Finder(const Selector& selector) : selector_(selector) {}
 
-    bool studies(const Dossier& dossier) override {
+    bool studies(const AttackRecord& dossier) override {
         if (index_ == 0 && selector_.matches(dossier)) {
             index_ = dossier.index;
             id_ = dossier.id;
@@ -29,7 +30,7 @@ public:
         return false;
     }
     void before_input(const Entry& entry, const Match& /*match*/) override { now_ = entry.at; }
-    void on_closed(const Dossier& dossier) override {
+    void on_closed(const AttackRecord& dossier) override {
         if (dossier.index != index_) return;
         replayed_ = dossier.replayed;
         is_unverified_ = agreement(dossier) == Agreement::unverified;
@@ -43,7 +44,7 @@ public:
     [[nodiscard]] const std::vector<Verdict>& replayed() const { return replayed_; }
 
 protected:
-    [[nodiscard]] bool is_chosen(const Dossier& dossier) const { return dossier.index == index_; }
+    [[nodiscard]] bool is_chosen(const AttackRecord& dossier) const { return dossier.index == index_; }
     [[nodiscard]] bool is_open() const { return has_found() && !closed_at_; }
 
 private:
@@ -62,7 +63,7 @@ public:
     Copier(const Selector& selector, Recorder& recorder) : Finder(selector), recorder_(recorder) {}
 
     void after_input(const Entry& entry, const Match& /*match*/) override { recorder_.add(entry); }
-    void on_recorded(const Dossier& dossier) override { recorder_.on_verdict(dossier.recorded.back()); }
+    void on_recorded(const AttackRecord& dossier) override { recorder_.on_verdict(dossier.recorded.back()); }
 
 private:
     Recorder& recorder_;
@@ -79,14 +80,14 @@ public:
         was_open_ = is_open();
         has_ruled_ = false;
         if (const Submit* submit = submit_in(entry); was_open_ || (!was_found_ && submit != nullptr)) {
-            standing_ = match.standing_of(was_open_ ? id().player : submit->player);
+            standing_ = match.checkpoint_of(was_open_ ? id().player : submit->player);
         }
     }
 
-    void on_verdict(const Dossier& dossier, const Match& match) override {
+    void on_verdict(const AttackRecord& dossier, const Match& match) override {
         has_ruled_ = has_ruled_ || is_chosen(dossier);
         // Within one input, other attacks may wound the victim first.
-        if (was_open_ && !has_ruled_) standing_.lives = match.vitals().lives();
+        if (was_open_ && !has_ruled_) standing_.lives = match.damage_layer().lives();
     }
 
     void after_input(const Entry& entry, const Match& match) override {
@@ -102,13 +103,13 @@ public:
         } else if (const Submit* other = submit_in(entry);
                    was_open_ && other != nullptr && other->player == id().player) {
             // The player's next attack raises its floor, which lets a swing go on.
-            Standing raised = match.standing_of(id().player);
+            PlayerCheckpoint raised = match.checkpoint_of(id().player);
             raised.lives = standing_.lives;
             recorder_.add({entry.at, raised});
         }
     }
 
-    void on_recorded(const Dossier& dossier) override {
+    void on_recorded(const AttackRecord& dossier) override {
         if (is_chosen(dossier)) recorder_.on_verdict(dossier.recorded.back());
     }
 
@@ -122,11 +123,11 @@ private:
     };
 
     static const Submit* submit_in(const Entry& entry) {
-        return std::get_if<Submit>(std::get_if<Order>(&entry.body));
+        return std::get_if<Submit>(std::get_if<MatchCommand>(&entry.body));
     }
 
     [[nodiscard]] bool concerns_attack(const Entry& entry) const {
-        const auto* order = std::get_if<Order>(&entry.body);
+        const auto* order = std::get_if<MatchCommand>(&entry.body);
         if (order == nullptr) return true;
         if (const Submit* submit = submit_in(entry))
             return AttackId{submit->player, submit->attack.steers} == id();
@@ -162,7 +163,7 @@ private:
     Recorder& recorder_;
     std::deque<Held> held_;
     /// As it was before the input under way.
-    Standing standing_;
+    PlayerCheckpoint standing_;
     bool was_found_ = false, was_open_ = false;
     /// The input under way has led to a verdict on the attack.
     bool has_ruled_ = false;

@@ -12,7 +12,7 @@ constexpr std::size_t max_contact_lines = 24;
 
 class Explainer {
 public:
-    Explainer(const Dossier& dossier, const Game& game)
+    Explainer(const AttackRecord& dossier, const Game& game)
         : dossier_(dossier),
           game_(game),
           rate_(game.rules.time.tick_rate),
@@ -33,9 +33,9 @@ public:
             times();
             updates();
             contacts();
-            if (dossier_.objection)
+            if (dossier_.rejection)
                 say((dossier_.view && !dossier_.path.empty() ? "It was cut short. " : "") +
-                    explain(dossier_.objection, attack_, game_));
+                    explain(dossier_.rejection, attack_, game_));
             near_misses();
             flags();
         }
@@ -46,7 +46,7 @@ public:
 private:
     void say(std::string line) { text_.lines.push_back(std::move(line)); }
     [[nodiscard]] std::string at(MatchTime time) const { return moment(rate_.seconds(time - MatchTime{})); }
-    [[nodiscard]] std::string lasting(Duration duration) const { return span(rate_.seconds(duration)); }
+    [[nodiscard]] std::string live(Duration duration) const { return span(rate_.seconds(duration)); }
     [[nodiscard]] bool is_shot() const { return std::holds_alternative<RayWeapon>(weapon_.kind); }
 
     [[nodiscard]] std::string part(EntityId entity, std::uint8_t rig, std::uint8_t capsule) const {
@@ -63,15 +63,15 @@ private:
         say("It was fired at " + at(attack_.fire) + " and arrived at " + at(arrival.time) +
             ", with an RTT of " + rtt + '.');
         std::string line = "It asked for the world at " + at(head_.asked) + ", a rewind of " +
-                           lasting(arrival.time - head_.asked);
+                           live(arrival.time - head_.asked);
         if (!dossier_.view) return say(line + ". No time was used, since it was never judged.");
         if (head_.used == head_.asked && !head_.clamped) {
             say(line + ", and that time was used.");
         } else {
             if (arrival.earliest)
-                line += ", but this player is allowed " + lasting(arrival.time - *arrival.earliest);
+                line += ", but this player is allowed " + live(arrival.time - *arrival.earliest);
             say(line + ". It was clamped: the time used is " + at(head_.used) + ", which is " +
-                lasting(head_.used - head_.asked) + " later than what the attacker saw.");
+                live(head_.used - head_.asked) + " later than what the attacker saw.");
         }
         if (const std::size_t lost = dossier_.view->overrides.size(); lost > 0) {
             say("The attacker had lost samples of " + std::to_string(lost) +
@@ -82,13 +82,13 @@ private:
     void updates() {
         const std::vector<Arrival>& updates = dossier_.updates;
         if (updates.empty()) return;
-        const auto is_refused = [](const Arrival& update) { return static_cast<bool>(update.objection); };
+        const auto is_refused = [](const Arrival& update) { return static_cast<bool>(update.rejection); };
         const auto refused = std::count_if(updates.begin(), updates.end(), is_refused);
         std::string line = "It was steered by " + count(updates.size(), "update");
         if (refused == 0) return say(line + '.');
         const Arrival& first = *std::find_if(updates.begin(), updates.end(), is_refused);
         say(line + ", " + std::to_string(refused) +
-            " of them refused. The first: " + explain(first.objection, first.submit.attack, game_));
+            " of them refused. The first: " + explain(first.rejection, first.submit.attack, game_));
     }
 
     [[nodiscard]] std::string obstacle(const Contact& contact) const {
@@ -113,7 +113,7 @@ private:
 
     [[nodiscard]] std::string sentence(const RuledContact& ruled) const {
         const Contact& contact = ruled.contact;
-        const std::string when = is_shot() ? "" : "After " + lasting(Duration{contact.delay}) + ' ';
+        const std::string when = is_shot() ? "" : "After " + live(Duration{contact.delay}) + ' ';
         const std::string it = dossier_.rays.size() > 1 ? "Pellet " + std::to_string(contact.pellet + 1)
                                : when.empty()           ? "It"
                                                         : when + "it";
@@ -182,7 +182,7 @@ private:
         std::string line = "The nearest capsule was \"" + capsule_name(game_, near.rig, near.capsule) +
                            "\" of " + body(near.entity);
         if (dossier_.rays.size() > 1) line += ", to pellet " + std::to_string(near.pellet + 1);
-        if (!is_shot()) line += ", after " + lasting(near.time - head_.used);
+        if (!is_shot()) line += ", after " + live(near.time - head_.used);
         if (near.gap_m > 0) return say(line + ": a miss by " + millimetres(near.gap_m) + '.');
         say(line + ((near.flags & pose_flags::invulnerable) != 0
                         ? ". They overlap, but that body was invulnerable."
@@ -215,7 +215,7 @@ private:
         }
     }
 
-    const Dossier& dossier_;
+    const AttackRecord& dossier_;
     const Game& game_;
     TickRate rate_;
     const Attack& attack_;
@@ -227,7 +227,7 @@ private:
 
 }  // namespace
 
-Explanation explain(const Dossier& dossier, const Game& game) {
+Explanation explain(const AttackRecord& dossier, const Game& game) {
     return Explainer(dossier, game).run();
 }
 

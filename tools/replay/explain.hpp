@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tools/replay/dossier.hpp"
+#include "tools/replay/attack_record.hpp"
 
 namespace hantei {
 
@@ -13,10 +13,10 @@ struct Explanation {
 };
 
 /// Explains the replayed verdict, and says so if the recorded one differs. The attack must have been studied.
-[[nodiscard]] Explanation explain(const Dossier& dossier, const Game& game);
+[[nodiscard]] Explanation explain(const AttackRecord& dossier, const Game& game);
 
 /// The rule that refused this attack, with its numbers.
-[[nodiscard]] std::string explain(const Objection& objection, const Attack& attack, const Game& game);
+[[nodiscard]] std::string explain(const Rejection& rejection, const Attack& attack, const Game& game);
 
 /// A few words, such as "hit: body 7 head, 60.0 damage" or "refused: cooldown".
 [[nodiscard]] std::string summarise(const std::vector<Verdict>& verdicts, const Game& game);

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "protocol/base/utf8.hpp"
+#include "base/core/utf8.hpp"
 #include "tools/replay/words.hpp"
 
 namespace hantei {
@@ -69,7 +69,7 @@ void add_hits(Json& row, const std::vector<Verdict>& verdicts, const Game& game)
 }
 
 /// The values of `columns`.
-Json row_of(const Dossier& dossier, const Game& game) {
+Json row_of(const AttackRecord& dossier, const Game& game) {
     const VerdictHead head = last_head(dossier, dossier.replayed),
                       recorded = last_head(dossier, dossier.recorded);
     const Submit& submit = dossier.arrival.submit;
@@ -101,7 +101,7 @@ Json row_of(const Dossier& dossier, const Game& game) {
 
 }  // namespace
 
-std::string json_line(const Dossier& dossier, const ReplayGames& games) {
+std::string json_line(const AttackRecord& dossier, const ReplayGames& games) {
     Json row = row_of(dossier, games.replayed);
     row["contacts"] = json_of(dossier.replayed, games.replayed);
     if (dossier.recorded != dossier.replayed)
@@ -129,7 +129,7 @@ std::string csv_header() {
     return line + '\n';
 }
 
-std::string csv_row(const Dossier& dossier, const ReplayGames& games) {
+std::string csv_row(const AttackRecord& dossier, const ReplayGames& games) {
     const Json row = row_of(dossier, games.replayed);
     std::string line;
     for (const char* column : columns) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "protocol/base/result.hpp"
+#include "base/core/result.hpp"
 #include "shared/game/game.hpp"
 
 namespace hantei {

@@ -1,8 +1,8 @@
 #include "tools/replay/replay.hpp"
 
-#include "shared/wire/game_file/game_file.hpp"
-#include "tools/replay/clerk.hpp"
+#include "shared/formats/game_file/game_file.hpp"
 #include "tools/replay/other_game.hpp"
+#include "tools/replay/replayer.hpp"
 #include "tools/replay/words.hpp"
 
 namespace hantei {
@@ -50,14 +50,14 @@ Result<ReplaySummary> Recording::replay(ReplayListener& listener, const Game* ot
     if (const auto error = other != nullptr ? check_can_judge(*other, *game_) : std::nullopt) {
         return Error{name() + ": the other game cannot judge this recording: " + error->message};
     }
-    Clerk clerk(other != nullptr ? *other : *game_, listener);
+    Replayer replayer(other != nullptr ? *other : *game_, listener);
     Entry entry;
     for (bool has_ended = false;;) {
         const auto next = reader_.next();
         if (!next) return next.error();
-        if (!next->has_value()) return clerk.finish(!has_ended);
+        if (!next->has_value()) return replayer.finish(!has_ended);
         const Chunk& chunk = next->value();
-        if (reader_.lost_before() > 0) clerk.note_gap(reader_.lost_before());
+        if (reader_.lost_before() > 0) replayer.note_gap(reader_.lost_before());
         has_ended = chunk.kind == ChunkKind::end;
         if (has_ended) continue;
         if (chunk.kind != ChunkKind::entries)
@@ -66,8 +66,8 @@ Result<ReplaySummary> Recording::replay(ReplayListener& listener, const Game* ot
         for (Bytes rest = chunk.payload; !rest.empty();) {
             if (const char* problem = decode_entry(rest, *game_, entry)) return reader_.corrupted(problem);
             if (!std::holds_alternative<Verdict>(entry.body) && listener.is_done())
-                return clerk.finish(false);
-            clerk.take(entry);
+                return replayer.finish(false);
+            replayer.take(entry);
         }
     }
 }

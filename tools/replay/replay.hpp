@@ -1,9 +1,9 @@
 #pragma once
 
 #include "protocol/recording/reader.hpp"
+#include "shared/formats/recording/entry.hpp"
 #include "shared/match/match.hpp"
-#include "shared/wire/recording/entry.hpp"
-#include "tools/replay/dossier.hpp"
+#include "tools/replay/attack_record.hpp"
 
 namespace hantei {
 
@@ -14,19 +14,20 @@ public:
 
     /// Asked once, as an attack arrives: whether to trace its path and look for its nearest capsule. That
     /// costs far more than judging it.
-    virtual bool studies(const Dossier& /*dossier*/) { return false; }
+    virtual bool studies(const AttackRecord& /*dossier*/) { return false; }
     /// A tick has closed, and what waited for it has been judged. `match.epoch()` is its epoch.
     virtual void on_tick(Tick /*tick*/, const Match& /*match*/) {}
     /// The attack is about to be judged, or launched, in `dossier.view`.
-    virtual void on_judging(const Dossier& /*dossier*/, const Match& /*match*/) {}
+    virtual void on_judging(const AttackRecord& /*dossier*/, const Match& /*match*/) {}
     /// A lasting attack has been launched, or has taken a step.
-    virtual void on_step(const Dossier& /*dossier*/, const LiveAttack& /*attack*/, const Match& /*match*/) {}
+    virtual void on_step(const AttackRecord& /*dossier*/, const LiveAttack& /*attack*/,
+                         const Match& /*match*/) {}
     /// The recording holds a verdict, which is `dossier.recorded.back()`.
-    virtual void on_recorded(const Dossier& /*dossier*/) {}
+    virtual void on_recorded(const AttackRecord& /*dossier*/) {}
     /// The replay has given a verdict, which is `dossier.replayed.back()`. A refusal comes only here.
-    virtual void on_verdict(const Dossier& /*dossier*/, const Match& /*match*/) {}
+    virtual void on_verdict(const AttackRecord& /*dossier*/, const Match& /*match*/) {}
     /// Both final verdicts are in, or the recording has stopped. Once for each attack, in order of ending.
-    virtual void on_closed(const Dossier& /*dossier*/) {}
+    virtual void on_closed(const AttackRecord& /*dossier*/) {}
     /// Before and after the match is given each recorded input.
     virtual void before_input(const Entry& /*entry*/, const Match& /*match*/) {}
     virtual void after_input(const Entry& /*entry*/, const Match& /*match*/) {}

@@ -2,18 +2,18 @@
 
 #include <string_view>
 
-#include "protocol/base/result.hpp"
-#include "tools/replay/dossier.hpp"
+#include "base/core/result.hpp"
+#include "tools/replay/attack_record.hpp"
 
 namespace hantei {
 
 /// Names an attack as a person does: by its id, or by its place in the recording.
 struct Selector {
-    /// Without one, `number` is the `Dossier::index`.
+    /// Without one, `number` is the `AttackRecord::index`.
     std::optional<PlayerId> player;
     std::uint64_t number = 0;
 
-    [[nodiscard]] bool matches(const Dossier& dossier) const {
+    [[nodiscard]] bool matches(const AttackRecord& dossier) const {
         return player ? dossier.id == AttackId{*player, number} : dossier.index == number;
     }
     /// What to say when no attack of the file matches.

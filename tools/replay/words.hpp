@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "protocol/base/number_text.hpp"
+#include "base/core/number_text.hpp"
 #include "shared/game/game.hpp"
 #include "shared/judge/ruling.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <atomic>
 
-#include "protocol/socket/udp_socket.hpp"
+#include "base/os/udp_socket.hpp"
 #include "tests/bench/load/transcript.hpp"
 
 // What a server is measured against. Each runs on the calling thread, until a datagram comes after `stop`.

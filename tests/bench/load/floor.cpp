@@ -3,7 +3,7 @@
 
 #include <cstring>
 
-#include "protocol/socket/system.hpp"
+#include "base/os/system.hpp"
 #include "tests/bench/load/bare_servers.hpp"
 #include "tests/bench/load/mime.hpp"
 

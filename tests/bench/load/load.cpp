@@ -14,11 +14,11 @@ constexpr Epoch epoch{1};
 }  // namespace
 
 /// A host or a player.
-class Load::Peer final : Uplink::Owner {
+class Load::Peer final : ClientChannel::Owner {
 public:
     Peer(Load& load, std::size_t index, PlayerId player)
-        : uplink(load.game_, *this, load.events_, index + 1), load_(load), player_(player) {
-        if (player == PlayerId::host) stream.emplace(load.game_, uplink);
+        : channel(load.game_, *this, load.events_, index + 1), load_(load), player_(player) {
+        if (player == PlayerId::host) stream.emplace(load.game_, channel);
         if (load.workload_.deployment == Deployment::sidecar) relayed.resize(load.workload_.script.players());
     }
 
@@ -36,11 +36,11 @@ public:
     void send_packet(const std::optional<Commitment>& commitment, Instant now) {
         ClientPacket packet;
         packet.attacks.assign(pending.data(), std::min(pending.size(), max_pending_attacks));
-        if (uplink.is_welcomed()) packet.commitment = commitment;
-        uplink.send(packet, now);
+        if (channel.is_welcomed()) packet.commitment = commitment;
+        channel.send(packet, now);
     }
 
-    Uplink uplink;
+    ClientChannel channel;
     std::optional<HostStream> stream;
     Shooter own;
     std::vector<Shooter> relayed;
@@ -82,25 +82,27 @@ Load::Load(const Workload& workload, const Server& server, Wires& wires, Instant
     };
     const auto connect = [&](MatchId match, PlayerId player) {
         const auto number = static_cast<std::uint32_t>(player);
-        Grant grant{match, game_.hash, number == 0 ? Role::host : Role::player, workload.deployment, player};
-        if (number != 0) grant.entities = {{number, 1}};
+        TokenClaims claims{match, game_.hash, number == 0 ? Role::host : Role::player, workload.deployment,
+                           player};
+        if (number != 0) claims.entities = {{number, 1}};
         const std::size_t index = peers_.size();
         const auto token =
-            mint_token({random.next(), {server_}, encode_grant(grant)}, server.key, server.unix_s, random);
+            mint_token({random.next(), {server_}, encode_claims(claims)}, server.key, server.unix_s, random);
         peers_.push_back(std::make_unique<Peer>(*this, index, player));
-        peers_.back()->uplink.open(*ClientSession::create(*token, now),
-                                   [this, index](const Address&, Bytes bytes) { wires_.send(index, bytes); });
+        peers_.back()->channel.open(
+            *ClientSession::create(*token, now),
+            [this, index](const Address&, Bytes bytes) { wires_.send(index, bytes); });
     };
 
     for (std::uint32_t match = 0; match < workload.matches; ++match) {
         const Instant start = starts_.emplace_back(now + within(joining));
-        agenda_.push({start, match, PlayerId::host, Job::tick});
+        scheduler_.push({start, match, PlayerId::host, Job::tick});
         for (std::uint32_t number = 0; number <= workload.script.players(); ++number) {
             const PlayerId player{number};
             if (number < workload.peers_per_match()) connect(MatchId{match + 1}, player);
             if (number == 0) continue;
-            agenda_.push({start + within(interval_of(Job::packet)), match, player, Job::packet});
-            agenda_.push({start + first_shot + within(shot_interval), match, player, Job::shot});
+            scheduler_.push({start + within(interval_of(Job::packet)), match, player, Job::packet});
+            scheduler_.push({start + first_shot + within(shot_interval), match, player, Job::shot});
         }
     }
 }
@@ -120,11 +122,11 @@ Commitment Load::times_of(const Appointment& appointment) const {
 }
 
 void Load::step(Instant now) {
-    const Appointment appointment = agenda_.top();
-    agenda_.pop();
+    const Appointment appointment = scheduler_.top();
+    scheduler_.pop();
     Appointment next = appointment;
     next.due += interval_of(appointment.job);
-    agenda_.push(next);
+    scheduler_.push(next);
 
     const std::size_t seats = workload_.peers_per_match();
     const std::size_t index =
@@ -133,8 +135,8 @@ void Load::step(Instant now) {
     if (appointment.job == Job::packet && peer.stream) return commit(peer, appointment, now);
 
     wires_.receive(index,
-                   [&](Bytes datagram, Instant at) { peer.uplink.receive_datagram(server_, datagram, at); });
-    peer.uplink.update(now);
+                   [&](Bytes datagram, Instant at) { peer.channel.receive_datagram(server_, datagram, at); });
+    peer.channel.update(now);
     bool has_attack = false;
     switch (appointment.job) {
         case Job::tick: close_tick(peer, appointment, now); break;
@@ -160,7 +162,7 @@ void Load::close_tick(Peer& host, const Appointment& appointment, Instant now) {
         });
         stream.flush(now);
     }
-    if (host.uplink.is_packet_due(now)) host.send_packet(std::nullopt, now);
+    if (host.channel.is_packet_due(now)) host.send_packet(std::nullopt, now);
 }
 
 void Load::commit(Peer& peer, const Appointment& appointment, Instant now) {
@@ -170,7 +172,7 @@ void Load::commit(Peer& peer, const Appointment& appointment, Instant now) {
 }
 
 bool Load::shoot(Peer& peer, const Appointment& appointment, Instant now) {
-    if (peer.stream ? !peer.stream->has_room_for_order() : !peer.uplink.is_welcomed()) return false;
+    if (peer.stream ? !peer.stream->has_room_for_order() : !peer.channel.is_welcomed()) return false;
     const Commitment times = times_of(appointment);
     const std::int64_t interval = game_.rules.time.snapshot_interval();
     const std::int64_t back = times.view.tick().number % interval;

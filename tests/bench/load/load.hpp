@@ -3,7 +3,7 @@
 #include <queue>
 
 #include "protocol/session/key.hpp"
-#include "shared/client/host_stream.hpp"
+#include "shared/net/host_stream.hpp"
 #include "tests/bench/load/script.hpp"
 #include "tests/bench/load/wires.hpp"
 
@@ -45,7 +45,7 @@ public:
     Load(const Workload& workload, const Server& server, Wires& wires, Instant now);
     ~Load();
 
-    [[nodiscard]] Instant next_due() const override { return agenda_.top().due; }
+    [[nodiscard]] Instant next_due() const override { return scheduler_.top().due; }
     void step(Instant now) override;
 
     /// Since the last call.
@@ -79,7 +79,7 @@ private:
     /// Nobody reads these.
     EventQueue events_;
     std::vector<std::unique_ptr<Peer>> peers_;
-    std::priority_queue<Appointment> agenda_;
+    std::priority_queue<Appointment> scheduler_;
     sim::Dice dice_{1};
     LoadCounts counts_;
 };

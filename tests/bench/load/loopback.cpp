@@ -4,7 +4,7 @@
 
 #include <thread>
 
-#include "protocol/socket/clocks.hpp"
+#include "base/os/clocks.hpp"
 
 namespace hantei::bench {
 

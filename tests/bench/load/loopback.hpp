@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "protocol/socket/batch.hpp"
+#include "base/os/batch.hpp"
 #include "tests/bench/load/wires.hpp"
 
 namespace hantei::bench {

@@ -3,7 +3,7 @@
 #include "client-sim/motion/puppet.hpp"
 #include "client-sim/motion/walker.hpp"
 #include "games/builtin.hpp"
-#include "shared/wire/game_file/game_file.hpp"
+#include "shared/formats/game_file/game_file.hpp"
 #include "shared/wire/pose_batch.hpp"
 
 namespace hantei::bench {

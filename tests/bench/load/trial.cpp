@@ -5,10 +5,10 @@
 
 #include <thread>
 
+#include "base/os/clocks.hpp"
+#include "base/os/cpu_time.hpp"
 #include "client-sim/net/server_process.hpp"
 #include "games/builtin.hpp"
-#include "protocol/socket/clocks.hpp"
-#include "protocol/socket/cpu_time.hpp"
 #include "tests/bench/load/bare_servers.hpp"
 #include "tests/bench/load/loopback.hpp"
 #include "tests/bench/load/mime.hpp"

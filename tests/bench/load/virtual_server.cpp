@@ -1,6 +1,6 @@
 #include "tests/bench/load/virtual_server.hpp"
 
-#include "protocol/socket/clocks.hpp"
+#include "base/os/clocks.hpp"
 
 namespace hantei::bench {
 namespace {

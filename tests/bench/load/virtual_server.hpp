@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/shard.hpp"
+#include "server/core/shard.hpp"
 #include "tests/bench/load/load.hpp"
 #include "tests/bench/load/transcript.hpp"
 

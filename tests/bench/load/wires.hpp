@@ -1,8 +1,8 @@
 #pragma once
 
-#include "protocol/base/bytes.hpp"
-#include "protocol/base/function_ref.hpp"
-#include "protocol/base/instant.hpp"
+#include "base/core/bytes.hpp"
+#include "base/core/function_ref.hpp"
+#include "base/core/instant.hpp"
 
 namespace hantei::bench {
 

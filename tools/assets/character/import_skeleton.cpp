@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
-#include "protocol/base/utf8.hpp"
-#include "protocol/text/suggest.hpp"
+#include "base/core/utf8.hpp"
+#include "base/text/suggest.hpp"
 #include "shared/game/check.hpp"
 #include "tools/assets/character/import_steps.hpp"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "protocol/text/suggest.hpp"
+#include "base/text/suggest.hpp"
 #include "tools/assets/character/bone_names.hpp"
 #include "tools/assets/character/import_steps.hpp"
 #include "tools/assets/model.hpp"

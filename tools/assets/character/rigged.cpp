@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "protocol/text/suggest.hpp"
+#include "base/text/suggest.hpp"
 
 namespace hantei {
 namespace {

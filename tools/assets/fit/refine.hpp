@@ -1,6 +1,6 @@
 #pragma once
 
-#include "protocol/base/function_ref.hpp"
+#include "base/core/function_ref.hpp"
 #include "tools/assets/fit/silhouette.hpp"
 
 namespace hantei {

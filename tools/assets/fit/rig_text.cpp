@@ -2,7 +2,7 @@
 
 #include <cstdio>
 
-#include "protocol/base/utf8.hpp"
+#include "base/core/utf8.hpp"
 
 namespace hantei {
 namespace {

@@ -15,7 +15,7 @@ constexpr double max_aim_m = 100;
 
 /// What a verdict that hit nobody is about: a body that it passed through, one that a wall saved, or else the
 /// nearest.
-const std::optional<Approach>& approach_of(const Dossier& dossier) {
+const std::optional<Approach>& approach_of(const AttackRecord& dossier) {
     if (dossier.ignored && dossier.ignored->gap_m <= 0) return dossier.ignored;
     return dossier.sheltered ? dossier.sheltered : dossier.nearest;
 }
@@ -33,7 +33,7 @@ bool ends_the_attack(const Contact& contact, const Weapon& weapon) {
 
 }  // namespace
 
-void AttackSketch::on_step(const Dossier& dossier, const LiveAttack& live, const History& history) {
+void AttackSketch::on_step(const AttackRecord& dossier, const LiveAttack& live, const History& history) {
     stepped_to_s_ = scale_.seconds(live.time());
     std::size_t slot = 0;
     live.outline(game_, history, [&](const AttackShape& shape) {
@@ -49,7 +49,7 @@ void AttackSketch::on_step(const Dossier& dossier, const LiveAttack& live, const
     sight_shooter(dossier, history);
 }
 
-void AttackSketch::on_verdict(const Dossier& dossier, const History& history) {
+void AttackSketch::on_verdict(const AttackRecord& dossier, const History& history) {
     const Verdict& verdict = dossier.replayed.back();
     if (dossier.arrival.submit.attack.epoch != scale_.epoch) return;
     for (const RuledContact& ruled : verdict.contacts) {
@@ -86,7 +86,7 @@ bool AttackSketch::is_complete() const {
 }
 
 std::optional<AttackSketch::Sighting> AttackSketch::sight(EntityId entity, MatchTime time,
-                                                          const Dossier& dossier,
+                                                          const AttackRecord& dossier,
                                                           const History& history) const {
     // A shot meets the bodies of its own view, and the steps of a lasting attack those of the snapshots.
     const View& first = dossier.view ? *dossier.view : dossier.arrival.submit.attack.view;
@@ -98,7 +98,7 @@ std::optional<AttackSketch::Sighting> AttackSketch::sight(EntityId entity, Match
                     time + (dossier.arrival.time - first.time)};
 }
 
-void AttackSketch::sight_nearest(const Dossier& dossier, const History& history) {
+void AttackSketch::sight_nearest(const AttackRecord& dossier, const History& history) {
     const auto& approach = approach_of(dossier);
     if (!approach) return missed_.reset();
     const bool is_known = missed_ && missed_->subject.seen.entity == approach->entity &&
@@ -106,7 +106,7 @@ void AttackSketch::sight_nearest(const Dossier& dossier, const History& history)
     if (!is_known) missed_ = sight(approach->entity, approach->time, dossier, history);
 }
 
-void AttackSketch::sight_shooter(const Dossier& dossier, const History& history) {
+void AttackSketch::sight_shooter(const AttackRecord& dossier, const History& history) {
     // Players predict their own movement, so it is the server's present that has them where they attack from.
     // A swordsman moves on with the blade.
     const Attack& attack = dossier.arrival.submit.attack;
@@ -122,7 +122,7 @@ void AttackSketch::sight_shooter(const Dossier& dossier, const History& history)
     }
 }
 
-void AttackSketch::sight_intended(const Dossier& dossier, const History& history) {
+void AttackSketch::sight_intended(const AttackRecord& dossier, const History& history) {
     const Attack& attack = dossier.arrival.submit.attack;
     EntityId intended = EntityId::none;
     double best = least_intended_cosine;
@@ -139,7 +139,7 @@ void AttackSketch::sight_intended(const Dossier& dossier, const History& history
     if (intended != EntityId::none) missed_ = sight(intended, attack.view.time, dossier, history);
 }
 
-void AttackSketch::set_times(PageAttack& attack, const Dossier& dossier) const {
+void AttackSketch::set_times(PageAttack& attack, const AttackRecord& dossier) const {
     const Attack& sent = dossier.arrival.submit.attack;
     attack.arrival_s = scale_.seconds(dossier.arrival.time);
     // The times of another epoch mean nothing in this one.
@@ -165,7 +165,7 @@ void AttackSketch::set_times(PageAttack& attack, const Dossier& dossier) const {
 }
 
 PageAttack AttackSketch::finish() && {
-    const Dossier& dossier = *closed_;
+    const AttackRecord& dossier = *closed_;
     PageAttack attack{.head = last_head(dossier, dossier.replayed), .aim = dossier.arrival.submit.attack.aim};
 
     // A body that stopped the attack matters more than one that it passed.

@@ -3,8 +3,8 @@
 #include <optional>
 #include <string>
 
-#include "protocol/base/bytes.hpp"
-#include "protocol/base/result.hpp"
+#include "base/core/bytes.hpp"
+#include "base/core/result.hpp"
 
 namespace hantei::viewer {
 

@@ -36,11 +36,11 @@ public:
 
 protected:
     /// While an epoch's first tick is open the match has no present, and an attack then arrives at time zero.
-    [[nodiscard]] TimeScale scale_for(const Dossier& dossier) const {
+    [[nodiscard]] TimeScale scale_for(const AttackRecord& dossier) const {
         if (scale_.epoch != Epoch::none && dossier.arrival.time != MatchTime{}) return scale_;
         return {Epoch::none, scale_.rate, dossier.arrival.time, now_s_};
     }
-    [[nodiscard]] double arrival_s(const Dossier& dossier) const {
+    [[nodiscard]] double arrival_s(const AttackRecord& dossier) const {
         return std::max(scale_for(dossier).seconds(dossier.arrival.time), 0.0);
     }
 
@@ -51,10 +51,10 @@ private:
 
 class Locator final : public TimedListener {
 public:
-    Locator(const Game& game, const std::function<bool(const Dossier&)>& wanted)
+    Locator(const Game& game, const std::function<bool(const AttackRecord&)>& wanted)
         : TimedListener(game), wanted_(wanted) {}
 
-    bool studies(const Dossier& dossier) override {
+    bool studies(const AttackRecord& dossier) override {
         if (!found && wanted_(dossier)) found = {dossier.id, arrival_s(dossier)};
         return false;
     }
@@ -63,7 +63,7 @@ public:
     std::optional<Located> found;
 
 private:
-    const std::function<bool(const Dossier&)>& wanted_;
+    const std::function<bool(const AttackRecord&)>& wanted_;
 };
 
 /// About what an attack adds to the compressed data.
@@ -89,18 +89,18 @@ public:
           least_to_s_(window.opening ? window.opening->arrival_s : window.from_s),
           budget_bytes_(static_cast<double>(budget_bytes)) {}
 
-    bool studies(const Dossier& dossier) override {
+    bool studies(const AttackRecord& dossier) override {
         if (arrival_s(dossier) < from_s_ || arrival_s(dossier) > to_s_) return false;
         sketches_.try_emplace(dossier.index, game_, scale_for(dossier), page_.from_s);
         return true;
     }
-    void on_step(const Dossier& dossier, const LiveAttack& live, const Match& match) override {
+    void on_step(const AttackRecord& dossier, const LiveAttack& live, const Match& match) override {
         if (AttackSketch* sketch = find(dossier)) sketch->on_step(dossier, live, match.history());
     }
-    void on_verdict(const Dossier& dossier, const Match& match) override {
+    void on_verdict(const AttackRecord& dossier, const Match& match) override {
         if (AttackSketch* sketch = find(dossier)) sketch->on_verdict(dossier, match.history());
     }
-    void on_closed(const Dossier& dossier) override {
+    void on_closed(const AttackRecord& dossier) override {
         if (AttackSketch* sketch = find(dossier)) sketch->close(dossier);
     }
     void on_tick(Tick tick, const Match& match) override;
@@ -111,7 +111,7 @@ public:
     [[nodiscard]] MatchPage finish() &&;
 
 private:
-    [[nodiscard]] AttackSketch* find(const Dossier& dossier) {
+    [[nodiscard]] AttackSketch* find(const AttackRecord& dossier) {
         const auto found = sketches_.find(dossier.index);
         return found == sketches_.end() ? nullptr : &found->second;
     }
@@ -174,7 +174,7 @@ MatchPage Collector::finish() && {
 }  // namespace
 
 Result<std::optional<Located>> locate(Recording recording,
-                                      const std::function<bool(const Dossier&)>& wanted) {
+                                      const std::function<bool(const AttackRecord&)>& wanted) {
     Locator locator(recording.game(), wanted);
     const auto summary = recording.replay(locator);
     if (!summary) return summary.error();

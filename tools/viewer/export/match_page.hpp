@@ -22,7 +22,7 @@ struct Window {
 
 /// The first attack that is `wanted`, if there is one.
 [[nodiscard]] Result<std::optional<Located>> locate(Recording recording,
-                                                    const std::function<bool(const Dossier&)>& wanted);
+                                                    const std::function<bool(const AttackRecord&)>& wanted);
 
 /// Replays the recording, and keeps the window with some motion on either side. Where the page's data would
 /// pass about `budget_bytes`, the window ends early and a note says so.

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "shared/game/game.hpp"
-#include "tools/replay/dossier.hpp"
+#include "tools/replay/attack_record.hpp"
 #include "tools/viewer/export/table.hpp"
 
 // What a page shows. src/data/format.ts describes each field, as the page reads it. Times are seconds on the

@@ -50,7 +50,7 @@ std::string summary(const PageAttack& attack, const Game& game) {
     }
 }
 
-std::vector<std::string> marks(const VerdictHead& head, const Dossier& dossier) {
+std::vector<std::string> marks(const VerdictHead& head, const AttackRecord& dossier) {
     std::vector<std::string> list;
     if (head.clamped) list.emplace_back("clamped");
     if (head.inexact) list.emplace_back("inexact");
@@ -83,7 +83,7 @@ std::string what_was_touched(const Contact& contact, const Game& game) {
     return body(contact.entity) + (material.empty() ? "" : ", " + material);
 }
 
-AttackWords words_for(const PageAttack& attack, const Dossier& dossier, const Game& game) {
+AttackWords words_for(const PageAttack& attack, const AttackRecord& dossier, const Game& game) {
     AttackWords text{summary(attack, game), marks(attack.head, dossier), explain(dossier, game).lines, {}};
     const std::chrono::duration<double> rtt = dossier.arrival.submit.rtt;
     text.facts.emplace_back("Round trip", words::span(rtt.count()));

@@ -1,4 +1,4 @@
-// The files that the tests open, made by the real programs. tests/viewer/CMakeLists.txt says where those are.
+// The files that the tests open, made by the real programs. tests/tools/viewer/CMakeLists.txt says where those are.
 
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";

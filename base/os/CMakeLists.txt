@@ -1,0 +1,10 @@
+hantei_library(socket
+  SOURCES resolve.cpp system.cpp udp_socket.cpp batch_$<IF:$<PLATFORM_ID:Linux>,linux,portable>.cpp
+  PUBLIC hantei_base
+  PRIVATE $<$<PLATFORM_ID:Windows>:ws2_32>)
+hantei_lint_only(batch_portable SOURCES batch_portable.cpp)
+
+# libhantei does not link this.
+if(HANTEI_BUILD_PROGRAMS)
+  hantei_library(files SOURCES files.cpp)
+endif()

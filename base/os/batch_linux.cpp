@@ -1,0 +1,196 @@
+#include <linux/sock_diag.h>
+#include <netinet/udp.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+
+#include "base/os/batch.hpp"
+#include "base/os/system.hpp"
+
+namespace hantei {
+namespace {
+
+constexpr std::size_t batch_size = 32;
+
+int descriptor_of(const UdpSocket& socket) {
+    return static_cast<int>(socket.native_handle());
+}
+
+template <typename T>
+T value_of(const cmsghdr* note) {
+    T value{};
+    std::memcpy(&value, CMSG_DATA(note), sizeof value);
+    return value;
+}
+
+}  // namespace
+
+struct BatchReader::Buffers {
+    struct Slot {
+        sockaddr_in6 from;
+        iovec into;
+        alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(timespec)) + CMSG_SPACE(sizeof(int))> notes;
+    };
+
+    std::array<mmsghdr, batch_size> headers{};
+    std::array<Slot, batch_size> slots;
+    /// A whole run must fit. The odd size keeps the starts apart in the CPU's caches.
+    std::array<std::array<std::uint8_t, (64 << 10) + 1344>, batch_size> bytes;
+
+    void prepare(std::size_t i) {
+        Slot& slot = slots[i];
+        slot.into = {bytes[i].data(), bytes[i].size()};
+        msghdr& header = headers[i].msg_hdr;
+        header.msg_name = &slot.from;
+        header.msg_namelen = sizeof slot.from;
+        header.msg_iov = &slot.into;
+        header.msg_iovlen = 1;
+        header.msg_control = slot.notes.data();
+        header.msg_controllen = slot.notes.size();
+    }
+};
+
+// The buffers are not zeroed, so a quiet socket touches few of their pages.
+BatchReader::BatchReader(const UdpSocket& socket) : socket_(socket), buffers_(new Buffers) {
+    // It works without either.
+    static_cast<void>(sockets::set_option(descriptor_of(socket), SOL_UDP, UDP_GRO, 1));
+    static_cast<void>(sockets::set_option(descriptor_of(socket), SOL_SOCKET, SO_TIMESTAMPNS, 1));
+    for (std::size_t i = 0; i < batch_size; ++i) {
+        buffers_->prepare(i);
+    }
+}
+
+BatchReader::~BatchReader() = default;
+
+bool BatchReader::read(Take take) {
+    const int count = recvmmsg(descriptor_of(socket_), buffers_->headers.data(), batch_size, 0, nullptr);
+    if (count < 0) return errno == EINTR;
+    const Nanos wall_now = std::chrono::system_clock::now().time_since_epoch();
+    for (std::size_t i = 0; i < static_cast<std::size_t>(count); ++i) {
+        msghdr& header = buffers_->headers[i].msg_hdr;
+        Bytes run(buffers_->bytes[i].data(), buffers_->headers[i].msg_len);
+        std::size_t each = run.size();
+        Nanos waited{};
+        for (cmsghdr* note = CMSG_FIRSTHDR(&header); note != nullptr; note = CMSG_NXTHDR(&header, note)) {
+            if (note->cmsg_level == SOL_UDP && note->cmsg_type == UDP_GRO) {
+                each = static_cast<std::size_t>(std::max(value_of<int>(note), 1));
+            } else if (note->cmsg_level == SOL_SOCKET && note->cmsg_type == SCM_TIMESTAMPNS) {
+                const auto stamp = value_of<timespec>(note);
+                waited =
+                    std::max(wall_now - std::chrono::seconds(stamp.tv_sec) - Nanos(stamp.tv_nsec), Nanos{});
+            }
+        }
+        const Address from = sockets::from_native(static_cast<const sockaddr*>(header.msg_name));
+        do {
+            const Bytes datagram = run.first(std::min(each, run.size()));
+            take(from, datagram, waited);
+            run = run.subspan(datagram.size());
+        } while (!run.empty());
+        buffers_->prepare(i);
+    }
+    return static_cast<std::size_t>(count) == batch_size;
+}
+
+std::uint64_t BatchReader::overflows() const {
+    std::array<std::uint32_t, SK_MEMINFO_VARS> figures{};
+    socklen_t size = sizeof figures;
+    getsockopt(descriptor_of(socket_), SOL_SOCKET, SO_MEMINFO, figures.data(), &size);
+    return figures[SK_MEMINFO_DROPS];
+}
+
+struct BatchWriter::Buffers {
+    /// Datagrams to one address, all of one size but the last, which may be shorter.
+    struct Run {
+        Address to;
+        iovec bytes;
+        std::uint16_t each;
+        std::uint16_t count;
+        sockets::NativeAddress native;
+        alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(std::uint16_t))> note;
+
+        [[nodiscard]] bool can_take(const Address& next_to, std::size_t size) const {
+            return to == next_to && size <= each && bytes.iov_len == std::size_t{each} * count;
+        }
+
+        [[nodiscard]] msghdr header(Family family) {
+            native = sockets::to_native(to, family);
+            msghdr message{native.get(), native.size, &bytes, 1};
+            if (count == 1) return message;
+            message.msg_control = note.data();
+            message.msg_controllen = note.size();
+            const cmsghdr head{CMSG_LEN(sizeof each), SOL_UDP, UDP_SEGMENT};
+            std::memcpy(note.data(), &head, sizeof head);
+            std::memcpy(note.data() + CMSG_LEN(0), &each, sizeof each);
+            return message;
+        }
+    };
+
+    std::array<mmsghdr, batch_size> headers{};
+    std::array<Run, batch_size> runs;
+    std::array<std::uint8_t, batch_size * max_datagram_bytes> bytes;
+    std::size_t run_count = 0, datagram_count = 0, used = 0;
+    bool joins_runs = false;
+};
+
+BatchWriter::BatchWriter(const UdpSocket& socket) : socket_(socket), buffers_(new Buffers) {
+    // A kernel that does not know the option would send a run as one long datagram.
+    buffers_->joins_runs = sockets::set_option(descriptor_of(socket), SOL_UDP, UDP_SEGMENT, 0);
+}
+
+BatchWriter::~BatchWriter() = default;
+
+void BatchWriter::send(const Address& to, Bytes datagram) {
+    Buffers& held = *buffers_;
+    if (datagram.empty() || datagram.size() > max_datagram_bytes ||
+        (socket_.family() == Family::v4 && to.family() == Family::v6)) {
+        ++refused_;
+        return;
+    }
+    if (held.datagram_count == batch_size) flush();
+    std::uint8_t* const start = held.bytes.data() + held.used;
+    std::memcpy(start, datagram.data(), datagram.size());
+    held.used += datagram.size();
+    ++held.datagram_count;
+
+    if (held.run_count == 0 || !held.joins_runs ||
+        !held.runs[held.run_count - 1].can_take(to, datagram.size())) {
+        Buffers::Run& fresh = held.runs[held.run_count++];
+        fresh.to = to;
+        fresh.bytes = {start, 0};
+        fresh.each = static_cast<std::uint16_t>(datagram.size());
+        fresh.count = 0;
+    }
+    Buffers::Run& run = held.runs[held.run_count - 1];
+    run.bytes.iov_len += datagram.size();
+    ++run.count;
+}
+
+void BatchWriter::flush() {
+    Buffers& held = *buffers_;
+    const auto send_singly = [this](const Buffers::Run& run) {
+        const Bytes all(static_cast<const std::uint8_t*>(run.bytes.iov_base), run.bytes.iov_len);
+        for (std::size_t at = 0; at < all.size(); at += run.each) {
+            const auto sent =
+                socket_.send_to(run.to, all.subspan(at, std::min<std::size_t>(run.each, all.size() - at)));
+            if (!sent || !*sent) ++refused_;
+        }
+    };
+    for (std::size_t i = 0; i < held.run_count; ++i) {
+        held.headers[i].msg_hdr = held.runs[i].header(socket_.family());
+    }
+    for (std::size_t next = 0; next < held.run_count;) {
+        const int sent = sendmmsg(descriptor_of(socket_), &held.headers[next],
+                                  static_cast<unsigned>(held.run_count - next), 0);
+        if (sent > 0) {
+            next += static_cast<std::size_t>(sent);
+            continue;
+        }
+        // A network card that cannot split a run says this. A path with a small MTU refuses in other words.
+        if (errno == EIO) held.joins_runs = false;
+        send_singly(held.runs[next++]);
+    }
+    held.run_count = held.datagram_count = held.used = 0;
+}
+
+}  // namespace hantei

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/core/bytes.hpp"
+#include "base/core/result.hpp"
+
+// Whole files, for the programs. Every error begins with the path.
+
+namespace hantei {
+
+inline constexpr std::size_t max_file_bytes = std::size_t{1} << 30;
+
+/// Also reads a pipe or a device, and gives up beyond `max_bytes`.
+[[nodiscard]] Result<std::vector<std::uint8_t>> read_file(const std::string& path,
+                                                          std::size_t max_bytes = max_file_bytes);
+
+struct WriteOptions {
+    /// Only the owner can read the file.
+    bool secret = false;
+    /// Otherwise a file that exists is an error.
+    bool overwrite = true;
+};
+
+/// The file appears whole or not at all, and a failure leaves an earlier one as it was. A pipe or a device is
+/// written in place. Returns nothing on success.
+[[nodiscard]] std::optional<Error> write_file(const std::string& path, Bytes contents,
+                                              const WriteOptions& options = {});
+
+/// In lower case, with its dot; or empty.
+[[nodiscard]] std::string extension_of(const std::string& path);
+
+[[nodiscard]] inline std::string_view as_text(Bytes bytes) {
+    return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
+[[nodiscard]] inline Bytes as_bytes(std::string_view text) {
+    return {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()};
+}
+
+}  // namespace hantei

@@ -1,0 +1,111 @@
+#include "base/os/udp_socket.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "base/os/system.hpp"
+
+namespace hantei {
+namespace {
+
+using sockets::Failure;
+
+sockets::Native native(UdpSocket::Handle handle) {
+    return static_cast<sockets::Native>(handle);
+}
+
+/// Takes a plain string, since building one could overwrite the error.
+Error failed_to(const char* action) {
+    const int error = sockets::last_error();
+    return sockets::describe(error, action);
+}
+
+}  // namespace
+
+Result<UdpSocket> UdpSocket::open(Family family) {
+    sockets::start();
+    const sockets::Native handle = sockets::open_udp(family);
+    if (handle == sockets::invalid) {
+        return failed_to(family == Family::v4 ? "open an IPv4 socket" : "open an IPv6 socket");
+    }
+    UdpSocket socket(static_cast<Handle>(handle), family);
+    if (!sockets::set_non_blocking(handle)) return failed_to("make a socket non-blocking");
+    // Some systems forbid this, and the socket then serves IPv6 alone.
+    if (family == Family::v6) static_cast<void>(sockets::set_option(handle, IPPROTO_IPV6, IPV6_V6ONLY, 0));
+    return socket;
+}
+
+Result<UdpSocket> UdpSocket::bind(const Address& local) {
+    auto socket = open(local.family());
+    if (!socket) return socket;
+    const sockets::NativeAddress address = sockets::to_native(local, local.family());
+    if (::bind(native(socket->handle_), address.get(), address.size) != 0) {
+        const int error = sockets::last_error();
+        return sockets::describe(error, "bind " + to_string(local));
+    }
+    return socket;
+}
+
+UdpSocket::UdpSocket(UdpSocket&& other) noexcept
+    : handle_(std::exchange(other.handle_, closed)), family_(other.family_) {}
+
+UdpSocket& UdpSocket::operator=(UdpSocket&& other) noexcept {
+    UdpSocket taken(std::move(other));
+    std::swap(handle_, taken.handle_);
+    family_ = taken.family_;
+    return *this;
+}
+
+UdpSocket::~UdpSocket() {
+    if (handle_ != closed) sockets::close(native(handle_));
+}
+
+Result<bool> UdpSocket::send_to(const Address& to, Bytes datagram) const {
+    if (family_ == Family::v4 && to.family() == Family::v6) {
+        return Error{"cannot send to " + to_string(to) + " from an IPv4 socket"};
+    }
+    if (sockets::send(native(handle_), datagram, sockets::to_native(to, family_))) return true;
+    const int error = sockets::last_error();
+    if (sockets::classify(error) != Failure::other) return false;
+    return sockets::describe(error, "send to " + to_string(to));
+}
+
+Result<std::optional<Incoming>> UdpSocket::receive_from(MutableBytes buffer) const {
+    for (;;) {
+        sockets::NativeAddress from;
+        const sockets::Read read = sockets::receive(native(handle_), buffer, from);
+        if (read.ok) {
+            return std::optional(Incoming{sockets::from_native(from.get()), buffer.first(read.size)});
+        }
+        const Failure failure = sockets::classify(sockets::last_error());
+        if (failure == Failure::would_block) return std::optional<Incoming>();
+        if (failure == Failure::other) return failed_to("receive a datagram");
+    }
+}
+
+Result<bool> UdpSocket::wait(Nanos timeout) const {
+    constexpr Nanos longest = Millis(std::numeric_limits<int>::max());
+    const auto timeout_ms = std::chrono::ceil<Millis>(std::clamp(timeout, Nanos::zero(), longest)).count();
+    const int ready = sockets::poll_readable(native(handle_), static_cast<int>(timeout_ms));
+    if (ready >= 0) return ready > 0;
+    if (sockets::classify(sockets::last_error()) == Failure::interrupted) return false;
+    return failed_to("wait for a datagram");
+}
+
+std::optional<Error> UdpSocket::set_buffer_sizes(int receive_bytes, int send_bytes) const {
+    if (!sockets::set_option(native(handle_), SOL_SOCKET, SO_RCVBUF, receive_bytes) ||
+        !sockets::set_option(native(handle_), SOL_SOCKET, SO_SNDBUF, send_bytes)) {
+        return failed_to("size a socket's buffers");
+    }
+    return std::nullopt;
+}
+
+Result<Address> UdpSocket::local_address() const {
+    sockets::NativeAddress local;
+    if (getsockname(native(handle_), local.get(), &local.size) != 0)
+        return failed_to("read a socket's address");
+    return sockets::from_native(local.get());
+}
+
+}  // namespace hantei

@@ -1,1 +1,0 @@
-hantei_library(base SOURCES crypto.cpp PRIVATE PkgConfig::sodium)

@@ -1,5 +1,0 @@
-hantei_library(socket
-  SOURCES resolve.cpp system.cpp udp_socket.cpp batch_$<IF:$<PLATFORM_ID:Linux>,linux,portable>.cpp
-  PUBLIC hantei_session
-  PRIVATE $<$<PLATFORM_ID:Windows>:ws2_32>)
-hantei_lint_only(batch_portable SOURCES batch_portable.cpp)

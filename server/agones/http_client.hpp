@@ -1,0 +1,12 @@
+#pragma once
+
+#include "base/core/address.hpp"
+#include "server/admin/http_message.hpp"
+
+namespace hantei {
+
+/// One request with a JSON body or none. It gives up after two seconds of silence. Any status but 200 is an
+/// error.
+[[nodiscard]] Result<std::string> http_call(const Address& server, const HttpRequest& request);
+
+}  // namespace hantei

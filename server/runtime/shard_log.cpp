@@ -1,0 +1,63 @@
+#include "server/runtime/shard_log.hpp"
+
+#include <spdlog/spdlog.h>
+
+namespace hantei {
+namespace {
+
+/// A standalone match has no host to read these.
+std::string refusals_in(const Tally& tally) {
+    std::string text;
+    for (auto reason = static_cast<std::size_t>(Reason::old_epoch); reason < reason_limit; ++reason) {
+        if (tally.reasons[reason] == 0) continue;
+        text += fmt::format("{} {}={}", text.empty() ? "; refused:" : "", name(static_cast<Reason>(reason)),
+                            tally.reasons[reason]);
+    }
+    return text;
+}
+
+}  // namespace
+
+void ShardLog::event(const ShardEvent& event, Instant now) {
+    using Kind = ShardEvent::Kind;
+    const bool is_warning = event.kind == Kind::turned_away || event.kind == Kind::disputed;
+    if (!(is_warning ? warnings_ : comings_and_goings_).take(now)) {
+        ++held_back_;
+        return;
+    }
+    const auto match = static_cast<std::uint64_t>(event.match);
+    const auto player = static_cast<std::uint32_t>(event.player);
+    switch (event.kind) {
+        case Kind::match_began: return spdlog::info("match {} began", match);
+        case Kind::match_ended: return spdlog::info("match {} ended", match);
+        case Kind::joined: return spdlog::debug("match {}: player {} joined", match, player);
+        case Kind::left: {
+            const std::string refusals = refusals_in(*event.tally);
+            return spdlog::log(
+                refusals.empty() ? spdlog::level::debug : spdlog::level::info,
+                "match {}: player {} left ({}) after {} attacks{}", match, player,
+                event.farewell == DisconnectReason::none ? "disconnected" : name(event.farewell),
+                event.tally->attacks, refusals);
+        }
+        case Kind::turned_away:
+            return spdlog::warn("match {}: player {} was turned away ({})", match, player,
+                                name(event.farewell));
+        case Kind::disputed:
+            return spdlog::warn(
+                "match {}: player {} claimed otherwise of attack {}, which is ruled {} (reason {})", match,
+                player, event.verdict->head.number, name(event.verdict->head.outcome),
+                name(event.verdict->head.reason));
+    }
+}
+
+void ShardLog::summarise(const Shard& shard) {
+    std::string line;
+    shard.for_each_drop([&](std::string_view reason, std::uint64_t count) {
+        const std::uint64_t before = std::exchange(drops_[reason], count);
+        if (count > before) line += fmt::format(" {}={}", reason, count - before);
+    });
+    if (!line.empty()) spdlog::info("dropped datagrams:{}", line);
+    if (held_back_ > 0) spdlog::warn("{} more lines were not logged", std::exchange(held_back_, 0));
+}
+
+}  // namespace hantei

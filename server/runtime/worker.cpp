@@ -1,0 +1,172 @@
+#include "server/runtime/worker.hpp"
+
+#include <asio/io_context.hpp>
+#include <asio/posix/stream_descriptor.hpp>
+#include <asio/post.hpp>
+#include <asio/steady_timer.hpp>
+
+#include "base/os/batch.hpp"
+#include "base/os/clocks.hpp"
+#include "base/os/cpu_time.hpp"
+#include "server/runtime/shard_log.hpp"
+
+namespace hantei {
+namespace {
+
+constexpr int socket_buffer_bytes = 8 << 20;
+/// Timers and errands get their turn after this many batches, even in a flood.
+constexpr int max_batches_per_turn = 8;
+/// Deadlines this close together share one wake-up.
+constexpr Millis timer_slack{1};
+constexpr std::chrono::seconds summary_interval{10};
+
+}  // namespace
+
+class Worker::Loop {
+public:
+    explicit Loop(UdpSocket socket) : socket_(std::move(socket)) {
+        readiness_.assign(static_cast<int>(socket_.native_handle()));
+    }
+    ~Loop() { readiness_.release(); }
+
+    [[nodiscard]] std::optional<Error> open(const ShardSettings& settings, Shard::Games games) {
+        auto shard = Shard::create(settings, std::move(games), Random::from_system(),
+                                   [this](const ShardEvent& event) { log_.event(event, steady_now()); });
+        if (!shard) return shard.error();
+        shard_ = *std::move(shard);
+        return socket_.set_buffer_sizes(socket_buffer_bytes, socket_buffer_bytes);
+    }
+
+    void run() {
+        await_datagrams();
+        finish_turn();
+        io_.run();
+        shard_->shut_down(steady_now(), *this);
+        writer_.flush();
+        log_.summarise(*shard_);
+    }
+
+    void stop() { io_.stop(); }
+
+    void post(std::function<void(const Turn&)> errand) {
+        asio::post(io_, [this, errand = std::move(errand)] {
+            counts_.overflows = reader_.overflows();
+            counts_.unsent = writer_.refused();
+            counts_.cpu = cpu_time();
+            errand({*shard_, counts_, steady_now(), *this});
+            finish_turn();
+        });
+    }
+
+    [[nodiscard]] Status status() const {
+        return {turned_at_, matches_, matches_ended_, accepts_tokens_, is_drained_};
+    }
+
+    /// As `Send`.
+    void operator()(const Address& to, Bytes datagram) { writer_.send(to, datagram); }
+
+private:
+    void await_datagrams() {
+        readiness_.async_wait(asio::posix::descriptor_base::wait_read, [this](const asio::error_code& error) {
+            if (error) return;
+            for (int batch = 1; read_batch() && batch < max_batches_per_turn;) {
+                ++batch;
+            }
+            finish_turn();
+            await_datagrams();
+        });
+    }
+
+    bool read_batch() {
+        const Instant now = steady_now();
+        const std::uint64_t unix_s = unix_now_s();
+        const std::uint64_t& ruled = shard_->counts().verdicts.attacks;
+        FixedVector<Instant, 64> arrivals;
+        const bool has_more = reader_.read([&](const Address& from, Bytes datagram, Nanos waited) {
+            std::uint64_t before = ruled;
+            shard_->receive(from, datagram, now, unix_s, *this);
+            while (before++ < ruled && arrivals.push_back(now - waited)) {
+            }
+        });
+        if (arrivals.empty()) return has_more;
+        writer_.flush();
+        const Instant sent = steady_now();
+        for (const Instant arrival : arrivals) {
+            counts_.verdict_latency.add(sent - arrival);
+        }
+        return has_more;
+    }
+
+    /// Does the timed work that is due, sends, and sets the timer.
+    void finish_turn() {
+        const Instant now = steady_now();
+        const std::uint64_t unix_s = unix_now_s();
+        if (now >= due_at_) counts_.tick_lag.add(now - due_at_);
+        due_at_ = std::max(shard_->update(now, unix_s, *this), now);
+        writer_.flush();
+        publish(now, unix_s);
+        if (now >= summary_at_) {
+            summary_at_ = now + summary_interval;
+            log_.summarise(*shard_);
+        }
+
+        const Instant wake_at = std::max(due_at_, now + timer_slack);
+        if (timer_at_ > now && timer_at_ <= wake_at + timer_slack) return;
+        timer_at_ = wake_at;
+        timer_.expires_after(wake_at - now);
+        timer_.async_wait([this](const asio::error_code& error) {
+            if (!error) finish_turn();
+        });
+    }
+
+    void publish(Instant now, std::uint64_t unix_s) {
+        constexpr auto order = std::memory_order_relaxed;
+        turned_at_.store(now, order);
+        matches_.store(shard_->match_count(), order);
+        matches_ended_.store(shard_->counts().matches_ended, order);
+        accepts_tokens_.store(shard_->ready(unix_s), order);
+        is_drained_.store(shard_->is_drained(), order);
+    }
+
+    UdpSocket socket_;
+    BatchReader reader_{socket_};
+    BatchWriter writer_{socket_};
+    ShardLog log_;
+    std::unique_ptr<Shard> shard_;
+    WorkerCounts counts_;
+
+    asio::io_context io_{1};
+    asio::posix::stream_descriptor readiness_{io_};
+    asio::steady_timer timer_{io_};
+    Instant due_at_ = Instant::max();
+    Instant timer_at_;
+    Instant summary_at_;
+
+    std::atomic<Instant> turned_at_{steady_now()};
+    std::atomic<std::uint64_t> matches_ = 0, matches_ended_ = 0;
+    std::atomic<bool> accepts_tokens_ = false, is_drained_ = false;
+};
+
+Result<std::unique_ptr<Worker>> Worker::start(UdpSocket socket, const ShardSettings& settings,
+                                              Shard::Games games) {
+    auto loop = std::make_unique<Loop>(std::move(socket));
+    if (auto error = loop->open(settings, std::move(games))) return *error;
+    return std::unique_ptr<Worker>(new Worker(std::move(loop)));
+}
+
+Worker::Worker(std::unique_ptr<Loop> loop) : loop_(std::move(loop)), thread_([this] { loop_->run(); }) {}
+
+Worker::~Worker() {
+    loop_->stop();
+    thread_.join();
+}
+
+Worker::Status Worker::status() const {
+    return loop_->status();
+}
+
+void Worker::post(std::function<void(const Turn&)> errand) {
+    loop_->post(std::move(errand));
+}
+
+}  // namespace hantei

@@ -1,0 +1,2 @@
+add_subdirectory(game_file)
+add_subdirectory(recording)

@@ -1,0 +1,101 @@
+#include <hantei_schema/recording_generated.h>
+
+#include "shared/formats/recording/entry.hpp"
+#include "shared/wire/table_decoder.hpp"
+
+namespace hantei {
+namespace {
+
+constexpr flatbuffers::uoffset_t max_depth = 6;
+/// A standing has a table for each life.
+constexpr flatbuffers::uoffset_t max_tables = 1 << 17;
+/// As the C API bounds them, so that no difference of two overflows.
+constexpr std::int64_t instant_limit_ns = std::int64_t{1} << 62;
+
+class EntryDecoder : public TableDecoder {
+public:
+    using TableDecoder::TableDecoder;
+
+    void read(const schema::Entry& flat, Entry& entry) {
+        require(flat.at_ns() >= 0 && flat.at_ns() < instant_limit_ns);
+        entry.at = Instant(Nanos(flat.at_ns()));
+        if (!require(flat.body() != nullptr, Malformed::missing_field)) return;
+        if (const auto* samples = flat.body_as_Samples()) {
+            TableDecoder::read(*samples, entry.body.emplace<Samples>(Samples{}));
+        } else if (const auto* given = flat.body_as_Order()) {
+            entry.body = order(*given);
+        } else if (const auto* ruled = flat.body_as_Verdict()) {
+            entry.body = verdict(*ruled);
+        } else if (const auto* restored = flat.body_as_Standing()) {
+            entry.body = standing(*restored);
+        } else {
+            require(flat.body_type() == schema::EntryBody::Wait, Malformed::unknown_message);
+            entry.body = Wait{};
+        }
+    }
+
+private:
+    std::optional<MatchTime> time_if_set(flatbuffers::Optional<std::int64_t> fractions) {
+        return fractions ? std::optional(time(*fractions)) : std::nullopt;
+    }
+
+    PlayerCheckpoint standing(const schema::Standing& flat) {
+        PlayerCheckpoint standing;
+        if (flat.terms() != nullptr) standing.terms = join(*flat.terms());
+        standing.floor = {time_if_set(flat.floor_fire()).value_or(Floor::lowest),
+                          time_if_set(flat.floor_view()).value_or(Floor::lowest)};
+        standing.commits = flat.commits();
+        Cooldowns::List cooldowns;
+        read_each(flat.cooldowns(), cooldowns, [this](const schema::Cooldown* cooldown) {
+            return Cooldowns::Cooldown{time(cooldown->ends()), EntityId{cooldown->entity()},
+                                       cooldown->group()};
+        });
+        standing.cooldowns = Cooldowns(cooldowns);
+        if (flat.lives() == nullptr) return standing;
+        for (const schema::Life* life : *flat.lives()) {
+            require(std::isfinite(life->health()) && life->health() >= 0);
+            standing.lives.push_back(
+                {EntityId{life->entity()}, life->number(), life->health(), time_if_set(life->death())});
+        }
+        return standing;
+    }
+};
+
+const char* describe(Malformed fault) {
+    switch (fault) {
+        case Malformed::not_a_message: return "an entry is not a valid FlatBuffer";
+        case Malformed::unknown_message: return "an entry is of an unknown kind, perhaps from a newer Hantei";
+        case Malformed::missing_field: return "an entry lacks a field";
+        case Malformed::bad_pose: return "a pose does not fit the recording's game";
+        case Malformed::bad_value: break;
+    }
+    return "an entry has a value that is out of range";
+}
+
+}  // namespace
+
+std::optional<Opening> decode_opening(Bytes payload) {
+    flatbuffers::Verifier verifier(payload.data(), payload.size(), max_depth, max_tables);
+    if (payload.empty() || !verifier.VerifyBuffer<schema::Opening>(nullptr)) return std::nullopt;
+    const auto& flat = *flatbuffers::GetRoot<schema::Opening>(payload.data());
+    return Opening{flat.protocol(), flat.judge(), MatchId{flat.match()}, flat.began_unix_s(), flat.excerpt()};
+}
+
+const char* decode_entry(Bytes& payload, const Game& game, Entry& entry) {
+    constexpr std::size_t prefix_bytes = sizeof(std::uint32_t);
+    if (payload.size() < prefix_bytes) return "an entry is cut short";
+    const std::uint64_t size =
+        prefix_bytes + std::uint64_t{load_little_endian<std::uint32_t>(payload.data())};
+    if (size > payload.size() || size % 8 != 0) return "an entry has a wrong size";
+    const Bytes bytes = payload.first(size);
+    payload = payload.subspan(size);
+
+    flatbuffers::Verifier verifier(bytes.data(), bytes.size(), max_depth, max_tables);
+    if (!schema::VerifySizePrefixedEntryBuffer(verifier)) return describe(Malformed::not_a_message);
+    EntryDecoder decoder(game);
+    decoder.read(*schema::GetSizePrefixedEntry(bytes.data()), entry);
+    const auto fault = decoder.fault();
+    return fault ? describe(*fault) : nullptr;
+}
+
+}  // namespace hantei

@@ -1,0 +1,89 @@
+#include <hantei_schema/recording_generated.h>
+
+#include "shared/formats/recording/entry.hpp"
+#include "shared/wire/table_encoder.hpp"
+
+namespace hantei {
+namespace {
+
+using Buffer = std::vector<std::uint8_t>;
+
+flatbuffers::Optional<std::int64_t> if_set(std::optional<MatchTime> time) {
+    if (!time || *time == Floor::lowest) return flatbuffers::nullopt;
+    return time->fractions;
+}
+
+class EntryEncoder : public TableEncoder {
+public:
+    using TableEncoder::add;
+
+    template <typename Table>
+    void finish(Buffer& payload, Instant at, Offset<Table> body) {
+        builder_.FinishSizePrefixed(schema::CreateEntry(builder_, at.time_since_epoch().count(),
+                                                        schema::EntryBodyTraits<Table>::enum_value,
+                                                        body.Union()));
+        // Whatever fields this entry has, the next must start on a multiple of 8.
+        const std::size_t start = payload.size(), padded = (size() + 7) / 8 * 8;
+        payload.insert(payload.end(), builder_.GetBufferPointer(), builder_.GetBufferPointer() + size());
+        payload.resize(start + padded);
+        store_little_endian(&payload[start], static_cast<std::uint32_t>(padded - sizeof(std::uint32_t)));
+    }
+
+    Offset<schema::Wait> add(const Wait& /*wait*/) { return schema::CreateWait(builder_); }
+    Offset<schema::Verdict> add(const Verdict& verdict) { return add(verdict, 0); }
+
+    Offset<schema::Standing> add(const PlayerCheckpoint& standing) {
+        std::vector<Offset<schema::Cooldown>> cooldowns;
+        for (const Cooldowns::Cooldown& cooldown : standing.cooldowns.running()) {
+            cooldowns.push_back(schema::CreateCooldown(builder_, number(cooldown.entity), cooldown.group,
+                                                       cooldown.ends.fractions));
+        }
+        std::vector<Offset<schema::Life>> lives;
+        lives.reserve(standing.lives.size());
+        for (const DamageLayer::Life& life : standing.lives) {
+            lives.push_back(schema::CreateLife(builder_, number(life.entity), life.number, life.health,
+                                               if_set(life.death)));
+        }
+        const Offset<schema::Join> terms = standing.terms ? add(*standing.terms) : 0;
+        return schema::CreateStandingDirect(builder_, terms, if_set(standing.floor.fire),
+                                            if_set(standing.floor.view), standing.commits, &cooldowns,
+                                            &lives);
+    }
+};
+
+template <typename Body>
+void append(Buffer& payload, Instant at, const Body& body) {
+    EntryEncoder encoder;
+    encoder.finish(payload, at, encoder.add(body));
+}
+
+}  // namespace
+
+Buffer encode_opening(const Opening& opening) {
+    flatbuffers::FlatBufferBuilder builder;
+    builder.Finish(schema::CreateOpening(builder, opening.protocol, opening.judge, number(opening.match),
+                                         opening.began_unix_s, opening.is_excerpt));
+    return {builder.GetBufferPointer(), builder.GetBufferPointer() + builder.GetSize()};
+}
+
+void append_entry(Buffer& payload, Instant at, const Wait& wait) {
+    append(payload, at, wait);
+}
+
+void append_entry(Buffer& payload, Instant at, const Samples& samples) {
+    append(payload, at, samples);
+}
+
+void append_entry(Buffer& payload, Instant at, const MatchCommand& order) {
+    append(payload, at, order);
+}
+
+void append_entry(Buffer& payload, Instant at, const Verdict& verdict) {
+    append(payload, at, verdict);
+}
+
+void append_entry(Buffer& payload, Instant at, const PlayerCheckpoint& standing) {
+    append(payload, at, standing);
+}
+
+}  // namespace hantei

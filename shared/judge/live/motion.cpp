@@ -1,0 +1,80 @@
+#include "shared/judge/live/motion.hpp"
+
+namespace hantei::live {
+
+double peak_turn(const Quat& from, const Quat& to) {
+    const auto squared = [&](double sign) {
+        const Vec3 vector = Vec3(from.x, from.y, from.z) + Vec3(to.x, to.y, to.z) * sign;
+        const double scalar = from.w + to.w * sign;
+        return length_squared(vector) + scalar * scalar;
+    };
+    // The blend takes the shorter arc and is fastest halfway, where it is nearest to zero.
+    const double difference = squared(-1), sum = squared(1);
+    return 4 * std::sqrt(std::min(difference, sum) / std::max(difference, sum));
+}
+
+BodyMotion::BodyMotion(const Body& body, double first, double last)
+    : start_(body.at(first)),
+      end_(body.at(last)),
+      turn_(peak_turn(decode(body.from().head.rotation), decode(body.to().head.rotation)) * (last - first)) {}
+
+Body BodyMotion::at(double share) const {
+    if (share == 0) return start_;
+    if (share == 1) return end_;
+    return start_.at(start_.fraction() + (end_.fraction() - start_.fraction()) * share);
+}
+
+void BodyMotion::enclose(AlignedBox& bounds, const Vec3& from, const Vec3& to, double bend_m,
+                         double radius_m) const {
+    const Vec3 first = from - start_.position(), last = to - end_.position();
+    // Seen from the turning root, the point's path is bent by the turn as well as by its own curve.
+    const double arm_m = std::sqrt(std::max(length_squared(first), length_squared(last))) + bend_m / 8;
+    const double slide_m = length(last - first) + bend_m / 2;
+    const double margin_m = (bend_m + bend_of_turn(turn_, arm_m, slide_m)) / 8 + radius_m + touch_gap_m;
+
+    const Vec3 a = start_.axes().to_local(first), b = end_.axes().to_local(last);
+    for (int axis = 0; axis < 3; ++axis) {
+        bounds.min[axis] = std::min(bounds.min[axis], std::min(a[axis], b[axis]) - margin_m);
+        bounds.max[axis] = std::max(bounds.max[axis], std::max(a[axis], b[axis]) + margin_m);
+    }
+}
+
+CapsuleList BodyMotion::capsules_within(const AlignedBox& bounds, LayerMask layers) const {
+    const std::span<const RigCapsule> capsules = rig().capsules;
+    const std::span<const std::int16_t> from = start_.from().ends, to = start_.to().ends;
+    const std::size_t count = capsules.size();
+    const double step_m = end_step_m(rig());
+    const Vec3 low = bounds.min / start_.scale(), high = bounds.max / start_.scale();
+
+    const auto overlaps_on = [&](int axis, std::size_t index) {
+        const std::size_t a = static_cast<std::size_t>(axis) * count + index, b = a + 3 * count;
+        const int least = std::min(std::min<int>(from[a], from[b]), std::min<int>(to[a], to[b]));
+        const int most = std::max(std::max<int>(from[a], from[b]), std::max<int>(to[a], to[b]));
+        const double radius_m = capsules[index].radius_m;
+        return std::max(least * step_m - high[axis], low[axis] - most * step_m) <= radius_m;
+    };
+    CapsuleList found;
+    for (std::size_t index = 0; index < count; ++index) {
+        if ((capsules[index].layers & layers) == 0) continue;
+        // Height first: it tells a body's capsules apart best.
+        if (overlaps_on(1, index) && overlaps_on(0, index) && overlaps_on(2, index)) {
+            found.push_back(static_cast<std::uint8_t>(index));
+        }
+    }
+    return found;
+}
+
+double BodyMotion::capsule_bend_m(std::size_t index) const {
+    const Capsule from = start_.local_capsule(index), to = end_.local_capsule(index);
+    const double arm_squared = std::max(
+        {length_squared(from.a), length_squared(from.b), length_squared(to.a), length_squared(to.b)});
+    const double slide_squared = std::max(length_squared(to.a - from.a), length_squared(to.b - from.b));
+    return bend_of_turn(turn_, std::sqrt(arm_squared), std::sqrt(slide_squared));
+}
+
+double BodyMotion::box_bend_m(std::size_t index) const {
+    const OrientedBox& box = rig().boxes[index].shape;
+    return rigid_bend_m((length(box.centre) + length(box.half_size)) * start_.scale());
+}
+
+}  // namespace hantei::live

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <vector>
+
+#include "shared/game/game.hpp"
+#include "shared/match/rejection.hpp"
+#include "shared/match/verdict.hpp"
+
+namespace hantei {
+
+/// Who is alive. With the damage layer it keeps each life's health; without, it reads the host's flags.
+class DamageLayer {
+public:
+    struct Life {
+        EntityId entity = EntityId::none;
+        std::uint16_t number = 0;
+        float health = 0;
+        std::optional<MatchTime> death;
+    };
+
+    /// Both must outlive it.
+    DamageLayer(const DamageRules& rules, TickRate rate, const History& history);
+
+    /// Takes a contact's damage from the life that it hit. A life that has ended takes none.
+    [[nodiscard]] RuledContact wound(const Contact& contact, MatchTime now);
+    /// Sets the health of the entity's present life, unless that has ended.
+    void set_health(EntityId entity, float health, MatchTime now);
+    /// When the damage layer ended this life, if it has.
+    [[nodiscard]] std::optional<MatchTime> death_of(EntityId entity, std::uint16_t life) const;
+    /// Why the trade rule keeps the attacker, whose sample at `fire` this is, from attacking, if it does.
+    [[nodiscard]] Rejection check_alive(const PoseHead& attacker, MatchTime fire, MatchTime arrival) const;
+    /// For when a tick has closed, and not before: after a gap in the ticks, a body's ring comes and goes.
+    void forget_leavers();
+    /// For when the history is cleared.
+    void clear() { lives_.clear(); }
+
+    /// Every life whose health is being kept.
+    [[nodiscard]] const std::vector<Life>& lives() const { return lives_; }
+    /// Leaves out those whose entities are not in the history.
+    void restore(std::span<const Life> lives);
+
+private:
+    /// The life of the entity's newest sample, or null once it has left the history.
+    Life* present_life(EntityId entity);
+
+    const DamageRules& rules_;
+    TickRate rate_;
+    Duration grace_;
+    const History& history_;
+    /// Of the bodies that have been hit or healed, in rising order of entity.
+    std::vector<Life> lives_;
+};
+
+}  // namespace hantei

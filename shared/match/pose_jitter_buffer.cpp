@@ -1,0 +1,169 @@
+#include "shared/match/pose_jitter_buffer.hpp"
+
+#include "shared/geometry/raycast.hpp"
+#include "shared/match/plausibility.hpp"
+
+namespace hantei {
+namespace {
+
+/// A later pose is refused, or an owner could move about on late dates and still have that time to spend.
+constexpr Millis max_late{150};
+constexpr Millis max_early{500};
+/// An owner learns of a death, and reports one, up to a few lost packets apart from the server's own record.
+constexpr Millis respawn_slack{250};
+/// A rider sees its lift in the past, so the two are apart by the lift's travel since.
+constexpr double riding_slack_m = 1;
+
+Pose blend(const Pose& from, const Pose& to, double fraction, const Rig& rig) {
+    const Body body(rig, from.view(), to.view(), fraction);
+    Pose pose = from;
+    pose.head.position = saturate_point(body.position());
+    pose.head.rotation = quantise_rotation(body.rotation()).value_or(from.head.rotation);
+    for (std::size_t i = 0; i < pose.ends.size(); ++i) {
+        pose.ends[i] = round_to<std::int16_t>(from.ends[i] + (to.ends[i] - from.ends[i]) * fraction);
+    }
+    return pose;
+}
+
+}  // namespace
+
+PoseJitterBuffer::PoseJitterBuffer(const Game& game, const DamageLayer& damage_layer, Instant start)
+    : game_(game), damage_layer_(damage_layer), start_(start) {
+    entities_.reserve(game.rules.max_bodies);
+    tracks_.reserve(game.rules.max_bodies);
+}
+
+Reason PoseJitterBuffer::offer(MatchTime time, const PoseView& pose, const std::optional<Avatar>& avatar,
+                               Instant at) {
+    const TickRate rate = game_.rules.time.tick_rate;
+    const MatchTime now = MatchTime{} + rate.duration(at - start_);
+    if (time < now - rate.duration(max_late)) return Reason::pose_in_past;
+    if (time > now + rate.duration(max_early)) return Reason::pose_in_future;
+    if (avatar && pose.head.rig != avatar->rig) return Reason::pose_rig;
+    if (const Reason reason = check_shape(pose, game_.rigs[pose.head.rig]); reason != Reason::none)
+        return reason;
+
+    auto index = index_of(pose.head.entity);
+    if (index) {
+        const Track& known = tracks_[*index];
+        // One that a newer pose has overtaken on the way is only of no use; one for a closed tick is a
+        // rewrite.
+        if (time <= known.poses.back().time)
+            return time.tick() < next_tick_ ? Reason::pose_in_past : Reason::none;
+        const Reason reason = check_against(known, time, pose, avatar.has_value());
+        if (reason != Reason::none) return reason;
+    } else {
+        if (tracks_.size() == game_.rules.max_bodies) return Reason::too_many_bodies;
+        index = tracks_.size();
+        entities_.push_back(pose.head.entity);
+        tracks_.emplace_back();
+    }
+
+    Track& track = tracks_[*index];
+    if (!track.poses.empty() && track.newest().life != pose.head.life) track.died.reset();
+    if ((pose.head.flags & pose_flags::dead) != 0 && !track.died) track.died = time;
+
+    DatedPose dated{time, {pose.head, {}}};
+    dated.pose.ends.assign(pose.ends.data(), pose.ends.size());
+    PoseHead& head = dated.pose.head;
+    head.flags &= static_cast<std::uint16_t>(~pose_flags::stale);
+    if (track.died) head.flags |= pose_flags::dead;
+    if (avatar) {
+        head.team = avatar->team;
+        head.flags &= static_cast<std::uint16_t>(~pose_flags::invulnerable);
+        if (!stands_on_parent(head)) head.parent = EntityId::none;
+    }
+    if (track.poses.full()) track.poses.pop_back();
+    track.poses.push_back(dated);
+    return Reason::none;
+}
+
+Reason PoseJitterBuffer::check_against(const Track& track, MatchTime time, const PoseView& pose,
+                                       bool is_avatar) const {
+    const TickRate rate = game_.rules.time.tick_rate;
+    const DatedPose& last = track.poses.back();
+    if (pose.head.life == last.pose.head.life) {
+        return check_motion(last.pose.view(), pose, rate.seconds(time - last.time),
+                            game_.rigs[pose.head.rig]);
+    }
+    // A new life starts anywhere and at full health, so it has to be earned by dying.
+    const auto death = death_of(track);
+    const Duration wait = is_avatar ? rate.duration(game_.rules.damage.respawn - respawn_slack) : Duration{};
+    return death && time - *death >= wait ? Reason::none : Reason::pose_respawn;
+}
+
+std::optional<MatchTime> PoseJitterBuffer::death_of(const Track& track) const {
+    const auto killed = damage_layer_.death_of(track.newest().entity, track.newest().life);
+    return killed ? killed : track.died;
+}
+
+bool PoseJitterBuffer::stands_on_parent(const PoseHead& head) const {
+    const auto index = index_of(head.parent);
+    if (!index || head.parent == head.entity || tracks_[*index].poses.empty()) return false;
+    const PoseView pose = tracks_[*index].poses.back().pose.view();
+    const Body parent(game_.rigs[pose.head.rig], pose, pose, 0);
+    const Ray down =
+        parent.to_local({decode(head.position) + Vec3(0, riding_slack_m, 0), {0, -1, 0}, 2 * riding_slack_m});
+    for (std::size_t box = 0; box < parent.rig().boxes.size(); ++box) {
+        const auto floor = raycast(down, parent.local_box(box));
+        if (floor && floor->distance > 0) return true;
+    }
+    return false;
+}
+
+void PoseJitterBuffer::remove_if(FunctionRef<bool(EntityId)> is_gone) {
+    for (std::size_t i = entities_.size(); i-- > 0;) {
+        if (!is_gone(entities_[i])) continue;
+        entities_[i] = entities_.back();
+        tracks_[i] = tracks_.back();
+        entities_.pop_back();
+        tracks_.pop_back();
+    }
+}
+
+Instant PoseJitterBuffer::next_tick_at() const {
+    return start_ + game_.rules.time.tick_rate.nanos(Duration::ticks(next_tick_.number));
+}
+
+void PoseJitterBuffer::advance(Instant at, FunctionRef<void(Instant, const Samples&)> deliver) {
+    const TimeRules& rules = game_.rules.time;
+    // After a long stall, ticks that would leave the history at once are not worth making.
+    next_tick_ =
+        std::max(next_tick_, (MatchTime{} + rules.tick_rate.duration(at - start_ - rules.history)).tick());
+    for (; next_tick_at() <= at; next_tick_ = next_tick_ + 1) {
+        Samples samples{epoch, next_tick_, static_cast<std::uint32_t>(tracks_.size()), {}};
+        if (tracks_.empty()) deliver(next_tick_at(), samples);
+        for (Track& track : tracks_) {
+            const Pose pose = pose_at(track, MatchTime::at(next_tick_));
+            samples.poses = {{&pose.head, 1}, pose.ends};
+            deliver(next_tick_at(), samples);
+        }
+    }
+}
+
+Pose PoseJitterBuffer::pose_at(Track& track, MatchTime time) const {
+    while (track.poses.size() > 1 && track.poses[1].time <= time) {
+        track.poses.erase(track.poses.begin());
+    }
+    // With no later pose to blend toward, the body holds its last one, so a silent player can still be hit.
+    const DatedPose& from = track.poses.front();
+    Pose pose = from.pose;
+    if (from.time < time && track.poses.size() > 1 && is_continuous(pose.head, track.poses[1].pose.head)) {
+        const DatedPose& to = track.poses[1];
+        const double fraction = static_cast<double>((time - from.time).fractions) /
+                                static_cast<double>((to.time - from.time).fractions);
+        pose = blend(from.pose, to.pose, fraction, game_.rigs[pose.head.rig]);
+    } else if (from.time < time) {
+        pose.head.flags |= pose_flags::stale;
+    }
+    if (damage_layer_.death_of(pose.head.entity, pose.head.life)) pose.head.flags |= pose_flags::dead;
+    return pose;
+}
+
+std::optional<std::size_t> PoseJitterBuffer::index_of(EntityId entity) const {
+    const auto place = std::find(entities_.begin(), entities_.end(), entity);
+    if (place == entities_.end()) return std::nullopt;
+    return static_cast<std::size_t>(place - entities_.begin());
+}
+
+}  // namespace hantei

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "shared/match/damage_layer.hpp"
+#include "shared/match/input.hpp"
+
+namespace hantei {
+
+/// An owner dates each pose this far ahead, besides half its round trip, so that the pose after a tick has
+/// arrived when that tick closes.
+[[nodiscard]] inline Millis owner_pose_delay(const TimeRules& rules) {
+    constexpr std::int64_t jitter_ms = 30;
+    return Millis(1000 / rules.snapshot_hz + jitter_ms);
+}
+
+/// What a token fixes about a player's own bodies. Shared bodies have none.
+struct Avatar {
+    std::uint8_t rig = 0;
+    std::uint8_t team = 0;
+};
+
+/// Plays the host in a standalone match: buffers the owners' poses, checks them, and makes each tick's
+/// samples.
+class PoseJitterBuffer {
+public:
+    static constexpr Epoch epoch{1};
+
+    /// Tick 0 is due at `start`. The game and the vitals must outlive it.
+    PoseJitterBuffer(const Game& game, const DamageLayer& damage_layer, Instant start);
+
+    /// Takes a pose whose sender owns the body, or says why not. A refused pose changes nothing.
+    [[nodiscard]] Reason offer(MatchTime time, const PoseView& pose, const std::optional<Avatar>& avatar,
+                               Instant at);
+    void remove_if(FunctionRef<bool(EntityId)> is_gone);
+
+    [[nodiscard]] Instant next_tick_at() const;
+    /// Gives the samples of each tick that is due, with the instant at which it was due.
+    void advance(Instant at, FunctionRef<void(Instant, const Samples&)> deliver);
+
+private:
+    struct DatedPose {
+        MatchTime time;
+        Pose pose;
+    };
+
+    struct Track {
+        /// Never empty, and in rising order of time. Only the first can lie in the past.
+        FixedVector<DatedPose, 16> poses;
+        /// When its owner first flagged its present life as dead.
+        std::optional<MatchTime> died;
+
+        [[nodiscard]] const PoseHead& newest() const { return poses.back().pose.head; }
+    };
+
+    [[nodiscard]] Reason check_against(const Track& track, MatchTime time, const PoseView& pose,
+                                       bool is_avatar) const;
+    [[nodiscard]] std::optional<MatchTime> death_of(const Track& track) const;
+    [[nodiscard]] bool stands_on_parent(const PoseHead& head) const;
+    [[nodiscard]] Pose pose_at(Track& track, MatchTime time) const;
+    [[nodiscard]] std::optional<std::size_t> index_of(EntityId entity) const;
+
+    const Game& game_;
+    const DamageLayer& damage_layer_;
+    Instant start_;
+    Tick next_tick_{0};
+    /// Side by side, so that a search reads only the first.
+    std::vector<EntityId> entities_;
+    std::vector<Track> tracks_;
+};
+
+}  // namespace hantei

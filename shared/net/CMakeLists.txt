@@ -1,0 +1,3 @@
+hantei_library(net
+  SOURCES client_channel.cpp host_stream.cpp peer_channels.cpp peer_state.cpp verdict_inbox.cpp verdict_log.cpp
+  PUBLIC hantei_session hantei_wire)

@@ -1,5 +1,0 @@
-hantei_tests(cli
-  SOURCES cli_test.cpp files_test.cpp
-  LIBRARIES hantei_builtin_game hantei_files hantei_grant hantei_session PkgConfig::sodium)
-target_compile_definitions(test_cli PRIVATE HANTEI_CLI="$<TARGET_FILE:hantei-cli>")
-add_dependencies(test_cli hantei-cli)

@@ -1,8 +1,0 @@
-add_executable(send_junk send_junk.cpp)
-target_link_libraries(send_junk PRIVATE hantei_files hantei_session hantei_socket)
-set_target_properties(send_junk PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
-
-add_test(NAME e2e_node COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/node.sh $<TARGET_FILE_DIR:hantei-server>)
-add_test(NAME e2e_server
-  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/server.sh $<TARGET_FILE_DIR:hantei-server> $<TARGET_FILE:send_junk>)
-set_tests_properties(e2e_node e2e_server PROPERTIES TIMEOUT 300)

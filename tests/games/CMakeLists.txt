@@ -1,0 +1,1 @@
+hantei_tests(builtin_game SOURCES builtin_test.cpp LIBRARIES hantei_builtin_game)

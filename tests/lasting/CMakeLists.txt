@@ -1,4 +1,0 @@
-hantei_tests(lasting
-  SOURCES hazard_test.cpp live_attack_test.cpp oracle.cpp projectile_test.cpp query_test.cpp stage.cpp
-          sweep_test.cpp swing_test.cpp
-  LIBRARIES hantei_lasting hantei_judge hantei_test_allocations)

@@ -1,0 +1,1 @@
+hantei_tests(container SOURCES container_test.cpp LIBRARIES hantei_game_file hantei_replay hantei_test_allocations)

@@ -1,0 +1,41 @@
+#include "tests/support/match_network.hpp"
+
+using namespace hantei;
+using namespace hantei::test;
+
+TEST_CASE("a client whose judge is of another release is admitted") {
+    Network network;
+    PeerChannels channels(*network.game, Deployment::hosted, Random(1), Random(2));
+    CHECK(channels.check({.judge = judge_version + 1, .game = network.game->hash, .client = 1}) ==
+          DisconnectReason::none);
+}
+
+TEST_CASE("verdicts that wait behind a full window leave within a tick of its opening") {
+    Network network;
+    PeerChannels channels(*network.game, Deployment::hosted, Random(1), Random(2));
+    PeerState& seat = channels.add(Role::observer, first_player, {});
+    seat.reachable = true;
+    Instant now;
+    ClientPacket packet;
+    const auto receive = [&] {
+        REQUIRE(channels.receive(seat, packet, now, [](const MatchCommand&) { return true; }));
+    };
+    packet.hello = {.game = network.game->hash, .client = 1};
+    receive();
+    for (int i = 0; i < 1100; ++i) {
+        channels.post({}, now);
+    }
+    while (seat.sent < 1024) {
+        now = channels.next_due();
+        channels.flush(now, {}, [](PeerState&, Payload&, bool) {});
+    }
+    REQUIRE(seat.sent == 1024);
+    const Instant next_tick = now + network.game->rules.time.tick_rate.nanos(Duration::ticks(1));
+    REQUIRE(channels.next_due() > next_tick);
+
+    packet.hello.reset();
+    packet.seat = seat.id;
+    packet.next_verdict = 100;
+    receive();
+    CHECK(channels.next_due() == next_tick);
+}

@@ -1,0 +1,1 @@
+hantei_tests(wire SOURCES codec_test.cpp LIBRARIES hantei_wire)

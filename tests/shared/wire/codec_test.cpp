@@ -1,0 +1,306 @@
+#include "shared/wire/codec.hpp"
+
+#include "shared/wire/pose_batch.hpp"
+#include "tests/support/catch.hpp"
+#include "tests/support/dice.hpp"
+#include "tests/support/scene.hpp"
+
+using namespace hantei;
+using namespace hantei::test;
+
+namespace {
+
+constexpr std::uint8_t shotgun = 1;
+constexpr std::uint64_t large = std::uint64_t{1} << 55;
+
+const Game& game() {
+    static const Game made = [] {
+        Game armed = small_game();
+        armed.weapons.push_back({"shotgun", 0, {}, damage_layer, 1, {}, RayWeapon{.pellets = max_pellets}});
+        armed.rigs.push_back(rig_of("largest", std::vector(max_capsules_per_rig, head_bone())));
+        return armed;
+    }();
+    return made;
+}
+
+/// The payload must outlive the result.
+template <typename Plain>
+Plain decoded(const Payload& payload) {
+    Message message;
+    const auto fault = decode_message(payload, game(), message);
+    REQUIRE(std::string(fault ? name(*fault) : "none") == "none");
+    return std::get<Plain>(message);
+}
+
+std::string fault_of(const Payload& payload) {
+    Message message;
+    const auto fault = decode_message(payload, game(), message);
+    return fault ? name(*fault) : "none";
+}
+
+std::size_t pick(Dice& dice, std::size_t below) {
+    return static_cast<std::size_t>(dice.between(0, static_cast<double>(below)));
+}
+
+/// Every field that can be left out is, at random, so that tables share as few vtables as they can.
+Attack random_attack(Dice& dice, std::size_t overrides) {
+    const auto sometimes = [&](auto value) { return pick(dice, 4) > 0 ? value : decltype(value){}; };
+    Attack attack = attack_of({{sometimes(std::int64_t{large})}, {1, 2}, {}}, {1, -2, 3}, {3, 2, 1},
+                              sometimes(shotgun), sometimes(9U));
+    attack.number = large;
+    attack.steers = sometimes(large - 1);
+    attack.epoch = sometimes(Epoch{7});
+    attack.fire = {sometimes(std::int64_t{-5})};
+    for (std::uint32_t entity = 1; entity <= overrides; ++entity) {
+        attack.view.overrides.push_back(
+            {EntityId{entity}, entity % 2 == 0 ? Placement{.absent = true} : Placement{3, 4}});
+    }
+    if (sometimes(true)) attack.claim = Claim{EntityId{4}, 2};
+    return attack;
+}
+
+Verdict random_verdict(Dice& dice) {
+    const auto sometimes = [&](auto value) { return pick(dice, 4) > 0 ? value : decltype(value){}; };
+    const MatchTime asked{sometimes(std::int64_t{large})};
+    Verdict verdict{
+        {sometimes(large), asked, asked + Duration{sometimes(99)}, sometimes(PlayerId{3}),
+         sometimes(EntityId{4}), sometimes(shotgun), sometimes(Outcome::blocked), sometimes(Reason::wall),
+         sometimes(true), sometimes(true), sometimes(true), sometimes(true)},
+        {}};
+    for (std::size_t count = pick(dice, 2) * pick(dice, max_contacts_per_verdict + 1); count > 0; --count) {
+        verdict.contacts.push_back({{EntityId{5},
+                                     {1, 2, 3},
+                                     4,
+                                     5,
+                                     6,
+                                     {7, 8, 9, 10},
+                                     {11, 12, 13},
+                                     14,
+                                     15,
+                                     ContactKind::left,
+                                     16,
+                                     humanoid_rig,
+                                     18,
+                                     limb_group,
+                                     wood},
+                                    19,
+                                    20});
+    }
+    return verdict;
+}
+
+}  // namespace
+
+TEST_CASE("a client packet keeps the oldest attacks that fit, and its commitment only if all do") {
+    Dice dice(1);
+    std::size_t whole = 0;
+    for (int round = 0; round < 300; ++round) {
+        ClientPacket packet;
+        packet.hello = Hello{.game = GameHash{large}, .client = large};
+        packet.ping = {1, 2, 3};
+        packet.syncing = packet.verdict_gap = true;
+        packet.seat = ChannelId{large};
+        packet.next_verdict = large;
+        packet.commitment = {Epoch{1}, {5}, {-6}};
+        for (std::size_t count = 1 + pick(dice, round % 2 == 0 ? 32 : 4); count > 0; --count) {
+            packet.attacks.push_back(random_attack(dice, pick(dice, 2) * pick(dice, max_overrides + 1)));
+        }
+        const auto read = decoded<ClientPacket>(encode(packet));
+        REQUIRE_FALSE(read.attacks.empty());
+        REQUIRE(std::equal(read.attacks.begin(), read.attacks.end(), packet.attacks.begin()));
+        REQUIRE(read.commitment == (read.attacks == packet.attacks ? packet.commitment : std::nullopt));
+        REQUIRE(read.hello.value().client == large);
+        whole += read.commitment ? 1 : 0;
+    }
+    CHECK(whole > 50);
+    CHECK(whole < 250);
+}
+
+TEST_CASE("a server packet takes the verdicts that fit a datagram, and covers no others") {
+    Dice dice(2);
+    for (int round = 0; round < 500; ++round) {
+        ServerPacket packet;
+        packet.welcome = {1,    large, PlayerId{1}, Role::observer, Deployment::sidecar, SpreadSeed{large},
+                          large};
+        packet.farewell = DisconnectReason::superseded;
+        packet.epoch = Epoch{2};
+        packet.now = MatchTime{0};
+        packet.seat = ChannelId{large};
+        packet.next_attack = packet.first_verdict = packet.end_verdict = large;
+        packet.stream = {large, large};
+        packet.stewardship = 3;
+        packet.judge = 2;
+        for (; !packet.verdicts.full(); packet.end_verdict += 2) {
+            packet.verdicts.push_back({packet.end_verdict, random_verdict(dice)});
+        }
+        Payload payload = encode(packet);
+        // A reader takes no notice of padding.
+        while (round % 2 == 0 && !payload.empty() && payload.push_back(0)) {
+        }
+        const auto read = decoded<ServerPacket>(payload);
+        REQUIRE_FALSE(read.verdicts.empty());
+        REQUIRE(read.verdicts.size() < packet.verdicts.size());
+        for (std::size_t i = 0; i < read.verdicts.size(); ++i) {
+            REQUIRE(read.verdicts[i].index == packet.verdicts[i].index);
+            REQUIRE(read.verdicts[i].verdict == packet.verdicts[i].verdict);
+        }
+        REQUIRE(read.end_verdict == packet.verdicts[read.verdicts.size()].index);
+        REQUIRE(read.now == packet.now);
+    }
+}
+
+TEST_CASE("a host packet filled by the stated costs fits a datagram and reads back the same") {
+    Dice dice(3);
+    const auto random_order = [&]() -> MatchCommand {
+        switch (pick(dice, 7)) {
+            case 0: {
+                Join join{PlayerId{1}, {}, SpreadSeed{large}, SpreadSeed{large}, large, false, Millis{9}};
+                for (std::size_t count = pick(dice, 18); count > 0; --count) {
+                    join.entities.push_back({1, 2});
+                }
+                return join;
+            }
+            case 1: return Leave{PlayerId{2}};
+            case 2: return Commit{PlayerId{3}, {Epoch{1}, {2}, {3}}};
+            case 3: return SetHealth{EntityId{4}, 5};
+            case 4: {
+                Submit submit{PlayerId{1}, random_attack(dice, 0), MatchTime{3}, Millis{4}};
+                submit.attack.weapon = shotgun;
+                while (submit.attack.pellets.push_back(submit.attack.aim.direction)) {
+                }
+                return submit;
+            }
+            default:
+                return Submit{PlayerId{1}, random_attack(dice, pick(dice, 2) * max_overrides), MatchTime{3},
+                              Millis{4}};
+        }
+    };
+    const Pose pose = pose_of(game(), 1, humanoid_rig, {{1, 2, 3}});
+    for (int round = 0; round < 500; ++round) {
+        HostPacket packet;
+        packet.seat = ChannelId{large};
+        packet.sequence = large;
+        packet.samples = {Epoch{1}, Tick{large >> 16}, 2,
+                          round % 2 == 0 ? PoseList{{&pose.head, 1}, pose.ends} : PoseList{}};
+        for (std::size_t cost = wire_cost::of(packet.samples->poses);;) {
+            const MatchCommand order = random_order();
+            REQUIRE(wire_cost::of(order) <= wire_cost::poses_room);
+            cost += wire_cost::of(order);
+            if (cost > wire_cost::poses_room) break;
+            packet.orders.push_back(order);
+        }
+        const Payload payload = encode(packet);
+        const auto read = decoded<HostPacket>(payload);
+        REQUIRE(read.orders == packet.orders);
+        REQUIRE(read.samples.value().poses.ends.size() == packet.samples->poses.ends.size());
+    }
+}
+
+TEST_CASE("a tick of any mix of rigs is split into parts that hold every pose once") {
+    Dice dice(4);
+    History history = history_of(game());
+    for (std::uint32_t entity = 1; entity <= game().rules.max_bodies; ++entity) {
+        store(history, 5,
+              pose_of(game(), entity, static_cast<std::uint8_t>(pick(dice, 4)), {{entity, 0, 0}}));
+    }
+    history.close(Tick{5});
+    History copy = history_of(game());
+    std::size_t parts = 0;
+    for_each_part(history, Epoch{1}, Tick{5}, [&](const Samples& part) {
+        ++parts;
+        CHECK_FALSE(copy.is_closed(Tick{5}));
+        const Payload payload = encode(part);
+        const auto read = decoded<Samples>(payload);
+        copy.set_roster_size(read.tick, read.roster_size);
+        read.poses.for_each(game().rigs, [&](const PoseView& pose) {
+            REQUIRE(copy.store(read.tick, pose));
+            const PoseView original = history.sample(Tick{5}, pose.head.entity).value();
+            REQUIRE(pose.head == original.head);
+            REQUIRE(std::ranges::equal(pose.ends, original.ends));
+        });
+    });
+    CHECK(copy.is_closed(Tick{5}));
+    CHECK(parts <= max_parts_per_tick(game()));
+}
+
+TEST_CASE("values that the verifier passes are refused by name") {
+    const auto attack_with = [](auto spoil) {
+        ClientPacket packet;
+        packet.attacks.push_back(attack_of(view_at(1), {0, 0, 0}));
+        spoil(packet.attacks[0]);
+        return fault_of(encode(packet));
+    };
+    CHECK(attack_with([](Attack&) {}) == "none");
+    CHECK(attack_with([](Attack& a) { a.number = 0; }) == "bad_value");
+    CHECK(attack_with([](Attack& a) { a.number = UINT64_MAX; }) == "bad_value");
+    CHECK(attack_with([](Attack& a) { a.steers = a.number; }) == "bad_value");
+    CHECK(attack_with([](Attack& a) { a.weapon = 2; }) == "bad_value");
+    CHECK(attack_with([](Attack& a) { a.fire = {INT64_MIN}; }) == "bad_value");
+    CHECK(attack_with([](Attack& a) { a.aim.direction = {}; }) == "bad_value");
+    CHECK(attack_with([](Attack& a) { a.aim.origin.x = INT32_MIN; }) == "bad_value");
+    CHECK(attack_with([](Attack& a) { a.view.placement = {1, 0, true}; }) == "bad_value");
+    CHECK(attack_with([](Attack& a) {
+              a.view.overrides = {{EntityId{2}, {}}, {EntityId{2}, {}}};
+          }) == "bad_value");
+    CHECK(attack_with([](Attack& a) { a.pellets = {a.aim.direction}; }) == "bad_value");
+
+    const auto samples_with = [](auto spoil) {
+        Pose pose = head_at(game(), 1, {0, 0, 0});
+        Samples samples{Epoch{1}, Tick{1}, 1, {{&pose.head, 1}, pose.ends}};
+        spoil(samples, pose.head);
+        return fault_of(encode(samples));
+    };
+    CHECK(samples_with([](Samples&, PoseHead&) {}) == "none");
+    CHECK(samples_with([](Samples&, PoseHead& head) { head.rotation = {}; }) == "bad_pose");
+    CHECK(samples_with([](Samples&, PoseHead& head) { head.rig = 200; }) == "bad_pose");
+    CHECK(samples_with([](Samples&, PoseHead& head) { head.rig = humanoid_rig; }) == "bad_pose");
+    CHECK(samples_with([](Samples&, PoseHead& head) { head.rig = door_rig; }) == "bad_pose");
+    CHECK(samples_with([](Samples& samples, PoseHead&) { samples.roster_size = 0; }) == "bad_value");
+    CHECK(samples_with([](Samples& samples, PoseHead&) { samples.tick = {-1}; }) == "bad_value");
+
+    HostPacket packet;
+    packet.orders.push_back(SetHealth{EntityId{1}, NAN});
+    CHECK(fault_of(encode(packet)) == "bad_value");
+}
+
+TEST_CASE("a message that is cut short is not a message") {
+    Dice dice(5);
+    ClientPacket packet;
+    packet.attacks.push_back(random_attack(dice, 2));
+    for (Payload payload = encode(packet); !payload.empty();) {
+        payload.pop_back();
+        REQUIRE(fault_of(payload) == "not_a_message");
+    }
+}
+
+TEST_CASE("a grant has the documented layout, and one that makes no sense is refused") {
+    const TokenClaims claims{MatchId{0x0102},
+                             GameHash{0x0304},
+                             Role::player,
+                             Deployment::standalone,
+                             PlayerId{5},
+                             {{6, 2}},
+                             false,
+                             {100, 60},
+                             1,
+                             2};
+    ClaimsBytes expected{1, 2, 3, 1, 5, 0, 0, 0, 2, 1,   0, 0, 0, 0,  0, 0, 4, 3, 0, 0, 0, 0, 0,
+                         0, 1, 2, 1, 0, 0, 0, 0, 0, 100, 0, 0, 0, 60, 0, 0, 0, 6, 0, 0, 0, 2};
+    CHECK(encode_claims(claims) == expected);
+    CHECK(decode_claims(expected) == claims);
+
+    const auto [offset, value] = GENERATE(table<std::size_t, std::uint8_t>({{0, 2},
+                                                                            {1, 0},
+                                                                            {1, 1},
+                                                                            {1, 3},
+                                                                            {2, 1},
+                                                                            {2, 2},
+                                                                            {2, 4},
+                                                                            {4, 0},
+                                                                            {26, 2},
+                                                                            {26, 17},
+                                                                            {32, 7},
+                                                                            {40, 0}}));
+    expected[offset] = value;
+    CHECK_FALSE(decode_claims(expected));
+}

@@ -1,0 +1,121 @@
+#include "tests/system/chaos/audit.hpp"
+
+namespace hantei::test {
+
+Process Audit::start(bool is_host) {
+    lives_[++last_process_];
+    if (is_host) host_ = last_process_;
+    return last_process_;
+}
+
+void Audit::end(Process process) {
+    lives_.erase(process);
+    std::erase_if(last_shared_, [&](const auto& item) {
+        return item.first.first == process || item.first.second == process;
+    });
+}
+
+void Audit::lose_conversation(Process process, Instant now) {
+    lives_.at(process).lost_at = now;
+    for (auto& [id, entry] : entries_) {
+        if (entry.host == process) entry.host = 0;
+    }
+}
+
+bool Audit::has_attack_at(PlayerId player, MatchTime view) const {
+    return entries_.lower_bound({player, view, 0}) != entries_.lower_bound({player, view + Duration{1}, 0});
+}
+
+void Audit::made(Process sender, const VerdictHead& head, MatchTime fire, Instant now) {
+    const Id id{head.player, head.asked, head.number};
+    const bool is_host_listening = host_ != 0 && !has_lost_conversation(host_);
+    entries_[id] = {sender, is_host_listening ? host_ : 0, now, fire};
+}
+
+void Audit::heard(Process listener, const Event& event) {
+    const VerdictHead& head = event.head;
+    const Id id{head.player, head.asked, head.number};
+    const auto found = entries_.find(id);
+    if (found == entries_.end()) fail(id, "has a verdict, but nobody made it");
+    Entry& entry = found->second;
+    if (entry.heard.contains(listener)) fail(id, "has a verdict after its final one");
+    if (!head.is_final()) return;
+    entry.heard[listener] = ++hearings_;
+
+    Life& life = lives_.at(listener);
+    if (listener == entry.sender) {
+        ++seen[name(head.outcome)];
+        seen["clamped"] += head.clamped ? 1 : 0;
+        seen["inexact"] += head.inexact ? 1 : 0;
+    }
+    if (head.outcome == Outcome::unanswered) {
+        if (listener == entry.sender && !life.lost_at)
+            fail(id, "is unanswered, but its match is still there");
+        entry.gave_up.insert(listener);
+        return;
+    }
+    check_ruling(id, entry, event);
+    check_order(listener, id, entry);
+    if ((listener == entry.sender || listener == host_) && life.lost_at && entry.made > *life.lost_at)
+        life.lost_at.reset();
+    if (listener == entry.sender && head.outcome != Outcome::refused)
+        life.newest_judged = std::max(life.newest_judged, entry.made);
+}
+
+void Audit::check_ruling(const Id& id, Entry& entry, const Event& event) const {
+    const VerdictHead& head = event.head;
+    if (!entry.ruling) entry.ruling = head;
+    if (std::tie(head.outcome, head.reason, head.used) !=
+        std::tie(entry.ruling->outcome, entry.ruling->reason, entry.ruling->used)) {
+        fail(id, "has two different verdicts");
+    }
+    if (head.outcome == Outcome::refused) return;
+    if (event.differs && !head.clamped && !head.inexact)
+        fail(id, "of weapon " + std::to_string(head.weapon) + " differs from its exact prediction");
+    // An attack is accepted only if it arrives no more than `max_future` before its fire time.
+    if (entry.fire - head.used > rules_.tick_rate.duration(rules_.max_rewind + rules_.max_future))
+        fail(id, "was rewound beyond the cap");
+}
+
+void Audit::check_order(Process listener, const Id& id, const Entry& entry) {
+    for (const auto& [other, when] : entry.heard) {
+        if (other == listener || !lives_.contains(other) || entry.gave_up.contains(other)) continue;
+        std::uint64_t& last = last_shared_[{listener, other}];
+        if (when < last) fail(id, "was heard in one order by one listener, and in another by another");
+        last = when;
+        last_shared_[{other, listener}] = hearings_;
+    }
+}
+
+bool Audit::was_judged_since(Process sender, Instant since) const {
+    return lives_.at(sender).newest_judged >= since;
+}
+
+const char* Audit::creditor(const Entry& entry) const {
+    const auto is_owed = [&](Process process) {
+        return lives_.contains(process) && !entry.heard.contains(process);
+    };
+    if (is_owed(entry.sender)) return "its sender";
+    return entry.ruling && is_owed(entry.host) ? "the host" : nullptr;
+}
+
+bool Audit::owes_nothing() const {
+    return std::none_of(entries_.begin(), entries_.end(),
+                        [&](const auto& item) { return creditor(item.second) != nullptr; });
+}
+
+void Audit::close_before(Instant limit) {
+    std::erase_if(entries_, [&](const auto& item) {
+        if (item.second.made >= limit) return false;
+        if (const char* who = creditor(item.second))
+            fail(item.first, std::string("got no verdict at ") + who);
+        return true;
+    });
+}
+
+void Audit::fail(const Id& id, const std::string& what) {
+    throw Violation("attack " + std::to_string(std::get<AttackNumber>(id)) + " of player " +
+                    std::to_string(static_cast<std::uint32_t>(std::get<PlayerId>(id))) + " " + what);
+}
+
+}  // namespace hantei::test

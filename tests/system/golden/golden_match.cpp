@@ -1,0 +1,255 @@
+#include "tests/system/golden/golden_match.hpp"
+
+#include <hantei/hantei.h>
+
+#include <bit>
+#include <memory>
+#include <numeric>
+#include <span>
+#include <stdexcept>
+#include <vector>
+
+// Random numbers are drawn in separate statements or inside braces: compilers order arguments differently.
+
+namespace hantei::golden {
+namespace {
+
+constexpr std::int64_t tick_ns = 15'625'000;
+constexpr std::int64_t first_attack_tick = 32;
+constexpr std::size_t body_count = 16;
+/// The first few bodies each belong to a player, whom the rules of time bind. The host moves the rest.
+constexpr hantei_player player_count = 4;
+constexpr double half_arena_m = 18;
+
+struct Weapon {
+    const char* name;
+    std::size_t kind;
+    int per_tick;
+    /// It is used from beside its target, wherever the attacker is.
+    bool is_close;
+};
+
+constexpr std::array<Weapon, 6> weapons{{{"rifle", 0, 12, false},
+                                         {"shotgun", 0, 3, false},
+                                         {"rocket", 1, 13, false},
+                                         {"grenade", 1, 2, false},
+                                         {"sword", 2, 10, true},
+                                         {"fire", 3, 1, true}}};
+constexpr std::array<const char*, 8> rigs{"humanoid", "humanoid", "humanoid", "humanoid",
+                                          "humanoid", "grunt",    "snake",    "shield"};
+
+void check(hantei_status status) {
+    if (status != HANTEI_OK) throw std::runtime_error(hantei_last_error());
+}
+
+/// The finaliser of SplitMix64.
+std::uint64_t mix(std::uint64_t x) {
+    x = (x ^ x >> 30) * 0xBF58'476D'1CE4'E5B9;
+    x = (x ^ x >> 27) * 0x94D0'49BB'1331'11EB;
+    return x ^ x >> 31;
+}
+
+class Dice {
+public:
+    std::uint64_t below(std::uint64_t limit) { return mix(state_ += 0x9E37'79B9'7F4A'7C15) % limit; }
+    bool one_in(std::uint64_t count) { return below(count) == 0; }
+    double within(double limit) { return (static_cast<double>(below(1 << 21)) / (1 << 20) - 1) * limit; }
+    hantei_vec3 around(const hantei_vec3& point, double limit) {
+        return {point.x + within(limit), point.y + within(limit), point.z + within(limit)};
+    }
+
+private:
+    std::uint64_t state_ = 0;
+};
+
+struct Body {
+    hantei_pose pose{};
+    std::vector<hantei_ends> rest, ends;
+    /// In a tick.
+    double step_x = 0, step_z = 0, turn = 0;
+};
+
+class GoldenMatch {
+public:
+    explicit GoldenMatch(const char* game_path);
+    Summary play(std::uint64_t verdicts_per_kind);
+
+private:
+    void add_body(hantei_entity entity);
+    void move(Body& body);
+    void run_tick();
+    void attack(const Weapon& weapon);
+    void take_verdicts();
+    void hash(const hantei_verdict& verdict);
+
+    template <typename... Values>
+    void add(Values... values) {
+        ((summary_.hash = mix(summary_.hash + bits_of(values) + 1)), ...);
+    }
+    static std::uint64_t bits_of(double value) { return std::bit_cast<std::uint64_t>(value); }
+    static std::uint64_t bits_of(std::integral auto value) { return static_cast<std::uint64_t>(value); }
+    [[nodiscard]] std::int64_t now_ns() const { return tick_ * tick_ns; }
+
+    std::unique_ptr<hantei_game, void (*)(hantei_game*)> game_{nullptr, hantei_game_destroy};
+    std::unique_ptr<hantei_host, void (*)(hantei_host*)> host_{nullptr, hantei_host_destroy};
+    Dice dice_;
+    std::vector<Body> bodies_;
+    std::int64_t tick_ = 0;
+    Summary summary_;
+};
+
+GoldenMatch::GoldenMatch(const char* game_path) {
+    hantei_game* game = nullptr;
+    check(hantei_game_open(game_path, &game));
+    game_.reset(game);
+    hantei_host_def def;
+    check(hantei_host_def_init(&def, sizeof(def)));
+    def.game = game;
+    def.embedded = true;
+    def.seed = 1;
+    hantei_host* host = nullptr;
+    check(hantei_host_create(&def, &host));
+    host_.reset(host);
+    for (hantei_entity entity = 1; entity <= body_count; ++entity) {
+        add_body(entity);
+        if (entity <= player_count) check(hantei_host_add_player(host, entity, &entity, 1));
+    }
+}
+
+void GoldenMatch::add_body(hantei_entity entity) {
+    Body& body = bodies_.emplace_back();
+    check(hantei_pose_init(&body.pose, sizeof(body.pose)));
+    body.pose.entity = entity;
+    body.pose.position = {dice_.within(half_arena_m), 0, dice_.within(half_arena_m)};
+    body.pose.scale = 1 + dice_.within(0.125);
+    check(hantei_game_find(game_.get(), HANTEI_RIGS, rigs[(entity - 1) % rigs.size()], &body.pose.rig));
+    const hantei_capsule_info* capsule = nullptr;
+    for (std::uint32_t i = 0; hantei_game_capsule(game_.get(), body.pose.rig, i, &capsule) == HANTEI_OK;
+         ++i) {
+        body.rest.push_back({capsule->rest.a, capsule->rest.b});
+    }
+    body.ends = body.rest;
+}
+
+void GoldenMatch::move(Body& body) {
+    hantei_pose& pose = body.pose;
+    if (dice_.one_in(24)) {
+        body.step_x = dice_.within(0.1);
+        body.step_z = dice_.within(0.1);
+        body.turn = dice_.within(0.08);
+        constexpr std::array<std::uint16_t, 16> flags{HANTEI_POSE_BLOCKING, HANTEI_POSE_BLOCKING,
+                                                      HANTEI_POSE_DEAD, HANTEI_POSE_INVULNERABLE};
+        pose.flags = flags[dice_.below(flags.size())];
+    }
+    if (dice_.one_in(500)) {
+        pose.position = {dice_.within(half_arena_m), 0, dice_.within(half_arena_m)};
+        ++pose.discontinuity;
+    }
+    const auto advance = [](double& place, double& step) {
+        if (place + step > half_arena_m || place + step < -half_arena_m) step = -step;
+        place += step;
+    };
+    advance(pose.position.x, body.step_x);
+    advance(pose.position.z, body.step_z);
+    // This turn keeps the quaternion near unit length with no trigonometry. The library normalises it.
+    pose.rotation.y += body.turn * pose.rotation.w;
+    pose.rotation.w -= body.turn * pose.rotation.y;
+    pose.rotation.x = dice_.within(0.01);
+    for (std::size_t i = 0; i < body.rest.size(); ++i) {
+        body.ends[i] = {dice_.around(body.rest[i].a, 0.03), dice_.around(body.rest[i].b, 0.03)};
+    }
+    pose.ends = body.ends.data();
+    pose.end_count = static_cast<std::uint32_t>(body.ends.size());
+}
+
+void GoldenMatch::run_tick() {
+    ++tick_;
+    check(hantei_host_open_tick(host_.get(), tick_, now_ns()));
+    for (Body& body : bodies_) {
+        move(body);
+        check(hantei_host_pose(host_.get(), &body.pose));
+    }
+    check(hantei_host_close_tick(host_.get()));
+    check(hantei_host_update(host_.get(), now_ns()));
+    take_verdicts();
+}
+
+void GoldenMatch::attack(const Weapon& weapon) {
+    const std::size_t from = dice_.below(body_count);
+    const hantei_pose& attacker = bodies_[from].pose;
+    const hantei_vec3& target = bodies_[(from + 1 + dice_.below(body_count - 1)) % body_count].pose.position;
+    const hantei_vec3 mark = dice_.around({target.x, 1.1, target.z}, 0.4);
+
+    hantei_attack attack;
+    check(hantei_attack_init(&attack, sizeof(attack)));
+    check(hantei_game_find(game_.get(), HANTEI_WEAPONS, weapon.name, &attack.weapon));
+    attack.attacker = attacker.entity;
+    attack.origin = weapon.is_close ? hantei_vec3{target.x + dice_.within(2), 1.5, target.z + dice_.within(2)}
+                                    : dice_.around({attacker.position.x, 1.6, attacker.position.z}, 0.1);
+    attack.direction = {mark.x - attack.origin.x, mark.y - attack.origin.y, mark.z - attack.origin.z};
+
+    hantei_relay_def relay;
+    check(hantei_relay_def_init(&relay, sizeof(relay)));
+    if (attacker.entity <= player_count && dice_.one_in(16)) {
+        relay.player = attacker.entity;
+        relay.rtt_ms = static_cast<double>(dice_.below(400));
+    } else {
+        relay.view = tick_ * HANTEI_TICK - static_cast<hantei_time>(dice_.below(8 * HANTEI_TICK));
+    }
+    std::uint64_t number = 0;
+    check(hantei_host_attack(host_.get(), &attack, &relay, now_ns(), &number));
+    if (weapon.kind == 2 && relay.player == 0 && dice_.one_in(4)) {
+        relay.steers = number;
+        relay.view = tick_ * HANTEI_TICK + 1;
+        attack.direction = dice_.around(attack.direction, 0.2);
+        check(hantei_host_attack(host_.get(), &attack, &relay, now_ns(), nullptr));
+    }
+    take_verdicts();
+}
+
+void GoldenMatch::take_verdicts() {
+    const hantei_event* event = nullptr;
+    for (check(hantei_host_poll(host_.get(), &event)); event != nullptr;
+         check(hantei_host_poll(host_.get(), &event))) {
+        if (event->type != HANTEI_EVENT_VERDICT) continue;
+        ++summary_.verdicts.at(weapons.at(event->verdict->weapon).kind).at(event->verdict->outcome);
+        summary_.contacts += event->verdict->contact_count;
+        hash(*event->verdict);
+    }
+}
+
+void GoldenMatch::hash(const hantei_verdict& verdict) {
+    add(verdict.number, verdict.player, verdict.attacker, verdict.weapon, verdict.outcome, verdict.reason);
+    add(verdict.asked, verdict.used, verdict.clamped, verdict.inexact, verdict.contact_count);
+    for (const hantei_attack_contact& c : std::span(verdict.contacts, verdict.contact_count)) {
+        add(c.point.x, c.point.y, c.point.z, c.normal.x, c.normal.y, c.normal.z);
+        add(c.facing.x, c.facing.y, c.facing.z, c.facing.w, c.distance, c.damage, c.dealt, c.health, c.time);
+        add(c.entity, c.life, c.flags, c.kind, c.hit, c.pellet, c.rig, c.capsule, c.group, c.material);
+    }
+}
+
+Summary GoldenMatch::play(std::uint64_t verdicts_per_kind) {
+    for (bool is_done = false; !is_done;) {
+        run_tick();
+        is_done = tick_ >= first_attack_tick;
+        if (!is_done) continue;
+        for (const Weapon& weapon : weapons) {
+            const auto& counts = summary_.verdicts[weapon.kind];
+            if (std::accumulate(counts.begin(), counts.end(), std::uint64_t{0}) >= verdicts_per_kind)
+                continue;
+            is_done = false;
+            for (int i = 0; i < weapon.per_tick; ++i) {
+                attack(weapon);
+            }
+        }
+    }
+    return summary_;
+}
+
+}  // namespace
+
+Summary play(const char* game_path, std::uint64_t verdicts_per_kind) {
+    return GoldenMatch(game_path).play(verdicts_per_kind);
+}
+
+}  // namespace hantei::golden

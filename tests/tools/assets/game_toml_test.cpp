@@ -1,0 +1,253 @@
+#include "games/builtin.hpp"
+#include "shared/formats/game_file/game_file.hpp"
+#include "tests/support/scratch_folder.hpp"
+#include "tests/tools/assets/sample_games.hpp"
+
+namespace hantei::test {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Through the baked file, so that each expectation covers reader, writer and loader.
+Game baked(std::string_view text) {
+    return value_of(decode_game(encode_game(value_of(parse_game_toml(text)))));
+}
+
+std::string utf16(std::u16string_view text, bool big_endian) {
+    std::string bytes;
+    for (const char16_t unit : text) {
+        bytes += static_cast<char>(big_endian ? unit >> 8 : unit & 0xFF);
+        bytes += static_cast<char>(big_endian ? unit & 0xFF : unit >> 8);
+    }
+    return bytes;
+}
+
+TEST_CASE("nine lines make a game, and the rest is defaults") {
+    const Game game = baked(minimal_game);
+    CHECK(game.rules.time.tick_rate.hz == 64);
+    CHECK(game.rules.time.snapshot_hz == 32);
+    CHECK(game.groups[game.rigs[0].capsules[0].group].name == "body");
+    CHECK(game.rigs[0].capsules[0].layers == game.weapons[0].layers);
+    CHECK(std::get<RayWeapon>(game.weapons[0].kind).range_m == 500);
+    CHECK(game.level.empty());
+}
+
+TEST_CASE("the snapshot rate follows the tick rate unless it is given") {
+    for (const auto& rates :
+         {std::pair{20, 20}, {30, 30}, {50, 50}, {60, 30}, {64, 32}, {128, 32}, {1000, 40}}) {
+        const Game game = baked(minimal_game + "[time]\ntick_hz = " + std::to_string(rates.first));
+        CHECK(game.rules.time.snapshot_hz == rates.second);
+    }
+}
+
+TEST_CASE("every rule reaches the loaded game") {
+    const Rules rules = baked(minimal_game + R"(
+        [rules]
+        max_players = 11
+        max_bodies = 12
+        max_live_attacks = 13
+        origin_tolerance_m = 1.5
+        friendly_fire = true
+        audience = "involved"
+        [time]
+        tick_hz = 120
+        snapshot_hz = 60
+        packet_hz = 45
+        history_ms = 2001
+        interpolation_ms = 102
+        max_rewind_ms = 303
+        rewind_margin_ms = 104
+        max_view_age_ms = 605
+        max_future_ms = 106
+        max_park_ms = 107
+        max_stall_ms = 108
+        max_pair_gap_ms = 109
+        max_hold_ms = 110
+        reconnect_ms = 111
+        handover_ms = 112
+        [damage]
+        enabled = true
+        health = 250
+        trades = "grace"
+        trade_grace_ms = 113
+        respawn_ms = 114)")
+                            .rules;
+    const TimeRules& t = rules.time;
+    CHECK(std::vector<std::int64_t>{rules.max_players, rules.max_bodies, rules.max_live_attacks,
+                                    t.tick_rate.hz, t.snapshot_hz,
+                                    t.packet_hz} == std::vector<std::int64_t>{11, 12, 13, 120, 60, 45});
+    CHECK(std::vector{t.history, t.interpolation, t.max_rewind, t.rewind_margin, t.max_view_age, t.max_future,
+                      t.max_park, t.max_stall, t.max_pair_gap, t.max_hold, t.reconnect, t.handover,
+                      rules.damage.trade_grace,
+                      rules.damage.respawn} == std::vector{2001ms, 102ms, 303ms, 104ms, 605ms, 106ms, 107ms,
+                                                           108ms, 109ms, 110ms, 111ms, 112ms, 113ms, 114ms});
+    CHECK(std::vector{rules.origin_tolerance_m, rules.damage.health} == std::vector{1.5, 250.0});
+    CHECK((rules.friendly_fire && rules.damage.enabled));
+    CHECK((rules.audience == Audience::involved && rules.damage.trades == Trades::grace));
+}
+
+using Numbers = std::vector<double>;
+
+/// The minimal game's weapon, as another kind with more keys.
+Weapon weapon_with(const std::string& kind, const std::string& keys) {
+    return baked(replaced(minimal_game, "\"ray\"", '"' + kind + '"') + replaced(keys, ";", "\n")).weapons[0];
+}
+
+TEST_CASE("every key of a ray reaches the loaded game") {
+    const Weapon w = weapon_with(
+        "ray",
+        "layers = ['hazard', 'damage']; damage = 1; falloff = {start_m = 2, end_m = 3, end_share = 0.4};"
+        "range_m = 5; radius_m = 6; counts = 'best'; pellets = 7; spread_degrees = 8; secret_spread = true;"
+        "pierce_bodies = 3; pierce_walls_m = 9; pierce_share = 0.1");
+    const auto& r = std::get<RayWeapon>(w.kind);
+    CHECK(Numbers{w.damage, w.falloff.start_m, w.falloff.end_m, w.falloff.end_share, r.range_m, r.radius_m,
+                  r.spread_degrees, r.pierce_walls_m,
+                  r.pierce_share} == Numbers{1, 2, 3, 0.4, 5, 6, 8, 9, 0.1});
+    CHECK((w.layers == 3 && w.cooldown == 100ms));
+    CHECK((r.counts == CapsuleRule::best && r.pellets == 7 && r.secret_spread && r.pierce_bodies == 3));
+}
+
+TEST_CASE("every key of a projectile reaches the loaded game") {
+    const Weapon w = weapon_with(
+        "projectile",
+        "speed_mps = 1; gravity_mps2 = 2; radius_m = 3; lifetime_ms = 4; catch_up = true;"
+        "explosion = {radius_m = 6, damage = 7, falloff = {start_m = 5}, hurts_attacker = false}");
+    const auto& p = std::get<ProjectileWeapon>(w.kind);
+    const Explosion& e = p.explosion.value();
+    CHECK(Numbers{p.speed_mps, p.gravity_mps2, p.radius_m, e.radius_m, e.damage, e.falloff.start_m,
+                  e.falloff.end_m, e.falloff.end_share} == Numbers{1, 2, 3, 6, 7, 5, 6, 0});
+    CHECK((p.lifetime == 4ms && p.catch_up && !e.hurts_attacker));
+    CHECK(!std::get<ProjectileWeapon>(weapon_with("projectile", "speed_mps = 1;").kind).explosion);
+}
+
+TEST_CASE("every key of a blade reaches the loaded game") {
+    const Weapon w =
+        weapon_with("melee",
+                    "hilt_m = 1; tip_m = 2; radius_m = 3; from_degrees = 4; to_degrees = 5; roll_degrees = 6;"
+                    "guard_degrees = 7; duration_ms = 8; parry_hold_ms = 9");
+    const auto& m = std::get<MeleeWeapon>(w.kind);
+    CHECK(Numbers{m.hilt_m, m.tip_m, m.radius_m, m.from_degrees, m.to_degrees, m.roll_degrees,
+                  m.guard_degrees} == Numbers{1, 2, 3, 4, 5, 6, 7});
+    CHECK((m.duration == 8ms && m.parry_hold == 9ms));
+}
+
+TEST_CASE("every key of a hazard reaches the loaded game") {
+    const auto jet =
+        std::get<HazardWeapon>(weapon_with("hazard",
+                                           "shape = 'capsule'; radius_m = 2; length_m = 3; range_m = 4; "
+                                           "duration_ms = 6; pulse_ms = 5; follows = true")
+                                   .kind);
+    CHECK(Numbers{jet.radius_m, jet.length_m, jet.range_m} == Numbers{2, 3, 4});
+    CHECK((jet.shape == HazardShape::capsule && jet.duration == 6ms && jet.pulse == 5ms && jet.follows &&
+           !jet.spreads));
+    const auto wall = std::get<HazardWeapon>(
+        weapon_with("hazard", "shape = 'box'; size_m = [1, 2, 3]; spreads = true").kind);
+    CHECK((wall.shape == HazardShape::box && wall.size_m == Vec3(1, 2, 3) && wall.spreads));
+}
+
+TEST_CASE("weapons share a cooldown only when they name one group") {
+    const std::string weapon = "[[weapons]]\nkind = 'ray'\ncooldown_ms = 1\n";
+    const Game game = baked(minimal_game + weapon + "name = 'pistol'\n" + weapon +
+                            "name = 'butt'\ncooldown_group = 'rifle'");
+    CHECK(game.cooldown_groups == std::vector<std::string>{"rifle", "pistol"});
+    CHECK(game.weapons[1].cooldown_group == 1);
+    CHECK(game.weapons[2].cooldown_group == 0);
+}
+
+TEST_CASE("every key of a rig reaches the loaded game") {
+    const Game game = baked(
+        "materials = [{name = 'glass', resistance = 0}]\n"
+        "groups = [{name = 'shell', multiplier = 0.5}, {name = 'core'}]\n" +
+        minimal_game + R"(
+        [[rigs]]
+        name = "crab"
+        eye = "stalk"
+        reach_m = 7
+        boxes = [{centre_m = [1, 2, 3], size_m = [2, 4, 6], yaw_degrees = 90, pitch_degrees = 90},
+                 {centre_m = [0, 0, 0], size_m = [1, 1, 1], roll_degrees = 90, material = "glass"}]
+        [rigs.limits]
+        speed_mps = 3
+        joint_speed_mps = 4
+        min_bone_share = 0.5
+        max_bone_share = 1.5
+        min_scale = 0.25
+        max_scale = 2
+        [[rigs.sets]]
+        name = "hazard"
+        capsules = [{name = "claw", group = "core", from_m = [1, 2, 3], to_m = [3, 2, 1], radius_m = 0.5},
+                    {name = "stalk", group = "shell", centre_m = [0, 1, 0], radius_m = 0.1, layers = "damage"}])");
+    const Rig& crab = game.rigs[1];
+    const RigLimits& l = crab.limits;
+    CHECK(Numbers{crab.reach_m, l.speed_mps, l.joint_speed_mps, l.min_bone_share, l.max_bone_share,
+                  l.min_scale, l.max_scale} == Numbers{7, 3, 4, 0.5, 1.5, 0.25, 2});
+    CHECK(crab.eye == 1);
+    const RigCapsule &claw = crab.capsules[0], &stalk = crab.capsules[1];
+    CHECK((claw.a == Vec3(1, 2, 3) && claw.b == Vec3(3, 2, 1) && claw.radius_m == 0.5 && claw.layers == 2 &&
+           claw.group == 1));
+    CHECK((stalk.a == Vec3(0, 1, 0) && stalk.b == stalk.a && stalk.layers == 1));
+    CHECK(game.groups[stalk.group].multiplier == 0.5);
+
+    const OrientedBox& box = crab.boxes[0].shape;
+    CHECK((box.centre == Vec3(1, 2, 3) && box.half_size == Vec3(1, 2, 3)));
+    CHECK((box.axes.x == Vec3(0, 0, -1) && box.axes.y == Vec3(1, 0, 0) && box.axes.z == Vec3(0, -1, 0)));
+    CHECK(crab.boxes[1].shape.axes.x == Vec3(0, 1, 0));
+    CHECK(!game.materials[crab.boxes[0].material].resistance);
+    CHECK(game.materials[crab.boxes[1].material].resistance.value() == 0);
+}
+
+TEST_CASE("a capsule copied from Unity keeps its side of the body") {
+    const std::string text =
+        replaced(minimal_game, "from_m = [0, 0.3, 0], to_m = [0, 1.5, 0], radius_m = 0.3",
+                 "unity = {center = [0, 0.25, 0], direction = 1, height = 0.5, radius = 0.05, position = "
+                 "[0.2, 1.4, 0], "
+                 "rotation = [0, 0, -0.70710678, 0.70710678], scale = [1, 1, 2]}");
+    // In Unity it is an arm held out along +X, to the right. Here the right is -X.
+    const RigCapsule arm = baked(text).rigs[0].capsules[0];
+    CHECK(near(arm.a, {-0.3, 1.4, 0}));
+    CHECK(near(arm.b, {-0.6, 1.4, 0}));
+    CHECK(arm.radius_m == Approx(0.1));
+}
+
+TEST_CASE("the same game bakes to the same bytes however it was saved") {
+    const std::string arena(builtin_game_toml());
+    const std::string text = replaced(arena, "\"arena\"", "\"é判定🎯\"");
+    const GameHash hash = baked(text).hash;
+    CHECK(baked(arena).hash == decode_game(builtin_game_file())->hash);
+
+    CHECK(baked("\xEF\xBB\xBF" + text).hash == hash);
+    CHECK(baked(replaced(text, "\n", "\r\n")).hash == hash);
+    CHECK(baked(replaced(text, "\n", "\r")).hash == hash);
+    CHECK(baked(replaced(text, "tick_hz = 64", "tick_hz = 64.0")).hash == hash);
+    CHECK(baked(replaced(text, "multiplier = 1 ", "multiplier = 1.0 ")).hash == hash);
+    CHECK(baked(replaced(text, "[0, ", "[-0.0, ")).hash == hash);
+    CHECK(baked(replaced(text, "[\"hazard\"]", "'hazard'")).hash == hash);
+
+    const std::string windows = replaced(arena, "\n", "\r\n");
+    std::u16string wide(windows.begin(), windows.end());
+    wide.replace(wide.find(u"\"arena\""), 7, u"\"é判定🎯\"");
+    for (const bool big_endian : {false, true}) {
+        CHECK(baked(utf16(u"\uFEFF" + wide, big_endian)).hash == hash);
+        CHECK(baked(utf16(wide, big_endian)).hash == hash);
+    }
+}
+
+TEST_CASE("a rig in a file of its own bakes as it does inline, and its mistakes name that file") {
+    const ScratchFolder folder;
+    const std::size_t weapons_at = minimal_game.find("[[weapons]]");
+    const std::string rig =
+        replaced(replaced(minimal_game.substr(0, weapons_at), "[[rigs]]\n", ""), "rigs.", "");
+    const std::string game = folder.write(
+        "ゲーム/game.toml", "[[rigs]]\nfile = 'héros\\rig.toml'\n" + minimal_game.substr(weapons_at));
+    CHECK_THAT(error_of(read_game_toml(game)),
+               ContainsSubstring("game.toml:2: rigs[0].file: ") && ContainsSubstring("No such file"));
+
+    const std::string path = folder.write("ゲーム/héros/rig.toml", rig);
+    CHECK(encode_game(value_of(read_game_toml(game))) == encode_game(baked(minimal_game)));
+
+    folder.write("ゲーム/héros/rig.toml", replaced(rig, "radius_m = 0.3", "radius_m = -1"));
+    CHECK(error_of(read_game_toml(game)) ==
+          path + ":4: sets[0].capsules[0].radius_m: must be from 0.001 to 250, not -1");
+}
+
+}  // namespace
+}  // namespace hantei::test

@@ -1,0 +1,116 @@
+#include "tools/replay/explain.hpp"
+#include "tools/replay/words.hpp"
+
+namespace hantei {
+namespace {
+
+using namespace words;
+
+std::string whole(double number) {
+    return fixed(number, 0);
+}
+
+std::string weapons_in(std::uint32_t mask, const Game& game) {
+    std::string names;
+    for (std::size_t weapon = 0; weapon < game.weapons.size(); ++weapon) {
+        if ((mask >> weapon & 1) != 0) names += (names.empty() ? "" : ", ") + game.weapons[weapon].name;
+    }
+    return names.empty() ? "no weapon" : names;
+}
+
+std::string below_floor(const std::string& which, double found, double limit) {
+    return "Its " + which + " time, " + moment(found) + ", is " + span(limit - found) + " before " +
+           moment(limit) +
+           ", which the player had already reported or attacked at. A player cannot go back in time.";
+}
+
+std::string killed(const std::string& attacker, double fire, double last, const Game& game) {
+    const bool has_grace = game.rules.damage.trades == Trades::grace;
+    return "It was fired at " + moment(fire) + ", " + span(fire - last) + " after " + moment(last) +
+           (has_grace ? ", when the grace (trade_grace_ms) after the death of " + attacker + " ran out."
+                      : ", when " + attacker + " was killed.");
+}
+
+}  // namespace
+
+std::string explain(const Rejection& rejection, const Attack& attack, const Game& game) {
+    const double found = rejection.found, limit = rejection.limit;
+    const std::string attacker = body(attack.attacker);
+    switch (rejection.rule) {
+        case Rule::none: break;
+        case Rule::unknown_player:
+            return "The match does not know this player: it had not joined, had left, or found the match "
+                   "full.";
+        case Rule::not_owner:
+            return "The player does not own " + attacker + ". Bodies that it owns: " + whole(limit) + '.';
+        case Rule::old_epoch:
+            return "It was made in epoch " + whole(found) + ", but the match is in epoch " + whole(limit) +
+                   ". A stall, a pause or a map change begins a new one.";
+        case Rule::no_tick_yet:
+            return "The host had not closed a tick yet, so there were no poses to judge it against.";
+        case Rule::host_stalled:
+            return "The host had closed no tick for " + span(found) + ". After " + span(limit) +
+                   " (max_stall_ms) the match's clock stands still.";
+        case Rule::host_lost:
+            return "The host had closed no tick for " + span(found) + ", and an attack under way waits " +
+                   span(limit) + " (reconnect_ms).";
+        case Rule::fire_below_floor: return below_floor("fire", found, limit);
+        case Rule::view_below_floor: return below_floor("view", found, limit);
+        case Rule::fire_in_future:
+            return "Its fire time was " + span(found) + " ahead of the match, and the limit is " +
+                   span(limit) + " (max_future_ms).";
+        case Rule::view_after_fire:
+            return "Its view time, " + moment(found) + ", is " + span(found - limit) +
+                   " after its fire time, " + moment(limit) + ". Nobody sees the future.";
+        case Rule::view_too_old:
+            return "Its view was " + span(found) + " old on arrival, and the limit is " + span(limit) +
+                   " (max_view_age_ms).";
+        case Rule::pair_too_wide:
+            return "Its view blends two samples " + span(found) + " apart, and the limit is " + span(limit) +
+                   " (max_pair_gap_ms).";
+        case Rule::hold_too_long:
+            return "Its view holds a sample that is " + span(found) + " old, and the limit is " +
+                   span(limit) + " (max_hold_ms).";
+        case Rule::cooldown:
+            return "It was fired at " + moment(found) + ", " + span(limit - found) +
+                   " too soon: the cooldown of the attack before it ran until " + moment(limit) + '.';
+        case Rule::no_attacker:
+            return "The host gave no pose for " + attacker + " at its fire time, " + moment(found) + '.';
+        case Rule::killed: return killed(attacker, found, limit, game);
+        case Rule::killed_without_trades:
+            return "It arrived at " + moment(found) + ", but " + attacker + " was killed at " +
+                   moment(limit) + ", and this game allows no trades.";
+        case Rule::not_alive:
+            return "At " + moment(found) + " the samples show " + attacker +
+                   " dead, or in another life than the one that attacked.";
+        case Rule::weapon_not_held:
+            return "At its fire time " + attacker + " held " +
+                   weapons_in(static_cast<std::uint32_t>(limit), game) + ", and not " +
+                   weapon_name(game, attack.weapon) + '.';
+        case Rule::origin_too_far:
+            return "Its origin is " + millimetres(found) + " from the eye of " + attacker +
+                   ". The limit is " + millimetres(limit) +
+                   ": origin_tolerance_m, plus how far the body could have moved since its last sample.";
+        case Rule::origin_behind_wall:
+            return "A wall or a door lies in the " + millimetres(found) +
+                   " between its origin and the eye of " + attacker + '.';
+        case Rule::attacker_stale:
+            return "The poses of " + attacker + " had stopped, and its origin is " + millimetres(found) +
+                   " from where its eye was last. The limit is " + millimetres(limit) +
+                   ", with no wall between. Its player may well have run on while its link was down.";
+        case Rule::tick_not_closed:
+            return "It needs the ticks around " + moment(found) + ", and not all of them closed within " +
+                   std::to_string(game.rules.time.max_park.count()) +
+                   " ms (max_park_ms). The newest that had closed was at " + moment(limit) + '.';
+        case Rule::player_left: return "The player left while the attack waited for its ticks to close.";
+        case Rule::too_many_parked:
+            return "Already " + whole(found) +
+                   " attacks were waiting for their ticks, and there is room for " + whole(limit) + '.';
+        case Rule::too_many_live:
+            return "Already " + whole(found) + " attacks were under way, and the limit is " + whole(limit) +
+                   " (max_live_attacks, or for one player half of it).";
+    }
+    return {};
+}
+
+}  // namespace hantei

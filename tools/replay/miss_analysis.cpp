@@ -1,0 +1,223 @@
+#include "tools/replay/miss_analysis.hpp"
+
+#include "shared/geometry/separation.hpp"
+
+namespace hantei {
+namespace {
+
+/// Each narrows the nearest instant of a step by a third, to well under a millimetre of any flight.
+constexpr int narrowings = 24;
+
+void keep_nearer(std::optional<Approach>& best, const std::optional<Approach>& other) {
+    if (other && (!best || other->gap_m < best->gap_m)) best = other;
+}
+
+bool has_hit(const std::vector<RuledContact>& contacts) {
+    return std::any_of(contacts.begin(), contacts.end(),
+                       [](const RuledContact& ruled) { return is_hit(ruled.contact.kind); });
+}
+
+Sphere bounds_of(const AttackShape& shape) {
+    if (const auto* box = std::get_if<OrientedBox>(&shape)) return {box->centre, length(box->half_size)};
+    const auto& capsule = std::get<Capsule>(shape);
+    return {lerp(capsule.a, capsule.b, 0.5), length(capsule.b - capsule.a) / 2 + capsule.radius};
+}
+
+/// About how far any point of the shape moves.
+double travel_m(const AttackShape& from, const AttackShape& to) {
+    const auto *first = std::get_if<Capsule>(&from), *last = std::get_if<Capsule>(&to);
+    if (first == nullptr || last == nullptr) return length(bounds_of(to).centre - bounds_of(from).centre);
+    return std::max(length(last->a - first->a), length(last->b - first->b));
+}
+
+/// How far a pellet flew: to what stopped it, to the last body that it could enter, or to its range.
+double flown_m(std::size_t pellet, const RayWeapon& weapon, const std::vector<RuledContact>& contacts) {
+    std::size_t bodies = 0;
+    for (const RuledContact& ruled : contacts) {
+        const Contact& contact = ruled.contact;
+        if (contact.pellet != pellet) continue;
+        if (contact.kind == ContactKind::stopped ||
+            (contact.kind == ContactKind::hit && ++bodies > weapon.pierce_bodies))
+            return contact.distance_m;
+    }
+    return weapon.range_m;
+}
+
+}  // namespace
+
+Survey::Survey(const Attack& attack, SpreadSeed seed, const Game& game, const History& history)
+    : game_(game),
+      history_(history),
+      weapon_(game.weapons[attack.weapon]),
+      view_(attack.view),
+      origin_(decode(attack.aim.origin)),
+      ignored_(Ignored::by(attack, game.rules, history)) {
+    if (const auto* ray = std::get_if<RayWeapon>(&weapon_.kind))
+        pellets_ = pellet_directions(attack, seed, *ray);
+}
+
+std::optional<Approach> Survey::approach(const Trace& trace, const Body& body) const {
+    const PoseHead& state = body.state();
+    std::optional<Approach> best;
+    for (std::size_t index = 0; index < body.rig().capsules.size(); ++index) {
+        if ((body.rig().capsules[index].layers & weapon_.layers) == 0) continue;
+        const Separation gap = std::visit(
+            [&](const auto& shape) { return separation(body.capsule(index), shape); }, trace.shape);
+        keep_nearer(best,
+                    Approach{state.entity, state.rig, static_cast<std::uint8_t>(index), 0, state.flags,
+                             trace.time, gap.distance, gap.point + gap.normal * gap.distance, gap.point});
+    }
+    return best;
+}
+
+std::optional<Approach>* Survey::slot_for(const Body& body, AttackRecord& dossier) const {
+    const EntityId entity = body.state().entity;
+    if (entity == ignored_.attacker || entity == ignored_.parent) return nullptr;
+    return ignored_.body(body.state()) ? &dossier.ignored : &dossier.nearest;
+}
+
+void Survey::finish(AttackRecord& dossier) const {
+    const std::vector<RuledContact> contacts = contacts_of(dossier.replayed);
+    if (const auto* ray = std::get_if<RayWeapon>(&weapon_.kind)) {
+        finish_shot(*ray, contacts, dossier);
+    } else {
+        finish_path(contacts, dossier);
+    }
+    if (dossier.ignored && dossier.ignored->gap_m > 0) dossier.ignored.reset();
+    if (has_hit(contacts))
+        dossier.nearest = dossier.sheltered = dossier.ignored = dossier.near_blast = std::nullopt;
+}
+
+void Survey::finish_shot(const RayWeapon& weapon, const std::vector<RuledContact>& contacts,
+                         AttackRecord& dossier) const {
+    for (std::size_t pellet = 0; pellet < pellets_.size(); ++pellet) {
+        dossier.rays.push_back({origin_, decode(pellets_[pellet]), flown_m(pellet, weapon, contacts)});
+    }
+    if (has_hit(contacts)) return;
+
+    history_.for_each_body(view_, [&](const Body& body) {
+        std::optional<Approach>* best = slot_for(body, dossier);
+        for (std::size_t pellet = 0; best != nullptr && pellet < dossier.rays.size(); ++pellet) {
+            const Ray& ray = dossier.rays[pellet];
+            const auto along = [&](double from_m, double to_m) {
+                auto found =
+                    approach({view_.time, Capsule{ray.at(from_m), ray.at(to_m), weapon.radius_m}}, body);
+                if (found) found->pellet = static_cast<std::uint8_t>(pellet);
+                return found;
+            };
+            keep_nearer(*best, along(0, ray.length));
+            if (best != &dossier.nearest || ray.length >= weapon.range_m) continue;
+            const auto beyond = along(ray.length, weapon.range_m);
+            const auto is_sooner = [&](const Approach& a, const Approach& b) {
+                return length(a.on_capsule - origin_) < length(b.on_capsule - origin_);
+            };
+            if (beyond && beyond->gap_m <= 0 &&
+                (!dossier.sheltered || is_sooner(*beyond, *dossier.sheltered)))
+                dossier.sheltered = beyond;
+        }
+    });
+}
+
+void Survey::step(const LiveAttack& attack, AttackRecord& dossier) const {
+    // A stretch is measured only once the next begins, since the attack may have ended partway through it.
+    if (!has_hit(contacts_of(dossier.replayed))) sweep(dossier);
+    bool is_first = true;
+    attack.outline(game_, history_, [&](const AttackShape& shape) {
+        if (std::exchange(is_first, false)) dossier.path.push_back({attack.time(), shape});
+    });
+}
+
+void Survey::finish_path(const std::vector<RuledContact>& contacts, AttackRecord& dossier) const {
+    std::vector<Trace>& path = dossier.path;
+    const bool ends_at_a_hit = std::holds_alternative<ProjectileWeapon>(weapon_.kind);
+    for (const RuledContact& ruled : contacts) {
+        const Contact& contact = ruled.contact;
+        const MatchTime time = view_.time + Duration{contact.delay};
+        const bool ends =
+            contact.kind == ContactKind::stopped || (ends_at_a_hit && contact.kind == ContactKind::hit);
+        if (ends && path.size() >= 2 && time < path.back().time) {
+            const Trace& from = path[path.size() - 2];
+            const auto span =
+                static_cast<double>(std::max<std::int64_t>((path.back().time - from.time).fractions, 1));
+            path.back() = between(from, path.back(),
+                                  std::max(static_cast<double>((time - from.time).fractions) / span, 0.0));
+        }
+        const auto view = contact.kind == ContactKind::exploded ? history_.snapshot_view(time) : std::nullopt;
+        if (!view) continue;
+        history_.for_each_body(*view, [&](const Body& body) {
+            if (!ignored_.body(body.state()))
+                keep_nearer(dossier.near_blast,
+                            approach({time, as_capsule({decode(contact.point), 0})}, body));
+        });
+    }
+    if (!has_hit(contacts)) sweep(dossier);
+}
+
+Trace Survey::between(const Trace& from, const Trace& to, double share) const {
+    const auto span = static_cast<double>((to.time - from.time).fractions);
+    Trace trace{from.time + Duration{round_to<std::int64_t>(span * share)}, to.shape};
+    if (auto* box = std::get_if<OrientedBox>(&trace.shape)) {
+        box->centre = lerp(bounds_of(from.shape).centre, box->centre, share);
+        return trace;
+    }
+    const auto &first = std::get<Capsule>(from.shape), &last = std::get<Capsule>(to.shape);
+    Capsule blend{lerp(first.a, last.a, share), lerp(first.b, last.b, share), last.radius};
+    const auto* melee = std::get_if<MeleeWeapon>(&weapon_.kind);
+    if (const double blended_m = length(blend.b - blend.a); melee != nullptr && blended_m > 0) {
+        // A blade turns about the hand, so its ends move on arcs, outside their chords.
+        const Vec3 along = (blend.b - blend.a) / blended_m;
+        const Vec3 hand = blend.a - along * (melee->hilt_m * blended_m / (melee->tip_m - melee->hilt_m));
+        blend = {hand + along * melee->hilt_m, hand + along * melee->tip_m, last.radius};
+    }
+    trace.shape = blend;
+    return trace;
+}
+
+void Survey::sweep(AttackRecord& dossier) const {
+    if (dossier.path.size() < 2) return;
+    const Trace &from = dossier.path[dossier.path.size() - 2], &to = dossier.path.back();
+    const Trace middle = between(from, to, 0.5);
+    const auto view = history_.snapshot_view(middle.time);
+    if (!view) return;
+    const Sphere bounds = bounds_of(middle.shape);
+    const double seconds = game_.rules.time.tick_rate.seconds(to.time - from.time);
+
+    history_.for_each_body(*view, [&](const Body& body) {
+        std::optional<Approach>* best = slot_for(body, dossier);
+        if (best == nullptr) return;
+        const RigLimits& limits = body.rig().limits;
+        const double slack_m = (travel_m(from.shape, to.shape) +
+                                (limits.speed_mps + limits.joint_speed_mps) * body.scale() * seconds) /
+                               2;
+        const auto is_too_far = [&](double gap_m) {
+            return best == &dossier.ignored ? gap_m > slack_m : *best && gap_m - slack_m > (*best)->gap_m;
+        };
+        if (is_too_far(length(body.position() - bounds.centre) - bounds.radius -
+                       2 * body.rig().reach_m * body.scale()))
+            return;
+        const auto rough = approach(middle, body);
+        if (!rough || is_too_far(rough->gap_m)) return;
+        keep_nearer(*best, rough);
+
+        const auto gap_at = [&](double share) {
+            const Trace trace = between(from, to, share);
+            const auto placed = history_.rewind(
+                body.state().entity,
+                View{trace.time, history_.snapshot_view(trace.time).value_or(*view).placement});
+            const auto found = placed ? approach(trace, *placed) : std::nullopt;
+            keep_nearer(*best, found);
+            return found ? found->gap_m : rough->gap_m;
+        };
+        double low = 0, high = 1;
+        for (int round = 0; round < narrowings; ++round) {
+            const double third = (high - low) / 3;
+            if (gap_at(low + third) < gap_at(high - third)) {
+                high -= third;
+            } else {
+                low += third;
+            }
+        }
+    });
+}
+
+}  // namespace hantei
