@@ -127,6 +127,15 @@ void History::for_each_sample(Tick tick, FunctionRef<void(const PoseView&)> visi
     }
 }
 
+const PoseHead* History::newest_head(EntityId entity) const {
+    const auto ring = rings_.find(entity);
+    if (!ring || !newest_closed_) return nullptr;
+    for (Tick tick = *newest_closed_; tick >= oldest_tick(); tick = tick - 1) {
+        if (const PoseHead* head = head_in(*ring, tick)) return head;
+    }
+    return nullptr;
+}
+
 const PoseHead* History::head_in(std::size_t ring, Tick tick) const {
     const std::size_t frame = frame_of(tick);
     return has_sample(ring, frame) ? &head_at(ring, frame) : nullptr;

@@ -66,6 +66,10 @@ public:
     [[nodiscard]] std::optional<PoseView> sample(Tick tick, EntityId entity) const;
     /// Visits the samples of one tick, in no particular order.
     void for_each_sample(Tick tick, FunctionRef<void(const PoseView&)> visit) const;
+    /// Whether any sample of the entity is still in the history.
+    [[nodiscard]] bool contains(EntityId entity) const { return rings_.find(entity).has_value(); }
+    /// The entity's newest sample at or before `newest_closed()`. Null if it has none.
+    [[nodiscard]] const PoseHead* newest_head(EntityId entity) const;
     /// The entity's ring, below `shape().bodies`: an index for tables that are kept beside the history. It
     /// passes to another entity only after this one's last sample is gone.
     [[nodiscard]] std::optional<std::size_t> ring_of(EntityId entity) const { return rings_.find(entity); }

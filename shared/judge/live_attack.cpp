@@ -22,10 +22,11 @@ LiveAttack::LiveAttack(const Attack& attack, MatchTime present, const Game& game
       duration_(std::visit([](const auto& kind) { return kind.duration(); }, kind_)),
       weapon_(attack.weapon) {
     const auto& weapon = game.weapons[weapon_].kind;
-    if (const auto* projectile = std::get_if<ProjectileWeapon>(&weapon)) exact_ = !projectile->catch_up;
+    const auto* projectile = std::get_if<ProjectileWeapon>(&weapon);
+    if (projectile != nullptr && projectile->catch_up) inexact_ = Inexact::catch_up;
     if (const auto* melee = std::get_if<MeleeWeapon>(&weapon)) {
         hold_ = game.rules.time.tick_rate.duration(melee->parry_hold);
-        exact_ = hold_ == Duration{};
+        if (hold_ != Duration{}) inexact_ = Inexact::parry_hold;
     }
 }
 
@@ -58,7 +59,7 @@ Ruling LiveAttack::step(const Game& game, const History& history) {
                               step_end() - began_);
         const auto ending =
             std::visit([&](auto& kind) { return kind.advance(step, ruling.contacts); }, kind_);
-        exact_ = exact_ && step.is_exact();
+        if (inexact_ == Inexact::exact && !step.is_exact()) inexact_ = Inexact::missing_snapshot;
         elapsed_ = step.end();
         has_hit_ = has_hit_ || std::any_of(ruling.contacts.begin(), ruling.contacts.end(),
                                            [](const Contact& contact) { return is_hit(contact.kind); });

@@ -5,6 +5,7 @@
 #include "shared/game/game.hpp"
 #include "shared/history/history.hpp"
 #include "shared/judge/ignored.hpp"
+#include "shared/judge/inexact.hpp"
 #include "shared/judge/live/hazard.hpp"
 #include "shared/judge/live/projectile.hpp"
 #include "shared/judge/live/swing.hpp"
@@ -39,9 +40,9 @@ public:
     /// Moves a swing's origin and aim to these over the next step.
     void steer(const Aim& aim);
 
-    /// False once a client's steps could differ from the server's: it catches up, it holds for a parry, or a
-    /// snapshot that it needed was missing.
-    [[nodiscard]] bool is_exact() const { return exact_; }
+    /// The first reason so far why a client's steps could differ from the server's.
+    [[nodiscard]] Inexact inexact() const { return inexact_; }
+    [[nodiscard]] bool is_exact() const { return inexact_ == Inexact::exact; }
 
 private:
     using Kind = std::variant<live::Projectile, live::Swing, live::Hazard>;
@@ -60,7 +61,7 @@ private:
     /// What stopped it, if anything has.
     Reason stopped_by_ = Reason::none;
     bool has_hit_ = false;
-    bool exact_ = true;
+    Inexact inexact_ = Inexact::exact;
 };
 
 static_assert(std::is_trivially_copyable_v<LiveAttack> && sizeof(LiveAttack) <= 1536);

@@ -56,6 +56,18 @@ TEST_CASE_METHOD(Rings, "a refused pose leaves the history unchanged") {
     CHECK(history.rewind(first, view_at(10))->position().x == 5);
 }
 
+TEST_CASE_METHOD(Rings, "a body's newest head is never from a tick after the newest closed one") {
+    REQUIRE(put(10, 1, 5));
+    CHECK(history.contains(first));
+    CHECK(history.newest_head(first) == nullptr);
+    history.close(Tick{12});
+    REQUIRE(put(13, 1, 7));
+    REQUIRE(history.newest_head(first) != nullptr);
+    CHECK(*history.newest_head(first) == history.sample(Tick{10}, first).value().head);
+    CHECK_FALSE(history.contains(second));
+    CHECK(history.newest_head(second) == nullptr);
+}
+
 TEST_CASE_METHOD(Rings, "a ring passes on only once its last sample is gone") {
     REQUIRE(put(10, 1));
     REQUIRE(put(17, 2));

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+
+namespace hantei {
+
+/// Why a client's prediction of an attack may differ from its verdict.
+enum class Inexact : std::uint8_t {
+    /// Nothing does: the prediction and the verdict are bit-identical.
+    exact,
+    /// The projectile catches up to the match's present, which the client cannot know.
+    catch_up,
+    /// The swing looks ahead for a parry, into ticks that the client may not have yet.
+    parry_hold,
+    /// A snapshot tick that the attack needed was missing, or was not complete.
+    missing_snapshot,
+    /// The spread is drawn from a seed that the client is not told.
+    secret_spread,
+    /// The view cannot describe exactly how the client placed every body.
+    uncertain_view,
+    /// The client and the match run different versions of the judge.
+    other_judge,
+    /// A steer arrived after the step that it was meant for.
+    late_steer,
+    /// A steer never arrived.
+    lost_steer,
+    /// The attacker stopped sending during a steered swing, so the match went on without it.
+    silent_attacker,
+    /// The host's epoch changed while the attack was live.
+    new_epoch,
+    /// The attack was ended before it had run its course.
+    cut_short,
+    /// The verdict leaves out some of the attack's contacts.
+    contacts_withheld,
+    /// The verdict arrived before the client had finished its prediction.
+    unfinished_prediction,
+    /// The match said that the verdict is inexact. The wire does not carry the cause.
+    remote,
+};
+
+}  // namespace hantei
