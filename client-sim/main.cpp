@@ -167,10 +167,10 @@ private:
 };
 
 /// So that a mistyped path is found before the run and not after it.
-std::optional<Error> check_report_path(const std::string& path) {
+Result<void> check_report_path(const std::string& path) {
     const std::size_t slash = path.rfind('/');
     const std::string folder = slash == std::string::npos ? "." : path.substr(0, slash + 1);
-    if (access(path.c_str(), W_OK) == 0 || access(folder.c_str(), W_OK) == 0) return std::nullopt;
+    if (access(path.c_str(), W_OK) == 0 || access(folder.c_str(), W_OK) == 0) return {};
     return system_failure(path);
 }
 
@@ -182,9 +182,9 @@ Result<Report> play(const Options& options) {
 }
 
 /// The JSON goes where --report says, and the words to standard output unless that is taken.
-std::optional<Error> deliver(const std::string& words, const std::string& json, const std::string& path) {
+Result<void> deliver(const std::string& words, const std::string& json, const std::string& path) {
     std::fputs((path == "-" ? json : words).c_str(), stdout);
-    return path.empty() || path == "-" ? std::nullopt : write_file(path, as_bytes(json));
+    return path.empty() || path == "-" ? Result<void>() : write_file(path, as_bytes(json));
 }
 
 int run_ramp(const Options& options, const Wishes& wishes) {
@@ -193,31 +193,32 @@ int run_ramp(const Options& options, const Wishes& wishes) {
                             {"--ramp measures real time, so it takes neither --virtual nor --record"});
     if (options.matches > wishes.bounds.matches)
         return report_error(program, {"--matches is above --max-matches"});
-    if (const auto error = check_report_path(wishes.html_path)) return report_error(program, *error);
+    if (const auto valid = check_report_path(wishes.html_path); !valid)
+        return report_error(program, valid.error());
 
     const auto ramp = climb(options, wishes.bounds, play, [&](const RampStep& step) {
         std::fprintf(wishes.report_path == "-" ? stderr : stdout, "%s\n", one_line(to_line(step)).c_str());
         std::fflush(stdout);
     });
     if (!ramp) return report_error(program, ramp.error());
-    const auto unwritten = write_file(wishes.html_path, as_bytes(to_html(*ramp)));
+    const auto written = write_file(wishes.html_path, as_bytes(to_html(*ramp)));
     const std::string words =
-        to_conclusion(*ramp) + '\n' + (unwritten ? "" : "Plots: " + wishes.html_path + '\n');
-    if (const auto error = deliver(words, to_json(*ramp), wishes.report_path))
-        return report_error(program, *error);
-    return unwritten ? report_error(program, *unwritten) : 0;
+        to_conclusion(*ramp) + '\n' + (written ? "Plots: " + wishes.html_path + '\n' : "");
+    if (const auto done = deliver(words, to_json(*ramp), wishes.report_path); !done)
+        return report_error(program, done.error());
+    return written ? 0 : report_error(program, written.error());
 }
 
 int run(const Options& options, const Wishes& wishes) {
     const std::string& path = wishes.report_path;
-    if (const auto error = path.empty() || path == "-" ? std::nullopt : check_report_path(path))
-        return report_error(program, *error);
+    if (const auto valid = path.empty() || path == "-" ? Result<void>() : check_report_path(path); !valid)
+        return report_error(program, valid.error());
     if (wishes.is_ramp) return run_ramp(options, wishes);
 
     const auto report = play(options);
     if (!report) return report_error(program, report.error());
-    if (const auto error = deliver(to_summary(*report, options), to_json(*report, options), path))
-        return report_error(program, *error);
+    if (const auto done = deliver(to_summary(*report, options), to_json(*report, options), path); !done)
+        return report_error(program, done.error());
     if (report->unconnected == 0) return 0;
     const std::string why = report->unconnected_why.empty() ? "" : " (" + report->unconnected_why + ")";
     return report_error(program,

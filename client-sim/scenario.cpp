@@ -13,9 +13,7 @@
 namespace hantei::sim {
 namespace {
 
-using Problem = std::optional<Error>;
-
-Problem check_flags(const Options& options) {
+Result<void> check_flags(const Options& options) {
     const bool is_relayed = options.mode == Mode::sidecar || options.mode == Mode::embedded;
     if (options.matches == 0 || options.players == 0)
         return Error{"--matches and --players must be at least 1"};
@@ -47,7 +45,7 @@ Problem check_flags(const Options& options) {
         return Error{"give --match-seconds or --cut-owner, not both"};
     if (options.rejoin_s && is_relayed)
         return Error{"--rejoin needs --mode hosted or standalone: elsewhere a player has no connection"};
-    return std::nullopt;
+    return {};
 }
 
 Error in_file(const std::string& path, const Error& error) {
@@ -71,7 +69,7 @@ Result<std::vector<std::uint8_t>> read_game(const Options& options) {
     return encode_game(*game);
 }
 
-Problem load_game(Scenario& scenario) {
+Result<void> load_game(Scenario& scenario) {
     auto bytes = read_game(scenario.options);
     if (!bytes) return bytes.error();
     scenario.game_bytes = std::move(*bytes);
@@ -84,21 +82,21 @@ Problem load_game(Scenario& scenario) {
         return in_file(scenario.options.game_file, {hantei_last_error()});
     }
     scenario.library_game.reset(loaded, hantei_game_destroy);
-    return std::nullopt;
+    return {};
 }
 
-Problem load_trace(Scenario& scenario) {
+Result<void> load_trace(Scenario& scenario) {
     const std::string& path = scenario.options.trace_file;
-    if (path.empty()) return std::nullopt;
+    if (path.empty()) return {};
     const auto text = read_text(path);
     if (!text) return text.error();
     auto trace = Trace::parse(*text);
     if (!trace) return in_file(path, trace.error());
     scenario.trace = std::move(*trace);
-    return std::nullopt;
+    return {};
 }
 
-Problem load_performer(Scenario& scenario, const Rig& rig) {
+Result<void> load_performer(Scenario& scenario, const Rig& rig) {
     const std::string& path = scenario.options.motion_file;
     // Only the skeleton matters, so no choice of meshes can be wrong.
     auto character = import_character(path, {.keep = {"*"}});
@@ -106,13 +104,13 @@ Problem load_performer(Scenario& scenario, const Rig& rig) {
     auto rigged = RiggedCharacter::from(*std::move(character), rig);
     if (!rigged) return in_file(path, rigged.error());
     scenario.performer.emplace(*std::move(rigged));
-    if (scenario.performer->length_s() > 0) return std::nullopt;
+    if (scenario.performer->length_s() > 0) return {};
     return in_file(path, {"has no clip in which the character stays upright; play without --motion"});
 }
 
-Problem load_motion(Scenario& scenario) {
+Result<void> load_motion(Scenario& scenario) {
     const std::string& path = scenario.options.motion_file;
-    if (path.empty()) return std::nullopt;
+    if (path.empty()) return {};
     const auto file = read_file(path);
     if (!file) return file.error();
     // A BVH file is text, as any editor may have saved it. Other formats are not, and pass untouched.
@@ -130,7 +128,7 @@ Problem load_motion(Scenario& scenario) {
     auto clip = Clip::from(*recording);
     if (!clip) return in_file(path, clip.error());
     scenario.clip = std::move(*clip);
-    return std::nullopt;
+    return {};
 }
 
 template <typename Named>
@@ -141,7 +139,7 @@ std::optional<std::uint32_t> index_of(const std::vector<Named>& list, const std:
     return std::nullopt;
 }
 
-Problem choose_weapon(Scenario& scenario) {
+Result<void> choose_weapon(Scenario& scenario) {
     const std::vector<Weapon>& weapons = scenario.game->weapons;
     if (weapons.empty()) return Error{"the game has no weapon"};
     const std::string& wanted = scenario.options.weapon;
@@ -149,7 +147,7 @@ Problem choose_weapon(Scenario& scenario) {
     if (!weapon && wanted == "all") {
         scenario.weapons.resize(weapons.size());
         std::iota(scenario.weapons.begin(), scenario.weapons.end(), 0U);
-        return std::nullopt;
+        return {};
     }
     if (!weapon) {
         std::string names;
@@ -159,10 +157,10 @@ Problem choose_weapon(Scenario& scenario) {
         return Error{"--weapon " + wanted + ": the game has " + names};
     }
     scenario.weapons = {static_cast<std::uint32_t>(*weapon)};
-    return std::nullopt;
+    return {};
 }
 
-Problem choose_rigs(Scenario& scenario) {
+Result<void> choose_rigs(Scenario& scenario) {
     const std::vector<Rig>& rigs = scenario.game->rigs;
     const auto body =
         std::find_if(rigs.begin(), rigs.end(), [](const Rig& rig) { return !rig.capsules.empty(); });
@@ -175,10 +173,10 @@ Problem choose_rigs(Scenario& scenario) {
     // Owned enemies attack, and a snake's head reaches through the walls that its root keeps clear of.
     if (const auto snake = index_of(rigs, "snake"); snake && has_host) scenario.npc_rigs.push_back(*snake);
     if (has_host) scenario.door_rig = index_of(rigs, "door");
-    return std::nullopt;
+    return {};
 }
 
-Problem check_room(Scenario& scenario) {
+Result<void> check_room(Scenario& scenario) {
     const Options& options = scenario.options;
     const Rules& rules = scenario.game->rules;
     const bool is_standalone = options.mode == Mode::standalone;
@@ -193,10 +191,10 @@ Problem check_room(Scenario& scenario) {
         return Error{
             "--mode standalone: this game tells whom an attack hit to the host alone, and there is none"};
     }
-    return std::nullopt;
+    return {};
 }
 
-Problem lay_ground(Scenario& scenario) {
+Result<void> lay_ground(Scenario& scenario) {
     std::optional<AlignedBox> doorway;
     if (scenario.door_rig) {
         doorway = {Vec3(0), Vec3(0)};
@@ -212,18 +210,18 @@ Problem lay_ground(Scenario& scenario) {
     if (!scenario.ground->has_room())
         return Error{"the game's level has no open floor, 4 m across, to stand on"};
     scenario.oracle.emplace(*scenario.game);
-    return std::nullopt;
+    return {};
 }
 
 }  // namespace
 
 Result<std::unique_ptr<const Scenario>> Scenario::load(const Options& options) {
-    if (auto problem = check_flags(options)) return *problem;
+    if (const auto valid = check_flags(options); !valid) return valid.error();
     auto scenario = std::make_unique<Scenario>();
     scenario->options = options;
     for (const auto step :
          {load_game, load_trace, choose_weapon, choose_rigs, load_motion, check_room, lay_ground}) {
-        if (auto problem = step(*scenario)) return *problem;
+        if (const auto done = step(*scenario); !done) return done.error();
     }
     return std::unique_ptr<const Scenario>(std::move(scenario));
 }

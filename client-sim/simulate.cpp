@@ -134,7 +134,7 @@ Result<Report> simulate(const Options& options, const Progress& progress) {
         if (report) report->server = *usage;
     }
     if (!report) return report;
-    if (auto error = *tape ? (*tape)->finish() : std::nullopt) return *error;
+    if (const auto done = *tape ? (*tape)->finish() : Result<void>(); !done) return done.error();
     return report;
 }
 

@@ -38,7 +38,7 @@ Tape::~Tape() {
 }
 
 void Tape::append(Bytes bytes) {
-    if (!error_) error_ = file_->append(bytes);
+    if (status_) status_ = file_->append(bytes);
 }
 
 void Tape::collect() {
@@ -49,13 +49,13 @@ void Tape::collect() {
         is_claimed_ = true;
         fs::rename(first->path(), path_, error);
     }
-    if (error) error_ = Error{path_ + ": " + error.message()};
+    if (error) status_ = Error{path_ + ": " + error.message()};
 }
 
-std::optional<Error> Tape::finish() {
+Result<void> Tape::finish() {
     collect();
-    if (!error_ && !is_claimed_) return Error{path_ + ": the server recorded nothing"};
-    return error_;
+    if (status_ && !is_claimed_) return Error{path_ + ": the server recorded nothing"};
+    return status_;
 }
 
 }  // namespace hantei::sim

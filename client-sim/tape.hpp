@@ -27,7 +27,7 @@ public:
     void collect();
 
     /// Once the match is gone: why the file is not whole, if it is not.
-    [[nodiscard]] std::optional<Error> finish();
+    Result<void> finish();
 
 private:
     explicit Tape(std::string path) : path_(std::move(path)) {}
@@ -36,7 +36,7 @@ private:
     std::optional<RecordingFile> file_;
     ChunkPacker packer_;
     bool is_claimed_ = false;
-    std::optional<Error> error_;
+    Result<void> status_;
 };
 
 }  // namespace hantei::sim

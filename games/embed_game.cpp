@@ -17,14 +17,14 @@ std::string array_definition(const std::string& name, Bytes bytes) {
     return text + "};\n";
 }
 
-std::optional<Error> embed(const std::string& toml_path, const std::string& baked_path,
-                           const std::string& source_path) {
+Result<void> embed(const std::string& toml_path, const std::string& baked_path,
+                   const std::string& source_path) {
     const auto toml = read_file(toml_path);
     if (!toml) return toml.error();
     const auto game = parse_game_toml(as_text(*toml), toml_path);
     if (!game) return game.error();
     const std::vector<std::uint8_t> baked = encode_game(*game);
-    if (auto error = write_file(baked_path, baked)) return error;
+    if (auto written = write_file(baked_path, baked); !written) return written;
 
     const std::string source = "#include \"games/builtin.hpp\"\n" + array_definition("baked", baked) +
                                array_definition("toml", *toml) + R"(
@@ -38,8 +38,8 @@ std::string_view hantei::builtin_game_toml() { return {reinterpret_cast<const ch
 }  // namespace hantei
 
 int main(int argc, char** argv) {
-    const auto error = argc == 4 ? hantei::embed(argv[1], argv[2], argv[3])
-                                 : hantei::Error{"usage: hantei_embed_game GAME.toml OUT.hgame OUT.cpp"};
-    if (error) std::fprintf(stderr, "%s\n", error->message.c_str());
-    return error ? 1 : 0;
+    const auto done = argc == 4 ? hantei::embed(argv[1], argv[2], argv[3])
+                                : hantei::Error{"usage: hantei_embed_game GAME.toml OUT.hgame OUT.cpp"};
+    if (!done) std::fprintf(stderr, "%s\n", done.error().message.c_str());
+    return done ? 0 : 1;
 }

@@ -61,7 +61,7 @@ void supervise(Service& service, const HttpServer* admin, const sigset_t& signal
     }
 }
 
-std::optional<Error> serve(const ServerSettings& settings) {
+Result<void> serve(const ServerSettings& settings) {
     auto files = read_server_files(settings.paths);
     if (!files) return files.error();
     const sigset_t signals = block_signals();
@@ -87,16 +87,16 @@ std::optional<Error> serve(const ServerSettings& settings) {
     std::optional<AgonesAgent> agones;
     if (settings.agones) agones.emplace(service, *settings.agones);
     supervise(service, admin.get(), signals);
-    return std::nullopt;
+    return {};
 }
 
 /// It binds nothing and writes nothing, so it can run beside the server that it checks for.
-std::optional<Error> check(const ServerSettings& settings) {
+Result<void> check(const ServerSettings& settings) {
     const auto files = read_server_files(settings.paths);
     if (!files) return files.error();
     if (!settings.archive.folder.empty()) {
-        if (auto error = RecordFolder::check(settings.archive.folder))
-            return Error{"--record-dir " + error->message};
+        if (const auto valid = RecordFolder::check(settings.archive.folder); !valid)
+            return Error{"--record-dir " + valid.error().message};
     }
     for (const std::string& warning : settings.warnings) {
         std::fprintf(stderr, "hantei-server: %s\n", warning.c_str());
@@ -106,10 +106,10 @@ std::optional<Error> check(const ServerSettings& settings) {
     for (const auto& baked : files->games) {
         std::printf("It would serve %s\n", describe(baked->game).c_str());
     }
-    return std::nullopt;
+    return {};
 }
 
-std::optional<Error> run(const ServerSettings& settings) {
+Result<void> run(const ServerSettings& settings) {
     switch (settings.task) {
         case ServerSettings::Task::check: return check(settings);
         case ServerSettings::Task::probe_health: return probe_health(settings.admin.value_or(Address{}));
@@ -129,7 +129,7 @@ int main(int argc, char** argv) {
 #endif
     const auto read = hantei::read_settings(argc, argv);
     if (const int* status = std::get_if<int>(&read)) return *status;
-    const auto error = hantei::run(std::get<hantei::ServerSettings>(read));
-    if (error) std::fprintf(stderr, "hantei-server: %s\n", hantei::one_line(error->message).c_str());
-    return error ? 1 : 0;
+    const auto done = hantei::run(std::get<hantei::ServerSettings>(read));
+    if (!done) std::fprintf(stderr, "hantei-server: %s\n", hantei::one_line(done.error().message).c_str());
+    return done ? 0 : 1;
 }

@@ -6,5 +6,5 @@ hantei_lint_only(batch_portable SOURCES batch_portable.cpp)
 
 # libhantei does not link this.
 if(HANTEI_BUILD_PROGRAMS)
-  hantei_library(files SOURCES files.cpp)
+  hantei_library(files SOURCES files.cpp PUBLIC fmt::fmt)
 endif()

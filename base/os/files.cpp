@@ -81,13 +81,13 @@ Result<std::vector<std::uint8_t>> read_file(const std::string& path, std::size_t
     return contents;
 }
 
-std::optional<Error> write_file(const std::string& path, Bytes contents, const WriteOptions& options) {
+Result<void> write_file(const std::string& path, Bytes contents, const WriteOptions& options) {
     struct stat status = {};
     const bool exists = ::stat(path.c_str(), &status) == 0;
     if (exists && !S_ISREG(status.st_mode)) {
         const Descriptor device(::open(path.c_str(), O_WRONLY | O_CLOEXEC));
         if (!device.is_open() || !write_all(device, contents)) return last_error(path, "write");
-        return std::nullopt;
+        return {};
     }
     if (exists && !options.overwrite)
         return Error{path + ": already exists; remove it or choose another name"};
@@ -98,13 +98,13 @@ std::optional<Error> write_file(const std::string& path, Bytes contents, const W
     if (!file.is_open()) return last_error(path, "write");
     // Unlike `rename`, `link` fails if the target has appeared meanwhile.
     const auto publish = options.overwrite ? ::rename : ::link;
-    std::optional<Error> error;
+    Result<void> written;
     if (!write_all(file, contents) || ::fsync(file.number()) != 0 ||
         publish(temporary.c_str(), target.c_str()) != 0) {
-        error = last_error(path, "write");
+        written = last_error(path, "write");
     }
-    if (error || !options.overwrite) ::unlink(temporary.c_str());
-    return error;
+    if (!written || !options.overwrite) ::unlink(temporary.c_str());
+    return written;
 }
 
 std::string extension_of(const std::string& path) {

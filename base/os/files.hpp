@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -27,8 +26,7 @@ struct WriteOptions {
 
 /// The file appears whole or not at all, and a failure leaves an earlier one as it was. A pipe or a device is
 /// written in place. Returns nothing on success.
-[[nodiscard]] std::optional<Error> write_file(const std::string& path, Bytes contents,
-                                              const WriteOptions& options = {});
+Result<void> write_file(const std::string& path, Bytes contents, const WriteOptions& options = {});
 
 /// In lower case, with its dot; or empty.
 [[nodiscard]] std::string extension_of(const std::string& path);

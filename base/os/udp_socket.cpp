@@ -93,12 +93,12 @@ Result<bool> UdpSocket::wait(Nanos timeout) const {
     return failed_to("wait for a datagram");
 }
 
-std::optional<Error> UdpSocket::set_buffer_sizes(int receive_bytes, int send_bytes) const {
+Result<void> UdpSocket::set_buffer_sizes(int receive_bytes, int send_bytes) const {
     if (!sockets::set_option(native(handle_), SOL_SOCKET, SO_RCVBUF, receive_bytes) ||
         !sockets::set_option(native(handle_), SOL_SOCKET, SO_SNDBUF, send_bytes)) {
         return failed_to("size a socket's buffers");
     }
-    return std::nullopt;
+    return {};
 }
 
 Result<Address> UdpSocket::local_address() const {

@@ -46,7 +46,7 @@ public:
     [[nodiscard]] Result<bool> wait(Nanos timeout) const;
 
     /// A request, which the system may cap. Returns the error, if there is one.
-    [[nodiscard]] std::optional<Error> set_buffer_sizes(int receive_bytes, int send_bytes) const;
+    Result<void> set_buffer_sizes(int receive_bytes, int send_bytes) const;
 
     [[nodiscard]] Result<Address> local_address() const;
     [[nodiscard]] Family family() const { return family_; }

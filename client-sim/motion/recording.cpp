@@ -17,7 +17,7 @@ constexpr std::size_t max_joints = 1024;
 constexpr std::size_t max_frames = 72'000;
 
 /// Assimp sets aside room for as many frames as a BVH file declares, and recurses as deeply as it nests.
-std::optional<Error> check_bvh(std::string_view text) {
+Result<void> check_bvh(std::string_view text) {
     if (static_cast<std::size_t>(std::count(text.begin(), text.end(), '{')) > max_joints) {
         return Error{"the skeleton has over " + std::to_string(max_joints) + " joints"};
     }
@@ -27,7 +27,7 @@ std::optional<Error> check_bvh(std::string_view text) {
     const double frames = std::strtod(std::string(text.substr(at + label.size(), 40)).c_str(), nullptr);
     const auto lines = std::count_if(text.begin() + static_cast<std::ptrdiff_t>(at), text.end(),
                                      [](char c) { return c == '\n' || c == '\r'; });
-    if (frames >= 1 && frames <= static_cast<double>(lines)) return std::nullopt;
+    if (frames >= 1 && frames <= static_cast<double>(lines)) return {};
     return Error{"\"Frames:\" is not the number of frames that follow: is the file cut short?"};
 }
 
@@ -102,7 +102,7 @@ Result<Recording> import_recording(Bytes file, const std::string& extension) {
     if (file.empty()) return Error{"the file is empty"};
     const bool bvh = is_bvh(as_text(file));
     if (bvh) {
-        if (auto error = check_bvh(as_text(file))) return *error;
+        if (const auto valid = check_bvh(as_text(file)); !valid) return valid.error();
     }
     Assimp::Importer importer;
     importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);

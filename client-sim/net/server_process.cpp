@@ -115,11 +115,11 @@ Result<std::unique_ptr<ServerProcess>> ServerProcess::start(const std::string& p
             spawn(arguments, output.get(), server->log_.get(), {key_file->get(), game_file->get()});
         if (server->pid_ < 0) return system_failure("cannot start " + path);
     }
-    if (auto error = server->await_address()) return *error;
+    if (const auto done = server->await_address(); !done) return done.error();
     return server;
 }
 
-std::optional<Error> ServerProcess::await_address() {
+Result<void> ServerProcess::await_address() {
     std::string line;
     for (const auto deadline = Clock::now() + start_limit; Clock::now() < deadline;) {
         pollfd output{output_.get(), POLLIN, 0};
@@ -132,7 +132,7 @@ std::optional<Error> ServerProcess::await_address() {
             const auto address = parse_address(line.substr(announcement.size()));
             if (!address) return address.error();
             address_ = *address;
-            return std::nullopt;
+            return {};
         } else {
             line.clear();
         }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <string>
 
 #include "base/core/address.hpp"
@@ -41,7 +40,7 @@ public:
 private:
     ServerProcess() = default;
 
-    [[nodiscard]] std::optional<Error> await_address();
+    Result<void> await_address();
     /// With the server's last words.
     [[nodiscard]] Error failure(const std::string& what) const;
 

@@ -40,7 +40,8 @@ public:
         auto socket =
             UdpSocket::bind(server.is_loopback() ? Address::loopback(family, 0) : Address::any(family, 0));
         if (!socket) return socket.error();
-        if (auto error = socket->set_buffer_sizes(socket_buffer_bytes, socket_buffer_bytes)) return *error;
+        if (const auto done = socket->set_buffer_sizes(socket_buffer_bytes, socket_buffer_bytes); !done)
+            return done.error();
         epoll_event interest{};
         interest.events = EPOLLIN;
         interest.data.u64 = ports_opened_;

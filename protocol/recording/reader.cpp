@@ -12,17 +12,19 @@
 namespace hantei {
 namespace {
 
-std::optional<std::string> check_preamble(Bytes start) {
-    if (start.empty()) return "the file is empty, not a recording";
+Result<void> check_preamble(Bytes start) {
+    if (start.empty()) return Error{"the file is empty, not a recording"};
     const Bytes signature = start.first(std::min(start.size(), recording_signature.size()));
     if (!std::equal(signature.begin(), signature.end(), recording_signature.begin())) {
-        return "this is not a Hantei recording; hantei-server --record-dir and hantei-sim --record make them";
+        return Error{
+            "this is not a Hantei recording; hantei-server --record-dir and hantei-sim --record make them"};
     }
-    if (start.size() < preamble_bytes) return "the recording is cut short within its first bytes";
+    if (start.size() < preamble_bytes) return Error{"the recording is cut short within its first bytes"};
     const auto version = load_little_endian<std::uint32_t>(&start[recording_signature.size()]);
-    if (version == recording_version) return std::nullopt;
-    return "the recording has format version " + std::to_string(version) + " and this Hantei reads version " +
-           std::to_string(recording_version) + (version > recording_version ? "; use a newer release" : "");
+    if (version == recording_version) return {};
+    return Error{"the recording has format version " + std::to_string(version) +
+                 " and this Hantei reads version " + std::to_string(recording_version) +
+                 (version > recording_version ? "; use a newer release" : "")};
 }
 
 bool is_known(ChunkKind kind) {
@@ -57,7 +59,8 @@ Result<ChunkReader> ChunkReader::start(Source source, std::string name) {
     std::array<std::uint8_t, preamble_bytes> first{};
     const auto count = source(first);
     if (!count) return count.error();
-    if (const auto problem = check_preamble({first.data(), *count})) return Error{name + ": " + *problem};
+    if (const auto valid = check_preamble({first.data(), *count}); !valid)
+        return Error{name + ": " + valid.error().message};
     ChunkReader reader(std::move(source), std::move(name));
     reader.offset_ = preamble_bytes;
     return reader;

@@ -63,7 +63,7 @@ RecordingFile::~RecordingFile() {
     if (descriptor_ >= 0) ::close(descriptor_);
 }
 
-std::optional<Error> RecordingFile::append(Bytes bytes) {
+Result<void> RecordingFile::append(Bytes bytes) {
     if (is_torn_) return Error{path_ + ": an earlier write failed partway"};
     for (Bytes rest = bytes; !rest.empty();) {
         const ssize_t written = ::write(descriptor_, rest.data(), rest.size());
@@ -76,7 +76,7 @@ std::optional<Error> RecordingFile::append(Bytes bytes) {
         rest = rest.subspan(static_cast<std::size_t>(written));
     }
     size_ += bytes.size();
-    return std::nullopt;
+    return {};
 }
 
 bool is_being_written(const std::string& path) {

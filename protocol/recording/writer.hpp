@@ -35,7 +35,7 @@ public:
     ~RecordingFile();
 
     /// On failure the file is as it was, so that later chunks can still follow.
-    [[nodiscard]] std::optional<Error> append(Bytes bytes);
+    Result<void> append(Bytes bytes);
 
 private:
     RecordingFile(std::string path, int descriptor) : path_(std::move(path)), descriptor_(descriptor) {}

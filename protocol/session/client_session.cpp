@@ -47,7 +47,7 @@ Result<Bytes, Drop> ClientSession::process(const Address& from, Bytes datagram, 
     // A handshake's sequences are the server's own count, far above the session's.
     const bool in_session = type != PacketType::challenge && type != PacketType::denied;
     if (in_session) {
-        if (const auto refusal = window_.refusal(packet->sequence)) return *refusal;
+        if (const auto fresh = window_.check(packet->sequence); !fresh) return fresh.error();
     }
     const auto body = open_packet(*packet, token_.session.server_to_client, token_.sealed.protocol_id, body_);
     if (!body) return body;

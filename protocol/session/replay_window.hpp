@@ -2,8 +2,8 @@
 
 #include <bitset>
 #include <cstdint>
-#include <optional>
 
+#include "base/core/result.hpp"
 #include "protocol/session/drop.hpp"
 
 namespace hantei {
@@ -15,12 +15,12 @@ public:
     static constexpr std::size_t size = 256;
 
     /// Why this sequence cannot be accepted, if it cannot.
-    [[nodiscard]] std::optional<Drop> refusal(std::uint64_t sequence) const {
-        if (sequence > newest_) return std::nullopt;
+    Result<void, Drop> check(std::uint64_t sequence) const {
+        if (sequence > newest_) return {};
         const std::uint64_t age = newest_ - sequence;
         if (age >= size) return Drop::too_old;
         if (seen_by_age_[static_cast<std::size_t>(age)]) return Drop::replayed;
-        return std::nullopt;
+        return {};
     }
 
     /// Only for a packet that has authenticated: a forged sequence would shut out every honest one.

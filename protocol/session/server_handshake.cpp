@@ -33,8 +33,8 @@ Received ServerSessions::on_request(const Packet& packet, const Arrival& arrival
     const TokenId id = sealed->id();
     if (sessions_.find(arrival.from)) return dropped(Drop::address_connected);
     if (slots_by_client_id_.find(token->client_id)) return dropped(Drop::client_connected);
-    if (const auto refusal = used_tokens_.refusal(id, sealed->expires_unix_s, arrival.from)) {
-        return dropped(*refusal);
+    if (const auto fresh = used_tokens_.check(id, sealed->expires_unix_s, arrival.from); !fresh) {
+        return dropped(fresh.error());
     }
     const SessionTerms& terms = token->session;
     if (sessions_.full()) return deny(terms.server_to_client, arrival);

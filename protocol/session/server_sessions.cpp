@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::uint32_t max_table_entries = 1U << 24;
 
-std::optional<Error> check(const ServerSessionSettings& settings) {
+Result<void> check(const ServerSessionSettings& settings) {
     if (settings.keys.empty()) return Error{"the server needs a token key"};
     if (settings.public_addresses.empty()) return Error{"the server needs a public address"};
     if (settings.token_lifetime_s == 0) return Error{"token_lifetime_s must be at least 1"};
@@ -21,7 +21,7 @@ std::optional<Error> check(const ServerSessionSettings& settings) {
                          "; it must be from 1 to " + std::to_string(max_table_entries)};
         }
     }
-    return std::nullopt;
+    return {};
 }
 
 Random child_of(Random& random) {
@@ -33,7 +33,7 @@ Random child_of(Random& random) {
 }  // namespace
 
 Result<ServerSessions> ServerSessions::create(const ServerSessionSettings& settings, Random& random) {
-    if (auto error = check(settings)) return *std::move(error);
+    if (const auto valid = check(settings); !valid) return valid.error();
     return ServerSessions(settings, random);
 }
 
@@ -71,7 +71,7 @@ Received ServerSessions::on_session_packet(const Packet& packet, const Arrival& 
     const auto slot = static_cast<Slot>(*index);
     Session& session = sessions_[*index];
 
-    if (const auto refusal = session.window.refusal(packet.sequence)) return dropped(*refusal);
+    if (const auto fresh = session.window.check(packet.sequence); !fresh) return dropped(fresh.error());
     const auto body = open_packet(packet, session.peer.receive_key, settings_.protocol_id, body_);
     if (!body) return dropped(body.error());
     // After authentication, or forgeries would spend an honest client's allowance.

@@ -4,8 +4,8 @@
 
 namespace hantei {
 
-std::optional<Drop> UsedTokens::refusal(const TokenId& id, std::uint64_t expires_unix_s,
-                                        const Address& from) const {
+Result<void, Drop> UsedTokens::check(const TokenId& id, std::uint64_t expires_unix_s,
+                                     const Address& from) const {
     if (expires_unix_s <= forgotten_through_unix_s_) return Drop::token_expired;
     if (const auto index = table_.find(id)) {
         if (table_[*index].consumed) return Drop::token_consumed;
@@ -13,7 +13,7 @@ std::optional<Drop> UsedTokens::refusal(const TokenId& id, std::uint64_t expires
     } else if (table_.full()) {
         return Drop::token_table_full;
     }
-    return std::nullopt;
+    return {};
 }
 
 void UsedTokens::mark_pending(const TokenId& id, std::uint64_t expires_unix_s, const Address& from) {

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 
 #include "base/core/address.hpp"
 #include "base/core/hash_table.hpp"
+#include "base/core/result.hpp"
 #include "protocol/session/drop.hpp"
 #include "protocol/session/token.hpp"
 
@@ -17,10 +17,9 @@ public:
     UsedTokens(std::uint32_t capacity, Random& random) : table_(capacity, random) {}
 
     /// Why `from` may not use this token, if it may not.
-    [[nodiscard]] std::optional<Drop> refusal(const TokenId& id, std::uint64_t expires_unix_s,
-                                              const Address& from) const;
+    Result<void, Drop> check(const TokenId& id, std::uint64_t expires_unix_s, const Address& from) const;
 
-    /// For a token with no `refusal`.
+    /// For a token that has passed `check`.
     void mark_pending(const TokenId& id, std::uint64_t expires_unix_s, const Address& from);
     /// For a pending token.
     void mark_consumed(const TokenId& id);

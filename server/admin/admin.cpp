@@ -32,7 +32,7 @@ HttpResponse metrics(const Call& call) {
 }
 
 HttpResponse reload(const Call& call) {
-    if (const auto error = call.service.reload()) return http_error(409, error->message);
+    if (const auto done = call.service.reload(); !done) return http_error(409, done.error().message);
     return list_games(call);
 }
 
@@ -41,7 +41,7 @@ HttpResponse drain(const Call& call) {
     std::uint64_t deadline_s = unset;
     Fields fields(call.body);
     fields.read("deadline_s", deadline_s, 0, week_s);
-    if (const auto error = fields.finish()) return http_error(400, error->message);
+    if (const auto done = fields.finish(); !done) return http_error(400, done.error().message);
     call.service.drain(deadline_s == unset ? call.service.settings().drain_deadline
                                            : std::chrono::seconds(deadline_s));
     return json_response({{"matches", call.service.status().matches}}, 202);
@@ -77,13 +77,13 @@ constexpr Route routes[] = {
     {"POST", "/v1/drain", drain},
 };
 
-std::optional<HttpResponse> guard(const std::string& authorization, const std::string& token) {
+Result<void, HttpResponse> authorize(const std::string& authorization, const std::string& token) {
     if (token.empty()) return http_error(403, "/v1 is closed; start the server with --admin-token-file");
     constexpr std::string_view scheme = "Bearer ";
     if (authorization.size() == scheme.size() + token.size() &&
         strncasecmp(authorization.c_str(), scheme.data(), scheme.size()) == 0 &&
         sodium_memcmp(authorization.data() + scheme.size(), token.data(), token.size()) == 0)
-        return std::nullopt;
+        return {};
     HttpResponse refusal = http_error(401, "give the admin token, as Authorization: Bearer TOKEN");
     refusal.headers = {{"WWW-Authenticate", "Bearer"}};
     return refusal;
@@ -99,7 +99,8 @@ HttpResponse no_such_route() {
 
 HttpResponse answer(Service& service, const HttpRequest& request) {
     if (request.path.starts_with("/v1/")) {
-        if (auto refusal = guard(request.authorization, service.terms().admin_token)) return *refusal;
+        const auto authorized = authorize(request.authorization, service.terms().admin_token);
+        if (!authorized) return authorized.error();
     }
     std::string allowed;
     for (const Route& route : routes) {
@@ -122,10 +123,11 @@ Result<std::unique_ptr<HttpServer>> open_admin(Service& service, const Address& 
         address, [&service](const HttpRequest& request) { return admin::answer(service, request); });
 }
 
-std::optional<Error> probe_health(const Address& admin) {
+Result<void> probe_health(const Address& admin) {
     const auto answer = http_call(admin.is_any() ? Address::loopback(admin.family(), admin.port()) : admin,
                                   {"GET", "/livez"});
-    return answer ? std::nullopt : std::optional(answer.error());
+    if (!answer) return answer.error();
+    return {};
 }
 
 }  // namespace hantei

@@ -9,6 +9,6 @@ namespace hantei {
 [[nodiscard]] Result<std::unique_ptr<HttpServer>> open_admin(Service& service, const Address& address);
 
 /// Asks a server on this machine whether it is live.
-[[nodiscard]] std::optional<Error> probe_health(const Address& admin);
+Result<void> probe_health(const Address& admin);
 
 }  // namespace hantei

@@ -60,13 +60,14 @@ void Fields::need(const std::string& key) {
     if (!object_.contains(key)) fail(key + ": is missing");
 }
 
-std::optional<Error> Fields::finish() const {
+Result<void> Fields::finish() const {
     // A misspelt key is the likelier cause of one that is missing.
     for (const auto& item : object_.items()) {
         if (std::find(asked_.begin(), asked_.end(), item.key()) == asked_.end())
             return Error{"unknown key " + in_quotes(item.key()) + "; " + suggest(item.key(), asked_)};
     }
-    return mistake_;
+    if (mistake_) return *mistake_;
+    return {};
 }
 
 }  // namespace hantei::admin

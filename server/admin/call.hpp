@@ -35,7 +35,7 @@ public:
     void need(const std::string& key);
 
     /// The first mistake, or a key that nobody asked for.
-    [[nodiscard]] std::optional<Error> finish() const;
+    Result<void> finish() const;
 
 private:
     [[nodiscard]] const Json* find(const std::string& key);

@@ -93,14 +93,14 @@ void simplify(httplib::Request& request) {
     if (!request.has_header("Content-Length")) request.set_header("Content-Length", "0");
 }
 
-std::optional<HttpResponse> refusal_of(const httplib::Request& request) {
+Result<void, HttpResponse> check_head(const httplib::Request& request) {
     if (request.path.size() > max_path_bytes) return http_error(414, "the path is too long");
     if (request.has_header("Content-Encoding")) return http_error(415, "send the body uncompressed");
     const auto length = parse_whole(request.get_header_value("Content-Length"));
     if (!length || request.has_header("Transfer-Encoding")) return http_error(411, "give a Content-Length");
     if (*length > max_body_bytes)
         return http_error(413, "a body has at most " + std::to_string(max_body_bytes) + " bytes");
-    return std::nullopt;
+    return {};
 }
 
 void stream_file(const std::shared_ptr<std::ifstream>& file, const std::string& type, httplib::Response& to) {
@@ -141,9 +141,9 @@ public:
         });
         set_tcp_nodelay(true);
         set_pre_routing_handler([](const httplib::Request& request, httplib::Response& response) {
-            const auto refusal = refusal_of(request);
-            if (refusal) fill(*refusal, response);
-            return refusal ? HandlerResponse::Handled : HandlerResponse::Unhandled;
+            const auto valid = check_head(request);
+            if (!valid) fill(valid.error(), response);
+            return valid ? HandlerResponse::Unhandled : HandlerResponse::Handled;
         });
         const auto answer = [handler = std::move(handler)](const httplib::Request& request,
                                                            httplib::Response& response) {

@@ -36,7 +36,7 @@ Result<Wish> read_wish(const std::string& body) {
     fields.read("team", claims.team, 0, UINT8_MAX);
     fields.read("no_rewind", claims.no_rewind);
     fields.read("timeout_s", wish.timeout_s, 1, 86'400);
-    if (auto error = fields.finish()) return *error;
+    if (const auto done = fields.finish(); !done) return done.error();
     return wish;
 }
 

@@ -75,30 +75,31 @@ AgonesAgent::~AgonesAgent() {
     }
     stop_requested_.notify_one();
     thread_.join();
-    if (const auto error = call("POST", "/shutdown")) spdlog::warn("Agones: {}", one_line(error->message));
+    if (const auto done = call("POST", "/shutdown"); !done)
+        spdlog::warn("Agones: {}", one_line(done.error().message));
 }
 
 void AgonesAgent::run() {
     Instant may_warn_at = steady_now();
     for (bool is_last = false; !is_last;) {
-        std::optional<Error> error;
+        Result<void> done;
         try {
-            error = round();
+            done = round();
         } catch (const Json::exception& mistake) {
-            error = Error{std::string("the sidecar's answer makes no sense: ") + mistake.what()};
+            done = Error{std::string("the sidecar's answer makes no sense: ") + mistake.what()};
         }
-        if (error && steady_now() >= may_warn_at) {
+        if (!done && steady_now() >= may_warn_at) {
             may_warn_at = steady_now() + warning_interval;
-            spdlog::warn("Agones: {}; trying again", one_line(error->message));
+            spdlog::warn("Agones: {}; trying again", one_line(done.error().message));
         }
         std::unique_lock lock(mutex_);
         is_last = stop_requested_.wait_for(lock, round_interval, [this] { return is_stopping_; });
     }
 }
 
-std::optional<Error> AgonesAgent::round() {
+Result<void> AgonesAgent::round() {
     if (!service_.is_live()) return Error{"a shard is stuck, so no health is reported"};
-    if (auto error = call("POST", "/health")) return error;
+    if (auto done = call("POST", "/health"); !done) return done;
     const auto game_server = http_call(sidecar_, {"GET", "/gameserver"});
     if (!game_server) return game_server.error();
     const Json status = Json::parse(*game_server).at("status");
@@ -120,32 +121,36 @@ std::optional<Error> AgonesAgent::round() {
     }
     if (reading.state == State::shutting_down) service_.drain(service_.settings().drain_deadline);
     const Worker::Status shards = service_.status();
-    if (!shards.accepts_tokens) return std::nullopt;
+    if (!shards.accepts_tokens) return {};
     reading.running = static_cast<std::int64_t>(shards.matches);
     reading.ended = shards.matches_ended;
     reading.is_draining = service_.is_draining();
     return carry_out(policy_.decide(reading, steady_now()));
 }
 
-std::optional<Error> AgonesAgent::carry_out(const AgonesPolicy::Steps& steps) {
+Result<void> AgonesAgent::carry_out(const AgonesPolicy::Steps& steps) {
     const auto change = [&](const char* key, std::int64_t value) {
         return call("PATCH", rooms_path, Json{{key, std::to_string(value)}}.dump());
     };
-    if (auto error = steps.capacity ? change("capacity", *steps.capacity) : std::nullopt) return error;
-    if (auto error = steps.count_diff != 0 ? change("countDiff", steps.count_diff) : std::nullopt)
-        return error;
+    if (steps.capacity) {
+        if (auto changed = change("capacity", *steps.capacity); !changed) return changed;
+    }
+    if (steps.count_diff != 0) {
+        if (auto changed = change("countDiff", steps.count_diff); !changed) return changed;
+    }
     policy_.counted();
 
     using Move = AgonesPolicy::Steps::Move;
     if (steps.move == Move::ready) return call("POST", "/ready");
     if (steps.move == Move::allocate) return call("POST", "/allocate");
     if (steps.move == Move::shut_down) service_.drain(service_.settings().drain_deadline);
-    return std::nullopt;
+    return {};
 }
 
-std::optional<Error> AgonesAgent::call(const char* method, const char* path, const std::string& body) const {
+Result<void> AgonesAgent::call(const char* method, const char* path, const std::string& body) const {
     const auto answer = http_call(sidecar_, {method, path, body});
-    return answer ? std::nullopt : std::optional(answer.error());
+    if (!answer) return answer.error();
+    return {};
 }
 
 }  // namespace hantei

@@ -16,10 +16,9 @@ public:
 
 private:
     void run();
-    [[nodiscard]] std::optional<Error> round();
-    [[nodiscard]] std::optional<Error> carry_out(const AgonesPolicy::Steps& steps);
-    [[nodiscard]] std::optional<Error> call(const char* method, const char* path,
-                                            const std::string& body = "{}") const;
+    Result<void> round();
+    Result<void> carry_out(const AgonesPolicy::Steps& steps);
+    Result<void> call(const char* method, const char* path, const std::string& body = "{}") const;
 
     Service& service_;
     Address sidecar_;

@@ -94,11 +94,11 @@ void Archive::run() {
 
 void Archive::write(const Job& job, Bytes payload) {
     Take& take = *job.take;
-    auto error = write_prelude(take);
-    if (!error) error = append(take, {job.kind, job.sequence, payload});
-    if (error) {
+    auto written = write_prelude(take);
+    if (written) written = append(take, {job.kind, job.sequence, payload});
+    if (!written) {
         ++counts_.chunks_unwritten;
-        last_failure_ = error->message;
+        last_failure_ = written.error().message;
     }
     if (job.kind == ChunkKind::end) {
         take.file.reset();
@@ -106,32 +106,32 @@ void Archive::write(const Job& job, Bytes payload) {
     }
 }
 
-std::optional<Error> Archive::write_prelude(Take& take) {
+Result<void> Archive::write_prelude(Take& take) {
     if (!take.file) {
         auto file = folder_.create(take.opening.match, take.opening.began_unix_s);
         if (!file) return file.error();
         take.file.emplace(*std::move(file));
     }
     for (; take.prelude_written < 2; ++take.prelude_written) {
-        auto error = take.prelude_written == 0
-                         ? append(take, {ChunkKind::opening, 0, encode_opening(take.opening)})
-                         : append(take, {ChunkKind::game, 1, *take.game_file});
-        if (error) return error;
+        auto written = take.prelude_written == 0
+                           ? append(take, {ChunkKind::opening, 0, encode_opening(take.opening)})
+                           : append(take, {ChunkKind::game, 1, *take.game_file});
+        if (!written) return written;
     }
-    return std::nullopt;
+    return {};
 }
 
-std::optional<Error> Archive::append(Take& take, const Chunk& chunk) {
+Result<void> Archive::append(Take& take, const Chunk& chunk) {
     const Bytes packed = packer_.pack(chunk);
     if (!folder_.has_room(packed.size()) && Clock::now() - pruned_at_ >= min_prune_interval) prune();
     // The end mark goes in regardless: its number tells a reader how much was lost.
     if (!folder_.has_room(packed.size()) && chunk.kind != ChunkKind::end)
         return Error{"the folder is at its limit, --record-max-mb"};
-    if (auto error = take.file->append(packed)) return error;
+    if (auto written = take.file->append(packed); !written) return written;
     folder_.note_written(packed.size());
     ++counts_.chunks_written;
     counts_.bytes_written += packed.size();
-    return std::nullopt;
+    return {};
 }
 
 void Archive::prune() {

@@ -69,8 +69,8 @@ private:
     // On the archive's thread.
     void run();
     void write(const Job& job, Bytes payload);
-    [[nodiscard]] std::optional<Error> write_prelude(Take& take);
-    [[nodiscard]] std::optional<Error> append(Take& take, const Chunk& chunk);
+    Result<void> write_prelude(Take& take);
+    Result<void> append(Take& take, const Chunk& chunk);
     void prune();
     void report_losses();
 

@@ -71,17 +71,17 @@ Result<RecordFolder> RecordFolder::open(const std::string& path, const RecordLim
     std::error_code error;
     fs::create_directories(path, error);
     if (error) return Error{path + ": " + error.message()};
-    if (auto unusable = check(path)) return *unusable;
+    if (const auto usable = check(path); !usable) return usable.error();
     return RecordFolder(path, limits);
 }
 
-std::optional<Error> RecordFolder::check(const std::string& path) {
+Result<void> RecordFolder::check(const std::string& path) {
     std::error_code error;
     fs::path nearest = fs::absolute(path, error);
     while (!fs::exists(nearest, error) && nearest.has_relative_path()) {
         nearest = nearest.parent_path();
     }
-    if (::access((nearest / ".").c_str(), R_OK | W_OK | X_OK) == 0) return std::nullopt;
+    if (::access((nearest / ".").c_str(), R_OK | W_OK | X_OK) == 0) return {};
     return Error{path + ": " + std::generic_category().message(errno)};
 }
 

@@ -32,7 +32,7 @@ public:
     [[nodiscard]] static Result<RecordFolder> open(const std::string& path, const RecordLimits& limits);
 
     /// Whether `open` would work. It makes nothing.
-    [[nodiscard]] static std::optional<Error> check(const std::string& path);
+    static Result<void> check(const std::string& path);
 
     /// A new file named match-ID-YYYYMMDDTHHMMSSZ.hrec, with -N before the dot if that is taken.
     [[nodiscard]] Result<RecordingFile> create(MatchId match, std::uint64_t began_unix_s) const;

@@ -28,23 +28,23 @@ Result<std::unique_ptr<Service>> Service::start(const ServerSettings& settings, 
         const std::lock_guard lock(service->mutex_);
         service->adopt(std::move(files));
     }
-    if (auto error = service->open_archive()) return *error;
+    if (const auto opened = service->open_archive(); !opened) return opened.error();
     while (service->workers_.size() < settings.threads) {
-        if (auto error = service->add_shard()) return *error;
+        if (const auto done = service->add_shard(); !done) return done.error();
     }
     return service;
 }
 
-std::optional<Error> Service::open_archive() {
-    if (settings_.archive.folder.empty()) return std::nullopt;
+Result<void> Service::open_archive() {
+    if (settings_.archive.folder.empty()) return {};
     auto archive =
         Archive::open(settings_.archive, [](const std::string& line) { spdlog::warn("{}", line); });
     if (!archive) return Error{"--record-dir " + archive.error().message};
     archive_ = *std::move(archive);
-    return std::nullopt;
+    return {};
 }
 
-std::optional<Error> Service::add_shard() {
+Result<void> Service::add_shard() {
     const std::size_t index = workers_.size();
     auto socket = UdpSocket::bind(of_shard(settings_.listen, index));
     if (!socket) return socket.error();
@@ -73,7 +73,7 @@ std::optional<Error> Service::add_shard() {
     auto worker = Worker::start(*std::move(socket), shard, offered_games());
     if (!worker) return worker.error();
     workers_.push_back(*std::move(worker));
-    return std::nullopt;
+    return {};
 }
 
 void Service::adopt(ServerFiles files) {
@@ -107,7 +107,7 @@ void Service::brief_shards() {
     }
 }
 
-std::optional<Error> Service::reload() {
+Result<void> Service::reload() {
     const std::lock_guard one_at_a_time(reload_mutex_);
     auto files = read_server_files(settings_.paths);
     if (!files) {
@@ -122,7 +122,7 @@ std::optional<Error> Service::reload() {
     const std::lock_guard lock(mutex_);
     adopt(*std::move(files));
     brief_shards();
-    return std::nullopt;
+    return {};
 }
 
 void Service::drain(std::optional<Nanos> deadline) {

@@ -25,7 +25,7 @@ public:
                                                                 ServerFiles files);
 
     /// Reads the keys, the admin token and the games again. On an error nothing changes.
-    [[nodiscard]] std::optional<Error> reload();
+    Result<void> reload();
     /// Begins no more matches. A deadline can only be brought forward.
     void drain(std::optional<Nanos> deadline);
     /// One address for each shard, which tokens then name, unless the settings advertise their own.
@@ -56,8 +56,8 @@ public:
 private:
     explicit Service(const ServerSettings& settings);
 
-    [[nodiscard]] std::optional<Error> open_archive();
-    [[nodiscard]] std::optional<Error> add_shard();
+    Result<void> open_archive();
+    Result<void> add_shard();
 
     // These need the lock.
     void adopt(ServerFiles files);

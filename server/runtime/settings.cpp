@@ -121,20 +121,20 @@ bool is_list(const CLI::Option& option) {
     return option.get_expected_max() > 1;
 }
 
-/// Gives the option values as if they had followed its flag. Returns what is wrong with them.
-std::optional<std::string> give(CLI::Option& option, const std::vector<std::string>& values) {
-    if (option.count() > 0 || values.empty()) return std::nullopt;
+/// Gives the option values as if they had followed its flag.
+Result<void> give(CLI::Option& option, const std::vector<std::string>& values) {
+    if (option.count() > 0 || values.empty()) return {};
     try {
         option.add_result(values)->run_callback();
-        return std::nullopt;
+        return {};
     } catch (const CLI::Error& error) {
-        if (is_switch(option)) return "must be true or false, not " + in_quotes(values.front());
+        if (is_switch(option)) return Error{"must be true or false, not " + in_quotes(values.front())};
         const std::string what = error.what(), flag = option.get_name() + ": ";
-        return what.starts_with(flag) ? what.substr(flag.size()) : what;
+        return Error{what.starts_with(flag) ? what.substr(flag.size()) : what};
     }
 }
 
-std::optional<Error> read_environment(CLI::App& app, std::vector<std::string>& warnings) {
+Result<void> read_environment(CLI::App& app, std::vector<std::string>& warnings) {
     std::vector<std::string> known{"CONFIG"};
     constexpr std::string_view prefix = "HANTEI_";
     for (CLI::Option* option : settings_of(app)) {
@@ -144,7 +144,8 @@ std::optional<Error> read_environment(CLI::App& app, std::vector<std::string>& w
         if (value == nullptr || *value == '\0') continue;
         std::vector<std::string> values{value};
         if (is_list(*option)) values = CLI::detail::split(value, ',');
-        if (const auto mistake = give(*option, values)) return Error{name + ": " + *mistake};
+        if (const auto given = give(*option, values); !given)
+            return Error{name + ": " + given.error().message};
     }
     // An unknown one is no error: Kubernetes sets HANTEI_PORT and more for a service of that name.
     for (char** entry = environ; *entry != nullptr; ++entry) {
@@ -154,7 +155,7 @@ std::optional<Error> read_environment(CLI::App& app, std::vector<std::string>& w
         if (meant && *meant != name.substr(prefix.size()))
             warnings.push_back(one_line(name) + " is not a setting; did you mean HANTEI_" + *meant + '?');
     }
-    return std::nullopt;
+    return {};
 }
 
 std::string as_argument(const TomlValue& value, const CLI::Option& option) {
@@ -164,7 +165,7 @@ std::string as_argument(const TomlValue& value, const CLI::Option& option) {
     return type == "FILE" || type == "FOLDER" ? value.path() : value.text();
 }
 
-std::optional<Error> read_config(CLI::App& app, const std::string& path) {
+Result<void> read_config(CLI::App& app, const std::string& path) {
     const auto file = read_file(path, 1 << 20);
     if (!file) return file.error();
     try {
@@ -176,10 +177,10 @@ std::optional<Error> read_config(CLI::App& app, const std::string& path) {
             for (const TomlValue& item : is_list(*option) ? value->list() : std::vector{*value}) {
                 values.push_back(as_argument(item, *option));
             }
-            if (const auto mistake = give(*option, values)) value->fail(*mistake);
+            if (const auto given = give(*option, values); !given) value->fail(given.error().message);
         }
         table.finish();
-        return std::nullopt;
+        return {};
     } catch (const TomlMistake& mistake) {
         return Error{mistake.what()};
     }
@@ -196,7 +197,7 @@ Result<Address> first_address(const std::string& flag, const std::string& text, 
     return address;
 }
 
-std::optional<Error> place_shards(const Flags& flags, ServerSettings& settings) {
+Result<void> place_shards(const Flags& flags, ServerSettings& settings) {
     const auto listen = first_address("--listen", flags.listen, settings.threads);
     if (!listen) return listen.error();
     settings.listen = *listen;
@@ -213,10 +214,10 @@ std::optional<Error> place_shards(const Flags& flags, ServerSettings& settings) 
     if (listen->is_any() && flags.advertised.empty() && !flags.agones)
         return Error{"--listen " + flags.listen +
                      " is no address that a token can name; give that with --advertise"};
-    return std::nullopt;
+    return {};
 }
 
-std::optional<Error> place_admin(const Flags& flags, ServerSettings& settings) {
+Result<void> place_admin(const Flags& flags, ServerSettings& settings) {
     if (flags.admin.empty()) {
         settings.admin = Address::loopback(Family::v4, settings.listen.port());
     } else if (flags.admin != "off") {
@@ -226,10 +227,10 @@ std::optional<Error> place_admin(const Flags& flags, ServerSettings& settings) {
     }
     if (flags.health && (!settings.admin || settings.admin->port() == 0))
         return Error{"--health needs the port of --admin"};
-    return std::nullopt;
+    return {};
 }
 
-std::optional<Error> place_agones(const Flags& flags, ServerSettings& settings) {
+Result<void> place_agones(const Flags& flags, ServerSettings& settings) {
     constexpr std::uint16_t sidecar_health_port = 8080;
     const char* given = std::getenv("AGONES_SDK_HTTP_PORT");
     const auto port = parse_whole(given != nullptr ? given : "9358");
@@ -239,12 +240,14 @@ std::optional<Error> place_agones(const Flags& flags, ServerSettings& settings) 
         return Error{"--admin: the Agones sidecar takes port " + std::to_string(settings.admin->port())};
     settings.agones = Address::loopback(Family::v4, static_cast<std::uint16_t>(*port));
     settings.when_empty = flags.when_empty == "ready" ? WhenEmpty::ready : WhenEmpty::shutdown;
-    return std::nullopt;
+    return {};
 }
 
-std::optional<Error> complete(CLI::App& app, const Flags& flags, ServerSettings& settings) {
-    if (auto error = read_environment(app, settings.warnings)) return error;
-    if (auto error = flags.config.empty() ? std::nullopt : read_config(app, flags.config)) return error;
+Result<void> complete(CLI::App& app, const Flags& flags, ServerSettings& settings) {
+    if (auto done = read_environment(app, settings.warnings); !done) return done;
+    if (!flags.config.empty()) {
+        if (auto read = read_config(app, flags.config); !read) return read;
+    }
     for (const std::string limit : {"--record-max-mb", "--record-max-hours"}) {
         if (app.count(limit) > 0 && settings.archive.folder.empty())
             return Error{limit + " needs --record-dir"};
@@ -260,9 +263,9 @@ std::optional<Error> complete(CLI::App& app, const Flags& flags, ServerSettings&
     ServerSessionSettings& sessions = settings.shard.sessions;
     sessions.max_used_tokens = std::max(sessions.max_used_tokens, 4 * sessions.max_sessions);
 
-    if (auto error = place_shards(flags, settings)) return error;
-    if (auto error = place_admin(flags, settings)) return error;
-    return flags.agones ? place_agones(flags, settings) : std::nullopt;
+    if (auto done = place_shards(flags, settings); !done) return done;
+    if (auto done = place_admin(flags, settings); !done) return done;
+    return flags.agones ? place_agones(flags, settings) : Result<void>();
 }
 
 }  // namespace
@@ -273,7 +276,8 @@ std::variant<ServerSettings, int> read_settings(int argc, const char* const* arg
     ServerSettings settings;
     declare(app, flags, settings);
     if (const auto status = parse_command_line(app, argc, argv)) return *status;
-    if (const auto error = complete(app, flags, settings)) return report_error(app.get_name(), *error);
+    if (const auto done = complete(app, flags, settings); !done)
+        return report_error(app.get_name(), done.error());
     return settings;
 }
 

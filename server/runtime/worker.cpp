@@ -29,7 +29,7 @@ public:
     }
     ~Loop() { readiness_.release(); }
 
-    [[nodiscard]] std::optional<Error> open(const ShardSettings& settings, Shard::Games games) {
+    Result<void> open(const ShardSettings& settings, Shard::Games games) {
         auto shard = Shard::create(settings, std::move(games), Random::from_system(),
                                    [this](const ShardEvent& event) { log_.event(event, steady_now()); });
         if (!shard) return shard.error();
@@ -150,7 +150,7 @@ private:
 Result<std::unique_ptr<Worker>> Worker::start(UdpSocket socket, const ShardSettings& settings,
                                               Shard::Games games) {
     auto loop = std::make_unique<Loop>(std::move(socket));
-    if (auto error = loop->open(settings, std::move(games))) return *error;
+    if (const auto opened = loop->open(settings, std::move(games)); !opened) return opened.error();
     return std::unique_ptr<Worker>(new Worker(std::move(loop)));
 }
 

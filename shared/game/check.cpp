@@ -59,9 +59,9 @@ void check_history_size(const Checker& checker, const Game& game) {
 
 }  // namespace
 
-std::optional<GameProblem> check(const Game& game) {
-    std::optional<GameProblem> problem;
-    const Checker checker(problem);
+Result<void, GameProblem> check(const Game& game) {
+    Result<void, GameProblem> valid;
+    const Checker checker(valid);
     checker.name("name", game.name);
     check_rules(checker, game.rules);
     checker.require(!game.layers.empty(), "layers", "a game needs at least one layer");
@@ -78,8 +78,8 @@ std::optional<GameProblem> check(const Game& game) {
     check_materials(checker.at("level"), "planes", game.level.shapes().planes, game);
     check_materials(checker.at("level"), "boxes", game.level.shapes().boxes, game);
     check_materials(checker.at("level"), "triangles", game.level.shapes().triangles, game);
-    if (!problem) check_history_size(checker, game);
-    return problem;
+    if (valid) check_history_size(checker, game);
+    return valid;
 }
 
 }  // namespace hantei

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <optional>
 #include <string>
 
+#include "base/core/result.hpp"
 #include "shared/game/game.hpp"
 
 namespace hantei {
@@ -30,12 +30,12 @@ struct GameProblem {
     std::string message;
 };
 
-/// The first problem, if there is one. Baker and loader both call this, so the rest of Hantei trusts every
+/// Fails with the first problem. Baker and loader both call this, so the rest of Hantei trusts every
 /// range and index in a game.
-[[nodiscard]] std::optional<GameProblem> check(const Game& game);
+Result<void, GameProblem> check(const Game& game);
 
 /// The same for one rig, with keys that start inside it. The game gives only its groups, layers and
 /// materials.
-[[nodiscard]] std::optional<GameProblem> check(const Rig& rig, const Game& game);
+Result<void, GameProblem> check(const Rig& rig, const Game& game);
 
 }  // namespace hantei

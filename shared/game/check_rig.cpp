@@ -87,8 +87,8 @@ void check_limits(const Checker& checker, const RigLimits& limits) {
 
 }  // namespace
 
-std::optional<GameProblem> check(const Rig& rig, const Game& game) {
-    std::optional<GameProblem> first;
+Result<void, GameProblem> check(const Rig& rig, const Game& game) {
+    Result<void, GameProblem> first;
     check_rig(Checker(first), rig, game);
     return first;
 }

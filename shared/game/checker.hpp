@@ -11,11 +11,11 @@ namespace hantei {
 /// Tests the values under one key path. All checkers of a game keep the first problem in one place.
 class Checker {
 public:
-    explicit Checker(std::optional<GameProblem>& first) : first_(&first) {}
+    explicit Checker(Result<void, GameProblem>& first) : first_(&first) {}
 
     [[nodiscard]] Checker at(std::string_view key) const;
     [[nodiscard]] Checker at(std::string_view key, std::size_t index) const;
-    [[nodiscard]] bool failed() const { return first_->has_value(); }
+    [[nodiscard]] bool failed() const { return !*first_; }
 
     /// An empty key blames the path itself.
     void require(bool holds, std::string_view key, std::string_view message) const;
@@ -32,7 +32,7 @@ public:
     void new_name(std::string_view key, std::string_view text, std::vector<std::string_view>& earlier) const;
 
 private:
-    std::optional<GameProblem>* first_;
+    Result<void, GameProblem>* first_;
     std::string path_;
 };
 

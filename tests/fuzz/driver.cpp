@@ -46,7 +46,7 @@ extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
     int count = 0;
     for (const auto& seed : hantei::fuzz::seeds()) {
         const std::string path = std::string((*argv)[2]) + "/seed-" + std::to_string(count++);
-        hantei::fuzz::expect(!hantei::write_file(path, seed), "a seed can be written");
+        hantei::fuzz::expect(static_cast<bool>(hantei::write_file(path, seed)), "a seed can be written");
     }
     std::exit(0);
 }

@@ -50,7 +50,7 @@ public:
             game_.weapons.push_back(read_weapon(TomlTable(weapon), game_));
         }
         if (level) game_.level = read_level(TomlTable(*level), game_, importer_);
-        if (const auto problem = check(game_)) blame(*problem);
+        if (const auto valid = check(game_); !valid) blame(valid.error());
         return std::move(game_);
     }
 

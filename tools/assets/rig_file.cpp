@@ -73,7 +73,8 @@ Result<RigFile> parse_rig_file(std::string_view text, const std::string& path) {
         const auto model = table.find("model");
         RigFile file = model ? read_rig_model(TomlTable(*model)) : RigFile{};
         file.rig = read_rig(table, game);
-        if (const auto problem = check(file.rig, game)) top.fail(problem->key, problem->message);
+        if (const auto valid = check(file.rig, game); !valid)
+            top.fail(valid.error().key, valid.error().message);
         file.groups = names_of(game.groups);
         return file;
     } catch (const TomlMistake& mistake) {

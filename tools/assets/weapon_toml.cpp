@@ -102,9 +102,9 @@ decltype(Weapon::kind) read_kind(TomlTable& table) {
 /// A cooldown group exists because a weapon names it.
 std::uint8_t cooldown_group_index(const TomlValue& value, std::vector<std::string>& groups) {
     const std::string name = value.text();
-    std::optional<GameProblem> problem;
-    Checker(problem).name("", name);
-    if (problem) value.fail(problem->message);
+    Result<void, GameProblem> valid;
+    Checker(valid).name("", name);
+    if (!valid) value.fail(valid.error().message);
     const auto index =
         static_cast<std::size_t>(std::find(groups.begin(), groups.end(), name) - groups.begin());
     if (index == groups.size()) groups.push_back(name);

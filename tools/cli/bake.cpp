@@ -38,18 +38,18 @@ void print_summary(const std::string& path, const Game& game, std::size_t bytes)
                 contents.c_str(), bytes, static_cast<std::uint64_t>(game.hash));
 }
 
-std::optional<Error> bake(const BakeOptions& options) {
+Result<void> bake(const BakeOptions& options) {
     const std::string output = options.output.empty() ? default_output(options.input) : options.output;
-    if (auto error = check_not_input(output, options.input)) return error;
+    if (auto valid = check_not_input(output, options.input); !valid) return valid;
     const auto source = read_game_toml(options.input, import_mesh);
     if (!source) return source.error();
     const std::vector<std::uint8_t> baked = encode_game(*source);
     // Loading it as the server will gives the hash, and proves the file before it is written.
     const auto game = decode_game(baked);
     if (!game) return Error{options.input + ": " + game.error().message};
-    if (auto error = write_file(output, baked)) return error;
+    if (auto written = write_file(output, baked); !written) return written;
     print_summary(output, *game, baked.size());
-    return std::nullopt;
+    return {};
 }
 
 }  // namespace

@@ -13,7 +13,7 @@ int Command::main(int argc, const char* const* argv, void (*define)(Command& pro
     define(program);
     if (const auto status = parse_command_line(app, argc, argv)) return *status;
     try {
-        if (const auto error = chosen()) return report_error(app.get_name(), *error);
+        if (const auto done = chosen(); !done) return report_error(app.get_name(), done.error());
     } catch (const std::bad_alloc&) {
         return report_error(app.get_name(), {"out of memory"});
     }

@@ -23,7 +23,7 @@ enum class Need : std::uint8_t { optional, required };
 class Command {
 public:
     /// Does the work, once the whole command line is read. Returns nothing on success.
-    using Action = std::function<std::optional<Error>()>;
+    using Action = std::function<Result<void>()>;
 
     /// Lets `define` add the subcommands, runs the one that is asked for, and returns the exit status.
     [[nodiscard]] static int main(int argc, const char* const* argv, void (*define)(Command& program));

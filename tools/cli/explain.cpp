@@ -38,7 +38,7 @@ private:
     std::uint64_t index_ = 0;
 };
 
-std::optional<Error> explain_attack(const ExplainOptions& options) {
+Result<void> explain_attack(const ExplainOptions& options) {
     const auto selector = parse_selector(options.attack);
     if (!selector) return Error{"--attack: " + selector.error().message};
     auto recording = Recording::open(options.recording);
@@ -66,7 +66,7 @@ std::optional<Error> explain_attack(const ExplainOptions& options) {
     for (const std::string& line : explanation.lines) {
         std::printf("  %s\n", one_line(line).c_str());
     }
-    return std::nullopt;
+    return {};
 }
 
 }  // namespace

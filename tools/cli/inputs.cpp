@@ -4,9 +4,9 @@
 
 namespace hantei {
 
-std::optional<Error> check_not_input(const std::string& output, const std::string& input) {
+Result<void> check_not_input(const std::string& output, const std::string& input) {
     std::error_code missing;
-    if (!std::filesystem::equivalent(output, input, missing)) return std::nullopt;
+    if (!std::filesystem::equivalent(output, input, missing)) return {};
     return Error{output + ": is also an input; give -o another name"};
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <string>
 
 #include "base/core/result.hpp"
@@ -8,6 +7,6 @@
 namespace hantei {
 
 /// Refuses an output that would replace one of the command's own inputs.
-[[nodiscard]] std::optional<Error> check_not_input(const std::string& output, const std::string& input);
+Result<void> check_not_input(const std::string& output, const std::string& input);
 
 }  // namespace hantei

@@ -9,12 +9,12 @@
 namespace hantei {
 namespace {
 
-std::optional<Error> make_key(const std::string& output) {
+Result<void> make_key(const std::string& output) {
     Random random = Random::from_system();
     const std::string line = to_hex(random_key(random)) + '\n';
     if (!output.empty()) return write_file(output, as_bytes(line), {.secret = true, .overwrite = false});
     std::fputs(line.c_str(), stdout);
-    return std::nullopt;
+    return {};
 }
 
 }  // namespace

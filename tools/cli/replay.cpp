@@ -37,21 +37,21 @@ public:
     void write(const std::string& text) {
         if (file_ != nullptr && std::fwrite(text.data(), 1, text.size(), file_) != text.size()) fail();
     }
-    [[nodiscard]] const std::optional<Error>& error() const { return error_; }
-    [[nodiscard]] const std::optional<Error>& close() {
+    [[nodiscard]] const Result<void>& status() const { return status_; }
+    [[nodiscard]] const Result<void>& close() {
         std::FILE* file = std::exchange(file_, nullptr);
         if (file != nullptr && (file == stdout ? std::fflush(file) : std::fclose(file)) != 0) fail();
-        return error_;
+        return status_;
     }
 
 private:
     void fail() {
-        if (!error_) error_ = Error{path_ + ": " + std::generic_category().message(errno)};
+        if (status_) status_ = Error{path_ + ": " + std::generic_category().message(errno)};
     }
 
     std::string path_;
     std::FILE* file_ = nullptr;
-    std::optional<Error> error_;
+    Result<void> status_;
 };
 
 /// Exports every attack, and lists those that differ.
@@ -82,7 +82,7 @@ struct Lister final : ReplayListener {
     std::FILE* console;
 };
 
-std::optional<Error> cut(const ReplayOptions& options) {
+Result<void> cut(const ReplayOptions& options) {
     if (options.cut.empty() || options.output.empty())
         return Error{"--cut and -o go together: --cut ID -o FILE"};
     if (!(options.game + options.report + options.jsonl + options.csv).empty())
@@ -95,19 +95,19 @@ std::optional<Error> cut(const ReplayOptions& options) {
                 excerpt->is_from_start
                     ? ", with all that came before it, since other attacks bear on its verdict"
                     : "");
-    return std::nullopt;
+    return {};
 }
 
-std::optional<Error> compare(const ReplayOptions& options, Recording& recording, const Game* other) {
+Result<void> compare(const ReplayOptions& options, Recording& recording, const Game* other) {
     Lister lister(options, {other != nullptr ? *other : recording.game(), recording.game()});
-    if (lister.jsonl.error()) return lister.jsonl.error();
-    if (lister.csv.error()) return lister.csv.error();
+    if (!lister.jsonl.status()) return lister.jsonl.status();
+    if (!lister.csv.status()) return lister.csv.status();
     const auto summary = recording.replay(lister, other);
     if (!summary) return summary.error();
     LineFile report(options.report);
     report.write(json_report(recording.opening(), *summary));
     for (LineFile* file : {&lister.jsonl, &lister.csv, &report}) {
-        if (const auto& error = file->close()) return error;
+        if (const auto& closed = file->close(); !closed) return closed;
     }
 
     std::string line = options.recording + ": " + words::count(summary->verdicts, "verdict") + " in " +
@@ -121,16 +121,16 @@ std::optional<Error> compare(const ReplayOptions& options, Recording& recording,
     for (const std::string& caveat : caveats(recording.opening(), *summary)) {
         std::fprintf(stderr, "%s\n", caveat.c_str());
     }
-    if (summary->is_identical()) return std::nullopt;
+    if (summary->is_identical()) return {};
     return Error{options.recording + (summary->changed > 0
                                           ? ": the replay differs from the recording"
                                           : ": a recording with gaps cannot be shown to be identical")};
 }
 
-std::optional<Error> replay(const ReplayOptions& options) {
+Result<void> replay(const ReplayOptions& options) {
     for (const std::string& output : {options.report, options.jsonl, options.csv, options.output}) {
         for (const std::string& input : {options.recording, options.game}) {
-            if (auto error = check_not_input(output, input)) return error;
+            if (auto valid = check_not_input(output, input); !valid) return valid;
         }
     }
     if (!options.cut.empty() || !options.output.empty()) return cut(options);

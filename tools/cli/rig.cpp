@@ -108,15 +108,15 @@ Result<FitReport> measure(const Character& character, const RigFile& file, const
     return report;
 }
 
-std::optional<Error> check_report_path(const RigOptions& options) {
-    if (options.report.empty()) return std::nullopt;
+Result<void> check_report_path(const RigOptions& options) {
+    if (options.report.empty()) return {};
     if (options.report == options.rig) return Error{"--report: must not be the rig's own file"};
-    if (auto error = check_not_input(options.report, options.model)) return error;
+    if (auto valid = check_not_input(options.report, options.model); !valid) return valid;
     return check_not_input(options.report, options.rig);
 }
 
-std::optional<Error> write_report(const RigOptions& options, const FitReport& report) {
-    if (options.report.empty()) return std::nullopt;
+Result<void> write_report(const RigOptions& options, const FitReport& report) {
+    if (options.report.empty()) return {};
     return write_file(options.report, as_bytes(report_json(report)));
 }
 
@@ -129,9 +129,9 @@ Result<std::string> fitted_text(const RigOptions& options, FitOptions settings, 
     return rig_text(*fitted, {model_from_rig(options), options.leave_out, options.keep});
 }
 
-std::optional<Error> fit(const RigOptions& options) {
-    if (auto error = check_not_input(options.rig, options.model)) return error;
-    if (auto error = check_report_path(options)) return error;
+Result<void> fit(const RigOptions& options) {
+    if (auto valid = check_not_input(options.rig, options.model); !valid) return valid;
+    if (auto valid = check_report_path(options); !valid) return valid;
     if (options.name.size() > max_name_bytes)
         return Error{"--name: the limit is " + std::to_string(max_name_bytes) + " bytes"};
     const auto settings = fit_options(options);
@@ -145,28 +145,28 @@ std::optional<Error> fit(const RigOptions& options) {
     if (!file) return Error{options.model + ": gives no usable rig: " + file.error().message};
     const auto report = measure(*character, *file, options.model);
     if (!report) return report.error();
-    if (auto error = write_file(options.rig, as_bytes(*text))) return error;
-    if (auto error = write_report(options, *report)) return error;
+    if (auto written = write_file(options.rig, as_bytes(*text)); !written) return written;
+    if (auto written = write_report(options, *report); !written) return written;
     print_report(options.rig, file->rig, *character, *report);
-    return std::nullopt;
+    return {};
 }
 
-std::optional<Error> check_rig_file(RigOptions options) {
+Result<void> check_rig_file(RigOptions options) {
     const auto file = read_rig_file(options.rig);
     if (!file) return file.error();
     if (options.model.empty()) options.model = file->model;
     if (options.model.empty())
         return Error{options.rig + ": has no model.file; name the model after the rig"};
-    if (auto error = check_report_path(options)) return error;
+    if (auto valid = check_report_path(options); !valid) return valid;
     if (options.leave_out.empty()) options.leave_out = file->leave_out;
     if (options.keep.empty()) options.keep = file->keep;
     const auto character = load_character(options);
     if (!character) return character.error();
     const auto report = measure(*character, *file, options.model);
     if (!report) return report.error();
-    if (auto error = write_report(options, *report)) return error;
+    if (auto written = write_report(options, *report); !written) return written;
     print_report(options.rig, file->rig, *character, *report);
-    return std::nullopt;
+    return {};
 }
 
 void add_shared_options(Command& command, RigOptions& options) {

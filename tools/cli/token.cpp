@@ -60,15 +60,15 @@ Result<Token> mint(const TokenOptions& options) {
     return mint_token(terms, keys->front(), unix_now_s(), random);
 }
 
-std::optional<Error> issue(const TokenOptions& options) {
+Result<void> issue(const TokenOptions& options) {
     for (const std::string& input : {options.key_file, options.game}) {
-        if (auto error = check_not_input(options.output, input)) return error;
+        if (auto valid = check_not_input(options.output, input); !valid) return valid;
     }
     const auto token = mint(options);
     if (!token) return token.error();
     if (!options.output.empty()) return write_file(options.output, *token, {.secret = true});
     std::puts(to_base64(*token).c_str());
-    return std::nullopt;
+    return {};
 }
 
 }  // namespace

@@ -120,7 +120,7 @@ Result<Page> rig_page(const ViewOptions& options) {
     if (!file) return file.error();
     const std::string model = options.model.empty() ? file->model : options.model;
     if (model.empty()) return Error{options.input + ": it has no [model] table, so give --model"};
-    if (auto error = check_not_input(options.output, model)) return *error;
+    if (const auto valid = check_not_input(options.output, model); !valid) return valid.error();
     auto character = import_character(model, {.leave_out = file->leave_out, .keep = file->keep});
     if (!character) return character.error();
     const auto rigged = RiggedCharacter::from(std::move(*character), file->rig);
@@ -143,19 +143,19 @@ std::string default_output(const std::string& input) {
     return (dot != std::string::npos && input[dot] == '.' ? input.substr(0, dot) : input) + ".html";
 }
 
-std::optional<Error> view(ViewOptions options) {
-    if (auto error = viewer::check_template()) return error;
+Result<void> view(ViewOptions options) {
+    if (auto valid = viewer::check_template(); !valid) return valid;
     if (options.output.empty()) options.output = default_output(options.input);
-    if (auto error = check_not_input(options.output, options.input)) return error;
+    if (auto valid = check_not_input(options.output, options.input); !valid) return valid;
     const auto page = options.input.ends_with(".toml") ? rig_page(options) : match_page(options);
     if (!page) return page.error();
-    if (auto error = write_file(options.output, as_bytes(page->html))) return error;
+    if (auto written = write_file(options.output, as_bytes(page->html)); !written) return written;
     std::printf("%s: %s, %.1f MB\n", one_line(options.output).c_str(), page->contents.c_str(),
                 static_cast<double>(page->html.size()) / bytes_per_mb);
     for (const std::string& note : page->notes) {
         std::printf("%s\n", one_line(note).c_str());
     }
-    return std::nullopt;
+    return {};
 }
 
 }  // namespace

@@ -204,18 +204,18 @@ Result<Excerpt> cut_excerpt(const std::string& input, const Selector& attack, co
         input, attack, [&](Bytes more) { bytes.insert(bytes.end(), more.begin(), more.end()); });
     if (!found) return found.error();
     if (rules_alike(bytes, *found)) {
-        if (auto error = write_file(output, bytes)) return *error;
+        if (const auto written = write_file(output, bytes); !written) return written.error();
         return Excerpt{found->id()};
     }
 
     auto file = RecordingFile::create(output, RecordingFile::IfExists::replace);
     if (!file) return file.error();
-    std::optional<Error> failure;
+    Result<void> written;
     const auto copied = transcribe<Copier>(input, attack, [&](Bytes more) {
-        if (!failure) failure = file->append(more);
+        if (written) written = file->append(more);
     });
     if (!copied) return copied.error();
-    if (failure) return *failure;
+    if (!written) return written.error();
     return Excerpt{found->id(), true};
 }
 

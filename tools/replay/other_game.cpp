@@ -15,8 +15,8 @@ Error differs(const std::string& what, const std::string& here, const std::strin
 
 /// Poses and attacks name rigs and weapons by their place in the list.
 template <typename Named>
-std::optional<Error> check_order(const std::string& kind, const std::vector<Named>& other,
-                                 const std::vector<Named>& recorded) {
+Result<void> check_order(const std::string& kind, const std::vector<Named>& other,
+                         const std::vector<Named>& recorded) {
     if (other.size() < recorded.size())
         return differs("it has", words::count(other.size(), kind), std::to_string(recorded.size()));
     for (std::size_t i = 0; i < recorded.size(); ++i) {
@@ -24,10 +24,10 @@ std::optional<Error> check_order(const std::string& kind, const std::vector<Name
         return differs(kind + " " + std::to_string(i + 1) + " is", quoted(other[i].name),
                        quoted(recorded[i].name));
     }
-    return std::nullopt;
+    return {};
 }
 
-std::optional<Error> check_rig(const Rig& other, const Rig& recorded) {
+Result<void> check_rig(const Rig& other, const Rig& recorded) {
     const std::string rig = "the rig " + quoted(other.name);
     if (other.capsules.size() != recorded.capsules.size()) {
         return differs(rig + " has", words::count(other.capsules.size(), "capsule"),
@@ -36,19 +36,19 @@ std::optional<Error> check_rig(const Rig& other, const Rig& recorded) {
     if (end_step_m(other) != end_step_m(recorded)) {
         return Error{rig + " has a reach_m that changes the unit of its poses; keep the recording's"};
     }
-    if (auto error = check_order("capsule", other.capsules, recorded.capsules))
-        return Error{"in " + rig + ", " + error->message};
-    return std::nullopt;
+    if (const auto valid = check_order("capsule", other.capsules, recorded.capsules); !valid)
+        return Error{"in " + rig + ", " + valid.error().message};
+    return {};
 }
 
 }  // namespace
 
-std::optional<Error> check_can_judge(const Game& other, const Game& recorded) {
+Result<void> check_can_judge(const Game& other, const Game& recorded) {
     const std::int64_t hz = other.rules.time.tick_rate.hz, recorded_hz = recorded.rules.time.tick_rate.hz;
     if (hz != recorded_hz) return differs("tick_hz is", std::to_string(hz), std::to_string(recorded_hz));
-    if (auto error = check_order("rig", other.rigs, recorded.rigs)) return error;
+    if (auto valid = check_order("rig", other.rigs, recorded.rigs); !valid) return valid;
     for (std::size_t i = 0; i < recorded.rigs.size(); ++i) {
-        if (auto error = check_rig(other.rigs[i], recorded.rigs[i])) return error;
+        if (auto valid = check_rig(other.rigs[i], recorded.rigs[i]); !valid) return valid;
     }
     return check_order("weapon", other.weapons, recorded.weapons);
 }

@@ -47,8 +47,8 @@ Result<Recording> Recording::open(ChunkReader reader) {
 }
 
 Result<ReplaySummary> Recording::replay(ReplayListener& listener, const Game* other) {
-    if (const auto error = other != nullptr ? check_can_judge(*other, *game_) : std::nullopt) {
-        return Error{name() + ": the other game cannot judge this recording: " + error->message};
+    if (const auto valid = other != nullptr ? check_can_judge(*other, *game_) : Result<void>(); !valid) {
+        return Error{name() + ": the other game cannot judge this recording: " + valid.error().message};
     }
     Replayer replayer(other != nullptr ? *other : *game_, listener);
     Entry entry;

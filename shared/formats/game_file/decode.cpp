@@ -249,7 +249,8 @@ Result<Game> read_game(const baked::Game& stored, GameHash hash) {
               .rigs = read_each(stored.rigs(), read_rig),
               .weapons = read_each(stored.weapons(), read_weapon),
               .level = *std::move(level)};
-    if (const auto problem = check(game)) return invalid(problem->key + ": " + problem->message);
+    if (const auto valid = check(game); !valid)
+        return invalid(valid.error().key + ": " + valid.error().message);
     return game;
 }
 

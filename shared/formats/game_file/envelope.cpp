@@ -39,11 +39,11 @@ bool looks_like_toml(Bytes file) {
            std::any_of(start.begin(), start.end(), is_syntax);
 }
 
-std::optional<Error> check_signature(Bytes file) {
+Result<void> check_signature(Bytes file) {
     if (file.empty()) return Error{"the file is empty; `hantei bake game.toml` makes a baked game"};
     const auto [in_file, in_signature] =
         std::mismatch(file.begin(), file.end(), signature.begin(), signature.end());
-    if (in_file == file.end() || in_signature == signature.end()) return std::nullopt;
+    if (in_file == file.end() || in_signature == signature.end()) return {};
     if (in_signature >= signature.begin() + signature_letters) {
         return Error{"the baked game is corrupted, perhaps by a change of line endings; copy it as binary"};
     }
@@ -72,7 +72,7 @@ std::vector<std::uint8_t> seal_game(Bytes payload) {
 }
 
 Result<GamePayload> unseal_game(Bytes file) {
-    if (const auto error = check_signature(file)) return *error;
+    if (const auto valid = check_signature(file); !valid) return valid.error();
     if (file.size() < game_header_bytes) {
         return cut_short(file.size(), "a header of " + std::to_string(game_header_bytes));
     }

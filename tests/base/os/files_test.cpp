@@ -23,11 +23,11 @@ TEST_CASE("a write that fails half way leaves the earlier file, and nothing else
     const rlimit small{1000, before.rlim_max};
     const auto handler = std::signal(SIGXFSZ, SIG_IGN);
     setrlimit(RLIMIT_FSIZE, &small);
-    const auto error = write_file(path, as_bytes(std::string(2000, 'x')));
+    const auto written = write_file(path, as_bytes(std::string(2000, 'x')));
     setrlimit(RLIMIT_FSIZE, &before);
     std::signal(SIGXFSZ, handler);
 
-    CHECK(error.value().message == path + ": cannot write it: File too large");
+    CHECK(written.error().message == path + ": cannot write it: File too large");
     CHECK(folder.read("game.hgame") == "earlier");
     CHECK(folder.entries() == 1);
 }
@@ -35,7 +35,7 @@ TEST_CASE("a write that fails half way leaves the earlier file, and nothing else
 TEST_CASE("writing through a symbolic link keeps the link") {
     const ScratchFolder folder;
     std::filesystem::create_symlink(folder.write("real", "old"), folder.path("link"));
-    CHECK(!write_file(folder.path("link"), as_bytes("new")));
+    CHECK(write_file(folder.path("link"), as_bytes("new")));
     CHECK(folder.read("real") == "new");
 }
 

@@ -69,7 +69,7 @@ TEST_CASE("A session runs over loopback sockets: IPv4, IPv6, and an IPv6 socket 
 TEST_CASE("A socket tells an empty datagram from none at all, and cuts one that does not fit") {
     const UdpSocket socket = *UdpSocket::bind(Address::loopback(Family::v4, 0));
     const Address self = *socket.local_address();
-    CHECK_FALSE(socket.set_buffer_sizes(1 << 16, 1 << 16).has_value());
+    CHECK(socket.set_buffer_sizes(1 << 16, 1 << 16));
     Buffer buffer(100);
     for (const std::size_t size : {0, 100, 101}) {
         REQUIRE(*socket.send_to(self, Buffer(size)));

@@ -12,8 +12,8 @@ UdpSocket loopback_socket() {
     constexpr int buffer_bytes = 8 << 20;
     auto socket = UdpSocket::bind(Address::loopback(Family::v4, 0));
     if (!socket) throw std::runtime_error(socket.error().message);
-    if (const auto error = socket->set_buffer_sizes(buffer_bytes, buffer_bytes))
-        throw std::runtime_error(error->message);
+    if (const auto done = socket->set_buffer_sizes(buffer_bytes, buffer_bytes); !done)
+        throw std::runtime_error(done.error().message);
     return *std::move(socket);
 }
 

@@ -170,7 +170,8 @@ TEST_CASE("The replay window agrees with a set of all that arrived, from 0 and u
             if (offsets.contains(offset)) expected = Drop::replayed;
             if (!offsets.empty() && offset + 256 <= *offsets.rbegin()) expected = Drop::too_old;
 
-            REQUIRE((window.refusal(base + offset) == expected));
+            const auto fresh = window.check(base + offset);
+            REQUIRE((expected ? fresh == *expected : static_cast<bool>(fresh)));
             outcomes.insert(expected);
             if (expected) continue;
             window.accept(base + offset);

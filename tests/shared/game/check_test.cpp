@@ -17,8 +17,8 @@ constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 std::string problem_after(void (*change)(Game&)) {
     Game game = *decode_game(builtin_game_file());
     change(game);
-    const auto problem = check(game);
-    return problem ? problem->key + ": " + problem->message : "";
+    const auto valid = check(game);
+    return valid ? "" : valid.error().key + ": " + valid.error().message;
 }
 
 struct Case {

@@ -18,7 +18,7 @@ constexpr std::size_t hazard_capsules = 4;
 constexpr double min_size_m = 0.1, max_size_m = 30;
 constexpr double min_radius_m = 0.001;
 
-std::optional<Error> check_size(const Character& character) {
+Result<void> check_size(const Character& character) {
     const std::vector<Vec3> points = skin(character, place_nodes(character, rest_pose(character)));
     const auto has_area = [&](const auto& t) {
         return length_squared(cross(points[t[1]] - points[t[0]], points[t[2]] - points[t[0]])) > 0;
@@ -29,7 +29,7 @@ std::optional<Error> check_size(const Character& character) {
     const AlignedBox box = box_around(points);
     const Vec3 sides = box.max - box.min;
     const double size_m = std::max({sides.x, sides.y, sides.z});
-    if (size_m >= min_size_m && size_m <= max_size_m) return std::nullopt;
+    if (size_m >= min_size_m && size_m <= max_size_m) return {};
     std::array<char, 200> text{};
     std::snprintf(text.data(), text.size(),
                   "the character measures %.3g m, outside %g to %g m; give --scale in metres per unit, such "
@@ -133,7 +133,7 @@ private:
 }  // namespace
 
 Result<FittedRig> fit_rig(const Character& character, const FitOptions& options) {
-    if (auto error = check_size(character)) return *error;
+    if (const auto valid = check_size(character); !valid) return valid.error();
     const Study poses = study(character);
     const std::vector<Silhouette> images = draw_silhouettes(character, poses);
     const auto fit_set = [&](std::size_t budget, double done_before, double share) {

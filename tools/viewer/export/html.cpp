@@ -44,8 +44,8 @@ std::string base64(Bytes bytes) {
 
 }  // namespace
 
-std::optional<Error> check_template() {
-    if (!page_template().empty()) return std::nullopt;
+Result<void> check_template() {
+    if (!page_template().empty()) return {};
     return Error{
         "this hantei was built without the viewer's page, which needs Node.js 18 and npm at build time: "
         "install "
@@ -53,7 +53,7 @@ std::optional<Error> check_template() {
 }
 
 Result<std::string> to_html(Bytes data) {
-    if (auto error = check_template()) return *error;
+    if (const auto valid = check_template(); !valid) return valid.error();
     const auto packed = gzip(data);
     if (!packed) return Error{"the page's data is too large to compress"};
     std::string page(page_template());

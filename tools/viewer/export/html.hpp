@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <string>
 
 #include "base/core/bytes.hpp"
@@ -9,7 +8,7 @@
 namespace hantei::viewer {
 
 /// Says what is missing if this build cannot write pages.
-[[nodiscard]] std::optional<Error> check_template();
+Result<void> check_template();
 
 /// The whole page. The data goes in as base64, so nothing in it can be taken for markup.
 [[nodiscard]] Result<std::string> to_html(Bytes data);
