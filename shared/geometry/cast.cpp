@@ -7,14 +7,16 @@
 namespace hantei {
 namespace {
 
-/// An exact graze converges slowest, halving what is left at each step. Ordinary casts take two to six.
+/// Bounds the iteration. An ordinary cast takes two to six steps; an exact graze only halves the gap each
+/// time.
 constexpr int max_advances = 64;
 
 /// Radians. Under this a mover that is already touching slides along the surface rather than closing on it.
 constexpr double shallowest_approach = 1e-7;
 
-/// Newton's method on the gap. The gap between convex shapes is convex in the travel, so following its
-/// tangent never passes the first contact, and once it stops closing it never closes again.
+/// Conservative advancement, as Newton's method on the gap. The gap between convex shapes is convex in the
+/// travel, so following its tangent never passes the first contact, and once it stops closing it never closes
+/// again.
 template <typename Shape>
 std::optional<RayHit> advance(const Capsule& capsule, const Vec3& direction, double length,
                               const Shape& target) {
@@ -33,7 +35,7 @@ std::optional<RayHit> advance(const Capsule& capsule, const Vec3& direction, dou
     // Shapes without thickness have no outside once they touch, so their normal can face either way.
     const Vec3 normal = dot(gap.normal, direction) > 0 ? -gap.normal : gap.normal;
     const double closing = -dot(normal, direction);
-    // On a shallow approach even a negligible gap is some travel.
+    // On a shallow approach, even a negligible gap takes measurable travel to close.
     if (gap.distance > 0 && closing > shallowest_approach) travel += gap.distance / closing;
     return RayHit{std::min(travel, length), gap.point, normal};
 }

@@ -5,36 +5,37 @@
 #include "shared/geometry/direction.hpp"
 #include "shared/geometry/raycast.hpp"
 
-// The parts of a ray's cast at round shapes, inline for the loops that judge shots.
+// Ray against sphere and capsule, inline for the hitscan loops. A chord is the part of a line inside a
+// sphere.
 //
-// Every position is split into a depth along the ray and an offset across it before anything is squared.
-// That restarts the ray beside its target, so a graze at 500 m is as precise as one at arm's length.
+// Every position is split into a depth along the ray and an offset across it before anything is squared. That
+// avoids cancellation, so a graze at 500 m is as precise as one at 1 m.
 
 namespace hantei::chord {
 
 inline constexpr double negligible_squared = negligible_distance * negligible_distance;
 
-/// A position or a displacement as a ray sees it.
-struct Seen {
+/// A vector split into its depth along a ray and its offset at right angles to the ray, in metres.
+struct RayRelative {
     double depth;
     Vec3 across;
 };
 
-[[nodiscard]] inline Seen seen_along(const Vec3& direction, const Vec3& v) {
+[[nodiscard]] inline RayRelative relative_to_ray(const Vec3& direction, const Vec3& v) {
     const double depth = dot(v, direction);
     return {depth, v - direction * depth};
 }
 
 /// The part of the ray's line that is inside a ball.
 struct Chord {
-    Seen centre;
+    RayRelative centre;
     double half_length;
 
     [[nodiscard]] double entry() const { return centre.depth - half_length; }
     [[nodiscard]] double exit() const { return centre.depth + half_length; }
 };
 
-[[nodiscard]] inline std::optional<Chord> of_ball(const Seen& centre, double radius) {
+[[nodiscard]] inline std::optional<Chord> of_ball(const RayRelative& centre, double radius) {
     const double half_squared = radius * radius - length_squared(centre.across);
     if (half_squared < 0) return std::nullopt;
     return Chord{centre, std::sqrt(half_squared)};
@@ -47,13 +48,13 @@ enum class End { entry, exit };
 /// clamped to the axis, is the best of the capsule.
 template <End end>
 [[nodiscard]] inline std::optional<Chord> of_capsule(const Ray& ray, const Capsule& capsule) {
-    const Seen start = seen_along(ray.direction, capsule.a - ray.origin);
-    const Seen axis = seen_along(ray.direction, capsule.b - capsule.a);
+    const RayRelative start = relative_to_ray(ray.direction, capsule.a - ray.origin);
+    const RayRelative axis = relative_to_ray(ray.direction, capsule.b - capsule.a);
     const double radius = capsule.radius;
     const double lean = end == End::entry ? axis.depth : -axis.depth;
     const double width_squared = length_squared(axis.across);
     const auto ball_at = [&](double fraction) {
-        return Seen{start.depth + axis.depth * fraction, start.across + axis.across * fraction};
+        return RayRelative{start.depth + axis.depth * fraction, start.across + axis.across * fraction};
     };
     if (width_squared < negligible_squared * negligible_squared) {
         return of_ball(lean >= 0 ? start : ball_at(1), radius);
@@ -80,11 +81,12 @@ template <End end>
     return Chord{ball_at(twice_clamped * (0.5 * per_width_squared)), std::sqrt(half_squared)};
 }
 
-/// The entry must lie ahead of the ray's origin.
+/// The hit where the ray enters the chord's sphere. That entry must lie ahead of the ray's origin.
 [[nodiscard]] inline RayHit hit_at_entry(const Ray& ray, const Chord& chord, double radius) {
     const Vec3 inward = chord.centre.across + ray.direction * chord.half_length;
     const double reach_squared = length_squared(inward);
-    // Its length is the radius, which saves a root, unless the ball is so small that rounding shows.
+    // `inward` is as long as the radius, which saves a square root, unless the sphere is so small that
+    // rounding shows.
     const bool is_on_surface = std::abs(reach_squared - radius * radius) < 1e-11 * radius * radius;
     const Vec3 normal = is_on_surface                        ? inward * (-1 / radius)
                         : reach_squared > negligible_squared ? -normalised(inward)
@@ -92,10 +94,11 @@ template <End end>
     return {chord.entry(), ray.at(chord.entry()), normal};
 }
 
-/// For a ray whose line enters the capsule at or behind its origin.
+/// Whether the ray's origin is in the capsule, given that its line enters the capsule at or behind the
+/// origin.
 [[nodiscard]] bool starts_inside(const Ray& ray, const Capsule& capsule);
 
-/// What `raycast` does.
+/// The inline form of `raycast` for a capsule.
 [[nodiscard]] inline std::optional<RayHit> first_hit(const Ray& ray, const Capsule& capsule) {
     const auto first = of_capsule<End::entry>(ray, capsule);
     if (!first || first->entry() > ray.length) return std::nullopt;

@@ -12,8 +12,8 @@ constexpr double parallel = 1e-28;
 /// The squared sine above which a plain cross product loses at most two digits.
 constexpr double well_apart = 1e-4;
 
-/// A cross product of nearly parallel vectors cancels to noise that is perpendicular to neither. Removing
-/// their shared part first keeps it perpendicular to both.
+/// A cross product of nearly parallel vectors cancels to noise that is perpendicular to neither. One
+/// Gram-Schmidt step first keeps it perpendicular to both.
 Vec3 perpendicular_to_longer_first(const Vec3& longer, const Vec3& shorter) {
     const double longer_squared = length_squared(longer);
     const double shorter_squared = length_squared(shorter);

@@ -17,7 +17,7 @@ struct Face {
 
     [[nodiscard]] double height_of(const Vec3& point) const { return dot(point - edges[0].a, normal); }
 
-    /// Whether the point is over or under the flat part. Never, for a triangle without area.
+    /// Whether the point projects into the triangle along its normal. False for a triangle without area.
     [[nodiscard]] bool covers(const Vec3& point) const {
         const auto inside = [&](const Segment& edge) {
             return dot(cross(edge.b - edge.a, point - edge.a), normal) > 0;
@@ -31,7 +31,7 @@ struct Face {
     }
 
     std::array<Segment, 3> edges;
-    /// Towards the side from which the corners run anticlockwise.
+    /// The unit normal, on the side from which the corners run anticlockwise.
     Vec3 normal;
 };
 

@@ -7,13 +7,14 @@
 
 namespace hantei {
 
-/// The shortest push, among the directions tried, that takes a segment out of a convex shape. For a
-/// polyhedron the shortest of all is along a face's normal or at right angles to an edge and the segment.
+/// The separating axis test: the minimum translation, among the axes tried, that takes a segment out of a
+/// convex shape. For a polyhedron the true minimum is along a face's normal, or at right angles to an edge
+/// and the segment.
 struct ShortestPush {
     double depth = std::numeric_limits<double>::infinity();
     Vec3 normal{0, 1, 0};
 
-    /// Tries both ways along a unit direction, on which the shape covers `low` to `high`.
+    /// Tries both ways along a unit axis, onto which the shape projects as the interval from `low` to `high`.
     void consider(const Segment& segment, const Vec3& direction, double low, double high) {
         const double a = dot(segment.a, direction), b = dot(segment.b, direction);
         const double forwards = high - std::min(a, b);

@@ -20,12 +20,12 @@ namespace hantei {
 [[nodiscard]] std::optional<RayHit> raycast(const Ray& ray, const AlignedBox& box);
 [[nodiscard]] std::optional<RayHit> raycast(const Ray& ray, const OrientedBox& box);
 
-/// Watertight: no ray passes between triangles that share an edge or a vertex. The normal faces the ray.
+/// Watertight: no ray passes between triangles that weight an edge or a vertex. The normal faces the ray.
 /// A triangle seen exactly edge-on, or without area, is missed.
 [[nodiscard]] std::optional<RayHit> raycast(const Ray& ray, const Triangle& triangle);
 
-/// How far along the ray it leaves the box, even if that is beyond its length. Nothing if it never meets it.
-[[nodiscard]] std::optional<double> exit_distance(const Ray& ray, const AlignedBox& box);
+/// The distance at which the ray leaves the box, even beyond the ray's length. Nothing if its line misses the
+/// box.
 [[nodiscard]] std::optional<double> exit_distance(const Ray& ray, const OrientedBox& box);
 
 /// The hit of a ray that starts inside a shape.

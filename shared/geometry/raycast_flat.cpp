@@ -6,15 +6,16 @@
 namespace hantei {
 namespace {
 
-/// The part of a ray's line that is inside a box, and the axis of the face that it enters by.
-struct Passage {
+/// The slab test's result: the part of a ray's line that is inside a box, and the axis of the face that it
+/// enters by.
+struct SlabInterval {
     double entry = -std::numeric_limits<double>::infinity();
     double exit = std::numeric_limits<double>::infinity();
     int entry_axis = 0;
 };
 
-std::optional<Passage> passage(const Ray& ray, const AlignedBox& box) {
-    Passage inside;
+std::optional<SlabInterval> slab_interval(const Ray& ray, const AlignedBox& box) {
+    SlabInterval inside;
     for (int axis = 0; axis < 3; ++axis) {
         const double to_min = box.min[axis] - ray.origin[axis];
         const double to_max = box.max[axis] - ray.origin[axis];
@@ -51,7 +52,7 @@ std::optional<RayHit> raycast(const Ray& ray, const Plane& plane) {
 }
 
 std::optional<RayHit> raycast(const Ray& ray, const AlignedBox& box) {
-    const auto inside = passage(ray, box);
+    const auto inside = slab_interval(ray, box);
     if (!inside || inside->entry > ray.length) return std::nullopt;
     if (inside->entry <= 0) return hit_at_origin(ray);
     Vec3 normal{0, 0, 0};
@@ -66,14 +67,10 @@ std::optional<RayHit> raycast(const Ray& ray, const OrientedBox& box) {
     return RayHit{local->distance, ray.at(local->distance), box.axes.to_world(local->normal)};
 }
 
-std::optional<double> exit_distance(const Ray& ray, const AlignedBox& box) {
-    const auto inside = passage(ray, box);
+std::optional<double> exit_distance(const Ray& ray, const OrientedBox& box) {
+    const auto inside = slab_interval(in_frame_of(box, ray), {-box.half_size, box.half_size});
     if (!inside) return std::nullopt;
     return inside->exit;
-}
-
-std::optional<double> exit_distance(const Ray& ray, const OrientedBox& box) {
-    return exit_distance(in_frame_of(box, ray), AlignedBox{-box.half_size, box.half_size});
 }
 
 }  // namespace hantei

@@ -7,7 +7,7 @@
 namespace hantei {
 namespace {
 
-/// What rounding took from a * b, exactly (Dekker). A fused multiply-add is not on every CPU.
+/// The exact rounding error of a * b, by Dekker's two-product. Not every CPU has a fused multiply-add.
 double product_error(double a, double b) {
     const auto high_half = [](double value) {
         const double scaled = value * (0x1p27 + 1);

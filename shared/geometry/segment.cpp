@@ -7,11 +7,11 @@ namespace {
 constexpr double nearly_meeting = 1e-12;
 
 /// A segment, as the multiples of `span` from `low` to `high`.
-struct Run {
+struct SegmentRange {
     Vec3 span;
     double low, high;
 
-    /// The quotient, clamped to the run. The denominator is not negative, and may be zero.
+    /// The quotient, clamped between `low` and `high`. The denominator is not negative, and may be zero.
     [[nodiscard]] double clamped(double numerator, double denominator) const {
         if (numerator <= low * denominator) return low;
         return numerator >= high * denominator ? high : numerator / denominator;
@@ -21,8 +21,8 @@ struct Run {
     }
 };
 
-/// The first run starts at the origin and the second at `between`.
-inline ClosestPoints closest_on(const Run& first, const Run& second, const Vec3& between) {
+/// The first segment starts at the origin and the second at `between`.
+inline ClosestPoints closest_on(const SegmentRange& first, const SegmentRange& second, const Vec3& between) {
     // Cross products keep twice as many digits of a small angle as the usual u.u v.v - (u.v)^2.
     const Vec3 normal = cross(first.span, second.span);
     const double on_lines = first.clamped(dot(cross(between, second.span), normal), length_squared(normal));
@@ -42,7 +42,8 @@ ClosestPoints closest_points(const Segment& first, const Segment& second) {
     const ClosestPoints found = closest_on({u, 0, 1}, {v, 0, 1}, second.a - first.a);
     if (length_squared(found.offset) > nearly_meeting) return found;
 
-    // Solving again from those two points subtracts nothing large, which gives the offset a true direction.
+    // One step of iterative refinement from those two points, which gives a tiny offset an accurate
+    // direction.
     const auto [s, t, offset] = found;
     const ClosestPoints step = closest_on({u, -s, 1 - s}, {v, -t, 1 - t}, -offset);
     return {s + step.first, t + step.second, step.offset};

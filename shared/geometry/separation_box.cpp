@@ -17,30 +17,30 @@ Vec3 clamped(const Vec3& point, const Vec3& half_size) {
 /// The point of the segment nearest to the box. Along the segment, the slope of the squared distance never
 /// falls and bends only on the planes of the faces, so its zero is bracketed by those and interpolated.
 Vec3 nearest_on(const Segment& segment, const Vec3& half_size) {
-    struct Sample {
+    struct SlopeSample {
         double fraction, slope;
     };
     const Vec3 span = segment.b - segment.a;
     const auto sample = [&](double fraction) {
         const Vec3 point = segment.at(fraction);
-        return Sample{fraction, dot(point - clamped(point, half_size), span)};
+        return SlopeSample{fraction, dot(point - clamped(point, half_size), span)};
     };
 
-    Sample falling = sample(0);
+    SlopeSample falling = sample(0);
     if (falling.slope >= 0) return segment.a;
-    Sample rising = sample(1);
+    SlopeSample rising = sample(1);
     if (rising.slope <= 0) return segment.b;
     for (int axis = 0; axis < 3; ++axis) {
         if (span[axis] == 0) continue;
         for (const double face : {-half_size[axis], half_size[axis]}) {
             const double fraction = (face - segment.a[axis]) / span[axis];
             if (fraction <= falling.fraction || fraction >= rising.fraction) continue;
-            const Sample bend = sample(fraction);
-            (bend.slope < 0 ? falling : rising) = bend;
+            const SlopeSample knot = sample(fraction);
+            (knot.slope < 0 ? falling : rising) = knot;
         }
     }
-    const double share = falling.slope / (falling.slope - rising.slope);
-    return segment.at(falling.fraction + (rising.fraction - falling.fraction) * share);
+    const double weight = falling.slope / (falling.slope - rising.slope);
+    return segment.at(falling.fraction + (rising.fraction - falling.fraction) * weight);
 }
 
 ShortestPush push_out(const Segment& segment, const Vec3& half_size) {
@@ -71,13 +71,6 @@ Separation separation_of_axis(const Segment& axis, const Vec3& half_size) {
 }
 
 }  // namespace
-
-Separation separation(const Capsule& capsule, const AlignedBox& box) {
-    const Vec3 half_size = (box.max - box.min) * 0.5;
-    const Vec3 centre = box.min + half_size;
-    const Separation local = separation_of_axis({capsule.a - centre, capsule.b - centre}, half_size);
-    return {local.distance - capsule.radius, centre + local.point, local.normal};
-}
 
 Separation separation(const Capsule& capsule, const OrientedBox& box) {
     const Segment axis{box.axes.to_local(capsule.a - box.centre), box.axes.to_local(capsule.b - box.centre)};

@@ -17,10 +17,6 @@ Separation separation(const Capsule& capsule, const Capsule& other) {
             other_axis.at(closest.second) + normal * other.radius, normal};
 }
 
-Separation separation(const Capsule& capsule, const Sphere& sphere) {
-    return separation(capsule, as_capsule(sphere));
-}
-
 Separation separation(const Capsule& capsule, const Plane& plane) {
     const double height_a = dot(capsule.a - plane.point, plane.normal);
     const double height_b = dot(capsule.b - plane.point, plane.normal);

@@ -9,7 +9,7 @@ namespace {
 
 struct Nearest {
     Vec3 on_face;
-    /// From there to the segment.
+    /// From `on_face` to the nearest point of the segment.
     Vec3 offset;
 };
 

@@ -22,7 +22,7 @@ struct Sphere {
     return {sphere.centre, sphere.centre, sphere.radius};
 }
 
-/// Solid behind the normal.
+/// A half-space, solid on the side opposite the normal.
 struct Plane {
     Vec3 point, normal;
 };
@@ -37,7 +37,7 @@ struct OrientedBox {
     Vec3 half_size;
 };
 
-/// Two-sided and without thickness.
+/// A triangle is two-sided and has no thickness.
 struct Triangle {
     Vec3 a, b, c;
 };
@@ -55,7 +55,7 @@ struct RayHit {
     Vec3 point, normal;
 };
 
-/// How a capsule lies relative to another shape.
+/// The signed distance from a capsule to another shape, in metres, with the closest point and the normal.
 struct Separation {
     /// The gap between the surfaces; when they overlap, minus the shortest push that parts them.
     double distance;

@@ -12,7 +12,7 @@ namespace hantei {
 struct ShearedRay {
     explicit ShearedRay(const Ray& ray);
 
-    /// How far along the ray it crosses the triangle, whatever its length.
+    /// The distance at which the ray crosses the triangle, even beyond the ray's length.
     [[nodiscard]] std::optional<double> distance_to(const Triangle& triangle) const;
 
     Vec3 origin;

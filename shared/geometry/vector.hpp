@@ -11,7 +11,7 @@ namespace hantei {
 
 using Vec3 = glm::dvec3;
 
-/// GLM 1.0 subtracts from zero instead, which gives a zero the other sign.
+/// Negation. GLM 1.0's own subtracts from zero, which gives a zero component the other sign.
 [[nodiscard]] inline Vec3 operator-(const Vec3& v) {
     return {-v.x, -v.y, -v.z};
 }

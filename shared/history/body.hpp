@@ -7,9 +7,9 @@ namespace hantei {
 /// Indexes into a rig's capsules.
 using CapsuleList = FixedVector<std::uint8_t, max_capsules_per_rig>;
 
-/// One body at one moment: two samples, read in place, and how far between them it lies. It is valid until
-/// the history next stores a pose. The root and the ends are blended apart, so a fast turn cannot collapse
-/// it.
+/// One rewound body: two samples, read in place, and the interpolation fraction between them. It is valid
+/// until the history next stores a pose. The root and the capsule ends are interpolated separately, so a fast
+/// turn cannot collapse the body.
 class Body {
 public:
     /// The samples must be continuous. A held sample is given twice.
@@ -23,19 +23,20 @@ public:
     /// Life, flags, team and the rest come from the earlier sample.
     [[nodiscard]] const PoseHead& state() const { return state_; }
     [[nodiscard]] const Vec3& position() const { return position_; }
-    /// Of unit length.
+    /// The root's rotation, normalised.
     [[nodiscard]] Quat rotation() const;
     [[nodiscard]] const Basis& axes() const { return axes_; }
     [[nodiscard]] double scale() const { return state_.scale * (1.0 / unit_scale); }
 
     [[nodiscard]] PoseView from() const { return {state_, {from_ends_, capsules_ * values_per_capsule}}; }
     [[nodiscard]] PoseView to() const { return {to_, {to_ends_, capsules_ * values_per_capsule}}; }
-    /// From 0 at the earlier sample to 1 at the later.
+    /// The interpolation fraction, from 0 at the earlier sample to 1 at the later.
     [[nodiscard]] double fraction() const { return fraction_; }
-    /// The body elsewhere between the same two samples.
+    /// The body at another fraction between the same two samples.
     [[nodiscard]] Body at(double fraction) const;
 
-    /// Scaled, in root space, where queries are made so that their error does not grow with the world.
+    /// A part in root space, with the scale applied. Queries run there, so their error does not grow with the
+    /// distance from the world's origin.
     [[nodiscard]] Capsule local_capsule(std::size_t index) const;
     [[nodiscard]] OrientedBox local_box(std::size_t index) const;
     [[nodiscard]] Capsule capsule(std::size_t index) const;
@@ -59,11 +60,12 @@ private:
     std::size_t capsules_;
     PoseHead state_;
     PoseHead to_;
-    /// Metres per step of an end, with the scale.
+    /// Metres per unit of a capsule end, with the scale applied.
     double step_m_;
     double fraction_;
     Vec3 position_;
-    /// Not normalised: the axes do not need that, and most bodies are only ever missed.
+    /// The interpolated rotation. It is not normalised: `axes_` does not need that, and most bodies are
+    /// missed.
     Quat turn_;
     Basis axes_;
 };

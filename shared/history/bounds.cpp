@@ -2,15 +2,15 @@
 
 #include <limits>
 
-#include "shared/history/reject.hpp"
+#include "shared/history/cull.hpp"
 
 namespace hantei {
 namespace {
 
-/// How much further than at rest a pose reaches without widening its cylinder.
+/// The factor on a rig's reach at rest up to which a pose needs no extra margin for tilt.
 constexpr double usual_stretch = 1.25;
 
-/// Halfway up the rig at rest.
+/// The height halfway up the rig at rest.
 double middle_height_m(const Rig& rig) {
     double low = std::numeric_limits<double>::infinity(), high = -low;
     const auto cover = [&](double y, double reach) {
@@ -27,11 +27,11 @@ double middle_height_m(const Rig& rig) {
     return low <= high ? (low + high) / 2 : 0;
 }
 
-/// How far the root's tilt can move any point of a pose. Tilt and reach are added and never multiplied, so
-/// that the blend of two sways covers a blend of one sample's tilt with the other's reach.
-float sway_of(const FixedRotation& rotation, const Extent& extent, const RigBounds& rig) {
-    // Its tilt moves a point at distance d by at most 2 d sqrt(x² + z²) for a unit quaternion. The blend of
-    // two is at least 1 / sqrt(2) long before it is normalised, which gives the other factor.
+/// How far the root's tilt can move any point of a pose, in end steps. Tilt and reach are added and never
+/// multiplied, so that interpolating two margins covers one sample's tilt with the other's reach.
+float tilt_margin(const FixedRotation& rotation, const Extent& extent, const RigBounds& rig) {
+    // A unit quaternion's tilt moves a point at distance d by at most 2 d sqrt(x² + z²). An interpolated one
+    // is at least 1 / sqrt(2) long before it is normalised, so the factor is 2 sqrt(2).
     constexpr float tilt_per_step = 2.83F / 32765;
     const float x = rotation.x, z = rotation.z;
     const float tilt = tilt_per_step * std::sqrt(x * x + z * z);
@@ -75,15 +75,15 @@ void set_cylinder(CylinderBlock& block, std::size_t lane, const PoseView& pose, 
     const float to_position_steps = static_cast<float>(rig.step_m * (1 / (position_step_m * unit_scale))) *
                                     static_cast<float>(head.scale);
     const Extent extent = extent_of(pose.ends.data(), rig);
-    const float sway = sway_of(head.rotation, extent, rig);
+    const float lean = tilt_margin(head.rotation, extent, rig);
     const auto [x, y, z] = to_floats(head.position);
     const float rise = rig.height * to_position_steps;
     const float margin = margin_at({x, std::abs(y) + std::abs(rise), z});
     block.x[lane] = x;
     block.y[lane] = y + rise;
     block.z[lane] = z;
-    block.radius[lane] = with_margin((extent.radius + sway) * to_position_steps) + margin;
-    block.half_height[lane] = with_margin((extent.half_height + sway) * to_position_steps) + margin;
+    block.radius[lane] = with_margin((extent.radius + lean) * to_position_steps) + margin;
+    block.half_height[lane] = with_margin((extent.half_height + lean) * to_position_steps) + margin;
 }
 
 }  // namespace hantei

@@ -4,34 +4,34 @@
 
 #include "shared/rig/pose.hpp"
 
-// What the vector code reads. All of it serves only to reject, so none of it can change a verdict.
+// The bounding volumes that the SIMD broad phase reads. They only cull, so they cannot change a verdict.
 
 namespace hantei {
 
-/// The widest vector in use, in 32-bit lanes. Whatever vector code reads is padded to it.
+/// The widest SIMD vector in use, in 32-bit lanes. Every array that SIMD code reads is padded to it.
 inline constexpr std::size_t max_lanes = 16;
 static_assert(max_capsules_per_rig % max_lanes == 0);
 
-/// An upright cylinder in root space, about a point straight above the root.
+/// The size of an upright cylinder in root space, centred `RigBounds::height` above the root.
 struct Extent {
     float radius = 0, half_height = 0;
 };
 
-/// A rig's sizes, in the steps of its ends.
+/// A rig's sizes, precomputed for culling. Lengths are in steps of `step_m`, the unit of its capsule ends.
 struct RigBounds {
     explicit RigBounds(const Rig& rig);
 
     double step_m;
-    /// For a pose whose `scale` is one 1024th.
+    /// Converts position steps to end steps, once it is divided by a pose's `scale`.
     float steps_per_position_step;
     std::size_t capsules;
     bool has_boxes;
-    /// Of the bounding cylinder's centre, above the root.
+    /// The height of the bounding cylinder's centre above the root.
     float height = 0;
     Extent boxes;
     /// How far from the root most poses stay.
     float usual_reach = 0;
-    /// Rounded up. Past the last capsule, the layers are zero.
+    /// Each capsule's radius, rounded up, and its layers. Past the last capsule, the layers are zero.
     std::array<float, max_capsules_per_rig> radii{};
     std::array<LayerMask, max_capsules_per_rig> layers{};
 };
@@ -40,10 +40,11 @@ struct RigBounds {
 /// its root and is widened by the root's tilt, so a blend of two samples lies within the blend of their
 /// cylinders however the body turns.
 struct alignas(64) CylinderBlock {
-    static constexpr float no_sample = -1;
+    /// A negative radius marks a lane without a sample.
+    static constexpr float no_sample = -1, withheld = -2;
 
     std::array<float, max_lanes> x, z, radius;
-    // Last, because the first pass over a crowd leaves them unread.
+    // These come last, because the scan's first pass does not read them.
     std::array<float, max_lanes> y, half_height;
 };
 

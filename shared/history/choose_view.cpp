@@ -7,122 +7,125 @@ namespace {
 
 constexpr Placement absent{0, 0, true};
 
-/// The first tick from `start`, in one direction, that either `has` what is sought or is closed without it.
-template <typename Has>
-std::optional<Tick> first_known(const History& history, Tick start, std::int64_t step, Has has) {
+/// The first tick from `start`, going by `step` (1 or -1), that `is_known`.
+template <typename IsKnown>
+std::optional<Tick> first_known(const History& history, Tick start, std::int64_t step, IsKnown is_known) {
     const Tick oldest = history.oldest_tick(), newest = history.newest_tick();
     Tick tick = step > 0 ? std::max(start, oldest) : std::min(start, newest);
     for (; tick >= oldest && tick <= newest; tick = tick + step) {
-        if (has(tick) || history.is_closed(tick)) return tick;
+        if (is_known(tick)) return tick;
     }
     return std::nullopt;
 }
 
-/// What a history knows of one body around a moment.
-struct Track {
-    /// Its nearest samples, unless a closed tick without it comes first.
+/// The ticks of a body's nearest samples around a time, looking across only those where it is `unknown`.
+struct NearestSamples {
     std::optional<Tick> from, to;
+    /// The newest known tick up to that time has the body absent or withheld.
     bool has_left = false;
 };
 
-Track track_of(const History& history, std::size_t ring, Tick tick) {
-    const auto has = [&](Tick at) { return history.head_in(ring, at) != nullptr; };
-    const auto before = first_known(history, tick, -1, has), after = first_known(history, tick + 1, 1, has);
-    Track track;
-    if (before && has(*before)) track.from = before;
-    if (after && has(*after)) track.to = after;
-    track.has_left = before && !track.from;
-    return track;
+NearestSamples nearest_samples(const History& history, EntityId entity, Tick tick) {
+    const auto is_known = [&](Tick at) { return history.presence(at, entity) != Presence::unknown; };
+    const auto if_present = [&](std::optional<Tick> at) {
+        return at && history.presence(*at, entity) == Presence::present ? at : std::nullopt;
+    };
+    const auto before = first_known(history, tick, -1, is_known), from = if_present(before);
+    return {from, if_present(first_known(history, tick + 1, 1, is_known)), before && !from};
 }
 
-Placement best_placement(const Track& track, MatchTime time, const ViewLimits& limits) {
-    if (!track.from || time.tick() - *track.from > max_placement_ticks) return absent;
-    const Placement hold{static_cast<std::uint8_t>(time.tick() - *track.from), 0};
-    if (time != MatchTime::at(*track.from) && track.to && *track.to - time.tick() <= max_placement_ticks) {
-        const Placement pair{hold.back, static_cast<std::uint8_t>(*track.to - time.tick())};
+Placement best_placement(const NearestSamples& nearest, MatchTime time, const ViewLimits& limits) {
+    if (!nearest.from || time.tick() - *nearest.from > max_placement_ticks) return absent;
+    const Placement hold{static_cast<std::uint8_t>(time.tick() - *nearest.from), 0};
+    if (time != MatchTime::at(*nearest.from) && nearest.to &&
+        *nearest.to - time.tick() <= max_placement_ticks) {
+        const Placement pair{hold.back, static_cast<std::uint8_t>(*nearest.to - time.tick())};
         if (is_within(limits, pair, time)) return pair;
     }
     return is_within(limits, hold, time) ? hold : absent;
 }
 
-/// The placement that suits every body, when the nearest ticks with any samples are whole.
-std::optional<Placement> whole_placement(const History& history, MatchTime time, const ViewLimits& limits) {
-    const auto has = [&](Tick at) { return history.sample_count(at) > 0; };
-    const Track ticks{first_known(history, time.tick(), -1, has),
-                      first_known(history, time.tick() + 1, 1, has)};
+/// The fast path: the placement that suits every body, when the nearest ticks with any samples are closed.
+std::optional<Placement> lossless_placement(const History& history, MatchTime time,
+                                            const ViewLimits& limits) {
+    const auto is_known = [&](Tick at) { return history.sample_count(at) > 0 || history.is_closed(at); };
+    const NearestSamples ticks{first_known(history, time.tick(), -1, is_known),
+                               first_known(history, time.tick() + 1, 1, is_known)};
     if (!ticks.from || !history.is_closed(*ticks.from)) return std::nullopt;
     if (ticks.to && !history.is_closed(*ticks.to)) return std::nullopt;
     const Placement placement = best_placement(ticks, time, limits);
     return placement.absent ? std::nullopt : std::optional(placement);
 }
 
-/// `absent` only when no body can be placed. Of equals, the one with the nearest samples.
+/// The placement that is best for the most bodies; of equals, the one with the nearest samples. It is
+/// `absent` only when no body can be placed.
 Placement commonest_placement(const History& history, MatchTime time, const ViewLimits& limits) {
-    struct Tally {
+    struct PlacementCount {
         Placement placement;
         std::size_t bodies;
     };
-    // With more kinds than this the overrides overflow, whichever is chosen.
-    FixedVector<Tally, max_overrides + 1> tallies;
-    for (std::size_t ring = 0; ring < history.rings().size(); ++ring) {
-        const Placement best = best_placement(track_of(history, ring, time.tick()), time, limits);
-        if (best.absent) continue;
-        Tally* same = std::find_if(tallies.begin(), tallies.end(),
-                                   [&](const Tally& tally) { return tally.placement == best; });
-        if (same == tallies.end()) {
-            tallies.push_back({best, 1});
+    // With more distinct placements than this, the overrides overflow whichever is chosen.
+    FixedVector<PlacementCount, max_overrides + 1> counts;
+    history.for_each_entity([&](EntityId entity, bool) {
+        const Placement best = best_placement(nearest_samples(history, entity, time.tick()), time, limits);
+        if (best.absent) return;
+        PlacementCount* same = std::find_if(counts.begin(), counts.end(), [&](const PlacementCount& count) {
+            return count.placement == best;
+        });
+        if (same == counts.end()) {
+            counts.push_back({best, 1});
         } else {
             ++same->bodies;
         }
-    }
-    if (tallies.empty()) return absent;
-    const auto better = [](const Tally& a, const Tally& b) {
+    });
+    if (counts.empty()) return absent;
+    const auto better = [](const PlacementCount& a, const PlacementCount& b) {
         return std::tie(b.bodies, a.placement.back, a.placement.ahead) <
                std::tie(a.bodies, b.placement.back, b.placement.ahead);
     };
-    return std::min_element(tallies.begin(), tallies.end(), better)->placement;
+    return std::min_element(counts.begin(), counts.end(), better)->placement;
 }
 
-/// Whether the view's own placement gives a body its `best`, here and in a history that lost nothing.
-bool is_placed_well(const History& history, std::size_t ring, const Track& track, const Placement& best,
-                    const View& view) {
+/// Whether the view's own placement gives a body its `best`, both here and in a history that lost nothing.
+bool is_placed_well(const History& history, EntityId entity, const NearestSamples& nearest,
+                    const Placement& best, const View& view) {
     if (best == view.placement) return true;
-    const Tick from = view.placement.from(view.time), to = view.placement.to(view.time);
-    if (history.head_in(ring, from) == nullptr)
-        return best.absent && (track.has_left || history.is_closed(from));
-    return track.from == from && !track.to && history.is_closed(to) && history.head_in(ring, to) == nullptr;
+    const Tick from = view.placement.from(view.time);
+    const Presence first = history.presence(from, entity);
+    if (first != Presence::present) return best.absent && (nearest.has_left || first != Presence::unknown);
+    const Presence second = history.presence(view.placement.to(view.time), entity);
+    return nearest.from == from && !nearest.to && second != Presence::present && second != Presence::unknown;
 }
 
-/// Whether a body's sample at `tick` was lost, rather than never made.
-bool was_lost(const History& history, std::size_t ring, Tick tick) {
-    if (history.head_in(ring, tick) != nullptr) return false;
-    const Track track = track_of(history, ring, tick);
-    return track.from && track.to &&
-           is_continuous(*history.head_in(ring, *track.from), *history.head_in(ring, *track.to));
+/// Whether a body's sample at `tick` was lost: it is unknown there, and continuous across the gap.
+bool was_lost(const History& history, EntityId entity, Tick tick) {
+    if (history.presence(tick, entity) != Presence::unknown) return false;
+    const NearestSamples nearest = nearest_samples(history, entity, tick);
+    return nearest.from && nearest.to &&
+           is_continuous(history.sample(*nearest.from, entity)->head,
+                         history.sample(*nearest.to, entity)->head);
 }
 
 }  // namespace
 
 ChosenView choose_view(const History& history, MatchTime time, const ViewLimits& limits) {
-    if (const auto whole = whole_placement(history, time, limits)) return {{time, *whole, {}}, true};
+    if (const auto whole = lossless_placement(history, time, limits)) return {{time, *whole, {}}, true};
 
     ChosenView chosen{{time, commonest_placement(history, time, limits), {}}, true};
     View& view = chosen.view;
-    // A history that lost nothing would still place its doors.
+    // The view is inexact, because a history that lost nothing would still place bodies with boxes.
     if (view.placement.absent) return {view, false};
 
     const Tick from = view.placement.from(time);
     std::size_t accounted_for = history.sample_count(from);
-    for (std::size_t ring = 0; ring < history.rings().size(); ++ring) {
-        const RingTable::Ring& owner = history.rings()[ring];
-        if (owner.entity == EntityId::none) continue;
-        const Track track = track_of(history, ring, time.tick());
-        const Placement best = best_placement(track, time, limits);
-        if (is_placed_well(history, ring, track, best, view)) continue;
-        if (!view.overrides.push_back({owner.entity, best})) chosen.exact = false;
-        if (best.absent && owner.has_boxes) chosen.exact = false;
-        if (was_lost(history, ring, from)) ++accounted_for;
-    }
+    history.for_each_entity([&](EntityId entity, bool has_boxes) {
+        const NearestSamples nearest = nearest_samples(history, entity, time.tick());
+        const Placement best = best_placement(nearest, time, limits);
+        if (is_placed_well(history, entity, nearest, best, view)) return;
+        if (!view.overrides.push_back({entity, best})) chosen.exact = false;
+        if (best.absent && has_boxes) chosen.exact = false;
+        if (was_lost(history, entity, from)) ++accounted_for;
+    });
     // Any other body on the roster is one that the view would place without the viewer having seen it.
     if (!history.is_closed(from) && history.roster_size(from) != accounted_for) chosen.exact = false;
     std::sort(view.overrides.begin(), view.overrides.end(),

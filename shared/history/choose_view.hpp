@@ -4,11 +4,11 @@
 
 namespace hantei {
 
-/// How far a viewer may stretch over samples that it lost.
+/// How far a viewer may interpolate or hold across samples that it lost.
 struct ViewLimits {
-    /// Between the two samples of a pair.
+    /// The longest time between two samples that are interpolated.
     Duration max_pair_gap;
-    /// From a held sample to the view's time.
+    /// The longest time from a held sample to the view's time.
     Duration max_hold;
 };
 
@@ -23,7 +23,7 @@ struct ChosenView {
 /// else absent. The commonest placement is the view's own, and the others are overrides.
 [[nodiscard]] ChosenView choose_view(const History& history, MatchTime time, const ViewLimits& limits);
 
-/// The span of a pair, or the age of a held sample.
+/// The time between a placement's two samples, or the age of its held sample.
 [[nodiscard]] Duration stretch_of(const Placement& placement, MatchTime time);
 [[nodiscard]] bool is_within(const ViewLimits& limits, const Placement& placement, MatchTime time);
 

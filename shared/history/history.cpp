@@ -17,10 +17,10 @@ std::size_t bytes_per_sample(std::span<const Rig> rigs) {
 }
 static_assert(values_per_capsule * sizeof(std::int16_t) % alignof(PoseHead) == 0);
 
-/// Vector code reads whole vectors from the last plane of the last sample.
+/// Padding after the last sample, because SIMD code loads whole vectors from its last plane.
 constexpr std::size_t over_read_bytes = max_lanes * sizeof(std::int16_t);
 
-constexpr std::size_t crowd_bodies = 256;
+constexpr std::size_t max_bodies_without_circles = 256;
 
 std::size_t blocks_for(std::size_t rings) {
     return (rings + max_lanes - 1) / max_lanes;
@@ -37,34 +37,49 @@ History::History(std::span<const Rig> rigs, const HistoryShape& shape)
       shape_{std::max<std::size_t>(shape.ticks, 1), shape.bodies,
              std::max<std::int64_t>(shape.snapshot_interval, 1)},
       sample_bytes_(bytes_per_sample(rigs)),
-      block_stride_(shape_.bodies > crowd_bodies ? 1 : shape_.ticks),
-      frame_stride_(shape_.bodies > crowd_bodies ? blocks_for(shape_.bodies) : 1),
+      block_stride_(shape_.bodies > max_bodies_without_circles ? 1 : shape_.ticks),
+      frame_stride_(shape_.bodies > max_bodies_without_circles ? blocks_for(shape_.bodies) : 1),
       samples_(new std::byte[shape_.bodies * shape_.ticks * sample_bytes_ + over_read_bytes]),
       cylinders_(new CylinderBlock[blocks_for(shape_.bodies) * shape_.ticks]),
-      crowd_(shape_.bodies > crowd_bodies ? shape_.bodies : 0, shape_.ticks, shape_.snapshot_interval),
+      broad_phase_(shape_.bodies > max_bodies_without_circles ? shape_.bodies : 0, shape_.ticks,
+                   shape_.snapshot_interval),
       rig_bounds_(rigs.begin(), rigs.end()),
       rings_(shape_.bodies),
       frames_(shape_.ticks) {}
 
-Result<void, PoseProblem> History::store(Tick tick, const PoseView& pose) {
-    if (const auto valid = check(pose, rigs_); !valid) return valid;
+inline Result<std::size_t, PoseProblem> History::reserve(Tick tick, EntityId entity) {
     if (!is_in_range(tick) || tick < oldest_tick() || is_closed(tick)) return PoseProblem::too_old;
-    const EntityId entity = pose.head.entity;
-    std::optional<std::size_t> known = rings_.find(entity);
+    const std::optional<std::size_t> known = rings_.find(entity);
     if (known && has_sample(*known, frame_of(tick))) return PoseProblem::duplicate;
     if (!known && !rings_.has_room(oldest_with(tick))) return PoseProblem::too_many_bodies;
 
-    // Marking the ring first keeps it with its owner however far the history now moves on.
+    // The ring is marked first, so that advancing the history cannot release it.
     if (known) rings_[*known].newest = std::max(rings_[*known].newest, tick);
     if (tick > newest_) advance_to(tick);
-    const std::size_t ring = known ? *known : add_ring(entity, tick);
+    return known ? *known : add_ring(entity, tick);
+}
+
+Result<void, PoseProblem> History::withhold(Tick tick, EntityId entity) {
+    if (entity == EntityId::none) return PoseProblem::no_entity;
+    const auto ring = reserve(tick, entity);
+    if (!ring) return ring.error();
+    block_of(*ring, frame_of(tick)).radius[*ring % max_lanes] = CylinderBlock::withheld;
+    return {};
+}
+
+Result<void, PoseProblem> History::store(Tick tick, const PoseView& pose) {
+    if (const auto valid = check(pose, rigs_); !valid) return valid;
+    const auto reserved = reserve(tick, pose.head.entity);
+    if (!reserved) return reserved.error();
+    const std::size_t ring = *reserved;
     const std::size_t frame = frame_of(tick);
     const RigBounds& rig = rig_bounds_[pose.head.rig];
 
-    // The cylinder comes first and the ends are moved, because the pose may lie in this very ring.
+    // The pose may lie in this very ring, so its cylinder is computed first and its ends are copied with
+    // memmove.
     CylinderBlock& block = block_of(ring, frame);
     set_cylinder(block, ring % max_lanes, pose, rig);
-    crowd_.add(ring, tick, pose.head.position, block.radius[ring % max_lanes]);
+    broad_phase_.add(ring, tick, pose.head.position, block.radius[ring % max_lanes]);
     std::byte* sample = sample_at(ring, frame);
     new (sample) PoseHead(pose.head);
     if (!pose.ends.empty()) std::memmove(sample + sizeof(PoseHead), pose.ends.data(), pose.ends.size_bytes());
@@ -113,6 +128,11 @@ std::optional<std::size_t> History::roster_size(Tick tick) const {
     return frames_[frame].roster;
 }
 
+Presence History::presence(Tick tick, EntityId entity) const {
+    if (const auto ring = rings_.find(entity)) return presence_in(*ring, frame_of(tick));
+    return is_closed(tick) ? Presence::absent : Presence::unknown;
+}
+
 std::optional<PoseView> History::sample(Tick tick, EntityId entity) const {
     const auto ring = rings_.find(entity);
     const std::size_t frame = frame_of(tick);
@@ -127,11 +147,18 @@ void History::for_each_sample(Tick tick, FunctionRef<void(const PoseView&)> visi
     }
 }
 
+void History::for_each_entity(FunctionRef<void(EntityId, bool)> visit) const {
+    for (std::size_t ring = 0; ring < rings_.size(); ++ring) {
+        if (rings_[ring].entity != EntityId::none) visit(rings_[ring].entity, rings_[ring].has_boxes);
+    }
+}
+
 const PoseHead* History::newest_head(EntityId entity) const {
     const auto ring = rings_.find(entity);
     if (!ring || !newest_closed_) return nullptr;
     for (Tick tick = *newest_closed_; tick >= oldest_tick(); tick = tick - 1) {
-        if (const PoseHead* head = head_in(*ring, tick)) return head;
+        const std::size_t frame = frame_of(tick);
+        if (has_sample(*ring, frame)) return &head_at(*ring, frame);
     }
     return nullptr;
 }
@@ -160,7 +187,7 @@ void History::advance_to(Tick tick) {
             block_of(ring, newest_frame_).radius.fill(CylinderBlock::no_sample);
         }
     }
-    crowd_.advance(newest_, tick);
+    broad_phase_.advance(newest_, tick);
     newest_ = tick;
     rings_.release_before(oldest_tick());
     if (newest_closed_ && *newest_closed_ < oldest_tick()) newest_closed_.reset();

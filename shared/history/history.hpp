@@ -7,14 +7,14 @@
 
 #include "base/core/function_ref.hpp"
 #include "shared/history/body.hpp"
-#include "shared/history/reject.hpp"
+#include "shared/history/cull.hpp"
 #include "shared/history/ring_table.hpp"
 #include "shared/history/view.hpp"
 
 namespace hantei {
 
 struct HistoryShape {
-    /// How many ticks each ring holds.
+    /// How many ticks of samples are kept. Each body has a ring buffer of this length: its ring.
     std::size_t ticks = 0;
     /// How many entities have a ring at once. One that leaves keeps its ring until its last sample is gone.
     std::size_t bodies = 0;
@@ -22,12 +22,24 @@ struct HistoryShape {
     std::int64_t snapshot_interval = 1;
 };
 
-/// A body that a beam may touch, before the work of placing it.
+/// What a history knows of one body at one tick.
+enum class Presence : std::uint8_t {
+    /// The tick has a sample of the body.
+    present,
+    /// The tick is closed without the body, so it did not exist then.
+    absent,
+    /// The tick is not closed, or is not in the history. The sample may be lost or still to come.
+    unknown,
+    /// The body existed, and the sender chose not to send its sample. No view places it, and it is not lost.
+    withheld,
+};
+
+/// A body that passed the broad phase, and has not been interpolated yet.
 struct Candidate {
     const Rig& rig;
     const RigBounds& bounds;
     const SamplePair& samples;
-    /// Those on the wanted layers that the beam may touch.
+    /// The capsules on the wanted layers that the beam may touch.
     CapsuleBits capsules{};
 
     [[nodiscard]] const PoseHead& state() const { return *samples.from; }
@@ -38,7 +50,8 @@ struct Candidate {
     }
 };
 
-/// The recent samples of every body. All its memory is taken at construction, and rewinding only reads.
+/// The lag compensation history: the recent samples of every body. All its memory is taken at construction,
+/// and rewinding only reads.
 class History {
 public:
     /// `rigs` must outlive the history.
@@ -47,6 +60,9 @@ public:
     /// Stores one sample, in any order of ticks. A tick beyond the newest pushes the oldest out. A pose that
     /// is refused changes nothing.
     [[nodiscard]] Result<void, PoseProblem> store(Tick tick, const PoseView& pose);
+    /// Records that the sender left the entity out of an open tick on purpose. It is not on the tick's
+    /// roster.
+    [[nodiscard]] Result<void, PoseProblem> withhold(Tick tick, EntityId entity);
     /// Says how many bodies a tick has. The tick is closed once it holds that many samples.
     void set_roster_size(Tick tick, std::size_t bodies);
     /// Closes a tick with the samples that it holds now.
@@ -61,30 +77,33 @@ public:
     [[nodiscard]] Tick oldest_tick() const { return newest_ - static_cast<std::int64_t>(shape_.ticks - 1); }
     [[nodiscard]] Tick newest_tick() const { return newest_; }
     [[nodiscard]] std::size_t sample_count(Tick tick) const;
-    /// Nothing until the tick is given one, or is closed.
+    /// How many bodies the tick has. Nothing until `set_roster_size` or `close` has said so.
     [[nodiscard]] std::optional<std::size_t> roster_size(Tick tick) const;
+    [[nodiscard]] Presence presence(Tick tick, EntityId entity) const;
+    /// Nothing unless the entity is `present`.
     [[nodiscard]] std::optional<PoseView> sample(Tick tick, EntityId entity) const;
     /// Visits the samples of one tick, in no particular order.
     void for_each_sample(Tick tick, FunctionRef<void(const PoseView&)> visit) const;
-    /// Whether any sample of the entity is still in the history.
+    /// Whether the entity is present or withheld in any tick that is still in the history.
     [[nodiscard]] bool contains(EntityId entity) const { return rings_.find(entity).has_value(); }
     /// The entity's newest sample at or before `newest_closed()`. Null if it has none.
     [[nodiscard]] const PoseHead* newest_head(EntityId entity) const;
+    /// Visits every entity that the history contains, and says whether any of its samples has had boxes.
+    void for_each_entity(FunctionRef<void(EntityId, bool has_boxes)> visit) const;
     /// The entity's ring, below `shape().bodies`: an index for tables that are kept beside the history. It
     /// passes to another entity only after this one's last sample is gone.
     [[nodiscard]] std::optional<std::size_t> ring_of(EntityId entity) const { return rings_.find(entity); }
-    [[nodiscard]] const RingTable& rings() const { return rings_; }
     /// The head of a ring's sample, or null. The ring must be below `rings().size()`.
     [[nodiscard]] const PoseHead* head_in(std::size_t ring, Tick tick) const;
 
-    /// The view of someone who lost nothing: the nearest closed snapshot ticks around `time`, or a hold when
-    /// `time` is one of them. Nothing when either side has none within a placement's range.
+    /// The view of a client that lost nothing: the nearest closed snapshot ticks around `time`, or a hold
+    /// when `time` is one of them. Nothing when either side has none within `max_placement_ticks`.
     [[nodiscard]] std::optional<View> snapshot_view(MatchTime time) const;
-    /// The same over all closed ticks.
+    /// Like `snapshot_view`, but between any closed ticks.
     [[nodiscard]] std::optional<View> closest_view(MatchTime time) const;
 
-    /// One body as the view places it. A body with boxes cannot be `absent`, or claiming so would open a
-    /// door: it is then placed as `rewind_always` does.
+    /// One body as the view places it. A view cannot leave out a body with boxes, or a client could shoot
+    /// through a door by claiming not to have seen it: such a body is placed as by `rewind_always`.
     [[nodiscard]] std::optional<Body> rewind(EntityId entity, const View& view) const;
     /// Like `rewind`, but where the view says `absent` the body holds its newest sample at or before the
     /// view's time, unless a closed tick since then shows that it had left.
@@ -109,7 +128,7 @@ private:
     static constexpr std::uint32_t no_roster = ~std::uint32_t{0};
     static constexpr std::size_t no_frame = ~std::size_t{0};
 
-    /// One tick's place in every ring.
+    /// One tick's slot in every ring, and the count of its samples.
     struct Frame {
         std::uint32_t samples = 0;
         std::uint32_t roster = no_roster;
@@ -117,7 +136,8 @@ private:
         [[nodiscard]] bool is_closed() const { return samples >= roster; }
     };
 
-    /// A placement's two frames. Where the second is not held, it is the first.
+    /// The two frames that a placement interpolates. If the second is not in the history, it equals the
+    /// first.
     struct Bracket {
         std::size_t from, to;
         double fraction;
@@ -134,6 +154,13 @@ private:
     [[nodiscard]] bool has_sample(std::size_t ring, std::size_t frame) const {
         return frame != no_frame && block_of(ring, frame).radius[ring % max_lanes] >= 0;
     }
+    [[nodiscard]] Presence presence_in(std::size_t ring, std::size_t frame) const {
+        if (frame == no_frame) return Presence::unknown;
+        const float radius = block_of(ring, frame).radius[ring % max_lanes];
+        if (radius >= 0) return Presence::present;
+        if (radius == CylinderBlock::withheld) return Presence::withheld;
+        return frames_[frame].is_closed() ? Presence::absent : Presence::unknown;
+    }
     /// A sample is its head, then its ends.
     [[nodiscard]] std::byte* sample_at(std::size_t ring, std::size_t frame) const {
         return &samples_[(ring * shape_.ticks + frame) * sample_bytes_];
@@ -145,6 +172,8 @@ private:
     [[nodiscard]] PoseView view_at(std::size_t ring, std::size_t frame) const;
 
     [[nodiscard]] Tick oldest_with(Tick tick) const;
+    /// Makes room for the entity at an open tick, and returns its ring. A refusal changes nothing.
+    [[nodiscard]] Result<std::size_t, PoseProblem> reserve(Tick tick, EntityId entity);
     void advance_to(Tick tick);
     [[nodiscard]] std::size_t add_ring(EntityId entity, Tick tick);
     void note_if_closed(Tick tick, const Frame& frame);
@@ -160,8 +189,10 @@ private:
     [[nodiscard]] std::optional<Body> body_of(const std::optional<SamplePair>& pair) const;
 
     void prefetch(std::size_t ring, const Bracket& bracket) const;
-    /// Visits the bodies that the view places otherwise than by its own two ticks.
-    void for_each_stray(const View& view, EntityId except, FunctionRef<void(const SamplePair&)> visit) const;
+    /// Visits the bodies that `scan` cannot cull by the view's own two ticks: those with an override, and all
+    /// of them if the view's placement is `absent`.
+    void for_each_overridden(const View& view, EntityId except,
+                             FunctionRef<void(const SamplePair&)> visit) const;
     /// Visits the samples of every body that may touch the beam. `visit` may lower `horizon_m`.
     template <typename Visit>
     void scan(const Beam& beam, const View& view, EntityId except, const double& horizon_m,
@@ -170,15 +201,15 @@ private:
     std::span<const Rig> rigs_;
     HistoryShape shape_;
     std::size_t sample_bytes_;
-    /// Through `cylinders_`, from one block of rings to the next and from one frame to the next.
+    /// The strides in `cylinders_` from one block of rings to the next, and from one frame to the next.
     std::size_t block_stride_, frame_stride_;
     Tick newest_{-1};
     std::size_t newest_frame_ = 0;
-    // Laid out ring by ring, so the pages of rings that a match never uses are never touched. The exception
-    // is the cylinders of a crowd, which lie frame by frame for the sake of the scan.
+    // These are laid out ring by ring, so the pages of unused rings are never touched. In a large match the
+    // cylinders lie frame by frame instead, so that a scan reads contiguous memory.
     std::unique_ptr<std::byte[]> samples_;
     std::unique_ptr<CylinderBlock[]> cylinders_;
-    Crowd crowd_;
+    CircleBroadPhase broad_phase_;
     std::vector<RigBounds> rig_bounds_;
     RingTable rings_;
     std::vector<Frame> frames_;

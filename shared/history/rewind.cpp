@@ -22,14 +22,15 @@ const Placement& placement_of(const View& view, EntityId entity) {
     return found != nullptr ? found->placement : view.placement;
 }
 
-/// Up to here a scan of the cylinders costs less than setting up one of the circles.
+/// Up to this many rings, scanning the cylinders costs less than setting up a scan of the circles.
 constexpr std::size_t max_rings_without_circles = 128;
 
-/// How many candidates of one pass are taken nearest first. It keeps the cost linear in a pile of bodies.
+/// How many candidates of one pass are visited nearest first. The cap keeps the cost linear when many bodies
+/// overlap.
 constexpr std::size_t max_ordered = 8;
 
-/// Swaps the nearest ring to the front. Once a body has been hit the rest are skipped in any order, so a full
-/// sort would mostly be wasted.
+/// One step of a selection sort. Once a body has been hit the rest are skipped in any order, so a full sort
+/// would mostly be wasted.
 void take_nearest(NearRing* first, NearRing* end) {
     NearRing* nearest = first;
     for (NearRing* other = first + 1; other != end; ++other) {
@@ -107,8 +108,8 @@ std::optional<SamplePair> History::place(std::size_t ring, const Placement& plac
 std::size_t History::newest_frame_with(std::size_t ring, MatchTime time) const {
     for (Tick tick = std::min(time.tick(), newest_); tick >= oldest_tick(); tick = tick - 1) {
         const std::size_t frame = frame_of(tick);
-        if (has_sample(ring, frame)) return frame;
-        if (frames_[frame].is_closed()) break;
+        const Presence presence = presence_in(ring, frame);
+        if (presence != Presence::unknown) return presence == Presence::present ? frame : no_frame;
     }
     return no_frame;
 }
@@ -148,8 +149,8 @@ void History::for_each_body(const View& view, FunctionRef<void(const Body&)> vis
     }
 }
 
-/// Asks for all the cache lines of both samples at once, rather than missing them one after another.
-/// It must be inlined: GCC drops a call that does nothing but prefetch.
+/// Prefetches every cache line of both samples, rather than missing them one after another. It must be
+/// inlined: GCC drops a call that does nothing but prefetch.
 HWY_INLINE void History::prefetch(std::size_t ring, const Bracket& bracket) const {
     constexpr std::size_t line_bytes = 64;
     const std::byte* from = sample_at(ring, bracket.from);
@@ -161,8 +162,8 @@ HWY_INLINE void History::prefetch(std::size_t ring, const Bracket& bracket) cons
     hwy::Prefetch(to + sample_bytes_ - 1);
 }
 
-HWY_NOINLINE void History::for_each_stray(const View& view, EntityId except,
-                                          FunctionRef<void(const SamplePair&)> visit) const {
+HWY_NOINLINE void History::for_each_overridden(const View& view, EntityId except,
+                                               FunctionRef<void(const SamplePair&)> visit) const {
     const auto take = [&](std::size_t ring, const Placement& placement) {
         if (rings_[ring].entity == except) return;
         if (const auto pair = place(ring, placement, view.time)) visit(*pair);
@@ -178,19 +179,19 @@ HWY_NOINLINE void History::for_each_stray(const View& view, EntityId except,
 template <typename Visit>
 HWY_INLINE void History::scan(const Beam& beam, const View& view, EntityId except, const double& horizon_m,
                               Visit visit) const {
-    if (view.placement.absent || !view.overrides.empty()) for_each_stray(view, except, visit);
+    if (view.placement.absent || !view.overrides.empty()) for_each_overridden(view, except, visit);
     const Bracket bracket = bracket_of(view.placement, view.time);
     if (view.placement.absent || bracket.from == no_frame) return;
 
     const CircleBlock* circles =
         rings_.size() > max_rings_without_circles
-            ? crowd_.around(view.placement.from(view.time), view.placement.to(view.time))
+            ? broad_phase_.around(view.placement.from(view.time), view.placement.to(view.time))
             : nullptr;
     const CylinderPairs pairs{&block_of(0, bracket.from), &block_of(0, bracket.to), block_stride_, circles};
     NearRings near;
     for (std::size_t first = 0, blocks = blocks_in_use(); first < blocks; first += blocks_per_pass) {
         const std::size_t count =
-            cylinders_near(beam, pairs, first, std::min(first + blocks_per_pass, blocks), near);
+            cull_bodies(beam, pairs, first, std::min(first + blocks_per_pass, blocks), near);
         for (std::size_t i = 0; i < count; ++i) {
             prefetch(near[i].ring, bracket);
         }
@@ -217,7 +218,7 @@ HWY_FLATTEN void History::for_each_body_along(const Beam& beam, LayerMask layers
     double horizon_m = endless;
     scan(beam, view, except, horizon_m, [&](const SamplePair& pair) {
         const RigBounds& rig = rig_bounds_[pair.from->rig];
-        const CapsuleBits capsules = capsules_near(beam, layers, pair, rig);
+        const CapsuleBits capsules = cull_capsules(beam, layers, pair, rig);
         if (!capsules.empty() || rig.has_boxes)
             horizon_m = visit({rigs_[pair.from->rig], rig, pair, capsules});
     });

@@ -37,7 +37,7 @@ void RingTable::release_before(Tick oldest) {
     }
 }
 
-/// Moves later entries back into the hole, so that no search ends early.
+/// Backward-shift deletion: later entries move into the hole, so that no probe ends early.
 void RingTable::forget(EntityId entity) {
     std::size_t hole = position_of(entity);
     for (std::size_t at = (hole + 1) & mask_; entries_[at].entity != EntityId::none; at = (at + 1) & mask_) {

@@ -8,11 +8,12 @@
 
 namespace hantei {
 
-/// Which entity owns which ring. Rings are handed out lowest first, so that scans stay short.
+/// Maps each entity to its ring buffer in the history. Rings are handed out lowest first, so that scans stay
+/// short.
 class RingTable {
 public:
     struct Ring {
-        /// Nobody when the ring is free.
+        /// The ring's owner, or `none` while it is free.
         EntityId entity = EntityId::none;
         /// Whether any sample of this owner has had boxes.
         bool has_boxes = false;
@@ -28,7 +29,7 @@ public:
     }
     /// Whether a ring is free, or would be after `release_before(oldest)`.
     [[nodiscard]] bool has_room(Tick oldest) const;
-    /// A ring must be free, and the entity must have none.
+    /// Gives the entity a ring and returns it. One must be free, and the entity must have none.
     std::size_t add(EntityId entity, Tick tick);
     /// Frees the rings with no sample at or after `oldest`.
     void release_before(Tick oldest);
@@ -60,7 +61,7 @@ private:
     std::size_t capacity_;
     std::size_t owners_ = 0;
     std::vector<Ring> rings_;
-    /// Open addressing, at most half full.
+    /// A hash table with linear probing, at most half full.
     std::vector<Entry> entries_;
     std::size_t mask_;
 };

@@ -49,7 +49,8 @@ struct MatchTime {
     friend Duration operator-(MatchTime a, MatchTime b) { return {a.fractions - b.fractions}; }
 };
 
-/// Counts a host's stalls, pauses and map changes. Times compare only within one epoch. Zero is none yet.
+/// A counter of the host's stalls, pauses and map changes. Times compare only within one epoch. Zero means
+/// that none has begun.
 enum class Epoch : std::uint32_t { none = 0 };
 
 /// Converts between match time and the caller's clock, rounding toward zero.

@@ -22,7 +22,7 @@ struct Placement {
     friend bool operator==(const Placement&, const Placement&) = default;
 };
 
-/// The most that `back` and `ahead` hold.
+/// The largest value of `Placement::back` and `Placement::ahead`.
 inline constexpr std::int64_t max_placement_ticks = 255;
 
 /// How the viewer placed one body whose samples it had lost.
@@ -39,7 +39,7 @@ inline constexpr std::size_t max_overrides = 64;
 struct View {
     MatchTime time;
     Placement placement;
-    /// In rising order of entity, each at most once.
+    /// The bodies that `placement` does not suit, in rising order of entity, each at most once.
     FixedVector<Override, max_overrides> overrides;
 
     friend bool operator==(const View&, const View&) = default;

@@ -1,7 +1,10 @@
 hantei_library(judge
-  SOURCES pellet.cpp shot.cpp spread.cpp
+  SOURCES live_attack.cpp pellet.cpp query.cpp resolver.cpp shot.cpp spread.cpp
+          live/hazard.cpp live/motion.cpp live/projectile.cpp live/sight.cpp live/step.cpp live/swing.cpp
+          live/volume.cpp
   PUBLIC hantei_history hantei_world
   PRIVATE PkgConfig::sodium)
-hantei_keep_scalar(pellet.cpp shot.cpp)
+hantei_keep_scalar(pellet.cpp query.cpp resolver.cpp shot.cpp)
 
-add_subdirectory(live)
+add_library(hantei_live INTERFACE)
+target_link_libraries(hantei_live INTERFACE hantei_judge)

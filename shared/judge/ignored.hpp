@@ -10,7 +10,7 @@ namespace hantei {
 struct Ignored {
     EntityId attacker = EntityId::none;
     EntityId parent = EntityId::none;
-    /// Zero with friendly fire, and for an attacker without a team.
+    /// The team whose bodies are ignored. Zero with friendly fire, and for an attacker without a team.
     std::uint8_t team = 0;
 
     /// Takes the attacker's parent and team from the attack's view.
@@ -20,13 +20,13 @@ struct Ignored {
         return {attack.attacker, state->parent, rules.friendly_fire ? std::uint8_t{0} : state->team};
     }
 
-    /// The whole body: the attacker, its parent, its team and the dead.
+    /// Whether the whole body is ignored: it is the attacker, its parent, a team-mate, or dead.
     [[nodiscard]] bool body(const PoseHead& state) const {
         return state.entity == attacker || state.entity == parent || (team != 0 && state.team == team) ||
                (state.flags & pose_flags::dead) != 0;
     }
 
-    /// Its boxes: also those of the attacker's children.
+    /// Whether the body's boxes are ignored. Those of the attacker's children, such as its shield, are too.
     [[nodiscard]] bool boxes(const PoseHead& state) const {
         return body(state) || (attacker != EntityId::none && state.parent == attacker);
     }

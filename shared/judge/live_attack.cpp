@@ -74,7 +74,7 @@ Ruling LiveAttack::step(const Game& game, const History& history) {
 
 Ruling LiveAttack::cut_short() {
     Ruling ruling;
-    if (auto* hazard = std::get_if<live::Hazard>(&kind_)) hazard->empty(elapsed_, ruling.contacts);
+    if (auto* hazard = std::get_if<live::Hazard>(&kind_)) hazard->evict_all(elapsed_, ruling.contacts);
     duration_ = elapsed_;
     conclude(ruling);
     return ruling;

@@ -13,21 +13,21 @@
 
 namespace hantei {
 
-/// A projectile, a swing or a hazard under way. It steps from its view's time to each whole tick in turn,
-/// against the snapshot ticks alone, so that a client that lost none of them takes the very same steps.
-/// A plain value: it never allocates, and keeps no pointer into the history.
+/// A live attack: a projectile, a swing or a hazard, which takes time to judge. It steps from its view's time
+/// to each whole tick in turn, against the snapshot ticks alone, so that a client that lost none of them
+/// takes the very same steps. It is a plain value: it never allocates, and keeps no pointer into the history.
 class LiveAttack {
 public:
     /// The attack's weapon must not be a `RayWeapon`. `present` is the time that a projectile catches up to.
     LiveAttack(const Attack& attack, MatchTime present, const Game& game, const History& history);
 
-    /// How far it has been stepped.
+    /// The match time up to which the attack has been stepped.
     [[nodiscard]] MatchTime time() const { return began_ + elapsed_; }
     /// Visits its shapes at `time()`, for a tool to draw. Where something stopped it partway through the last
     /// step, they lie where that step would have ended.
     void outline(const Game& game, const History& history, AttackShapeVisitor visit) const;
 
-    /// Where the next step ends.
+    /// The match time at which the next step ends.
     [[nodiscard]] MatchTime step_end() const;
     /// Whether the history has closed all that the next step reads.
     [[nodiscard]] bool can_step(const Game& game, const History& history) const;
@@ -55,10 +55,10 @@ private:
     Ignored ignored_;
     Kind kind_;
     Duration elapsed_, duration_;
-    /// How far past a step's end it reads.
+    /// How far past a step's end the attack looks for a parry.
     Duration hold_;
     std::uint8_t weapon_;
-    /// What stopped it, if anything has.
+    /// What blocked the attack, if anything has.
     Reason stopped_by_ = Reason::none;
     bool has_hit_ = false;
     Inexact inexact_ = Inexact::exact;

@@ -3,9 +3,7 @@
 #include <array>
 #include <tuple>
 
-#include "shared/game/game.hpp"
-#include "shared/history/history.hpp"
-#include "shared/judge/ruling.hpp"
+#include "shared/judge/resolver.hpp"
 
 namespace hantei {
 
@@ -16,6 +14,7 @@ struct Shot {
     const Weapon& weapon;
     const RayWeapon& ballistics;
     const Attack& attack;
+    HitRules rules;
 };
 
 /// The most contacts of one pellet, besides `crossed` ones: every body and wall that it can pass, and the
@@ -23,89 +22,71 @@ struct Shot {
 inline constexpr std::size_t max_counted_per_pellet = 2 * max_pierced + 1;
 static_assert(max_pellets * max_counted_per_pellet <= Contacts::capacity());
 
-/// One pellet's path. It keeps only what lies before the pellet's end, and meeting more can only bring that
-/// end nearer, so bodies may be met in any order with the same result.
+/// The hitscan of one pellet: it collects crossings, and hands them to a `HitResolver` in path order. It
+/// keeps only what lies before the pellet's end. Testing more can only bring that end nearer, so the result
+/// does not depend on the order in which bodies are tested.
 class Pellet {
 public:
     Pellet(const Shot& shot, const FixedDirection& direction, std::uint8_t index)
         : shot_(shot), direction_(direction), index_(index) {}
 
-    /// Adds its contacts to the ruling, in order, and makes it a hit or blocked if no earlier pellet did as
-    /// much. Each `crossed` contact takes from `spare`.
-    void fly(Ruling& ruling, std::size_t& spare);
+    /// Appends the pellet's contacts to the ruling, and raises its outcome from miss to blocked to hit.
+    /// `spare` is how many more `crossed` contacts fit.
+    void trace(Ruling& ruling, std::size_t& spare);
 
 private:
-    /// A place in the order of the path: distance, entity, capsule.
-    using Place = std::tuple<double, EntityId, std::uint8_t>;
+    /// The order along the path: distance in metres, entity, capsule.
+    using SortKey = std::tuple<double, EntityId, std::uint8_t>;
 
-    /// A wall or a box.
-    struct Barrier {
-        double distance;
-        /// Of the weapon's `pierce_walls_m`.
-        double cost;
-        Contact contact;
+    /// A wall or a box on the path.
+    struct Obstacle {
+        HitTarget target;
+        Crossing crossing;
+        /// Its `HitRules::pierce_cost_m`.
+        double cost_m;
 
-        [[nodiscard]] Place place() const { return {distance, contact.entity, no_index}; }
+        [[nodiscard]] SortKey key() const { return {crossing.distance_m, target.entity, no_index}; }
     };
 
-    /// Where the ray enters a capsule.
-    struct Crossing {
-        double distance;
-        FixedPoint point;
-        FixedNormal normal;
-        std::uint8_t capsule, group;
-    };
-
-    /// A body on the path. Nothing here has a default, so one that is never met costs nothing.
+    /// A body on the path, with the `count` capsules that the ray enters, nearest first.
     struct Victim {
-        FixedRotation facing;
-        EntityId entity;
-        std::uint16_t life, flags;
-        std::uint8_t rig;
+        HitTarget target;
         std::size_t count;
-        std::array<std::uint8_t, max_capsules_per_rig> order;
         std::array<Crossing, max_capsules_per_rig> crossings;
 
-        /// Nearest first.
-        [[nodiscard]] const Crossing& operator[](std::size_t i) const { return crossings[order[i]]; }
-        [[nodiscard]] Place place(std::size_t i = 0) const {
-            return {(*this)[i].distance, entity, (*this)[i].capsule};
+        [[nodiscard]] SortKey key(std::size_t i = 0) const {
+            return {crossings[i].distance_m, target.entity, crossings[i].capsule};
         }
-        [[nodiscard]] bool is_invulnerable() const { return (flags & pose_flags::invulnerable) != 0; }
     };
 
-    /// Those that a pellet can pass, the one that ends it, and a newcomer.
+    /// Room for all that a pellet can pierce, the one that ends it, and one that is being inserted.
     static constexpr std::size_t max_kept = max_pierced + 2;
 
     [[nodiscard]] Ray ray() const {
         return {decode(shot_.attack.aim.origin), decode(direction_), shot_.ballistics.range_m};
     }
-    /// Returns the distance beyond which no further body can be hit.
-    double meet(const Candidate& candidate);
-    /// After every body.
-    void meet_level();
-    void meet_capsules(const Candidate& candidate);
-    void meet_boxes(const Body& body);
+    /// Returns the distance in metres beyond which no further body can be hit.
+    double test_body(const Candidate& candidate);
+    void test_capsules(const Candidate& candidate);
+    void test_boxes(const Body& body);
+    /// Call it after every body has been tested.
+    void test_level();
     void add_victim();
-    void add_barrier(double distance, const Contact& contact, double thickness);
-    [[nodiscard]] bool is_past_last_barrier(const Place& place) const;
-    /// Returns why the pellet was blocked, if it was.
-    Reason report(Ruling& ruling, std::size_t& spare) const;
-    void report_crossing(const Victim& victim, std::size_t i, ContactKind kind, double damage,
-                         Contacts& contacts) const;
-    void report_victim(const Victim& victim, double share, Contacts& contacts, std::size_t& spare) const;
+    void add_obstacle(const HitTarget& target, const Crossing& crossing, double thickness_m);
+    [[nodiscard]] bool is_past_last_obstacle(const SortKey& key) const;
+    void resolve(Ruling& ruling, std::size_t& spare) const;
 
     const Shot& shot_;
     const FixedDirection& direction_;
     std::uint8_t index_;
-    /// Whether the last victim, and the last barrier, would each end the pellet were it not for the other.
+    /// Whether the last victim, and the last obstacle, would each end the pellet were it not for the other.
     bool ends_in_victim_ = false;
-    bool ends_in_barrier_ = false;
+    bool ends_in_obstacle_ = false;
     std::size_t victim_count_ = 0;
     /// Indexes `victims_`: first those on the path, in order, then the free ones.
     std::array<std::uint8_t, max_kept> order_{0, 1, 2, 3, 4, 5};
     static_assert(max_kept == 6);
-    FixedVector<Barrier, max_kept> barriers_;
+    FixedVector<Obstacle, max_kept> obstacles_;
     std::array<Victim, max_kept> victims_;
 };
 

@@ -6,12 +6,12 @@
 #include "shared/geometry/cast.hpp"
 #include "shared/geometry/chord.hpp"
 #include "shared/geometry/separation.hpp"
-#include "shared/judge/live/ordered.hpp"
+#include "shared/world/insert_sorted.hpp"
 
 namespace hantei {
 namespace {
 
-/// Longer than any line through the world.
+/// Casts are cut to this length, which is longer than any line through the world.
 constexpr double max_cast_m = 4 * world_limit_m;
 /// How many overlapping bodies are put in order at once.
 constexpr std::size_t bodies_per_pass = 64;
@@ -52,15 +52,15 @@ QueryHit hit_on(const Body& body, std::size_t capsule, std::uint8_t material, co
             world.normal};
 }
 
-/// Whether a hit at this place would come before the first so far.
+/// Whether a hit sorts before the first one so far, by distance, entity and capsule.
 bool comes_first(double distance_m, EntityId entity, std::size_t capsule,
                  const std::optional<QueryHit>& first) {
     return !first || std::tuple(distance_m, entity, capsule) <
                          std::tuple(first->distance_m, first->entity, first->capsule);
 }
 
-/// Makes a hit on the body the first, if it is. It is written where it stays: copying a hit that was just put
-/// together stalls the CPU.
+/// Replaces `first` if this hit comes before it. It is filled in place: copying a hit that was just put
+/// together stalls store forwarding.
 void consider(const Body& body, std::size_t capsule, std::uint8_t material, const RayHit& place,
               std::optional<QueryHit>& first) {
     if (!comes_first(place.distance, body.state().entity, capsule, first)) return;
@@ -74,19 +74,19 @@ void consider(const Body& body, std::size_t capsule, std::uint8_t material, cons
 }
 
 /// Not inlined, or the flattened routine below would hold all of this too.
-[[gnu::noinline]] void meet_capsules(const Capsule& capsule, const Vec3& direction, double length_m,
+[[gnu::noinline]] void test_capsules(const Capsule& capsule, const Vec3& direction, double length_m,
                                      const Candidate& candidate, std::optional<QueryHit>& first) {
     const Body body = candidate.body();
     const Capsule mover = to_local(body, capsule);
-    const Vec3 way = body.axes().to_local(direction);
+    const Vec3 local_direction = body.axes().to_local(direction);
     for (const std::uint8_t i : candidate.capsules) {
-        if (const auto hit = cast_at(mover, way, length_m, body.local_capsule(i)))
+        if (const auto hit = cast_at(mover, local_direction, length_m, body.local_capsule(i)))
             consider(body, i, no_index, *hit, first);
     }
 }
 
 /// The same for a thin ray. Flattened, so that the body and each chord go from step to step in registers.
-[[gnu::flatten]] void meet_capsules(const Ray& ray, const Candidate& candidate,
+[[gnu::flatten]] void test_capsules(const Ray& ray, const Candidate& candidate,
                                     std::optional<QueryHit>& first) {
     const Body body = candidate.body();
     const Ray local = body.to_local(ray);
@@ -105,14 +105,14 @@ void consider(const Body& body, std::size_t capsule, std::uint8_t material, cons
     if (nearest == no_index || nearest_m > ray.length) return;
     // A capsule at or behind the origin may or may not hold it.
     if (nearest_m <= 0)
-        return meet_capsules({ray.origin, ray.origin, 0}, ray.direction, ray.length, candidate, first);
+        return test_capsules({ray.origin, ray.origin, 0}, ray.direction, ray.length, candidate, first);
     const auto [depth, x, y, z, half_length] = chords[nearest];
     const double radius = candidate.rig.capsules[nearest].radius_m * body.scale();
     consider(body, nearest, no_index, chord::hit_at_entry(local, {{depth, {x, y, z}}, half_length}, radius),
              first);
 }
 
-void meet_boxes(const Capsule& capsule, const Vec3& direction, double length_m, const Body& body,
+void test_boxes(const Capsule& capsule, const Vec3& direction, double length_m, const Body& body,
                 std::optional<QueryHit>& first) {
     const Capsule mover = to_local(body, capsule);
     for (std::size_t i = 0; i < body.rig().boxes.size(); ++i) {
@@ -150,7 +150,7 @@ void overlap_bodies(std::span<const Capsule> capsules, const QueryFilter& filter
         history.for_each_body_near({bounds.centre, Vec3(0), 0}, bounds.radius, view, [&](const Body& body) {
             if (body.state().entity <= visited || body.state().entity == filter.ignore) return;
             if (const auto hit = deepest_overlap(capsules, filter, body)) {
-                live::insert_ordered(hits, *hit, [](const QueryHit& of) { return of.entity; });
+                insert_sorted(hits, *hit, [](const QueryHit& of) { return of.entity; });
             }
         });
         std::for_each(hits.begin(), hits.end(), visit);
@@ -187,18 +187,18 @@ std::optional<QueryHit> cast(const Capsule& capsule, const Vec3& direction, doub
     const bool is_ball = capsule.a == capsule.b;
     const Sphere bounds = is_ball ? Sphere{capsule.a, capsule.radius} : bounds_of({&capsule, 1});
     const Ray path{bounds.centre, direction, first ? first->distance_m : length_m};
-    const auto meet = [&](const Candidate& candidate) {
+    const auto test_body = [&](const Candidate& candidate) {
         const SolidParts parts = solid(candidate.state());
         if (parts.capsules && is_ball && capsule.radius == 0) {
-            meet_capsules({capsule.a, direction, length_m}, candidate, first);
+            test_capsules({capsule.a, direction, length_m}, candidate, first);
         } else if (parts.capsules) {
-            meet_capsules(capsule, direction, length_m, candidate, first);
+            test_capsules(capsule, direction, length_m, candidate, first);
         }
         if (parts.boxes && filter.walls && candidate.bounds.has_boxes)
-            meet_boxes(capsule, direction, length_m, candidate.body(), first);
+            test_boxes(capsule, direction, length_m, candidate.body(), first);
         return first ? first->distance_m : length_m;
     };
-    history.for_each_body_along(Beam(path, bounds.radius), filter.layers, view, filter.ignore, meet);
+    history.for_each_body_along(Beam(path, bounds.radius), filter.layers, view, filter.ignore, test_body);
     return first;
 }
 

@@ -5,26 +5,27 @@
 #include "shared/history/history.hpp"
 #include "shared/judge/attack.hpp"
 
-// Plain questions about the bodies and the level under one view. No weapon, team or state flag matters.
+// Scene queries (casts and overlaps) against the rewound bodies and the level. No weapon, team or state flag
+// matters.
 
 namespace hantei {
 
 struct QueryFilter {
-    /// Capsules on these layers.
+    /// Only capsules on these layers are tested.
     LayerMask layers = ~LayerMask{0};
-    /// The level, and the boxes of bodies.
+    /// Whether the level and the boxes of bodies are tested.
     bool walls = true;
     EntityId ignore = EntityId::none;
 };
 
 struct QueryHit {
-    /// Nobody for the level.
+    /// The body that was hit, or `none` for the level.
     EntityId entity = EntityId::none;
     std::uint8_t capsule = no_index;
     std::uint8_t material = no_index;
     /// For a cast, how far it went. For an overlap, the depth.
     double distance_m = 0;
-    /// On what was touched, and out of it.
+    /// The point on the surface that was hit, and its outward normal.
     Vec3 point{0}, normal{0};
 };
 

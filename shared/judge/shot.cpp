@@ -8,8 +8,8 @@ Ruling judge_shot(const Attack& attack, SpreadSeed seed, const Game& game, const
     Ruling ruling;
     ruling.outcome = Outcome::miss;
     const Weapon& weapon = game.weapons[attack.weapon];
-    const Shot shot{game, history, weapon, std::get<RayWeapon>(weapon.kind), attack};
-    const RayWeapon& ballistics = shot.ballistics;
+    const auto& ballistics = std::get<RayWeapon>(weapon.kind);
+    const Shot shot{game, history, weapon, ballistics, attack, hit_rules(game, weapon, ballistics)};
     const bool follows_aim =
         attack.pellets.empty() && ballistics.pellets == 1 && ballistics.spread_degrees == 0;
     const Pellets pattern = follows_aim ? Pellets{} : pellet_directions(attack, seed, ballistics);
@@ -18,7 +18,7 @@ Ruling judge_shot(const Attack& attack, SpreadSeed seed, const Game& game, const
     std::size_t spare = Contacts::capacity() - directions.size() * max_counted_per_pellet;
 
     for (std::size_t i = 0; i < directions.size(); ++i) {
-        Pellet(shot, directions[i], static_cast<std::uint8_t>(i)).fly(ruling, spare);
+        Pellet(shot, directions[i], static_cast<std::uint8_t>(i)).trace(ruling, spare);
     }
     return ruling;
 }

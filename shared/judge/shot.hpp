@@ -6,7 +6,7 @@
 
 namespace hantei {
 
-/// With the attack's number, it alone decides the pattern of a spread.
+/// The seed of a weapon's spread. It and the attack's number alone decide the pattern.
 enum class SpreadSeed : std::uint64_t {};
 
 using Pellets = FixedVector<FixedDirection, max_pellets>;

@@ -6,12 +6,13 @@
 namespace hantei {
 namespace {
 
-/// Two numbers from 0 to under 1.
+/// Two uniform random numbers, from 0 to under 1.
 struct Draw {
     double outward, around;
 };
 
-/// A keyed hash, so that the pellets that a client sees tell it nothing of a secret seed.
+/// Draws with SipHash, keyed by the seed, so that the pellets that a client sees tell it nothing of a secret
+/// seed.
 Draw draw_for(SpreadSeed seed, AttackNumber number, std::size_t pellet) {
     std::uint8_t key[crypto_shorthash_siphash24_KEYBYTES] = {}, counter[9],
                  hash[crypto_shorthash_siphash24_BYTES];
@@ -21,13 +22,14 @@ Draw draw_for(SpreadSeed seed, AttackNumber number, std::size_t pellet) {
     }
     counter[8] = static_cast<std::uint8_t>(pellet);
     crypto_shorthash_siphash24(hash, counter, sizeof counter, key);
-    const auto share = [](const std::uint8_t* bytes) {
+    const auto unit_interval = [](const std::uint8_t* bytes) {
         return (bytes[0] + 0x1p8 * bytes[1] + 0x1p16 * bytes[2] + 0x1p24 * bytes[3]) * 0x1p-32;
     };
-    return {share(hash), share(hash + 4)};
+    return {unit_interval(hash), unit_interval(hash + 4)};
 }
 
-/// With +Z along the aim and +X level, so that a pattern looks the same on screen wherever it is aimed.
+/// A basis with +Z along the aim and +X level, so that a pattern looks the same on screen wherever it is
+/// aimed.
 Basis axes_about(const Vec3& aim) {
     const Vec3 level{aim.z, 0, -aim.x};
     const Vec3 x = length_squared(level) > 0 ? normalised(level) : Vec3{1, 0, 0};
@@ -47,7 +49,8 @@ Pellets pellet_directions(const Attack& attack, SpreadSeed seed, const RayWeapon
         return pellets;
     }
 
-    // Equal slices of a sphere have equal areas, so an even drop below the aim's pole fills the cone evenly.
+    // Uniform sampling of a spherical cap: equal slices of a sphere have equal areas, so `drop`, which is 1 -
+    // cos(angle from the aim), is drawn uniformly.
     const double half_sine = sin_cos_degrees(weapon.spread_degrees / 2).sin;
     const double rim_drop = 2 * half_sine * half_sine;
     const Basis axes = axes_about(decode(attack.aim.direction));

@@ -6,15 +6,16 @@
 
 namespace hantei {
 
-/// Where a bone is now: not relative to its parent, but with all its parents applied.
+/// A bone's current transform with all its parents applied, not relative to its parent.
 ///
 /// Importers disagree on where a file's unit goes: the same bone has a scale of 1, 0.01 or 100 in different
 /// engines. So a bone's scale at rest plays no part here, and offsets are in metres.
 struct BoneTransform {
     Vec3 position{0};
-    /// Of any length but zero.
+    /// The quaternion need not be normalised, but must not be zero.
     Quat rotation;
-    /// Along the bone's own axes, as a share of its scale at rest. It moves ends and leaves radii alone.
+    /// The scale along the bone's own axes, relative to its scale at rest. It moves capsule ends and leaves
+    /// radii alone.
     Vec3 stretch{1};
 
     [[nodiscard]] Vec3 carry(const Vec3& offset_m) const {
@@ -29,7 +30,8 @@ struct BoneTransform {
 /// Fills `ends`, one per capsule, from `bones`, one per bone of the rig and in root space before the scale.
 void ends_from_bones(const Rig& rig, std::span<const BoneTransform> bones, std::span<CapsuleEnds> ends);
 
-/// A bone that is given in the world, as `root` sees it. The root's scale is no part of the bone's stretch.
+/// Converts a bone from world space to the space of `root`. The root's scale is no part of the bone's
+/// stretch.
 [[nodiscard]] BoneTransform in_root_space(const BoneTransform& bone, const Transform& root);
 
 }  // namespace hantei

@@ -10,9 +10,9 @@
 
 namespace hantei {
 
-/// About 0.122 mm. A power of two, so decoding is exact.
+/// The unit of a fixed-point position, about 0.122 mm. It is a power of two, so decoding is exact.
 inline constexpr double position_step_m = 1.0 / 8192;
-/// On each axis. The difference of two positions still fits 32 bits.
+/// The largest coordinate on each axis. The difference of two positions still fits 32 bits.
 inline constexpr double world_limit_m = 100'000;
 
 struct FixedPoint {
@@ -39,9 +39,9 @@ struct FixedNormal {
 };
 
 [[nodiscard]] std::optional<FixedPoint> quantise_point(const Vec3& point);
-/// Normalises first.
+/// The rotation is normalised first.
 [[nodiscard]] std::optional<FixedRotation> quantise_rotation(const Quat& rotation);
-/// Normalises first.
+/// The direction is normalised first.
 [[nodiscard]] std::optional<FixedDirection> quantise_direction(const Vec3& direction);
 
 /// Rounds half away from zero, without a call into the maths library. `value` must fit the result.
@@ -50,7 +50,7 @@ template <typename Integer>
     return static_cast<Integer>(value + std::copysign(0.5, value));
 }
 
-/// For points that the judge has computed: one beyond the world's limit is moved onto it.
+/// Quantises a point that the judge has computed, clamping it to the world's limit.
 [[nodiscard]] inline FixedPoint saturate_point(const Vec3& point) {
     const auto steps = [](double metres) {
         const double low = metres > -world_limit_m ? metres : -world_limit_m;
@@ -64,7 +64,7 @@ template <typename Integer>
             round_to<std::int16_t>(unit.z * 32767)};
 }
 
-/// Negative when the shortest arc from `a` leads to the negation of `b`.
+/// The quaternions' dot product. It is negative when the shortest arc from `a` leads to the negation of `b`.
 [[nodiscard]] inline std::int64_t alignment(const FixedRotation& a, const FixedRotation& b) {
     return std::int64_t{a.x} * b.x + std::int64_t{a.y} * b.y + std::int64_t{a.z} * b.z +
            std::int64_t{a.w} * b.w;

@@ -9,18 +9,18 @@
 
 namespace hantei {
 
-/// The game's own number for a body. Zero is nobody.
+/// The game's own number for a body. Zero means no body.
 enum class EntityId : std::uint32_t { none = 0 };
 
 /// The state that is rewound with a pose. The high eight bits are the game's own.
 namespace pose_flags {
 /// Attacks pass through a dead body, and it cannot attack.
 inline constexpr std::uint16_t dead = 1;
-/// Guards against blades from the front.
+/// The body guards against melee attacks from the front.
 inline constexpr std::uint16_t blocking = 2;
-/// Stops attacks and takes no hit.
+/// The body stops attacks and takes no hit.
 inline constexpr std::uint16_t invulnerable = 4;
-/// Repeats an older pose, because none has come from the body's player since.
+/// The pose repeats an older one, because none has come from the body's player since.
 inline constexpr std::uint16_t stale = 8;
 }  // namespace pose_flags
 
@@ -36,16 +36,16 @@ struct PoseHead {
     FixedRotation rotation{0, 0, 0, 32767};
     /// One bit per weapon that the body holds.
     std::uint32_t weapons = 0;
-    /// Changes at a respawn.
+    /// A counter that changes at a respawn.
     std::uint16_t life = 0;
-    /// Of the ends, the radii and the boxes, in 1024ths.
+    /// The uniform scale of the ends, the radii and the boxes, in 1024ths.
     std::uint16_t scale = unit_scale;
     std::uint16_t flags = 0;
-    /// Changes at a teleport.
+    /// A counter that changes at a teleport.
     std::uint8_t discontinuity = 0;
     /// Index into the game's rigs.
     std::uint8_t rig = 0;
-    /// Zero is no team.
+    /// The body's team. Zero means none.
     std::uint8_t team = 0;
     std::uint8_t reserved[3] = {};
 
@@ -56,7 +56,7 @@ struct PoseHead {
 /// code reads them in place. They are in root space, before the scale, in steps of the rig's `end_step_m`.
 inline constexpr std::size_t values_per_capsule = 6;
 
-/// A pose that lies in someone else's memory: a datagram or a ring.
+/// A pose whose ends are borrowed, from a datagram or from the history.
 struct PoseView {
     PoseHead head;
     std::span<const std::int16_t> ends;
@@ -78,7 +78,7 @@ enum class PoseProblem : std::uint8_t {
     bad_rotation,
     bad_scale,
     end_out_of_range,
-    /// Its tick has left the ring, or is closed.
+    /// The pose's tick has left the history, or is closed.
     too_old,
     /// The entity already has a sample at this tick.
     duplicate,
@@ -88,7 +88,8 @@ enum class PoseProblem : std::uint8_t {
 /// The problem in words, with what would be right.
 [[nodiscard]] const char* describe(PoseProblem problem);
 
-/// `position_step_m`, doubled until 16 bits span the rig's reach.
+/// The unit of a rig's capsule ends, in metres: `position_step_m`, doubled until 16 bits span the rig's
+/// reach.
 [[nodiscard]] double end_step_m(const Rig& rig);
 
 /// Checks a pose from outside against the game's rigs.

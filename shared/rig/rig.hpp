@@ -10,7 +10,7 @@
 namespace hantei {
 
 inline constexpr std::size_t max_capsules_per_set = 64;
-/// A pose must fit one datagram.
+/// The limit comes from the wire: a pose must fit one datagram.
 inline constexpr std::size_t max_capsules_per_rig = 80;
 inline constexpr std::size_t max_boxes_per_rig = 16;
 inline constexpr std::size_t max_bones_per_rig = 2 * max_capsules_per_rig;
@@ -20,9 +20,9 @@ using LayerMask = std::uint32_t;
 
 /// A bone of the game's skeleton that a capsule follows.
 struct RigBone {
-    /// As the model spells it.
+    /// The bone's name, as the model spells it.
     std::string name;
-    /// At rest, in root space.
+    /// The bone's transform at rest, in root space.
     Vec3 position{0};
     Quat rotation;
 };
@@ -66,7 +66,7 @@ struct RigBox {
 struct RigLimits {
     /// The root's top speed. It also widens the tolerance on an attack's origin.
     double speed_mps = 10;
-    // The rest bind only poses that come from players.
+    // The limits below apply only to poses that come from players.
     /// The top speed of a capsule's end, in root space.
     double joint_speed_mps = 40;
     /// The bounds on a capsule's length, as shares of its length at rest.
@@ -80,7 +80,7 @@ struct RigLimits {
 /// The shape of one kind of body. Root space has +Y up, and a body faces +Z.
 struct Rig {
     std::string name;
-    /// In pose order; the sets partition them.
+    /// The hitboxes, in the order of a pose's ends. The sets partition them.
     std::vector<RigCapsule> capsules;
     std::vector<CapsuleSet> sets;
     std::vector<RigBox> boxes;

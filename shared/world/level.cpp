@@ -6,7 +6,7 @@
 #include "shared/geometry/direction.hpp"
 #include "shared/geometry/raycast.hpp"
 #include "shared/geometry/separation.hpp"
-#include "shared/world/least.hpp"
+#include "shared/world/insert_sorted.hpp"
 #include "shared/world/level_checks.hpp"
 #include "shared/world/search.hpp"
 
@@ -16,7 +16,8 @@ namespace {
 /// How many overlap candidates are put in order by one search.
 constexpr std::size_t overlap_batch = 256;
 
-/// The gap that `nearest` tries first. It widens from there, so a generous limit costs nothing near a wall.
+/// The search radius that `nearest` tries first. It widens from there, so a generous limit costs nothing near
+/// a wall.
 constexpr double first_search_gap_m = 1;
 
 /// The least (distance, primitive) so far, among those no further than a limit.
@@ -33,7 +34,7 @@ struct Closest {
     }
 };
 
-Sweep sweep_of(const Capsule& capsule, const Vec3& direction, double travel) {
+SweptBounds sweep_of(const Capsule& capsule, const Vec3& direction, double travel) {
     const Vec3 half_axis = (capsule.b - capsule.a) * 0.5;
     return {{capsule.a + half_axis, direction, travel},
             glm::abs(half_axis) + capsule.radius,
@@ -44,7 +45,8 @@ Sweep sweep_of(const Capsule& capsule, const Vec3& direction, double travel) {
 template <typename Visit>
 void search_around(const LevelShapes& shapes, const SearchTree& tree, const Capsule& capsule, double gap,
                    Visit visit) {
-    const Sweep still = sweep_of({capsule.a, capsule.b, capsule.radius + std::max(gap, 0.0)}, {0, 1, 0}, 0);
+    const SweptBounds still =
+        sweep_of({capsule.a, capsule.b, capsule.radius + std::max(gap, 0.0)}, {0, 1, 0}, 0);
     search(shapes, tree, still, ShearedRay(still.ray), [&](PrimitiveId id, const auto&) {
         visit(id);
         return 0.0;
@@ -58,7 +60,7 @@ LevelContact contact_with(const LevelShapes& shapes, PrimitiveId id, const Capsu
 
 /// The nearest hit that `cast_at(shape)` finds along the sweep.
 template <typename Cast>
-std::optional<LevelHit> first_hit(const LevelShapes& shapes, const SearchTree& tree, const Sweep& sweep,
+std::optional<LevelHit> first_hit(const LevelShapes& shapes, const SearchTree& tree, const SweptBounds& sweep,
                                   Cast cast_at) {
     Closest closest{sweep.ray.length};
     std::optional<LevelHit> first;
@@ -91,11 +93,12 @@ public:
     }
 
 private:
-    Sweep sweep_;
+    SweptBounds sweep_;
     ShearedRay sheared_;
 };
 
-/// Works out a normal for the winner alone. Flattened, so that the walk keeps its probe in registers.
+/// Computes a normal for the nearest hit alone. Flattened, so that the traversal keeps its query in
+/// registers.
 [[gnu::flatten]] std::optional<LevelHit> first_thin_hit(const LevelShapes& shapes, const SearchTree& tree,
                                                         const Ray& ray) {
     const ThinRay thin(ray);
@@ -119,8 +122,8 @@ private:
 }  // namespace
 
 Result<Level> Level::from(LevelShapes shapes, LevelTree tree) {
-    if (auto fault = find_fault(shapes)) return std::move(*fault);
-    if (auto fault = find_fault(tree, shapes)) return std::move(*fault);
+    if (const auto valid = check(shapes); !valid) return valid.error();
+    if (const auto valid = check(tree, shapes); !valid) return valid.error();
     Level level;
     level.search_tree_ = SearchTree(tree, shapes);
     level.shapes_ = std::move(shapes);
@@ -165,7 +168,7 @@ void Level::overlap(const Capsule& capsule, FunctionRef<void(const LevelContact&
     for (PrimitiveId next = 0;;) {
         FixedVector<PrimitiveId, overlap_batch> candidates;
         search_around(shapes_, search_tree_, capsule, 0, [&](PrimitiveId id) {
-            if (id >= next) keep_least(candidates, id);
+            if (id >= next) insert_sorted(candidates, id);
         });
         for (const PrimitiveId id : candidates) {
             const LevelContact contact = contact_with(shapes_, id, capsule);
@@ -178,7 +181,7 @@ void Level::overlap(const Capsule& capsule, FunctionRef<void(const LevelContact&
 
 std::optional<LevelContact> Level::nearest(const Capsule& capsule, double within) const {
     if (empty()) return std::nullopt;
-    const double limit = std::min(Probe::max_scale / 2, within);
+    const double limit = std::min(BvhQuery::max_scale / 2, within);
     double gap = std::min(first_search_gap_m, limit);
     while (true) {
         Closest closest{gap};

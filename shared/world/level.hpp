@@ -20,17 +20,18 @@ struct LevelContact : Separation {
     PrimitiveId primitive;
 };
 
-/// Something that a bullet has to get through.
+/// A stretch of level geometry that a bullet has to pierce.
 struct Wall {
     LevelHit entry;
-    /// How far the ray's centre line runs inside it, even beyond the ray's length. Infinite for a plane.
+    /// How many metres the ray's centre line runs inside the wall, even beyond the ray's length. Infinite for
+    /// a plane.
     double thickness;
 };
 
-/// The most surfaces that one ray is followed through. The last stands in for the rest, as an endless wall.
+/// The most surfaces that one ray is followed through. The last of them counts as an infinitely thick wall.
 inline constexpr std::size_t max_surfaces_per_ray = 128;
 
-/// The part of the world that never moves.
+/// The static collision geometry, with its bounding volume hierarchy (BVH).
 ///
 /// Queries allocate nothing and may run on many threads at once. Each gives the bits that testing every
 /// primitive in turn would give, with ties going to the lowest PrimitiveId, whatever the tree's shape.
@@ -40,9 +41,9 @@ public:
     /// An empty level.
     Level() = default;
 
-    /// Trusts neither argument. Materials are the caller's to check.
+    /// Checks both arguments, but not the materials, which are the caller's to check.
     [[nodiscard]] static Result<Level> from(LevelShapes shapes, LevelTree tree);
-    /// Builds the tree as well.
+    /// The same, and builds the tree from the shapes.
     [[nodiscard]] static Result<Level> from(LevelShapes shapes);
 
     [[nodiscard]] const LevelShapes& shapes() const { return shapes_; }

@@ -42,7 +42,7 @@ bool is_orthonormal(const Basis& axes) {
            square(axes.y, axes.z) && square(axes.z, axes.x);
 }
 
-std::optional<Error> find_excess(const LevelShapes& shapes) {
+Result<void> check_counts(const LevelShapes& shapes) {
     for (const auto& [what, count, limit] :
          {std::tuple{"planes", shapes.planes.size(), max_level_planes},
           std::tuple{"boxes", shapes.boxes.size(), max_level_boxes},
@@ -53,10 +53,10 @@ std::optional<Error> find_excess(const LevelShapes& shapes) {
                          to_string(limit)};
         }
     }
-    return std::nullopt;
+    return {};
 }
 
-std::optional<Error> find_faulty_solid(const LevelShapes& shapes) {
+Result<void> check_solids(const LevelShapes& shapes) {
     for (std::size_t i = 0; i < shapes.planes.size(); ++i) {
         const Plane& plane = shapes.planes[i].plane;
         if (!in_range(plane.point)) return fault("plane", i, out_of_range());
@@ -71,10 +71,10 @@ std::optional<Error> find_faulty_solid(const LevelShapes& shapes) {
         if (!is_orthonormal(axes))
             return fault("box", i, "the axes must have length 1 and meet at right angles");
     }
-    return std::nullopt;
+    return {};
 }
 
-std::optional<Error> find_faulty_mesh(const LevelShapes& shapes) {
+Result<void> check_mesh(const LevelShapes& shapes) {
     for (std::size_t i = 0; i < shapes.vertices.size(); ++i) {
         const auto [x, y, z] = shapes.vertices[i];
         if (!in_range({x, y, z})) return fault("vertex", i, out_of_range());
@@ -87,7 +87,7 @@ std::optional<Error> find_faulty_mesh(const LevelShapes& shapes) {
                              to_string(shapes.vertices.size()));
         }
     }
-    return std::nullopt;
+    return {};
 }
 
 /// Walks the nodes in order. A parent precedes its children, which rules out cycles.
@@ -98,16 +98,15 @@ public:
         if (!tree.empty()) depths_[0] = 1;
     }
 
-    /// What is wrong with the node, or null.
-    const char* check(const LevelNode& node, std::size_t index) {
+    Result<void, const char*> check(const LevelNode& node, std::size_t index) {
         if (depths_[index] == 0) return "no earlier node refers to it";
         if (depths_[index] > max_level_tree_depth) return "it is too deep";
         if (node.is_leaf > 1) return "it is neither a leaf nor a branch";
         if (node.count == 0 || node.count > level_tree_width) return "it has no items or too many";
         for (const std::uint32_t item : std::span(node.items).first(node.count)) {
-            if (const char* problem = node.is_leaf ? place(item) : adopt(item, index)) return problem;
+            if (auto added = node.is_leaf ? place(item) : adopt(item, index); !added) return added;
         }
-        return nullptr;
+        return {};
     }
 
     [[nodiscard]] bool all_placed() const {
@@ -115,45 +114,46 @@ public:
     }
 
 private:
-    const char* place(PrimitiveId id) {
+    Result<void, const char*> place(PrimitiveId id) {
         if (id < first_box_ || id >= placed_.size()) return "an item is not a box or a triangle";
         if (placed_[id]) return "an item is in the tree twice";
         placed_[id] = true;
-        return nullptr;
+        return {};
     }
 
-    const char* adopt(std::size_t child, std::size_t parent) {
+    Result<void, const char*> adopt(std::size_t child, std::size_t parent) {
         if (child <= parent || child >= depths_.size()) return "a child is not a later node";
         if (depths_[child] != 0) return "a child has two parents";
         depths_[child] = depths_[parent] + 1;
-        return nullptr;
+        return {};
     }
 
     PrimitiveId first_box_;
-    /// 0 until a parent claims the node.
+    /// Each node's depth, or 0 until a parent claims it.
     std::vector<std::size_t> depths_;
     std::vector<bool> placed_;
 };
 
 }  // namespace
 
-std::optional<Error> find_fault(const LevelShapes& shapes) {
-    if (auto excess = find_excess(shapes)) return excess;
-    if (auto solid = find_faulty_solid(shapes)) return solid;
-    return find_faulty_mesh(shapes);
+Result<void> check(const LevelShapes& shapes) {
+    if (auto counts = check_counts(shapes); !counts) return counts;
+    if (auto solids = check_solids(shapes); !solids) return solids;
+    return check_mesh(shapes);
 }
 
-std::optional<Error> find_fault(const LevelTree& tree, const LevelShapes& shapes) {
+Result<void> check(const LevelTree& tree, const LevelShapes& shapes) {
     const std::string advice = "; bake the game again";
     if (tree.size() > std::size_t{2} * shapes.primitive_count()) {
         return Error{"the level tree has more than two nodes for each shape" + advice};
     }
     TreeChecker checker(tree, shapes);
     for (std::size_t i = 0; i < tree.size(); ++i) {
-        if (const char* problem = checker.check(tree[i], i)) return fault("tree node", i, problem + advice);
+        const auto node = checker.check(tree[i], i);
+        if (!node) return fault("tree node", i, node.error() + advice);
     }
     if (!checker.all_placed()) return Error{"the level tree leaves out a box or a triangle" + advice};
-    return std::nullopt;
+    return {};
 }
 
 }  // namespace hantei

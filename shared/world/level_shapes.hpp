@@ -19,7 +19,7 @@ inline constexpr double max_level_coordinate_m = 100'000;
 /// An index into the game's materials. The level only hands it back.
 using MaterialIndex = std::uint8_t;
 
-/// Counts through a level's planes, then its boxes, then its triangles.
+/// An index that counts through a level's planes, then its boxes, then its triangles.
 using PrimitiveId = std::uint32_t;
 
 struct LevelPlane {
@@ -33,7 +33,7 @@ struct LevelBox {
 };
 
 struct LevelTriangle {
-    /// Anticlockwise as seen from outside the solid.
+    /// Indices into the level's vertices, anticlockwise as seen from outside the solid.
     std::array<std::uint32_t, 3> vertices;
     MaterialIndex material = 0;
 };
@@ -62,7 +62,7 @@ struct LevelShapes {
         return {corner(0), corner(1), corner(2)};
     }
 
-    /// Returns what `query` makes of the primitive's Plane, OrientedBox or Triangle.
+    /// Calls `query` with the primitive's Plane, OrientedBox or Triangle, and returns its result.
     template <typename Query>
     auto with_shape(PrimitiveId id, const Query& query) const {
         if (id >= first_triangle()) return query(triangle(id));

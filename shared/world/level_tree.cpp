@@ -28,12 +28,12 @@ struct Item {
 
 using Group = std::span<Item>;
 
-/// Some items, reduced to what the heuristic needs.
-struct Tally {
+/// The bounds and the count of some items, for the binned surface area heuristic (SAH).
+struct SahBin {
     AlignedBox bounds{Vec3(infinity), Vec3(-infinity)};
     std::size_t count = 0;
 
-    void add(const Tally& other) {
+    void add(const SahBin& other) {
         bounds = {glm::min(bounds.min, other.bounds.min), glm::max(bounds.max, other.bounds.max)};
         count += other.count;
     }
@@ -72,18 +72,18 @@ std::optional<Cut> cheapest_cut(Group group, int axis) {
     const Bins bins{axis, low->centre(axis), high->centre(axis) - low->centre(axis)};
     if (bins.size == 0) return std::nullopt;
 
-    std::array<Tally, bin_count> in_bin;
+    std::array<SahBin, bin_count> in_bin;
     for (const Item& item : group) {
         in_bin[bins.of(item)].add({item.bounds, 1});
     }
-    std::array<Tally, bin_count> from_bin = in_bin;
+    std::array<SahBin, bin_count> from_bin = in_bin;
     for (std::size_t bin = bin_count - 1; bin > 0; --bin) {
         from_bin[bin - 1].add(from_bin[bin]);
     }
 
     // The first and the last bin each hold an extreme, so neither side of a cut is empty.
     Cut best{bins, 1, infinity};
-    Tally left;
+    SahBin left;
     for (std::size_t bin = 1; bin < bin_count; ++bin) {
         left.add(in_bin[bin - 1]);
         const double cost = left.cost() + from_bin[bin].cost();
@@ -108,7 +108,7 @@ std::size_t split_by_area(Group group) {
 }
 
 double half_area_of(Group group) {
-    Tally all;
+    SahBin all;
     for (const Item& item : group) {
         all.add({item.bounds, 1});
     }
@@ -155,7 +155,7 @@ std::uint32_t add_subtree(LevelTree& tree, Group group, std::size_t depth) {
 }  // namespace
 
 Result<LevelTree> build_level_tree(const LevelShapes& shapes) {
-    if (auto fault = find_fault(shapes)) return std::move(*fault);
+    if (const auto valid = check(shapes); !valid) return valid.error();
     std::vector<Item> items;
     for (PrimitiveId id = shapes.first_box(); id < shapes.primitive_count(); ++id) {
         items.push_back({id, shapes.bounds(id)});

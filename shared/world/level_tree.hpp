@@ -25,7 +25,8 @@ struct LevelNode {
     friend bool operator==(const LevelNode&, const LevelNode&) = default;
 };
 
-/// The root comes first. Empty for a level with no box and no triangle; planes are endless and stay outside.
+/// The level's BVH, root first. It is empty for a level with no box and no triangle: planes are infinite and
+/// stay outside it.
 using LevelTree = std::vector<LevelNode>;
 
 /// Groups the shapes by the surface area heuristic, the same way on every platform. Fails, naming the shape

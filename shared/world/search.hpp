@@ -3,17 +3,18 @@
 #include <algorithm>
 #include <bit>
 
-#include "shared/world/probe.hpp"
+#include "shared/world/bvh_query.hpp"
 
 namespace hantei {
 
 /// What a visitor returns to end a search.
 inline constexpr double stop_search = -1;
 
-/// The subtrees that a search has put off, the next to visit on top.
+/// The stack of a BVH traversal: the subtrees still to visit, the next on top.
 class PendingSubtrees {
 public:
-    /// Returns the nearest of the children in `lanes`, which are not none, and puts off the others.
+    /// Returns the nearest of the children in `lanes`, which must not be zero, and pushes the others,
+    /// furthest first.
     SearchTree::Link descend(const SearchTree::Branch& branch, unsigned lanes, const Lanes& entries) {
         const auto take = [&] {
             const int lane = std::countr_zero(lanes);
@@ -41,7 +42,7 @@ public:
         return link_of(nearest);
     }
 
-    /// Takes the next one that starts within `reach`. False when there is none.
+    /// Pops the next subtree that starts within `reach` metres. False when there is none.
     bool pop(float reach, SearchTree::Link& link) {
         while (size_ > 0) {
             const Entry top = stack_[--size_];
@@ -68,23 +69,23 @@ private:
     std::size_t size_ = 0;
 };
 
-/// Calls `visit_leaf(leaf, lanes)` for the leaves that the probe may meet, roughly from near to far. It
-/// returns how far along the ray is still of interest.
+/// Traverses the BVH, calling `visit_leaf(leaf, lanes)` for the leaves that the query may meet, roughly from
+/// near to far. `visit_leaf` returns the distance along the ray that is still of interest.
 template <typename VisitLeaf>
-void walk(const SearchTree& tree, const Probe& probe, float reach, VisitLeaf visit_leaf) {
+void walk(const SearchTree& tree, const BvhQuery& query, float reach, VisitLeaf visit_leaf) {
     PendingSubtrees pending;
     SearchTree::Link link = tree.root;
     while (true) {
         if ((link & SearchTree::leaf_bit) == 0) {
             const SearchTree::Branch& branch = tree.branches[link];
             Lanes entries;
-            if (const unsigned lanes = probe.meets(branch.bounds, Float4(reach), entries)) {
+            if (const unsigned lanes = query.meets(branch.bounds, Float4(reach), entries)) {
                 link = pending.descend(branch, lanes, entries);
                 continue;
             }
         } else {
             const SearchTree::Leaf& leaf = tree.leaves[link & ~SearchTree::leaf_bit];
-            if (const unsigned lanes = probe.meets(leaf, Float4(reach))) reach = visit_leaf(leaf, lanes);
+            if (const unsigned lanes = query.meets(leaf, Float4(reach))) reach = visit_leaf(leaf, lanes);
         }
         if (!pending.pop(reach, link)) return;
     }
@@ -93,9 +94,9 @@ void walk(const SearchTree& tree, const Probe& probe, float reach, VisitLeaf vis
 /// Calls `visit(id, shape)` for every plane, for every box and triangle that the sweep touches, and for a few
 /// that it does not. The visitor returns how far along the ray is still of interest, or `stop_search`.
 template <typename Visit>
-void search(const LevelShapes& shapes, const SearchTree& tree, const Sweep& sweep, const ShearedRay& sheared,
-            Visit visit) {
-    double reach = std::min(sweep.ray.length, 4 * Probe::max_scale);
+void search(const LevelShapes& shapes, const SearchTree& tree, const SweptBounds& sweep,
+            const ShearedRay& sheared, Visit visit) {
+    double reach = std::min(sweep.ray.length, 4 * BvhQuery::max_scale);
     for (PrimitiveId id = 0; id < shapes.first_box() && reach >= 0; ++id) {
         reach = std::min(reach, visit(id, shapes.planes[id].plane));
     }
@@ -103,7 +104,7 @@ void search(const LevelShapes& shapes, const SearchTree& tree, const Sweep& swee
     const Vec3& origin = sweep.ray.origin;
     const double scale = std::max({std::abs(origin.x), std::abs(origin.y), std::abs(origin.z), 1.0}) +
                          tree.extent + sweep.radius;
-    if (tree.empty() || reach < 0 || !(scale <= Probe::max_scale)) return;
+    if (tree.empty() || reach < 0 || !(scale <= BvhQuery::max_scale)) return;
 
     const auto visit_leaf = [&](const SearchTree::Leaf& leaf, unsigned lanes) {
         for (; lanes != 0 && reach >= 0; lanes &= lanes - 1) {
@@ -115,7 +116,7 @@ void search(const LevelShapes& shapes, const SearchTree& tree, const Sweep& swee
         }
         return static_cast<float>(reach);
     };
-    walk(tree, Probe(sweep, sheared, scale), static_cast<float>(reach), visit_leaf);
+    walk(tree, BvhQuery(sweep, sheared, scale), static_cast<float>(reach), visit_leaf);
 }
 
 }  // namespace hantei

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <limits>
 
-// Bounds are rounded to the nearest float, not outwards: a probe's margin covers that too.
+// Bounds are rounded to the nearest float, not outwards: the margin of a `BvhQuery` covers that too.
 
 namespace hantei {
 namespace {

@@ -9,13 +9,15 @@
 
 namespace hantei {
 
-/// A LevelTree laid out for searching: floats, four boxes or four triangles side by side.
+/// A `LevelTree` laid out for SIMD traversal: a four-wide BVH in floats, with four boxes or triangles side by
+/// side.
 struct SearchTree {
     /// An index into `branches`, or with `leaf_bit` into `leaves`.
     using Link = std::uint32_t;
     static constexpr Link leaf_bit = 1U << 31;
 
-    /// The least x, y and z, then the greatest. An unused lane is inside out, so nothing meets it.
+    /// Four bounding boxes: rows of the least x, y and z, then the greatest. An unused lane is inside out, so
+    /// nothing meets it.
     using Bounds = Rows<6>;
 
     struct alignas(64) Branch {
@@ -24,10 +26,10 @@ struct SearchTree {
     };
 
     struct alignas(64) Leaf {
-        /// By corner, then axis. A box's corners are those of its bounds.
+        /// Four triangles, by corner and then axis. For a box, the corners are those of its bounds.
         std::array<Rows<3>, 3> corners;
         std::array<PrimitiveId, level_tree_width> primitives;
-        /// One bit for each lane that holds one.
+        /// One bit for each lane that holds a triangle, and for each that holds a box.
         unsigned triangle_lanes, box_lanes;
 
         /// Exactly the level's triangle, from memory that the search has just read.
@@ -40,17 +42,17 @@ struct SearchTree {
     };
 
     SearchTree() = default;
-    /// Both must be free of faults.
+    /// The tree and the shapes must have passed `check`.
     SearchTree(const LevelTree& tree, const LevelShapes& shapes);
 
     [[nodiscard]] bool empty() const { return leaves.empty(); }
 
     std::vector<Branch> branches;
     std::vector<Leaf> leaves;
-    /// By primitive. The shapes have them too, but a cache miss away.
+    /// Each primitive's material. It repeats `LevelShapes`, where a look-up would miss the cache.
     std::vector<MaterialIndex> materials;
     Link root = 0;
-    /// No coordinate in the tree is larger.
+    /// The largest magnitude of any coordinate in the tree, in metres.
     double extent = 0;
 };
 

@@ -1,14 +1,15 @@
 #include "shared/judge/live/hazard.hpp"
 
 #include "shared/judge/live/heading.hpp"
-#include "shared/judge/live/ordered.hpp"
 #include "shared/judge/live/volume.hpp"
 #include "shared/judge/query.hpp"
+#include "shared/world/insert_sorted.hpp"
 
 namespace hantei::live {
 namespace {
 
-/// A hazard's contacts have no distance. Those of one body at one instant stay in the order they happened.
+/// The sort key of a hazard's contacts, which have no distance. Those of one body at one instant stay in the
+/// order in which they happened.
 auto sequence_of(const Contact& contact) {
     return std::pair(contact.delay, contact.entity);
 }
@@ -17,11 +18,8 @@ const HazardWeapon& hazard_of(const Step& step) {
     return *std::get_if<HazardWeapon>(&step.weapon().kind);
 }
 
-bool can_be_hurt(const Step& step, const PoseHead& body) {
-    return step.meets_capsules(body) && (body.flags & pose_flags::invulnerable) == 0;
-}
-
-/// The copy that a body carries sits in the middle of its capsules at rest, and faces as it does.
+/// The copy of a spreading hazard that a body carries. It is centred on the body's capsules at rest, and
+/// faces as the body does.
 Volume carried_by(const Step& step, const BodyMotion& carrier) {
     Vec3 sum(0);
     double ends = 0;
@@ -34,21 +32,23 @@ Volume carried_by(const Step& step, const BodyMotion& carrier) {
     return {step, hazard_of(step), {sum * (scale / std::max(ends, 1.0)), {}}, carrier};
 }
 
-/// Where a carrier burns, whatever its pose and whatever stands around it.
-std::optional<Spot> core_of(const Step& step, const BodyMotion& carrier, double share) {
-    const Body body = carrier.at(share);
-    const Vec3 middle = carried_by(step, carrier).stand_at(share).position;
-    std::optional<Spot> nearest;
+/// The point at which a carrier takes its own copy's damage, whatever its pose and whatever hides it.
+std::optional<SurfacePoint> carrier_point(const Step& step, const BodyMotion& carrier, double fraction) {
+    const Body body = carrier.at(fraction);
+    const Vec3 middle = carried_by(step, carrier).transform_at(fraction).position;
+    std::optional<SurfacePoint> nearest;
     for (std::size_t index = 0; index < body.rig().capsules.size(); ++index) {
         if ((body.rig().capsules[index].layers & step.weapon().layers) == 0) continue;
-        const Spot spot = nearest_spot(body.capsule(index), index, share, middle);
+        const SurfacePoint spot = nearest_point(body.capsule(index), index, fraction, middle);
         if (!nearest || spot.distance_m < nearest->distance_m) nearest = spot;
     }
     return nearest;
 }
 
-Contact hurt(const Step& step, ContactKind kind, const BodyMotion& motion, const Spot& spot) {
-    return step.hit(kind, motion.at(spot.touch.share), spot.touch, 0, step.weapon().damage);
+Contact damage_contact(const Step& step, ContactKind kind, const BodyMotion& motion,
+                       const SurfacePoint& spot) {
+    return make_contact(step.rules(), kind,
+                        step.capsule_hit(motion.at(spot.impact.fraction), spot.impact, 0));
 }
 
 }  // namespace
@@ -57,12 +57,14 @@ Hazard::Hazard(const Attack& attack, const HazardWeapon& weapon, const Ignored& 
                const History& history)
     : duration_(game.rules.time.tick_rate.duration(weapon.duration)) {
     const Vec3 origin = decode(attack.aim.origin), aim = decode(attack.aim.direction);
-    stand_ = {origin, basis_of(weapon.shape == HazardShape::box ? yaw_toward(aim) : rotation_toward(aim))};
+    transform_ = {origin,
+                  basis_of(weapon.shape == HazardShape::box ? yaw_toward(aim) : rotation_toward(aim))};
     if (weapon.range_m == 0) {
         const auto attacker = history.rewind_always(attack.attacker, attack.view);
         if (!weapon.follows || !attacker) return;
-        // The origin runs ahead of the rewound attacker, and would stay ahead for good.
-        stand_.position = attacker->eye();
+        // The attack's origin is ahead of the rewound attacker, and following would keep that offset, so the
+        // eye is used.
+        transform_.position = attacker->eye();
         follow(*attacker);
         return;
     }
@@ -72,26 +74,27 @@ Hazard::Hazard(const Attack& attack, const HazardWeapon& weapon, const Ignored& 
     // The radius leaves the position clear of the wall, which would otherwise hide everyone from it.
     const auto met = cast({origin, origin, min_swept_radius_m}, aim, weapon.range_m,
                           {.layers = game.weapons[attack.weapon].layers}, solid, attack.view, game, history);
-    stand_.position = origin + aim * (met ? met->distance_m : weapon.range_m);
+    transform_.position = origin + aim * (met ? met->distance_m : weapon.range_m);
     if (!weapon.follows || !met) return;
     if (const auto body = history.rewind(met->entity, attack.view)) follow(*body);
 }
 
 void Hazard::follow(const Body& body) {
     const Basis& root = body.axes();
-    const Basis axes{root.to_local(stand_.axes.x), root.to_local(stand_.axes.y),
-                     root.to_local(stand_.axes.z)};
-    anchor_ = {
-        body.state().entity, body.state().life, {root.to_local(stand_.position - body.position()), axes}};
+    const Basis axes{root.to_local(transform_.axes.x), root.to_local(transform_.axes.y),
+                     root.to_local(transform_.axes.z)};
+    attachment_ = {
+        body.state().entity, body.state().life, {root.to_local(transform_.position - body.position()), axes}};
 }
 
 Volume Hazard::volume_in(const Step& step, const HazardWeapon& weapon) {
-    if (anchor_) {
-        const auto body = step.motion_of(anchor_->entity);
-        if (body && body->state().life == anchor_->life) return {step, weapon, anchor_->stand, body};
-        anchor_.reset();
+    if (attachment_) {
+        const auto body = step.motion_of(attachment_->entity);
+        if (body && body->state().life == attachment_->life)
+            return {step, weapon, attachment_->transform, body};
+        attachment_.reset();
     }
-    return {step, weapon, stand_, std::nullopt};
+    return {step, weapon, transform_, std::nullopt};
 }
 
 template <typename Stays>
@@ -105,17 +108,17 @@ void Hazard::keep_occupants(const Stays& stays) {
 
 void Hazard::report_left(const Occupant& occupant, Duration elapsed, Contacts& out) const {
     const Contact left{.entity = occupant.entity,
-                       .point = saturate_point(stand_.position),
+                       .point = saturate_point(transform_.position),
                        .delay = as_delay(elapsed),
                        .life = occupant.life,
                        .kind = ContactKind::left};
-    insert_ordered(out, left, sequence_of);
+    insert_sorted(out, left, sequence_of);
 }
 
-void Hazard::drop_the_departed(const Step& step, Contacts& out) {
+void Hazard::remove_invalid_occupants(const Step& step, Contacts& out) {
     keep_occupants([&](const Occupant& occupant) {
         const auto body = step.motion_of(occupant.entity);
-        if (body && body->state().life == occupant.life && can_be_hurt(step, body->state())) return true;
+        if (body && body->state().life == occupant.life && step.tests_capsules(body->state())) return true;
         report_left(occupant, step.start(), out);
         return false;
     });
@@ -126,12 +129,12 @@ void Hazard::find_entries(const Step& step, const Volume& volume, Entries& entri
     const auto is_outside = [&](const Body& body) {
         const auto is_body = [&](const Occupant& occupant) { return occupant.entity == body.state().entity; };
         const auto inside = occupants();
-        return can_be_hurt(step, body.state()) && std::none_of(inside.begin(), inside.end(), is_body);
+        return step.tests_capsules(body.state()) && std::none_of(inside.begin(), inside.end(), is_body);
     };
     step.for_each_near(volume.region(), is_outside, [&](const BodyMotion& motion) {
         const auto spot = volume.entry(motion);
         if (!spot) return;
-        const Entry entry{hurt(step, ContactKind::entered, motion, *spot), spot->touch.share};
+        const Entry entry{damage_contact(step, ContactKind::entered, motion, *spot), spot->impact.fraction};
         const Entry* other = std::find_if(entries.begin(), entries.end(), [&](const Entry& listed) {
             return listed.contact.entity == entry.contact.entity;
         });
@@ -139,26 +142,27 @@ void Hazard::find_entries(const Step& step, const Volume& volume, Entries& entri
             if (other->contact.delay <= entry.contact.delay) return;
             entries.erase(other);
         }
-        insert_ordered(entries, entry, [](const Entry& of) { return sequence_of(of.contact); });
+        insert_sorted(entries, entry, [](const Entry& of) { return sequence_of(of.contact); });
     });
 }
 
-bool Hazard::tend(const Step& step, const Volume& volume, Occupant& occupant, double since,
-                  Contacts& out) const {
+bool Hazard::update_occupant(const Step& step, const Volume& volume, Occupant& occupant, double since,
+                             Contacts& out) const {
     const HazardWeapon& weapon = hazard_of(step);
     const auto body = step.motion_of(occupant.entity);
     if (!body) return true;
     const auto exit = weapon.spreads ? std::nullopt : volume.exit(*body, since);
 
-    // Counted from the entry, so that rounding never adds up; and at most one a tick.
+    // Pulses are timed from the entry, so that rounding never adds up. There is at most one a tick.
     const Duration due = Duration{occupant.entered} +
                          std::max(step.game().rules.time.tick_rate.duration(weapon.pulse * occupant.pulses),
                                   Duration::ticks(occupant.pulses));
     if (due < step.elapsed_at(exit.value_or(1))) {
         ++occupant.pulses;
-        const double share = step.share_at(due);
-        if (const auto spot = weapon.spreads ? core_of(step, *body, share) : volume.holds(*body, share)) {
-            insert_ordered(out, hurt(step, ContactKind::stayed, *body, *spot), sequence_of);
+        const double fraction = step.fraction_at(due);
+        if (const auto spot =
+                weapon.spreads ? carrier_point(step, *body, fraction) : volume.contains(*body, fraction)) {
+            insert_sorted(out, damage_contact(step, ContactKind::stayed, *body, *spot), sequence_of);
         }
     }
     if (exit) report_left(occupant, step.elapsed_at(*exit), out);
@@ -168,8 +172,8 @@ bool Hazard::tend(const Step& step, const Volume& volume, Occupant& occupant, do
 std::optional<Reason> Hazard::advance(const Step& step, Contacts& out) {
     const HazardWeapon& weapon = hazard_of(step);
     const Volume volume = volume_in(step, weapon);
-    stand_ = volume.stand_at(1);
-    drop_the_departed(step, out);
+    transform_ = volume.transform_at(1);
+    remove_invalid_occupants(step, out);
 
     Entries entries;
     find_entries(step, volume, entries);
@@ -180,26 +184,26 @@ std::optional<Reason> Hazard::advance(const Step& step, Contacts& out) {
     }
     entries.truncate(max_victims - count_);
 
-    keep_occupants([&](Occupant& occupant) { return tend(step, volume, occupant, 0, out); });
+    keep_occupants([&](Occupant& occupant) { return update_occupant(step, volume, occupant, 0, out); });
     for (const Entry& entry : entries) {
-        insert_ordered(out, entry.contact, sequence_of);
+        insert_sorted(out, entry.contact, sequence_of);
         Occupant occupant{entry.contact.entity, entry.contact.life, entry.contact.delay, 1};
-        if (tend(step, volume, occupant, entry.share, out)) occupants_[count_++] = occupant;
+        if (update_occupant(step, volume, occupant, entry.fraction, out)) occupants_[count_++] = occupant;
     }
-    if (step.end() == duration_) empty(duration_, out);
+    if (step.end() == duration_) evict_all(duration_, out);
     return std::nullopt;
 }
 
 void Hazard::outline(const Step& step, AttackShapeVisitor visit) const {
     const HazardWeapon& weapon = hazard_of(step);
-    visit(Volume(step, weapon, stand_, std::nullopt).shape_at(1));
+    visit(Volume(step, weapon, transform_, std::nullopt).shape_at(1));
     for (const Occupant& occupant : weapon.spreads ? occupants() : std::span<const Occupant>{}) {
         if (const auto carrier = step.motion_of(occupant.entity))
             visit(carried_by(step, *carrier).shape_at(1));
     }
 }
 
-void Hazard::empty(Duration elapsed, Contacts& out) {
+void Hazard::evict_all(Duration elapsed, Contacts& out) {
     for (const Occupant& occupant : occupants()) {
         report_left(occupant, elapsed, out);
     }

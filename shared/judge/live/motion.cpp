@@ -2,7 +2,7 @@
 
 namespace hantei::live {
 
-double peak_turn(const Quat& from, const Quat& to) {
+double peak_angular_speed(const Quat& from, const Quat& to) {
     const auto squared = [&](double sign) {
         const Vec3 vector = Vec3(from.x, from.y, from.z) + Vec3(to.x, to.y, to.z) * sign;
         const double scalar = from.w + to.w * sign;
@@ -16,21 +16,22 @@ double peak_turn(const Quat& from, const Quat& to) {
 BodyMotion::BodyMotion(const Body& body, double first, double last)
     : start_(body.at(first)),
       end_(body.at(last)),
-      turn_(peak_turn(decode(body.from().head.rotation), decode(body.to().head.rotation)) * (last - first)) {}
+      turn_(peak_angular_speed(decode(body.from().head.rotation), decode(body.to().head.rotation)) *
+            (last - first)) {}
 
-Body BodyMotion::at(double share) const {
-    if (share == 0) return start_;
-    if (share == 1) return end_;
-    return start_.at(start_.fraction() + (end_.fraction() - start_.fraction()) * share);
+Body BodyMotion::at(double fraction) const {
+    if (fraction == 0) return start_;
+    if (fraction == 1) return end_;
+    return start_.at(start_.fraction() + (end_.fraction() - start_.fraction()) * fraction);
 }
 
-void BodyMotion::enclose(AlignedBox& bounds, const Vec3& from, const Vec3& to, double bend_m,
+void BodyMotion::enclose(AlignedBox& bounds, const Vec3& from, const Vec3& to, double max_accel_m,
                          double radius_m) const {
     const Vec3 first = from - start_.position(), last = to - end_.position();
     // Seen from the turning root, the point's path is bent by the turn as well as by its own curve.
-    const double arm_m = std::sqrt(std::max(length_squared(first), length_squared(last))) + bend_m / 8;
-    const double slide_m = length(last - first) + bend_m / 2;
-    const double margin_m = (bend_m + bend_of_turn(turn_, arm_m, slide_m)) / 8 + radius_m + touch_gap_m;
+    const double arm_m = std::sqrt(std::max(length_squared(first), length_squared(last))) + max_accel_m / 8;
+    const double slide_m = length(last - first) + max_accel_m / 2;
+    const double margin_m = (max_accel_m + turn_accel_m(turn_, arm_m, slide_m)) / 8 + radius_m + touch_gap_m;
 
     const Vec3 a = start_.axes().to_local(first), b = end_.axes().to_local(last);
     for (int axis = 0; axis < 3; ++axis) {
@@ -64,17 +65,17 @@ CapsuleList BodyMotion::capsules_within(const AlignedBox& bounds, LayerMask laye
     return found;
 }
 
-double BodyMotion::capsule_bend_m(std::size_t index) const {
+double BodyMotion::capsule_accel_m(std::size_t index) const {
     const Capsule from = start_.local_capsule(index), to = end_.local_capsule(index);
     const double arm_squared = std::max(
         {length_squared(from.a), length_squared(from.b), length_squared(to.a), length_squared(to.b)});
     const double slide_squared = std::max(length_squared(to.a - from.a), length_squared(to.b - from.b));
-    return bend_of_turn(turn_, std::sqrt(arm_squared), std::sqrt(slide_squared));
+    return turn_accel_m(turn_, std::sqrt(arm_squared), std::sqrt(slide_squared));
 }
 
-double BodyMotion::box_bend_m(std::size_t index) const {
+double BodyMotion::box_accel_m(std::size_t index) const {
     const OrientedBox& box = rig().boxes[index].shape;
-    return rigid_bend_m((length(box.centre) + length(box.half_size)) * start_.scale());
+    return rigid_accel_m((length(box.centre) + length(box.half_size)) * start_.scale());
 }
 
 }  // namespace hantei::live

@@ -7,7 +7,7 @@
 
 namespace hantei {
 
-/// One piece of the space that a lasting attack takes up: its sphere, its blade, or a copy of its volume.
+/// One shape of a live attack, for drawing: a projectile's sphere, a blade, or a copy of a hazard's volume.
 using AttackShape = std::variant<Capsule, OrientedBox>;
 using AttackShapeVisitor = FunctionRef<void(const AttackShape&)>;
 

@@ -1,18 +1,18 @@
 #include "shared/judge/live/projectile.hpp"
 
-#include "shared/judge/damage.hpp"
-#include "shared/judge/live/explosion.hpp"
+#include "shared/judge/live/sight.hpp"
+#include "shared/world/insert_sorted.hpp"
 
 namespace hantei::live {
 namespace {
 
-/// Against the level the parabola is a few chords, each at most this far from it.
+/// Against the level, the parabola is approximated by chords that are at most this far from it.
 constexpr double max_sag_m = 0.0001;
 
 /// What ends a flight, and where the sphere's centre is then.
-struct Impact {
-    Meeting meeting;
-    Touch centre;
+struct FlightEnd {
+    Hit hit;
+    Impact centre;
 };
 
 /// The flight during one step.
@@ -23,54 +23,71 @@ struct Arc {
     double radius_m;
     double flown_before_m;
 
-    [[nodiscard]] Vec3 at(double share) const {
-        return lerp(from, to, share) + Vec3(0, drop_m * share * (1 - share) / 2, 0);
+    [[nodiscard]] Vec3 at(double fraction) const {
+        return lerp(from, to, fraction) + Vec3(0, drop_m * fraction * (1 - fraction) / 2, 0);
     }
-    [[nodiscard]] double flown_m(double share) const { return flown_before_m + length(at(share) - from); }
+    [[nodiscard]] double flown_m(double fraction) const {
+        return flown_before_m + length(at(fraction) - from);
+    }
 };
 
-std::optional<Impact> first_wall(const Step& step, const Arc& arc) {
+std::optional<FlightEnd> first_wall(const Step& step, const Arc& arc) {
     const int chords = 1 + static_cast<int>(std::sqrt(std::abs(arc.drop_m) / (8 * max_sag_m)));
     for (int chord = 0; chord < chords; ++chord) {
         const Ray ray = ray_between(arc.at(1.0 * chord / chords), arc.at((chord + 1.0) / chords));
         const auto hit = step.game().level.cast(ray, arc.radius_m);
         if (!hit) continue;
-        const double share = (chord + (hit->distance > 0 ? hit->distance / ray.length : 0)) / chords;
-        return Impact{step.stop_on_wall({share, hit->point, hit->normal}, hit->material, arc.flown_m(share)),
-                      {share, ray.at(hit->distance), hit->normal}};
+        const double fraction = (chord + (hit->distance > 0 ? hit->distance / ray.length : 0)) / chords;
+        return FlightEnd{
+            step.level_hit({fraction, hit->point, hit->normal}, hit->material, arc.flown_m(fraction)),
+            {fraction, ray.at(hit->distance), hit->normal}};
     }
     return std::nullopt;
 }
 
-Meeting meet_body(const Step& step, const Body& body, const PartTouch& touch, double flown_m) {
-    if ((body.state().flags & pose_flags::invulnerable) != 0) {
-        return step.stop_on_body(Reason::invulnerable, body, touch, flown_m);
-    }
-    const double damage = step.weapon().damage * share_at(step.weapon().falloff, flown_m);
-    return {step.hit(ContactKind::hit, body, touch, flown_m, damage)};
-}
-
-std::optional<Impact> first_impact(const Step& step, const Arc& arc) {
-    std::optional<Impact> first = first_wall(step, arc);
-    const auto consider = [&](const Meeting& meeting, const Touch& touch) {
-        const auto order = [](const Meeting& of, double share) {
-            return std::tuple(share, of.contact.entity, of.contact.capsule);
+std::optional<FlightEnd> first_hit(const Step& step, const Arc& arc) {
+    std::optional<FlightEnd> first = first_wall(step, arc);
+    const auto consider = [&](const Hit& hit, const Impact& impact) {
+        const auto order = [](const Hit& of, double fraction) {
+            return std::tuple(fraction, of.target.entity, of.crossing.capsule);
         };
-        if (first && order(first->meeting, first->centre.share) <= order(meeting, touch.share)) return;
-        first = Impact{meeting, {touch.share, arc.at(touch.share), touch.normal}};
+        if (first && order(first->hit, first->centre.fraction) <= order(hit, impact.fraction)) return;
+        first = FlightEnd{hit, {impact.fraction, arc.at(impact.fraction), impact.normal}};
     };
-    const auto sphere = make_path(std::abs(arc.drop_m), [&](double share) {
-        return as_capsule({arc.at(share), arc.radius_m});
+    const auto sphere = make_path(std::abs(arc.drop_m), [&](double fraction) {
+        return as_capsule({arc.at(fraction), arc.radius_m});
     });
     step.sweep_bodies(
         sphere, [](EntityId) { return true; },
-        [&](const Body& body, const PartTouch& touch) {
-            consider(meet_body(step, body, touch, arc.flown_m(touch.share)), touch);
+        [&](const Body& body, const PartImpact& impact) {
+            consider(step.capsule_hit(body, impact, arc.flown_m(impact.fraction)), impact);
         },
-        [&](const Body& body, const PartTouch& touch) {
-            consider(step.stop_on_box(body, touch, arc.flown_m(touch.share)), touch);
+        [&](const Body& body, const PartImpact& impact) {
+            consider(step.box_hit(body, impact, arc.flown_m(impact.fraction)), impact);
         });
     return first;
+}
+
+/// Appends the explosion's centre, then the bodies that it reaches, nearest first. `centre` gives its time,
+/// its position, which must be clear of the walls, and a normal to report.
+void explode(const Step& step, const Explosion& explosion, const Impact& centre, double flown_m,
+             Contacts& out) {
+    const HitRules rules = hit_rules(step.game(), explosion);
+    out.push_back(make_contact(rules, ContactKind::exploded, step.level_hit(centre, no_index, flown_m)));
+
+    FixedVector<Hit, max_victims> hits;
+    const auto wanted = [&](const Body& body) { return rules.tests_capsules(step.ignored(), body.state()); };
+    step.for_each_near(
+        {centre.point, centre.point, explosion.radius_m}, wanted, [&](const BodyMotion& motion) {
+            const Body body = motion.at(centre.fraction);
+            const auto spot = nearest_in_sight(step, centre.fraction, body, centre.point, explosion.radius_m,
+                                               [](const Capsule&) { return true; });
+            if (spot) insert_sorted(hits, step.capsule_hit(body, spot->impact, spot->distance_m), order_of);
+        });
+    HitResolver resolver(rules, out);
+    for (const Hit& hit : hits) {
+        resolver.add(hit);
+    }
 }
 
 }  // namespace
@@ -82,7 +99,7 @@ Projectile::Projectile(const Aim& aim, const ProjectileWeapon& weapon, Duration 
       lag_(weapon.catch_up ? std::clamp(lag, Duration{}, lifetime_) : Duration{}) {}
 
 double Projectile::flight_s(Duration elapsed, TickRate rate) const {
-    // It flies at half speed until it is where a launch in the present would have put it.
+    // The projectile flies at half speed until it is where a launch in the present would have put it.
     return rate.seconds(elapsed) - std::min(rate.seconds(elapsed) / 2, rate.seconds(lag_));
 }
 
@@ -104,12 +121,13 @@ std::optional<Reason> Projectile::advance(const Step& step, Contacts& out) {
                   weapon.gravity_mps2 * (to_s - from_s) * (to_s - from_s),
                   std::max(weapon.radius_m, min_swept_radius_m), flown_m_};
 
-    if (const auto impact = first_impact(step, arc)) {
-        out.push_back(impact->meeting.contact);
+    if (const auto end = first_hit(step, arc)) {
+        HitResolver resolver(step.rules(), out);
+        resolver.add(end->hit);
         if (weapon.explosion) {
-            explode(step, *weapon.explosion, impact->centre, arc.flown_m(impact->centre.share), out);
+            explode(step, *weapon.explosion, end->centre, arc.flown_m(end->centre.fraction), out);
         }
-        return impact->meeting.reason;
+        return resolver.ending();
     }
     flown_m_ = arc.flown_m(1);
     if (weapon.explosion && step.end() == duration()) {

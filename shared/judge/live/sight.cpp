@@ -6,53 +6,55 @@
 namespace hantei::live {
 namespace {
 
-std::optional<Meeting> box_between(const Step& step, double share, const Vec3& from, const Vec3& to) {
+std::optional<Hit> box_between(const Step& step, double fraction, const Vec3& from, const Vec3& to) {
     const Ray ray = ray_between(from, to);
-    std::optional<Meeting> first;
-    const auto wanted = [&](const Body& body) { return step.meets_boxes(body.rig(), body.state()); };
+    std::optional<Hit> first;
+    const auto wanted = [&](const Body& body) { return step.tests_boxes(body.rig(), body.state()); };
     step.for_each_near({from, to, 0}, wanted, [&](const BodyMotion& motion) {
-        const Body body = motion.at(share);
+        const Body body = motion.at(fraction);
         for (std::size_t index = 0; index < body.rig().boxes.size(); ++index) {
             const auto hit = raycast(ray, body.box(index));
             if (!hit) continue;
-            const PartTouch touch{{share, hit->point, hit->normal}, static_cast<std::uint8_t>(index)};
-            const Meeting stop = step.stop_on_box(body, touch, hit->distance);
-            if (!first || order_of(stop.contact) < order_of(first->contact)) first = stop;
+            const PartImpact impact{{fraction, hit->point, hit->normal}, static_cast<std::uint8_t>(index)};
+            const Hit stop = step.box_hit(body, impact, hit->distance);
+            if (!first || order_of(stop) < order_of(*first)) first = stop;
         }
     });
     return first;
 }
 
-bool is_in_sight(const Step& step, const Vec3& viewer, const Spot& spot) {
+bool is_in_sight(const Step& step, const Vec3& viewer, const SurfacePoint& spot) {
     if (spot.distance_m == 0) return true;
-    return !step.game().level.blocks(viewer, spot.touch.point) &&
-           !box_between(step, spot.touch.share, viewer, spot.touch.point);
+    return !step.game().level.blocks(viewer, spot.impact.point) &&
+           !box_between(step, spot.impact.fraction, viewer, spot.impact.point);
 }
 
 }  // namespace
 
-std::optional<Meeting> obstacle_between(const Step& step, double share, const Vec3& from, const Vec3& to) {
+std::optional<Hit> obstacle_between(const Step& step, double fraction, const Vec3& from, const Vec3& to) {
     const auto wall = step.game().level.cast(ray_between(from, to));
-    if (auto box = box_between(step, share, from, wall ? wall->point : to)) return box;
+    if (auto box = box_between(step, fraction, from, wall ? wall->point : to)) return box;
     if (!wall) return std::nullopt;
-    return step.stop_on_wall({share, wall->point, wall->normal}, wall->material, wall->distance);
+    return step.level_hit({fraction, wall->point, wall->normal}, wall->material, wall->distance);
 }
 
-Spot nearest_spot(const Capsule& capsule, std::size_t index, double share, const Vec3& viewer) {
+SurfacePoint nearest_point(const Capsule& capsule, std::size_t index, double fraction, const Vec3& viewer) {
     const Separation found = separation(Capsule{viewer, viewer, 0}, capsule);
     const Vec3& point = found.touching() ? viewer : found.point;
-    return {{{share, point, found.normal}, static_cast<std::uint8_t>(index)}, std::max(found.distance, 0.0)};
+    return {{{fraction, point, found.normal}, static_cast<std::uint8_t>(index)},
+            std::max(found.distance, 0.0)};
 }
 
-std::optional<Spot> nearest_in_sight(const Step& step, double share, const Body& body, const Vec3& viewer,
-                                     double range_m, FunctionRef<bool(const Capsule&)> wanted) {
-    FixedVector<Spot, 3 * max_capsules_per_rig> spots;
+std::optional<SurfacePoint> nearest_in_sight(const Step& step, double fraction, const Body& body,
+                                             const Vec3& viewer, double range_m,
+                                             FunctionRef<bool(const Capsule&)> wanted) {
+    FixedVector<SurfacePoint, 3 * max_capsules_per_rig> spots;
     for (std::size_t index = 0; index < body.rig().capsules.size(); ++index) {
         if ((body.rig().capsules[index].layers & step.weapon().layers) == 0) continue;
         const Capsule capsule = body.capsule(index);
         if (!wanted(capsule)) continue;
         const auto add = [&](const Vec3& a, const Vec3& b) {
-            const Spot spot = nearest_spot({a, b, capsule.radius}, index, share, viewer);
+            const SurfacePoint spot = nearest_point({a, b, capsule.radius}, index, fraction, viewer);
             if (spot.distance_m <= range_m) spots.push_back(spot);
         };
         add(capsule.a, capsule.b);
@@ -62,9 +64,9 @@ std::optional<Spot> nearest_in_sight(const Step& step, double share, const Body&
     }
     // The nearest is usually in sight, so picking them one by one beats sorting.
     while (!spots.empty()) {
-        const Spot* nearest = std::min_element(spots.begin(), spots.end(), [](const Spot& a, const Spot& b) {
-            return a.distance_m < b.distance_m;
-        });
+        const SurfacePoint* nearest = std::min_element(
+            spots.begin(), spots.end(),
+            [](const SurfacePoint& a, const SurfacePoint& b) { return a.distance_m < b.distance_m; });
         if (is_in_sight(step, viewer, *nearest)) return *nearest;
         spots.erase(nearest);
     }

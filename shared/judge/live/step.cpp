@@ -1,8 +1,5 @@
 #include "shared/judge/live/step.hpp"
 
-#include "shared/judge/contact.hpp"
-#include "shared/judge/damage.hpp"
-
 namespace hantei::live {
 namespace {
 
@@ -10,8 +7,8 @@ double ratio(Duration part, Duration whole) {
     return static_cast<double>(part.fractions) / static_cast<double>(whole.fractions);
 }
 
-RayHit place_of(const Touch& touch, double distance_m) {
-    return {distance_m, touch.point, touch.normal};
+RayHit place_of(const Impact& impact, double distance_m) {
+    return {distance_m, impact.point, impact.normal};
 }
 
 }  // namespace
@@ -22,6 +19,7 @@ Step::Step(const Game& game, const History& history, const Weapon& weapon, const
       history_(history),
       weapon_(weapon),
       ignored_(ignored),
+      rules_(std::visit([&](const auto& kind) { return hit_rules(game, weapon, kind); }, weapon.kind)),
       began_(began),
       start_(start),
       end_(end),
@@ -34,11 +32,12 @@ Step::Step(const Game& game, const History& history, const Weapon& weapon, const
     last_fraction_ = ratio(began + end - from, gap);
 }
 
-Duration Step::elapsed_at(double share) const {
-    return start_ + Duration{round_to<std::int64_t>(static_cast<double>((end_ - start_).fractions) * share)};
+Duration Step::elapsed_at(double fraction) const {
+    return start_ +
+           Duration{round_to<std::int64_t>(static_cast<double>((end_ - start_).fractions) * fraction)};
 }
 
-double Step::share_at(Duration elapsed) const {
+double Step::fraction_at(Duration elapsed) const {
     return ratio(elapsed - start_, end_ - start_);
 }
 
@@ -62,28 +61,23 @@ void Step::for_each_near(const Capsule& region, FunctionRef<bool(const Body&)> w
                                 });
 }
 
-Contact Step::hit(ContactKind kind, const Body& body, const PartTouch& touch, double distance_m,
-                  double damage) const {
-    Contact contact = capsule_contact(kind, body, touch.part, place_of(touch, distance_m));
-    contact.delay = as_delay(elapsed_at(touch.share));
-    contact.damage = static_cast<float>(damage * multiplier_of(game_, contact.group));
-    return contact;
+Hit Step::hit_at(double fraction, const HitTarget& target, Crossing crossing) const {
+    crossing.delay = as_delay(elapsed_at(fraction));
+    return {target, crossing};
 }
 
-Meeting Step::stop_on_body(Reason reason, const Body& body, const PartTouch& touch, double distance_m) const {
-    return {hit(ContactKind::stopped, body, touch, distance_m, 0), reason};
+Hit Step::capsule_hit(const Body& body, const PartImpact& impact, double distance_m) const {
+    return hit_at(impact.fraction, target_of(body),
+                  capsule_crossing(place_of(impact, distance_m), body.rig(), impact.part));
 }
 
-Meeting Step::stop_on_box(const Body& body, const PartTouch& touch, double distance_m) const {
-    Contact contact = box_contact(ContactKind::stopped, body, touch.part, place_of(touch, distance_m));
-    contact.delay = as_delay(elapsed_at(touch.share));
-    return {contact, Reason::blocker};
+Hit Step::box_hit(const Body& body, const PartImpact& impact, double distance_m) const {
+    return hit_at(impact.fraction, target_of(body),
+                  obstacle_crossing(place_of(impact, distance_m), body.rig().boxes[impact.part].material));
 }
 
-Meeting Step::stop_on_wall(const Touch& touch, MaterialIndex material, double distance_m) const {
-    Contact contact = level_contact(ContactKind::stopped, material, place_of(touch, distance_m));
-    contact.delay = as_delay(elapsed_at(touch.share));
-    return {contact, Reason::wall};
+Hit Step::level_hit(const Impact& impact, MaterialIndex material, double distance_m) const {
+    return hit_at(impact.fraction, level_target, obstacle_crossing(place_of(impact, distance_m), material));
 }
 
 }  // namespace hantei::live

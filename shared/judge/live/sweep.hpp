@@ -6,16 +6,18 @@
 
 #include "shared/geometry/separation.hpp"
 
-// When two moving shapes first touch during one step. Time is a share of the step, from 0 to 1.
+// Continuous collision detection: the time of impact of two moving shapes, as a fraction of one step, 0 to 1.
 //
-// A sweep advances by as much as cannot close the gap, and then by `sweep_slack_m` more, so that it gets
-// past a graze. It misses no contact deeper than that, and reports none with a gap over `touch_gap_m`.
+// It uses conservative advancement: each advance is the gap divided by an upper bound on the closing speed.
+// `sweep_slack_m` is added to the gap, so that a graze does not stall it. No contact deeper than that is
+// missed, and none with a gap over `touch_gap_m` is reported.
 
 namespace hantei::live {
 
 inline constexpr double sweep_slack_m = 0.0004;
 inline constexpr double touch_gap_m = 0.00001;
-/// Nothing thinner is swept, so that the slack cannot carry an axis through a wall without thickness.
+/// The least radius that is swept, so that the slack cannot carry a shape's axis through a wall without
+/// thickness.
 inline constexpr double min_swept_radius_m = 0.0005;
 
 /// After this many advances every further one is at least `forced_advance`, which bounds the work. Only
@@ -24,56 +26,59 @@ inline constexpr int max_free_advances = 256;
 inline constexpr double forced_advance = 1.0 / 2048;
 inline constexpr int max_refinements = 12;
 
-struct Touch {
-    double share;
-    /// On the obstacle, and out of it.
+struct Impact {
+    /// The time of impact as a fraction of the step, 0 to 1.
+    double fraction;
+    /// The point on the obstacle's surface, and its outward normal.
     Vec3 point, normal;
 };
 
-/// What a sweep learns at one instant.
+/// The separation at one instant, and how far it is safe to advance from there.
 struct Clearance {
     Separation separation;
-    /// For this share of the step, the shapes cannot overlap by more than `sweep_slack_m`.
+    /// For this fraction of the step, the shapes cannot overlap by more than `sweep_slack_m`.
     double safe_for;
 };
 
-/// Closes in on the first touch between an instant with a gap and a later one without, by false position.
+/// Finds the time of impact by false position, between the fraction `clear`, where there is a gap, and the
+/// later `fraction`, where the shapes touch.
 template <typename Measure>
-[[nodiscard]] Touch refine(double clear, double clear_gap_m, double share, Separation touching,
-                           const Measure& measure) {
+[[nodiscard]] Impact refine(double clear, double clear_gap_m, double fraction, Separation touching,
+                            const Measure& measure) {
     double depth_m = -touching.distance;
     for (int i = 0; i < max_refinements && touching.distance < -touch_gap_m; ++i) {
-        const double guess = clear + (share - clear) * clear_gap_m / (clear_gap_m + depth_m);
+        const double guess = clear + (fraction - clear) * clear_gap_m / (clear_gap_m + depth_m);
         const Separation found = measure(guess).separation;
         if (found.distance > touch_gap_m) {
             clear = guess;
             clear_gap_m = found.distance;
             depth_m /= 2;
         } else {
-            share = guess;
+            fraction = guess;
             touching = found;
             depth_m = std::max(-found.distance, 0.0);
             clear_gap_m /= 2;
         }
     }
-    return {share, touching.point, touching.normal};
+    return {fraction, touching.point, touching.normal};
 }
 
-/// The first touch, given `measure(share) -> Clearance`. It may give up on one that is later than `horizon`.
+/// Conservative advancement, given `measure(fraction) -> Clearance`. It may give up on an impact that is
+/// later than the fraction `horizon`.
 template <typename Measure>
-[[nodiscard]] std::optional<Touch> first_touch(double horizon, const Measure& measure) {
-    double share = 0, clear = 0, clear_gap_m = 0;
+[[nodiscard]] std::optional<Impact> time_of_impact(double horizon, const Measure& measure) {
+    double fraction = 0, clear = 0, clear_gap_m = 0;
     for (int advances = 0;; ++advances) {
-        const Clearance now = measure(share);
+        const Clearance now = measure(fraction);
         if (now.separation.distance <= touch_gap_m) {
-            if (advances == 0) return Touch{0, now.separation.point, now.separation.normal};
-            return refine(clear, clear_gap_m, share, now.separation, measure);
+            if (advances == 0) return Impact{0, now.separation.point, now.separation.normal};
+            return refine(clear, clear_gap_m, fraction, now.separation, measure);
         }
-        clear = share;
+        clear = fraction;
         clear_gap_m = now.separation.distance;
-        share += advances < max_free_advances ? now.safe_for : std::max(forced_advance, now.safe_for);
+        fraction += advances < max_free_advances ? now.safe_for : std::max(forced_advance, now.safe_for);
         // An overlap within the slack that the end of the step leaves standing starts the next step.
-        if (!(share <= 1) || clear >= horizon) return std::nullopt;
+        if (!(fraction <= 1) || clear >= horizon) return std::nullopt;
     }
 }
 
@@ -92,21 +97,21 @@ template <typename Measure>
     return all;
 }
 
-[[nodiscard]] inline double rounding_m(const Capsule& capsule) {
+[[nodiscard]] inline double radius_of(const Capsule& capsule) {
     return capsule.radius;
 }
 
-[[nodiscard]] inline double rounding_m(const OrientedBox&) {
+[[nodiscard]] inline double radius_of(const OrientedBox&) {
     return 0;
 }
 
-/// How a mover lies relative to an obstacle.
+/// `separation`, for any pair of a moving shape and an obstacle that is swept.
 template <typename Obstacle>
-[[nodiscard]] Separation apart(const Capsule& mover, const Obstacle& obstacle) {
+[[nodiscard]] Separation separation_of(const Capsule& mover, const Obstacle& obstacle) {
     return separation(mover, obstacle);
 }
 
-[[nodiscard]] inline Separation apart(const OrientedBox& mover, const Capsule& obstacle) {
+[[nodiscard]] inline Separation separation_of(const OrientedBox& mover, const Capsule& obstacle) {
     const Separation reversed = separation(obstacle, mover);
     return {reversed.distance, reversed.point + reversed.normal * reversed.distance, -reversed.normal};
 }
@@ -116,19 +121,19 @@ template <typename Shape, typename Place>
 struct Path {
     Shape start, end;
     /// No corner accelerates by more than this, in metres per step squared.
-    double bend_m;
-    /// Gives the shape at a share of the step.
+    double max_accel_m;
+    /// Gives the shape at a fraction of the step.
     Place place;
 
-    [[nodiscard]] Shape at(double share) const { return share == 0 ? start : place(share); }
+    [[nodiscard]] Shape at(double fraction) const { return fraction == 0 ? start : place(fraction); }
 };
 
 template <typename Place>
-[[nodiscard]] auto make_path(double bend_m, const Place& place) {
-    return Path<decltype(place(0.0)), Place>{place(0.0), place(1.0), bend_m, place};
+[[nodiscard]] auto make_path(double max_accel_m, const Place& place) {
+    return Path<decltype(place(0.0)), Place>{place(0.0), place(1.0), max_accel_m, place};
 }
 
-/// A capsule that holds the shape for the whole step.
+/// The swept bounds: a capsule that contains the shape for the whole step.
 template <typename Shape, typename Place>
 [[nodiscard]] Capsule envelope(const Path<Shape, Place>& path) {
     const auto starts = corners(path.start), ends = corners(path.end);
@@ -136,33 +141,34 @@ template <typename Shape, typename Place>
     const double across_squared =
         std::max(length_squared(starts.back() - starts.front()), length_squared(ends.back() - ends.front()));
     return {lerp(starts.front(), starts.back(), 0.5), lerp(ends.front(), ends.back(), 0.5),
-            std::sqrt(across_squared) / 2 + rounding_m(path.start) + path.bend_m / 8 + touch_gap_m};
+            std::sqrt(across_squared) / 2 + radius_of(path.start) + path.max_accel_m / 8 + touch_gap_m};
 }
 
-/// The first touch of two convex shapes.
+/// The time of impact of two convex shapes.
 ///
-/// They cannot meet while a plane parts them, so each advance lasts until some corner of the mover could pass
-/// some corner of the obstacle along the present normal. Motion across the normal costs nothing, so the work
-/// does not grow with speed.
+/// They cannot meet while a plane separates them, so each advance lasts until some corner of the mover could
+/// pass some corner of the obstacle along the present normal. Motion across the normal costs nothing, so the
+/// work does not grow with speed.
 template <typename Mover, typename Obstacle>
-[[nodiscard]] std::optional<Touch> sweep(const Mover& mover, const Obstacle& obstacle, double horizon) {
+[[nodiscard]] std::optional<Impact> sweep(const Mover& mover, const Obstacle& obstacle, double horizon) {
     const auto mover_ends = corners(mover.end);
     const auto obstacle_ends = corners(obstacle.end);
-    const double radii_m = rounding_m(mover.end) + rounding_m(obstacle.end);
-    return first_touch(horizon, [&](double share) {
-        const auto one = mover.at(share);
-        const auto other = obstacle.at(share);
-        Clearance clearance{apart(one, other), 2};
+    const double radii_m = radius_of(mover.end) + radius_of(obstacle.end);
+    return time_of_impact(horizon, [&](double fraction) {
+        const auto one = mover.at(fraction);
+        const auto other = obstacle.at(fraction);
+        Clearance clearance{separation_of(one, other), 2};
         const Vec3& normal = clearance.separation.normal;
         const auto ones = corners(one);
         const auto others = corners(other);
-        // Over the rest of the step, a corner lags its chord by no more than this times the share flown.
-        const double rest = 1 - share;
-        const double stray_m = (mover.bend_m + obstacle.bend_m) * rest * rest / 2;
+        // Over the rest of the step, a corner deviates from a straight path by at most `deviation_m` times
+        // the part of that rest which has passed.
+        const double rest = 1 - fraction;
+        const double deviation_m = (mover.max_accel_m + obstacle.max_accel_m) * rest * rest / 2;
         for (std::size_t i = 0; i < ones.size(); ++i) {
             for (std::size_t j = 0; j < others.size(); ++j) {
                 const double height_m = dot(ones[i] - others[j], normal);
-                const double fall_m = height_m - dot(mover_ends[i] - obstacle_ends[j], normal) + stray_m;
+                const double fall_m = height_m - dot(mover_ends[i] - obstacle_ends[j], normal) + deviation_m;
                 const double room_m = std::max(height_m - radii_m, 0.0) + sweep_slack_m;
                 if (fall_m > room_m)
                     clearance.safe_for = std::min(clearance.safe_for, rest * room_m / fall_m);

@@ -11,13 +11,13 @@ namespace hantei::live {
 
 class Step;
 
-/// Where a swing is held, and the rotation that takes +Z to its aim.
-struct Grip {
+/// The point that a blade turns about, and the rotation that takes +Z to the swing's aim.
+struct BladePose {
     Vec3 origin;
     Quat rotation;
 };
 
-/// A blade on its arc.
+/// A melee attack: a capsule, the blade, that is swept along an arc.
 class Swing {
 public:
     Swing(const Aim& aim, const MeleeWeapon& weapon, TickRate rate);
@@ -26,16 +26,16 @@ public:
 
     void steer(const Aim& aim);
 
-    /// Returns a reason when something stops the blade in this step.
+    /// Takes one step. If something stops the blade in it, returns what.
     [[nodiscard]] std::optional<Reason> advance(const Step& step, Contacts& out);
-    /// Visits its shapes at the end of the step that it has just taken.
+    /// Visits the attack's shapes at the end of the step that it has just taken.
     void outline(const Step& step, AttackShapeVisitor visit) const;
 
 private:
-    [[nodiscard]] bool has_cut(EntityId entity) const;
+    [[nodiscard]] bool has_hit(EntityId entity) const;
     [[nodiscard]] double degrees_at(Duration elapsed, const MeleeWeapon& weapon) const;
 
-    Grip grip_, next_grip_;
+    BladePose pose_, next_pose_;
     SinCos roll_;
     Duration duration_;
     std::size_t victim_count_ = 0;

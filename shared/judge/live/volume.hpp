@@ -8,33 +8,35 @@ namespace hantei::live {
 /// One copy of a hazard's shape during one step, standing still or carried by a body.
 class Volume {
 public:
-    /// `stand` is in the carrier's root space, or without one in the world.
-    Volume(const Step& step, const HazardWeapon& weapon, const Stand& stand,
+    /// `transform` is in the carrier's root space, or in world space if there is no carrier.
+    Volume(const Step& step, const HazardWeapon& weapon, const RootTransform& transform,
            const std::optional<BodyMotion>& carrier)
-        : step_(step), weapon_(weapon), stand_(stand), carrier_(carrier) {}
+        : step_(step), weapon_(weapon), transform_(transform), carrier_(carrier) {}
 
-    [[nodiscard]] Stand stand_at(double share) const;
-    [[nodiscard]] AttackShape shape_at(double share) const;
-    /// Holds the shape for the whole step.
+    [[nodiscard]] RootTransform transform_at(double fraction) const;
+    [[nodiscard]] AttackShape shape_at(double fraction) const;
+    /// The swept bounds: a capsule that contains the shape for the whole step.
     [[nodiscard]] Capsule region() const;
 
-    /// A body is inside when a capsule overlaps the shape and is in sight of its position.
-    [[nodiscard]] std::optional<Spot> holds(const BodyMotion& motion, double share) const;
+    /// The point at which the body is inside at this fraction, if it is: a capsule must overlap the shape,
+    /// and be in sight of the shape's position.
+    [[nodiscard]] std::optional<SurfacePoint> contains(const BodyMotion& motion, double fraction) const;
     /// The first instant at which the body is inside.
-    [[nodiscard]] std::optional<Spot> entry(const BodyMotion& motion) const;
-    /// When a body that is inside at `since` leaves. Nothing if it is inside as the step ends.
+    [[nodiscard]] std::optional<SurfacePoint> entry(const BodyMotion& motion) const;
+    /// The fraction at which a body that is inside at `since` leaves. Nothing if it is inside as the step
+    /// ends.
     [[nodiscard]] std::optional<double> exit(const BodyMotion& motion, double since) const;
 
 private:
-    /// Returns what `use` makes of the path of the capsule or the box.
+    /// Calls `use` with the `Path` of the hazard's capsule or box, and returns its result.
     template <typename Use>
     auto with_path(const Use& use) const;
-    /// Narrows down where a body crosses the boundary, and returns the instant on its inner side.
+    /// Bisects between two fractions for when a body crosses the boundary, and returns the one on the inside.
     [[nodiscard]] double boundary(const BodyMotion& motion, double inside, double outside) const;
 
     const Step& step_;
     const HazardWeapon& weapon_;
-    Stand stand_;
+    RootTransform transform_;
     std::optional<BodyMotion> carrier_;
 };
 

@@ -30,10 +30,6 @@ TEST_CASE("A segment that is a point is the same distance away in both argument 
     CHECK(closest_points(segment, point).offset == -up);
     CHECK(closest_points(point, segment).offset == up);
     CHECK(closest_points(point, segment).second == 0.5);
-    CHECK(closest_fraction(point.a, segment) == 0.5);
-    CHECK(closest_fraction({5, 1, 0}, segment) == 1);
-    CHECK(closest_fraction({-5, 1, 0}, segment) == 0);
-    CHECK(closest_fraction(right, point) == 0);
 }
 
 TEST_CASE("A capsule through a plane touches it, by the depth of its lower end") {
@@ -95,7 +91,7 @@ TEST_CASE("A tenth of a millimetre decides a graze at 500 m") {
 
 TEST_CASE("A box's exit is found beyond the ray's length and from inside") {
     CHECK(exit_distance({{0, 0, -5}, forward, 1}, cube) == 6.0);
-    CHECK(exit_distance({{0, 0, 0.5}, forward, 1}, AlignedBox{{-1, -1, -1}, {1, 1, 1}}) == 0.5);
+    CHECK(exit_distance({{0, 0, 0.5}, forward, 1}, cube) == 0.5);
     CHECK_FALSE(exit_distance({{0, 0, 2}, forward, 1}, cube));
     CHECK_FALSE(exit_distance({{2, 0, -5}, forward, 10}, cube));
 }

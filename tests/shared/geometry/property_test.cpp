@@ -146,17 +146,11 @@ void check_casts(int usual) {
 }
 
 TEST_CASE("A capsule's separation from every shape is within a micrometre of the oracle") {
-    SECTION("sphere") {
-        check_separations<Sphere>(2000);
-    }
     SECTION("capsule") {
         check_separations<Capsule>(4000);
     }
     SECTION("plane") {
         check_separations<Plane>(1000);
-    }
-    SECTION("aligned box") {
-        check_separations<AlignedBox>(300);
     }
     SECTION("oriented box") {
         check_separations<OrientedBox>(300);

@@ -155,4 +155,12 @@ TEST_CASE("under an exact view a lossy history and a full one give the same bodi
     CHECK(inexact_and_different > 50);
 }
 
+TEST_CASE_METHOD(Viewer, "a withheld body is not held as a lost one is, and needs no override") {
+    receive(10, 3, {1, 2, 3});
+    receive(12, 3, {1, 2});
+    CHECK(choose(12).view.overrides == Overrides{{EntityId{3}, {2, 0}}});
+    REQUIRE(history.withhold(Tick{12}, EntityId{3}));
+    CHECK(choose(12).view.overrides.empty());
+}
+
 }  // namespace hantei::test

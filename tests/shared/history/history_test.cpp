@@ -68,16 +68,41 @@ TEST_CASE_METHOD(Rings, "a body's newest head is never from a tick after the new
     CHECK(history.newest_head(second) == nullptr);
 }
 
+TEST_CASE_METHOD(Rings, "a body at a tick is present, absent, unknown or withheld") {
+    REQUIRE(put(10, 1));
+    CHECK(history.presence(Tick{10}, first) == Presence::present);
+    CHECK(history.presence(Tick{10}, second) == Presence::unknown);
+    history.close(Tick{10});
+    CHECK(history.presence(Tick{10}, second) == Presence::absent);
+    CHECK(history.withhold(Tick{10}, second) == PoseProblem::too_old);
+
+    REQUIRE(history.withhold(Tick{12}, second));
+    history.close(Tick{12});
+    CHECK(history.presence(Tick{11}, first) == Presence::unknown);
+    CHECK(history.presence(Tick{12}, first) == Presence::absent);
+    CHECK(history.presence(Tick{12}, second) == Presence::withheld);
+    CHECK(history.presence(Tick{13}, second) == Presence::unknown);
+    CHECK(history.sample_count(Tick{12}) == 0);
+    CHECK_FALSE(history.rewind(second, view_at(12)));
+
+    // Tick 20 takes the place of tick 12.
+    REQUIRE(put(19, 2));
+    REQUIRE(put(20, 1));
+    CHECK(history.withhold(Tick{20}, first) == PoseProblem::duplicate);
+    CHECK(history.presence(Tick{12}, second) == Presence::unknown);
+    CHECK(history.presence(Tick{20}, second) == Presence::unknown);
+}
+
 TEST_CASE_METHOD(Rings, "a ring passes on only once its last sample is gone") {
     REQUIRE(put(10, 1));
     REQUIRE(put(17, 2));
-    const auto ring = history.ring_of(first);
     CHECK(put(17, 3) == PoseProblem::too_many_bodies);
     CHECK(put(18, 3));
-    CHECK(history.ring_of(EntityId{3}) == ring);
-    CHECK_FALSE(history.ring_of(first));
+    CHECK(history.contains(EntityId{3}));
+    CHECK_FALSE(history.contains(first));
     CHECK(put(1'000'000, 2));
-    CHECK(history.ring_of(second) == 1U);
+    CHECK(history.contains(second));
+    CHECK_FALSE(history.contains(EntityId{3}));
 }
 
 TEST_CASE_METHOD(Rings, "a tick closes when it holds its roster, and then takes no more") {
@@ -95,7 +120,7 @@ TEST_CASE_METHOD(Rings, "a tick closes when it holds its roster, and then takes 
 
     history.clear();
     CHECK(put(0, 2));
-    CHECK_FALSE(history.ring_of(first));
+    CHECK_FALSE(history.contains(first));
     CHECK(history.sample_count(Tick{0}) == 1);
 }
 

@@ -5,8 +5,6 @@
 
 #include "shared/geometry/cast.hpp"
 #include "shared/geometry/raycast.hpp"
-#include "shared/judge/contact.hpp"
-#include "shared/judge/damage.hpp"
 
 namespace hantei::test {
 namespace {
@@ -19,6 +17,32 @@ struct Touch {
     [[nodiscard]] bool is_capsule() const { return contact.capsule != no_index; }
 };
 
+Contact contact_at(const RayHit& hit, ContactKind kind, std::uint8_t material) {
+    return {.point = saturate_point(hit.point),
+            .distance_m = static_cast<float>(hit.distance),
+            .normal = quantise_normal(hit.normal),
+            .kind = kind,
+            .material = material};
+}
+
+Contact contact_on(const Body& body, const RayHit& local, ContactKind kind, std::uint8_t material) {
+    Contact contact = contact_at(body.to_world(local), kind, material);
+    const Quat turn = body.rotation();
+    const auto steps = [](double value) { return static_cast<std::int16_t>(std::lround(value * 32767)); };
+    contact.facing = {steps(turn.x), steps(turn.y), steps(turn.z), steps(turn.w)};
+    contact.entity = body.state().entity;
+    contact.life = body.state().life;
+    contact.flags = body.state().flags;
+    contact.rig = body.state().rig;
+    return contact;
+}
+
+double share_at(const Falloff& falloff, double distance_m) {
+    if (distance_m <= falloff.start_m) return 1;
+    const double along = (distance_m - falloff.start_m) / (falloff.end_m - falloff.start_m);
+    return distance_m < falloff.end_m ? std::lerp(1.0, falloff.end_share, along) : falloff.end_share;
+}
+
 void touch_body(const Body& body, const Ray& ray, const Weapon& weapon, bool boxes,
                 std::vector<Touch>& touches) {
     const Ray local = body.to_local(ray);
@@ -26,8 +50,10 @@ void touch_body(const Body& body, const Ray& ray, const Weapon& weapon, bool box
     for (std::size_t i = 0; i < body.rig().capsules.size(); ++i) {
         const auto hit = sphere_cast(local, radius, body.local_capsule(i));
         if (!hit || (body.rig().capsules[i].layers & weapon.layers) == 0) continue;
-        touches.push_back(
-            {hit->distance, capsule_contact(ContactKind::crossed, body, i, body.to_world(*hit))});
+        Contact contact = contact_on(body, *hit, ContactKind::crossed, no_index);
+        contact.capsule = static_cast<std::uint8_t>(i);
+        contact.group = body.rig().capsules[i].group;
+        touches.push_back({hit->distance, contact});
     }
     for (std::size_t i = 0; boxes && i < body.rig().boxes.size(); ++i) {
         const OrientedBox box = body.local_box(i);
@@ -35,7 +61,8 @@ void touch_body(const Body& body, const Ray& ray, const Weapon& weapon, bool box
         if (!hit) continue;
         const auto in =
             raycast({local.origin, local.direction, std::numeric_limits<double>::infinity()}, box);
-        touches.push_back({hit->distance, box_contact(ContactKind::pierced, body, i, body.to_world(*hit)),
+        touches.push_back({hit->distance,
+                           contact_on(body, *hit, ContactKind::pierced, body.rig().boxes[i].material),
                            in ? exit_distance(local, box).value() - in->distance : 0});
     }
 }
@@ -55,7 +82,7 @@ std::vector<Touch> all_touches(const Attack& attack, const Ray& ray, const Game&
     });
     game.level.for_each_wall(ray, std::get<RayWeapon>(weapon.kind).radius_m, [&](const Wall& wall) {
         touches.push_back({wall.entry.distance,
-                           level_contact(ContactKind::pierced, wall.entry.material, wall.entry),
+                           contact_at(wall.entry, ContactKind::pierced, wall.entry.material),
                            wall.thickness});
         return true;
     });

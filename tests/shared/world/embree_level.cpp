@@ -58,7 +58,7 @@ Agreement compare(const Level& level, const EmbreeLevel& embree, const Ray& ray)
     const Vec3 point = ours_nearer ? ours->point : ray.at(theirs->distance);
     const auto [a, b, c] = level.shapes().triangle(ours_nearer ? ours->primitive : theirs->primitive);
     for (const Segment& edge : {Segment{a, b}, Segment{b, c}, Segment{c, a}}) {
-        if (length(point - edge.at(closest_fraction(point, edge))) <= millimetre) return Agreement::near_edge;
+        if (length(closest_points({point, point}, edge).offset) <= millimetre) return Agreement::near_edge;
     }
     return Agreement::different;
 }

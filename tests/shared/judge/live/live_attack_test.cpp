@@ -153,7 +153,7 @@ TEST_CASE("giants that spin and leap across the world every tick leave every con
 
 TEST_CASE("a sweep that is never given room to advance still ends within its limit") {
     int measures = 0;
-    const auto touch = live::first_touch(1, [&](double) {
+    const auto touch = live::time_of_impact(1, [&](double) {
         ++measures;
         return live::Clearance{{0.001, Vec3(0), forward}, 0};
     });

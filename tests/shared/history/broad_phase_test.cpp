@@ -87,7 +87,7 @@ TEST_CASE("in a crowd the broad phase keeps every body that a beam grazes, on ev
 }
 
 TEST_CASE("a window's circle holds its own ticks alone, and two ticks far apart share none") {
-    Crowd crowd(1, 16, 2);
+    CircleBroadPhase crowd(1, 16, 2);
     for (std::int64_t tick = 0; tick < 100; ++tick) {
         crowd.advance(Tick{tick - 1}, Tick{tick});
         crowd.add(0, Tick{tick}, saturate_point({static_cast<double>(tick), 0, 0}), 0);

@@ -7,14 +7,16 @@
 
 namespace hantei {
 
-/// One circle on the ground for each of 64 rings. The vector code reads a quarter as much of these as of two
-/// ticks' cylinders, and takes twice as many at a time.
+/// One bounding circle on the ground for each of 64 rings, in 16 bits. A scan reads a quarter as many bytes
+/// of these as of two ticks' cylinders, and tests twice as many at a time.
 struct alignas(64) CircleBlock {
     static constexpr std::size_t rings = 64;
-    /// Lengths count in 2^7 steps of position, 1/64 m. A centre wraps every 1,024 m, which only keeps more.
+    /// Lengths are in units of 2^7 position steps, 1/64 m. A centre wraps every 1,024 m, which can only cause
+    /// false positives.
     static constexpr int unit_shift = 7;
     static constexpr float steps_per_unit = 1 << unit_shift;
-    /// A circle and a beam that are no larger than these, in steps, and touch, lie within half a wrap.
+    /// The largest circle and beam, in position steps, that are sure to lie within half a wrap when they
+    /// touch.
     static constexpr float max_radius = 50 / position_step_m, max_beam_radius = 450 / position_step_m;
     static constexpr std::int16_t nowhere = -32768, everywhere = 32767;
 
@@ -23,16 +25,19 @@ struct alignas(64) CircleBlock {
     std::array<std::int16_t, rings> radius;
 };
 
-/// For a match of hundreds of bodies: the ground that each covers during a window of a few ticks. Each window
-/// overlaps half of the next, so two ticks that are close together always share one.
-class Crowd {
+/// A coarser first level of the broad phase, for a match of hundreds of bodies: a circle around the ground
+/// that each covers during a window of a few ticks. Each window overlaps half of the next, so two ticks that
+/// are close together always share one.
+class CircleBroadPhase {
 public:
-    /// With no rings it keeps nothing, and has no windows.
-    Crowd(std::size_t rings, std::size_t ticks, std::int64_t snapshot_interval);
+    /// With zero `rings` the broad phase is off, and `around` always gives null.
+    CircleBroadPhase(std::size_t rings, std::size_t ticks, std::int64_t snapshot_interval);
 
-    /// The history's newest tick moves on. Before its first tick, that is -1.
+    /// Empties the windows that open as the history's newest tick moves on. `from` is -1 before its first
+    /// tick.
     void advance(Tick from, Tick to);
-    /// The tick must be in the history. The radius is in steps.
+    /// Grows the ring's circles to hold a sample. The tick must be in the history. `radius` is in position
+    /// steps.
     void add(std::size_t ring, Tick tick, const FixedPoint& centre, float radius) {
         if (blocks_ != 0) add_to_windows(ring, tick, centre, radius);
     }
@@ -56,10 +61,10 @@ private:
     std::size_t blocks_;
     /// Window n starts at tick n << this.
     int stride_shift_;
-    /// A power of two.
+    /// How many windows are kept: a power of two.
     std::int64_t windows_;
     std::vector<CircleBlock> circles_;
-    /// Of each circle, in whole steps and without the wrap.
+    /// The centre of each circle, in position steps and without the wrap.
     std::vector<Centre> centres_;
 };
 

@@ -1,18 +1,18 @@
-#include "shared/history/crowd.hpp"
+#include "shared/history/circle_broad_phase.hpp"
 
 #include <bit>
 
-#include "shared/history/reject.hpp"
+#include "shared/history/cull.hpp"
 
 namespace hantei {
 namespace {
 
-/// Longer windows have wider circles, and shorter ones leave more of them to keep in the cache.
+/// The fewest ticks between windows. Longer windows have wider circles; shorter ones take more cache.
 constexpr std::int64_t least_stride = 4;
 
 }  // namespace
 
-Crowd::Crowd(std::size_t rings, std::size_t ticks, std::int64_t snapshot_interval)
+CircleBroadPhase::CircleBroadPhase(std::size_t rings, std::size_t ticks, std::int64_t snapshot_interval)
     : blocks_((rings + CircleBlock::rings - 1) / CircleBlock::rings),
       stride_shift_(
           std::countr_zero(std::bit_ceil<std::uint64_t>(std::max(least_stride, snapshot_interval)))),
@@ -21,7 +21,7 @@ Crowd::Crowd(std::size_t rings, std::size_t ticks, std::int64_t snapshot_interva
       circles_(blocks_ * windows_),
       centres_(circles_.size() * CircleBlock::rings) {}
 
-void Crowd::advance(Tick from, Tick to) {
+void CircleBroadPhase::advance(Tick from, Tick to) {
     const std::int64_t last = to.number >> stride_shift_;
     for (std::int64_t window = std::max(from.number >> stride_shift_, last - windows_) + 1; window <= last;
          ++window) {
@@ -31,7 +31,7 @@ void Crowd::advance(Tick from, Tick to) {
     }
 }
 
-void Crowd::add_to_windows(std::size_t ring, Tick tick, const FixedPoint& centre, float radius) {
+void CircleBroadPhase::add_to_windows(std::size_t ring, Tick tick, const FixedPoint& centre, float radius) {
     const std::size_t lane = ring % CircleBlock::rings;
     const std::int64_t own = tick.number >> stride_shift_;
     for (const std::int64_t window : {own - 1, own}) {

@@ -8,22 +8,23 @@
 
 namespace hantei {
 
-/// A shape moving along a ray, reduced to what a search needs.
-struct Sweep {
+/// The bounds of a shape that moves along a ray, in metres.
+struct SweptBounds {
     Ray ray;
     /// The shape fits in a box of this half size about the ray's origin, and in a ball of this radius.
     Vec3 half_size;
     double radius;
 };
 
-/// A sweep in floats, grown by more than all their rounding, so that what it misses the real sweep misses.
-class Probe {
+/// A sweep prepared for SIMD tests against the BVH's nodes. It is in floats and grown by more than all their
+/// rounding, so whatever it misses, the exact sweep misses too.
+class BvhQuery {
 public:
-    /// Metres. Up to this size of coordinate or radius, no product here overflows.
+    /// The largest coordinate or radius, in metres, for which no product here overflows.
     static constexpr double max_scale = 1e12;
 
     /// `scale` is at least the sum of the largest coordinates of the origin and of the tree, and the radius.
-    Probe(const Sweep& sweep, const ShearedRay& sheared, double scale)
+    BvhQuery(const SweptBounds& sweep, const ShearedRay& sheared, double scale)
         : x_(row_start(sheared.x)),
           y_(row_start(sheared.y)),
           z_(row_start(sheared.z)),
@@ -47,10 +48,11 @@ public:
         origin_y_ = Float4(start[sheared.y]);
         origin_z_ = Float4(start[sheared.z]);
         // Shearing stretches a ball by less than 1.5.
-        blur_ = narrow(margin + 1.5 * sweep.radius);
+        tolerance_ = narrow(margin + 1.5 * sweep.radius);
     }
 
-    /// One bit for each box that may be met within `reach`, and how far along each is entered.
+    /// The slab test: one bit for each box that may be met within `reach` metres, and the distance at which
+    /// each is entered.
     unsigned meets(const SearchTree::Bounds& bounds, Float4 reach, Lanes& entries) const {
         const auto entry = [&](const Slab& s) {
             return (Float4(bounds, s.entry_row) - s.leading) * s.inverse;
@@ -105,8 +107,8 @@ private:
         return meets(bounds, reach, entries);
     }
 
-    /// The watertight test in floats. It rejects only when two edges put the ray on opposite sides by more
-    /// than moving every corner by `blur_` could change.
+    /// The watertight ray-triangle test, in floats. It culls only when two edges put the ray on opposite
+    /// sides by more than moving every corner by `tolerance_` could change.
     [[nodiscard]] unsigned in_line_with_triangles(const SearchTree::Leaf& leaf) const {
         struct Flat {
             Float4 x, y;
@@ -121,15 +123,15 @@ private:
 
         const Flat a = shear(leaf.corners[0]), b = shear(leaf.corners[1]), c = shear(leaf.corners[2]);
         const Float4 u = weight(b, c), v = weight(c, a), w = weight(a, b);
-        const Float4 doubt = Float4(4.0F) * blur_ * (max(size(a), max(size(b), size(c))) + blur_);
+        const Float4 doubt = Float4(4.0F) * tolerance_ * (max(size(a), max(size(b), size(c))) + tolerance_);
         return at_most(min(Float4(0.0F) - min(u, min(v, w)), max(u, max(v, w))), doubt);
     }
 
     std::array<Slab, 3> slabs_;
-    /// In the sheared ray's order of axes.
+    /// The rows of a leaf's corners, in the sheared ray's order of axes.
     std::size_t x_, y_, z_;
     Float4 origin_x_, origin_y_, origin_z_;
-    Float4 slope_x_, slope_y_, blur_;
+    Float4 slope_x_, slope_y_, tolerance_;
     bool thick_;
 };
 

@@ -2,16 +2,18 @@
 
 #include <bit>
 
-#include "shared/history/crowd.hpp"
+#include "shared/history/circle_broad_phase.hpp"
 
-// The vector code, chosen at run time for the CPU. It works in single precision and may round differently on
-// each, so every test keeps whatever rounding could bring within reach.
+// SIMD culling of bodies (the broad phase) and of their capsules (the mid phase), dispatched at run time for
+// the CPU. It works in floats and may round differently on each CPU, so every test has a margin and can only
+// err by keeping too much.
 
 namespace hantei {
 
-/// Over thirty times the worst rounding of a test, as a share of the largest length in it.
+/// A margin relative to the largest length in a test. It is over thirty times the test's worst rounding
+/// error.
 inline constexpr float relative_margin = 2e-5F;
-/// Covers what rounds to whole steps, and the rounding of the largest 16-bit end.
+/// An absolute margin. It covers rounding to whole steps, and the float error of the largest 16-bit end.
 inline constexpr float margin_steps = 4;
 
 [[nodiscard]] inline float with_margin(float steps) {
@@ -25,16 +27,16 @@ template <typename Vector>
     return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
 }
 
-/// Cylinders and rays go to floats in world space, so each is widened by this, over twice the rounding that
-/// its place can cause. It is 2 mm at a kilometre from the world's origin.
+/// The margin for converting a world position to floats, in the position's own unit. It is over twice the
+/// rounding error: 2 mm at a kilometre from the world's origin.
 [[nodiscard]] inline float margin_at(const Triple& place) {
     return 2e-6F * (std::abs(place[0]) + std::abs(place[1]) + std::abs(place[2]));
 }
 
-/// Around a pose's capsules and its rig's boxes, in steps. Reads only the ends.
+/// The cylinder around a pose's capsules and its rig's boxes, in end steps. It reads nothing past the ends.
 [[nodiscard]] Extent extent_of(const std::int16_t* ends, const RigBounds& rig);
 
-/// A thick ray as the vector code takes it, in steps of position.
+/// A ray with a radius, prepared for culling. Its lengths are in position steps and include the margin.
 struct Beam {
     /// With a length of zero the ray is a point, and its direction may be zero too.
     Beam(const Ray& ray, double radius_m);
@@ -71,27 +73,37 @@ inline Beam::Beam(const Ray& ray, double radius_m)
 struct CylinderPairs {
     const CylinderBlock* from;
     const CylinderBlock* to;
-    /// From one block of a tick to its next.
+    /// The distance from one block of a tick to its next, in blocks.
     std::size_t stride;
-    /// Around both ticks' cylinders, or null.
+    /// The circles around both ticks' cylinders, or null if there are none.
     const CircleBlock* circles;
 };
 
-/// How many blocks one call of `cylinders_near` takes.
+/// How many blocks one call of `cull_bodies` takes.
 inline constexpr std::size_t blocks_per_pass = 64;
 
 struct NearRing {
-    /// The ray meets nothing of the body before this many steps.
+    /// The ray cannot touch the body within this many position steps of its origin.
     float entry;
     std::uint32_t ring;
 };
 
 using NearRings = std::array<NearRing, blocks_per_pass * max_lanes>;
 
-/// Lists the rings of the blocks from `first` to before `last` that have a sample in `from`, and whose body
-/// may touch the ray anywhere between the two ticks. Returns how many.
-[[nodiscard]] std::size_t cylinders_near(const Beam& beam, const CylinderPairs& pairs, std::size_t first,
+// The two scans behind `cull_bodies`.
+[[nodiscard]] std::size_t scan_cylinders(const Beam& beam, const CylinderPairs& pairs, std::size_t first,
                                          std::size_t last, NearRings& out);
+[[nodiscard]] std::size_t scan_circles(const Beam& beam, const CylinderPairs& pairs, std::size_t first,
+                                       std::size_t last, NearRings& out);
+
+/// The broad phase over the blocks from `first` to before `last`. Lists the rings that have a sample in
+/// `pairs.from` and whose body may touch the beam anywhere between the two ticks. Returns how many.
+[[nodiscard]] inline std::size_t cull_bodies(const Beam& beam, const CylinderPairs& pairs, std::size_t first,
+                                             std::size_t last, NearRings& out) {
+    return pairs.circles != nullptr && beam.length / 2 + beam.radius <= CircleBlock::max_beam_radius
+               ? scan_circles(beam, pairs, first, last, out)
+               : scan_cylinders(beam, pairs, first, last, out);
+}
 
 /// One body's two samples, where they lie in a ring. A held sample is given twice.
 struct SamplePair {
@@ -122,8 +134,8 @@ struct CapsuleBits {
 };
 static_assert(max_capsules_per_rig <= 128);
 
-/// The body's capsules on these layers that may touch the endless line of the beam.
-[[nodiscard]] CapsuleBits capsules_near(const Beam& beam, LayerMask layers, const SamplePair& body,
+/// The mid phase: the body's capsules on these layers that may touch the beam's infinite line.
+[[nodiscard]] CapsuleBits cull_capsules(const Beam& beam, LayerMask layers, const SamplePair& body,
                                         const RigBounds& rig);
 
 }  // namespace hantei

@@ -1,0 +1,112 @@
+#include "shared/judge/resolver.hpp"
+
+namespace hantei {
+namespace {
+
+constexpr double infinity = std::numeric_limits<double>::infinity();
+
+/// The factor on damage at this distance.
+double falloff_at(const Falloff& falloff, double distance_m) {
+    if (distance_m <= falloff.start_m) return 1;
+    if (distance_m >= falloff.end_m) return falloff.end_share;
+    return 1 + (falloff.end_share - 1) * (distance_m - falloff.start_m) / (falloff.end_m - falloff.start_m);
+}
+
+/// The hit group's factor on damage. It is 1 for a group that the game does not name.
+double multiplier_of(const Game& game, const Crossing& crossing) {
+    return crossing.group < game.groups.size() ? game.groups[crossing.group].multiplier : 1;
+}
+
+inline double damage_of(const HitRules& rules, const Crossing& crossing) {
+    const double multiplier = multiplier_of(rules.game, crossing);
+    const double falloff = falloff_at(rules.falloff, crossing.distance_m);
+    return rules.falloff_last ? rules.damage * multiplier * falloff : rules.damage * falloff * multiplier;
+}
+
+/// Fills a contact in place: copying one that was just put together stalls store forwarding.
+inline void fill(Contact& contact, ContactKind kind, const HitTarget& target, const Crossing& crossing,
+                 double damage) {
+    contact.entity = target.entity;
+    contact.point = crossing.point;
+    contact.distance_m = static_cast<float>(crossing.distance_m);
+    contact.damage = static_cast<float>(damage);
+    contact.delay = crossing.delay;
+    contact.facing = target.facing;
+    contact.normal = crossing.normal;
+    contact.life = target.life;
+    contact.flags = target.flags;
+    contact.kind = kind;
+    contact.rig = target.rig;
+    contact.capsule = crossing.capsule;
+    contact.group = crossing.group;
+    contact.material = crossing.material;
+}
+
+}  // namespace
+
+double HitRules::pierce_cost_m(std::uint8_t material, double thickness_m) const {
+    if (!(pierce_walls_m > 0 && thickness_m < infinity) || material >= game.materials.size()) return infinity;
+    const auto& resistance = game.materials[material].resistance;
+    return resistance ? thickness_m * *resistance : infinity;
+}
+
+Contact make_contact(const HitRules& rules, ContactKind kind, const Hit& hit) {
+    Contact contact;
+    fill(contact, kind, hit.target, hit.crossing, is_hit(kind) ? damage_of(rules, hit.crossing) : 0);
+    return contact;
+}
+
+inline void HitResolver::append(ContactKind kind, const HitTarget& target, const Crossing& crossing,
+                                double damage) {
+    static constexpr Contact blank;
+    if (!out_.push_back(blank)) return;
+    fill(out_.back(), kind, target, crossing, damage);
+    out_.back().pellet = pellet_;
+}
+
+void HitResolver::add_obstacle(const HitTarget& target, const Crossing& crossing, double cost_m) {
+    if (ending_) return;
+    cost_m_ += cost_m;
+    if (rules_.pierces_obstacle(obstacles_, cost_m_)) {
+        append(ContactKind::pierced, target, crossing);
+        ++obstacles_;
+        kept_ *= rules_.pierce_share;
+    } else {
+        append(ContactKind::stopped, target, crossing);
+        ending_ = target.entity == EntityId::none ? Reason::wall : Reason::blocker;
+    }
+}
+
+void HitResolver::add_body(const HitTarget& body, std::span<const Crossing> capsules, Reason defence,
+                           std::size_t& spare) {
+    if (ending_) return;
+    if (const Reason reason = rules_.blocked_by(body, defence); reason != Reason::none) {
+        append(ContactKind::stopped, body, capsules.front());
+        ending_ = reason;
+        return;
+    }
+    const Crossing* counted = capsules.data();
+    for (std::size_t i = 1; rules_.counts == CapsuleRule::best && i < capsules.size(); ++i) {
+        if (multiplier_of(rules_.game, capsules[i]) > multiplier_of(rules_.game, *counted))
+            counted = &capsules[i];
+    }
+    for (const Crossing& crossing : capsules) {
+        if (&crossing == counted) {
+            append(rules_.kind, body, crossing, damage_of(rules_, crossing) * kept_);
+        } else if (spare > 0) {
+            --spare;
+            append(ContactKind::crossed, body, crossing);
+        }
+    }
+    if (!rules_.pierces_body(body, bodies_)) ending_ = Reason::none;
+    ++bodies_;
+    kept_ *= rules_.pierce_share;
+}
+
+void HitResolver::add(const Hit& hit) {
+    if (hit.crossing.is_obstacle()) return add_obstacle(hit.target, hit.crossing, infinity);
+    std::size_t spare = 0;
+    add_body(hit.target, {&hit.crossing, 1}, hit.defence, spare);
+}
+
+}  // namespace hantei

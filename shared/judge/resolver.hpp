@@ -1,0 +1,135 @@
+#pragma once
+
+#include <limits>
+#include <span>
+
+#include "shared/game/game.hpp"
+#include "shared/judge/crossing.hpp"
+#include "shared/judge/ignored.hpp"
+
+// The hit resolver. Every kind of weapon finds its crossings by its own geometry and leaves the rest to this
+// file: which bodies count, what stops the attack, piercing, damage, and the contacts.
+
+namespace hantei {
+
+/// How one kind of attack treats what it touches. `hit_rules` fills it in from a weapon.
+struct HitRules {
+    static constexpr std::size_t every_body = std::numeric_limits<std::size_t>::max();
+
+    const Game& game;
+    /// Before the hit group's multiplier, falloff and piercing.
+    double damage = 0;
+    Falloff falloff{};
+    /// The kind of the contacts that do damage.
+    ContactKind kind = ContactKind::hit;
+    CapsuleRule counts = CapsuleRule::first;
+    /// Whether an invulnerable body lets the attack pass, unreported, rather than stopping it.
+    bool passes_invulnerable = false;
+    bool hurts_attacker = false;
+    /// Whether falloff is applied after the hit group's multiplier. The order decides the damage's last bit.
+    bool falloff_last = false;
+    // As in `RayWeapon`.
+    std::size_t pierce_bodies = 0;
+    double pierce_walls_m = 0;
+    double pierce_share = 1;
+
+    /// Whether the body's capsules can be touched at all: teams, the dead and the attacker itself.
+    [[nodiscard]] bool tests_capsules(const Ignored& ignored, const PoseHead& body) const {
+        if (passes_invulnerable && (body.flags & pose_flags::invulnerable) != 0) return false;
+        if (hurts_attacker && body.entity == ignored.attacker) return (body.flags & pose_flags::dead) == 0;
+        return !ignored.body(body);
+    }
+
+    /// Why a body stops the attack without taking a hit. `Reason::none` if it takes the hit.
+    [[nodiscard]] Reason blocked_by(const HitTarget& body, Reason defence = Reason::none) const {
+        return !passes_invulnerable && (body.flags & pose_flags::invulnerable) != 0 ? Reason::invulnerable
+                                                                                    : defence;
+    }
+
+    /// Whether the attack goes on through a body, when it has already passed `passed` others.
+    [[nodiscard]] bool pierces_body(const HitTarget& body, std::size_t passed) const {
+        return passed < pierce_bodies && blocked_by(body) == Reason::none;
+    }
+
+    /// How much of `pierce_walls_m` an obstacle uses up. Infinite for one that cannot be pierced.
+    [[nodiscard]] double pierce_cost_m(std::uint8_t material, double thickness_m) const;
+
+    /// Whether the attack goes on through an obstacle, when it has already passed `passed` others. `cost_m`
+    /// is the total for all of them and this one.
+    [[nodiscard]] bool pierces_obstacle(std::size_t passed, double cost_m) const {
+        return passed < max_pierced && cost_m <= pierce_walls_m;
+    }
+};
+
+[[nodiscard]] inline HitRules hit_rules(const Game& game, const Weapon& weapon, const RayWeapon& ray) {
+    return {.game = game,
+            .damage = weapon.damage,
+            .falloff = weapon.falloff,
+            .counts = ray.counts,
+            .falloff_last = true,
+            .pierce_bodies = std::min<std::size_t>(ray.pierce_bodies, max_pierced),
+            .pierce_walls_m = ray.pierce_walls_m,
+            .pierce_share = ray.pierce_share};
+}
+
+[[nodiscard]] inline HitRules hit_rules(const Game& game, const Weapon& weapon, const ProjectileWeapon&) {
+    return {.game = game, .damage = weapon.damage, .falloff = weapon.falloff};
+}
+
+[[nodiscard]] inline HitRules hit_rules(const Game& game, const Weapon& weapon, const MeleeWeapon&) {
+    return {.game = game, .damage = weapon.damage, .pierce_bodies = HitRules::every_body};
+}
+
+[[nodiscard]] inline HitRules hit_rules(const Game& game, const Weapon& weapon, const HazardWeapon&) {
+    return {.game = game, .damage = weapon.damage, .passes_invulnerable = true};
+}
+
+[[nodiscard]] inline HitRules hit_rules(const Game& game, const Explosion& explosion) {
+    return {.game = game,
+            .damage = explosion.damage,
+            .falloff = explosion.falloff,
+            .kind = ContactKind::splashed,
+            .passes_invulnerable = true,
+            .hurts_attacker = explosion.hurts_attacker,
+            .pierce_bodies = HitRules::every_body};
+}
+
+/// The contact for one hit that is not on a path, such as a hazard's pulse. It has damage if `is_hit(kind)`.
+[[nodiscard]] Contact make_contact(const HitRules& rules, ContactKind kind, const Hit& hit);
+
+/// Follows one path, such as a pellet's or a blade's, and appends its contacts. Give it the crossings in path
+/// order. Once the path has ended, it ignores the rest.
+class HitResolver {
+public:
+    HitResolver(const HitRules& rules, Contacts& out, std::uint8_t pellet = 0)
+        : rules_(rules), out_(out), pellet_(pellet) {}
+
+    /// A wall or a box. `cost_m` is its `HitRules::pierce_cost_m`.
+    void add_obstacle(const HitTarget& target, const Crossing& crossing, double cost_m);
+    /// A body, with the capsules that the path crosses, nearest first. One of them takes the hit. The others
+    /// are reported as `crossed` while `spare`, which counts down, is above zero.
+    void add_body(const HitTarget& body, std::span<const Crossing> capsules, Reason defence,
+                  std::size_t& spare);
+    /// A body with one crossing, or an obstacle that cannot be pierced.
+    void add(const Hit& hit);
+
+    [[nodiscard]] bool has_hit() const { return bodies_ > 0; }
+    /// Nothing while the path goes on. Then what blocked it, or `Reason::none` if it ended in a hit.
+    [[nodiscard]] std::optional<Reason> ending() const { return ending_; }
+
+private:
+    void append(ContactKind kind, const HitTarget& target, const Crossing& crossing, double damage = 0);
+
+    const HitRules& rules_;
+    Contacts& out_;
+    std::uint8_t pellet_;
+    std::optional<Reason> ending_;
+    /// How many bodies the path has hit, and how many obstacles it has pierced.
+    std::size_t bodies_ = 0, obstacles_ = 0;
+    /// The summed cost of those obstacles.
+    double cost_m_ = 0;
+    /// The factor on damage that piercing has left, 0 to 1.
+    double kept_ = 1;
+};
+
+}  // namespace hantei
