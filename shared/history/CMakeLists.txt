@@ -1,4 +1,4 @@
-set(simd_sources cull_capsules.cpp pose_extent.cpp scan_circles.cpp scan_cylinders.cpp)
+set(simd_sources cull_bodies.cpp cull_capsules.cpp pose_extent.cpp)
 hantei_library(history
   SOURCES body.cpp bounds.cpp choose_view.cpp circle_broad_phase.cpp history.cpp rewind.cpp ring_table.cpp
           ${simd_sources}

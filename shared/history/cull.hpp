@@ -90,20 +90,10 @@ struct NearRing {
 
 using NearRings = std::array<NearRing, blocks_per_pass * max_lanes>;
 
-// The two scans behind `cull_bodies`.
-[[nodiscard]] std::size_t scan_cylinders(const Beam& beam, const CylinderPairs& pairs, std::size_t first,
-                                         std::size_t last, NearRings& out);
-[[nodiscard]] std::size_t scan_circles(const Beam& beam, const CylinderPairs& pairs, std::size_t first,
-                                       std::size_t last, NearRings& out);
-
 /// The broad phase over the blocks from `first` to before `last`. Lists the rings that have a sample in
 /// `pairs.from` and whose body may touch the beam anywhere between the two ticks. Returns how many.
-[[nodiscard]] inline std::size_t cull_bodies(const Beam& beam, const CylinderPairs& pairs, std::size_t first,
-                                             std::size_t last, NearRings& out) {
-    return pairs.circles != nullptr && beam.length / 2 + beam.radius <= CircleBlock::max_beam_radius
-               ? scan_circles(beam, pairs, first, last, out)
-               : scan_cylinders(beam, pairs, first, last, out);
-}
+[[nodiscard]] std::size_t cull_bodies(const Beam& beam, const CylinderPairs& pairs, std::size_t first,
+                                      std::size_t last, NearRings& out);
 
 /// One body's two samples, where they lie in a ring. A held sample is given twice.
 struct SamplePair {

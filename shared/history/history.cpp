@@ -47,7 +47,7 @@ History::History(std::span<const Rig> rigs, const HistoryShape& shape)
       rings_(shape_.bodies),
       frames_(shape_.ticks) {}
 
-inline Result<std::size_t, PoseProblem> History::reserve(Tick tick, EntityId entity) {
+[[gnu::always_inline]] inline Result<std::size_t, PoseProblem> History::reserve(Tick tick, EntityId entity) {
     if (!is_in_range(tick) || tick < oldest_tick() || is_closed(tick)) return PoseProblem::too_old;
     const std::optional<std::size_t> known = rings_.find(entity);
     if (known && has_sample(*known, frame_of(tick))) return PoseProblem::duplicate;

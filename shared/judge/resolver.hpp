@@ -61,27 +61,20 @@ struct HitRules {
     }
 };
 
-[[nodiscard]] inline HitRules hit_rules(const Game& game, const Weapon& weapon, const RayWeapon& ray) {
-    return {.game = game,
-            .damage = weapon.damage,
-            .falloff = weapon.falloff,
-            .counts = ray.counts,
-            .falloff_last = true,
-            .pierce_bodies = std::min<std::size_t>(ray.pierce_bodies, max_pierced),
-            .pierce_walls_m = ray.pierce_walls_m,
-            .pierce_share = ray.pierce_share};
-}
-
-[[nodiscard]] inline HitRules hit_rules(const Game& game, const Weapon& weapon, const ProjectileWeapon&) {
-    return {.game = game, .damage = weapon.damage, .falloff = weapon.falloff};
-}
-
-[[nodiscard]] inline HitRules hit_rules(const Game& game, const Weapon& weapon, const MeleeWeapon&) {
-    return {.game = game, .damage = weapon.damage, .pierce_bodies = HitRules::every_body};
-}
-
-[[nodiscard]] inline HitRules hit_rules(const Game& game, const Weapon& weapon, const HazardWeapon&) {
-    return {.game = game, .damage = weapon.damage, .passes_invulnerable = true};
+[[nodiscard]] inline HitRules hit_rules(const Game& game, const Weapon& weapon) {
+    HitRules rules{.game = game, .damage = weapon.damage, .falloff = weapon.falloff};
+    if (const auto* ray = std::get_if<RayWeapon>(&weapon.kind)) {
+        rules.counts = ray->counts;
+        rules.falloff_last = true;
+        rules.pierce_bodies = std::min<std::size_t>(ray->pierce_bodies, max_pierced);
+        rules.pierce_walls_m = ray->pierce_walls_m;
+        rules.pierce_share = ray->pierce_share;
+    } else if (!std::holds_alternative<ProjectileWeapon>(weapon.kind)) {
+        rules.falloff = {};
+        rules.pierce_bodies = HitRules::every_body;
+        rules.passes_invulnerable = std::holds_alternative<HazardWeapon>(weapon.kind);
+    }
+    return rules;
 }
 
 [[nodiscard]] inline HitRules hit_rules(const Game& game, const Explosion& explosion) {

@@ -9,7 +9,7 @@ Ruling judge_shot(const Attack& attack, SpreadSeed seed, const Game& game, const
     ruling.outcome = Outcome::miss;
     const Weapon& weapon = game.weapons[attack.weapon];
     const auto& ballistics = std::get<RayWeapon>(weapon.kind);
-    const Shot shot{game, history, weapon, ballistics, attack, hit_rules(game, weapon, ballistics)};
+    const Shot shot{game, history, weapon, ballistics, attack, hit_rules(game, weapon)};
     const bool follows_aim =
         attack.pellets.empty() && ballistics.pellets == 1 && ballistics.spread_degrees == 0;
     const Pellets pattern = follows_aim ? Pellets{} : pellet_directions(attack, seed, ballistics);

@@ -11,5 +11,5 @@ add_executable(hantei-bench
 add_dependencies(hantei-bench hantei-server)
 hantei_reuse(hantei-bench common)
 target_link_libraries(hantei-bench PRIVATE
-  hantei_builtin_game hantei_host hantei_live hantei_shard hantei_sim hantei_socket hantei_test_levels
+  hantei_builtin_game hantei_host hantei_judge hantei_shard hantei_sim hantei_socket hantei_test_levels
   CLI11::CLI11 nlohmann_json::nlohmann_json embree PkgConfig::bullet PkgConfig::ode)

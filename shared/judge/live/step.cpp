@@ -19,7 +19,7 @@ Step::Step(const Game& game, const History& history, const Weapon& weapon, const
       history_(history),
       weapon_(weapon),
       ignored_(ignored),
-      rules_(std::visit([&](const auto& kind) { return hit_rules(game, weapon, kind); }, weapon.kind)),
+      rules_(hit_rules(game, weapon)),
       began_(began),
       start_(start),
       end_(end),

@@ -11,8 +11,8 @@ constexpr std::uint32_t bodies = 300;
 
 /// Bodies that stand, walk, dash, grow, and jump by whole wraps of a circle's centre, stored in no order of
 /// ticks.
-struct Throng {
-    explicit Throng(std::uint64_t seed) : dice(seed) {
+struct Scene {
+    explicit Scene(std::uint64_t seed) : dice(seed) {
         const Vec3 middle = dice.point(90'000);
         for (Vec3& root : roots) {
             root = middle + dice.point(600);
@@ -69,20 +69,20 @@ struct Throng {
 }  // namespace
 
 TEST_CASE("in a crowd the broad phase keeps every body that a beam grazes, on every instruction set") {
-    Throng throng(5);
+    Scene scene(5);
     std::int64_t tick = 0;
     for (const auto target : hwy::SupportedAndGeneratedTargets()) {
         INFO(hwy::TargetName(target));
         const OnlyTarget only(target);
-        throng.play(tick, 38, bodies);
-        throng.check_grazes(bodies, tick + 18, tick + 37);
+        scene.play(tick, 38, bodies);
+        scene.check_grazes(bodies, tick + 18, tick + 37);
 
         // Half of them leave, and time jumps.
-        tick += 39 + throng.dice.below(100);
-        throng.play(tick, 20, bodies / 2);
-        throng.check_grazes(bodies / 2, tick, tick + 19);
-        throng.history.clear();
-        tick = throng.dice.below(8);
+        tick += 39 + scene.dice.below(100);
+        scene.play(tick, 20, bodies / 2);
+        scene.check_grazes(bodies / 2, tick, tick + 19);
+        scene.history.clear();
+        tick = scene.dice.below(8);
     }
 }
 

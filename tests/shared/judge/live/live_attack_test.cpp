@@ -56,7 +56,7 @@ TEST_CASE("a step waits for the next snapshot, not merely the next tick") {
     store_tick(stage.history(), 4, {});
     CHECK(stage.finish(attack).outcome == Outcome::pending);
     CHECK(attack.step_end() == time_at(5));
-    CHECK(attack.is_exact());
+    CHECK(attack.inexact() == Inexact::exact);
 }
 
 TEST_CASE("a lost snapshot is bridged, and the attack says that it is inexact") {
@@ -66,7 +66,7 @@ TEST_CASE("a lost snapshot is bridged, and the attack says that it is inexact") 
     store_tick(stage.history(), 10, {stage.head(1, eye + Vec3(1, 0, 2.6))});
     const Story story = stage.finish(attack);
     CHECK(story.summary() == "hit 1");
-    CHECK_FALSE(story.exact);
+    CHECK(story.inexact == Inexact::missing_snapshot);
 }
 
 TEST_CASE("an attack whose ticks have left the ring still ends, against the level alone") {
@@ -77,7 +77,7 @@ TEST_CASE("an attack whose ticks have left the ring still ends, against the leve
     store_tick(stage.history(), 1000, {});
     const Story story = stage.finish(attack);
     CHECK(story.summary() == "stopped 0");
-    CHECK_FALSE(story.exact);
+    CHECK(story.inexact == Inexact::missing_snapshot);
 }
 
 TEST_CASE("an attack that is cut short before it touches anything is a miss, and stays one") {
@@ -102,7 +102,7 @@ TEST_CASE("a client with only the snapshots, stored in another order, finds the 
         return poses;
     });
     const Story client = stage.run(eye, forward, 3.7);
-    CHECK(client.exact);
+    CHECK(client.inexact == Inexact::exact);
     CHECK(client.outcome == server.outcome);
     CHECK(client.contacts == server.contacts);
 }

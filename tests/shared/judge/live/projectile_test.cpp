@@ -27,7 +27,7 @@ TEST_CASE("a rocket meets a crossing head on the shooter's timeline, and its spl
     const Story story = stage.run(eye, forward, 1000, 1150);
     REQUIRE(story.summary() == "hit 1, exploded 0, splashed 1, splashed 2");
     CHECK(story.outcome == Outcome::hit);
-    CHECK(story.exact);
+    CHECK(story.inexact == Inexact::exact);
     for (const Contact& contact : story.contacts) {
         CHECK(stage.delay_ms(contact) == Approx(198).margin(0.02));
     }
@@ -105,7 +105,7 @@ TEST_CASE("a projectile that catches up can be dodged after the shot") {
         stage.play(700, [&](double ms) { return Poses{stage.head(1, eye + Vec3(ms > 250 ? 1 : 0, 0, 10))}; });
         const Story story = stage.run(eye, forward, 0, 100);
         CHECK(story.outcome == (weapon.catch_up ? Outcome::miss : Outcome::hit));
-        CHECK(story.exact == !weapon.catch_up);
+        CHECK(story.inexact == (weapon.catch_up ? Inexact::catch_up : Inexact::exact));
     }
     SECTION("it gains on the present evenly, and keeps its range") {
         const auto [z, late_ms] =

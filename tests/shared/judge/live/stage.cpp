@@ -74,7 +74,7 @@ Story Stage::finish(LiveAttack& attack) {
         story.outcome = ruling.outcome;
         story.reason = ruling.reason;
     }
-    story.exact = attack.is_exact();
+    story.inexact = attack.inexact();
     return story;
 }
 

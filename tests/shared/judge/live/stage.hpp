@@ -19,7 +19,7 @@ struct Story {
     Outcome outcome = Outcome::pending;
     Reason reason = Reason::none;
     std::vector<Contact> contacts;
-    bool exact = true;
+    Inexact inexact = Inexact::exact;
 
     [[nodiscard]] std::vector<Contact> of(ContactKind kind) const;
     /// Each contact's kind and entity: "hit 1, stopped 0".

@@ -47,7 +47,7 @@ TEST_CASE("a swing cuts each victim once, in order of contact") {
                  stage.head(6, at_bearing(0, 0.17)), stage.head(attacker_id, at_bearing(20))});
     const Story story = stage.run();
     REQUIRE(story.summary() == "hit 2, hit 3, hit 1");
-    CHECK(story.exact);
+    CHECK(story.inexact == Inexact::exact);
     CHECK(story.contacts[0].damage == 40);
 }
 
@@ -180,7 +180,7 @@ TEST_CASE("a block that comes after the contact wins only within the parry hold"
     const bool parries = holds && blocks_ms <= 100 && degrees == 0;
     CHECK(story.summary() == (parries ? "stopped 1" : "hit 1"));
     CHECK(story.reason == (parries ? Reason::parry : Reason::none));
-    CHECK(story.exact == !holds);
+    CHECK(story.inexact == (holds ? Inexact::parry_hold : Inexact::exact));
 }
 
 TEST_CASE("a swing with a parry hold waits for the samples that could parry it") {
