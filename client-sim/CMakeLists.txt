@@ -15,7 +15,7 @@ hantei_library(sim
           match/ledger.cpp match/match.cpp match/peer.cpp match/player.cpp match/stage.cpp match/witness.cpp
           motion/performer.cpp net/server_process.cpp net/udp_network.cpp net/virtual_network.cpp
           report/json.cpp report/plot.cpp report/ramp_page.cpp report/report.cpp report/summary.cpp
-          director.cpp ramp.cpp scenario.cpp simulate.cpp tape.cpp
+          director.cpp ramp.cpp scenario.cpp simulate.cpp record_output.cpp
   PUBLIC hantei hantei_character hantei_recording hantei_sim_parts hantei_session
   PRIVATE hantei_assets hantei_builtin_game hantei_client hantei_claims hantei_key_file hantei_shard hantei_socket
           nlohmann_json::nlohmann_json Threads::Threads)

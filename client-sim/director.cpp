@@ -1,6 +1,7 @@
 #include "client-sim/director.hpp"
+#include <fmt/core.h>
 
-#include "client-sim/tape.hpp"
+#include "client-sim/record_output.hpp"
 #include "client-sim/units.hpp"
 
 namespace hantei::sim {
@@ -25,10 +26,10 @@ Bandwidth rate_of(const Traffic& before, const Traffic& after, double peer_secon
 
 }  // namespace
 
-Director::Director(Run& run, std::uint32_t first, Beat on_beat)
-    : run_(run), options_(run.scenario.options), beat_(std::move(on_beat)) {
+Director::Director(Run& run, std::uint32_t first, OnProgress on_progress)
+    : run_(run), options_(run.scenario.options), on_progress_(std::move(on_progress)) {
     for (std::uint32_t i = first; i < options_.matches && !run.fault; i += options_.threads) {
-        tables_.push_back({i, std::make_unique<Match>(run, i)});
+        slots_.push_back({i, std::make_unique<Match>(run, i)});
     }
 }
 
@@ -41,21 +42,22 @@ void Director::direct() {
 void Director::connect() {
     const Instant limit = now() + connect_limit;
     while (!run_.fault && now() < limit &&
-           !all([](const Table& t) { return t.match->absentees().empty(); })) {
+           !all([](const MatchSlot& t) { return t.match->absentees().empty(); })) {
         run_until(next_multiple(start_grid));
     }
-    if (all([](const Table& table) { return table.match->can_start(); })) return;
-    for (const Table& table : tables_) {
-        table.match->close();
-        table.match->leave();
+    if (all([](const MatchSlot& slot) { return slot.match->can_start(); })) return;
+    for (const MatchSlot& slot : slots_) {
+        slot.match->close();
+        slot.match->leave();
     }
     run_until(now() + longest_way_out(options_));
     const std::vector<Address>& servers = run_.network.servers();
     const std::string& why = run_.report.unconnected_why;
-    run_.fail({std::to_string(run_.report.unconnected) + " peers could not join a match at " +
-               (servers.size() == 1 ? to_string(servers.front()) : "any of the servers") + " within " +
-               std::to_string(connect_limit.count()) + " s" + (why.empty() ? "" : " (" + why + ")") +
-               "; check the address, the key, the game and the link"});
+    run_.fail({fmt::format(
+        "{} peers could not join a match at {} within {} s{}; check the address, the key, the game and the "
+        "link",
+        run_.report.unconnected, servers.size() == 1 ? to_string(servers.front()) : "any of the servers",
+        connect_limit.count(), why.empty() ? "" : " (" + why + ")")});
 }
 
 void Director::play() {
@@ -64,17 +66,16 @@ void Director::play() {
     const Instant start = now();
     start_ = start;
     is_playing_ = true;
-    for (Table& table : tables_) {
-        table.match->set_playing(true);
-        table.phase = Table::Phase::playing;
+    for (MatchSlot& slot : slots_) {
+        slot.match->set_playing(true);
+        slot.phase = MatchSlot::Phase::playing;
         // The first matches end one after another, and so then do the later ones.
         if (options_.match_seconds)
-            table.until =
-                start + from_seconds(*options_.match_seconds * (table.index + 1) / options_.matches);
+            slot.until = start + from_seconds(*options_.match_seconds * (slot.index + 1) / options_.matches);
     }
     if (options_.cut_owner_s) {
         run_until(start + from_seconds(*options_.cut_owner_s));
-        std::for_each(tables_.begin(), tables_.end(), [](const Table& table) { table.match->cut_owner(); });
+        std::for_each(slots_.begin(), slots_.end(), [](const MatchSlot& slot) { slot.match->cut_owner(); });
     }
     run_until(start + from_seconds(options_.seconds));
     is_playing_ = false;
@@ -89,46 +90,46 @@ void Director::play() {
 }
 
 void Director::drain() {
-    for (const Table& table : tables_) {
-        table.match->set_playing(false);
+    for (const MatchSlot& slot : slots_) {
+        slot.match->set_playing(false);
     }
     const Instant limit = now() + settling_time();
     while (!run_.fault && now() < limit &&
-           !all([](const Table& table) { return table.match->is_settled(); })) {
+           !all([](const MatchSlot& slot) { return slot.match->is_settled(); })) {
         run_until(now() + beat);
     }
     run_until(now() + linger);
-    for (const Table& table : tables_) {
-        if (table.phase == Table::Phase::playing || table.phase == Table::Phase::settling)
-            table.match->close();
-        table.match->leave();
+    for (const MatchSlot& slot : slots_) {
+        if (slot.phase == MatchSlot::Phase::playing || slot.phase == MatchSlot::Phase::settling)
+            slot.match->close();
+        slot.match->leave();
     }
     if (!options_.is_virtual) run_until(now() + longest_way_out(options_));
 }
 
-void Director::turn(Table& table) {
-    using Phase = Table::Phase;
-    Match& match = *table.match;
-    const bool is_done_early = table.phase == Phase::joining
+void Director::advance(MatchSlot& slot) {
+    using Phase = MatchSlot::Phase;
+    Match& match = *slot.match;
+    const bool is_done_early = slot.phase == Phase::joining
                                    ? match.absentees().empty()
-                                   : table.phase == Phase::settling && match.is_settled();
-    if (now() < table.until && !is_done_early) return;
+                                   : slot.phase == Phase::settling && match.is_settled();
+    if (now() < slot.until && !is_done_early) return;
     const auto enter = [&](Phase phase, Nanos longest) {
-        table.phase = phase;
-        table.until = now() + longest;
-        table.match->set_playing(phase == Phase::playing);
+        slot.phase = phase;
+        slot.until = now() + longest;
+        slot.match->set_playing(phase == Phase::playing);
     };
-    if (table.phase == Phase::joining && match.can_start())
+    if (slot.phase == Phase::joining && match.can_start())
         return enter(Phase::playing, from_seconds(options_.match_seconds.value_or(0)));
-    if (table.phase == Phase::playing) return enter(Phase::settling, settling_time());
-    if (table.phase != Phase::leaving) {
+    if (slot.phase == Phase::playing) return enter(Phase::settling, settling_time());
+    if (slot.phase != Phase::leaving) {
         match.close();
         match.leave();
         return enter(Phase::leaving, longest_way_out(options_));
     }
     match.add_traffic(past_traffic_);
-    table.index += options_.matches;
-    table.match = std::make_unique<Match>(run_, table.index);
+    slot.index += options_.matches;
+    slot.match = std::make_unique<Match>(run_, slot.index);
     enter(Phase::joining, connect_limit);
 }
 
@@ -139,12 +140,12 @@ void Director::run_until(Instant end) {
             run_.network.wait(std::min(pause, run_.scheduler.next_due()));
             run_.scheduler.run_due();
         }
-        for (Table& table : tables_) {
-            table.match->settle();
-            if (is_playing_) turn(table);
+        for (MatchSlot& slot : slots_) {
+            slot.match->settle();
+            if (is_playing_) advance(slot);
         }
-        if (run_.tape != nullptr) run_.tape->collect();
-        beat_(start_ ? std::min(to_seconds(now() - *start_), options_.seconds) : 0);
+        if (run_.record_output != nullptr) run_.record_output->collect();
+        on_progress_(start_ ? std::min(to_seconds(now() - *start_), options_.seconds) : 0);
     }
 }
 
@@ -161,14 +162,14 @@ Nanos Director::settling_time() const {
     return longest + (scenario.trace ? longest_outage : drain_limit);
 }
 
-bool Director::all(bool (*holds)(const Table&)) const {
-    return std::all_of(tables_.begin(), tables_.end(), holds);
+bool Director::all(bool (*holds)(const MatchSlot&)) const {
+    return std::all_of(slots_.begin(), slots_.end(), holds);
 }
 
 MatchTraffic Director::traffic() const {
     MatchTraffic sum = past_traffic_;
-    for (const Table& table : tables_) {
-        table.match->add_traffic(sum);
+    for (const MatchSlot& slot : slots_) {
+        slot.match->add_traffic(sum);
     }
     return sum;
 }

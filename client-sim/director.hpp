@@ -8,17 +8,17 @@ namespace hantei::sim {
 class Director {
 public:
     /// Told, many times a second, how long the bots have played.
-    using Beat = std::function<void(double played_s)>;
+    using OnProgress = std::function<void(double played_s)>;
 
     /// It has every `options.threads`-th match, from the `first`.
-    Director(Run& run, std::uint32_t first, Beat on_beat);
+    Director(Run& run, std::uint32_t first, OnProgress on_progress);
 
     /// Connects, plays, waits for the last verdicts and says goodbye. The figures are in the run's report.
     void direct();
 
 private:
     /// One of `--matches`. With `--match-seconds` it has one match after another.
-    struct Table {
+    struct MatchSlot {
         enum class Phase : std::uint8_t { joining, playing, settling, leaving };
 
         std::uint32_t index = 0;
@@ -32,19 +32,19 @@ private:
     void play();
     void drain();
 
-    /// Moves the table on to its next phase, if it is time.
-    void turn(Table& table);
+    /// Moves the slot on to its next phase, if it is time.
+    void advance(MatchSlot& slot);
     void run_until(Instant end);
     [[nodiscard]] Instant now() const { return run_.scheduler.now(); }
     [[nodiscard]] Instant next_multiple(Nanos grid) const;
     [[nodiscard]] Nanos settling_time() const;
-    [[nodiscard]] bool all(bool (*holds)(const Table&)) const;
+    [[nodiscard]] bool all(bool (*holds)(const MatchSlot&)) const;
     [[nodiscard]] MatchTraffic traffic() const;
 
     Run& run_;
     const Options& options_;
-    Beat beat_;
-    std::vector<Table> tables_;
+    OnProgress on_progress_;
+    std::vector<MatchSlot> slots_;
     /// Of the matches that are gone.
     MatchTraffic past_traffic_;
     std::optional<Instant> start_;

@@ -1,7 +1,7 @@
+#include <fmt/core.h>
 #include <unistd.h>
 
 #include <chrono>
-#include <cinttypes>
 
 #include "base/os/files.hpp"
 #include "base/text/command_line.hpp"
@@ -15,7 +15,7 @@ namespace {
 constexpr const char* program = "hantei-sim";
 
 /// What the flags say besides how to play.
-struct Wishes {
+struct RunFlags {
     std::string report_path;
     bool is_ramp = false;
     RampBounds bounds;
@@ -32,10 +32,9 @@ CLI::Option* add_number(CLI::App& group, const std::string& flag, Number& field,
         const bool is_whole = text.find_first_not_of("0123456789") == std::string::npos;
         const bool fits = value >= low && value <= high && (is_whole || !std::is_integral_v<Number>);
         if (!text.empty() && *end == '\0' && fits) return std::string();
-        std::array<char, 80> range{};
-        std::snprintf(range.data(), range.size(), " from %.15g to %.15g", low, high);
-        return '"' + text + "\" is not a " + (std::is_integral_v<Number> ? "whole number" : "number") +
-               range.data();
+
+        return fmt::format("\"{}\" is not a {} from {:.15g} to {:.15g}", text,
+                           std::is_integral_v<Number> ? "whole number" : "number", low, high);
     };
     return group.add_option(flag, field, help)->check(check)->type_name(unit)->capture_default_str();
 }
@@ -117,25 +116,25 @@ void add_server_flags(CLI::App& group, Options& options) {
         ->capture_default_str();
 }
 
-void add_load_flags(CLI::App& group, Options& options, Wishes& wishes) {
+void add_load_flags(CLI::App& group, Options& options, RunFlags& flags) {
     add_number(group, "--threads", options.threads, "N", 1, 256, "The matches are shared among this many");
     add_number(group, "--match-seconds", options.match_seconds, "S", 0.1, 1e7,
                "Each match ends after this long, and a new one begins");
     add_number(group, "--rejoin", options.rejoin_s, "S", 1, 1e7,
                "Each player leaves and comes back about this often");
     CLI::Option* ramp =
-        group.add_flag("--ramp", wishes.is_ramp,
+        group.add_flag("--ramp", flags.is_ramp,
                        "Raise --matches until a bound breaks; each step is 10 --seconds by default");
-    add_number(group, "--max-p99", wishes.bounds.p99_ms, "MS", 0, 1e6,
+    add_number(group, "--max-p99", flags.bounds.p99_ms, "MS", 0, 1e6,
                "The bound on latency; by default this plus --rtt")
         ->needs(ramp);
-    add_number(group, "--max-lost", wishes.bounds.lost_percent, "PERCENT", 0, 100,
+    add_number(group, "--max-lost", flags.bounds.lost_percent, "PERCENT", 0, 100,
                "The bound on attacks with no verdict")
         ->needs(ramp);
-    add_number(group, "--max-matches", wishes.bounds.matches, "N", 1, 10'000,
+    add_number(group, "--max-matches", flags.bounds.matches, "N", 1, 10'000,
                "Where the ramp stops in any case")
         ->needs(ramp);
-    group.add_option("--html", wishes.html_path, "The ramp's page, with plots")
+    group.add_option("--html", flags.html_path, "The ramp's page, with plots")
         ->type_name("FILE")
         ->capture_default_str()
         ->needs(ramp);
@@ -150,10 +149,10 @@ public:
         const auto now = std::chrono::steady_clock::now();
         if (!is_terminal_ || now < next_) return;
         next_ = now + Millis(200);
-        std::fprintf(stderr,
-                     "\r%.0f of %.0f s: %" PRIu64 " attacks, %" PRIu64 " of %" PRIu64
-                     " seen hits confirmed\033[K",
-                     score.played_s, seconds_, score.attacks, score.seen_hits_confirmed, score.seen_hits);
+        const std::string line =
+            fmt::format("\r{:.0f} of {:.0f} s: {} attacks, {} of {} seen hits confirmed\033[K",
+                        score.played_s, seconds_, score.attacks, score.seen_hits_confirmed, score.seen_hits);
+        std::fputs(line.c_str(), stderr);
     }
 
     void clear() const {
@@ -187,33 +186,33 @@ Result<void> deliver(const std::string& words, const std::string& json, const st
     return path.empty() || path == "-" ? Result<void>() : write_file(path, as_bytes(json));
 }
 
-int run_ramp(const Options& options, const Wishes& wishes) {
+int run_ramp(const Options& options, const RunFlags& flags) {
     if (options.is_virtual || !options.record_file.empty())
         return report_error(program,
                             {"--ramp measures real time, so it takes neither --virtual nor --record"});
-    if (options.matches > wishes.bounds.matches)
+    if (options.matches > flags.bounds.matches)
         return report_error(program, {"--matches is above --max-matches"});
-    if (const auto valid = check_report_path(wishes.html_path); !valid)
+    if (const auto valid = check_report_path(flags.html_path); !valid)
         return report_error(program, valid.error());
 
-    const auto ramp = climb(options, wishes.bounds, play, [&](const RampStep& step) {
-        std::fprintf(wishes.report_path == "-" ? stderr : stdout, "%s\n", one_line(to_line(step)).c_str());
+    const auto ramp = climb(options, flags.bounds, play, [&](const RampStep& step) {
+        std::fprintf(flags.report_path == "-" ? stderr : stdout, "%s\n", one_line(to_line(step)).c_str());
         std::fflush(stdout);
     });
     if (!ramp) return report_error(program, ramp.error());
-    const auto written = write_file(wishes.html_path, as_bytes(to_html(*ramp)));
+    const auto written = write_file(flags.html_path, as_bytes(to_html(*ramp)));
     const std::string words =
-        to_conclusion(*ramp) + '\n' + (written ? "Plots: " + wishes.html_path + '\n' : "");
-    if (const auto done = deliver(words, to_json(*ramp), wishes.report_path); !done)
+        to_conclusion(*ramp) + '\n' + (written ? "Plots: " + flags.html_path + '\n' : "");
+    if (const auto done = deliver(words, to_json(*ramp), flags.report_path); !done)
         return report_error(program, done.error());
     return written ? 0 : report_error(program, written.error());
 }
 
-int run(const Options& options, const Wishes& wishes) {
-    const std::string& path = wishes.report_path;
+int run(const Options& options, const RunFlags& flags) {
+    const std::string& path = flags.report_path;
     if (const auto valid = path.empty() || path == "-" ? Result<void>() : check_report_path(path); !valid)
         return report_error(program, valid.error());
-    if (wishes.is_ramp) return run_ramp(options, wishes);
+    if (flags.is_ramp) return run_ramp(options, flags);
 
     const auto report = play(options);
     if (!report) return report_error(program, report.error());
@@ -222,7 +221,7 @@ int run(const Options& options, const Wishes& wishes) {
     if (report->unconnected == 0) return 0;
     const std::string why = report->unconnected_why.empty() ? "" : " (" + report->unconnected_why + ")";
     return report_error(program,
-                        {std::to_string(report->unconnected) + " players never joined their match" + why});
+                        {fmt::format("{} players never joined their match{}", report->unconnected, why)});
 }
 
 }  // namespace
@@ -231,12 +230,12 @@ int run(const Options& options, const Wishes& wishes) {
 int main(int argc, char** argv) {
     using namespace hantei::sim;
     Options options;
-    Wishes wishes;
+    RunFlags flags;
     CLI::App app("Plays matches of bots against Hantei, and checks each verdict against what its bot saw.",
                  program);
     app.option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
     app.set_version_flag("--version", hantei_version());
-    app.add_option("--report", wishes.report_path, "Write the figures as JSON; - is standard output")
+    app.add_option("--report", flags.report_path, "Write the figures as JSON; - is standard output")
         ->type_name("FILE");
     app.add_option("--record", options.record_file, "Record a match, for hantei replay, explain and view")
         ->type_name("FILE");
@@ -244,11 +243,11 @@ int main(int argc, char** argv) {
     add_player_flags(*app.add_option_group("The players' links and machines"), options);
     add_path_flags(*app.add_option_group("The host's link"), "--host-", options.host_link);
     add_server_flags(*app.add_option_group("The server"), options);
-    add_load_flags(*app.add_option_group("Load"), options, wishes);
+    add_load_flags(*app.add_option_group("Load"), options, flags);
     if (const auto status = hantei::parse_command_line(app, argc, argv)) return *status;
     if (forges_poses(options.cheat) && app.count("--mode") == 0) options.mode = Mode::standalone;
     if (app.count("--matches") == 0) options.matches = options.threads;
-    if (wishes.is_ramp && app.count("--seconds") == 0) options.seconds = 10;
-    if (app.count("--max-p99") == 0) wishes.bounds.p99_ms += options.link.rtt_ms;
-    return run(options, wishes);
+    if (flags.is_ramp && app.count("--seconds") == 0) options.seconds = 10;
+    if (app.count("--max-p99") == 0) flags.bounds.p99_ms += options.link.rtt_ms;
+    return run(options, flags);
 }

@@ -1,18 +1,17 @@
 #include "client-sim/ramp.hpp"
-
-#include "base/core/number_text.hpp"
+#include <fmt/core.h>
 
 namespace hantei::sim {
 namespace {
 
 std::string what_broke(const Report& report, const RampBounds& bounds) {
-    if (report.unconnected > 0) return std::to_string(report.unconnected) + " peers never joined";
-    if (report.disconnects > 0) return std::to_string(report.disconnects) + " connections ended";
+    if (report.unconnected > 0) return fmt::format("{} peers never joined", report.unconnected);
+    if (report.disconnects > 0) return fmt::format("{} connections ended", report.disconnects);
     if (report.attacks == 0) return "no attack was made";
     if (report.lost_percent() > bounds.lost_percent)
-        return "over " + number_text(bounds.lost_percent) + " % were lost";
+        return fmt::format("over {:.10g} % were lost", bounds.lost_percent);
     if (report.latency_ms.quantile(0.99) > bounds.p99_ms)
-        return "p99 is over " + number_text(bounds.p99_ms) + " ms";
+        return fmt::format("p99 is over {:.10g} ms", bounds.p99_ms);
     return {};
 }
 
@@ -70,24 +69,24 @@ Result<Ramp> climb(const Options& first, const RampBounds& bounds,
 
 std::string to_line(const RampStep& step) {
     const Report& report = step.report;
-    const std::string matches = std::to_string(step.options.matches) + " matches: ";
-    if (report.attacks == 0) return matches + step.broke;
-    return matches + fixed(report.latency_ms.quantile(0.5), 1) + " ms median, " +
-           fixed(report.latency_ms.quantile(0.99), 1) + " ms p99, " + std::to_string(report.lost) + " of " +
-           std::to_string(report.attacks) + " lost, simulator " + fixed(100 * report.busy, 0) + " % busy" +
-           (step.broke.empty() ? "" : "; " + step.broke);
+
+    if (report.attacks == 0) return fmt::format("{} matches: {}", step.options.matches, step.broke);
+    return fmt::format(
+        "{} matches: {:.1f} ms median, {:.1f} ms p99, {} of {} lost, simulator {:.0f} % busy{}",
+        step.options.matches, report.latency_ms.quantile(0.5), report.latency_ms.quantile(0.99), report.lost,
+        report.attacks, 100 * report.busy, step.broke.empty() ? "" : "; " + step.broke);
 }
 
 std::string to_conclusion(const Ramp& ramp) {
     const Options& options = ramp.steps.front().options;
     const Ramp::Limit limit = ramp.limit();
-    const std::string size = ramp.capacity() == 0 ? "under " + std::to_string(options.matches)
-                                                  : (limit == Ramp::Limit::server ? "" : "at least ") +
-                                                        std::to_string(ramp.capacity());
-    std::string text = "Capacity: " + size + ' ' + name(options.mode) + " matches of " +
-                       std::to_string(options.players) + " players, with p99 within " +
-                       number_text(ramp.bounds.p99_ms) + " ms and at most " +
-                       number_text(ramp.bounds.lost_percent) + " % lost.";
+    const std::string size =
+        ramp.capacity() == 0
+            ? fmt::format("under {}", options.matches)
+            : fmt::format("{}{}", limit == Ramp::Limit::server ? "" : "at least ", ramp.capacity());
+    std::string text = fmt::format(
+        "Capacity: {} {} matches of {} players, with p99 within {:.10g} ms and at most {:.10g} % lost.", size,
+        name(options.mode), options.players, ramp.bounds.p99_ms, ramp.bounds.lost_percent);
     if (limit == Ramp::Limit::max_matches) return text + " The ramp stopped at --max-matches.";
     if (limit == Ramp::Limit::server) return text;
     return text + " The simulator, not the server, was the bottleneck: give it more threads or machines.";

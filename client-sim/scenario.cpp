@@ -1,4 +1,5 @@
 #include "client-sim/scenario.hpp"
+#include <fmt/core.h>
 
 #include <numeric>
 
@@ -180,12 +181,12 @@ Result<void> check_room(Scenario& scenario) {
     const Options& options = scenario.options;
     const Rules& rules = scenario.game->rules;
     const bool is_standalone = options.mode == Mode::standalone;
-    // The oracle watches a standalone match from an observer's seat.
-    const std::uint32_t seats = rules.max_players - (is_standalone ? 1 : 0);
+    // The oracle watches a standalone match as an observer, which counts as a player.
+    const std::uint32_t players = rules.max_players - (is_standalone ? 1 : 0);
     const std::uint32_t bodies = rules.max_bodies - (scenario.door_rig ? 1 : 0);
-    if (options.players > seats) return Error{"--players: the game has room for " + std::to_string(seats)};
+    if (options.players > players) return Error{fmt::format("--players: the game has room for {}", players)};
     if (options.players + options.npcs > bodies) {
-        return Error{"--players and --npcs: the game has room for " + std::to_string(bodies) + " together"};
+        return Error{fmt::format("--players and --npcs: the game has room for {} together", bodies)};
     }
     if (is_standalone && rules.audience == Audience::host) {
         return Error{

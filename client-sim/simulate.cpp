@@ -4,16 +4,16 @@
 
 #include "base/os/udp_socket.hpp"
 #include "client-sim/director.hpp"
-#include "client-sim/tape.hpp"
+#include "client-sim/record_output.hpp"
 #include "protocol/session/key_file.hpp"
 
 namespace hantei::sim {
 namespace {
 
 /// The servers of a run. A virtual one has none here: each thread runs its own.
-struct Venue {
+struct RunServers {
     Key key;
-    std::vector<Address> servers;
+    std::vector<Address> addresses;
     std::unique_ptr<ServerProcess> process;
 };
 
@@ -27,30 +27,30 @@ Result<Key> choose_key(const std::string& path) {
     return keys->front();
 }
 
-Result<Venue> open_venue(const Scenario& scenario, const Tape* tape) {
+Result<RunServers> open_servers(const Scenario& scenario, const RecordOutput* record_output) {
     const Options& options = scenario.options;
     const auto key = choose_key(options.key_file);
     if (!key) return key.error();
-    Venue venue{*key};
+    RunServers servers{*key};
     for (const std::string& server : options.servers) {
         const auto address = resolve(server);
         if (!address) return Error{"--server: " + address.error().message};
-        venue.servers.push_back(*address);
+        servers.addresses.push_back(*address);
     }
-    if (options.is_virtual || !venue.servers.empty()) return venue;
+    if (options.is_virtual || !servers.addresses.empty()) return servers;
 
     const auto listen = resolve(options.listen);
     if (!listen) return Error{"--listen: " + listen.error().message};
     if (!listen->is_loopback()) return Error{"--listen: give a loopback address, such as [::1]:0"};
-    venue.servers = {*listen};
-    if (options.mode == Mode::embedded) return venue;
+    servers.addresses = {*listen};
+    if (options.mode == Mode::embedded) return servers;
 
     auto process = ServerProcess::start(options.server_program, *listen, *key, scenario.game_bytes,
-                                        tape != nullptr ? tape->folder() : "");
+                                        record_output != nullptr ? record_output->folder() : "");
     if (!process) return process.error();
-    venue.process = std::move(*process);
-    venue.servers = {venue.process->address()};
-    return venue;
+    servers.process = std::move(*process);
+    servers.addresses = {servers.process->address()};
+    return servers;
 }
 
 /// Adds up the threads' scores.
@@ -78,32 +78,33 @@ private:
 };
 
 /// One thread's part of the run.
-Result<Report> play_share(const Scenario& scenario, const Venue& venue, std::uint32_t thread, Tape* tape,
-                          Scoreboard& scoreboard) {
+Result<Report> play_share(const Scenario& scenario, const RunServers& servers, std::uint32_t thread,
+                          RecordOutput* record_output, Scoreboard& scoreboard) {
     const Options& options = scenario.options;
     Scheduler scheduler;
     const auto network = options.is_virtual ? make_virtual_network(scheduler, scenario.game, options.matches,
                                                                    options.matches * (options.players + 1),
-                                                                   options.seed + thread, tape)
-                                            : make_udp_network(scheduler, venue.servers, venue.key);
+                                                                   options.seed + thread, record_output)
+                                            : make_udp_network(scheduler, servers.addresses, servers.key);
     if (!network) return network.error();
     Run run{scenario, scheduler, **network,
-            options.is_virtual ? Random(~(options.seed + thread)) : Random::from_system(), tape};
+            options.is_virtual ? Random(~(options.seed + thread)) : Random::from_system(), record_output};
     Director(run, thread, [&](double played_s) { scoreboard.post(thread, played_s, run.report); }).direct();
     if (run.fault) return *run.fault;
     return std::move(run.report);
 }
 
-Result<Report> play(const Scenario& scenario, const Venue& venue, Tape* tape, const Progress& progress) {
+Result<Report> play(const Scenario& scenario, const RunServers& servers, RecordOutput* record_output,
+                    const Progress& progress) {
     const Options& options = scenario.options;
     Scoreboard scoreboard(options.threads, progress);
     std::vector<std::future<Result<Report>>> others;
     for (std::uint32_t thread = 1; thread < options.threads; ++thread) {
         others.push_back(std::async(std::launch::async, [&, thread] {
-            return play_share(scenario, venue, thread, tape, scoreboard);
+            return play_share(scenario, servers, thread, record_output, scoreboard);
         }));
     }
-    auto report = play_share(scenario, venue, 0, tape, scoreboard);
+    auto report = play_share(scenario, servers, 0, record_output, scoreboard);
     if (!report) return report;
     for (auto& other : others) {
         auto share = other.get();
@@ -111,8 +112,8 @@ Result<Report> play(const Scenario& scenario, const Venue& venue, Tape* tape, co
         report->add(*share);
     }
     report->weapon = options.weapon.empty() ? scenario.game->weapons[0].name : options.weapon;
-    for (std::size_t i = 0; i < venue.servers.size(); ++i) {
-        report->servers[i].address = to_string(venue.servers[i]);
+    for (std::size_t i = 0; i < servers.addresses.size(); ++i) {
+        report->servers[i].address = to_string(servers.addresses[i]);
     }
     return report;
 }
@@ -122,19 +123,20 @@ Result<Report> play(const Scenario& scenario, const Venue& venue, Tape* tape, co
 Result<Report> simulate(const Options& options, const Progress& progress) {
     const auto scenario = Scenario::load(options);
     if (!scenario) return scenario.error();
-    const auto tape = Tape::open(options);
-    if (!tape) return tape.error();
-    const auto venue = open_venue(**scenario, tape->get());
-    if (!venue) return venue.error();
+    const auto record_output = RecordOutput::open(options);
+    if (!record_output) return record_output.error();
+    const auto servers = open_servers(**scenario, record_output->get());
+    if (!servers) return servers.error();
 
-    auto report = play(**scenario, *venue, tape->get(), progress);
-    if (venue->process) {
-        const auto usage = venue->process->stop();
+    auto report = play(**scenario, *servers, record_output->get(), progress);
+    if (servers->process) {
+        const auto usage = servers->process->stop();
         if (!usage) return usage.error();
         if (report) report->server = *usage;
     }
     if (!report) return report;
-    if (const auto done = *tape ? (*tape)->finish() : Result<void>(); !done) return done.error();
+    if (const auto done = *record_output ? (*record_output)->finish() : Result<void>(); !done)
+        return done.error();
     return report;
 }
 

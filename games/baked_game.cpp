@@ -1,4 +1,5 @@
 #include "games/baked_game.hpp"
+#include <fmt/core.h>
 
 #include "base/os/files.hpp"
 #include "games/builtin.hpp"
@@ -30,6 +31,10 @@ Result<Game> load_game(const std::string& path) {
     auto baked = read(path);
     if (!baked) return baked.error();
     return std::move(baked->game);
+}
+
+std::string hash_text(GameHash hash) {
+    return fmt::format("{:016x}", static_cast<std::uint64_t>(hash));
 }
 
 }  // namespace hantei

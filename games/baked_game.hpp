@@ -21,4 +21,7 @@ struct BakedGame {
 /// The same, without the bytes.
 [[nodiscard]] Result<Game> load_game(const std::string& path);
 
+/// A hash as people and the admin API write it: 16 hex digits.
+[[nodiscard]] std::string hash_text(GameHash hash);
+
 }  // namespace hantei

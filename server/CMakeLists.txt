@@ -2,7 +2,7 @@
 hantei_library(shard
   SOURCES core/room.cpp core/room_standalone.cpp core/shard.cpp
   PUBLIC hantei_net hantei_recorder hantei_session)
-hantei_library(policies SOURCES agones/policy.cpp runtime/game_shelf.cpp PUBLIC hantei_game)
+hantei_library(policies SOURCES agones/policy.cpp runtime/game_catalog.cpp PUBLIC hantei_game)
 
 hantei_library(archive
   SOURCES recording/archive.cpp recording/record_folder.cpp

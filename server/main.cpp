@@ -4,7 +4,6 @@
 #include <csignal>
 #include <cstdio>
 
-#include "base/core/number_text.hpp"
 #include "base/core/utf8.hpp"
 #include "server/admin/admin.hpp"
 #include "server/agones/agent.hpp"
@@ -13,11 +12,11 @@
 namespace hantei {
 namespace {
 
-/// Holds the signals back in this thread and in all that it starts, for `next_signal` to take.
+/// Blocks SIGINT, SIGTERM and SIGHUP in this thread and in all that it starts, for `next_signal` to take.
 sigset_t block_signals() {
-    // Whoever reads the log can go away without taking the matches along.
+    // A closed log pipe must not kill the server.
     std::signal(SIGPIPE, SIG_IGN);
-    // A limit on file size costs a recording its chunks, and no more.
+    // Reaching the file size limit must only fail the write of a recording.
     std::signal(SIGXFSZ, SIG_IGN);
     sigset_t signals;
     sigemptyset(&signals);
@@ -28,17 +27,17 @@ sigset_t block_signals() {
     return signals;
 }
 
-/// Negative if none comes soon.
+/// Waits up to 50 ms for one of the signals. Returns its number, or -1.
 int next_signal(const sigset_t& signals) {
     const timespec wait{0, Nanos(Millis(50)).count()};
     return sigtimedwait(&signals, nullptr, &wait);
 }
 
 std::string describe(const Game& game) {
-    return "the game \"" + game.name + "\", hash " + hex_text(static_cast<std::uint64_t>(game.hash));
+    return fmt::format("the game \"{}\", hash {}", game.name, hash_text(game.hash));
 }
 
-/// On standard output, for whoever started the server and waits to connect.
+/// Prints the bound addresses on standard output, for a parent process that waits to connect.
 void announce(const Service& service, const HttpServer* admin) {
     for (const Address& address : service.bound()) {
         std::printf("listening on %s\n", to_string(address).c_str());
@@ -47,9 +46,9 @@ void announce(const Service& service, const HttpServer* admin) {
     std::fflush(stdout);
 }
 
-/// Returns when the server is to stop.
+/// Handles signals and polls the service until the server is to stop.
 void supervise(Service& service, const HttpServer* admin, const sigset_t& signals) {
-    for (bool has_announced = false; service.tend();) {
+    for (bool has_announced = false; service.poll();) {
         if (!has_announced && service.status().accepts_tokens) {
             announce(service, admin);
             has_announced = true;
@@ -79,7 +78,7 @@ Result<void> serve(const ServerSettings& settings) {
     for (const std::string& warning : settings.warnings) {
         spdlog::warn("{}", warning);
     }
-    for (const GameShelf::Entry& entry : service.games()) {
+    for (const GameCatalog::Entry& entry : service.games()) {
         spdlog::info("serving {}", describe(entry.baked->game));
     }
     if (service.archive() != nullptr) spdlog::info("recording into {}", settings.archive.folder);
@@ -90,7 +89,7 @@ Result<void> serve(const ServerSettings& settings) {
     return {};
 }
 
-/// It binds nothing and writes nothing, so it can run beside the server that it checks for.
+/// Runs --check. It binds and writes nothing, so it can run beside a live server with the same settings.
 Result<void> check(const ServerSettings& settings) {
     const auto files = read_server_files(settings.paths);
     if (!files) return files.error();
@@ -123,8 +122,8 @@ Result<void> run(const ServerSettings& settings) {
 
 int main(int argc, char** argv) {
 #ifdef __GLIBC__
-    // A match reserves far more than it touches. Left to itself, glibc soon hands it the pages that ended
-    // matches touched instead of fresh ones, and resident memory creeps up to all that is reserved.
+    // A match reserves far more memory than it touches. A fixed mmap threshold gives each match fresh pages.
+    // Otherwise glibc reuses those of ended matches, and resident memory creeps up to all that is reserved.
     mallopt(M_MMAP_THRESHOLD, 64 << 10);
 #endif
     const auto read = hantei::read_settings(argc, argv);

@@ -32,7 +32,7 @@ AttackForger::AttackForger(Stage& stage, hantei_player id, Host* host)
       cheat_(stage.options.cheat),
       weapon_(game_.weapons[stage.scenario.weapon_of(id)]),
       rate_(game_.rules.time.tick_rate),
-      dice_(stage.dice(Luck::tactics, id)),
+      dice_(stage.dice(RandomStream::tactics, id)),
       reach_(rate_.duration(cheat_ == Cheat::overrides ? game_.rules.time.max_hold
                                                        : game_.rules.time.max_rewind)) {}
 
@@ -47,7 +47,7 @@ void AttackForger::cheat(const Client::Frame& frame) {
         switch (cheat_) {
             case Cheat::backtrack: backtrack(frame); break;
             case Cheat::forged_origin: forge_origin(frame); break;
-            case Cheat::wall: launch(plot(clock, frame.drawn.view), frame, Ploy::altered); break;
+            case Cheat::wall: launch(forge(clock, frame.drawn.view), frame, CheatKind::altered); break;
             case Cheat::overrides: hold_target(frame); break;
             case Cheat::bank_time: spend_banked_time(frame); break;
             default: reach_back(frame);
@@ -75,30 +75,30 @@ bool AttackForger::rewrite(ClientPacket& packet) {
 
 void AttackForger::backtrack(const Client::Frame& frame) {
     const Duration age = rate_.duration(from_ms(dice_.between(least_backtrack_ms, most_backtrack_ms)));
-    launch(plot(frame.clock.value(), view_at(frame.drawn.view.time - age)), frame, Ploy::altered);
+    launch(forge(frame.clock.value(), view_at(frame.drawn.view.time - age)), frame, CheatKind::altered);
 }
 
 /// One attack in every frame, besides the lawful one in each cooldown.
 void AttackForger::fire_rapidly(const Client::Frame& frame, bool is_due) {
-    const auto shot = plot(frame.clock.value(), frame.drawn.view);
+    const auto shot = forge(frame.clock.value(), frame.drawn.view);
     if (!shot) due_ = {};
-    if (is_due) launch(shot, frame, Ploy::lawful);
-    launch(shot, frame, Ploy::extra);
+    if (is_due) launch(shot, frame, CheatKind::lawful);
+    launch(shot, frame, CheatKind::extra);
 }
 
 void AttackForger::forge_origin(const Client::Frame& frame) {
-    auto shot = plot(frame.clock.value(), frame.drawn.view);
+    auto shot = forge(frame.clock.value(), frame.drawn.view);
     if (!shot) return;
     const auto& [eye, direction] = shot->honest_aim;
     shot->attack.aim.origin = saturate_point(eye + direction * (shot->distance_m - point_blank_m));
-    launch(shot, frame, Ploy::altered);
+    launch(shot, frame, CheatKind::altered);
 }
 
 /// As far back as it has found that it can go. One that fakes loss dates the whole attack back, like a
 /// resend.
 void AttackForger::reach_back(const Client::Frame& frame) {
     const MatchTime fire = frame.clock.value() - (cheat_ == Cheat::fake_loss ? reach_ : Duration{});
-    launch(plot(fire, view_at(frame.drawn.view.time - reach_)), frame, Ploy::altered);
+    launch(forge(fire, view_at(frame.drawn.view.time - reach_)), frame, CheatKind::altered);
 }
 
 /// Its view is true, but it claims to have lost the target's newest samples.
@@ -107,12 +107,12 @@ void AttackForger::hold_target(const Client::Frame& frame) {
     const std::int64_t interval = game_.rules.time.snapshot_interval();
     const Tick held{((view - reach_).tick().number / interval + 1) * interval};
     if (held > view.tick()) return;
-    auto shot = plot(frame.clock.value(), View{MatchTime::at(held)});
+    auto shot = forge(frame.clock.value(), View{MatchTime::at(held)});
     if (!shot) return;
     shot->attack.view = {view,
                          frame.drawn.view.placement,
                          {{shot->target, {static_cast<std::uint8_t>(view.tick() - held), 0}}}};
-    launch(shot, frame, Ploy::altered);
+    launch(shot, frame, CheatKind::altered);
 }
 
 /// All at once, one attack for each cooldown from beyond the oldest time allowed to beyond the newest.
@@ -124,7 +124,7 @@ void AttackForger::spend_banked_time(const Client::Frame& frame) {
     const MatchTime last = arrival + rate_.duration(rules.max_future) + step;
     for (MatchTime fire = arrival - rate_.duration(rules.max_view_age - clock_doubt) - step; fire <= last;
          fire = fire + step) {
-        launch(plot(fire, view_at(std::min(fire, frame.drawn.view.time))), frame, Ploy::altered);
+        launch(forge(fire, view_at(std::min(fire, frame.drawn.view.time))), frame, CheatKind::altered);
     }
 }
 
@@ -132,7 +132,7 @@ View AttackForger::view_at(MatchTime time) const {
     return choose_view(client_.history(), std::max(time, MatchTime{}), view_limits(game_.rules.time)).view;
 }
 
-std::optional<AttackForger::Plot> AttackForger::plot(MatchTime fire, const View& view) {
+std::optional<AttackForger::ForgedAttack> AttackForger::forge(MatchTime fire, const View& view) {
     const History& history = client_.history();
     const EntityId self{id()};
     const MatchTime newest = MatchTime::at(history.newest_closed().value_or(Tick{}));
@@ -148,43 +148,44 @@ std::optional<AttackForger::Plot> AttackForger::plot(MatchTime fire, const View&
         const Vec3 eye = own->eye();
         const Vec3 direction = aim_at(weapon_, eye, {target->position(), target->eye(), Vec3(0)}, Vec3(0));
         const auto weapon = static_cast<std::uint8_t>(stage_.scenario.weapon_of(id()));
-        Plot plot{{0,
-                   0,
-                   self,
-                   weapon,
-                   client_.epoch(),
-                   fire,
-                   view,
-                   {saturate_point(eye), quantise_direction(direction).value()}},
-                  target->state().entity,
-                  glm::distance(eye, target->eye()),
-                  {eye, direction},
-                  view.time};
-        if (suits(plot, target->eye())) return plot;
+        ForgedAttack forged{{0,
+                             0,
+                             self,
+                             weapon,
+                             client_.epoch(),
+                             fire,
+                             view,
+                             {saturate_point(eye), quantise_direction(direction).value()}},
+                            target->state().entity,
+                            glm::distance(eye, target->eye()),
+                            {eye, direction},
+                            view.time};
+        if (suits(forged, target->eye())) return forged;
     }
     return std::nullopt;
 }
 
-bool AttackForger::suits(const Plot& plot, const Vec3& target) const {
-    if (cheat_ == Cheat::forged_origin) return plot.distance_m > far_m;
-    const bool is_hidden = game_.level.blocks(plot.honest_aim.origin, target);
+bool AttackForger::suits(const ForgedAttack& forged, const Vec3& target) const {
+    if (cheat_ == Cheat::forged_origin) return forged.distance_m > far_m;
+    const bool is_hidden = game_.level.blocks(forged.honest_aim.origin, target);
     if (cheat_ != Cheat::wall) return !is_hidden;
     // It is no cheat to shoot through a wall that the weapon pierces.
     return is_hidden && (!std::holds_alternative<RayWeapon>(weapon_.kind) ||
-                         judge_shot(plot.attack, {}, game_, client_.history()).reason == Reason::wall);
+                         judge_shot(forged.attack, {}, game_, client_.history()).reason == Reason::wall);
 }
 
-void AttackForger::launch(const std::optional<Plot>& plot, const Client::Frame& frame, Ploy ploy) {
-    if (!plot || unacknowledged_.full()) return;
+void AttackForger::launch(const std::optional<ForgedAttack>& forged, const Client::Frame& frame,
+                          CheatKind kind) {
+    if (!forged || unacknowledged_.full()) return;
     const View& drawn = frame.drawn.view;
-    Attack attack = plot->attack;
+    Attack attack = forged->attack;
     attack.number = next_number_++;
-    if (cheat_ == Cheat::wall) attack.claim = Claim{plot->target};
+    if (cheat_ == Cheat::wall) attack.claim = Claim{forged->target};
     unacknowledged_.push_back(attack);
-    sent_[attack.number] = {stage_.now(), drawn.time, plot->shown, std::nullopt};
+    sent_[attack.number] = {stage_.now(), drawn.time, forged->shown, std::nullopt};
 
     Act honest{
-        id(), stage_.team_of(id()), attack.weapon, to_ticks(drawn.time.fractions), plot->honest_aim, {}, {},
+        id(), stage_.team_of(id()), attack.weapon, to_ticks(drawn.time.fractions), forged->honest_aim, {}, {},
         {}};
     client_.history().for_each_body(drawn, [&](const Body& body) {
         honest.drawn.push_back({static_cast<hantei_entity>(body.state().entity),
@@ -197,7 +198,7 @@ void AttackForger::launch(const std::optional<Plot>& plot, const Client::Frame& 
             honest.pellets.push_back(glm::normalize(decode(pellet)));
         }
     }
-    stage_.ledger.cheated(id(), attack.number, std::move(honest), ploy);
+    stage_.ledger.cheated(id(), attack.number, std::move(honest), kind);
 }
 
 void AttackForger::on_received(const ServerPacket& packet) {

@@ -20,7 +20,7 @@ private:
     };
 
     /// An attack in the making.
-    struct Plot {
+    struct ForgedAttack {
         Attack attack;
         EntityId target = EntityId::none;
         double distance_m = 0;
@@ -42,9 +42,9 @@ private:
 
     [[nodiscard]] View view_at(MatchTime time) const;
     /// At the first enemy, from a random start, that suits the cheat. Nothing if none does.
-    [[nodiscard]] std::optional<Plot> plot(MatchTime fire, const View& view);
-    [[nodiscard]] bool suits(const Plot& plot, const Vec3& target) const;
-    void launch(const std::optional<Plot>& plot, const Client::Frame& frame, Ploy ploy);
+    [[nodiscard]] std::optional<ForgedAttack> forge(MatchTime fire, const View& view);
+    [[nodiscard]] bool suits(const ForgedAttack& forged, const Vec3& target) const;
+    void launch(const std::optional<ForgedAttack>& forged, const Client::Frame& frame, CheatKind kind);
     void learn_reach(const Sent& sent, const VerdictHead& verdict);
     void measure_burst();
 

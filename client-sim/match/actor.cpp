@@ -23,7 +23,7 @@ Actor::Actor(const Stage& stage, hantei_entity entity, std::int64_t first_tick)
     : scenario_(stage.scenario),
       entity_(entity),
       rig_(stage.rig_of(entity)),
-      dice_(stage.dice(Luck::motion, entity)),
+      dice_(stage.dice(RandomStream::motion, entity)),
       walker_(*scenario_.ground, scenario_.height_m(rig_), scenario_.game->rigs[rig_].limits.speed_mps,
               dice_.fork(0)),
       status_{.team = stage.team_of(entity)},

@@ -58,7 +58,7 @@ double useful_range_m(const Weapon& weapon) {
     return std::visit([](const auto& kind) { return range_of(kind); }, weapon.kind);
 }
 
-Vec3 aim_at(const Weapon& weapon, const Vec3& origin, const Mark& mark, const Vec3& error) {
+Vec3 aim_at(const Weapon& weapon, const Vec3& origin, const AimTarget& mark, const Vec3& error) {
     const auto* projectile = std::get_if<ProjectileWeapon>(&weapon.kind);
     // A blast wants to land beside its target, and a miss at the chest flies on.
     const double height = projectile != nullptr && projectile->explosion ? 0.15 : 0.72;

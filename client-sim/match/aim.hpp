@@ -5,7 +5,7 @@
 namespace hantei::sim {
 
 /// A target as a bot draws it.
-struct Mark {
+struct AimTarget {
     Vec3 position, eye, velocity_mps;
 };
 
@@ -14,6 +14,6 @@ struct Mark {
 
 /// The unit direction in which to attack: straight at the chest, or for a projectile ahead of the target and
 /// above it. `error` is in standard deviations, of a size that makes each weapon miss about half the time.
-[[nodiscard]] Vec3 aim_at(const Weapon& weapon, const Vec3& origin, const Mark& mark, const Vec3& error);
+[[nodiscard]] Vec3 aim_at(const Weapon& weapon, const Vec3& origin, const AimTarget& mark, const Vec3& error);
 
 }  // namespace hantei::sim

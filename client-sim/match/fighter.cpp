@@ -24,7 +24,7 @@ Fighter::Fighter(const Stage& stage, Actor& actor, bool is_eager)
       weapon_(stage.scenario.game->weapons[stage.scenario.weapon_of(actor.entity())]),
       actor_(actor),
       is_eager_(is_eager),
-      dice_(stage.dice(Luck::tactics, actor.entity())) {
+      dice_(stage.dice(RandomStream::tactics, actor.entity())) {
     // Whoever ran the body before may just have attacked with it.
     attacked(stage.now());
     swing_end_ = {};

@@ -28,19 +28,20 @@ ForeignBot::ForeignBot(Stage& stage, hantei_player id, Host& host)
     : Player(stage, id),
       host_(host),
       fighter_(stage, host.actor(id), true),
-      dice_(stage.dice(Luck::spread, id)) {}
+      dice_(stage.dice(RandomStream::spread, id)) {}
 
 void ForeignBot::snapshot_made(const std::shared_ptr<const Snapshot>& snapshot) {
     const std::size_t size = header_bytes + body_bytes * snapshot->bodies.size();
-    const Update update{snapshot, seat_.next_sequence, stage_.now(), seat_.rtt_ms.value_or(-1)};
+    const Update update{snapshot, relay_state_.next_sequence, stage_.now(), relay_state_.rtt_ms.value_or(-1)};
     with_host.down += size;
     link().send_down(size, [this, update] { take(update); });
 }
 
 void ForeignBot::take(const Input& input) {
-    seat_.rtt_ms = smoothed(seat_.rtt_ms, std::max(to_ms(stage_.now() - input.echo - input.held), 0.0));
+    relay_state_.rtt_ms =
+        smoothed(relay_state_.rtt_ms, std::max(to_ms(stage_.now() - input.echo - input.held), 0.0));
     for (const Command& command : input.commands) {
-        if (command.sequence == seat_.next_sequence && relay(command)) ++seat_.next_sequence;
+        if (command.sequence == relay_state_.next_sequence && relay(command)) ++relay_state_.next_sequence;
     }
     host_.update();
 }
@@ -54,26 +55,27 @@ bool ForeignBot::relay(const Command& command) {
     relay.player = id();
     relay.fire = command.fire;
     relay.view = command.view;
-    relay.rtt_ms = seat_.rtt_ms.value_or(0);
+    relay.rtt_ms = relay_state_.rtt_ms.value_or(0);
     relay.pellets = pellets.data();
     relay.pellet_count = static_cast<std::uint32_t>(pellets.size());
-    relay.steers = command.steers ? seat_.last_number : 0;
+    relay.steers = command.steers ? relay_state_.last_number : 0;
 
     const auto number = host_.attack(to_attack(act.attacker, act.weapon, act.aim), relay);
     if (!number) return false;
     if (command.steers) {
-        stage_.ledger.steered(id(), seat_.last_number, {act.view, act.aim});
+        stage_.ledger.steered(id(), relay_state_.last_number, {act.view, act.aim});
     } else {
-        seat_.last_number = *number;
+        relay_state_.last_number = *number;
         stage_.ledger.made(id(), *number, act, nullptr, command.made);
     }
     return true;
 }
 
 std::size_t ForeignBot::attacks_in_hand() const {
-    return static_cast<std::size_t>(std::count_if(
-        commands_.begin(), commands_.end(),
-        [&](const Command& command) { return !command.steers && command.sequence >= seat_.next_sequence; }));
+    return static_cast<std::size_t>(
+        std::count_if(commands_.begin(), commands_.end(), [&](const Command& command) {
+            return !command.steers && command.sequence >= relay_state_.next_sequence;
+        }));
 }
 
 void ForeignBot::take(const Update& update) {

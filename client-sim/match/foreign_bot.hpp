@@ -6,7 +6,7 @@
 namespace hantei::sim {
 
 /// A player of a game with netcode of its own, whose client holds no Hantei code. It has its own snapshots,
-/// clocks, interpolation and resends; only its seat on the host calls the library.
+/// clocks, interpolation and resends; only the host, which relays for it, calls the library.
 class ForeignBot final : public Player {
 public:
     ForeignBot(Stage& stage, hantei_player id, Host& host);
@@ -41,7 +41,7 @@ private:
     };
 
     /// What the host keeps for this player.
-    struct Seat {
+    struct RelayState {
         std::uint64_t next_sequence = 0;
         /// The library's number for the last attack.
         std::uint64_t last_number = 0;
@@ -63,7 +63,7 @@ private:
     [[nodiscard]] std::vector<Vec3> scatter(const Vec3& direction);
 
     Host& host_;
-    Seat seat_;
+    RelayState relay_state_;
 
     Fighter fighter_;
     Dice dice_;

@@ -1,6 +1,6 @@
 #include "client-sim/match/host.hpp"
 
-#include "client-sim/tape.hpp"
+#include "client-sim/record_output.hpp"
 #include "client-sim/units.hpp"
 
 namespace hantei::sim {
@@ -12,7 +12,8 @@ constexpr double door_cycle_s = 6;
 
 Host::Host(Stage& stage)
     : Peer(stage, 0, stage.options.host_link, nullptr, 0),
-      start_(stage.now() + from_seconds(stage.dice(Luck::frames, 0).unit() / stage.scenario.tick_hz())) {
+      start_(stage.now() +
+             from_seconds(stage.dice(RandomStream::frames, 0).unit() / stage.scenario.tick_hz())) {
     for (hantei_entity entity = 1; entity < stage.door(); ++entity) {
         actors_.emplace_back(stage, entity, first_tick);
     }
@@ -24,9 +25,10 @@ Host::Host(Stage& stage)
     def.game = stage.scenario.library_game.get();
     def.broadcast = stage.options.foreign ? nullptr : broadcast;
     def.send_to_player = stage.options.foreign ? nullptr : send_to_player;
-    if (def.embedded && stage.run.tape != nullptr && stage.run.tape->claim()) def.record = record;
+    if (def.embedded && stage.run.record_output != nullptr && stage.run.record_output->claim())
+        def.record = record;
     def.user = this;
-    def.seed = stage.dice(Luck::spread, 0).bits() | 1;
+    def.seed = stage.dice(RandomStream::spread, 0).bits() | 1;
     hantei_host* host = nullptr;
     if (!stage.run.check(hantei_host_create(&def, &host))) return;
     host_.reset(host);
@@ -38,7 +40,7 @@ Host::Host(Stage& stage)
     stage.scheduler.at(start_, [this] { catch_up(); });
 }
 
-void Host::seat(Player& player) {
+void Host::add_player(Player& player) {
     players_.push_back(&player);
     const hantei_entity entity = player.id();
     if (stage_.options.mode != Mode::hosted)
@@ -149,9 +151,9 @@ void Host::broadcast(void* user, const void* packet, std::size_t size) {
 
 void Host::record(void* user, const void* head, std::size_t head_size, const void* body,
                   std::size_t body_size) {
-    Tape& tape = *static_cast<Host*>(user)->stage_.run.tape;
-    tape.append({static_cast<const std::uint8_t*>(head), head_size});
-    tape.append({static_cast<const std::uint8_t*>(body), body_size});
+    RecordOutput& record_output = *static_cast<Host*>(user)->stage_.run.record_output;
+    record_output.append({static_cast<const std::uint8_t*>(head), head_size});
+    record_output.append({static_cast<const std::uint8_t*>(body), body_size});
 }
 
 void Host::send_to_player(void* user, hantei_player player, const void* packet, std::size_t size) {

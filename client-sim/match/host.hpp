@@ -14,8 +14,8 @@ public:
 
     explicit Host(Stage& stage);
 
-    /// Players are seated in order, from 1.
-    void seat(Player& player);
+    /// Players must be added in the order of their ids, from 1.
+    void add_player(Player& player);
     [[nodiscard]] Actor& actor(hantei_entity entity) { return actors_[entity - 1]; }
 
     // These arrive from a player.

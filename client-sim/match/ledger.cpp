@@ -41,7 +41,7 @@ void Ledger::made(hantei_player player, std::uint64_t number, Act act, const han
                   Instant when) {
     ++report_.attacks;
     const Id id{player, number};
-    // A player that is given a new seat numbers its attacks afresh.
+    // A player that rejoins after the server has forgotten it numbers its attacks from 1 again.
     if (const auto old = entries_.extract(id)) score(id, old.mapped());
     Entry& entry = entries_[id];
     entry.horizon = oracle_.horizon(act);
@@ -94,11 +94,11 @@ void Ledger::heard(Account Entry::*account, bool times_it, const hantei_verdict&
         report_.latency_ms.add(to_ms(now - entry.made));
 }
 
-void Ledger::cheated(hantei_player player, std::uint64_t number, Act honest, Ploy ploy) {
+void Ledger::cheated(hantei_player player, std::uint64_t number, Act honest, CheatKind kind) {
     Entry& entry = entries_[{player, number}];
     entry.horizon = oracle_.horizon(honest);
     entry.act = std::move(honest);
-    entry.ploy = ploy;
+    entry.kind = kind;
 }
 
 void Ledger::cheater_heard(hantei_player player, std::uint64_t number, hantei_outcome outcome,
@@ -158,7 +158,7 @@ std::optional<std::int64_t> Ledger::oldest_tick() const {
 }
 
 void Ledger::score(const Id& id, const Entry& entry) {
-    if (entry.ploy) return score_cheat(entry, *entry.ploy);
+    if (entry.kind) return score_cheat(entry, *entry.kind);
     const Account& ruling = ruling_of(entry);
     const bool is_lost = (listeners_.attacker && !entry.at_attacker.is_answered()) ||
                          (listeners_.host && !entry.at_host.is_answered());
@@ -185,10 +185,10 @@ void Ledger::score(const Id& id, const Entry& entry) {
     report_.verdict_hash += hash;
 }
 
-void Ledger::score_cheat(const Entry& entry, Ploy ploy) {
+void Ledger::score_cheat(const Entry& entry, CheatKind kind) {
     const Account& ruling = ruling_of(entry);
     const hantei_outcome outcome = ruling.ending.outcome;
-    if (ploy == Ploy::lawful || (ploy == Ploy::extra && !is_cheater_cooling_)) {
+    if (kind == CheatKind::lawful || (kind == CheatKind::extra && !is_cheater_cooling_)) {
         is_cheater_cooling_ = outcome != HANTEI_REFUSED;
         return;
     }
@@ -196,7 +196,7 @@ void Ledger::score_cheat(const Entry& entry, Ploy ploy) {
     if (outcome == HANTEI_REFUSED || outcome == HANTEI_BLOCKED)
         ++report_.cheat_refused[hantei_reason_name(ruling.ending.reason)];
     if (ruling.victims.empty()) return;
-    if (ploy == Ploy::extra || !includes(oracle_.watch(entry.act, archive_).possible, ruling.victims))
+    if (kind == CheatKind::extra || !includes(oracle_.watch(entry.act, archive_).possible, ruling.victims))
         ++report_.cheat_hits;
 }
 

@@ -15,8 +15,8 @@ struct Listeners {
     bool only_host_hears_all = false;
 };
 
-/// How a cheater's attack stands to honest play.
-enum class Ploy : std::uint8_t {
+/// How a cheater's attack differs from honest play.
+enum class CheatKind : std::uint8_t {
     /// It is no cheat.
     lawful,
     /// It takes the place of an honest attack.
@@ -54,7 +54,7 @@ public:
 
     /// A cheater's attack, which counts only in the `cheat_` keys. `honest` is the same aim from its true
     /// eye, at what it really drew.
-    void cheated(hantei_player player, std::uint64_t number, Act honest, Ploy ploy);
+    void cheated(hantei_player player, std::uint64_t number, Act honest, CheatKind kind);
     void cheater_heard(hantei_player player, std::uint64_t number, hantei_outcome outcome,
                        hantei_reason reason, const Victims& victims);
     /// From now on, a miss is a cheater's escape if it would have been a hit in `fair`.
@@ -92,7 +92,7 @@ private:
         std::optional<Account> prediction;
         Account at_attacker, at_host;
         /// Only a cheater's has one.
-        std::optional<Ploy> ploy;
+        std::optional<CheatKind> kind;
     };
 
     using Id = std::pair<hantei_player, std::uint64_t>;
@@ -101,7 +101,7 @@ private:
     [[nodiscard]] const Account& ruling_of(const Entry& entry) const;
     [[nodiscard]] bool is_over(const Entry& entry) const;
     void score(const Id& id, const Entry& entry);
-    void score_cheat(const Entry& entry, Ploy ploy);
+    void score_cheat(const Entry& entry, CheatKind kind);
     void score_sight(const Entry& entry, const Account& ruling);
     void score_prediction(const Entry& entry, const Account& ruling);
 

@@ -12,7 +12,7 @@ Match::Match(Run& run, std::uint32_t index) : stage_(run, index) {
     if (stage_.options.mode != Mode::standalone) host = std::make_unique<Host>(stage_);
     for (hantei_player id = 1; id <= stage_.options.players; ++id) {
         players_.push_back(make_player(id, host.get()));
-        if (host) host->seat(*players_.back());
+        if (host) host->add_player(*players_.back());
     }
     host_ = host.get();
     keeper_ = host ? std::unique_ptr<Peer>(std::move(host)) : std::make_unique<Witness>(stage_);

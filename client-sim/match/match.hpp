@@ -9,7 +9,7 @@ struct MatchTraffic {
     Traffic players, hosts, hosts_with_server;
 };
 
-/// One match's peers. They connect and run by themselves, from the agenda.
+/// One match's peers. They connect and run by themselves, from the scheduler.
 class Match {
 public:
     Match(Run& run, std::uint32_t index);

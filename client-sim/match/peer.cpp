@@ -28,9 +28,9 @@ hantei_address c_address(const Address& address) {
 Peer::Peer(Stage& stage, std::uint32_t who, const Impairment& impairment, const Trace* trace,
            double drift_ppm)
     : stage_(stage),
-      link_(stage.scheduler, impairment, trace, stage.dice(Luck::link, who)),
+      link_(stage.scheduler, impairment, trace, stage.dice(RandomStream::link, who)),
       drift_(drift_ppm / 1e6),
-      clock_start_ns_(static_cast<std::int64_t>(stage.dice(Luck::clock, who).bits() >> 16)),
+      clock_start_ns_(static_cast<std::int64_t>(stage.dice(RandomStream::clock, who).bits() >> 16)),
       made_at_(stage.now()) {}
 
 Nanos Peer::uptime() const {

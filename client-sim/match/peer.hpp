@@ -23,7 +23,7 @@ public:
     void rejoin();
 
 protected:
-    /// `who` picks its luck.
+    /// `who` picks its stream.
     Peer(Stage& stage, std::uint32_t who, const Impairment& impairment, const Trace* trace, double drift_ppm);
 
     /// Since it was made, by its own clock, which may drift.

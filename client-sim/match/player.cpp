@@ -17,8 +17,8 @@ Player::Player(Stage& stage, hantei_player id)
     : Peer(stage, id, stage.options.link, stage.scenario.trace ? &*stage.scenario.trace : nullptr,
            id % 2 == 1 ? stage.options.drift_ppm : -stage.options.drift_ppm),
       id_(id),
-      dice_(stage.dice(Luck::frames, id)),
-      rejoins_(stage.dice(Luck::rejoins, id)),
+      dice_(stage.dice(RandomStream::frames, id)),
+      rejoins_(stage.dice(RandomStream::rejoins, id)),
       period_(from_seconds(dice_.between(1, 1 + rate_spread) / stage.options.fps)),
       next_frame_(stage.now() + from_seconds(dice_.unit() / stage.options.fps)) {
     stage.scheduler.at(next_frame_, [this] { run_frame(); });

@@ -72,8 +72,8 @@ void Stage::close_port(Port port) {
     });
 }
 
-Dice Stage::dice(Luck luck, std::uint32_t who) const {
-    return dice_.fork(static_cast<std::uint64_t>(luck)).fork(who);
+Dice Stage::dice(RandomStream stream, std::uint32_t who) const {
+    return dice_.fork(static_cast<std::uint64_t>(stream)).fork(who);
 }
 
 std::uint32_t Stage::rig_of(hantei_entity entity) const {

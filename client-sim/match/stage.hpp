@@ -7,7 +7,7 @@
 
 namespace hantei::sim {
 
-class Tape;
+class RecordOutput;
 
 /// What the matches on one thread share.
 struct Run {
@@ -17,7 +17,7 @@ struct Run {
     /// For tokens, and for ids that no other run against the same server may have.
     Random random;
     /// Null without --record.
-    Tape* tape = nullptr;
+    RecordOutput* record_output = nullptr;
     Report report{};
     /// The first thing that went wrong, which ends the run.
     std::optional<Error> fault{};
@@ -32,8 +32,8 @@ struct Run {
     }
 };
 
-/// What a match's chance is drawn for. Each has streams of its own, so that one never disturbs another.
-enum class Luck : std::uint8_t { link, clock, frames, motion, tactics, spread, rejoins };
+/// What random numbers are drawn for. Each use has its own stream, so that it never disturbs another.
+enum class RandomStream : std::uint8_t { link, clock, frames, motion, tactics, spread, rejoins };
 
 /// How long a trace is taken to hold a datagram at most.
 inline constexpr std::chrono::seconds longest_outage{60};
@@ -51,7 +51,7 @@ public:
     Stage& operator=(const Stage&) = delete;
 
     [[nodiscard]] Instant now() const { return scheduler.now(); }
-    [[nodiscard]] Dice dice(Luck luck, std::uint32_t who) const;
+    [[nodiscard]] Dice dice(RandomStream stream, std::uint32_t who) const;
 
     [[nodiscard]] EntityRange npcs() const { return {options.players + 1, options.npcs}; }
     [[nodiscard]] hantei_entity door() const { return options.players + options.npcs + 1; }

@@ -1,4 +1,5 @@
 #include "client-sim/motion/recording.hpp"
+#include <fmt/core.h>
 
 #include <assimp/config.h>
 #include <assimp/scene.h>
@@ -19,7 +20,7 @@ constexpr std::size_t max_frames = 72'000;
 /// Assimp sets aside room for as many frames as a BVH file declares, and recurses as deeply as it nests.
 Result<void> check_bvh(std::string_view text) {
     if (static_cast<std::size_t>(std::count(text.begin(), text.end(), '{')) > max_joints) {
-        return Error{"the skeleton has over " + std::to_string(max_joints) + " joints"};
+        return Error{fmt::format("the skeleton has over {} joints", max_joints)};
     }
     constexpr std::string_view label = "Frames:";
     const std::size_t at = text.find(label);

@@ -19,7 +19,7 @@ Nanos offset_into(const Trace* trace, Dice dice) {
 }  // namespace
 
 /// Gilbert's model: a chain of two states, one of which loses everything.
-bool Lane::loses() {
+bool LinkDirection::loses() {
     const double loss = impairment_.loss_percent / 100;
     // Chance alone gives runs of this length, and no chain with that loss gives shorter ones.
     if (loss >= 1 || impairment_.burst <= 1 / (1 - loss)) return dice_.chance(loss);
@@ -28,7 +28,7 @@ bool Lane::loses() {
     return losing_;
 }
 
-FixedVector<Instant, 2> Lane::arrivals(Instant now) {
+FixedVector<Instant, 2> LinkDirection::arrivals(Instant now) {
     if (loses()) return {};
     Nanos delay = from_ms(impairment_.rtt_ms / 2 + impairment_.jitter_ms * dice_.between(-1, 1));
     if (trace_ != nullptr) delay += trace_->round_trip_at(now.time_since_epoch() + trace_offset_) / 2;
@@ -75,9 +75,9 @@ void Link::send_down(std::size_t size, Task arrive) {
     });
 }
 
-void Link::carry(Lane& lane, Task arrive) {
+void Link::carry(LinkDirection& direction, Task arrive) {
     if (is_cut_) return;
-    const auto arrivals = lane.arrivals(scheduler_.now());
+    const auto arrivals = direction.arrivals(scheduler_.now());
     if (arrivals.size() == 2) scheduler_.at(arrivals[1], arrive);
     if (!arrivals.empty()) scheduler_.at(arrivals[0], std::move(arrive));
 }

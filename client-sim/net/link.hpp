@@ -23,10 +23,10 @@ struct Impairment {
 };
 
 /// One direction of a path. It decides each datagram's fate.
-class Lane {
+class LinkDirection {
 public:
     /// The trace, which may be null, adds to the round trip, and is read from `trace_offset` on.
-    Lane(const Impairment& impairment, const Trace* trace, Nanos trace_offset, Dice dice)
+    LinkDirection(const Impairment& impairment, const Trace* trace, Nanos trace_offset, Dice dice)
         : impairment_(impairment), trace_(trace), trace_offset_(trace_offset), dice_(dice) {}
 
     /// When the copies of a datagram that is sent now arrive: none, one or two.
@@ -81,10 +81,10 @@ private:
     Link(Scheduler& scheduler, const Impairment& impairment, const Trace* trace, Nanos trace_offset,
          const Dice& dice);
 
-    void carry(Lane& lane, Task arrive);
+    void carry(LinkDirection& direction, Task arrive);
 
     Scheduler& scheduler_;
-    Lane up_, down_;
+    LinkDirection up_, down_;
     Traffic traffic_;
     Instant stalled_until_{};
     bool is_cut_ = false;

@@ -15,7 +15,7 @@ struct Game;
 
 namespace hantei::sim {
 
-class Tape;
+class RecordOutput;
 
 /// One peer's socket.
 enum class Port : std::size_t {};
@@ -38,18 +38,18 @@ public:
     virtual void close(Port port) = 0;
     /// Sends to the port's server. A datagram that the system refuses, or whose port is closed, is lost.
     virtual void send(Port from, Bytes datagram) = 0;
-    /// Moves the agenda's present toward `until`. It may stop short, as when datagrams arrive.
+    /// Moves the scheduler's present toward `until`. It may stop short, as when datagrams arrive.
     virtual void wait(Instant until) = 0;
     /// How much of the time so far it has spent asleep in `wait`.
     [[nodiscard]] virtual Nanos idle() const = 0;
 };
 
-/// A shard in this process, on a clock that jumps from one task to the next. `tape` may be null.
+/// A shard in this process, on a clock that jumps from one task to the next. `record_output` may be null.
 [[nodiscard]] Result<std::unique_ptr<Network>> make_virtual_network(Scheduler& scheduler,
                                                                     std::shared_ptr<const Game> game,
                                                                     std::uint32_t matches,
                                                                     std::uint32_t peers, std::uint64_t seed,
-                                                                    Tape* tape);
+                                                                    RecordOutput* record_output);
 
 /// A UDP socket for each peer, on the real clock.
 [[nodiscard]] Result<std::unique_ptr<Network>> make_udp_network(Scheduler& scheduler,

@@ -19,7 +19,7 @@ public:
     Scheduler() = default;
     Scheduler(const Scheduler&) = delete;
     Scheduler& operator=(const Scheduler&) = delete;
-    /// Takes back the tasks that were given to this one. No task may destroy an agenda.
+    /// Takes back the tasks that were given to this one. No task may destroy a scheduler.
     ~Scheduler() {
         std::erase_if(line_->entries, [this](const Entry& entry) { return entry.giver == this; });
         std::make_heap(line_->entries.begin(), line_->entries.end(), is_later);

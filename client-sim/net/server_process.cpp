@@ -1,4 +1,5 @@
 #include "client-sim/net/server_process.hpp"
+#include <fmt/core.h>
 
 #include <fcntl.h>
 #include <poll.h>
@@ -43,7 +44,7 @@ Result<Descriptor> memory_file(Bytes contents) {
 }
 
 std::string path_of(const Descriptor& file) {
-    return "/proc/self/fd/" + std::to_string(file.get());
+    return fmt::format("/proc/self/fd/{}", file.get());
 }
 
 /// Returns the child's id, or -1. The child keeps `inherited` open.
@@ -70,7 +71,7 @@ pid_t spawn(std::vector<std::string> words, int output, int log, std::initialize
 
 /// `getrusage` will not do: its peak includes the copy of the simulator that the child was before `exec`.
 double peak_memory_mb(pid_t pid) {
-    const auto status = read_file("/proc/" + std::to_string(pid) + "/status");
+    const auto status = read_file(fmt::format("/proc/{}/status", pid));
     if (!status) return 0;
     const std::string text(as_text(*status));
     constexpr std::string_view label = "VmHWM:";
@@ -79,8 +80,8 @@ double peak_memory_mb(pid_t pid) {
 }
 
 std::string describe_exit(int status) {
-    return WIFSIGNALED(status) ? "was ended by signal " + std::to_string(WTERMSIG(status))
-                               : "exited with status " + std::to_string(WEXITSTATUS(status));
+    return WIFSIGNALED(status) ? fmt::format("was ended by signal {}", WTERMSIG(status))
+                               : fmt::format("exited with status {}", WEXITSTATUS(status));
 }
 
 }  // namespace
@@ -137,7 +138,7 @@ Result<void> ServerProcess::await_address() {
             line.clear();
         }
     }
-    return failure("did not start within " + std::to_string(start_limit.count()) + " s");
+    return failure(fmt::format("did not start within {} s", start_limit.count()));
 }
 
 Error ServerProcess::failure(const std::string& what) const {

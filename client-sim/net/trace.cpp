@@ -1,4 +1,5 @@
 #include "client-sim/net/trace.hpp"
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <cctype>
@@ -89,8 +90,7 @@ struct Columns {
 Error bad_value(std::size_t line, const Fields& fields, std::size_t column, const std::string& wanted) {
     const std::string found =
         column < fields.size() ? "is \"" + std::string(fields[column].substr(0, 40)) + '"' : "is missing";
-    return {"line " + std::to_string(line) + ": column " + std::to_string(column + 1) + ' ' + found +
-            ", and should be " + wanted};
+    return {fmt::format("line {}: column {} {}, and should be {}", line, column + 1, found, wanted)};
 }
 
 struct Row {

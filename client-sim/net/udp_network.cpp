@@ -14,7 +14,7 @@ namespace hantei::sim {
 namespace {
 
 constexpr int socket_buffer_bytes = 1 << 20;
-/// From one socket in one turn, so that a busy one cannot keep the agenda waiting.
+/// From one socket in one turn, so that a busy one cannot keep the scheduler waiting.
 constexpr int max_reads = 256;
 
 /// A load test needs more sockets than the usual soft limit allows. If this fails, `open` says so.

@@ -1,5 +1,5 @@
 #include "client-sim/net/network.hpp"
-#include "client-sim/tape.hpp"
+#include "client-sim/record_output.hpp"
 #include "server/core/shard.hpp"
 #include "shared/formats/game_file/game_file.hpp"
 
@@ -75,7 +75,7 @@ private:
 
 Result<std::unique_ptr<Network>> make_virtual_network(Scheduler& scheduler, std::shared_ptr<const Game> game,
                                                       std::uint32_t matches, std::uint32_t peers,
-                                                      std::uint64_t seed, Tape* tape) {
+                                                      std::uint64_t seed, RecordOutput* record_output) {
     Random random(seed);
     const Key key = random_key(random);
     ShardSettings settings;
@@ -89,10 +89,11 @@ Result<std::unique_ptr<Network>> make_virtual_network(Scheduler& scheduler, std:
     settings.sessions.max_sessions = 4 * peers;
     settings.sessions.max_pending = 16 * peers;
     settings.sessions.max_used_tokens = 64 * peers;
-    settings.record = [tape](MatchId match, const Game& played) -> std::unique_ptr<Recorder> {
-        if (tape == nullptr || !tape->claim()) return nullptr;
-        return std::make_unique<Recorder>(Opening{.match = match}, encode_game(played),
-                                          [tape](const Chunk& chunk) { tape->write(chunk); });
+    settings.record = [record_output](MatchId match, const Game& played) -> std::unique_ptr<Recorder> {
+        if (record_output == nullptr || !record_output->claim()) return nullptr;
+        return std::make_unique<Recorder>(
+            Opening{.match = match}, encode_game(played),
+            [record_output](const Chunk& chunk) { record_output->write(chunk); });
     };
     auto shard = Shard::create(settings, {std::move(game)}, random);
     if (!shard) return shard.error();

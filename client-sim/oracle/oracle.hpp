@@ -64,7 +64,7 @@ class Oracle {
 public:
     explicit Oracle(const Game& game);
 
-    /// The archive must reach `horizon`. A shot is placed by what was drawn. A lasting attack then follows
+    /// The archive must reach `horizon`. A shot is placed by what was drawn. A live attack then follows
     /// every snapshot, as a client does that loses none.
     [[nodiscard]] Seen watch(const Act& act, const Archive& archive) const;
 

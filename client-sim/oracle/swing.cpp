@@ -18,7 +18,7 @@ public:
         Aim aim = act.aim;
         grips_.push_back({act.view, aim.origin, looking(aim.direction)});
         for (Step step = Step::first(screen); step.exists(); step = step.next(screen)) {
-            // A steer moves the grip over the step that is under way in its frame.
+            // A steer moves the grip over the step in which its frame falls.
             for (const Steer& steer : act.steers) {
                 if (steer.view < step.to) aim = steer.aim;
             }

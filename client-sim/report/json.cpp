@@ -1,6 +1,6 @@
+#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
-#include "base/core/number_text.hpp"
 #include "client-sim/ramp.hpp"
 
 namespace hantei::sim {
@@ -42,7 +42,7 @@ Json json_of(const Report& report, const Options& options) {
         {"differs_wrong", report.differs_wrong},
         {"cheat_attacks", report.cheat_attacks},
         {"cheat_hits", report.cheat_hits},
-        {"verdict_hash", hex_text(report.verdict_hash)},
+        {"verdict_hash", fmt::format("{:016x}", report.verdict_hash)},
         {"steers", report.steers},
         {"deaths", report.deaths},
         {"disconnects", report.disconnects},

@@ -1,8 +1,8 @@
 #include "client-sim/report/plot.hpp"
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
-#include <sstream>
 
 namespace hantei::sim {
 namespace {
@@ -28,13 +28,12 @@ struct Axis {
     }
 };
 
-template <typename Text>
-void write(std::ostream& out, double x, double y, const char* attributes, const Text& text) {
-    out << "<text x='" << x << "' y='" << y << "' " << attributes << '>' << text << "</text>\n";
+void write(std::string& out, double x, double y, const char* attributes, const std::string& text) {
+    out += fmt::format("<text x='{:g}' y='{:g}' {}>{}</text>\n", x, y, attributes, text);
 }
 
-void rule(std::ostream& out, double y, const char* attributes) {
-    out << "<path d='M" << left << ' ' << y << 'H' << right << "' " << attributes << "/>\n";
+void rule(std::string& out, double y, const char* attributes) {
+    out += fmt::format("<path d='M{:g} {:g}H{:g}' {}/>\n", left, y, right, attributes);
 }
 
 }  // namespace
@@ -50,19 +49,20 @@ std::string to_svg(const Plot& plot) {
     if (plot.bound > 0) most_y = std::min(most_y, 4 * plot.bound.value_or(0));
     const Axis xs(most_x, 1), ys(most_y, 0.1);
 
-    std::ostringstream out;
-    out << "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 " << width << ' ' << height
-        << "' role='img' font-family='sans-serif' font-size='12' fill='#333'>\n<title>" << plot.title
-        << "</title>\n<rect width='100%' height='100%' fill='#fff'/>\n";
+    std::string out = fmt::format(
+        "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 {:g} {:g}' role='img' font-family='sans-serif' "
+        "font-size='12' fill='#333'>\n<title>{}</title>\n<rect width='100%' height='100%' fill='#fff'/>\n",
+        width, height, plot.title);
     write(out, left, 22, "font-size='15' font-weight='bold'", plot.title);
     write(out, (left + right) / 2, height - 8, "text-anchor='middle'", plot.x_label);
     for (int i = 0; i <= ys.steps; ++i) {
         const double y = ys.place(i * ys.step, bottom, top);
         rule(out, y, "stroke='#e2e2e2'");
-        write(out, left - 8, y + 4, "text-anchor='end'", i * ys.step);
+        write(out, left - 8, y + 4, "text-anchor='end'", fmt::format("{:g}", i * ys.step));
     }
     for (int i = 0; i <= xs.steps; ++i) {
-        write(out, xs.place(i * xs.step, left, right), bottom + 18, "text-anchor='middle'", i * xs.step);
+        write(out, xs.place(i * xs.step, left, right), bottom + 18, "text-anchor='middle'",
+              fmt::format("{:g}", i * xs.step));
     }
     if (plot.bound) {
         const double y = ys.place(*plot.bound, bottom, top);
@@ -74,21 +74,21 @@ std::string to_svg(const Plot& plot) {
     for (std::size_t i = 0; i < plot.lines.size(); ++i) {
         const Plot::Line& line = plot.lines[i];
         const char* colour = colours[i % std::size(colours)];
-        std::ostringstream path;
-        out << "<g fill='" << colour << "'>\n";
+        std::string path;
+        out += fmt::format("<g fill='{}'>\n", colour);
         write(out, legend_x, 43, "", "&#9679; " + line.name);
         legend_x += 30 + 6.5 * static_cast<double>(line.name.size());
         for (const Plot::Point& point : line.points) {
             const double x = xs.place(point.x, left, right), y = ys.place(point.y, bottom, top);
-            path << x << ',' << y << ' ';
-            out << "<circle cx='" << x << "' cy='" << y << "' r='3.5'><title>" << point.x << ": " << point.y
-                << "</title></circle>\n";
+            path += fmt::format("{:g},{:g} ", x, y);
+            out += fmt::format("<circle cx='{:g}' cy='{:g}' r='3.5'><title>{:g}: {:g}</title></circle>\n", x,
+                               y, point.x, point.y);
         }
-        out << "<polyline points='" << path.str() << "' fill='none' stroke='" << colour
-            << "' stroke-width='2'/></g>\n";
+        out += fmt::format("<polyline points='{}' fill='none' stroke='{}' stroke-width='2'/></g>\n", path,
+                           colour);
     }
-    out << "</svg>\n";
-    return out.str();
+
+    return out + "</svg>\n";
 }
 
 }  // namespace hantei::sim

@@ -1,6 +1,5 @@
-#include <sstream>
+#include <fmt/core.h>
 
-#include "base/core/number_text.hpp"
 #include "client-sim/ramp.hpp"
 #include "client-sim/report/plot.hpp"
 
@@ -68,26 +67,28 @@ std::vector<Plot> plots_of(const Ramp& ramp) {
 
 std::string to_html(const Ramp& ramp) {
     const Options& options = ramp.steps.front().options;
-    std::ostringstream out;
-    out << head << "<p>" << escaped(to_conclusion(ramp)) << "</p>\n<p>Each step played for "
-        << options.seconds << " s with " << escaped(ramp.steps.front().report.weapon) << ", on links of "
-        << options.link.rtt_ms << " ms round trip, " << options.link.jitter_ms << " ms jitter and "
-        << options.link.loss_percent
-        << " % loss. Latency counts from when an attack was due, and includes the link.</p>\n<section>\n";
+    std::string out = head;
+    out += fmt::format(
+        "<p>{}</p>\n<p>Each step played for {:g} s with {}, on links of {:g} ms round trip, {:g} ms jitter "
+        "and {:g} % loss. Latency counts from when an attack was due, and includes the "
+        "link.</p>\n<section>\n",
+        escaped(to_conclusion(ramp)), options.seconds, escaped(ramp.steps.front().report.weapon),
+        options.link.rtt_ms, options.link.jitter_ms, options.link.loss_percent);
     for (const Plot& plot : plots_of(ramp)) {
-        out << to_svg(plot);
+        out += to_svg(plot);
     }
-    out << "</section>\n<table>\n<tr><th>Matches<th>Attacks<th>Lost<th>Median, ms<th>p99, ms<th>Simulator "
-           "busy<th>Result\n";
+    out +=
+        "</section>\n<table>\n<tr><th>Matches<th>Attacks<th>Lost<th>Median, ms<th>p99, ms<th>Simulator "
+        "busy<th>Result\n";
     for (const RampStep& step : ramp.steps) {
         const Report& report = step.report;
-        out << (step.broke.empty() ? "<tr>" : "<tr class=broke>") << "<td>" << step.options.matches << "<td>"
-            << report.attacks << "<td>" << report.lost << "<td>" << fixed(report.latency_ms.quantile(0.5), 1)
-            << "<td>" << fixed(report.latency_ms.quantile(0.99), 1) << "<td>" << fixed(100 * report.busy, 0)
-            << " %<td>" << (step.broke.empty() ? "held" : escaped(step.broke)) << '\n';
+        out += fmt::format("<tr{}><td>{}<td>{}<td>{}<td>{:.1f}<td>{:.1f}<td>{:.0f} %<td>{}\n",
+                           step.broke.empty() ? "" : " class=broke", step.options.matches, report.attacks,
+                           report.lost, report.latency_ms.quantile(0.5), report.latency_ms.quantile(0.99),
+                           100 * report.busy, step.broke.empty() ? "held" : escaped(step.broke));
     }
-    out << "</table>\n</html>\n";
-    return out.str();
+    out += "</table>\n</html>\n";
+    return out;
 }
 
 }  // namespace hantei::sim

@@ -1,7 +1,5 @@
-#include <iomanip>
-#include <sstream>
+#include <fmt/core.h>
 
-#include "base/core/number_text.hpp"
 #include "client-sim/report/report.hpp"
 
 namespace hantei::sim {
@@ -11,43 +9,42 @@ namespace {
 std::string share(std::uint64_t part, std::uint64_t whole, const std::string& of) {
     if (whole == 0) return std::to_string(part);
     const std::uint64_t hundredths = part * 10'000 / whole;
-    return std::to_string(part) + " (" + fixed(static_cast<double>(hundredths) / 100, 2) + " % of " + of +
-           ')';
+    return fmt::format("{} ({:.2f} % of {})", part, static_cast<double>(hundredths) / 100, of);
 }
 
 std::string listed(const Reasons& reasons) {
     std::string list;
     for (const auto& [reason, count] : reasons) {
-        list += (list.empty() ? " (" : ", ") + reason + ' ' + std::to_string(count);
+        list += fmt::format("{}{} {}", list.empty() ? " (" : ", ", reason, count);
     }
-    return std::to_string(total(reasons)) + list + (list.empty() ? "" : ")");
+    return fmt::format("{}{}{}", total(reasons), list, list.empty() ? "" : ")");
 }
 
 std::string rates(const Bandwidth& bandwidth) {
-    return fixed(bandwidth.up / 1000, 1) + " kB/s up, " + fixed(bandwidth.down / 1000, 1) + " kB/s down";
+    return fmt::format("{:.1f} kB/s up, {:.1f} kB/s down", bandwidth.up / 1000, bandwidth.down / 1000);
 }
 
-void describe(std::ostream& out, const Report& report, const Options& options) {
-    if (options.matches > 1) out << options.matches << " matches of ";
-    out << options.players << (options.foreign ? " foreign" : "") << " players";
-    if (options.npcs > 0) out << " and " << options.npcs << " enemies";
-    out << ", " << name(options.mode) << ", " << report.weapon << ", " << options.seconds << " s "
-        << (options.is_virtual ? "on a virtual network" : "over UDP")
-        << (options.rewind ? "" : ", no rewinding");
-    out << "\nRound trip " << options.link.rtt_ms << " ms"
-        << (options.trace_file.empty() ? "" : " plus the trace") << ", jitter " << options.link.jitter_ms
-        << " ms, loss " << options.link.loss_percent << " %; targets averaged "
-        << fixed(report.target_speed_mps(), 1) << " m/s\n\n";
+std::string heading(const Report& report, const Options& options) {
+    std::string out = options.matches > 1 ? fmt::format("{} matches of ", options.matches) : "";
+    out += fmt::format("{}{} players", options.players, options.foreign ? " foreign" : "");
+    if (options.npcs > 0) out += fmt::format(" and {} enemies", options.npcs);
+    out += fmt::format(", {}, {}, {:g} s {}{}\n", name(options.mode), report.weapon, options.seconds,
+                       options.is_virtual ? "on a virtual network" : "over UDP",
+                       options.rewind ? "" : ", no rewinding");
+    return out +
+           fmt::format("Round trip {:g} ms{}, jitter {:g} ms, loss {:g} %; targets averaged {:.1f} m/s\n\n",
+                       options.link.rtt_ms, options.trace_file.empty() ? "" : " plus the trace",
+                       options.link.jitter_ms, options.link.loss_percent, report.target_speed_mps());
 }
 
 }  // namespace
 
 std::string to_summary(const Report& report, const Options& options) {
-    std::ostringstream out;
+    std::string out = heading(report, options);
     const auto row = [&](const char* label, const auto& value) {
-        out << "  " << std::left << std::setw(21) << label << ' ' << value << '\n';
+        out += fmt::format("  {:<21} {}\n", label, value);
     };
-    describe(out, report, options);
+
     row("attacks", report.attacks);
     row("seen as hits", share(report.seen_hits, report.attacks, "attacks"));
     row("confirmed", share(report.seen_hits_confirmed, report.seen_hits, "seen hits"));
@@ -62,42 +59,41 @@ std::string to_summary(const Report& report, const Options& options) {
     row("grazes", report.grazes);
     if (options.mode == Mode::standalone) row("poses refused", listed(report.poses_refused));
     if (options.cheat != Cheat::none) {
-        row("acts of cheating", std::to_string(report.cheat_attacks) + " (" + name(options.cheat) + ')');
+        row("acts of cheating", fmt::format("{} ({})", report.cheat_attacks, name(options.cheat)));
         row("  that paid", report.cheat_hits);
         row("  refused or blocked", listed(report.cheat_refused));
-        row("  backtrack gained", fixed(report.median_backtrack_ms(), 1) + " ms median, " +
-                                      fixed(report.most_backtrack_ms, 1) + " ms at most");
-        row("  largest burst", fixed(report.cheat_burst, 1));
+        row("  backtrack gained", fmt::format("{:.1f} ms median, {:.1f} ms at most",
+                                              report.median_backtrack_ms(), report.most_backtrack_ms));
+        row("  largest burst", fmt::format("{:.1f}", report.cheat_burst));
     }
     if (report.deaths > 0) row("deaths", report.deaths);
     if (report.disconnects > 0) row("disconnects", report.disconnects);
     if (!report.endings.empty()) row("connections ended", listed(report.endings));
     if (options.cut_owner_s) {
         row("abandoned", report.abandoned);
-        row("handover", report.handover_ms ? fixed(*report.handover_ms, 0) + " ms" : "none");
+        row("handover", report.handover_ms ? fmt::format("{:.0f} ms", *report.handover_ms) : "none");
     }
     row("each player", rates(report.player_bandwidth));
     if (options.mode != Mode::standalone) row("each host", rates(report.host_bandwidth));
     if (!options.is_virtual) {
-        row("attack to verdict", fixed(report.latency_ms.quantile(0.5), 1) + " ms median, " +
-                                     fixed(report.latency_ms.quantile(0.99), 1) + " ms p99");
+        row("attack to verdict",
+            fmt::format("{:.1f} ms median, {:.1f} ms p99", report.latency_ms.quantile(0.5),
+                        report.latency_ms.quantile(0.99)));
         row("simulator",
-            fixed(100 * report.busy, 0) + " % busy, frames " + fixed(report.lag_ms.quantile(0.99), 1) +
-                " ms late at p99" +
-                (report.is_simulator_bound(options) ? ": it, not the server, is the bottleneck" : ""));
+            fmt::format("{:.0f} % busy, frames {:.1f} ms late at p99{}", 100 * report.busy,
+                        report.lag_ms.quantile(0.99),
+                        report.is_simulator_bound(options) ? ": it, not the server, is the bottleneck" : ""));
     }
     for (const ServerFigures& server : report.servers) {
         if (report.servers.size() == 1) break;
         row(server.address.c_str(),
-            std::to_string(server.attacks) + " attacks, " + std::to_string(server.lost) + " lost; matches: " +
-                std::to_string(server.matches_begun) + " begun, " + std::to_string(server.matches_resumed) +
-                " resumed, " + std::to_string(server.matches_lost) + " lost");
+            fmt::format("{} attacks, {} lost; matches: {} begun, {} resumed, {} lost", server.attacks,
+                        server.lost, server.matches_begun, server.matches_resumed, server.matches_lost));
     }
     if (report.server) {
-        row("server",
-            fixed(report.server->cpu_s, 2) + " s of CPU, " + fixed(report.server->rss_mb, 1) + " MB");
+        row("server", fmt::format("{:.2f} s of CPU, {:.1f} MB", report.server->cpu_s, report.server->rss_mb));
     }
-    return out.str();
+    return out;
 }
 
 }  // namespace hantei::sim

@@ -1,4 +1,5 @@
 #include "protocol/recording/reader.hpp"
+#include <fmt/core.h>
 
 #include <zstd.h>
 
@@ -22,9 +23,9 @@ Result<void> check_preamble(Bytes start) {
     if (start.size() < preamble_bytes) return Error{"the recording is cut short within its first bytes"};
     const auto version = load_little_endian<std::uint32_t>(&start[recording_signature.size()]);
     if (version == recording_version) return {};
-    return Error{"the recording has format version " + std::to_string(version) +
-                 " and this Hantei reads version " + std::to_string(recording_version) +
-                 (version > recording_version ? "; use a newer release" : "")};
+    return Error{fmt::format("the recording has format version {} and this Hantei reads version {}{}",
+                             version, recording_version,
+                             version > recording_version ? "; use a newer release" : "")};
 }
 
 bool is_known(ChunkKind kind) {
@@ -67,8 +68,8 @@ Result<ChunkReader> ChunkReader::start(Source source, std::string name) {
 }
 
 Error ChunkReader::corrupted(const std::string& what) const {
-    return {name_ + ": the recording is corrupted in the chunk at byte " + std::to_string(chunk_offset_) +
-            ": " + what};
+    return {fmt::format("{}: the recording is corrupted in the chunk at byte {}: {}", name_, chunk_offset_,
+                        what)};
 }
 
 Result<bool> ChunkReader::read_whole(MutableBytes buffer) {
@@ -124,8 +125,9 @@ Result<std::optional<Chunk>> ChunkReader::next() {
         const ChunkHeader& header = **read;
         if (header.kind >= ChunkKind::first_optional) continue;
         if (!is_known(header.kind) || header.compression > Compression::zstd) {
-            return Error{name_ + ": the chunk at byte " + std::to_string(chunk_offset_) +
-                         " is of a kind that this Hantei does not know; use a newer release"};
+            return Error{fmt::format(
+                "{}: the chunk at byte {} is of a kind that this Hantei does not know; use a newer release",
+                name_, chunk_offset_)};
         }
         const auto payload = unpack(header);
         if (!payload) return payload.error();

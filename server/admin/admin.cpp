@@ -11,19 +11,19 @@ namespace hantei {
 namespace admin {
 namespace {
 
-HttpResponse verdict_of(bool is_good, const char* otherwise) {
+HttpResponse probe_response(bool is_good, const char* otherwise) {
     return {is_good ? 200 : 503, "text/plain", std::string(is_good ? "ok" : otherwise) + '\n'};
 }
 
 HttpResponse livez(const Call& call) {
-    return verdict_of(call.service.is_live(), "stuck");
+    return probe_response(call.service.is_live(), "stuck");
 }
 
 HttpResponse readyz(const Call& call) {
     const Service& service = call.service;
-    return verdict_of(service.is_ready(), service.is_draining() ? "draining"
-                                          : service.is_live()   ? "starting"
-                                                                : "stuck");
+    return probe_response(service.is_ready(), service.is_draining() ? "draining"
+                                              : service.is_live()   ? "starting"
+                                                                    : "stuck");
 }
 
 HttpResponse metrics(const Call& call) {
@@ -51,7 +51,7 @@ struct Route {
     std::string_view method, path;
     HttpResponse (*answer)(const Call&);
 
-    /// What the braces stand for, if the path is this route's.
+    /// If `given` matches this route, returns its path parameter, which is empty in a route without one.
     [[nodiscard]] std::optional<std::string> fit(std::string_view given) const {
         const std::size_t brace = path.find('{');
         if (brace == std::string_view::npos)
@@ -99,7 +99,7 @@ HttpResponse no_such_route() {
 
 HttpResponse answer(Service& service, const HttpRequest& request) {
     if (request.path.starts_with("/v1/")) {
-        const auto authorized = authorize(request.authorization, service.terms().admin_token);
+        const auto authorized = authorize(request.authorization, service.credentials().admin_token);
         if (!authorized) return authorized.error();
     }
     std::string allowed;

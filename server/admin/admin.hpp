@@ -5,10 +5,10 @@
 
 namespace hantei {
 
-/// Serves the routes of openapi.json. The service must outlive it.
+/// Serves the routes of openapi.yaml. The service must outlive the HTTP server.
 [[nodiscard]] Result<std::unique_ptr<HttpServer>> open_admin(Service& service, const Address& address);
 
-/// Asks a server on this machine whether it is live.
+/// Runs --health: succeeds if the server at this admin address answers /livez.
 Result<void> probe_health(const Address& admin);
 
 }  // namespace hantei

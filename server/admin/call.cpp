@@ -1,4 +1,5 @@
 #include "server/admin/call.hpp"
+#include <fmt/core.h>
 
 #include "base/core/number_text.hpp"
 #include "base/text/suggest.hpp"
@@ -51,8 +52,7 @@ void Fields::read(const std::string& key, std::uint64_t& field, std::uint64_t lo
     if (value->is_number_unsigned()) number = value->get<std::uint64_t>();
     if (value->is_string()) number = parse_whole(value->get<std::string>());
     if (!number || *number < low || *number > high)
-        return fail(key + ": must be a whole number from " + std::to_string(low) + " to " +
-                    std::to_string(high));
+        return fail(fmt::format("{}: must be a whole number from {} to {}", key, low, high));
     field = *number;
 }
 
@@ -61,7 +61,7 @@ void Fields::need(const std::string& key) {
 }
 
 Result<void> Fields::finish() const {
-    // A misspelt key is the likelier cause of one that is missing.
+    // Unknown keys are reported first, since a misspelling also makes the right key look missing.
     for (const auto& item : object_.items()) {
         if (std::find(asked_.begin(), asked_.end(), item.key()) == asked_.end())
             return Error{"unknown key " + in_quotes(item.key()) + "; " + suggest(item.key(), asked_)};

@@ -13,16 +13,17 @@ using Json = nlohmann::ordered_json;
 
 struct Call {
     Service& service;
-    /// The last part of the path, in a route that has one in braces.
+    /// The path parameter, such as {match}. Empty in a route without one.
     std::string id;
     std::string body;
 };
 
 [[nodiscard]] HttpResponse json_response(const Json& body, int status = 200);
-/// For when a worker has not answered.
+/// The 503 response for a worker that did not answer in time.
 [[nodiscard]] HttpResponse shard_is_stuck();
 
-/// A body's object, read strictly. Each `read` leaves the field as it is when the key is absent.
+/// Reads the JSON object of a request body strictly. Each `read` leaves its field as it is if the key is
+/// absent.
 class Fields {
 public:
     /// An empty body is an empty object.
@@ -30,11 +31,11 @@ public:
 
     void read(const std::string& key, std::string& field);
     void read(const std::string& key, bool& field);
-    /// A number, or its digits in a string, since many writers of JSON keep only 53 bits.
+    /// Accepts a number or a string of digits, since many JSON writers keep only 53 bits of a number.
     void read(const std::string& key, std::uint64_t& field, std::uint64_t low, std::uint64_t high);
     void need(const std::string& key);
 
-    /// The first mistake, or a key that nobody asked for.
+    /// Fails for a key that no `read` asked for, or else for the first mistake.
     Result<void> finish() const;
 
 private:

@@ -20,9 +20,9 @@ std::vector<StoredRecording> recordings_of(const Service& service) {
 
 HttpResponse list_games(const Call& call) {
     Json games = Json::array();
-    for (const GameShelf::Entry& entry : call.service.games()) {
+    for (const GameCatalog::Entry& entry : call.service.games()) {
         const Game& game = entry.baked->game;
-        games.push_back({{"hash", hex_text(static_cast<std::uint64_t>(game.hash))},
+        games.push_back({{"hash", hash_text(game.hash)},
                          {"name", game.name},
                          {"bytes", entry.baked->file.size()},
                          {"current", entry.is_current}});
@@ -34,7 +34,7 @@ HttpResponse download_game(const Call& call) {
     const auto hash = parse_whole(call.id, 16);
     const auto baked = hash ? call.service.find_game(GameHash{*hash}) : nullptr;
     if (!baked) return http_error(404, "there is no game " + in_quotes(call.id));
-    HttpResponse response = attachment(hex_text(static_cast<std::uint64_t>(baked->game.hash)) + ".hgame");
+    HttpResponse response = attachment(hash_text(baked->game.hash) + ".hgame");
     response.body = as_text(baked->file);
     return response;
 }
@@ -51,7 +51,8 @@ HttpResponse list_recordings(const Call& call) {
     return json_response({{"recordings", recordings}});
 }
 
-/// The name only chooses from the listing, so no path is ever made of it.
+/// The requested name is only compared with the listing and never joined to a path, so it cannot escape the
+/// folder.
 HttpResponse download_recording(const Call& call) {
     for (const StoredRecording& stored : recordings_of(call.service)) {
         if (stored.path.filename() != call.id) continue;

@@ -16,7 +16,7 @@ struct HttpResponse {
     int status = 200;
     std::string content_type;
     std::string body;
-    /// If it is not empty, this file is the body, as long as it is when the answer begins.
+    /// If not empty, the path of a file to stream as the body, up to its size when the response begins.
     std::string file;
     std::vector<std::pair<std::string, std::string>> headers;
 };

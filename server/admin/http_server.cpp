@@ -1,7 +1,8 @@
-// cpp-httplib parses and writes. Its own loop limits only each read, and queues connections without end, so
-// they are accepted here and given to it through a stream that has a budget.
+// cpp-httplib parses requests and writes responses. Its own accept loop has no deadline for a whole request
+// and an unbounded queue, so connections are accepted here and wrapped in a stream with time and size limits.
 
 #include "server/admin/http_server.hpp"
+#include <fmt/core.h>
 
 #include <httplib.h>
 #include <poll.h>
@@ -18,7 +19,7 @@ namespace {
 constexpr int thread_count = 8, backlog = 128;
 constexpr std::size_t max_body_bytes = 16 << 10, max_request_bytes = 32 << 10, max_path_bytes = 256;
 constexpr Nanos request_time = std::chrono::seconds(3);
-/// For a whole download, and for a reader to take any of it.
+/// The time limits for a whole response, and for one write to a client that is not reading.
 constexpr Nanos response_time = std::chrono::minutes(10), stall_time = std::chrono::seconds(5);
 
 class Connection final : public httplib::Stream {
@@ -28,7 +29,7 @@ public:
     Connection(const Connection&) = delete;
     Connection& operator=(const Connection&) = delete;
 
-    /// Closing on unread bytes resets the connection, which can destroy an answer on its way.
+    /// Lingering close: closing with unread input sends a TCP reset, which can discard the response.
     ~Connection() override {
         ::shutdown(socket_, SHUT_WR);
         const Instant until = steady_now() + Millis(200);
@@ -85,7 +86,7 @@ private:
     std::size_t received_ = 0;
 };
 
-/// Leaves out what the library would otherwise act on: ranges, compression, forms, and a body of no length.
+/// Turns off range requests, compression and form parsing, and makes a missing Content-Length mean no body.
 void simplify(httplib::Request& request) {
     request.ranges.clear();
     request.headers.erase("Accept-Encoding");
@@ -99,7 +100,7 @@ Result<void, HttpResponse> check_head(const httplib::Request& request) {
     const auto length = parse_whole(request.get_header_value("Content-Length"));
     if (!length || request.has_header("Transfer-Encoding")) return http_error(411, "give a Content-Length");
     if (*length > max_body_bytes)
-        return http_error(413, "a body has at most " + std::to_string(max_body_bytes) + " bytes");
+        return http_error(413, fmt::format("a body has at most {} bytes", max_body_bytes));
     return {};
 }
 
@@ -177,7 +178,7 @@ public:
         while (!is_stopping_) {
             const int socket = ::accept(svr_sock_, nullptr, nullptr);
             if (socket < 0) {
-                // Descriptors may have run out.
+                // Back off, since the process may have run out of file descriptors.
                 std::this_thread::sleep_for(Millis(10));
                 continue;
             }

@@ -9,15 +9,15 @@
 
 namespace hantei {
 
-/// Answers one request on each connection, on a few threads of its own. Whatever a client does, it holds a
-/// thread and memory only within the limits in server.cpp.
+/// An HTTP server that answers one request per connection, on a fixed pool of threads. The time and memory
+/// that a client can take are bounded by the limits in http_server.cpp.
 class HttpServer {
 public:
-    /// It is called on several threads at once. HEAD comes as GET.
+    /// The handler is called on several threads at once. It sees a HEAD request as GET.
     using Handler = std::function<HttpResponse(const HttpRequest&)>;
 
     [[nodiscard]] static Result<std::unique_ptr<HttpServer>> open(const Address& address, Handler handler);
-    /// Finishes the answers that are being written, unless they are waiting for their readers.
+    /// Finishes the responses in progress, except those blocked on a slow client.
     ~HttpServer();
 
     [[nodiscard]] const Address& address() const { return address_; }
@@ -32,7 +32,7 @@ private:
     std::vector<std::thread> threads_;
 };
 
-/// {"error": message}.
+/// A response with the JSON body {"error": message}.
 [[nodiscard]] HttpResponse http_error(int status, const std::string& message);
 
 }  // namespace hantei

@@ -6,7 +6,7 @@
 namespace hantei::admin {
 namespace {
 
-/// A shard only copies. The JSON is made on the caller's thread.
+/// A match's state, copied on the shard's thread so that the JSON can be built on the HTTP thread.
 struct MatchCopy {
     struct Member {
         PlayerId player;
@@ -51,10 +51,10 @@ Json json_of(const MatchCopy::Member& member) {
         {"refused", refused}};
 }
 
-/// Null if the shard has no such match, and nothing if it is stuck.
+/// Returns JSON null if the shard has no such match, and nothing if the shard is stuck.
 std::optional<Json> describe(const Service& service, std::size_t shard, MatchId match) {
     const auto answer = service.workers()[shard]->ask(
-        [match](const Worker::Turn& turn) { return copy_of(turn.shard.find(match), turn.now); });
+        [match](const Worker::Context& context) { return copy_of(context.shard.find(match), context.now); });
     if (!answer) return std::nullopt;
     const std::optional<MatchCopy>& copy = *answer;
     if (!copy) return Json();
@@ -64,7 +64,7 @@ std::optional<Json> describe(const Service& service, std::size_t shard, MatchId 
     }
     return Json{{"match", std::to_string(static_cast<std::uint64_t>(match))},
                 {"shard", shard},
-                {"game", hex_text(static_cast<std::uint64_t>(copy->game))},
+                {"game", hash_text(copy->game)},
                 {"deployment", name(copy->deployment)},
                 {"age_s", copy->age / std::chrono::seconds(1)},
                 {"players", players}};
@@ -79,13 +79,13 @@ HttpResponse no_such_match(const Call& call) {
 HttpResponse list_matches(const Call& call) {
     Json matches = Json::array();
     for (std::size_t shard = 0; shard < call.service.workers().size(); ++shard) {
-        const auto ids = call.service.workers()[shard]->ask([](const Worker::Turn& turn) {
+        const auto ids = call.service.workers()[shard]->ask([](const Worker::Context& context) {
             std::vector<MatchId> found;
-            turn.shard.for_each_room([&](const Room& room) { found.push_back(room.id()); });
+            context.shard.for_each_room([&](const Room& room) { found.push_back(room.id()); });
             return found;
         });
         if (!ids) return shard_is_stuck();
-        // One at a time, so that the shard goes on between them.
+        // One task per match, so that the shard can handle datagrams in between.
         for (const MatchId id : *ids) {
             auto match = describe(call.service, shard, id);
             if (!match) return shard_is_stuck();
@@ -111,8 +111,8 @@ HttpResponse end_match(const Call& call) {
     if (!id) return no_such_match(call);
     bool was_here = false;
     for (const auto& worker : call.service.workers()) {
-        const auto ended = worker->ask([match = MatchId{*id}](const Worker::Turn& turn) {
-            return turn.shard.end_match(match, turn.now, turn.send);
+        const auto ended = worker->ask([match = MatchId{*id}](const Worker::Context& context) {
+            return context.shard.end_match(match, context.now, context.send);
         });
         if (!ended) return shard_is_stuck();
         was_here |= *ended;

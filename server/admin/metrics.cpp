@@ -21,9 +21,10 @@ struct ShardCopy {
     std::vector<std::pair<std::string_view, std::uint64_t>> drops;
 };
 
-ShardCopy copy_of(const Worker::Turn& turn) {
-    ShardCopy copy{turn.shard.counts(), turn.counts, turn.shard.session_count(), turn.shard.match_count()};
-    turn.shard.for_each_drop(
+ShardCopy copy_of(const Worker::Context& context) {
+    ShardCopy copy{context.shard.counts(), context.counts, context.shard.session_count(),
+                   context.shard.match_count()};
+    context.shard.for_each_drop(
         [&](std::string_view reason, std::uint64_t count) { copy.drops.emplace_back(reason, count); });
     return copy;
 }
@@ -43,7 +44,7 @@ public:
         return total;
     }
 
-    /// These begin a family, which `add` then fills.
+    /// Each begins a metric family, to which `add` then adds series.
     Page& counter(const char* name, const char* help) { return begin(name, help, MetricType::Counter); }
     Page& gauge(const char* name, const char* help) { return begin(name, help, MetricType::Gauge); }
 
@@ -107,7 +108,7 @@ std::vector<Reason> reasons_between(Reason first, std::size_t end) {
     return reasons;
 }
 
-/// Every series is there from the start, so that its first event shows as an increase.
+/// Every series is exported from the start, at zero, so that its first event shows as an increase.
 void add_verdicts(Page& page) {
     page.counter("hantei_verdicts_total", "Final verdicts.");
     for (const Outcome outcome : {Outcome::hit, Outcome::miss, Outcome::blocked, Outcome::refused}) {

@@ -4,8 +4,8 @@
 
 namespace hantei {
 
-/// Every metric, in Prometheus's text format, or nothing if a shard is stuck. The shards count in plain
-/// integers, and pay for a scrape with one copy.
+/// Every metric in Prometheus's text format, or nothing if a shard is stuck. Shards count in plain integers,
+/// and a scrape costs each shard one copy of them.
 [[nodiscard]] std::optional<std::string> scrape(const Service& service);
 
 }  // namespace hantei

@@ -221,7 +221,7 @@ components:
         deployment: { enum: [hosted, sidecar, standalone] }
         age_s: { type: integer }
         players:
-          description: All who have a token's seat, the host too. A sidecar's players have none, and count as its host.
+          description: Everyone who joined with a token, the host too. A sidecar's players have none, and count as its host.
           type: array
           items:
             type: object

@@ -43,14 +43,14 @@ Result<std::vector<Address>> public_addresses(const Json& status, std::size_t sh
     const Json ports = status.value("ports", Json::array());
     std::vector<Address> addresses;
     for (std::size_t shard = 0; shard < shards; ++shard) {
-        const std::string name = "hantei-" + std::to_string(shard);
+        const std::string name = fmt::format("hantei-{}", shard);
         const auto port = std::find_if(ports.begin(), ports.end(), [&](const Json& each) {
             return each.value("name", "") == name || (shards == 1 && ports.size() == 1);
         });
         if (port == ports.end()) return Error{"the game server has no port named " + name};
         const bool is_v6 = host.find(':') != std::string::npos;
         const auto address =
-            resolve((is_v6 ? '[' + host + ']' : host) + ':' + std::to_string(number_at(*port, "port")));
+            resolve(fmt::format("{}:{}", is_v6 ? '[' + host + ']' : host, number_at(*port, "port")));
         if (!address) return address.error();
         addresses.push_back(*address);
     }

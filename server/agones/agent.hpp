@@ -6,8 +6,8 @@
 
 namespace hantei {
 
-/// Keeps Agones' sidecar informed, from a thread of its own, and never gives up on it. The matches go on
-/// whatever the sidecar does.
+/// Reports health, state and the room count to the Agones sidecar, from its own thread. It retries forever,
+/// and a failing sidecar never affects the matches.
 class AgonesAgent {
 public:
     AgonesAgent(Service& service, const Address& sidecar);

@@ -14,7 +14,7 @@ enum class WhenEmpty : std::uint8_t { ready, shutdown };
 /// The allocator adds one to the `rooms` counter for each match that it sends here, so the counter is the
 /// matches that run plus those that are on their way. It is only ever moved by a difference, since setting it
 /// would undo an allocation made since it was read. Each round starts from a fresh reading, which also shows
-/// whether a step whose answer was lost was taken.
+/// whether a request took effect when its response was lost.
 class AgonesPolicy {
 public:
     enum class State : std::uint8_t { starting, ready, allocated, shutting_down, other };
@@ -25,15 +25,15 @@ public:
 
     struct Reading {
         State state = State::starting;
-        /// Nothing if the game server has no such counter.
+        /// The `rooms` counter, or nothing if the game server has none.
         std::optional<Rooms> rooms;
         std::int64_t running = 0;
-        /// Since the server started.
+        /// How many matches have ended since the server started.
         std::uint64_t ended = 0;
         bool is_draining = false;
     };
 
-    /// To be done in this order.
+    /// The calls to make to the sidecar, in the order of the members.
     struct Steps {
         enum class Move : std::uint8_t { none, ready, allocate, shut_down };
 
@@ -47,7 +47,7 @@ public:
         : capacity_(capacity), hold_(hold), when_empty_(when_empty) {}
 
     [[nodiscard]] Steps decide(const Reading& reading, Instant now);
-    /// The last steps' `count_diff` was taken.
+    /// Call it once the sidecar has accepted the last `count_diff`.
     void counted() {
         freed_ = 0;
         asked_at_count_.reset();
@@ -62,11 +62,12 @@ private:
     WhenEmpty when_empty_;
 
     std::uint64_t ended_ = 0;
-    /// Rooms that the counter still holds, of matches that have ended or never came.
+    /// Rooms to subtract from the counter: their matches have ended, or never began.
     std::int64_t freed_ = 0;
-    /// The count from which those were to be taken, while it is not known that they were.
+    /// The counter as it was when `freed_` was to be subtracted. Set until the subtraction is confirmed.
     std::optional<std::int64_t> asked_at_count_;
-    /// The fewest rooms that have waited for their matches at any time since `waiting_since_`.
+    /// The minimum, since `waiting_since_`, of the rooms allocated to matches that have not begun. That many
+    /// have waited the whole time, and are freed after `hold_`.
     std::int64_t least_waiting_ = 0;
     Instant waiting_since_;
     /// Whether the present allocation has had a match, or a room for one.

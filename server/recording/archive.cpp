@@ -1,17 +1,18 @@
 #include "server/recording/archive.hpp"
+#include <fmt/core.h>
 
 namespace hantei {
 namespace {
 
 using Clock = std::chrono::steady_clock;
 
-/// The writer looks for work on its own, so a match's thread never makes a system call to wake it.
+/// The writer thread polls the queue, so that a match's thread never makes a system call to wake it.
 constexpr Millis write_interval{100};
 constexpr std::chrono::seconds prune_interval{60}, min_prune_interval{1}, warning_interval{10};
-/// Chunks of entries in the queue. An end mark always has room besides, since it closes a file.
+/// The limit of queued chunks. End marks are exempt, since they close files.
 constexpr std::size_t max_queued_chunks = 1 << 16;
-/// Matches under way, and those that have ended and wait for the disk.
-constexpr std::size_t max_open_takes = 1 << 17;
+/// The limit of files of live matches, and of ended ones whose chunks are still queued.
+constexpr std::size_t max_open_files = 1 << 17;
 
 }  // namespace
 
@@ -24,7 +25,7 @@ Result<std::unique_ptr<Archive>> Archive::open(const ArchiveSettings& settings, 
 Archive::Archive(const ArchiveSettings& settings, RecordFolder folder, Warn warn)
     : queue_bytes_(settings.queue_bytes), warn_(std::move(warn)), folder_(std::move(folder)) {
     for (Batch* batch : {&filling_, &draining_}) {
-        batch->jobs.reserve(max_queued_chunks + max_open_takes);
+        batch->jobs.reserve(max_queued_chunks + max_open_files);
         batch->bytes.reserve(queue_bytes_);
     }
     thread_ = std::thread([this] { run(); });
@@ -40,20 +41,20 @@ Archive::~Archive() {
 }
 
 std::unique_ptr<Recorder> Archive::record(MatchId match, GameFile game_file, std::uint64_t unix_s) {
-    if (open_takes_ >= max_open_takes) {
+    if (open_files_ >= max_open_files) {
         ++counts_.chunks_overrun;
         return nullptr;
     }
-    ++open_takes_;
-    const auto take = std::make_shared<Take>();
-    take->opening = {.match = match, .began_unix_s = unix_s};
-    take->game_file = std::move(game_file);
-    return std::make_unique<Recorder>(take->opening, *take->game_file,
-                                      [this, take](const Chunk& chunk) { enqueue(take, chunk); });
+    ++open_files_;
+    const auto target = std::make_shared<MatchFile>();
+    target->opening = {.match = match, .began_unix_s = unix_s};
+    target->game_file = std::move(game_file);
+    return std::make_unique<Recorder>(target->opening, *target->game_file,
+                                      [this, target](const Chunk& chunk) { enqueue(target, chunk); });
 }
 
-void Archive::enqueue(const std::shared_ptr<Take>& take, const Chunk& chunk) {
-    // The take has its opening and its game, to write whenever the disk first allows.
+void Archive::enqueue(const std::shared_ptr<MatchFile>& target, const Chunk& chunk) {
+    // These two skip the queue, where they could be dropped: `write_prelude` writes them from the MatchFile.
     if (chunk.kind == ChunkKind::opening || chunk.kind == ChunkKind::game) return;
     const std::lock_guard lock(mutex_);
     const bool fits = filling_.jobs.size() < max_queued_chunks &&
@@ -62,7 +63,8 @@ void Archive::enqueue(const std::shared_ptr<Take>& take, const Chunk& chunk) {
         ++counts_.chunks_overrun;
         return;
     }
-    filling_.jobs.push_back({take, chunk.kind, chunk.sequence, filling_.bytes.size(), chunk.payload.size()});
+    filling_.jobs.push_back(
+        {target, chunk.kind, chunk.sequence, filling_.bytes.size(), chunk.payload.size()});
     filling_.bytes.insert(filling_.bytes.end(), chunk.payload.begin(), chunk.payload.end());
 }
 
@@ -93,41 +95,41 @@ void Archive::run() {
 }
 
 void Archive::write(const Job& job, Bytes payload) {
-    Take& take = *job.take;
-    auto written = write_prelude(take);
-    if (written) written = append(take, {job.kind, job.sequence, payload});
+    MatchFile& target = *job.target;
+    auto written = write_prelude(target);
+    if (written) written = append(target, {job.kind, job.sequence, payload});
     if (!written) {
         ++counts_.chunks_unwritten;
         last_failure_ = written.error().message;
     }
     if (job.kind == ChunkKind::end) {
-        take.file.reset();
-        --open_takes_;
+        target.file.reset();
+        --open_files_;
     }
 }
 
-Result<void> Archive::write_prelude(Take& take) {
-    if (!take.file) {
-        auto file = folder_.create(take.opening.match, take.opening.began_unix_s);
+Result<void> Archive::write_prelude(MatchFile& target) {
+    if (!target.file) {
+        auto file = folder_.create(target.opening.match, target.opening.began_unix_s);
         if (!file) return file.error();
-        take.file.emplace(*std::move(file));
+        target.file.emplace(*std::move(file));
     }
-    for (; take.prelude_written < 2; ++take.prelude_written) {
-        auto written = take.prelude_written == 0
-                           ? append(take, {ChunkKind::opening, 0, encode_opening(take.opening)})
-                           : append(take, {ChunkKind::game, 1, *take.game_file});
+    for (; target.prelude_written < 2; ++target.prelude_written) {
+        auto written = target.prelude_written == 0
+                           ? append(target, {ChunkKind::opening, 0, encode_opening(target.opening)})
+                           : append(target, {ChunkKind::game, 1, *target.game_file});
         if (!written) return written;
     }
     return {};
 }
 
-Result<void> Archive::append(Take& take, const Chunk& chunk) {
+Result<void> Archive::append(MatchFile& target, const Chunk& chunk) {
     const Bytes packed = packer_.pack(chunk);
     if (!folder_.has_room(packed.size()) && Clock::now() - pruned_at_ >= min_prune_interval) prune();
-    // The end mark goes in regardless: its number tells a reader how much was lost.
+    // The end mark is written even to a full folder: its sequence number tells a reader how much was lost.
     if (!folder_.has_room(packed.size()) && chunk.kind != ChunkKind::end)
         return Error{"the folder is at its limit, --record-max-mb"};
-    if (auto written = take.file->append(packed); !written) return written;
+    if (auto written = target.file->append(packed); !written) return written;
     folder_.note_written(packed.size());
     ++counts_.chunks_written;
     counts_.bytes_written += packed.size();
@@ -143,11 +145,11 @@ void Archive::report_losses() {
     const std::uint64_t overrun = counts_.chunks_overrun, unwritten = counts_.chunks_unwritten;
     std::string line = "recordings have new gaps:";
     if (overrun > overrun_reported_)
-        line += ' ' + std::to_string(overrun - overrun_reported_) +
-                " chunks were dropped because the disk is too slow.";
+        line +=
+            fmt::format(" {} chunks were dropped because the disk is too slow.", overrun - overrun_reported_);
     if (unwritten > unwritten_reported_)
-        line += ' ' + std::to_string(unwritten - unwritten_reported_) + " chunks were not written (" +
-                last_failure_ + ").";
+        line +=
+            fmt::format(" {} chunks were not written ({}).", unwritten - unwritten_reported_, last_failure_);
     overrun_reported_ = overrun;
     unwritten_reported_ = unwritten;
     warn_(line);

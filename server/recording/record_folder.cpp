@@ -1,4 +1,5 @@
 #include "server/recording/record_folder.hpp"
+#include <fmt/core.h>
 
 #include <fnmatch.h>
 #include <unistd.h>
@@ -28,7 +29,7 @@ bool has_server_name(const fs::path& path) {
     });
 }
 
-/// An empty file passes: it is what a full disk leaves.
+/// Whether the file begins as a recording does. An empty file counts, since a full disk leaves those.
 bool has_signature(const fs::path& path) {
     std::FILE* file = std::fopen(path.c_str(), "rb");
     if (file == nullptr) return false;
@@ -87,10 +88,10 @@ Result<void> RecordFolder::check(const std::string& path) {
 
 Result<RecordingFile> RecordFolder::create(MatchId match, std::uint64_t began_unix_s) const {
     const std::string stem =
-        path_ + "/match-" + std::to_string(static_cast<std::uint64_t>(match)) + '-' + utc_stamp(began_unix_s);
+        fmt::format("{}/match-{}-{}", path_, static_cast<std::uint64_t>(match), utc_stamp(began_unix_s));
     std::string path = stem + ".hrec";
     for (int number = 2; number < max_namesakes && ::access(path.c_str(), F_OK) == 0; ++number) {
-        path = stem + '-' + std::to_string(number) + ".hrec";
+        path = fmt::format("{}-{}.hrec", stem, number);
     }
     return RecordingFile::create(path, RecordingFile::IfExists::fail);
 }

@@ -10,7 +10,7 @@
 namespace hantei {
 
 struct RecordLimits {
-    /// Of all the folder's recordings together.
+    /// The limit on the total size of the folder's recordings.
     std::uint64_t max_bytes = std::uint64_t{10'000} << 20;
     std::chrono::seconds max_age = std::chrono::hours(7 * 24);
 };
@@ -21,7 +21,7 @@ struct StoredRecording {
     std::uint64_t bytes = 0;
 };
 
-/// Those that a `RecordFolder` counts, oldest first.
+/// The recordings that a `RecordFolder` manages in this folder, oldest first.
 [[nodiscard]] std::vector<StoredRecording> recordings_in(const std::string& folder);
 
 /// The folder that a server records into. It counts and deletes only regular files that have both a name
@@ -31,7 +31,7 @@ public:
     /// Makes the folder if need be, and checks that it can be written to.
     [[nodiscard]] static Result<RecordFolder> open(const std::string& path, const RecordLimits& limits);
 
-    /// Whether `open` would work. It makes nothing.
+    /// Checks that `open` would succeed, without creating anything.
     static Result<void> check(const std::string& path);
 
     /// A new file named match-ID-YYYYMMDDTHHMMSSZ.hrec, with -N before the dot if that is taken.

@@ -4,13 +4,13 @@
 
 namespace hantei {
 
-/// For its lifetime, spdlog writes to standard error from a thread of its own. If that falls behind, the
-/// oldest lines are lost, so a reader that stalls never stalls a match.
+/// While a `Log` exists, spdlog writes to standard error from its own thread. If that falls behind, the
+/// oldest lines are dropped, so a blocked pipe never stalls a match.
 class Log {
 public:
     /// `format` is "text" or "json".
     Log(const std::string& level, const std::string& format);
-    /// Writes what is left.
+    /// Flushes the queued lines.
     ~Log();
     Log(const Log&) = delete;
     Log& operator=(const Log&) = delete;

@@ -1,4 +1,5 @@
 #include "server/runtime/server_files.hpp"
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -24,13 +25,15 @@ Result<std::string> load_admin_token(const std::string& path) {
     const bool is_one_word =
         std::all_of(token.begin(), token.end(), [](char c) { return c > ' ' && c <= '~'; });
     if (!is_one_word || token.size() < shortest || token.size() > longest) {
-        return Error{path + ": an admin token is one word of " + std::to_string(shortest) + " to " +
-                     std::to_string(longest) + " ASCII characters, such as `hantei key` prints"};
+        return Error{fmt::format(
+            "{}: an admin token is one word of {} to {} ASCII characters, such as `hantei key` prints", path,
+            shortest, longest)};
     }
     return text;
 }
 
-/// The path itself, or a folder's baked games. Hidden files are what editors and copies leave half written.
+/// The path itself, or the baked games in a folder. Hidden files are skipped, since they may be partial
+/// copies.
 Result<std::vector<std::string>> game_files_at(const std::string& path) {
     std::error_code error;
     if (!fs::is_directory(path, error)) return std::vector{path};
@@ -46,8 +49,8 @@ Result<std::vector<std::string>> game_files_at(const std::string& path) {
     return files;
 }
 
-Result<GameShelf::Games> load_games(const std::vector<std::string>& paths) {
-    GameShelf::Games games;
+Result<GameCatalog::Games> load_games(const std::vector<std::string>& paths) {
+    GameCatalog::Games games;
     for (const std::string& path : paths.empty() ? std::vector{std::string()} : paths) {
         const auto files = game_files_at(path);
         if (!files) return files.error();

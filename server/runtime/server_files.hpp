@@ -1,11 +1,11 @@
 #pragma once
 
 #include "protocol/session/key.hpp"
-#include "server/runtime/game_shelf.hpp"
+#include "server/runtime/game_catalog.hpp"
 
 namespace hantei {
 
-/// What a server reads when it starts and at every reload. Any may be empty.
+/// The files that a server reads at its start and at every reload. Any path may be empty.
 struct ServerPaths {
     std::string key_file;
     std::string admin_token_file;
@@ -16,13 +16,13 @@ struct ServerPaths {
 struct ServerFiles {
     /// Empty without a key file.
     KeyRing keys;
-    /// Empty without its file.
+    /// Empty without an admin token file.
     std::string admin_token;
-    /// Without any path, the built-in game.
-    GameShelf::Games games;
+    /// The built-in game, if no path is given.
+    GameCatalog::Games games;
 };
 
-/// An error never holds a secret.
+/// Reads and checks all the files. An error message never quotes a key or a token.
 [[nodiscard]] Result<ServerFiles> read_server_files(const ServerPaths& paths);
 
 }  // namespace hantei

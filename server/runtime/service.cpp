@@ -2,7 +2,6 @@
 
 #include <spdlog/spdlog.h>
 
-#include "base/core/number_text.hpp"
 #include "base/os/clocks.hpp"
 
 namespace hantei {
@@ -16,8 +15,8 @@ Address of_shard(const Address& first, std::size_t shard) {
 
 Service::Service(const ServerSettings& settings)
     : settings_(settings),
-      shelf_(std::chrono::seconds(settings.shard.sessions.token_lifetime_s +
-                                  settings.shard.sessions.clock_skew_s)) {
+      catalog_(std::chrono::seconds(settings.shard.sessions.token_lifetime_s +
+                                    settings.shard.sessions.clock_skew_s)) {
     Random random = Random::from_system();
     keys_ = {random_key(random)};
 }
@@ -53,7 +52,7 @@ Result<void> Service::add_shard() {
 
     const std::lock_guard lock(mutex_);
     bound_.push_back(*local);
-    ServerList& named = named_.emplace_back();
+    ServerList& named = advertised_.emplace_back();
     for (const Address& first : settings_.advertised) {
         named.push_back(of_shard(first, index));
     }
@@ -64,7 +63,7 @@ Result<void> Service::add_shard() {
     shard.sessions.public_addresses = accepted_addresses(index);
     shard.sessions.start_unix_s = unix_now_s();
     if (archive_) {
-        // The shard holds the game, so the shelf still knows it.
+        // The shard holds the game, so the catalog still knows it.
         shard.record = [this](MatchId match, const Game& game) {
             const auto baked = find_game(game.hash);
             return archive_->record(match, {baked, &baked->file}, unix_now_s());
@@ -79,30 +78,30 @@ Result<void> Service::add_shard() {
 void Service::adopt(ServerFiles files) {
     if (!files.keys.empty()) keys_ = files.keys;
     admin_token_ = std::move(files.admin_token);
-    shelf_.stock(files.games, steady_now());
+    catalog_.set_current(files.games, steady_now());
 }
 
 Shard::Games Service::offered_games() const {
     Shard::Games games;
-    for (const auto& baked : shelf_.offered()) {
+    for (const auto& baked : catalog_.offered()) {
         games.emplace_back(baked, &baked->game);
     }
     return games;
 }
 
 ServerList Service::accepted_addresses(std::size_t shard) const {
-    ServerList addresses = named_[shard];
+    ServerList addresses = advertised_[shard];
     addresses.push_back(bound_[shard]);
     return addresses;
 }
 
-void Service::brief_shards() {
+void Service::update_shards() {
     for (std::size_t i = 0; i < workers_.size(); ++i) {
         workers_[i]->post([keys = keys_, games = offered_games(),
-                           addresses = accepted_addresses(i)](const Worker::Turn& turn) {
-            turn.shard.set_keys(keys);
-            turn.shard.set_games(games);
-            turn.shard.set_public_addresses(addresses);
+                           addresses = accepted_addresses(i)](const Worker::Context& context) {
+            context.shard.set_keys(keys);
+            context.shard.set_games(games);
+            context.shard.set_public_addresses(addresses);
         });
     }
 }
@@ -116,12 +115,11 @@ Result<void> Service::reload() {
         return files.error();
     }
     for (const auto& baked : files->games) {
-        spdlog::info("reloaded the game \"{}\", hash {}", baked->game.name,
-                     hex_text(static_cast<std::uint64_t>(baked->game.hash)));
+        spdlog::info("reloaded the game \"{}\", hash {}", baked->game.name, hash_text(baked->game.hash));
     }
     const std::lock_guard lock(mutex_);
     adopt(*std::move(files));
-    brief_shards();
+    update_shards();
     return {};
 }
 
@@ -131,23 +129,23 @@ void Service::drain(std::optional<Nanos> deadline) {
     if (is_draining_.exchange(true)) return;
     spdlog::info("draining; matches under way: {}", status().matches);
     for (const auto& worker : workers_) {
-        worker->post([](const Worker::Turn& turn) { turn.shard.drain(); });
+        worker->post([](const Worker::Context& context) { context.shard.drain(); });
     }
 }
 
 void Service::advertise(const std::vector<Address>& addresses) {
     if (!settings_.advertised.empty()) return;
     const std::lock_guard lock(mutex_);
-    for (std::size_t i = 0; i < named_.size(); ++i) {
-        named_[i] = {addresses.at(i)};
+    for (std::size_t i = 0; i < advertised_.size(); ++i) {
+        advertised_[i] = {addresses.at(i)};
     }
-    brief_shards();
+    update_shards();
 }
 
-bool Service::tend() {
+bool Service::poll() {
     const Instant now = steady_now();
     const std::lock_guard lock(mutex_);
-    if (shelf_.expire(now)) brief_shards();
+    if (catalog_.expire(now)) update_shards();
     const Worker::Status all = status();
     if (all.is_drained) return false;
     if (now >= stop_at_) spdlog::warn("the drain's deadline ends {} matches", all.matches);
@@ -155,10 +153,10 @@ bool Service::tend() {
 }
 
 Worker::Status Service::status() const {
-    Worker::Status all{.turned_at = Instant::max(), .accepts_tokens = true, .is_drained = true};
+    Worker::Status all{.heartbeat_at = Instant::max(), .accepts_tokens = true, .is_drained = true};
     for (const auto& worker : workers_) {
         const Worker::Status one = worker->status();
-        all.turned_at = std::min(all.turned_at, one.turned_at);
+        all.heartbeat_at = std::min(all.heartbeat_at, one.heartbeat_at);
         all.matches += one.matches;
         all.matches_ended += one.matches_ended;
         all.accepts_tokens &= one.accepts_tokens;
@@ -168,27 +166,27 @@ Worker::Status Service::status() const {
 }
 
 bool Service::is_live() const {
-    return steady_now() - status().turned_at < Worker::patience;
+    return steady_now() - status().heartbeat_at < Worker::stuck_after;
 }
 
 bool Service::is_ready() const {
     const std::lock_guard lock(mutex_);
-    return !is_draining_ && is_live() && status().accepts_tokens && !named_.front().empty();
+    return !is_draining_ && is_live() && status().accepts_tokens && !advertised_.front().empty();
 }
 
-Service::Terms Service::terms() const {
+Service::Credentials Service::credentials() const {
     const std::lock_guard lock(mutex_);
-    return {keys_.front(), admin_token_, named_};
+    return {keys_.front(), admin_token_, advertised_};
 }
 
-std::vector<GameShelf::Entry> Service::games() const {
+std::vector<GameCatalog::Entry> Service::games() const {
     const std::lock_guard lock(mutex_);
-    return shelf_.entries();
+    return catalog_.entries();
 }
 
 std::shared_ptr<const BakedGame> Service::find_game(GameHash hash) const {
     const std::lock_guard lock(mutex_);
-    return shelf_.find(hash);
+    return catalog_.find(hash);
 }
 
 }  // namespace hantei

@@ -7,42 +7,44 @@
 
 namespace hantei {
 
-/// A server's shards and what they share: games, keys, the archive, and the way to an end. Any thread may
-/// call these.
+/// A server's shards and what they share: games, keys, the recording archive and the drain state. All methods
+/// are thread-safe.
 class Service {
 public:
-    /// What minting and guarding need.
-    struct Terms {
-        /// To mint under.
+    /// What the admin API needs to authorise a request and to mint a token.
+    struct Credentials {
+        /// The key that new tokens are encrypted with.
         Key key;
         std::string admin_token;
-        /// What a token names for each shard. Empty until that is known.
+        /// For each shard, the addresses that its tokens name. They are empty until the public address is
+        /// known.
         std::vector<ServerList> addresses;
     };
 
-    /// The settings must outlive it.
+    /// Binds the sockets and starts the shards. The settings must outlive the service.
     [[nodiscard]] static Result<std::unique_ptr<Service>> start(const ServerSettings& settings,
                                                                 ServerFiles files);
 
     /// Reads the keys, the admin token and the games again. On an error nothing changes.
     Result<void> reload();
-    /// Begins no more matches. A deadline can only be brought forward.
+    /// Stops accepting new matches. The deadline ends the running ones, and a later call can only shorten it.
     void drain(std::optional<Nanos> deadline);
-    /// One address for each shard, which tokens then name, unless the settings advertise their own.
+    /// Sets each shard's public address, for tokens to name. It does nothing if --advertise was given.
     void advertise(const std::vector<Address>& addresses);
-    /// Call it several times a second. Returns false once a drain is over.
-    [[nodiscard]] bool tend();
+    /// Expires replaced games and watches the drain. Call it several times a second. Returns false once the
+    /// drain is over and the server should exit.
+    [[nodiscard]] bool poll();
 
-    /// Whether every shard is taking its turns.
+    /// Whether every shard's event loop has run recently.
     [[nodiscard]] bool is_live() const;
-    /// Whether it should be given new matches.
+    /// Whether the server should be given new matches.
     [[nodiscard]] bool is_ready() const;
     [[nodiscard]] bool is_draining() const { return is_draining_; }
-    /// The shards' together.
+    /// The status of all shards combined.
     [[nodiscard]] Worker::Status status() const;
 
-    [[nodiscard]] Terms terms() const;
-    [[nodiscard]] std::vector<GameShelf::Entry> games() const;
+    [[nodiscard]] Credentials credentials() const;
+    [[nodiscard]] std::vector<GameCatalog::Entry> games() const;
     [[nodiscard]] std::shared_ptr<const BakedGame> find_game(GameHash hash) const;
 
     [[nodiscard]] const ServerSettings& settings() const { return settings_; }
@@ -59,11 +61,11 @@ private:
     Result<void> open_archive();
     Result<void> add_shard();
 
-    // These need the lock.
+    // Call these with `mutex_` held.
     void adopt(ServerFiles files);
     [[nodiscard]] Shard::Games offered_games() const;
     [[nodiscard]] ServerList accepted_addresses(std::size_t shard) const;
-    void brief_shards();
+    void update_shards();
 
     const ServerSettings& settings_;
     std::atomic<bool> is_draining_ = false;
@@ -73,15 +75,15 @@ private:
 
     /// Never held across I/O, since a shard takes it to begin a recording.
     mutable std::mutex mutex_;
-    GameShelf shelf_;
+    GameCatalog catalog_;
     KeyRing keys_;
     std::string admin_token_;
-    std::vector<ServerList> named_;
+    std::vector<ServerList> advertised_;
     Instant stop_at_ = Instant::max();
 
     std::vector<Address> bound_;
     std::unique_ptr<Archive> archive_;
-    /// Last, so that their matches end while the archive still takes their chunks.
+    /// Declared last and so destroyed first: the archive must still accept chunks while the matches end.
     std::vector<std::unique_ptr<Worker>> workers_;
 };
 

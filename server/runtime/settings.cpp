@@ -1,4 +1,5 @@
 #include "server/runtime/settings.hpp"
+#include <fmt/core.h>
 
 #include <unistd.h>
 
@@ -16,7 +17,7 @@ namespace {
 
 constexpr const char* settings_group = "Settings, also as HANTEI_NAME_OF_FLAG or as name_of_flag in the file";
 
-/// What is not yet in the form that `ServerSettings` has.
+/// Raw flag values, which `complete` turns into `ServerSettings`.
 struct Flags {
     std::string config;
     bool check = false, health = false;
@@ -29,13 +30,12 @@ struct Flags {
     std::string when_empty = "ready";
 };
 
-/// CLI::Range speaks of C++ types, and takes octal.
+/// Validates a decimal integer. CLI::Range would accept octal, and name C++ types in its messages.
 CLI::Validator whole(std::uint64_t low, std::uint64_t high) {
     const auto check = [=](std::string& text) {
         const auto value = parse_whole(text);
         if (!value || *value < low || *value > high) {
-            return "must be a whole number from " + std::to_string(low) + " to " + std::to_string(high) +
-                   ", not " + in_quotes(text);
+            return fmt::format("must be a whole number from {} to {}, not {}", low, high, in_quotes(text));
         }
         text = std::to_string(*value);
         return std::string();
@@ -147,7 +147,7 @@ Result<void> read_environment(CLI::App& app, std::vector<std::string>& warnings)
         if (const auto given = give(*option, values); !given)
             return Error{name + ": " + given.error().message};
     }
-    // An unknown one is no error: Kubernetes sets HANTEI_PORT and more for a service of that name.
+    // An unknown variable is no error: Kubernetes sets HANTEI_PORT and more for a service of that name.
     for (char** entry = environ; *entry != nullptr; ++entry) {
         const std::string name(*entry, std::strcspn(*entry, "="));
         if (!name.starts_with(prefix)) continue;
@@ -186,14 +186,14 @@ Result<void> read_config(CLI::App& app, const std::string& path) {
     }
 }
 
-// What the settings mean together.
+// Checks that involve several settings.
 
 /// The address of a first shard, which must leave ports for the others.
 Result<Address> first_address(const std::string& flag, const std::string& text, std::uint32_t threads) {
     auto address = resolve(text);
     if (!address) return Error{flag + ": " + address.error().message};
     if (address->port() + threads - 1 > UINT16_MAX)
-        return Error{flag + ' ' + text + " leaves no ports for " + std::to_string(threads) + " shards"};
+        return Error{fmt::format("{} {} leaves no ports for {} shards", flag, text, threads)};
     return address;
 }
 
@@ -237,7 +237,7 @@ Result<void> place_agones(const Flags& flags, ServerSettings& settings) {
     if (!port || *port == 0 || *port > UINT16_MAX)
         return Error{"AGONES_SDK_HTTP_PORT must be a port from 1 to 65535"};
     if (settings.admin && (settings.admin->port() == sidecar_health_port || settings.admin->port() == *port))
-        return Error{"--admin: the Agones sidecar takes port " + std::to_string(settings.admin->port())};
+        return Error{fmt::format("--admin: the Agones sidecar takes port {}", settings.admin->port())};
     settings.agones = Address::loopback(Family::v4, static_cast<std::uint16_t>(*port));
     settings.when_empty = flags.when_empty == "ready" ? WhenEmpty::ready : WhenEmpty::shutdown;
     return {};

@@ -9,32 +9,32 @@
 
 namespace hantei {
 
-/// All that the server was told. docs/operations.md explains each.
+/// The settings from flags, environment and file. docs/operations.md explains each.
 struct ServerSettings {
     enum class Task : std::uint8_t { serve, check, probe_health };
 
     Task task = Task::serve;
-    /// Of the first shard. Each of the others takes the next port.
+    /// The first shard's UDP address. Each further shard takes the next port.
     Address listen;
     ServerList advertised;
     std::uint32_t threads = 1;
     std::optional<Address> admin;
     ServerPaths paths;
-    /// For each shard, without its keys, addresses and start time.
+    /// The template for each shard. The service fills in the keys, the addresses and the start time.
     ShardSettings shard;
     /// With no folder, nothing is recorded.
     ArchiveSettings archive;
     std::optional<std::chrono::seconds> drain_deadline;
-    /// The sidecar, with --agones.
+    /// The Agones sidecar's address, if --agones is set.
     std::optional<Address> agones;
     WhenEmpty when_empty = WhenEmpty::ready;
     std::string log_level, log_format;
-    /// To be logged once there is a log.
+    /// Warnings about the settings, kept until the log is open.
     std::vector<std::string> warnings;
 };
 
-/// From the command line, else the environment, else the file that either names. After --help or a mistake
-/// that it has reported, it returns the status to exit with.
+/// Takes each setting from the command line, else the environment, else the --config file. After --help, or a
+/// mistake that it has printed, it returns the exit status instead.
 [[nodiscard]] std::variant<ServerSettings, int> read_settings(int argc, const char* const* argv);
 
 }  // namespace hantei

@@ -5,7 +5,7 @@
 namespace hantei {
 namespace {
 
-/// A standalone match has no host to read these.
+/// A player's refused attacks by reason. They are logged since a standalone match has no host to tell.
 std::string refusals_in(const Tally& tally) {
     std::string text;
     for (auto reason = static_cast<std::size_t>(Reason::old_epoch); reason < reason_limit; ++reason) {
@@ -21,8 +21,8 @@ std::string refusals_in(const Tally& tally) {
 void ShardLog::event(const ShardEvent& event, Instant now) {
     using Kind = ShardEvent::Kind;
     const bool is_warning = event.kind == Kind::turned_away || event.kind == Kind::disputed;
-    if (!(is_warning ? warnings_ : comings_and_goings_).take(now)) {
-        ++held_back_;
+    if (!(is_warning ? warnings_ : joins_and_leaves_).take(now)) {
+        ++suppressed_;
         return;
     }
     const auto match = static_cast<std::uint64_t>(event.match);
@@ -57,7 +57,7 @@ void ShardLog::summarise(const Shard& shard) {
         if (count > before) line += fmt::format(" {}={}", reason, count - before);
     });
     if (!line.empty()) spdlog::info("dropped datagrams:{}", line);
-    if (held_back_ > 0) spdlog::warn("{} more lines were not logged", std::exchange(held_back_, 0));
+    if (suppressed_ > 0) spdlog::warn("{} more lines were not logged", std::exchange(suppressed_, 0));
 }
 
 }  // namespace hantei

@@ -6,18 +6,17 @@
 
 namespace hantei {
 
-/// Logs what a shard does. Packets can cause any of it, so each kind of line is rate-limited.
+/// Logs a shard's events. Remote peers can trigger them all, so the lines are rate-limited.
 class ShardLog {
 public:
     void event(const ShardEvent& event, Instant now);
-    /// One line with the datagrams dropped since the last call, and one with the lines held back, if any
-    /// were.
+    /// Logs the datagrams dropped and the lines suppressed since the last call, if there were any.
     void summarise(const Shard& shard);
 
 private:
-    RateLimit comings_and_goings_{200, 2000};
+    RateLimit joins_and_leaves_{200, 2000};
     RateLimit warnings_{10, 50};
-    std::uint64_t held_back_ = 0;
+    std::uint64_t suppressed_ = 0;
     std::map<std::string_view, std::uint64_t> drops_;
 };
 

@@ -14,8 +14,8 @@ namespace hantei {
 namespace {
 
 constexpr int socket_buffer_bytes = 8 << 20;
-/// Timers and errands get their turn after this many batches, even in a flood.
-constexpr int max_batches_per_turn = 8;
+/// Reading yields to timers and posted tasks after this many batches, even in a flood.
+constexpr int max_batches_per_wakeup = 8;
 /// Deadlines this close together share one wake-up.
 constexpr Millis timer_slack{1};
 constexpr std::chrono::seconds summary_interval{10};
@@ -39,7 +39,7 @@ public:
 
     void run() {
         await_datagrams();
-        finish_turn();
+        update();
         io_.run();
         shard_->shut_down(steady_now(), *this);
         writer_.flush();
@@ -48,31 +48,31 @@ public:
 
     void stop() { io_.stop(); }
 
-    void post(std::function<void(const Turn&)> errand) {
-        asio::post(io_, [this, errand = std::move(errand)] {
+    void post(std::function<void(const Context&)> task) {
+        asio::post(io_, [this, task = std::move(task)] {
             counts_.overflows = reader_.overflows();
             counts_.unsent = writer_.refused();
             counts_.cpu = cpu_time();
-            errand({*shard_, counts_, steady_now(), *this});
-            finish_turn();
+            task({*shard_, counts_, steady_now(), *this});
+            update();
         });
     }
 
     [[nodiscard]] Status status() const {
-        return {turned_at_, matches_, matches_ended_, accepts_tokens_, is_drained_};
+        return {heartbeat_at_, matches_, matches_ended_, accepts_tokens_, is_drained_};
     }
 
-    /// As `Send`.
+    /// Makes the loop usable as the shard's `Send` callback.
     void operator()(const Address& to, Bytes datagram) { writer_.send(to, datagram); }
 
 private:
     void await_datagrams() {
         readiness_.async_wait(asio::posix::descriptor_base::wait_read, [this](const asio::error_code& error) {
             if (error) return;
-            for (int batch = 1; read_batch() && batch < max_batches_per_turn;) {
+            for (int batch = 1; read_batch() && batch < max_batches_per_wakeup;) {
                 ++batch;
             }
-            finish_turn();
+            update();
             await_datagrams();
         });
     }
@@ -98,7 +98,7 @@ private:
     }
 
     /// Does the timed work that is due, sends, and sets the timer.
-    void finish_turn() {
+    void update() {
         const Instant now = steady_now();
         const std::uint64_t unix_s = unix_now_s();
         if (now >= due_at_) counts_.tick_lag.add(now - due_at_);
@@ -115,13 +115,13 @@ private:
         timer_at_ = wake_at;
         timer_.expires_after(wake_at - now);
         timer_.async_wait([this](const asio::error_code& error) {
-            if (!error) finish_turn();
+            if (!error) update();
         });
     }
 
     void publish(Instant now, std::uint64_t unix_s) {
         constexpr auto order = std::memory_order_relaxed;
-        turned_at_.store(now, order);
+        heartbeat_at_.store(now, order);
         matches_.store(shard_->match_count(), order);
         matches_ended_.store(shard_->counts().matches_ended, order);
         accepts_tokens_.store(shard_->ready(unix_s), order);
@@ -142,7 +142,7 @@ private:
     Instant timer_at_;
     Instant summary_at_;
 
-    std::atomic<Instant> turned_at_{steady_now()};
+    std::atomic<Instant> heartbeat_at_{steady_now()};
     std::atomic<std::uint64_t> matches_ = 0, matches_ended_ = 0;
     std::atomic<bool> accepts_tokens_ = false, is_drained_ = false;
 };
@@ -165,8 +165,8 @@ Worker::Status Worker::status() const {
     return loop_->status();
 }
 
-void Worker::post(std::function<void(const Turn&)> errand) {
-    loop_->post(std::move(errand));
+void Worker::post(std::function<void(const Context&)> task) {
+    loop_->post(std::move(task));
 }
 
 }  // namespace hantei

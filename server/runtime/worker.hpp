@@ -7,32 +7,32 @@
 
 namespace hantei {
 
-/// What only the owner of the socket and the clock can measure.
+/// Metrics that need the socket or a real clock, and so cannot be the shard's own.
 struct WorkerCounts {
-    /// From the arrival of the datagram that let a final verdict be given, until the system has the answer.
+    /// The time from the arrival of the datagram that led to a final verdict, until the verdict is sent.
     TimeHistogram verdict_latency;
-    /// How long after it was due the shard got to its timed work.
+    /// How late the shard's timed work ran.
     TimeHistogram tick_lag;
-    /// Datagrams that the system dropped on the way in, and refused on the way out.
+    /// Datagrams that the kernel dropped from a full receive buffer, and those that it refused to send.
     std::uint64_t overflows = 0, unsent = 0;
-    /// Of its thread.
+    /// CPU time of the worker's thread.
     Nanos cpu{};
 };
 
-/// One shard, with the socket, the clocks and the thread that run it. Any thread may call these.
+/// One shard, with the socket and the event loop thread that run it. All methods are thread-safe.
 class Worker {
 public:
-    /// What an errand has to work with, on the worker's thread.
-    struct Turn {
+    /// What a posted task is given, on the worker's thread.
+    struct Context {
         Shard& shard;
         const WorkerCounts& counts;
         Instant now;
         Send send;
     };
 
-    /// As of its last turn, of which it takes at least 40 a second.
+    /// Published by the event loop at each update, at least 40 times a second.
     struct Status {
-        Instant turned_at;
+        Instant heartbeat_at;
         std::uint64_t matches = 0, matches_ended = 0;
         bool accepts_tokens = false, is_drained = false;
     };
@@ -44,21 +44,22 @@ public:
     ~Worker();
 
     [[nodiscard]] Status status() const;
-    /// Errands run in order, between datagrams.
-    void post(std::function<void(const Turn&)> errand);
+    /// Queues a task for the worker's thread. Tasks run in order, between datagrams.
+    void post(std::function<void(const Context&)> task);
 
-    /// Nothing if the worker is stuck. The errand may still run after that, so it must own what it uses.
-    template <typename Errand, typename Answer = std::invoke_result_t<Errand, const Turn&>>
-    [[nodiscard]] std::optional<Answer> ask(Errand errand) {
+    /// Posts a task and waits for its result, or returns nothing if the worker is stuck. The task may still
+    /// run after that, so it must own what it uses.
+    template <typename Function, typename Answer = std::invoke_result_t<Function, const Context&>>
+    [[nodiscard]] std::optional<Answer> ask(Function task) {
         const auto promise = std::make_shared<std::promise<Answer>>();
         auto answer = promise->get_future();
-        post([promise, errand](const Turn& turn) { promise->set_value(errand(turn)); });
-        if (answer.wait_for(patience) != std::future_status::ready) return std::nullopt;
+        post([promise, task](const Context& context) { promise->set_value(task(context)); });
+        if (answer.wait_for(stuck_after) != std::future_status::ready) return std::nullopt;
         return answer.get();
     }
 
-    /// A worker that has taken no turn for this long is stuck.
-    static constexpr std::chrono::seconds patience{2};
+    /// A worker whose event loop has not run for this long is stuck.
+    static constexpr std::chrono::seconds stuck_after{2};
 
 private:
     class Loop;

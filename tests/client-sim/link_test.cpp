@@ -19,13 +19,13 @@ struct Fates {
 };
 
 Fates send_many(const Impairment& impairment, Millis spacing) {
-    Lane lane(impairment, nullptr, {}, Dice(7));
+    LinkDirection direction(impairment, nullptr, {}, Dice(7));
     Fates fates;
     Instant last{};
     bool was_lost = false;
     for (int i = 0; i < datagram_count; ++i) {
         const Instant now(spacing * i);
-        const auto arrivals = lane.arrivals(now);
+        const auto arrivals = direction.arrivals(now);
         fates.lost += arrivals.empty() ? 1 : 0;
         fates.runs_lost += arrivals.empty() && !was_lost ? 1 : 0;
         was_lost = arrivals.empty();
@@ -136,8 +136,9 @@ TEST_CASE("A bad trace is refused with its line and value") {
 TEST_CASE("A lane adds half of the trace's round trip, from its own offset") {
     const auto trace = Trace::parse("0 0 20\n1000 0 100\n");
     REQUIRE(trace);
-    CHECK(Lane({.rtt_ms = 10}, &*trace, {}, Dice(1)).arrivals({})[0] == Instant(Millis(15)));
-    CHECK(Lane({.rtt_ms = 10}, &*trace, Millis(1000), Dice(1)).arrivals({})[0] == Instant(Millis(55)));
+    CHECK(LinkDirection({.rtt_ms = 10}, &*trace, {}, Dice(1)).arrivals({})[0] == Instant(Millis(15)));
+    CHECK(LinkDirection({.rtt_ms = 10}, &*trace, Millis(1000), Dice(1)).arrivals({})[0] ==
+          Instant(Millis(55)));
 }
 
 TEST_CASE("A measured trace begins with its first rows", "[data]") {

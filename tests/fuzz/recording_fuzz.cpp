@@ -16,10 +16,10 @@ enum Form : std::uint8_t { whole_file, entries, form_count };
 struct Reader final : ReplayListener {
     explicit Reader(const Game& recorded) : game(recorded) {}
 
-    bool studies(const AttackRecord& /*dossier*/) override { return true; }
-    void on_closed(const AttackRecord& dossier) override {
-        expect(!explain(dossier, game).lines.empty(), "every attack has an explanation");
-        const std::string row = csv_row(dossier, {game, game}) + json_line(dossier, {game, game});
+    bool wants_analysis(const AttackRecord& /*record*/) override { return true; }
+    void on_closed(const AttackRecord& record) override {
+        expect(!explain(record, game).lines.empty(), "every attack has an explanation");
+        const std::string row = csv_row(record, {game, game}) + json_line(record, {game, game});
         expect(std::count(row.begin(), row.end(), '\n') == 2, "an export has one line for each attack");
     }
 

@@ -57,13 +57,13 @@ struct Studio : Referee {
 };
 
 struct Replayed final : ReplayListener {
-    bool studies(const AttackRecord& /*dossier*/) override { return true; }
-    void on_closed(const AttackRecord& dossier) override { dossiers.push_back(dossier); }
+    bool wants_analysis(const AttackRecord& /*record*/) override { return true; }
+    void on_closed(const AttackRecord& record) override { records.push_back(record); }
 
     /// Empty if it was read.
     std::string error;
     ReplaySummary summary;
-    std::vector<AttackRecord> dossiers;
+    std::vector<AttackRecord> records;
     std::string notes;
 };
 

@@ -1,4 +1,5 @@
 #include "tools/cli/command.hpp"
+#include <fmt/core.h>
 
 #include "base/core/number_text.hpp"
 #include "base/text/command_line.hpp"
@@ -55,8 +56,8 @@ void Command::number(const std::string& name, std::uint64_t& value, std::uint64_
     const auto read = [name, &value, low, high](const std::string& text) {
         const auto parsed = parse_whole(text);
         if (!parsed || *parsed < low || *parsed > high) {
-            throw CLI::ValidationError(name, "must be a whole number from " + std::to_string(low) + " to " +
-                                                 std::to_string(high) + ", not \"" + text + '"');
+            throw CLI::ValidationError(
+                name, fmt::format("must be a whole number from {} to {}, not \"{}\"", low, high, text));
         }
         value = *parsed;
     };

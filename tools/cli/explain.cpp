@@ -17,17 +17,17 @@ struct ExplainOptions {
     std::string recording, attack, game;
 };
 
-/// Studies the first attack that matches.
-class Inquiry final : public ReplayListener {
+/// Analyses the first attack that matches.
+class AttackLookup final : public ReplayListener {
 public:
-    explicit Inquiry(const Selector& selector) : selector_(selector) {}
+    explicit AttackLookup(const Selector& selector) : selector_(selector) {}
 
-    bool studies(const AttackRecord& dossier) override {
-        if (index_ == 0 && selector_.matches(dossier)) index_ = dossier.index;
-        return dossier.index == index_;
+    bool wants_analysis(const AttackRecord& record) override {
+        if (index_ == 0 && selector_.matches(record)) index_ = record.index;
+        return record.index == index_;
     }
-    void on_closed(const AttackRecord& dossier) override {
-        if (dossier.index == index_) found = dossier;
+    void on_closed(const AttackRecord& record) override {
+        if (record.index == index_) found = record;
     }
     [[nodiscard]] bool is_done() const override { return found.has_value(); }
 
@@ -50,18 +50,18 @@ Result<void> explain_attack(const ExplainOptions& options) {
         other = *std::move(game);
     }
 
-    Inquiry inquiry(*selector);
-    const auto summary = recording->replay(inquiry, other ? &*other : nullptr);
+    AttackLookup lookup(*selector);
+    const auto summary = recording->replay(lookup, other ? &*other : nullptr);
     // Damage further on in the file takes nothing from an attack that has been read whole.
-    if (!summary && !inquiry.found) return summary.error();
+    if (!summary && !lookup.found) return summary.error();
     if (summary) {
         for (const std::string& caveat : caveats(recording->opening(), *summary)) {
             std::fprintf(stderr, "%s\n", caveat.c_str());
         }
     }
-    if (!inquiry.found) return selector->not_found(options.recording);
+    if (!lookup.found) return selector->not_found(options.recording);
 
-    const Explanation explanation = explain(*inquiry.found, other ? *other : recording->game());
+    const Explanation explanation = explain(*lookup.found, other ? *other : recording->game());
     std::printf("%s\n", one_line(explanation.headline).c_str());
     for (const std::string& line : explanation.lines) {
         std::printf("  %s\n", one_line(line).c_str());

@@ -1,4 +1,5 @@
 #include "tools/replay/replay.hpp"
+#include <fmt/core.h>
 
 #include <cerrno>
 #include <cstdio>
@@ -64,14 +65,14 @@ struct Lister final : ReplayListener {
         csv.write(csv_header());
     }
 
-    void on_closed(const AttackRecord& dossier) override {
-        if (jsonl) jsonl.write(json_line(dossier, games));
-        if (csv) csv.write(csv_row(dossier, games));
-        if (agreement(dossier) != Agreement::changed) return;
-        const std::string before = summarise(dossier.recorded, games.recorded),
-                          after = summarise(dossier.replayed, games.replayed);
-        print(to_string(dossier.id) + ' ' +
-              words::weapon_name(games.recorded, dossier.arrival.submit.attack.weapon) + "  " + before +
+    void on_closed(const AttackRecord& record) override {
+        if (jsonl) jsonl.write(json_line(record, games));
+        if (csv) csv.write(csv_row(record, games));
+        if (agreement(record) != Agreement::changed) return;
+        const std::string before = summarise(record.recorded, games.recorded),
+                          after = summarise(record.replayed, games.replayed);
+        print(to_string(record.id) + ' ' +
+              words::weapon_name(games.recorded, record.arrival.submit.attack.weapon) + "  " + before +
               (after == before ? "  (the same, but for points, times, flags or health)" : "  ->  " + after));
     }
     void print(const std::string& line) const { std::fprintf(console, "%s\n", one_line(line).c_str()); }
@@ -110,10 +111,10 @@ Result<void> compare(const ReplayOptions& options, Recording& recording, const G
         if (const auto& closed = file->close(); !closed) return closed;
     }
 
-    std::string line = options.recording + ": " + words::count(summary->verdicts, "verdict") + " in " +
-                       fixed(summary->seconds, 1) + " s of play, " + std::to_string(summary->changed) +
-                       " changed";
-    if (summary->gaps > 0) line += ", " + std::to_string(summary->unverified) + " unverified";
+    std::string line =
+        fmt::format("{}: {} in {:.1f} s of play, {} changed", options.recording,
+                    words::count(summary->verdicts, "verdict"), summary->seconds, summary->changed);
+    if (summary->gaps > 0) line += fmt::format(", {} unverified", summary->unverified);
     if (summary->unfinished > 0)
         line += "; " + words::count(summary->unfinished, "attack") + " still under way";
     lister.print(line);

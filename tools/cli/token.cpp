@@ -1,4 +1,5 @@
 #include "protocol/session/token.hpp"
+#include <fmt/core.h>
 
 #include <cstdio>
 #include <memory>
@@ -34,7 +35,7 @@ Result<ServerList> resolve_servers(const std::vector<std::string>& names) {
             return Error{"--server: " + name + " must be an address and a port that clients can send to"};
         }
         if (!servers.push_back(*address)) {
-            return Error{"--server: a token lists at most " + std::to_string(ServerList::capacity())};
+            return Error{fmt::format("--server: a token lists at most {}", ServerList::capacity())};
         }
     }
     return servers;

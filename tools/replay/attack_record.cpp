@@ -1,19 +1,20 @@
 #include "tools/replay/attack_record.hpp"
+#include <fmt/core.h>
 
 namespace hantei {
 
 std::string to_string(const AttackId& id) {
-    return std::to_string(static_cast<std::uint32_t>(id.player)) + ':' + std::to_string(id.number);
+    return fmt::format("{}:{}", static_cast<std::uint32_t>(id.player), id.number);
 }
 
-Agreement agreement(const AttackRecord& dossier) {
-    const std::vector<Verdict>&recorded = dossier.recorded, &replayed = dossier.replayed;
+Agreement agreement(const AttackRecord& record) {
+    const std::vector<Verdict>&recorded = record.recorded, &replayed = record.replayed;
     const auto [rest, extra] =
         std::mismatch(recorded.begin(), recorded.end(), replayed.begin(), replayed.end());
-    if (rest == recorded.end() && (extra == replayed.end() || dossier.cut_off)) {
+    if (rest == recorded.end() && (extra == replayed.end() || record.cut_off)) {
         return has_final(recorded) ? Agreement::identical : Agreement::unfinished;
     }
-    return dossier.after_gap ? Agreement::unverified : Agreement::changed;
+    return record.after_gap ? Agreement::unverified : Agreement::changed;
 }
 
 const char* name(Agreement agreement) {
@@ -29,10 +30,10 @@ std::vector<RuledContact> contacts_of(const std::vector<Verdict>& verdicts) {
     return contacts;
 }
 
-VerdictHead last_head(const AttackRecord& dossier, const std::vector<Verdict>& verdicts) {
+VerdictHead last_head(const AttackRecord& record, const std::vector<Verdict>& verdicts) {
     if (!verdicts.empty()) return verdicts.back().head;
-    VerdictHead head = head_of(dossier.id.player, dossier.arrival.submit.attack);
-    if (dossier.view) head.used = dossier.view->time;
+    VerdictHead head = head_of(record.id.player, record.arrival.submit.attack);
+    if (record.view) head.used = record.view->time;
     return head;
 }
 

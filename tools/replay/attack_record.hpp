@@ -31,7 +31,7 @@ struct Arrival {
     Rejection rejection;
 };
 
-/// Where a lasting attack is at one time: a projectile's sphere, a blade, or a hazard's volume.
+/// Where a live attack is at one time: a projectile's sphere, a blade, or a hazard's volume.
 struct Trace {
     MatchTime time;
     std::variant<Capsule, OrientedBox> shape;
@@ -69,11 +69,11 @@ struct AttackRecord {
     /// A gap, or the end of a file that is cut short, may have taken its last verdicts.
     bool cut_off = false;
 
-    // The rest is filled only for attacks that the listener `studies`.
+    // The rest is filled only for attacks for which `wants_analysis` is true.
 
     /// A shot's pellets, each up to what stopped it.
     std::vector<Ray> rays;
-    /// A lasting attack at its start, after each step, and where it was stopped.
+    /// A live attack at its start, after each step, and where it was stopped.
     std::vector<Trace> path;
     /// If it hit nobody: the capsule that it came nearest to.
     std::optional<Approach> nearest;
@@ -94,7 +94,7 @@ enum class Agreement : std::uint8_t {
     unfinished,
 };
 
-[[nodiscard]] Agreement agreement(const AttackRecord& dossier);
+[[nodiscard]] Agreement agreement(const AttackRecord& record);
 [[nodiscard]] const char* name(Agreement agreement);
 
 /// Every contact of these verdicts, in order.
@@ -104,6 +104,6 @@ enum class Agreement : std::uint8_t {
 }
 
 /// The head of the last of these verdicts; with none, that of the attack, as pending.
-[[nodiscard]] VerdictHead last_head(const AttackRecord& dossier, const std::vector<Verdict>& verdicts);
+[[nodiscard]] VerdictHead last_head(const AttackRecord& record, const std::vector<Verdict>& verdicts);
 
 }  // namespace hantei

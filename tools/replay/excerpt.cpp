@@ -22,18 +22,18 @@ class Finder : public ReplayListener {
 public:
     explicit Finder(const Selector& selector) : selector_(selector) {}
 
-    bool studies(const AttackRecord& dossier) override {
-        if (index_ == 0 && selector_.matches(dossier)) {
-            index_ = dossier.index;
-            id_ = dossier.id;
+    bool wants_analysis(const AttackRecord& record) override {
+        if (index_ == 0 && selector_.matches(record)) {
+            index_ = record.index;
+            id_ = record.id;
         }
         return false;
     }
     void before_input(const Entry& entry, const Match& /*match*/) override { now_ = entry.at; }
-    void on_closed(const AttackRecord& dossier) override {
-        if (dossier.index != index_) return;
-        replayed_ = dossier.replayed;
-        is_unverified_ = agreement(dossier) == Agreement::unverified;
+    void on_closed(const AttackRecord& record) override {
+        if (record.index != index_) return;
+        replayed_ = record.replayed;
+        is_unverified_ = agreement(record) == Agreement::unverified;
         closed_at_ = now_;
     }
     [[nodiscard]] bool is_done() const override { return closed_at_ && now_ - *closed_at_ >= aftermath; }
@@ -44,7 +44,7 @@ public:
     [[nodiscard]] const std::vector<Verdict>& replayed() const { return replayed_; }
 
 protected:
-    [[nodiscard]] bool is_chosen(const AttackRecord& dossier) const { return dossier.index == index_; }
+    [[nodiscard]] bool is_chosen(const AttackRecord& record) const { return record.index == index_; }
     [[nodiscard]] bool is_open() const { return has_found() && !closed_at_; }
 
 private:
@@ -63,7 +63,7 @@ public:
     Copier(const Selector& selector, Recorder& recorder) : Finder(selector), recorder_(recorder) {}
 
     void after_input(const Entry& entry, const Match& /*match*/) override { recorder_.add(entry); }
-    void on_recorded(const AttackRecord& dossier) override { recorder_.on_verdict(dossier.recorded.back()); }
+    void on_recorded(const AttackRecord& record) override { recorder_.on_verdict(record.recorded.back()); }
 
 private:
     Recorder& recorder_;
@@ -80,14 +80,14 @@ public:
         was_open_ = is_open();
         has_ruled_ = false;
         if (const Submit* submit = submit_in(entry); was_open_ || (!was_found_ && submit != nullptr)) {
-            standing_ = match.checkpoint_of(was_open_ ? id().player : submit->player);
+            checkpoint_ = match.checkpoint_of(was_open_ ? id().player : submit->player);
         }
     }
 
-    void on_verdict(const AttackRecord& dossier, const Match& match) override {
-        has_ruled_ = has_ruled_ || is_chosen(dossier);
+    void on_verdict(const AttackRecord& record, const Match& match) override {
+        has_ruled_ = has_ruled_ || is_chosen(record);
         // Within one input, other attacks may wound the victim first.
-        if (was_open_ && !has_ruled_) standing_.lives = match.damage_layer().lives();
+        if (was_open_ && !has_ruled_) checkpoint_.lives = match.damage_layer().lives();
     }
 
     void after_input(const Entry& entry, const Match& match) override {
@@ -98,19 +98,19 @@ public:
         }
         if (!was_found_) release();
         if (!was_found_ || (was_open_ ? concerns_attack(entry) : samples != nullptr)) {
-            if (!was_found_ || has_ruled_) recorder_.add({entry.at, standing_});
+            if (!was_found_ || has_ruled_) recorder_.add({entry.at, checkpoint_});
             recorder_.add(entry);
         } else if (const Submit* other = submit_in(entry);
                    was_open_ && other != nullptr && other->player == id().player) {
             // The player's next attack raises its floor, which lets a swing go on.
             PlayerCheckpoint raised = match.checkpoint_of(id().player);
-            raised.lives = standing_.lives;
+            raised.lives = checkpoint_.lives;
             recorder_.add({entry.at, raised});
         }
     }
 
-    void on_recorded(const AttackRecord& dossier) override {
-        if (is_chosen(dossier)) recorder_.on_verdict(dossier.recorded.back());
+    void on_recorded(const AttackRecord& record) override {
+        if (is_chosen(record)) recorder_.on_verdict(record.recorded.back());
     }
 
 private:
@@ -127,8 +127,8 @@ private:
     }
 
     [[nodiscard]] bool concerns_attack(const Entry& entry) const {
-        const auto* order = std::get_if<MatchCommand>(&entry.body);
-        if (order == nullptr) return true;
+        const auto* command = std::get_if<MatchCommand>(&entry.body);
+        if (command == nullptr) return true;
         if (const Submit* submit = submit_in(entry))
             return AttackId{submit->player, submit->attack.steers} == id();
         return std::visit(
@@ -136,7 +136,7 @@ private:
                 if constexpr (requires { given.player; }) return given.player == id().player;
                 return false;
             },
-            *order);
+            *command);
     }
 
     /// Keeps the samples of the ticks that are still in the history.
@@ -162,10 +162,10 @@ private:
 
     Recorder& recorder_;
     std::deque<Held> held_;
-    /// As it was before the input under way.
-    PlayerCheckpoint standing_;
+    /// The attacking player's state before the current input.
+    PlayerCheckpoint checkpoint_;
     bool was_found_ = false, was_open_ = false;
-    /// The input under way has led to a verdict on the attack.
+    /// The current input has led to a verdict on the attack.
     bool has_ruled_ = false;
 };
 

@@ -6,7 +6,7 @@ namespace hantei {
 
 struct Excerpt {
     AttackId id;
-    /// The attack's verdict depends on others that were under way, so all that came before it was kept.
+    /// The attack's verdict depends on others that were live, so all that came before it was kept.
     bool is_from_start = false;
 };
 

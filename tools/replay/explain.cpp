@@ -1,4 +1,5 @@
 #include "tools/replay/explain.hpp"
+#include <fmt/core.h>
 
 #include "tools/replay/words.hpp"
 
@@ -12,41 +13,40 @@ constexpr std::size_t max_contact_lines = 24;
 
 class Explainer {
 public:
-    Explainer(const AttackRecord& dossier, const Game& game)
-        : dossier_(dossier),
+    Explainer(const AttackRecord& record, const Game& game)
+        : record_(record),
           game_(game),
           rate_(game.rules.time.tick_rate),
-          attack_(dossier.arrival.submit.attack),
+          attack_(record.arrival.submit.attack),
           weapon_(game.weapons[attack_.weapon]),
-          head_(last_head(dossier, dossier.replayed)),
-          contacts_(contacts_of(dossier.replayed)) {}
+          head_(last_head(record, record.replayed)),
+          contacts_(contacts_of(record.replayed)) {}
 
     Explanation run() && {
-        const bool is_host = dossier_.id.player == PlayerId::host;
-        const bool is_orphan = dossier_.replayed.empty() && !dossier_.view && has_final(dossier_.recorded);
-        text_.headline =
-            "Attack " + to_string(dossier_.id) + ", " + weapon_.name + ", by " + body(attack_.attacker) +
-            (is_host ? " of the host"
-                     : " of player " + std::to_string(static_cast<std::uint32_t>(dossier_.id.player))) +
-            ". " + (is_orphan ? "Not replayed" : "Verdict: " + summarise(dossier_.replayed, game_)) + '.';
+        const bool is_host = record_.id.player == PlayerId::host;
+        const bool is_orphan = record_.replayed.empty() && !record_.view && has_final(record_.recorded);
+        text_.headline = fmt::format(
+            "Attack {}, {}, by {} of {}. {}.", to_string(record_.id), weapon_.name, body(attack_.attacker),
+            is_host ? "the host" : fmt::format("player {}", static_cast<std::uint32_t>(record_.id.player)),
+            is_orphan ? "Not replayed" : "Verdict: " + summarise(record_.replayed, game_));
         if (!is_orphan) {
             times();
             updates();
             contacts();
-            if (dossier_.rejection)
-                say((dossier_.view && !dossier_.path.empty() ? "It was cut short. " : "") +
-                    explain(dossier_.rejection, attack_, game_));
+            if (record_.rejection)
+                say((record_.view && !record_.path.empty() ? "It was cut short. " : "") +
+                    explain(record_.rejection, attack_, game_));
             near_misses();
             flags();
         }
-        standing();
+        compare_with_recording();
         return std::move(text_);
     }
 
 private:
     void say(std::string line) { text_.lines.push_back(std::move(line)); }
     [[nodiscard]] std::string at(MatchTime time) const { return moment(rate_.seconds(time - MatchTime{})); }
-    [[nodiscard]] std::string live(Duration duration) const { return span(rate_.seconds(duration)); }
+    [[nodiscard]] std::string length_of(Duration duration) const { return span(rate_.seconds(duration)); }
     [[nodiscard]] bool is_shot() const { return std::holds_alternative<RayWeapon>(weapon_.kind); }
 
     [[nodiscard]] std::string part(EntityId entity, std::uint8_t rig, std::uint8_t capsule) const {
@@ -58,37 +58,37 @@ private:
     }
 
     void times() {
-        const Arrival& arrival = dossier_.arrival;
+        const Arrival& arrival = record_.arrival;
         const std::string rtt = span(std::chrono::duration<double>(arrival.submit.rtt).count());
         say("It was fired at " + at(attack_.fire) + " and arrived at " + at(arrival.time) +
             ", with an RTT of " + rtt + '.');
         std::string line = "It asked for the world at " + at(head_.asked) + ", a rewind of " +
-                           live(arrival.time - head_.asked);
-        if (!dossier_.view) return say(line + ". No time was used, since it was never judged.");
+                           length_of(arrival.time - head_.asked);
+        if (!record_.view) return say(line + ". No time was used, since it was never judged.");
         if (head_.used == head_.asked && !head_.clamped) {
             say(line + ", and that time was used.");
         } else {
             if (arrival.earliest)
-                line += ", but this player is allowed " + live(arrival.time - *arrival.earliest);
+                line += ", but this player is allowed " + length_of(arrival.time - *arrival.earliest);
             say(line + ". It was clamped: the time used is " + at(head_.used) + ", which is " +
-                live(head_.used - head_.asked) + " later than what the attacker saw.");
+                length_of(head_.used - head_.asked) + " later than what the attacker saw.");
         }
-        if (const std::size_t lost = dossier_.view->overrides.size(); lost > 0) {
-            say("The attacker had lost samples of " + std::to_string(lost) +
-                (lost == 1 ? " body, which was" : " bodies, which were") + " placed as it drew them.");
+        if (const std::size_t lost = record_.view->overrides.size(); lost > 0) {
+            say(fmt::format("The attacker had lost samples of {} {} placed as it drew them.", lost,
+                            lost == 1 ? "body, which was" : "bodies, which were"));
         }
     }
 
     void updates() {
-        const std::vector<Arrival>& updates = dossier_.updates;
+        const std::vector<Arrival>& updates = record_.updates;
         if (updates.empty()) return;
         const auto is_refused = [](const Arrival& update) { return static_cast<bool>(update.rejection); };
         const auto refused = std::count_if(updates.begin(), updates.end(), is_refused);
         std::string line = "It was steered by " + count(updates.size(), "update");
         if (refused == 0) return say(line + '.');
         const Arrival& first = *std::find_if(updates.begin(), updates.end(), is_refused);
-        say(line + ", " + std::to_string(refused) +
-            " of them refused. The first: " + explain(first.rejection, first.submit.attack, game_));
+        say(fmt::format("{}, {} of them refused. The first: {}", line, refused,
+                        explain(first.rejection, first.submit.attack, game_)));
     }
 
     [[nodiscard]] std::string obstacle(const Contact& contact) const {
@@ -103,20 +103,20 @@ private:
     }
 
     [[nodiscard]] std::string damage(const RuledContact& ruled) const {
-        std::string text = " Hit group " + group_name(game_, ruled.contact.group) + ", " +
-                           fixed(ruled.contact.damage, 1) + " damage";
+        const std::string text = fmt::format(" Hit group {}, {:.1f} damage",
+                                             group_name(game_, ruled.contact.group), ruled.contact.damage);
         if (!game_.rules.damage.enabled) return text + '.';
         if (ruled.dealt == 0 && ruled.health == 0) return text + ", but that life had already ended.";
         return text + (ruled.health == 0 ? ", which killed it."
-                                         : ", leaving " + fixed(ruled.health, 1) + " health.");
+                                         : fmt::format(", leaving {:.1f} health.", ruled.health));
     }
 
     [[nodiscard]] std::string sentence(const RuledContact& ruled) const {
         const Contact& contact = ruled.contact;
-        const std::string when = is_shot() ? "" : "After " + live(Duration{contact.delay}) + ' ';
-        const std::string it = dossier_.rays.size() > 1 ? "Pellet " + std::to_string(contact.pellet + 1)
-                               : when.empty()           ? "It"
-                                                        : when + "it";
+        const std::string when = is_shot() ? "" : "After " + length_of(Duration{contact.delay}) + ' ';
+        const std::string it = record_.rays.size() > 1 ? fmt::format("Pellet {}", contact.pellet + 1)
+                               : when.empty()          ? "It"
+                                                       : when + "it";
         const std::string what = part(contact.entity, contact.rig, contact.capsule);
         const std::string where = " at " + place(decode(contact.point));
         const std::string how_far = where + ", " + metres(contact.distance_m) + " out.";
@@ -155,18 +155,18 @@ private:
         if (head_.outcome != Outcome::miss && head_.outcome != Outcome::blocked) return;
         const bool met_a_body = head_.reason == Reason::guard || head_.reason == Reason::parry ||
                                 head_.reason == Reason::invulnerable;
-        if (const auto& passed = dossier_.ignored) {
+        if (const auto& passed = record_.ignored) {
             say("It went through " + part(*passed) +
                 ((passed->flags & pose_flags::dead) != 0
                      ? ", which was dead."
                      : ", which is on the attacker's team; friendly fire is off."));
         }
         if (met_a_body) return;
-        if (const auto& hidden = dossier_.sheltered)
+        if (const auto& hidden = record_.sheltered)
             say("Behind the obstacle, its line goes on to " + part(*hidden) + '.');
         nearest();
         const auto* projectile = std::get_if<ProjectileWeapon>(&weapon_.kind);
-        if (const auto& near = dossier_.near_blast; near && projectile != nullptr && projectile->explosion) {
+        if (const auto& near = record_.near_blast; near && projectile != nullptr && projectile->explosion) {
             const double radius_m = projectile->explosion->radius_m;
             say("The blast reaches " + metres(radius_m) + ". Nearest to its centre was " + part(*near) +
                 ", at " + metres(near->gap_m) +
@@ -177,12 +177,12 @@ private:
     }
 
     void nearest() {
-        if (!dossier_.nearest) return say("There was no body that it could have hit.");
-        const Approach& near = *dossier_.nearest;
+        if (!record_.nearest) return say("There was no body that it could have hit.");
+        const Approach& near = *record_.nearest;
         std::string line = "The nearest capsule was \"" + capsule_name(game_, near.rig, near.capsule) +
                            "\" of " + body(near.entity);
-        if (dossier_.rays.size() > 1) line += ", to pellet " + std::to_string(near.pellet + 1);
-        if (!is_shot()) line += ", after " + live(near.time - head_.used);
+        if (record_.rays.size() > 1) line += fmt::format(", to pellet {}", near.pellet + 1);
+        if (!is_shot()) line += ", after " + length_of(near.time - head_.used);
         if (near.gap_m > 0) return say(line + ": a miss by " + millimetres(near.gap_m) + '.');
         say(line + ((near.flags & pose_flags::invulnerable) != 0
                         ? ". They overlap, but that body was invulnerable."
@@ -202,9 +202,9 @@ private:
         if (head_.inexact) say("No client could have predicted this verdict exactly.");
     }
 
-    void standing() {
-        const std::string recorded = summarise(dossier_.recorded, game_);
-        switch (agreement(dossier_)) {
+    void compare_with_recording() {
+        const std::string recorded = summarise(record_.recorded, game_);
+        switch (agreement(record_)) {
             case Agreement::identical: return;
             case Agreement::unfinished: return say("The recording stops before this attack's final verdict.");
             case Agreement::changed:
@@ -215,7 +215,7 @@ private:
         }
     }
 
-    const AttackRecord& dossier_;
+    const AttackRecord& record_;
     const Game& game_;
     TickRate rate_;
     const Attack& attack_;
@@ -227,8 +227,8 @@ private:
 
 }  // namespace
 
-Explanation explain(const AttackRecord& dossier, const Game& game) {
-    return Explainer(dossier, game).run();
+Explanation explain(const AttackRecord& record, const Game& game) {
+    return Explainer(record, game).run();
 }
 
 std::string summarise(const std::vector<Verdict>& verdicts, const Game& game) {
@@ -244,8 +244,8 @@ std::string summarise(const std::vector<Verdict>& verdicts, const Game& game) {
             text += ": " + body(contact.entity) + ' ' + capsule_name(game, contact.rig, contact.capsule);
         damage += contact.damage;
     }
-    if (hits > 1) text += " and " + std::to_string(hits - 1) + " more";
-    if (hits > 0) text += ", " + fixed(damage, 1) + " damage";
+    if (hits > 1) text += fmt::format(" and {} more", hits - 1);
+    if (hits > 0) text += fmt::format(", {:.1f} damage", damage);
     if (head.reason != Reason::none) text += (hits > 0 ? ", then " : ": ") + std::string(name(head.reason));
     return head.clamped ? text + " (clamped)" : text;
 }

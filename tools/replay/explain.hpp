@@ -12,8 +12,9 @@ struct Explanation {
     std::vector<std::string> lines;
 };
 
-/// Explains the replayed verdict, and says so if the recorded one differs. The attack must have been studied.
-[[nodiscard]] Explanation explain(const AttackRecord& dossier, const Game& game);
+/// Explains the replayed verdict, and says so if the recorded one differs. The record needs its miss
+/// analysis.
+[[nodiscard]] Explanation explain(const AttackRecord& record, const Game& game);
 
 /// The rule that refused this attack, with its numbers.
 [[nodiscard]] std::string explain(const Rejection& rejection, const Attack& attack, const Game& game);

@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include "tools/replay/explain.hpp"
 #include "tools/replay/words.hpp"
 
@@ -5,10 +6,6 @@ namespace hantei {
 namespace {
 
 using namespace words;
-
-std::string whole(double number) {
-    return fixed(number, 0);
-}
 
 std::string weapons_in(std::uint32_t mask, const Game& game) {
     std::string names;
@@ -42,10 +39,12 @@ std::string explain(const Rejection& rejection, const Attack& attack, const Game
             return "The match does not know this player: it had not joined, had left, or found the match "
                    "full.";
         case Rule::not_owner:
-            return "The player does not own " + attacker + ". Bodies that it owns: " + whole(limit) + '.';
+            return fmt::format("The player does not own {}. Bodies that it owns: {:.0f}.", attacker, limit);
         case Rule::old_epoch:
-            return "It was made in epoch " + whole(found) + ", but the match is in epoch " + whole(limit) +
-                   ". A stall, a pause or a map change begins a new one.";
+            return fmt::format(
+                "It was made in epoch {:.0f}, but the match is in epoch {:.0f}. A stall, a pause or a map "
+                "change begins a new one.",
+                found, limit);
         case Rule::no_tick_yet:
             return "The host had not closed a tick yet, so there were no poses to judge it against.";
         case Rule::host_stalled:
@@ -99,16 +98,20 @@ std::string explain(const Rejection& rejection, const Attack& attack, const Game
                    " from where its eye was last. The limit is " + millimetres(limit) +
                    ", with no wall between. Its player may well have run on while its link was down.";
         case Rule::tick_not_closed:
-            return "It needs the ticks around " + moment(found) + ", and not all of them closed within " +
-                   std::to_string(game.rules.time.max_park.count()) +
-                   " ms (max_park_ms). The newest that had closed was at " + moment(limit) + '.';
+            return fmt::format(
+                "It needs the ticks around {}, and not all of them closed within {} ms (max_park_ms). The "
+                "newest that had closed was at {}.",
+                moment(found), game.rules.time.max_park.count(), moment(limit));
         case Rule::player_left: return "The player left while the attack waited for its ticks to close.";
         case Rule::too_many_parked:
-            return "Already " + whole(found) +
-                   " attacks were waiting for their ticks, and there is room for " + whole(limit) + '.';
+            return fmt::format(
+                "Already {:.0f} attacks were waiting for their ticks, and there is room for {:.0f}.", found,
+                limit);
         case Rule::too_many_live:
-            return "Already " + whole(found) + " attacks were under way, and the limit is " + whole(limit) +
-                   " (max_live_attacks, or for one player half of it).";
+            return fmt::format(
+                "Already {:.0f} attacks were under way, and the limit is {:.0f} (max_live_attacks, or for "
+                "one player half of it).",
+                found, limit);
     }
     return {};
 }

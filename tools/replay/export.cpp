@@ -69,17 +69,17 @@ void add_hits(Json& row, const std::vector<Verdict>& verdicts, const Game& game)
 }
 
 /// The values of `columns`.
-Json row_of(const AttackRecord& dossier, const Game& game) {
-    const VerdictHead head = last_head(dossier, dossier.replayed),
-                      recorded = last_head(dossier, dossier.recorded);
-    const Submit& submit = dossier.arrival.submit;
+Json row_of(const AttackRecord& record, const Game& game) {
+    const VerdictHead head = last_head(record, record.replayed),
+                      recorded = last_head(record, record.recorded);
+    const Submit& submit = record.arrival.submit;
     const auto seconds = [&](MatchTime time) {
         return game.rules.time.tick_rate.seconds(time - MatchTime{});
     };
-    Json row{{"index", dossier.index},
-             {"id", to_string(dossier.id)},
-             {"player", static_cast<std::uint32_t>(dossier.id.player)},
-             {"number", dossier.id.number},
+    Json row{{"index", record.index},
+             {"id", to_string(record.id)},
+             {"player", static_cast<std::uint32_t>(record.id.player)},
+             {"number", record.id.number},
              {"attacker", static_cast<std::uint32_t>(head.attacker)},
              {"weapon", words::weapon_name(game, head.weapon)},
              {"outcome", name(head.outcome)},
@@ -89,11 +89,11 @@ Json row_of(const AttackRecord& dossier, const Game& game) {
              {"disputed", head.disputed},
              {"rtt_ms", std::chrono::duration<double, std::milli>(submit.rtt).count()},
              {"fire_s", seconds(submit.attack.fire)},
-             {"arrival_s", seconds(dossier.arrival.time)},
+             {"arrival_s", seconds(record.arrival.time)},
              {"asked_s", seconds(head.asked)},
              {"used_s", seconds(head.used)}};
-    add_hits(row, dossier.replayed, game);
-    row["agreement"] = name(agreement(dossier));
+    add_hits(row, record.replayed, game);
+    row["agreement"] = name(agreement(record));
     row["recorded_outcome"] = name(recorded.outcome);
     row["recorded_reason"] = name(recorded.reason);
     return row;
@@ -101,11 +101,11 @@ Json row_of(const AttackRecord& dossier, const Game& game) {
 
 }  // namespace
 
-std::string json_line(const AttackRecord& dossier, const ReplayGames& games) {
-    Json row = row_of(dossier, games.replayed);
-    row["contacts"] = json_of(dossier.replayed, games.replayed);
-    if (dossier.recorded != dossier.replayed)
-        row["recorded_contacts"] = json_of(dossier.recorded, games.recorded);
+std::string json_line(const AttackRecord& record, const ReplayGames& games) {
+    Json row = row_of(record, games.replayed);
+    row["contacts"] = json_of(record.replayed, games.replayed);
+    if (record.recorded != record.replayed)
+        row["recorded_contacts"] = json_of(record.recorded, games.recorded);
     return dump(row);
 }
 
@@ -129,8 +129,8 @@ std::string csv_header() {
     return line + '\n';
 }
 
-std::string csv_row(const AttackRecord& dossier, const ReplayGames& games) {
-    const Json row = row_of(dossier, games.replayed);
+std::string csv_row(const AttackRecord& record, const ReplayGames& games) {
+    const Json row = row_of(record, games.replayed);
     std::string line;
     for (const char* column : columns) {
         const Json& value = row.at(column);

@@ -13,9 +13,9 @@ struct ReplayGames {
 };
 
 // Each ends with its line break.
-[[nodiscard]] std::string json_line(const AttackRecord& dossier, const ReplayGames& games);
+[[nodiscard]] std::string json_line(const AttackRecord& record, const ReplayGames& games);
 [[nodiscard]] std::string csv_header();
-[[nodiscard]] std::string csv_row(const AttackRecord& dossier, const ReplayGames& games);
+[[nodiscard]] std::string csv_row(const AttackRecord& record, const ReplayGames& games);
 [[nodiscard]] std::string json_report(const Opening& opening, const ReplaySummary& summary);
 
 /// A quoted field that a spreadsheet shows as text and never runs as a formula.

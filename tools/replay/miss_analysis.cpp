@@ -5,8 +5,8 @@
 namespace hantei {
 namespace {
 
-/// Each narrows the nearest instant of a step by a third, to well under a millimetre of any flight.
-constexpr int narrowings = 24;
+/// Rounds of the ternary search for the time of closest approach. They resolve any step to under 1 mm.
+constexpr int search_rounds = 24;
 
 void keep_nearer(std::optional<Approach>& best, const std::optional<Approach>& other) {
     if (other && (!best || other->gap_m < best->gap_m)) best = other;
@@ -45,7 +45,7 @@ double flown_m(std::size_t pellet, const RayWeapon& weapon, const std::vector<Ru
 
 }  // namespace
 
-Survey::Survey(const Attack& attack, SpreadSeed seed, const Game& game, const History& history)
+MissAnalysis::MissAnalysis(const Attack& attack, SpreadSeed seed, const Game& game, const History& history)
     : game_(game),
       history_(history),
       weapon_(game.weapons[attack.weapon]),
@@ -56,7 +56,7 @@ Survey::Survey(const Attack& attack, SpreadSeed seed, const Game& game, const Hi
         pellets_ = pellet_directions(attack, seed, *ray);
 }
 
-std::optional<Approach> Survey::approach(const Trace& trace, const Body& body) const {
+std::optional<Approach> MissAnalysis::approach(const Trace& trace, const Body& body) const {
     const PoseHead& state = body.state();
     std::optional<Approach> best;
     for (std::size_t index = 0; index < body.rig().capsules.size(); ++index) {
@@ -70,35 +70,35 @@ std::optional<Approach> Survey::approach(const Trace& trace, const Body& body) c
     return best;
 }
 
-std::optional<Approach>* Survey::slot_for(const Body& body, AttackRecord& dossier) const {
+std::optional<Approach>* MissAnalysis::slot_for(const Body& body, AttackRecord& record) const {
     const EntityId entity = body.state().entity;
     if (entity == ignored_.attacker || entity == ignored_.parent) return nullptr;
-    return ignored_.body(body.state()) ? &dossier.ignored : &dossier.nearest;
+    return ignored_.body(body.state()) ? &record.ignored : &record.nearest;
 }
 
-void Survey::finish(AttackRecord& dossier) const {
-    const std::vector<RuledContact> contacts = contacts_of(dossier.replayed);
+void MissAnalysis::finish(AttackRecord& record) const {
+    const std::vector<RuledContact> contacts = contacts_of(record.replayed);
     if (const auto* ray = std::get_if<RayWeapon>(&weapon_.kind)) {
-        finish_shot(*ray, contacts, dossier);
+        finish_shot(*ray, contacts, record);
     } else {
-        finish_path(contacts, dossier);
+        finish_path(contacts, record);
     }
-    if (dossier.ignored && dossier.ignored->gap_m > 0) dossier.ignored.reset();
+    if (record.ignored && record.ignored->gap_m > 0) record.ignored.reset();
     if (has_hit(contacts))
-        dossier.nearest = dossier.sheltered = dossier.ignored = dossier.near_blast = std::nullopt;
+        record.nearest = record.sheltered = record.ignored = record.near_blast = std::nullopt;
 }
 
-void Survey::finish_shot(const RayWeapon& weapon, const std::vector<RuledContact>& contacts,
-                         AttackRecord& dossier) const {
+void MissAnalysis::finish_shot(const RayWeapon& weapon, const std::vector<RuledContact>& contacts,
+                               AttackRecord& record) const {
     for (std::size_t pellet = 0; pellet < pellets_.size(); ++pellet) {
-        dossier.rays.push_back({origin_, decode(pellets_[pellet]), flown_m(pellet, weapon, contacts)});
+        record.rays.push_back({origin_, decode(pellets_[pellet]), flown_m(pellet, weapon, contacts)});
     }
     if (has_hit(contacts)) return;
 
     history_.for_each_body(view_, [&](const Body& body) {
-        std::optional<Approach>* best = slot_for(body, dossier);
-        for (std::size_t pellet = 0; best != nullptr && pellet < dossier.rays.size(); ++pellet) {
-            const Ray& ray = dossier.rays[pellet];
+        std::optional<Approach>* best = slot_for(body, record);
+        for (std::size_t pellet = 0; best != nullptr && pellet < record.rays.size(); ++pellet) {
+            const Ray& ray = record.rays[pellet];
             const auto along = [&](double from_m, double to_m) {
                 auto found =
                     approach({view_.time, Capsule{ray.at(from_m), ray.at(to_m), weapon.radius_m}}, body);
@@ -106,29 +106,28 @@ void Survey::finish_shot(const RayWeapon& weapon, const std::vector<RuledContact
                 return found;
             };
             keep_nearer(*best, along(0, ray.length));
-            if (best != &dossier.nearest || ray.length >= weapon.range_m) continue;
+            if (best != &record.nearest || ray.length >= weapon.range_m) continue;
             const auto beyond = along(ray.length, weapon.range_m);
             const auto is_sooner = [&](const Approach& a, const Approach& b) {
                 return length(a.on_capsule - origin_) < length(b.on_capsule - origin_);
             };
-            if (beyond && beyond->gap_m <= 0 &&
-                (!dossier.sheltered || is_sooner(*beyond, *dossier.sheltered)))
-                dossier.sheltered = beyond;
+            if (beyond && beyond->gap_m <= 0 && (!record.sheltered || is_sooner(*beyond, *record.sheltered)))
+                record.sheltered = beyond;
         }
     });
 }
 
-void Survey::step(const LiveAttack& attack, AttackRecord& dossier) const {
+void MissAnalysis::step(const LiveAttack& attack, AttackRecord& record) const {
     // A stretch is measured only once the next begins, since the attack may have ended partway through it.
-    if (!has_hit(contacts_of(dossier.replayed))) sweep(dossier);
+    if (!has_hit(contacts_of(record.replayed))) sweep(record);
     bool is_first = true;
     attack.outline(game_, history_, [&](const AttackShape& shape) {
-        if (std::exchange(is_first, false)) dossier.path.push_back({attack.time(), shape});
+        if (std::exchange(is_first, false)) record.path.push_back({attack.time(), shape});
     });
 }
 
-void Survey::finish_path(const std::vector<RuledContact>& contacts, AttackRecord& dossier) const {
-    std::vector<Trace>& path = dossier.path;
+void MissAnalysis::finish_path(const std::vector<RuledContact>& contacts, AttackRecord& record) const {
+    std::vector<Trace>& path = record.path;
     const bool ends_at_a_hit = std::holds_alternative<ProjectileWeapon>(weapon_.kind);
     for (const RuledContact& ruled : contacts) {
         const Contact& contact = ruled.contact;
@@ -146,22 +145,22 @@ void Survey::finish_path(const std::vector<RuledContact>& contacts, AttackRecord
         if (!view) continue;
         history_.for_each_body(*view, [&](const Body& body) {
             if (!ignored_.body(body.state()))
-                keep_nearer(dossier.near_blast,
+                keep_nearer(record.near_blast,
                             approach({time, as_capsule({decode(contact.point), 0})}, body));
         });
     }
-    if (!has_hit(contacts)) sweep(dossier);
+    if (!has_hit(contacts)) sweep(record);
 }
 
-Trace Survey::between(const Trace& from, const Trace& to, double share) const {
+Trace MissAnalysis::between(const Trace& from, const Trace& to, double fraction) const {
     const auto span = static_cast<double>((to.time - from.time).fractions);
-    Trace trace{from.time + Duration{round_to<std::int64_t>(span * share)}, to.shape};
+    Trace trace{from.time + Duration{round_to<std::int64_t>(span * fraction)}, to.shape};
     if (auto* box = std::get_if<OrientedBox>(&trace.shape)) {
-        box->centre = lerp(bounds_of(from.shape).centre, box->centre, share);
+        box->centre = lerp(bounds_of(from.shape).centre, box->centre, fraction);
         return trace;
     }
     const auto &first = std::get<Capsule>(from.shape), &last = std::get<Capsule>(to.shape);
-    Capsule blend{lerp(first.a, last.a, share), lerp(first.b, last.b, share), last.radius};
+    Capsule blend{lerp(first.a, last.a, fraction), lerp(first.b, last.b, fraction), last.radius};
     const auto* melee = std::get_if<MeleeWeapon>(&weapon_.kind);
     if (const double blended_m = length(blend.b - blend.a); melee != nullptr && blended_m > 0) {
         // A blade turns about the hand, so its ends move on arcs, outside their chords.
@@ -173,9 +172,9 @@ Trace Survey::between(const Trace& from, const Trace& to, double share) const {
     return trace;
 }
 
-void Survey::sweep(AttackRecord& dossier) const {
-    if (dossier.path.size() < 2) return;
-    const Trace &from = dossier.path[dossier.path.size() - 2], &to = dossier.path.back();
+void MissAnalysis::sweep(AttackRecord& record) const {
+    if (record.path.size() < 2) return;
+    const Trace &from = record.path[record.path.size() - 2], &to = record.path.back();
     const Trace middle = between(from, to, 0.5);
     const auto view = history_.snapshot_view(middle.time);
     if (!view) return;
@@ -183,14 +182,14 @@ void Survey::sweep(AttackRecord& dossier) const {
     const double seconds = game_.rules.time.tick_rate.seconds(to.time - from.time);
 
     history_.for_each_body(*view, [&](const Body& body) {
-        std::optional<Approach>* best = slot_for(body, dossier);
+        std::optional<Approach>* best = slot_for(body, record);
         if (best == nullptr) return;
         const RigLimits& limits = body.rig().limits;
         const double slack_m = (travel_m(from.shape, to.shape) +
                                 (limits.speed_mps + limits.joint_speed_mps) * body.scale() * seconds) /
                                2;
         const auto is_too_far = [&](double gap_m) {
-            return best == &dossier.ignored ? gap_m > slack_m : *best && gap_m - slack_m > (*best)->gap_m;
+            return best == &record.ignored ? gap_m > slack_m : *best && gap_m - slack_m > (*best)->gap_m;
         };
         if (is_too_far(length(body.position() - bounds.centre) - bounds.radius -
                        2 * body.rig().reach_m * body.scale()))
@@ -199,8 +198,8 @@ void Survey::sweep(AttackRecord& dossier) const {
         if (!rough || is_too_far(rough->gap_m)) return;
         keep_nearer(*best, rough);
 
-        const auto gap_at = [&](double share) {
-            const Trace trace = between(from, to, share);
+        const auto gap_at = [&](double fraction) {
+            const Trace trace = between(from, to, fraction);
             const auto placed = history_.rewind(
                 body.state().entity,
                 View{trace.time, history_.snapshot_view(trace.time).value_or(*view).placement});
@@ -209,7 +208,7 @@ void Survey::sweep(AttackRecord& dossier) const {
             return found ? found->gap_m : rough->gap_m;
         };
         double low = 0, high = 1;
-        for (int round = 0; round < narrowings; ++round) {
+        for (int round = 0; round < search_rounds; ++round) {
             const double third = (high - low) / 3;
             if (gap_at(low + third) < gap_at(high - third)) {
                 high -= third;

@@ -6,27 +6,27 @@
 
 namespace hantei {
 
-/// Follows one attack through the judge, and fills in its dossier's rays, path and approaches. It measures,
-/// and decides nothing.
-class Survey {
+/// Follows one attack through the judge, and fills in its record's rays, path and closest approaches. It only
+/// measures, and has no effect on the verdict.
+class MissAnalysis {
 public:
-    /// `attack` has the view that it is judged in. The game and the history must outlive the survey.
-    Survey(const Attack& attack, SpreadSeed seed, const Game& game, const History& history);
+    /// `attack` has the view that it is judged in. The game and the history must outlive the analysis.
+    MissAnalysis(const Attack& attack, SpreadSeed seed, const Game& game, const History& history);
 
-    void step(const LiveAttack& attack, AttackRecord& dossier) const;
+    void step(const LiveAttack& attack, AttackRecord& record) const;
     /// Call it as the replay gives the final verdict, before the history moves on.
-    void finish(AttackRecord& dossier) const;
+    void finish(AttackRecord& record) const;
 
 private:
     void finish_shot(const RayWeapon& weapon, const std::vector<RuledContact>& contacts,
-                     AttackRecord& dossier) const;
-    void finish_path(const std::vector<RuledContact>& contacts, AttackRecord& dossier) const;
-    /// Measures the last stretch of the path.
-    void sweep(AttackRecord& dossier) const;
-    [[nodiscard]] Trace between(const Trace& from, const Trace& to, double share) const;
+                     AttackRecord& record) const;
+    void finish_path(const std::vector<RuledContact>& contacts, AttackRecord& record) const;
+    /// Finds the closest approach to each body over the last step of the path.
+    void sweep(AttackRecord& record) const;
+    [[nodiscard]] Trace between(const Trace& from, const Trace& to, double fraction) const;
     [[nodiscard]] std::optional<Approach> approach(const Trace& trace, const Body& body) const;
-    /// Where the dossier keeps its best approach to such a body, or null if that is of no interest.
-    [[nodiscard]] std::optional<Approach>* slot_for(const Body& body, AttackRecord& dossier) const;
+    /// Where the record keeps its best approach to such a body, or null if that is of no interest.
+    [[nodiscard]] std::optional<Approach>* slot_for(const Body& body, AttackRecord& record) const;
 
     const Game& game_;
     const History& history_;

@@ -1,4 +1,5 @@
 #include "tools/replay/other_game.hpp"
+#include <fmt/core.h>
 
 #include "tools/replay/words.hpp"
 
@@ -9,8 +10,9 @@ std::string quoted(const std::string& name) {
     return '"' + name + '"';
 }
 
-Error differs(const std::string& what, const std::string& here, const std::string& there) {
-    return {what + " " + here + ", but " + there + " in the recording's game"};
+template <typename Value, typename Recorded>
+Error differs(const std::string& what, const Value& value, const Recorded& recorded) {
+    return {fmt::format("{} {}, but {} in the recording's game", what, value, recorded)};
 }
 
 /// Poses and attacks name rigs and weapons by their place in the list.
@@ -18,11 +20,10 @@ template <typename Named>
 Result<void> check_order(const std::string& kind, const std::vector<Named>& other,
                          const std::vector<Named>& recorded) {
     if (other.size() < recorded.size())
-        return differs("it has", words::count(other.size(), kind), std::to_string(recorded.size()));
+        return differs("it has", words::count(other.size(), kind), recorded.size());
     for (std::size_t i = 0; i < recorded.size(); ++i) {
         if (other[i].name == recorded[i].name) continue;
-        return differs(kind + " " + std::to_string(i + 1) + " is", quoted(other[i].name),
-                       quoted(recorded[i].name));
+        return differs(fmt::format("{} {} is", kind, i + 1), quoted(other[i].name), quoted(recorded[i].name));
     }
     return {};
 }
@@ -31,7 +32,7 @@ Result<void> check_rig(const Rig& other, const Rig& recorded) {
     const std::string rig = "the rig " + quoted(other.name);
     if (other.capsules.size() != recorded.capsules.size()) {
         return differs(rig + " has", words::count(other.capsules.size(), "capsule"),
-                       std::to_string(recorded.capsules.size()));
+                       recorded.capsules.size());
     }
     if (end_step_m(other) != end_step_m(recorded)) {
         return Error{rig + " has a reach_m that changes the unit of its poses; keep the recording's"};
@@ -45,7 +46,7 @@ Result<void> check_rig(const Rig& other, const Rig& recorded) {
 
 Result<void> check_can_judge(const Game& other, const Game& recorded) {
     const std::int64_t hz = other.rules.time.tick_rate.hz, recorded_hz = recorded.rules.time.tick_rate.hz;
-    if (hz != recorded_hz) return differs("tick_hz is", std::to_string(hz), std::to_string(recorded_hz));
+    if (hz != recorded_hz) return differs("tick_hz is", hz, recorded_hz);
     if (auto valid = check_order("rig", other.rigs, recorded.rigs); !valid) return valid;
     for (std::size_t i = 0; i < recorded.rigs.size(); ++i) {
         if (auto valid = check_rig(other.rigs[i], recorded.rigs[i]); !valid) return valid;

@@ -5,8 +5,8 @@
 
 namespace hantei {
 
-/// Why `other` cannot judge a recording of `recorded`, if it cannot: the recorded times, poses and weapon
-/// numbers must mean the same in both. Radii, rules, weapons' values and the level are free to differ.
+/// Checks that `other` can judge a recording of `recorded`: the recorded times, poses and weapon numbers must
+/// mean the same in both. Radii, rules, weapons' values and the level are free to differ.
 Result<void> check_can_judge(const Game& other, const Game& recorded);
 
 }  // namespace hantei

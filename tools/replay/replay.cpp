@@ -1,4 +1,5 @@
 #include "tools/replay/replay.hpp"
+#include <fmt/core.h>
 
 #include "shared/formats/game_file/game_file.hpp"
 #include "tools/replay/other_game.hpp"
@@ -35,9 +36,9 @@ Result<Recording> Recording::open(ChunkReader reader) {
     const auto opening = decode_opening(*first);
     if (!opening) return reader.corrupted("its opening is not a valid FlatBuffer");
     if (opening->protocol > protocol_version) {
-        return Error{reader.name() + ": the recording has protocol version " +
-                     std::to_string(opening->protocol) + " and this Hantei reads up to " +
-                     std::to_string(protocol_version) + "; use a newer release"};
+        return Error{fmt::format(
+            "{}: the recording has protocol version {} and this Hantei reads up to {}; use a newer release",
+            reader.name(), opening->protocol, protocol_version)};
     }
     const auto second = expect(reader, ChunkKind::game, "its game");
     if (!second) return second.error();
@@ -75,10 +76,10 @@ Result<ReplaySummary> Recording::replay(ReplayListener& listener, const Game* ot
 std::vector<std::string> caveats(const Opening& opening, const ReplaySummary& summary) {
     std::vector<std::string> lines;
     if (summary.cut_short) {
-        lines.push_back(
+        lines.push_back(fmt::format(
             "The recording is cut short: it has no end mark, so its writer was killed, is still running, or "
-            "ran out of disk. It was read up to its last whole chunk, " +
-            fixed(summary.seconds, 1) + " s in.");
+            "ran out of disk. It was read up to its last whole chunk, {:.1f} s in.",
+            summary.seconds));
     }
     if (summary.gaps > 0) {
         lines.push_back("The recording has " + words::count(summary.gaps, "gap") +
@@ -87,9 +88,9 @@ std::vector<std::string> caveats(const Opening& opening, const ReplaySummary& su
                         "joins and wounds that it held, so a difference after one proves nothing.");
     }
     if (opening.judge != judge_version) {
-        lines.push_back("It was recorded by judge version " + std::to_string(opening.judge) +
-                        " and replayed by version " + std::to_string(judge_version) +
-                        ", which may rule differently.");
+        lines.push_back(fmt::format(
+            "It was recorded by judge version {} and replayed by version {}, which may rule differently.",
+            opening.judge, judge_version));
     }
     return lines;
 }

@@ -7,31 +7,31 @@
 
 namespace hantei {
 
-/// Hears a replay. The match and its history are valid only during each call.
+/// Receives the events of a replay. The match and its history are valid only during each call.
 class ReplayListener {
 public:
     virtual ~ReplayListener() = default;
 
     /// Asked once, as an attack arrives: whether to trace its path and look for its nearest capsule. That
     /// costs far more than judging it.
-    virtual bool studies(const AttackRecord& /*dossier*/) { return false; }
+    virtual bool wants_analysis(const AttackRecord& /*record*/) { return false; }
     /// A tick has closed, and what waited for it has been judged. `match.epoch()` is its epoch.
     virtual void on_tick(Tick /*tick*/, const Match& /*match*/) {}
-    /// The attack is about to be judged, or launched, in `dossier.view`.
-    virtual void on_judging(const AttackRecord& /*dossier*/, const Match& /*match*/) {}
-    /// A lasting attack has been launched, or has taken a step.
-    virtual void on_step(const AttackRecord& /*dossier*/, const LiveAttack& /*attack*/,
+    /// The attack is about to be judged, or launched, in `record.view`.
+    virtual void on_judging(const AttackRecord& /*record*/, const Match& /*match*/) {}
+    /// A live attack has been launched, or has taken a step.
+    virtual void on_step(const AttackRecord& /*record*/, const LiveAttack& /*attack*/,
                          const Match& /*match*/) {}
-    /// The recording holds a verdict, which is `dossier.recorded.back()`.
-    virtual void on_recorded(const AttackRecord& /*dossier*/) {}
-    /// The replay has given a verdict, which is `dossier.replayed.back()`. A refusal comes only here.
-    virtual void on_verdict(const AttackRecord& /*dossier*/, const Match& /*match*/) {}
+    /// The recording holds a verdict, which is `record.recorded.back()`.
+    virtual void on_recorded(const AttackRecord& /*record*/) {}
+    /// The replay has given a verdict, which is `record.replayed.back()`. A refusal comes only here.
+    virtual void on_verdict(const AttackRecord& /*record*/, const Match& /*match*/) {}
     /// Both final verdicts are in, or the recording has stopped. Once for each attack, in order of ending.
-    virtual void on_closed(const AttackRecord& /*dossier*/) {}
+    virtual void on_closed(const AttackRecord& /*record*/) {}
     /// Before and after the match is given each recorded input.
     virtual void before_input(const Entry& /*entry*/, const Match& /*match*/) {}
     virtual void after_input(const Entry& /*entry*/, const Match& /*match*/) {}
-    /// Asked before each input. True stops the replay, and attacks under way close as they stand.
+    /// Asked before each input. True stops the replay, and live attacks close as they stand.
     [[nodiscard]] virtual bool is_done() const { return false; }
 };
 

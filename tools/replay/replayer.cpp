@@ -3,8 +3,8 @@
 namespace hantei {
 namespace {
 
-/// More than any match has under way. Only a recording that lacks its verdicts gets this far.
-constexpr std::size_t max_open_files = 1 << 17;
+/// More attacks than a match can have live. Only a recording that lacks its verdicts reaches this.
+constexpr std::size_t max_open_attacks = 1 << 17;
 
 }  // namespace
 
@@ -28,10 +28,10 @@ void Replayer::take_input(const Entry& entry) {
         if (!match_.apply(entry.at, *samples)) return;
         ++summary_.ticks;
         listener_.on_tick(samples->tick, match_);
-    } else if (const auto* order = std::get_if<MatchCommand>(&entry.body)) {
-        match_.apply(entry.at, *order);
-    } else if (const auto* standing = std::get_if<PlayerCheckpoint>(&entry.body)) {
-        match_.restore(entry.at, *standing);
+    } else if (const auto* command = std::get_if<MatchCommand>(&entry.body)) {
+        match_.apply(entry.at, *command);
+    } else if (const auto* checkpoint = std::get_if<PlayerCheckpoint>(&entry.body)) {
+        match_.restore(entry.at, *checkpoint);
     } else {
         match_.wait(entry.at);
     }
@@ -39,19 +39,19 @@ void Replayer::take_input(const Entry& entry) {
 
 void Replayer::take_recorded(const Verdict& verdict) {
     const VerdictHead& head = verdict.head;
-    auto file = find(head.player, head.number, &AttackRecord::recorded);
-    const bool is_orphan = file == files_.end();
+    auto tracked = find(head.player, head.number, &AttackRecord::recorded);
+    const bool is_orphan = tracked == open_.end();
     if (is_orphan) {
         // Its attack was lost in a gap, or was never recorded. The verdict is all there is to go by.
         if (!head.is_final()) return;
         Submit submit{head.player, {.number = head.number, .attacker = head.attacker, .weapon = head.weapon}};
         submit.attack.fire = submit.attack.view.time = head.asked;
-        file = open({submit, head.asked});
+        tracked = open({submit, head.asked});
     }
-    AttackRecord& dossier = file->second.dossier;
-    dossier.recorded.push_back(verdict);
-    listener_.on_recorded(dossier);
-    if (head.is_final() && (is_orphan || has_final(dossier.replayed))) close(file);
+    AttackRecord& record = tracked->second.record;
+    record.recorded.push_back(verdict);
+    listener_.on_recorded(record);
+    if (head.is_final() && (is_orphan || has_final(record.replayed))) close(tracked);
 }
 
 void Replayer::on_arrival(const Submit& submit, MatchTime arrival, std::optional<MatchTime> earliest,
@@ -59,80 +59,80 @@ void Replayer::on_arrival(const Submit& submit, MatchTime arrival, std::optional
     const Arrival arrived{submit, arrival, earliest, rejection};
     if (submit.attack.steers == 0) {
         (void)open(arrived);
-    } else if (const auto swing = find(submit.player, submit.attack.steers); swing != files_.end()) {
-        swing->second.dossier.updates.push_back(arrived);
+    } else if (const auto swing = find(submit.player, submit.attack.steers); swing != open_.end()) {
+        swing->second.record.updates.push_back(arrived);
     }
 }
 
 void Replayer::on_judging(PlayerId player, const Attack& attack, SpreadSeed seed) {
     const auto found = find(player, attack.number);
-    if (found == files_.end()) return;
-    File& file = found->second;
-    file.dossier.view = attack.view;
-    if (file.is_studied) file.survey.emplace(attack, seed, game_, match_.history());
-    listener_.on_judging(file.dossier, match_);
+    if (found == open_.end()) return;
+    OpenAttack& tracked = found->second;
+    tracked.record.view = attack.view;
+    if (tracked.is_analysed) tracked.analysis.emplace(attack, seed, game_, match_.history());
+    listener_.on_judging(tracked.record, match_);
 }
 
 void Replayer::on_step(const VerdictHead& head, const LiveAttack& attack) {
     const auto found = find(head.player, head.number);
-    if (found == files_.end()) return;
-    File& file = found->second;
-    // Of two attacks under way with one id, a survey follows only steps of its own weapon.
-    if (file.survey && head.weapon == file.dossier.arrival.submit.attack.weapon)
-        file.survey->step(attack, file.dossier);
-    listener_.on_step(file.dossier, attack, match_);
+    if (found == open_.end()) return;
+    OpenAttack& tracked = found->second;
+    // Two live attacks can share an id, so the analysis follows only the steps of its own weapon.
+    if (tracked.analysis && head.weapon == tracked.record.arrival.submit.attack.weapon)
+        tracked.analysis->step(attack, tracked.record);
+    listener_.on_step(tracked.record, attack, match_);
 }
 
 void Replayer::on_rejection(const VerdictHead& head, const Rejection& rejection) {
-    const auto file = find(head.player, head.number);
-    if (file != files_.end()) file->second.dossier.rejection = rejection;
+    const auto tracked = find(head.player, head.number);
+    if (tracked != open_.end()) tracked->second.record.rejection = rejection;
 }
 
 void Replayer::on_verdict(const Verdict& verdict) {
     const auto found = find(verdict.head.player, verdict.head.number);
-    if (found == files_.end()) return;
-    File& file = found->second;
-    file.dossier.replayed.push_back(verdict);
-    if (verdict.head.is_final() && file.survey) file.survey->finish(file.dossier);
-    listener_.on_verdict(file.dossier, match_);
-    if (verdict.head.is_final() && has_final(file.dossier.recorded)) close(found);
+    if (found == open_.end()) return;
+    OpenAttack& tracked = found->second;
+    tracked.record.replayed.push_back(verdict);
+    if (verdict.head.is_final() && tracked.analysis) tracked.analysis->finish(tracked.record);
+    listener_.on_verdict(tracked.record, match_);
+    if (verdict.head.is_final() && has_final(tracked.record.recorded)) close(found);
 }
 
-Replayer::Files::iterator Replayer::open(const Arrival& arrival) {
-    if (files_.size() == max_open_files) close(files_.begin());
+Replayer::OpenAttacks::iterator Replayer::open(const Arrival& arrival) {
+    if (open_.size() == max_open_attacks) close(open_.begin());
     const AttackId id{arrival.submit.player, arrival.submit.attack.number};
     const auto opened =
-        files_.emplace(std::piecewise_construct, std::forward_as_tuple(id.player, id.number), std::tuple());
-    File& file = opened->second;
-    file.dossier = {.id = id, .index = ++attacks_, .arrival = arrival, .after_gap = summary_.gaps > 0};
-    file.is_studied = listener_.studies(file.dossier);
+        open_.emplace(std::piecewise_construct, std::forward_as_tuple(id.player, id.number), std::tuple());
+    OpenAttack& tracked = opened->second;
+    tracked.record = {.id = id, .index = ++attacks_, .arrival = arrival, .after_gap = summary_.gaps > 0};
+    tracked.is_analysed = listener_.wants_analysis(tracked.record);
     return opened;
 }
 
-Replayer::Files::iterator Replayer::find(PlayerId player, AttackNumber number, Side side) {
-    const auto [first, last] = files_.equal_range({player, number});
-    const auto found =
-        std::find_if(first, last, [side](const auto& file) { return !has_final(file.second.dossier.*side); });
-    return found == last ? files_.end() : found;
+Replayer::OpenAttacks::iterator Replayer::find(PlayerId player, AttackNumber number, Side side) {
+    const auto [first, last] = open_.equal_range({player, number});
+    const auto found = std::find_if(
+        first, last, [side](const auto& tracked) { return !has_final(tracked.second.record.*side); });
+    return found == last ? open_.end() : found;
 }
 
-void Replayer::close(Files::iterator file) {
-    const AttackRecord& dossier = file->second.dossier;
-    if (has_final(dossier.recorded)) ++summary_.verdicts;
-    switch (agreement(dossier)) {
+void Replayer::close(OpenAttacks::iterator tracked) {
+    const AttackRecord& record = tracked->second.record;
+    if (has_final(record.recorded)) ++summary_.verdicts;
+    switch (agreement(record)) {
         case Agreement::changed: ++summary_.changed; break;
         case Agreement::unverified: ++summary_.unverified; break;
         case Agreement::unfinished: ++summary_.unfinished; break;
         case Agreement::identical: break;
     }
-    listener_.on_closed(dossier);
-    files_.erase(file);
+    listener_.on_closed(record);
+    open_.erase(tracked);
 }
 
 void Replayer::close_all(bool cut_off) {
-    while (!files_.empty()) {
-        files_.begin()->second.dossier.cut_off = cut_off;
-        close(files_.begin());
+    while (!open_.empty()) {
+        open_.begin()->second.record.cut_off = cut_off;
+        close(open_.begin());
     }
 }
 

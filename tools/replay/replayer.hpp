@@ -7,25 +7,26 @@
 
 namespace hantei {
 
-/// Runs a match on recorded entries, and keeps a dossier on each attack until both its verdicts are final.
+/// Runs a match on recorded entries. It keeps an `AttackRecord` for each attack until both the recorded and
+/// the replayed verdict are final.
 class Replayer final : MatchObserver {
 public:
-    /// Both must outlive the clerk.
+    /// Both must outlive the replayer.
     Replayer(const Game& game, ReplayListener& listener);
 
     void take(const Entry& entry);
     void note_gap(std::uint32_t lost_chunks);
-    /// Closes the attacks that are still under way.
+    /// Closes the attacks that are still live.
     [[nodiscard]] ReplaySummary finish(bool cut_short);
 
 private:
-    struct File {
-        AttackRecord dossier;
-        bool is_studied = false;
-        std::optional<Survey> survey;
+    struct OpenAttack {
+        AttackRecord record;
+        bool is_analysed = false;
+        std::optional<MissAnalysis> analysis;
     };
     /// An id can be in use twice, when a player rejoins while its rocket still flies.
-    using Files = std::multimap<std::pair<PlayerId, AttackNumber>, File>;
+    using OpenAttacks = std::multimap<std::pair<PlayerId, AttackNumber>, OpenAttack>;
     using Side = std::vector<Verdict> AttackRecord::*;
 
     void on_arrival(const Submit& submit, MatchTime arrival, std::optional<MatchTime> earliest,
@@ -37,17 +38,17 @@ private:
 
     void take_input(const Entry& entry);
     void take_recorded(const Verdict& verdict);
-    [[nodiscard]] Files::iterator open(const Arrival& arrival);
-    /// The oldest file of this id that still lacks its final verdict on that side.
-    [[nodiscard]] Files::iterator find(PlayerId player, AttackNumber number,
-                                       Side side = &AttackRecord::replayed);
-    void close(Files::iterator file);
+    [[nodiscard]] OpenAttacks::iterator open(const Arrival& arrival);
+    /// The oldest open attack with this id that lacks its final verdict on that side, recorded or replayed.
+    [[nodiscard]] OpenAttacks::iterator find(PlayerId player, AttackNumber number,
+                                             Side side = &AttackRecord::replayed);
+    void close(OpenAttacks::iterator tracked);
     void close_all(bool cut_off);
 
     const Game& game_;
     ReplayListener& listener_;
     Match match_;
-    Files files_;
+    OpenAttacks open_;
     ReplaySummary summary_;
     std::uint64_t attacks_ = 0;
     std::optional<Instant> first_at_;

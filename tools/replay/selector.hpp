@@ -13,8 +13,8 @@ struct Selector {
     std::optional<PlayerId> player;
     std::uint64_t number = 0;
 
-    [[nodiscard]] bool matches(const AttackRecord& dossier) const {
-        return player ? dossier.id == AttackId{*player, number} : dossier.index == number;
+    [[nodiscard]] bool matches(const AttackRecord& record) const {
+        return player ? record.id == AttackId{*player, number} : record.index == number;
     }
     /// What to say when no attack of the file matches.
     [[nodiscard]] Error not_found(const std::string& file) const;

@@ -1,7 +1,5 @@
 #include "tools/replay/words.hpp"
-
-#include <array>
-#include <cstdio>
+#include <fmt/core.h>
 
 namespace hantei::words {
 namespace {
@@ -14,31 +12,31 @@ std::string name_in(const std::vector<Named>& list, std::size_t index) {
 }  // namespace
 
 std::string count(std::uint64_t number, const std::string& noun) {
-    return std::to_string(number) + ' ' + noun + (number == 1 ? "" : "s");
+    return fmt::format("{} {}{}", number, noun, number == 1 ? "" : "s");
 }
 
 std::string moment(double seconds) {
-    return fixed(seconds, 3) + " s";
+    return fmt::format("{:.3f} s", seconds);
 }
 
 std::string span(double seconds) {
-    return fixed(seconds * 1000, 1) + " ms";
+    return fmt::format("{:.1f} ms", seconds * 1000);
 }
 
 std::string metres(double length_m) {
-    return fixed(length_m, 2) + " m";
+    return fmt::format("{:.2f} m", length_m);
 }
 
 std::string millimetres(double length_m) {
-    return fixed(length_m * 1000, length_m < 0.01 ? 1 : 0) + " mm";
+    return fmt::format("{:.{}f} mm", length_m * 1000, length_m < 0.01 ? 1 : 0);
 }
 
 std::string place(const Vec3& point) {
-    return '(' + fixed(point.x, 2) + ", " + fixed(point.y, 2) + ", " + fixed(point.z, 2) + ')';
+    return fmt::format("({:.2f}, {:.2f}, {:.2f})", point.x, point.y, point.z);
 }
 
 std::string body(EntityId entity) {
-    return "body " + std::to_string(static_cast<std::uint32_t>(entity));
+    return fmt::format("body {}", static_cast<std::uint32_t>(entity));
 }
 
 std::string weapon_name(const Game& game, std::size_t weapon) {

@@ -12,8 +12,8 @@ std::string told(Studio& studio) {
     const Replayed result = replay(studio.finish());
     REQUIRE(result.error.empty());
     REQUIRE(result.summary.is_identical());
-    REQUIRE_FALSE(result.dossiers.empty());
-    const Explanation explanation = explain(result.dossiers.back(), studio.game);
+    REQUIRE_FALSE(result.records.empty());
+    const Explanation explanation = explain(result.records.back(), studio.game);
     std::string text = explanation.headline;
     for (const std::string& line : explanation.lines) {
         text += '\n' + line;
@@ -258,13 +258,13 @@ TEST_CASE("an attack that is given up later is explained too") {
     SECTION("too many wait") {
         fire(33, 1005, rocket);
         const Replayed result = replay(studio.finish());
-        CHECK_THAT(explain(result.dossiers.front(), game).lines.back(),
+        CHECK_THAT(explain(result.records.front(), game).lines.back(),
                    ContainsSubstring("Already 32 attacks were waiting"));
         CHECK(result.summary.unfinished == 32);
     }
     SECTION("too many fly") {
         fire(3, 990, rocket);
-        CHECK_THAT(explain(replay(studio.finish()).dossiers.front(), game).lines.back(),
+        CHECK_THAT(explain(replay(studio.finish()).records.front(), game).lines.back(),
                    ContainsSubstring("2 attacks were under way, and the limit is 2"));
     }
     SECTION("the host is lost") {

@@ -46,11 +46,10 @@ TEST_CASE("a replay gives every verdict that the match gave, bit for bit") {
     REQUIRE(result.error.empty());
     CHECK(result.summary.is_identical());
     CHECK(result.summary.verdicts == studio.next_number - 1);
-    for (const AttackRecord& dossier : result.dossiers) {
+    for (const AttackRecord& record : result.records) {
         std::vector<Verdict> given = studio.verdicts;
-        std::erase_if(given,
-                      [&](const Verdict& verdict) { return verdict.head.number != dossier.id.number; });
-        CHECK(dossier.replayed == given);
+        std::erase_if(given, [&](const Verdict& verdict) { return verdict.head.number != record.id.number; });
+        CHECK(record.replayed == given);
     }
 }
 
@@ -88,8 +87,8 @@ TEST_CASE("another game changes just the verdicts that its change reaches") {
     Game other = armed_game();
     const auto changed = [&] {
         std::string ids;
-        for (const AttackRecord& dossier : replay(file, &other).dossiers) {
-            if (dossier.recorded.back().head != dossier.replayed.back().head) ids += to_string(dossier.id);
+        for (const AttackRecord& record : replay(file, &other).records) {
+            if (record.recorded.back().head != record.replayed.back().head) ids += to_string(record.id);
         }
         return ids;
     };
@@ -125,19 +124,19 @@ TEST_CASE("every attack of a brawl can be cut out alone, with the same verdict, 
     const ScratchFolder folder;
     const std::string whole = folder.write("whole.hrec", as_text(file));
     std::string outcomes;
-    for (const AttackRecord& dossier : replay(file).dossiers) {
-        INFO(to_string(dossier.id));
+    for (const AttackRecord& record : replay(file).records) {
+        INFO(to_string(record.id));
         const auto excerpt =
-            cut_excerpt(whole, {dossier.id.player, dossier.id.number}, folder.path("cut.hrec"));
+            cut_excerpt(whole, {record.id.player, record.id.number}, folder.path("cut.hrec"));
         REQUIRE(excerpt);
         CHECK_FALSE(excerpt->is_from_start);
         const Replayed cut = replay(as_bytes(folder.read("cut.hrec")));
-        REQUIRE(cut.dossiers.size() == 1);
-        CHECK(cut.dossiers[0].replayed == dossier.recorded);
-        CHECK(cut.dossiers[0].rejection.limit == dossier.rejection.limit);
+        REQUIRE(cut.records.size() == 1);
+        CHECK(cut.records[0].replayed == record.recorded);
+        CHECK(cut.records[0].rejection.limit == record.rejection.limit);
         CHECK(cut.summary.is_identical());
         CHECK_FALSE(cut.summary.cut_short);
-        outcomes += Referee::word(dossier.recorded.back());
+        outcomes += Referee::word(record.recorded.back());
     }
     for (const char* word : {"hit", "miss", "cooldown", "dead"}) {
         CHECK_THAT(outcomes, ContainsSubstring(word));
@@ -183,7 +182,7 @@ TEST_CASE("names stay text in the exports") {
     Studio studio(game);
     studio.run_to(1000);
     studio.submit(studio.attack(900, 980));
-    const AttackRecord dossier = replay(studio.finish()).dossiers.at(0);
-    CHECK_THAT(csv_row(dossier, {game, game}), ContainsSubstring(",2,\"'=A1,\"\"x\"\"\",\"head\","));
-    CHECK_THAT(json_line(dossier, {game, game}), ContainsSubstring(R"("capsule":"=A1,\"x\"")"));
+    const AttackRecord record = replay(studio.finish()).records.at(0);
+    CHECK_THAT(csv_row(record, {game, game}), ContainsSubstring(",2,\"'=A1,\"\"x\"\"\",\"head\","));
+    CHECK_THAT(json_line(record, {game, game}), ContainsSubstring(R"("capsule":"=A1,\"x\"")"));
 }

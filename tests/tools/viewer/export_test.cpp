@@ -69,16 +69,17 @@ double distance_to_segment(const Vec3& point, const Vec3& a, const Vec3& b) {
     return length(point - lerp(a, b, std::clamp(along, 0.0, 1.0)));
 }
 
-/// How far a point lies outside a capsule of a portrait.
-double gap_m(const Vec3& point, const BodyTrack& portrait, std::size_t capsule, const Game& game) {
-    const Table& pose = portrait.poses;
+/// How far a point lies outside a capsule of a single_frame.
+double gap_m(const Vec3& point, const BodyTrack& single_frame, std::size_t capsule, const Game& game) {
+    const Table& pose = single_frame.poses;
     const Vec3 turn = point_in(pose, 0, 5, 1);
     const Basis axes = basis_of({turn.x, turn.y, turn.z, static_cast<double>(pose.at(0, 8))});
     const auto end = [&](std::size_t which) {
         return point_in(pose, 0, 2) +
-               axes.to_world(point_in(pose, 0, 9 + 6 * capsule + 3 * which, portrait.end_unit_m));
+               axes.to_world(point_in(pose, 0, 9 + 6 * capsule + 3 * which, single_frame.end_unit_m));
     };
-    return distance_to_segment(point, end(0), end(1)) - game.rigs[portrait.rig].capsules[capsule].radius_m;
+    return distance_to_segment(point, end(0), end(1)) -
+           game.rigs[single_frame.rig].capsules[capsule].radius_m;
 }
 
 /// Three columns of a table, blended at a time in its first.
@@ -199,8 +200,7 @@ TEST_CASE("A window holds the attacks that arrived in it, and ends early where t
     REQUIRE(cut.notes.size() == 1);
     CHECK(cut.notes[0].find("--from") != std::string::npos);
 
-    const auto wanted =
-        locate(played.open(), [](const AttackRecord& dossier) { return dossier.index == 60; });
+    const auto wanted = locate(played.open(), [](const AttackRecord& record) { return record.index == 60; });
     REQUIRE((wanted && *wanted));
     const std::vector<std::string> ids = ids_of(played.page({0, std::nullopt, *wanted}, 1));
     CHECK(std::count(ids.begin(), ids.end(), to_string((*wanted)->id)) == 1);

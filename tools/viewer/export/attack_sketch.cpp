@@ -15,9 +15,9 @@ constexpr double max_aim_m = 100;
 
 /// What a verdict that hit nobody is about: a body that it passed through, one that a wall saved, or else the
 /// nearest.
-const std::optional<Approach>& approach_of(const AttackRecord& dossier) {
-    if (dossier.ignored && dossier.ignored->gap_m <= 0) return dossier.ignored;
-    return dossier.sheltered ? dossier.sheltered : dossier.nearest;
+const std::optional<Approach>& approach_of(const AttackRecord& record) {
+    if (record.ignored && record.ignored->gap_m <= 0) return record.ignored;
+    return record.sheltered ? record.sheltered : record.nearest;
 }
 
 Vec3 end_of_aim(const Aim& aim, const Weapon& weapon, const Level& level) {
@@ -33,7 +33,7 @@ bool ends_the_attack(const Contact& contact, const Weapon& weapon) {
 
 }  // namespace
 
-void AttackSketch::on_step(const AttackRecord& dossier, const LiveAttack& live, const History& history) {
+void AttackSketch::on_step(const AttackRecord& record, const LiveAttack& live, const History& history) {
     stepped_to_s_ = scale_.seconds(live.time());
     std::size_t slot = 0;
     live.outline(game_, history, [&](const AttackShape& shape) {
@@ -45,24 +45,24 @@ void AttackSketch::on_step(const AttackRecord& dossier, const LiveAttack& live, 
         path.put(capsule->a);
         path.put(capsule->b);
     });
-    sight_nearest(dossier, history);
-    sight_shooter(dossier, history);
+    sight_nearest(record, history);
+    sight_shooter(record, history);
 }
 
-void AttackSketch::on_verdict(const AttackRecord& dossier, const History& history) {
-    const Verdict& verdict = dossier.replayed.back();
-    if (dossier.arrival.submit.attack.epoch != scale_.epoch) return;
+void AttackSketch::on_verdict(const AttackRecord& record, const History& history) {
+    const Verdict& verdict = record.replayed.back();
+    if (record.arrival.submit.attack.epoch != scale_.epoch) return;
     for (const RuledContact& ruled : verdict.contacts) {
         const Contact& contact = ruled.contact;
         const auto is_it = [&](const Sighting& of) { return of.subject.seen.entity == contact.entity; };
         if (contact.entity == EntityId::none || std::any_of(touched_.begin(), touched_.end(), is_it))
             continue;
-        auto sighting = sight(contact.entity, verdict.head.used + Duration{contact.delay}, dossier, history);
+        auto sighting = sight(contact.entity, verdict.head.used + Duration{contact.delay}, record, history);
         if (sighting) touched_.push_back(std::move(*sighting));
     }
-    sight_nearest(dossier, history);
-    sight_shooter(dossier, history);
-    if (verdict.head.outcome == Outcome::refused && !missed_) sight_intended(dossier, history);
+    sight_nearest(record, history);
+    sight_shooter(record, history);
+    if (verdict.head.outcome == Outcome::refused && !missed_) sight_intended(record, history);
 }
 
 void AttackSketch::on_tick(Epoch epoch, Tick tick, const History& history) {
@@ -73,7 +73,7 @@ void AttackSketch::on_tick(Epoch epoch, Tick tick, const History& history) {
         const auto view = history.closest_view(sighting.present);
         const auto body = view ? history.rewind(sighting.subject.seen.entity, *view) : std::nullopt;
         if (!body) return;
-        sighting.subject.ghost = {portrait(*body, scale_.seconds(view->time)),
+        sighting.subject.ghost = {single_frame(*body, scale_.seconds(view->time)),
                                   length(body->position() - sighting.position)};
     };
     std::for_each(touched_.begin(), touched_.end(), take_ghost);
@@ -86,44 +86,44 @@ bool AttackSketch::is_complete() const {
 }
 
 std::optional<AttackSketch::Sighting> AttackSketch::sight(EntityId entity, MatchTime time,
-                                                          const AttackRecord& dossier,
+                                                          const AttackRecord& record,
                                                           const History& history) const {
-    // A shot meets the bodies of its own view, and the steps of a lasting attack those of the snapshots.
-    const View& first = dossier.view ? *dossier.view : dossier.arrival.submit.attack.view;
+    // A shot meets the bodies of its own view, and the steps of a live attack those of the snapshots.
+    const View& first = record.view ? *record.view : record.arrival.submit.attack.view;
     const auto view = paths_.empty() ? std::optional(first) : history.snapshot_view(time);
     const auto body = view ? history.rewind(entity, *view) : std::nullopt;
     if (!body) return std::nullopt;
-    return Sighting{{portrait(*body, scale_.seconds(time)), std::nullopt},
+    return Sighting{{single_frame(*body, scale_.seconds(time)), std::nullopt},
                     body->position(),
-                    time + (dossier.arrival.time - first.time)};
+                    time + (record.arrival.time - first.time)};
 }
 
-void AttackSketch::sight_nearest(const AttackRecord& dossier, const History& history) {
-    const auto& approach = approach_of(dossier);
+void AttackSketch::sight_nearest(const AttackRecord& record, const History& history) {
+    const auto& approach = approach_of(record);
     if (!approach) return missed_.reset();
     const bool is_known = missed_ && missed_->subject.seen.entity == approach->entity &&
                           missed_->subject.seen.from_s == scale_.seconds(approach->time);
-    if (!is_known) missed_ = sight(approach->entity, approach->time, dossier, history);
+    if (!is_known) missed_ = sight(approach->entity, approach->time, record, history);
 }
 
-void AttackSketch::sight_shooter(const AttackRecord& dossier, const History& history) {
+void AttackSketch::sight_shooter(const AttackRecord& record, const History& history) {
     // Players predict their own movement, so it is the server's present that has them where they attack from.
     // A swordsman moves on with the blade.
-    const Attack& attack = dossier.arrival.submit.attack;
+    const Attack& attack = record.arrival.submit.attack;
     const Sighting* first = !touched_.empty() ? touched_.data() : missed_ ? &*missed_ : nullptr;
     const bool swings =
         first != nullptr && std::holds_alternative<MeleeWeapon>(game_.weapons[attack.weapon].kind);
-    const MatchTime time = swings ? first->present : dossier.arrival.time;
+    const MatchTime time = swings ? first->present : record.arrival.time;
     const auto newest = history.newest_closed();
     if (std::exchange(shooter_time_, time) == time || !newest) return;
     const auto view = history.closest_view(std::min(time, MatchTime::at(*newest)));
     if (const auto body = view ? history.rewind(attack.attacker, *view) : std::nullopt) {
-        shooter_ = portrait(*body, scale_.seconds(view->time));
+        shooter_ = single_frame(*body, scale_.seconds(view->time));
     }
 }
 
-void AttackSketch::sight_intended(const AttackRecord& dossier, const History& history) {
-    const Attack& attack = dossier.arrival.submit.attack;
+void AttackSketch::sight_intended(const AttackRecord& record, const History& history) {
+    const Attack& attack = record.arrival.submit.attack;
     EntityId intended = EntityId::none;
     double best = least_intended_cosine;
     history.for_each_body(attack.view, [&](const Body& body) {
@@ -136,12 +136,12 @@ void AttackSketch::sight_intended(const AttackRecord& dossier, const History& hi
             intended = body.state().entity;
         }
     });
-    if (intended != EntityId::none) missed_ = sight(intended, attack.view.time, dossier, history);
+    if (intended != EntityId::none) missed_ = sight(intended, attack.view.time, record, history);
 }
 
-void AttackSketch::set_times(PageAttack& attack, const AttackRecord& dossier) const {
-    const Attack& sent = dossier.arrival.submit.attack;
-    attack.arrival_s = scale_.seconds(dossier.arrival.time);
+void AttackSketch::set_times(PageAttack& attack, const AttackRecord& record) const {
+    const Attack& sent = record.arrival.submit.attack;
+    attack.arrival_s = scale_.seconds(record.arrival.time);
     // The times of another epoch mean nothing in this one.
     const auto seconds = [&](MatchTime time) {
         return sent.epoch == scale_.epoch ? scale_.seconds(time) : attack.arrival_s;
@@ -150,11 +150,11 @@ void AttackSketch::set_times(PageAttack& attack, const AttackRecord& dossier) co
     attack.fire_s = seconds(sent.fire);
     // A refused attack may ask for any time at all, and still needs a place on the timeline.
     const double history_s = std::chrono::duration<double>(game_.rules.time.history).count();
-    attack.used_s = dossier.view ? seconds(dossier.view->time)
-                                 : std::clamp(attack.asked_s, attack.arrival_s - history_s, attack.arrival_s);
+    attack.used_s = record.view ? seconds(record.view->time)
+                                : std::clamp(attack.asked_s, attack.arrival_s - history_s, attack.arrival_s);
     attack.end_s = std::max(attack.used_s, stepped_to_s_);
 
-    for (const Verdict& verdict : dossier.replayed) {
+    for (const Verdict& verdict : record.replayed) {
         for (const RuledContact& ruled : verdict.contacts) {
             const double time_s = seconds(verdict.head.used + Duration{ruled.contact.delay});
             attack.contacts.push_back({ruled.contact, time_s});
@@ -165,21 +165,21 @@ void AttackSketch::set_times(PageAttack& attack, const AttackRecord& dossier) co
 }
 
 PageAttack AttackSketch::finish() && {
-    const AttackRecord& dossier = *closed_;
-    PageAttack attack{.head = last_head(dossier, dossier.replayed), .aim = dossier.arrival.submit.attack.aim};
+    const AttackRecord& record = *closed_;
+    PageAttack attack{.head = last_head(record, record.replayed), .aim = record.arrival.submit.attack.aim};
 
     // A body that stopped the attack matters more than one that it passed.
     if (touched_.empty() && missed_) {
-        const auto& approach = approach_of(dossier);
+        const auto& approach = approach_of(record);
         if (approach && approach->gap_m > 0) attack.near_miss = approach;
         attack.subjects.push_back(std::move(missed_->subject));
     }
     for (Sighting& sighting : touched_) {
         attack.subjects.push_back(std::move(sighting.subject));
     }
-    set_times(attack, dossier);
+    set_times(attack, record);
 
-    for (const Ray& ray : dossier.rays) {
+    for (const Ray& ray : record.rays) {
         attack.rays.push_back(ray.at(ray.length));
     }
     if (attack.rays.empty() && paths_.empty()) {
@@ -187,7 +187,7 @@ PageAttack AttackSketch::finish() && {
     }
     attack.paths = std::move(paths_);
     attack.shooter = std::move(shooter_);
-    attack.words = words_for(attack, dossier, game_);
+    attack.words = words_for(attack, record, game_);
     return attack;
 }
 

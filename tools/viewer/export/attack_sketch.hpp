@@ -23,10 +23,10 @@ public:
     AttackSketch(const Game& game, const TimeScale& scale, double origin_s)
         : game_(game), scale_(scale), origin_s_(origin_s) {}
 
-    void on_step(const AttackRecord& dossier, const LiveAttack& live, const History& history);
-    void on_verdict(const AttackRecord& dossier, const History& history);
+    void on_step(const AttackRecord& record, const LiveAttack& live, const History& history);
+    void on_verdict(const AttackRecord& record, const History& history);
     void on_tick(Epoch epoch, Tick tick, const History& history);
-    void close(const AttackRecord& dossier) { closed_ = dossier; }
+    void close(const AttackRecord& record) { closed_ = record; }
 
     [[nodiscard]] bool is_closed() const { return closed_.has_value(); }
     /// Closed, and waiting for no ghost.
@@ -43,12 +43,12 @@ private:
         bool awaits_ghost = true;
     };
 
-    [[nodiscard]] std::optional<Sighting> sight(EntityId entity, MatchTime time, const AttackRecord& dossier,
+    [[nodiscard]] std::optional<Sighting> sight(EntityId entity, MatchTime time, const AttackRecord& record,
                                                 const History& history) const;
-    void sight_nearest(const AttackRecord& dossier, const History& history);
-    void sight_shooter(const AttackRecord& dossier, const History& history);
-    void sight_intended(const AttackRecord& dossier, const History& history);
-    void set_times(PageAttack& attack, const AttackRecord& dossier) const;
+    void sight_nearest(const AttackRecord& record, const History& history);
+    void sight_shooter(const AttackRecord& record, const History& history);
+    void sight_intended(const AttackRecord& record, const History& history);
+    void set_times(PageAttack& attack, const AttackRecord& record) const;
 
     const Game& game_;
     TimeScale scale_;

@@ -1,4 +1,5 @@
 #include "tools/viewer/export/match_page.hpp"
+#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -14,7 +15,7 @@ namespace {
 constexpr double lead_s = 0.5;
 /// Keeps every time within a table's range.
 constexpr double max_window_s = 3600;
-/// The rest of the budget is for the attacks that are still under way when the window ends.
+/// The rest of the budget is for the attacks that are still live when the window ends.
 constexpr double window_share = 0.85;
 
 /// Keeps the page's timeline.
@@ -36,12 +37,12 @@ public:
 
 protected:
     /// While an epoch's first tick is open the match has no present, and an attack then arrives at time zero.
-    [[nodiscard]] TimeScale scale_for(const AttackRecord& dossier) const {
-        if (scale_.epoch != Epoch::none && dossier.arrival.time != MatchTime{}) return scale_;
-        return {Epoch::none, scale_.rate, dossier.arrival.time, now_s_};
+    [[nodiscard]] TimeScale scale_for(const AttackRecord& record) const {
+        if (scale_.epoch != Epoch::none && record.arrival.time != MatchTime{}) return scale_;
+        return {Epoch::none, scale_.rate, record.arrival.time, now_s_};
     }
-    [[nodiscard]] double arrival_s(const AttackRecord& dossier) const {
-        return std::max(scale_for(dossier).seconds(dossier.arrival.time), 0.0);
+    [[nodiscard]] double arrival_s(const AttackRecord& record) const {
+        return std::max(scale_for(record).seconds(record.arrival.time), 0.0);
     }
 
 private:
@@ -54,8 +55,8 @@ public:
     Locator(const Game& game, const std::function<bool(const AttackRecord&)>& wanted)
         : TimedListener(game), wanted_(wanted) {}
 
-    bool studies(const AttackRecord& dossier) override {
-        if (!found && wanted_(dossier)) found = {dossier.id, arrival_s(dossier)};
+    bool wants_analysis(const AttackRecord& record) override {
+        if (!found && wanted_(record)) found = {record.id, arrival_s(record)};
         return false;
     }
     [[nodiscard]] bool is_done() const override { return found.has_value(); }
@@ -89,33 +90,35 @@ public:
           least_to_s_(window.opening ? window.opening->arrival_s : window.from_s),
           budget_bytes_(static_cast<double>(budget_bytes)) {}
 
-    bool studies(const AttackRecord& dossier) override {
-        if (arrival_s(dossier) < from_s_ || arrival_s(dossier) > to_s_) return false;
-        sketches_.try_emplace(dossier.index, game_, scale_for(dossier), page_.from_s);
+    bool wants_analysis(const AttackRecord& record) override {
+        if (arrival_s(record) < from_s_ || arrival_s(record) > to_s_) return false;
+        sketches_.try_emplace(record.index, game_, scale_for(record), page_.from_s);
         return true;
     }
-    void on_step(const AttackRecord& dossier, const LiveAttack& live, const Match& match) override {
-        if (AttackSketch* sketch = find(dossier)) sketch->on_step(dossier, live, match.history());
+    void on_step(const AttackRecord& record, const LiveAttack& live, const Match& match) override {
+        if (AttackSketch* sketch = find(record)) sketch->on_step(record, live, match.history());
     }
-    void on_verdict(const AttackRecord& dossier, const Match& match) override {
-        if (AttackSketch* sketch = find(dossier)) sketch->on_verdict(dossier, match.history());
+    void on_verdict(const AttackRecord& record, const Match& match) override {
+        if (AttackSketch* sketch = find(record)) sketch->on_verdict(record, match.history());
     }
-    void on_closed(const AttackRecord& dossier) override {
-        if (AttackSketch* sketch = find(dossier)) sketch->close(dossier);
+    void on_closed(const AttackRecord& record) override {
+        if (AttackSketch* sketch = find(record)) sketch->close(record);
     }
     void on_tick(Tick tick, const Match& match) override;
     [[nodiscard]] bool is_done() const override { return now_s() > to_s_ && sketches_.empty(); }
 
     /// Whether the window has any tick, which `finish` needs.
-    [[nodiscard]] bool has_begun() const { return film_ && now_s() >= from_s_; }
+    [[nodiscard]] bool has_begun() const { return sampler_ && now_s() >= from_s_; }
     [[nodiscard]] MatchPage finish() &&;
 
 private:
-    [[nodiscard]] AttackSketch* find(const AttackRecord& dossier) {
-        const auto found = sketches_.find(dossier.index);
+    [[nodiscard]] AttackSketch* find(const AttackRecord& record) {
+        const auto found = sketches_.find(record.index);
         return found == sketches_.end() ? nullptr : &found->second;
     }
-    [[nodiscard]] double spent_bytes() const { return static_cast<double>(film_->values() + attack_bytes_); }
+    [[nodiscard]] double spent_bytes() const {
+        return static_cast<double>(sampler_->values() + attack_bytes_);
+    }
 
     const Game& game_;
     double from_s_, to_s_, least_to_s_;
@@ -124,20 +127,20 @@ private:
     std::size_t attack_bytes_ = 0;
     MatchPage page_;
     /// From the first tick that the page shows.
-    std::optional<Film> film_;
-    /// By the dossier's index.
+    std::optional<TrackSampler> sampler_;
+    /// By the record's index.
     std::map<std::uint64_t, AttackSketch> sketches_;
 };
 
 void Collector::on_tick(Tick tick, const Match& match) {
     TimedListener::on_tick(tick, match);
-    if (now_s() < from_s_ - lead_s || (!film_ && now_s() > to_s_)) return;
-    if (!film_) {
+    if (now_s() < from_s_ - lead_s || (!sampler_ && now_s() > to_s_)) return;
+    if (!sampler_) {
         page_.from_s = page_.to_s = now_s();
-        film_.emplace(game_, page_.from_s);
+        sampler_.emplace(game_, page_.from_s);
     }
     if (spent_bytes() < budget_bytes_ || now_s() <= least_to_s_) {
-        film_->add(match.history(), tick, now_s());
+        sampler_->add(match.history(), tick, now_s());
         page_.to_s = now_s();
     }
     for (auto entry = sketches_.begin(); entry != sketches_.end();) {
@@ -162,11 +165,12 @@ MatchPage Collector::finish() && {
     }
     std::stable_sort(page_.attacks.begin(), page_.attacks.end(),
                      [](const PageAttack& a, const PageAttack& b) { return a.used_s < b.used_s; });
-    page_.tracks = std::move(*film_).finish();
+    page_.tracks = std::move(*sampler_).finish();
     if (ended_early_) {
-        page_.notes.push_back("Only the attacks from " + fixed(std::max(from_s_, page_.from_s), 1) + " to " +
-                              fixed(to_s_, 1) +
-                              " s fit in one page. Choose others with --from and --to, or with --attack.");
+        page_.notes.push_back(
+            fmt::format("Only the attacks from {:.1f} to {:.1f} s fit in one page. Choose others with --from "
+                        "and --to, or with --attack.",
+                        std::max(from_s_, page_.from_s), to_s_));
     }
     return std::move(page_);
 }

@@ -49,7 +49,7 @@ struct PageAttack {
     double asked_s = 0, used_s = 0, fire_s = 0, arrival_s = 0, decided_s = 0, end_s = 0;
     Aim aim;
     std::vector<Vec3> rays;
-    /// Of a lasting attack.
+    /// Of a live attack.
     std::vector<Table> paths;
     std::vector<PageContact> contacts;
     std::optional<Approach> near_miss;

@@ -39,18 +39,18 @@ void add_row(BodyTrack& track, const Body& body, double since_origin_s) {
 
 }  // namespace
 
-BodyTrack portrait(const Body& body, double time_s) {
+BodyTrack single_frame(const Body& body, double time_s) {
     BodyTrack track = empty_track(body, 1, time_s);
     add_row(track, body, 0);
     return track;
 }
 
-Film::Film(const Game& game, double origin_s)
+TrackSampler::TrackSampler(const Game& game, double origin_s)
     : game_(game),
       origin_s_(origin_s),
       ticks_per_frame_(std::max<std::int64_t>(game.rules.time.tick_rate.hz / frames_per_second, 1)) {}
 
-void Film::add(const History& history, Tick tick, double time_s) {
+void TrackSampler::add(const History& history, Tick tick, double time_s) {
     const std::int64_t frame = tick.number / ticks_per_frame_;
     if (std::exchange(last_frame_, frame) == frame) return;
     const double frame_s = game_.rules.time.tick_rate.seconds(Duration::ticks(ticks_per_frame_));
@@ -63,7 +63,7 @@ void Film::add(const History& history, Tick tick, double time_s) {
     });
 }
 
-BodyTrack& Film::track_of(const Body& body, double time_s) {
+BodyTrack& TrackSampler::track_of(const Body& body, double time_s) {
     const PoseHead& head = body.state();
     if (const auto found = running_.find(head.entity); found != running_.end()) {
         BodyTrack& track = tracks_[found->second.track];

@@ -8,13 +8,13 @@
 namespace hantei::viewer {
 
 /// One body at one instant, at the history's own precision.
-[[nodiscard]] BodyTrack portrait(const Body& body, double time_s);
+[[nodiscard]] BodyTrack single_frame(const Body& body, double time_s);
 
 /// Collects every body's motion for the timeline: about 32 frames a second, with ends to a millimetre.
-class Film {
+class TrackSampler {
 public:
     /// The times in the tables count from `origin_s`.
-    Film(const Game& game, double origin_s);
+    TrackSampler(const Game& game, double origin_s);
 
     /// Takes a frame of this closed tick, if one is due.
     void add(const History& history, Tick tick, double time_s);

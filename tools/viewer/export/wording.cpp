@@ -1,4 +1,5 @@
 #include "tools/viewer/export/wording.hpp"
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <set>
@@ -33,7 +34,7 @@ std::string victims(const PageAttack& attack, const Game& game) {
         if (hurt.empty()) first = what_was_touched(timed.contact, game);
         hurt.insert(timed.contact.entity);
     }
-    return hurt.size() > 1 ? first + ", and " + std::to_string(hurt.size() - 1) + " more" : first;
+    return hurt.size() > 1 ? fmt::format("{}, and {} more", first, hurt.size() - 1) : first;
 }
 
 std::string summary(const PageAttack& attack, const Game& game) {
@@ -50,12 +51,12 @@ std::string summary(const PageAttack& attack, const Game& game) {
     }
 }
 
-std::vector<std::string> marks(const VerdictHead& head, const AttackRecord& dossier) {
+std::vector<std::string> marks(const VerdictHead& head, const AttackRecord& record) {
     std::vector<std::string> list;
     if (head.clamped) list.emplace_back("clamped");
     if (head.inexact) list.emplace_back("inexact");
     if (head.disputed) list.emplace_back("disputed");
-    if (agreement(dossier) != Agreement::identical) list.emplace_back(name(agreement(dossier)));
+    if (agreement(record) != Agreement::identical) list.emplace_back(name(agreement(record)));
     return list;
 }
 
@@ -83,11 +84,11 @@ std::string what_was_touched(const Contact& contact, const Game& game) {
     return body(contact.entity) + (material.empty() ? "" : ", " + material);
 }
 
-AttackWords words_for(const PageAttack& attack, const AttackRecord& dossier, const Game& game) {
-    AttackWords text{summary(attack, game), marks(attack.head, dossier), explain(dossier, game).lines, {}};
-    const std::chrono::duration<double> rtt = dossier.arrival.submit.rtt;
+AttackWords words_for(const PageAttack& attack, const AttackRecord& record, const Game& game) {
+    AttackWords text{summary(attack, game), marks(attack.head, record), explain(record, game).lines, {}};
+    const std::chrono::duration<double> rtt = record.arrival.submit.rtt;
     text.facts.emplace_back("Round trip", words::span(rtt.count()));
-    if (dossier.view) text.facts.emplace_back("Rewound", words::span(attack.arrival_s - attack.used_s));
+    if (record.view) text.facts.emplace_back("Rewound", words::span(attack.arrival_s - attack.used_s));
     if (!attack.subjects.empty() && attack.subjects[0].ghost) {
         text.facts.emplace_back("Target moved", distance(attack.subjects[0].ghost->moved_m));
     }

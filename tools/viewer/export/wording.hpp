@@ -10,6 +10,6 @@ namespace hantei::viewer {
 [[nodiscard]] std::string what_was_touched(const Contact& contact, const Game& game);
 
 /// The attack must have all its other fields.
-[[nodiscard]] AttackWords words_for(const PageAttack& attack, const AttackRecord& dossier, const Game& game);
+[[nodiscard]] AttackWords words_for(const PageAttack& attack, const AttackRecord& record, const Game& game);
 
 }  // namespace hantei::viewer

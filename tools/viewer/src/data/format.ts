@@ -64,7 +64,7 @@ export interface Subject {
   ghost: { track: Track; moved: number } | null;
 }
 
-/** The shapes of a lasting attack, step by step. */
+/** The shapes of a live attack, step by step. */
 export interface Sweep {
   kind: "projectile" | "blade" | "hazard";
   /** Null for a box. */

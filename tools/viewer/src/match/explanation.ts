@@ -45,7 +45,7 @@ function contactRow(contact: Contact, attack: Attack, seek: Seek): HTMLElement {
 
 function contacts(attack: Attack, seek: Seek): Child {
   if (attack.contacts.length === 0) return null;
-  // Of pellets, those that count come first. A lasting attack's contacts stay in order of time.
+  // Of pellets, those that count come first. A live attack's contacts stay in order of time.
   const byWeight = (a: Contact, b: Contact) =>
     attack.rays.length > 1 ? Number(b.counts) - Number(a.counts) : 0;
   const listed = [...attack.contacts].sort(byWeight).slice(0, maxListedContacts);

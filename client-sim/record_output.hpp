@@ -6,13 +6,13 @@
 namespace hantei::sim {
 
 /// The file of --record, which holds one match of a run. It comes from wherever that match runs.
-class Tape {
+class RecordOutput {
 public:
     /// Null without --record.
-    [[nodiscard]] static Result<std::unique_ptr<Tape>> open(const Options& options);
-    Tape(const Tape&) = delete;
-    Tape& operator=(const Tape&) = delete;
-    ~Tape();
+    [[nodiscard]] static Result<std::unique_ptr<RecordOutput>> open(const Options& options);
+    RecordOutput(const RecordOutput&) = delete;
+    RecordOutput& operator=(const RecordOutput&) = delete;
+    ~RecordOutput();
 
     /// True for the first match that asks.
     [[nodiscard]] bool claim() { return !std::exchange(is_claimed_, true); }
@@ -26,11 +26,11 @@ public:
     /// Moves the server's first file into place as soon as there is one. The server writes on.
     void collect();
 
-    /// Once the match is gone: why the file is not whole, if it is not.
+    /// Call it once the match is gone. Fails if the file is incomplete.
     Result<void> finish();
 
 private:
-    explicit Tape(std::string path) : path_(std::move(path)) {}
+    explicit RecordOutput(std::string path) : path_(std::move(path)) {}
 
     std::string path_, folder_;
     std::optional<RecordingFile> file_;

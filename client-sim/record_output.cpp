@@ -1,4 +1,4 @@
-#include "client-sim/tape.hpp"
+#include "client-sim/record_output.hpp"
 
 #include <cstdlib>
 #include <filesystem>
@@ -9,39 +9,39 @@ namespace hantei::sim {
 
 namespace fs = std::filesystem;
 
-Result<std::unique_ptr<Tape>> Tape::open(const Options& options) {
+Result<std::unique_ptr<RecordOutput>> RecordOutput::open(const Options& options) {
     const std::string& path = options.record_file;
-    if (path.empty()) return std::unique_ptr<Tape>();
+    if (path.empty()) return std::unique_ptr<RecordOutput>();
     const bool runs_here = options.is_virtual || options.mode == Mode::embedded;
     if (!runs_here && !options.servers.empty())
         return Error{"--record cannot reach into a running server; start that with --record-dir"};
     auto file = RecordingFile::create(path, RecordingFile::IfExists::replace);
     if (!file) return file.error();
 
-    std::unique_ptr<Tape> tape(new Tape(path));
+    std::unique_ptr<RecordOutput> record_output(new RecordOutput(path));
     if (runs_here) {
-        tape->file_.emplace(*std::move(file));
-        return tape;
+        record_output->file_.emplace(*std::move(file));
+        return record_output;
     }
     std::error_code error;
     if (!fs::is_regular_file(fs::symlink_status(path, error)))
         return Error{path + ": --record needs a regular file, unless --virtual"};
     std::string folder = path + ".XXXXXX";
     if (mkdtemp(folder.data()) == nullptr) return system_failure(folder);
-    tape->folder_ = folder;
-    return tape;
+    record_output->folder_ = folder;
+    return record_output;
 }
 
-Tape::~Tape() {
+RecordOutput::~RecordOutput() {
     std::error_code ignored;
     if (!folder_.empty()) fs::remove_all(folder_, ignored);
 }
 
-void Tape::append(Bytes bytes) {
+void RecordOutput::append(Bytes bytes) {
     if (status_) status_ = file_->append(bytes);
 }
 
-void Tape::collect() {
+void RecordOutput::collect() {
     if (folder_.empty() || is_claimed_) return;
     std::error_code error;
     const fs::directory_iterator first(folder_, error);
@@ -52,7 +52,7 @@ void Tape::collect() {
     if (error) status_ = Error{path_ + ": " + error.message()};
 }
 
-Result<void> Tape::finish() {
+Result<void> RecordOutput::finish() {
     collect();
     if (status_ && !is_claimed_) return Error{path_ + ": the server recorded nothing"};
     return status_;
