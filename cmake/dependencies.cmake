@@ -23,6 +23,7 @@ if(HANTEI_BUILD_PROGRAMS)
   find_package(spdlog REQUIRED)
   find_package(tomlplusplus REQUIRED)
   pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
+  pkg_check_modules(icu REQUIRED IMPORTED_TARGET icu-uc)
   pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
   pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 

@@ -15,7 +15,7 @@ enum class Family : std::uint8_t { v4, v6 };
 /// compares equal whichever kind of socket it arrives on. The default is [::]:0.
 class Address {
 public:
-    /// Both in network order.
+    /// The bytes of an IP address, in network order.
     using V4 = std::array<std::uint8_t, 4>;
     using V6 = std::array<std::uint8_t, 16>;
 

@@ -10,7 +10,7 @@ namespace hantei {
 /// Prepares libsodium. Safe to call any number of times, from any thread.
 void ensure_crypto();
 
-/// Fills `out` from the operating system's generator. For shells only: the core is given a `Random`.
+/// Fills `out` from the operating system's generator. Code without I/O is given a `Random` instead.
 void system_random(MutableBytes out);
 
 /// A cryptographic generator that a seed reproduces.
@@ -19,7 +19,7 @@ public:
     using Seed = std::array<std::uint8_t, 32>;
 
     explicit Random(const Seed& seed);
-    /// For tests and virtual runs: 64 bits are too few for a real key.
+    /// Seeds it for a test or a simulation. 64 bits are too few for a real key.
     explicit Random(std::uint64_t seed);
     [[nodiscard]] static Random from_system();
 

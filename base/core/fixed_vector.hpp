@@ -38,7 +38,7 @@ public:
         new (storage_ + size_++ * sizeof(T)) T(value);
         return true;
     }
-    /// Both take as many of the values as fit.
+    /// `append` and `assign` take as many of the values as fit.
     void append(const T* values, std::size_t count) {
         count = std::min(count, Capacity - size_);
         std::uninitialized_copy_n(values, count, end());

@@ -28,16 +28,7 @@ namespace hantei {
     return "must be from " + number_text(low) + " to " + number_text(high) + ", not " + number_text(value);
 }
 
-/// Always 16 digits, which is how a hash is written.
-[[nodiscard]] inline std::string hex_text(std::uint64_t value) {
-    std::string text(16, '0');
-    for (std::size_t i = text.size(); value != 0; value >>= 4) {
-        text[--i] = "0123456789abcdef"[value & 15];
-    }
-    return text;
-}
-
-/// Digits and nothing else.
+/// Parses an unsigned integer. Any character but a digit makes it fail.
 [[nodiscard]] inline std::optional<std::uint64_t> parse_whole(std::string_view text, int base = 10) {
     std::uint64_t value = 0;
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, base);

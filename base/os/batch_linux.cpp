@@ -35,7 +35,7 @@ struct BatchReader::Buffers {
 
     std::array<mmsghdr, batch_size> headers{};
     std::array<Slot, batch_size> slots;
-    /// A whole run must fit. The odd size keeps the starts apart in the CPU's caches.
+    /// Each buffer holds a whole GRO run. The padding keeps the buffers from sharing CPU cache sets.
     std::array<std::array<std::uint8_t, (64 << 10) + 1344>, batch_size> bytes;
 
     void prepare(std::size_t i) {
@@ -53,7 +53,7 @@ struct BatchReader::Buffers {
 
 // The buffers are not zeroed, so a quiet socket touches few of their pages.
 BatchReader::BatchReader(const UdpSocket& socket) : socket_(socket), buffers_(new Buffers) {
-    // It works without either.
+    // GRO and timestamps are optional, so a failure to enable them is ignored.
     static_cast<void>(sockets::set_option(descriptor_of(socket), SOL_UDP, UDP_GRO, 1));
     static_cast<void>(sockets::set_option(descriptor_of(socket), SOL_SOCKET, SO_TIMESTAMPNS, 1));
     for (std::size_t i = 0; i < batch_size; ++i) {
@@ -63,7 +63,7 @@ BatchReader::BatchReader(const UdpSocket& socket) : socket_(socket), buffers_(ne
 
 BatchReader::~BatchReader() = default;
 
-bool BatchReader::read(Take take) {
+bool BatchReader::read(OnDatagram on_datagram) {
     const int count = recvmmsg(descriptor_of(socket_), buffers_->headers.data(), batch_size, 0, nullptr);
     if (count < 0) return errno == EINTR;
     const Nanos wall_now = std::chrono::system_clock::now().time_since_epoch();
@@ -84,7 +84,7 @@ bool BatchReader::read(Take take) {
         const Address from = sockets::from_native(static_cast<const sockaddr*>(header.msg_name));
         do {
             const Bytes datagram = run.first(std::min(each, run.size()));
-            take(from, datagram, waited);
+            on_datagram(from, datagram, waited);
             run = run.subspan(datagram.size());
         } while (!run.empty());
         buffers_->prepare(i);
@@ -186,7 +186,8 @@ void BatchWriter::flush() {
             next += static_cast<std::size_t>(sent);
             continue;
         }
-        // A network card that cannot split a run says this. A path with a small MTU refuses in other words.
+        // EIO means that the network card cannot do GSO, so stop using it. Other errors concern only one
+        // path.
         if (errno == EIO) held.joins_runs = false;
         send_singly(held.runs[next++]);
     }

@@ -11,12 +11,12 @@ BatchReader::BatchReader(const UdpSocket& socket) : socket_(socket), buffers_(st
 
 BatchReader::~BatchReader() = default;
 
-bool BatchReader::read(Take take) {
+bool BatchReader::read(OnDatagram on_datagram) {
     constexpr int batch_size = 32;
     for (int count = 0; count < batch_size; ++count) {
         const auto received = socket_.receive_from(buffers_->bytes);
         if (!received || !received->has_value()) return false;
-        take(received->value().from, received->value().bytes, Nanos{});
+        on_datagram(received->value().from, received->value().bytes, Nanos{});
     }
     return true;
 }

@@ -4,7 +4,7 @@
 
 #include "base/core/instant.hpp"
 
-// The real clocks, for the shells that give the core its time.
+// The real clocks. Code without I/O never reads them, and is passed the time instead.
 
 namespace hantei {
 

@@ -1,4 +1,5 @@
 #include "base/os/files.hpp"
+#include <fmt/core.h>
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -54,10 +55,8 @@ std::string without_links(const std::string& path) {
 /// Creates a file of a new name beside `target`, and leaves that name in `name`.
 int create_beside(const std::string& target, mode_t mode, std::string& name) {
     constexpr int max_attempts = 100;
-    const std::string stem =
-        target.substr(0, target.rfind('/') + 1) + ".hantei-" + std::to_string(::getpid());
     for (int attempt = 1;; ++attempt) {
-        name = stem + '-' + std::to_string(attempt);
+        name = fmt::format("{}.hantei-{}-{}", target.substr(0, target.rfind('/') + 1), ::getpid(), attempt);
         const int number = ::open(name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
         if (number >= 0 || errno != EEXIST || attempt == max_attempts) return number;
     }
@@ -74,7 +73,7 @@ Result<std::vector<std::uint8_t>> read_file(const std::string& path, std::size_t
         if (size < 0 && errno == EINTR) continue;
         if (size < 0) return last_error(path, "read");
         if (static_cast<std::size_t>(size) > max_bytes - contents.size()) {
-            return Error{path + ": is larger than the limit of " + std::to_string(max_bytes) + " bytes"};
+            return Error{fmt::format("{}: is larger than the limit of {} bytes", path, max_bytes)};
         }
         contents.insert(contents.end(), block.begin(), block.begin() + size);
     }

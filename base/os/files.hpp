@@ -20,15 +20,15 @@ inline constexpr std::size_t max_file_bytes = std::size_t{1} << 30;
 struct WriteOptions {
     /// Only the owner can read the file.
     bool secret = false;
-    /// Otherwise a file that exists is an error.
+    /// If false, a file that exists is an error.
     bool overwrite = true;
 };
 
 /// The file appears whole or not at all, and a failure leaves an earlier one as it was. A pipe or a device is
-/// written in place. Returns nothing on success.
+/// written in place.
 Result<void> write_file(const std::string& path, Bytes contents, const WriteOptions& options = {});
 
-/// In lower case, with its dot; or empty.
+/// The path's extension in lower case, with its dot, or empty if it has none.
 [[nodiscard]] std::string extension_of(const std::string& path);
 
 [[nodiscard]] inline std::string_view as_text(Bytes bytes) {

@@ -86,7 +86,7 @@ Failure classify(int error) {
 }
 
 void start() {
-    // Never undone, since that is unsafe while a library unloads. A failure shows in the next call.
+    // WSACleanup is never called, since that is unsafe while a DLL unloads. A failure shows in the next call.
     [[maybe_unused]] static const int status = [] {
         WSADATA data;
         return WSAStartup(MAKEWORD(2, 2), &data);

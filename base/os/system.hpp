@@ -39,14 +39,14 @@ struct NativeAddress {
     [[nodiscard]] const sockaddr* get() const { return reinterpret_cast<const sockaddr*>(&storage); }
 };
 
-/// For a socket of `family`. An IPv4 socket can only be given an IPv4 address.
+/// Converts an address for a socket of `family`. An IPv4 socket can only be given an IPv4 address.
 [[nodiscard]] NativeAddress to_native(const Address& address, Family family);
 [[nodiscard]] Address from_native(const sockaddr* address);
 
 enum class Failure {
     would_block,
     interrupted,
-    /// The report that an earlier datagram found nobody listening. It says nothing about this call.
+    /// An ICMP error for an earlier datagram, such as port unreachable. It says nothing about this call.
     stale_report,
     other,
 };

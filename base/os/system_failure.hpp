@@ -8,7 +8,7 @@
 
 namespace hantei {
 
-/// For the system call that has just failed.
+/// "<what>: <the message of errno>", for the system call that has just failed.
 [[nodiscard]] inline Error system_failure(const std::string& what) {
     return {what + ": " + std::generic_category().message(errno)};
 }

@@ -15,7 +15,7 @@ sockets::Native native(UdpSocket::Handle handle) {
     return static_cast<sockets::Native>(handle);
 }
 
-/// Takes a plain string, since building one could overwrite the error.
+/// Takes a C string, since building a std::string could overwrite errno.
 Error failed_to(const char* action) {
     const int error = sockets::last_error();
     return sockets::describe(error, action);
@@ -31,7 +31,7 @@ Result<UdpSocket> UdpSocket::open(Family family) {
     }
     UdpSocket socket(static_cast<Handle>(handle), family);
     if (!sockets::set_non_blocking(handle)) return failed_to("make a socket non-blocking");
-    // Some systems forbid this, and the socket then serves IPv6 alone.
+    // Asks for dual stack. Some systems forbid it, and the socket then serves IPv6 alone.
     if (family == Family::v6) static_cast<void>(sockets::set_option(handle, IPPROTO_IPV6, IPV6_V6ONLY, 0));
     return socket;
 }

@@ -26,7 +26,7 @@ public:
     /// A file descriptor, or a Winsock SOCKET.
     using Handle = std::intptr_t;
 
-    /// Unbound: the system picks a port at the first send.
+    /// Opens an unbound socket. The system picks a port at the first send.
     [[nodiscard]] static Result<UdpSocket> open(Family family);
     /// Port 0 lets the system pick one, which `local_address` then gives.
     [[nodiscard]] static Result<UdpSocket> bind(const Address& local);
@@ -45,7 +45,7 @@ public:
     /// on a signal.
     [[nodiscard]] Result<bool> wait(Nanos timeout) const;
 
-    /// A request, which the system may cap. Returns the error, if there is one.
+    /// Asks for these kernel buffer sizes. The system may cap them silently.
     Result<void> set_buffer_sizes(int receive_bytes, int send_bytes) const;
 
     [[nodiscard]] Result<Address> local_address() const;

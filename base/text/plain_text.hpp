@@ -7,8 +7,8 @@
 
 namespace hantei {
 
-/// A text file as editors save it, with no byte order mark and with LF line endings. UTF-16 of either order,
-/// marked or not, becomes UTF-8; other bytes pass unchecked. The caller adds the file's name to an error.
+/// A text file's bytes as UTF-8 with LF line endings. ICU decodes a file that has a byte order mark; without
+/// one the bytes pass unchecked. The caller adds the file's name to an error.
 [[nodiscard]] Result<std::string> plain_text(std::string_view file);
 
 }  // namespace hantei

@@ -1,4 +1,5 @@
 #include "base/text/toml_table.hpp"
+#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -33,18 +34,13 @@ std::vector<TomlValue> TomlTable::list(std::string_view key, std::size_t limit) 
     if (!found) return {};
     std::vector<TomlValue> items = found->list();
     if (items.size() > limit) {
-        items[limit].fail("the limit is " + std::to_string(limit) + ' ' + std::string(key) +
-                          " here, and there are " + std::to_string(items.size()));
+        items[limit].fail(fmt::format("the limit is {} {} here, and there are {}", limit, key, items.size()));
     }
     return items;
 }
 
 void TomlTable::read(std::string_view key, double& field) {
     if (const auto found = find(key)) field = found->number();
-}
-
-void TomlTable::read(std::string_view key, std::int64_t& field) {
-    if (const auto found = find(key)) field = found->whole();
 }
 
 void TomlTable::read(std::string_view key, Millis& field) {

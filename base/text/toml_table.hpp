@@ -20,7 +20,6 @@ public:
 
     // Each leaves the field as it is when the key is absent.
     void read(std::string_view key, double& field);
-    void read(std::string_view key, std::int64_t& field);
     void read(std::string_view key, Millis& field);
     void read(std::string_view key, bool& field);
     void read(std::string_view key, std::string& field);

@@ -1,4 +1,5 @@
 #include "base/text/toml_value.hpp"
+#include <fmt/core.h>
 
 #include <toml++/toml.h>
 
@@ -18,7 +19,7 @@ struct Document {
 };
 
 [[noreturn]] void fail_at(const std::string& path, std::size_t line, const std::string& message) {
-    throw TomlMistake(one_line(path + ':' + std::to_string(std::max<std::size_t>(line, 1)) + ": " + message));
+    throw TomlMistake(one_line(fmt::format("{}:{}: {}", path, std::max<std::size_t>(line, 1), message)));
 }
 
 std::string_view line_of(std::string_view text, std::size_t line) {
@@ -72,7 +73,7 @@ void require_shallow_keys(std::string_view text, const std::string& path) {
         if (c == '\n' || c == ',' || c == '=') dots = 0;
         if (c == '.' && ++dots > max_dots) {
             const auto line = static_cast<std::size_t>(std::count(text.begin(), text.begin() + at, '\n')) + 1;
-            fail_at(path, line, "the limit is " + std::to_string(max_dots) + " dots in a key");
+            fail_at(path, line, fmt::format("the limit is {} dots in a key", max_dots));
         }
         if (c == '"' || c == '\'') {
             at = end_of_string(text, at);
@@ -93,7 +94,7 @@ std::string shown(const toml::node& node) {
     if (const auto* flag = node.as_boolean()) return flag->get() ? "true" : "false";
     if (const auto* whole = node.as_integer()) return std::to_string(whole->get());
     if (const auto* real = node.as_floating_point()) return number_text(real->get());
-    if (const auto* array = node.as_array()) return "a list of " + std::to_string(array->size());
+    if (const auto* array = node.as_array()) return fmt::format("a list of {}", array->size());
     return node.is_table() ? "a table" : "a date or a time";
 }
 
@@ -192,8 +193,7 @@ std::vector<TomlValue> TomlValue::list() const {
     if (array == nullptr) return {*this};
     std::vector<TomlValue> items;
     for (const toml::node& item : *array) {
-        items.push_back(
-            TomlValue({node_->document, &item, node_->key + '[' + std::to_string(items.size()) + ']'}));
+        items.push_back(TomlValue({node_->document, &item, fmt::format("{}[{}]", node_->key, items.size())}));
     }
     return items;
 }

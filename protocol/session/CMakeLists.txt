@@ -5,5 +5,5 @@ hantei_library(session
   PRIVATE PkgConfig::sodium)
 
 if(HANTEI_BUILD_PROGRAMS)
-  hantei_library(key_file SOURCES key_file.cpp PUBLIC hantei_files hantei_session)
+  hantei_library(key_file SOURCES key_file.cpp PUBLIC hantei_files hantei_session PRIVATE hantei_text)
 endif()

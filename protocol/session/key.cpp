@@ -40,12 +40,9 @@ Key random_key(Random& random) {
 }
 
 Result<KeyRing> parse_keys(std::string_view text) {
+    // Callers of the C API pass a key file's UTF-8 as they read it.
     constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
     if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
-    // What a redirection in Windows PowerShell writes.
-    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
-        return Error{"the file is UTF-16; save it as UTF-8"};
-    }
 
     KeyRing keys;
     for (std::size_t number = 1; !text.empty(); ++number) {

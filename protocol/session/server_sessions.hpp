@@ -32,7 +32,7 @@ struct ServerSessionSettings {
     /// How far the backend's clock may run ahead of this server's.
     std::uint32_t clock_skew_s = 5;
     std::uint32_t max_sessions = 4096;
-    /// Handshakes under way.
+    /// The limit on handshakes in progress.
     std::uint32_t max_pending = 4096;
     /// Tokens answered and not yet expired.
     std::uint32_t max_used_tokens = 16384;

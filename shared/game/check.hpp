@@ -14,19 +14,19 @@ inline constexpr std::int64_t max_tick_hz = 1000;
 inline constexpr std::uint32_t player_limit = 1024;
 inline constexpr std::uint32_t body_limit = 4096;
 inline constexpr std::uint32_t live_attack_limit = 4096;
-/// Of a projectile, a swing or a hazard.
+/// The longest life of a projectile, a swing or a hazard.
 inline constexpr Millis max_attack_duration{60'000};
 inline constexpr double max_reach_m = 250;
 inline constexpr double max_speed_mps = 10'000;
 inline constexpr double max_bone_share = 100;
-/// Of the poses in one match's history, were every body to have the game's largest rig.
+/// The limit on one match's pose history, counted as if every body had the game's largest rig.
 inline constexpr std::size_t max_history_bytes = std::size_t{1} << 30;
 
 /// What is wrong with a game.
 struct GameProblem {
-    /// As game.toml spells it, such as "weapons[2].range_m".
+    /// The key as game.toml spells it, such as "weapons[2].range_m".
     std::string key;
-    /// What would be right.
+    /// The rule that the value breaks, such as "must be from 0 to 1, not 2".
     std::string message;
 };
 
@@ -34,8 +34,7 @@ struct GameProblem {
 /// range and index in a game.
 Result<void, GameProblem> check(const Game& game);
 
-/// The same for one rig, with keys that start inside it. The game gives only its groups, layers and
-/// materials.
+/// Checks one rig, with keys relative to it. Only the game's groups, layers and materials are read.
 Result<void, GameProblem> check(const Rig& rig, const Game& game);
 
 }  // namespace hantei

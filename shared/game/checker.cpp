@@ -30,15 +30,19 @@ void Checker::range(std::string_view key, double value, double low, double high)
     require(false, key, out_of_range(value, low, high));
 }
 
-void Checker::range(std::string_view key, Millis value, Millis low, Millis high) const {
-    const auto real = [](Millis time) { return static_cast<double>(time.count()); };
-    range(key, real(value), real(low), real(high));
-}
-
 void Checker::range(std::string_view key, const Vec3& value, double low, double high) const {
     for (const double component : {value.x, value.y, value.z}) {
         range(key, component, low, high);
     }
+}
+
+void Checker::choice(const Field& field, std::size_t value) const {
+    if (value < field.names.size()) return;
+    std::string names;
+    for (const char* const& option : field.names) {
+        names.append(names.empty() ? "" : &option + 1 == field.names.end() ? " or " : ", ").append(option);
+    }
+    require(false, field.key, "must be " + names);
 }
 
 void Checker::at_most(std::string_view key, std::size_t count, std::size_t limit,

@@ -13,7 +13,7 @@ namespace hantei {
 
 inline constexpr std::size_t max_weapons = 32;
 inline constexpr std::size_t max_layers = 32;
-/// Of rigs, of hit groups and of materials. The index 255 means none.
+/// The most rigs, hit groups or materials that a game has. The index 255 means none.
 inline constexpr std::size_t max_named = 255;
 
 /// Identifies a baked game: two with the same hash judge alike.
@@ -26,7 +26,7 @@ struct HitGroup {
 
 struct Material {
     std::string name;
-    /// What one metre of it costs of a weapon's `pierce_walls_m`. Without one it cannot be shot through.
+    /// How much of a weapon's `pierce_walls_m` one metre of it uses. Without a value it cannot be pierced.
     std::optional<double> resistance;
 };
 
@@ -46,7 +46,7 @@ struct Game {
 
 [[nodiscard]] inline HistoryShape history_shape(const Rules& rules) {
     const Duration length = rules.time.tick_rate.duration(rules.time.history);
-    // Both ends of the span are kept, and one more tick is open.
+    // One extra tick because both ends of the span are kept, and one for the tick that is being written.
     return {static_cast<std::size_t>((length.fractions + fractions_per_tick - 1) / fractions_per_tick) + 2,
             rules.max_bodies, rules.time.snapshot_interval()};
 }

@@ -6,7 +6,7 @@
 
 namespace hantei {
 
-/// The constants of the time rules.
+/// The rates and time limits of lag compensation: the [time] table of game.toml.
 struct TimeRules {
     TickRate tick_rate{64};
     /// How many ticks a second clients are sent. It divides the tick rate.
@@ -37,20 +37,20 @@ struct TimeRules {
     [[nodiscard]] std::int64_t snapshot_interval() const { return tick_rate.hz / snapshot_hz; }
 };
 
-/// Who hears a verdict. The host and the attacker always do.
+/// Who is sent a verdict. The host and the attacker always are.
 enum class Audience : std::uint8_t {
     everyone,
-    /// Also the owners of the bodies that the attack touched, and observers.
+    /// Observers, and the owners of the bodies that the attack touched.
     involved,
-    /// Nobody else but observers, and the attacker is told only the outcome.
+    /// Only observers, and the attacker is told only the outcome.
     host,
 };
 
-/// Whether a body that has been killed still gets an attack that was on its way.
+/// Whether an attack still counts when its attacker was killed before it arrived.
 enum class Trades : std::uint8_t {
     off,
     fired_before_death,
-    /// Also one fired within `trade_grace` after it.
+    /// An attack counts if it was fired before the death, or within `trade_grace` after it.
     grace,
 };
 
@@ -72,10 +72,10 @@ struct Rules {
     bool friendly_fire = false;
     Audience audience = Audience::everyone;
     DamageRules damage;
-    /// Players and observers.
+    /// The limit counts observers too.
     std::uint32_t max_players = 64;
     std::uint32_t max_bodies = 128;
-    /// Projectiles, swings and hazards under way in one match.
+    /// The limit on live projectiles, swings and hazards in one match.
     std::uint32_t max_live_attacks = 512;
 };
 

@@ -10,9 +10,9 @@
 namespace hantei {
 
 inline constexpr std::size_t max_pellets = 32;
-/// Of bodies, and of walls, for one pellet.
+/// The most bodies, and the most walls, that one pellet passes through.
 inline constexpr std::size_t max_pierced = 4;
-/// For one swing, one explosion or one hazard.
+/// The most bodies that one swing, explosion or hazard hits.
 inline constexpr std::size_t max_victims = 64;
 
 /// Full damage up to `start_m`, falling evenly to `end_share` of it at `end_m` and beyond.
@@ -25,7 +25,7 @@ struct Falloff {
 /// Which of the capsules that a ray crosses in one body counts.
 enum class CapsuleRule : std::uint8_t {
     first,
-    /// The one whose hit group has the highest multiplier; of equals, the first.
+    /// The capsule whose hit group has the highest multiplier. A tie goes to the first.
     best,
 };
 
@@ -51,7 +51,7 @@ struct RayWeapon {
 struct Explosion {
     double radius_m = 0;
     double damage = 0;
-    /// Over the gap between the centre and a body's nearest capsule in sight.
+    /// The falloff's distance is from the centre to a body's nearest capsule in line of sight.
     Falloff falloff;
     bool hurts_attacker = true;
 };
@@ -59,13 +59,13 @@ struct Explosion {
 /// A sphere that flies on a parabola until it touches a body or a wall, or its lifetime ends.
 struct ProjectileWeapon {
     double speed_mps = 0;
-    /// Along -Y.
+    /// The acceleration along -Y.
     double gravity_mps2 = 0;
     double radius_m = 0;
     Millis lifetime{5000};
-    /// Leaves the shooter's timeline for the present, where it can be dodged but not predicted exactly.
+    /// Fast-forwards from the shooter's view to the present, so it can be dodged but not predicted exactly.
     bool catch_up = false;
-    /// At the contact, or at the end of the lifetime.
+    /// It explodes at its first contact, or at the end of its lifetime.
     std::optional<Explosion> explosion;
 };
 
@@ -92,18 +92,18 @@ enum class HazardShape : std::uint8_t { sphere, capsule, box };
 /// A volume that lasts, and reports the bodies that enter it, stay in it and leave it.
 struct HazardWeapon {
     HazardShape shape = HazardShape::sphere;
-    /// Of a sphere or a capsule.
+    /// The radius of a sphere or a capsule.
     double radius_m = 1;
-    /// Of a capsule's axis, which runs from the hazard's position along the aim.
+    /// The length of a capsule's axis, which runs from the hazard's position along the aim.
     double length_m = 0;
-    /// Of a box, which stands upright with its +Z toward the aim.
+    /// The size of a box, which stands upright with its +Z toward the aim.
     Vec3 size_m{1};
-    /// It is placed where the aim first meets a body or a wall, or else this far along it.
+    /// The hazard is placed where the aim first meets a body or a wall, or else this far along the aim.
     double range_m = 0;
     Millis duration{3000};
     /// How often a body inside is reported as staying, and takes the damage again.
     Millis pulse{500};
-    /// It moves with the body that the aim met; with no range, with the attacker.
+    /// The hazard moves with the body that the aim met or, if `range_m` is zero, with the attacker.
     bool follows = false;
     /// Each body that enters carries the hazard too, until the attack ends.
     bool spreads = false;
@@ -115,9 +115,9 @@ struct Weapon {
     std::uint8_t cooldown_group = 0;
     Millis cooldown{0};
     LayerMask layers = 0;
-    /// For each pellet, direct hit, cut or pulse, before the hit group's multiplier.
+    /// The damage of each pellet, direct hit, cut or pulse, before the hit group's multiplier.
     double damage = 0;
-    /// Over the distance that a pellet or a projectile has travelled.
+    /// The falloff's distance is how far a pellet or a projectile has travelled.
     Falloff falloff;
     std::variant<RayWeapon, ProjectileWeapon, MeleeWeapon, HazardWeapon> kind;
 };

@@ -1,26 +1,20 @@
-#include <hantei_schema/game_generated.h>
-
 #include <cstring>
 
 #include "shared/formats/game_file/envelope.hpp"
+#include "shared/formats/game_file/field_codec.hpp"
 #include "shared/formats/game_file/game_file.hpp"
-#include "shared/game/check.hpp"
 
 namespace hantei {
 namespace {
 
 constexpr flatbuffers::uoffset_t max_depth = 8;
-/// The largest game's, with room for its rules, weapons, groups and materials.
+/// The verifier's limit: the largest game's tables, with room for rules, weapons, groups and materials.
 constexpr auto max_tables = static_cast<flatbuffers::uoffset_t>(
     max_level_planes + max_level_boxes +
     max_named * (max_capsules_per_rig + max_sets_per_rig + max_boxes_per_rig + max_bones_per_rig + 2) + 1024);
 
 Vec3 unpack(const baked::Vector& v) {
     return {v.x(), v.y(), v.z()};
-}
-
-Falloff unpack(const baked::Falloff& falloff) {
-    return {falloff.start_m(), falloff.end_m(), falloff.end_share()};
 }
 
 template <typename Vector, typename Read>
@@ -38,38 +32,11 @@ std::string read_name(const flatbuffers::String& name) {
     return {name.data(), std::min<std::size_t>(name.size(), max_name_bytes + 1)};
 }
 
-TimeRules read_time(const baked::TimeRules& time) {
-    return {.tick_rate = {time.tick_hz()},
-            .snapshot_hz = time.snapshot_hz(),
-            .packet_hz = time.packet_hz(),
-            .history = Millis(time.history_ms()),
-            .interpolation = Millis(time.interpolation_ms()),
-            .max_rewind = Millis(time.max_rewind_ms()),
-            .rewind_margin = Millis(time.rewind_margin_ms()),
-            .max_view_age = Millis(time.max_view_age_ms()),
-            .max_future = Millis(time.max_future_ms()),
-            .max_park = Millis(time.max_park_ms()),
-            .max_stall = Millis(time.max_stall_ms()),
-            .max_pair_gap = Millis(time.max_pair_gap_ms()),
-            .max_hold = Millis(time.max_hold_ms()),
-            .reconnect = Millis(time.reconnect_ms()),
-            .handover = Millis(time.handover_ms())};
-}
-
-Rules read_rules(const baked::Rules& rules) {
-    const baked::DamageRules& damage = *rules.damage();
-    return {.time = read_time(*rules.time()),
-            .origin_tolerance_m = rules.origin_tolerance_m(),
-            .friendly_fire = rules.friendly_fire(),
-            .audience = static_cast<Audience>(rules.audience()),
-            .damage = {.enabled = damage.enabled(),
-                       .health = damage.health(),
-                       .trades = static_cast<Trades>(damage.trades()),
-                       .trade_grace = Millis(damage.trade_grace_ms()),
-                       .respawn = Millis(damage.respawn_ms())},
-            .max_players = rules.max_players(),
-            .max_bodies = rules.max_bodies(),
-            .max_live_attacks = rules.max_live_attacks()};
+Rules read_rules(const baked::Rules& stored) {
+    auto rules = decode_fields<Rules>(stored);
+    rules.time = decode_fields<TimeRules>(*stored.time());
+    rules.damage = decode_fields<DamageRules>(*stored.damage());
+    return rules;
 }
 
 HitGroup read_group(const baked::HitGroup& group) {
@@ -104,7 +71,7 @@ CapsuleSet read_set(const baked::CapsuleSet& set) {
     return {read_name(*set.name()), set.first(), set.count()};
 }
 
-/// Of a rig or of the level.
+/// Reads a `RigBox` or a `LevelBox`.
 template <typename Solid>
 Solid read_box(const baked::SolidBox& solid) {
     const baked::Box& box = *solid.shape();
@@ -129,75 +96,21 @@ Rig read_rig(const baked::Rig& rig) {
             .bones = rig.bones() == nullptr ? std::vector<RigBone>{} : read_each(rig.bones(), read_bone)};
 }
 
-RayWeapon read_kind(const baked::RayWeapon& ray) {
-    return {.range_m = ray.range_m(),
-            .radius_m = ray.radius_m(),
-            .counts = static_cast<CapsuleRule>(ray.counts()),
-            .pellets = ray.pellets(),
-            .spread_degrees = ray.spread_degrees(),
-            .secret_spread = ray.secret_spread(),
-            .pierce_bodies = ray.pierce_bodies(),
-            .pierce_walls_m = ray.pierce_walls_m(),
-            .pierce_share = ray.pierce_share()};
-}
-
-std::optional<Explosion> read_explosion(const baked::Explosion* explosion) {
-    if (explosion == nullptr) return std::nullopt;
-    return Explosion{.radius_m = explosion->radius_m(),
-                     .damage = explosion->damage(),
-                     .falloff = unpack(*explosion->falloff()),
-                     .hurts_attacker = explosion->hurts_attacker()};
-}
-
-ProjectileWeapon read_kind(const baked::ProjectileWeapon& projectile) {
-    return {.speed_mps = projectile.speed_mps(),
-            .gravity_mps2 = projectile.gravity_mps2(),
-            .radius_m = projectile.radius_m(),
-            .lifetime = Millis(projectile.lifetime_ms()),
-            .catch_up = projectile.catch_up(),
-            .explosion = read_explosion(projectile.explosion())};
-}
-
-MeleeWeapon read_kind(const baked::MeleeWeapon& melee) {
-    return {.hilt_m = melee.hilt_m(),
-            .tip_m = melee.tip_m(),
-            .radius_m = melee.radius_m(),
-            .from_degrees = melee.from_degrees(),
-            .to_degrees = melee.to_degrees(),
-            .roll_degrees = melee.roll_degrees(),
-            .duration = Millis(melee.duration_ms()),
-            .guard_degrees = melee.guard_degrees(),
-            .parry_hold = Millis(melee.parry_hold_ms())};
-}
-
-HazardWeapon read_kind(const baked::HazardWeapon& hazard) {
-    return {.shape = static_cast<HazardShape>(hazard.shape()),
-            .radius_m = hazard.radius_m(),
-            .length_m = hazard.length_m(),
-            .size_m = unpack(*hazard.size_m()),
-            .range_m = hazard.range_m(),
-            .duration = Millis(hazard.duration_ms()),
-            .pulse = Millis(hazard.pulse_ms()),
-            .follows = hazard.follows(),
-            .spreads = hazard.spreads()};
-}
-
 /// The verifier lets an unknown union tag through.
 bool has_known_kind(const baked::Weapon* weapon) {
     return weapon->kind_type() > baked::WeaponKind::NONE && weapon->kind_type() <= baked::WeaponKind::MAX;
 }
 
 Weapon read_weapon(const baked::Weapon& stored) {
-    Weapon weapon{.name = read_name(*stored.name()),
-                  .cooldown_group = stored.cooldown_group(),
-                  .cooldown = Millis(stored.cooldown_ms()),
-                  .layers = stored.layers(),
-                  .damage = stored.damage(),
-                  .falloff = unpack(*stored.falloff())};
-    if (const auto* ray = stored.kind_as_RayWeapon()) weapon.kind = read_kind(*ray);
-    if (const auto* projectile = stored.kind_as_ProjectileWeapon()) weapon.kind = read_kind(*projectile);
-    if (const auto* melee = stored.kind_as_MeleeWeapon()) weapon.kind = read_kind(*melee);
-    if (const auto* hazard = stored.kind_as_HazardWeapon()) weapon.kind = read_kind(*hazard);
+    auto weapon = decode_fields<Weapon>(stored);
+    weapon.name = read_name(*stored.name());
+    weapon.cooldown_group = stored.cooldown_group();
+    weapon.layers = stored.layers();
+    if (const auto* kind = stored.kind_as_RayWeapon()) weapon.kind = decode_fields<RayWeapon>(*kind);
+    if (const auto* kind = stored.kind_as_ProjectileWeapon())
+        weapon.kind = decode_fields<ProjectileWeapon>(*kind);
+    if (const auto* kind = stored.kind_as_MeleeWeapon()) weapon.kind = decode_fields<MeleeWeapon>(*kind);
+    if (const auto* kind = stored.kind_as_HazardWeapon()) weapon.kind = decode_fields<HazardWeapon>(*kind);
     return weapon;
 }
 

@@ -1,9 +1,9 @@
-#include <hantei_schema/game_generated.h>
-
 #include "shared/formats/game_file/envelope.hpp"
+#include "shared/formats/game_file/field_codec.hpp"
 #include "shared/formats/game_file/game_file.hpp"
 
-// The order in which parts are written decides the bytes, so no call here writes two in its arguments.
+// The order of writing decides the bytes. C++ does not fix the order of a call's arguments, so at most one
+// argument of a call writes.
 
 namespace hantei {
 namespace {
@@ -12,10 +12,6 @@ using Builder = flatbuffers::FlatBufferBuilder;
 
 baked::Vector pack(const Vec3& v) {
     return {v.x, v.y, v.z};
-}
-
-baked::Falloff pack(const Falloff& falloff) {
-    return {falloff.start_m, falloff.end_m, falloff.end_share};
 }
 
 baked::Vertex pack(const std::array<float, 3>& vertex) {
@@ -56,19 +52,10 @@ auto write_name(Builder& out, const std::string& name) {
 }
 
 auto write_rules(Builder& out, const Rules& rules) {
-    const TimeRules& t = rules.time;
-    const auto time = baked::CreateTimeRules(
-        out, t.tick_rate.hz, t.snapshot_hz, t.packet_hz, t.history.count(), t.interpolation.count(),
-        t.max_rewind.count(), t.rewind_margin.count(), t.max_view_age.count(), t.max_future.count(),
-        t.max_park.count(), t.max_stall.count(), t.max_pair_gap.count(), t.max_hold.count(),
-        t.reconnect.count(), t.handover.count());
-    const DamageRules& d = rules.damage;
-    const auto damage =
-        baked::CreateDamageRules(out, d.enabled, d.health, static_cast<baked::Trades>(d.trades),
-                                 d.trade_grace.count(), d.respawn.count());
-    return baked::CreateRules(out, time, damage, rules.origin_tolerance_m, rules.friendly_fire,
-                              static_cast<baked::Audience>(rules.audience), rules.max_players,
-                              rules.max_bodies, rules.max_live_attacks);
+    FieldEncoder table(out, baked::RulesTypeTable(), rules);
+    table.add("time", FieldEncoder(out, baked::TimeRulesTypeTable(), rules.time).finish());
+    table.add("damage", FieldEncoder(out, baked::DamageRulesTypeTable(), rules.damage).finish());
+    return table.finish<baked::Rules>();
 }
 
 auto write_group(Builder& out, const HitGroup& group) {
@@ -100,7 +87,7 @@ auto write_set(Builder& out, const CapsuleSet& set) {
     return baked::CreateCapsuleSet(out, write_name(out, set.name), set.first, set.count);
 }
 
-/// Of a rig or of the level.
+/// Writes a `RigBox` or a `LevelBox`.
 template <typename Solid>
 auto write_box(Builder& out, const Solid& solid) {
     const auto& [box, material] = solid;
@@ -121,52 +108,17 @@ auto write_rig(Builder& out, const Rig& rig) {
     return baked::CreateRig(out, name, capsules, sets, boxes, limits, rig.eye, rig.reach_m, bones);
 }
 
-struct WrittenKind {
-    baked::WeaponKind tag;
-    flatbuffers::Offset<void> table;
-};
-
-WrittenKind write_kind(Builder& out, const RayWeapon& ray) {
-    const auto table = baked::CreateRayWeapon(
-        out, ray.range_m, ray.radius_m, static_cast<baked::CapsuleRule>(ray.counts), ray.pellets,
-        ray.spread_degrees, ray.secret_spread, ray.pierce_bodies, ray.pierce_walls_m, ray.pierce_share);
-    return {baked::WeaponKind::RayWeapon, table.Union()};
-}
-
-WrittenKind write_kind(Builder& out, const ProjectileWeapon& projectile) {
-    flatbuffers::Offset<baked::Explosion> explosion;
-    if (const auto& blast = projectile.explosion) {
-        const baked::Falloff falloff = pack(blast->falloff);
-        explosion =
-            baked::CreateExplosion(out, &falloff, blast->radius_m, blast->damage, blast->hurts_attacker);
-    }
-    const auto table =
-        baked::CreateProjectileWeapon(out, explosion, projectile.speed_mps, projectile.gravity_mps2,
-                                      projectile.radius_m, projectile.lifetime.count(), projectile.catch_up);
-    return {baked::WeaponKind::ProjectileWeapon, table.Union()};
-}
-
-WrittenKind write_kind(Builder& out, const MeleeWeapon& melee) {
-    const auto table = baked::CreateMeleeWeapon(
-        out, melee.hilt_m, melee.tip_m, melee.radius_m, melee.from_degrees, melee.to_degrees,
-        melee.roll_degrees, melee.duration.count(), melee.guard_degrees, melee.parry_hold.count());
-    return {baked::WeaponKind::MeleeWeapon, table.Union()};
-}
-
-WrittenKind write_kind(Builder& out, const HazardWeapon& hazard) {
-    const baked::Vector size = pack(hazard.size_m);
-    const auto table = baked::CreateHazardWeapon(
-        out, static_cast<baked::HazardShape>(hazard.shape), hazard.radius_m, hazard.length_m, &size,
-        hazard.range_m, hazard.duration.count(), hazard.pulse.count(), hazard.follows, hazard.spreads);
-    return {baked::WeaponKind::HazardWeapon, table.Union()};
-}
-
 auto write_weapon(Builder& out, const Weapon& weapon) {
-    const auto name = write_name(out, weapon.name);
-    const baked::Falloff falloff = pack(weapon.falloff);
-    const WrittenKind kind = std::visit([&](const auto& each) { return write_kind(out, each); }, weapon.kind);
-    return baked::CreateWeapon(out, name, &falloff, kind.tag, kind.table, weapon.cooldown_group,
-                               weapon.cooldown.count(), weapon.layers, weapon.damage);
+    FieldEncoder table(out, baked::WeaponTypeTable(), weapon);
+    table.add("name", write_name(out, weapon.name));
+    table.add("cooldown_group", weapon.cooldown_group);
+    table.add("layers", weapon.layers);
+    // The union lists the kinds in the variant's order, after NONE.
+    const auto* type = baked::WeaponKindTypeTable()->type_refs[weapon.kind.index()]();
+    table.add("kind_type", static_cast<baked::WeaponKind>(weapon.kind.index() + 1));
+    std::visit([&](const auto& kind) { table.add("kind", FieldEncoder(out, type, kind).finish()); },
+               weapon.kind);
+    return table.finish<baked::Weapon>();
 }
 
 auto write_plane(Builder& out, const LevelPlane& solid) {

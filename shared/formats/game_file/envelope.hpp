@@ -18,7 +18,7 @@ namespace hantei {
 
 inline constexpr std::uint32_t game_file_version = 1;
 inline constexpr std::size_t game_header_bytes = 48;
-/// Well above what the largest level takes.
+/// The limit on a baked file, well above the size of one with the largest level.
 inline constexpr std::size_t max_game_file_bytes = std::size_t{256} << 20;
 
 struct GamePayload {

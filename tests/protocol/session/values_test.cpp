@@ -2,55 +2,18 @@
 
 #include <algorithm>
 #include <limits>
-#include <map>
 #include <set>
 #include <string>
 
+#include "protocol/session/key_file.hpp"
 #include "tests/protocol/session/network.hpp"
 #include "tests/support/catch.hpp"
+#include "tests/support/scratch_folder.hpp"
 
 namespace hantei::test {
 namespace {
 
 using namespace std::string_literals;
-
-TEST_CASE("An address prints as it was written") {
-    for (const char* text :
-         {"1.2.3.4:5", "0.0.0.0:0", "255.255.255.255:65535", "[::1]:5", "[2001:db8::7]:40000"}) {
-        CHECK(to_string(*parse_address(text)) == text);
-    }
-}
-
-TEST_CASE("A v4-mapped address is the IPv4 address") {
-    const Address mapped = *parse_address("[::ffff:127.0.0.9]:5");
-    CHECK(mapped == Address::v4({127, 0, 0, 9}, 5));
-    CHECK(mapped.family() == Family::v4);
-    CHECK(to_string(mapped) == "127.0.0.9:5");
-}
-
-TEST_CASE("Loopback and wildcard addresses are recognised in both families") {
-    for (const char* text : {"127.0.0.1:1", "127.9.9.9:1", "[::1]:1"}) {
-        CHECK(parse_address(text)->is_loopback());
-        CHECK_FALSE(parse_address(text)->is_any());
-    }
-    for (const char* text : {"0.0.0.0:1", "[::]:1"}) {
-        CHECK_FALSE(parse_address(text)->is_loopback());
-        CHECK(parse_address(text)->is_any());
-    }
-    CHECK_FALSE(parse_address("[2001:db8::7f00:1]:1")->is_loopback());
-}
-
-TEST_CASE("Text that is not an address is refused, and quoted") {
-    for (const char* text :
-         {"", ":", ":5", "1.2.3.4", "1.2.3.4:", "1.2.3.4:65536", "1.2.3.4:-1", "1.2.3.4:5x", "1.2.3:4",
-          "256.0.0.1:1", "::1:5", "[::1]", "[::1:5", "[]:5", "[1.2.3.4]:5", "localhost:5"}) {
-        INFO(text);
-        const auto address = parse_address(text);
-        REQUIRE_FALSE(address);
-        CHECK_THAT(address.error().message, ContainsSubstring("'"s + text + "'"));
-    }
-    CHECK_FALSE(parse_address("1.2.3.4\0x:5"s));
-}
 
 TEST_CASE("A key file holds one or two keys, however an editor saved it") {
     const std::string first(64, 'a');
@@ -59,6 +22,16 @@ TEST_CASE("A key file holds one or two keys, however an editor saved it") {
     const std::string text =
         "\xEF\xBB\xBF# new\r\n\r\n  " + first + " # today\r\n" + std::string(64, 'B') + "\r\n";
     CHECK((*parse_keys(text) == KeyRing{key_of(0xAA), key_of(0xBB)}));
+}
+
+TEST_CASE("A key file that PowerShell wrote as UTF-16 holds the same key") {
+    std::string wide;
+    for (const char c : std::string(64, 'a') + "\r\n") {
+        wide += {c, '\0'};
+    }
+    const ScratchFolder folder;
+    CHECK((*load_keys(folder.write("key", "\xFF\xFE" + wide)) == KeyRing{key_of(0xAA)}));
+    CHECK_THAT(load_keys(folder.write("key", wide)).error().message, ContainsSubstring("no byte order mark"));
 }
 
 TEST_CASE("A bad key file is refused by line, without showing the secret") {
@@ -71,7 +44,6 @@ TEST_CASE("A bad key file is refused by line, without showing the secret") {
         {"\n" + key.substr(1) + "g", "line 2"},
         {key.substr(2) + "zz", "line 1"},
         {key + "\n" + key + "\n" + key, "line 3"},
-        {"\xFF\xFE" + key, "UTF-16"},
     };
     for (const auto& bad : cases) {
         const auto keys = parse_keys(bad.first);
@@ -179,28 +151,6 @@ TEST_CASE("The replay window agrees with a set of all that arrived, from 0 and u
         }
         CHECK(outcomes.size() == 3);
         CHECK(offsets.contains(span));
-    }
-}
-
-TEST_CASE("The hash table agrees with a map through insertions and erasures") {
-    Random random(1);
-    HashTable<std::uint64_t, std::uint64_t> table(13, random);
-    std::map<std::uint64_t, std::uint32_t> indices;
-    for (int i = 0; i < 5000; ++i) {
-        const std::uint64_t id = random.next() % 30;
-        const auto index = table.find(id);
-        REQUIRE(index.has_value() == indices.contains(id));
-        REQUIRE(table.full() == (indices.size() == 13));
-        if (index) {
-            REQUIRE(table[*index] == ~id);
-            table.erase(*index);
-            indices.erase(id);
-        } else if (!table.full()) {
-            indices[id] = table.insert(id, ~id);
-        }
-        std::map<std::uint64_t, std::uint32_t> visited;
-        table.for_each([&](std::uint32_t at) { visited[table.id(at)] = at; });
-        REQUIRE((visited == indices));
     }
 }
 

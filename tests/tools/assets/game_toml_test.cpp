@@ -227,7 +227,6 @@ TEST_CASE("the same game bakes to the same bytes however it was saved") {
     wide.replace(wide.find(u"\"arena\""), 7, u"\"é判定🎯\"");
     for (const bool big_endian : {false, true}) {
         CHECK(baked(utf16(u"\uFEFF" + wide, big_endian)).hash == hash);
-        CHECK(baked(utf16(wide, big_endian)).hash == hash);
     }
 }
 

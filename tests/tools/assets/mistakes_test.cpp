@@ -98,6 +98,8 @@ TEST_CASE("what is not TOML is quoted, with advice") {
     CHECK(with("# 20\xB0") == "game.toml:10: this line is not UTF-8 text; save the file as UTF-8");
     CHECK_THAT(mistake("\xFF\xFE#"), ContainsSubstring("UTF-16"));
     CHECK_THAT(mistake("\xFF\xFE\x01\xD8"), ContainsSubstring("UTF-16"));
+    CHECK_THAT(mistake({"#\0\n\0", 4}), ContainsSubstring("UTF-16 with no byte order mark"));
+    CHECK_THAT(mistake({"\0#\0\n", 4}), ContainsSubstring("UTF-16 with no byte order mark"));
     CHECK_THAT(mistake(""), ContainsSubstring("needs at least one [[rigs]]"));
 }
 

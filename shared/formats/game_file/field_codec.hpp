@@ -1,0 +1,118 @@
+#pragma once
+
+#include <flatbuffers/minireflect.h>
+#include <hantei_schema/game_generated.h>
+
+#include <functional>
+#include <map>
+#include <stdexcept>
+
+#include "shared/game/fields.hpp"
+
+// Writes and reads the FlatBuffers table of any record that has a `for_each_field`. A key is matched with the
+// field of the same name in game.fbs, through flatc's mini-reflection. A field that is absent reads as zero.
+
+namespace hantei {
+
+/// The type that game.fbs stores a scalar member as.
+template <typename Member>
+using StoredAs = std::conditional_t<std::is_same_v<Member, Millis>, std::int64_t,
+                                    std::conditional_t<sizeof(Member) == 1, std::uint8_t, Member>>;
+
+/// The vtable offset of a field. It throws unless game.fbs has the field, with this size: so a table and a
+/// schema that disagree stop the build, which bakes a game, and nothing is read that was not verified.
+inline flatbuffers::voffset_t field_offset(const flatbuffers::TypeTable& type, std::string_view key,
+                                           std::size_t size) {
+    for (flatbuffers::voffset_t id = 0; id < type.num_elems; ++id) {
+        if (type.names[id] != key) continue;
+        const flatbuffers::TypeCode code = type.type_codes[id];
+        const auto* inner = code.sequence_ref < 0 ? nullptr : type.type_refs[code.sequence_ref]();
+        if (flatbuffers::InlineSize(static_cast<flatbuffers::ElementaryType>(code.base_type), inner) == size)
+            return flatbuffers::FieldIndexToOffset(id);
+    }
+    throw std::logic_error("game.fbs lacks the field " + std::string(key) + ", or gives it another type");
+}
+
+/// Collects a table's fields, and writes them in the order of flatc's `Create` functions: by falling size,
+/// then by falling id, with a struct sized as an offset. A game's hash depends on that order.
+class FieldEncoder {
+public:
+    template <typename Record>
+    FieldEncoder(flatbuffers::FlatBufferBuilder& out, const flatbuffers::TypeTable* type,
+                 const Record& record)
+        : out_(out), type_(*type) {
+        for_each_field(record,
+                       [this](const Field& field, const auto& member) { this->add(field.key, member); });
+    }
+
+    template <typename Scalar>
+    void add(std::string_view key, Scalar value) {
+        using Stored = StoredAs<Scalar>;
+        const auto at = field_offset(type_, key, sizeof(Stored));
+        writers_[{sizeof(Stored), at}] = [=, this] {
+            out_.AddElement(at, static_cast<Stored>(value), Stored{});
+        };
+    }
+    template <typename Table>
+    void add(std::string_view key, flatbuffers::Offset<Table> value) {
+        const auto at = field_offset(type_, key, offset_size);
+        writers_[{offset_size, at}] = [=, this] { out_.AddOffset(at, value); };
+    }
+    void add(std::string_view key, Millis value) { add(key, value.count()); }
+    void add(std::string_view key, const Vec3& v) { add_struct(key, baked::Vector(v.x, v.y, v.z)); }
+    void add(std::string_view key, const Falloff& f) {
+        add_struct(key, baked::Falloff(f.start_m, f.end_m, f.end_share));
+    }
+    void add(std::string_view key, const std::optional<Explosion>& value) {
+        if (value) add(key, FieldEncoder(out_, baked::ExplosionTypeTable(), *value).finish());
+    }
+
+    template <typename Table = void>
+    [[nodiscard]] flatbuffers::Offset<Table> finish() {
+        const auto start = out_.StartTable();
+        for (const auto& [order, write] : writers_) {
+            write();
+        }
+        return out_.EndTable(start);
+    }
+
+private:
+    static constexpr std::size_t offset_size = sizeof(flatbuffers::uoffset_t);
+
+    template <typename Struct>
+    void add_struct(std::string_view key, const Struct& value) {
+        const auto at = field_offset(type_, key, sizeof(Struct));
+        writers_[{offset_size, at}] = [=, this] { out_.AddStruct(at, &value); };
+    }
+
+    flatbuffers::FlatBufferBuilder& out_;
+    const flatbuffers::TypeTable& type_;
+    std::map<std::pair<std::size_t, flatbuffers::voffset_t>, std::function<void()>, std::greater<>> writers_;
+};
+
+/// Reads a verified table. A struct field must be `required` in game.fbs.
+template <typename Record, typename Table>
+[[nodiscard]] Record decode_fields(const Table& stored) {
+    const auto& table = reinterpret_cast<const flatbuffers::Table&>(stored);
+    Record record;
+    for_each_field(record, [&]<typename Member>(const Field& field, Member& member) {
+        const auto at = [&](std::size_t size) {
+            return field_offset(*Table::MiniReflectTypeTable(), field.key, size);
+        };
+        if constexpr (std::is_same_v<Member, Vec3>) {
+            const auto* v = table.GetStruct<const baked::Vector*>(at(sizeof(baked::Vector)));
+            member = {v->x(), v->y(), v->z()};
+        } else if constexpr (std::is_same_v<Member, Falloff>) {
+            const auto* f = table.GetStruct<const baked::Falloff*>(at(sizeof(baked::Falloff)));
+            member = {f->start_m(), f->end_m(), f->end_share()};
+        } else if constexpr (std::is_same_v<Member, std::optional<Explosion>>) {
+            const auto* inner = table.GetPointer<const baked::Explosion*>(at(sizeof(flatbuffers::uoffset_t)));
+            if (inner != nullptr) member = decode_fields<Explosion>(*inner);
+        } else {
+            member = static_cast<Member>(table.GetField<StoredAs<Member>>(at(sizeof(StoredAs<Member>)), 0));
+        }
+    });
+    return record;
+}
+
+}  // namespace hantei

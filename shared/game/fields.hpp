@@ -1,0 +1,152 @@
+#pragma once
+
+#include <concepts>
+#include <initializer_list>
+#include <string_view>
+
+#include "shared/game/check.hpp"
+
+// The table of the keys of weapons and rules. `for_each_field(record, visit)` calls `visit(field, member)`
+// for each key. It drives the TOML reader, `check`, and the encoder and decoder of baked games.
+//
+// A new key takes a member, whose initial value is the key's default, a row here, and a field of the same
+// name in protocol/schema/game.fbs.
+
+namespace hantei {
+
+struct Field {
+    /// The key in game.toml, and the field in game.fbs. It ends in the unit of the value and of its range.
+    std::string_view key;
+    /// The range of a number, or of each component of a vector. Both ends are allowed.
+    double low = 0, high = 0;
+    enum Presence : std::uint8_t { defaulted, required } presence = defaulted;
+    /// The names of an enum's values, in order.
+    std::initializer_list<const char*> names;
+    /// Not null if the record's earlier keys leave this one without effect. It says what would give it one.
+    const char* needs = nullptr;
+
+    /// This field, but game.toml may set it only if `holds`.
+    [[nodiscard]] Field only_if(bool holds, const char* condition) const {
+        return {key, low, high, presence, names, holds ? nullptr : condition};
+    }
+};
+
+template <typename T, typename Record>
+concept MaybeConst = std::same_as<std::remove_const_t<T>, Record>;
+
+namespace field_limits {
+inline constexpr double range_m = 20'000;
+/// The largest blade, hazard, or sphere that a thick ray or a projectile sweeps.
+inline constexpr double size_m = 100;
+inline constexpr double damage = 1e9;
+inline constexpr double duration_ms = max_attack_duration.count();
+inline constexpr double hour_ms = 3'600'000;
+}  // namespace field_limits
+
+void for_each_field(MaybeConst<Falloff> auto& falloff, const auto& visit) {
+    visit({"start_m", 0, field_limits::range_m}, falloff.start_m);
+    visit({"end_m", falloff.start_m, field_limits::range_m}, falloff.end_m);
+    visit({"end_share", 0, 1}, falloff.end_share);
+}
+
+/// The keys of every kind of weapon, except those that hold names: name, kind, layers and cooldown_group.
+void for_each_field(MaybeConst<Weapon> auto& weapon, const auto& visit) {
+    visit({"cooldown_ms", 0, field_limits::hour_ms, Field::required}, weapon.cooldown);
+    visit({"damage", 0, field_limits::damage}, weapon.damage);
+    visit({"falloff"}, weapon.falloff);
+}
+
+void for_each_field(MaybeConst<RayWeapon> auto& ray, const auto& visit) {
+    visit({"range_m", 0.01, field_limits::range_m}, ray.range_m);
+    visit({"radius_m", 0, field_limits::size_m}, ray.radius_m);
+    visit({.key = "counts", .names = {"first", "best"}}, ray.counts);
+    visit({"pellets", 1, max_pellets}, ray.pellets);
+    visit({"spread_degrees", 0, 89}, ray.spread_degrees);
+    visit({"secret_spread"}, ray.secret_spread);
+    visit({"pierce_bodies", 0, max_pierced}, ray.pierce_bodies);
+    visit({"pierce_walls_m", 0, field_limits::size_m}, ray.pierce_walls_m);
+    visit({"pierce_share", 0, 1}, ray.pierce_share);
+}
+
+void for_each_field(MaybeConst<Explosion> auto& explosion, const auto& visit) {
+    visit({"radius_m", 0.01, 1000, Field::required}, explosion.radius_m);
+    visit({"damage", 0, field_limits::damage}, explosion.damage);
+    visit({"falloff"}, explosion.falloff);
+    visit({"hurts_attacker"}, explosion.hurts_attacker);
+}
+
+void for_each_field(MaybeConst<ProjectileWeapon> auto& projectile, const auto& visit) {
+    visit({"speed_mps", 0.01, max_speed_mps, Field::required}, projectile.speed_mps);
+    visit({"gravity_mps2", -1000, 1000}, projectile.gravity_mps2);
+    visit({"radius_m", 0, field_limits::size_m}, projectile.radius_m);
+    visit({"lifetime_ms", 1, field_limits::duration_ms}, projectile.lifetime);
+    visit({"catch_up"}, projectile.catch_up);
+    visit({"explosion"}, projectile.explosion);
+}
+
+void for_each_field(MaybeConst<MeleeWeapon> auto& melee, const auto& visit) {
+    visit({"tip_m", 0.01, field_limits::size_m}, melee.tip_m);
+    visit({"hilt_m", 0, melee.tip_m}, melee.hilt_m);
+    visit({"radius_m", 0, field_limits::size_m}, melee.radius_m);
+    visit({"from_degrees", -360, 360}, melee.from_degrees);
+    visit({"to_degrees", -360, 360}, melee.to_degrees);
+    visit({"roll_degrees", -360, 360}, melee.roll_degrees);
+    visit({"duration_ms", 1, field_limits::duration_ms}, melee.duration);
+    visit({"guard_degrees", 0, 180}, melee.guard_degrees);
+    visit({"parry_hold_ms", 0, 500}, melee.parry_hold);
+}
+
+void for_each_field(MaybeConst<HazardWeapon> auto& hazard, const auto& visit) {
+    visit({.key = "shape", .names = {"sphere", "capsule", "box"}}, hazard.shape);
+    const bool is_box = hazard.shape == HazardShape::box, is_capsule = hazard.shape == HazardShape::capsule;
+    visit(
+        Field{"radius_m", 0.001, field_limits::size_m}.only_if(!is_box, R"(shape is "sphere" or "capsule")"),
+        hazard.radius_m);
+    visit(Field{"length_m", 0, field_limits::size_m}.only_if(is_capsule, R"(shape is "capsule")"),
+          hazard.length_m);
+    visit(Field{"size_m", 0.001, 2 * field_limits::size_m}.only_if(is_box, R"(shape is "box")"),
+          hazard.size_m);
+    visit({"range_m", 0, field_limits::range_m}, hazard.range_m);
+    visit({"duration_ms", 1, field_limits::duration_ms}, hazard.duration);
+    visit({"pulse_ms", 1, field_limits::duration_ms}, hazard.pulse);
+    visit({"follows"}, hazard.follows);
+    visit({"spreads"}, hazard.spreads);
+}
+
+/// The [rules] table. `time` and `damage` are tables of their own.
+void for_each_field(MaybeConst<Rules> auto& rules, const auto& visit) {
+    visit({"max_players", 1, player_limit}, rules.max_players);
+    visit({"max_bodies", 1, body_limit}, rules.max_bodies);
+    visit({"max_live_attacks", 1, live_attack_limit}, rules.max_live_attacks);
+    visit({"origin_tolerance_m", 0, 1000}, rules.origin_tolerance_m);
+    visit({"friendly_fire"}, rules.friendly_fire);
+    visit({.key = "audience", .names = {"everyone", "involved", "host"}}, rules.audience);
+}
+
+void for_each_field(MaybeConst<TimeRules> auto& time, const auto& visit) {
+    visit({"tick_hz", 1, max_tick_hz}, time.tick_rate.hz);
+    visit({"snapshot_hz", 1, max_tick_hz}, time.snapshot_hz);
+    visit({"packet_hz", 1, max_tick_hz}, time.packet_hz);
+    visit({"history_ms", 1, 30'000}, time.history);
+    visit({"interpolation_ms", 1, 5000}, time.interpolation);
+    visit({"max_rewind_ms", 0, 10'000}, time.max_rewind);
+    visit({"rewind_margin_ms", 0, 5000}, time.rewind_margin);
+    visit({"max_view_age_ms", 1, 10'000}, time.max_view_age);
+    visit({"max_future_ms", 0, 5000}, time.max_future);
+    visit({"max_park_ms", 0, 5000}, time.max_park);
+    visit({"max_stall_ms", 1, 5000}, time.max_stall);
+    visit({"max_pair_gap_ms", 1, 5000}, time.max_pair_gap);
+    visit({"max_hold_ms", 0, 5000}, time.max_hold);
+    visit({"reconnect_ms", 0, field_limits::hour_ms}, time.reconnect);
+    visit({"handover_ms", 1, 60'000}, time.handover);
+}
+
+void for_each_field(MaybeConst<DamageRules> auto& damage, const auto& visit) {
+    visit({"enabled"}, damage.enabled);
+    visit({"health", 0.001, field_limits::damage}, damage.health);
+    visit({.key = "trades", .names = {"off", "fired_before_death", "grace"}}, damage.trades);
+    visit({"trade_grace_ms", 0, 5000}, damage.trade_grace);
+    visit({"respawn_ms", 0, field_limits::hour_ms}, damage.respawn);
+}
+
+}  // namespace hantei
