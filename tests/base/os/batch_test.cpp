@@ -50,7 +50,8 @@ TEST_CASE("A batch arrives as the datagrams that went in, whether or not it is r
     CHECK(arrived == sent);
 
     arrived.clear();
-    for (DatagramBuffer buffer{}; arrived.size() < sent.size() && *plain.wait(5s);) {
+    for (std::array<std::uint8_t, max_datagram_bytes> buffer{};
+         arrived.size() < sent.size() && *plain.wait(5s);) {
         const Bytes datagram = (*plain.receive_from(buffer)).value().bytes;
         arrived.emplace_back(datagram.begin(), datagram.end());
     }
