@@ -9,15 +9,16 @@ namespace {
 
 Result<std::string> to_utf8(std::string_view file) {
     if (file.size() > INT32_MAX) return Error{"is too large for a text file"};
-    const auto size = static_cast<std::int32_t>(file.size());
     UErrorCode status = U_ZERO_ERROR;
     std::int32_t mark = 0;
-    const char* encoding = ucnv_detectUnicodeSignature(file.data(), size, &mark, &status);
+    const char* encoding =
+        ucnv_detectUnicodeSignature(file.data(), static_cast<int>(file.size()), &mark, &status);
     if (encoding == nullptr) return std::string(file);
 
     const icu::LocalUConverterPointer converter(ucnv_open(encoding, &status));
     ucnv_setToUCallBack(converter.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr, &status);
-    const icu::UnicodeString text(file.data() + mark, size - mark, converter.getAlias(), status);
+    const icu::UnicodeString text(file.data() + mark, static_cast<int>(file.size()) - mark,
+                                  converter.getAlias(), status);
     if (U_FAILURE(status) != 0)
         return Error{fmt::format(
             "is damaged or is not text: it begins as {} but does not go on so; save it as UTF-8", encoding)};

@@ -23,12 +23,12 @@ using StoredAs = std::conditional_t<std::is_same_v<Member, Millis>, std::int64_t
 /// schema that disagree stop the build, which bakes a game, and nothing is read that was not verified.
 inline flatbuffers::voffset_t field_offset(const flatbuffers::TypeTable& type, std::string_view key,
                                            std::size_t size) {
-    for (flatbuffers::voffset_t id = 0; id < type.num_elems; ++id) {
+    for (std::size_t id = 0; id < type.num_elems; ++id) {
         if (type.names[id] != key) continue;
         const flatbuffers::TypeCode code = type.type_codes[id];
         const auto* inner = code.sequence_ref < 0 ? nullptr : type.type_refs[code.sequence_ref]();
         if (flatbuffers::InlineSize(static_cast<flatbuffers::ElementaryType>(code.base_type), inner) == size)
-            return flatbuffers::FieldIndexToOffset(id);
+            return flatbuffers::FieldIndexToOffset(static_cast<flatbuffers::voffset_t>(id));
     }
     throw std::logic_error("game.fbs lacks the field " + std::string(key) + ", or gives it another type");
 }
