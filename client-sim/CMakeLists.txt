@@ -4,8 +4,8 @@ hantei_library(sim_parts
           motion/walker.cpp net/link.cpp net/trace.cpp
           oracle/figure.cpp oracle/hazard.cpp oracle/oracle.cpp oracle/projectile.cpp oracle/screen.cpp
           oracle/shot.cpp oracle/solids.cpp oracle/sweep.cpp oracle/swing.cpp
-  PUBLIC hantei_game fmt::fmt
-  PRIVATE hantei_character hantei_files assimp::assimp)
+  PUBLIC hantei_model hantei_game fmt::fmt
+  PRIVATE hantei_assets hantei_files)
 
 # Bots and hosts use libhantei as a game does. The shard is for virtual runs, and the client's inner parts
 # are for cheaters.

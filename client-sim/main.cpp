@@ -62,7 +62,12 @@ void add_match_flags(CLI::App& group, Options& options) {
         .add_option("--game", options.game_file, "A baked game or a game.toml, in place of the built-in one")
         ->type_name("FILE");
     group
-        .add_option("--motion", options.motion_file, "Animate the players: a BVH file, or their rig's model")
+        .add_option("--motion", options.motion_file,
+                    "Animate the players: a BVH file, their rig's model, or its rig.toml")
+        ->type_name("FILE");
+    group
+        .add_option("--clip", options.clip_files,
+                    "More clips for that model: glTF, FBX or BVH. It may be repeated")
         ->type_name("FILE");
     group.add_flag_callback(
         "--no-rewind", [&options] { options.rewind = false; }, "Judge each attack as it arrives");

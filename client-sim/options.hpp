@@ -39,6 +39,7 @@ struct Options {
     /// A baked game in place of a file.
     std::vector<std::uint8_t> game_bytes;
     std::string motion_file;
+    std::vector<std::string> clip_files;
     std::string record_file;
 
     Impairment link;

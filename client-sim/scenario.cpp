@@ -10,6 +10,7 @@
 #include "tools/assets/character/import.hpp"
 #include "tools/assets/game_toml.hpp"
 #include "tools/assets/import_mesh.hpp"
+#include "tools/assets/rig_file.hpp"
 
 namespace hantei::sim {
 namespace {
@@ -97,34 +98,50 @@ Result<void> load_trace(Scenario& scenario) {
     return {};
 }
 
+/// `--motion` is the model, or the rig's own file, which names the model and its clips.
 Result<void> load_performer(Scenario& scenario, const Rig& rig) {
-    const std::string& path = scenario.options.motion_file;
+    const Options& options = scenario.options;
+    RigFile source{.model = options.motion_file};
+    if (extension_of(options.motion_file) == ".toml") {
+        auto file = read_rig_file(options.motion_file);
+        if (!file) return file.error();
+        if (file->model.empty())
+            return in_file(options.motion_file, {"has no model.file; give --motion the model"});
+        source = *std::move(file);
+    }
     // Only the skeleton matters, so no choice of meshes can be wrong.
-    auto character = import_character(path, {.keep = {"*"}});
+    source.options.keep = {"*"};
+    source.options.clips.insert(source.options.clips.end(), options.clip_files.begin(),
+                                options.clip_files.end());
+    auto character = import_character(source.model, source.options);
     if (!character) return character.error();
     auto rigged = RiggedCharacter::from(*std::move(character), rig);
-    if (!rigged) return in_file(path, rigged.error());
+    if (!rigged) return in_file(source.model, rigged.error());
     scenario.performer.emplace(*std::move(rigged));
     if (scenario.performer->length_s() > 0) return {};
-    return in_file(path, {"has no clip in which the character stays upright; play without --motion"});
+    return in_file(
+        options.motion_file,
+        {"has no clip in which the character stays upright; add one with --clip, or play without --motion"});
 }
 
 Result<void> load_motion(Scenario& scenario) {
     const std::string& path = scenario.options.motion_file;
-    if (path.empty()) return {};
-    const auto file = read_file(path);
-    if (!file) return file.error();
-    // A BVH file is text, as any editor may have saved it. Other formats are not, and pass untouched.
-    const auto text = plain_text(as_text(*file));
-    const bool is_capture = text && is_bvh(*text);
     const Rig& rig = scenario.game->rigs[scenario.player_rig];
-    if (!is_capture && !rig.bones.empty()) return load_performer(scenario, rig);
+    const bool is_character = !path.empty() && extension_of(path) != ".bvh" && !rig.bones.empty();
+    if (is_character) return load_performer(scenario, rig);
+    if (!scenario.options.clip_files.empty() || extension_of(path) == ".toml")
+        return Error{
+            "--clip and --motion rig.toml need a game with a fitted rig, and --motion with its model or its "
+            "rig.toml"};
+    if (path.empty()) return {};
     if (!scenario.puppets[scenario.player_rig].is_humanoid()) {
         return Error{
             "--motion needs capsules named as the built-in humanoid's (head, left_thigh, ...), and rig \"" +
             rig.name + "\" has others; or else a fitted rig and its own model"};
     }
-    const auto recording = import_recording(is_capture ? as_bytes(*text) : Bytes(*file), extension_of(path));
+    const auto model = load_model(path, ModelParts::clips);
+    if (!model) return model.error();
+    const auto recording = recording_of(*model);
     if (!recording) return in_file(path, recording.error());
     auto clip = Clip::from(*recording);
     if (!clip) return in_file(path, clip.error());

@@ -4,7 +4,7 @@
 #include <cctype>
 #include <optional>
 
-#include "tools/assets/character/bone_names.hpp"
+#include "tools/assets/name_patterns.hpp"
 
 namespace hantei::sim {
 namespace {

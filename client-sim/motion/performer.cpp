@@ -18,7 +18,7 @@ Performer::Performer(RiggedCharacter rigged) : rigged_(std::move(rigged)) {
     const RigCapsule& head = rigged_.rig().capsules[eye];
     const double rest_m = (head.a.y + head.b.y) / 2;
     double highest_m = rest_m;
-    const std::vector<CharacterClip>& clips = rigged_.character().clips;
+    const std::vector<AnimationClip>& clips = rigged_.character().clips;
     for (std::size_t clip = 0; clip < clips.size(); ++clip) {
         std::vector<double> heights_m;
         for (const ClipFrame& frame : trace_clip(rigged_, clips[clip])) {

@@ -1,12 +1,6 @@
 #pragma once
 
-#include <string>
-#include <string_view>
-#include <vector>
-
-#include "base/core/bytes.hpp"
-#include "base/core/result.hpp"
-#include "shared/geometry/vector.hpp"
+#include "tools/assets/model/model.hpp"
 
 namespace hantei::sim {
 
@@ -24,12 +18,7 @@ struct Recording {
     double frame_s = 0;
 };
 
-[[nodiscard]] inline bool is_bvh(std::string_view file) {
-    return file.substr(0, 256).find("HIERARCHY") != std::string_view::npos;
-}
-
-/// Reads the first animation of a BVH file, or of any other that Assimp knows by the `extension` given. The
-/// caller adds the file's name to an error.
-[[nodiscard]] Result<Recording> import_recording(Bytes file, const std::string& extension);
+/// The model's first clip that moves. The caller adds the file's name to an error.
+[[nodiscard]] Result<Recording> recording_of(const Model& model);
 
 }  // namespace hantei::sim

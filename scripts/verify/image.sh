@@ -39,7 +39,7 @@ inside() {
 
 [[ $(inside server id -u) == 10001 ]] || fail "the server runs as another user"
 inside server dpkg-query --show >"$scratch/packages"
-if grep -E '^(gcc|g\+\+|cpp|clang)(-[0-9]+)?\s|assimp' "$scratch/packages"; then fail "the image has too much"; fi
+if grep -E '^(gcc|g\+\+|cpp|clang)(-[0-9]+)?\s|assimp|draco|meshoptimizer' "$scratch/packages"; then fail "the image has too much"; fi
 read -r -a health < <("${buildah[@]}" inspect --type image localhost/server |
   jq -r '.Docker.config.Healthcheck.Test[1:] | join(" ")')
 

@@ -79,7 +79,7 @@ echo "ok   the .deb plays a match"
 
 # Each package that only the programs need is made impossible to find.
 hidden=()
-for package in assimp Catch2 CLI11 nlohmann_json spdlog tomlplusplus; do
+for package in assimp Catch2 CLI11 meshoptimizer nlohmann_json spdlog tomlplusplus; do
   hidden+=("-DCMAKE_DISABLE_FIND_PACKAGE_$package=ON")
 done
 consumer FetchContent hantei::hantei "include(FetchContent)

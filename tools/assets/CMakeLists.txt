@@ -4,10 +4,11 @@ hantei_library(toml
   PUBLIC hantei_game hantei_text
   PRIVATE hantei_files)
 
+add_subdirectory(model)
+
 hantei_library(assets
-  SOURCES import_mesh.cpp model.cpp obj_text.cpp welder.cpp
-  PUBLIC hantei_toml
-  PRIVATE hantei_files assimp::assimp)
+  SOURCES import_mesh.cpp level_nodes.cpp name_patterns.cpp welder.cpp
+  PUBLIC hantei_model hantei_toml)
 
 add_subdirectory(character)
 add_subdirectory(fit)

@@ -4,7 +4,7 @@
 
 namespace hantei {
 
-/// In doubles, which Assimp's matrices are not. The axes may be scaled, sheared or mirrored.
+/// A matrix of 3 by 4. The axes may be scaled, sheared or mirrored.
 struct Affine {
     Basis axes;
     Vec3 origin{0};
@@ -15,6 +15,15 @@ struct Affine {
         return {{axes.to_world(inner.axes.x), axes.to_world(inner.axes.y), axes.to_world(inner.axes.z)},
                 apply(inner.origin)};
     }
+    /// Not finite if the axes are flat.
+    [[nodiscard]] Affine inverse() const {
+        const double volume = dot(cross(axes.x, axes.y), axes.z);
+        const Basis rows{cross(axes.y, axes.z) / volume, cross(axes.z, axes.x) / volume,
+                         cross(axes.x, axes.y) / volume};
+        return {{rows.to_local({1, 0, 0}), rows.to_local({0, 1, 0}), rows.to_local({0, 0, 1})},
+                -rows.to_local(origin)};
+    }
+    [[nodiscard]] bool is_finite() const { return hantei::is_finite(axes.x + axes.y + axes.z + origin); }
 };
 
 }  // namespace hantei

@@ -1,6 +1,9 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "base/text/suggest.hpp"
+#include "tools/assets/model_keys.hpp"
 #include "tools/assets/sections.hpp"
 
 namespace hantei {
@@ -27,10 +30,12 @@ LevelBox read_level_box(TomlTable table, Game& game) {
 
 MeshPlacement read_placement(TomlTable& table) {
     MeshPlacement placement;
-    if (const auto scale = table.find("scale")) placement.scale = scale->number(1e-6, 1e6);
-    if (const auto up = table.find("up")) placement.up = static_cast<UpAxis>(up->choice({"y", "z"}, "axis"));
+    read_units(table, placement.scale, placement.up);
     if (const auto position = table.find("position_m")) placement.position = read_point(*position);
     placement.rotation = read_rotation(table);
+    placement.nodes = {read_patterns(table, "only"), read_patterns(table, "leave_out"),
+                       read_patterns(table, "keep")};
+    table.read("conventions", placement.nodes.conventions);
     return placement;
 }
 
@@ -67,9 +72,9 @@ void read_mesh(TomlTable table, LevelShapes& shapes, Game& game, const MeshImpor
     if (!mesh) file.fail(mesh.error().message);
     if (const std::size_t total = shapes.triangles.size() + mesh->triangles.size();
         total > max_level_triangles) {
-        file.fail("the limit is " + std::to_string(max_level_triangles) +
-                  " triangles in a level, and this brings it to " + std::to_string(total) +
-                  "; export a simpler collision mesh");
+        file.fail(fmt::format(
+            "the limit is {} triangles in a level, and this brings it to {}; export a simpler collision mesh",
+            max_level_triangles, total));
     }
 
     const std::vector<MaterialIndex> materials = map_materials(*mesh, mapping, material, game);

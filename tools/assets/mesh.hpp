@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -14,6 +15,24 @@ namespace hantei {
 
 enum class UpAxis : std::uint8_t { y, z };
 
+/// Which of a model's meshes are solid. A pattern matches a mesh's node or any node above it.
+struct NodeChoice {
+    /// If `only` has any pattern, all that it does not match is left out. `keep` wins over everything.
+    std::vector<std::string> only, leave_out, keep;
+    /// Follows the engines' names for collision meshes and levels of detail.
+    bool conventions = true;
+};
+
+/// Why a mesh is no part of a level.
+enum class Omission : std::uint8_t {
+    by_pattern,
+    has_collision_mesh,
+    no_collision_suffix,
+    not_static,
+    coarser_lod,
+    sky
+};
+
 /// How a model becomes part of a level: scaled to metres, stood upright, turned, then moved.
 struct MeshPlacement {
     /// Metres per unit. By default what the file says, or else 1.
@@ -22,6 +41,7 @@ struct MeshPlacement {
     std::optional<UpAxis> up;
     Basis rotation;
     Vec3 position{0};
+    NodeChoice nodes;
 };
 
 struct MeshTriangle {
@@ -37,6 +57,8 @@ struct Mesh {
     std::vector<MeshTriangle> triangles;
     /// As the model spells them.
     std::vector<std::string> materials;
+    /// The names of the model's other meshes.
+    std::map<Omission, std::vector<std::string>> left_out;
 };
 
 /// Reads a model file. An error begins with the path.

@@ -4,21 +4,13 @@
 
 #include "base/os/files.hpp"
 #include "shared/game/check.hpp"
+#include "tools/assets/model_keys.hpp"
 #include "tools/assets/sections.hpp"
 
 namespace hantei {
 namespace {
 
 constexpr std::size_t max_rig_file_bytes = std::size_t{1} << 20;
-constexpr std::size_t max_patterns = 1024;
-
-std::vector<std::string> read_patterns(TomlTable& table, std::string_view key) {
-    std::vector<std::string> patterns;
-    for (const TomlValue& pattern : table.list(key, max_patterns)) {
-        patterns.push_back(pattern.text());
-    }
-    return patterns;
-}
 
 void add_names(TomlTable& table, std::string_view key, std::size_t limit, std::vector<std::string>& names) {
     for (const TomlValue& value : table.list(key, limit)) {
@@ -59,8 +51,18 @@ Game game_around(TomlTable rig) {
 RigFile read_rig_model(TomlTable table) {
     RigFile file;
     if (const auto path = table.find("file")) file.model = path->path();
-    file.leave_out = read_patterns(table, "leave_out");
-    file.keep = read_patterns(table, "keep");
+    CharacterOptions& options = file.options;
+    read_units(table, options.scale, options.up);
+    options.leave_out = read_patterns(table, "leave_out");
+    options.keep = read_patterns(table, "keep");
+    for (const TomlValue& clip : table.list("clips", max_patterns)) {
+        options.clips.push_back(clip.path());
+    }
+    for (const TomlValue& value : table.list("groups", max_patterns)) {
+        TomlTable rule(value);
+        options.groups.push_back({rule.need("group").text(), rule.need("bones").text()});
+        rule.finish();
+    }
     table.finish();
     return file;
 }

@@ -3,6 +3,7 @@
 #include <string_view>
 
 #include "shared/game/game.hpp"
+#include "tools/assets/character_options.hpp"
 
 namespace hantei {
 
@@ -11,9 +12,9 @@ struct RigFile {
     Rig rig;
     /// What the capsules' `group` indexes.
     std::vector<std::string> groups;
-    /// From its `[model]` table, which may be absent: the model's path, and which of its meshes count.
+    /// From its `[model]` table, which may be absent: the model's path, and how it is read.
     std::string model;
-    std::vector<std::string> leave_out, keep;
+    CharacterOptions options;
 };
 
 /// Reads and checks it. Any name of a group or a layer passes, since only a game defines those.

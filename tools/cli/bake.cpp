@@ -1,5 +1,5 @@
-#include <cinttypes>
-#include <cstdio>
+#include <fmt/core.h>
+
 #include <memory>
 
 #include "base/core/utf8.hpp"
@@ -7,6 +7,7 @@
 #include "shared/formats/game_file/game_file.hpp"
 #include "tools/assets/game_toml.hpp"
 #include "tools/assets/import_mesh.hpp"
+#include "tools/assets/level_bounds.hpp"
 #include "tools/cli/inputs.hpp"
 #include "tools/cli/subcommands.hpp"
 
@@ -24,24 +25,24 @@ std::string default_output(const std::string& input) {
 }
 
 std::string counted(std::size_t count, const char* one, const char* many) {
-    return std::to_string(count) + ' ' + (count == 1 ? one : many);
+    return fmt::format("{} {}", count, count == 1 ? one : many);
 }
 
 void print_summary(const std::string& path, const Game& game, std::size_t bytes) {
     const LevelShapes& level = game.level.shapes();
-    const std::string contents = counted(game.rigs.size(), "rig", "rigs") + ", " +
-                                 counted(game.weapons.size(), "weapon", "weapons") + ", " +
-                                 counted(level.planes.size(), "plane", "planes") + ", " +
-                                 counted(level.boxes.size(), "box", "boxes") + ", " +
-                                 counted(level.triangles.size(), "triangle", "triangles");
-    std::printf("%s: \"%s\", %s, %zu bytes, hash %016" PRIx64 "\n", one_line(path).c_str(), game.name.c_str(),
-                contents.c_str(), bytes, static_cast<std::uint64_t>(game.hash));
+    fmt::print("{}: \"{}\", {}, {}, {}, {}, {}, {} bytes, hash {:016x}\n", one_line(path), game.name,
+               counted(game.rigs.size(), "rig", "rigs"), counted(game.weapons.size(), "weapon", "weapons"),
+               counted(level.planes.size(), "plane", "planes"), counted(level.boxes.size(), "box", "boxes"),
+               counted(level.triangles.size(), "triangle", "triangles"), bytes,
+               static_cast<std::uint64_t>(game.hash));
+    if (const auto bounds = level_bounds(level)) fmt::print("Level: {}\n", bounds_text(*bounds));
 }
 
 Result<void> bake(const BakeOptions& options) {
     const std::string output = options.output.empty() ? default_output(options.input) : options.output;
     if (auto valid = check_not_input(output, options.input); !valid) return valid;
-    const auto source = read_game_toml(options.input, import_mesh);
+    std::vector<std::string> notes;
+    const auto source = read_game_toml(options.input, noting_importer(notes));
     if (!source) return source.error();
     const std::vector<std::uint8_t> baked = encode_game(*source);
     // Loading it as the server will gives the hash, and proves the file before it is written.
@@ -49,6 +50,9 @@ Result<void> bake(const BakeOptions& options) {
     if (!game) return Error{options.input + ": " + game.error().message};
     if (auto written = write_file(output, baked); !written) return written;
     print_summary(output, *game, baked.size());
+    for (const std::string& note : notes) {
+        fmt::print("{}\n", one_line(note));
+    }
     return {};
 }
 

@@ -158,8 +158,8 @@ Result<void> check_rig_file(RigOptions options) {
     if (options.model.empty())
         return Error{options.rig + ": has no model.file; name the model after the rig"};
     if (auto valid = check_report_path(options); !valid) return valid;
-    if (options.leave_out.empty()) options.leave_out = file->leave_out;
-    if (options.keep.empty()) options.keep = file->keep;
+    if (options.leave_out.empty()) options.leave_out = file->options.leave_out;
+    if (options.keep.empty()) options.keep = file->options.keep;
     const auto character = load_character(options);
     if (!character) return character.error();
     const auto report = measure(*character, *file, options.model);

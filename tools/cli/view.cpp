@@ -121,7 +121,7 @@ Result<Page> rig_page(const ViewOptions& options) {
     const std::string model = options.model.empty() ? file->model : options.model;
     if (model.empty()) return Error{options.input + ": it has no [model] table, so give --model"};
     if (const auto valid = check_not_input(options.output, model); !valid) return valid.error();
-    auto character = import_character(model, {.leave_out = file->leave_out, .keep = file->keep});
+    auto character = import_character(model, file->options);
     if (!character) return character.error();
     const auto rigged = RiggedCharacter::from(std::move(*character), file->rig);
     if (!rigged) return Error{model + ": " + rigged.error().message};

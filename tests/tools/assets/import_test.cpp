@@ -214,7 +214,7 @@ TEST_CASE("a level over the limit on triangles is refused by name") {
         ContainsSubstring("game.toml:11: level.meshes[0].file: the limit is 1000000 triangles"));
 }
 
-/// The volume under the faces of an OBJ file, signed by their winding, read without Assimp.
+/// The volume under the faces of an OBJ file, signed by their winding, read without the importer.
 double volume_under_faces(const std::string& path) {
     std::ifstream file(path);
     std::vector<Vec3> vertices;

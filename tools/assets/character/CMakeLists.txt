@@ -1,5 +1,4 @@
 hantei_library(character
-  SOURCES bone_names.cpp character.cpp import.cpp import_skeleton.cpp import_skin.cpp motion.cpp
-          rigged.cpp stand.cpp
+  SOURCES bone_names.cpp character.cpp import.cpp import_skin.cpp motion.cpp retarget.cpp rigged.cpp stand.cpp
   PUBLIC hantei_assets
-  PRIVATE assimp::assimp)
+  PRIVATE hantei_files)

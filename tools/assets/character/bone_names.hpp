@@ -1,29 +1,26 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
-#include <string>
-#include <string_view>
-#include <vector>
+#include "tools/assets/character/character.hpp"
+#include "tools/assets/name_patterns.hpp"
 
-// What the names of bones and meshes say, as Mixamo, Unreal, Blender, Unity and 3ds Max spell them.
+// What the names of bones and meshes say, as Mixamo, Unreal, Blender, Unity, 3ds Max and VRM spell them.
 
 namespace hantei {
 
 enum class BodyRole : std::uint8_t { torso, head, arm, hand, leg, foot };
 enum class BodySide : std::uint8_t { left, right };
 
-/// "mixamorig:LeftUpLeg" gives left, up and leg; "LThigh_01" gives l and thigh.
-[[nodiscard]] std::vector<std::string> words_of(std::string_view name);
-
 /// The neck and the collarbones belong to the torso.
 [[nodiscard]] std::optional<BodyRole> role_in_name(std::string_view name);
 [[nodiscard]] std::optional<BodySide> side_in_name(std::string_view name);
 
+// The same of a node, by its name in VRM's humanoid if it has one.
+[[nodiscard]] std::optional<BodyRole> role_of_name(const SkeletonNode& node);
+[[nodiscard]] std::optional<BodySide> side_of_name(const SkeletonNode& node);
+
 /// A weapon, a shield or a cape: something that a hit on does not hurt.
 [[nodiscard]] bool names_an_attachment(std::string_view name);
-
-/// In `pattern`, * stands for any text. The case of ASCII letters does not count.
-[[nodiscard]] bool name_matches(std::string_view name, std::string_view pattern);
+/// The same, or a bone that is meant to carry one, such as "Prop1" or "item_socket".
+[[nodiscard]] bool names_a_prop_bone(std::string_view name);
 
 }  // namespace hantei

@@ -1,41 +1,15 @@
 #include "tools/assets/character/character.hpp"
 
-#include <glm/gtc/quaternion.hpp>
-
-#include <algorithm>
-
 namespace hantei {
-namespace {
 
-Vec3 mix(const Vec3& from, const Vec3& to, double share) {
-    return lerp(from, to, share);
-}
-
-Quat mix(const Quat& from, const Quat& to, double share) {
-    const glm::dquat q =
-        glm::slerp(glm::dquat(from.w, from.x, from.y, from.z), glm::dquat(to.w, to.x, to.y, to.z), share);
-    return {q.x, q.y, q.z, q.w};
-}
-
-template <typename Value>
-void read_keys(const std::vector<Keyframe<Value>>& keys, double time_s, Value& value) {
-    if (keys.empty()) return;
-    const auto next = std::partition_point(
-        keys.begin(), keys.end(), [time_s](const Keyframe<Value>& key) { return key.time_s <= time_s; });
-    if (next == keys.begin() || next == keys.end()) {
-        value = (next == keys.begin() ? keys.front() : keys.back()).value;
-        return;
+std::vector<std::string> node_names(const Character& character) {
+    std::vector<std::string> names;
+    names.reserve(character.nodes.size());
+    for (const SkeletonNode& node : character.nodes) {
+        names.push_back(node.name);
     }
-    const Keyframe<Value>& last = *(next - 1);
-    value = mix(last.value, next->value, (time_s - last.time_s) / (next->time_s - last.time_s));
+    return names;
 }
-
-Affine affine_of(const LocalTransform& local) {
-    const Basis axes = basis_of(local.rotation);
-    return {{axes.x * local.scale.x, axes.y * local.scale.y, axes.z * local.scale.z}, local.position};
-}
-
-}  // namespace
 
 LocalPose rest_pose(const Character& character) {
     LocalPose pose;
@@ -46,13 +20,10 @@ LocalPose rest_pose(const Character& character) {
     return pose;
 }
 
-LocalPose sample(const Character& character, const CharacterClip& clip, double time_s) {
+LocalPose sample(const Character& character, const AnimationClip& clip, double time_s) {
     LocalPose pose = rest_pose(character);
     for (const Track& track : clip.tracks) {
-        LocalTransform& local = pose[track.node];
-        read_keys(track.positions, time_s, local.position);
-        read_keys(track.rotations, time_s, local.rotation);
-        read_keys(track.scales, time_s, local.scale);
+        pose[track.node] = track.at(time_s, pose[track.node]);
     }
     return pose;
 }
@@ -60,8 +31,7 @@ LocalPose sample(const Character& character, const CharacterClip& clip, double t
 LocalPose blend(const LocalPose& from, const LocalPose& to, double share) {
     LocalPose pose(from.size());
     for (std::size_t i = 0; i < pose.size(); ++i) {
-        pose[i] = {mix(from[i].position, to[i].position, share), mix(from[i].rotation, to[i].rotation, share),
-                   mix(from[i].scale, to[i].scale, share)};
+        pose[i] = blend(from[i], to[i], share);
     }
     return pose;
 }
@@ -83,10 +53,7 @@ std::vector<Vec3> skin(const Character& character, const NodePose& pose) {
     }
     std::vector<Vec3> points(character.vertices.size(), Vec3(0));
     for (std::size_t i = 0; i < points.size(); ++i) {
-        const SkinVertex& vertex = character.vertices[i];
-        for (std::size_t k = 0; k < vertex.joints.size() && vertex.weights[k] > 0; ++k) {
-            points[i] += joints[vertex.joints[k]].apply(vertex.position) * vertex.weights[k];
-        }
+        points[i] = character.vertices[i].skinned(joints);
     }
     return points;
 }
@@ -96,16 +63,11 @@ BoneTransform bone_transform(const Affine& posed, const Affine& rest) {
         return length_squared(before) > 0 ? length(now) / length(before) : 1;
     };
     BoneTransform bone{posed.origin,
-                       {},
+                       decompose(posed).rotation,
                        {share(posed.axes.x, rest.axes.x), share(posed.axes.y, rest.axes.y),
                         share(posed.axes.z, rest.axes.z)}};
     // Y and Z give the rotation, so a mirror counts as a negative scale along X.
     if (posed.mirrors() != rest.mirrors()) bone.stretch.x = -bone.stretch.x;
-    const Vec3 across = cross(posed.axes.y, posed.axes.z);
-    if (!(length_squared(across) > 0)) return bone;
-    const Vec3 x = normalised(across), y = normalised(posed.axes.y);
-    const glm::dquat q = glm::quat_cast(glm::dmat3(x, y, cross(x, y)));
-    bone.rotation = {q.x, q.y, q.z, q.w};
     return bone;
 }
 

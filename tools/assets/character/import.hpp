@@ -1,20 +1,14 @@
 #pragma once
 
 #include "tools/assets/character/character.hpp"
-#include "tools/assets/mesh.hpp"
+#include "tools/assets/character_options.hpp"
 
 namespace hantei {
 
-struct CharacterOptions {
-    /// Metres per unit, and the axis that is up. By default what the file says.
-    std::optional<double> scale;
-    std::optional<UpAxis> up;
-    /// Meshes to leave out and to keep, by name, where * stands for any text. `keep` wins. By default
-    /// weapons, capes and whatever a hand holds are left out. A pattern that matches nothing is an error.
-    std::vector<std::string> leave_out, keep;
-};
+/// Ignores `options.clips`. The caller adds the model's name to an error.
+[[nodiscard]] Result<Character> character_of(Model model, const CharacterOptions& options);
 
-/// Reads a glTF, GLB, FBX or OBJ file. An error begins with the path.
+/// Reads a glTF, GLB, VRM, FBX or OBJ file, and the files of its clips. An error begins with a path.
 [[nodiscard]] Result<Character> import_character(const std::string& path,
                                                  const CharacterOptions& options = {});
 

@@ -1,202 +1,186 @@
-#include <assimp/scene.h>
+#include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
 
-#include "base/text/suggest.hpp"
 #include "tools/assets/character/bone_names.hpp"
 #include "tools/assets/character/import_steps.hpp"
-#include "tools/assets/model.hpp"
 
 namespace hantei {
 namespace {
 
 constexpr std::size_t max_triangles = 1'000'000;
 
-/// Keeps the four heaviest, as engines do.
-void add_weight(SkinVertex& vertex, std::uint32_t joint, double weight) {
-    for (std::size_t i = 0; i < vertex.weights.size(); ++i) {
-        if (!(weight > vertex.weights[i])) continue;
-        std::swap(weight, vertex.weights[i]);
-        std::swap(joint, vertex.joints[i]);
-    }
-}
-
-bool matches_any(const std::string& name, const std::vector<std::string>& patterns) {
-    return std::any_of(patterns.begin(), patterns.end(),
-                       [&](const std::string& pattern) { return name_matches(name, pattern); });
-}
-
 class SkinReader {
 public:
-    SkinReader(const aiScene& scene, const SourceNodes& sources, const CharacterOptions& options,
-               Character& character)
-        : scene_(scene),
-          sources_(sources),
+    SkinReader(const Model& model, const CharacterOptions& options, Character& character)
+        : model_(model),
           options_(options),
           character_(character),
-          is_bone_(character.nodes.size()) {}
+          is_bone_(model.nodes.size()),
+          prop_of_(model.nodes.size()) {}
 
-    ImportFault read() {
-        if (auto fault = find_bones()) return fault;
-        std::vector<std::string> names;
-        for (std::uint32_t node = 0; node < character_.nodes.size(); ++node) {
-            if (sources_[node].mNumMeshes == 0) continue;
-            names.push_back(character_.nodes[node].name);
-            if (auto fault = read_node(node)) return fault;
+    Result<void> read() {
+        find_bones();
+        if (const auto found = find_props(); !found) return found;
+        for (const MeshInstance& instance : model_.instances) {
+            if (!is_wanted(instance)) {
+                note_left_out(mesh_name(instance));
+                continue;
+            }
+            add_mesh(instance);
+            if (character_.triangles.size() > max_triangles || character_.joints.size() > max_triangles)
+                return Error{
+                    fmt::format("the limit is {} triangles; export a lower level of detail", max_triangles)};
         }
-        if (auto fault = check_patterns(names)) return fault;
-        if (!character_.triangles.empty()) return std::nullopt;
-        return character_.left_out.empty() ? "holds no mesh; export the character with its skin"
-                                           : "every mesh is left out; name those to keep with --keep";
+        if (!character_.triangles.empty()) return {};
+        if (!character_.left_out.empty())
+            return Error{"every mesh is left out; name those to keep with --keep"};
+        return Error{character_.clips.empty()
+                         ? "holds no mesh; export the character with its skin"
+                         : "holds no mesh; give the character's model, and this file with --clip"};
     }
 
 private:
+    [[nodiscard]] const std::string& mesh_name(const MeshInstance& instance) const {
+        return model_.nodes[instance.node].is_named ? character_.nodes[instance.node].name
+                                                    : name_of(model_, instance);
+    }
+
+    /// A pattern may also give the made-up name of an unnamed node.
+    [[nodiscard]] bool is_named_by(const MeshInstance& instance,
+                                   std::span<const std::string> patterns) const {
+        return matches_any(mesh_name(instance), patterns) ||
+               matches_any(character_.nodes[instance.node].name, patterns);
+    }
+
+    void note_left_out(const std::string& name) {
+        std::vector<std::string>& names = character_.left_out;
+        if (std::find(names.begin(), names.end(), name) == names.end()) names.push_back(name);
+    }
+
     /// A bone is a node that a skin names or a clip moves.
-    ImportFault find_bones() {
-        for (const aiMesh* mesh : std::span(scene_.mMeshes, scene_.mNumMeshes)) {
-            std::vector<bool> taken(is_bone_.size());
-            std::vector<std::uint32_t>& nodes = nodes_of_bones_.emplace_back();
-            for (const aiBone* bone : std::span(mesh->mBones, mesh->mNumBones)) {
-                const auto node = sources_.find(bone->mName.C_Str(), taken);
-                if (!node)
-                    return "is damaged: the bone " + in_quotes(bone->mName.C_Str()) + " is not in the scene";
-                taken[*node] = is_bone_[*node] = has_skin_ = true;
-                nodes.push_back(*node);
+    void find_bones() {
+        for (const ModelMesh& mesh : model_.meshes) {
+            for (const SkinJoint& joint : mesh.joints) {
+                is_bone_[joint.node] = has_skin_ = true;
             }
         }
-        for (const CharacterClip& clip : character_.clips) {
+        for (const AnimationClip& clip : character_.clips) {
             for (const Track& track : clip.tracks) {
                 is_bone_[track.node] = true;
             }
         }
-        return std::nullopt;
     }
 
-    [[nodiscard]] ImportFault check_patterns(const std::vector<std::string>& names) const {
-        for (const auto* patterns : {&options_.leave_out, &options_.keep}) {
-            for (const std::string& pattern : *patterns) {
-                const auto matches = [&](const std::string& name) { return name_matches(name, pattern); };
-                if (std::any_of(names.begin(), names.end(), matches)) continue;
-                return "no mesh is named " + in_quotes(pattern) + "; " + suggest(pattern, names);
-            }
+    /// A prop is a bone whose skin is left out, with all below it: one that the user names, or one that is
+    /// named as a weapon or a cape and has no part of the body below it.
+    Result<void> find_props() {
+        const std::vector<SkeletonNode>& nodes = character_.nodes;
+        std::vector<std::string> names = node_names(character_), bone_patterns;
+        for (const MeshInstance& instance : model_.instances) {
+            if (mesh_name(instance) != nodes[instance.node].name) names.push_back(mesh_name(instance));
         }
-        return std::nullopt;
+        for (const auto* patterns : {&options_.leave_out, &options_.keep}) {
+            if (const auto checked = check_patterns(*patterns, names, "mesh or bone"); !checked)
+                return checked;
+        }
+        for (const std::string& pattern : options_.leave_out) {
+            const auto is_meant = [&](const MeshInstance& mesh) { return is_named_by(mesh, {&pattern, 1}); };
+            if (std::none_of(model_.instances.begin(), model_.instances.end(), is_meant))
+                bone_patterns.push_back(pattern);
+        }
+        std::vector<bool> carries_body(nodes.size());
+        for (std::size_t i = nodes.size(); i-- > 1;) {
+            if (carries_body[i] || role_of_name(nodes[i]))
+                carries_body[i] = carries_body[nodes[i].parent] = true;
+        }
+        for (std::uint32_t i = 1; i < nodes.size(); ++i) {
+            const std::string& name = nodes[i].name;
+            if (matches_any(name, options_.keep)) continue;
+            const bool is_prop = is_bone_[i] && !carries_body[i] && names_a_prop_bone(name);
+            prop_of_[i] = prop_of_[nodes[i].parent];
+            if (!prop_of_[i] && (is_prop || matches_any(name, bone_patterns))) prop_of_[i] = i;
+        }
+        return {};
     }
 
     /// Whether it hangs from a hand without being named as a part of the body.
-    [[nodiscard]] bool is_held(std::uint32_t node) const {
-        if (role_in_name(character_.nodes[node].name)) return false;
-        while ((node = character_.nodes[node].parent) != no_parent) {
-            if (const auto role = role_in_name(character_.nodes[node].name)) return role == BodyRole::hand;
+    [[nodiscard]] bool is_held(const MeshInstance& instance) const {
+        if (role_in_name(mesh_name(instance))) return false;
+        for (std::uint32_t node = instance.node; (node = character_.nodes[node].parent) != no_parent;) {
+            if (const auto role = role_of_name(character_.nodes[node])) return role == BodyRole::hand;
         }
         return false;
     }
 
-    [[nodiscard]] bool is_wanted(std::uint32_t node, const aiMesh& mesh) const {
-        const std::string& name = character_.nodes[node].name;
-        if (matches_any(name, options_.keep)) return true;
-        if (matches_any(name, options_.leave_out) || names_an_attachment(name)) return false;
-        return !(has_skin_ && !mesh.HasBones() && is_held(node));
-    }
-
-    ImportFault read_node(std::uint32_t node) {
-        bool is_left_out = false;
-        for (const unsigned index : std::span(sources_[node].mMeshes, sources_[node].mNumMeshes)) {
-            if (index >= scene_.mNumMeshes) return "is damaged: a node's mesh is missing";
-            if (!is_wanted(node, *scene_.mMeshes[index])) {
-                is_left_out = true;
-            } else if (auto fault = read_mesh(index, node)) {
-                return fault;
-            }
-        }
-        if (is_left_out) character_.left_out.push_back(character_.nodes[node].name);
-        return std::nullopt;
+    [[nodiscard]] bool is_wanted(const MeshInstance& instance) const {
+        if (is_named_by(instance, options_.keep)) return true;
+        if (is_named_by(instance, options_.leave_out) || names_an_attachment(mesh_name(instance)))
+            return false;
+        const bool is_rigid = model_.meshes[instance.mesh].joints.empty();
+        return model_.nodes[instance.node].is_visible && !(has_skin_ && is_rigid && is_held(instance));
     }
 
     /// A rigid part follows the bone that it hangs from, which every engine has, though it may drop the node.
     [[nodiscard]] SkinJoint rigid_joint(std::uint32_t node) const {
         Affine below;
-        for (std::uint32_t at = node; has_skin_ && at != no_parent; at = character_.nodes[at].parent) {
-            if (is_bone_[at]) return {at, below};
-            below = affine_of(sources_[at].mTransformation).after(below);
+        for (std::uint32_t at = node; at != no_parent; at = model_.nodes[at].parent) {
+            if (is_bone_[at] || (!has_skin_ && model_.nodes[at].is_named)) return {at, below};
+            below = model_.nodes[at].matrix.after(below);
         }
         return {node, {}};
     }
 
-    std::uint32_t add_joint(const SkinJoint& joint) {
-        character_.joints.push_back(joint);
-        return static_cast<std::uint32_t>(character_.joints.size() - 1);
-    }
-
-    /// The joints alone place a skinned vertex: the transform of the node that holds the mesh plays no part.
-    ImportFault read_weights(unsigned mesh_index, std::uint32_t node, std::vector<SkinVertex>& vertices) {
-        const aiMesh& mesh = *scene_.mMeshes[mesh_index];
+    void add_mesh(const MeshInstance& instance) {
+        const ModelMesh& mesh = model_.meshes[instance.mesh];
         const auto first_joint = static_cast<std::uint32_t>(character_.joints.size());
-        for (unsigned i = 0; i < mesh.mNumBones; ++i) {
-            const aiBone& bone = *mesh.mBones[i];
-            const std::uint32_t joint =
-                add_joint({nodes_of_bones_[mesh_index][i], affine_of(bone.mOffsetMatrix)});
-            for (const aiVertexWeight& weight : std::span(bone.mWeights, bone.mNumWeights)) {
-                if (weight.mVertexId >= vertices.size()) return "is damaged: a weight's vertex is missing";
-                add_weight(vertices[weight.mVertexId], joint, weight.mWeight);
-            }
+        for (const SkinJoint& joint :
+             mesh.joints.empty() ? std::vector{rigid_joint(instance.node)} : mesh.joints) {
+            character_.joints.push_back({joint.node, joint.inverse_bind.after(instance.offset)});
         }
-        if (!mesh.HasBones()) add_joint(rigid_joint(node));
-        for (SkinVertex& vertex : vertices) {
-            if (vertex.weights[0] == 0) add_weight(vertex, first_joint, 1);
-            const double sum = std::accumulate(vertex.weights.begin(), vertex.weights.end(), 0.0);
-            for (double& weight : vertex.weights) {
-                weight /= sum;
-            }
-        }
-        return std::nullopt;
-    }
-
-    ImportFault read_mesh(unsigned index, std::uint32_t node) {
-        const aiMesh& mesh = *scene_.mMeshes[index];
-        if (mesh.mVertices == nullptr) return std::nullopt;
-        std::vector<SkinVertex> vertices;
-        for (const aiVector3D& vertex : std::span(mesh.mVertices, mesh.mNumVertices)) {
-            vertices.push_back({{vertex.x, vertex.y, vertex.z}});
-        }
-        if (auto fault = read_weights(index, node, vertices)) return fault;
+        const bool is_kept = is_named_by(instance, options_.keep);
+        const auto prop_at = [&](std::uint32_t vertex) {
+            return prop_of_[character_.joints[first_joint + mesh.vertices[vertex].joints[0]].node];
+        };
 
         // Only the vertices of triangles are kept, so that a stray point cannot change the character's size.
         constexpr std::uint32_t unused = UINT32_MAX;
-        std::vector<std::uint32_t> kept(vertices.size(), unused);
-        for (const aiFace& face : std::span(mesh.mFaces, mesh.mNumFaces)) {
-            if (face.mNumIndices != 3) continue;
-            auto& corners = character_.triangles.emplace_back();
-            for (std::size_t i = 0; i < 3; ++i) {
-                const unsigned vertex = face.mIndices[i];
-                if (vertex >= vertices.size()) return "is damaged: a face's vertex is missing";
-                if (kept[vertex] == unused) {
-                    kept[vertex] = static_cast<std::uint32_t>(character_.vertices.size());
-                    character_.vertices.push_back(vertices[vertex]);
-                }
-                corners[i] = kept[vertex];
+        std::vector<std::uint32_t> kept(mesh.vertices.size(), unused);
+        for (std::array<std::uint32_t, 3> corners : mesh.triangles) {
+            const auto* on_prop = std::find_if(corners.begin(), corners.end(), prop_at);
+            if (!is_kept && on_prop != corners.end()) {
+                note_left_out(character_.nodes[*prop_at(*on_prop)].name);
+                continue;
             }
+            for (std::uint32_t& corner : corners) {
+                if (kept[corner] == unused) {
+                    kept[corner] = static_cast<std::uint32_t>(character_.vertices.size());
+                    SkinVertex& vertex = character_.vertices.emplace_back(mesh.vertices[corner]);
+                    if (mesh.joints.empty()) vertex.normalise_weights();
+                    for (std::uint32_t& joint : vertex.joints) {
+                        joint += first_joint;
+                    }
+                }
+                corner = kept[corner];
+            }
+            character_.triangles.push_back(corners);
         }
-        if (character_.triangles.size() <= max_triangles) return std::nullopt;
-        return "the limit is " + std::to_string(max_triangles) + " triangles; export a lower level of detail";
     }
 
-    const aiScene& scene_;
-    const SourceNodes& sources_;
+    const Model& model_;
     const CharacterOptions& options_;
     Character& character_;
-    std::vector<bool> is_bone_;
     bool has_skin_ = false;
-    /// By Assimp's mesh, then by its bone.
-    std::vector<std::vector<std::uint32_t>> nodes_of_bones_;
+    /// By node.
+    std::vector<bool> is_bone_;
+    /// By node: the topmost bone of the prop that it belongs to.
+    std::vector<std::optional<std::uint32_t>> prop_of_;
 };
 
 }  // namespace
 
-ImportFault read_meshes(const aiScene& scene, const SourceNodes& sources, const CharacterOptions& options,
-                        Character& character) {
-    return SkinReader(scene, sources, options, character).read();
+Result<void> add_meshes(const Model& model, const CharacterOptions& options, Character& character) {
+    return SkinReader(model, options, character).read();
 }
 
 }  // namespace hantei

@@ -5,36 +5,8 @@
 namespace hantei {
 namespace {
 
-constexpr double frame_s = 1.0 / 60;
-/// No game ticks faster.
-constexpr double shortest_frame_s = 0.001;
 /// A capsule touches the ground this near to it, as a share of the body's height.
 constexpr double touch_share = 0.02;
-
-std::vector<double> frame_times(const CharacterClip& clip) {
-    std::vector<double> keys{clip.length_s};
-    const auto add = [&](const auto& list) {
-        for (const auto& key : list) {
-            keys.push_back(key.time_s);
-        }
-    };
-    for (const Track& track : clip.tracks) {
-        add(track.positions);
-        add(track.rotations);
-        add(track.scales);
-    }
-    std::sort(keys.begin(), keys.end());
-    std::vector<double> times{0};
-    for (const double key_s : keys) {
-        const double from_s = times.back(), gap_s = key_s - from_s;
-        if (gap_s < shortest_frame_s) continue;
-        const int steps = static_cast<int>(gap_s / frame_s + 0.99);
-        for (int i = 1; i <= steps; ++i) {
-            times.push_back(from_s + gap_s * i / steps);
-        }
-    }
-    return times;
-}
 
 Vec3 middle_of(const ClipFrame& frame) {
     Vec3 sum{0};
@@ -64,7 +36,7 @@ Sole sole_of(const Rig& rig, const ClipFrame& frame) {
 
 }  // namespace
 
-std::vector<ClipFrame> trace_clip(const RiggedCharacter& rigged, const CharacterClip& clip) {
+std::vector<ClipFrame> trace_clip(const RiggedCharacter& rigged, const AnimationClip& clip) {
     std::vector<ClipFrame> frames;
     for (const double time_s : frame_times(clip)) {
         frames.push_back(

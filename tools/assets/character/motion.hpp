@@ -10,7 +10,7 @@ struct ClipFrame {
 };
 
 /// The capsules at each of a clip's keys, and at least 60 times a second. There is always one frame.
-[[nodiscard]] std::vector<ClipFrame> trace_clip(const RiggedCharacter& rigged, const CharacterClip& clip);
+[[nodiscard]] std::vector<ClipFrame> trace_clip(const RiggedCharacter& rigged, const AnimationClip& clip);
 
 /// How fast and which way the clip carries the body. For one that runs on the spot, that is how the body
 /// moves relative to whatever of it touches the ground.

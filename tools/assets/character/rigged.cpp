@@ -25,11 +25,7 @@ Affine alignment(const Rig& rig, const NodePose& rest, const std::vector<std::ui
 }  // namespace
 
 Result<RiggedCharacter> RiggedCharacter::from(Character character, Rig rig) {
-    std::vector<std::string> names;
-    names.reserve(character.nodes.size());
-    for (const SkeletonNode& node : character.nodes) {
-        names.push_back(node.name);
-    }
+    const std::vector<std::string> names = node_names(character);
     RiggedCharacter rigged;
     for (const RigBone& bone : rig.bones) {
         const auto found = std::find(names.begin(), names.end(), bone.name);

@@ -20,7 +20,7 @@ std::optional<Vec3> left_by_names(const Character& character, const std::vector<
     std::vector<std::optional<BodySide>> sides;
     sides.reserve(character.nodes.size());
     for (const SkeletonNode& node : character.nodes) {
-        sides.push_back(side_in_name(node.name));
+        sides.push_back(side_of_name(node));
     }
     std::array<Vec3, 2> sums{Vec3(0), Vec3(0)};
     std::array<double, 2> counts{};

@@ -49,8 +49,8 @@ public:
             Node& node = nodes_[i];
             node.parent = character.nodes[i].parent;
             node.joint = rest[i].origin;
-            node.role = role_in_name(character.nodes[i].name);
-            node.side = side_in_name(character.nodes[i].name);
+            node.role = role_of_name(character.nodes[i]);
+            node.side = side_of_name(character.nodes[i]);
             node.branch.add(node.own);
             if (node.parent != no_parent) nodes_[node.parent].branch.add(node.branch);
         }

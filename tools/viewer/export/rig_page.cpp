@@ -75,13 +75,13 @@ RigPage collect(const RiggedCharacter& rigged, std::size_t budget_bytes) {
     add_frame(page.clips.back(), rigged, bones, rest);
 
     double total_s = 0;
-    for (const CharacterClip& clip : character.clips) {
+    for (const AnimationClip& clip : character.clips) {
         total_s += clip.length_s;
     }
     const double frame_bytes = static_cast<double>(no_ends.columns() + no_bones.columns()) * bytes_per_value;
     const double affordable = static_cast<double>(budget_bytes) / frame_bytes;
     const double rate = total_s * frames_per_second > affordable ? affordable / total_s : frames_per_second;
-    for (const CharacterClip& clip : character.clips) {
+    for (const AnimationClip& clip : character.clips) {
         page.clips.push_back({clip.name, clip.length_s, no_ends, no_bones});
         const auto steps = static_cast<std::size_t>(std::ceil(clip.length_s * rate));
         for (std::size_t step = 0; step <= steps; ++step) {

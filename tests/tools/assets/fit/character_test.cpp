@@ -133,7 +133,7 @@ TEST_CASE("unnamed nodes and clips get names of their own, and a bone keeps the 
     for (const SkeletonNode& node : unnamed.nodes) {
         ++uses[node.name];
     }
-    for (const CharacterClip& clip : unnamed.clips) {
+    for (const AnimationClip& clip : unnamed.clips) {
         ++uses[clip.name];
     }
     CHECK(uses.size() == unnamed.nodes.size() + 4);
@@ -235,7 +235,7 @@ TEST_CASE("motion capture is not taken for a character, though Assimp would make
         "End Site\n{\nOFFSET 0 1 0\n}\n}\nMOTION\nFrames: 1\nFrame Time: 0.1\n0 0 0 0 0 0\n";
     const ScratchFolder folder;
     CHECK_THAT(refusal(folder.write("run.bvh", bvh)), ContainsSubstring("motion and no mesh"));
-    CHECK_THAT(refusal(folder.write("run.gltf", bvh)), ContainsSubstring("holds no mesh"));
+    CHECK_THAT(refusal(folder.write("run.gltf", bvh)), ContainsSubstring("not a model"));
 }
 
 }  // namespace hantei::test

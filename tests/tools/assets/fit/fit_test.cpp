@@ -56,7 +56,7 @@ FitScore named(const std::vector<FitScore>& scores, const std::string& name) {
 int refused_poses(const RiggedCharacter& rigged, const Rig& rig, double tick_hz) {
     const Character& character = rigged.character();
     int refused = 0;
-    for (const CharacterClip& clip : character.clips) {
+    for (const AnimationClip& clip : character.clips) {
         std::optional<Pose> last;
         for (int tick = 0; tick <= clip.length_s * tick_hz; ++tick) {
             const auto ends = rigged.ends(place_nodes(character, sample(character, clip, tick / tick_hz)));
