@@ -1,7 +1,7 @@
 # What has no I/O.
 hantei_library(shard
-  SOURCES core/room.cpp core/room_standalone.cpp core/shard.cpp
-  PUBLIC hantei_net hantei_recorder hantei_session)
+  SOURCES core/room.cpp core/roster.cpp core/shard.cpp core/standalone_host.cpp
+  PUBLIC hantei_net)
 hantei_library(policies SOURCES agones/policy.cpp runtime/game_catalog.cpp PUBLIC hantei_game)
 
 hantei_library(archive

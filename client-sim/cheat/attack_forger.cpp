@@ -64,7 +64,7 @@ void AttackForger::cheat(const Client::Frame& frame) {
 }
 
 bool AttackForger::rewrite(ClientPacket& packet) {
-    packet.attacks = unacknowledged_;
+    packet.actions = unacknowledged_;
     // A commitment is what keeps an attack from the past, so these cheats never make one.
     if (cheat_ == Cheat::silence || cheat_ == Cheat::delay_pings || cheat_ == Cheat::bank_time)
         packet.commitment.reset();
@@ -149,7 +149,6 @@ std::optional<AttackForger::ForgedAttack> AttackForger::forge(MatchTime fire, co
         const Vec3 direction = aim_at(weapon_, eye, {target->position(), target->eye(), Vec3(0)}, Vec3(0));
         const auto weapon = static_cast<std::uint8_t>(stage_.scenario.weapon_of(id()));
         ForgedAttack forged{{0,
-                             0,
                              self,
                              weapon,
                              client_.epoch(),
@@ -203,7 +202,7 @@ void AttackForger::launch(const std::optional<ForgedAttack>& forged, const Clien
 
 void AttackForger::on_received(const ServerPacket& packet) {
     next_number_ = std::max(next_number_, packet.next_attack);
-    while (!unacknowledged_.empty() && unacknowledged_.front().number < packet.next_attack) {
+    while (!unacknowledged_.empty() && as_attack(unacknowledged_.front()).number < packet.next_attack) {
         unacknowledged_.erase(unacknowledged_.begin());
     }
 }

@@ -60,7 +60,7 @@ private:
     bool is_quiet_ = false;
 
     AttackNumber next_number_ = 1;
-    FixedVector<Attack, max_pending_attacks> unacknowledged_;
+    FixedVector<PlayerAction, max_pending_attacks> unacknowledged_;
     std::map<AttackNumber, Sent> sent_;
     /// A leaky bucket of its accepted attacks, which drains by one in each cooldown.
     double burst_ = 0;

@@ -42,7 +42,7 @@ void ModifiedClient::open_session() {
 void ModifiedClient::send(Bytes payload) {
     Payload out = copy_payload(payload);
     Message message;
-    if (decode_message(out, game_, message)) return;
+    if (!decode_message(out, game_, message)) return;
     if (const auto* poses = std::get_if<OwnerPoses>(&message)) on_sent(*poses);
     if (auto* packet = std::get_if<ClientPacket>(&message)) {
         if (!rewrite(*packet)) return;
@@ -63,7 +63,7 @@ void ModifiedClient::transmit(Bytes datagram) {
 void ModifiedClient::feed(Bytes packet) {
     const Payload payload = copy_payload(packet);
     Message message;
-    if (decode_message(payload, game_, message)) return;
+    if (!decode_message(payload, game_, message)) return;
     if (const auto* from_match = std::get_if<ServerPacket>(&message)) on_received(*from_match);
     (void)client_.feed(payload, local_now());
     read_events();

@@ -27,9 +27,11 @@ public:
 
     /// Zero until measured.
     [[nodiscard]] Nanos smoothed() const { return smoothed_.value_or(Nanos{0}); }
-    /// The same, but while the newest sample is longer, halfway up to that. A spike in the delay is over
-    /// before the smoothed value has followed it.
-    [[nodiscard]] Nanos prompt() const { return smoothed() + std::max(newest_ - smoothed(), Nanos{0}) / 2; }
+    /// The smoothed value, or after a spike the mean of that and the newest sample. A spike would be over
+    /// before the smoothed value alone had followed it.
+    [[nodiscard]] Nanos conservative() const {
+        return smoothed() + std::max(newest_ - smoothed(), Nanos{0}) / 2;
+    }
     /// How long to wait for an answer that the other end sends at once.
     [[nodiscard]] Nanos timeout() const;
 

@@ -28,7 +28,7 @@ std::optional<MatchCopy> copy_of(const Room* room, Instant now) {
     copy.members.reserve(room->members().size());
     for (const auto& member : room->members()) {
         copy.members.push_back({member->claims.player, member->claims.role, member->slot.has_value(),
-                                member->seat->round_trip.smoothed(), member->tally});
+                                member->peer->round_trip().smoothed(), member->tally});
     }
     return copy;
 }

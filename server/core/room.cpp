@@ -1,325 +1,248 @@
 #include "server/core/room.hpp"
 
-#include "shared/wire/pose_batch.hpp"
+#include "server/core/snapshot_fan_out.hpp"
 
 namespace hantei {
 namespace {
 
 constexpr Millis housekeeping_interval{100};
+/// A client's own numbers are capped at this in the histograms, so that they cannot swamp the sums.
 constexpr Millis longest_time_counted{2000};
-/// A client also says goodbye when it gives up on a session in order to open another.
+/// How long after a goodbye a reconnect is still likely. A client also says goodbye when it gives up on one
+/// session in order to open another.
 constexpr Millis goodbye_patience{2000};
-constexpr std::uint32_t notices_per_second = 10;
 
-bool any_overlap(const OwnedEntities& entities, const EntityRange& range) {
-    return std::any_of(entities.begin(), entities.end(),
-                       [&](const EntityRange& own) { return own.overlaps(range); });
-}
-
-bool share_bodies(const TokenClaims& a, const TokenClaims& b) {
-    const auto is_bs = [&](const EntityRange& range) {
-        return any_overlap(b.entities, range) || range.overlaps(b.shared);
-    };
-    return std::any_of(a.entities.begin(), a.entities.end(), is_bs) || any_overlap(b.entities, a.shared) ||
-           (a.shared != b.shared && a.shared.overlaps(b.shared));
-}
-
-/// Whether the member counts toward `max_players`, and is not the grant's own player.
-bool is_other_guest(const Room::Member& member, const TokenClaims& claims) {
-    return member.claims.role != Role::host && member.claims.player != claims.player;
-}
-
-/// Whether the order speaks for a player, which only a sidecar's host may.
-bool is_for_a_player(const MatchCommand& order) {
-    const auto* submit = std::get_if<Submit>(&order);
-    return submit != nullptr ? submit->player != PlayerId::host : !std::holds_alternative<SetHealth>(order);
+/// Whether the command speaks for a player, which only a sidecar's host may.
+bool is_for_a_player(const MatchCommand& command) {
+    const auto* submit = std::get_if<Submit>(&command);
+    return submit != nullptr ? std::holds_alternative<FromPlayer>(submit->sender)
+                             : !std::holds_alternative<SetHealth>(command);
 }
 
 }  // namespace
 
-const char* name(Misuse misuse) {
-    return misuse == Misuse::not_allowed ? "not_allowed" : "not_welcomed";
-}
-
 Room::Room(const TokenClaims& first, std::shared_ptr<const Game> game, Random& random, Instant now,
-           VerdictSink witness, std::unique_ptr<Recorder> recorder, AttackTimes& times)
+           std::unique_ptr<Recorder> recorder, AttackTimes& times)
     : id_(first.match),
       deployment_(first.deployment),
       game_(std::move(game)),
-      witness_(std::move(witness)),
-      recorder_(std::move(recorder)),
       times_(times),
       began_at_(now),
-      match_(*game_, [this](const Verdict& verdict) { on_verdict(verdict); }),
+      housekeeping_at_(now + housekeeping_interval),
+      roster_(game_->rules.max_players),
       channels_{*game_, deployment_, random.split(), random.split()},
-      now_(now),
-      housekeeping_at_(now + housekeeping_interval) {
-    if (recorder_) match_.observe(*recorder_);
+      match_(*game_, channels_, std::move(recorder)),
+      host_stream_(*game_) {
     if (deployment_ == Deployment::standalone)
-        jitter_buffer_ = std::make_unique<PoseJitterBuffer>(*game_, match_.damage_layer(), now);
+        standalone_ = std::make_unique<StandaloneHost>(*game_, roster_, channels_, match_, now);
 }
 
-DisconnectReason Room::check(const TokenClaims& claims) const {
+Result<Member*, DisconnectReason> Room::admit(const TokenClaims& claims, Slot slot, Instant now,
+                                              RoomOutput& out) {
     if (claims.game != game_->hash) return DisconnectReason::wrong_game;
     if (claims.deployment != deployment_) return DisconnectReason::wrong_deployment;
     if (claims.rig >= game_->rigs.size()) return DisconnectReason::bad_grant;
-    std::size_t others = 0;
-    for (const auto& member : members_) {
-        if (!member->slot || !is_other_guest(*member, claims)) continue;
-        if (share_bodies(claims, member->claims)) return DisconnectReason::entities_taken;
-        ++others;
-    }
-    return claims.role != Role::host && others >= game_->rules.max_players ? DisconnectReason::match_full
-                                                                           : DisconnectReason::none;
-}
-
-void Room::make_room_for(const TokenClaims& claims) {
-    std::size_t others = 0;
-    Member* longest_gone = nullptr;
-    for (std::size_t i = members_.size(); i-- > 0;) {
-        Member& member = *members_[i];
-        if (!is_other_guest(member, claims)) continue;
-        if (!member.slot && share_bodies(claims, member.claims)) {
-            retire(member);
-            continue;
-        }
-        ++others;
-        if (!member.slot && (longest_gone == nullptr || member.heard_at < longest_gone->heard_at))
-            longest_gone = &member;
-    }
-    if (claims.role != Role::host && others >= game_->rules.max_players && longest_gone != nullptr)
-        retire(*longest_gone);
-}
-
-Result<Room::Member*, DisconnectReason> Room::admit(const TokenClaims& claims, Slot slot, Instant now,
-                                                    const Outlet& outlet) {
-    now_ = now;
-    if (const DisconnectReason farewell = check(claims); farewell != DisconnectReason::none) return farewell;
-    make_room_for(claims);
-    Member* member = find(claims.player);
-    if (member != nullptr) hang_up(*member, DisconnectReason::superseded, outlet);
-    if (member != nullptr && member->claims.role != claims.role) {
-        retire(*member);
-        member = nullptr;
-    }
-    if (member == nullptr) {
-        PeerState& seat = channels_.add(claims.role, claims.player, claims.entities);
-        member = members_.emplace_back(std::make_unique<Member>(Member{claims, &seat})).get();
-        member->notices = {notices_per_second, notices_per_second};
+    if (const auto fits = roster_.check(claims); !fits) return fits.error();
+    while (Member* displaced = roster_.displaced_by(claims)) {
+        retire(*displaced, now);
     }
 
-    const bool stays_steward = is_steward(*member) && member->claims.shared == claims.shared;
+    if (Member* earlier = roster_.find(claims.player)) {
+        disconnect(*earlier, DisconnectReason::superseded, out);
+        if (earlier->claims.role != claims.role) retire(*earlier, now);
+    }
+    Member* member = roster_.find(claims.player);
+    if (member == nullptr)
+        member = &roster_.add(claims, channels_.add(claims.role, claims.player, claims.entities));
     const TokenClaims before = std::exchange(member->claims, claims);
     member->slot = slot;
     member->heard_at = now;
     member->said_goodbye = false;
-    PeerState& seat = *member->seat;
-    seat.line = index_of(slot);
-    seat.terms.rewind = claims.rewind;
-    if (jitter_buffer_) seat.terms.pose_delay = owner_pose_delay(game_->rules.time);
-    if (claims.role == Role::player) set_steward(*member, stays_steward);
-    if (before != claims) remove_orphans();
+
+    if (before.shared != claims.shared) PeerChannels::set_shared_owner(*member->peer, false);
+    Join terms = current_terms(*member);
+    if (standalone_) terms.pose_delay = owner_pose_delay(game_->rules.time);
+    channels_.set_terms(*member->peer, terms);
+    if (claims.role == Role::player) match_.apply(now, terms);
+    if (standalone_ && before != claims) standalone_->remove_orphans();
+    publish(now, out);
     return member;
 }
 
 void Room::release(Member& member) {
     member.slot.reset();
-    member.seat->reachable = false;
+    PeerChannels::set_route(*member.peer, std::nullopt);
 }
 
-void Room::hang_up(Member& member, DisconnectReason why, const Outlet& outlet) {
+void Room::disconnect(Member& member, DisconnectReason why, RoomOutput& out) {
     const auto slot = member.slot;
     release(member);
-    if (slot) outlet.hang_up(*slot, member.claims.player, why);
+    if (slot) out.disconnect(*slot, member, why);
 }
 
-void Room::retire(Member& member) {
+void Room::retire(Member& member, Instant now) {
     const PlayerId player = member.claims.player;
-    if (member.claims.role == Role::player) match_.apply(now_, Leave{player});
-    std::erase_if(members_, [&](const auto& other) { return other.get() == &member; });
+    if (member.claims.role == Role::player) match_.apply(now, Leave{player});
+    roster_.remove(member);
     channels_.remove(player);
-    remove_orphans();
+    if (standalone_) standalone_->remove_orphans();
 }
 
-std::optional<Misuse> Room::receive(Member& member, const Message& message, Bytes payload, Instant now,
-                                    const Outlet& outlet) {
-    now_ = now;
+Result<void, Misuse> Room::receive(Member& member, const Message& message, Bytes payload, Instant now,
+                                   RoomOutput& out) {
     member.heard_at = now;
-    std::optional<Misuse> misuse = Misuse::not_allowed;
+    const Role role = member.claims.role;
+    Result<void, Misuse> result;
     if (const auto* packet = std::get_if<ClientPacket>(&message)) {
-        misuse = take(member, *packet, outlet);
-    } else if (!member.seat->reachable) {
-        misuse = Misuse::not_welcomed;
+        result = take(member, *packet, now, out);
+    } else if (!member.peer->route()) {
+        result = Misuse::not_welcomed;
     } else if (const auto* piece = std::get_if<HostPacket>(&message);
-               piece != nullptr && member.claims.role == Role::host) {
-        misuse = take(member, *piece, payload, outlet);
+               piece != nullptr && role == Role::host) {
+        result = take(member, *piece, payload, now, out);
     } else if (const auto* poses = std::get_if<OwnerPoses>(&message);
-               poses != nullptr && jitter_buffer_ && member.claims.role == Role::player) {
-        misuse = take(member, *poses);
+               poses != nullptr && standalone_ && role == Role::player) {
+        standalone_->take(member, *poses, now, [&](const PoseRefusal& refusal) {
+            member.tally.add(refusal);
+            out.count(id_, refusal);
+            if (member.pose_refusals.take(now)) channels_.post(refusal, now);
+        });
+    } else {
+        result = Misuse::not_allowed;
     }
-    flush(outlet);
-    return misuse;
+    drain(now, out);
+    return result;
 }
 
-std::optional<Misuse> Room::take(Member& member, const ClientPacket& packet, const Outlet& outlet) {
-    PeerState& seat = *member.seat;
+Result<void, Misuse> Room::take(Member& member, const ClientPacket& packet, Instant now, RoomOutput& out) {
+    PeerState& peer = *member.peer;
     if (packet.hello) {
-        if (const DisconnectReason farewell = channels_.check(*packet.hello);
-            farewell != DisconnectReason::none) {
-            hang_up(member, farewell, outlet);
-            return std::nullopt;
+        if (const auto compatible = channels_.check(*packet.hello); !compatible) {
+            disconnect(member, compatible.error(), out);
+            return {};
         }
-        seat.reachable = true;
+        PeerChannels::set_route(peer, index_of(member.slot.value()));
     }
-    if (!seat.reachable) return Misuse::not_welcomed;
-    if (seat.role != Role::player && !packet.attacks.empty()) return Misuse::not_allowed;
+    if (!peer.route()) return Misuse::not_welcomed;
+    if (peer.role() != Role::player && !packet.actions.empty()) return Misuse::not_allowed;
 
-    const ChannelId before = seat.id;
-    const bool is_in_conversation = channels_.receive(seat, packet, now_, [&](const MatchCommand& order) {
-        obey(order);
-        return true;
-    });
-    if (seat.role == Role::host && seat.id != before) on_new_host(seat);
-    return is_in_conversation ? std::nullopt : std::optional(Misuse::not_welcomed);
+    const ChannelId before = peer.channel();
+    auto commands = channels_.receive(peer, packet, now);
+    if (!commands) return commands.error();
+    while (const auto command = commands->next()) {
+        apply(*command, now);
+    }
+    if (peer.role() == Role::host && peer.channel() != before) {
+        // A new host process starts its stream over, and in a sidecar adds its own players.
+        host_stream_.restart();
+        PeerChannels::set_stream_ack(peer, {});
+        while (deployment_ == Deployment::sidecar && !match_.match().players().empty()) {
+            match_.apply(now, Leave{match_.match().players().front()});
+        }
+    }
+    return {};
 }
 
-void Room::obey(const MatchCommand& order) {
-    const auto* submit = std::get_if<Submit>(&order);
-    if (submit != nullptr && submit->player != PlayerId::host && submit->attack.steers == 0 &&
-        submit->attack.epoch == match_.epoch()) {
-        const TickRate& rate = game_->rules.time.tick_rate;
-        const Duration rewind = submit->arrival.value_or(match_.clock().now(now_)) - submit->attack.view.time;
-        // A client's own numbers must not swamp the sums.
+Result<void, Misuse> Room::take(Member& host, const HostPacket& packet, Bytes payload, Instant now,
+                                RoomOutput& out) {
+    if (packet.channel != host.peer->channel()) return Misuse::not_welcomed;
+    const bool in_order = host_stream_.receive(packet, payload);
+    Result<void, Misuse> result;
+    Message held;
+    for (const HostPacket* next = in_order ? &packet : nullptr; next != nullptr;
+         next = host_stream_.take_next(held)) {
+        for (const MatchCommand& command : next->commands) {
+            if (deployment_ == Deployment::sidecar || !is_for_a_player(command)) {
+                apply(command, now);
+            } else {
+                result = Misuse::not_allowed;
+            }
+        }
+        if (next->samples) apply(*next->samples, now, out);
+    }
+    PeerChannels::set_stream_ack(*host.peer, host_stream_.ack());
+    channels_.schedule_send(*host.peer, in_order ? now + max_stream_ack_delay : now);
+    return result;
+}
+
+void Room::apply(const MatchCommand& command, Instant now) {
+    const Match& match = match_.match();
+    const auto* submit = std::get_if<Submit>(&command);
+    const auto* attack = submit != nullptr ? std::get_if<Attack>(&submit->action) : nullptr;
+    if (attack != nullptr && std::holds_alternative<FromPlayer>(submit->sender) &&
+        attack->epoch == match.epoch()) {
+        const TickRate rate = game_->rules.time.tick_rate;
+        const Duration rewind = submit->arrival.value_or(match.clock().now(now)) - attack->view.time;
         times_.rewind.add(rate.nanos(std::clamp(rewind, Duration{}, rate.duration(longest_time_counted))));
-        times_.round_trip.add(std::min<Nanos>(submit->rtt, longest_time_counted));
+        times_.round_trip.add(std::min<Nanos>(submit->rtt(), longest_time_counted));
     }
-    match_.apply(now_, order);
+    match_.apply(now, command);
 }
 
-void Room::on_new_host(PeerState& seat) {
-    host_stream_.reset();
-    seat.stream = {};
-    if (deployment_ != Deployment::sidecar) return;
-    for (const PlayerId player : match_.players()) {
-        match_.apply(now_, Leave{player});
-    }
-}
-
-std::optional<Misuse> Room::take(Member& member, const HostPacket& packet, Bytes payload,
-                                 const Outlet& outlet) {
-    PeerState& seat = *member.seat;
-    if (packet.seat != seat.id) return Misuse::not_welcomed;
-    const bool in_order = host_stream_.receive(packet.sequence, payload) == StreamReceiver::Arrival::in_order;
-    bool is_allowed = true;
-    if (in_order) {
-        is_allowed = apply(packet, outlet);
-        for (Bytes held = host_stream_.take_next(); !held.empty(); held = host_stream_.take_next()) {
-            Message message;
-            if (!decode_message(held, *game_, message))
-                is_allowed &= apply(std::get<HostPacket>(message), outlet);
-        }
-    }
-    seat.stream = host_stream_.ack();
-    channels_.hasten(seat, in_order ? now_ + max_stream_ack_delay : now_);
-    return is_allowed ? std::nullopt : std::optional(Misuse::not_allowed);
-}
-
-bool Room::apply(const HostPacket& packet, const Outlet& outlet) {
-    bool is_allowed = true;
-    for (const MatchCommand& order : packet.orders) {
-        if (deployment_ == Deployment::sidecar || !is_for_a_player(order)) {
-            obey(order);
-        } else {
-            is_allowed = false;
-        }
-    }
-    if (packet.samples) apply(now_, *packet.samples, outlet);
-    return is_allowed;
-}
-
-void Room::apply(Instant at, const Samples& samples, const Outlet& outlet) {
+void Room::apply(const Samples& samples, Instant at, RoomOutput& out) {
     if (!match_.apply(at, samples)) return;
-    channels_.release_batch(now_);
-    if (samples.tick.number % game_->rules.time.snapshot_interval() != 0) return;
+    fan_out_snapshot(roster_, match_.match().history(), samples.epoch, samples.tick,
+                     [&](Slot slot, Bytes payload) { out.send(slot, payload); });
+}
 
-    // Players get their samples from their host, if they have one.
-    const auto draws_from_here = [&](const auto& member) {
-        return member->seat->reachable && (jitter_buffer_ || member->claims.role == Role::observer);
-    };
-    if (std::none_of(members_.begin(), members_.end(), draws_from_here)) return;
-    for_each_part(match_.history(), samples.epoch, samples.tick, [&](const Samples& part) {
-        const Payload payload = encode(part);
-        for (const auto& member : members_) {
-            if (draws_from_here(member)) outlet.send(Slot{member->seat->line}, payload);
+void Room::update(Instant now, RoomOutput& out) {
+    if (standalone_)
+        standalone_->poses().advance(now,
+                                     [&](Instant at, const Samples& samples) { apply(samples, at, out); });
+    match_.update(now);
+    if (now >= housekeeping_at_) {
+        housekeeping_at_ = now + housekeeping_interval;
+        while (Member* member = roster_.absent_since(now - game_->rules.time.reconnect)) {
+            retire(*member, now);
         }
+        if (standalone_) standalone_->pass_on_shared_bodies(now);
+    }
+    drain(now, out);
+}
+
+void Room::publish(Instant now, RoomOutput& out) {
+    match_.publish(now, [&](const Verdict& verdict) {
+        // A sidecar's players are not members, so their verdicts count as the host's.
+        Member* member =
+            roster_.find(deployment_ == Deployment::sidecar ? PlayerId::host : verdict.head.player);
+        if (member != nullptr) member->tally.add(verdict.head);
+        out.count(id_, verdict);
     });
 }
 
-void Room::on_verdict(const Verdict& verdict) {
-    // In a sidecar the numbers of the host's players mean nothing here.
-    Member* member = find(deployment_ == Deployment::sidecar ? PlayerId::host : verdict.head.player);
-    if (member != nullptr) member->tally.add(verdict.head);
-    witness_(verdict);
-    channels_.post(verdict, now_);
-}
-
-void Room::update(Instant now, const Outlet& outlet) {
-    now_ = now;
-    if (jitter_buffer_)
-        jitter_buffer_->advance(now, [&](Instant at, const Samples& samples) { apply(at, samples, outlet); });
-    match_.wait(now);
-    if (now >= housekeeping_at_) keep_house();
-    flush(outlet);
-}
-
-void Room::keep_house() {
-    housekeeping_at_ = now_ + housekeeping_interval;
-    for (std::size_t i = members_.size(); i-- > 0;) {
-        Member& member = *members_[i];
-        if (!member.slot && now_ - member.heard_at > game_->rules.time.reconnect) retire(member);
+void Room::drain(Instant now, RoomOutput& out) {
+    publish(now, out);
+    while (const PeerState* peer = channels_.take_fallen_behind()) {
+        disconnect(*roster_.find(peer->player()), DisconnectReason::fell_behind, out);
     }
-    if (jitter_buffer_) pass_on_shared_bodies();
-    if (recorder_) recorder_->flush_if_due(now_);
+    const Match& match = match_.match();
+    channels_.drain_packets(now, {match.epoch(), match.clock().stamp(now)},
+                            [&](const PeerState& peer, Payload& payload, bool more_follows) {
+                                // Pad a burst to full size, so that UDP GSO sends it in one call. Such
+                                // packets are nearly full anyway.
+                                while (more_follows && payload.push_back(0)) {
+                                }
+                                out.send(Slot{peer.route().value()}, payload);
+                            });
 }
 
-void Room::flush(const Outlet& outlet) {
-    while (const PeerState* seat = channels_.take_fallen_behind()) {
-        hang_up(*find(seat->player()), DisconnectReason::fell_behind, outlet);
-    }
-    channels_.flush(now_, {match_.epoch(), match_.clock().stamp(now_)},
-                    [&](const PeerState& seat, Payload& payload, bool is_followed) {
-                        // Datagrams of one size cross the kernel as one, and a full one has little left to
-                        // pad.
-                        while (is_followed && payload.push_back(0)) {
-                        }
-                        outlet.send(Slot{seat.line}, payload);
-                    });
-}
-
-void Room::close(DisconnectReason why, Instant now, const Outlet& outlet) {
-    now_ = now;
-    channels_.release_all(now);
-    flush(outlet);
-    for (const auto& member : members_) {
-        hang_up(*member, why, outlet);
+void Room::close(DisconnectReason why, Instant now, RoomOutput& out) {
+    channels_.send_batches(now);
+    drain(now, out);
+    for (const auto& member : members()) {
+        disconnect(*member, why, out);
     }
 }
 
 bool Room::is_over(Instant now) const {
-    return std::all_of(members_.begin(), members_.end(), [&](const auto& member) {
+    return std::ranges::all_of(members(), [&](const auto& member) {
         return member->said_goodbye && now - member->heard_at > goodbye_patience;
     });
 }
 
 Instant Room::next_due() const {
-    return std::min({housekeeping_at_, channels_.next_due(), match_.next_deadline(),
-                     jitter_buffer_ ? jitter_buffer_->next_tick_at() : Instant::max()});
-}
-
-Room::Member* Room::find(PlayerId player) {
-    const auto member = std::find_if(members_.begin(), members_.end(),
-                                     [&](const auto& m) { return m->claims.player == player; });
-    return member == members_.end() ? nullptr : member->get();
+    return std::min({housekeeping_at_, channels_.next_due(), match_.match().next_deadline(),
+                     standalone_ ? standalone_->poses().next_tick_at() : Instant::max()});
 }
 
 }  // namespace hantei

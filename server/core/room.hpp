@@ -1,134 +1,90 @@
 #pragma once
 
-#include "protocol/session/server_sessions.hpp"
+#include "server/core/standalone_host.hpp"
 #include "server/core/time_histogram.hpp"
-#include "shared/formats/recording/recorder.hpp"
-#include "shared/match/match.hpp"
-#include "shared/match/pose_jitter_buffer.hpp"
-#include "shared/net/peer_channels.hpp"
+#include "shared/net/host_stream_receiver.hpp"
 
 namespace hantei {
 
-/// Why an authentic, well-formed message was dropped.
-enum class Misuse : std::uint8_t {
-    /// The sender's role or the match's deployment has no such message.
-    not_allowed,
-    /// It belongs to no conversation that the server has with the sender.
-    not_welcomed,
-};
-
-inline constexpr std::size_t misuse_count = 2;
-[[nodiscard]] const char* name(Misuse misuse);
-
-/// Of players' attacks as they arrive.
+/// Histograms of players' attacks as they arrive.
 struct AttackTimes {
-    /// As asked for, before any clamp.
+    /// The rewind that was asked for, before any clamp.
     TimeHistogram rewind;
     TimeHistogram round_trip;
 };
 
-/// One match on a server, with everyone who is connected to it. It decides who may say what.
+/// Where a room's output goes during one call. None of these may call the room.
+class RoomOutput {
+public:
+    virtual void send(Slot slot, Bytes payload) = 0;
+    /// Tells the client why, and ends its session. The member has already let go of the slot.
+    virtual void disconnect(Slot slot, const Member& member, DisconnectReason why) = 0;
+    /// Sees every verdict and every refused pose, for the metrics and the log.
+    virtual void count(MatchId match, const Notice& notice) = 0;
+
+protected:
+    ~RoomOutput() = default;
+};
+
+/// One match on a server, with everyone who is connected to it. It checks that each message suits its
+/// sender's role, and routes it to the part that takes it.
 class Room {
 public:
-    /// Someone whom a token has admitted. It outlasts its session by the game's `reconnect`.
-    struct Member {
-        TokenClaims claims;
-        PeerState* seat = nullptr;
-        std::optional<Slot> slot;
-        /// When it last said anything.
-        Instant heard_at;
-        /// It ended its last session itself.
-        bool said_goodbye = false;
-        RateLimit notices;
-        Tally tally;
-    };
-
-    /// The room's way out to the sessions, for the length of one call.
-    struct Outlet {
-        FunctionRef<void(Slot, Bytes)> send;
-        /// Tells the client why, and ends its session. The room has already let go of the slot.
-        FunctionRef<void(Slot, PlayerId, DisconnectReason)> hang_up;
-    };
-
-    /// `first` is the grant that begins the match. `witness` hears every verdict. `recorder` may be null.
-    /// `times` must outlive the room.
+    /// `first` is the token that begins the match. `recorder` may be null. `times` must outlive the room.
     Room(const TokenClaims& first, std::shared_ptr<const Game> game, Random& random, Instant now,
-         VerdictSink witness, std::unique_ptr<Recorder> recorder, AttackTimes& times);
+         std::unique_ptr<Recorder> recorder, AttackTimes& times);
     Room(const Room&) = delete;
     Room& operator=(const Room&) = delete;
 
     /// The member stays where it is for as long as it has a session.
     [[nodiscard]] Result<Member*, DisconnectReason> admit(const TokenClaims& claims, Slot slot, Instant now,
-                                                          const Outlet& outlet);
-    /// Its session has ended.
+                                                          RoomOutput& out);
+    /// The member's session has ended.
     static void release(Member& member);
     /// `payload` is the message's bytes.
-    [[nodiscard]] std::optional<Misuse> receive(Member& member, const Message& message, Bytes payload,
-                                                Instant now, const Outlet& outlet);
-    void update(Instant now, const Outlet& outlet);
-    /// Sends what is left to send, and hangs up on everyone.
-    void close(DisconnectReason why, Instant now, const Outlet& outlet);
+    [[nodiscard]] Result<void, Misuse> receive(Member& member, const Message& message, Bytes payload,
+                                               Instant now, RoomOutput& out);
+    void update(Instant now, RoomOutput& out);
+    /// Sends what is left to send, and disconnects everyone.
+    void close(DisconnectReason why, Instant now, RoomOutput& out);
 
     [[nodiscard]] Instant next_due() const;
-    /// Once nobody is left who could reconnect.
-    [[nodiscard]] bool is_abandoned() const { return members_.empty(); }
+    /// Whether nobody is left who could reconnect.
+    [[nodiscard]] bool is_abandoned() const { return members().empty(); }
     /// Whether everyone said goodbye and has stayed away for a moment, so that a reconnect is unlikely.
     [[nodiscard]] bool is_over(Instant now) const;
     [[nodiscard]] Instant began_at() const { return began_at_; }
     [[nodiscard]] Deployment deployment() const { return deployment_; }
     [[nodiscard]] MatchId id() const { return id_; }
     [[nodiscard]] const Game& game() const { return *game_; }
-    [[nodiscard]] const std::vector<std::unique_ptr<Member>>& members() const { return members_; }
+    [[nodiscard]] const Roster::Members& members() const { return roster_.members(); }
 
 private:
-    // In room.cpp.
-    [[nodiscard]] DisconnectReason check(const TokenClaims& claims) const;
-    /// Those who have left give up their wait for a reconnect if the grant needs their place or their bodies.
-    void make_room_for(const TokenClaims& claims);
-    [[nodiscard]] Member* find(PlayerId player);
-    static void hang_up(Member& member, DisconnectReason why, const Outlet& outlet);
-    void retire(Member& member);
-    std::optional<Misuse> take(Member& member, const ClientPacket& packet, const Outlet& outlet);
-    std::optional<Misuse> take(Member& member, const HostPacket& packet, Bytes payload, const Outlet& outlet);
-    /// Returns false if the packet held an order that this deployment's host may not give.
-    bool apply(const HostPacket& packet, const Outlet& outlet);
-    void apply(Instant at, const Samples& samples, const Outlet& outlet);
-    void obey(const MatchCommand& order);
-    void on_new_host(PeerState& seat);
-    void on_verdict(const Verdict& verdict);
-    void keep_house();
-    void flush(const Outlet& outlet);
+    static void disconnect(Member& member, DisconnectReason why, RoomOutput& out);
+    /// Forgets a member for good.
+    void retire(Member& member, Instant now);
 
-    // In room_standalone.cpp.
-    std::optional<Misuse> take(Member& member, const OwnerPoses& poses);
-    void refuse_pose(Member& member, EntityId entity, MatchTime time, Reason reason);
-    /// An owner whose link has become quicker dates its poses too far ahead until its clock has slewed back.
-    /// Its origin is then that much further from its samples.
-    void follow_pose_delay(Member& member, MatchTime dated);
-    void pass_on_shared_bodies();
-    /// Whether it runs the shared bodies that its token names.
-    [[nodiscard]] static bool is_steward(const Member& member);
-    /// Also tells the match what the member now owns.
-    void set_steward(Member& member, bool steward);
-    /// Removes the bodies that no member's token names.
-    void remove_orphans();
+    Result<void, Misuse> take(Member& member, const ClientPacket& packet, Instant now, RoomOutput& out);
+    Result<void, Misuse> take(Member& host, const HostPacket& packet, Bytes payload, Instant now,
+                              RoomOutput& out);
+    void apply(const MatchCommand& command, Instant now);
+    void apply(const Samples& samples, Instant at, RoomOutput& out);
+    void publish(Instant now, RoomOutput& out);
+    /// Publishes the new verdicts, and sends the packets that are due.
+    void drain(Instant now, RoomOutput& out);
 
     MatchId id_;
     Deployment deployment_;
     std::shared_ptr<const Game> game_;
-    VerdictSink witness_;
-    std::unique_ptr<Recorder> recorder_;
     AttackTimes& times_;
     Instant began_at_;
-    Match match_;
-    PeerChannels channels_;
-    StreamReceiver host_stream_;
-    /// Null unless standalone.
-    std::unique_ptr<PoseJitterBuffer> jitter_buffer_;
-    std::vector<std::unique_ptr<Member>> members_;
-    /// Of the call under way.
-    Instant now_;
     Instant housekeeping_at_;
+    Roster roster_;
+    PeerChannels channels_;
+    LocalMatch match_;
+    HostStreamReceiver host_stream_;
+    /// Null unless standalone.
+    std::unique_ptr<StandaloneHost> standalone_;
 };
 
 }  // namespace hantei

@@ -6,8 +6,8 @@ namespace hantei {
 namespace {
 
 constexpr Millis session_interval{25};
-/// A farewell is the session's last payload, so nothing can resend it.
-constexpr int farewell_copies = 3;
+/// The reason for a disconnect is the session's last payload and cannot be resent, so it is sent this often.
+constexpr int reason_copies = 3;
 
 /// Twice what an honest client of this role can need, with its resends.
 std::uint32_t packets_per_second(const TokenClaims& claims, const Game& game) {
@@ -28,43 +28,45 @@ std::uint32_t packets_per_second(const TokenClaims& claims, const Game& game) {
 
 }  // namespace
 
-void ShardCounts::add(const VerdictHead& verdict) {
-    verdicts.add(verdict);
-    const auto reason = static_cast<std::size_t>(verdict.reason);
-    if (verdict.is_final()) ++endings[static_cast<std::size_t>(verdict.outcome)][reason];
-    if (verdict.number == 0) ++poses_refused[reason];
+void ShardCounts::add(const Notice& notice) {
+    if (const auto* refusal = std::get_if<PoseRefusal>(&notice)) {
+        verdicts.add(*refusal);
+        ++poses_refused[static_cast<std::size_t>(refusal->reason)];
+    } else if (const VerdictHead& head = std::get<Verdict>(notice).head; head.is_final()) {
+        verdicts.add(head);
+        ++endings[static_cast<std::size_t>(head.outcome)][static_cast<std::size_t>(head.reason)];
+    }
 }
 
-/// One call's time and way out, in the forms that the sessions and the rooms take.
-class Shard::Call {
+/// The time and the output of one call on the shard, in the forms that the sessions and the rooms take.
+class Shard::Call final : public RoomOutput {
 public:
     Call(Shard& shard, Instant at, Send send) : now(at), shard_(shard), send_(send) {}
 
-    /// As `Send`.
+    /// Lets the sessions use this as their `Send`.
     void operator()(const Address& to, Bytes datagram) const {
         ++shard_.counts_.datagrams_out;
         send_(to, datagram);
     }
-    /// As `Room::Outlet::send`.
-    void operator()(Slot slot, Bytes payload) const {
-        shard_.sessions_.send_payload(slot, payload, now, *this);
+    void send(Slot slot, Bytes payload) override { shard_.sessions_.send_payload(slot, payload, now, *this); }
+    void disconnect(Slot slot, const Member& member, DisconnectReason why) override {
+        shard_.routes_[index_of(slot)] = {};
+        shard_.notify(
+            {ShardEvent::Kind::left, member.claims.match, member.claims.player, why, nullptr, &member.tally});
+        end_session(slot, why);
     }
-    /// As `Room::Outlet::hang_up`.
-    void operator()(Slot slot, PlayerId player, DisconnectReason why) const {
-        const Line line = std::exchange(shard_.lines_[index_of(slot)], {});
-        shard_.notify({ShardEvent::Kind::left, shard_.rooms_[line.place]->id(), player, why, nullptr,
-                       &line.member->tally});
-        say_farewell(slot, why);
+    void count(MatchId match, const Notice& notice) override {
+        shard_.counts_.add(notice);
+        if (const auto* verdict = std::get_if<Verdict>(&notice); verdict != nullptr && verdict->head.disputed)
+            shard_.notify({ShardEvent::Kind::disputed, match, verdict->head.player, std::nullopt, verdict});
     }
-
-    void say_farewell(Slot slot, DisconnectReason why) const {
+    void end_session(Slot slot, DisconnectReason why) {
         const Payload payload = encode(why);
-        for (int copy = 0; copy < farewell_copies; ++copy) {
-            (*this)(slot, payload);
+        for (int copy = 0; copy < reason_copies; ++copy) {
+            send(slot, payload);
         }
         shard_.sessions_.disconnect(slot, *this);
     }
-    [[nodiscard]] Room::Outlet outlet() const { return {*this, *this}; }
 
     const Instant now;
 
@@ -89,11 +91,11 @@ Shard::Shard(const ShardSettings& settings, ServerSessions sessions, Games games
       games_(std::move(games)),
       random_(random),
       observer_(std::move(observer)),
-      lines_(settings.sessions.max_sessions) {}
+      routes_(settings.sessions.max_sessions) {}
 
 void Shard::receive(const Address& from, Bytes datagram, Instant now, std::uint64_t unix_s, Send send) {
     ++counts_.datagrams_in;
-    const Call call(*this, now, send);
+    Call call(*this, now, send);
     const Received received = sessions_.receive(from, datagram, now, unix_s, call);
     switch (received.kind) {
         case Received::Kind::connected: return on_connected(received.slot, call);
@@ -104,28 +106,27 @@ void Shard::receive(const Address& from, Bytes datagram, Instant now, std::uint6
     }
 }
 
-void Shard::on_connected(Slot slot, const Call& call) {
+void Shard::on_connected(Slot slot, Call& call) {
     const auto claims = decode_claims(sessions_.user_data(slot));
-    const DisconnectReason farewell = claims ? admit(*claims, slot, call) : DisconnectReason::bad_grant;
+    const auto admitted = claims ? admit(*claims, slot, call) : DisconnectReason::bad_grant;
     const TokenClaims known = claims.value_or(TokenClaims{});
-    notify({farewell == DisconnectReason::none ? ShardEvent::Kind::joined : ShardEvent::Kind::turned_away,
-            known.match, known.player, farewell});
-    if (farewell == DisconnectReason::none) return;
-    ++counts_.turned_away[static_cast<std::size_t>(farewell)];
-    call.say_farewell(slot, farewell);
+    if (admitted) return notify({ShardEvent::Kind::joined, known.match, known.player});
+    notify({ShardEvent::Kind::turned_away, known.match, known.player, admitted.error()});
+    ++counts_.turned_away[static_cast<std::size_t>(admitted.error())];
+    call.end_session(slot, admitted.error());
 }
 
-DisconnectReason Shard::admit(const TokenClaims& claims, Slot slot, const Call& call) {
+Result<void, DisconnectReason> Shard::admit(const TokenClaims& claims, Slot slot, Call& call) {
     const auto place = find_or_begin(claims, call);
     if (!place) return place.error();
     Room& room = *rooms_[*place];
-    const auto member = room.admit(claims, slot, call.now, call.outlet());
+    const auto member = room.admit(claims, slot, call.now, call);
     reschedule(*place);
     if (!member) return member.error();
-    lines_[index_of(slot)] = {*place, *member};
+    routes_[index_of(slot)] = {*place, *member};
     const std::uint32_t rate = packets_per_second(claims, room.game());
     sessions_.limit_rate(slot, rate, rate);
-    return DisconnectReason::none;
+    return {};
 }
 
 std::optional<std::size_t> Shard::place_of(MatchId match) const {
@@ -142,7 +143,7 @@ std::optional<std::size_t> Shard::place_where(FunctionRef<bool(const Room&)> hol
     return room == rooms_.end() ? std::nullopt : std::optional<std::size_t>(room - rooms_.begin());
 }
 
-Result<std::size_t, DisconnectReason> Shard::find_or_begin(const TokenClaims& claims, const Call& call) {
+Result<std::size_t, DisconnectReason> Shard::find_or_begin(const TokenClaims& claims, Call& call) {
     if (const auto place = place_of(claims.match)) return *place;
     if (is_draining_) return DisconnectReason::server_stopping;
     const auto game =
@@ -151,21 +152,15 @@ Result<std::size_t, DisconnectReason> Shard::find_or_begin(const TokenClaims& cl
     if (match_count() >= max_matches_) {
         const auto over = place_where([&](const Room& room) { return room.is_over(call.now); });
         if (!over) return DisconnectReason::server_full;
-        end(*over, DisconnectReason::none, call);
+        end(*over, DisconnectReason::match_ended, call);
     }
 
     const auto place =
         static_cast<std::size_t>(std::find(rooms_.begin(), rooms_.end(), nullptr) - rooms_.begin());
     rooms_.resize(std::max(rooms_.size(), place + 1));
     rooms_due_.resize(rooms_.size(), Instant::max());
-    const auto witness = [this, match = claims.match](const Verdict& verdict) {
-        counts_.add(verdict.head);
-        if (verdict.head.disputed)
-            notify(
-                {ShardEvent::Kind::disputed, match, verdict.head.player, DisconnectReason::none, &verdict});
-    };
     rooms_[place] =
-        std::make_unique<Room>(claims, *game, random_, call.now, witness,
+        std::make_unique<Room>(claims, *game, random_, call.now,
                                record_ ? record_(claims.match, **game) : nullptr, counts_.attack_times);
     ++counts_.matches_begun;
     notify({ShardEvent::Kind::match_began, claims.match});
@@ -177,8 +172,8 @@ void Shard::reschedule(std::size_t place) {
     next_due_ = std::min(next_due_, rooms_due_[place]);
 }
 
-void Shard::end(std::size_t place, DisconnectReason why, const Call& call) {
-    rooms_[place]->close(why, call.now, call.outlet());
+void Shard::end(std::size_t place, DisconnectReason why, Call& call) {
+    rooms_[place]->close(why, call.now, call);
     notify({ShardEvent::Kind::match_ended, rooms_[place]->id()});
     rooms_[place].reset();
     rooms_due_[place] = Instant::max();
@@ -186,30 +181,30 @@ void Shard::end(std::size_t place, DisconnectReason why, const Call& call) {
 }
 
 void Shard::on_disconnected(Slot slot, bool said_goodbye) {
-    const Line line = std::exchange(lines_[index_of(slot)], {});
-    Room::release(*line.member);
-    line.member->said_goodbye = said_goodbye;
-    notify({ShardEvent::Kind::left, rooms_[line.place]->id(), line.member->claims.player,
-            DisconnectReason::none, nullptr, &line.member->tally});
+    const Route route = std::exchange(routes_[index_of(slot)], {});
+    Room::release(*route.member);
+    route.member->said_goodbye = said_goodbye;
+    notify({ShardEvent::Kind::left, rooms_[route.place]->id(), route.member->claims.player, std::nullopt,
+            nullptr, &route.member->tally});
 }
 
-void Shard::on_payload(Slot slot, Bytes payload, const Call& call) {
-    const Line line = lines_[index_of(slot)];
-    Room& room = *rooms_[line.place];
+void Shard::on_payload(Slot slot, Bytes payload, Call& call) {
+    const Route route = routes_[index_of(slot)];
+    Room& room = *rooms_[route.place];
     Message message;
-    if (const auto malformed = decode_message(payload, room.game(), message)) {
-        ++counts_.malformed[static_cast<std::size_t>(*malformed)];
+    if (const auto decoded = decode_message(payload, room.game(), message); !decoded) {
+        ++counts_.malformed[static_cast<std::size_t>(decoded.error())];
         return;
     }
-    if (const auto misuse = room.receive(*line.member, message, payload, call.now, call.outlet())) {
-        ++counts_.misuse[static_cast<std::size_t>(*misuse)];
+    if (const auto taken = room.receive(*route.member, message, payload, call.now, call); !taken) {
+        ++counts_.misuse[static_cast<std::size_t>(taken.error())];
     }
-    reschedule(line.place);
+    reschedule(route.place);
 }
 
 Instant Shard::update(Instant now, std::uint64_t unix_s, Send send) {
     if (now < next_due_) return next_due_;
-    const Call call(*this, now, send);
+    Call call(*this, now, send);
     if (now >= sessions_due_) {
         sessions_due_ = now + session_interval;
         sessions_.update(now, unix_s, call, [this](Slot slot) { on_disconnected(slot, false); });
@@ -218,10 +213,10 @@ Instant Shard::update(Instant now, std::uint64_t unix_s, Send send) {
     for (std::size_t place = 0; place < rooms_due_.size(); ++place) {
         if (now >= rooms_due_[place]) {
             Room& room = *rooms_[place];
-            room.update(now, call.outlet());
+            room.update(now, call);
             rooms_due_[place] = room.next_due();
             if (room.is_abandoned() || (is_draining_ && room.is_over(now)))
-                end(place, DisconnectReason::none, call);
+                end(place, DisconnectReason::match_ended, call);
         }
         earliest = std::min(earliest, rooms_due_[place]);
     }
@@ -229,7 +224,7 @@ Instant Shard::update(Instant now, std::uint64_t unix_s, Send send) {
 }
 
 void Shard::shut_down(Instant now, Send send) {
-    const Call call(*this, now, send);
+    Call call(*this, now, send);
     for (std::size_t place = 0; place < rooms_.size(); ++place) {
         if (rooms_[place]) end(place, DisconnectReason::server_stopping, call);
     }
@@ -237,7 +232,8 @@ void Shard::shut_down(Instant now, Send send) {
 
 bool Shard::end_match(MatchId match, Instant now, Send send) {
     const auto place = place_of(match);
-    if (place) end(*place, DisconnectReason::match_ended, Call(*this, now, send));
+    Call call(*this, now, send);
+    if (place) end(*place, DisconnectReason::match_ended, call);
     return place.has_value();
 }
 

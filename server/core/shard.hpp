@@ -26,7 +26,7 @@ struct ShardEvent {
     MatchId match{};
     PlayerId player{};
     /// For `turned_away`, and for `left` when the server ended the session.
-    DisconnectReason farewell = DisconnectReason::none;
+    std::optional<DisconnectReason> reason;
     /// For `disputed`: the verdict that an attack's claim disagreed with.
     const Verdict* verdict = nullptr;
     /// For `left`: the player's counts in this match so far.
@@ -45,12 +45,12 @@ struct ShardCounts {
     /// Final verdicts, by outcome and then by reason.
     std::array<std::array<std::uint64_t, reason_limit>, outcome_count> endings{};
     std::array<std::uint64_t, reason_limit> poses_refused{};
-    /// Tokens that got a session but no place in a match, by farewell.
+    /// Tokens that got a session but no place in a match, by `DisconnectReason`.
     std::array<std::uint64_t, disconnect_reason_count> turned_away{};
     std::uint64_t matches_begun = 0, matches_ended = 0;
     AttackTimes attack_times;
 
-    void add(const VerdictHead& verdict);
+    void add(const Notice& notice);
 };
 
 /// One UDP port's matches. It has no socket, clock or logger, so it runs as well on a virtual network.
@@ -97,25 +97,24 @@ private:
     class Call;
 
     /// Where a session's messages go.
-    struct Line {
-        /// Of `rooms_`.
+    struct Route {
+        /// An index of `rooms_`.
         std::size_t place = 0;
-        Room::Member* member = nullptr;
+        Member* member = nullptr;
     };
 
     Shard(const ShardSettings& settings, ServerSessions sessions, Games games, Random random,
           Observer observer);
 
-    void on_connected(Slot slot, const Call& call);
+    void on_connected(Slot slot, Call& call);
     void on_disconnected(Slot slot, bool said_goodbye);
-    void on_payload(Slot slot, Bytes payload, const Call& call);
-    [[nodiscard]] DisconnectReason admit(const TokenClaims& claims, Slot slot, const Call& call);
+    void on_payload(Slot slot, Bytes payload, Call& call);
+    [[nodiscard]] Result<void, DisconnectReason> admit(const TokenClaims& claims, Slot slot, Call& call);
     [[nodiscard]] std::optional<std::size_t> place_of(MatchId match) const;
     [[nodiscard]] std::optional<std::size_t> place_where(FunctionRef<bool(const Room&)> holds) const;
-    [[nodiscard]] Result<std::size_t, DisconnectReason> find_or_begin(const TokenClaims& claims,
-                                                                      const Call& call);
+    [[nodiscard]] Result<std::size_t, DisconnectReason> find_or_begin(const TokenClaims& claims, Call& call);
     void reschedule(std::size_t place);
-    void end(std::size_t place, DisconnectReason why, const Call& call);
+    void end(std::size_t place, DisconnectReason why, Call& call);
     void notify(const ShardEvent& event) const;
 
     std::uint32_t max_matches_;
@@ -124,12 +123,12 @@ private:
     Games games_;
     Random random_;
     Observer observer_;
-    /// By slot.
-    std::vector<Line> lines_;
+    /// By session slot.
+    std::vector<Route> routes_;
     ShardCounts counts_;
-    /// A room keeps its place. One that has ended leaves a null.
+    /// A room keeps its index, which this class calls its place. One that has ended leaves a null.
     std::vector<std::unique_ptr<Room>> rooms_;
-    /// When each is next due, kept apart so that finding those that are touches none that is not.
+    /// When each room next needs an update. Kept apart, so that an idle room's memory is not touched.
     std::vector<Instant> rooms_due_;
     bool is_draining_ = false;
     Instant next_due_ = Instant::min();

@@ -33,15 +33,14 @@ void ShardLog::event(const ShardEvent& event, Instant now) {
         case Kind::joined: return spdlog::debug("match {}: player {} joined", match, player);
         case Kind::left: {
             const std::string refusals = refusals_in(*event.tally);
-            return spdlog::log(
-                refusals.empty() ? spdlog::level::debug : spdlog::level::info,
-                "match {}: player {} left ({}) after {} attacks{}", match, player,
-                event.farewell == DisconnectReason::none ? "disconnected" : name(event.farewell),
-                event.tally->attacks, refusals);
+            return spdlog::log(refusals.empty() ? spdlog::level::debug : spdlog::level::info,
+                               "match {}: player {} left ({}) after {} attacks{}", match, player,
+                               event.reason ? name(*event.reason) : "disconnected", event.tally->attacks,
+                               refusals);
         }
         case Kind::turned_away:
             return spdlog::warn("match {}: player {} was turned away ({})", match, player,
-                                name(event.farewell));
+                                name(event.reason.value()));
         case Kind::disputed:
             return spdlog::warn(
                 "match {}: player {} claimed otherwise of attack {}, which is ruled {} (reason {})", match,

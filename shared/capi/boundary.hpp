@@ -9,9 +9,9 @@
 #include "base/core/instant.hpp"
 #include "shared/capi/defs.hpp"
 #include "shared/capi/handles.hpp"
-#include "shared/client/failure.hpp"
 #include "shared/geometry/shapes.hpp"
 #include "shared/history/time.hpp"
+#include "shared/net/failure.hpp"
 
 // What every C function does at the boundary: check its arguments, let no exception out, and keep the error.
 
@@ -28,8 +28,8 @@ hantei_status call(const char* function, std::initializer_list<const void*> poin
             return report(function, Failure::Code::invalid_argument, "an argument is null");
     }
     try {
-        const Failure failure = body();
-        return failure ? report(function, failure.code, failure.message) : HANTEI_OK;
+        const CallResult result = body();
+        return result ? HANTEI_OK : report(function, result.error().code, result.error().message);
     } catch (const std::bad_alloc&) {
         return report(function, Failure::Code::system_error, "out of memory");
     } catch (const std::exception& error) {
@@ -59,11 +59,11 @@ void destroy(const char* function, Opaque* opaque) noexcept {
     if (opaque == nullptr) return;
     call(function, opaque, {}, [](auto& object) {
         delete &object;
-        return Failure{};
+        return CallResult{};
     });
 }
 
-/// The body of a `_create` function for what is made from a game. `check` finds fault with its definition.
+/// The body of a `_create` function for what is made from a game. `check` validates its definition.
 template <typename Def, typename Opaque, typename Check>
 hantei_status create(const char* function, const Def* given, Opaque** made, Check check) noexcept {
     if (given == nullptr) return report(function, Failure::Code::invalid_argument, "an argument is null");
@@ -72,10 +72,10 @@ hantei_status create(const char* function, const Def* given, Opaque** made, Chec
     if (def->game == nullptr)
         return report(function, Failure::Code::invalid_argument, "the definition has no game");
     return call(function, def->game, {made}, [&](const GameParts& game) {
-        if (const Failure failure = check(*def)) return failure;
+        if (const CallResult valid = check(*def); !valid) return valid;
         // NOLINTNEXTLINE(bugprone-unhandled-exception-at-new): `call` catches it.
         *made = (new typename HandleTraits<Opaque>::Object(*def, game))->handle.get();
-        return Failure{};
+        return CallResult{};
     });
 }
 
@@ -83,7 +83,7 @@ hantei_status create(const char* function, const Def* given, Opaque** made, Chec
 [[nodiscard]] Failure failure_of(Failure::Code code, const char* message);
 
 [[nodiscard]] constexpr Failure invalid(const char* message) {
-    return {Failure::Code::invalid_argument, message};
+    return Failure{Failure::Code::invalid_argument, message};
 }
 
 inline constexpr Failure bad_instant = invalid("now_ns must lie from 0 up to 2^62");

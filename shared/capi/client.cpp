@@ -26,7 +26,7 @@ struct hantei::capi::ClientParts {
         : handle(from.handle.registry(), *this),
           game(from.game),
           client(*game, Random::from_system().next() | 1, relay_of(def)),
-          connection(handle.registry(), client.channel(), def.send_to_host == nullptr),
+          connection(handle.registry(), client, def.send_to_host == nullptr),
           scene(handle.registry(), *game, client.history()) {}
 
     Issued<hantei_client> handle;
@@ -40,11 +40,11 @@ struct hantei::capi::ClientParts {
 };
 
 hantei_status hantei_client_def_init(hantei_client_def* def, size_t size) {
-    return call(__func__, {def}, [&] { return initialise(def, size); });
+    return call(__func__, {def}, [&]() -> CallResult { return initialise(def, size); });
 }
 
 hantei_status hantei_client_create(const hantei_client_def* def, hantei_client** client) {
-    return create(__func__, def, client, [](const hantei_client_def&) { return Failure{}; });
+    return create(__func__, def, client, [](const hantei_client_def&) { return CallResult{}; });
 }
 
 void hantei_client_destroy(hantei_client* client) {
@@ -52,21 +52,21 @@ void hantei_client_destroy(hantei_client* client) {
 }
 
 hantei_status hantei_client_connection(hantei_client* client, hantei_connection** connection) {
-    return call(__func__, client, {connection}, [&](ClientParts& self) {
+    return call(__func__, client, {connection}, [&](ClientParts& self) -> CallResult {
         *connection = self.connection.handle.get();
-        return Failure{};
+        return {};
     });
 }
 
 hantei_status hantei_client_feed(hantei_client* client, const void* packet, size_t size, int64_t now_ns) {
-    return call(__func__, client, {packet}, [&](ClientParts& self) {
+    return call(__func__, client, {packet}, [&](ClientParts& self) -> CallResult {
         if (!is_instant(now_ns)) return bad_instant;
         return self.client.feed({static_cast<const std::uint8_t*>(packet), size}, instant(now_ns));
     });
 }
 
 hantei_status hantei_client_update(hantei_client* client, int64_t now_ns) {
-    return call(__func__, client, {}, [&](ClientParts& self) -> Failure {
+    return call(__func__, client, {}, [&](ClientParts& self) -> CallResult {
         if (!is_instant(now_ns)) return bad_instant;
         self.connection.read_socket(instant(now_ns));
         self.client.update(instant(now_ns));
@@ -75,7 +75,7 @@ hantei_status hantei_client_update(hantei_client* client, int64_t now_ns) {
 }
 
 hantei_status hantei_client_describe(hantei_client* client, const hantei_client_info** info) {
-    return call(__func__, client, {info}, [&](ClientParts& self) {
+    return call(__func__, client, {info}, [&](ClientParts& self) -> CallResult {
         Client& core = self.client;
         self.awaited.clear();
         core.predictions().for_each_awaited([&](AttackNumber number) { self.awaited.push_back(number); });
@@ -88,12 +88,12 @@ hantei_status hantei_client_describe(hantei_client* client, const hantei_client_
             .awaited = self.awaited.data(),
             .awaited_count = static_cast<std::uint32_t>(self.awaited.size())};
         *info = &self.info;
-        return Failure{};
+        return {};
     });
 }
 
 hantei_status hantei_client_scene(hantei_client* client, hantei_time time, hantei_scene** scene) {
-    return call(__func__, client, {scene}, [&](ClientParts& self) -> Failure {
+    return call(__func__, client, {scene}, [&](ClientParts& self) -> CallResult {
         if (!is_time_or_now(time)) return bad_time;
         const auto& frame = self.client.frame();
         if (time != HANTEI_NOW) {
@@ -102,7 +102,7 @@ hantei_status hantei_client_scene(hantei_client* client, hantei_time time, hante
         } else if (frame) {
             self.scene.view = frame->drawn.view;
         } else {
-            return {Failure::Code::not_ready, "too few samples have come to draw"};
+            return Failure{Failure::Code::not_ready, "too few samples have come to draw"};
         }
         *scene = self.scene.handle.get();
         return {};
@@ -111,7 +111,7 @@ hantei_status hantei_client_scene(hantei_client* client, hantei_time time, hante
 
 hantei_status hantei_client_attack(hantei_client* client, const hantei_attack* attack,
                                    const hantei_verdict** prediction) {
-    return call(__func__, client, {attack}, [&](ClientParts& self) -> Failure {
+    return call(__func__, client, {attack}, [&](ClientParts& self) -> CallResult {
         const auto intent = checked(attack, *self.game);
         if (!intent) return intent.error();
         const auto predicted = self.client.attack(*intent);
@@ -123,14 +123,14 @@ hantei_status hantei_client_attack(hantei_client* client, const hantei_attack* a
 
 hantei_status hantei_client_steer(hantei_client* client, uint64_t number, const hantei_vec3* origin,
                                   const hantei_vec3* direction) {
-    return call(__func__, client, {origin, direction}, [&](ClientParts& self) {
+    return call(__func__, client, {origin, direction}, [&](ClientParts& self) -> CallResult {
         const auto aim = checked_aim(*origin, *direction);
         return aim ? self.client.steer(number, *aim) : aim.error();
     });
 }
 
 hantei_status hantei_client_pose(hantei_client* client, const hantei_pose* pose) {
-    return call(__func__, client, {pose}, [&](ClientParts& self) {
+    return call(__func__, client, {pose}, [&](ClientParts& self) -> CallResult {
         const auto quantised = checked(pose, *self.game);
         return quantised ? self.client.pose(*quantised) : quantised.error();
     });
@@ -138,13 +138,13 @@ hantei_status hantei_client_pose(hantei_client* client, const hantei_pose* pose)
 
 hantei_status hantei_client_remove(hantei_client* client, hantei_entity entity) {
     return call(__func__, client, {},
-                [&](ClientParts& self) { return self.client.remove(EntityId{entity}); });
+                [&](ClientParts& self) -> CallResult { return self.client.remove(EntityId{entity}); });
 }
 
 hantei_status hantei_client_poll(hantei_client* client, const hantei_event** event) {
-    return call(__func__, client, {event}, [&](ClientParts& self) {
+    return call(__func__, client, {event}, [&](ClientParts& self) -> CallResult {
         *event = self.event.hold(self.client.events().poll());
         log_event(*event, self.client.channel().ending());
-        return Failure{};
+        return {};
     });
 }

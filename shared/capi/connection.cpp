@@ -34,10 +34,10 @@ Result<UdpSocket> socket_for(const ServerList& servers) {
     return socket;
 }
 
-Failure open(Connection& connection, const hantei_connection_def& def, Instant now) {
+CallResult open(Connection& connection, const hantei_connection_def& def, Instant now) {
     if (!connection.is_allowed) {
-        return {Failure::Code::not_allowed,
-                "an embedded host, or a client with send_to_host, has no connection to open"};
+        return Failure{Failure::Code::not_allowed,
+                       "an embedded host, or a client with send_to_host, has no connection to open"};
     }
     if (def.token == nullptr || def.timeout_ms == 0)
         return invalid("a connection needs a token and a timeout");
@@ -74,17 +74,17 @@ void Connection::read_socket(Instant now) {
         const auto received = port->socket.receive_from(buffer);
         if (!received || !received->has_value()) return;
         const Incoming& incoming = received->value();
-        channel.receive_datagram(incoming.from, incoming.bytes, now);
+        receive(incoming.from, incoming.bytes, now);
     }
 }
 
 hantei_status hantei_connection_def_init(hantei_connection_def* def, size_t size) {
-    return call(__func__, {def}, [&] { return initialise(def, size); });
+    return call(__func__, {def}, [&]() -> CallResult { return initialise(def, size); });
 }
 
 hantei_status hantei_connection_open(hantei_connection* connection, const hantei_connection_def* def,
                                      int64_t now_ns) {
-    return call(__func__, connection, {def}, [&](Connection& self) {
+    return call(__func__, connection, {def}, [&](Connection& self) -> CallResult {
         const auto read = read_def(def);
         if (!read) return read.error();
         return is_instant(now_ns) ? open(self, *read, instant(now_ns)) : bad_instant;
@@ -92,27 +92,27 @@ hantei_status hantei_connection_open(hantei_connection* connection, const hantei
 }
 
 hantei_status hantei_connection_close(hantei_connection* connection) {
-    return call(__func__, connection, {}, [&](Connection& self) {
+    return call(__func__, connection, {}, [&](Connection& self) -> CallResult {
         self.channel.close();
         self.port.reset();
-        return Failure{};
+        return {};
     });
 }
 
 hantei_status hantei_connection_receive(hantei_connection* connection, const hantei_address* from,
                                         const void* datagram, size_t size, int64_t now_ns) {
-    return call(__func__, connection, {from}, [&](Connection& self) -> Failure {
+    return call(__func__, connection, {from}, [&](Connection& self) -> CallResult {
         if (datagram == nullptr && size > 0) return invalid("the datagram is null");
         if (from->family != 4 && from->family != 6) return invalid("an address's family must be 4 or 6");
         if (!is_instant(now_ns)) return bad_instant;
-        self.channel.receive_datagram(address_from_c(*from),
-                                      {static_cast<const std::uint8_t*>(datagram), size}, instant(now_ns));
+        self.receive(address_from_c(*from), {static_cast<const std::uint8_t*>(datagram), size},
+                     instant(now_ns));
         return {};
     });
 }
 
 hantei_status hantei_connection_describe(hantei_connection* connection, const hantei_connection_info** info) {
-    return call(__func__, connection, {info}, [&](Connection& self) {
+    return call(__func__, connection, {info}, [&](Connection& self) -> CallResult {
         const ClientChannel& channel = self.channel;
         const Traffic traffic = channel.traffic();
         self.info = {static_cast<hantei_connection_state>(channel.state()),
@@ -122,6 +122,6 @@ hantei_status hantei_connection_describe(hantei_connection* connection, const ha
                      traffic.bytes_received,
                      traffic.dropped};
         *info = &self.info;
-        return Failure{};
+        return {};
     });
 }

@@ -6,7 +6,7 @@
 
 namespace hantei::capi {
 
-/// The thin shell around an uplink: the one place in the library that has a socket.
+/// The thin shell around a `ClientChannel`: the one place in the library that has a socket.
 struct Connection {
     struct Port {
         explicit Port(UdpSocket opened) : socket(std::move(opened)) {}
@@ -15,18 +15,25 @@ struct Connection {
         BatchWriter writer{socket};
     };
 
-    /// The uplink must outlive it.
-    Connection(std::shared_ptr<Registry> registry, ClientChannel& the_uplink, bool can_open)
-        : handle(std::move(registry), *this), channel(the_uplink), is_allowed(can_open) {}
+    /// `peer` is the client or the host, and must outlive the connection.
+    template <typename Peer>
+    Connection(std::shared_ptr<Registry> registry, Peer& peer, bool can_open)
+        : handle(std::move(registry), *this),
+          channel(peer.channel()),
+          receive([&peer](const Address& from, Bytes datagram, Instant now) {
+              peer.receive_datagram(from, datagram, now);
+          }),
+          is_allowed(can_open) {}
     Connection(const Connection&) = delete;
     Connection& operator=(const Connection&) = delete;
     ~Connection() { channel.close(); }
 
-    /// Hands the uplink what waits in the library's own socket, if it has one.
+    /// Receives what waits in the library's own socket, if it has one.
     void read_socket(Instant now);
 
     Issued<hantei_connection> handle;
     ClientChannel& channel;
+    std::function<void(const Address& from, Bytes datagram, Instant now)> receive;
     /// False for an embedded host and for a client that goes through its host.
     bool is_allowed;
     std::optional<Port> port;

@@ -6,7 +6,7 @@
 #include <cstring>
 
 #include "base/core/result.hpp"
-#include "shared/client/failure.hpp"
+#include "shared/net/failure.hpp"
 
 // The structs that a caller fills in. They grow only at the end, and their `size` says how much of one the
 // caller's header had.
@@ -41,9 +41,9 @@ inline constexpr std::size_t max_def_size = 4096;
 
 /// The body of an `_init` function. It writes `size` bytes, of which those of a newer header are zero.
 template <typename Def>
-[[nodiscard]] Failure initialise(Def* def, std::size_t size) {
+[[nodiscard]] CallResult initialise(Def* def, std::size_t size) {
     if (size < DefTraits<Def>::first_size || size > max_def_size) {
-        return {Failure::Code::invalid_argument, "size must be sizeof the struct"};
+        return Failure{Failure::Code::invalid_argument, "size must be sizeof the struct"};
     }
     Def whole = DefTraits<Def>::defaults;
     whole.size = static_cast<std::uint32_t>(size);

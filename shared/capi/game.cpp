@@ -42,7 +42,7 @@ Result<std::vector<std::uint8_t>> read_game_file(const char* path) {
     return Error{"cannot read it: " + std::generic_category().message(errno)};
 }
 
-Failure load(const hantei_game_def& def, const Hooks& hooks, hantei_game** out) {
+CallResult load(const hantei_game_def& def, const Hooks& hooks, hantei_game** out) {
     if ((def.path == nullptr) == (def.bytes == nullptr)) return invalid("give either a path or bytes");
     const auto fail = [&](Failure::Code code, const Error& error) {
         const std::string source = def.path != nullptr ? std::string(def.path) + ": " : "";
@@ -60,13 +60,13 @@ Failure load(const hantei_game_def& def, const Hooks& hooks, hantei_game** out) 
 hantei_status create_game(const char* function, const hantei_game_def& def, hantei_game** game) {
     const Hooks hooks{def.allocate, def.release, def.log, def.user};
     const HookScope scope(hooks);
-    return call(function, {game}, [&]() -> Failure {
+    return call(function, {game}, [&]() -> CallResult {
         if ((def.allocate == nullptr) != (def.release == nullptr)) {
             return invalid("give both allocate and release, or neither");
         }
         if (def.allocate != nullptr && !has_own_heap()) {
-            return {Failure::Code::not_allowed,
-                    "this build takes its memory from the program's operator new"};
+            return Failure{Failure::Code::not_allowed,
+                           "this build takes its memory from the program's operator new"};
         }
         return load(def, hooks, game);
     });
@@ -115,7 +115,7 @@ GameParts::GameParts(const Hooks& hooks, Game decoded)
 }
 
 hantei_status hantei_game_def_init(hantei_game_def* def, size_t size) {
-    return call(__func__, {def}, [&] { return initialise(def, size); });
+    return call(__func__, {def}, [&]() -> CallResult { return initialise(def, size); });
 }
 
 hantei_status hantei_game_create(const hantei_game_def* def, hantei_game** game) {
@@ -138,14 +138,14 @@ void hantei_game_destroy(hantei_game* game) {
 }
 
 hantei_status hantei_game_describe(const hantei_game* game, const hantei_game_info** info) {
-    return call(__func__, game, {info}, [&](const GameParts& self) {
+    return call(__func__, game, {info}, [&](const GameParts& self) -> CallResult {
         *info = &self.info;
-        return Failure{};
+        return {};
     });
 }
 
 hantei_status hantei_game_find(const hantei_game* game, hantei_list list, const char* name, uint32_t* index) {
-    return call(__func__, game, {name, index}, [&](const GameParts& self) -> Failure {
+    return call(__func__, game, {name, index}, [&](const GameParts& self) -> CallResult {
         if (list > HANTEI_MATERIALS) return unknown_list;
         std::string known;
         for (std::uint32_t i = 0; const std::string* candidate = name_in(*self.game, list, i); ++i) {
@@ -161,7 +161,7 @@ hantei_status hantei_game_find(const hantei_game* game, hantei_list list, const 
 }
 
 hantei_status hantei_game_name(const hantei_game* game, hantei_list list, uint32_t index, const char** name) {
-    return call(__func__, game, {name}, [&](const GameParts& self) -> Failure {
+    return call(__func__, game, {name}, [&](const GameParts& self) -> CallResult {
         if (list > HANTEI_MATERIALS) return unknown_list;
         const std::string* found = name_in(*self.game, list, index);
         if (found == nullptr) return past_the_end;
@@ -172,7 +172,7 @@ hantei_status hantei_game_name(const hantei_game* game, hantei_list list, uint32
 
 hantei_status hantei_game_capsule(const hantei_game* game, uint32_t rig, uint32_t capsule,
                                   const hantei_capsule_info** info) {
-    return call(__func__, game, {info}, [&](const GameParts& self) -> Failure {
+    return call(__func__, game, {info}, [&](const GameParts& self) -> CallResult {
         if (rig >= self.capsules.size() || capsule >= self.capsules[rig].size()) return past_the_end;
         *info = &self.capsules[rig][capsule];
         return {};
@@ -181,7 +181,7 @@ hantei_status hantei_game_capsule(const hantei_game* game, uint32_t rig, uint32_
 
 hantei_status hantei_game_bone(const hantei_game* game, uint32_t rig, uint32_t bone,
                                const hantei_bone_info** info) {
-    return call(__func__, game, {info}, [&](const GameParts& self) -> Failure {
+    return call(__func__, game, {info}, [&](const GameParts& self) -> CallResult {
         if (rig >= self.bones.size() || bone >= self.bones[rig].size()) return past_the_end;
         *info = &self.bones[rig][bone];
         return {};
@@ -189,7 +189,7 @@ hantei_status hantei_game_bone(const hantei_game* game, uint32_t rig, uint32_t b
 }
 
 hantei_status hantei_game_find_bone(const hantei_game* game, uint32_t rig, const char* name, uint32_t* bone) {
-    return call(__func__, game, {name, bone}, [&](const GameParts& self) -> Failure {
+    return call(__func__, game, {name, bone}, [&](const GameParts& self) -> CallResult {
         if (rig >= self.bones.size()) return invalid(describe(PoseProblem::unknown_rig));
         const std::vector<RigBone>& bones = self.game->rigs[rig].bones;
         for (std::uint32_t i = 0; i < bones.size(); ++i) {
@@ -197,6 +197,7 @@ hantei_status hantei_game_find_bone(const hantei_game* game, uint32_t rig, const
             *bone = i;
             return {};
         }
-        return {Failure::Code::not_found, "the rig uses no bone of this name; hantei_game_bone lists them"};
+        return Failure{Failure::Code::not_found,
+                       "the rig uses no bone of this name; hantei_game_bone lists them"};
     });
 }

@@ -52,7 +52,7 @@ using namespace hantei::capi;
 
 hantei_status hantei_capsule_to_capsule(const hantei_capsule* capsule, const hantei_capsule* other,
                                         hantei_contact* contact) {
-    return call(__func__, {capsule, other, contact}, [&]() -> Failure {
+    return call(__func__, {capsule, other, contact}, [&]() -> CallResult {
         const auto first = checked(*capsule);
         const auto second = checked(*other);
         if (!first || !second) return bad_capsule;
@@ -63,7 +63,7 @@ hantei_status hantei_capsule_to_capsule(const hantei_capsule* capsule, const han
 
 hantei_status hantei_capsule_to_plane(const hantei_capsule* capsule, const hantei_plane* plane,
                                       hantei_contact* contact) {
-    return call(__func__, {capsule, plane, contact}, [&]() -> Failure {
+    return call(__func__, {capsule, plane, contact}, [&]() -> CallResult {
         const auto shape = checked(*capsule);
         if (!shape) return bad_capsule;
         const auto normal = unit(plane->normal);
@@ -76,7 +76,7 @@ hantei_status hantei_capsule_to_plane(const hantei_capsule* capsule, const hante
 
 hantei_status hantei_capsule_raycast(const hantei_capsule* capsule, const hantei_ray* ray,
                                      hantei_contact* contact) {
-    return call(__func__, {capsule, ray, contact}, [&]() -> Failure {
+    return call(__func__, {capsule, ray, contact}, [&]() -> CallResult {
         const auto shape = checked(*capsule);
         if (!shape) return bad_capsule;
         const auto line = checked(*ray);
@@ -89,7 +89,7 @@ hantei_status hantei_capsule_raycast(const hantei_capsule* capsule, const hantei
 }
 
 hantei_status hantei_capsule_from_unity(const hantei_unity_capsule* collider, hantei_capsule* capsule) {
-    return call(__func__, {collider, capsule}, [&]() -> Failure {
+    return call(__func__, {collider, capsule}, [&]() -> CallResult {
         const hantei_unity_capsule& given = *collider;
         const hantei_quat& q = given.rotation;
         const double norm = q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w;

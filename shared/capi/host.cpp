@@ -49,7 +49,9 @@ Result<Relay, Failure> relay_of(const hantei_relay_def* given) {
         return invalid("there must be one direction for each of the weapon's pellets");
     }
     const auto nanos = [](double ms) { return Nanos(static_cast<std::int64_t>(ms * 1e6)); };
-    Relay relay{.player = PlayerId{def.player}, .rtt = nanos(def.rtt_ms), .steers = def.steers};
+    Relay relay{.rtt = nanos(def.rtt_ms)};
+    if (def.player != 0) relay.player = PlayerId{def.player};
+    if (def.steers != 0) relay.steers = def.steers;
     if (def.fire != HANTEI_NOW) relay.fire = MatchTime{def.fire};
     if (def.view != HANTEI_NOW) relay.view = MatchTime{def.view};
     if (def.delay_ms >= 0) relay.delay = nanos(def.delay_ms);
@@ -69,7 +71,7 @@ struct hantei::capi::HostParts {
           game(from.game),
           host(*game, settings_of(def), Random::from_system().next() | 1,
                def.seed == 0 ? Random::from_system() : Random(def.seed)),
-          connection(handle.registry(), host.channel(), !def.embedded),
+          connection(handle.registry(), host, !def.embedded),
           scene(handle.registry(), *game, host.history()) {}
 
     Issued<hantei_host> handle;
@@ -82,14 +84,14 @@ struct hantei::capi::HostParts {
 };
 
 hantei_status hantei_host_def_init(hantei_host_def* def, size_t size) {
-    return call(__func__, {def}, [&] { return initialise(def, size); });
+    return call(__func__, {def}, [&]() -> CallResult { return initialise(def, size); });
 }
 
 hantei_status hantei_host_create(const hantei_host_def* def, hantei_host** host) {
     return create(__func__, def, host, [](const hantei_host_def& read) {
         const bool is_misplaced = read.record != nullptr && !read.embedded;
         return is_misplaced ? invalid("only an embedded match records here; a server has --record-dir")
-                            : Failure{};
+                            : CallResult{};
     });
 }
 
@@ -98,14 +100,14 @@ void hantei_host_destroy(hantei_host* host) {
 }
 
 hantei_status hantei_host_connection(hantei_host* host, hantei_connection** connection) {
-    return call(__func__, host, {connection}, [&](HostParts& self) {
+    return call(__func__, host, {connection}, [&](HostParts& self) -> CallResult {
         *connection = self.connection.handle.get();
-        return Failure{};
+        return {};
     });
 }
 
 hantei_status hantei_host_update(hantei_host* host, int64_t now_ns) {
-    return call(__func__, host, {}, [&](HostParts& self) -> Failure {
+    return call(__func__, host, {}, [&](HostParts& self) -> CallResult {
         if (!is_instant(now_ns)) return bad_instant;
         self.connection.read_socket(instant(now_ns));
         self.host.update(instant(now_ns));
@@ -114,30 +116,30 @@ hantei_status hantei_host_update(hantei_host* host, int64_t now_ns) {
 }
 
 hantei_status hantei_host_open_tick(hantei_host* host, int64_t tick, int64_t now_ns) {
-    return call(__func__, host, {}, [&](HostParts& self) {
+    return call(__func__, host, {}, [&](HostParts& self) -> CallResult {
         return is_instant(now_ns) ? self.host.open_tick({tick}, instant(now_ns)) : bad_instant;
     });
 }
 
 hantei_status hantei_host_pose(hantei_host* host, const hantei_pose* pose) {
-    return call(__func__, host, {pose}, [&](HostParts& self) {
+    return call(__func__, host, {pose}, [&](HostParts& self) -> CallResult {
         const auto quantised = checked(pose, *self.game);
         return quantised ? self.host.pose(quantised->view()) : quantised.error();
     });
 }
 
 hantei_status hantei_host_close_tick(hantei_host* host) {
-    return call(__func__, host, {}, [&](HostParts& self) { return self.host.close_tick(); });
+    return call(__func__, host, {}, [&](HostParts& self) -> CallResult { return self.host.close_tick(); });
 }
 
 hantei_status hantei_host_scene(hantei_host* host, hantei_time time, hantei_scene** scene) {
-    return call(__func__, host, {scene}, [&](HostParts& self) -> Failure {
+    return call(__func__, host, {scene}, [&](HostParts& self) -> CallResult {
         if (!is_time_or_now(time)) return bad_time;
         const History& history = self.host.history();
         const auto newest = history.newest_closed();
-        if (!newest) return {Failure::Code::not_ready, "no tick has been closed"};
+        if (!newest) return Failure{Failure::Code::not_ready, "no tick has been closed"};
         const auto view = history.closest_view(time == HANTEI_NOW ? MatchTime::at(*newest) : MatchTime{time});
-        if (!view) return {Failure::Code::not_found, "the time lies outside the history"};
+        if (!view) return Failure{Failure::Code::not_found, "the time lies outside the history"};
         self.scene.view = *view;
         *scene = self.scene.handle.get();
         return {};
@@ -145,7 +147,7 @@ hantei_status hantei_host_scene(hantei_host* host, hantei_time time, hantei_scen
 }
 
 hantei_status hantei_host_set_health(hantei_host* host, hantei_entity entity, double health) {
-    return call(__func__, host, {}, [&](HostParts& self) {
+    return call(__func__, host, {}, [&](HostParts& self) -> CallResult {
         if (!(health >= 0 && health <= 1e9)) return invalid("health must lie from 0 to 1e9");
         return self.host.set_health({EntityId{entity}, static_cast<float>(health)});
     });
@@ -153,20 +155,20 @@ hantei_status hantei_host_set_health(hantei_host* host, hantei_entity entity, do
 
 hantei_status hantei_host_add_player(hantei_host* host, hantei_player player, const hantei_entity* entities,
                                      uint32_t count) {
-    return call(__func__, host, {}, [&](HostParts& self) {
-        const auto owned = holdings_of(entities, count);
+    return call(__func__, host, {}, [&](HostParts& self) -> CallResult {
+        const auto owned = owned_entities(entities, count);
         return owned ? self.host.add_player(PlayerId{player}, *owned) : owned.error();
     });
 }
 
 hantei_status hantei_host_remove_player(hantei_host* host, hantei_player player) {
     return call(__func__, host, {},
-                [&](HostParts& self) { return self.host.remove_player(PlayerId{player}); });
+                [&](HostParts& self) -> CallResult { return self.host.remove_player(PlayerId{player}); });
 }
 
 hantei_status hantei_host_relay(hantei_host* host, hantei_player player, const void* packet, size_t size,
                                 int64_t now_ns) {
-    return call(__func__, host, {packet}, [&](HostParts& self) {
+    return call(__func__, host, {packet}, [&](HostParts& self) -> CallResult {
         if (!is_instant(now_ns)) return bad_instant;
         return self.host.relay(PlayerId{player}, {static_cast<const std::uint8_t*>(packet), size},
                                instant(now_ns));
@@ -174,12 +176,12 @@ hantei_status hantei_host_relay(hantei_host* host, hantei_player player, const v
 }
 
 hantei_status hantei_relay_def_init(hantei_relay_def* def, size_t size) {
-    return call(__func__, {def}, [&] { return initialise(def, size); });
+    return call(__func__, {def}, [&]() -> CallResult { return initialise(def, size); });
 }
 
 hantei_status hantei_host_attack(hantei_host* host, const hantei_attack* attack,
                                  const hantei_relay_def* relay, int64_t now_ns, uint64_t* number) {
-    return call(__func__, host, {attack}, [&](HostParts& self) -> Failure {
+    return call(__func__, host, {attack}, [&](HostParts& self) -> CallResult {
         if (!is_instant(now_ns)) return bad_instant;
         const auto intent = checked(attack, *self.game);
         if (!intent) return intent.error();
@@ -197,7 +199,7 @@ hantei_status hantei_host_attack(hantei_host* host, const hantei_attack* attack,
 }
 
 hantei_status hantei_host_commit(hantei_host* host, const hantei_relay_def* relay, int64_t now_ns) {
-    return call(__func__, host, {relay}, [&](HostParts& self) {
+    return call(__func__, host, {relay}, [&](HostParts& self) -> CallResult {
         if (!is_instant(now_ns)) return bad_instant;
         const auto source = relay_of(relay);
         return source ? self.host.commit(*source, instant(now_ns)) : source.error();
@@ -205,19 +207,19 @@ hantei_status hantei_host_commit(hantei_host* host, const hantei_relay_def* rela
 }
 
 hantei_status hantei_host_tally(hantei_host* host, hantei_player player, const hantei_tally** tally) {
-    return call(__func__, host, {tally}, [&](HostParts& self) {
+    return call(__func__, host, {tally}, [&](HostParts& self) -> CallResult {
         const Tally& counts = self.host.tally(PlayerId{player});
         self.tally = {counts.attacks, counts.hits, counts.clamped, counts.disputed, {}};
         std::copy(std::begin(counts.reasons), std::end(counts.reasons), self.tally.reasons);
         *tally = &self.tally;
-        return Failure{};
+        return {};
     });
 }
 
 hantei_status hantei_host_poll(hantei_host* host, const hantei_event** event) {
-    return call(__func__, host, {event}, [&](HostParts& self) {
+    return call(__func__, host, {event}, [&](HostParts& self) -> CallResult {
         *event = self.event.hold(self.host.events().poll());
         log_event(*event, self.host.channel().ending());
-        return Failure{};
+        return {};
     });
 }

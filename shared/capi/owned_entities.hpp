@@ -9,8 +9,8 @@
 namespace hantei::capi {
 
 /// The entities as runs of consecutive numbers.
-[[nodiscard]] inline Result<OwnedEntities, Failure> holdings_of(const hantei_entity* given,
-                                                                std::uint32_t count) {
+[[nodiscard]] inline Result<OwnedEntities, Failure> owned_entities(const hantei_entity* given,
+                                                                   std::uint32_t count) {
     if (count > 0 && given == nullptr) return invalid("the entities are null");
     std::vector<hantei_entity> entities(given, given + count);
     std::sort(entities.begin(), entities.end());

@@ -13,7 +13,7 @@ bool is_rotation(const Quat& q) {
     return length_squared > 1e-12 && length_squared < 1e12;
 }
 
-Failure read_bones(std::span<const hantei_bone> given, Bones& bones) {
+CallResult read_bones(std::span<const hantei_bone> given, Bones& bones) {
     for (const hantei_bone& one : given) {
         const BoneTransform bone{from_c(one.position), from_c(one.rotation), from_c(one.stretch)};
         if (!is_finite(bone.position) || !is_finite(bone.stretch) || !is_rotation(bone.rotation)) {
@@ -26,7 +26,7 @@ Failure read_bones(std::span<const hantei_bone> given, Bones& bones) {
     return {};
 }
 
-Failure move_into_root_space(const hantei_pose& pose, Bones& bones) {
+CallResult move_into_root_space(const hantei_pose& pose, Bones& bones) {
     const Transform root{from_c(pose.position), from_c(pose.rotation), pose.scale};
     if (!is_finite(root.position)) return invalid(describe(PoseProblem::bad_position));
     if (!is_rotation(root.rotation)) return invalid(describe(PoseProblem::bad_rotation));
@@ -37,7 +37,7 @@ Failure move_into_root_space(const hantei_pose& pose, Bones& bones) {
     return {};
 }
 
-Failure write_ends(const Rig& rig, const Bones& bones, hantei_ends* out) {
+CallResult write_ends(const Rig& rig, const Bones& bones, hantei_ends* out) {
     std::array<CapsuleEnds, max_capsules_per_rig> storage;
     const std::span ends(storage.data(), rig.capsules.size());
     ends_from_bones(rig, bones, ends);
@@ -92,17 +92,17 @@ Result<Pose, Failure> checked(const hantei_pose* given, const Game& game) {
 
 }  // namespace hantei::capi
 
+using namespace hantei;
+using namespace hantei::capi;
+
 hantei_status hantei_pose_init(hantei_pose* pose, size_t size) {
-    using namespace hantei::capi;
-    return call(__func__, {pose}, [&] { return initialise(pose, size); });
+    return call(__func__, {pose}, [&]() -> CallResult { return initialise(pose, size); });
 }
 
 hantei_status hantei_pose_from_bones(hantei_pose* pose, const hantei_game* game, hantei_space space,
                                      const hantei_bone* bones, uint32_t bone_count, hantei_ends* ends,
                                      uint32_t end_capacity) {
-    using namespace hantei;
-    using namespace hantei::capi;
-    return call(__func__, game, {pose, bones, ends}, [&](const GameParts& self) -> Failure {
+    return call(__func__, game, {pose, bones, ends}, [&](const GameParts& self) -> CallResult {
         const auto read = read_def(pose);
         if (!read) return read.error();
         if (pose->rig >= self.game->rigs.size()) return invalid(describe(PoseProblem::unknown_rig));
@@ -114,11 +114,11 @@ hantei_status hantei_pose_from_bones(hantei_pose* pose, const hantei_game* game,
             return invalid("ends must have room for each capsule of the rig");
 
         Bones placed;
-        if (const Failure failure = read_bones({bones, bone_count}, placed)) return failure;
+        if (const CallResult done = read_bones({bones, bone_count}, placed); !done) return done;
         if (space == HANTEI_WORLD_SPACE) {
-            if (const Failure failure = move_into_root_space(*read, placed)) return failure;
+            if (const CallResult done = move_into_root_space(*read, placed); !done) return done;
         }
-        if (const Failure failure = write_ends(rig, placed, ends)) return failure;
+        if (const CallResult done = write_ends(rig, placed, ends); !done) return done;
         pose->ends = ends;
         pose->end_count = static_cast<std::uint32_t>(rig.capsules.size());
         return {};

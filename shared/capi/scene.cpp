@@ -24,8 +24,8 @@ hantei_scene_hit hit_of(const QueryHit& hit) {
             hit.capsule,     hit.material};
 }
 
-Failure cast_into(const Scene& scene, const Capsule& capsule, const Ray& path, const hantei_filter* given,
-                  hantei_scene_hit& slot, const hantei_scene_hit** out) {
+CallResult cast_into(const Scene& scene, const Capsule& capsule, const Ray& path, const hantei_filter* given,
+                     hantei_scene_hit& slot, const hantei_scene_hit** out) {
     const auto filter = checked(given);
     if (!filter) return filter.error();
     const auto hit =
@@ -73,7 +73,7 @@ std::pair<Tick, Tick> ticks_of(const Body& body, const Scene& scene) {
 }  // namespace
 
 hantei_status hantei_scene_entities(hantei_scene* scene, const hantei_entity** entities, uint32_t* count) {
-    return call(__func__, scene, {entities, count}, [&](Scene& self) {
+    return call(__func__, scene, {entities, count}, [&](Scene& self) -> CallResult {
         self.entities.clear();
         self.history.for_each_body(self.view, [&](const Body& body) {
             self.entities.push_back(static_cast<hantei_entity>(body.state().entity));
@@ -81,12 +81,12 @@ hantei_status hantei_scene_entities(hantei_scene* scene, const hantei_entity** e
         std::sort(self.entities.begin(), self.entities.end());
         *entities = self.entities.data();
         *count = static_cast<std::uint32_t>(self.entities.size());
-        return Failure{};
+        return {};
     });
 }
 
 hantei_status hantei_scene_body(hantei_scene* scene, hantei_entity entity, const hantei_body** body) {
-    return call(__func__, scene, {body}, [&](Scene& self) -> Failure {
+    return call(__func__, scene, {body}, [&](Scene& self) -> CallResult {
         const auto found = self.history.rewind(EntityId{entity}, self.view);
         if (!found) return not_there;
         self.capsules.clear();
@@ -118,12 +118,12 @@ hantei_status hantei_scene_body(hantei_scene* scene, hantei_entity entity, const
 }
 
 hantei_status hantei_filter_init(hantei_filter* filter, size_t size) {
-    return call(__func__, {filter}, [&] { return initialise(filter, size); });
+    return call(__func__, {filter}, [&]() -> CallResult { return initialise(filter, size); });
 }
 
 hantei_status hantei_scene_raycast(hantei_scene* scene, const hantei_ray* ray, const hantei_filter* filter,
                                    const hantei_scene_hit** hit) {
-    return call(__func__, scene, {ray, hit}, [&](Scene& self) {
+    return call(__func__, scene, {ray, hit}, [&](Scene& self) -> CallResult {
         const auto path = checked(*ray);
         return path ? cast_into(self, {path->origin, path->origin, 0}, *path, filter, self.ray_hit, hit)
                     : bad_ray;
@@ -132,7 +132,7 @@ hantei_status hantei_scene_raycast(hantei_scene* scene, const hantei_ray* ray, c
 
 hantei_status hantei_scene_cast(hantei_scene* scene, const hantei_capsule* capsule, const hantei_vec3* motion,
                                 const hantei_filter* filter, const hantei_scene_hit** hit) {
-    return call(__func__, scene, {capsule, motion, hit}, [&](Scene& self) {
+    return call(__func__, scene, {capsule, motion, hit}, [&](Scene& self) -> CallResult {
         const auto shape = checked(*capsule);
         if (!shape) return bad_capsule;
         const double distance = length(from_c(*motion));
@@ -146,7 +146,7 @@ hantei_status hantei_scene_cast(hantei_scene* scene, const hantei_capsule* capsu
 hantei_status hantei_scene_overlap(hantei_scene* scene, const hantei_capsule* capsule,
                                    const hantei_filter* filter, const hantei_scene_hit** hits,
                                    uint32_t* count) {
-    return call(__func__, scene, {capsule, hits, count}, [&](Scene& self) -> Failure {
+    return call(__func__, scene, {capsule, hits, count}, [&](Scene& self) -> CallResult {
         const auto shape = checked(*capsule);
         if (!shape) return bad_capsule;
         const auto chosen = checked(filter);
@@ -159,7 +159,7 @@ hantei_status hantei_scene_overlap(hantei_scene* scene, const hantei_capsule* ca
 hantei_status hantei_scene_overlap_body(hantei_scene* scene, hantei_entity entity,
                                         const hantei_filter* filter, const hantei_scene_hit** hits,
                                         uint32_t* count) {
-    return call(__func__, scene, {hits, count}, [&](Scene& self) -> Failure {
+    return call(__func__, scene, {hits, count}, [&](Scene& self) -> CallResult {
         const auto chosen = checked(filter);
         if (!chosen) return chosen.error();
         const auto body = self.history.rewind(EntityId{entity}, self.view);

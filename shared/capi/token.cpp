@@ -13,11 +13,11 @@ static_assert(DefTraits<hantei_token_def>::defaults.lifetime_s == default_token_
 
 constexpr std::uint32_t max_seconds = 86'400;
 
-Result<TokenClaims, Failure> grant_of(const hantei_token_def& def) {
+Result<TokenClaims, Failure> claims_of(const hantei_token_def& def) {
     if (std::max({def.role, def.deployment, def.rig}) > UINT8_MAX) {
         return invalid("the role, the deployment or the rig is unknown");
     }
-    const auto owned = holdings_of(def.entities, def.entity_count);
+    const auto owned = owned_entities(def.entities, def.entity_count);
     if (!owned) return owned.error();
     const TokenClaims claims{.match = MatchId{def.match},
                              .game = GameHash{def.game_hash},
@@ -29,7 +29,7 @@ Result<TokenClaims, Failure> grant_of(const hantei_token_def& def) {
                              .shared = {def.first_shared, def.shared_count},
                              .rig = static_cast<std::uint8_t>(def.rig),
                              .team = def.team};
-    if (const char* fault = find_fault(claims)) return invalid(fault);
+    if (const auto valid = check(claims); !valid) return invalid(valid.error());
     return claims;
 }
 
@@ -58,7 +58,7 @@ Result<Token, Failure> mint(const hantei_token_def& def, std::uint64_t unix_s) {
     if (def.key == nullptr) return invalid("a token needs the server's key");
     const auto keys = parse_keys(def.key);
     if (!keys) return failure_of(Failure::Code::bad_data, ("the key: " + keys.error().message).c_str());
-    const auto claims = grant_of(def);
+    const auto claims = claims_of(def);
     if (!claims) return claims.error();
     const auto servers = servers_of(def);
     if (!servers) return servers.error();
@@ -78,11 +78,11 @@ Result<Token, Failure> mint(const hantei_token_def& def, std::uint64_t unix_s) {
 }  // namespace
 
 hantei_status hantei_token_def_init(hantei_token_def* def, size_t size) {
-    return call(__func__, {def}, [&] { return initialise(def, size); });
+    return call(__func__, {def}, [&]() -> CallResult { return initialise(def, size); });
 }
 
 hantei_status hantei_token_mint(const hantei_token_def* def, int64_t unix_s, void* token, size_t capacity) {
-    return call(__func__, {def, token}, [&]() -> Failure {
+    return call(__func__, {def, token}, [&]() -> CallResult {
         if (capacity < token_bytes) return invalid("a token needs HANTEI_TOKEN_SIZE bytes");
         if (unix_s <= 0) return invalid("unix_s must be the seconds since 1970");
         const auto terms = read_def(def);

@@ -94,7 +94,7 @@ const hantei_verdict* VerdictBuffer::finish(const VerdictHead& head, bool differ
                 .pellets = pellets_.data(),
                 .pellet_count = static_cast<std::uint32_t>(pellets_.size()),
                 .clamped = head.clamped,
-                .inexact = head.inexact,
+                .inexact = static_cast<bool>(head.inexact),
                 .disputed = head.disputed,
                 .differs = differs};
     return &verdict_;
@@ -106,7 +106,7 @@ using namespace hantei;
 using namespace hantei::capi;
 
 hantei_status hantei_attack_init(hantei_attack* attack, size_t size) {
-    return call(__func__, {attack}, [&] { return initialise(attack, size); });
+    return call(__func__, {attack}, [&]() -> CallResult { return initialise(attack, size); });
 }
 
 const char* hantei_outcome_name(hantei_outcome outcome) {

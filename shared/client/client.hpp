@@ -9,7 +9,7 @@
 namespace hantei {
 
 /// A player or an observer. It has no socket or clock, and allocates only when it is made.
-class Client final : ClientChannel::Owner {
+class Client {
 public:
     /// What one frame draws, and the times that its attacks carry.
     struct Frame {
@@ -24,15 +24,16 @@ public:
     Client& operator=(const Client&) = delete;
 
     /// Takes a packet from the host's library, at any alignment.
-    [[nodiscard]] Failure feed(Bytes packet, Instant now);
+    [[nodiscard]] CallResult feed(Bytes packet, Instant now);
+    void receive_datagram(const Address& from, Bytes datagram, Instant now);
     /// Begins a frame.
     void update(Instant now);
 
     /// The prediction is valid until the next attack.
     [[nodiscard]] Result<const Prediction*, Failure> attack(const Intent& intent);
-    [[nodiscard]] Failure steer(AttackNumber swing, const Aim& aim);
-    [[nodiscard]] Failure pose(const Pose& pose);
-    [[nodiscard]] Failure remove(EntityId entity);
+    [[nodiscard]] CallResult steer(AttackNumber swing, const Aim& aim);
+    [[nodiscard]] CallResult pose(const Pose& pose);
+    [[nodiscard]] CallResult remove(EntityId entity);
 
     [[nodiscard]] bool is_ready() const { return channel_.is_welcomed() && frame_ && frame_->clock; }
     /// Nothing until enough samples have come.
@@ -54,21 +55,23 @@ private:
         SlewedClock clock, view, poses;
     };
 
-    void on_welcome(const ServerPacket& packet, bool resumed) override;
-    void on_packet(const ServerPacket& packet, std::optional<Nanos> rtt, Instant now) override;
-    bool on_verdict(const Verdict& verdict, Instant now) override;
-    void on_samples(const Samples& samples, Instant now) override;
-    [[nodiscard]] bool can_be(Role role) const override { return role != Role::host; }
-
+    void take(const ClientChannel::Input& input, Instant now);
+    void take(const ClientChannel::Reply& reply, Instant now);
+    void take(const Samples& samples, Instant now);
+    void drain_verdicts(Instant now);
+    /// Returns false if the verdict must wait for its prediction to finish.
+    [[nodiscard]] bool deliver(const Notice& notice, Instant now);
     void begin_epoch(Epoch epoch);
     void begin_frame();
     [[nodiscard]] std::optional<MatchTime> date_of_poses();
-    void set_stewardship(std::uint32_t stewardship);
-    [[nodiscard]] Failure check_can_act() const;
-    [[nodiscard]] Failure check_owns_bodies() const;
+    void set_shared_ownership(const SharedOwnership& ownership);
+    [[nodiscard]] CallResult check_can_act() const;
+    [[nodiscard]] CallResult check_owns_bodies() const;
     /// The next attack, as far as the frame decides it. The client must be ready.
     [[nodiscard]] Attack next_attack(EntityId attacker, std::uint8_t weapon, const Aim& aim) const;
     void send_packet();
+    /// From the newest welcome. The client must have had one.
+    [[nodiscard]] const Welcome& terms() const { return channel_.welcome().value(); }
 
     const Game& game_;
     History history_;
@@ -77,8 +80,6 @@ private:
     Predictions predictions_;
     OwnedBodies owned_;
 
-    /// From the newest welcome.
-    Welcome terms_;
     Instant now_;
     Epoch epoch_ = Epoch::none;
     /// Since when every sample has been of an earlier epoch, or older than the history.
@@ -86,14 +87,14 @@ private:
     Clocks clocks_;
     std::optional<Frame> frame_;
     Cooldowns cooldowns_;
-    std::uint32_t stewardship_ = 0;
+    SharedOwnership shared_ownership_;
 
-    /// Not yet acknowledged, oldest first.
-    FixedVector<Attack, max_pending_attacks> pending_;
+    /// Attacks and steers that the match has not acknowledged, oldest first.
+    FixedVector<PlayerAction, max_pending_attacks> pending_;
     AttackNumber next_number_ = 0;
-    /// Lower numbers have been in a packet.
+    /// Every attack and steer with a lower number has been sent at least once.
     AttackNumber unsent_from_ = 0;
-    /// Lower numbers have been reported as unanswered.
+    /// Every attack with a lower number has been reported as unanswered.
     AttackNumber given_up_below_ = 0;
 };
 

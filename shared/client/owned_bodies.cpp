@@ -25,10 +25,10 @@ void OwnedBodies::begin_frame(std::optional<MatchTime> time, Instant now) {
     send_removals();
 }
 
-Failure OwnedBodies::pose(const Pose& pose) {
-    if (!time_) return {Failure::Code::not_ready, "the client's clock does not run yet"};
+CallResult OwnedBodies::pose(const Pose& pose) {
+    if (!time_) return Failure{Failure::Code::not_ready, "the client's clock does not run yet"};
     if (posed_ == game_.rules.max_bodies)
-        return {Failure::Code::full, describe(PoseProblem::too_many_bodies)};
+        return Failure{Failure::Code::full, describe(PoseProblem::too_many_bodies)};
     const auto is_this = [&](const Removal& removal) { return removal.entity == pose.head.entity; };
     removals_.truncate(std::remove_if(removals_.begin(), removals_.end(), is_this) - removals_.begin());
     ++posed_;
@@ -40,9 +40,9 @@ Failure OwnedBodies::pose(const Pose& pose) {
     return {};
 }
 
-Failure OwnedBodies::remove(EntityId entity) {
+CallResult OwnedBodies::remove(EntityId entity) {
     if (!removals_.push_back({entity, now_ + removal_repeats})) {
-        return {Failure::Code::full, "at most 256 bodies can be removed in one second"};
+        return Failure{Failure::Code::full, "at most 256 bodies can be removed in one second"};
     }
     std::erase_if(staged_, [&](const Pose& pose) { return pose.head.entity == entity; });
     return {};

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "shared/client/failure.hpp"
 #include "shared/net/client_channel.hpp"
+#include "shared/net/failure.hpp"
 
 namespace hantei {
 
@@ -14,8 +14,8 @@ public:
     /// Sends what is left of the last frame. `time` is the date of this frame's poses; without one the
     /// frame takes none.
     void begin_frame(std::optional<MatchTime> time, Instant now);
-    [[nodiscard]] Failure pose(const Pose& pose);
-    [[nodiscard]] Failure remove(EntityId entity);
+    [[nodiscard]] CallResult pose(const Pose& pose);
+    [[nodiscard]] CallResult remove(EntityId entity);
 
 private:
     struct Removal {

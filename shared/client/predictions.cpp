@@ -26,13 +26,14 @@ Predictions::Predictions(const Game& game, const History& history, EventQueue& e
 const Prediction& Predictions::begin(const Attack& attack, const Terms& terms) {
     Awaited& awaited = awaited_.emplace_back();
     VerdictHead& head = awaited.head = head_of(terms.player, attack);
+    head.inexact = terms.inexact;
     newest_.contacts.clear();
     newest_.pellets.clear();
     if (const auto* ray = std::get_if<RayWeapon>(&game_.weapons[attack.weapon].kind)) {
         const Ruling ruling = judge_shot(attack, terms.seed, game_, history_);
         head.outcome = ruling.outcome;
         head.reason = ruling.reason;
-        head.inexact = !terms.is_alike || ray->secret_spread;
+        if (ray->secret_spread) head.inexact.set(Inexact::secret_spread);
         for (const Contact& contact : ruling.contacts) {
             digest(awaited.predicted, contact);
         }
@@ -40,7 +41,7 @@ const Prediction& Predictions::begin(const Attack& attack, const Terms& terms) {
         newest_.pellets = pellet_directions(attack, terms.seed, *ray);
     } else {
         const LiveAttack& live = awaited.live.emplace(attack, terms.arrival, game_, history_);
-        head.inexact = !terms.is_alike || !live.is_exact();
+        head.inexact.set(live.inexact());
     }
     newest_.head = head;
     return newest_;
@@ -59,7 +60,7 @@ void Predictions::step(Awaited& awaited, MatchTime view) {
         const Ruling ruling = live.step(game_, history_);
         awaited.head.outcome = ruling.outcome;
         awaited.head.reason = ruling.reason;
-        awaited.head.inexact = awaited.head.inexact || !live.is_exact();
+        awaited.head.inexact.set(live.inexact());
         for (const Contact& contact : ruling.contacts) {
             digest(awaited.predicted, contact);
         }
@@ -81,7 +82,7 @@ void Predictions::steer(AttackNumber number, const Aim& aim, MatchTime view) {
     Awaited* awaited = find(number);
     if (awaited == nullptr || !awaited->live) return;
     // For want of samples the prediction is behind what is drawn, so the server will turn at a later step.
-    if (awaited->live->step_end() <= view) awaited->head.inexact = true;
+    if (awaited->live->step_end() <= view) awaited->head.inexact.set(Inexact::late_steer);
     awaited->live->steer(aim);
 }
 
@@ -104,8 +105,9 @@ bool Predictions::settle(const Verdict& verdict, Instant now) {
         digest(awaited->ruled, contact.contact);
     }
     Verdict told = verdict;
-    told.head.inexact =
-        ruled.inexact || predicted.inexact || (ruled.is_final() && awaited->live && comparable);
+    told.head.inexact.set(predicted.inexact.cause());
+    if (ruled.is_final() && awaited->live && comparable)
+        told.head.inexact.set(Inexact::unfinished_prediction);
     if (!ruled.is_final()) {
         events_.push(told);
         return true;
@@ -121,7 +123,7 @@ void Predictions::stop_stepping() {
     for (Awaited& awaited : awaited_) {
         if (!awaited.live) continue;
         awaited.live.reset();
-        awaited.head.inexact = true;
+        awaited.head.inexact.set(Inexact::new_epoch);
     }
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "shared/client/event_queue.hpp"
 #include "shared/judge/live_attack.hpp"
 #include "shared/judge/shot.hpp"
+#include "shared/net/event_queue.hpp"
 
 namespace hantei {
 
@@ -24,17 +24,17 @@ public:
     struct Terms {
         PlayerId player{};
         SpreadSeed seed{};
-        /// Whether the server is sure to place the bodies as the view does, and has the same judge.
-        bool is_alike = true;
+        /// Set if the server may place the bodies otherwise than the view does, or has another judge.
+        InexactFlag inexact;
         /// When the attack should reach the match.
         MatchTime arrival;
     };
     /// There must be room. The result is valid until the next call.
     const Prediction& begin(const Attack& attack, const Terms& terms);
-    /// Steps lasting attacks as far as the samples reach, and swings no further than is drawn.
+    /// Steps live attacks as far as the samples reach, and swings no further than is drawn.
     void advance(MatchTime view);
 
-    /// A swing that is under way.
+    /// A live swing.
     struct Swing {
         EntityId attacker;
         std::uint8_t weapon;
@@ -45,9 +45,9 @@ public:
     /// Takes a verdict of this client's own, and queues its event. Returns false to be given it again later:
     /// the prediction that it is compared with may be waiting for samples that left the host with it.
     bool settle(const Verdict& verdict, Instant now);
-    /// The history has been cleared, so nothing under way can be stepped any more.
+    /// The history has been cleared, so no live attack can be stepped any more.
     void stop_stepping();
-    /// No verdict will come for any of them.
+    /// Reports every awaited attack as unanswered.
     void give_up();
 
     [[nodiscard]] bool full() const { return awaited_.size() == max_awaited; }

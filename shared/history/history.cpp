@@ -163,11 +163,6 @@ const PoseHead* History::newest_head(EntityId entity) const {
     return nullptr;
 }
 
-const PoseHead* History::head_in(std::size_t ring, Tick tick) const {
-    const std::size_t frame = frame_of(tick);
-    return has_sample(ring, frame) ? &head_at(ring, frame) : nullptr;
-}
-
 PoseView History::view_at(std::size_t ring, std::size_t frame) const {
     const PoseHead& head = head_at(ring, frame);
     return {head, {SamplePair::ends_of(head), rig_bounds_[head.rig].capsules * values_per_capsule}};

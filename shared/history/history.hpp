@@ -90,11 +90,6 @@ public:
     [[nodiscard]] const PoseHead* newest_head(EntityId entity) const;
     /// Visits every entity that the history contains, and says whether any of its samples has had boxes.
     void for_each_entity(FunctionRef<void(EntityId, bool has_boxes)> visit) const;
-    /// The entity's ring, below `shape().bodies`: an index for tables that are kept beside the history. It
-    /// passes to another entity only after this one's last sample is gone.
-    [[nodiscard]] std::optional<std::size_t> ring_of(EntityId entity) const { return rings_.find(entity); }
-    /// The head of a ring's sample, or null. The ring must be below `rings().size()`.
-    [[nodiscard]] const PoseHead* head_in(std::size_t ring, Tick tick) const;
 
     /// The view of a client that lost nothing: the nearest closed snapshot ticks around `time`, or a hold
     /// when `time` is one of them. Nothing when either side has none within `max_placement_ticks`.

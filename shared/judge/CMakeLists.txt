@@ -5,6 +5,3 @@ hantei_library(judge
   PUBLIC hantei_history hantei_world
   PRIVATE PkgConfig::sodium)
 hantei_keep_scalar(pellet.cpp query.cpp resolver.cpp shot.cpp)
-
-add_library(hantei_live INTERFACE)
-target_link_libraries(hantei_live INTERFACE hantei_judge)

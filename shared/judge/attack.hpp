@@ -1,13 +1,14 @@
 #pragma once
 
 #include <optional>
+#include <variant>
 
 #include "shared/game/weapon.hpp"
 #include "shared/history/view.hpp"
 
 namespace hantei {
 
-/// Counts one player's attacks and updates, from 1.
+/// Counts one player's attacks and steers, from 1.
 using AttackNumber = std::uint64_t;
 
 /// The index that names no hit group, capsule or material.
@@ -22,32 +23,48 @@ struct Aim {
 
 /// What the sender itself found, for the match to compare with its verdict. It never changes a verdict.
 struct Claim {
-    /// Nobody for a miss.
+    /// `none` claims a miss.
     EntityId victim = EntityId::none;
-    /// `no_index` for any.
+    /// The hit group, or `no_index` for any.
     std::uint8_t group = no_index;
 
     friend bool operator==(const Claim&, const Claim&) = default;
 };
 
-/// An attack, or an update to one that is under way.
 struct Attack {
     AttackNumber number = 0;
-    /// For an update, the number of the swing that it steers. Zero for an attack.
-    AttackNumber steers = 0;
     EntityId attacker = EntityId::none;
     std::uint8_t weapon = 0;
     Epoch epoch = Epoch::none;
-    /// Governs the attacker: its cooldown, its life and what it holds.
+    /// When it was made, on the attacker's clock. Its cooldown, life and held weapons are checked at this
+    /// time.
     MatchTime fire;
-    /// Places the targets.
+    /// What the attacker drew, which is where the targets are rewound to.
     View view;
     Aim aim;
-    /// In place of the weapon's own pattern. Only a host may give these.
+    /// Pellet directions in place of the weapon's own spread. Only a host may give these.
     FixedVector<FixedDirection, max_pellets> pellets;
     std::optional<Claim> claim;
 
     friend bool operator==(const Attack&, const Attack&) = default;
 };
+
+/// A new origin and aim for a live swing.
+struct Steer {
+    /// The number of the attack that began the swing.
+    AttackNumber swing = 0;
+    /// A steer is numbered, dated, aimed and checked as an attack is, but is never judged itself.
+    Attack update;
+
+    friend bool operator==(const Steer&, const Steer&) = default;
+};
+
+/// What a player sends, in one numbered sequence.
+using PlayerAction = std::variant<Attack, Steer>;
+
+[[nodiscard]] inline const Attack& as_attack(const PlayerAction& action) {
+    const auto* steer = std::get_if<Steer>(&action);
+    return steer != nullptr ? steer->update : std::get<Attack>(action);
+}
 
 }  // namespace hantei

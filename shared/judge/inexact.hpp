@@ -38,4 +38,21 @@ enum class Inexact : std::uint8_t {
     remote,
 };
 
+/// A verdict's `inexact` flag, with the first cause that set it.
+class InexactFlag {
+public:
+    InexactFlag(Inexact cause = Inexact::exact) : cause_(cause) {}
+
+    void set(Inexact cause) {
+        if (cause_ == Inexact::exact) cause_ = cause;
+    }
+    [[nodiscard]] Inexact cause() const { return cause_; }
+    explicit operator bool() const { return cause_ != Inexact::exact; }
+    /// Ignores the causes, since the wire and recordings carry only the flag.
+    bool operator==(const InexactFlag& other) const { return !*this == !other; }
+
+private:
+    Inexact cause_;
+};
+
 }  // namespace hantei

@@ -42,7 +42,6 @@ public:
 
     /// The first reason so far why a client's steps could differ from the server's.
     [[nodiscard]] Inexact inexact() const { return inexact_; }
-    [[nodiscard]] bool is_exact() const { return inexact_ == Inexact::exact; }
 
 private:
     using Kind = std::variant<live::Projectile, live::Swing, live::Hazard>;

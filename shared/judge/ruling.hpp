@@ -1,6 +1,7 @@
 #pragma once
 
 #include "shared/judge/attack.hpp"
+#include "shared/judge/reason.hpp"
 
 namespace hantei {
 
@@ -10,7 +11,7 @@ inline constexpr std::uint16_t judge_version = 1;
 // The numbers of these enums are on the wire and in the C API.
 
 enum class Outcome : std::uint8_t {
-    /// Still under way.
+    /// A live attack touched something and goes on.
     pending = 0,
     hit = 1,
     /// It touched nothing that could stop it.
@@ -21,49 +22,6 @@ enum class Outcome : std::uint8_t {
     refused = 4,
     /// The match that had it is gone. A client or a host says this, never a match.
     unanswered = 5,
-};
-
-enum class Reason : std::uint8_t {
-    none = 0,
-
-    // Why an attack was blocked.
-    wall = 1,
-    /// A box of another body: a door, a lift, a shield.
-    blocker = 2,
-    guard = 3,
-    parry = 4,
-    invulnerable = 5,
-
-    // Why an attack was refused.
-    old_epoch = 16,
-    fire_below_floor = 17,
-    view_below_floor = 18,
-    fire_in_future = 19,
-    view_after_fire = 20,
-    cooldown = 21,
-    view_too_old = 22,
-    bad_view = 23,
-    no_pose = 24,
-    not_owner = 25,
-    no_attacker = 26,
-    dead = 27,
-    weapon_not_held = 28,
-    origin_too_far = 29,
-    origin_behind_wall = 30,
-    too_many_parked = 31,
-    too_many_live = 32,
-
-    // Why a pose was refused in a standalone match, besides `not_owner`.
-    pose_in_past = 48,
-    pose_in_future = 49,
-    pose_rig = 50,
-    pose_scale = 51,
-    pose_bone_length = 52,
-    pose_reach = 53,
-    pose_speed = 54,
-    pose_joint_speed = 55,
-    pose_respawn = 56,
-    too_many_bodies = 57,
 };
 
 enum class ContactKind : std::uint8_t {
@@ -79,7 +37,7 @@ enum class ContactKind : std::uint8_t {
     exploded = 4,
     /// A body that an explosion reached.
     splashed = 5,
-    // A body and a hazard.
+    // A body entered a hazard, was still in it at a pulse, or left it.
     entered = 6,
     stayed = 7,
     left = 8,
@@ -93,7 +51,7 @@ enum class ContactKind : std::uint8_t {
 
 /// One thing that an attack touched. The wire carries this same layout, which has no padding.
 struct Contact {
-    /// Nobody for the level.
+    /// `none` for the level.
     EntityId entity = EntityId::none;
     FixedPoint point{};
     /// How far a pellet or a projectile had come; from an explosion's centre; from a swing's origin.
@@ -104,7 +62,7 @@ struct Contact {
     std::uint32_t delay = 0;
     /// The victim's rewound root rotation.
     FixedRotation facing{0, 0, 0, 32767};
-    /// Out of what was touched.
+    /// The surface normal of what was touched.
     FixedNormal normal{};
     std::uint16_t life = 0;
     /// The victim's rewound `pose_flags`.
@@ -115,7 +73,7 @@ struct Contact {
     std::uint8_t rig = no_index;
     std::uint8_t capsule = no_index;
     std::uint8_t group = no_index;
-    /// Of a wall or a box.
+    /// The material of a wall or a box.
     std::uint8_t material = no_index;
 
     friend bool operator==(const Contact&, const Contact&) = default;
@@ -126,7 +84,7 @@ static_assert(sizeof(Contact) == 52);
 /// room.
 using Contacts = FixedVector<Contact, 512>;
 
-/// What the judge found in one shot, or in one step of a lasting attack.
+/// What the judge found in one shot, or in one step of a live attack.
 struct Ruling {
     Outcome outcome = Outcome::pending;
     Reason reason = Reason::none;

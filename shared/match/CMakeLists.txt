@@ -1,4 +1,5 @@
 hantei_library(match
-  SOURCES announcer.cpp attacker_rules.cpp cooldowns.cpp match.cpp match_admission.cpp match_live.cpp
-          match_standing.cpp rejection.cpp plausibility.cpp pose_jitter_buffer.cpp time_rules.cpp verdict.cpp damage_layer.cpp
-  PUBLIC hantei_judge hantei_live)
+  SOURCES admission.cpp attacker_rules.cpp cooldowns.cpp damage_layer.cpp live_attacks.cpp match.cpp
+          parked_attacks.cpp plausibility.cpp player_table.cpp pose_jitter_buffer.cpp time_rules.cpp verdict.cpp
+          verdict_queue.cpp
+  PUBLIC hantei_judge)

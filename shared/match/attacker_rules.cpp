@@ -32,7 +32,7 @@ bool is_behind_box(const Ray& ray, const PoseHead& attacker, Tick tick, const Vi
     return blocked;
 }
 
-Rejection check_against(const PoseView& sample, Tick tick, const Attack& attack, Nanos lead, const Game& game,
+RuleCheck check_against(const PoseView& sample, Tick tick, const Attack& attack, Nanos lead, const Game& game,
                         const History& history) {
     const Body body(game.rigs[sample.head.rig], sample, sample, 0);
     double speed_mps = body.rig().limits.speed_mps * body.scale();
@@ -46,12 +46,13 @@ Rejection check_against(const PoseView& sample, Tick tick, const Attack& attack,
     const Vec3 origin = decode(attack.aim.origin);
     const double distance = length(origin - eye);
     const double allowed = game.rules.origin_tolerance_m + speed_mps * seconds;
-    if (distance > allowed) return {Rule::origin_too_far, distance, allowed};
+    if (distance > allowed) return Rejection{Rule::origin_too_far, distance, allowed};
     if (distance == 0) return {};
     const Ray line{eye, (origin - eye) / distance, distance};
     const bool walled =
         game.level.blocks(eye, origin) || is_behind_box(line, sample.head, tick, attack.view, history);
-    return walled ? Rejection{Rule::origin_behind_wall, distance, allowed} : Rejection{};
+    if (walled) return Rejection{Rule::origin_behind_wall, distance, allowed};
+    return {};
 }
 
 }  // namespace
@@ -82,20 +83,21 @@ Duration time_stale(const Attack& attack, const History& history) {
     }
 }
 
-Rejection check_origin(const Attack& attack, Nanos lead, const Game& game, const History& history) {
+RuleCheck check_origin(const Attack& attack, Nanos lead, const Game& game, const History& history) {
     const auto tick = closed_tick_before(attack.fire, history);
     const auto sample = tick ? history.sample(*tick, attack.attacker) : std::nullopt;
     const TickRate rate = game.rules.time.tick_rate;
     if (!tick || !sample) return Rejection::of(Rule::no_attacker, rate, attack.fire);
-    const Rejection rejection = check_against(*sample, *tick, attack, lead, game, history);
-    if (!rejection) return rejection;
+    const RuleCheck against_newest = check_against(*sample, *tick, attack, lead, game, history);
+    if (against_newest) return {};
+    const Rejection& rejection = against_newest.error();
 
     // If the host has moved the attacker since the time that it drew, it cannot have known.
     const Tick drawn = std::max(attack.view.placement.from(attack.view.time), history.oldest_tick());
     for (Tick earlier = *tick - 1; earlier >= drawn; earlier = earlier - 1) {
         const auto before = history.sample(earlier, attack.attacker);
         if (!before || is_continuous(before->head, sample->head)) continue;
-        if (check_against(*before, earlier, attack, lead, game, history)) break;
+        if (!check_against(*before, earlier, attack, lead, game, history)) break;
         if (before->head.life == sample->head.life) return {};
         return Rejection::of(Rule::not_alive, rate, MatchTime::at(*tick));
     }

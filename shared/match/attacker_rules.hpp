@@ -17,9 +17,9 @@ namespace hantei {
 /// For how long up to that sample the attacker has been stale in one place, as far as the history shows.
 [[nodiscard]] Duration time_stale(const Attack& attack, const History& history);
 
-/// Why the attack cannot have come from its attacker's eye, if it cannot. `lead` is how far the player's own
+/// Whether the attack can have come from its attacker's eye. `lead` is how far the player's own
 /// movement runs ahead of its samples.
-[[nodiscard]] Rejection check_origin(const Attack& attack, Nanos lead, const Game& game,
+[[nodiscard]] RuleCheck check_origin(const Attack& attack, Nanos lead, const Game& game,
                                      const History& history);
 
 }  // namespace hantei

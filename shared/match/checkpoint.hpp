@@ -2,21 +2,16 @@
 
 #include <vector>
 
-#include "shared/match/cooldowns.hpp"
 #include "shared/match/damage_layer.hpp"
-#include "shared/match/input.hpp"
-#include "shared/match/time_rules.hpp"
+#include "shared/match/player_table.hpp"
 
 namespace hantei {
 
-/// What earlier attacks have left in a match that bears on one player's next. An excerpt of a recording
-/// holds this in their place.
+/// What earlier attacks have left in a match that bears on one player's next attack. An excerpt of a
+/// recording holds this in place of those attacks. The schema calls it a `Standing`.
 struct PlayerCheckpoint {
     /// Nothing if the match does not know the player.
-    std::optional<Join> terms;
-    Floor floor;
-    Cooldowns cooldowns;
-    bool commits = false;
+    std::optional<PlayerState> player;
     std::vector<DamageLayer::Life> lives;
 };
 

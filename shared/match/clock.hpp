@@ -19,7 +19,7 @@ public:
     void reset() { newest_.reset(); }
 
     [[nodiscard]] std::optional<Tick> newest() const { return newest_; }
-    /// Both are meaningful once a tick has closed.
+    /// When the newest tick closed, and how long ago. Neither means anything before the first.
     [[nodiscard]] Instant closed_at() const { return closed_at_; }
     [[nodiscard]] Nanos silence(Instant at) const { return std::max(at - closed_at_, Nanos{0}); }
     [[nodiscard]] bool is_running(Instant at) const { return newest_ && silence(at) <= max_stall_; }
@@ -28,7 +28,7 @@ public:
         if (!newest_) return {};
         return MatchTime::at(*newest_) + rate_.duration(std::min(silence(at), max_stall_));
     }
-    /// What clients may set their clocks by: nothing while the host is stalled.
+    /// The time that packets give clients to set their clocks by. Nothing while the host is stalled.
     [[nodiscard]] std::optional<MatchTime> stamp(Instant at) const {
         return is_running(at) ? std::optional(now(at)) : std::nullopt;
     }

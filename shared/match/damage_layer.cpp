@@ -24,22 +24,16 @@ DamageLayer::DamageLayer(const DamageRules& rules, TickRate rate, const History&
 }
 
 DamageLayer::Life* DamageLayer::present_life(EntityId entity) {
-    const auto ring = history_.ring_of(entity);
-    const auto newest = history_.newest_closed();
-    if (!rules_.enabled || !ring || !newest) return nullptr;
-    for (Tick tick = *newest; tick >= history_.oldest_tick(); tick = tick - 1) {
-        const PoseHead* state = history_.head_in(*ring, tick);
-        if (state == nullptr) continue;
-        const Life fresh{entity, state->life, static_cast<float>(rules_.health), std::nullopt};
-        auto life = std::lower_bound(lives_.begin(), lives_.end(), entity, by_entity);
-        if (life == lives_.end() || life->entity != entity) life = lives_.insert(life, fresh);
-        if (life->number != fresh.number) *life = fresh;
-        return &*life;
-    }
-    return nullptr;
+    const PoseHead* state = rules_.enabled ? history_.newest_head(entity) : nullptr;
+    if (state == nullptr) return nullptr;
+    const Life fresh{entity, state->life, static_cast<float>(rules_.health), std::nullopt};
+    auto life = std::lower_bound(lives_.begin(), lives_.end(), entity, by_entity);
+    if (life == lives_.end() || life->entity != entity) life = lives_.insert(life, fresh);
+    if (life->number != fresh.number) *life = fresh;
+    return &*life;
 }
 
-RuledContact DamageLayer::wound(const Contact& contact, MatchTime now) {
+RuledContact DamageLayer::deal(const Contact& contact, MatchTime now) {
     Life* life = is_hit(contact.kind) ? present_life(contact.entity) : nullptr;
     if (life == nullptr || life->number != contact.life || life->death) return {contact};
     const float dealt = std::min(contact.damage, life->health);
@@ -61,24 +55,24 @@ std::optional<MatchTime> DamageLayer::death_of(EntityId entity, std::uint16_t li
                                                                                      : std::nullopt;
 }
 
-Rejection DamageLayer::check_alive(const PoseHead& attacker, MatchTime fire, MatchTime arrival) const {
+RuleCheck DamageLayer::check_alive(const PoseHead& attacker, MatchTime fire, MatchTime arrival) const {
     const bool trades = rules_.trades != Trades::off;
     if (const auto death = death_of(attacker.entity, attacker.life)) {
         if (!trades) return Rejection::of(Rule::killed_without_trades, rate_, arrival, *death);
         const MatchTime last = *death + grace_;
-        return fire <= last ? Rejection{} : Rejection::of(Rule::killed, rate_, fire, last);
+        return fire <= last ? RuleCheck{} : Rejection::of(Rule::killed, rate_, fire, last);
     }
     const auto require_alive_at = [&](MatchTime time) {
         const auto sample = sample_before(time, attacker.entity, history_);
         const bool alive = sample && sample->head.life == attacker.life && !is_flagged_dead(sample->head);
-        return alive ? Rejection{} : Rejection::of(Rule::not_alive, rate_, time);
+        return alive ? RuleCheck{} : Rejection::of(Rule::not_alive, rate_, time);
     };
-    if (!is_flagged_dead(attacker)) return trades ? Rejection{} : require_alive_at(std::max(fire, arrival));
+    if (!is_flagged_dead(attacker)) return trades ? RuleCheck{} : require_alive_at(std::max(fire, arrival));
     return trades ? require_alive_at(fire - grace_) : Rejection::of(Rule::not_alive, rate_, fire);
 }
 
 void DamageLayer::forget_leavers() {
-    std::erase_if(lives_, [&](const Life& life) { return !history_.ring_of(life.entity); });
+    std::erase_if(lives_, [&](const Life& life) { return !history_.contains(life.entity); });
 }
 
 void DamageLayer::restore(std::span<const Life> lives) {

@@ -8,7 +8,8 @@
 
 namespace hantei {
 
-/// Who is alive. With the damage layer it keeps each life's health; without, it reads the host's flags.
+/// Health and death. If the game's rules enable damage it keeps each life's health, and otherwise it only
+/// reads the host's `dead` flags.
 class DamageLayer {
 public:
     struct Life {
@@ -22,16 +23,16 @@ public:
     DamageLayer(const DamageRules& rules, TickRate rate, const History& history);
 
     /// Takes a contact's damage from the life that it hit. A life that has ended takes none.
-    [[nodiscard]] RuledContact wound(const Contact& contact, MatchTime now);
+    [[nodiscard]] RuledContact deal(const Contact& contact, MatchTime now);
     /// Sets the health of the entity's present life, unless that has ended.
     void set_health(EntityId entity, float health, MatchTime now);
     /// When the damage layer ended this life, if it has.
     [[nodiscard]] std::optional<MatchTime> death_of(EntityId entity, std::uint16_t life) const;
-    /// Why the trade rule keeps the attacker, whose sample at `fire` this is, from attacking, if it does.
-    [[nodiscard]] Rejection check_alive(const PoseHead& attacker, MatchTime fire, MatchTime arrival) const;
-    /// For when a tick has closed, and not before: after a gap in the ticks, a body's ring comes and goes.
+    /// Applies the trade rule. `attacker` is its sample at the fire time.
+    [[nodiscard]] RuleCheck check_alive(const PoseHead& attacker, MatchTime fire, MatchTime arrival) const;
+    /// Forgets bodies that have left the history. Call it only once a tick has closed: after a gap in the
+    /// ticks, a body is missing from the history until its next pose is stored.
     void forget_leavers();
-    /// For when the history is cleared.
     void clear() { lives_.clear(); }
 
     /// Every life whose health is being kept.

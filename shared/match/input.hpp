@@ -5,14 +5,14 @@
 #include "shared/judge/shot.hpp"
 #include "shared/match/player.hpp"
 
-// All that a match consumes. The same inputs at the same instants give the same verdicts.
+// Everything that a match consumes. The same inputs at the same instants give the same verdicts.
 
 namespace hantei {
 
-/// Poses of any rigs, back to back, in someone else's memory.
+/// Poses of any rigs, back to back. It does not own its memory.
 struct PoseList {
     std::span<const PoseHead> heads;
-    /// Each pose's ends in turn.
+    /// The capsule ends of each pose in turn.
     std::span<const std::int16_t> ends;
 
     /// The list must have been checked against these rigs.
@@ -27,7 +27,7 @@ struct PoseList {
     }
 };
 
-/// Some of a tick's poses. The tick closes once its whole roster has come.
+/// Some of a tick's poses. The tick closes once `roster_size` poses have come.
 struct Samples {
     Epoch epoch = Epoch::none;
     Tick tick;
@@ -39,10 +39,11 @@ struct Samples {
 struct Join {
     PlayerId player{};
     OwnedEntities entities;
-    /// The first is told to the player and the second never is.
+    /// Seeds of weapon spread. The player is told `seed`, and never `secret_seed`.
     SpreadSeed seed{}, secret_seed{};
     /// An attack with a lower number is a resend.
     AttackNumber next_attack = 1;
+    /// False turns lag compensation off for this player.
     bool rewind = true;
     /// How much later than half a round trip the player's own movement shows in its samples.
     Millis pose_delay{0};
@@ -50,21 +51,43 @@ struct Join {
     friend bool operator==(const Join&, const Join&) = default;
 };
 
-/// Forgets a player. Its attacks that are under way run to their end.
+/// Forgets a player. Its live attacks run to their end.
 struct Leave {
     PlayerId player{};
 
     friend bool operator==(const Leave&, const Leave&) = default;
 };
 
-/// An attack or an update, as it arrives.
-struct Submit {
+/// The game server's own attack, such as an AI's. It is trusted, so no time or attacker rule applies.
+struct FromHost {
+    friend bool operator==(const FromHost&, const FromHost&) = default;
+};
+
+struct FromPlayer {
     PlayerId player{};
-    Attack attack;
-    /// Given by a host that relays. Otherwise it is the match's present.
-    std::optional<MatchTime> arrival;
-    /// Smoothed, as measured by whoever talks to the player.
+    /// The player's round trip, as measured by the server or the host that talks to it.
     Nanos rtt{};
+
+    friend bool operator==(const FromPlayer&, const FromPlayer&) = default;
+};
+
+/// An attack or a steer, as it arrives.
+struct Submit {
+    std::variant<FromHost, FromPlayer> sender;
+    PlayerAction action;
+    /// When it reached a host that relays it. Otherwise it arrives at the match's present.
+    std::optional<MatchTime> arrival;
+
+    /// Whose verdict it becomes.
+    [[nodiscard]] PlayerId player() const {
+        const auto* from = std::get_if<FromPlayer>(&sender);
+        return from != nullptr ? from->player : PlayerId::host;
+    }
+    [[nodiscard]] Nanos rtt() const {
+        const auto* from = std::get_if<FromPlayer>(&sender);
+        return from != nullptr ? from->rtt : Nanos{};
+    }
+    [[nodiscard]] const Attack& attack() const { return as_attack(action); }
 
     friend bool operator==(const Submit&, const Submit&) = default;
 };
@@ -91,7 +114,7 @@ struct SetHealth {
     friend bool operator==(const SetHealth&, const SetHealth&) = default;
 };
 
-/// Every input but samples and the passing of time.
+/// Every input but samples and the passing of time. The schema calls it an `Order`.
 using MatchCommand = std::variant<Join, Leave, Submit, Commit, SetHealth>;
 
 }  // namespace hantei

@@ -3,36 +3,25 @@
 namespace hantei {
 namespace {
 
-/// Room for a few parked attacks from everyone, besides one player's whole allowance.
-std::size_t parking_for(const Rules& rules) {
-    return max_parked_per_player + 4 * static_cast<std::size_t>(rules.max_players);
-}
-
-/// How long lasting attacks wait for a host that has fallen silent.
+/// How long live attacks wait for a host that has fallen silent.
 Millis wait_for_host(const TimeRules& rules) {
     return std::max(rules.reconnect, rules.history);
 }
 
 }  // namespace
 
-Match::Match(const Game& game, VerdictSink sink)
+Match::Match(const Game& game)
     : game_(game),
       history_(game.rigs, history_shape(game.rules)),
       clock_(game.rules.time),
-      damage_layer_(game.rules.damage, game.rules.time.tick_rate, history_),
-      announcer_(damage_layer_, [this, sink = std::move(sink)](const Verdict& verdict) {
-          if (observer_ != nullptr) observer_->on_verdict(verdict);
-          sink(verdict);
-      }) {
-    ids_.reserve(game.rules.max_players + 1);
-    ids_.push_back(PlayerId::host);
-    players_.push_back(std::make_unique<Player>(Player{{.player = PlayerId::host}}));
-    parked_.reserve(parking_for(game.rules));
-    live_.reserve(game.rules.max_live_attacks);
-}
+      damage_(game.rules.damage, game.rules.time.tick_rate, history_),
+      verdicts_(game.rules, damage_),
+      players_(game.rules.max_players),
+      parked_(game.rules.max_players),
+      live_(game, history_, clock_, verdicts_) {}
 
 bool Match::apply(Instant at, const Samples& samples) {
-    if (observer_ != nullptr) observer_->on_samples(at, samples);
+    verdicts_.observer().on_samples(at, samples);
     if (samples.epoch < epoch_) return false;
     if (samples.epoch > epoch_) begin_epoch(samples);
     if (const auto newest = clock_.newest(); newest && samples.tick <= *newest) return false;
@@ -41,115 +30,168 @@ bool Match::apply(Instant at, const Samples& samples) {
         open_count_ = 0;
     }
     samples.poses.for_each(game_.rigs, [&](const PoseView& pose) {
-        // A body that finds no ring is left out, but the tick must still close.
+        // A body that the history has no room for is left out, but the tick must still close.
         if (history_.store(samples.tick, pose) != PoseProblem::duplicate) ++open_count_;
     });
     if (open_count_ < samples.roster_size) return false;
 
     history_.close(samples.tick);
     clock_.close(samples.tick, at);
-    damage_layer_.forget_leavers();
+    damage_.forget_leavers();
     release_parked(at);
-    step_live();
+    live_.step(players_, parked_);
     return true;
 }
 
-void Match::apply(Instant at, const MatchCommand& order) {
-    if (observer_ != nullptr) observer_->on_command(at, order);
-    std::visit([&](const auto& given) { take(at, given); }, order);
+void Match::apply(Instant at, const MatchCommand& command) {
+    verdicts_.observer().on_command(at, command);
+    std::visit([&](const auto& given) { take(at, given); }, command);
 }
 
 Instant Match::next_deadline() const {
-    Instant deadline = parked_.empty() ? Instant::max() : parked_.front().deadline;
-    if (!live_.empty()) deadline = std::min(deadline, clock_.closed_at() + wait_for_host(game_.rules.time));
-    return deadline;
+    const Instant host_lost_at = clock_.closed_at() + wait_for_host(game_.rules.time);
+    return std::min(parked_.next_deadline(), live_.empty() ? Instant::max() : host_lost_at);
 }
 
 void Match::wait(Instant at) {
     if (at < next_deadline()) return;
-    if (observer_ != nullptr) observer_->on_wait(at);
+    verdicts_.observer().on_wait(at);
     release_parked(at);
-    // Lasting attacks sit out a pause, but not the loss of the host.
-    if (at >= clock_.closed_at() + wait_for_host(game_.rules.time)) {
-        for (Live& live : live_) {
-            end_early(live,
-                      Rejection::of(Rule::host_lost, clock_.silence(at), wait_for_host(game_.rules.time)));
-        }
-    }
-    step_live();
-}
-
-std::vector<PlayerId> Match::players() const {
-    return {ids_.begin() + 1, ids_.end()};
+    // Live attacks sit out a pause, but not the loss of the host.
+    if (const Millis patience = wait_for_host(game_.rules.time); at >= clock_.closed_at() + patience)
+        live_.end_all(Rejection::of(Rule::host_lost, clock_.silence(at), patience));
+    live_.step(players_, parked_);
 }
 
 void Match::take(Instant /*at*/, const Join& join) {
-    if (Player* known = find(join.player)) {
-        known->terms = join;
-    } else if (players_.size() <= game_.rules.max_players) {
-        const auto place = ids_.insert(std::lower_bound(ids_.begin(), ids_.end(), join.player), join.player);
-        players_.insert(players_.begin() + (place - ids_.begin()), std::make_unique<Player>(Player{join}));
-    }
+    players_.join(join);
 }
 
 void Match::take(Instant /*at*/, const Leave& leave) {
     if (leave.player == PlayerId::host) return;
-    const auto is_leavers = [&](const Accepted& accepted) { return accepted.player == leave.player; };
-    for (const Accepted& accepted : parked_) {
-        if (is_leavers(accepted)) give_up(accepted, {Rule::player_left});
+    parked_.remove_if([&](const Admission& admission) {
+        if (admission.player == leave.player) reject(admission, {Rule::player_left});
+        return admission.player == leave.player;
+    });
+    players_.remove(leave.player);
+}
+
+void Match::take(Instant at, const Submit& submit) {
+    const Attack& attack = submit.attack();
+    const bool is_attack = std::holds_alternative<Attack>(submit.action);
+    const bool is_trusted = std::holds_alternative<FromHost>(submit.sender);
+    PlayerState* player = players_.find(submit.player());
+    if (player != nullptr && !is_trusted) {
+        if (attack.number < player->terms.next_attack) return;
+        player->terms.next_attack = attack.number + 1;
     }
-    std::erase_if(parked_, is_leavers);
-    std::erase(ids_, leave.player);
-    std::erase_if(players_, [&](const auto& player) { return player->terms.player == leave.player; });
+
+    const Admission admission = admit(submit, player, {game_, history_, damage_, clock_, epoch_}, at);
+    verdicts_.observer().on_arrival(submit, admission);
+    if (admission.check) {
+        player->floor = {attack.fire, attack.view.time};
+        if (is_attack && !is_trusted) player->cooldowns.start(attack, game_);
+    } else if (is_attack || player == nullptr) {
+        return reject(admission, admission.check.error());
+    }
+
+    const bool is_next = !parked_.oldest_view_of(admission.player);
+    if (!is_next || !try_to_judge(admission, false)) {
+        const auto parked = parked_.park(admission, at + game_.rules.time.max_park);
+        if (!parked) reject(admission, parked.error());
+    }
+    live_.step(players_, parked_);
 }
 
 void Match::take(Instant /*at*/, const Commit& commit) {
-    Player* player = find(commit.player);
+    PlayerState* player = players_.find(commit.player);
     const Commitment& promise = commit.commitment;
     if (player == nullptr || promise.epoch != epoch_) return;
     if (promise.clock < player->floor.fire || promise.view < player->floor.view) return;
     player->floor = {promise.clock, promise.view};
     player->commits = true;
-    step_live();
+    live_.step(players_, parked_);
 }
 
-void Match::take(Instant /*at*/, const SetHealth& order) {
+void Match::take(Instant /*at*/, const SetHealth& change) {
     if (const auto newest = clock_.newest())
-        damage_layer_.set_health(order.entity, order.health, MatchTime::at(*newest));
+        damage_.set_health(change.entity, change.health, MatchTime::at(*newest));
 }
 
 void Match::begin_epoch(const Samples& samples) {
     const Rejection outdated = Rejection::of_numbers(Rule::old_epoch, epoch_, samples.epoch);
     epoch_ = samples.epoch;
     open_tick_.reset();
-    for (const Accepted& accepted : parked_) {
-        give_up(accepted, outdated);
-    }
-    parked_.clear();
-    for (const auto& player : players_) {
-        player->floor = {};
-        player->cooldowns.clear();
-        player->parked = 0;
-    }
+    parked_.remove_if([&](const Admission& admission) {
+        reject(admission, outdated);
+        return true;
+    });
+    players_.forget_times();
     // Clients drop their predictions at a new epoch.
-    for (Live& live : live_) {
-        live.the_case.head.inexact = true;
-    }
+    live_.flag_all(Inexact::new_epoch);
     if (samples.tick > history_.newest_tick()) return;
 
     // The ticks start over, as at a map change, so nothing from before means anything.
-    for (Live& live : live_) {
-        end_early(live, outdated);
-    }
-    live_.clear();
+    live_.end_all(outdated);
     history_.clear();
-    damage_layer_.clear();
+    damage_.clear();
     clock_.reset();
 }
 
-Match::Player* Match::find(PlayerId player) {
-    const auto place = std::lower_bound(ids_.begin(), ids_.end(), player);
-    return place != ids_.end() && *place == player ? players_[place - ids_.begin()].get() : nullptr;
+void Match::release_parked(Instant at) {
+    parked_.release(at, [this](const Admission& admission, bool is_overdue) {
+        return try_to_judge(admission, is_overdue);
+    });
+}
+
+bool Match::try_to_judge(const Admission& admission, bool is_overdue) {
+    if (const auto* steer = std::get_if<Steer>(&admission.action))
+        return live_.try_steer(admission, *steer, is_overdue);
+    if (!is_overdue && awaits_ticks(admission, history_)) return false;
+
+    OpenVerdict verdict(admission.player, admission.attack());
+    const auto clamp = clamp_view(admission, game_.rules.time, history_);
+    if (!clamp) {
+        verdicts_.refuse(verdict, clamp.error());
+    } else if (const std::optional<View>& view = *clamp) {
+        Admission clamped = admission;
+        std::get<Attack>(clamped.action).view = *view;
+        verdict.head.used = view->time;
+        verdict.head.clamped = true;
+        judge(verdict, clamped);
+    } else {
+        judge(verdict, admission);
+    }
+    return true;
+}
+
+void Match::judge(OpenVerdict verdict, const Admission& admission) {
+    verdicts_.observer().on_judging(admission);
+    const Attack& attack = admission.attack();
+    const auto* ray = std::get_if<RayWeapon>(&game_.weapons[attack.weapon].kind);
+    if (ray == nullptr) return live_.launch(verdict, admission);
+    if (ray->secret_spread) verdict.head.inexact.set(Inexact::secret_spread);
+    verdicts_.add(verdict, judge_shot(attack, admission.seed, game_, history_), admission.arrival);
+}
+
+void Match::reject(const Admission& admission, const Rejection& rejection) {
+    if (const auto* steer = std::get_if<Steer>(&admission.action))
+        return live_.drop_steer(admission.player, *steer);
+    verdicts_.refuse({admission.player, admission.attack()}, rejection);
+}
+
+PlayerCheckpoint Match::checkpoint_of(PlayerId id) const {
+    const PlayerState* player = players_.find(id);
+    return {player != nullptr ? std::optional(*player) : std::nullopt, damage_.lives()};
+}
+
+void Match::restore(const PlayerCheckpoint& checkpoint) {
+    damage_.restore(checkpoint.lives);
+    if (!checkpoint.player) return;
+    players_.join(checkpoint.player->terms);
+    if (PlayerState* player = players_.find(checkpoint.player->terms.player)) *player = *checkpoint.player;
+    // A floor that rises lets a swing go on, as a commitment does.
+    live_.step(players_, parked_);
 }
 
 }  // namespace hantei

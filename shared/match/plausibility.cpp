@@ -3,7 +3,7 @@
 namespace hantei {
 namespace {
 
-/// A sphere's ends may part by this much, and any bone's length be off by as much.
+/// Tolerance on a capsule's length and reach. A sphere's two ends may also part by this much.
 constexpr double bone_slack_m = 0.01;
 /// An owner's clock may run slow while it slews, which makes its bodies look faster than they are.
 constexpr double clock_slack = 1.1;
@@ -14,7 +14,7 @@ double scale_of(const PoseHead& head) {
 
 }  // namespace
 
-Reason check_shape(const PoseView& pose, const Rig& rig) {
+Result<void, Reason> check_shape(const PoseView& pose, const Rig& rig) {
     const RigLimits& limits = rig.limits;
     const double scale = scale_of(pose.head);
     const double rounding = 1.0 / unit_scale;
@@ -31,15 +31,15 @@ Reason check_shape(const PoseView& pose, const Rig& rig) {
             return Reason::pose_bone_length;
         }
     }
-    return Reason::none;
+    return {};
 }
 
-Reason check_motion(const PoseView& from, const PoseView& to, double seconds, const Rig& rig) {
+Result<void, Reason> check_motion(const PoseView& from, const PoseView& to, double seconds, const Rig& rig) {
     const double allowed_s = seconds * clock_slack;
     const double moved_m = length(decode(to.head.position) - decode(from.head.position));
     if (moved_m > rig.limits.speed_mps * scale_of(to.head) * allowed_s + 2 * position_step_m)
         return Reason::pose_speed;
-    if (from.head.rig != to.head.rig) return Reason::none;
+    if (from.head.rig != to.head.rig) return {};
 
     const double allowed_m = rig.limits.joint_speed_mps * allowed_s + 2 * end_step_m(rig);
     for (std::size_t i = 0; i < rig.capsules.size(); ++i) {
@@ -49,7 +49,7 @@ Reason check_motion(const PoseView& from, const PoseView& to, double seconds, co
             return Reason::pose_joint_speed;
         }
     }
-    return Reason::none;
+    return {};
 }
 
 }  // namespace hantei

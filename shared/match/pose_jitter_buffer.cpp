@@ -6,10 +6,11 @@
 namespace hantei {
 namespace {
 
-/// A later pose is refused, or an owner could move about on late dates and still have that time to spend.
+/// A pose that is later than this is refused. Otherwise an owner could fall behind on purpose, and then spend
+/// the time that it had banked on a burst of speed.
 constexpr Millis max_late{150};
 constexpr Millis max_early{500};
-/// An owner learns of a death, and reports one, up to a few lost packets apart from the server's own record.
+/// Tolerance on the respawn delay: the owner's and the server's times of death differ by a few lost packets.
 constexpr Millis respawn_slack{250};
 /// A rider sees its lift in the past, so the two are apart by the lift's travel since.
 constexpr double riding_slack_m = 1;
@@ -33,25 +34,24 @@ PoseJitterBuffer::PoseJitterBuffer(const Game& game, const DamageLayer& damage_l
     tracks_.reserve(game.rules.max_bodies);
 }
 
-Reason PoseJitterBuffer::offer(MatchTime time, const PoseView& pose, const std::optional<Avatar>& avatar,
-                               Instant at) {
+Result<void, Reason> PoseJitterBuffer::offer(MatchTime time, const PoseView& pose,
+                                             const std::optional<Avatar>& avatar, Instant at) {
     const TickRate rate = game_.rules.time.tick_rate;
     const MatchTime now = MatchTime{} + rate.duration(at - start_);
     if (time < now - rate.duration(max_late)) return Reason::pose_in_past;
     if (time > now + rate.duration(max_early)) return Reason::pose_in_future;
     if (avatar && pose.head.rig != avatar->rig) return Reason::pose_rig;
-    if (const Reason reason = check_shape(pose, game_.rigs[pose.head.rig]); reason != Reason::none)
-        return reason;
+    if (const auto shape = check_shape(pose, game_.rigs[pose.head.rig]); !shape) return shape;
 
     auto index = index_of(pose.head.entity);
     if (index) {
         const Track& known = tracks_[*index];
-        // One that a newer pose has overtaken on the way is only of no use; one for a closed tick is a
-        // rewrite.
-        if (time <= known.poses.back().time)
-            return time.tick() < next_tick_ ? Reason::pose_in_past : Reason::none;
-        const Reason reason = check_against(known, time, pose, avatar.has_value());
-        if (reason != Reason::none) return reason;
+        if (time <= known.poses.back().time) {
+            // A pose for a closed tick would rewrite history. Any other was only overtaken on the way.
+            if (time.tick() < next_tick_) return Reason::pose_in_past;
+            return {};
+        }
+        if (const auto step = check_against(known, time, pose, avatar.has_value()); !step) return step;
     } else {
         if (tracks_.size() == game_.rules.max_bodies) return Reason::too_many_bodies;
         index = tracks_.size();
@@ -75,11 +75,11 @@ Reason PoseJitterBuffer::offer(MatchTime time, const PoseView& pose, const std::
     }
     if (track.poses.full()) track.poses.pop_back();
     track.poses.push_back(dated);
-    return Reason::none;
+    return {};
 }
 
-Reason PoseJitterBuffer::check_against(const Track& track, MatchTime time, const PoseView& pose,
-                                       bool is_avatar) const {
+Result<void, Reason> PoseJitterBuffer::check_against(const Track& track, MatchTime time, const PoseView& pose,
+                                                     bool is_avatar) const {
     const TickRate rate = game_.rules.time.tick_rate;
     const DatedPose& last = track.poses.back();
     if (pose.head.life == last.pose.head.life) {
@@ -89,7 +89,8 @@ Reason PoseJitterBuffer::check_against(const Track& track, MatchTime time, const
     // A new life starts anywhere and at full health, so it has to be earned by dying.
     const auto death = death_of(track);
     const Duration wait = is_avatar ? rate.duration(game_.rules.damage.respawn - respawn_slack) : Duration{};
-    return death && time - *death >= wait ? Reason::none : Reason::pose_respawn;
+    if (!death || time - *death < wait) return Reason::pose_respawn;
+    return {};
 }
 
 std::optional<MatchTime> PoseJitterBuffer::death_of(const Track& track) const {

@@ -12,24 +12,24 @@ namespace hantei {
     return Millis(1000 / rules.snapshot_hz + jitter_ms);
 }
 
-/// What a token fixes about a player's own bodies. Shared bodies have none.
+/// What a token fixes about a player's own bodies. It does not apply to shared bodies.
 struct Avatar {
     std::uint8_t rig = 0;
     std::uint8_t team = 0;
 };
 
-/// Plays the host in a standalone match: buffers the owners' poses, checks them, and makes each tick's
-/// samples.
+/// Makes the ticks of a standalone match, which has no host. It checks the poses that players give, holds
+/// them until their time, and interpolates each tick's samples from them.
 class PoseJitterBuffer {
 public:
     static constexpr Epoch epoch{1};
 
-    /// Tick 0 is due at `start`. The game and the vitals must outlive it.
+    /// Tick 0 is due at `start`. The game and the damage layer must outlive it.
     PoseJitterBuffer(const Game& game, const DamageLayer& damage_layer, Instant start);
 
     /// Takes a pose whose sender owns the body, or says why not. A refused pose changes nothing.
-    [[nodiscard]] Reason offer(MatchTime time, const PoseView& pose, const std::optional<Avatar>& avatar,
-                               Instant at);
+    [[nodiscard]] Result<void, Reason> offer(MatchTime time, const PoseView& pose,
+                                             const std::optional<Avatar>& avatar, Instant at);
     void remove_if(FunctionRef<bool(EntityId)> is_gone);
 
     [[nodiscard]] Instant next_tick_at() const;
@@ -51,8 +51,8 @@ private:
         [[nodiscard]] const PoseHead& newest() const { return poses.back().pose.head; }
     };
 
-    [[nodiscard]] Reason check_against(const Track& track, MatchTime time, const PoseView& pose,
-                                       bool is_avatar) const;
+    [[nodiscard]] Result<void, Reason> check_against(const Track& track, MatchTime time, const PoseView& pose,
+                                                     bool is_avatar) const;
     [[nodiscard]] std::optional<MatchTime> death_of(const Track& track) const;
     [[nodiscard]] bool stands_on_parent(const PoseHead& head) const;
     [[nodiscard]] Pose pose_at(Track& track, MatchTime time) const;
@@ -62,7 +62,7 @@ private:
     const DamageLayer& damage_layer_;
     Instant start_;
     Tick next_tick_{0};
-    /// Side by side, so that a search reads only the first.
+    /// Parallel, so that a search by entity touches no track.
     std::vector<EntityId> entities_;
     std::vector<Track> tracks_;
 };

@@ -26,7 +26,7 @@ bool shows_the_past(EntityId entity, const Placement& placement, MatchTime time,
     return changed_flags != 0 || shown.team != by_then->head.team || shown.parent != by_then->head.parent;
 }
 
-Rejection check_placement(const Placement& placement, MatchTime view, const TimeRules& rules) {
+RuleCheck check_placement(const Placement& placement, MatchTime view, const TimeRules& rules) {
     const ViewLimits limits = view_limits(rules);
     if (is_within(limits, placement, view)) return {};
     const Duration stretch = stretch_of(placement, view);
@@ -37,7 +37,7 @@ Rejection check_placement(const Placement& placement, MatchTime view, const Time
 
 }  // namespace
 
-Rejection check_times(const Attack& attack, MatchTime arrival, const Floor& floor, const TimeRules& rules) {
+RuleCheck check_times(const Attack& attack, MatchTime arrival, const Floor& floor, const TimeRules& rules) {
     const TickRate rate = rules.tick_rate;
     const MatchTime fire = attack.fire, view = attack.view.time;
     const Duration ahead = fire - arrival, max_ahead = rate.duration(rules.max_future);
@@ -47,12 +47,12 @@ Rejection check_times(const Attack& attack, MatchTime arrival, const Floor& floo
     if (ahead > max_ahead) return Rejection::of(Rule::fire_in_future, rate, ahead, max_ahead);
     if (view > fire) return Rejection::of(Rule::view_after_fire, rate, view, fire);
     if (age > max_age) return Rejection::of(Rule::view_too_old, rate, age, max_age);
-    Rejection rejection;
+    RuleCheck check;
     all_placements(attack.view, [&](const Placement& placement) {
-        rejection = check_placement(placement, view, rules);
-        return !rejection;
+        check = check_placement(placement, view, rules);
+        return static_cast<bool>(check);
     });
-    return rejection;
+    return check;
 }
 
 Duration rewind_limit(Nanos rtt, const TimeRules& rules) {

@@ -17,8 +17,7 @@ struct Floor {
     MatchTime view = lowest;
 };
 
-/// Why the attack's times are refused, if they are.
-[[nodiscard]] Rejection check_times(const Attack& attack, MatchTime arrival, const Floor& floor,
+[[nodiscard]] RuleCheck check_times(const Attack& attack, MatchTime arrival, const Floor& floor,
                                     const TimeRules& rules);
 
 /// The longest rewind that a player with this round trip is given.

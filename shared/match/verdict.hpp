@@ -1,5 +1,8 @@
 #pragma once
 
+#include <variant>
+
+#include "shared/judge/inexact.hpp"
 #include "shared/judge/ruling.hpp"
 #include "shared/match/player.hpp"
 
@@ -17,7 +20,7 @@ struct RuledContact {
 
 /// A verdict without its contacts.
 struct VerdictHead {
-    /// With the player, it names the attack. Zero in the notice of a refused pose, whose body is `attacker`.
+    /// With the player, it names the attack.
     AttackNumber number = 0;
     /// The view time that the attack asked for, and the one that it was judged at.
     MatchTime asked, used;
@@ -28,20 +31,20 @@ struct VerdictHead {
     Reason reason = Reason::none;
     bool clamped = false;
     /// No client could have predicted it exactly.
-    bool inexact = false;
+    InexactFlag inexact;
     /// The attack's claim was wrong.
     bool disputed = false;
     /// The next verdict holds more contacts of the same ruling.
     bool continued = false;
 
-    [[nodiscard]] bool is_final() const { return outcome != Outcome::pending && number != 0; }
+    [[nodiscard]] bool is_final() const { return outcome != Outcome::pending; }
     friend bool operator==(const VerdictHead&, const VerdictHead&) = default;
 };
 
-/// So that a verdict always fits one datagram.
+/// A ruling with more contacts is split, so that each verdict fits one datagram.
 inline constexpr std::size_t max_contacts_per_verdict = 12;
 
-/// What a match says. An attack gets any number that are `pending`, then exactly one that is final.
+/// An attack gets any number that are `pending`, then exactly one that is final.
 struct Verdict {
     VerdictHead head;
     FixedVector<RuledContact, max_contacts_per_verdict> contacts;
@@ -49,18 +52,30 @@ struct Verdict {
     friend bool operator==(const Verdict&, const Verdict&) = default;
 };
 
+/// A standalone match has refused a pose that a player gave.
+struct PoseRefusal {
+    PlayerId player{};
+    EntityId entity = EntityId::none;
+    /// The time that the pose was dated.
+    MatchTime time;
+    Reason reason = Reason::none;
+
+    friend bool operator==(const PoseRefusal&, const PoseRefusal&) = default;
+};
+
+/// What a match tells its peers, in one numbered sequence.
+using Notice = std::variant<Verdict, PoseRefusal>;
+
+/// The form that a refused pose has on the wire and in the C API: a verdict with number 0.
+[[nodiscard]] VerdictHead head_of(const PoseRefusal& refusal);
 /// The head of an attack that has not been judged yet.
 [[nodiscard]] VerdictHead head_of(PlayerId player, const Attack& attack);
 
 /// What a client or a host says of an attack whose match is gone.
 [[nodiscard]] Verdict unanswered(const VerdictHead& attack);
 
-/// Every reason is below this.
-inline constexpr std::size_t reason_limit = 128;
-
 /// The enumerator's own spelling, or "unknown".
 [[nodiscard]] const char* name(Outcome outcome);
-[[nodiscard]] const char* name(Reason reason);
 
 /// Counts of final verdicts and of refused poses.
 struct Tally {
@@ -68,6 +83,7 @@ struct Tally {
     std::uint64_t reasons[reason_limit] = {};
 
     void add(const VerdictHead& verdict);
+    void add(const PoseRefusal& refusal) { ++reasons[static_cast<std::size_t>(refusal.reason)]; }
 };
 
 }  // namespace hantei

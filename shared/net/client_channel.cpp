@@ -2,14 +2,9 @@
 
 namespace hantei {
 
-ClientChannel::ClientChannel(const Game& game, Owner& owner, EventQueue& events, std::uint64_t identity,
+ClientChannel::ClientChannel(const Game& game, End end, EventQueue& events, std::uint64_t identity,
                              SendPayload relay)
-    : game_(game),
-      owner_(owner),
-      events_(events),
-      identity_(identity),
-      relay_(std::move(relay)),
-      inbox_(game) {}
+    : game_(game), end_(end), events_(events), identity_(identity), relay_(std::move(relay)), inbox_(game) {}
 
 void ClientChannel::open(ClientSession session, SendDatagram send, std::function<void()> flush) {
     close();
@@ -29,7 +24,7 @@ void ClientChannel::close() {
 }
 
 void ClientChannel::end(const char* why) {
-    // A relay is refused again at each hello, and one event is enough.
+    // A relayed client is refused again at each hello, but the game needs only one event.
     if (!session_ && ending_ == why) return;
     close();
     welcomed_ = false;
@@ -43,70 +38,58 @@ void ClientChannel::transmit(const Address& to, Bytes datagram) {
     if (flush_ && !is_batching_) flush_();
 }
 
-void ClientChannel::together(FunctionRef<void()> sends) {
+void ClientChannel::send_batch(FunctionRef<void()> sends) {
     is_batching_ = true;
     sends();
     is_batching_ = false;
     if (session_ && flush_) flush_();
 }
 
-void ClientChannel::receive_datagram(const Address& from, Bytes datagram, Instant now) {
+ClientChannel::Input ClientChannel::receive_datagram(const Address& from, Bytes datagram, Instant now) {
     traffic_.bytes_received += datagram.size();
-    if (!session_) {
-        ++traffic_.dropped;
-        return;
-    }
+    if (!session_) return receive_payload({}, false, now);
     const Bytes payload = session_->receive(from, datagram, now);
-    if (!payload.empty()) receive_payload(payload, true, now);
+    return payload.empty() ? Handled{} : receive_payload(payload, true, now);
 }
 
-bool ClientChannel::receive_from_host(Bytes packet, Instant now) {
-    if (packet.size() > max_payload_bytes) packet = {};
-    return receive_payload(copy_payload(packet), is_relayed(), now);
+ClientChannel::Input ClientChannel::receive_from_host(Bytes packet, Instant now) {
+    relayed_.assign(packet.data(), packet.size() <= max_payload_bytes ? packet.size() : 0);
+    return receive_payload(relayed_, static_cast<bool>(relay_), now);
 }
 
-bool ClientChannel::receive_payload(Bytes payload, bool is_from_match, Instant now) {
-    Message message;
-    if (!decode_message(payload, game_, message)) {
-        if (const auto* packet = std::get_if<ServerPacket>(&message); packet != nullptr && is_from_match) {
-            take(*packet, payload, now);
-            return true;
-        }
-        if (const auto* samples = std::get_if<Samples>(&message)) {
-            owner_.on_samples(*samples, now);
-            return true;
-        }
+ClientChannel::Input ClientChannel::receive_payload(Bytes payload, bool is_from_match, Instant now) {
+    if (decode_message(payload, game_, message_)) {
+        if (const auto* samples = std::get_if<Samples>(&message_)) return *samples;
+        const auto* packet = std::get_if<ServerPacket>(&message_);
+        if (packet != nullptr && is_from_match) return take(*packet, payload, now);
     }
     ++traffic_.dropped;
-    return false;
+    return Dropped{};
 }
 
-void ClientChannel::take(const ServerPacket& packet, Bytes payload, Instant now) {
-    if (packet.farewell != DisconnectReason::none) return end(name(packet.farewell));
-    if (packet.welcome && !welcomed_ && packet.welcome->client == identity_) {
-        if (!owner_.can_be(packet.welcome->role)) return end("wrong_role");
-        take_welcome(packet, *packet.welcome);
+ClientChannel::Input ClientChannel::take(const ServerPacket& packet, Bytes payload, Instant now) {
+    const bool is_welcome = packet.welcome && !welcomed_ && packet.welcome->client == identity_;
+    if (packet.disconnect || (is_welcome && (packet.welcome->role == Role::host) != (end_ == End::host))) {
+        end(packet.disconnect ? name(*packet.disconnect) : "wrong_role");
+        return Handled{};
     }
-    // A packet of another conversation means that the match has lost this one, so it is time for a hello.
-    welcomed_ = welcomed_ && packet.seat == seat_;
-    if (!welcomed_) return;
-    judge_ = packet.judge;
-    owner_.on_packet(packet, round_trip_.receive(packet.ping, now), now);
-    inbox_.receive(packet, payload, [&](const Verdict& verdict) { return owner_.on_verdict(verdict, now); });
-}
+    const bool is_new_channel = is_welcome && packet.channel != id_;
+    if (is_new_channel) inbox_.restart(packet.welcome->next_verdict);
+    if (is_welcome) {
+        id_ = packet.channel;
+        welcome_ = packet.welcome;
+        events_.push(EventType::connected);
+    }
+    // A packet of another channel means that the match has lost this one, so it is time for a hello.
+    welcomed_ = (welcomed_ || is_welcome) && packet.channel == id_;
+    if (!welcomed_) return Handled{};
 
-void ClientChannel::take_welcome(const ServerPacket& packet, const Welcome& welcome) {
-    const bool resumed = packet.seat == seat_;
-    if (!resumed) inbox_.restart(welcome.next_verdict);
-    seat_ = packet.seat;
-    welcome_ = welcome;
-    welcomed_ = true;
-    events_.push(EventType::connected);
-    owner_.on_welcome(packet, resumed);
+    judge_ = packet.judge;
+    inbox_.receive(packet, payload);
+    return Reply{&packet, round_trip_.receive(packet.ping, now), is_new_channel};
 }
 
 void ClientChannel::update(Instant now) {
-    inbox_.retry([&](const Verdict& verdict) { return owner_.on_verdict(verdict, now); });
     if (!session_) return;
     session_->update(now, [this](const Address& to, Bytes datagram) { transmit(to, datagram); });
     if (session_->ended()) end(name(session_->state()));
@@ -115,7 +98,7 @@ void ClientChannel::update(Instant now) {
 void ClientChannel::send(ClientPacket& packet, Instant now) {
     if (!welcomed_) packet.hello = Hello{.game = game_.hash, .client = identity_};
     packet.ping = round_trip_.stamp(now);
-    packet.seat = seat_;
+    packet.channel = id_;
     packet.next_verdict = inbox_.next();
     packet.verdict_gap = inbox_.has_gap();
     send_payload(encode(packet), now);

@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "protocol/session/client_session.hpp"
-#include "shared/client/event_queue.hpp"
+#include "shared/net/event_queue.hpp"
 #include "shared/net/verdict_inbox.hpp"
 
 namespace hantei {
@@ -15,30 +15,33 @@ struct Traffic {
     std::uint64_t bytes_sent = 0, bytes_received = 0, dropped = 0;
 };
 
-/// A client's or a host's end of its conversation with the match: the session or the relay under it, the
-/// greeting, the round trip, and the verdicts in order. The conversation outlives each session.
+/// A client's or a host's end of its peer channel: the session or the relay that carries it, the greeting,
+/// the round trip, and the verdicts in order. The channel outlives each session. Feed it bytes, act on what
+/// they held, and then drain `verdicts()`.
 class ClientChannel {
 public:
-    /// The client or the host.
-    class Owner {
-    public:
-        /// Unless `resumed`, the match remembers nothing that came before.
-        virtual void on_welcome(const ServerPacket& packet, bool resumed) = 0;
-        /// `rtt` is the round trip that this packet measured.
-        virtual void on_packet(const ServerPacket& packet, std::optional<Nanos> rtt, Instant now) = 0;
-        /// Returns false to be given the verdict again later.
-        virtual bool on_verdict(const Verdict& verdict, Instant now) = 0;
-        virtual void on_samples(const Samples& samples, Instant now) = 0;
-        [[nodiscard]] virtual bool can_be(Role role) const = 0;
-
-    protected:
-        ~Owner() = default;
-    };
     using SendDatagram = std::function<void(const Address&, Bytes)>;
     using SendPayload = std::function<void(Bytes)>;
 
+    /// Who is at this end. A token for the other kind ends the session as `wrong_role`.
+    enum class End : std::uint8_t { client, host };
+
+    /// A packet from the match, on this channel.
+    struct Reply {
+        const ServerPacket* packet;
+        /// The round trip that this packet measured.
+        std::optional<Nanos> rtt;
+        /// The packet opens a new channel, so the match remembers nothing that came before.
+        bool is_new_channel = false;
+    };
+    /// Part of the session's handshake, or a packet that needs nothing more done.
+    struct Handled {};
+    struct Dropped {};
+    /// What some bytes held. It is valid until the channel is next fed.
+    using Input = std::variant<Dropped, Handled, Reply, Samples>;
+
     /// `identity` is random and not zero. With a `relay`, payloads go through it and there is no session.
-    ClientChannel(const Game& game, Owner& owner, EventQueue& events, std::uint64_t identity,
+    ClientChannel(const Game& game, End end, EventQueue& events, std::uint64_t identity,
                   SendPayload relay = {});
 
     /// With a `flush`, `send` may hold datagrams back until that is called.
@@ -46,26 +49,26 @@ public:
     /// Ends the session without an event.
     void close();
 
-    void receive_datagram(const Address& from, Bytes datagram, Instant now);
-    /// Takes what the game carried from the host. Returns false if it is dropped.
-    bool receive_from_host(Bytes packet, Instant now);
+    Input receive_datagram(const Address& from, Bytes datagram, Instant now);
+    /// Takes a packet that the game carried from the host, at any alignment.
+    Input receive_from_host(Bytes packet, Instant now);
+    [[nodiscard]] VerdictInbox& verdicts() { return inbox_; }
     void update(Instant now);
 
-    /// Whether the regular packet is due.
+    /// Whether the packet that is sent at the game's `packet_hz` is due.
     [[nodiscard]] bool is_packet_due(Instant now) const { return can_send() && now >= packet_due_at_; }
-    /// Adds the greeting, the ping and the acknowledgements, and sends it.
+    /// Adds the greeting, the ping and the acknowledgements to the packet, and sends it.
     void send(ClientPacket& packet, Instant now);
     void send_payload(Bytes payload, Instant now);
-    /// What `sends` sends leaves as one batch, which is far cheaper for both kernels.
-    void together(FunctionRef<void()> sends);
+    /// The datagrams that `sends` sends leave in one system call, which is far cheaper for both kernels.
+    void send_batch(FunctionRef<void()> sends);
 
     [[nodiscard]] LinkState state() const;
     [[nodiscard]] bool is_welcomed() const { return welcomed_; }
-    [[nodiscard]] bool is_relayed() const { return static_cast<bool>(relay_); }
-    /// The last one, which outlasts its session.
+    /// The last welcome, which outlasts its session.
     [[nodiscard]] const std::optional<Welcome>& welcome() const { return welcome_; }
-    [[nodiscard]] ChannelId seat() const { return seat_; }
-    /// The version that rules the match: this library's own until a packet says otherwise.
+    [[nodiscard]] ChannelId id() const { return id_; }
+    /// The version of the judge that rules the match: this library's own until a packet says otherwise.
     [[nodiscard]] std::uint16_t judge() const { return judge_; }
     [[nodiscard]] const RoundTrip& round_trip() const { return round_trip_; }
     /// Why the last session ended, or empty.
@@ -74,15 +77,14 @@ public:
 
 private:
     [[nodiscard]] bool can_send() const { return relay_ || (session_ && session_->connected()); }
-    /// The payload must be 8-byte aligned. Only the match's own side may speak for the match.
-    bool receive_payload(Bytes payload, bool is_from_match, Instant now);
-    void take(const ServerPacket& packet, Bytes payload, Instant now);
-    void take_welcome(const ServerPacket& packet, const Welcome& welcome);
+    /// The payload must be 8-byte aligned. A `ServerPacket` is dropped unless `is_from_match`.
+    Input receive_payload(Bytes payload, bool is_from_match, Instant now);
+    Input take(const ServerPacket& packet, Bytes payload, Instant now);
     void end(const char* why);
     void transmit(const Address& to, Bytes datagram);
 
     const Game& game_;
-    Owner& owner_;
+    End end_;
     EventQueue& events_;
     std::uint64_t identity_;
     SendPayload relay_;
@@ -95,11 +97,14 @@ private:
 
     bool welcomed_ = false;
     std::optional<Welcome> welcome_;
-    ChannelId seat_ = ChannelId::none;
+    ChannelId id_ = ChannelId::none;
     std::uint16_t judge_ = judge_version;
     RoundTrip round_trip_;
-    VerdictInbox inbox_;
     Instant packet_due_at_;
+    VerdictInbox inbox_;
+    /// What the last `Input` refers to.
+    Payload relayed_;
+    Message message_;
 };
 
 }  // namespace hantei

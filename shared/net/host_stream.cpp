@@ -5,8 +5,8 @@
 namespace hantei {
 namespace {
 
-constexpr std::size_t room_for_orders = 256;
-/// Of the fullest ticks that the game allows; most matches get far more from the same room.
+constexpr std::size_t room_for_commands = 256;
+/// How many of the game's largest ticks can wait for an acknowledgement. Smaller ticks take less room.
 constexpr std::size_t ticks_kept = 8;
 
 }  // namespace
@@ -14,20 +14,20 @@ constexpr std::size_t ticks_kept = 8;
 HostStream::HostStream(const Game& game, ClientChannel& channel)
     : channel_(channel),
       parts_per_tick_(max_parts_per_tick(game)),
-      sender_(2 * room_for_orders + ticks_kept * parts_per_tick_ + game.rules.max_players) {}
+      sender_(2 * room_for_commands + ticks_kept * parts_per_tick_ + game.rules.max_players) {}
 
 bool HostStream::has_room_for_tick() const {
-    return channel_.seat() != ChannelId::none && sender_.room() > room_for_orders + parts_per_tick_;
+    return channel_.id() != ChannelId::none && sender_.room() > room_for_commands + parts_per_tick_;
 }
 
-bool HostStream::has_room_for_order() const {
-    return channel_.seat() != ChannelId::none && sender_.room() >= 2;
+bool HostStream::has_room_for_command() const {
+    return channel_.id() != ChannelId::none && sender_.room() >= 2;
 }
 
-void HostStream::add(const MatchCommand& order) {
-    const std::size_t cost = wire_cost::of(order);
-    if (open_.orders.full() || open_cost_ + cost > wire_cost::poses_room) seal();
-    open_.orders.push_back(order);
+void HostStream::add(const MatchCommand& command) {
+    const std::size_t cost = wire_cost::of(command);
+    if (open_.commands.full() || open_cost_ + cost > wire_cost::poses_room) seal();
+    open_.commands.push_back(command);
     open_cost_ += cost;
 }
 
@@ -38,11 +38,11 @@ void HostStream::add(const Samples& samples) {
 }
 
 void HostStream::seal() {
-    if (open_.orders.empty() && !open_.samples) return;
-    open_.seat = channel_.seat();
+    if (open_.commands.empty() && !open_.samples) return;
+    open_.channel = channel_.id();
     open_.sequence = sender_.next_sequence();
     sender_.push(encode(open_));
-    open_.orders.clear();
+    open_.commands.clear();
     open_.samples.reset();
     open_cost_ = 0;
 }
@@ -55,7 +55,7 @@ void HostStream::flush(Instant now) {
 void HostStream::resend(Instant now) {
     if (!channel_.is_welcomed()) return;
     const RoundTrip& trip = channel_.round_trip();
-    channel_.together([&] {
+    channel_.send_batch([&] {
         sender_.flush(now, trip.smoothed(), trip.timeout() + max_stream_ack_delay,
                       [&](Bytes payload) { channel_.send_payload(payload, now); });
     });
@@ -63,7 +63,7 @@ void HostStream::resend(Instant now) {
 
 void HostStream::restart() {
     sender_.reset();
-    open_.orders.clear();
+    open_.commands.clear();
     open_cost_ = 0;
 }
 

@@ -8,58 +8,98 @@
 
 namespace hantei {
 
-/// The match's side of every conversation with a client: greetings, round trips, each attack once and in
-/// order, and each verdict until it is acknowledged. A server has one per match, and so has a host that
-/// relays. It allocates only for a new seat.
+/// Why an authentic, well-formed message was dropped.
+enum class Misuse : std::uint8_t {
+    /// The sender's role or the match's deployment has no such message.
+    not_allowed,
+    /// It does not belong to the channel that the match has with its sender.
+    not_welcomed,
+};
+
+inline constexpr std::size_t misuse_count = 2;
+
+[[nodiscard]] inline const char* name(Misuse misuse) {
+    return misuse == Misuse::not_allowed ? "not_allowed" : "not_welcomed";
+}
+
+/// What every packet tells its peer of the match.
+struct MatchStatus {
+    Epoch epoch = Epoch::none;
+    std::optional<MatchTime> now;
+    std::uint16_t judge = judge_version;
+};
+
+/// The match commands in one player's packet: each new attack or steer once and in order, then the
+/// commitment.
+class IncomingCommands {
+public:
+    /// Has none.
+    IncomingCommands() = default;
+    /// The peer and the packet must outlive it.
+    IncomingCommands(PeerState& peer, const ClientPacket& packet, Instant now)
+        : peer_(&peer), packet_(&packet), now_(now) {}
+
+    /// Taking a command acknowledges it. The client sends those that are never taken again.
+    [[nodiscard]] std::optional<MatchCommand> next();
+
+private:
+    PeerState* peer_ = nullptr;
+    /// Null once nothing is left.
+    const ClientPacket* packet_ = nullptr;
+    Instant now_;
+};
+
+/// The match's end of every peer channel: greetings, round trips, attacks coming in, and verdicts going out
+/// until they are acknowledged. Feed it packets and verdicts, then drain the packets that are due. A server
+/// has one for each match, and so has a host that relays. It allocates only for a new peer.
 class PeerChannels {
 public:
-    /// What the packets say of the match.
-    struct Present {
-        Epoch epoch = Epoch::none;
-        std::optional<MatchTime> now;
-        std::uint16_t judge = judge_version;
-    };
-    /// Returns false if the order cannot be taken now. The client will then send it again.
-    using TakeOrder = FunctionRef<bool(const MatchCommand&)>;
-    /// The callee may change the payload. `is_followed`: more verdicts wait for the seat.
-    using SendToSeat = FunctionRef<void(PeerState&, Payload&, bool is_followed)>;
+    /// The callee may change the payload. `more_follows`: the peer has more verdicts waiting.
+    using SendToPeer = FunctionRef<void(const PeerState&, Payload&, bool more_follows)>;
 
-    /// The game must outlive the desk. `seeds` decides the spreads. `ids` names the conversations, so it must
-    /// differ from one desk to the next.
+    /// The game must outlive it. `seeds` decides the weapons' spread. `ids` numbers the channels, so it must
+    /// differ between any two of these that one client could talk to.
     PeerChannels(const Game& game, Deployment deployment, Random seeds, Random ids);
 
-    /// The player must have no seat yet. The seat stays where it is until it is removed.
+    /// The player must not have been added yet. The state stays where it is until it is removed.
     PeerState& add(Role role, PlayerId player, const OwnedEntities& entities);
     void remove(PlayerId player);
     [[nodiscard]] PeerState* find(PlayerId player);
-    [[nodiscard]] const std::vector<std::unique_ptr<PeerState>>& seats() const { return seats_; }
+    [[nodiscard]] const std::vector<std::unique_ptr<PeerState>>& peers() const { return peers_; }
 
-    /// Why a client with this hello cannot join, if it cannot.
-    [[nodiscard]] DisconnectReason check(const Hello& hello) const;
-    /// A hello in it must have passed `check`. Returns false if the packet is not of the seat's conversation.
-    bool receive(PeerState& seat, const ClientPacket& packet, Instant now, TakeOrder take);
-    void post(const Verdict& verdict, Instant now);
+    static void set_route(PeerState& peer, std::optional<std::uint32_t> route) { peer.route_ = route; }
+    /// The caller passes the new terms on to the match.
+    void set_terms(PeerState& peer, const Join& terms) const;
+    // Every later packet to the peer repeats these two.
+    static void set_stream_ack(PeerState& peer, const StreamAck& ack) { peer.stream_ack_ = ack; }
+    static void set_shared_owner(PeerState& peer, bool is_owner);
+    /// Numbers an attack that a host makes for a player who has no Hantei client.
+    static AttackNumber take_attack_number(PeerState& peer) { return peer.terms_.next_attack++; }
 
-    /// Makes the seat's next packet due by then.
-    void hasten(PeerState& seat, Instant by);
-    /// For a tick that closes: what is due by the next one leaves with it, and needs no wake-up of its own.
-    void release_batch(Instant now);
-    /// Makes every verdict that waits for a batch due now.
-    void release_all(Instant now);
-    void flush(Instant now, const Present& present, SendToSeat send);
+    [[nodiscard]] Result<void, DisconnectReason> check(const Hello& hello) const;
+    /// A hello in the packet must have passed `check`.
+    [[nodiscard]] Result<IncomingCommands, Misuse> receive(PeerState& peer, const ClientPacket& packet,
+                                                           Instant now);
+    void post(const Notice& notice, Instant now);
+
+    /// Makes the peer's next packet due no later than `by`.
+    void schedule_send(PeerState& peer, Instant by);
+    /// Call it when a tick closes. Packets due before the next tick leave now, which saves them a wake-up.
+    void send_with_tick(Instant now) { bring_forward(now, now + tick_interval_); }
+    /// Makes every verdict that waits for its batch due now.
+    void send_batches(Instant now) { bring_forward(now, now + snapshot_interval_); }
     [[nodiscard]] Instant next_due() const { return next_due_; }
-
-    /// A seat whose unacknowledged verdicts the log could not keep, or null. Its conversation is over.
+    void drain_packets(Instant now, const MatchStatus& status, SendToPeer send);
+    /// A peer whose unacknowledged verdicts the log could not keep, or null. Its channel has been closed.
     [[nodiscard]] PeerState* take_fallen_behind();
 
 private:
-    void greet(PeerState& seat, const Hello& hello, Instant now);
-    void acknowledge(PeerState& seat, const ClientPacket& packet, Instant now);
-    void take_attacks(PeerState& seat, const ClientPacket& packet, Instant now, TakeOrder take);
-    void send_packets(PeerState& seat, Instant now, const Present& present, SendToSeat send);
-    [[nodiscard]] Payload with_verdicts(PeerState& seat, ServerPacket& packet) const;
-    void release(Instant now, Instant due_by);
-    [[nodiscard]] Instant resend_at(const PeerState& seat) const;
+    void greet(PeerState& peer, const Hello& hello, Instant now);
+    void acknowledge(PeerState& peer, const ClientPacket& packet, Instant now);
+    void send_packets(PeerState& peer, Instant now, const MatchStatus& status, SendToPeer send);
+    [[nodiscard]] Payload with_verdicts(PeerState& peer, ServerPacket& packet) const;
+    void bring_forward(Instant now, Instant due_by);
+    [[nodiscard]] Instant resend_at(const PeerState& peer) const;
 
     const Game& game_;
     Deployment deployment_;
@@ -69,11 +109,11 @@ private:
     Nanos snapshot_interval_;
     Nanos packet_interval_;
     VerdictLog log_;
-    std::vector<std::unique_ptr<PeerState>> seats_;
-    /// Above every number of a seat that is gone, so that a player who returns never repeats one.
+    std::vector<std::unique_ptr<PeerState>> peers_;
+    /// Above every attack number of every removed peer, so that a player who returns never repeats one.
     AttackNumber first_attack_ = 1;
     Instant next_due_ = Instant::max();
-    /// No seat that is still in its conversation lacks a verdict below this.
+    /// The start of the log when it was last found that no peer had fallen behind.
     std::uint64_t checked_begin_ = 0;
 };
 

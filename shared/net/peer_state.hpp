@@ -5,54 +5,62 @@
 
 namespace hantei {
 
-/// The match's side of its conversation with one host, player or observer. It outlives a connection.
-struct PeerState {
-    Role role = Role::player;
-    /// `next_attack` follows the attacks that have arrived.
-    Join terms;
+/// The match's end of its channel to one host, player or observer. It outlives a session, so that a reconnect
+/// loses nothing. Only `PeerChannels` changes it.
+class PeerState {
+public:
+    [[nodiscard]] Role role() const { return role_; }
+    [[nodiscard]] PlayerId player() const { return terms_.player; }
+    /// Its `next_attack` follows the attacks that have arrived.
+    [[nodiscard]] const Join& terms() const { return terms_; }
+    /// None until the peer has said hello, and again once it has fallen behind.
+    [[nodiscard]] ChannelId channel() const { return channel_; }
+    /// Where its packets go, such as a session slot. While it has no route, nothing is sent to it.
+    [[nodiscard]] std::optional<std::uint32_t> route() const { return route_; }
+    [[nodiscard]] const RoundTrip& round_trip() const { return round_trip_; }
+    [[nodiscard]] const SharedOwnership& shared_ownership() const { return shared_ownership_; }
 
-    // Set by whoever carries the packets.
-    /// Nothing is sent to a seat that is not.
-    bool reachable = false;
-    /// The carrier's own name for where they go.
-    std::uint32_t line = 0;
-    StreamAck stream;
-    std::uint32_t stewardship = 0;
-    /// Attacks beyond it are not acknowledged, so they come again.
-    RateLimit attack_rate;
+private:
+    friend class PeerChannels;
+    friend class IncomingCommands;
 
-    // Kept by the desk.
-    /// None until a client has said hello, and again once it has fallen behind.
-    ChannelId id = ChannelId::none;
-    std::uint64_t client = 0;
-    RoundTrip round_trip;
-    /// The client has acknowledged the verdicts below the first, and been sent those below the second.
-    std::uint64_t acknowledged = 0, sent = 0;
-    /// When the unacknowledged verdicts were last sent from their start, or last shrank.
-    Instant waiting_since;
-    Instant resent_at;
-    /// Bounds the packets that follow another at once, which a client that never acknowledges could ask for.
-    RateLimit backlog_rate;
-    /// When its next packet is.
-    Instant due_at = Instant::max();
-    bool owes_welcome = false;
+    Role role_ = Role::player;
+    Join terms_;
+    std::optional<std::uint32_t> route_;
+    ChannelId channel_ = ChannelId::none;
+    /// The `Hello::client` of the process that has the channel.
+    std::uint64_t client_ = 0;
+    bool owes_welcome_ = false;
+    /// When the next packet to this peer is due.
+    Instant due_at_ = Instant::max();
+    RoundTrip round_trip_;
+    StreamAck stream_ack_;
+    SharedOwnership shared_ownership_;
+    /// Attacks beyond this rate are not acknowledged, so the client sends them again.
+    RateLimit attack_rate_;
 
-    [[nodiscard]] PlayerId player() const { return terms.player; }
+    /// Indices in the verdict log. The peer has acknowledged all below the first, and been sent all below the
+    /// second.
+    std::uint64_t acknowledged_ = 0, sent_ = 0;
+    /// The start of the retransmission timeout: the last acknowledgement, or the last send from the first
+    /// unacknowledged verdict.
+    Instant waiting_since_;
+    /// When a reported gap last caused a resend.
+    Instant resent_at_;
+    /// Limits the extra packets of a burst, which a client that never acknowledges could ask for without end.
+    RateLimit burst_rate_;
 };
 
-/// What a seat hears of a verdict.
-enum class Hearing : std::uint8_t {
+/// How much of a verdict a peer is told, by the game's `audience`.
+enum class VerdictDetail : std::uint8_t {
     all,
-    /// All of this verdict, but perhaps none of the attack's others.
+    /// All of this verdict, but perhaps none of the attack's other verdicts.
     part,
-    /// Without the contacts.
+    /// The verdict without its contacts.
     outcome,
     nothing,
 };
 
-[[nodiscard]] Hearing hearing(const PeerState& seat, const Verdict& verdict, Audience audience);
-
-/// Enough for a shot and a steer in every tick, and for a share of attacks by each body.
-[[nodiscard]] RateLimit attack_rate_for(const OwnedEntities& entities, const Rules& rules);
+[[nodiscard]] VerdictDetail detail_for(const PeerState& peer, const Notice& notice, Audience audience);
 
 }  // namespace hantei

@@ -3,7 +3,7 @@
 namespace hantei {
 namespace {
 
-/// What does not fit is not acknowledged, so it comes again.
+/// Packets beyond this many are dropped. They are not acknowledged, so they come again.
 constexpr std::size_t max_kept = 64;
 
 }  // namespace
@@ -13,41 +13,43 @@ VerdictInbox::VerdictInbox(const Game& game) : game_(game) {
 }
 
 void VerdictInbox::restart(std::uint64_t next) {
-    next_ = sent_below_ = next;
+    next_ = sent_below_ = ready_end_ = next;
+    ready_.clear();
     kept_.clear();
 }
 
-void VerdictInbox::receive(const ServerPacket& packet, Bytes payload, Deliver deliver) {
-    sent_below_ = std::max(sent_below_, packet.end_verdict);
-    if (deliver_from(packet, deliver)) return retry(deliver);
-    const auto covers_it = [&](const Kept& kept) {
-        return kept.first <= packet.first_verdict && kept.end >= packet.end_verdict;
-    };
-    if (kept_.size() < max_kept && std::none_of(kept_.begin(), kept_.end(), covers_it)) {
-        kept_.push_back({packet.first_verdict, packet.end_verdict, copy_payload(payload)});
-    }
+void VerdictInbox::receive(const ServerPacket& packet, Bytes payload) {
+    const std::uint64_t first = packet.first_verdict, end = packet.end_verdict;
+    sent_below_ = std::max(sent_below_, end);
+    if (first == end || end <= std::max(next_, ready_end_)) return;
+    if (first <= next_) return make_ready(packet);
+
+    const auto covers_it = [&](const Kept& kept) { return kept.first <= first && kept.end >= end; };
+    if (kept_.size() < max_kept && std::none_of(kept_.begin(), kept_.end(), covers_it))
+        kept_.push_back({first, end, copy_payload(payload)});
 }
 
-void VerdictInbox::retry(Deliver deliver) {
-    while (const Kept* kept = find_next()) {
+const Notice* VerdictInbox::front() {
+    for (;;) {
+        for (const auto& [index, notice] : ready_) {
+            if (index < next_) continue;
+            next_ = index;
+            return &notice;
+        }
+        ready_.clear();
+        next_ = std::max(next_, ready_end_);
+        std::erase_if(kept_, [&](const Kept& kept) { return kept.end <= next_; });
+
+        const Kept* kept = find_next();
         Message message;
-        if (decode_message(kept->payload, game_, message) ||
-            !deliver_from(std::get<ServerPacket>(message), deliver))
-            break;
+        if (kept == nullptr || !decode_message(kept->payload, game_, message)) return nullptr;
+        make_ready(std::get<ServerPacket>(message));
     }
-    std::erase_if(kept_, [&](const Kept& kept) { return kept.end <= next_; });
 }
 
-bool VerdictInbox::deliver_from(const ServerPacket& packet, Deliver deliver) {
-    if (packet.first_verdict > next_) return packet.first_verdict == packet.end_verdict;
-    for (const auto& [index, verdict] : packet.verdicts) {
-        if (index < next_) continue;
-        next_ = index;
-        if (!deliver(verdict)) return false;
-        ++next_;
-    }
-    next_ = std::max(next_, packet.end_verdict);
-    return true;
+void VerdictInbox::make_ready(const ServerPacket& packet) {
+    ready_ = packet.verdicts;
+    ready_end_ = packet.end_verdict;
 }
 
 const VerdictInbox::Kept* VerdictInbox::find_next() const {

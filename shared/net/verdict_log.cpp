@@ -24,15 +24,18 @@ VerdictLog::Link VerdictLog::Pool<T>::remove(Link at) {
 
 VerdictLog::VerdictLog() : order_(max_verdicts) {}
 
-void VerdictLog::push(const Verdict& verdict) {
-    while (heads_.room() == 0 || contacts_.room() < verdict.contacts.size()) {
+void VerdictLog::push(const Notice& notice) {
+    const auto* verdict = std::get_if<Verdict>(&notice);
+    const std::size_t count = verdict != nullptr ? verdict->contacts.size() : 0;
+    while (heads_.room() == 0 || contacts_.room() < count) {
         drop_before(begin_ + 1);
     }
     Link first = no_link;
-    for (std::size_t i = verdict.contacts.size(); i-- > 0;) {
-        first = contacts_.add(verdict.contacts[i], first);
+    for (std::size_t i = count; i-- > 0;) {
+        first = contacts_.add(verdict->contacts[i], first);
     }
-    order_[end_++ % max_verdicts] = heads_.add(verdict.head, first);
+    order_[end_++ % max_verdicts] = verdict != nullptr ? heads_.add(verdict->head, first)
+                                                       : heads_.add(std::get<PoseRefusal>(notice), no_link);
 }
 
 void VerdictLog::drop_before(std::uint64_t index) {
@@ -43,10 +46,11 @@ void VerdictLog::drop_before(std::uint64_t index) {
     }
 }
 
-Verdict VerdictLog::at(std::uint64_t index) const {
+Notice VerdictLog::at(std::uint64_t index) const {
     const auto& head = heads_[order_[index % max_verdicts]];
+    if (const auto* refusal = std::get_if<PoseRefusal>(&head.value)) return *refusal;
     Verdict verdict;
-    verdict.head = head.value;
+    verdict.head = std::get<VerdictHead>(head.value);
     for (Link link = head.link; link != no_link; link = contacts_[link].link) {
         verdict.contacts.push_back(contacts_[link].value);
     }

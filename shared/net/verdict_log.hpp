@@ -17,19 +17,19 @@ public:
 
     VerdictLog();
 
-    void push(const Verdict& verdict);
+    void push(const Notice& notice);
     void drop_before(std::uint64_t index);
 
     [[nodiscard]] std::uint64_t begin() const { return begin_; }
     [[nodiscard]] std::uint64_t end() const { return end_; }
     /// `index` must lie from `begin` up to `end`.
-    [[nodiscard]] Verdict at(std::uint64_t index) const;
+    [[nodiscard]] Notice at(std::uint64_t index) const;
 
 private:
     using Link = std::uint16_t;
     static constexpr Link no_link = 0xFFFF;
 
-    /// Values with one link each, which chains the free ones too.
+    /// A pool of singly linked nodes. The free nodes form a list of their own.
     template <typename T>
     class Pool {
     public:
@@ -52,9 +52,9 @@ private:
     };
 
     /// A head links to its first contact, and a contact to the next.
-    Pool<VerdictHead> heads_{max_verdicts};
+    Pool<std::variant<VerdictHead, PoseRefusal>> heads_{max_verdicts};
     Pool<RuledContact> contacts_{max_contacts};
-    /// A ring: the head of each index.
+    /// A ring buffer: for each verdict's index, its node in `heads_`.
     std::vector<Link> order_;
     std::uint64_t begin_ = 0, end_ = 0;
 };

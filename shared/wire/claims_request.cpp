@@ -111,7 +111,7 @@ Result<TokenClaims> make_claims(const ClaimsRequest& request, const Game& game, 
     const auto rig = find_rig(request.rig, game, prefix + "rig");
     if (!rig) return rig.error();
     claims->rig = *rig;
-    if (const char* fault = find_fault(*claims)) return Error{fault};
+    if (const auto valid = check(*claims); !valid) return Error{valid.error()};
     return claims;
 }
 

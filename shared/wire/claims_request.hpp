@@ -9,7 +9,7 @@
 
 namespace hantei {
 
-/// A grant as a person asks for one, on a command line or over HTTP.
+/// A token's claims as a person asks for them, on a command line or over HTTP.
 struct ClaimsRequest {
     static constexpr std::uint64_t unset = UINT64_MAX;
 

@@ -3,7 +3,8 @@
 #include "base/core/payload.hpp"
 #include "shared/wire/messages.hpp"
 
-// Messages to bytes and back. Nothing here allocates or throws.
+// Messages to bytes and back. Nothing here allocates. An `encode` whose message is larger than a payload
+// throws `std::length_error`, since its caller has ignored the costs below.
 
 namespace hantei {
 
@@ -23,7 +24,7 @@ inline constexpr std::size_t malformed_count = 5;
 
 /// Verifies the payload, which must be 8-byte aligned, and checks every value against the game. On success
 /// `message` is set, and its poses refer into the payload.
-[[nodiscard]] std::optional<Malformed> decode_message(Bytes payload, const Game& game, Message& message);
+[[nodiscard]] Result<void, Malformed> decode_message(Bytes payload, const Game& game, Message& message);
 
 /// Takes the oldest attacks that fit, and the commitment only if they all do.
 [[nodiscard]] Payload encode(const ClientPacket& packet);
@@ -31,7 +32,7 @@ inline constexpr std::size_t malformed_count = 5;
 /// Takes the first verdicts that fit, and covers no others.
 [[nodiscard]] Payload encode(const ServerPacket& packet);
 /// Returns false, and takes nothing, if the verdict does not fit. A packet's first always does.
-using OfferVerdict = FunctionRef<bool(std::uint64_t index, const Verdict&)>;
+using OfferVerdict = FunctionRef<bool(std::uint64_t index, const Notice&)>;
 /// In place of the packet's own verdicts, takes those that `fill` offers. That returns the `end_verdict`.
 [[nodiscard]] Payload encode(const ServerPacket& packet, FunctionRef<std::uint64_t(OfferVerdict)> fill);
 
@@ -39,18 +40,18 @@ using OfferVerdict = FunctionRef<bool(std::uint64_t index, const Verdict&)>;
 [[nodiscard]] Payload encode(const HostPacket& packet);
 [[nodiscard]] Payload encode(const Samples& samples);
 [[nodiscard]] Payload encode(const OwnerPoses& poses);
-/// A server packet that says only this.
-[[nodiscard]] Payload encode(DisconnectReason farewell);
+/// A server packet that only ends the session.
+[[nodiscard]] Payload encode(DisconnectReason reason);
 
 /// Upper bounds, in bytes, on what each part adds to a payload.
 namespace wire_cost {
 
-/// What a packet has room for: poses, orders and removed entities.
+/// What a packet has room for: poses, commands and removed entities.
 inline constexpr std::size_t poses_room = max_payload_bytes - 144;
 
-[[nodiscard]] std::size_t of(const Verdict& verdict);
-[[nodiscard]] std::size_t of(const Attack& attack);
-[[nodiscard]] std::size_t of(const MatchCommand& order);
+[[nodiscard]] std::size_t of(const Notice& notice);
+[[nodiscard]] std::size_t of(const PlayerAction& action);
+[[nodiscard]] std::size_t of(const MatchCommand& command);
 [[nodiscard]] inline std::size_t of(const PoseView& pose) {
     return sizeof(PoseHead) + pose.ends.size_bytes();
 }

@@ -44,13 +44,13 @@ private:
         }
         if (flat.ping() != nullptr) packet.ping = from_wire<Ping>(*flat.ping());
         packet.syncing = flat.syncing();
-        packet.seat = ChannelId{flat.seat()};
+        packet.channel = ChannelId{flat.seat()};
         packet.next_verdict = counter(flat.next_verdict());
         packet.verdict_gap = flat.verdict_gap();
-        read_each(flat.attacks(), packet.attacks, [this](const schema::Attack* given) {
+        read_each(flat.attacks(), packet.actions, [this](const schema::Attack* given) {
             // Only a host may choose where pellets fly.
             require(given->pellets() == nullptr || given->pellets()->size() == 0);
-            return attack(given);
+            return action(given);
         });
         if (flat.commitment() != nullptr) packet.commitment = commitment(flat.commitment());
     }
@@ -68,14 +68,15 @@ private:
             require(welcome.deployment >= Deployment::hosted && welcome.deployment <= Deployment::standalone);
             packet.welcome = welcome;
         }
-        packet.farewell = DisconnectReason{flat.farewell()};
+        if (flat.farewell() != 0) packet.disconnect = DisconnectReason{flat.farewell()};
         if (flat.ping() != nullptr) packet.ping = from_wire<Ping>(*flat.ping());
         packet.epoch = Epoch{flat.epoch()};
         packet.now = time_if_given(flat.now());
-        packet.seat = ChannelId{flat.seat()};
+        packet.channel = ChannelId{flat.seat()};
         packet.next_attack = counter(flat.next_attack());
         packet.stream = {counter(flat.next_sequence()), flat.later_sequences()};
-        packet.stewardship = flat.stewardship();
+        packet.shared_ownership = {flat.stewardship() / 2 + flat.stewardship() % 2,
+                                   flat.stewardship() % 2 == 1};
         packet.judge = flat.judge();
         packet.first_verdict = counter(flat.first_verdict());
         packet.end_verdict = packet.first_verdict + flat.verdict_span();
@@ -84,14 +85,15 @@ private:
             const std::uint64_t index = packet.first_verdict + given->offset();
             require(index >= lowest && index < packet.end_verdict);
             lowest = index + 1;
-            return NumberedVerdict{index, verdict(*given)};
+            return NumberedNotice{index, notice(*given)};
         });
     }
 
     void read(const schema::HostPacket& flat, HostPacket& packet) {
-        packet.seat = ChannelId{flat.seat()};
+        packet.channel = ChannelId{flat.seat()};
         packet.sequence = counter(flat.sequence());
-        read_each(flat.orders(), packet.orders, [this](const schema::Order* given) { return order(*given); });
+        read_each(flat.orders(), packet.commands,
+                  [this](const schema::Order* given) { return command(*given); });
         if (flat.samples() != nullptr) read(*flat.samples(), packet.samples.emplace(Samples{}));
     }
 };
@@ -109,13 +111,13 @@ const char* name(Malformed malformed) {
     return "unknown";
 }
 
-std::optional<Malformed> decode_message(Bytes payload, const Game& game, Message& message) {
+Result<void, Malformed> decode_message(Bytes payload, const Game& game, Message& message) {
     if (payload.size() > max_payload_bytes) return Malformed::not_a_message;
     flatbuffers::Verifier verifier(payload.data(), payload.size(), max_depth, max_tables);
     if (!schema::VerifyMessageBuffer(verifier)) return Malformed::not_a_message;
     Decoder decoder(game);
     decoder.read(*schema::GetMessage(payload.data()), message);
-    return decoder.fault();
+    return decoder.result();
 }
 
 }  // namespace hantei

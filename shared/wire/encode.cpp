@@ -1,11 +1,20 @@
+#include <stdexcept>
+
 #include "shared/wire/codec.hpp"
 #include "shared/wire/table_encoder.hpp"
 
 namespace hantei {
 namespace {
 
-/// At most, without its contacts.
-constexpr std::size_t verdict_bytes = 100;
+/// What a FlatBuffer's root and the `Message` table add to its body.
+constexpr std::size_t envelope_bytes = 40;
+
+/// The most that the tables of one message or of one of its parts take, without their lists of structs.
+struct TableBytes {
+    std::size_t client_packet, server_packet, attack, verdict, submit, join, other_command;
+};
+
+const TableBytes& table_bytes();
 
 /// Builds one message on the stack.
 class Encoder : public TableEncoder {
@@ -15,8 +24,19 @@ public:
     template <typename Table>
     Payload finish(Offset<Table> body) {
         builder_.Finish(schema::CreateMessage(builder_, schema::BodyTraits<Table>::enum_value, body.Union()));
-        // An empty payload is never sent, which is better than one cut short.
-        return size() <= max_payload_bytes ? copy_payload({builder_.GetBufferPointer(), size()}) : Payload{};
+        if (size() > max_payload_bytes) throw std::length_error("a message is larger than one datagram");
+        return copy_payload({builder_.GetBufferPointer(), size()});
+    }
+
+    /// The size of these values' tables with every scalar field written, so it follows the schema by itself.
+    template <typename... Values>
+    static std::size_t measure(const Values&... values) {
+        // The table's offset in a vector, the lengths of up to two vectors, and padding.
+        constexpr std::size_t overhead = 24;
+        Encoder encoder;
+        encoder.builder_.ForceDefaults(true);
+        encoder.add(values...);
+        return encoder.size() + overhead;
     }
 
     Offset<schema::OwnerPoses> add(const OwnerPoses& poses) {
@@ -31,50 +51,54 @@ public:
     }
 
     Offset<schema::ClientPacket> add(const ClientPacket& packet) {
-        constexpr std::size_t room = max_payload_bytes - 160;
         const auto hello = maybe(packet.hello);
         FixedVector<Offset<schema::Attack>, max_pending_attacks> attacks;
-        for (const Attack& attack : packet.attacks) {
-            if (size() + attacks.size() * sizeof(flatbuffers::uoffset_t) + wire_cost::of(attack) > room)
-                break;
-            attacks.push_back(add(attack));
+        for (const PlayerAction& action : packet.actions) {
+            if (!fits(table_bytes().client_packet, attacks.size(), wire_cost::of(action))) break;
+            attacks.push_back(add(action));
         }
-        const auto commitment = attacks.size() == packet.attacks.size() ? maybe(packet.commitment) : 0;
+        const auto commitment = attacks.size() == packet.actions.size() ? maybe(packet.commitment) : 0;
         return schema::CreateClientPacket(builder_, hello, to_wire(&packet.ping), packet.syncing,
-                                          number(packet.seat), packet.next_verdict, packet.verdict_gap,
+                                          number(packet.channel), packet.next_verdict, packet.verdict_gap,
                                           tables(attacks), commitment);
     }
 
     Offset<schema::ServerPacket> add(const ServerPacket& packet,
                                      FunctionRef<std::uint64_t(OfferVerdict)> fill) {
-        constexpr std::size_t room = max_payload_bytes - 168, welcome_bytes = 80;
-        static_assert(welcome_bytes + verdict_bytes + max_contacts_per_verdict * sizeof(RuledContact) <=
-                      room);
         const auto welcome = maybe(packet.welcome);
         FixedVector<Offset<schema::Verdict>, max_verdicts_per_packet> verdicts;
-        const std::uint64_t end = fill([&](std::uint64_t index, const Verdict& verdict) {
-            const std::size_t used = size() + verdicts.size() * sizeof(flatbuffers::uoffset_t);
-            if (verdicts.full() || used + wire_cost::of(verdict) > room) return false;
-            return verdicts.push_back(add(verdict, static_cast<std::uint32_t>(index - packet.first_verdict)));
+        const std::uint64_t end = fill([&](std::uint64_t index, const Notice& notice) {
+            if (verdicts.full() || !fits(table_bytes().server_packet, verdicts.size(), wire_cost::of(notice)))
+                return false;
+            return verdicts.push_back(add(notice, static_cast<std::uint32_t>(index - packet.first_verdict)));
         });
+        const auto& [times_gained, is_owner] = packet.shared_ownership;
         return schema::CreateServerPacket(
-            builder_, welcome, number(packet.farewell), to_wire(&packet.ping), number(packet.epoch),
-            packet.now ? packet.now->fractions : -1, number(packet.seat), packet.next_attack,
-            packet.stream.next, packet.stream.later, packet.stewardship, packet.first_verdict,
+            builder_, welcome, number(packet.disconnect.value_or(DisconnectReason::none)),
+            to_wire(&packet.ping), number(packet.epoch), packet.now ? packet.now->fractions : -1,
+            number(packet.channel), packet.next_attack, packet.stream.next, packet.stream.later,
+            2 * times_gained - (is_owner ? 1 : 0), packet.first_verdict,
             static_cast<std::uint32_t>(end - packet.first_verdict), tables(verdicts), packet.judge);
     }
 
     Offset<schema::HostPacket> add(const HostPacket& packet) {
-        FixedVector<Offset<schema::Order>, max_commands_per_packet> orders;
-        for (const MatchCommand& order : packet.orders) {
-            orders.push_back(add(order));
+        FixedVector<Offset<schema::Order>, max_commands_per_packet> commands;
+        for (const MatchCommand& command : packet.commands) {
+            commands.push_back(add(command));
         }
         const auto samples = maybe(packet.samples);
-        return schema::CreateHostPacket(builder_, number(packet.seat), packet.sequence, tables(orders),
+        return schema::CreateHostPacket(builder_, number(packet.channel), packet.sequence, tables(commands),
                                         samples);
     }
 
 private:
+    /// Whether a part of `cost` bytes fits after `count` others, in a packet whose own table is yet to be
+    /// written.
+    [[nodiscard]] bool fits(std::size_t packet_bytes, std::size_t count, std::size_t cost) const {
+        return size() + count * sizeof(flatbuffers::uoffset_t) + cost + packet_bytes + envelope_bytes <=
+               max_payload_bytes;
+    }
+
     Offset<schema::Hello> add(const Hello& hello) {
         return schema::CreateHello(builder_, hello.min_protocol, hello.max_protocol, hello.judge,
                                    number(hello.game), hello.client);
@@ -90,6 +114,23 @@ private:
     }
 };
 
+const TableBytes& table_bytes() {
+    static const TableBytes bytes = [] {
+        ClientPacket from_client;
+        from_client.commitment.emplace();
+        const auto no_verdicts = [](OfferVerdict) { return std::uint64_t{0}; };
+        const PlayerAction attack = Attack{.claim = Claim{}};
+        return TableBytes{Encoder::measure(from_client),
+                          Encoder::measure(ServerPacket{}, no_verdicts),
+                          Encoder::measure(attack),
+                          Encoder::measure(Verdict{}, 0U),
+                          Encoder::measure(MatchCommand{Submit{{}, attack, {}}}),
+                          Encoder::measure(MatchCommand{Join{}}),
+                          Encoder::measure(MatchCommand{Commit{}})};
+    }();
+    return bytes;
+}
+
 template <typename Plain>
 Payload encode_message(const Plain& message) {
     Encoder encoder;
@@ -104,8 +145,8 @@ Payload encode(const ClientPacket& packet) {
 
 Payload encode(const ServerPacket& packet) {
     return encode(packet, [&](OfferVerdict offer) {
-        for (const auto& [index, verdict] : packet.verdicts) {
-            if (!offer(index, verdict)) return index;
+        for (const auto& [index, notice] : packet.verdicts) {
+            if (!offer(index, notice)) return index;
         }
         return packet.end_verdict;
     });
@@ -128,29 +169,32 @@ Payload encode(const OwnerPoses& poses) {
     return encode_message(poses);
 }
 
-Payload encode(DisconnectReason farewell) {
+Payload encode(DisconnectReason reason) {
     ServerPacket packet;
-    packet.farewell = farewell;
+    packet.disconnect = reason;
     return encode(packet);
 }
 
-// Each counts a table with every field set, its vtable, its offset in a vector, and padding.
 namespace wire_cost {
 
-std::size_t of(const Verdict& verdict) {
-    return verdict_bytes + verdict.contacts.size() * sizeof(RuledContact);
+std::size_t of(const Notice& notice) {
+    const auto* verdict = std::get_if<Verdict>(&notice);
+    return table_bytes().verdict + (verdict != nullptr ? verdict->contacts.size() * sizeof(RuledContact) : 0);
 }
 
-std::size_t of(const Attack& attack) {
-    return 152 + attack.view.overrides.size() * sizeof(schema::Override) +
+std::size_t of(const PlayerAction& action) {
+    const Attack& attack = as_attack(action);
+    return table_bytes().attack + attack.view.overrides.size() * sizeof(schema::Override) +
            attack.pellets.size() * sizeof(FixedDirection);
 }
 
-std::size_t of(const MatchCommand& order) {
-    if (const auto* submit = std::get_if<Submit>(&order)) return 76 + of(submit->attack);
-    if (const auto* join = std::get_if<Join>(&order))
-        return 104 + join->entities.size() * sizeof(EntityRange);
-    return 96;
+std::size_t of(const MatchCommand& command) {
+    const TableBytes& bytes = table_bytes();
+    if (const auto* submit = std::get_if<Submit>(&command))
+        return bytes.submit - bytes.attack + of(submit->action);
+    if (const auto* join = std::get_if<Join>(&command))
+        return bytes.join + join->entities.size() * sizeof(EntityRange);
+    return bytes.other_command;
 }
 
 }  // namespace wire_cost

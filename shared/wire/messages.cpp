@@ -2,8 +2,8 @@
 
 namespace hantei {
 
-const char* name(DisconnectReason farewell) {
-    switch (farewell) {
+const char* name(DisconnectReason reason) {
+    switch (reason) {
         case DisconnectReason::none: return "none";
         case DisconnectReason::bad_grant: return "bad_grant";
         case DisconnectReason::unknown_game: return "unknown_game";

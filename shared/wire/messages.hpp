@@ -15,15 +15,15 @@ namespace hantei {
 
 inline constexpr std::uint16_t protocol_version = 1;
 
-/// Names one conversation between a client and its match, which its attack and verdict numbers belong to. It
-/// survives a reconnect. A client that is welcomed under another has lost whatever it was waiting for.
+/// Names one peer channel, which its attack and verdict numbers belong to. It survives a reconnect. A client
+/// that is welcomed under another id has lost whatever it was waiting for. The schema calls it `seat`.
 enum class ChannelId : std::uint64_t { none = 0 };
 
 /// In every client packet until the client is welcomed.
 struct Hello {
     /// The protocol versions that the client speaks.
     std::uint16_t min_protocol = protocol_version, max_protocol = protocol_version;
-    /// Any is admitted.
+    /// The version of the client's judge. The server admits any.
     std::uint16_t judge = judge_version;
     GameHash game{};
     /// Stays the same across this client's reconnects, and differs from any other's.
@@ -39,11 +39,11 @@ struct Welcome {
     Role role = Role::player;
     Deployment deployment = Deployment::hosted;
     SpreadSeed seed{};
-    /// Where a client that is new to the seat starts.
+    /// The first verdict for a client that is new to the channel.
     std::uint64_t next_verdict = 0;
 };
 
-/// Why a server ends a session.
+/// Why a server ends a session. The schema calls it `farewell`, where `none` is its absence.
 enum class DisconnectReason : std::uint8_t {
     none = 0,
     bad_grant = 1,
@@ -60,7 +60,7 @@ enum class DisconnectReason : std::uint8_t {
     server_stopping = 12,
 };
 
-[[nodiscard]] const char* name(DisconnectReason farewell);
+[[nodiscard]] const char* name(DisconnectReason reason);
 
 /// Past this many unacknowledged attacks a client refuses to make more.
 inline constexpr std::size_t max_pending_attacks = 32;
@@ -73,58 +73,70 @@ struct ClientPacket {
     Ping ping;
     /// The client's clock does not run yet, so it asks for an answer at once.
     bool syncing = false;
-    ChannelId seat = ChannelId::none;
+    ChannelId channel = ChannelId::none;
     /// Every verdict below this has arrived.
     std::uint64_t next_verdict = 0;
     /// Later verdicts have arrived too, so some were lost.
     bool verdict_gap = false;
     /// Unacknowledged, oldest first.
-    FixedVector<Attack, max_pending_attacks> attacks;
+    FixedVector<PlayerAction, max_pending_attacks> actions;
     std::optional<Commitment> commitment;
 };
 
-struct NumberedVerdict {
+struct NumberedNotice {
     std::uint64_t index = 0;
-    Verdict verdict;
+    Notice notice;
 };
 
 inline constexpr std::size_t max_verdicts_per_packet = 20;
+
+/// Standalone: whether a player owns the shared bodies that its token names. The schema packs it into
+/// `stewardship`.
+struct SharedOwnership {
+    /// How many times the player has been given them.
+    std::uint32_t times_gained = 0;
+    bool is_owner = false;
+
+    /// Orders two states, since packets can overtake each other.
+    [[nodiscard]] bool is_newer_than(const SharedOwnership& other) const {
+        return std::pair(times_gained, !is_owner) > std::pair(other.times_gained, !other.is_owner);
+    }
+};
 
 /// From the match's side: the server, or a host that relays.
 struct ServerPacket {
     ServerPacket() {}
 
     std::optional<Welcome> welcome;
-    DisconnectReason farewell = DisconnectReason::none;
+    std::optional<DisconnectReason> disconnect;
     Ping ping;
     /// The match's epoch, and unless its host has stalled, its time.
     Epoch epoch = Epoch::none;
     std::optional<MatchTime> now;
-    ChannelId seat = ChannelId::none;
+    ChannelId channel = ChannelId::none;
     /// Every attack below this has arrived.
     AttackNumber next_attack = 0;
     /// Which host packets have arrived.
     StreamAck stream;
-    /// Odd while this player runs its token's shared bodies. It only rises.
-    std::uint32_t stewardship = 0;
+    SharedOwnership shared_ownership;
     /// The version that rules the match. A client with another still plays, but its predictions are inexact.
     std::uint16_t judge = judge_version;
     /// The packet holds every verdict from `first_verdict` up to `end_verdict` that its reader may hear.
     std::uint64_t first_verdict = 0, end_verdict = 0;
-    FixedVector<NumberedVerdict, max_verdicts_per_packet> verdicts;
+    FixedVector<NumberedNotice, max_verdicts_per_packet> verdicts;
 };
 
 inline constexpr std::size_t max_commands_per_packet = 24;
 /// How long a server may put off acknowledging host packets that came in order.
 inline constexpr Millis max_stream_ack_delay{30};
 
-/// One piece of a host's reliable stream: its orders, then its samples.
+/// One piece of a host's reliable stream: its commands, then its samples.
 struct HostPacket {
     HostPacket() {}
 
-    ChannelId seat = ChannelId::none;
+    ChannelId channel = ChannelId::none;
     std::uint64_t sequence = 0;
-    FixedVector<MatchCommand, max_commands_per_packet> orders;
+    FixedVector<MatchCommand, max_commands_per_packet> commands;
     std::optional<Samples> samples;
 };
 
@@ -137,7 +149,7 @@ struct OwnerPoses {
     FixedVector<EntityId, max_removed_per_packet> removed;
 };
 
-/// `Samples` alone go from a host, or a server, to those who draw.
+/// Bare `Samples` go from a host or a server to the clients that draw them.
 using Message = std::variant<ClientPacket, ServerPacket, HostPacket, Samples, OwnerPoses>;
 
 }  // namespace hantei

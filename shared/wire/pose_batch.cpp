@@ -25,12 +25,31 @@ void for_each_part(const History& history, Epoch epoch, Tick tick, FunctionRef<v
     batch.finish();
 }
 
-std::size_t max_parts_per_tick(const Game& game) {
+void for_each_part(const Samples& tick, std::span<const Rig> rigs, FunctionRef<void(const Samples&)> visit) {
+    Samples part = tick;
+    PoseList& list = part.poses;
+    list = {list.heads.first(0), list.ends.first(0)};
+    tick.poses.for_each(rigs, [&](const PoseView& pose) {
+        if (wire_cost::of(list) + wire_cost::of(pose) > wire_cost::poses_room) {
+            visit(part);
+            list = {{list.heads.data() + list.heads.size(), 0}, pose.ends.first(0)};
+        }
+        list = {{list.heads.data(), list.heads.size() + 1},
+                {list.ends.data(), list.ends.size() + pose.ends.size()}};
+    });
+    visit(part);
+}
+
+std::size_t most_ends_per_pose(const Game& game) {
     std::size_t capsules = 0;
     for (const Rig& rig : game.rigs) {
         capsules = std::max(capsules, rig.capsules.size());
     }
-    const std::size_t pose_bytes = sizeof(PoseHead) + sizeof(std::int16_t) * values_per_capsule * capsules;
+    return values_per_capsule * capsules;
+}
+
+std::size_t max_parts_per_tick(const Game& game) {
+    const std::size_t pose_bytes = sizeof(PoseHead) + sizeof(std::int16_t) * most_ends_per_pose(game);
     return game.rules.max_bodies / (wire_cost::poses_room / pose_bytes) + 1;
 }
 

@@ -24,6 +24,11 @@ private:
 /// One tick's samples, in parts that each fit one datagram.
 void for_each_part(const History& history, Epoch epoch, Tick tick, FunctionRef<void(const Samples&)> visit);
 
+/// The same from a list of all of one tick's poses, without copying them.
+void for_each_part(const Samples& tick, std::span<const Rig> rigs, FunctionRef<void(const Samples&)> visit);
+
+/// How many values `PoseView::ends` has for the largest rig of the game.
+[[nodiscard]] std::size_t most_ends_per_pose(const Game& game);
 /// The most parts that a tick of this game can need.
 [[nodiscard]] std::size_t max_parts_per_tick(const Game& game);
 

@@ -14,15 +14,15 @@ class TableDecoder {
 public:
     explicit TableDecoder(const Game& game) : game_(game) {}
 
-    [[nodiscard]] std::optional<Malformed> fault() const { return fault_; }
+    [[nodiscard]] Result<void, Malformed> result() const { return result_; }
 
 protected:
     bool require(bool holds, Malformed otherwise = Malformed::bad_value) {
-        if (!holds && !fault_) fault_ = otherwise;
+        if (!holds && result_) result_ = otherwise;
         return holds;
     }
 
-    /// Views lie before tick 0 at the start of a match.
+    /// A time may be negative: at the start of a match, views lie before tick 0.
     MatchTime time(std::int64_t fractions) {
         const std::int64_t limit = MatchTime::at(max_tick).fractions;
         return {require(fractions >= -limit && fractions <= limit) ? fractions : 0};
@@ -73,6 +73,11 @@ protected:
         return {flat.back(), flat.ahead(), flat.absent() != 0};
     }
 
+    PlayerAction action(const schema::Attack* flat) {
+        if (flat == nullptr || flat->steers() == 0) return attack(flat);
+        return Steer{flat->steers(), attack(flat)};
+    }
+
     Attack attack(const schema::Attack* flat) {
         Attack attack;
         const bool whole = flat != nullptr && flat->placement() != nullptr && flat->origin() != nullptr &&
@@ -80,8 +85,7 @@ protected:
         if (!require(whole, Malformed::missing_field) || !require(flat->weapon() < game_.weapons.size()))
             return attack;
         attack.number = counter(flat->number());
-        attack.steers = flat->steers();
-        require(attack.steers < attack.number);
+        require(flat->steers() < attack.number);
         attack.attacker = EntityId{flat->attacker()};
         attack.weapon = flat->weapon();
         attack.epoch = Epoch{flat->epoch()};
@@ -128,6 +132,12 @@ protected:
         }
     }
 
+    Notice notice(const schema::Verdict& flat) {
+        const Verdict read = verdict(flat);
+        if (flat.number() != 0) return read;
+        return PoseRefusal{read.head.player, read.head.attacker, read.head.asked, read.head.reason};
+    }
+
     Verdict verdict(const schema::Verdict& flat) {
         using Flags = schema::VerdictFlags;
         const auto has = [&](Flags bit) { return (flat.flags() & bit) != Flags::NONE; };
@@ -142,7 +152,7 @@ protected:
                         .outcome = Outcome{flat.outcome()},
                         .reason = Reason{flat.reason()},
                         .clamped = has(Flags::clamped),
-                        .inexact = has(Flags::inexact),
+                        .inexact = has(Flags::inexact) ? Inexact::remote : Inexact::exact,
                         .disputed = has(Flags::disputed),
                         .continued = has(Flags::continued)};
         require(verdict.head.outcome <= Outcome::unanswered && flat.reason() < reason_limit);
@@ -163,11 +173,13 @@ protected:
         return join;
     }
 
-    MatchCommand order(const schema::Order& flat) {
+    MatchCommand command(const schema::Order& flat) {
         if (const auto* given = flat.body_as_Submit()) {
             require(given->rtt_ns() <= static_cast<std::uint64_t>(max_rtt.count()));
-            return Submit{PlayerId{given->player()}, attack(given->attack()), time_if_given(given->arrival()),
-                          Nanos(given->rtt_ns())};
+            Submit submit{FromHost{}, action(given->attack()), time_if_given(given->arrival())};
+            if (given->player() != 0)
+                submit.sender = FromPlayer{PlayerId{given->player()}, Nanos(given->rtt_ns())};
+            return submit;
         }
         if (const auto* given = flat.body_as_Commit()) {
             return Commit{PlayerId{given->player()}, commitment(given->commitment())};
@@ -183,12 +195,12 @@ protected:
     }
 
 private:
-    /// Leaves room to count on from any number.
+    /// Low enough that counting on from any accepted number cannot overflow.
     static constexpr std::uint64_t max_number = std::uint64_t{1} << 62;
     static constexpr Nanos max_rtt = std::chrono::seconds(60);
 
     const Game& game_;
-    std::optional<Malformed> fault_;
+    Result<void, Malformed> result_;
 };
 
 }  // namespace hantei

@@ -28,7 +28,9 @@ public:
                                      samples.roster_size, heads, ends);
     }
 
-    Offset<schema::Attack> add(const Attack& attack) {
+    Offset<schema::Attack> add(const PlayerAction& action) {
+        const Attack& attack = as_attack(action);
+        const auto* steer = std::get_if<Steer>(&action);
         FixedVector<schema::Override, max_overrides> list;
         for (const auto& [entity, placement] : attack.view.overrides) {
             list.push_back({number(entity), flat(placement)});
@@ -38,9 +40,9 @@ public:
         const schema::Placement placement = flat(attack.view.placement);
         const Claim given = attack.claim.value_or(Claim{});
         const schema::Claim claim(number(given.victim), given.group);
-        return schema::CreateAttack(builder_, attack.number, attack.steers, number(attack.attacker),
-                                    attack.weapon, number(attack.epoch), attack.fire.fractions,
-                                    attack.view.time.fractions, &placement, overrides,
+        return schema::CreateAttack(builder_, attack.number, steer != nullptr ? steer->swing : 0,
+                                    number(attack.attacker), attack.weapon, number(attack.epoch),
+                                    attack.fire.fractions, attack.view.time.fractions, &placement, overrides,
                                     to_wire(&attack.aim.origin), to_wire(&attack.aim.direction), pellets,
                                     attack.claim ? &claim : nullptr);
     }
@@ -49,12 +51,18 @@ public:
         using Flags = schema::VerdictFlags;
         const VerdictHead& head = verdict.head;
         const auto flag = [](bool set, Flags bit) { return set ? bit : Flags::NONE; };
-        const Flags flags = flag(head.clamped, Flags::clamped) | flag(head.inexact, Flags::inexact) |
+        const Flags flags = flag(head.clamped, Flags::clamped) |
+                            flag(static_cast<bool>(head.inexact), Flags::inexact) |
                             flag(head.disputed, Flags::disputed) | flag(head.continued, Flags::continued);
         return schema::CreateVerdict(
             builder_, offset, number(head.player), head.number, number(head.attacker), head.weapon,
             number(head.outcome), number(head.reason), flags, head.asked.fractions,
             (head.used - head.asked).fractions, structs<RuledContact>(verdict.contacts));
+    }
+
+    Offset<schema::Verdict> add(const Notice& notice, std::uint32_t offset) {
+        if (const auto* verdict = std::get_if<Verdict>(&notice)) return add(*verdict, offset);
+        return add(Verdict{head_of(std::get<PoseRefusal>(notice)), {}}, offset);
     }
 
     Offset<schema::Commitment> add(const Commitment& commitment) {
@@ -70,18 +78,18 @@ public:
         return schema::CreateLeave(builder_, number(leave.player));
     }
     Offset<schema::Submit> add(const Submit& submit) {
-        return schema::CreateSubmit(builder_, number(submit.player), add(submit.attack),
-                                    submit.arrival ? submit.arrival->fractions : -1, submit.rtt.count());
+        return schema::CreateSubmit(builder_, number(submit.player()), add(submit.action),
+                                    submit.arrival ? submit.arrival->fractions : -1, submit.rtt().count());
     }
     Offset<schema::Commit> add(const Commit& commit) {
         return schema::CreateCommit(builder_, number(commit.player), add(commit.commitment));
     }
-    Offset<schema::SetHealth> add(const SetHealth& order) {
-        return schema::CreateSetHealth(builder_, number(order.entity), order.health);
+    Offset<schema::SetHealth> add(const SetHealth& change) {
+        return schema::CreateSetHealth(builder_, number(change.entity), change.health);
     }
 
-    Offset<schema::Order> add(const MatchCommand& order) {
-        return std::visit([this](const auto& body) { return this->wrap(this->add(body)); }, order);
+    Offset<schema::Order> add(const MatchCommand& command) {
+        return std::visit([this](const auto& body) { return this->wrap(this->add(body)); }, command);
     }
 
 protected:
@@ -102,7 +110,8 @@ protected:
 
 private:
     std::uint8_t* allocate(std::size_t size) override {
-        // The memory is several payloads large, so only a caller that ignores the costs gets here twice.
+        // The memory is several payloads large, so only a recording's checkpoint, or a caller that ignores
+        // the costs, needs the heap.
         return size <= sizeof(memory_) ? memory_ : new std::uint8_t[size];
     }
     void deallocate(std::uint8_t* memory, std::size_t /*size*/) override {

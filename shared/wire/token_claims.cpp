@@ -6,7 +6,7 @@ namespace hantei {
 namespace {
 
 // A fixed layout, unlike the messages, so that a backend in any language can write it without FlatBuffers.
-constexpr std::uint8_t grant_version = 1;
+constexpr std::uint8_t claims_version = 1;
 constexpr std::uint8_t no_rewind_flag = 1;
 
 namespace at {
@@ -30,7 +30,7 @@ bool is_valid(const EntityRange& range) {
 
 }  // namespace
 
-const char* find_fault(const TokenClaims& claims) {
+Result<void, const char*> check(const TokenClaims& claims) {
     const bool has_shared = claims.shared.count > 0;
     if (claims.role < Role::host || claims.role > Role::observer) return "the role is unknown";
     if (claims.deployment < Deployment::hosted || claims.deployment > Deployment::standalone) {
@@ -55,12 +55,12 @@ const char* find_fault(const TokenClaims& claims) {
         if (!is_valid(range)) return "entities are numbered from 1 to 4294967295";
         if (range.overlaps(claims.shared)) return "a body is either the player's own or shared";
     }
-    return nullptr;
+    return {};
 }
 
 ClaimsBytes encode_claims(const TokenClaims& claims) {
     ClaimsBytes bytes{};
-    bytes[at::version] = grant_version;
+    bytes[at::version] = claims_version;
     bytes[at::role] = static_cast<std::uint8_t>(claims.role);
     bytes[at::deployment] = static_cast<std::uint8_t>(claims.deployment);
     bytes[at::flags] = claims.rewind ? 0 : no_rewind_flag;
@@ -78,7 +78,8 @@ ClaimsBytes encode_claims(const TokenClaims& claims) {
 }
 
 std::optional<TokenClaims> decode_claims(const ClaimsBytes& bytes) {
-    if (bytes[at::version] != grant_version || bytes[at::range_count] > max_owned_ranges) return std::nullopt;
+    if (bytes[at::version] != claims_version || bytes[at::range_count] > max_owned_ranges)
+        return std::nullopt;
     TokenClaims claims;
     claims.role = Role{bytes[at::role]};
     claims.deployment = Deployment{bytes[at::deployment]};
@@ -92,7 +93,7 @@ std::optional<TokenClaims> decode_claims(const ClaimsBytes& bytes) {
     for (std::size_t i = 0; i < bytes[at::range_count]; ++i) {
         claims.entities.push_back(load_range(&bytes[at::ranges + i * range_bytes]));
     }
-    if (find_fault(claims) != nullptr) return std::nullopt;
+    if (!check(claims)) return std::nullopt;
     return claims;
 }
 

@@ -39,13 +39,13 @@ struct TokenClaims {
 
 using ClaimsBytes = std::array<std::uint8_t, 256>;
 
-/// Why the fields do not make sense together, or null.
-[[nodiscard]] const char* find_fault(const TokenClaims& claims);
+/// Whether the fields make sense together. The reason is a literal.
+[[nodiscard]] Result<void, const char*> check(const TokenClaims& claims);
 
-/// The grant must have no fault.
+/// The claims must pass `check`.
 [[nodiscard]] ClaimsBytes encode_claims(const TokenClaims& claims);
 
-/// Nothing for another version, or a grant with a fault.
+/// Nothing for another version, or for claims that fail `check`.
 [[nodiscard]] std::optional<TokenClaims> decode_claims(const ClaimsBytes& bytes);
 
 }  // namespace hantei

@@ -24,7 +24,8 @@ int main(int argc, char** argv) {
     const auto game = decode_game(*baked);
     if (!game) return fail(game.error().message);
     Message message;
-    if (const auto malformed = decode_message(*stored, *game, message)) return fail(name(*malformed));
+    if (const auto decoded = decode_message(*stored, *game, message); !decoded)
+        return fail(name(decoded.error()));
     const Payload payload = std::visit([](const auto& body) { return encode(body); }, message);
     return std::fwrite(payload.data(), 1, payload.size(), stdout) == payload.size() ? 0 : 1;
 }

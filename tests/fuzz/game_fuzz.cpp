@@ -20,7 +20,7 @@ constexpr std::uint32_t max_bodies = 2, max_live_attacks = 8;
 void play(Game game) {
     game.rules.max_bodies = std::min(game.rules.max_bodies, max_bodies);
     game.rules.max_live_attacks = std::min(game.rules.max_live_attacks, max_live_attacks);
-    Match match(game, [](const Verdict&) {});
+    Match match(game);
     const std::array poses{stand(game, 1, 0),
                            stand(game, 2, static_cast<std::uint8_t>(game.rigs.size() - 1))};
     for (Tick tick; tick.number < 12; ++tick.number) {
@@ -31,7 +31,7 @@ void play(Game game) {
         for (std::size_t weapon = 0; tick.number == 4 && weapon < game.weapons.size(); ++weapon) {
             const auto index = static_cast<std::uint8_t>(weapon);
             const Attack attack = attack_on_second(weapon + 1, index, match.epoch(), MatchTime::at(tick));
-            match.apply(now, Submit{PlayerId::host, attack});
+            match.apply(now, Submit{FromHost{}, attack});
         }
     }
 }

@@ -61,7 +61,7 @@ Input seal(Bytes steps) {
 void play(std::uint8_t weapon, const ChunkSink& sink) {
     const Game& game = *small_arena();
     Recorder recorder({}, encode_game(game), sink);
-    Match match(game, [](const Verdict&) {});
+    Match match(game);
     match.observe(recorder);
     const PlayerId player{1};
     match.apply(Instant{}, Join{player, {{1, 1}}});
@@ -72,8 +72,8 @@ void play(std::uint8_t weapon, const ChunkSink& sink) {
             match.apply(now, Samples{Epoch{1}, tick, 2, {{&pose.head, 1}, pose.ends}});
         }
         if (tick.number == 2 || tick.number == 4) {
-            match.apply(now,
-                        Submit{player, attack_on_second(tick.number, weapon, Epoch{1}, MatchTime::at(tick))});
+            match.apply(now, Submit{FromPlayer{player},
+                                    attack_on_second(tick.number, weapon, Epoch{1}, MatchTime::at(tick))});
         }
         match.apply(now, Commit{player, {Epoch{1}, MatchTime::at(tick), MatchTime::at(tick)}});
     }

@@ -12,7 +12,7 @@ namespace {
 constexpr std::uint8_t host = 0, observer = 3, member_count = 4;
 constexpr int warm_up_ticks = 12;
 
-TokenClaims grant_of(std::uint8_t who, Deployment deployment) {
+TokenClaims claims_of(std::uint8_t who, Deployment deployment) {
     TokenClaims claims{MatchId{1}, small_arena()->hash, Role::player, deployment, PlayerId{who}};
     if (who == host) claims.role = Role::host;
     if (who == observer) claims.role = Role::observer;
@@ -25,13 +25,13 @@ TokenClaims grant_of(std::uint8_t who, Deployment deployment) {
     return claims;
 }
 
-class Table {
+class Table final : RoomOutput {
 public:
     explicit Table(std::uint8_t selector) : deployment_(static_cast<Deployment>(1 + selector % 3)) {
         for (std::uint8_t who = 0; who < member_count; ++who) {
-            const TokenClaims claims = grant_of(who, deployment_);
-            if (find_fault(claims) != nullptr) continue;
-            members_[who] = *room_.admit(claims, Slot{who}, now_, {*this, *this});
+            const TokenClaims claims = claims_of(who, deployment_);
+            if (!check(claims)) continue;
+            members_[who] = *room_.admit(claims, Slot{who}, now_, *this);
             ClientPacket packet;
             packet.hello = Hello{.game = game_.hash, .client = who + 1U};
             deliver(who, encode(packet));
@@ -45,7 +45,7 @@ public:
     void take(const Step& step) {
         now_ += Millis(step.wait_ms);
         step.bytes.empty() ? deliver_tick() : deliver(step.what % member_count, step.bytes);
-        room_.update(now_, {*this, *this});
+        room_.update(now_, *this);
     }
 
     /// Appends and takes the honest messages for one attack.
@@ -58,14 +58,14 @@ public:
         const Commitment commitment{epoch_, attack.fire, attack.view.time};
         if (deployment_ == Deployment::sidecar) {
             HostPacket packet = host_packet();
-            packet.orders = {Join{PlayerId{1}, {{1, 1}}}, Submit{PlayerId{1}, attack, {}, Millis(40)},
-                             Commit{PlayerId{1}, commitment}, SetHealth{EntityId{2}, 500},
-                             Leave{PlayerId{2}}};
+            packet.commands = {
+                Join{PlayerId{1}, {{1, 1}}}, Submit{FromPlayer{PlayerId{1}, Millis(40)}, attack},
+                Commit{PlayerId{1}, commitment}, SetHealth{EntityId{2}, 500}, Leave{PlayerId{2}}};
             play({host, 0, encode(packet)});
         } else {
             ClientPacket packet;
-            packet.seat = members_[1]->seat->id;
-            packet.attacks = {attack};
+            packet.channel = members_[1]->peer->channel();
+            packet.actions = {attack};
             packet.commitment = commitment;
             play({1, 0, encode(packet)});
         }
@@ -77,16 +77,6 @@ public:
         expect(has_touched_, "a seed's attack is judged, and touches something");
     }
 
-    // As the room's outlet.
-    void operator()(Slot /*slot*/, Bytes payload) {
-        const Message message = expect_message(payload, game_);
-        const auto* packet = std::get_if<ServerPacket>(&message);
-        if (packet != nullptr) epoch_ = packet->epoch;
-    }
-    void operator()(Slot slot, PlayerId /*player*/, DisconnectReason /*why*/) {
-        members_[index_of(slot)] = nullptr;
-    }
-
 private:
     [[nodiscard]] bool is_standalone() const { return deployment_ == Deployment::standalone; }
     [[nodiscard]] MatchTime present() const {
@@ -96,9 +86,10 @@ private:
 
     void deliver(std::uint8_t who, Bytes payload) {
         Message message;
-        if (payload.size() > max_payload_bytes || decode_message(payload, game_, message)) return;
-        if (members_[who] != nullptr)
-            (void)room_.receive(*members_[who], message, payload, now_, {*this, *this});
+        if (payload.size() > max_payload_bytes || !decode_message(payload, game_, message)) return;
+        const auto* piece = std::get_if<HostPacket>(&message);
+        if (piece != nullptr && who == host && piece->sequence == next_sequence_) ++next_sequence_;
+        if (members_[who] != nullptr) (void)room_.receive(*members_[who], message, payload, now_, *this);
     }
 
     void deliver_tick() {
@@ -114,8 +105,8 @@ private:
 
     [[nodiscard]] HostPacket host_packet() const {
         HostPacket packet;
-        packet.seat = members_[host]->seat->id;
-        packet.sequence = members_[host]->seat->stream.next;
+        packet.channel = members_[host]->peer->channel();
+        packet.sequence = next_sequence_;
         return packet;
     }
 
@@ -133,7 +124,19 @@ private:
         return encode(OwnerPoses{present() + Duration::ticks(4), {{&pose.head, 1}, pose.ends}, {}});
     }
 
-    void witness(const Verdict& verdict) {
+    void send(Slot slot, Bytes payload) override {
+        const Message message = expect_message(payload, game_);
+        const auto* packet = std::get_if<ServerPacket>(&message);
+        if (packet == nullptr) return;
+        epoch_ = packet->epoch;
+        if (index_of(slot) == host) next_sequence_ = packet->stream.next;
+    }
+    void disconnect(Slot slot, const Member& /*member*/, DisconnectReason /*why*/) override {
+        members_[index_of(slot)] = nullptr;
+    }
+    void count(MatchId /*match*/, const Notice& notice) override {
+        if (!std::holds_alternative<Verdict>(notice)) return;
+        const auto& verdict = std::get<Verdict>(notice);
         const VerdictHead& head = verdict.head;
         has_touched_ |= !verdict.contacts.empty();
         // A host numbers the attacks that it submits as it likes.
@@ -148,17 +151,12 @@ private:
     Instant now_;
     Tick tick_{100};
     Epoch epoch_{};
+    std::uint64_t next_sequence_ = 0;
     bool has_touched_ = false;
     std::set<std::pair<PlayerId, AttackNumber>> answered_;
-    std::array<Room::Member*, member_count> members_{};
+    std::array<Member*, member_count> members_{};
     AttackTimes times_;
-    Room room_{grant_of(observer, deployment_),
-               small_arena(),
-               random_,
-               now_,
-               [this](const Verdict& verdict) { witness(verdict); },
-               nullptr,
-               times_};
+    Room room_{claims_of(observer, deployment_), small_arena(), random_, now_, nullptr, times_};
 };
 
 }  // namespace

@@ -47,7 +47,7 @@ Attack attack_on_second(AttackNumber number, std::uint8_t weapon, Epoch epoch, M
 Message expect_message(Bytes payload, const Game& game) {
     expect(!payload.empty() && payload.size() <= max_payload_bytes, "a payload has 1 to 1,200 bytes");
     Message message;
-    expect(!decode_message(payload, game, message), "every payload that is sent decodes");
+    expect(static_cast<bool>(decode_message(payload, game, message)), "every payload that is sent decodes");
     return message;
 }
 

@@ -110,7 +110,7 @@ Peer& Network::join_through(Peer& host, std::uint32_t player) {
     Peer& peer = add_peer(claims(Role::player, player));
     peer.is_relayed = true;
     start_process(peer);
-    REQUIRE_FALSE(host.host->add_player(PlayerId{player}, peer.claims.entities));
+    REQUIRE(host.host->add_player(PlayerId{player}, peer.claims.entities));
     return peer;
 }
 
@@ -167,7 +167,7 @@ void Network::deliver(const InFlight& item) {
             last_datagram = item.bytes;
             last_sender = item.address;
             return inject(item.address, item.bytes);
-        case Way::to_peer: return item.peer->channel().receive_datagram(server_address, item.bytes, now);
+        case Way::to_peer: return item.peer->receive_datagram(server_address, item.bytes, now);
         case Way::to_host:
             return void(relaying_host_->host->relay(item.peer->claims.player, item.bytes, now));
         case Way::to_client: return void(item.peer->client->feed(item.bytes, now));

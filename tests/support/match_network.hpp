@@ -32,6 +32,9 @@ struct Peer {
     std::size_t differing = 0;
 
     [[nodiscard]] ClientChannel& channel() const { return client ? client->channel() : host->channel(); }
+    void receive_datagram(const Address& from, Bytes datagram, Instant now) const {
+        client ? client->receive_datagram(from, datagram, now) : host->receive_datagram(from, datagram, now);
+    }
     [[nodiscard]] std::string ending() const { return channel().ending(); }
     /// The final verdicts that it has had of this player's attacks, as "number:word".
     [[nodiscard]] std::vector<std::string> finals(std::uint32_t player) const;

@@ -24,6 +24,29 @@ inline Game armed_game() {
     return game;
 }
 
+/// A match whose verdicts are drained into a list after each input.
+class DrainedMatch : public Match {
+public:
+    DrainedMatch(const Game& game, std::vector<Verdict>& verdicts) : Match(game), verdicts_(verdicts) {}
+
+    template <typename Input>
+    void apply(Instant at, const Input& input) {
+        Match::apply(at, input);
+        drain();
+    }
+    void wait(Instant at) {
+        Match::wait(at);
+        drain();
+    }
+
+private:
+    void drain() {
+        drain_verdicts([this](const Verdict& verdict) { verdicts_.push_back(verdict); });
+    }
+
+    std::vector<Verdict>& verdicts_;
+};
+
 /// A match with a host that closes every tick on time. Times are milliseconds of the match. The first player
 /// owns entity 1, a head at the origin; the second owns entity 2, a head at z 10.
 struct Referee {
@@ -72,8 +95,10 @@ struct Referee {
         made.epoch = epoch;
         return made;
     }
-    void submit(const Attack& made, PlayerId player = first_player) {
-        match.apply(instant(now_ms), Submit{player, made, std::nullopt, rtt});
+    void submit(const PlayerAction& made, PlayerId player = first_player) {
+        Submit given{FromHost{}, made};
+        if (player != PlayerId::host) given.sender = FromPlayer{player, rtt};
+        match.apply(instant(now_ms), given);
     }
     void commit(double view_ms, double clock_ms) {
         match.apply(instant(now_ms), Commit{first_player, {epoch, time(clock_ms), time(view_ms)}});
@@ -97,7 +122,7 @@ struct Referee {
     Game game;
     std::int64_t base;
     std::vector<Verdict> verdicts;
-    Match match{game, [this](const Verdict& verdict) { verdicts.push_back(verdict); }};
+    DrainedMatch match{game, verdicts};
     /// Changes a tick's poses.
     std::function<void(int ms, std::vector<Pose>&)> direct = [](int, std::vector<Pose>&) {};
     Epoch epoch{1};
@@ -107,8 +132,21 @@ struct Referee {
     AttackNumber next_number = 1;
 };
 
+inline Game walled_game(double wall_z) {
+    Game game = armed_game();
+    LevelShapes shapes;
+    shapes.boxes.push_back({{{0, 2, wall_z + 0.01}, {}, {5, 2, 0.01}}, stone});
+    game.level = *Level::from(shapes);
+    return game;
+}
+
 inline void place(Pose& pose, const Vec3& root) {
     pose.head.position = quantise_point(root).value();
+}
+
+/// Directs the second body to cross x 0 at this time, at 5 m/s.
+inline auto crossing_at(int crossing_ms) {
+    return [=](int ms, std::vector<Pose>& poses) { place(poses[1], {(ms - crossing_ms) * 0.005, 0, 10}); };
 }
 
 }  // namespace hantei::test

@@ -72,7 +72,7 @@ struct Lister final : ReplayListener {
         const std::string before = summarise(record.recorded, games.recorded),
                           after = summarise(record.replayed, games.replayed);
         print(to_string(record.id) + ' ' +
-              words::weapon_name(games.recorded, record.arrival.submit.attack.weapon) + "  " + before +
+              words::weapon_name(games.recorded, record.arrival.submit.attack().weapon) + "  " + before +
               (after == before ? "  (the same, but for points, times, flags or health)" : "  ->  " + after));
     }
     void print(const std::string& line) const { std::fprintf(console, "%s\n", one_line(line).c_str()); }

@@ -32,7 +32,7 @@ std::vector<RuledContact> contacts_of(const std::vector<Verdict>& verdicts) {
 
 VerdictHead last_head(const AttackRecord& record, const std::vector<Verdict>& verdicts) {
     if (!verdicts.empty()) return verdicts.back().head;
-    VerdictHead head = head_of(record.id.player, record.arrival.submit.attack);
+    VerdictHead head = head_of(record.id.player, record.arrival.submit.attack());
     if (record.view) head.used = record.view->time;
     return head;
 }

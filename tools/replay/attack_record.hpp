@@ -28,7 +28,7 @@ struct Arrival {
     /// The earliest view that the player was allowed. Nothing for the host, whom no limit binds.
     std::optional<MatchTime> earliest;
     /// Why it was refused on arrival, if it was.
-    Rejection rejection;
+    std::optional<Rejection> rejection;
 };
 
 /// Where a live attack is at one time: a projectile's sphere, a blade, or a hazard's volume.
@@ -63,7 +63,7 @@ struct AttackRecord {
     /// The view that it was judged in, after any clamp. Nothing if it never reached the judge.
     std::optional<View> view;
     /// What refused it or cut it short in the replay.
-    Rejection rejection;
+    std::optional<Rejection> rejection;
     /// Chunks were lost before it ended, so the replay lacks inputs that the match had.
     bool after_gap = false;
     /// A gap, or the end of a file that is cut short, may have taken its last verdicts.

@@ -80,7 +80,7 @@ public:
         was_open_ = is_open();
         has_ruled_ = false;
         if (const Submit* submit = submit_in(entry); was_open_ || (!was_found_ && submit != nullptr)) {
-            checkpoint_ = match.checkpoint_of(was_open_ ? id().player : submit->player);
+            checkpoint_ = match.checkpoint_of(was_open_ ? id().player : submit->player());
         }
     }
 
@@ -101,7 +101,7 @@ public:
             if (!was_found_ || has_ruled_) recorder_.add({entry.at, checkpoint_});
             recorder_.add(entry);
         } else if (const Submit* other = submit_in(entry);
-                   was_open_ && other != nullptr && other->player == id().player) {
+                   was_open_ && other != nullptr && other->player() == id().player) {
             // The player's next attack raises its floor, which lets a swing go on.
             PlayerCheckpoint raised = match.checkpoint_of(id().player);
             raised.lives = checkpoint_.lives;
@@ -129,11 +129,13 @@ private:
     [[nodiscard]] bool concerns_attack(const Entry& entry) const {
         const auto* command = std::get_if<MatchCommand>(&entry.body);
         if (command == nullptr) return true;
-        if (const Submit* submit = submit_in(entry))
-            return AttackId{submit->player, submit->attack.steers} == id();
+        if (const Submit* submit = submit_in(entry)) {
+            const auto* steer = std::get_if<Steer>(&submit->action);
+            return steer != nullptr && AttackId{submit->player(), steer->swing} == id();
+        }
         return std::visit(
             [this](const auto& given) {
-                if constexpr (requires { given.player; }) return given.player == id().player;
+                if constexpr (requires { given.player == PlayerId{}; }) return given.player == id().player;
                 return false;
             },
             *command);

@@ -17,7 +17,7 @@ public:
         : record_(record),
           game_(game),
           rate_(game.rules.time.tick_rate),
-          attack_(record.arrival.submit.attack),
+          attack_(record.arrival.submit.attack()),
           weapon_(game.weapons[attack_.weapon]),
           head_(last_head(record, record.replayed)),
           contacts_(contacts_of(record.replayed)) {}
@@ -35,7 +35,7 @@ public:
             contacts();
             if (record_.rejection)
                 say((record_.view && !record_.path.empty() ? "It was cut short. " : "") +
-                    explain(record_.rejection, attack_, game_));
+                    explain(*record_.rejection, attack_, game_));
             near_misses();
             flags();
         }
@@ -59,7 +59,7 @@ private:
 
     void times() {
         const Arrival& arrival = record_.arrival;
-        const std::string rtt = span(std::chrono::duration<double>(arrival.submit.rtt).count());
+        const std::string rtt = span(std::chrono::duration<double>(arrival.submit.rtt()).count());
         say("It was fired at " + at(attack_.fire) + " and arrived at " + at(arrival.time) +
             ", with an RTT of " + rtt + '.');
         std::string line = "It asked for the world at " + at(head_.asked) + ", a rewind of " +
@@ -82,13 +82,13 @@ private:
     void updates() {
         const std::vector<Arrival>& updates = record_.updates;
         if (updates.empty()) return;
-        const auto is_refused = [](const Arrival& update) { return static_cast<bool>(update.rejection); };
+        const auto is_refused = [](const Arrival& update) { return update.rejection.has_value(); };
         const auto refused = std::count_if(updates.begin(), updates.end(), is_refused);
         std::string line = "It was steered by " + count(updates.size(), "update");
         if (refused == 0) return say(line + '.');
         const Arrival& first = *std::find_if(updates.begin(), updates.end(), is_refused);
         say(fmt::format("{}, {} of them refused. The first: {}", line, refused,
-                        explain(first.rejection, first.submit.attack, game_)));
+                        explain(*first.rejection, first.submit.attack(), game_)));
     }
 
     [[nodiscard]] std::string obstacle(const Contact& contact) const {

@@ -34,7 +34,6 @@ std::string explain(const Rejection& rejection, const Attack& attack, const Game
     const double found = rejection.found, limit = rejection.limit;
     const std::string attacker = body(attack.attacker);
     switch (rejection.rule) {
-        case Rule::none: break;
         case Rule::unknown_player:
             return "The match does not know this player: it had not joined, had left, or found the match "
                    "full.";

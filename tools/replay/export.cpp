@@ -85,10 +85,10 @@ Json row_of(const AttackRecord& record, const Game& game) {
              {"outcome", name(head.outcome)},
              {"reason", name(head.reason)},
              {"clamped", head.clamped},
-             {"inexact", head.inexact},
+             {"inexact", static_cast<bool>(head.inexact)},
              {"disputed", head.disputed},
-             {"rtt_ms", std::chrono::duration<double, std::milli>(submit.rtt).count()},
-             {"fire_s", seconds(submit.attack.fire)},
+             {"rtt_ms", std::chrono::duration<double, std::milli>(submit.rtt()).count()},
+             {"fire_s", seconds(submit.attack().fire)},
              {"arrival_s", seconds(record.arrival.time)},
              {"asked_s", seconds(head.asked)},
              {"used_s", seconds(head.used)}};

@@ -65,7 +65,8 @@ Result<ReplaySummary> Recording::replay(ReplayListener& listener, const Game* ot
             return reader_.corrupted("a recording has one opening and one game");
 
         for (Bytes rest = chunk.payload; !rest.empty();) {
-            if (const char* problem = decode_entry(rest, *game_, entry)) return reader_.corrupted(problem);
+            if (const auto read = decode_entry(rest, *game_, entry); !read)
+                return reader_.corrupted(read.error());
             if (!std::holds_alternative<Verdict>(entry.body) && listener.is_done())
                 return replayer.finish(false);
             replayer.take(entry);

@@ -9,7 +9,7 @@ constexpr std::size_t max_open_attacks = 1 << 17;
 }  // namespace
 
 Replayer::Replayer(const Game& game, ReplayListener& listener)
-    : game_(game), listener_(listener), match_(game, [](const Verdict&) {}) {
+    : game_(game), listener_(listener), match_(game) {
     match_.observe(*this);
 }
 
@@ -20,6 +20,8 @@ void Replayer::take(const Entry& entry) {
         std::max(summary_.seconds, std::chrono::duration<double>(entry.at - *first_at_).count());
     listener_.before_input(entry, match_);
     take_input(entry);
+    // `on_verdict` has seen them already.
+    match_.drain_verdicts([](const Verdict&) {});
     listener_.after_input(entry, match_);
 }
 
@@ -31,7 +33,7 @@ void Replayer::take_input(const Entry& entry) {
     } else if (const auto* command = std::get_if<MatchCommand>(&entry.body)) {
         match_.apply(entry.at, *command);
     } else if (const auto* checkpoint = std::get_if<PlayerCheckpoint>(&entry.body)) {
-        match_.restore(entry.at, *checkpoint);
+        match_.restore(*checkpoint);
     } else {
         match_.wait(entry.at);
     }
@@ -44,8 +46,12 @@ void Replayer::take_recorded(const Verdict& verdict) {
     if (is_orphan) {
         // Its attack was lost in a gap, or was never recorded. The verdict is all there is to go by.
         if (!head.is_final()) return;
-        Submit submit{head.player, {.number = head.number, .attacker = head.attacker, .weapon = head.weapon}};
-        submit.attack.fire = submit.attack.view.time = head.asked;
+        Submit submit{FromHost{}, Attack{.number = head.number,
+                                         .attacker = head.attacker,
+                                         .weapon = head.weapon,
+                                         .fire = head.asked,
+                                         .view = {head.asked}}};
+        if (head.player != PlayerId::host) submit.sender = FromPlayer{head.player};
         tracked = open({submit, head.asked});
     }
     AttackRecord& record = tracked->second.record;
@@ -54,22 +60,24 @@ void Replayer::take_recorded(const Verdict& verdict) {
     if (head.is_final() && (is_orphan || has_final(record.replayed))) close(tracked);
 }
 
-void Replayer::on_arrival(const Submit& submit, MatchTime arrival, std::optional<MatchTime> earliest,
-                          const Rejection& rejection) {
-    const Arrival arrived{submit, arrival, earliest, rejection};
-    if (submit.attack.steers == 0) {
+void Replayer::on_arrival(const Submit& submit, const Admission& admission) {
+    Arrival arrived{submit, admission.arrival, admission.oldest_view};
+    if (!admission.check) arrived.rejection = admission.check.error();
+    const auto* steer = std::get_if<Steer>(&submit.action);
+    if (steer == nullptr) {
         (void)open(arrived);
-    } else if (const auto swing = find(submit.player, submit.attack.steers); swing != open_.end()) {
+    } else if (const auto swing = find(submit.player(), steer->swing); swing != open_.end()) {
         swing->second.record.updates.push_back(arrived);
     }
 }
 
-void Replayer::on_judging(PlayerId player, const Attack& attack, SpreadSeed seed) {
-    const auto found = find(player, attack.number);
+void Replayer::on_judging(const Admission& admission) {
+    const Attack& attack = admission.attack();
+    const auto found = find(admission.player, attack.number);
     if (found == open_.end()) return;
     OpenAttack& tracked = found->second;
     tracked.record.view = attack.view;
-    if (tracked.is_analysed) tracked.analysis.emplace(attack, seed, game_, match_.history());
+    if (tracked.is_analysed) tracked.analysis.emplace(attack, admission.seed, game_, match_.history());
     listener_.on_judging(tracked.record, match_);
 }
 
@@ -78,7 +86,7 @@ void Replayer::on_step(const VerdictHead& head, const LiveAttack& attack) {
     if (found == open_.end()) return;
     OpenAttack& tracked = found->second;
     // Two live attacks can share an id, so the analysis follows only the steps of its own weapon.
-    if (tracked.analysis && head.weapon == tracked.record.arrival.submit.attack.weapon)
+    if (tracked.analysis && head.weapon == tracked.record.arrival.submit.attack().weapon)
         tracked.analysis->step(attack, tracked.record);
     listener_.on_step(tracked.record, attack, match_);
 }

@@ -29,9 +29,8 @@ private:
     using OpenAttacks = std::multimap<std::pair<PlayerId, AttackNumber>, OpenAttack>;
     using Side = std::vector<Verdict> AttackRecord::*;
 
-    void on_arrival(const Submit& submit, MatchTime arrival, std::optional<MatchTime> earliest,
-                    const Rejection& rejection) override;
-    void on_judging(PlayerId player, const Attack& attack, SpreadSeed seed) override;
+    void on_arrival(const Submit& submit, const Admission& admission) override;
+    void on_judging(const Admission& admission) override;
     void on_step(const VerdictHead& head, const LiveAttack& attack) override;
     void on_rejection(const VerdictHead& head, const Rejection& rejection) override;
     void on_verdict(const Verdict& verdict) override;

@@ -7,9 +7,9 @@ namespace hantei {
 namespace {
 
 constexpr flatbuffers::uoffset_t max_depth = 6;
-/// A standing has a table for each life.
+/// A checkpoint has a table for each life.
 constexpr flatbuffers::uoffset_t max_tables = 1 << 17;
-/// As the C API bounds them, so that no difference of two overflows.
+/// The C API puts the same bound on instants, so that no difference of two overflows.
 constexpr std::int64_t instant_limit_ns = std::int64_t{1} << 62;
 
 class EntryDecoder : public TableDecoder {
@@ -23,11 +23,11 @@ public:
         if (const auto* samples = flat.body_as_Samples()) {
             TableDecoder::read(*samples, entry.body.emplace<Samples>(Samples{}));
         } else if (const auto* given = flat.body_as_Order()) {
-            entry.body = order(*given);
+            entry.body = command(*given);
         } else if (const auto* ruled = flat.body_as_Verdict()) {
             entry.body = verdict(*ruled);
         } else if (const auto* restored = flat.body_as_Standing()) {
-            entry.body = standing(*restored);
+            entry.body = checkpoint(*restored);
         } else {
             require(flat.body_type() == schema::EntryBody::Wait, Malformed::unknown_message);
             entry.body = Wait{};
@@ -39,25 +39,24 @@ private:
         return fractions ? std::optional(time(*fractions)) : std::nullopt;
     }
 
-    PlayerCheckpoint standing(const schema::Standing& flat) {
-        PlayerCheckpoint standing;
-        if (flat.terms() != nullptr) standing.terms = join(*flat.terms());
-        standing.floor = {time_if_set(flat.floor_fire()).value_or(Floor::lowest),
+    PlayerCheckpoint checkpoint(const schema::Standing& flat) {
+        const Floor floor{time_if_set(flat.floor_fire()).value_or(Floor::lowest),
                           time_if_set(flat.floor_view()).value_or(Floor::lowest)};
-        standing.commits = flat.commits();
         Cooldowns::List cooldowns;
         read_each(flat.cooldowns(), cooldowns, [this](const schema::Cooldown* cooldown) {
             return Cooldowns::Cooldown{time(cooldown->ends()), EntityId{cooldown->entity()},
                                        cooldown->group()};
         });
-        standing.cooldowns = Cooldowns(cooldowns);
-        if (flat.lives() == nullptr) return standing;
+        PlayerCheckpoint checkpoint;
+        if (flat.terms() != nullptr)
+            checkpoint.player = {join(*flat.terms()), floor, Cooldowns(cooldowns), flat.commits()};
+        if (flat.lives() == nullptr) return checkpoint;
         for (const schema::Life* life : *flat.lives()) {
             require(std::isfinite(life->health()) && life->health() >= 0);
-            standing.lives.push_back(
+            checkpoint.lives.push_back(
                 {EntityId{life->entity()}, life->number(), life->health(), time_if_set(life->death())});
         }
-        return standing;
+        return checkpoint;
     }
 };
 
@@ -81,7 +80,7 @@ std::optional<Opening> decode_opening(Bytes payload) {
     return Opening{flat.protocol(), flat.judge(), MatchId{flat.match()}, flat.began_unix_s(), flat.excerpt()};
 }
 
-const char* decode_entry(Bytes& payload, const Game& game, Entry& entry) {
+Result<void, const char*> decode_entry(Bytes& payload, const Game& game, Entry& entry) {
     constexpr std::size_t prefix_bytes = sizeof(std::uint32_t);
     if (payload.size() < prefix_bytes) return "an entry is cut short";
     const std::uint64_t size =
@@ -94,8 +93,8 @@ const char* decode_entry(Bytes& payload, const Game& game, Entry& entry) {
     if (!schema::VerifySizePrefixedEntryBuffer(verifier)) return describe(Malformed::not_a_message);
     EntryDecoder decoder(game);
     decoder.read(*schema::GetSizePrefixedEntry(bytes.data()), entry);
-    const auto fault = decoder.fault();
-    return fault ? describe(*fault) : nullptr;
+    if (const auto decoded = decoder.result(); !decoded) return describe(decoded.error());
+    return {};
 }
 
 }  // namespace hantei

@@ -32,22 +32,22 @@ public:
     Offset<schema::Wait> add(const Wait& /*wait*/) { return schema::CreateWait(builder_); }
     Offset<schema::Verdict> add(const Verdict& verdict) { return add(verdict, 0); }
 
-    Offset<schema::Standing> add(const PlayerCheckpoint& standing) {
+    Offset<schema::Standing> add(const PlayerCheckpoint& checkpoint) {
+        const PlayerState player = checkpoint.player.value_or(PlayerState{});
         std::vector<Offset<schema::Cooldown>> cooldowns;
-        for (const Cooldowns::Cooldown& cooldown : standing.cooldowns.running()) {
+        for (const Cooldowns::Cooldown& cooldown : player.cooldowns.running()) {
             cooldowns.push_back(schema::CreateCooldown(builder_, number(cooldown.entity), cooldown.group,
                                                        cooldown.ends.fractions));
         }
         std::vector<Offset<schema::Life>> lives;
-        lives.reserve(standing.lives.size());
-        for (const DamageLayer::Life& life : standing.lives) {
+        lives.reserve(checkpoint.lives.size());
+        for (const DamageLayer::Life& life : checkpoint.lives) {
             lives.push_back(schema::CreateLife(builder_, number(life.entity), life.number, life.health,
                                                if_set(life.death)));
         }
-        const Offset<schema::Join> terms = standing.terms ? add(*standing.terms) : 0;
-        return schema::CreateStandingDirect(builder_, terms, if_set(standing.floor.fire),
-                                            if_set(standing.floor.view), standing.commits, &cooldowns,
-                                            &lives);
+        const Offset<schema::Join> terms = checkpoint.player ? add(player.terms) : 0;
+        return schema::CreateStandingDirect(builder_, terms, if_set(player.floor.fire),
+                                            if_set(player.floor.view), player.commits, &cooldowns, &lives);
     }
 };
 
@@ -74,16 +74,16 @@ void append_entry(Buffer& payload, Instant at, const Samples& samples) {
     append(payload, at, samples);
 }
 
-void append_entry(Buffer& payload, Instant at, const MatchCommand& order) {
-    append(payload, at, order);
+void append_entry(Buffer& payload, Instant at, const MatchCommand& command) {
+    append(payload, at, command);
 }
 
 void append_entry(Buffer& payload, Instant at, const Verdict& verdict) {
     append(payload, at, verdict);
 }
 
-void append_entry(Buffer& payload, Instant at, const PlayerCheckpoint& standing) {
-    append(payload, at, standing);
+void append_entry(Buffer& payload, Instant at, const PlayerCheckpoint& checkpoint) {
+    append(payload, at, checkpoint);
 }
 
 }  // namespace hantei

@@ -38,12 +38,12 @@ inline constexpr std::size_t max_entry_bytes = 4096;
 /// Each adds one entry to a chunk's payload, and allocates only if that must grow.
 void append_entry(std::vector<std::uint8_t>& payload, Instant at, const Wait& wait);
 void append_entry(std::vector<std::uint8_t>& payload, Instant at, const Samples& samples);
-void append_entry(std::vector<std::uint8_t>& payload, Instant at, const MatchCommand& order);
+void append_entry(std::vector<std::uint8_t>& payload, Instant at, const MatchCommand& command);
 void append_entry(std::vector<std::uint8_t>& payload, Instant at, const Verdict& verdict);
-void append_entry(std::vector<std::uint8_t>& payload, Instant at, const PlayerCheckpoint& standing);
+void append_entry(std::vector<std::uint8_t>& payload, Instant at, const PlayerCheckpoint& checkpoint);
 
 /// Takes the first entry off a chunk's payload, which must be 8-byte aligned, and checks every value in it as
-/// a message's are. Its poses refer into the payload. Returns what is wrong with it, or null.
-[[nodiscard]] const char* decode_entry(Bytes& payload, const Game& game, Entry& entry);
+/// a message's are. Its poses refer into the payload. The reason for a failure is a literal.
+[[nodiscard]] Result<void, const char*> decode_entry(Bytes& payload, const Game& game, Entry& entry);
 
 }  // namespace hantei

@@ -14,10 +14,14 @@ constexpr Epoch epoch{1};
 }  // namespace
 
 /// A host or a player.
-class Load::Peer final : ClientChannel::Owner {
+class Load::Peer {
 public:
     Peer(Load& load, std::size_t index, PlayerId player)
-        : channel(load.game_, *this, load.events_, index + 1), load_(load), player_(player) {
+        : channel(load.game_,
+                  player == PlayerId::host ? ClientChannel::End::host : ClientChannel::End::client,
+                  load.events_, index + 1),
+          load_(load),
+          player_(player) {
         if (player == PlayerId::host) stream.emplace(load.game_, channel);
         if (load.workload_.deployment == Deployment::sidecar) relayed.resize(load.workload_.script.players());
     }
@@ -35,40 +39,44 @@ public:
     /// With the attacks that have not been acknowledged.
     void send_packet(const std::optional<Commitment>& commitment, Instant now) {
         ClientPacket packet;
-        packet.attacks.assign(pending.data(), std::min(pending.size(), max_pending_attacks));
+        packet.actions.assign(pending.data(), std::min(pending.size(), max_pending_attacks));
         if (channel.is_welcomed()) packet.commitment = commitment;
         channel.send(packet, now);
+    }
+
+    void receive(Bytes datagram, Instant now) {
+        const auto input = channel.receive_datagram(load_.server_, datagram, now);
+        const auto* reply = std::get_if<ClientChannel::Reply>(&input);
+        if (reply == nullptr) return;
+        for (std::uint32_t player = 1; reply->is_new_channel && player <= relayed.size(); ++player) {
+            stream.value().add(Join{PlayerId{player}, {{player, 1}}});
+        }
+        if (stream) stream->acknowledge(reply->packet->stream);
+        std::erase_if(pending, [&](const PlayerAction& sent) {
+            return as_attack(sent).number < reply->packet->next_attack;
+        });
+        for (const Notice* notice; (notice = channel.verdicts().front()) != nullptr;
+             channel.verdicts().pop()) {
+            count(std::get<Verdict>(*notice).head, now);
+        }
     }
 
     ClientChannel channel;
     std::optional<HostStream> stream;
     Shooter own;
     std::vector<Shooter> relayed;
-    std::vector<Attack> pending;
+    std::vector<PlayerAction> pending;
 
 private:
-    void on_welcome(const ServerPacket& /*packet*/, bool /*resumed*/) override {
-        for (std::uint32_t player = 1; player <= relayed.size(); ++player) {
-            stream.value().add(Join{PlayerId{player}, {{player, 1}}});
-        }
-    }
-    void on_packet(const ServerPacket& packet, std::optional<Nanos> /*rtt*/, Instant /*now*/) override {
-        if (stream) stream->acknowledge(packet.stream);
-        std::erase_if(pending, [&](const Attack& attack) { return attack.number < packet.next_attack; });
-    }
-    bool on_verdict(const Verdict& verdict, Instant now) override {
-        const VerdictHead& head = verdict.head;
-        if (head.player != player_ && relayed.empty()) return true;
+    void count(const VerdictHead& head, Instant now) {
+        if (head.player != player_ && relayed.empty()) return;
         const auto& left_at = shooter(head.player).left_at;
         LoadCounts& counts = load_.counts_;
         ++counts.verdicts;
         counts.hits += head.outcome == Outcome::hit;
         counts.spoilt += head.outcome == Outcome::refused || head.clamped;
         counts.latencies.push_back(now - left_at[head.number % left_at.size()]);
-        return true;
     }
-    void on_samples(const Samples& /*samples*/, Instant /*now*/) override {}
-    [[nodiscard]] bool can_be(Role /*role*/) const override { return true; }
 
     Load& load_;
     PlayerId player_;
@@ -134,8 +142,7 @@ void Load::step(Instant now) {
     Peer& peer = *peers_[index];
     if (appointment.job == Job::packet && peer.stream) return commit(peer, appointment, now);
 
-    wires_.receive(index,
-                   [&](Bytes datagram, Instant at) { peer.channel.receive_datagram(server_, datagram, at); });
+    wires_.receive(index, [&](Bytes datagram, Instant at) { peer.receive(datagram, at); });
     peer.channel.update(now);
     bool has_attack = false;
     switch (appointment.job) {
@@ -167,12 +174,12 @@ void Load::close_tick(Peer& host, const Appointment& appointment, Instant now) {
 
 void Load::commit(Peer& peer, const Appointment& appointment, Instant now) {
     if (!peer.stream) return peer.send_packet(times_of(appointment), now);
-    if (peer.stream->has_room_for_order())
+    if (peer.stream->has_room_for_command())
         peer.stream->add(Commit{appointment.player, times_of(appointment)});
 }
 
 bool Load::shoot(Peer& peer, const Appointment& appointment, Instant now) {
-    if (peer.stream ? !peer.stream->has_room_for_order() : !peer.channel.is_welcomed()) return false;
+    if (peer.stream ? !peer.stream->has_room_for_command() : !peer.channel.is_welcomed()) return false;
     const Commitment times = times_of(appointment);
     const std::int64_t interval = game_.rules.time.snapshot_interval();
     const std::int64_t back = times.view.tick().number % interval;
@@ -185,10 +192,10 @@ bool Load::shoot(Peer& peer, const Appointment& appointment, Instant now) {
         .aim = workload_.script.aim(appointment.player, times.clock.tick(), times.view.tick(), dice_)};
     ++counts_.attacks;
     if (peer.stream) {
-        peer.stream->add(Submit{appointment.player, attack, times.clock});
+        peer.stream->add(Submit{FromPlayer{appointment.player}, attack, times.clock});
         peer.stream->flush(now);
     } else {
-        peer.pending.push_back(attack);
+        peer.pending.emplace_back(attack);
         peer.send_packet(times, now);
     }
     return true;

@@ -1,1 +1,1 @@
-hantei_tests(channel SOURCES channel_test.cpp LIBRARIES hantei_net)
+hantei_tests(channel SOURCES channel_test.cpp LIBRARIES hantei_channel glm::glm)

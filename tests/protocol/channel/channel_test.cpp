@@ -1,7 +1,7 @@
 #include <map>
 
-#include "shared/net/verdict_log.hpp"
-#include "shared/wire/messages.hpp"
+#include "protocol/channel/ping.hpp"
+#include "protocol/channel/stream.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/dice.hpp"
 
@@ -74,31 +74,8 @@ TEST_CASE("a round trip leaves out the time that the other end held the ping, ac
     CHECK(near.smoothed() == measured);
 }
 
-TEST_CASE("the verdict log keeps what it is given, and drops the oldest when either limit is reached") {
-    const std::size_t contacts = GENERATE(0, 1, 12);
-    const auto verdict_of = [&](std::uint64_t index) {
-        Verdict verdict{{.number = index + 1}, {}};
-        for (std::size_t i = 0; i < contacts; ++i) {
-            verdict.contacts.push_back({{.delay = static_cast<std::uint32_t>(index * 16 + i)}});
-        }
-        return verdict;
-    };
-    VerdictLog log;
-    for (std::uint64_t index = 0; index < 20'000; ++index) {
-        log.push(verdict_of(index));
-    }
-    CHECK(log.end() - log.begin() ==
-          (contacts == 12 ? VerdictLog::max_contacts / 12 : VerdictLog::max_verdicts));
-    std::size_t wrong = 0;
-    for (std::uint64_t index = log.begin(); index < log.end(); ++index) {
-        wrong += log.at(index) == verdict_of(index) ? 0 : 1;
-    }
-    CHECK(wrong == 0);
-    log.drop_before(UINT64_MAX);
-    CHECK(log.begin() == 20'000);
-}
-
-TEST_CASE("the prompt round trip rises halfway to a spike at once, and never falls below the smoothed one") {
+TEST_CASE(
+    "the conservative round trip rises halfway to a spike at once, and never falls below the smoothed one") {
     RoundTrip trip;
     Instant now(Millis(1000));
     const auto measure = [&](int ms) {
@@ -107,10 +84,10 @@ TEST_CASE("the prompt round trip rises halfway to a spike at once, and never fal
         trip.receive({1, sent.sent_us, 0}, now);
     };
     measure(20);
-    CHECK(trip.prompt() == Millis(20));
+    CHECK(trip.conservative() == Millis(20));
     measure(180);
     CHECK(trip.smoothed() == Millis(40));
-    CHECK(trip.prompt() == Millis(110));
+    CHECK(trip.conservative() == Millis(110));
     measure(20);
-    CHECK(trip.prompt() == trip.smoothed());
+    CHECK(trip.conservative() == trip.smoothed());
 }

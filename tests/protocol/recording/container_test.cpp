@@ -151,16 +151,16 @@ TEST_CASE(
     "the recorder allocates nothing, however large its entries or however many verdicts one input has") {
     std::size_t bytes = 0;
     Recorder recorder({}, {}, [&](const Chunk& chunk) { bytes += chunk.payload.size(); });
-    Submit submit;
-    while (submit.attack.view.overrides.push_back({}) || submit.attack.pellets.push_back({})) {
+    Attack attack;
+    while (attack.view.overrides.push_back({}) || attack.pellets.push_back({})) {
     }
     Verdict verdict;
     while (verdict.contacts.push_back({})) {
     }
-    const MatchCommand order = submit;
+    const MatchCommand command = Submit{FromPlayer{}, attack};
     const std::size_t before = allocation_count();
     for (int input = 0; input < 300; ++input) {
-        recorder.on_command(Instant{}, order);
+        recorder.on_command(Instant{}, command);
         for (int count = 0; count < (input == 100 ? 1000 : 1); ++count) {
             recorder.on_verdict(verdict);
         }

@@ -193,7 +193,7 @@ TEST_CASE("a sidecar's new host passes on nothing of the attacks that the old on
     match.run(4500);
     match.start_process(*match.host);
     match.connect(*match.host);
-    REQUIRE_FALSE(match.host->host->add_player(first_player, {{1, 1}}));
+    REQUIRE(match.host->host->add_player(first_player, {{1, 1}}));
     match.run(300);
     // It has the old rocket's number, and is in flight when that one's verdict comes.
     REQUIRE(match.shoot(*match.first, 3, rocket) == 1);
@@ -204,7 +204,7 @@ TEST_CASE("a sidecar's new host passes on nothing of the attacks that the old on
 TEST_CASE("a stray sample of a host that is gone does not shut a client out for good") {
     Running match(GENERATE(Deployment::hosted, Deployment::sidecar));
     const Samples stray{Epoch{GENERATE(1U, 9U)}, Tick{5000}, 0, {}};
-    REQUIRE_FALSE(match.first->client->feed(encode(stray), match.now));
+    REQUIRE(match.first->client->feed(encode(stray), match.now));
     match.run(1600);
     match.shoot(*match.first, 2);
     match.run(200);
@@ -256,7 +256,7 @@ TEST_CASE("a server that stops says so") {
     Peer& first = *match.first;
     match.shard->shut_down(match.now, [&](const Address& to, Bytes datagram) {
         if (to == first.address)
-            first.channel().receive_datagram(Address::loopback(Family::v4, 40000), datagram, match.now);
+            first.receive_datagram(Address::loopback(Family::v4, 40000), datagram, match.now);
     });
     CHECK(first.ending() == "server_stopping");
     CHECK(match.shard->match_count() == 0);
@@ -284,8 +284,8 @@ TEST_CASE("a malformed, cut, forged or replayed datagram is counted by reason an
 
     match.send(*match.first, std::array<std::uint8_t, 40>{0xFF});
     ClientPacket packet;
-    packet.seat = match.first->channel().seat();
-    packet.attacks.push_back(attack_of(view_at(1), {0, 0, 0}, {0, 0, 1}, 31));
+    packet.channel = match.first->channel().id();
+    packet.actions.push_back(attack_of(view_at(1), {0, 0, 0}, {0, 0, 1}, 31));
     match.send(*match.first, encode(packet));
     match.run(200);
     CHECK(match.drops("not_a_message") == 1);
@@ -300,15 +300,15 @@ TEST_CASE("one client's flood is cut to its rate, and costs the others nothing")
     Running match;
     const AttackNumber shots = 10;
     ClientPacket packet;
-    packet.seat = match.second->channel().seat();
+    packet.channel = match.second->channel().id();
     for (AttackNumber shot = 0; shot < shots; ++shot) {
         match.shoot(*match.first, 2);
         for (int frame = 0; frame < 11; ++frame) {
-            packet.attacks.clear();
+            packet.actions.clear();
             for (AttackNumber number = 0; number < 12; ++number) {
                 Attack attack = attack_of(view_at(1), {0, 0, 0});
                 attack.number = match.host->host->tally(second_player).attacks + 1 + number;
-                packet.attacks.push_back(attack);
+                packet.actions.push_back(attack);
             }
             for (int copy = 0; copy < 100; ++copy) {
                 match.send(*match.second, encode(packet));

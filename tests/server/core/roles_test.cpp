@@ -71,12 +71,12 @@ TEST_CASE("a spectator who goes through the host can attack once it is given a b
     network.deployment = Deployment::sidecar;
     Peer& host = network.join(network.claims(Role::host));
     Peer& player = network.join_through(host, 1);
-    REQUIRE_FALSE(host.host->remove_player(first_player));
-    REQUIRE_FALSE(host.host->add_player(first_player, {}));
+    REQUIRE(host.host->remove_player(first_player));
+    REQUIRE(host.host->add_player(first_player, {}));
     network.run(1000);
     network.shoot(player, 2);
     network.run(200);
-    REQUIRE_FALSE(host.host->add_player(first_player, player.claims.entities));
+    REQUIRE(host.host->add_player(first_player, player.claims.entities));
     network.shoot(player, 2);
     network.run(200);
     CHECK(player.finals(1) == Words{"1:not_owner", "2:hit"});
@@ -94,8 +94,8 @@ TEST_CASE("an observer draws from the server's samples, and can send nothing") {
           Failure::Code::not_allowed);
 
     ClientPacket packet;
-    packet.seat = observer.channel().seat();
-    packet.attacks.push_back(attack_of(view_at(network.tick), {0, head_height_m, 10}, {0, 0, 1}, rifle, 1));
+    packet.channel = observer.channel().id();
+    packet.actions.push_back(attack_of(view_at(network.tick), {0, head_height_m, 10}, {0, 0, 1}, rifle, 1));
     network.send(observer, encode(packet));
     network.run(200);
     CHECK(network.drops("not_allowed") == 1);
@@ -114,7 +114,7 @@ TEST_CASE("a token cannot act in another role, for another's body, or in another
     const Pose moved = head_at(*network.game, 2, {50, 0, 0});
     const Samples samples{Epoch{9}, Tick{network.tick + 5}, 1, {{&moved.head, 1}, moved.ends}};
     HostPacket as_host;
-    as_host.seat = host.channel().seat();
+    as_host.channel = host.channel().id();
     as_host.samples = samples;
     for (const Payload& payload : {encode(as_host), encode(samples), encode(OwnerPoses{{}, samples.poses}),
                                    encode(DisconnectReason::superseded)}) {
@@ -122,7 +122,7 @@ TEST_CASE("a token cannot act in another role, for another's body, or in another
     }
     network.send(other_host, encode(as_host));
     CHECK(player.client->attack({EntityId{2}, rocket, aim_of({0, head_height_m, 20}, {0, 0, 1})}));
-    CHECK(host.host->add_player(PlayerId{5}, {{5, 1}}).code == Failure::Code::not_allowed);
+    CHECK(host.host->add_player(PlayerId{5}, {{5, 1}}).error().code == Failure::Code::not_allowed);
     network.run(200);
     network.shoot(player, 2);
     network.run(200);
@@ -196,7 +196,7 @@ TEST_CASE("the game's own transport cannot speak for the server to a player who 
     Network network;
     Peer& player = network.join(network.claims(Role::player, 1));
     network.run(300);
-    CHECK(player.client->feed(encode(DisconnectReason::superseded), network.now).code ==
+    CHECK(player.client->feed(encode(DisconnectReason::superseded), network.now).error().code ==
           Failure::Code::bad_data);
     CHECK(player.channel().is_welcomed());
 }
@@ -227,18 +227,19 @@ TEST_CASE("a relayed client's predictions are exact only under the server's own 
     host.deaf = true;
     const auto terms = read_token(host.token)->session;
     ServerPacket packet;
-    packet.seat = host.channel().seat();
+    packet.channel = host.channel().id();
     packet.judge = judge;
     DatagramBuffer buffer;
-    host.channel().receive_datagram(terms.servers[0],
-                                    seal_packet(PacketType::payload, UINT64_MAX, encode(packet),
-                                                terms.server_to_client, default_protocol_id, buffer),
-                                    network.now);
+    host.receive_datagram(terms.servers[0],
+                          seal_packet(PacketType::payload, UINT64_MAX, encode(packet), terms.server_to_client,
+                                      default_protocol_id, buffer),
+                          network.now);
     network.run(200);
     const auto prediction =
         player.client->attack({EntityId{1}, rifle, aim_of({0, head_height_m, 10}, {0, 0, 1})});
     REQUIRE(prediction);
-    CHECK((*prediction)->head.inexact == (judge != judge_version));
+    CHECK((*prediction)->head.inexact.cause() ==
+          (judge == judge_version ? Inexact::exact : Inexact::other_judge));
 }
 
 TEST_CASE("claims that the server disagrees with are counted and reported") {
@@ -308,7 +309,7 @@ TEST_CASE("shared bodies pass to another owner within 2 s, with their history an
     CHECK(match.second->refused_poses.empty());
 
     match.second->poses.pop_back();
-    CHECK_FALSE(match.second->client->remove(EntityId{first_enemy}));
+    CHECK(match.second->client->remove(EntityId{first_enemy}));
     match.run(500);
     CHECK_FALSE(match.shows(first_enemy));
     CHECK(match.shows(1));
@@ -322,8 +323,8 @@ TEST_CASE(
     match.first->poses.push_back(head_at(*match.game, first_enemy, {0, 0, 30}));
     match.run(200);
     match.second->poses.push_back(head_at(*match.game, GENERATE(1U, first_enemy + 1), {0.1, 0, 10}));
-    CHECK_FALSE(match.second->client->remove(EntityId{1}));
-    CHECK_FALSE(match.second->client->remove(EntityId{first_enemy}));
+    CHECK(match.second->client->remove(EntityId{1}));
+    CHECK(match.second->client->remove(EntityId{first_enemy}));
     match.run(1000);
     CHECK(match.shows(1));
     CHECK(match.shows(first_enemy));

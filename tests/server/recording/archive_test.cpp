@@ -214,12 +214,12 @@ TEST_CASE("a shard's recording is current within a second of silence, and holds 
         shard->update(now, unix_s, answer);
         if (tick >= 100) continue;
         for (const File& datagram : std::exchange(answers, {})) {
-            host.channel().receive_datagram(server, datagram, now);
+            host.receive_datagram(server, datagram, now);
         }
-        REQUIRE_FALSE(host.open_tick({tick}, now));
-        REQUIRE_FALSE(host.pose(head_at(*game, 1, {0, 0, 0}).view()));
-        REQUIRE_FALSE(host.close_tick());
-        if (tick == 90) REQUIRE_FALSE(host.add_player(first_player, {{1, 1}}));
+        REQUIRE(host.open_tick({tick}, now));
+        REQUIRE(host.pose(head_at(*game, 1, {0, 0, 0}).view()));
+        REQUIRE(host.close_tick());
+        if (tick == 90) REQUIRE(host.add_player(first_player, {{1, 1}}));
         if (tick == 99)
             REQUIRE(host.attack({EntityId{1}, rifle, aim_of({0, head_height_m, 0}, {0, 0, 1})},
                                 {.player = first_player}, now));

@@ -28,7 +28,8 @@ struct Standalone : Referee {
         return pose_of(game, 2, humanoid_rig, {}, ends);
     }
     std::string offer(double ms, const Pose& pose, const std::optional<Avatar>& terms = avatar) {
-        return name(jitter_buffer.offer(time(ms), pose.view(), terms, instant(now_ms)));
+        const auto taken = jitter_buffer.offer(time(ms), pose.view(), terms, instant(now_ms));
+        return taken ? "none" : name(taken.error());
     }
     void advance(double ms) {
         now_ms = ms;

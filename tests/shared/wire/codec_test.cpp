@@ -27,15 +27,15 @@ const Game& game() {
 template <typename Plain>
 Plain decoded(const Payload& payload) {
     Message message;
-    const auto fault = decode_message(payload, game(), message);
-    REQUIRE(std::string(fault ? name(*fault) : "none") == "none");
+    const auto read = decode_message(payload, game(), message);
+    REQUIRE(std::string(read ? "none" : name(read.error())) == "none");
     return std::get<Plain>(message);
 }
 
 std::string fault_of(const Payload& payload) {
     Message message;
-    const auto fault = decode_message(payload, game(), message);
-    return fault ? name(*fault) : "none";
+    const auto read = decode_message(payload, game(), message);
+    return read ? "none" : name(read.error());
 }
 
 std::size_t pick(Dice& dice, std::size_t below) {
@@ -48,7 +48,6 @@ Attack random_attack(Dice& dice, std::size_t overrides) {
     Attack attack = attack_of({{sometimes(std::int64_t{large})}, {1, 2}, {}}, {1, -2, 3}, {3, 2, 1},
                               sometimes(shotgun), sometimes(9U));
     attack.number = large;
-    attack.steers = sometimes(large - 1);
     attack.epoch = sometimes(Epoch{7});
     attack.fire = {sometimes(std::int64_t{-5})};
     for (std::uint32_t entity = 1; entity <= overrides; ++entity) {
@@ -59,13 +58,18 @@ Attack random_attack(Dice& dice, std::size_t overrides) {
     return attack;
 }
 
+PlayerAction random_action(Dice& dice, std::size_t overrides) {
+    const Attack attack = random_attack(dice, overrides);
+    return pick(dice, 4) > 0 ? PlayerAction(Steer{large - 1, attack}) : attack;
+}
+
 Verdict random_verdict(Dice& dice) {
     const auto sometimes = [&](auto value) { return pick(dice, 4) > 0 ? value : decltype(value){}; };
     const MatchTime asked{sometimes(std::int64_t{large})};
     Verdict verdict{
-        {sometimes(large), asked, asked + Duration{sometimes(99)}, sometimes(PlayerId{3}),
+        {pick(dice, 4) > 0 ? large : 1, asked, asked + Duration{sometimes(99)}, sometimes(PlayerId{3}),
          sometimes(EntityId{4}), sometimes(shotgun), sometimes(Outcome::blocked), sometimes(Reason::wall),
-         sometimes(true), sometimes(true), sometimes(true), sometimes(true)},
+         sometimes(true), sometimes(Inexact::remote), sometimes(true), sometimes(true)},
         {}};
     for (std::size_t count = pick(dice, 2) * pick(dice, max_contacts_per_verdict + 1); count > 0; --count) {
         verdict.contacts.push_back({{EntityId{5},
@@ -99,16 +103,16 @@ TEST_CASE("a client packet keeps the oldest attacks that fit, and its commitment
         packet.hello = Hello{.game = GameHash{large}, .client = large};
         packet.ping = {1, 2, 3};
         packet.syncing = packet.verdict_gap = true;
-        packet.seat = ChannelId{large};
+        packet.channel = ChannelId{large};
         packet.next_verdict = large;
         packet.commitment = {Epoch{1}, {5}, {-6}};
         for (std::size_t count = 1 + pick(dice, round % 2 == 0 ? 32 : 4); count > 0; --count) {
-            packet.attacks.push_back(random_attack(dice, pick(dice, 2) * pick(dice, max_overrides + 1)));
+            packet.actions.push_back(random_action(dice, pick(dice, 2) * pick(dice, max_overrides + 1)));
         }
         const auto read = decoded<ClientPacket>(encode(packet));
-        REQUIRE_FALSE(read.attacks.empty());
-        REQUIRE(std::equal(read.attacks.begin(), read.attacks.end(), packet.attacks.begin()));
-        REQUIRE(read.commitment == (read.attacks == packet.attacks ? packet.commitment : std::nullopt));
+        REQUIRE_FALSE(read.actions.empty());
+        REQUIRE(std::equal(read.actions.begin(), read.actions.end(), packet.actions.begin()));
+        REQUIRE(read.commitment == (read.actions == packet.actions ? packet.commitment : std::nullopt));
         REQUIRE(read.hello.value().client == large);
         whole += read.commitment ? 1 : 0;
     }
@@ -118,20 +122,22 @@ TEST_CASE("a client packet keeps the oldest attacks that fit, and its commitment
 
 TEST_CASE("a server packet takes the verdicts that fit a datagram, and covers no others") {
     Dice dice(2);
+    const PoseRefusal refusal{PlayerId{3}, EntityId{4}, MatchTime{5}, Reason::pose_speed};
     for (int round = 0; round < 500; ++round) {
         ServerPacket packet;
         packet.welcome = {1,    large, PlayerId{1}, Role::observer, Deployment::sidecar, SpreadSeed{large},
                           large};
-        packet.farewell = DisconnectReason::superseded;
+        packet.disconnect = DisconnectReason::superseded;
         packet.epoch = Epoch{2};
         packet.now = MatchTime{0};
-        packet.seat = ChannelId{large};
+        packet.channel = ChannelId{large};
         packet.next_attack = packet.first_verdict = packet.end_verdict = large;
         packet.stream = {large, large};
-        packet.stewardship = 3;
+        packet.shared_ownership = {2, round % 3 == 0};
         packet.judge = 2;
         for (; !packet.verdicts.full(); packet.end_verdict += 2) {
-            packet.verdicts.push_back({packet.end_verdict, random_verdict(dice)});
+            packet.verdicts.push_back(
+                {packet.end_verdict, pick(dice, 8) == 0 ? Notice(refusal) : random_verdict(dice)});
         }
         Payload payload = encode(packet);
         // A reader takes no notice of padding.
@@ -142,16 +148,18 @@ TEST_CASE("a server packet takes the verdicts that fit a datagram, and covers no
         REQUIRE(read.verdicts.size() < packet.verdicts.size());
         for (std::size_t i = 0; i < read.verdicts.size(); ++i) {
             REQUIRE(read.verdicts[i].index == packet.verdicts[i].index);
-            REQUIRE(read.verdicts[i].verdict == packet.verdicts[i].verdict);
+            REQUIRE(read.verdicts[i].notice == packet.verdicts[i].notice);
         }
         REQUIRE(read.end_verdict == packet.verdicts[read.verdicts.size()].index);
         REQUIRE(read.now == packet.now);
+        REQUIRE(read.shared_ownership.times_gained == 2);
+        REQUIRE(read.shared_ownership.is_owner == (round % 3 == 0));
     }
 }
 
 TEST_CASE("a host packet filled by the stated costs fits a datagram and reads back the same") {
     Dice dice(3);
-    const auto random_order = [&]() -> MatchCommand {
+    const auto random_command = [&]() -> MatchCommand {
         switch (pick(dice, 7)) {
             case 0: {
                 Join join{PlayerId{1}, {}, SpreadSeed{large}, SpreadSeed{large}, large, false, Millis{9}};
@@ -164,34 +172,34 @@ TEST_CASE("a host packet filled by the stated costs fits a datagram and reads ba
             case 2: return Commit{PlayerId{3}, {Epoch{1}, {2}, {3}}};
             case 3: return SetHealth{EntityId{4}, 5};
             case 4: {
-                Submit submit{PlayerId{1}, random_attack(dice, 0), MatchTime{3}, Millis{4}};
-                submit.attack.weapon = shotgun;
-                while (submit.attack.pellets.push_back(submit.attack.aim.direction)) {
+                Attack attack = random_attack(dice, 0);
+                attack.weapon = shotgun;
+                while (attack.pellets.push_back(attack.aim.direction)) {
                 }
-                return submit;
+                return Submit{FromHost{}, attack, MatchTime{3}};
             }
             default:
-                return Submit{PlayerId{1}, random_attack(dice, pick(dice, 2) * max_overrides), MatchTime{3},
-                              Millis{4}};
+                return Submit{FromPlayer{PlayerId{1}, Millis{4}},
+                              random_action(dice, pick(dice, 2) * max_overrides), MatchTime{3}};
         }
     };
     const Pose pose = pose_of(game(), 1, humanoid_rig, {{1, 2, 3}});
     for (int round = 0; round < 500; ++round) {
         HostPacket packet;
-        packet.seat = ChannelId{large};
+        packet.channel = ChannelId{large};
         packet.sequence = large;
         packet.samples = {Epoch{1}, Tick{large >> 16}, 2,
                           round % 2 == 0 ? PoseList{{&pose.head, 1}, pose.ends} : PoseList{}};
         for (std::size_t cost = wire_cost::of(packet.samples->poses);;) {
-            const MatchCommand order = random_order();
-            REQUIRE(wire_cost::of(order) <= wire_cost::poses_room);
-            cost += wire_cost::of(order);
+            const MatchCommand command = random_command();
+            REQUIRE(wire_cost::of(command) <= wire_cost::poses_room);
+            cost += wire_cost::of(command);
             if (cost > wire_cost::poses_room) break;
-            packet.orders.push_back(order);
+            packet.commands.push_back(command);
         }
         const Payload payload = encode(packet);
         const auto read = decoded<HostPacket>(payload);
-        REQUIRE(read.orders == packet.orders);
+        REQUIRE(read.commands == packet.commands);
         REQUIRE(read.samples.value().poses.ends.size() == packet.samples->poses.ends.size());
     }
 }
@@ -226,14 +234,17 @@ TEST_CASE("a tick of any mix of rigs is split into parts that hold every pose on
 TEST_CASE("values that the verifier passes are refused by name") {
     const auto attack_with = [](auto spoil) {
         ClientPacket packet;
-        packet.attacks.push_back(attack_of(view_at(1), {0, 0, 0}));
-        spoil(packet.attacks[0]);
+        packet.actions.push_back(attack_of(view_at(1), {0, 0, 0}));
+        spoil(std::get<Attack>(packet.actions[0]));
         return fault_of(encode(packet));
     };
     CHECK(attack_with([](Attack&) {}) == "none");
     CHECK(attack_with([](Attack& a) { a.number = 0; }) == "bad_value");
     CHECK(attack_with([](Attack& a) { a.number = UINT64_MAX; }) == "bad_value");
-    CHECK(attack_with([](Attack& a) { a.steers = a.number; }) == "bad_value");
+    ClientPacket steering_itself;
+    const Attack update = attack_of(view_at(1), {0, 0, 0});
+    steering_itself.actions.push_back(Steer{update.number, update});
+    CHECK(fault_of(encode(steering_itself)) == "bad_value");
     CHECK(attack_with([](Attack& a) { a.weapon = 2; }) == "bad_value");
     CHECK(attack_with([](Attack& a) { a.fire = {INT64_MIN}; }) == "bad_value");
     CHECK(attack_with([](Attack& a) { a.aim.direction = {}; }) == "bad_value");
@@ -259,14 +270,19 @@ TEST_CASE("values that the verifier passes are refused by name") {
     CHECK(samples_with([](Samples& samples, PoseHead&) { samples.tick = {-1}; }) == "bad_value");
 
     HostPacket packet;
-    packet.orders.push_back(SetHealth{EntityId{1}, NAN});
+    packet.commands.push_back(SetHealth{EntityId{1}, NAN});
     CHECK(fault_of(encode(packet)) == "bad_value");
+}
+
+TEST_CASE("a message too large for a datagram is an error, never a short or an empty payload") {
+    const std::vector<PoseHead> heads(max_payload_bytes / sizeof(PoseHead) + 1);
+    CHECK_THROWS_AS(encode(Samples{Epoch{1}, Tick{1}, 99, {heads, {}}}), std::length_error);
 }
 
 TEST_CASE("a message that is cut short is not a message") {
     Dice dice(5);
     ClientPacket packet;
-    packet.attacks.push_back(random_attack(dice, 2));
+    packet.actions.push_back(random_action(dice, 2));
     for (Payload payload = encode(packet); !payload.empty();) {
         payload.pop_back();
         REQUIRE(fault_of(payload) == "not_a_message");

@@ -5,8 +5,8 @@
 #include <stdexcept>
 #include <tuple>
 
-#include "shared/client/event_queue.hpp"
 #include "shared/game/rules.hpp"
+#include "shared/net/event_queue.hpp"
 
 namespace hantei::test {
 

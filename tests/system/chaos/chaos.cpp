@@ -154,7 +154,7 @@ Aim Chaos::aim_for(std::uint32_t entity) {
 void Chaos::play(Machine& machine) {
     Client& client = *machine.peer->client;
     const std::uint32_t entity = number_of(*machine.peer);
-    if (machine.swing != 0 && client.steer(machine.swing, aim_for(entity))) machine.swing = 0;
+    if (machine.swing != 0 && !client.steer(machine.swing, aim_for(entity))) machine.swing = 0;
     if (!dice_.chance(attacks_per_second / static_cast<double>(plan_.tick_hz))) return;
     if (!client.frame() ||
         audit_.has_attack_at(machine.peer->claims.player, client.frame().value().drawn.view.time))
@@ -179,24 +179,24 @@ void Chaos::before_frame(Peer& peer) {
 void Chaos::abuse(Peer& peer) {
     Client& client = *peer.client;
     const Aim aim = aim_for(abuser_id);
-    if (abused_seat_ != client.channel().seat()) {
+    if (abused_channel_ != client.channel().id()) {
         // One lawful attack tells it where the numbers stand.
         const auto first = client.attack({EntityId{abuser_id}, rifle, aim});
         if (!first) return;
-        abused_seat_ = client.channel().seat();
+        abused_channel_ = client.channel().id();
         next_forgery_ = (*first)->head.number + 1;
     }
     const MatchTime fire = client.frame().value().clock.value();
     const MatchTime view = fire - game->rules.time.tick_rate.duration(forged_rewind);
     if (view < MatchTime{}) return;
     ClientPacket packet;
-    packet.attacks.push_back(
-        {next_forgery_, 0, EntityId{abuser_id}, pistol, client.epoch(), fire, {view, {0, 1}, {}}, aim});
+    packet.actions.push_back(
+        Attack{next_forgery_, EntityId{abuser_id}, pistol, client.epoch(), fire, {view, {0, 1}, {}}, aim});
     client.channel().send(packet, now);
     if (!dice_.one_in(40)) return;
 
     // Without an attack, since a damaged one could be a lawful one.
-    packet.attacks.clear();
+    packet.actions.clear();
     const Payload payload = encode(packet);
     FixedVector<std::uint8_t, max_payload_bytes> damaged;
     for (int copy = 0; copy < 100; ++copy) {

@@ -107,7 +107,7 @@ private:
     bool is_playing_ = true;
 
     /// The abuser numbers its own attacks, within this conversation.
-    ChannelId abused_seat_ = ChannelId::none;
+    ChannelId abused_channel_ = ChannelId::none;
     AttackNumber next_forgery_ = 0;
 
     /// By the client's port, of which only the last few can still be in use.

@@ -109,7 +109,7 @@ void Chaos::replace_process(Machine& machine) {
 }
 
 void Chaos::seat(const Peer& player) {
-    if (host_->peer->host->add_player(player.claims.player, player.claims.entities))
+    if (!host_->peer->host->add_player(player.claims.player, player.claims.entities))
         throw Violation("the host could not add a player");
     if (!embedded) joins_under_way_ = 2 * (honest_players + 1);
 }

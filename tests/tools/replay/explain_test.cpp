@@ -281,9 +281,8 @@ TEST_CASE("an attack that is given up later is explained too") {
     SECTION("a swing is steered from afar") {
         fire(1, 990, sword);
         Attack update = studio.attack(1000, 1005, sword);
-        update.steers = 1;
         update.aim = aim_of({4, head_height_m, 0}, {0, 0, 1});
-        studio.submit(update);
+        studio.submit(Steer{1, update});
         expect(studio, {"1 update, 1 of them refused", "cut short. Its origin is 4000 mm"});
     }
 }

@@ -63,10 +63,10 @@ TEST_CASE("a verdict that the inputs do not lead to counts as changed") {
         studio.recorder->on_verdict(forged);
     }
     SECTION("one that is missing") {
-        studio.recorder->on_command(Referee::instant(1000), Submit{second_player, second});
+        studio.recorder->on_command(Referee::instant(1000), Submit{FromPlayer{second_player}, second});
     }
     SECTION("one that differs") {
-        studio.recorder->on_command(Referee::instant(1000), Submit{second_player, second});
+        studio.recorder->on_command(Referee::instant(1000), Submit{FromPlayer{second_player}, second});
         forged.head.player = second_player;
         forged.head.number = second.number;
         studio.recorder->on_verdict(forged);
@@ -133,7 +133,8 @@ TEST_CASE("every attack of a brawl can be cut out alone, with the same verdict, 
         const Replayed cut = replay(as_bytes(folder.read("cut.hrec")));
         REQUIRE(cut.records.size() == 1);
         CHECK(cut.records[0].replayed == record.recorded);
-        CHECK(cut.records[0].rejection.limit == record.rejection.limit);
+        CHECK(cut.records[0].rejection.value_or(Rejection{}).limit ==
+              record.rejection.value_or(Rejection{}).limit);
         CHECK(cut.summary.is_identical());
         CHECK_FALSE(cut.summary.cut_short);
         outcomes += Referee::word(record.recorded.back());

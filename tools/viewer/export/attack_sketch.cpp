@@ -51,7 +51,7 @@ void AttackSketch::on_step(const AttackRecord& record, const LiveAttack& live, c
 
 void AttackSketch::on_verdict(const AttackRecord& record, const History& history) {
     const Verdict& verdict = record.replayed.back();
-    if (record.arrival.submit.attack.epoch != scale_.epoch) return;
+    if (record.arrival.submit.attack().epoch != scale_.epoch) return;
     for (const RuledContact& ruled : verdict.contacts) {
         const Contact& contact = ruled.contact;
         const auto is_it = [&](const Sighting& of) { return of.subject.seen.entity == contact.entity; };
@@ -89,7 +89,7 @@ std::optional<AttackSketch::Sighting> AttackSketch::sight(EntityId entity, Match
                                                           const AttackRecord& record,
                                                           const History& history) const {
     // A shot meets the bodies of its own view, and the steps of a live attack those of the snapshots.
-    const View& first = record.view ? *record.view : record.arrival.submit.attack.view;
+    const View& first = record.view ? *record.view : record.arrival.submit.attack().view;
     const auto view = paths_.empty() ? std::optional(first) : history.snapshot_view(time);
     const auto body = view ? history.rewind(entity, *view) : std::nullopt;
     if (!body) return std::nullopt;
@@ -109,7 +109,7 @@ void AttackSketch::sight_nearest(const AttackRecord& record, const History& hist
 void AttackSketch::sight_shooter(const AttackRecord& record, const History& history) {
     // Players predict their own movement, so it is the server's present that has them where they attack from.
     // A swordsman moves on with the blade.
-    const Attack& attack = record.arrival.submit.attack;
+    const Attack& attack = record.arrival.submit.attack();
     const Sighting* first = !touched_.empty() ? touched_.data() : missed_ ? &*missed_ : nullptr;
     const bool swings =
         first != nullptr && std::holds_alternative<MeleeWeapon>(game_.weapons[attack.weapon].kind);
@@ -123,7 +123,7 @@ void AttackSketch::sight_shooter(const AttackRecord& record, const History& hist
 }
 
 void AttackSketch::sight_intended(const AttackRecord& record, const History& history) {
-    const Attack& attack = record.arrival.submit.attack;
+    const Attack& attack = record.arrival.submit.attack();
     EntityId intended = EntityId::none;
     double best = least_intended_cosine;
     history.for_each_body(attack.view, [&](const Body& body) {
@@ -140,7 +140,7 @@ void AttackSketch::sight_intended(const AttackRecord& record, const History& his
 }
 
 void AttackSketch::set_times(PageAttack& attack, const AttackRecord& record) const {
-    const Attack& sent = record.arrival.submit.attack;
+    const Attack& sent = record.arrival.submit.attack();
     attack.arrival_s = scale_.seconds(record.arrival.time);
     // The times of another epoch mean nothing in this one.
     const auto seconds = [&](MatchTime time) {
@@ -166,7 +166,7 @@ void AttackSketch::set_times(PageAttack& attack, const AttackRecord& record) con
 
 PageAttack AttackSketch::finish() && {
     const AttackRecord& record = *closed_;
-    PageAttack attack{.head = last_head(record, record.replayed), .aim = record.arrival.submit.attack.aim};
+    PageAttack attack{.head = last_head(record, record.replayed), .aim = record.arrival.submit.attack().aim};
 
     // A body that stopped the attack matters more than one that it passed.
     if (touched_.empty() && missed_) {

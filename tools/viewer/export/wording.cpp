@@ -86,7 +86,7 @@ std::string what_was_touched(const Contact& contact, const Game& game) {
 
 AttackWords words_for(const PageAttack& attack, const AttackRecord& record, const Game& game) {
     AttackWords text{summary(attack, game), marks(attack.head, record), explain(record, game).lines, {}};
-    const std::chrono::duration<double> rtt = record.arrival.submit.rtt;
+    const std::chrono::duration<double> rtt = record.arrival.submit.rtt();
     text.facts.emplace_back("Round trip", words::span(rtt.count()));
     if (record.view) text.facts.emplace_back("Rewound", words::span(attack.arrival_s - attack.used_s));
     if (!attack.subjects.empty() && attack.subjects[0].ghost) {

@@ -61,8 +61,8 @@ int refused_poses(const RiggedCharacter& rigged, const Rig& rig, double tick_hz)
         for (int tick = 0; tick <= clip.length_s * tick_hz; ++tick) {
             const auto ends = rigged.ends(place_nodes(character, sample(character, clip, tick / tick_hz)));
             const auto pose = quantise({.entity = EntityId{1}}, {}, ends, {&rig, 1});
-            refused += !pose || check_shape(pose->view(), rig) != Reason::none ||
-                       (last && check_motion(last->view(), pose->view(), 1 / tick_hz, rig) != Reason::none);
+            refused += !pose || !check_shape(pose->view(), rig) ||
+                       (last && !check_motion(last->view(), pose->view(), 1 / tick_hz, rig));
             if (pose) last = *pose;
         }
     }

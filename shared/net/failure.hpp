@@ -2,12 +2,13 @@
 
 #include <cstdint>
 
+#include "base/core/result.hpp"
+
 namespace hantei {
 
 /// Why a call on a client or a host did nothing. The codes are those of the C API.
 struct Failure {
     enum class Code : std::uint8_t {
-        none = 0,
         invalid_argument = 1,
         bad_data = 2,
         not_found = 3,
@@ -18,11 +19,11 @@ struct Failure {
         system_error = 8,
     };
 
-    Code code = Code::none;
+    Code code;
     /// A literal, so that failing never allocates.
-    const char* message = "";
-
-    explicit operator bool() const { return code != Code::none; }
+    const char* message;
 };
+
+using CallResult = Result<void, Failure>;
 
 }  // namespace hantei

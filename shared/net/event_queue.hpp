@@ -25,7 +25,8 @@ struct Event {
     bool differs = false;
 };
 
-/// What a game has not polled yet. It joins the verdicts of one ruling into one event again.
+/// The events that a game has not polled yet. A ruling that was split over several verdicts is one event
+/// again.
 class EventQueue {
 public:
     EventQueue();
@@ -34,6 +35,7 @@ public:
     [[nodiscard]] bool has_room() const;
     void push(EventType type);
     void push(const Verdict& verdict, bool differs = false);
+    void push(const PoseRefusal& refusal) { entries_.push_back({EventType::pose_refused, head_of(refusal)}); }
     void push_prediction(const VerdictHead& head, const Contacts& contacts);
     /// The event's contacts are valid until the queue is next used.
     [[nodiscard]] std::optional<Event> poll();

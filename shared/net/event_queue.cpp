@@ -1,4 +1,4 @@
-#include "shared/client/event_queue.hpp"
+#include "shared/net/event_queue.hpp"
 
 namespace hantei {
 namespace {
@@ -28,7 +28,7 @@ void EventQueue::push(const Verdict& verdict, bool differs) {
                last.contact_count + verdict.contacts.size() <= Contacts::capacity();
     };
     if (entries_.size() == polled_entries_ || !is_continued_by(entries_.back())) {
-        push(head.number == 0 ? EventType::pose_refused : EventType::verdict);
+        push(EventType::verdict);
     }
     Entry& entry = entries_.back();
     entry.head = head;

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "shared/host/host_match.hpp"
+#include "shared/net/event_queue.hpp"
+#include "shared/wire/pose_batch.hpp"
+
+namespace hantei {
+
+/// A match that is judged in the game server's own process.
+class EmbeddedMatch final : public HostMatch {
+public:
+    /// The first three must outlive it. `recorder` may be null.
+    EmbeddedMatch(const Game& game, PeerChannels& players, const EventQueue& events,
+                  std::unique_ptr<Recorder> recorder)
+        : game_(game), events_(events), local_(game, players, std::move(recorder)) {}
+
+    [[nodiscard]] const History& history() const override { return local_.match().history(); }
+    [[nodiscard]] CallResult can_submit() const override {
+        if (events_.has_room()) return {};
+        return Failure{Failure::Code::full, "the host's events have not been polled"};
+    }
+    void submit(const MatchCommand& command, Instant now) override { local_.apply(now, command); }
+    void close_tick(const Samples& tick, Instant now) override {
+        // In parts, since a recording's entries have a datagram's size.
+        for_each_part(tick, game_.rigs, [&](const Samples& part) { local_.apply(now, part); });
+    }
+    void update(Instant now, bool /*is_paused*/) override { local_.update(now); }
+    void publish(Instant now, FunctionRef<void(const Verdict&)> visit) override {
+        local_.publish(now, visit);
+    }
+
+private:
+    const Game& game_;
+    const EventQueue& events_;
+    LocalMatch local_;
+};
+
+}  // namespace hantei

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "base/core/address.hpp"
+#include "shared/net/failure.hpp"
+#include "shared/net/local_match.hpp"
+
+namespace hantei {
+
+/// The match as a host sees it, whether it is judged in this process or on a server. Feed it input, and then
+/// `publish`.
+class HostMatch {
+public:
+    virtual ~HostMatch() = default;
+
+    /// The ticks that the host has closed.
+    [[nodiscard]] virtual const History& history() const = 0;
+    /// Whether there is room for one more command.
+    [[nodiscard]] virtual CallResult can_submit() const = 0;
+    virtual void submit(const MatchCommand& command, Instant now) = 0;
+    /// `tick` holds every pose of one tick.
+    virtual void close_tick(const Samples& tick, Instant now) = 0;
+    /// Sends a server the commands that would otherwise leave with the next tick.
+    virtual void flush(Instant /*now*/) {}
+    virtual void update(Instant now, bool is_paused) = 0;
+
+    /// Takes a datagram from a server. If that is a match which has had another host, returns its epoch.
+    virtual std::optional<Epoch> receive(const Address& /*from*/, Bytes /*datagram*/, Instant /*now*/) {
+        return {};
+    }
+    /// Posts each new verdict to the host's peer channels, and shows it to `visit`.
+    virtual void publish(Instant now, FunctionRef<void(const Verdict&)> visit) = 0;
+};
+
+}  // namespace hantei

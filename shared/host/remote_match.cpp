@@ -1,0 +1,108 @@
+#include "shared/host/remote_match.hpp"
+
+#include "shared/wire/pose_batch.hpp"
+
+namespace hantei {
+namespace {
+
+constexpr std::size_t max_awaited = 8192;
+
+}  // namespace
+
+RemoteMatch::RemoteMatch(const Game& game, ClientChannel& server, PeerChannels& players,
+                         const EventQueue& events)
+    : game_(game),
+      server_(server),
+      players_(players),
+      events_(events),
+      history_(game.rigs, history_shape(game.rules)),
+      stream_(game, server) {
+    awaited_.reserve(max_awaited);
+}
+
+CallResult RemoteMatch::can_submit() const {
+    if (server_.id() == ChannelId::none)
+        return Failure{Failure::Code::not_ready, "the host has not connected yet"};
+    if (!stream_.has_room_for_command() || awaited_.size() == max_awaited)
+        return Failure{Failure::Code::full, "too much is waiting for the server"};
+    return {};
+}
+
+void RemoteMatch::submit(const MatchCommand& command, Instant /*now*/) {
+    stream_.add(command);
+    const auto* submit = std::get_if<Submit>(&command);
+    if (submit != nullptr && std::holds_alternative<Attack>(submit->action))
+        awaited_.push_back(head_of(submit->player(), submit->attack()));
+}
+
+void RemoteMatch::close_tick(const Samples& tick, Instant now) {
+    if (tick.tick <= history_.newest_tick()) history_.clear();
+    // The pose source has made the same checks, so none of these fails.
+    tick.poses.for_each(game_.rigs, [&](const PoseView& pose) { (void)history_.store(tick.tick, pose); });
+    history_.close(tick.tick);
+    // Without a server the game goes on, and attacks on the ticks that the server missed are refused.
+    if (stream_.has_room_for_tick())
+        for_each_part(tick, game_.rigs, [&](const Samples& part) { stream_.add(part); });
+    stream_.flush(now);
+    players_.send_with_tick(now);
+}
+
+void RemoteMatch::update(Instant now, bool is_paused) {
+    server_.update(now);
+    if (server_.is_packet_due(now)) {
+        ClientPacket packet;
+        server_.send(packet, now);
+    }
+    // While the game is paused no tick comes to carry the commands.
+    is_paused ? stream_.flush(now) : stream_.resend(now);
+}
+
+std::optional<Epoch> RemoteMatch::receive(const Address& from, Bytes datagram, Instant now) {
+    const auto input = server_.receive_datagram(from, datagram, now);
+    const auto* reply = std::get_if<ClientChannel::Reply>(&input);
+    if (reply == nullptr) return std::nullopt;
+    if (reply->is_new_channel) {
+        stream_.restart();
+        abandoned_ = awaited_.size();
+        for (const auto& player : players_.peers()) {
+            stream_.add(player->terms());
+        }
+    }
+    stream_.acknowledge(reply->packet->stream);
+    const Epoch epoch = reply->packet->epoch;
+    return reply->is_new_channel && epoch != Epoch::none ? std::optional(epoch) : std::nullopt;
+}
+
+void RemoteMatch::publish(Instant now, FunctionRef<void(const Verdict&)> visit) {
+    const auto pass_on = [&](const Verdict& verdict) {
+        visit(verdict);
+        players_.post(verdict, now);
+    };
+    for (const VerdictHead& head : std::span(awaited_).first(abandoned_)) {
+        pass_on(unanswered(head));
+    }
+    awaited_.erase(awaited_.begin(),
+                   awaited_.begin() + static_cast<std::ptrdiff_t>(std::exchange(abandoned_, 0)));
+
+    VerdictInbox& inbox = server_.verdicts();
+    for (const Notice* notice; (notice = inbox.front()) != nullptr && events_.has_room(); inbox.pop()) {
+        const auto* verdict = std::get_if<Verdict>(notice);
+        if (verdict != nullptr && settle(verdict->head)) pass_on(*verdict);
+    }
+}
+
+bool RemoteMatch::settle(const VerdictHead& head) {
+    const bool went_through_here =
+        head.player == PlayerId::host || server_.welcome().value().deployment == Deployment::sidecar;
+    if (!went_through_here) return true;
+    // An attack that is not awaited has been reported as unanswered, or was an earlier host's, whose numbers
+    // this host uses again.
+    const auto awaited = std::find_if(awaited_.begin(), awaited_.end(), [&](const VerdictHead& other) {
+        return other.player == head.player && other.number == head.number && other.asked == head.asked;
+    });
+    if (awaited == awaited_.end()) return false;
+    if (head.is_final()) awaited_.erase(awaited);
+    return true;
+}
+
+}  // namespace hantei

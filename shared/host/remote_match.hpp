@@ -1,0 +1,38 @@
+#pragma once
+
+#include "shared/host/host_match.hpp"
+#include "shared/net/host_stream.hpp"
+
+namespace hantei {
+
+/// A match that is judged on a server, in a hosted or a sidecar deployment.
+class RemoteMatch final : public HostMatch {
+public:
+    /// All four must outlive it.
+    RemoteMatch(const Game& game, ClientChannel& server, PeerChannels& players, const EventQueue& events);
+
+    [[nodiscard]] const History& history() const override { return history_; }
+    [[nodiscard]] CallResult can_submit() const override;
+    void submit(const MatchCommand& command, Instant now) override;
+    void close_tick(const Samples& tick, Instant now) override;
+    void flush(Instant now) override { stream_.flush(now); }
+    void update(Instant now, bool is_paused) override;
+    std::optional<Epoch> receive(const Address& from, Bytes datagram, Instant now) override;
+    void publish(Instant now, FunctionRef<void(const Verdict&)> visit) override;
+
+private:
+    /// Returns false for a verdict that the game must not be told of.
+    [[nodiscard]] bool settle(const VerdictHead& head);
+
+    const Game& game_;
+    ClientChannel& server_;
+    PeerChannels& players_;
+    const EventQueue& events_;
+    History history_;
+    HostStream stream_;
+    /// The attacks that the server has yet to answer. The first `abandoned_` went to a match that is gone.
+    std::vector<VerdictHead> awaited_;
+    std::size_t abandoned_ = 0;
+};
+
+}  // namespace hantei

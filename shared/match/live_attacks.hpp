@@ -1,0 +1,55 @@
+#pragma once
+
+#include <vector>
+
+#include "shared/judge/live_attack.hpp"
+#include "shared/match/parked_attacks.hpp"
+#include "shared/match/verdict_queue.hpp"
+
+namespace hantei {
+
+/// A match's projectiles, swings and hazards. A projectile or a hazard steps as soon as its ticks close. A
+/// swing can be steered, so each of its steps also waits until its player has committed to a later view,
+/// after which no steer can come for that step.
+class LiveAttacks {
+public:
+    /// All four must outlive it.
+    LiveAttacks(const Game& game, const History& history, const MatchClock& clock, VerdictQueue& verdicts);
+
+    /// Refuses the attack if the match, or this player, has too many.
+    void launch(const OpenVerdict& verdict, const Admission& admission);
+    /// Returns false if the steer must wait for ticks, which it never does once `is_overdue`.
+    bool try_steer(const Admission& admission, const Steer& steer, bool is_overdue);
+    /// Flags the swing as inexact, since its player's prediction has used a steer that the match will not.
+    void drop_steer(PlayerId player, const Steer& steer);
+    /// Steps every attack as far as it may go, and forgets those that have ended.
+    void step(const PlayerTable& players, const ParkedAttacks& parked);
+
+    void flag_all(Inexact cause);
+    void end_all(const Rejection& why);
+    [[nodiscard]] bool empty() const { return live_.empty(); }
+
+private:
+    struct Entry {
+        OpenVerdict verdict;
+        LiveAttack attack;
+        /// The longest rewind that its player was allowed. Zero for the host.
+        Duration rewind_limit;
+        MatchTime stepped_to;
+        bool ended = false;
+    };
+
+    void step_swing(Entry& swing, MatchTime newest, const PlayerState& player, const ParkedAttacks& parked);
+    void step_until(Entry& entry, MatchTime until);
+    void cut_short(Entry& entry, const Rejection& why);
+    [[nodiscard]] Entry* find_swing(PlayerId player, const Steer& steer);
+
+    const Game& game_;
+    const History& history_;
+    const MatchClock& clock_;
+    VerdictQueue& verdicts_;
+    /// In order of launch.
+    std::vector<Entry> live_;
+};
+
+}  // namespace hantei

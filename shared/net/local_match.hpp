@@ -1,0 +1,49 @@
+#pragma once
+
+#include "shared/formats/recording/recorder.hpp"
+#include "shared/match/match.hpp"
+#include "shared/net/peer_channels.hpp"
+
+namespace hantei {
+
+/// A match that is judged in this process, with its recorder and the channels to its peers. A server's room
+/// has one, and so has an embedded host. Feed it input, and then `publish`.
+class LocalMatch {
+public:
+    /// The game and the channels must outlive it. `recorder` may be null.
+    LocalMatch(const Game& game, PeerChannels& channels, std::unique_ptr<Recorder> recorder)
+        : channels_(channels), recorder_(std::move(recorder)), match_(game) {
+        if (recorder_) match_.observe(*recorder_);
+    }
+
+    /// Returns whether the samples close their tick.
+    bool apply(Instant at, const Samples& samples) {
+        const bool closes = match_.apply(at, samples);
+        has_closed_tick_ |= closes;
+        return closes;
+    }
+    void apply(Instant at, const MatchCommand& command) { match_.apply(at, command); }
+    void update(Instant now) {
+        match_.wait(now);
+        if (recorder_) recorder_->flush_if_due(now);
+    }
+
+    /// Posts each new verdict to the channels, and shows it to `visit`.
+    void publish(Instant now, FunctionRef<void(const Verdict&)> visit) {
+        match_.drain_verdicts([&](const Verdict& verdict) {
+            visit(verdict);
+            channels_.post(verdict, now);
+        });
+        if (std::exchange(has_closed_tick_, false)) channels_.send_with_tick(now);
+    }
+
+    [[nodiscard]] const Match& match() const { return match_; }
+
+private:
+    PeerChannels& channels_;
+    std::unique_ptr<Recorder> recorder_;
+    Match match_;
+    bool has_closed_tick_ = false;
+};
+
+}  // namespace hantei

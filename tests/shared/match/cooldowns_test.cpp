@@ -1,0 +1,47 @@
+#include "tests/support/dice.hpp"
+#include "tests/support/referee.hpp"
+
+using namespace hantei;
+using namespace hantei::test;
+
+TEST_CASE("cooldowns go by fire time and by group, and a resend counts once") {
+    Referee referee;
+    referee.rtt = Millis(200);
+    referee.run_to(1000);
+    const Attack first = referee.attack(780, 800);
+    CHECK(referee.word_on(first) == "hit");
+    CHECK(referee.word_on(referee.attack(880, 900)) == "hit");
+    CHECK(referee.word_on(referee.attack(980, 1000)) == "hit");
+    CHECK(referee.word_on(referee.attack(990, 1010)) == "cooldown");
+    CHECK(referee.word_on(referee.attack(990, 1010, pistol)) == "cooldown");
+    referee.submit(referee.attack(990, 1010, rocket));
+    referee.submit(first);
+    CHECK(referee.verdicts.size() == 5);
+}
+
+TEST_CASE("however a player dates its shots, a window T holds at most 1 + (T + 550 ms) / cooldown") {
+    Dice dice(GENERATE(range(1, 6)));
+    Referee referee;
+    std::vector<double> accepted_at;
+    double fire_ms = 0;
+    for (double ms = 1000; ms < 20'000; ms += dice.between(0, 1) < 0.02 ? 700 : dice.between(0, 30)) {
+        referee.run_to(ms);
+        // The greediest dating: each shot as early as the rules let it be.
+        for (int burst = 0; burst < 10; ++burst) {
+            const double wanted_ms = std::max(fire_ms + 100, std::ceil(ms) - 500);
+            referee.submit(referee.attack(std::min(wanted_ms, std::floor(ms / 10) * 10), wanted_ms));
+            if (referee.verdicts.back().head.outcome == Outcome::refused) break;
+            fire_ms = wanted_ms;
+            accepted_at.push_back(ms);
+        }
+    }
+    double most_excess = 0;
+    for (std::size_t first = 0; first < accepted_at.size(); ++first) {
+        for (std::size_t last = first; last < accepted_at.size(); ++last) {
+            most_excess = std::max(most_excess, static_cast<double>(last - first) * 100 -
+                                                    (accepted_at[last] - accepted_at[first]));
+        }
+    }
+    CHECK(most_excess <= 550);
+    CHECK(most_excess >= 500);
+}
