@@ -108,7 +108,7 @@ void Replayer::on_verdict(const Verdict& verdict) {
 
 Replayer::OpenAttacks::iterator Replayer::open(const Arrival& arrival) {
     if (open_.size() == max_open_attacks) close(open_.begin());
-    const AttackId id{arrival.submit.player, arrival.submit.attack.number};
+    const AttackId id{arrival.submit.player(), arrival.submit.attack().number};
     const auto opened =
         open_.emplace(std::piecewise_construct, std::forward_as_tuple(id.player, id.number), std::tuple());
     OpenAttack& tracked = opened->second;
