@@ -40,6 +40,8 @@ public:
                 range(field.key, value, field.low, field.high);
             } else if constexpr (std::is_enum_v<Member>) {
                 choice(field, static_cast<std::size_t>(value));
+            } else if constexpr (std::is_same_v<Member, std::optional<double>>) {
+                if (value) range(field.key, *value, field.low, field.high);
             } else if constexpr (requires { value.has_value(); }) {
                 if (value) at(field.key).fields(*value);
             } else if constexpr (std::is_class_v<Member>) {

@@ -24,10 +24,12 @@ struct Field {
     std::initializer_list<const char*> names;
     /// Not null if the record's earlier keys leave this one without effect. It says what would give it one.
     const char* needs = nullptr;
+    /// The field's default in game.fbs: what a baked game that lacks the field has. It is never written.
+    double absent = 0;
 
     /// This field, but game.toml may set it only if `holds`.
     [[nodiscard]] Field only_if(bool holds, const char* condition) const {
-        return {key, low, high, presence, names, holds ? nullptr : condition};
+        return {key, low, high, presence, names, holds ? nullptr : condition, absent};
     }
 };
 
@@ -40,6 +42,7 @@ inline constexpr double range_m = 20'000;
 inline constexpr double size_m = 100;
 inline constexpr double damage = 1e9;
 inline constexpr double duration_ms = max_attack_duration.count();
+inline constexpr int view_age_ms = 10'000;
 inline constexpr double hour_ms = 3'600'000;
 }  // namespace field_limits
 
@@ -54,6 +57,9 @@ void for_each_field(MaybeConst<Weapon> auto& weapon, const auto& visit) {
     visit({"cooldown_ms", 0, field_limits::hour_ms, Field::required}, weapon.cooldown);
     visit({"damage", 0, field_limits::damage}, weapon.damage);
     visit({"falloff"}, weapon.falloff);
+    visit({"origin_tolerance_m", 0, 1000}, weapon.origin_tolerance_m);
+    visit({"respawn_resets_cooldown"}, weapon.respawn_resets_cooldown);
+    visit({"hits_own_vehicle"}, weapon.hits_own_vehicle);
 }
 
 void for_each_field(MaybeConst<RayWeapon> auto& ray, const auto& visit) {
@@ -73,6 +79,7 @@ void for_each_field(MaybeConst<Explosion> auto& explosion, const auto& visit) {
     visit({"damage", 0, field_limits::damage}, explosion.damage);
     visit({"falloff"}, explosion.falloff);
     visit({"hurts_attacker"}, explosion.hurts_attacker);
+    visit({"hit_groups"}, explosion.hit_groups);
 }
 
 void for_each_field(MaybeConst<ProjectileWeapon> auto& projectile, const auto& visit) {
@@ -111,6 +118,7 @@ void for_each_field(MaybeConst<HazardWeapon> auto& hazard, const auto& visit) {
     visit({"pulse_ms", 1, field_limits::duration_ms}, hazard.pulse);
     visit({"follows"}, hazard.follows);
     visit({"spreads"}, hazard.spreads);
+    visit({"hit_groups"}, hazard.hit_groups);
 }
 
 /// The [rules] table. `time` and `damage` are tables of their own.
@@ -129,9 +137,9 @@ void for_each_field(MaybeConst<TimeRules> auto& time, const auto& visit) {
     visit({"packet_hz", 1, max_tick_hz}, time.packet_hz);
     visit({"history_ms", 1, 30'000}, time.history);
     visit({"interpolation_ms", 1, 5000}, time.interpolation);
-    visit({"max_rewind_ms", 0, 10'000}, time.max_rewind);
+    visit({"max_rewind_ms", 0, field_limits::view_age_ms}, time.max_rewind);
     visit({"rewind_margin_ms", 0, 5000}, time.rewind_margin);
-    visit({"max_view_age_ms", 1, 10'000}, time.max_view_age);
+    visit({"max_view_age_ms", 1, field_limits::view_age_ms}, time.max_view_age);
     visit({"max_future_ms", 0, 5000}, time.max_future);
     visit({"max_park_ms", 0, 5000}, time.max_park);
     visit({"max_stall_ms", 1, 5000}, time.max_stall);
@@ -139,6 +147,7 @@ void for_each_field(MaybeConst<TimeRules> auto& time, const auto& visit) {
     visit({"max_hold_ms", 0, 5000}, time.max_hold);
     visit({"reconnect_ms", 0, field_limits::hour_ms}, time.reconnect);
     visit({"handover_ms", 1, 60'000}, time.handover);
+    visit({.key = "cooldown_slack_ms", .high = 1000, .absent = 40}, time.cooldown_slack);
 }
 
 void for_each_field(MaybeConst<DamageRules> auto& damage, const auto& visit) {

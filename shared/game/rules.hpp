@@ -33,6 +33,9 @@ struct TimeRules {
     Millis reconnect{30'000};
     /// In a standalone match: how long an owner can be silent before its other bodies pass to another.
     Millis handover{1000};
+    /// How early a shot may be that a host relays for a client with no Hantei code. The long-run rate of fire
+    /// is kept.
+    Millis cooldown_slack{40};
 
     [[nodiscard]] std::int64_t snapshot_interval() const { return tick_rate.hz / snapshot_hz; }
 };

@@ -54,6 +54,8 @@ struct Explosion {
     /// The falloff's distance is from the centre to a body's nearest capsule in line of sight.
     Falloff falloff;
     bool hurts_attacker = true;
+    /// Whether the damage is multiplied by the hit group of the capsule that the blast reaches first.
+    bool hit_groups = false;
 };
 
 /// A sphere that flies on a parabola until it touches a body or a wall, or its lifetime ends.
@@ -107,6 +109,8 @@ struct HazardWeapon {
     bool follows = false;
     /// Each body that enters carries the hazard too, until the attack ends.
     bool spreads = false;
+    /// Whether the damage is multiplied by the hit group of the capsule that is nearest to the hazard.
+    bool hit_groups = false;
 };
 
 struct Weapon {
@@ -120,6 +124,12 @@ struct Weapon {
     /// The falloff's distance is how far a pellet or a projectile has travelled.
     Falloff falloff;
     std::variant<RayWeapon, ProjectileWeapon, MeleeWeapon, HazardWeapon> kind;
+    /// How far from the eye an attack may start. Without a value it is `Rules::origin_tolerance_m`.
+    std::optional<double> origin_tolerance_m = std::nullopt;
+    /// Whether a new life starts with this weapon's cooldown over.
+    bool respawn_resets_cooldown = false;
+    /// Whether it can hit what the attacker rides, and the capsules of the bodies that ride the attacker.
+    bool hits_own_vehicle = false;
 };
 
 }  // namespace hantei

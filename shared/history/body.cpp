@@ -5,6 +5,14 @@ namespace hantei {
 Body Body::at(double fraction) const {
     Body moved = *this;
     moved.place_root(state_, to_, fraction);
+    moved.position_ += shift_;
+    return moved;
+}
+
+Body Body::shifted(const Vec3& shift) const {
+    Body moved = *this;
+    moved.shift_ += shift;
+    moved.position_ += shift;
     return moved;
 }
 

@@ -12,7 +12,7 @@ using CapsuleList = FixedVector<std::uint8_t, max_capsules_per_rig>;
 /// turn cannot collapse the body.
 class Body {
 public:
-    /// The samples must be continuous. A held sample is given twice.
+    /// The samples' roots must be continuous, and `rig` is the earlier one's. A held sample is given twice.
     Body(const Rig& rig, const PoseView& from, const PoseView& to, double fraction)
         : Body(rig, end_step_m(rig), from.head, from.ends.data(), to.head, to.ends.data(), fraction) {}
     /// The same, for a caller that already knows the rig's `end_step_m`.
@@ -26,14 +26,17 @@ public:
     /// The root's rotation, normalised.
     [[nodiscard]] Quat rotation() const;
     [[nodiscard]] const Basis& axes() const { return axes_; }
-    [[nodiscard]] double scale() const { return state_.scale * (1.0 / unit_scale); }
+    [[nodiscard]] double scale() const { return scale_; }
 
     [[nodiscard]] PoseView from() const { return {state_, {from_ends_, capsules_ * values_per_capsule}}; }
+    /// At a change of rig, this has the later sample's root and the earlier one's rig, scale and ends.
     [[nodiscard]] PoseView to() const { return {to_, {to_ends_, capsules_ * values_per_capsule}}; }
     /// The interpolation fraction, from 0 at the earlier sample to 1 at the later.
     [[nodiscard]] double fraction() const { return fraction_; }
     /// The body at another fraction between the same two samples.
     [[nodiscard]] Body at(double fraction) const;
+    /// The body translated in world space, at this and every other fraction.
+    [[nodiscard]] Body shifted(const Vec3& shift) const;
 
     /// A part in root space, with the scale applied. Queries run there, so their error does not grow with the
     /// distance from the world's origin.
@@ -60,10 +63,13 @@ private:
     std::size_t capsules_;
     PoseHead state_;
     PoseHead to_;
-    /// Metres per unit of a capsule end, with the scale applied.
+    /// Metres per unit of a capsule end, before the scale.
     double step_m_;
+    double scale_;
     double fraction_;
     Vec3 position_;
+    /// What `shifted` has added to the position.
+    Vec3 shift_{0};
     /// The interpolated rotation. It is not normalised: `axes_` does not need that, and most bodies are
     /// missed.
     Quat turn_;
@@ -78,8 +84,13 @@ inline Body::Body(const Rig& rig, double step_m, const PoseHead& from, const std
       capsules_(rig.capsules.size()),
       state_(from),
       to_(to),
-      step_m_(step_m * scale()) {
-    place_root(from, to, fraction);
+      step_m_(step_m) {
+    if (to.rig != from.rig) [[unlikely]] {
+        to_ends_ = from_ends;
+        to_.rig = from.rig;
+        to_.scale = from.scale;
+    }
+    place_root(from, to_, fraction);
 }
 
 inline void Body::place_root(const PoseHead& from, const PoseHead& to, double fraction) {
@@ -89,6 +100,7 @@ inline void Body::place_root(const PoseHead& from, const PoseHead& to, double fr
     const FixedPoint& p = from.position;
     const FixedPoint& q = to.position;
     fraction_ = fraction;
+    scale_ = blend(from.scale, to.scale) * (1.0 / unit_scale);
     position_ = Vec3{blend(p.x, q.x), blend(p.y, q.y), blend(p.z, q.z)} * position_step_m;
     turn_ = alignment(a, b) >= 0
                 ? Quat{blend(a.x, b.x), blend(a.y, b.y), blend(a.z, b.z), blend(a.w, b.w)}
@@ -105,7 +117,7 @@ inline Capsule Body::local_capsule(std::size_t index) const {
     const auto value = [&](std::size_t plane) {
         const int from = from_ends_[plane * capsules_ + index];
         const int to = to_ends_[plane * capsules_ + index];
-        return (from + (to - from) * fraction_) * step_m_;
+        return (from + (to - from) * fraction_) * (step_m_ * scale_);
     };
     return {{value(0), value(1), value(2)},
             {value(3), value(4), value(5)},

@@ -81,7 +81,8 @@ inline History::Bracket History::bracket_of(const Placement& placement, MatchTim
 HWY_INLINE SamplePair History::pair_in(std::size_t ring, const Bracket& bracket) const {
     const PoseHead* from = &head_at(ring, bracket.from);
     const PoseHead* to = &head_at(ring, bracket.to);
-    if (HWY_UNLIKELY(!has_sample(ring, bracket.to) || !is_continuous(*from, *to))) to = from;
+    if (HWY_UNLIKELY(!has_sample(ring, bracket.to) || !is_continuous(*from, *to) || from->scale != to->scale))
+        to = from;
     return {from, to, bracket.fraction};
 }
 

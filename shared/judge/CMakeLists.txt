@@ -1,5 +1,5 @@
 hantei_library(judge
-  SOURCES live_attack.cpp pellet.cpp query.cpp resolver.cpp shot.cpp spread.cpp
+  SOURCES attacker.cpp live_attack.cpp pellet.cpp query.cpp resolver.cpp shot.cpp spread.cpp
           live/hazard.cpp live/motion.cpp live/projectile.cpp live/sight.cpp live/step.cpp live/swing.cpp
           live/volume.cpp
   PUBLIC hantei_history hantei_world

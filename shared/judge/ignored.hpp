@@ -1,35 +1,76 @@
 #pragma once
 
+#include <algorithm>
+
 #include "shared/game/rules.hpp"
-#include "shared/history/history.hpp"
 #include "shared/judge/attack.hpp"
+#include "shared/judge/attacker.hpp"
 
 namespace hantei {
 
 /// What an attack passes through as if it were not there. A plain value, fixed when the attack is made.
-struct Ignored {
-    EntityId attacker = EntityId::none;
-    EntityId parent = EntityId::none;
-    /// The team whose bodies are ignored. Zero with friendly fire, and for an attacker without a team.
-    std::uint8_t team = 0;
-
-    /// Takes the attacker's parent and team from the attack's view.
-    [[nodiscard]] static Ignored by(const Attack& attack, const Rules& rules, const History& history) {
-        const PoseHead* state = history.state_of(attack.attacker, attack.view);
-        if (state == nullptr) return {attack.attacker};
-        return {attack.attacker, state->parent, rules.friendly_fire ? std::uint8_t{0} : state->team};
+/// The view and the history that its functions take place the parents of the body that is asked about.
+class Ignored {
+public:
+    /// For a line of sight from the attacker: no team is ignored.
+    explicit Ignored(const Attacker& attacker) : attacker_(attacker) {}
+    Ignored(const Attacker& attacker, const Weapon& weapon, const Rules& rules)
+        : attacker_(attacker),
+          team_(rules.friendly_fire ? std::uint8_t{0} : attacker.team),
+          hits_own_vehicle_(weapon.hits_own_vehicle) {}
+    /// Deprecated: this constructor and the `boxes` of one argument follow a single parent link.
+    Ignored(EntityId attacker, EntityId parent) : attacker_{attacker} {
+        attacker_.ancestors.push_back(parent);
+    }
+    [[nodiscard]] bool boxes(const PoseHead& state) const {
+        return is_excused(state) || is_ancestor(state.entity) || state.parent == attacker_.entity;
     }
 
-    /// Whether the whole body is ignored: it is the attacker, its parent, a team-mate, or dead.
-    [[nodiscard]] bool body(const PoseHead& state) const {
-        return state.entity == attacker || state.entity == parent || (team != 0 && state.team == team) ||
+    [[nodiscard]] const Attacker& attacker() const { return attacker_; }
+
+    /// Whether the whole body is ignored: it is the attacker, a team-mate or dead, or, unless the weapon hits
+    /// its own vehicle, an ancestor or a descendant of the attacker.
+    [[nodiscard]] bool body(const PoseHead& state, const View& view, const History& history) const {
+        return is_excused(state) || (!hits_own_vehicle_ && is_family(state, view, history));
+    }
+
+    /// Whether the body's boxes are ignored. Those of a descendant, such as the attacker's shield, always
+    /// are.
+    [[nodiscard]] bool boxes(const PoseHead& state, const View& view, const History& history) const {
+        return body(state, view, history) || rides(state, attacker_.entity, view, history);
+    }
+
+    /// Whether the body is an ancestor or a descendant of the attacker.
+    [[nodiscard]] bool is_family(const PoseHead& state, const View& view, const History& history) const {
+        return is_ancestor(state.entity) || rides(state, attacker_.entity, view, history);
+    }
+
+    /// Whether `carrier` is among the body's ancestors.
+    [[nodiscard]] static bool rides(const PoseHead& state, EntityId carrier, const View& view,
+                                    const History& history) {
+        const PoseHead* child = &state;
+        for (std::size_t links = 0; links < max_ancestors; ++links) {
+            if (child == nullptr || child->parent == EntityId::none) return false;
+            if (child->parent == carrier) return true;
+            child = history.state_of(child->parent, view);
+        }
+        return false;
+    }
+
+private:
+    [[nodiscard]] bool is_excused(const PoseHead& state) const {
+        return state.entity == attacker_.entity || (team_ != 0 && state.team == team_) ||
                (state.flags & pose_flags::dead) != 0;
     }
-
-    /// Whether the body's boxes are ignored. Those of the attacker's children, such as its shield, are too.
-    [[nodiscard]] bool boxes(const PoseHead& state) const {
-        return body(state) || (attacker != EntityId::none && state.parent == attacker);
+    [[nodiscard]] bool is_ancestor(EntityId entity) const {
+        const auto& ancestors = attacker_.ancestors;
+        return !ancestors.empty() && std::find(ancestors.begin(), ancestors.end(), entity) != ancestors.end();
     }
+
+    Attacker attacker_;
+    /// The team whose bodies are ignored. Zero with friendly fire, and for an attacker without a team.
+    std::uint8_t team_ = 0;
+    bool hits_own_vehicle_ = false;
 };
 
 }  // namespace hantei

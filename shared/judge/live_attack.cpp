@@ -15,9 +15,10 @@ LiveAttack::Kind LiveAttack::launch(const Attack& attack, MatchTime present, con
     return live::Projectile(attack.aim, std::get<ProjectileWeapon>(weapon), present - attack.view.time, rate);
 }
 
-LiveAttack::LiveAttack(const Attack& attack, MatchTime present, const Game& game, const History& history)
+LiveAttack::LiveAttack(const Attack& attack, const Attacker& attacker, MatchTime present, const Game& game,
+                       const History& history)
     : began_(attack.view.time),
-      ignored_(Ignored::by(attack, game.rules, history)),
+      ignored_(attacker, game.weapons[attack.weapon], game.rules),
       kind_(launch(attack, present, ignored_, game, history)),
       duration_(std::visit([](const auto& kind) { return kind.duration(); }, kind_)),
       weapon_(attack.weapon) {

@@ -19,7 +19,11 @@ namespace hantei {
 class LiveAttack {
 public:
     /// The attack's weapon must not be a `RayWeapon`. `present` is the time that a projectile catches up to.
-    LiveAttack(const Attack& attack, MatchTime present, const Game& game, const History& history);
+    LiveAttack(const Attack& attack, const Attacker& attacker, MatchTime present, const Game& game,
+               const History& history);
+    /// Deprecated: resolves the attacker at the attack's view.
+    LiveAttack(const Attack& attack, MatchTime present, const Game& game, const History& history)
+        : LiveAttack(attack, attacker_in(attack.view, attack.attacker, history), present, game, history) {}
 
     /// The match time up to which the attack has been stepped.
     [[nodiscard]] MatchTime time() const { return began_ + elapsed_; }
@@ -63,6 +67,6 @@ private:
     Inexact inexact_ = Inexact::exact;
 };
 
-static_assert(std::is_trivially_copyable_v<LiveAttack> && sizeof(LiveAttack) <= 1536);
+static_assert(std::is_trivially_destructible_v<LiveAttack> && sizeof(LiveAttack) <= 2560);
 
 }  // namespace hantei

@@ -36,9 +36,10 @@ void Pellet::trace(Ruling& ruling, std::size_t& spare) {
 }
 
 inline double Pellet::test_body(const Candidate& candidate) {
-    const Ignored ignored = Ignored::by(shot_.attack, shot_.game.rules, shot_.history);
-    if (shot_.rules.tests_capsules(ignored, candidate.state())) test_capsules(candidate);
-    if (candidate.bounds.has_boxes && !ignored.boxes(candidate.state())) test_boxes(candidate.body());
+    const View& view = shot_.attack.view;
+    if (!shot_.ignored.body(candidate.state(), view, shot_.history)) test_capsules(candidate);
+    if (candidate.bounds.has_boxes && !shot_.ignored.boxes(candidate.state(), view, shot_.history))
+        test_boxes(candidate.body());
     return std::min(ends_in_victim_ ? victims_[order_[victim_count_ - 1]].crossings[0].distance_m : infinity,
                     ends_in_obstacle_ ? obstacles_.back().crossing.distance_m : infinity);
 }

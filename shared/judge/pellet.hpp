@@ -14,6 +14,7 @@ struct Shot {
     const Weapon& weapon;
     const RayWeapon& ballistics;
     const Attack& attack;
+    Ignored ignored;
     HitRules rules;
 };
 

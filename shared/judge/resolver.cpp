@@ -18,9 +18,8 @@ double multiplier_of(const Game& game, const Crossing& crossing) {
 }
 
 inline double damage_of(const HitRules& rules, const Crossing& crossing) {
-    const double multiplier = multiplier_of(rules.game, crossing);
-    const double falloff = falloff_at(rules.falloff, crossing.distance_m);
-    return rules.falloff_last ? rules.damage * multiplier * falloff : rules.damage * falloff * multiplier;
+    const double multiplier = rules.hit_groups ? multiplier_of(rules.game, crossing) : 1;
+    return rules.damage * multiplier * falloff_at(rules.falloff, crossing.distance_m);
 }
 
 /// Fills a contact in place: copying one that was just put together stalls store forwarding.

@@ -26,18 +26,20 @@ struct HitRules {
     /// Whether an invulnerable body lets the attack pass, unreported, rather than stopping it.
     bool passes_invulnerable = false;
     bool hurts_attacker = false;
-    /// Whether falloff is applied after the hit group's multiplier. The order decides the damage's last bit.
-    bool falloff_last = false;
+    /// Whether the damage is multiplied by the hit group's multiplier.
+    bool hit_groups = true;
     // As in `RayWeapon`.
     std::size_t pierce_bodies = 0;
     double pierce_walls_m = 0;
     double pierce_share = 1;
 
     /// Whether the body's capsules can be touched at all: teams, the dead and the attacker itself.
-    [[nodiscard]] bool tests_capsules(const Ignored& ignored, const PoseHead& body) const {
+    [[nodiscard]] bool tests_capsules(const Ignored& ignored, const PoseHead& body, const View& view,
+                                      const History& history) const {
         if (passes_invulnerable && (body.flags & pose_flags::invulnerable) != 0) return false;
-        if (hurts_attacker && body.entity == ignored.attacker) return (body.flags & pose_flags::dead) == 0;
-        return !ignored.body(body);
+        if (hurts_attacker && body.entity == ignored.attacker().entity)
+            return (body.flags & pose_flags::dead) == 0;
+        return !ignored.body(body, view, history);
     }
 
     /// Why a body stops the attack without taking a hit. `Reason::none` if it takes the hit.
@@ -65,14 +67,16 @@ struct HitRules {
     HitRules rules{.game = game, .damage = weapon.damage, .falloff = weapon.falloff};
     if (const auto* ray = std::get_if<RayWeapon>(&weapon.kind)) {
         rules.counts = ray->counts;
-        rules.falloff_last = true;
         rules.pierce_bodies = std::min<std::size_t>(ray->pierce_bodies, max_pierced);
         rules.pierce_walls_m = ray->pierce_walls_m;
         rules.pierce_share = ray->pierce_share;
     } else if (!std::holds_alternative<ProjectileWeapon>(weapon.kind)) {
         rules.falloff = {};
         rules.pierce_bodies = HitRules::every_body;
-        rules.passes_invulnerable = std::holds_alternative<HazardWeapon>(weapon.kind);
+        if (const auto* hazard = std::get_if<HazardWeapon>(&weapon.kind)) {
+            rules.passes_invulnerable = true;
+            rules.hit_groups = hazard->hit_groups;
+        }
     }
     return rules;
 }
@@ -84,6 +88,7 @@ struct HitRules {
             .kind = ContactKind::splashed,
             .passes_invulnerable = true,
             .hurts_attacker = explosion.hurts_attacker,
+            .hit_groups = explosion.hit_groups,
             .pierce_bodies = HitRules::every_body};
 }
 

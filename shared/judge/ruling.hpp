@@ -6,7 +6,7 @@
 namespace hantei {
 
 /// Changes whenever the same attack and history could be ruled differently.
-inline constexpr std::uint16_t judge_version = 1;
+inline constexpr std::uint16_t judge_version = 2;
 
 // The numbers of these enums are on the wire and in the C API.
 

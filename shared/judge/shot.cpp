@@ -5,11 +5,17 @@
 namespace hantei {
 
 Ruling judge_shot(const Attack& attack, SpreadSeed seed, const Game& game, const History& history) {
+    return judge_shot(attack, attacker_in(attack.view, attack.attacker, history), seed, game, history);
+}
+
+Ruling judge_shot(const Attack& attack, const Attacker& attacker, SpreadSeed seed, const Game& game,
+                  const History& history) {
     Ruling ruling;
     ruling.outcome = Outcome::miss;
     const Weapon& weapon = game.weapons[attack.weapon];
     const auto& ballistics = std::get<RayWeapon>(weapon.kind);
-    const Shot shot{game, history, weapon, ballistics, attack, hit_rules(game, weapon)};
+    const Shot shot{
+        game, history, weapon, ballistics, attack, {attacker, weapon, game.rules}, hit_rules(game, weapon)};
     const bool follows_aim =
         attack.pellets.empty() && ballistics.pellets == 1 && ballistics.spread_degrees == 0;
     const Pellets pattern = follows_aim ? Pellets{} : pellet_directions(attack, seed, ballistics);

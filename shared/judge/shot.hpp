@@ -1,7 +1,7 @@
 #pragma once
 
 #include "shared/game/game.hpp"
-#include "shared/history/history.hpp"
+#include "shared/judge/attacker.hpp"
 #include "shared/judge/ruling.hpp"
 
 namespace hantei {
@@ -16,6 +16,9 @@ using Pellets = FixedVector<FixedDirection, max_pellets>;
 [[nodiscard]] Pellets pellet_directions(const Attack& attack, SpreadSeed seed, const RayWeapon& weapon);
 
 /// Judges an attack with a `RayWeapon` against the bodies as its view places them. Reads only.
+[[nodiscard]] Ruling judge_shot(const Attack& attack, const Attacker& attacker, SpreadSeed seed,
+                                const Game& game, const History& history);
+/// Deprecated: resolves the attacker at the attack's view.
 [[nodiscard]] Ruling judge_shot(const Attack& attack, SpreadSeed seed, const Game& game,
                                 const History& history);
 

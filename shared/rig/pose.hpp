@@ -30,7 +30,7 @@ inline constexpr std::uint16_t unit_scale = 1024;
 struct PoseHead {
     EntityId entity = EntityId::none;
     /// The lift or vehicle that this body rides, or the body that carries this shield. An attack ignores
-    /// its attacker's parent and the boxes of its attacker's children.
+    /// its attacker's ancestors and descendants.
     EntityId parent = EntityId::none;
     FixedPoint position{};
     FixedRotation rotation{0, 0, 0, 32767};
@@ -115,11 +115,15 @@ struct Transform {
 /// One capsule's ends, in root space before the scale.
 [[nodiscard]] CapsuleEnds decode_ends(const PoseView& pose, const Rig& rig, std::size_t capsule);
 
-/// Whether a body moves smoothly from one sample to the other. A teleport, a respawn, and a change of rig or
-/// of scale are never blended across.
+/// Whether a body's position and rotation are blended from one sample to the other. A teleport and a respawn
+/// are never blended across.
+[[nodiscard]] inline bool is_root_continuous(const PoseHead& from, const PoseHead& to) {
+    return from.life == to.life && from.discontinuity == to.discontinuity;
+}
+
+/// Whether its scale and its capsules' ends are blended too. At a change of rig they hold the earlier sample.
 [[nodiscard]] inline bool is_continuous(const PoseHead& from, const PoseHead& to) {
-    return from.life == to.life && from.discontinuity == to.discontinuity && from.rig == to.rig &&
-           from.scale == to.scale;
+    return is_root_continuous(from, to) && from.rig == to.rig;
 }
 
 }  // namespace hantei

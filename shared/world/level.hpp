@@ -1,6 +1,8 @@
 #pragma once
 
+#include <memory>
 #include <optional>
+#include <span>
 
 #include "base/core/function_ref.hpp"
 #include "base/core/result.hpp"
@@ -9,6 +11,8 @@
 #include "shared/world/search_tree.hpp"
 
 namespace hantei {
+
+class MeshShells;
 
 struct LevelHit : RayHit {
     MaterialIndex material;
@@ -20,12 +24,16 @@ struct LevelContact : Separation {
     PrimitiveId primitive;
 };
 
-/// A stretch of level geometry that a bullet has to pierce.
+/// One piece of level geometry on a bullet's path. Distances are in metres along the ray.
 struct Wall {
     LevelHit entry;
     /// How many metres the ray's centre line runs inside the wall, even beyond the ray's length. Infinite for
     /// a plane.
     double thickness;
+    /// Where that stretch of the centre line begins.
+    double start = 0;
+    /// Where the ray, with its radius, stops touching the piece.
+    double release = 0;
 };
 
 /// The most surfaces that one ray is followed through. The last of them counts as an infinitely thick wall.
@@ -48,10 +56,15 @@ public:
 
     [[nodiscard]] const LevelShapes& shapes() const { return shapes_; }
     [[nodiscard]] const LevelTree& tree() const { return tree_; }
+    /// The solids that the triangles bound. The level must have triangles.
+    [[nodiscard]] const MeshShells& shells() const { return *shells_; }
     [[nodiscard]] bool empty() const { return shapes_.planes.empty() && search_tree_.empty(); }
 
     /// The first thing that a ray meets; with a radius, that a sphere following it meets.
     [[nodiscard]] std::optional<LevelHit> cast(const Ray& ray, double radius = 0) const;
+    /// The same, but the radius is `thin_radius` against whatever lies wholly behind a plane of `backdrop`.
+    [[nodiscard]] std::optional<LevelHit> cast(const Ray& ray, double radius, std::span<const Plane> backdrop,
+                                               double thin_radius) const;
 
     /// The first thing that a capsule meets when it moves `length` along the unit `direction`.
     [[nodiscard]] std::optional<LevelHit> cast(const Capsule& capsule, const Vec3& direction,
@@ -61,14 +74,15 @@ public:
     /// it a little along the wall's normal.
     [[nodiscard]] bool blocks(const Vec3& from, const Vec3& to) const;
 
-    /// Visits the walls that the ray enters, in order of entry, until `visit` returns false. They may
-    /// overlap.
+    /// Visits the pieces of wall that the ray enters, in order of entry, until `visit` returns false. They
+    /// may overlap. What lies wholly behind a plane of `backdrop` is met by the centre line alone.
     ///
-    /// In a mesh, a wall runs from a triangle that faces the ray to the matching one that faces away, and has
-    /// the material of the first. A triangle without a match is a sheet of thickness 0, from either side. A
-    /// ray through an edge or a vertex meets one wall, not one for each triangle there. What only the radius
-    /// grazes, while the centre line passes by, is a wall of thickness 0.
-    void for_each_wall(const Ray& ray, double radius, FunctionRef<bool(const Wall&)> visit) const;
+    /// In a mesh, a piece runs from a triangle that faces the ray to the matching one that faces away, and
+    /// has the material of the first. A triangle without a match reaches to the far side of its shell's
+    /// bounds. A ray through an edge or a vertex meets one piece, not one for each triangle there. What only
+    /// the radius grazes, while the centre line passes by, has a thickness of 0.
+    void for_each_wall(const Ray& ray, double radius, FunctionRef<bool(const Wall&)> visit,
+                       std::span<const Plane> backdrop = {}) const;
 
     /// Visits each primitive that the capsule touches, in order of PrimitiveId.
     void overlap(const Capsule& capsule, FunctionRef<void(const LevelContact&)> visit) const;
@@ -80,6 +94,7 @@ private:
     LevelShapes shapes_;
     LevelTree tree_;
     SearchTree search_tree_;
+    std::shared_ptr<const MeshShells> shells_;
 };
 
 }  // namespace hantei

@@ -221,7 +221,8 @@ Walls walls_in(const SurfaceLists& surfaces, const LevelShapes& shapes, const Ve
 
 }  // namespace
 
-void Level::for_each_wall(const Ray& ray, double radius, FunctionRef<bool(const Wall&)> visit) const {
+void Level::for_each_wall(const Ray& ray, double radius, FunctionRef<bool(const Wall&)> visit,
+                          std::span<const Plane> /*backdrop*/) const {
     if (empty()) return;
     SurfaceCollector collector(ray, radius);
     for (const RayInterval& wall :

@@ -15,6 +15,8 @@ void read_fields(TomlTable& table, Record& record) {
         if (field.needs != nullptr) value->fail(std::string("has no effect unless ") + field.needs);
         if constexpr (requires { table.read(field.key, member); }) {
             table.read(field.key, member);
+        } else if constexpr (std::is_same_v<Member, std::optional<double>>) {
+            table.read(field.key, member.emplace());
         } else if constexpr (std::is_integral_v<Member>) {
             table.read(field.key, member, std::llround(field.low), std::llround(field.high));
         } else if constexpr (std::is_enum_v<Member>) {

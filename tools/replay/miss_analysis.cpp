@@ -45,13 +45,14 @@ double flown_m(std::size_t pellet, const RayWeapon& weapon, const std::vector<Ru
 
 }  // namespace
 
-MissAnalysis::MissAnalysis(const Attack& attack, SpreadSeed seed, const Game& game, const History& history)
+MissAnalysis::MissAnalysis(const Attack& attack, const Attacker& attacker, SpreadSeed seed, const Game& game,
+                           const History& history)
     : game_(game),
       history_(history),
       weapon_(game.weapons[attack.weapon]),
       view_(attack.view),
       origin_(decode(attack.aim.origin)),
-      ignored_(Ignored::by(attack, game.rules, history)) {
+      ignored_(attacker, weapon_, game.rules) {
     if (const auto* ray = std::get_if<RayWeapon>(&weapon_.kind))
         pellets_ = pellet_directions(attack, seed, *ray);
 }
@@ -70,10 +71,13 @@ std::optional<Approach> MissAnalysis::approach(const Trace& trace, const Body& b
     return best;
 }
 
-std::optional<Approach>* MissAnalysis::slot_for(const Body& body, AttackRecord& record) const {
-    const EntityId entity = body.state().entity;
-    if (entity == ignored_.attacker || entity == ignored_.parent) return nullptr;
-    return ignored_.body(body.state()) ? &record.ignored : &record.nearest;
+std::optional<Approach>* MissAnalysis::slot_for(const Body& body, const View& view,
+                                                AttackRecord& record) const {
+    const PoseHead& state = body.state();
+    if (!ignored_.body(state, view, history_)) return &record.nearest;
+    const bool is_own =
+        state.entity == ignored_.attacker().entity || ignored_.is_family(state, view, history_);
+    return is_own ? nullptr : &record.ignored;
 }
 
 void MissAnalysis::finish(AttackRecord& record) const {
@@ -96,7 +100,7 @@ void MissAnalysis::finish_shot(const RayWeapon& weapon, const std::vector<RuledC
     if (has_hit(contacts)) return;
 
     history_.for_each_body(view_, [&](const Body& body) {
-        std::optional<Approach>* best = slot_for(body, record);
+        std::optional<Approach>* best = slot_for(body, view_, record);
         for (std::size_t pellet = 0; best != nullptr && pellet < record.rays.size(); ++pellet) {
             const Ray& ray = record.rays[pellet];
             const auto along = [&](double from_m, double to_m) {
@@ -144,7 +148,7 @@ void MissAnalysis::finish_path(const std::vector<RuledContact>& contacts, Attack
         const auto view = contact.kind == ContactKind::exploded ? history_.snapshot_view(time) : std::nullopt;
         if (!view) continue;
         history_.for_each_body(*view, [&](const Body& body) {
-            if (!ignored_.body(body.state()))
+            if (!ignored_.body(body.state(), *view, history_))
                 keep_nearer(record.near_blast,
                             approach({time, as_capsule({decode(contact.point), 0})}, body));
         });
@@ -182,7 +186,7 @@ void MissAnalysis::sweep(AttackRecord& record) const {
     const double seconds = game_.rules.time.tick_rate.seconds(to.time - from.time);
 
     history_.for_each_body(*view, [&](const Body& body) {
-        std::optional<Approach>* best = slot_for(body, record);
+        std::optional<Approach>* best = slot_for(body, *view, record);
         if (best == nullptr) return;
         const RigLimits& limits = body.rig().limits;
         const double slack_m = (travel_m(from.shape, to.shape) +

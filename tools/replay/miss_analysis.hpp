@@ -11,7 +11,11 @@ namespace hantei {
 class MissAnalysis {
 public:
     /// `attack` has the view that it is judged in. The game and the history must outlive the analysis.
-    MissAnalysis(const Attack& attack, SpreadSeed seed, const Game& game, const History& history);
+    MissAnalysis(const Attack& attack, const Attacker& attacker, SpreadSeed seed, const Game& game,
+                 const History& history);
+    /// Deprecated: resolves the attacker at the attack's view.
+    MissAnalysis(const Attack& attack, SpreadSeed seed, const Game& game, const History& history)
+        : MissAnalysis(attack, attacker_in(attack.view, attack.attacker, history), seed, game, history) {}
 
     void step(const LiveAttack& attack, AttackRecord& record) const;
     /// Call it as the replay gives the final verdict, before the history moves on.
@@ -26,7 +30,8 @@ private:
     [[nodiscard]] Trace between(const Trace& from, const Trace& to, double fraction) const;
     [[nodiscard]] std::optional<Approach> approach(const Trace& trace, const Body& body) const;
     /// Where the record keeps its best approach to such a body, or null if that is of no interest.
-    [[nodiscard]] std::optional<Approach>* slot_for(const Body& body, AttackRecord& record) const;
+    [[nodiscard]] std::optional<Approach>* slot_for(const Body& body, const View& view,
+                                                    AttackRecord& record) const;
 
     const Game& game_;
     const History& history_;

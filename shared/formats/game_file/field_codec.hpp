@@ -10,7 +10,8 @@
 #include "shared/game/fields.hpp"
 
 // Writes and reads the FlatBuffers table of any record that has a `for_each_field`. A key is matched with the
-// field of the same name in game.fbs, through flatc's mini-reflection. A field that is absent reads as zero.
+// field of the same name in game.fbs, through flatc's mini-reflection. A missing field reads as
+// `Field::absent`.
 
 namespace hantei {
 
@@ -41,16 +42,23 @@ public:
     FieldEncoder(flatbuffers::FlatBufferBuilder& out, const flatbuffers::TypeTable* type,
                  const Record& record)
         : out_(out), type_(*type) {
-        for_each_field(record,
-                       [this](const Field& field, const auto& member) { this->add(field.key, member); });
+        for_each_field(record, [this]<typename Member>(const Field& field, const Member& member) {
+            if constexpr (std::is_same_v<Member, Millis>) {
+                this->add(field.key, member.count(), field.absent);
+            } else if constexpr (std::is_scalar_v<Member>) {
+                this->add(field.key, member, field.absent);
+            } else {
+                this->add(field.key, member);
+            }
+        });
     }
 
     template <typename Scalar>
-    void add(std::string_view key, Scalar value) {
+    void add(std::string_view key, Scalar value, double absent = 0) {
         using Stored = StoredAs<Scalar>;
         const auto at = field_offset(type_, key, sizeof(Stored));
         writers_[{sizeof(Stored), at}] = [=, this] {
-            out_.AddElement(at, static_cast<Stored>(value), Stored{});
+            out_.AddElement(at, static_cast<Stored>(value), static_cast<Stored>(absent));
         };
     }
     template <typename Table>
@@ -58,7 +66,11 @@ public:
         const auto at = field_offset(type_, key, offset_size);
         writers_[{offset_size, at}] = [=, this] { out_.AddOffset(at, value); };
     }
-    void add(std::string_view key, Millis value) { add(key, value.count()); }
+    void add(std::string_view key, std::optional<double> value) {
+        const auto at = field_offset(type_, key, sizeof(double));
+        if (value)
+            writers_[{sizeof(double), at}] = [this, at, number = *value] { out_.AddElement(at, number); };
+    }
     void add(std::string_view key, const Vec3& v) { add_struct(key, baked::Vector(v.x, v.y, v.z)); }
     void add(std::string_view key, const Falloff& f) {
         add_struct(key, baked::Falloff(f.start_m, f.end_m, f.end_share));
@@ -108,8 +120,12 @@ template <typename Record, typename Table>
         } else if constexpr (std::is_same_v<Member, std::optional<Explosion>>) {
             const auto* inner = table.GetPointer<const baked::Explosion*>(at(sizeof(flatbuffers::uoffset_t)));
             if (inner != nullptr) member = decode_fields<Explosion>(*inner);
+        } else if constexpr (std::is_same_v<Member, std::optional<double>>) {
+            member = table.GetOptional<double, double>(at(sizeof(double)));
         } else {
-            member = static_cast<Member>(table.GetField<StoredAs<Member>>(at(sizeof(StoredAs<Member>)), 0));
+            using Stored = StoredAs<Member>;
+            member =
+                static_cast<Member>(table.GetField(at(sizeof(Stored)), static_cast<Stored>(field.absent)));
         }
     });
     return record;

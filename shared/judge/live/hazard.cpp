@@ -69,7 +69,8 @@ Hazard::Hazard(const Attack& attack, const HazardWeapon& weapon, const Ignored& 
         return;
     }
     const auto solid = [&](const PoseHead& body) {
-        return SolidParts{!ignored.body(body), !ignored.boxes(body)};
+        return SolidParts{!ignored.body(body, attack.view, history),
+                          !ignored.boxes(body, attack.view, history)};
     };
     // The radius leaves the position clear of the wall, which would otherwise hide everyone from it.
     const auto met = cast({origin, origin, min_swept_radius_m}, aim, weapon.range_m,

@@ -76,7 +76,7 @@ void explode(const Step& step, const Explosion& explosion, const Impact& centre,
     out.push_back(make_contact(rules, ContactKind::exploded, step.level_hit(centre, no_index, flown_m)));
 
     FixedVector<Hit, max_victims> hits;
-    const auto wanted = [&](const Body& body) { return rules.tests_capsules(step.ignored(), body.state()); };
+    const auto wanted = [&](const Body& body) { return step.tests_capsules(body.state(), rules); };
     step.for_each_near(
         {centre.point, centre.point, explosion.radius_m}, wanted, [&](const BodyMotion& motion) {
             const Body body = motion.at(centre.fraction);

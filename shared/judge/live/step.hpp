@@ -35,11 +35,12 @@ public:
                        FunctionRef<void(const BodyMotion&)> visit) const;
 
     /// Whether the attack can touch the body's capsules, or its boxes.
-    [[nodiscard]] bool tests_capsules(const PoseHead& body) const {
-        return rules_.tests_capsules(ignored_, body);
+    [[nodiscard]] bool tests_capsules(const PoseHead& body) const { return tests_capsules(body, rules_); }
+    [[nodiscard]] bool tests_capsules(const PoseHead& body, const HitRules& rules) const {
+        return view_ && rules.tests_capsules(ignored_, body, *view_, history_);
     }
     [[nodiscard]] bool tests_boxes(const Rig& rig, const PoseHead& body) const {
-        return !rig.boxes.empty() && !ignored_.boxes(body);
+        return view_ && !rig.boxes.empty() && !ignored_.boxes(body, *view_, history_);
     }
 
     /// Visits the mover's first impact on the capsules of each body that `is_target`, and on each body's
