@@ -102,8 +102,8 @@ bool was_lost(const History& history, EntityId entity, Tick tick) {
     if (history.presence(tick, entity) != Presence::unknown) return false;
     const NearestSamples nearest = nearest_samples(history, entity, tick);
     return nearest.from && nearest.to &&
-           is_continuous(history.sample(*nearest.from, entity)->head,
-                         history.sample(*nearest.to, entity)->head);
+           is_root_continuous(history.sample(*nearest.from, entity)->head,
+                              history.sample(*nearest.to, entity)->head);
 }
 
 }  // namespace

@@ -102,6 +102,9 @@ struct SamplePair {
         return reinterpret_cast<const std::int16_t*>(&head + 1);
     }
 
+    /// Whether the rig or the scale changes between the samples. The SIMD culling cannot bound such a blend.
+    [[nodiscard]] bool reshapes() const { return from->scale != to->scale || from->rig != to->rig; }
+
     const PoseHead* from;
     const PoseHead* to;
     double fraction;
@@ -124,7 +127,8 @@ struct CapsuleBits {
 };
 static_assert(max_capsules_per_rig <= 128);
 
-/// The mid phase: the body's capsules on these layers that may touch the beam's infinite line.
+/// The mid phase: the body's capsules on these layers that may touch the beam's infinite line. The body
+/// must not reshape.
 [[nodiscard]] CapsuleBits cull_capsules(const Beam& beam, LayerMask layers, const SamplePair& body,
                                         const RigBounds& rig);
 

@@ -83,7 +83,15 @@ Result<void, PoseProblem> History::store(Tick tick, const PoseView& pose) {
     std::byte* sample = sample_at(ring, frame);
     new (sample) PoseHead(pose.head);
     if (!pose.ends.empty()) std::memmove(sample + sizeof(PoseHead), pose.ends.data(), pose.ends.size_bytes());
-    rings_[ring].has_boxes |= rig.has_boxes;
+    RingTable::Ring& owner = rings_[ring];
+    owner.has_boxes |= rig.has_boxes;
+    has_boxes_ |= rig.has_boxes;
+    if (owner.scale != pose.head.scale || owner.rig != pose.head.rig) {
+        if (owner.scale != 0) owner.reshaped = owner.newest;
+        reshaped_ = std::max(reshaped_, owner.reshaped);
+        owner.scale = pose.head.scale;
+        owner.rig = pose.head.rig;
+    }
     ++frames_[frame].samples;
     note_if_closed(tick, frames_[frame]);
     return {};
@@ -104,7 +112,8 @@ void History::close(Tick tick) {
 void History::clear() {
     rings_.release_before(max_tick + 1);
     std::fill(frames_.begin(), frames_.end(), Frame{});
-    newest_ = Tick{-1};
+    newest_ = reshaped_ = Tick{-1};
+    has_boxes_ = false;
     newest_closed_.reset();
 }
 

@@ -88,6 +88,8 @@ public:
     [[nodiscard]] bool contains(EntityId entity) const { return rings_.find(entity).has_value(); }
     /// The entity's newest sample at or before `newest_closed()`. Null if it has none.
     [[nodiscard]] const PoseHead* newest_head(EntityId entity) const;
+    /// Whether any sample since the last `clear` has had boxes.
+    [[nodiscard]] bool has_boxes() const { return has_boxes_; }
     /// Visits every entity that the history contains, and says whether any of its samples has had boxes.
     void for_each_entity(FunctionRef<void(EntityId, bool has_boxes)> visit) const;
 
@@ -113,6 +115,9 @@ public:
     /// a point, and its direction may be zero too.
     void for_each_body_near(const Ray& ray, double radius_m, const View& view,
                             FunctionRef<void(const Body&)> visit) const;
+    /// The same, without the work of placing each body. The candidates' `capsules` are empty.
+    void for_each_candidate_near(const Ray& ray, double radius_m, const View& view,
+                                 FunctionRef<void(const Candidate&)> visit) const;
     /// Visits, mostly nearest first, every body but `except` whose boxes, or capsules on these layers, touch
     /// the beam at the view's time, and perhaps others. `visit` returns how far along the beam capsules still
     /// matter, which must never grow: a body without boxes that lies wholly beyond is then skipped.
@@ -188,6 +193,9 @@ private:
     /// of them if the view's placement is `absent`.
     void for_each_overridden(const View& view, EntityId except,
                              FunctionRef<void(const SamplePair&)> visit) const;
+    /// Visits the bodies near the beam whose rig or scale changes within the view's own bracket.
+    void for_each_reshaped(const Beam& beam, const View& view, const Bracket& bracket, EntityId except,
+                           FunctionRef<void(const SamplePair&)> visit) const;
     /// Visits the samples of every body that may touch the beam. `visit` may lower `horizon_m`.
     template <typename Visit>
     void scan(const Beam& beam, const View& view, EntityId except, const double& horizon_m,
@@ -209,6 +217,9 @@ private:
     RingTable rings_;
     std::vector<Frame> frames_;
     std::optional<Tick> newest_closed_;
+    /// The latest `reshaped` of any ring.
+    Tick reshaped_{-1};
+    bool has_boxes_ = false;
 };
 
 }  // namespace hantei

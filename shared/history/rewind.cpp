@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "shared/geometry/separation.hpp"
 #include "shared/history/history.hpp"
 
 // Placing a history's bodies under a view.
@@ -38,6 +39,15 @@ void take_nearest(NearRing* first, NearRing* end) {
     }
     std::swap(first->entry, nearest->entry);
     std::swap(first->ring, nearest->ring);
+}
+
+/// The mid phase of a body that reshapes, which keeps every capsule on the layers.
+HWY_NOINLINE CapsuleBits capsules_on(LayerMask layers, const RigBounds& rig) {
+    CapsuleBits bits;
+    for (std::size_t i = 0; i < rig.capsules; ++i) {
+        if ((rig.layers[i] & layers) != 0) (i < 64 ? bits.low : bits.high) |= std::uint64_t{1} << i % 64;
+    }
+    return bits;
 }
 
 }  // namespace
@@ -81,8 +91,7 @@ inline History::Bracket History::bracket_of(const Placement& placement, MatchTim
 HWY_INLINE SamplePair History::pair_in(std::size_t ring, const Bracket& bracket) const {
     const PoseHead* from = &head_at(ring, bracket.from);
     const PoseHead* to = &head_at(ring, bracket.to);
-    if (HWY_UNLIKELY(!has_sample(ring, bracket.to) || !is_continuous(*from, *to) || from->scale != to->scale))
-        to = from;
+    if (HWY_UNLIKELY(!has_sample(ring, bracket.to) || !is_root_continuous(*from, *to))) to = from;
     return {from, to, bracket.fraction};
 }
 
@@ -177,12 +186,45 @@ HWY_NOINLINE void History::for_each_overridden(const View& view, EntityId except
     }
 }
 
+HWY_NOINLINE void History::for_each_reshaped(const Beam& beam, const View& view, const Bracket& bracket,
+                                             EntityId except,
+                                             FunctionRef<void(const SamplePair&)> visit) const {
+    const Vec3 origin = decode(beam.origin),
+               direction(beam.direction[0], beam.direction[1], beam.direction[2]);
+    // No body lies further along the beam than this, and rounding moves the beam less than `margin_m` there.
+    const double length_m = std::min(beam.length * position_step_m, 4 * world_limit_m), margin_m = 0.1;
+    const Capsule path{origin, origin + direction * length_m, beam.radius * position_step_m + margin_m};
+
+    for (std::size_t ring = 0; ring < rings_.size(); ++ring) {
+        const RingTable::Ring& owner = rings_[ring];
+        if (owner.reshaped < view.placement.from(view.time) || !has_sample(ring, bracket.from)) continue;
+        const SamplePair pair = pair_in(ring, bracket);
+        if (!pair.reshapes() || owner.entity == except || override_of(view, owner.entity) != nullptr)
+            continue;
+
+        // The body stays within a sphere about its root: the larger unscaled reach, at the larger scale.
+        const auto reach = [&](std::size_t frame, const PoseHead& head) {
+            const CylinderBlock& block = block_of(ring, frame);
+            const std::size_t lane = ring % max_lanes;
+            const double rise = std::abs(static_cast<double>(block.y[lane]) - head.position.y);
+            return (rise + block.radius[lane] + block.half_height[lane]) / head.scale;
+        };
+        const double reach_m = std::max(reach(bracket.from, *pair.from), reach(bracket.to, *pair.to)) *
+                               std::max(pair.from->scale, pair.to->scale) * position_step_m;
+        if (separation(path, Capsule{decode(pair.from->position), decode(pair.to->position), reach_m})
+                .touching())
+            visit(pair);
+    }
+}
+
 template <typename Visit>
 HWY_INLINE void History::scan(const Beam& beam, const View& view, EntityId except, const double& horizon_m,
                               Visit visit) const {
     if (view.placement.absent || !view.overrides.empty()) for_each_overridden(view, except, visit);
     const Bracket bracket = bracket_of(view.placement, view.time);
     if (view.placement.absent || bracket.from == no_frame) return;
+    const bool may_reshape = view.placement.from(view.time) <= reshaped_;
+    if (HWY_UNLIKELY(may_reshape)) for_each_reshaped(beam, view, bracket, except, visit);
 
     const CircleBlock* circles =
         rings_.size() > max_rings_without_circles
@@ -202,7 +244,8 @@ HWY_INLINE void History::scan(const Beam& beam, const View& view, EntityId excep
             if (ring.entity == except) continue;
             if (near[i].entry * position_step_m > horizon_m && !ring.has_boxes) continue;
             if (!view.overrides.empty() && override_of(view, ring.entity) != nullptr) continue;
-            visit(pair_in(near[i].ring, bracket));
+            const SamplePair pair = pair_in(near[i].ring, bracket);
+            if (HWY_LIKELY(!may_reshape || !pair.reshapes())) visit(pair);
         }
     }
 }
@@ -213,13 +256,21 @@ void History::for_each_body_near(const Ray& ray, double radius_m, const View& vi
          [&](const SamplePair& pair) { visit(body_of(pair)); });
 }
 
+void History::for_each_candidate_near(const Ray& ray, double radius_m, const View& view,
+                                      FunctionRef<void(const Candidate&)> visit) const {
+    scan(Beam(ray, radius_m), view, EntityId::none, endless, [&](const SamplePair& pair) {
+        visit({rigs_[pair.from->rig], rig_bounds_[pair.from->rig], pair});
+    });
+}
+
 HWY_FLATTEN void History::for_each_body_along(const Beam& beam, LayerMask layers, const View& view,
                                               EntityId except,
                                               FunctionRef<double(const Candidate&)> visit) const {
     double horizon_m = endless;
     scan(beam, view, except, horizon_m, [&](const SamplePair& pair) {
         const RigBounds& rig = rig_bounds_[pair.from->rig];
-        const CapsuleBits capsules = cull_capsules(beam, layers, pair, rig);
+        const CapsuleBits capsules =
+            HWY_UNLIKELY(pair.reshapes()) ? capsules_on(layers, rig) : cull_capsules(beam, layers, pair, rig);
         if (!capsules.empty() || rig.has_boxes)
             horizon_m = visit({rigs_[pair.from->rig], rig, pair, capsules});
     });

@@ -18,7 +18,7 @@ std::size_t RingTable::add(EntityId entity, Tick tick) {
     if (owners_ == rings_.size()) rings_.emplace_back();
     const auto free = std::find_if(rings_.begin(), rings_.end(),
                                    [](const Ring& ring) { return ring.entity == EntityId::none; });
-    *free = {entity, false, tick};
+    *free = {.entity = entity, .newest = tick};
     const auto ring = static_cast<std::uint32_t>(free - rings_.begin());
     entries_[position_of(entity)] = {entity, ring};
     ++owners_;

@@ -17,7 +17,12 @@ public:
         EntityId entity = EntityId::none;
         /// Whether any sample of this owner has had boxes.
         bool has_boxes = false;
+        /// The rig and the scale of the sample that was stored last. The scale is 0 before the first.
+        std::uint8_t rig = 0;
+        std::uint16_t scale = 0;
         Tick newest;
+        /// No two samples after this tick differ in rig or scale.
+        Tick reshaped{-1};
     };
 
     explicit RingTable(std::size_t capacity);

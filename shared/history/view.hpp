@@ -9,7 +9,8 @@ namespace hantei {
 /// Which samples place a body at a view's time, counted from the tick at or before that time.
 ///
 /// With `ahead` above zero the two samples are blended; with zero the first is held. A body with no first
-/// sample is not there. One with no second sample, or that is not continuous between them, holds the first.
+/// sample is not there. One with no second sample, or whose root is not continuous between them, holds the
+/// first.
 struct Placement {
     std::uint8_t back = 0;
     std::uint8_t ahead = 0;

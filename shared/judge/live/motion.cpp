@@ -1,5 +1,7 @@
 #include "shared/judge/live/motion.hpp"
 
+#include <glm/common.hpp>
+
 namespace hantei::live {
 
 double peak_angular_speed(const Quat& from, const Quat& to) {
@@ -45,7 +47,8 @@ CapsuleList BodyMotion::capsules_within(const AlignedBox& bounds, LayerMask laye
     const std::span<const std::int16_t> from = start_.from().ends, to = start_.to().ends;
     const std::size_t count = capsules.size();
     const double step_m = end_step_m(rig());
-    const Vec3 low = bounds.min / start_.scale(), high = bounds.max / start_.scale();
+    const Vec3 low = glm::min(bounds.min / start_.scale(), bounds.min / end_.scale());
+    const Vec3 high = glm::max(bounds.max / start_.scale(), bounds.max / end_.scale());
 
     const auto overlaps_on = [&](int axis, std::size_t index) {
         const std::size_t a = static_cast<std::size_t>(axis) * count + index, b = a + 3 * count;
@@ -70,12 +73,21 @@ double BodyMotion::capsule_accel_m(std::size_t index) const {
     const double arm_squared = std::max(
         {length_squared(from.a), length_squared(from.b), length_squared(to.a), length_squared(to.b)});
     const double slide_squared = std::max(length_squared(to.a - from.a), length_squared(to.b - from.b));
-    return turn_accel_m(turn_, std::sqrt(arm_squared), std::sqrt(slide_squared));
+    // An end that slides while the scale changes moves on a parabola in root space, with this square term.
+    double curve_m = 0;
+    if (const double first = start_.scale(), last = end_.scale(); first != last) {
+        curve_m = std::abs(last - first) *
+                  std::max(length(to.a / last - from.a / first), length(to.b / last - from.b / first));
+    }
+    return 2 * curve_m +
+           turn_accel_m(turn_, std::sqrt(arm_squared) + curve_m / 4, std::sqrt(slide_squared) + curve_m);
 }
 
 double BodyMotion::box_accel_m(std::size_t index) const {
     const OrientedBox& box = rig().boxes[index].shape;
-    return rigid_accel_m((length(box.centre) + length(box.half_size)) * start_.scale());
+    const double arm_m = length(box.centre) + length(box.half_size);
+    return turn_accel_m(turn_, arm_m * std::max(start_.scale(), end_.scale()),
+                        arm_m * std::abs(end_.scale() - start_.scale()));
 }
 
 }  // namespace hantei::live

@@ -153,7 +153,7 @@ template <typename Mover, typename Obstacle>
 [[nodiscard]] std::optional<Impact> sweep(const Mover& mover, const Obstacle& obstacle, double horizon) {
     const auto mover_ends = corners(mover.end);
     const auto obstacle_ends = corners(obstacle.end);
-    const double radii_m = radius_of(mover.end) + radius_of(obstacle.end);
+    const double end_radii_m = radius_of(mover.end) + radius_of(obstacle.end);
     return time_of_impact(horizon, [&](double fraction) {
         const auto one = mover.at(fraction);
         const auto other = obstacle.at(fraction);
@@ -165,10 +165,12 @@ template <typename Mover, typename Obstacle>
         // the part of that rest which has passed.
         const double rest = 1 - fraction;
         const double deviation_m = (mover.max_accel_m + obstacle.max_accel_m) * rest * rest / 2;
+        const double radii_m = radius_of(one) + radius_of(other), growth_m = end_radii_m - radii_m;
         for (std::size_t i = 0; i < ones.size(); ++i) {
             for (std::size_t j = 0; j < others.size(); ++j) {
                 const double height_m = dot(ones[i] - others[j], normal);
-                const double fall_m = height_m - dot(mover_ends[i] - obstacle_ends[j], normal) + deviation_m;
+                const double fall_m =
+                    height_m - dot(mover_ends[i] - obstacle_ends[j], normal) + deviation_m + growth_m;
                 const double room_m = std::max(height_m - radii_m, 0.0) + sweep_slack_m;
                 if (fall_m > room_m)
                     clearance.safe_for = std::min(clearance.safe_for, rest * room_m / fall_m);

@@ -40,6 +40,42 @@ TEST_CASE("the snapshot rate follows the tick rate unless it is given") {
     }
 }
 
+TEST_CASE("the limits on a view's age and on the history follow the keys that are given") {
+    const auto limits = [](const std::string& keys) {
+        const TimeRules time = baked(minimal_game + "[time]\n" + keys).rules.time;
+        return std::pair(time.max_view_age, time.history);
+    };
+    CHECK(limits("max_rewind_ms = 500") == std::pair(500ms, 1000ms));
+    CHECK(limits("max_rewind_ms = 600") == std::pair(850ms, 1000ms));
+    CHECK(limits("max_rewind_ms = 1000") == std::pair(1250ms, 1750ms));
+    CHECK(limits("max_rewind_ms = 10000") == std::pair(10'000ms, 10'500ms));
+    CHECK(limits("max_rewind_ms = 600\nhistory_ms = 800") == std::pair(650ms, 800ms));
+    CHECK(limits("max_view_age_ms = 2000") == std::pair(2000ms, 2500ms));
+}
+
+TEST_CASE("keys that a baked game leaves out have their defaults, and a zero is not taken for one") {
+    const Game plain = baked(minimal_game);
+    CHECK(plain.rules.time.cooldown_slack == 40ms);
+    CHECK_FALSE(plain.weapons[0].origin_tolerance_m);
+
+    const Game game = baked(minimal_game + R"(
+        [[weapons]]
+        name = "flame"
+        kind = "hazard"
+        cooldown_ms = 1
+        origin_tolerance_m = 0
+        respawn_resets_cooldown = true
+        hits_own_vehicle = true
+        hit_groups = true
+        [time]
+        cooldown_slack_ms = 0)");
+    const Weapon& flame = game.weapons[1];
+    CHECK(game.rules.time.cooldown_slack == 0ms);
+    CHECK(flame.origin_tolerance_m == 0.0);
+    CHECK((flame.respawn_resets_cooldown && flame.hits_own_vehicle));
+    CHECK(std::get<HazardWeapon>(flame.kind).hit_groups);
+}
+
 TEST_CASE("every rule reaches the loaded game") {
     const Rules rules = baked(minimal_game + R"(
         [rules]

@@ -67,7 +67,10 @@ BodyTrack& TrackSampler::track_of(const Body& body, double time_s) {
     const PoseHead& head = body.state();
     if (const auto found = running_.find(head.entity); found != running_.end()) {
         BodyTrack& track = tracks_[found->second.track];
-        if (is_continuous(found->second.last, head) && time_s - track.to_s <= max_gap_s) return track;
+        // A track has one rig and one scale.
+        const PoseHead& last = found->second.last;
+        if (is_continuous(last, head) && last.scale == head.scale && time_s - track.to_s <= max_gap_s)
+            return track;
         track.to_s = std::min(track.to_s, time_s);
     }
     running_[head.entity] = {tracks_.size(), head};

@@ -26,7 +26,7 @@ TEST_CASE("a body that walks through a hazard enters, stays for each pulse and l
     const double expected_ms[] = {66.67, 366.67, 666.67, 800};
     for (std::size_t i = 0; i < 4; ++i) {
         CHECK(stage.delay_ms(story.contacts[i]) == Approx(expected_ms[i]).margin(0.05));
-        CHECK(story.contacts[i].damage == (i < 3 ? 40 : 0));
+        CHECK(story.contacts[i].damage == (i < 3 ? 10 : 0));
     }
 }
 
