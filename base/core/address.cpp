@@ -52,7 +52,7 @@ Family Address::family() const {
 }
 
 bool Address::is_loopback() const {
-    return family() == Family::v4 ? ip_v4()[0] == 127 : *this == loopback(Family::v6, port_);
+    return family() == Family::v4 ? ip_v4()[0] == 127 : ip_ == loopback(Family::v6, port_).ip_;
 }
 
 Result<HostAndPort> split_host_and_port(std::string_view text) {

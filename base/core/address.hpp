@@ -35,12 +35,23 @@ public:
     [[nodiscard]] std::uint16_t port() const { return port_; }
     [[nodiscard]] Address with_port(std::uint16_t port) const { return v6(ip_, port); }
     [[nodiscard]] bool is_loopback() const;
-    [[nodiscard]] bool is_any() const { return *this == any(family(), port_); }
+    [[nodiscard]] bool is_any() const { return ip_ == any(family(), port_).ip_; }
+
+    /// This peer, as reached through one of the local machine's IP addresses. A socket that is bound to all
+    /// of them marks each sender so, and sends replies from there. The mark counts in comparisons.
+    [[nodiscard]] Address via(const V6& local_ip) const {
+        Address marked = *this;
+        marked.local_ip_ = local_ip;
+        return marked;
+    }
+    /// All zeros, unless the address came from `via`.
+    [[nodiscard]] const V6& local_ip() const { return local_ip_; }
 
     friend bool operator==(const Address&, const Address&) = default;
 
 private:
     V6 ip_{};
+    V6 local_ip_{};
     std::uint16_t port_ = 0;
 };
 

@@ -7,6 +7,10 @@
 
 // Batched UDP I/O. Linux uses recvmmsg and sendmmsg, with GRO and GSO for runs of equal-sized datagrams.
 // Other systems make one call for each datagram.
+//
+// On Linux, a reader whose socket is bound to a wildcard address marks each sender with the local address
+// that it sent to (`Address::via`), and a writer sends from the address in that mark. Otherwise the routing
+// table would pick a reply's source, and a client that had asked at another address would ignore it.
 
 namespace hantei {
 

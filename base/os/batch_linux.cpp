@@ -2,6 +2,7 @@
 #include <netinet/udp.h>
 
 #include <algorithm>
+#include <bit>
 #include <cerrno>
 #include <cstring>
 
@@ -24,13 +25,40 @@ T value_of(const cmsghdr* note) {
     return value;
 }
 
+/// The control messages of one datagram: room for a timestamp, a segment size and a local address.
+struct alignas(cmsghdr) Notes {
+    std::array<char, CMSG_SPACE(sizeof(timespec)) + CMSG_SPACE(sizeof(int)) + CMSG_SPACE(sizeof(in6_pktinfo))>
+        bytes;
+};
+
+/// Appends a control message to those in `message.msg_control`, which must be a `Notes`.
+template <typename T>
+void add_note(msghdr& message, int level, int type, const T& value) {
+    char* const at = static_cast<char*>(message.msg_control) + message.msg_controllen;
+    const cmsghdr head{CMSG_LEN(sizeof value), level, type};
+    std::memset(at, 0, CMSG_SPACE(sizeof value));
+    std::memcpy(at, &head, sizeof head);
+    std::memcpy(at + CMSG_LEN(0), &value, sizeof value);
+    message.msg_controllen += CMSG_SPACE(sizeof value);
+}
+
+/// A dual-stack socket gives and takes IPv4 addresses in IPV6_PKTINFO, in their mapped form.
+void add_source(msghdr& message, const Address::V6& local_ip, Family family) {
+    if (family == Family::v4) {
+        const in_pktinfo info{.ipi_spec_dst = std::bit_cast<in_addr>(Address::v6(local_ip, 0).ip_v4())};
+        add_note(message, IPPROTO_IP, IP_PKTINFO, info);
+    } else {
+        add_note(message, IPPROTO_IPV6, IPV6_PKTINFO, in6_pktinfo{std::bit_cast<in6_addr>(local_ip), 0});
+    }
+}
+
 }  // namespace
 
 struct BatchReader::Buffers {
     struct Slot {
         sockaddr_in6 from;
         iovec into;
-        alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(timespec)) + CMSG_SPACE(sizeof(int))> notes;
+        Notes notes;
     };
 
     std::array<mmsghdr, batch_size> headers{};
@@ -46,8 +74,8 @@ struct BatchReader::Buffers {
         header.msg_namelen = sizeof slot.from;
         header.msg_iov = &slot.into;
         header.msg_iovlen = 1;
-        header.msg_control = slot.notes.data();
-        header.msg_controllen = slot.notes.size();
+        header.msg_control = slot.notes.bytes.data();
+        header.msg_controllen = slot.notes.bytes.size();
     }
 };
 
@@ -56,6 +84,12 @@ BatchReader::BatchReader(const UdpSocket& socket) : socket_(socket), buffers_(ne
     // GRO and timestamps are optional, so a failure to enable them is ignored.
     static_cast<void>(sockets::set_option(descriptor_of(socket), SOL_UDP, UDP_GRO, 1));
     static_cast<void>(sockets::set_option(descriptor_of(socket), SOL_SOCKET, SO_TIMESTAMPNS, 1));
+    // A socket that was never bound has port 0. It is a client's, whose peers must match a token's addresses.
+    if (const auto local = socket.local_address(); local && local->is_any() && local->port() != 0) {
+        const bool is_v4 = socket.family() == Family::v4;
+        static_cast<void>(sockets::set_option(descriptor_of(socket), is_v4 ? IPPROTO_IP : IPPROTO_IPV6,
+                                              is_v4 ? IP_PKTINFO : IPV6_RECVPKTINFO, 1));
+    }
     for (std::size_t i = 0; i < batch_size; ++i) {
         buffers_->prepare(i);
     }
@@ -72,6 +106,7 @@ bool BatchReader::read(OnDatagram on_datagram) {
         Bytes run(buffers_->bytes[i].data(), buffers_->headers[i].msg_len);
         std::size_t each = run.size();
         Nanos waited{};
+        Address from = sockets::from_native(static_cast<const sockaddr*>(header.msg_name));
         for (cmsghdr* note = CMSG_FIRSTHDR(&header); note != nullptr; note = CMSG_NXTHDR(&header, note)) {
             if (note->cmsg_level == SOL_UDP && note->cmsg_type == UDP_GRO) {
                 each = static_cast<std::size_t>(std::max(value_of<int>(note), 1));
@@ -79,9 +114,13 @@ bool BatchReader::read(OnDatagram on_datagram) {
                 const auto stamp = value_of<timespec>(note);
                 waited =
                     std::max(wall_now - std::chrono::seconds(stamp.tv_sec) - Nanos(stamp.tv_nsec), Nanos{});
+            } else if (note->cmsg_level == IPPROTO_IP && note->cmsg_type == IP_PKTINFO) {
+                const auto local_ip = std::bit_cast<Address::V4>(value_of<in_pktinfo>(note).ipi_spec_dst);
+                from = from.via(Address::v4(local_ip, 0).ip_v6());
+            } else if (note->cmsg_level == IPPROTO_IPV6 && note->cmsg_type == IPV6_PKTINFO) {
+                from = from.via(std::bit_cast<Address::V6>(value_of<in6_pktinfo>(note).ipi6_addr));
             }
         }
-        const Address from = sockets::from_native(static_cast<const sockaddr*>(header.msg_name));
         do {
             const Bytes datagram = run.first(std::min(each, run.size()));
             on_datagram(from, datagram, waited);
@@ -107,7 +146,7 @@ struct BatchWriter::Buffers {
         std::uint16_t each;
         std::uint16_t count;
         sockets::NativeAddress native;
-        alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(std::uint16_t))> note;
+        Notes notes;
 
         [[nodiscard]] bool can_take(const Address& next_to, std::size_t size) const {
             return to == next_to && size <= each && bytes.iov_len == std::size_t{each} * count;
@@ -115,13 +154,9 @@ struct BatchWriter::Buffers {
 
         [[nodiscard]] msghdr header(Family family) {
             native = sockets::to_native(to, family);
-            msghdr message{native.get(), native.size, &bytes, 1};
-            if (count == 1) return message;
-            message.msg_control = note.data();
-            message.msg_controllen = note.size();
-            const cmsghdr head{CMSG_LEN(sizeof each), SOL_UDP, UDP_SEGMENT};
-            std::memcpy(note.data(), &head, sizeof head);
-            std::memcpy(note.data() + CMSG_LEN(0), &each, sizeof each);
+            msghdr message{native.get(), native.size, &bytes, 1, notes.bytes.data(), 0};
+            if (count > 1) add_note(message, SOL_UDP, UDP_SEGMENT, each);
+            if (to.local_ip() != Address::V6{}) add_source(message, to.local_ip(), family);
             return message;
         }
     };
@@ -169,11 +204,13 @@ void BatchWriter::send(const Address& to, Bytes datagram) {
 void BatchWriter::flush() {
     Buffers& held = *buffers_;
     const auto send_singly = [this](const Buffers::Run& run) {
-        const Bytes all(static_cast<const std::uint8_t*>(run.bytes.iov_base), run.bytes.iov_len);
-        for (std::size_t at = 0; at < all.size(); at += run.each) {
-            const auto sent =
-                socket_.send_to(run.to, all.subspan(at, std::min<std::size_t>(run.each, all.size() - at)));
-            if (!sent || !*sent) ++refused_;
+        Buffers::Run one = run;
+        one.count = 1;
+        for (std::size_t at = 0; at < run.bytes.iov_len; at += run.each) {
+            one.bytes = {static_cast<std::uint8_t*>(run.bytes.iov_base) + at,
+                         std::min<std::size_t>(run.each, run.bytes.iov_len - at)};
+            const msghdr message = one.header(socket_.family());
+            if (sendmsg(descriptor_of(socket_), &message, 0) < 0) ++refused_;
         }
     };
     for (std::size_t i = 0; i < held.run_count; ++i) {

@@ -58,6 +58,62 @@ TEST_CASE("A batch arrives as the datagrams that went in, whether or not it is r
     CHECK(arrived == sent);
 }
 
+#ifdef __linux__
+TEST_CASE("Replies from a wildcard bind leave from the address that was asked, alone and in runs") {
+    const auto server = UdpSocket::bind(Address::any(GENERATE(Family::v4, Family::v6), 0));
+    if (!server) WARN("skipped: " << server.error().message);
+    if (!server) return;
+    BatchReader reader(*server);
+    BatchWriter writer(*server);
+    const std::uint16_t port = server->local_address()->port();
+    // One client asks at three addresses, so only their sources tell the runs of replies apart.
+    const UdpSocket client = on_loopback();
+    const std::array asked{Address::v4({127, 0, 0, 2}, port), Address::v4({127, 0, 0, 1}, port),
+                           Address::v4({127, 0, 0, 3}, port)};
+    for (std::uint8_t i = 0; i < 3; ++i) {
+        REQUIRE(*client.send_to(asked[i], std::array{i}));
+    }
+
+    std::size_t sent = 0;
+    while (sent < 1 + 21 + 41 && *server->wait(5s)) {
+        reader.read([&](const Address& from, Bytes datagram, Nanos) {
+            CHECK(to_string(from) == to_string(*client.local_address()));
+            for (int copy = 0; copy <= 20 * datagram[0]; ++copy, ++sent) {
+                writer.send(from, datagram);
+            }
+        });
+    }
+    writer.flush();
+    std::size_t arrived = 0;
+    for (std::array<std::uint8_t, 8> buffer{}; arrived < sent && *client.wait(5s); ++arrived) {
+        const Incoming reply = (*client.receive_from(buffer)).value();
+        REQUIRE(reply.bytes.size() == 1);
+        CHECK(to_string(reply.from) == to_string(asked.at(reply.bytes[0])));
+    }
+    CHECK(arrived == 1 + 21 + 41);
+}
+
+TEST_CASE("A wildcard bind answers an IPv6 peer through the local address that it asked") {
+    const auto client = UdpSocket::bind(Address::loopback(Family::v6, 0));
+    if (!client) WARN("IPv6 skipped: " << client.error().message);
+    if (!client) return;
+    const UdpSocket server = *UdpSocket::bind(Address::any(Family::v6, 0));
+    BatchReader reader(server);
+    BatchWriter writer(server);
+    const Address asked = Address::loopback(Family::v6, server.local_address()->port());
+    std::array<std::uint8_t, 1> buffer{};
+    REQUIRE(*client->send_to(asked, buffer));
+    REQUIRE(*server.wait(5s));
+    reader.read([&](const Address& from, Bytes datagram, Nanos) {
+        CHECK(from == client->local_address()->via(asked.ip_v6()));
+        writer.send(from, datagram);
+    });
+    writer.flush();
+    REQUIRE(*client->wait(5s));
+    CHECK((*client->receive_from(buffer)).value().from == asked);
+}
+#endif
+
 TEST_CASE("A datagram that cannot be sent is counted, and those after it still go") {
     const UdpSocket sender = on_loopback(), receiver = on_loopback();
     BatchWriter writer(sender);
