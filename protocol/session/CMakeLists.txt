@@ -1,6 +1,6 @@
 hantei_library(session
   SOURCES challenge.cpp cipher.cpp client_session.cpp drop.cpp key.cpp packet.cpp server_handshake.cpp
-          server_sessions.cpp token.cpp used_tokens.cpp
+          server_paths.cpp server_sessions.cpp start_time.cpp token.cpp used_tokens.cpp
   PUBLIC hantei_base
   PRIVATE PkgConfig::sodium)
 

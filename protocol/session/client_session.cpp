@@ -3,7 +3,19 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/core/bytes.hpp"
+
 namespace hantei {
+namespace {
+
+/// Takes a connection id from the token's authentication tag, which is as good as random. The top bits, 01,
+/// make the id non-zero and the sequence 8 bytes long, and leave it room to count.
+std::uint64_t first_sequence(const PublicToken& token) {
+    const auto bits = load_little_endian<std::uint32_t>(token.sealed.id().data());
+    return std::uint64_t{bits >> 2 | 1U << 30} << 32;
+}
+
+}  // namespace
 
 const char* name(ClientState state) {
     switch (state) {
@@ -28,7 +40,12 @@ Result<ClientSession> ClientSession::create(Bytes token, Instant now, const Clie
 }
 
 ClientSession::ClientSession(const PublicToken& token, Instant now, const ClientSessionSettings& settings)
-    : token_(token), settings_(settings), started_at_(now), heard_at_(now), send_due_at_(now) {}
+    : token_(token),
+      settings_(settings),
+      started_at_(now),
+      heard_at_(now),
+      send_due_at_(now),
+      next_sequence_(first_sequence(token)) {}
 
 Bytes ClientSession::receive(const Address& from, Bytes datagram, Instant now) {
     const auto payload = process(from, datagram, now);
@@ -64,6 +81,9 @@ Result<Bytes, Drop> ClientSession::process(const Address& from, Bytes datagram, 
             break;
         case PacketType::keep_alive:
             if (!connected()) enter(ClientState::connected, now);
+            if ((body->back() & path_challenge_bit) != 0) {
+                std::copy(body->begin(), body->end(), path_challenge_.emplace().begin());
+            }
             break;
         case PacketType::request:
         case PacketType::response: break;
@@ -91,7 +111,7 @@ void ClientSession::update(Instant now, Send send) {
     } else if (timed_out(now)) {
         give_up_on_server(now, send);
     }
-    if (!ended() && now >= send_due_at_) {
+    if (!ended() && (now >= send_due_at_ || path_challenge_)) {
         send_due_at_ = now + settings_.keep_alive_interval;
         send_due_packet(send);
     }
@@ -150,7 +170,7 @@ void ClientSession::give_up_on_server(Instant now, Send send) {
 
 void ClientSession::send_due_packet(Send send) {
     if (connected()) {
-        send_packet(PacketType::keep_alive, KeepAlive{}, send);
+        send_packet(PacketType::keep_alive, std::exchange(path_challenge_, {}).value_or(KeepAlive{}), send);
     } else if (state_ == ClientState::sending_response) {
         send_packet(PacketType::response, challenge_, send);
     } else {

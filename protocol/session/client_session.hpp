@@ -86,10 +86,12 @@ private:
     Instant started_at_;
     Instant heard_at_;
     Instant send_due_at_;
-    /// Runs on from one server to the next, since the key stays the same.
-    std::uint64_t next_sequence_ = 0;
+    /// Runs on from one server to the next, since the key stays the same. Its high half is the connection id.
+    std::uint64_t next_sequence_;
     ReplayWindow window_;
     Challenge challenge_{};
+    /// The latest path challenge, until `update` has echoed it.
+    std::optional<KeepAlive> path_challenge_;
     DropCounts drops_;
     BodyBuffer body_{};
 };

@@ -37,6 +37,16 @@ using Challenge = std::array<std::uint8_t, 308>;
 using KeepAlive = std::array<std::uint8_t, 8>;
 using DatagramBuffer = std::array<std::uint8_t, max_datagram_bytes>;
 
+/// The high half of a client's sequence names its session when it comes from a new address. A standard client
+/// counts from 0, and so has none.
+[[nodiscard]] constexpr std::uint32_t connection_id(std::uint64_t sequence) {
+    return static_cast<std::uint32_t>(sequence >> 32);
+}
+
+/// A server's keep-alive with this bit set in its last byte is a path challenge, which the client echoes in a
+/// keep-alive of its own. Otherwise that byte is the highest of the number of slots.
+inline constexpr std::uint8_t path_challenge_bit = 0x80;
+
 /// Aligned so that a FlatBuffer can be read where it is decrypted.
 struct alignas(8) BodyBuffer {
     std::array<std::uint8_t, max_payload_bytes> bytes;

@@ -27,12 +27,13 @@ bool any_in_common(const ServerList& a, const ServerList& b) {
 Received ServerSessions::on_request(const Packet& packet, const Arrival& arrival) {
     const auto sealed = read_request(packet);
     if (!sealed) return dropped(sealed.error());
+    start_.observe(arrival.now, arrival.unix_s);
     const auto token = check_token(*sealed, arrival.unix_s);
     if (!token) return dropped(token.error());
 
     const TokenId id = sealed->id();
-    if (sessions_.find(arrival.from)) return dropped(Drop::address_connected);
-    if (slots_by_client_id_.find(token->client_id)) return dropped(Drop::client_connected);
+    if (slots_by_address_.find(arrival.from)) return dropped(Drop::address_connected);
+    if (sessions_.find(token->client_id)) return dropped(Drop::client_connected);
     if (const auto fresh = used_tokens_.check(id, sealed->expires_unix_s, arrival.from); !fresh) {
         return dropped(fresh.error());
     }
@@ -60,16 +61,20 @@ Result<PrivateToken, Drop> ServerSessions::check_token(const SealedToken& sealed
 
     // These come after authentication, so that their counters can only mean a genuine token.
     if (!any_in_common(token->session.servers, settings_.public_addresses)) return Drop::wrong_server;
-    const std::uint64_t lifetime_s = settings_.token_lifetime_s;
-    if (sealed.expires_unix_s <= settings_.start_unix_s + lifetime_s) return Drop::token_predates_server;
+    if (start_.may_predate(sealed.expires_unix_s)) return Drop::token_predates_server;
     // A longer-lived token would pass the check above both before and after a restart.
-    if (sealed.expires_unix_s - unix_s > lifetime_s + settings_.clock_skew_s)
+    if (sealed.expires_unix_s - unix_s > std::uint64_t{settings_.token_lifetime_s} + settings_.clock_skew_s)
         return Drop::token_too_far_ahead;
     return token;
 }
 
+bool ServerSessions::ready(std::uint64_t unix_s) const {
+    const std::uint64_t expires_unix_s = unix_s + settings_.token_lifetime_s;
+    return !start_.may_predate(expires_unix_s) && used_tokens_.admits_unused(expires_unix_s);
+}
+
 Received ServerSessions::on_response(const Packet& packet, const Arrival& arrival) {
-    if (sessions_.find(arrival.from)) return dropped(Drop::address_connected);
+    if (slots_by_address_.find(arrival.from)) return dropped(Drop::address_connected);
     const auto index = pending_.find(arrival.from);
     if (!index) return dropped(Drop::unknown_sender);
     const Pending pending = pending_[*index];
@@ -79,19 +84,21 @@ Received ServerSessions::on_response(const Packet& packet, const Arrival& arriva
     const auto who = challenger_.verify(*body, pending.token);
     if (!who) return dropped(Drop::bad_challenge);
     if (pending.expires_unix_s <= arrival.unix_s) return dropped(Drop::token_expired);
-    if (slots_by_client_id_.find(who->client_id)) return dropped(Drop::client_connected);
+    if (sessions_.find(who->client_id)) return dropped(Drop::client_connected);
     if (sessions_.full()) return deny(pending.peer.send_key, arrival);
 
     pending_.erase(*index);
     used_tokens_.mark_consumed(pending.token);
-    return {.kind = Received::Kind::connected, .slot = open_session(pending.peer, *who, arrival)};
+    return {.kind = Received::Kind::connected,
+            .slot = open_session(pending.peer, *who, packet.sequence, arrival)};
 }
 
-Slot ServerSessions::open_session(const Peer& peer, const Identity& who, const Arrival& arrival) {
+Slot ServerSessions::open_session(const Peer& peer, const Identity& who, std::uint64_t sequence,
+                                  const Arrival& arrival) {
     Session session{.peer = peer, .next_sequence = random_start(random_), .identity = who};
     session.peer.heard_at = arrival.now;
-    const auto slot = static_cast<Slot>(sessions_.insert(arrival.from, session));
-    slots_by_client_id_.insert(who.client_id, slot);
+    const auto slot = static_cast<Slot>(sessions_.insert(who.client_id, session));
+    take_path(slot, arrival.from, sequence);
     send_keep_alive(slot, arrival.now, arrival.send);
     return slot;
 }

@@ -44,8 +44,11 @@ ServerSessions::ServerSessions(const ServerSessionSettings& settings, Random& ra
       used_tokens_(settings.max_used_tokens, random_),
       pending_(settings.max_pending, random_),
       sessions_(settings.max_sessions, random_),
-      slots_by_client_id_(settings.max_sessions, random_),
-      next_handshake_sequence_(first_handshake_sequence(random_)) {}
+      slots_by_address_(settings.max_sessions, random_),
+      slots_by_connection_id_(settings.max_sessions, random_),
+      next_handshake_sequence_(first_handshake_sequence(random_)),
+      path_hash_(random_),
+      start_(settings.start_unix_s, settings.token_lifetime_s) {}
 
 Received ServerSessions::receive(const Address& from, Bytes datagram, Instant now, std::uint64_t unix_s,
                                  Send send) {
@@ -66,14 +69,26 @@ Received ServerSessions::receive(const Address& from, Bytes datagram, Instant no
 }
 
 Received ServerSessions::on_session_packet(const Packet& packet, const Arrival& arrival) {
-    const auto index = sessions_.find(arrival.from);
-    if (!index) return dropped(Drop::unknown_sender);
-    const auto slot = static_cast<Slot>(*index);
-    Session& session = sessions_[*index];
+    const auto found = find_session(arrival.from, packet.sequence);
+    if (!found) return dropped(Drop::unknown_sender);
+    const Slot slot = *found;
+    Session& session = sessions_[index_of(slot)];
+    const bool is_on_path = session.path.is_held && arrival.from == session.path.address;
+    const auto refuse = [&](Drop reason) { return dropped(is_on_path ? reason : Drop::unknown_sender); };
 
-    if (const auto fresh = session.window.check(packet.sequence); !fresh) return dropped(fresh.error());
+    // A duplicate still shows which paths work, if the session's own path had not yet carried it. Otherwise
+    // whoever forwarded copies faster than the originals would hide the client's real address.
+    const auto fresh = session.window.check(packet.sequence);
+    const bool is_new_to_path = packet.sequence > session.path.newest;
+    if (!fresh && !is_new_to_path) return refuse(fresh.error());
     const auto body = open_packet(packet, session.peer.receive_key, settings_.protocol_id, body_);
-    if (!body) return dropped(body.error());
+    if (!body) return refuse(body.error());
+    if (is_new_to_path && packet.type != PacketType::disconnect) {
+        is_on_path ? advance_path(slot, packet.sequence) : validate_path(slot, packet, *body, arrival);
+    }
+
+    // From here on the sender's address does not matter: only the client can have written the packet.
+    if (!fresh) return dropped(fresh.error());
     // After authentication, or forgeries would spend an honest client's allowance.
     if (packet.type == PacketType::payload && !session.rate.take(arrival.now)) {
         return dropped(Drop::rate_limited, slot);
@@ -92,6 +107,7 @@ Received ServerSessions::on_session_packet(const Packet& packet, const Arrival& 
 
 void ServerSessions::update(Instant now, std::uint64_t unix_s, Send send,
                             FunctionRef<void(Slot)> on_timed_out) {
+    start_.observe(now, unix_s);
     // A pending entry goes in the same call as its token's record, so it never outlives that record.
     used_tokens_.forget_expired(unix_s);
     pending_.for_each([&](std::uint32_t index) {
@@ -149,13 +165,14 @@ void ServerSessions::send_keep_alive(Slot slot, Instant now, Send send) {
 
 void ServerSessions::send_packet(Slot slot, PacketType type, Bytes body, Send send) {
     Session& session = sessions_[index_of(slot)];
+    if (!session.path.is_held) return;
     DatagramBuffer out;
     send(address(slot),
          seal_packet(type, session.next_sequence++, body, session.peer.send_key, settings_.protocol_id, out));
 }
 
 void ServerSessions::close(Slot slot) {
-    if (const auto index = slots_by_client_id_.find(client_id(slot))) slots_by_client_id_.erase(*index);
+    release_path(slot);
     sessions_.erase(index_of(slot));
 }
 

@@ -9,6 +9,7 @@
 #include "protocol/session/challenge.hpp"
 #include "protocol/session/packet.hpp"
 #include "protocol/session/replay_window.hpp"
+#include "protocol/session/start_time.hpp"
 #include "protocol/session/token.hpp"
 #include "protocol/session/used_tokens.hpp"
 
@@ -52,7 +53,7 @@ struct Received {
 };
 
 /// The server's end of every netcode 1.02 session on one port. It has no socket or clock, and takes all its
-/// memory when created. A dropped datagram changes nothing but its counter.
+/// memory when created. A datagram that is not authentic changes nothing but its counter.
 class ServerSessions {
 public:
     /// `random` is used only during the call. Outside tests it must differ from one start to the next.
@@ -61,7 +62,7 @@ public:
     ServerSessions(ServerSessions&&) noexcept = default;
     ServerSessions& operator=(ServerSessions&&) noexcept = default;
 
-    /// Sends at most one datagram, to `from`, and a smaller one than it was given.
+    /// Sends at most one datagram, to `from`, and no larger than the one it was given.
     Received receive(const Address& from, Bytes datagram, Instant now, std::uint64_t unix_s, Send send);
 
     /// Sends keep-alives and ends what has timed out; 20 calls a second are enough. The slot is already
@@ -81,17 +82,21 @@ public:
     void set_keys(const KeyRing& keys) { settings_.keys = keys; }
     void set_public_addresses(const ServerList& addresses) { settings_.public_addresses = addresses; }
 
-    /// Whether a token minted now is accepted, which it is from the second after the start.
-    [[nodiscard]] bool ready(std::uint64_t unix_s) const { return unix_s > settings_.start_unix_s; }
+    /// Whether a token minted now, by this server's clock, is accepted. It is from the second after the
+    /// start, unless it could not be remembered, or told from a used one after the wall clock has stepped
+    /// back.
+    [[nodiscard]] bool ready(std::uint64_t unix_s) const;
 
     [[nodiscard]] bool connected(Slot slot) const { return sessions_.in_use(index_of(slot)); }
     /// These three still describe a session that has ended, until the next `receive`.
     [[nodiscard]] std::uint64_t client_id(Slot slot) const { return identity(slot).client_id; }
     [[nodiscard]] const UserData& user_data(Slot slot) const { return identity(slot).user_data; }
-    [[nodiscard]] const Address& address(Slot slot) const { return sessions_.id(index_of(slot)); }
+    [[nodiscard]] const Address& address(Slot slot) const { return sessions_[index_of(slot)].path.address; }
 
     [[nodiscard]] std::uint32_t session_count() const { return sessions_.size(); }
     [[nodiscard]] std::uint32_t pending_count() const { return pending_.size(); }
+    /// How many times a session has followed its client to a new address.
+    [[nodiscard]] std::uint64_t migrations() const { return migrations_; }
     [[nodiscard]] const DropCounts& drops() const { return drops_; }
 
 private:
@@ -113,8 +118,20 @@ private:
         std::uint64_t expires_unix_s = 0;
     };
 
+    /// The validated address to which a session sends.
+    struct Path {
+        Address address;
+        /// The highest sequence that has come from `address`.
+        std::uint64_t newest = 0;
+        /// When a sequence above `newest` first came from another address.
+        std::optional<Instant> overtaken_at;
+        /// False once another session's client has proven to be at `address`. Nothing is sent there then.
+        bool is_held = true;
+    };
+
     struct Session {
         Peer peer;
+        Path path;
         std::uint64_t next_sequence = 0;
         Instant sent_at;
         /// Whether the client has shown that it knows it is connected.
@@ -141,8 +158,17 @@ private:
                                                          std::uint64_t unix_s) const;
     Received deny(const Key& key, const Arrival& arrival);
     void send_handshake(PacketType type, Bytes body, const Key& key, const Arrival& arrival);
-    Slot open_session(const Peer& peer, const Identity& who, const Arrival& arrival);
+    Slot open_session(const Peer& peer, const Identity& who, std::uint64_t sequence, const Arrival& arrival);
     [[nodiscard]] static std::uint64_t first_handshake_sequence(Random& random);
+
+    // In server_paths.cpp.
+    [[nodiscard]] std::optional<Slot> find_session(const Address& from, std::uint64_t sequence) const;
+    void advance_path(Slot slot, std::uint64_t sequence);
+    void validate_path(Slot slot, const Packet& packet, Bytes body, const Arrival& arrival);
+    [[nodiscard]] KeepAlive path_challenge(const Session& session, const Address& to) const;
+    [[nodiscard]] bool vacate(const Address& address, Instant now);
+    void take_path(Slot slot, const Address& address, std::uint64_t sequence);
+    void release_path(Slot slot);
 
     // In server_sessions.cpp.
     Received on_session_packet(const Packet& packet, const Arrival& arrival);
@@ -157,9 +183,14 @@ private:
     Challenger challenger_;
     UsedTokens used_tokens_;
     HashTable<Address, Pending> pending_;
-    HashTable<Address, Session> sessions_;
-    HashTable<std::uint64_t, Slot> slots_by_client_id_;
+    /// By client id. An entry's index is its slot.
+    HashTable<std::uint64_t, Session> sessions_;
+    HashTable<Address, Slot> slots_by_address_;
+    HashTable<std::uint32_t, Slot> slots_by_connection_id_;
     std::uint64_t next_handshake_sequence_;
+    KeyedHash path_hash_;
+    StartTime start_;
+    std::uint64_t migrations_ = 0;
     DropCounts drops_;
     BodyBuffer body_{};
 };

@@ -17,6 +17,7 @@ enum Action : std::uint8_t {
     sealed_to_server,
     sealed_to_client,
     parse,
+    sealed_to_server_from_stranger,
     action_count
 };
 
@@ -48,6 +49,10 @@ public:
             case sealed_to_server:
                 give_server(client_address_, seal(step.bytes, terms_.client_to_server, buffer));
                 break;
+            case sealed_to_server_from_stranger:
+                give_server(client_address_.with_port(step.what),
+                            seal(step.bytes, terms_.client_to_server, buffer));
+                break;
             case sealed_to_client:
                 client_.receive(server_address_, seal(step.bytes, terms_.server_to_client, buffer), now_);
                 break;
@@ -58,7 +63,8 @@ public:
         client_.update(now_, [&](const Address&, Bytes sent) { keep(to_server, sent); });
     }
 
-    /// An honest handshake, then a payload and a disconnect each way.
+    /// An honest handshake, then a payload and a disconnect each way, with a keep-alive from a new port
+    /// between.
     [[nodiscard]] Input script_session() {
         Input input;
         take({parse, 0, {}});
@@ -71,9 +77,12 @@ public:
         }
         expect(client_.connected(), "a seed's handshake connects");
         for (const Input& packet :
-             {Input{5, 9, 0, 0, 0, 0, 0, 0, 64, 42}, Input{6, 10, 0, 0, 0, 0, 0, 0, 64}}) {
+             {Input{5, 9, 0, 0, 0, 0, 0, 0, 128, 42}, Input{6, 10, 0, 0, 0, 0, 0, 0, 128}}) {
             append(input, {sealed_to_server, 1, packet});
             append(input, {sealed_to_client, 1, packet});
+            if (packet[0] == 5)
+                append(input, {sealed_to_server_from_stranger, 1,
+                               Input{4, 11, 0, 0, 0, 0, 0, 0, 128, 0, 0, 0, 0, 0, 0, 0, 0}});
         }
         return input;
     }
@@ -93,7 +102,8 @@ private:
         std::size_t answered = 0;
         server_.receive(from, datagram, now_, unix_s, [&](const Address& to, Bytes answer) {
             answered += answer.size();
-            expect(to == from && answered < datagram.size(), "an answer goes to the asker, and is smaller");
+            expect(to == from && answered <= datagram.size(),
+                   "an answer goes to the asker, and is no larger");
             keep(to_client, answer);
         });
     }

@@ -1,5 +1,6 @@
 // The client's end of a secure session, to a token's first server. See docs/session.md.
 
+import { randomInt } from "node:crypto";
 import { type Socket, createSocket } from "node:dgram";
 import { chacha20poly1305 } from "@noble/ciphers/chacha";
 import { PREAMBLE, join, padded, u32, u64, u8 } from "./bytes";
@@ -20,7 +21,8 @@ export class Session {
   private readonly timer: NodeJS.Timeout;
   private readonly window = new ReplayWindow();
   private challenge: Uint8Array = new Uint8Array();
-  private sequence = 0n;
+  /** Its high half is the connection id, by which the server knows this session at a new address. */
+  private sequence = BigInt(randomInt(2 ** 30, 2 ** 31)) << 32n;
   private sentAt = -Infinity;
   private heardAt = performance.now();
 
@@ -89,6 +91,8 @@ export class Session {
       this.state = "responding";
     } else if (type === Type.keepAlive && this.state !== "requesting") {
       this.state = "connected";
+      const isPathChallenge = (body[7] ?? 0) >= 0x80;
+      if (isPathChallenge) this.sendSealed(Type.keepAlive, body);
     } else if (type === Type.payload && this.state === "connected") {
       this.listener.onPayload(body);
     } else if (type === Type.disconnect && this.state === "connected") {

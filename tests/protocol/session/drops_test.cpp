@@ -51,8 +51,8 @@ void check_packet_drops(DropChecker& drops) {
     Network net;
     auto& client = net.connect(1);
     const Address at = client.address;
-    const auto payload = [&](std::uint64_t sequence) {
-        return from_client(client.token, PacketType::payload, sequence, Buffer(8));
+    const auto payload = [&](std::uint64_t count) {
+        return from_client(client.token, PacketType::payload, client.sequence(count), Buffer(8));
     };
     drops(net, "too_short", at, {});
     drops(net, "too_short", at, with_byte(Buffer(24), 0, 0x86));
@@ -64,8 +64,9 @@ void check_packet_drops(DropChecker& drops) {
     drops(net, "wrong_size", at, with_byte(Buffer(2 + max_payload_bytes + 1 + tag_bytes), 0, 0x15));
     drops(net, "wrong_size", at, from_client(client.token, PacketType::keep_alive, 5, Buffer(9)));
     drops(net, "unexpected_type", at, from_client(client.token, PacketType::denied, 5, {}));
-    drops(net, "unknown_sender", client_address(9), payload(5));
-    drops(net, "forged", at, from_server(client.token, PacketType::payload, 5, Buffer(8)));
+    const Buffer forged = from_server(client.token, PacketType::payload, client.sequence(5), Buffer(8));
+    drops(net, "unknown_sender", client_address(9), forged);
+    drops(net, "forged", at, forged);
     net.inject(at, payload(1000));
     drops(net, "replayed", at, payload(1000));
     drops(net, "too_old", at, payload(744));

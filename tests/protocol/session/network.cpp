@@ -58,11 +58,20 @@ Buffer from_server(const Token& token, PacketType type, std::uint64_t sequence, 
     return sealed(type, sequence, body, read_token(token)->session.server_to_client);
 }
 
+std::uint64_t Network::Client::sequence(std::uint64_t count) const {
+    // A fresh session from the same token numbers its first response as this one did.
+    ClientSession twin = *ClientSession::create(token, {});
+    twin.receive(twin.server(), from_server(token, PacketType::challenge, 0, Challenge{}), {});
+    std::uint64_t first = 0;
+    twin.update({}, [&](const Address&, Bytes response) { first = parse_packet(response)->sequence; });
+    return first + count;
+}
+
 Network::Network(const ServerSessionSettings& settings, std::uint64_t seed)
     : random(seed), server(*ServerSessions::create(settings, random)) {}
 
 std::uint64_t Network::unix_s() const {
-    return epoch_unix_s + now.time_since_epoch() / std::chrono::seconds(1);
+    return epoch_unix_s + now.time_since_epoch() / std::chrono::seconds(1) + clock_error_s;
 }
 
 Token Network::mint(const TokenTerms& terms, const Key& key) {

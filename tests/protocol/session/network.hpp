@@ -43,6 +43,9 @@ public:
         Token token;
         ClientSession session;
         std::vector<Buffer> payloads;
+
+        /// The sequence of the client's packet number `count`, from 0.
+        [[nodiscard]] std::uint64_t sequence(std::uint64_t count) const;
     };
 
     explicit Network(const ServerSessionSettings& settings = small_server(), std::uint64_t seed = 1);
@@ -71,6 +74,8 @@ public:
 
     Random random;
     Instant now;
+    /// How far the wall clock is ahead. The server and the minter share it.
+    std::int64_t clock_error_s = 0;
     ServerSessions server;
     std::deque<Client> clients;
     /// Sees each datagram before it arrives, and returns false to lose it.

@@ -44,14 +44,14 @@ TEST_CASE("A recorded session, replayed whole, admits nobody") {
     CHECK(net.sent.size() == recorded.size());
 }
 
-TEST_CASE("A forgotten token stays refused when the wall clock steps back") {
+TEST_CASE("An expired token stays refused when the wall clock steps back") {
     Network net;
     auto& client = net.connect(1);
     client.session.disconnect(net.sender(client.address));
     net.run(31s);
     const auto send = net.sender(server_address());
     CHECK(net.server.receive(client.address, request_for(client.token), net.now, epoch_unix_s + 20, send)
-              .drop == Drop::token_expired);
+              .drop == Drop::token_consumed);
 }
 
 /// The nonce under which `key` opens a datagram, worked out from the standard with libsodium alone.

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "base/core/instant.hpp"
+
+namespace hantei {
+
+/// When the server started, on a wall clock that may have been set since. An earlier process may have
+/// admitted any token that was minted before then.
+class StartTime {
+public:
+    StartTime(std::uint64_t start_unix_s, std::uint32_t token_lifetime_s)
+        : start_unix_s_(start_unix_s), lifetime_s_(token_lifetime_s) {}
+
+    /// Measures how far the wall clock has stepped against the steady one since the first call.
+    void observe(Instant now, std::uint64_t unix_s);
+
+    /// Whether a token could have been minted before the start by the clock as it is now, or could have been
+    /// valid at the start by the clock as it was then.
+    [[nodiscard]] bool may_predate(std::uint64_t expires_unix_s) const;
+
+private:
+    std::uint64_t start_unix_s_;
+    std::uint32_t lifetime_s_;
+    /// The wall clock minus the steady clock, at the first `observe`.
+    std::optional<std::int64_t> first_offset_s_;
+    /// Positive if the wall clock has been set forward.
+    std::int64_t step_s_ = 0;
+};
+
+}  // namespace hantei
