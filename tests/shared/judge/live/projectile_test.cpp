@@ -179,7 +179,7 @@ TEST_CASE("a burst on a wall reaches this side of it, nearest first, and not wha
     CHECK(story.outcome == Outcome::hit);
     CHECK(story.reason == Reason::none);
     CHECK(story.contacts[2].distance_m == Approx(1.9).margin(0.001));
-    CHECK(story.contacts[2].damage == Approx(4 * 100 * (1 - 1.9 / 4)).margin(0.1));
+    CHECK(story.contacts[2].damage == Approx(100 * (1 - 1.9 / 4)).margin(0.1));
 }
 
 TEST_CASE("a burst on a door reaches this side of it only") {
