@@ -82,7 +82,7 @@ void Room::disconnect(Member& member, DisconnectReason why, RoomOutput& out) {
 
 void Room::retire(Member& member, Instant now) {
     const PlayerId player = member.claims.player;
-    if (member.claims.role == Role::player) match_.apply(now, Leave{player});
+    if (member.claims.role != Role::observer) match_.apply(now, Leave{player});
     roster_.remove(member);
     channels_.remove(player);
     if (standalone_) standalone_->remove_orphans();
@@ -181,7 +181,7 @@ void Room::apply(const MatchCommand& command, Instant now) {
 
 void Room::apply(const Samples& samples, Instant at, RoomOutput& out) {
     if (!match_.apply(at, samples)) return;
-    fan_out_snapshot(roster_, match_.match().history(), samples.epoch, samples.tick,
+    fan_out_snapshot(roster_, match_.match().history(), samples,
                      [&](Slot slot, Bytes payload) { out.send(slot, payload); });
 }
 

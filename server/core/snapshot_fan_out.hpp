@@ -7,8 +7,9 @@ namespace hantei {
 
 /// Sends a tick that has just closed, if it is a snapshot tick, to the members who draw from the server:
 /// observers, and the players of a standalone match. Other players get their snapshots from their host.
-inline void fan_out_snapshot(const Roster& roster, const History& history, Epoch epoch, Tick tick,
+inline void fan_out_snapshot(const Roster& roster, const History& history, const Samples& last_part,
                              FunctionRef<void(Slot, Bytes)> send) {
+    const Tick tick = last_part.tick;
     if (tick.number % history.shape().snapshot_interval != 0) return;
     const auto draws_from_server = [](const auto& member) {
         const TokenClaims& claims = member->claims;
@@ -16,7 +17,7 @@ inline void fan_out_snapshot(const Roster& roster, const History& history, Epoch
                (claims.deployment == Deployment::standalone || claims.role == Role::observer);
     };
     if (std::ranges::none_of(roster.members(), draws_from_server)) return;
-    for_each_part(history, epoch, tick, [&](const Samples& part) {
+    for_each_part(history, last_part.epoch, tick, last_part.pace, [&](const Samples& part) {
         const Payload payload = encode(part);
         for (const auto& member : roster.members()) {
             if (draws_from_server(member)) send(member->slot.value(), payload);

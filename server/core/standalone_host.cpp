@@ -37,6 +37,7 @@ void StandaloneHost::take(const Member& member, const OwnerPoses& poses, Instant
                    std::find(poses.removed.begin(), poses.removed.end(), entity) != poses.removed.end();
         });
     }
+    bool has_taken = false;
     poses.poses.for_each(game_.rigs, [&](const PoseView& pose) {
         const EntityId entity = pose.head.entity;
         Result<void, Reason> taken = Reason::not_owner;
@@ -45,9 +46,10 @@ void StandaloneHost::take(const Member& member, const OwnerPoses& poses, Instant
         } else if (is_shared(entity)) {
             taken = poses_.offer(poses.time, pose, std::nullopt, now);
         }
+        has_taken |= static_cast<bool>(taken);
         if (!taken) refuse({claims.player, entity, poses.time, taken.error()});
     });
-    if (!poses.poses.heads.empty()) follow_pose_delay(member, poses.time, now);
+    if (has_taken) follow_pose_delay(member, poses.time, now);
 }
 
 void StandaloneHost::follow_pose_delay(const Member& member, MatchTime dated, Instant now) {

@@ -24,7 +24,7 @@ public:
 
 private:
     /// An owner whose link has become quicker dates its poses too far ahead until its clock has slewed back.
-    /// Its attacks' origins are then that much further from its samples, which the match must allow for.
+    /// Its attacks must then wait that much longer for the samples that show their origins.
     void follow_pose_delay(const Member& member, MatchTime dated, Instant now);
     void set_shared_owner(const Member& member, bool is_owner, Instant now);
 

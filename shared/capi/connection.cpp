@@ -87,7 +87,7 @@ hantei_status hantei_connection_open(hantei_connection* connection, const hantei
     return call(__func__, connection, {def}, [&](Connection& self) -> CallResult {
         const auto read = read_def(def);
         if (!read) return read.error();
-        return is_instant(now_ns) ? open(self, *read, instant(now_ns)) : bad_instant;
+        return is_instant(now_ns) ? open(self, *read, self.steady(instant(now_ns))) : bad_instant;
     });
 }
 

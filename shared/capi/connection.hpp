@@ -23,6 +23,7 @@ struct Connection {
           receive([&peer](const Address& from, Bytes datagram, Instant now) {
               peer.receive_datagram(from, datagram, now);
           }),
+          steady([&peer](Instant now) { return peer.steady(now); }),
           is_allowed(can_open) {}
     Connection(const Connection&) = delete;
     Connection& operator=(const Connection&) = delete;
@@ -34,6 +35,7 @@ struct Connection {
     Issued<hantei_connection> handle;
     ClientChannel& channel;
     std::function<void(const Address& from, Bytes datagram, Instant now)> receive;
+    std::function<Instant(Instant)> steady;
     /// False for an embedded host and for a client that goes through its host.
     bool is_allowed;
     std::optional<Port> port;

@@ -31,6 +31,10 @@ void log_event(const hantei_event* event, const char* ending) {
     char line[128];
     const hantei_verdict* verdict = event->verdict;
     if (event->type == HANTEI_EVENT_CONNECTED) return hooks.log(hooks.user, HANTEI_LOG_INFO, "connected");
+    if (event->type == HANTEI_EVENT_CLOCK_JUMPED)
+        return hooks.log(
+            hooks.user, HANTEI_LOG_WARNING,
+            "now_ns jumped, and the clocks were set again; give a monotonic clock, not the time of day");
     if (event->type == HANTEI_EVENT_DISCONNECTED) {
         std::snprintf(line, sizeof(line), "disconnected: %s", ending);
     } else if (event->type == HANTEI_EVENT_POSE_REFUSED) {

@@ -149,7 +149,7 @@ hantei_status hantei_host_scene(hantei_host* host, hantei_time time, hantei_scen
 hantei_status hantei_host_set_health(hantei_host* host, hantei_entity entity, double health) {
     return call(__func__, host, {}, [&](HostParts& self) -> CallResult {
         if (!(health >= 0 && health <= 1e9)) return invalid("health must lie from 0 to 1e9");
-        return self.host.set_health({EntityId{entity}, static_cast<float>(health)});
+        return self.host.set_health(EntityId{entity}, health);
     });
 }
 

@@ -1,6 +1,6 @@
 #include "shared/client/client.hpp"
 
-#include "shared/match/pose_jitter_buffer.hpp"
+#include "shared/match/time_rules.hpp"
 
 namespace hantei {
 namespace {
@@ -9,8 +9,6 @@ using Code = Failure::Code;
 
 /// If only outdated samples come for this long, the host has restarted and the client follows it.
 constexpr Millis max_outdated{1000};
-/// The dates of poses allow for a round trip of at most this much more than the quickest one.
-constexpr Millis max_queueing{60};
 
 constexpr Failure too_many_pending{Code::full, "32 attacks are waiting for the server to acknowledge them"};
 
@@ -43,54 +41,60 @@ Client::Client(const Game& game, std::uint64_t identity, ClientChannel::SendPayl
       channel_(game, ClientChannel::End::client, events_, identity, std::move(relay)),
       predictions_(game, history_, events_),
       owned_(game, channel_),
-      clocks_(game.rules.time.tick_rate) {}
+      clocks_(game.rules.time, {}),
+      earliest_fire_(Floor::lowest),
+      cooldowns_(game) {}
 
 CallResult Client::feed(Bytes packet, Instant now) {
-    const auto input = channel_.receive_from_host(packet, now);
-    take(input, now);
+    const auto input = channel_.receive_from_host(packet, steady(now));
+    take(input, steady(now));
     if (!std::holds_alternative<ClientChannel::Dropped>(input)) return {};
     return Failure{Code::bad_data, "this is not a packet that a host of this game made for a client"};
 }
 
 void Client::receive_datagram(const Address& from, Bytes datagram, Instant now) {
-    take(channel_.receive_datagram(from, datagram, now), now);
+    take(channel_.receive_datagram(from, datagram, steady(now)), steady(now));
 }
 
 void Client::update(Instant now) {
-    now_ = std::max(now_, now);
+    const bool jumped_back = time_.advance(now);
+    now_ = time_.latest();
     begin_frame();
+    if (jumped_back || clocks_.take_forward_jump()) events_.push(EventType::clock_jumped);
     if (frame_) predictions_.advance(frame_->drawn.view.time);
     drain_verdicts(now_);
     channel_.update(now_);
-    owned_.begin_frame(date_of_poses(), now_);
+    const bool gives_poses = static_cast<bool>(check_owns_bodies());
+    owned_.begin_frame(
+        gives_poses ? clocks_.date_poses(channel_.round_trip().smoothed(), now_) : std::nullopt, now_);
     if (channel_.is_packet_due(now_)) send_packet();
 }
 
 void Client::begin_frame() {
-    const auto newest = clocks_.snapshots.offset();
-    if (!newest) return;
+    const auto times = clocks_.begin_frame(now_);
+    if (!times) return;
     const TimeRules& rules = game_.rules.time;
-    MatchTime view = clocks_.view.advance(now_, *newest - rules.tick_rate.duration(rules.interpolation));
-    std::optional<MatchTime> clock;
-    if (const auto present = clocks_.present.offset()) {
-        clock = clocks_.clock.advance(now_, *present);
-        // The host's link to the server can be slower than its link to this client.
-        view = std::min(view, *clock);
+    if (times->clock) {
+        // An attack can be dated as early as the last frame, since its weapon may have become ready just
+        // after it.
+        const MatchTime last = frame_ ? frame_->clock.value_or(*times->clock) : *times->clock;
+        earliest_fire_ = std::max(earliest_fire_, std::min(last, floor_after(*times->clock, rules)));
     }
-    frame_ = {choose_view(history_, view, view_limits(rules)), clock};
+    frame_ = {choose_view(history_, times->view, view_limits(rules)), times->clock};
 }
 
-std::optional<MatchTime> Client::date_of_poses() {
-    const auto present = clocks_.present.offset();
-    if (!present || !check_owns_bodies()) return std::nullopt;
-    const TimeRules& rules = game_.rules.time;
-    // The dates of poses cannot step back, so following an RTT spike would keep the body late for many
-    // seconds.
-    const Nanos rtt =
-        std::min<Nanos>(channel_.round_trip().smoothed(), clocks_.present.quickest_trip() + max_queueing);
-    // The estimate of the present already includes the server-to-client part of the round trip.
-    const Nanos lead = rtt - PresentEstimate::one_way(rtt) + owner_pose_delay(rules);
-    return clocks_.poses.advance(now_, *present + rules.tick_rate.duration(lead));
+std::optional<MatchTime> Client::fire_time(const Attacker& attacker, std::uint8_t weapon) const {
+    const MatchTime clock = frame_.value().clock.value();
+    const auto ready = cooldowns_.ready_at(attacker, weapon);
+    if (ready > clock) return std::nullopt;
+    // While the trigger is held each attack is dated when its weapon became ready, between two frames. So the
+    // rate of fire does not depend on the frame rate.
+    const bool is_held = ready >= earliest_fire_ && game_.weapons[weapon].cooldown > Millis{0};
+    return is_held ? std::max(*ready, frame_.value().drawn.view.time) : clock;
+}
+
+void Client::raise_floor(MatchTime fire) {
+    earliest_fire_ = std::max(earliest_fire_, floor_after(fire, game_.rules.time));
 }
 
 CallResult Client::check_can_act() const {
@@ -110,26 +114,30 @@ CallResult Client::check_owns_bodies() const {
 
 Attack Client::next_attack(EntityId attacker, std::uint8_t weapon, const Aim& aim) const {
     const Frame& frame = frame_.value();
-    return {next_number_, attacker, weapon, epoch_, frame.clock.value(), frame.drawn.view, aim};
+    return {next_number_, attacker, weapon, match_epoch_, frame.clock.value(), frame.drawn.view, aim};
 }
 
 Result<const Prediction*, Failure> Client::attack(const Intent& intent) {
     if (const CallResult can = check_can_act(); !can) return can.error();
     Attack attack = next_attack(intent.attacker, intent.weapon, intent.aim);
-    if (!cooldowns_.allows(attack, game_)) return Failure{Code::cooling_down, "the weapon is cooling down"};
+    const OwnAttacker own = resolve_own_attacker(attack, game_, history_);
+    const auto fire = fire_time(own.attacker, attack.weapon);
+    if (!fire) return Failure{Code::cooling_down, "the weapon is cooling down"};
     if (pending_.full()) return too_many_pending;
     if (predictions_.full()) return Failure{Code::full, "256 attacks are waiting for their verdicts"};
 
-    const Duration way_up = game_.rules.time.tick_rate.duration(channel_.round_trip().smoothed() / 2);
+    const MatchTime arrival =
+        std::exchange(attack.fire, *fire) + clocks_.duration(channel_.round_trip().smoothed() / 2);
     InexactFlag inexact;
     if (!frame_.value().drawn.exact) inexact.set(Inexact::uncertain_view);
     if (channel_.judge() != judge_version) inexact.set(Inexact::other_judge);
     const Prediction& prediction =
-        predictions_.begin(attack, {terms().player, terms().seed, inexact, attack.fire + way_up});
+        predictions_.begin(attack, own, {terms().player, terms().seed, inexact, arrival});
     const bool is_claimable = prediction.head.outcome != Outcome::pending && !prediction.head.inexact;
     attack.claim = intent.claims_prediction && is_claimable ? claim_of(prediction) : intent.claim;
 
-    cooldowns_.start(attack, game_);
+    cooldowns_.start(own.attacker, attack.weapon, attack.fire);
+    raise_floor(attack.fire);
     pending_.push_back(attack);
     ++next_number_;
     send_packet();
@@ -139,7 +147,7 @@ Result<const Prediction*, Failure> Client::attack(const Intent& intent) {
 CallResult Client::steer(AttackNumber swing, const Aim& aim) {
     if (const CallResult can = check_can_act(); !can) return can;
     const auto steered = predictions_.find_swing(swing);
-    if (!steered) return Failure{Code::not_found, "no swing with this number is under way"};
+    if (!steered) return Failure{Code::not_found, "no swing with this number is live"};
     Attack update = next_attack(steered->attacker, steered->weapon, aim);
     update.view = {update.view.time, {.absent = true}, {}};
 
@@ -157,6 +165,7 @@ CallResult Client::steer(AttackNumber swing, const Aim& aim) {
     } else {
         return too_many_pending;
     }
+    raise_floor(update.fire);
     predictions_.steer(swing, aim, update.view.time);
     return {};
 }
@@ -167,17 +176,20 @@ CallResult Client::pose(const Pose& pose) {
 }
 
 CallResult Client::remove(EntityId entity) {
-    const CallResult can = check_owns_bodies();
-    return can ? owned_.remove(entity) : can;
+    if (const CallResult can = check_owns_bodies(); !can) return can;
+    if (!shared_ownership_.is_owner)
+        return Failure{Code::not_allowed, "only the player who runs the shared bodies can remove one"};
+    return owned_.remove(entity);
 }
 
 void Client::send_packet() {
     ClientPacket packet;
-    packet.syncing = epoch_ != Epoch::none && !clocks_.present.offset();
+    packet.syncing = epoch_ != Epoch::none && !clocks_.is_synchronised();
     if (channel_.is_welcomed() && terms().role == Role::player) {
         packet.actions = pending_;
         unsent_from_ = next_number_;
-        if (frame_ && frame_->clock) packet.commitment = {epoch_, *frame_->clock, frame_->drawn.view.time};
+        if (frame_ && frame_->clock)
+            packet.commitment = {match_epoch_, earliest_fire_, frame_->drawn.view.time};
     }
     channel_.send(packet, now_);
 }
@@ -194,14 +206,18 @@ void Client::take(const ClientChannel::Reply& reply, Instant now) {
         if (had_channel) {
             predictions_.give_up();
             given_up_below_ = packet.next_attack;
-            begin_epoch(Epoch::none);
+            start_over(Epoch::none);
         }
         set_shared_ownership({});
         pending_.clear();
         next_number_ = unsent_from_ = std::max<AttackNumber>(packet.next_attack, 1);
     }
-    if (packet.epoch > epoch_) begin_epoch(packet.epoch);
-    if (packet.epoch == epoch_ && packet.now && reply.rtt) clocks_.present.add(*packet.now, *reply.rtt, now);
+    if (epoch_ == Epoch::none && packet.epoch != Epoch::none) start_over(packet.epoch);
+    // Only the samples tell whether the ticks of a newer epoch go on or start over.
+    if (packet.epoch >= first_epoch_ && packet.epoch <= epoch_) {
+        match_epoch_ = std::max(match_epoch_, packet.epoch);
+        if (packet.now && reply.rtt) clocks_.add_stamp(*packet.now, *reply.rtt, now);
+    }
     if (packet.shared_ownership.is_newer_than(shared_ownership_))
         set_shared_ownership(packet.shared_ownership);
     while (!pending_.empty() && as_attack(pending_.front()).number < packet.next_attack) {
@@ -232,27 +248,33 @@ void Client::take(const Samples& samples, Instant now) {
     // A host's new process can count epochs and ticks from the start, and one stray packet of the old one
     // must not shut it out for good.
     const bool is_outdated =
-        samples.epoch < epoch_ || (samples.epoch == epoch_ && samples.tick < history_.oldest_tick());
+        samples.epoch < first_epoch_ || (samples.epoch <= epoch_ && samples.tick < history_.oldest_tick());
     if (is_outdated) {
         if (!outdated_since_) outdated_since_ = now;
         if (now - *outdated_since_ < max_outdated) return;
     }
-    if (is_outdated || samples.epoch > epoch_) begin_epoch(samples.epoch);
+    // After a stall or a pause the ticks go on under a new epoch, and nothing is forgotten.
+    const bool goes_on = history_.newest_tick() >= Tick{0} && samples.tick > history_.newest_tick();
+    if (is_outdated || (samples.epoch > epoch_ && !goes_on)) start_over(samples.epoch);
+    epoch_ = std::max(epoch_, samples.epoch);
     outdated_since_.reset();
+    const auto was_newest = history_.newest_closed();
     history_.set_roster_size(samples.tick, samples.roster_size);
     // A pose that is refused here is a repeat, or too late to matter.
     samples.poses.for_each(game_.rigs,
                            [&](const PoseView& pose) { (void)history_.store(samples.tick, pose); });
-    clocks_.snapshots.add(samples.tick, now);
+    clocks_.add_snapshot(samples.tick, samples.pace, now);
+    if (history_.newest_closed() != was_newest) cooldowns_.on_tick_closed(samples.tick, history_);
 }
 
-void Client::begin_epoch(Epoch epoch) {
-    epoch_ = epoch;
+void Client::start_over(Epoch epoch) {
+    first_epoch_ = epoch_ = match_epoch_ = epoch;
     outdated_since_.reset();
     history_.clear();
-    clocks_ = Clocks(game_.rules.time.tick_rate);
+    clocks_ = ClientClocks(game_.rules.time, now_);
     frame_.reset();
-    cooldowns_.clear();
+    earliest_fire_ = Floor::lowest;
+    cooldowns_.assign({});
     predictions_.stop_stepping();
 }
 

@@ -4,6 +4,7 @@
 #include "shared/client/intent.hpp"
 #include "shared/client/owned_bodies.hpp"
 #include "shared/client/predictions.hpp"
+#include "shared/client/steady_time.hpp"
 #include "shared/match/cooldowns.hpp"
 
 namespace hantei {
@@ -38,37 +39,33 @@ public:
     [[nodiscard]] bool is_ready() const { return channel_.is_welcomed() && frame_ && frame_->clock; }
     /// Nothing until enough samples have come.
     [[nodiscard]] const std::optional<Frame>& frame() const { return frame_; }
-    [[nodiscard]] Epoch epoch() const { return epoch_; }
+    [[nodiscard]] Epoch epoch() const { return match_epoch_; }
+    /// The instant that the library goes by when the game says `now`.
+    [[nodiscard]] Instant steady(Instant now) const { return time_.at(now); }
     [[nodiscard]] const History& history() const { return history_; }
     [[nodiscard]] const Predictions& predictions() const { return predictions_; }
     [[nodiscard]] ClientChannel& channel() { return channel_; }
     [[nodiscard]] EventQueue& events() { return events_; }
 
 private:
-    /// All that a new epoch resets.
-    struct Clocks {
-        explicit Clocks(TickRate rate)
-            : present(rate), snapshots(rate), clock(rate), view(rate), poses(rate) {}
-
-        PresentEstimate present;
-        SnapshotEstimate snapshots;
-        SlewedClock clock, view, poses;
-    };
-
     void take(const ClientChannel::Input& input, Instant now);
     void take(const ClientChannel::Reply& reply, Instant now);
     void take(const Samples& samples, Instant now);
     void drain_verdicts(Instant now);
     /// Returns false if the verdict must wait for its prediction to finish.
     [[nodiscard]] bool deliver(const Notice& notice, Instant now);
-    void begin_epoch(Epoch epoch);
+    /// Forgets all samples and times, because the host's ticks have started over.
+    void start_over(Epoch epoch);
     void begin_frame();
-    [[nodiscard]] std::optional<MatchTime> date_of_poses();
     void set_shared_ownership(const SharedOwnership& ownership);
     [[nodiscard]] CallResult check_can_act() const;
     [[nodiscard]] CallResult check_owns_bodies() const;
     /// The next attack, as far as the frame decides it. The client must be ready.
     [[nodiscard]] Attack next_attack(EntityId attacker, std::uint8_t weapon, const Aim& aim) const;
+    /// When the attack counts as made. Nothing while its weapon cools down.
+    [[nodiscard]] std::optional<MatchTime> fire_time(const Attacker& attacker, std::uint8_t weapon) const;
+    /// Follows what an attack at this time does to the floor that the match keeps.
+    void raise_floor(MatchTime fire);
     void send_packet();
     /// From the newest welcome. The client must have had one.
     [[nodiscard]] const Welcome& terms() const { return channel_.welcome().value(); }
@@ -80,12 +77,18 @@ private:
     Predictions predictions_;
     OwnedBodies owned_;
 
+    SteadyTime time_;
     Instant now_;
-    Epoch epoch_ = Epoch::none;
-    /// Since when every sample has been of an earlier epoch, or older than the history.
+    /// The first and the newest epoch of the samples since the ticks last started over.
+    Epoch first_epoch_ = Epoch::none, epoch_ = Epoch::none;
+    /// The newest of those that the match is known to have reached. Attacks carry it.
+    Epoch match_epoch_ = Epoch::none;
+    /// Since when every sample has been from before the ticks started over, or older than the history.
     std::optional<Instant> outdated_since_;
-    Clocks clocks_;
+    ClientClocks clocks_;
     std::optional<Frame> frame_;
+    /// No attack will be dated before this, which is what the client commits to.
+    MatchTime earliest_fire_;
     Cooldowns cooldowns_;
     SharedOwnership shared_ownership_;
 

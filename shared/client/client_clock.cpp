@@ -1,71 +1,168 @@
 #include "shared/client/client_clock.hpp"
 
+#include "shared/match/pose_jitter_buffer.hpp"
+
 namespace hantei {
 namespace {
 
 constexpr int samples_needed = 5;
-constexpr Millis max_sync_rtt{500};
-constexpr Millis sync_memory{10'000};
 /// If the link is lopsided, half a round trip overshoots. Capping it keeps fire times out of the future.
 constexpr Millis max_one_way{50};
-/// The match's clock jitters with its host's ticks.
+/// The match's clock jitters this much with its host's ticks.
 constexpr Millis stamp_jitter{20};
+/// An offset that is further than this from its target steps there.
 constexpr Millis step_threshold{100};
-constexpr int slew_divisor = 20;
+constexpr Millis gentle_step_back{400};
+/// This many snapshots in a row, all this far to one side of the median, mean that the delay has changed.
+constexpr std::size_t run_length = 4;
+constexpr Millis run_distance{40};
+/// The dates of poses allow for a round trip of at most this much more than the quickest one.
+constexpr Millis max_queueing{60};
+/// How long after a gap between frames the snapshots can still expose it as a jump.
+constexpr Millis jump_evidence{1000};
 
-MatchTime local_time(Instant now, TickRate rate) {
-    return MatchTime{} + rate.duration(now.time_since_epoch());
+Duration divide(Duration span, std::int64_t divisor) {
+    return {span.fractions / divisor};
 }
 
 }  // namespace
 
-MatchTime SlewedClock::advance(Instant now, Duration target_offset) {
-    if (!offset_ || target_offset - *offset_ > rate_.duration(step_threshold)) {
-        offset_ = target_offset;
+MatchTime SlewedOffset::advance(MatchTime local, Duration target) {
+    const Duration behind = target - offset_.value_or(target), ahead = Duration{} - behind;
+    const Duration step_back = rate_.duration(is_gentle_ ? gentle_step_back : step_threshold);
+    if (!offset_ || behind > rate_.duration(step_threshold) || ahead > step_back) {
+        offset_ = target;
     } else {
-        const Duration most = rate_.duration((now - advanced_at_) / slew_divisor);
-        offset_ = std::clamp(target_offset, *offset_ - most, *offset_ + most);
+        // 5 % follows jitter unseen. A larger error is a change of delay or of pace, and gets 25 %.
+        const bool is_quick = !is_gentle_ && std::max(behind, ahead) > rate_.duration(stamp_jitter);
+        const Duration most = divide(local - advanced_at_, is_quick ? 4 : 20);
+        offset_ = std::clamp(target, *offset_ - most, *offset_ + most);
     }
-    advanced_at_ = now;
-    return local_time(now, rate_) + *offset_;
+    advanced_at_ = local;
+    return local + *offset_;
 }
 
-void PresentEstimate::add(MatchTime stamp, Nanos rtt, Instant now) {
-    if (rtt > max_sync_rtt) return;
+void PresentEstimate::add(MatchTime stamp, Duration rtt, MatchTime local) {
+    const Exchange added{local, rtt, stamp - local};
+    const auto lies_above = [&](const Exchange& high, const Exchange& low) {
+        return high.least_offset > low.least_offset + low.rtt + rate_.duration(stamp_jitter);
+    };
+    // The two clocks may drift apart by 2 %, so an exchange grows as uncertain as one that was 4 % of its age
+    // slower. One that the new exchange contradicts is from before a hitch or a jump.
+    const bool is_better = rtt <= best_.rtt + divide(local - best_.local, 25);
+    if (count_ == 0 || is_better || lies_above(best_, added) || lies_above(added, best_)) best_ = added;
     count_ = std::min(count_ + 1, samples_needed);
-    const Sample added{now, rtt, stamp - local_time(now, rate_)};
-    const auto lies_above = [&](const Sample& high, const Sample& low) {
-        return high.least_offset > low.least_offset + rate_.duration(low.rtt + stamp_jitter);
-    };
-    // A sample that the new one contradicts is from before a hitch of the host's.
-    const auto is_spent = [&](const Sample& old) {
-        return old.rtt >= rtt || now - old.at > sync_memory || lies_above(old, added) ||
-               lies_above(added, old);
-    };
-    best_.truncate(std::remove_if(best_.begin(), best_.end(), is_spent) - best_.begin());
-    if (best_.full()) best_.pop_back();
-    best_.push_back(added);
 }
 
 std::optional<Duration> PresentEstimate::offset() const {
     if (count_ < samples_needed) return std::nullopt;
-    return best_.front().least_offset + rate_.duration(one_way(best_.front().rtt));
+    return best_.least_offset + one_way(best_.rtt);
 }
 
-Nanos PresentEstimate::one_way(Nanos rtt) {
-    return std::min<Nanos>(rtt / 2, max_one_way);
+Duration PresentEstimate::one_way(Duration rtt) const {
+    return std::min(divide(rtt, 2), rate_.duration(max_one_way));
 }
 
-void SnapshotEstimate::add(Tick tick, Instant now) {
+void SnapshotEstimate::add(Tick tick, MatchTime local) {
+    if (tick <= newest_) return;
+    const Duration offset = MatchTime::at(tick) - local;
+    // Of a backlog that is read at once, only the newest says when snapshots arrive.
+    const bool is_backlog = median_ && local - newest_at_ < rate_.duration(Millis{1}) &&
+                            *median_ - offsets_.back() > rate_.duration(run_distance);
+    if (is_backlog) offsets_.pop_back();
+    newest_ = tick;
+    newest_at_ = local;
+    if (offsets_.full()) offsets_.erase(offsets_.begin());
+    offsets_.push_back(offset);
+    if (!median_ && offsets_.size() < samples_needed) return;
+
+    const Duration middle = median_.value_or(offset), far = rate_.duration(run_distance);
+    const auto run = std::span(offsets_).last(std::min(run_length, offsets_.size()));
+    // A snapshot can be late by chance, but not early.
+    const std::size_t kept = offset - middle > rate_.duration(step_threshold) ? 1
+                             : std::ranges::max(run) < middle - far || std::ranges::min(run) > middle + far
+                                 ? run.size()
+                                 : offsets_.size();
+    while (offsets_.size() > kept) {
+        offsets_.erase(offsets_.begin());
+    }
+    auto sorted = offsets_;
+    Duration* median = sorted.begin() + sorted.size() / 2;
+    std::nth_element(sorted.begin(), median, sorted.end());
+    median_ = *median;
+}
+
+ClientClocks::ClientClocks(const TimeRules& rules, Instant now)
+    : rules_(&rules),
+      local_at_(now),
+      present_(rules.tick_rate),
+      snapshots_(rules.tick_rate),
+      clock_(rules.tick_rate, false),
+      view_(rules.tick_rate, false),
+      poses_(rules.tick_rate, true) {}
+
+MatchTime ClientClocks::local(Instant now) const {
+    return MatchTime{} + rules_->tick_rate.duration(local_ + pace_.scale(now - local_at_));
+}
+
+void ClientClocks::add_snapshot(Tick tick, Pace pace, Instant now) {
     if (tick <= newest_) return;
     newest_ = tick;
-    if (offsets_.full()) offsets_.erase(offsets_.begin());
-    offsets_.push_back(MatchTime::at(tick) - local_time(now, rate_));
-    if (offsets_.size() < samples_needed) return;
-    auto sorted = offsets_;
-    Duration* middle = sorted.begin() + sorted.size() / 2;
-    std::nth_element(sorted.begin(), middle, sorted.end());
-    median_ = *middle;
+    local_ += pace_.scale(std::max(now, local_at_) - local_at_);
+    local_at_ = std::max(now, local_at_);
+    pace_ = pace;
+    snapshots_.add(tick, local(now));
+}
+
+std::optional<FrameTimes> ClientClocks::begin_frame(Instant now) {
+    const auto snapshots = snapshots_.offset();
+    if (!snapshots) return std::nullopt;
+    const TickRate rate = rules_->tick_rate;
+    if (frame_ && now - frame_at_ > step_threshold) gap_ = {now, duration(now - frame_at_), frame_offset_};
+    frame_at_ = now;
+    frame_offset_ = *snapshots;
+    // From here on no snapshot can date a change of pace before this frame.
+    local_ += pace_.scale(std::max(now, local_at_) - local_at_);
+    local_at_ = std::max(now, local_at_);
+
+    const MatchTime newest = MatchTime::at(newest_);
+    FrameTimes times{
+        std::min(view_.advance(local(now), *snapshots - rate.duration(rules_->interpolation)), newest)};
+    if (const auto present = present_.offset()) {
+        // The clock waits where an attack could no longer reach the match too early, however wrong the
+        // estimate is: the match is at least a round trip past the newest snapshot by then.
+        const Duration trip = present_.quickest_trip();
+        const Duration lead = std::max(rate.duration(rules_->max_future) + trip,
+                                       Duration::ticks(rules_->snapshot_interval()) + present_.one_way(trip));
+        times.clock =
+            std::min(clock_.advance(local(now), *present), newest + std::min(lead, max_clock_lead(*rules_)));
+        if (frame_) times.clock = std::max(times.clock, frame_->clock);
+        // The host's link to the server can be slower than its link to this client.
+        times.view = std::min(times.view, *times.clock);
+    }
+    if (frame_) times.view = std::max(times.view, frame_->view);
+    if (times.clock) times.clock = std::max(*times.clock, times.view);
+    return frame_ = times;
+}
+
+std::optional<MatchTime> ClientClocks::date_poses(Nanos rtt, Instant now) {
+    const auto present = present_.offset();
+    if (!present) return std::nullopt;
+    const TickRate rate = rules_->tick_rate;
+    // These dates slew back slowly, so following a spike in the round trip would keep the body late for
+    // seconds.
+    const Duration trip = std::min(duration(rtt), present_.quickest_trip() + rate.duration(max_queueing));
+    // The estimate of the present already includes the way from the server.
+    const Duration lead = trip - present_.one_way(trip) + rate.duration(owner_pose_delay(*rules_));
+    return poses_.advance(local(now), *present + lead);
+}
+
+bool ClientClocks::take_forward_jump() {
+    if (gap_ && frame_at_ - gap_->at > jump_evidence) gap_.reset();
+    if (!gap_ || gap_->offset - frame_offset_ < gap_->length - divide(gap_->length, 4)) return false;
+    gap_.reset();
+    poses_.restart();
+    return true;
 }
 
 }  // namespace hantei

@@ -19,18 +19,27 @@ void digest(std::uint64_t& hash, const Contact& contact) {
 }  // namespace
 
 Predictions::Predictions(const Game& game, const History& history, EventQueue& events)
-    : game_(game), history_(history), events_(events) {
+    : game_(game), history_(history), events_(events), origin_accepted_(game.weapons.size()) {
     awaited_.reserve(max_awaited);
 }
 
-const Prediction& Predictions::begin(const Attack& attack, const Terms& terms) {
+const Prediction& Predictions::begin(const Attack& attack, const OwnAttacker& own, const Terms& terms) {
     Awaited& awaited = awaited_.emplace_back();
     VerdictHead& head = awaited.head = head_of(terms.player, attack);
     head.inexact = terms.inexact;
+    head.inexact.set(own.doubt);
     newest_.contacts.clear();
     newest_.pellets.clear();
-    if (const auto* ray = std::get_if<RayWeapon>(&game_.weapons[attack.weapon].kind)) {
-        const Ruling ruling = judge_shot(attack, terms.seed, game_, history_);
+    const auto* ray = std::get_if<RayWeapon>(&game_.weapons[attack.weapon].kind);
+    // A weapon whose origin has been accepted before is not at fault now. A live attack gets the benefit of
+    // the doubt at first, since a wrong refusal would also keep it from being steered.
+    const std::optional<bool> was_accepted = origin_accepted_[attack.weapon];
+    if (own.suspect_origin && was_accepted != true) head.inexact.set(Inexact::unverified_origin);
+    if (own.suspect_origin && !was_accepted.value_or(ray == nullptr)) {
+        head.outcome = Outcome::refused;
+        head.reason = *own.suspect_origin;
+    } else if (ray != nullptr) {
+        const Ruling ruling = judge_shot(attack, own.attacker, terms.seed, game_, history_);
         head.outcome = ruling.outcome;
         head.reason = ruling.reason;
         if (ray->secret_spread) head.inexact.set(Inexact::secret_spread);
@@ -40,7 +49,7 @@ const Prediction& Predictions::begin(const Attack& attack, const Terms& terms) {
         newest_.contacts = ruling.contacts;
         newest_.pellets = pellet_directions(attack, terms.seed, *ray);
     } else {
-        const LiveAttack& live = awaited.live.emplace(attack, terms.arrival, game_, history_);
+        const LiveAttack& live = awaited.live.emplace(attack, own.attacker, terms.arrival, game_, history_);
         head.inexact.set(live.inexact());
     }
     newest_.head = head;
@@ -112,6 +121,8 @@ bool Predictions::settle(const Verdict& verdict, Instant now) {
         events_.push(told);
         return true;
     }
+    if (ruled.outcome != Outcome::refused) origin_accepted_[predicted.weapon] = true;
+    if (ruled.reason == Reason::origin_too_far) origin_accepted_[predicted.weapon] = false;
     const bool contacts_withheld = game_.rules.audience == Audience::host;
     events_.push(told, ruled.outcome != predicted.outcome || ruled.reason != predicted.reason ||
                            (!contacts_withheld && awaited->ruled != awaited->predicted));

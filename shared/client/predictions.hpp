@@ -1,5 +1,6 @@
 #pragma once
 
+#include "shared/client/own_attacker.hpp"
 #include "shared/judge/live_attack.hpp"
 #include "shared/judge/shot.hpp"
 #include "shared/net/event_queue.hpp"
@@ -30,7 +31,7 @@ public:
         MatchTime arrival;
     };
     /// There must be room. The result is valid until the next call.
-    const Prediction& begin(const Attack& attack, const Terms& terms);
+    const Prediction& begin(const Attack& attack, const OwnAttacker& own, const Terms& terms);
     /// Steps live attacks as far as the samples reach, and swings no further than is drawn.
     void advance(MatchTime view);
 
@@ -72,6 +73,8 @@ private:
     EventQueue& events_;
     std::vector<Awaited> awaited_;
     Prediction newest_;
+    /// For each weapon, whether the match accepted the origin of its last attack. Nothing before the first.
+    std::vector<std::optional<bool>> origin_accepted_;
 };
 
 }  // namespace hantei

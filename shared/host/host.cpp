@@ -20,6 +20,7 @@ Host::Host(const Game& game, HostSettings settings, std::uint64_t identity, Rand
       players_(game, Deployment::sidecar, seeds, Random(identity)),
       records_(game.rules),
       server_(game, ClientChannel::End::host, events_, identity) {
+    if (game.rules.damage.enabled) health_set_.reserve(2 * game.rules.max_bodies);
     if (settings_.embedded) {
         auto recorder = settings_.record
                             ? std::make_unique<Recorder>(Opening{}, encode_game(game), settings_.record)
@@ -31,21 +32,23 @@ Host::Host(const Game& game, HostSettings settings, std::uint64_t identity, Rand
 }
 
 void Host::receive_datagram(const Address& from, Bytes datagram, Instant now) {
-    now_ = std::max(now_, now);
+    now_ = std::max(now_, steady(now));
     // The match's players still go by the ticks and epochs of its earlier host.
-    if (const auto earlier = match_->receive(from, datagram, now)) source_.begin_epoch_after(*earlier);
+    if (const auto earlier = match_->receive(from, datagram, steady(now)))
+        source_.begin_epoch_after(*earlier);
     publish();
 }
 
 void Host::update(Instant now) {
-    now_ = std::max(now_, now);
+    if (time_.advance(now)) events_.push(EventType::clock_jumped);
+    now_ = std::max(now_, steady(now));
     match_->update(now_, !source_.clock().is_running(now_));
     drain();
 }
 
 CallResult Host::open_tick(Tick tick, Instant now) {
-    now_ = std::max(now_, now);
-    return source_.open_tick(tick, now_);
+    now_ = std::max(now_, steady(now));
+    return source_.open_tick(tick);
 }
 
 CallResult Host::close_tick() {
@@ -53,16 +56,46 @@ CallResult Host::close_tick() {
     if (!tick) return tick.error();
     if (settings_.broadcast && tick->tick.number % game_.rules.time.snapshot_interval() == 0)
         for_each_part(*tick, game_.rigs, [&](const Samples& part) { settings_.broadcast(encode(part)); });
+    pass_health_to_new_lives(*tick);
     match_->close_tick(*tick, now_);
     drain();
     return {};
 }
 
-CallResult Host::set_health(const SetHealth& change) {
+CallResult Host::set_health(EntityId entity, double health) {
     if (!game_.rules.damage.enabled) return Failure{Code::not_allowed, "this game has no damage layer"};
-    const CallResult room = match_->can_submit();
-    if (room) match_->submit(change, now_);
-    return room;
+    if (const CallResult room = match_->can_submit(); !room) return room;
+    const PoseHead* posed = source_.open_pose(entity);
+    const auto life = newest_life(entity);
+    if (posed == nullptr && !life)
+        return Failure{Code::not_found,
+                       "no body has this entity in the newest tick or the open one; pose it first"};
+
+    const bool is_present_life = posed == nullptr || posed->life == life;
+    if (is_present_life) match_->submit(SetHealth{entity, health}, now_);
+    // Spawn code may set the health before it poses the new life. But a kill is never meant for that life.
+    std::erase_if(health_set_, [&](const HealthSet& earlier) { return earlier.entity == entity; });
+    if (health > 0 || !is_present_life)
+        health_set_.push_back({entity, health, is_present_life ? life : std::nullopt});
+    return {};
+}
+
+std::optional<std::uint16_t> Host::newest_life(EntityId entity) const {
+    const auto newest = history().newest_closed();
+    const auto sample = newest ? history().sample(*newest, entity) : std::nullopt;
+    return sample ? std::optional(sample->head.life) : std::nullopt;
+}
+
+void Host::pass_health_to_new_lives(const Samples& tick) {
+    const bool starts_over = tick.tick <= history().newest_tick();
+    std::erase_if(health_set_, [&](const HealthSet& set) {
+        const auto head = std::ranges::find(tick.poses.heads, set.entity, &PoseHead::entity);
+        if (head == tick.poses.heads.end() || (!starts_over && head->life == set.given_to)) return true;
+        // While the stream to the server is full, the change waits for a later tick.
+        if (!match_->can_submit()) return false;
+        match_->submit(SetHealth{set.entity, set.health, true}, now_);
+        return true;
+    });
 }
 
 CallResult Host::add_player(PlayerId player, const OwnedEntities& entities) {
@@ -111,7 +144,7 @@ CallResult Host::relay(PlayerId player, Bytes bytes, Instant now) {
     if (packet == nullptr)
         return Failure{Code::bad_data, "this is not a packet that a client of this game made"};
 
-    now_ = std::max(now_, now);
+    now_ = std::max(now_, steady(now));
     if (packet->hello) {
         if (const auto compatible = players_.check(*packet->hello); !compatible) {
             settings_.send_to_player(player, encode(compatible.error()));
@@ -143,7 +176,7 @@ Result<AttackNumber, Failure> Host::attack(const Intent& intent, const Relay& re
     if (relay.steers >= (relay.player ? (*peer)->terms().next_attack : next_own_attack_))
         return Failure{Code::not_found, "no swing with this number has been made"};
 
-    now_ = std::max(now_, now);
+    now_ = std::max(now_, steady(now));
     const AttackNumber number = relay.player ? PeerChannels::take_attack_number(**peer) : next_own_attack_++;
     const Commitment times = records_.date(relay, source_, now_);
     const View view =
@@ -151,7 +184,7 @@ Result<AttackNumber, Failure> Host::attack(const Intent& intent, const Relay& re
     const Attack attack{number, intent.attacker, intent.weapon, times.epoch, times.clock,
                         view,   intent.aim,      relay.pellets, intent.claim};
     Submit submit{FromHost{}, attack, source_.clock().now(now_)};
-    if (relay.player) submit.sender = FromPlayer{*relay.player, relay.rtt};
+    if (relay.player) submit.sender = FromPlayer{*relay.player, relay.rtt, true};
     if (relay.steers) submit.action = Steer{*relay.steers, attack};
     match_->submit(submit, now_);
     match_->flush(now_);
@@ -163,7 +196,7 @@ CallResult Host::commit(const Relay& relay, Instant now) {
     const auto peer = relayed_player(relay.player.value_or(PlayerId::host));
     if (!peer) return peer.error();
     if (const CallResult can = check_can_date(); !can) return can;
-    now_ = std::max(now_, now);
+    now_ = std::max(now_, steady(now));
     match_->submit(Commit{(*peer)->player(), records_.date(relay, source_, now_)}, now_);
     publish();
     return {};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "shared/client/intent.hpp"
+#include "shared/client/steady_time.hpp"
 #include "shared/host/host_match.hpp"
 #include "shared/host/relay.hpp"
 #include "shared/net/client_channel.hpp"
@@ -34,7 +35,7 @@ public:
     [[nodiscard]] CallResult open_tick(Tick tick, Instant now);
     [[nodiscard]] CallResult pose(const PoseView& pose) { return source_.add(pose); }
     [[nodiscard]] CallResult close_tick();
-    [[nodiscard]] CallResult set_health(const SetHealth& change);
+    [[nodiscard]] CallResult set_health(EntityId entity, double health);
 
     [[nodiscard]] CallResult add_player(PlayerId player, const OwnedEntities& entities);
     [[nodiscard]] CallResult remove_player(PlayerId player);
@@ -45,16 +46,28 @@ public:
 
     [[nodiscard]] const Tally& tally(PlayerId player) const { return records_.tally(player); }
     [[nodiscard]] const History& history() const { return match_->history(); }
+    /// The instant that the library goes by when the game says `now`.
+    [[nodiscard]] Instant steady(Instant now) const { return time_.at(now); }
     /// To the server. An embedded host never opens it.
     [[nodiscard]] ClientChannel& channel() { return server_; }
     [[nodiscard]] EventQueue& events() { return events_; }
 
 private:
+    struct HealthSet {
+        EntityId entity;
+        double health;
+        /// The life that has been given it already.
+        std::optional<std::uint16_t> given_to;
+    };
+
     [[nodiscard]] CallResult check_relays() const;
     [[nodiscard]] Result<PeerState*, Failure> relayed_player(PlayerId player);
     [[nodiscard]] CallResult check_can_date() const;
     /// Passes a `Join` or a `Leave` to the match. Before the first connection there is nothing to pass it to.
     [[nodiscard]] CallResult change_roster(const MatchCommand& command);
+    /// The life of the entity in the newest closed tick, if it is in that tick.
+    [[nodiscard]] std::optional<std::uint16_t> newest_life(EntityId entity) const;
+    void pass_health_to_new_lives(const Samples& tick);
     /// Passes new verdicts to the game's events and to the peer channels.
     void publish();
     /// The same, and then sends the players' packets that are due.
@@ -68,6 +81,9 @@ private:
     PlayerRecords records_;
     ClientChannel server_;
     std::unique_ptr<HostMatch> match_;
+    /// Health that was set since the last tick closed. If the next tick begins a new life, that life has it.
+    std::vector<HealthSet> health_set_;
+    SteadyTime time_;
     Instant now_;
     AttackNumber next_own_attack_ = 1;
 };

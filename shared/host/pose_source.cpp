@@ -1,23 +1,29 @@
 #include "shared/host/pose_source.hpp"
 
 namespace hantei {
+namespace {
 
 using Code = Failure::Code;
 
-PoseSource::PoseSource(const Game& game) : game_(game), clock_(game.rules.time) {
+Epoch after(Epoch epoch) {
+    return Epoch{static_cast<std::uint32_t>(epoch) + 1};
+}
+
+}  // namespace
+
+PoseSource::PoseSource(const Game& game)
+    : game_(game), clock_(game.rules.time), meter_(game.rules.time.tick_rate) {
     heads_.reserve(game.rules.max_bodies);
     ends_.reserve(game.rules.max_bodies * most_ends_per_pose(game));
     seen_.reserve(game.rules.max_bodies);
 }
 
-CallResult PoseSource::open_tick(Tick tick, Instant now) {
+CallResult PoseSource::open_tick(Tick tick) {
     if (is_open_) return Failure{Code::not_allowed, "the tick before this one has not been closed"};
     if (tick < Tick{0} || tick >= max_tick)
         return Failure{Code::invalid_argument, "a tick must lie from 0 up to 2^40"};
     if (tick <= tick_) {
         seen_.clear();
-        begin_epoch_after(epoch_);
-    } else if (const auto newest = clock_.newest(); newest && has_lost_time(tick - *newest, now)) {
         begin_epoch_after(epoch_);
     }
     const auto kept = static_cast<std::int64_t>(history_shape(game_.rules).ticks);
@@ -50,26 +56,23 @@ CallResult PoseSource::add(const PoseView& pose) {
 
 Result<Samples, Failure> PoseSource::close_tick(Instant now) {
     if (!std::exchange(is_open_, false)) return Failure{Code::not_allowed, "no tick is open"};
-    clock_.close(tick_, now);
-    return Samples{epoch_, tick_, static_cast<std::uint32_t>(heads_.size()), {heads_, ends_}};
+    meter_.add(tick_, now);
+    clock_.close(tick_, now, meter_.pace());
+    // After a stall a new epoch tells clients that keep their own clocks to set them again.
+    const TimeRules& rules = game_.rules.time;
+    if (clock_.lateness() > rules.tick_rate.duration(rules.max_stall)) epoch_ = after(epoch_);
+    return Samples{epoch_, tick_, static_cast<std::uint32_t>(heads_.size()), {heads_, ends_}, meter_.pace()};
 }
 
-bool PoseSource::has_lost_time(std::int64_t ticks, Instant now) {
-    const TimeRules& rules = game_.rules.time;
-    const Nanos silence = clock_.silence(now);
-    const Nanos late =
-        silence - rules.tick_rate.nanos(Duration::ticks(std::min<std::int64_t>(ticks, INT32_MAX)));
-    if (lag_ <= rules.max_future) lagging_since_ = now;
-    // Clients slew their clocks back by 5 %, so they absorb a little less than that by themselves.
-    lag_ = std::max(lag_ + late - silence / 25, Nanos{0});
-    // A host that is catching up gets `max_stall` in which to do so.
-    return late > rules.max_stall || (lag_ > rules.max_future && now - lagging_since_ >= rules.max_stall);
+const PoseHead* PoseSource::open_pose(EntityId entity) const {
+    const auto head = std::ranges::find(heads_, entity, &PoseHead::entity);
+    return is_open_ && head != heads_.end() ? &*head : nullptr;
 }
 
 void PoseSource::begin_epoch_after(Epoch epoch) {
-    lag_ = {};
-    epoch_ = Epoch{static_cast<std::uint32_t>(std::max(epoch, epoch_)) + 1};
+    epoch_ = after(std::max(epoch, epoch_));
     clock_.reset();
+    meter_.restart();
 }
 
 }  // namespace hantei

@@ -2,26 +2,30 @@
 
 #include <vector>
 
+#include "shared/host/pace_meter.hpp"
 #include "shared/match/clock.hpp"
 #include "shared/net/failure.hpp"
 #include "shared/wire/pose_batch.hpp"
 
 namespace hantei {
 
-/// Turns a game server's calls into samples: it checks and gathers each tick's poses, keeps the host's clock,
-/// and decides when a new epoch begins.
+/// Turns a game server's calls into samples: it checks and gathers each tick's poses, keeps the host's clock
+/// and pace, and decides when a new epoch begins.
 class PoseSource {
 public:
     /// The game must outlive it.
     explicit PoseSource(const Game& game);
 
-    [[nodiscard]] CallResult open_tick(Tick tick, Instant now);
+    [[nodiscard]] CallResult open_tick(Tick tick);
     [[nodiscard]] CallResult add(const PoseView& pose);
     /// Returns all of the tick's samples, which are valid until the next tick opens.
     [[nodiscard]] Result<Samples, Failure> close_tick(Instant now);
-    /// Begins an epoch above this one, and above its own.
+    /// Begins an epoch above this one, and above its own. No attack can be dated until its first tick has
+    /// closed.
     void begin_epoch_after(Epoch epoch);
 
+    /// The entity's pose in the open tick. Null if it has none yet, or if no tick is open.
+    [[nodiscard]] const PoseHead* open_pose(EntityId entity) const;
     [[nodiscard]] Epoch epoch() const { return epoch_; }
     [[nodiscard]] const MatchClock& clock() const { return clock_; }
 
@@ -31,16 +35,10 @@ private:
         Tick last;
     };
 
-    /// Whether clients' clocks are now too far ahead, given that the tick that opens is `ticks` after the
-    /// last.
-    [[nodiscard]] bool has_lost_time(std::int64_t ticks, Instant now);
-
     const Game& game_;
     MatchClock clock_;
+    PaceMeter meter_;
     Epoch epoch_{1};
-    /// How far late ticks have put clients' clocks ahead, and since when that has been too far.
-    Nanos lag_{};
-    Instant lagging_since_;
     /// The tick that is open, or that closed last.
     Tick tick_{-1};
     bool is_open_ = false;

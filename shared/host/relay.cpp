@@ -35,8 +35,9 @@ Commitment PlayerRecords::date(const Relay& relay, const PoseSource& source, Ins
     Commitment& last = record_of(*relay.player, now).dated;
     if (last.epoch != epoch) last = {epoch, Floor::lowest, Floor::lowest};
     const MatchTime arrival = source.clock().now(now);
-    const MatchTime fire = relay.fire.value_or(std::max(last.clock, arrival - rate.duration(relay.rtt / 2)));
-    const Nanos delay = relay.delay.value_or(rules_.interpolation + relay.rtt / 2);
+    const Nanos one_way = source.clock().pace().scale(relay.rtt / 2);
+    const MatchTime fire = relay.fire.value_or(std::max(last.clock, arrival - rate.duration(one_way)));
+    const Nanos delay = relay.delay.value_or(rules_.interpolation + one_way);
     const MatchTime view = relay.view.value_or(std::max(last.view, fire - rate.duration(delay)));
     last = {epoch, std::min(fire, arrival), std::min(view, arrival)};
     return {epoch, fire, view};

@@ -1,101 +1,193 @@
 #include "shared/match/admission.hpp"
 
-#include "shared/match/attacker_rules.hpp"
-
 namespace hantei {
 namespace {
 
-RuleCheck check_epoch(const Attack& attack, Epoch epoch) {
-    if (attack.epoch == epoch) return {};
-    return Rejection::of_numbers(Rule::old_epoch, attack.epoch, epoch);
+Rejection old_epoch(const Attack& attack, const Timeline& timeline) {
+    return Rejection::of_numbers(Rule::old_epoch, attack.epoch, timeline.newest);
 }
 
-/// What applies to an attack and not to a steer: the weapon is ready and held, by a living attacker.
-RuleCheck check_can_attack(const Attack& attack, const PlayerState& player, MatchTime arrival,
-                           const MatchFacts& match) {
-    const TickRate rate = match.game.rules.time.tick_rate;
-    if (const auto ready = player.cooldowns.blocked_until(attack, match.game))
-        return Rejection::of(Rule::cooldown, rate, attack.fire, *ready);
-    const auto sample = sample_before(attack.fire, attack.attacker, match.history);
-    if (!sample) return Rejection::of(Rule::no_attacker, rate, attack.fire);
-    if (auto alive = match.damage.check_alive(sample->head, attack.fire, arrival); !alive) return alive;
-    if ((sample->head.weapons >> attack.weapon & 1) == 0)
-        return Rejection::of_numbers(Rule::weapon_not_held, attack.weapon, sample->head.weapons);
-    return {};
-}
-
-RuleCheck check_player_action(const Submit& submit, const PlayerState& player, MatchTime arrival,
-                              const MatchFacts& match, Instant now) {
-    const Attack& attack = submit.attack();
-    const TimeRules& rules = match.game.rules.time;
+RuleCheck check_on_arrival(const Attack& attack, const PlayerState& player, MatchTime arrival,
+                           const MatchFacts& match, Instant now) {
     const OwnedEntities& bodies = player.terms.entities;
     if (!owns(bodies, attack.attacker))
         return Rejection::of_numbers(Rule::not_owner, attack.attacker, count_of(bodies));
-    if (auto epoch = check_epoch(attack, match.epoch); !epoch) return epoch;
+    if (!match.timeline.contains(attack.epoch)) return old_epoch(attack, match.timeline);
     if (!match.clock.newest()) return Rejection{Rule::no_tick_yet};
 
-    if (auto times = check_times(attack, arrival, player.floor, rules); !times) {
-        // While the host is stalled the match's clock stands still, and every honest clock runs ahead of it.
-        if (times.error().rule == Rule::fire_in_future && !match.clock.is_running(now))
-            return Rejection::of(Rule::host_stalled, match.clock.silence(now), rules.max_stall);
-        return times;
-    }
-    if (std::holds_alternative<Attack>(submit.action)) {
-        if (auto able = check_can_attack(attack, player, arrival, match); !able) return able;
-    }
-    const Nanos pose_age = player.terms.pose_delay + rules.tick_rate.nanos(time_stale(attack, match.history));
-    // A player can inflate its round trip and the age of its poses, so each widens the tolerance only up to
-    // a cap.
-    const Nanos lead =
-        std::min<Nanos>(submit.rtt(), rules.max_rewind) / 2 + std::min<Nanos>(pose_age, rules.max_view_age);
-    return check_origin(attack, lead, match.game, match.history);
+    // When ticks are late the match's clock falls behind every honest one, which is no fault of the player's.
+    const Duration behind =
+        std::max(match.clock.free_running(now) - arrival, Duration{}) + match.clock.lost_time();
+    const auto times = check_times(attack, arrival, behind, player.floor, match.game.rules.time);
+    // A client that sets its clock only at a new epoch has run on through the stall.
+    if (!times && attack.epoch != match.timeline.newest) return old_epoch(attack, match.timeline);
+    return times;
 }
 
-Rejection tick_not_closed(const View& view, TickRate rate, const History& history) {
-    const auto newest = history.newest_closed();
+Rejection tick_not_closed(MatchTime needed, const MatchFacts& match) {
+    const auto newest = match.history.newest_closed();
     if (!newest) return {Rule::no_tick_yet};
-    return Rejection::of(Rule::tick_not_closed, rate, view.time, MatchTime::at(*newest));
+    return Rejection::of(Rule::tick_not_closed, match.game.rules.time.tick_rate, needed,
+                         MatchTime::at(*newest));
+}
+
+/// The time of a tick that the attack needs and the match does not have, if there is one.
+std::optional<MatchTime> missing_tick(const Admission& admission, const MatchFacts& match) {
+    const Attack& attack = admission.attack();
+    const View& asked = attack.view;
+    if (asked.time >= admission.oldest_or_any() && !is_ready(asked, match.history)) return asked.time;
+    // Without this a player could go on firing at a match that is paused.
+    const TimeRules& rules = match.game.rules.time;
+    const MatchTime latest = MatchTime::at(match.clock.newest().value_or(Tick{})) + max_clock_lead(rules) +
+                             rules.tick_rate.duration(rules.max_future);
+    return admission.oldest_view && attack.fire > latest ? std::optional(attack.fire) : std::nullopt;
+}
+
+/// The host is trusted, so its attacker is whoever has that id at the fire time, or had it last.
+Attacker hosts_attacker(const Attack& attack, const MatchFacts& match) {
+    const History& history = match.history;
+    const auto tick = closed_tick_before(attack.fire, history);
+    if (const auto sample = tick ? history.sample(*tick, attack.attacker) : std::nullopt)
+        return attacker_at(sample->head, *tick, history);
+    if (const PoseHead* last = history.newest_head(attack.attacker))
+        return attacker_at(*last, history.newest_closed().value(), history);
+    return {.entity = attack.attacker, .team = match.former_teams.team_of(attack.attacker)};
+}
+
+Result<Attacker, Rejection> attacker_during(const LifeSpan& life, const AttackerPath& path,
+                                            const Admission& admission, const MatchFacts& match,
+                                            bool is_overdue) {
+    if (const auto* attack = std::get_if<Attack>(&admission.action)) {
+        if (const auto alive = match.damage.check_alive(life, attack->fire, admission.arrival); !alive)
+            return alive.error();
+        if ((life.weapons >> attack->weapon & 1) == 0) {
+            const bool is_stale = (life.head.flags & pose_flags::stale) != 0;
+            return Rejection::of_numbers(is_stale ? Rule::weapon_unknown : Rule::weapon_not_held,
+                                         attack->weapon, life.weapons);
+        }
+    }
+    return path.locate(life, is_overdue ? std::optional(admission.shown_by) : std::nullopt);
+}
+
+/// Tries each life on the path, newest first: a player may have predicted its respawn, or not yet have heard
+/// of it.
+Result<Attacker, Rejection> players_attacker(const AttackerPath& path, const Admission& admission,
+                                             const MatchFacts& match, bool is_overdue) {
+    std::optional<Rejection> rejection;
+    for (auto life = path.life_before(); life; life = path.life_before(&*life)) {
+        auto attacker = attacker_during(*life, path, admission, match, is_overdue);
+        if (attacker) return attacker;
+        // A player who has not heard of its death runs on, so its origin proves nothing against it.
+        const Reason reason = attacker.error().reason();
+        if (!rejection || reason == Reason::dead || reason == Reason::no_attacker)
+            rejection = attacker.error();
+    }
+    return rejection.value_or(
+        Rejection::of(Rule::no_attacker, match.game.rules.time.tick_rate, admission.attack().fire));
+}
+
+/// When the attack's cooldown starts. An attack that is early within its slack counts as made on time, so the
+/// schedule keeps its rate.
+Result<MatchTime, Rejection> check_cooldown(const Admission& admission, const Attacker& attacker,
+                                            const MatchFacts& match) {
+    const Attack& attack = admission.attack();
+    const TimeRules& rules = match.game.rules.time;
+    const MatchTime ready = match.cooldowns.ready_at(attacker, attack.weapon).value_or(attack.fire);
+    // The slack gives nothing that dating the attack ahead would not.
+    const MatchTime latest = std::min(attack.fire + admission.cooldown_slack,
+                                      admission.arrival + rules.tick_rate.duration(rules.max_future));
+    if (ready > std::max(attack.fire, latest))
+        return Rejection::of(Rule::cooldown, rules.tick_rate, attack.fire, ready);
+    return std::max(ready, attack.fire);
+}
+
+Result<std::optional<View>, Rejection> clamp_view(const Admission& admission, const MatchFacts& match) {
+    const View& asked = admission.attack().view;
+    if (!reaches_before(asked, admission.oldest_or_any(), match.history)) return std::optional<View>();
+    const auto view = clamped_view(std::max(asked.time, admission.oldest_or_any()), match.history);
+    // A relaying host can date an attack far beyond the last tick that it got through to the server.
+    const TimeRules& rules = match.game.rules.time;
+    const Duration longest = rules.tick_rate.duration(std::max(rules.max_rewind, rules.max_stall));
+    if (!view || admission.arrival - view->time > longest) return tick_not_closed(asked.time, match);
+    return view;
+}
+
+/// A clamp moves the attacker's vehicle on, but its riders must stay where they were around the attack's
+/// origin.
+Vec3 vehicle_travel(const Attacker& attacker, const View& from, const View& to, const History& history) {
+    if (attacker.ancestors.empty()) return Vec3(0);
+    const auto before = history.rewind_always(attacker.ancestors.back(), from);
+    const auto after = history.rewind_always(attacker.ancestors.back(), to);
+    return before && after ? after->position() - before->position() : Vec3(0);
 }
 
 }  // namespace
 
 Admission admit(const Submit& submit, const PlayerState* player, const MatchFacts& match, Instant now) {
+    const TimeRules& rules = match.game.rules.time;
+    const Attack& attack = submit.attack();
     Admission admission{submit.player(), submit.action, submit.arrival.value_or(match.clock.now(now))};
+    admission.shown_by = submit.arrival.value_or(match.clock.free_running(now));
     if (player == nullptr) {
         admission.check = Rejection{Rule::unknown_player};
         return admission;
     }
     const Join& terms = player->terms;
-    const auto* ray = std::get_if<RayWeapon>(&match.game.weapons[submit.attack().weapon].kind);
+    const auto* ray = std::get_if<RayWeapon>(&match.game.weapons[attack.weapon].kind);
     admission.seed = ray != nullptr && ray->secret_spread ? terms.secret_seed : terms.seed;
 
     if (const auto* from = std::get_if<FromPlayer>(&submit.sender)) {
-        const Duration limit = terms.rewind ? rewind_limit(from->rtt, match.game.rules.time) : Duration{};
+        const Duration limit = terms.rewind ? rewind_limit(from->rtt, match.clock.pace(), rules) : Duration{};
         admission.oldest_view = admission.arrival - limit;
-        admission.check = check_player_action(submit, *player, admission.arrival, match, now);
-    } else {
-        admission.check = check_epoch(submit.attack(), match.epoch);
+        admission.shown_by =
+            std::max(admission.shown_by, attack.fire) + rules.tick_rate.duration(terms.pose_delay);
+        if (from->is_dated_by_host) admission.cooldown_slack = rules.tick_rate.duration(rules.cooldown_slack);
+        admission.check = check_on_arrival(attack, *player, admission.arrival, match, now);
+    } else if (!match.timeline.contains(attack.epoch)) {
+        admission.check = old_epoch(attack, match.timeline);
     }
     return admission;
 }
 
-bool awaits_ticks(const Admission& admission, const History& history) {
-    const View& asked = admission.attack().view;
-    return asked.time >= admission.oldest_or_any() && !is_ready(asked, history);
+bool has_waited_enough(const Admission& admission, const MatchFacts& match) {
+    const TimeRules& rules = match.game.rules.time;
+    const auto newest = match.clock.newest();
+    return newest && MatchTime::at(*newest) >= admission.shown_by + rules.tick_rate.duration(rules.max_park);
 }
 
-Result<std::optional<View>, Rejection> clamp_view(const Admission& admission, const TimeRules& rules,
-                                                  const History& history) {
-    const View& asked = admission.attack().view;
-    if (awaits_ticks(admission, history)) return tick_not_closed(asked, rules.tick_rate, history);
-    if (!reaches_before(asked, admission.oldest_or_any(), history)) return std::optional<View>();
+std::variant<Undecided, Accepted, Rejection> resolve(const Admission& admission, const MatchFacts& match,
+                                                     bool is_overdue) {
+    if (!admission.check) return admission.check.error();
+    if (const auto needed = missing_tick(admission, match)) {
+        if (!is_overdue) return Undecided{};
+        return tick_not_closed(*needed, match);
+    }
+    const Attack& attack = admission.attack();
+    Accepted accepted;
+    if (admission.oldest_view) {
+        const AttackerPath path(attack, match.game, match.history);
+        const auto attacker = players_attacker(path, admission, match, is_overdue);
+        if (!attacker && !is_overdue) return Undecided{};
+        if (!attacker) return attacker.error();
+        accepted.attacker = *attacker;
+        if (std::holds_alternative<Steer>(admission.action)) return accepted;
 
-    const auto view = clamped_view(std::max(asked.time, admission.oldest_or_any()), history);
-    // A relaying host can date an attack far beyond the last tick that it got through to the server.
-    const Duration longest = rules.tick_rate.duration(std::max(rules.max_rewind, rules.max_stall));
-    if (!view || admission.arrival - view->time > longest)
-        return tick_not_closed(asked, rules.tick_rate, history);
-    return view;
+        const auto from = check_cooldown(admission, *attacker, match);
+        if (!from) return from.error();
+        accepted.cooldown_from = *from;
+        accepted.doubt = path.doubt_about(*attacker);
+    } else {
+        accepted.attacker = hosts_attacker(attack, match);
+        return accepted;
+    }
+
+    const auto clamped = clamp_view(admission, match);
+    if (!clamped) return clamped.error();
+    accepted.clamped = *clamped;
+    if (*clamped)
+        accepted.attacker.vehicle_shift -=
+            vehicle_travel(accepted.attacker, attack.view, **clamped, match.history);
+    return accepted;
 }
 
 }  // namespace hantei

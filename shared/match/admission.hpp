@@ -1,48 +1,79 @@
 #pragma once
 
 #include "shared/match/clock.hpp"
+#include "shared/match/cooldowns.hpp"
 #include "shared/match/damage_layer.hpp"
+#include "shared/match/former_teams.hpp"
 #include "shared/match/player_table.hpp"
 
-// Admission decides whether an attack may be judged, and in which view. Nothing here changes any state.
+// Admission decides whether an attack may be judged, in which view, and as whom. Nothing here changes any
+// state.
 
 namespace hantei {
+
+/// The epochs since the host's ticks last started over. Their times can be compared, so an attack from any of
+/// them can be judged.
+struct Timeline {
+    Epoch first = Epoch::none, newest = Epoch::none;
+
+    [[nodiscard]] bool contains(Epoch epoch) const { return epoch >= first && epoch <= newest; }
+};
 
 /// The parts of a match that admission reads.
 struct MatchFacts {
     const Game& game;
     const History& history;
     const DamageLayer& damage;
+    const Cooldowns& cooldowns;
+    const FormerTeams& former_teams;
     const MatchClock& clock;
-    Epoch epoch;
+    Timeline timeline;
 };
 
-/// An attack or a steer on its way from admission to the judge.
+/// An attack or a steer on its way from its arrival to the judge.
 struct Admission {
     PlayerId player{};
     PlayerAction action;
     MatchTime arrival;
     /// Oldest view time allowed: arrival minus the rewind limit. Older views are clamped. The host has none.
     std::optional<MatchTime> oldest_view;
+    /// When the attacker's samples should show where it was at the attack.
+    MatchTime shown_by;
+    /// How much earlier than its cooldown allows the attack may be dated.
+    Duration cooldown_slack;
     SpreadSeed seed{};
-    /// A steer that fails still takes its turn in the player's order, to flag or end its swing.
+    /// A steer that fails still takes its turn in the player's order, to flag its swing.
     RuleCheck check;
 
     [[nodiscard]] const Attack& attack() const { return as_attack(action); }
     [[nodiscard]] MatchTime oldest_or_any() const { return oldest_view.value_or(Floor::lowest); }
 };
 
-/// Applies the time, cooldown and attacker rules to what arrives at `now`. `player` is null for a sender that
-/// has not joined.
+/// The first step, on arrival: applies the rules that need no samples. `player` is null for a sender that has
+/// not joined.
 [[nodiscard]] Admission admit(const Submit& submit, const PlayerState* player, const MatchFacts& match,
                               Instant now);
 
-/// True while the attack's own view is allowed but names a tick that has not closed.
-[[nodiscard]] bool awaits_ticks(const Admission& admission, const History& history);
+/// What the judge is given, beside the attack.
+struct Accepted {
+    Attacker attacker;
+    /// The view that replaces the attack's own, if that reaches too far back.
+    std::optional<View> clamped;
+    Inexact doubt = Inexact::exact;
+    /// When the weapon's cooldown starts. The host's attacks have none.
+    std::optional<MatchTime> cooldown_from;
+};
 
-/// The view to judge the attack in, if that is not its own. It fails if the ticks for either are missing.
-[[nodiscard]] Result<std::optional<View>, Rejection> clamp_view(const Admission& admission,
-                                                                const TimeRules& rules,
-                                                                const History& history);
+/// A later tick may still change the answer.
+struct Undecided {};
+
+/// The second step, when the attack's turn has come: applies the rules that need samples. It is never
+/// `Undecided` once `is_overdue`.
+[[nodiscard]] std::variant<Undecided, Accepted, Rejection> resolve(const Admission& admission,
+                                                                   const MatchFacts& match, bool is_overdue);
+
+/// Whether the ticks up to `max_park` after the attack have closed, so that there is nothing left to wait
+/// for.
+[[nodiscard]] bool has_waited_enough(const Admission& admission, const MatchFacts& match);
 
 }  // namespace hantei

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "shared/match/cooldowns.hpp"
 #include "shared/match/damage_layer.hpp"
 #include "shared/match/player_table.hpp"
 
@@ -12,6 +13,7 @@ namespace hantei {
 struct PlayerCheckpoint {
     /// Nothing if the match does not know the player.
     std::optional<PlayerState> player;
+    std::vector<Cooldowns::Cooldown> cooldowns;
     std::vector<DamageLayer::Life> lives;
 };
 

@@ -1,35 +1,43 @@
 #pragma once
 
+#include <vector>
+
 #include "shared/game/game.hpp"
-#include "shared/judge/attack.hpp"
+#include "shared/judge/attacker.hpp"
 
 namespace hantei {
 
-/// When each of one player's bodies may next use each cooldown group. The client and the match both keep
-/// one, from the same fire times, so an honest client never makes an attack that the match finds too early.
+/// When each body may next use each cooldown group. A cooldown belongs to the body, whoever controls it. The
+/// client and the match both keep these, from the same fire times, so an honest client never makes an attack
+/// that the match finds too early.
 class Cooldowns {
 public:
     struct Cooldown {
         MatchTime ends;
         EntityId entity;
         std::uint8_t group;
+        /// The body's life when it attacked.
+        std::uint16_t life = 0;
+        /// A tick has closed without the body since.
+        bool has_left = false;
     };
-    using List = FixedVector<Cooldown, 256>;
 
-    Cooldowns() = default;
-    explicit Cooldowns(const List& running) : running_(running) {}
+    /// The game must outlive them.
+    explicit Cooldowns(const Game& game);
 
-    /// When the attack could be made, if not yet. Fire times must not fall from one call to the next.
-    [[nodiscard]] std::optional<MatchTime> blocked_until(const Attack& attack, const Game& game) const;
-    [[nodiscard]] bool allows(const Attack& attack, const Game& game) const {
-        return !blocked_until(attack, game);
-    }
-    void start(const Attack& attack, const Game& game);
-    void clear() { running_.clear(); }
-    [[nodiscard]] const List& running() const { return running_; }
+    /// When the weapon's last cooldown ends or ended. Nothing if it has none that is remembered.
+    [[nodiscard]] std::optional<MatchTime> ready_at(const Attacker& attacker, std::uint8_t weapon) const;
+    void start(const Attacker& attacker, std::uint8_t weapon, MatchTime from);
+    /// Call it when a tick closes. It forgets the cooldowns that no attack can be dated before any more, and
+    /// those of a body whose id has passed to a new one.
+    void on_tick_closed(Tick tick, const History& history);
+
+    [[nodiscard]] const std::vector<Cooldown>& all() const { return cooldowns_; }
+    void assign(std::span<const Cooldown> cooldowns);
 
 private:
-    List running_;
+    const Game& game_;
+    std::vector<Cooldown> cooldowns_;
 };
 
 }  // namespace hantei

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "shared/game/game.hpp"
-#include "shared/match/rejection.hpp"
+#include "shared/match/attacker_path.hpp"
+#include "shared/match/input.hpp"
 #include "shared/match/verdict.hpp"
 
 namespace hantei {
@@ -15,25 +15,29 @@ public:
     struct Life {
         EntityId entity = EntityId::none;
         std::uint16_t number = 0;
-        float health = 0;
+        double health = 0;
         std::optional<MatchTime> death;
+        /// The damage taken since the health was last set, which bounds the rounding error in `health`.
+        double taken = 0;
+        /// A tick has closed without the body. If the id is posed again, it is another body.
+        bool has_left = false;
     };
 
     /// Both must outlive it.
     DamageLayer(const DamageRules& rules, TickRate rate, const History& history);
 
-    /// Takes a contact's damage from the life that it hit. A life that has ended takes none.
-    [[nodiscard]] RuledContact deal(const Contact& contact, MatchTime now);
-    /// Sets the health of the entity's present life, unless that has ended.
-    void set_health(EntityId entity, float health, MatchTime now);
+    /// Takes a contact's damage from the life that it hit. A life that has ended takes none. `used` is the
+    /// time that the contact's verdict was judged at.
+    [[nodiscard]] RuledContact deal(const Contact& contact, MatchTime used, MatchTime now);
+    /// Health above zero revives a life that has ended.
+    void set_health(const SetHealth& change, MatchTime now);
+    void on_tick_closed(Tick tick);
+    void clear();
+
     /// When the damage layer ended this life, if it has.
     [[nodiscard]] std::optional<MatchTime> death_of(EntityId entity, std::uint16_t life) const;
-    /// Applies the trade rule. `attacker` is its sample at the fire time.
-    [[nodiscard]] RuleCheck check_alive(const PoseHead& attacker, MatchTime fire, MatchTime arrival) const;
-    /// Forgets bodies that have left the history. Call it only once a tick has closed: after a gap in the
-    /// ticks, a body is missing from the history until its next pose is stored.
-    void forget_leavers();
-    void clear() { lives_.clear(); }
+    /// Applies the trade rule to one life of an attacker.
+    [[nodiscard]] RuleCheck check_alive(const LifeSpan& life, MatchTime fire, MatchTime arrival) const;
 
     /// Every life whose health is being kept.
     [[nodiscard]] const std::vector<Life>& lives() const { return lives_; }
@@ -43,6 +47,7 @@ public:
 private:
     /// The life of the entity's newest sample, or null once it has left the history.
     Life* present_life(EntityId entity);
+    [[nodiscard]] bool has_been_reused(EntityId entity, Tick since) const;
 
     const DamageRules& rules_;
     TickRate rate_;
@@ -50,6 +55,8 @@ private:
     const History& history_;
     /// Of the bodies that have been hit or healed, in rising order of entity.
     std::vector<Life> lives_;
+    /// The changes that wait for the next tick to close.
+    std::vector<SetHealth> next_tick_;
 };
 
 }  // namespace hantei

@@ -3,6 +3,7 @@
 #include <variant>
 
 #include "shared/judge/shot.hpp"
+#include "shared/match/pace.hpp"
 #include "shared/match/player.hpp"
 
 // Everything that a match consumes. The same inputs at the same instants give the same verdicts.
@@ -33,6 +34,7 @@ struct Samples {
     Tick tick;
     std::uint32_t roster_size = 0;
     PoseList poses;
+    Pace pace;
 };
 
 /// Admits a player, or changes what it owns.
@@ -51,7 +53,8 @@ struct Join {
     friend bool operator==(const Join&, const Join&) = default;
 };
 
-/// Forgets a player. Its live attacks run to their end.
+/// Forgets a player, whose live attacks run to their end. For the host it ends every live attack, since no
+/// more ticks will come.
 struct Leave {
     PlayerId player{};
 
@@ -67,6 +70,8 @@ struct FromPlayer {
     PlayerId player{};
     /// The player's round trip, as measured by the server or the host that talks to it.
     Nanos rtt{};
+    /// The client has no Hantei code, so its fire times carry the jitter of its frames or of its link.
+    bool is_dated_by_host = false;
 
     friend bool operator==(const FromPlayer&, const FromPlayer&) = default;
 };
@@ -109,7 +114,9 @@ struct Commit {
 
 struct SetHealth {
     EntityId entity = EntityId::none;
-    float health = 0;
+    double health = 0;
+    /// It is for the life that the body has in the next tick to close, which may be its first.
+    bool next_tick = false;
 
     friend bool operator==(const SetHealth&, const SetHealth&) = default;
 };

@@ -16,7 +16,7 @@ LiveAttacks::LiveAttacks(const Game& game, const History& history, const MatchCl
     live_.reserve(game.rules.max_live_attacks);
 }
 
-void LiveAttacks::launch(const OpenVerdict& verdict, const Admission& admission) {
+void LiveAttacks::launch(const OpenVerdict& verdict, const Admission& admission, const Attacker& attacker) {
     const std::size_t pool = game_.rules.max_live_attacks;
     if (live_.size() == pool)
         return verdicts_.refuse(verdict, Rejection::of_numbers(Rule::too_many_live, pool, pool));
@@ -31,7 +31,7 @@ void LiveAttacks::launch(const OpenVerdict& verdict, const Admission& admission)
     }
     const Attack& attack = admission.attack();
     live_.push_back(
-        {verdict, LiveAttack(attack, admission.arrival, game_, history_), limit, attack.view.time});
+        {verdict, LiveAttack(attack, attacker, admission.arrival, game_, history_), limit, attack.view.time});
     verdicts_.observer().on_step(verdict.head, live_.back().attack);
 }
 
@@ -39,14 +39,6 @@ bool LiveAttacks::try_steer(const Admission& admission, const Steer& steer, bool
     Entry* swing = find_swing(admission.player, steer);
     if (swing == nullptr) return true;
     VerdictHead& head = swing->verdict.head;
-    if (!admission.check) {
-        if (admission.check.error().is_about_origin()) {
-            cut_short(*swing, admission.check.error());
-        } else {
-            head.inexact.set(Inexact::lost_steer);
-        }
-        return true;
-    }
 
     const MatchTime asked = steer.update.view.time + clamp_shift(head);
     const MatchTime used = std::max(asked, admission.oldest_or_any());
@@ -65,8 +57,11 @@ bool LiveAttacks::try_steer(const Admission& admission, const Steer& steer, bool
     return true;
 }
 
-void LiveAttacks::drop_steer(PlayerId player, const Steer& steer) {
-    if (Entry* swing = find_swing(player, steer)) swing->verdict.head.inexact.set(Inexact::lost_steer);
+void LiveAttacks::reject_steer(PlayerId player, const Steer& steer, const Rejection& why) {
+    Entry* swing = find_swing(player, steer);
+    if (swing == nullptr) return;
+    if (why.is_about_origin()) return cut_short(*swing, why);
+    swing->verdict.head.inexact.set(Inexact::lost_steer);
 }
 
 void LiveAttacks::step(const PlayerTable& players, const ParkedAttacks& parked) {
@@ -110,12 +105,6 @@ void LiveAttacks::step_until(Entry& entry, MatchTime until) {
         entry.verdict.head.inexact.set(entry.attack.inexact());
         verdicts_.observer().on_step(entry.verdict.head, entry.attack);
         verdicts_.add(entry.verdict, ruling, now);
-    }
-}
-
-void LiveAttacks::flag_all(Inexact cause) {
-    for (Entry& entry : live_) {
-        entry.verdict.head.inexact.set(cause);
     }
 }
 

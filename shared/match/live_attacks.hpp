@@ -17,17 +17,19 @@ public:
     LiveAttacks(const Game& game, const History& history, const MatchClock& clock, VerdictQueue& verdicts);
 
     /// Refuses the attack if the match, or this player, has too many.
-    void launch(const OpenVerdict& verdict, const Admission& admission);
+    void launch(const OpenVerdict& verdict, const Admission& admission, const Attacker& attacker);
     /// Returns false if the steer must wait for ticks, which it never does once `is_overdue`.
     bool try_steer(const Admission& admission, const Steer& steer, bool is_overdue);
-    /// Flags the swing as inexact, since its player's prediction has used a steer that the match will not.
-    void drop_steer(PlayerId player, const Steer& steer);
+    /// Ends the swing if the steer's origin is at fault. Otherwise it flags the swing as inexact, since its
+    /// player's prediction has used a steer that the match will not.
+    void reject_steer(PlayerId player, const Steer& steer, const Rejection& why);
+    [[nodiscard]] bool has_swing(PlayerId player, const Steer& steer) {
+        return find_swing(player, steer) != nullptr;
+    }
     /// Steps every attack as far as it may go, and forgets those that have ended.
     void step(const PlayerTable& players, const ParkedAttacks& parked);
 
-    void flag_all(Inexact cause);
     void end_all(const Rejection& why);
-    [[nodiscard]] bool empty() const { return live_.empty(); }
 
 private:
     struct Entry {

@@ -1,20 +1,13 @@
 #include "shared/match/match.hpp"
 
 namespace hantei {
-namespace {
-
-/// How long live attacks wait for a host that has fallen silent.
-Millis wait_for_host(const TimeRules& rules) {
-    return std::max(rules.reconnect, rules.history);
-}
-
-}  // namespace
 
 Match::Match(const Game& game)
     : game_(game),
       history_(game.rigs, history_shape(game.rules)),
       clock_(game.rules.time),
       damage_(game.rules.damage, game.rules.time.tick_rate, history_),
+      cooldowns_(game),
       verdicts_(game.rules, damage_),
       players_(game.rules.max_players),
       parked_(game.rules.max_players),
@@ -22,8 +15,8 @@ Match::Match(const Game& game)
 
 bool Match::apply(Instant at, const Samples& samples) {
     verdicts_.observer().on_samples(at, samples);
-    if (samples.epoch < epoch_) return false;
-    if (samples.epoch > epoch_) begin_epoch(samples);
+    if (samples.epoch < epoch()) return false;
+    if (samples.epoch > epoch()) begin_epoch(samples);
     if (const auto newest = clock_.newest(); newest && samples.tick <= *newest) return false;
     if (open_tick_ != samples.tick) {
         open_tick_ = samples.tick;
@@ -36,8 +29,11 @@ bool Match::apply(Instant at, const Samples& samples) {
     if (open_count_ < samples.roster_size) return false;
 
     history_.close(samples.tick);
-    clock_.close(samples.tick, at);
-    damage_.forget_leavers();
+    clock_.close(samples.tick, at, samples.pace);
+    if (std::exchange(is_after_stall_, false)) clock_.limit_lost_time();
+    damage_.on_tick_closed(samples.tick);
+    cooldowns_.on_tick_closed(samples.tick, history_);
+    former_teams_.on_tick_closed(samples.tick, history_);
     release_parked(at);
     live_.step(players_, parked_);
     return true;
@@ -48,18 +44,10 @@ void Match::apply(Instant at, const MatchCommand& command) {
     std::visit([&](const auto& given) { take(at, given); }, command);
 }
 
-Instant Match::next_deadline() const {
-    const Instant host_lost_at = clock_.closed_at() + wait_for_host(game_.rules.time);
-    return std::min(parked_.next_deadline(), live_.empty() ? Instant::max() : host_lost_at);
-}
-
 void Match::wait(Instant at) {
     if (at < next_deadline()) return;
     verdicts_.observer().on_wait(at);
     release_parked(at);
-    // Live attacks sit out a pause, but not the loss of the host.
-    if (const Millis patience = wait_for_host(game_.rules.time); at >= clock_.closed_at() + patience)
-        live_.end_all(Rejection::of(Rule::host_lost, clock_.silence(at), patience));
     live_.step(players_, parked_);
 }
 
@@ -68,7 +56,7 @@ void Match::take(Instant /*at*/, const Join& join) {
 }
 
 void Match::take(Instant /*at*/, const Leave& leave) {
-    if (leave.player == PlayerId::host) return;
+    if (leave.player == PlayerId::host) return live_.end_all({Rule::host_lost});
     parked_.remove_if([&](const Admission& admission) {
         if (admission.player == leave.player) reject(admission, {Rule::player_left});
         return admission.player == leave.player;
@@ -78,7 +66,6 @@ void Match::take(Instant /*at*/, const Leave& leave) {
 
 void Match::take(Instant at, const Submit& submit) {
     const Attack& attack = submit.attack();
-    const bool is_attack = std::holds_alternative<Attack>(submit.action);
     const bool is_trusted = std::holds_alternative<FromHost>(submit.sender);
     PlayerState* player = players_.find(submit.player());
     if (player != nullptr && !is_trusted) {
@@ -86,18 +73,18 @@ void Match::take(Instant at, const Submit& submit) {
         player->terms.next_attack = attack.number + 1;
     }
 
-    const Admission admission = admit(submit, player, {game_, history_, damage_, clock_, epoch_}, at);
+    const Admission admission = admit(submit, player, facts(), at);
     verdicts_.observer().on_arrival(submit, admission);
+    const TimeRules& rules = game_.rules.time;
     if (admission.check) {
-        player->floor = {attack.fire, attack.view.time};
-        if (is_attack && !is_trusted) player->cooldowns.start(attack, game_);
-    } else if (is_attack || player == nullptr) {
+        player->floor = {std::max(player->floor.fire, floor_after(attack.fire, rules)), attack.view.time};
+    } else if (std::holds_alternative<Attack>(submit.action) || player == nullptr) {
         return reject(admission, admission.check.error());
     }
 
     const bool is_next = !parked_.oldest_view_of(admission.player);
     if (!is_next || !try_to_judge(admission, false)) {
-        const auto parked = parked_.park(admission, at + game_.rules.time.max_park);
+        const auto parked = parked_.park(admission, at + std::max(rules.max_park, rules.max_view_age));
         if (!parked) reject(admission, parked.error());
     }
     live_.step(players_, parked_);
@@ -106,87 +93,95 @@ void Match::take(Instant at, const Submit& submit) {
 void Match::take(Instant /*at*/, const Commit& commit) {
     PlayerState* player = players_.find(commit.player);
     const Commitment& promise = commit.commitment;
-    if (player == nullptr || promise.epoch != epoch_) return;
-    if (promise.clock < player->floor.fire || promise.view < player->floor.view) return;
-    player->floor = {promise.clock, promise.view};
+    if (player == nullptr || promise.epoch != epoch()) return;
+    player->floor = {std::max(player->floor.fire, promise.clock), std::max(player->floor.view, promise.view)};
     player->commits = true;
     live_.step(players_, parked_);
 }
 
 void Match::take(Instant /*at*/, const SetHealth& change) {
-    if (const auto newest = clock_.newest())
-        damage_.set_health(change.entity, change.health, MatchTime::at(*newest));
+    damage_.set_health(change, MatchTime::at(clock_.newest().value_or(Tick{})));
 }
 
 void Match::begin_epoch(const Samples& samples) {
-    const Rejection outdated = Rejection::of_numbers(Rule::old_epoch, epoch_, samples.epoch);
-    epoch_ = samples.epoch;
+    const Rejection outdated = Rejection::of_numbers(Rule::old_epoch, epoch(), samples.epoch);
+    timeline_.newest = samples.epoch;
     open_tick_.reset();
+    players_.reset_floors();
+    // After a stall or a pause the ticks go on where they stopped, and so does everything else.
+    is_after_stall_ = clock_.newest() && samples.tick > history_.newest_tick();
+    if (is_after_stall_) return;
+
+    // The ticks start over, as at a map change, so nothing from before means anything.
+    timeline_.first = samples.epoch;
     parked_.remove_if([&](const Admission& admission) {
         reject(admission, outdated);
         return true;
     });
-    players_.forget_times();
-    // Clients drop their predictions at a new epoch.
-    live_.flag_all(Inexact::new_epoch);
-    if (samples.tick > history_.newest_tick()) return;
-
-    // The ticks start over, as at a map change, so nothing from before means anything.
     live_.end_all(outdated);
     history_.clear();
     damage_.clear();
+    cooldowns_.assign({});
+    former_teams_.clear();
     clock_.reset();
 }
 
 void Match::release_parked(Instant at) {
-    parked_.release(at, [this](const Admission& admission, bool is_overdue) {
-        return try_to_judge(admission, is_overdue);
+    parked_.release(at, [this](const Admission& admission, bool is_past_deadline) {
+        return try_to_judge(admission, is_past_deadline);
     });
 }
 
-bool Match::try_to_judge(const Admission& admission, bool is_overdue) {
-    if (const auto* steer = std::get_if<Steer>(&admission.action))
-        return live_.try_steer(admission, *steer, is_overdue);
-    if (!is_overdue && awaits_ticks(admission, history_)) return false;
-
-    OpenVerdict verdict(admission.player, admission.attack());
-    const auto clamp = clamp_view(admission, game_.rules.time, history_);
-    if (!clamp) {
-        verdicts_.refuse(verdict, clamp.error());
-    } else if (const std::optional<View>& view = *clamp) {
-        Admission clamped = admission;
-        std::get<Attack>(clamped.action).view = *view;
-        verdict.head.used = view->time;
-        verdict.head.clamped = true;
-        judge(verdict, clamped);
-    } else {
-        judge(verdict, admission);
+bool Match::try_to_judge(const Admission& admission, bool is_past_deadline) {
+    const auto* steer = std::get_if<Steer>(&admission.action);
+    if (steer != nullptr && !live_.has_swing(admission.player, *steer)) return true;
+    const bool is_overdue = is_past_deadline || has_waited_enough(admission, facts());
+    const auto resolution = resolve(admission, facts(), is_overdue);
+    if (const auto* accepted = std::get_if<Accepted>(&resolution)) {
+        if (steer != nullptr) return live_.try_steer(admission, *steer, is_overdue);
+        judge(admission, *accepted);
+    } else if (const auto* rejection = std::get_if<Rejection>(&resolution)) {
+        reject(admission, *rejection);
     }
-    return true;
+    return !std::holds_alternative<Undecided>(resolution);
 }
 
-void Match::judge(OpenVerdict verdict, const Admission& admission) {
-    verdicts_.observer().on_judging(admission);
-    const Attack& attack = admission.attack();
+void Match::judge(const Admission& admission, const Accepted& accepted) {
+    OpenVerdict verdict(admission.player, admission.attack());
+    verdict.head.inexact.set(accepted.doubt);
+    std::optional<Admission> clamped;
+    if (accepted.clamped) {
+        std::get<Attack>(clamped.emplace(admission).action).view = *accepted.clamped;
+        verdict.head.used = accepted.clamped->time;
+        verdict.head.clamped = true;
+    }
+    const Admission& judged = clamped ? *clamped : admission;
+    const Attack& attack = judged.attack();
+    if (accepted.cooldown_from) cooldowns_.start(accepted.attacker, attack.weapon, *accepted.cooldown_from);
+    verdicts_.observer().on_judging(judged, accepted.attacker);
+
     const auto* ray = std::get_if<RayWeapon>(&game_.weapons[attack.weapon].kind);
-    if (ray == nullptr) return live_.launch(verdict, admission);
+    if (ray == nullptr) return live_.launch(verdict, judged, accepted.attacker);
     if (ray->secret_spread) verdict.head.inexact.set(Inexact::secret_spread);
-    verdicts_.add(verdict, judge_shot(attack, admission.seed, game_, history_), admission.arrival);
+    verdicts_.add(verdict, judge_shot(attack, accepted.attacker, judged.seed, game_, history_),
+                  judged.arrival);
 }
 
 void Match::reject(const Admission& admission, const Rejection& rejection) {
-    if (const auto* steer = std::get_if<Steer>(&admission.action))
-        return live_.drop_steer(admission.player, *steer);
-    verdicts_.refuse({admission.player, admission.attack()}, rejection);
+    const auto* steer = std::get_if<Steer>(&admission.action);
+    if (steer == nullptr) return verdicts_.refuse({admission.player, admission.attack()}, rejection);
+    if (admission.check) verdicts_.observer().on_steer_rejected(admission, rejection);
+    live_.reject_steer(admission.player, *steer, rejection);
 }
 
 PlayerCheckpoint Match::checkpoint_of(PlayerId id) const {
     const PlayerState* player = players_.find(id);
-    return {player != nullptr ? std::optional(*player) : std::nullopt, damage_.lives()};
+    return {player != nullptr ? std::optional(*player) : std::nullopt, cooldowns_.all(), damage_.lives()};
 }
 
 void Match::restore(const PlayerCheckpoint& checkpoint) {
     damage_.restore(checkpoint.lives);
+    cooldowns_.assign(checkpoint.cooldowns);
     if (!checkpoint.player) return;
     players_.join(checkpoint.player->terms);
     if (PlayerState* player = players_.find(checkpoint.player->terms.player)) *player = *checkpoint.player;

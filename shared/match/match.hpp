@@ -22,12 +22,12 @@ public:
     void apply(Instant at, const MatchCommand& command);
     /// Lets time pass. It does nothing before `next_deadline`.
     void wait(Instant at);
-    [[nodiscard]] Instant next_deadline() const;
+    [[nodiscard]] Instant next_deadline() const { return parked_.next_deadline(); }
 
     /// Visits the verdicts given since the last call, in order. `visit` must not give the match input.
     void drain_verdicts(FunctionRef<void(const Verdict&)> visit) { verdicts_.drain(visit); }
 
-    [[nodiscard]] Epoch epoch() const { return epoch_; }
+    [[nodiscard]] Epoch epoch() const { return timeline_.newest; }
     [[nodiscard]] const MatchClock& clock() const { return clock_; }
     [[nodiscard]] const History& history() const { return history_; }
     [[nodiscard]] const DamageLayer& damage_layer() const { return damage_; }
@@ -45,21 +45,27 @@ private:
     void take(Instant at, const SetHealth& change);
     void begin_epoch(const Samples& samples);
     void release_parked(Instant at);
-    /// Returns false if it must wait for ticks, which it never does once `is_overdue`.
-    bool try_to_judge(const Admission& admission, bool is_overdue);
-    void judge(OpenVerdict verdict, const Admission& admission);
-    /// Refuses an attack, or drops a steer.
+    /// Returns false if it must wait for ticks, which it never does once `is_past_deadline`.
+    bool try_to_judge(const Admission& admission, bool is_past_deadline);
+    void judge(const Admission& admission, const Accepted& accepted);
     void reject(const Admission& admission, const Rejection& rejection);
+    [[nodiscard]] MatchFacts facts() const {
+        return {game_, history_, damage_, cooldowns_, former_teams_, clock_, timeline_};
+    }
 
     const Game& game_;
     History history_;
     MatchClock clock_;
     DamageLayer damage_;
+    Cooldowns cooldowns_;
+    FormerTeams former_teams_;
     VerdictQueue verdicts_;
     PlayerTable players_;
     ParkedAttacks parked_;
     LiveAttacks live_;
-    Epoch epoch_ = Epoch::none;
+    Timeline timeline_;
+    /// The tick that is coming in is the first of an epoch that followed a stall or a pause.
+    bool is_after_stall_ = false;
     /// The tick whose samples are coming in, and how many have come.
     std::optional<Tick> open_tick_;
     std::uint32_t open_count_ = 0;

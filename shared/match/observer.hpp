@@ -8,6 +8,7 @@ namespace hantei {
 
 class LiveAttack;
 struct Admission;
+struct Attacker;
 
 /// Watches a match. A recorder uses its inputs and verdicts, and a replay the steps in between. An observer
 /// may read the match, but must not give it input.
@@ -23,8 +24,10 @@ public:
 
     /// An attack or a steer that is no resend has been through admission, which it may have failed.
     virtual void on_arrival(const Submit& /*submit*/, const Admission& /*admission*/) {}
+    /// A steer that passed on arrival has failed a later rule.
+    virtual void on_steer_rejected(const Admission& /*admission*/, const Rejection& /*rejection*/) {}
     /// The attack is about to be judged. Its view is the one after any clamp.
-    virtual void on_judging(const Admission& /*admission*/) {}
+    virtual void on_judging(const Admission& /*admission*/, const Attacker& /*attacker*/) {}
     /// A live attack has been launched, or has taken a step whose verdict is about to follow.
     virtual void on_step(const VerdictHead& /*head*/, const LiveAttack& /*attack*/) {}
     /// The attack is about to be refused or cut short.

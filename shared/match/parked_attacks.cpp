@@ -4,7 +4,7 @@ namespace hantei {
 
 ParkedAttacks::ParkedAttacks(std::uint32_t max_players) {
     // A few from everyone, besides one player's whole share.
-    queue_.reserve(max_parked_per_player + 4 * std::size_t{max_players});
+    queue_.reserve(max_parked_per_player + 8 * std::size_t{max_players});
 }
 
 RuleCheck ParkedAttacks::park(const Admission& admission, Instant deadline) {

@@ -16,8 +16,8 @@ public:
 
     /// Fails if the player's share or the whole queue is full.
     [[nodiscard]] RuleCheck park(const Admission& admission, Instant deadline);
-    /// Offers each player's oldest to `judge(admission, is_overdue)`, and goes on to that player's next for
-    /// as long as it returns true. It must return true for one that is overdue.
+    /// Offers each player's oldest to `judge(admission, is_past_deadline)`, and goes on to that player's next
+    /// for as long as it returns true. It must return true for one that is past its deadline.
     void release(Instant now, FunctionRef<bool(const Admission&, bool)> judge);
     /// Drops those for which `drop` returns true.
     void remove_if(FunctionRef<bool(const Admission&)> drop);

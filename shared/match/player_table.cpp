@@ -27,10 +27,9 @@ PlayerState* PlayerTable::find(PlayerId id) const {
     return at != ids_.end() && *at == id ? states_[at - ids_.begin()].get() : nullptr;
 }
 
-void PlayerTable::forget_times() {
+void PlayerTable::reset_floors() {
     for (const auto& state : states_) {
         state->floor = {};
-        state->cooldowns.clear();
     }
 }
 

@@ -3,7 +3,6 @@
 #include <memory>
 #include <vector>
 
-#include "shared/match/cooldowns.hpp"
 #include "shared/match/input.hpp"
 #include "shared/match/time_rules.hpp"
 
@@ -13,7 +12,6 @@ namespace hantei {
 struct PlayerState {
     Join terms;
     Floor floor;
-    Cooldowns cooldowns;
     /// True once it has sent a commitment. Clients with no Hantei code may never do so.
     bool commits = false;
 };
@@ -28,8 +26,8 @@ public:
     void remove(PlayerId id);
     /// Null for a player that has not joined. The state stays where it is until the player is removed.
     [[nodiscard]] PlayerState* find(PlayerId id) const;
-    /// Forgets floors and cooldowns, whose times mean nothing in a new epoch.
-    void forget_times();
+    /// For a new epoch, in which a client may set its clock back.
+    void reset_floors();
     /// In rising order, without the host's.
     [[nodiscard]] std::span<const PlayerId> ids() const { return std::span(ids_).subspan(1); }
 

@@ -19,8 +19,8 @@ enum class Rule : std::uint16_t {
     /// The attack's epoch; the match's.
     old_epoch = refuses_as(Reason::old_epoch),
     no_tick_yet = refuses_as(Reason::no_pose),
-    /// How long the host has been silent; how long it may be.
-    host_stalled = refuses_as(Reason::no_pose, 1),
+    /// The weapon's index; the weapons held. The attacker's poses had stopped, so it may have drawn another.
+    weapon_unknown = refuses_as(Reason::no_pose, 1),
     host_lost = refuses_as(Reason::no_pose, 2),
     /// The time claimed; the floor.
     fire_below_floor = refuses_as(Reason::fire_below_floor),
@@ -43,14 +43,14 @@ enum class Rule : std::uint16_t {
     killed_without_trades = refuses_as(Reason::dead, 1),
     /// The time at which the samples show it dead or in another life.
     not_alive = refuses_as(Reason::dead, 2),
-    /// The weapon's index; the sample's mask.
+    /// The weapon's index; the mask of the weapons held along the attacker's path.
     weapon_not_held = refuses_as(Reason::weapon_not_held),
-    /// Metres from the eye to the origin; the most allowed.
+    /// Metres from the path of the eye to the origin; the most allowed.
     origin_too_far = refuses_as(Reason::origin_too_far),
     origin_behind_wall = refuses_as(Reason::origin_behind_wall),
-    /// Either of those two, against a sample that is stale.
+    /// Either of those two, where the attacker's samples are stale or missing.
     attacker_stale = refuses_as(Reason::no_pose, 3),
-    /// The view time; the newest closed tick's.
+    /// The time that the attack needs; the newest closed tick's.
     tick_not_closed = refuses_as(Reason::no_pose, 4),
     player_left = refuses_as(Reason::no_pose, 5),
     /// How many there are; how many there may be.
@@ -79,10 +79,6 @@ struct Rejection {
     }
     [[nodiscard]] static Rejection of(Rule rule, TickRate rate, MatchTime found, MatchTime limit = {}) {
         return of(rule, rate, found - MatchTime{}, limit - MatchTime{});
-    }
-    [[nodiscard]] static Rejection of(Rule rule, Nanos found, Nanos limit) {
-        using Seconds = std::chrono::duration<double>;
-        return {rule, Seconds(found).count(), Seconds(limit).count()};
     }
     /// For counts and ids.
     template <typename Found, typename Limit>

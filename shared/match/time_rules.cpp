@@ -1,7 +1,5 @@
 #include "shared/match/time_rules.hpp"
 
-#include "shared/match/attacker_rules.hpp"
-
 namespace hantei {
 namespace {
 
@@ -37,10 +35,11 @@ RuleCheck check_placement(const Placement& placement, MatchTime view, const Time
 
 }  // namespace
 
-RuleCheck check_times(const Attack& attack, MatchTime arrival, const Floor& floor, const TimeRules& rules) {
+RuleCheck check_times(const Attack& attack, MatchTime arrival, Duration behind, const Floor& floor,
+                      const TimeRules& rules) {
     const TickRate rate = rules.tick_rate;
     const MatchTime fire = attack.fire, view = attack.view.time;
-    const Duration ahead = fire - arrival, max_ahead = rate.duration(rules.max_future);
+    const Duration ahead = fire - arrival, max_ahead = rate.duration(rules.max_future) + behind;
     const Duration age = arrival - view, max_age = rate.duration(rules.max_view_age);
     if (fire < floor.fire) return Rejection::of(Rule::fire_below_floor, rate, fire, floor.fire);
     if (view < floor.view) return Rejection::of(Rule::view_below_floor, rate, view, floor.view);
@@ -55,9 +54,25 @@ RuleCheck check_times(const Attack& attack, MatchTime arrival, const Floor& floo
     return check;
 }
 
-Duration rewind_limit(Nanos rtt, const TimeRules& rules) {
+Duration rewind_limit(Nanos rtt, Pace pace, const TimeRules& rules) {
+    // The margin covers delays in real time, and snapshot intervals in match time.
+    const Nanos margin = std::max<Nanos>(pace.scale(rules.rewind_margin), rules.rewind_margin);
     return rules.tick_rate.duration(
-        std::min<Nanos>(rules.max_rewind, rtt + rules.interpolation + rules.rewind_margin));
+        std::min<Nanos>(rules.max_rewind, pace.scale(rtt) + rules.interpolation + margin));
+}
+
+std::optional<Tick> closed_tick_before(MatchTime time, const History& history) {
+    const auto newest = history.newest_closed();
+    if (!newest) return std::nullopt;
+    for (Tick tick = std::min(time.tick(), *newest); tick >= history.oldest_tick(); tick = tick - 1) {
+        if (history.is_closed(tick)) return tick;
+    }
+    return std::nullopt;
+}
+
+std::optional<PoseView> sample_before(MatchTime time, EntityId entity, const History& history) {
+    const auto tick = closed_tick_before(time, history);
+    return tick ? history.sample(*tick, entity) : std::nullopt;
 }
 
 bool is_ready(const View& view, const History& history) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <variant>
 
 #include "shared/judge/inexact.hpp"
@@ -8,12 +9,23 @@
 
 namespace hantei {
 
-/// A contact, and what the damage layer made of it. The wire carries this same layout.
+/// Health as the wire carries it. One float is precise enough unless the health is in the tens of thousands.
+struct WireHealth {
+    float rounded = 0, remainder = 0;
+
+    [[nodiscard]] static WireHealth of(double health) {
+        const auto rounded = static_cast<float>(health);
+        return {rounded, std::abs(health - rounded) < 1e-3 ? 0 : static_cast<float>(health - rounded)};
+    }
+    [[nodiscard]] double sum() const { return double{rounded} + remainder; }
+};
+
+/// A contact, and what the damage layer made of it.
 struct RuledContact {
     Contact contact;
     /// What the victim lost and what it has left. Both are zero without the damage layer.
     float dealt = 0;
-    float health = 0;
+    double health = 0;
 
     friend bool operator==(const RuledContact&, const RuledContact&) = default;
 };

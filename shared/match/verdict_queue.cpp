@@ -38,7 +38,7 @@ void VerdictQueue::add(OpenVerdict& attack, const Ruling& ruling, MatchTime now)
             verdict.contacts.clear();
         }
         if (is_hit(contact.kind)) note_hit(attack, contact);
-        verdict.contacts.push_back(damage_.deal(contact, now));
+        verdict.contacts.push_back(damage_.deal(contact, attack.head.used, now));
     }
     verdict.head.continued = false;
     verdict.head.outcome = ruling.outcome;

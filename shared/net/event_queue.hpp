@@ -15,6 +15,7 @@ enum class EventType : std::uint8_t {
     pose_refused = 5,
     bodies_gained = 6,
     bodies_lost = 7,
+    clock_jumped = 8,
 };
 
 struct Event {

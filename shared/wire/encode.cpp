@@ -120,15 +120,26 @@ const TableBytes& table_bytes() {
         from_client.commitment.emplace();
         const auto no_verdicts = [](OfferVerdict) { return std::uint64_t{0}; };
         const PlayerAction attack = Attack{.claim = Claim{}};
-        return TableBytes{Encoder::measure(from_client),
-                          Encoder::measure(ServerPacket{}, no_verdicts),
-                          Encoder::measure(attack),
-                          Encoder::measure(Verdict{}, 0U),
-                          Encoder::measure(MatchCommand{Submit{{}, attack, {}}}),
-                          Encoder::measure(MatchCommand{Join{}}),
-                          Encoder::measure(MatchCommand{Commit{}})};
+        return TableBytes{
+            Encoder::measure(from_client),
+            Encoder::measure(ServerPacket{}, no_verdicts),
+            Encoder::measure(attack),
+            Encoder::measure(Verdict{}, 0U),
+            Encoder::measure(MatchCommand{Submit{{}, attack, {}}}),
+            Encoder::measure(MatchCommand{Join{}}),
+            std::max(Encoder::measure(MatchCommand{Commit{}}), Encoder::measure(MatchCommand{SetHealth{}}))};
     }();
     return bytes;
+}
+
+std::size_t contact_bytes(const Verdict& verdict) {
+    const auto is_large = [](const RuledContact& ruled) {
+        return WireHealth::of(ruled.health).remainder != 0;
+    };
+    const std::size_t count = verdict.contacts.size();
+    // The remainders also have a field, a slot in the vtable, and a length.
+    return count * sizeof(WireContact) +
+           (std::ranges::any_of(verdict.contacts, is_large) ? count * sizeof(float) + 16 : 0);
 }
 
 template <typename Plain>
@@ -179,7 +190,7 @@ namespace wire_cost {
 
 std::size_t of(const Notice& notice) {
     const auto* verdict = std::get_if<Verdict>(&notice);
-    return table_bytes().verdict + (verdict != nullptr ? verdict->contacts.size() * sizeof(RuledContact) : 0);
+    return table_bytes().verdict + (verdict != nullptr ? contact_bytes(*verdict) : 0);
 }
 
 std::size_t of(const PlayerAction& action) {

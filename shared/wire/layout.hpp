@@ -13,6 +13,12 @@ namespace hantei {
 
 static_assert(std::endian::native == std::endian::little);
 
+/// A `RuledContact` with its health rounded.
+struct WireContact {
+    Contact contact;
+    float dealt, health;
+};
+
 template <typename Plain>
 struct OnWire;
 // clang-format off
@@ -20,7 +26,7 @@ template <> struct OnWire<FixedPoint> { using Type = schema::Point; };
 template <> struct OnWire<FixedDirection> { using Type = schema::Direction; };
 template <> struct OnWire<Ping> { using Type = schema::Ping; };
 template <> struct OnWire<PoseHead> { using Type = schema::PoseHead; };
-template <> struct OnWire<RuledContact> { using Type = schema::Contact; };
+template <> struct OnWire<WireContact> { using Type = schema::Contact; };
 template <> struct OnWire<EntityRange> { using Type = schema::EntityRange; };
 // clang-format on
 

@@ -17,9 +17,10 @@ void PoseBatch::finish() {
     ends_.clear();
 }
 
-void for_each_part(const History& history, Epoch epoch, Tick tick, FunctionRef<void(const Samples&)> visit) {
+void for_each_part(const History& history, Epoch epoch, Tick tick, Pace pace,
+                   FunctionRef<void(const Samples&)> visit) {
     const auto roster_size = static_cast<std::uint32_t>(history.sample_count(tick));
-    const auto emit = [&](const PoseList& poses) { visit({epoch, tick, roster_size, poses}); };
+    const auto emit = [&](const PoseList& poses) { visit({epoch, tick, roster_size, poses, pace}); };
     PoseBatch batch(emit);
     history.for_each_sample(tick, [&](const PoseView& pose) { batch.add(pose); });
     batch.finish();

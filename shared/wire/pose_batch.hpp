@@ -22,7 +22,8 @@ private:
 };
 
 /// One tick's samples, in parts that each fit one datagram.
-void for_each_part(const History& history, Epoch epoch, Tick tick, FunctionRef<void(const Samples&)> visit);
+void for_each_part(const History& history, Epoch epoch, Tick tick, Pace pace,
+                   FunctionRef<void(const Samples&)> visit);
 
 /// The same from a list of all of one tick's poses, without copying them.
 void for_each_part(const Samples& tick, std::span<const Rig> rigs, FunctionRef<void(const Samples&)> visit);

@@ -62,7 +62,8 @@ protected:
     }
 
     void read(const schema::Samples& flat, Samples& samples) {
-        samples = {Epoch{flat.epoch()}, {flat.tick()}, flat.roster_size(), poses(flat)};
+        samples = {Epoch{flat.epoch()}, {flat.tick()}, flat.roster_size(), poses(flat), {flat.pace()}};
+        require(flat.pace() >= Pace::slowest && flat.pace() <= Pace::fastest);
         require(samples.epoch != Epoch::none && samples.tick >= Tick{0} && samples.tick < max_tick);
         require(samples.poses.heads.size() <= samples.roster_size &&
                 samples.roster_size <= game_.rules.max_bodies);
@@ -127,7 +128,8 @@ protected:
         require(is_index(contact.rig, game_.rigs.size()) && is_index(contact.capsule, capsules) &&
                 is_index(contact.group, game_.groups.size()) &&
                 is_index(contact.material, game_.materials.size()));
-        for (const float value : {contact.distance_m, contact.damage, ruled.dealt, ruled.health}) {
+        for (const double value :
+             std::initializer_list<double>{contact.distance_m, contact.damage, ruled.dealt, ruled.health}) {
             require(std::isfinite(value));
         }
     }
@@ -157,11 +159,23 @@ protected:
                         .continued = has(Flags::continued)};
         require(verdict.head.outcome <= Outcome::unanswered && flat.reason() < reason_limit);
         require(flat.weapon() < game_.weapons.size() || flat.number() == 0);
-        read_structs(span_of<RuledContact>(flat.contacts()), verdict.contacts);
-        for (const RuledContact& contact : verdict.contacts) {
-            check_contact(contact);
+        const auto contacts = span_of<WireContact>(flat.contacts());
+        const auto* remainders = flat.health_remainders();
+        if (!require(contacts.size() <= max_contacts_per_verdict &&
+                     (remainders == nullptr || remainders->size() == contacts.size())))
+            return verdict;
+        for (flatbuffers::uoffset_t i = 0; i < contacts.size(); ++i) {
+            const WireHealth health{contacts[i].health, remainders != nullptr ? remainders->Get(i) : 0};
+            verdict.contacts.push_back({contacts[i].contact, contacts[i].dealt, health.sum()});
+            check_contact(verdict.contacts.back());
         }
         return verdict;
+    }
+
+    template <typename Flat>
+    double health(const Flat& flat) {
+        const double sum = flat.health() + flat.health_remainder();
+        return require(sum >= 0 && sum <= std::numeric_limits<float>::max()) ? sum : 0;
     }
 
     Join join(const schema::Join& flat) {
@@ -178,7 +192,8 @@ protected:
             require(given->rtt_ns() <= static_cast<std::uint64_t>(max_rtt.count()));
             Submit submit{FromHost{}, action(given->attack()), time_if_given(given->arrival())};
             if (given->player() != 0)
-                submit.sender = FromPlayer{PlayerId{given->player()}, Nanos(given->rtt_ns())};
+                submit.sender =
+                    FromPlayer{PlayerId{given->player()}, Nanos(given->rtt_ns()), given->dated_by_host()};
             return submit;
         }
         if (const auto* given = flat.body_as_Commit()) {
@@ -187,8 +202,7 @@ protected:
         if (const auto* given = flat.body_as_Join()) return join(*given);
         if (const auto* given = flat.body_as_Leave()) return Leave{PlayerId{given->player()}};
         if (const auto* given = flat.body_as_SetHealth()) {
-            require(std::isfinite(given->health()) && given->health() >= 0);
-            return SetHealth{EntityId{given->entity()}, given->health()};
+            return SetHealth{EntityId{given->entity()}, health(*given), given->next_tick()};
         }
         require(false, Malformed::unknown_message);
         return {};

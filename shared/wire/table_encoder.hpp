@@ -25,7 +25,7 @@ public:
         const auto heads = structs(samples.poses.heads);
         const auto ends = scalars(samples.poses.ends);
         return schema::CreateSamples(builder_, number(samples.epoch), samples.tick.number,
-                                     samples.roster_size, heads, ends);
+                                     samples.roster_size, heads, ends, samples.pace.value);
     }
 
     Offset<schema::Attack> add(const PlayerAction& action) {
@@ -54,10 +54,20 @@ public:
         const Flags flags = flag(head.clamped, Flags::clamped) |
                             flag(static_cast<bool>(head.inexact), Flags::inexact) |
                             flag(head.disputed, Flags::disputed) | flag(head.continued, Flags::continued);
+        FixedVector<WireContact, max_contacts_per_verdict> contacts;
+        FixedVector<float, max_contacts_per_verdict> remainders;
+        for (const auto& [contact, dealt, health] : verdict.contacts) {
+            const WireHealth parts = WireHealth::of(health);
+            contacts.push_back({contact, dealt, parts.rounded});
+            remainders.push_back(parts.remainder);
+        }
+        if (std::ranges::all_of(remainders, [](float remainder) { return remainder == 0; }))
+            remainders.clear();
+        const auto exact = scalars<float>(remainders);
         return schema::CreateVerdict(
             builder_, offset, number(head.player), head.number, number(head.attacker), head.weapon,
             number(head.outcome), number(head.reason), flags, head.asked.fractions,
-            (head.used - head.asked).fractions, structs<RuledContact>(verdict.contacts));
+            (head.used - head.asked).fractions, structs<WireContact>(contacts), exact);
     }
 
     Offset<schema::Verdict> add(const Notice& notice, std::uint32_t offset) {
@@ -78,14 +88,18 @@ public:
         return schema::CreateLeave(builder_, number(leave.player));
     }
     Offset<schema::Submit> add(const Submit& submit) {
+        const auto* from = std::get_if<FromPlayer>(&submit.sender);
         return schema::CreateSubmit(builder_, number(submit.player()), add(submit.action),
-                                    submit.arrival ? submit.arrival->fractions : -1, submit.rtt().count());
+                                    submit.arrival ? submit.arrival->fractions : -1, submit.rtt().count(),
+                                    from != nullptr && from->is_dated_by_host);
     }
     Offset<schema::Commit> add(const Commit& commit) {
         return schema::CreateCommit(builder_, number(commit.player), add(commit.commitment));
     }
     Offset<schema::SetHealth> add(const SetHealth& change) {
-        return schema::CreateSetHealth(builder_, number(change.entity), change.health);
+        const auto rounded = static_cast<float>(change.health);
+        return schema::CreateSetHealth(builder_, number(change.entity), rounded, change.health - rounded,
+                                       change.next_tick);
     }
 
     Offset<schema::Order> add(const MatchCommand& command) {

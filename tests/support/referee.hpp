@@ -114,6 +114,16 @@ struct Referee {
     std::string word_on(const Attack& made, PlayerId player = first_player) {
         return word(rule(made, player));
     }
+    /// The same for an attack that may wait for ticks first.
+    std::string final_word_on(const PlayerAction& made, PlayerId player = first_player) {
+        const std::size_t before = verdicts.size();
+        submit(made, player);
+        for (const double end = now_ms + 600; verdicts.size() == before && now_ms < end;) {
+            run_to(now_ms + 10);
+        }
+        REQUIRE(verdicts.size() == before + 1);
+        return word(verdicts.back());
+    }
     /// The reason if there is one, or else the outcome.
     [[nodiscard]] static std::string word(const Verdict& verdict) {
         return verdict.head.reason == Reason::none ? name(verdict.head.outcome) : name(verdict.head.reason);

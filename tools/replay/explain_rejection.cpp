@@ -41,17 +41,17 @@ std::string explain(const Rejection& rejection, const Attack& attack, const Game
             return fmt::format("The player does not own {}. Bodies that it owns: {:.0f}.", attacker, limit);
         case Rule::old_epoch:
             return fmt::format(
-                "It was made in epoch {:.0f}, but the match is in epoch {:.0f}. A stall, a pause or a map "
-                "change begins a new one.",
+                "It was made in epoch {:.0f}, but the match is in epoch {:.0f}. A map change "
+                "begins a new one, and so does a stall, for a client whose clock ran on through it.",
                 found, limit);
         case Rule::no_tick_yet:
             return "The host had not closed a tick yet, so there were no poses to judge it against.";
-        case Rule::host_stalled:
-            return "The host had closed no tick for " + span(found) + ". After " + span(limit) +
-                   " (max_stall_ms) the match's clock stands still.";
         case Rule::host_lost:
-            return "The host had closed no tick for " + span(found) + ", and an attack under way waits " +
-                   span(limit) + " (reconnect_ms).";
+            return "The host was gone for longer than reconnect_ms, so no tick would ever end it.";
+        case Rule::weapon_unknown:
+            return "The poses of " + attacker + " had stopped, and the last ones did not hold " +
+                   weapon_name(game, attack.weapon) +
+                   ". Its player may well have drawn it while its link was down.";
         case Rule::fire_below_floor: return below_floor("fire", found, limit);
         case Rule::view_below_floor: return below_floor("view", found, limit);
         case Rule::fire_in_future:
@@ -73,7 +73,7 @@ std::string explain(const Rejection& rejection, const Attack& attack, const Game
             return "It was fired at " + moment(found) + ", " + span(limit - found) +
                    " too soon: the cooldown of the attack before it ran until " + moment(limit) + '.';
         case Rule::no_attacker:
-            return "The host gave no pose for " + attacker + " at its fire time, " + moment(found) + '.';
+            return "The host gave no pose for " + attacker + " around its fire time, " + moment(found) + '.';
         case Rule::killed: return killed(attacker, found, limit, game);
         case Rule::killed_without_trades:
             return "It arrived at " + moment(found) + ", but " + attacker + " was killed at " +
@@ -82,13 +82,13 @@ std::string explain(const Rejection& rejection, const Attack& attack, const Game
             return "At " + moment(found) + " the samples show " + attacker +
                    " dead, or in another life than the one that attacked.";
         case Rule::weapon_not_held:
-            return "At its fire time " + attacker + " held " +
+            return "From its view time until after it arrived, " + attacker + " held " +
                    weapons_in(static_cast<std::uint32_t>(limit), game) + ", and not " +
                    weapon_name(game, attack.weapon) + '.';
         case Rule::origin_too_far:
             return "Its origin is " + millimetres(found) + " from the eye of " + attacker +
-                   ". The limit is " + millimetres(limit) +
-                   ": origin_tolerance_m, plus how far the body could have moved since its last sample.";
+                   ", at the nearest between its view time and its arrival. The limit is " +
+                   millimetres(limit) + " (origin_tolerance_m).";
         case Rule::origin_behind_wall:
             return "A wall or a door lies in the " + millimetres(found) +
                    " between its origin and the eye of " + attacker + '.';
@@ -98,9 +98,9 @@ std::string explain(const Rejection& rejection, const Attack& attack, const Game
                    ", with no wall between. Its player may well have run on while its link was down.";
         case Rule::tick_not_closed:
             return fmt::format(
-                "It needs the ticks around {}, and not all of them closed within {} ms (max_park_ms). The "
+                "It needs the ticks around {}, and not all of them closed in time. The "
                 "newest that had closed was at {}.",
-                moment(found), game.rules.time.max_park.count(), moment(limit));
+                moment(found), moment(limit));
         case Rule::player_left: return "The player left while the attack waited for its ticks to close.";
         case Rule::too_many_parked:
             return fmt::format(
@@ -108,7 +108,7 @@ std::string explain(const Rejection& rejection, const Attack& attack, const Game
                 limit);
         case Rule::too_many_live:
             return fmt::format(
-                "Already {:.0f} attacks were under way, and the limit is {:.0f} (max_live_attacks, or for "
+                "Already {:.0f} attacks were live, and the limit is {:.0f} (max_live_attacks, or for "
                 "one player half of it).",
                 found, limit);
     }

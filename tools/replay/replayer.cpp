@@ -71,13 +71,22 @@ void Replayer::on_arrival(const Submit& submit, const Admission& admission) {
     }
 }
 
-void Replayer::on_judging(const Admission& admission) {
+void Replayer::on_steer_rejected(const Admission& admission, const Rejection& rejection) {
+    const auto swing = find(admission.player, std::get<Steer>(admission.action).swing);
+    if (swing == open_.end()) return;
+    for (Arrival& update : swing->second.record.updates) {
+        if (update.submit.action == admission.action) update.rejection = rejection;
+    }
+}
+
+void Replayer::on_judging(const Admission& admission, const Attacker& attacker) {
     const Attack& attack = admission.attack();
     const auto found = find(admission.player, attack.number);
     if (found == open_.end()) return;
     OpenAttack& tracked = found->second;
     tracked.record.view = attack.view;
-    if (tracked.is_analysed) tracked.analysis.emplace(attack, admission.seed, game_, match_.history());
+    if (tracked.is_analysed)
+        tracked.analysis.emplace(attack, attacker, admission.seed, game_, match_.history());
     listener_.on_judging(tracked.record, match_);
 }
 

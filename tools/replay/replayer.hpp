@@ -30,7 +30,8 @@ private:
     using Side = std::vector<Verdict> AttackRecord::*;
 
     void on_arrival(const Submit& submit, const Admission& admission) override;
-    void on_judging(const Admission& admission) override;
+    void on_judging(const Admission& admission, const Attacker& attacker) override;
+    void on_steer_rejected(const Admission& admission, const Rejection& rejection) override;
     void on_step(const VerdictHead& head, const LiveAttack& attack) override;
     void on_rejection(const VerdictHead& head, const Rejection& rejection) override;
     void on_verdict(const Verdict& verdict) override;

@@ -45,7 +45,7 @@ namespace Hantei
     /// <summary>Later versions add types: ignore those that you do not know.</summary>
     public enum MatchEventType : uint
     {
-        Connected = 1, Disconnected, Verdict, Prediction, PoseRefused, BodiesGained, BodiesLost,
+        Connected = 1, Disconnected, Verdict, Prediction, PoseRefused, BodiesGained, BodiesLost, ClockJumped,
     }
 
     public static class Constants

@@ -7,8 +7,8 @@ namespace hantei {
 namespace {
 
 constexpr flatbuffers::uoffset_t max_depth = 6;
-/// A checkpoint has a table for each life.
-constexpr flatbuffers::uoffset_t max_tables = 1 << 17;
+/// A checkpoint has a table for each life and each cooldown.
+constexpr flatbuffers::uoffset_t max_tables = 1 << 19;
 /// The C API puts the same bound on instants, so that no difference of two overflows.
 constexpr std::int64_t instant_limit_ns = std::int64_t{1} << 62;
 
@@ -42,19 +42,20 @@ private:
     PlayerCheckpoint checkpoint(const schema::Standing& flat) {
         const Floor floor{time_if_set(flat.floor_fire()).value_or(Floor::lowest),
                           time_if_set(flat.floor_view()).value_or(Floor::lowest)};
-        Cooldowns::List cooldowns;
-        read_each(flat.cooldowns(), cooldowns, [this](const schema::Cooldown* cooldown) {
-            return Cooldowns::Cooldown{time(cooldown->ends()), EntityId{cooldown->entity()},
-                                       cooldown->group()};
-        });
         PlayerCheckpoint checkpoint;
-        if (flat.terms() != nullptr)
-            checkpoint.player = {join(*flat.terms()), floor, Cooldowns(cooldowns), flat.commits()};
-        if (flat.lives() == nullptr) return checkpoint;
-        for (const schema::Life* life : *flat.lives()) {
-            require(std::isfinite(life->health()) && life->health() >= 0);
-            checkpoint.lives.push_back(
-                {EntityId{life->entity()}, life->number(), life->health(), time_if_set(life->death())});
+        if (flat.terms() != nullptr) checkpoint.player = {join(*flat.terms()), floor, flat.commits()};
+        if (flat.cooldowns() != nullptr) {
+            for (const schema::Cooldown* cooldown : *flat.cooldowns()) {
+                checkpoint.cooldowns.push_back({time(cooldown->ends()), EntityId{cooldown->entity()},
+                                                cooldown->group(), cooldown->life()});
+            }
+        }
+        if (flat.lives() != nullptr) {
+            for (const schema::Life* life : *flat.lives()) {
+                require(life->taken() >= 0);
+                checkpoint.lives.push_back({EntityId{life->entity()}, life->number(), health(*life),
+                                            time_if_set(life->death()), life->taken()});
+            }
         }
         return checkpoint;
     }

@@ -35,15 +35,17 @@ public:
     Offset<schema::Standing> add(const PlayerCheckpoint& checkpoint) {
         const PlayerState player = checkpoint.player.value_or(PlayerState{});
         std::vector<Offset<schema::Cooldown>> cooldowns;
-        for (const Cooldowns::Cooldown& cooldown : player.cooldowns.running()) {
+        cooldowns.reserve(checkpoint.cooldowns.size());
+        for (const Cooldowns::Cooldown& cooldown : checkpoint.cooldowns) {
             cooldowns.push_back(schema::CreateCooldown(builder_, number(cooldown.entity), cooldown.group,
-                                                       cooldown.ends.fractions));
+                                                       cooldown.ends.fractions, cooldown.life));
         }
         std::vector<Offset<schema::Life>> lives;
         lives.reserve(checkpoint.lives.size());
         for (const DamageLayer::Life& life : checkpoint.lives) {
-            lives.push_back(schema::CreateLife(builder_, number(life.entity), life.number, life.health,
-                                               if_set(life.death)));
+            const auto rounded = static_cast<float>(life.health);
+            lives.push_back(schema::CreateLife(builder_, number(life.entity), life.number, rounded,
+                                               if_set(life.death), life.health - rounded, life.taken));
         }
         const Offset<schema::Join> terms = checkpoint.player ? add(player.terms) : 0;
         return schema::CreateStandingDirect(builder_, terms, if_set(player.floor.fire),

@@ -40,7 +40,8 @@ typedef struct {
     /* Whether the client can attack: it is admitted, and both of its clocks run. */
     bool ready;
     hantei_player player;
-    /* This frame's estimate of the match's present, and the earlier time that it draws. */
+    /* This frame's estimate of the match's present, and the earlier time that it draws. Both run at the
+     * host's real tick rate, never backward, and wait while no snapshots come. */
     hantei_time clock, view;
     /* The attacks that await a final verdict. */
     const uint64_t* awaited;
@@ -55,20 +56,22 @@ HANTEI_API hantei_status hantei_client_describe(hantei_client* client, const han
 HANTEI_API hantei_status hantei_client_scene(hantei_client* client, hantei_time time, hantei_scene** scene);
 
 /* Attacks what this frame draws, and sends the attack at once. `prediction`, which may be null, gets the
- * attack's number and, for a shot, the whole result; it is valid until the client's next attack. A lasting
+ * attack's number and, for a shot, the whole result; it is valid until the client's next attack. A live
  * attack is HANTEI_PENDING there, and goes on in HANTEI_EVENT_PREDICTION.
- * An attack that fails with HANTEI_NOT_READY, HANTEI_COOLING_DOWN or HANTEI_FULL was not made. */
+ * While the trigger is held, attack until it is HANTEI_COOLING_DOWN: a fast weapon fires more than once a
+ * frame. An attack that fails with HANTEI_NOT_READY, HANTEI_COOLING_DOWN or HANTEI_FULL was not made. */
 HANTEI_API hantei_status hantei_client_attack(hantei_client* client, const hantei_attack* attack,
                                               const hantei_verdict** prediction);
 
-/* Moves the origin and aim of a swing that is under way. HANTEI_NOT_FOUND once it has ended. */
+/* Moves the origin and aim of a live swing. HANTEI_NOT_FOUND once it has ended. */
 HANTEI_API hantei_status hantei_client_steer(hantei_client* client, uint64_t number,
                                              const hantei_vec3* origin, const hantei_vec3* direction);
 
 /* Standalone: where a body that the player owns is in this frame. Give every such body every frame; the
  * library sends them at the snapshot rate. The first pose spawns a body. */
 HANTEI_API hantei_status hantei_client_pose(hantei_client* client, const hantei_pose* pose);
-/* Standalone: takes one of the shared bodies out of the match. */
+/* Standalone: takes one of the shared bodies out of the match. HANTEI_NOT_ALLOWED unless this player runs
+ * them. */
 HANTEI_API hantei_status hantei_client_remove(hantei_client* client, hantei_entity entity);
 
 /* Sets `event` to the next one, valid until the next poll, or to null. Poll until null every frame: a client

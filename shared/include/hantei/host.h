@@ -43,8 +43,9 @@ HANTEI_API hantei_status hantei_host_connection(hantei_host* host, hantei_connec
 HANTEI_API hantei_status hantei_host_update(hantei_host* host, int64_t now_ns);
 
 /* A tick holds exactly the bodies that are posed between its opening and its closing, so a body joins and
- * leaves by being posed or not. Give every tick. One that is not above the last (a map change), or that comes
- * after a stall or a pause, begins a new epoch: attacks from before it are refused. */
+ * leaves by being posed or not. Give every tick, at any rate: match time follows the
+ * ticks through slow motion, hitches and pauses. A tick that is not above the last is a map change, and
+ * attacks from before it are refused. */
 HANTEI_API hantei_status hantei_host_open_tick(hantei_host* host, int64_t tick, int64_t now_ns);
 HANTEI_API hantei_status hantei_host_pose(hantei_host* host, const hantei_pose* pose);
 /* Sends the tick to the match and, if it is a snapshot, to `broadcast`. */
@@ -53,7 +54,9 @@ HANTEI_API hantei_status hantei_host_close_tick(hantei_host* host);
 /* The scene at `time`, within the history. HANTEI_NOW is the newest closed tick. */
 HANTEI_API hantei_status hantei_host_scene(hantei_host* host, hantei_time time, hantei_scene** scene);
 
-/* With the damage layer: heals or hurts a body. A new life starts at full health by itself. */
+/* With the damage layer: sets a body's health. 0 kills, and more than 0 revives. A new life starts at the
+ * game's health by itself, or at what was set since the tick before it closed. HANTEI_NOT_FOUND for a body
+ * that is posed neither in the newest tick nor, so far, in the open one. */
 HANTEI_API hantei_status hantei_host_set_health(hantei_host* host, hantei_entity entity, double health);
 
 /* Sidecar and embedded: admits a player whose attacks come through the host, or changes what it owns. The
@@ -83,7 +86,7 @@ typedef struct {
     const hantei_vec3* pellets;
     uint32_t pellet_count;
     uint32_t reserved;
-    /* The number of a swing that is under way, to steer it instead of attacking. */
+    /* The number of a live swing, to steer it instead of attacking. */
     uint64_t steers;
 } hantei_relay_def;
 

@@ -34,7 +34,7 @@ HANTEI_API hantei_status hantei_attack_init(hantei_attack* attack, size_t size);
 
 typedef uint32_t hantei_outcome;
 enum {
-    /* Still under way: more will follow. */
+    /* It is still live: more will follow. */
     HANTEI_PENDING = 0,
     HANTEI_HIT = 1,
     HANTEI_MISS = 2,
@@ -139,7 +139,7 @@ typedef struct {
     uint8_t reserved[17];
 } hantei_attack_contact;
 
-/* A verdict or a prediction. A lasting attack has any number that are HANTEI_PENDING, then one that is final.
+/* A verdict or a prediction. A live attack has any number that are HANTEI_PENDING, then one that is final.
  * Each contact is listed exactly once among them. */
 typedef struct {
     /* With the player, it names the attack within the match. */
@@ -174,14 +174,17 @@ enum {
      * a verdict are kept: connect again, and each gets its verdict or HANTEI_UNANSWERED. */
     HANTEI_EVENT_DISCONNECTED = 2,
     HANTEI_EVENT_VERDICT = 3,
-    /* A step of this client's own lasting attack. */
+    /* A step of this client's own live attack. */
     HANTEI_EVENT_PREDICTION = 4,
     /* Standalone: `verdict` gives the player, the body as `attacker`, and the reason. At most ten a second
      * are reported for each player. */
     HANTEI_EVENT_POSE_REFUSED = 5,
     /* Standalone: this player now runs, or no longer runs, the shared bodies that its token names. */
     HANTEI_EVENT_BODIES_GAINED = 6,
-    HANTEI_EVENT_BODIES_LOST = 7
+    HANTEI_EVENT_BODIES_LOST = 7,
+    /* `now_ns` went back by over 250 ms, or a client's went forward by time that did not pass in its match.
+     * The library has made up for it. */
+    HANTEI_EVENT_CLOCK_JUMPED = 8
 };
 
 /* Later versions add types: ignore those that you do not know. */

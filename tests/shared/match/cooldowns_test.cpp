@@ -19,6 +19,21 @@ TEST_CASE("cooldowns go by fire time and by group, and a resend counts once") {
     CHECK(referee.verdicts.size() == 5);
 }
 
+TEST_CASE("a cooldown stays with its body when that changes hands, or its player leaves and returns") {
+    Game game = armed_game();
+    game.weapons[rifle].cooldown = Millis(10'000);
+    Referee referee(game);
+    referee.run_to(1000);
+    CHECK(referee.word_on(referee.attack(910, 980)) == "hit");
+    const PlayerId next = GENERATE(first_player, second_player);
+    referee.match.apply(Referee::instant(1000), Leave{first_player});
+    referee.match.apply(Referee::instant(1000), Join{next, {{1, 1}}});
+    referee.run_to(5000);
+    CHECK(referee.word_on(referee.attack(4910, 4980), next) == "cooldown");
+    referee.run_to(11'000);
+    CHECK(referee.word_on(referee.attack(10'910, 10'980), next) == "hit");
+}
+
 TEST_CASE("however a player dates its shots, a window T holds at most 1 + (T + 550 ms) / cooldown") {
     Dice dice(GENERATE(range(1, 6)));
     Referee referee;

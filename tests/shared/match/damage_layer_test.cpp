@@ -101,7 +101,7 @@ TEST_CASE("the trade rule decides whether a shot on its way counts, whoever keep
     referee.run_to(1020);
     CHECK(referee.word_on(referee.attack(930, 1000)) == "hit");
     referee.run_to(1070);
-    CHECK(referee.word_on(return_fire(referee, fire_ms), second_player) == word);
+    CHECK(referee.final_word_on(return_fire(referee, fire_ms), second_player) == word);
     if (game.rules.damage.enabled) {
         CHECK(referee.match.damage_layer().death_of(EntityId{2}, 0) == referee.time(1020));
         CHECK(referee.match.damage_layer().death_of(EntityId{1}, 0).has_value() == (word == "hit"));
@@ -116,5 +116,5 @@ TEST_CASE("a shot from a life that has since been replaced is refused as dead") 
         poses[0].head.life = 1;
     };
     referee.run_to(1000);
-    CHECK(referee.word_on(referee.attack(910, 980)) == "dead");
+    CHECK(referee.final_word_on(referee.attack(910, 980)) == "dead");
 }

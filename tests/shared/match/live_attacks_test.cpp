@@ -25,7 +25,7 @@ TEST_CASE("a projectile outlives its player, sits out a pause, and ends at a map
         referee.run_to(1200);
     }
     SECTION("a pause") {
-        referee.match.wait(Referee::instant(20'000));
+        referee.match.wait(Referee::instant(200'000));
         referee.epoch = Epoch{2};
         referee.run_to(1200);
     }
@@ -35,7 +35,7 @@ TEST_CASE("a projectile outlives its player, sits out a pause, and ends at a map
         expected = "old_epoch";
     }
     SECTION("no host") {
-        referee.match.wait(referee.match.next_deadline());
+        referee.match.apply(Referee::instant(40'000), Leave{PlayerId::host});
         expected = "no_pose";
     }
     REQUIRE(referee.verdicts.size() == 1);
@@ -89,19 +89,15 @@ TEST_CASE("a swing waits for its player's commitments, so a steer that is on its
     SECTION("a steer out of reach ends it") {
         Steer turn = steer(referee, swing, 945, {0, 0, 1});
         turn.update.aim = aim_of({0, head_height_m, -2}, {0, 0, 1});
-        referee.submit(turn);
-        REQUIRE(referee.verdicts.size() == 1);
+        CHECK(referee.final_word_on(turn) == "origin_too_far");
         CHECK(referee.verdicts[0].head.number == swing.number);
-        CHECK(Referee::word(referee.verdicts[0]) == "origin_too_far");
     }
     SECTION("so does one out of a stale pose's reach") {
         referee.direct = [](int, std::vector<Pose>& poses) { poses[0].head.flags = pose_flags::stale; };
         referee.run_to(1080);
         Steer turn = steer(referee, swing, 1015, {0, 0, 1});
         turn.update.aim = aim_of({0, head_height_m, -20}, {0, 0, 1});
-        referee.submit(turn);
-        REQUIRE(referee.verdicts.size() == 1);
-        CHECK(Referee::word(referee.verdicts[0]) == "no_pose");
+        CHECK(referee.final_word_on(turn) == "no_pose");
     }
     SECTION("silence holds it back for the cap and no longer") {
         referee.run_to(1350);

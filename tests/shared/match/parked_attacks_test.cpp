@@ -21,11 +21,18 @@ TEST_CASE("an attack whose tick has not closed waits for it, in order, and then 
         REQUIRE(referee.verdicts.size() == 1);
         CHECK(referee.verdicts[0] == expected);
     }
+    SECTION("it lands 300 ms late, with those that it held back") {
+        for (int ms = 1010; ms <= 1300; ms += 10) {
+            referee.close_tick(ms, 1300);
+        }
+        REQUIRE_FALSE(referee.verdicts.empty());
+        CHECK(referee.verdicts[0] == expected);
+    }
     SECTION("it never lands") {
-        CHECK(referee.match.next_deadline() == Referee::instant(1052));
-        referee.match.wait(Referee::instant(1051.9));
+        CHECK(referee.match.next_deadline() == Referee::instant(1502));
+        referee.match.wait(Referee::instant(1501.9));
         CHECK(referee.verdicts.empty());
-        referee.match.wait(Referee::instant(1052));
+        referee.match.wait(Referee::instant(1502));
         REQUIRE(referee.verdicts.size() == 2);
         CHECK(Referee::word(referee.verdicts[0]) == "no_pose");
         CHECK(referee.verdicts[0].head.number == 1);

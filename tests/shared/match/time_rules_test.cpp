@@ -24,7 +24,7 @@ TEST_CASE("a view from before the player's commitments is refused") {
     CHECK(referee.word_on(referee.attack(905, 980)) == "hit");
     referee.run_to(1200);
     referee.commit(1100, 1170);
-    referee.commit(1000, 1180);  // Below the floor, so it is ignored.
+    referee.commit(1000, 1170);  // Its view is below the floor, which stays.
     CHECK(referee.word_on(referee.attack(1010, 1180)) == "view_below_floor");
     CHECK(referee.word_on(referee.attack(1110, 1160)) == "fire_below_floor");
     CHECK(referee.word_on(referee.attack(1100, 1170)) == "hit");
@@ -130,21 +130,37 @@ TEST_CASE("a pair stretched back to before a body became invulnerable, or a door
     CHECK(referee.word_on(attack) == (has_door ? "blocker" : "invulnerable"));
 }
 
-TEST_CASE("while the host is stalled the clock stops, and afterwards a new epoch resets the floors") {
+TEST_CASE("while the match is behind, an attack that is dated past its clock waits and is never blamed") {
+    Referee referee;
+    referee.run_to(1000);
+    CHECK(referee.match.clock().now(Referee::instant(1700)) == referee.time(1100));
+    referee.now_ms = 1300;
+    referee.submit(referee.attack(1000, 1280));
+    CHECK(referee.verdicts.empty());
+
+    const bool catches_up = GENERATE(true, false);
+    for (int ms = 1010; catches_up && ms <= 1310; ms += 10) {
+        referee.close_tick(ms, 1310);
+    }
+    referee.match.wait(Referee::instant(1800));
+    REQUIRE(referee.verdicts.size() == 1);
+    CHECK(Referee::word(referee.verdicts[0]) == (catches_up ? "hit" : "no_pose"));
+}
+
+TEST_CASE("an attack from before a stall is judged, and one from before a map change is not") {
     Referee referee;
     referee.run_to(1000);
     referee.commit(990, 1000);
-    CHECK(referee.match.clock().now(Referee::instant(1700)) == referee.time(1100));
-    referee.now_ms = 1300;
-    const Attack during = referee.attack(1000, 1280);
-    CHECK(referee.word_on(during) == "no_pose");
-
     const Attack from_before = referee.attack(1000, 1010);
     referee.epoch = Epoch{2};
-    referee.next_tick_ms = GENERATE(1010, 0);
+    const bool starts_over = GENERATE(false, true);
+    if (starts_over) referee.next_tick_ms = 0;
     referee.run_to(1050);
-    CHECK(referee.word_on(from_before) == "old_epoch");
-    CHECK(referee.word_on(referee.attack(960, 990)) == "hit");
+    CHECK(referee.word_on(from_before) == (starts_over ? "old_epoch" : "hit"));
+    // Either way the floors are reset, for a client that sets its clock back.
+    referee.submit(referee.attack(1000, 1000, rocket));
+    referee.run_to(1400);
+    CHECK(Referee::word(referee.verdicts.back()) == "hit");
 }
 
 TEST_CASE("a relayed attack that arrived long after the last tick is not judged on that tick") {
@@ -152,6 +168,7 @@ TEST_CASE("a relayed attack that arrived long after the last tick is not judged 
     referee.run_to(1000);
     referee.match.apply(Referee::instant(1000), Submit{FromPlayer{first_player, Millis(40)},
                                                        referee.attack(2700, 2980), referee.time(3000)});
+    referee.match.wait(referee.match.next_deadline());
     REQUIRE(referee.verdicts.size() == 1);
     CHECK(Referee::word(referee.verdicts[0]) == "no_pose");
 }

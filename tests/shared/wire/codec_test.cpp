@@ -88,7 +88,7 @@ Verdict random_verdict(Dice& dice) {
                                      limb_group,
                                      wood},
                                     19,
-                                    20});
+                                    pick(dice, 8) == 0 ? 999'999'975.0 : 20});
     }
     return verdict;
 }
@@ -170,7 +170,7 @@ TEST_CASE("a host packet filled by the stated costs fits a datagram and reads ba
             }
             case 1: return Leave{PlayerId{2}};
             case 2: return Commit{PlayerId{3}, {Epoch{1}, {2}, {3}}};
-            case 3: return SetHealth{EntityId{4}, 5};
+            case 3: return SetHealth{EntityId{4}, 0.1, true};
             case 4: {
                 Attack attack = random_attack(dice, 0);
                 attack.weapon = shotgun;
@@ -179,7 +179,7 @@ TEST_CASE("a host packet filled by the stated costs fits a datagram and reads ba
                 return Submit{FromHost{}, attack, MatchTime{3}};
             }
             default:
-                return Submit{FromPlayer{PlayerId{1}, Millis{4}},
+                return Submit{FromPlayer{PlayerId{1}, Millis{4}, true},
                               random_action(dice, pick(dice, 2) * max_overrides), MatchTime{3}};
         }
     };
@@ -188,8 +188,11 @@ TEST_CASE("a host packet filled by the stated costs fits a datagram and reads ba
         HostPacket packet;
         packet.channel = ChannelId{large};
         packet.sequence = large;
-        packet.samples = {Epoch{1}, Tick{large >> 16}, 2,
-                          round % 2 == 0 ? PoseList{{&pose.head, 1}, pose.ends} : PoseList{}};
+        packet.samples = {Epoch{1},
+                          Tick{large >> 16},
+                          2,
+                          round % 2 == 0 ? PoseList{{&pose.head, 1}, pose.ends} : PoseList{},
+                          {512}};
         for (std::size_t cost = wire_cost::of(packet.samples->poses);;) {
             const MatchCommand command = random_command();
             REQUIRE(wire_cost::of(command) <= wire_cost::poses_room);
@@ -200,6 +203,7 @@ TEST_CASE("a host packet filled by the stated costs fits a datagram and reads ba
         const Payload payload = encode(packet);
         const auto read = decoded<HostPacket>(payload);
         REQUIRE(read.commands == packet.commands);
+        REQUIRE(read.samples.value().pace == Pace{512});
         REQUIRE(read.samples.value().poses.ends.size() == packet.samples->poses.ends.size());
     }
 }
@@ -214,7 +218,7 @@ TEST_CASE("a tick of any mix of rigs is split into parts that hold every pose on
     history.close(Tick{5});
     History copy = history_of(game());
     std::size_t parts = 0;
-    for_each_part(history, Epoch{1}, Tick{5}, [&](const Samples& part) {
+    for_each_part(history, Epoch{1}, Tick{5}, {}, [&](const Samples& part) {
         ++parts;
         CHECK_FALSE(copy.is_closed(Tick{5}));
         const Payload payload = encode(part);
@@ -267,6 +271,7 @@ TEST_CASE("values that the verifier passes are refused by name") {
     CHECK(samples_with([](Samples&, PoseHead& head) { head.rig = humanoid_rig; }) == "bad_pose");
     CHECK(samples_with([](Samples&, PoseHead& head) { head.rig = door_rig; }) == "bad_pose");
     CHECK(samples_with([](Samples& samples, PoseHead&) { samples.roster_size = 0; }) == "bad_value");
+    CHECK(samples_with([](Samples& samples, PoseHead&) { samples.pace = {0}; }) == "bad_value");
     CHECK(samples_with([](Samples& samples, PoseHead&) { samples.tick = {-1}; }) == "bad_value");
 
     HostPacket packet;

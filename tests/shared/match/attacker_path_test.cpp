@@ -10,26 +10,75 @@ TEST_CASE("an origin far from the eye, or behind a wall, is refused with its own
     const auto [z, word] = GENERATE(
         table<double, std::string>({{9, "origin_too_far"}, {0.4, "origin_behind_wall"}, {0.2, "wall"}}));
     attack.aim = aim_of({0, head_height_m, z}, {0, 0, 1});
-    CHECK(referee.word_on(attack) == word);
+    CHECK(referee.final_word_on(attack) == word);
 }
 
-TEST_CASE("the origin's tolerance grows with the sample's age, the round trip and a vehicle's speed") {
+TEST_CASE("the tolerance around the attacker's path depends on neither its round trip nor its vehicle") {
     Game game = armed_game();
     game.rigs[door_rig].limits.speed_mps = 20;
     const bool rides = GENERATE(false, true);
     Referee referee(game);
-    referee.direct = [&](int, std::vector<Pose>& poses) {
+    referee.rtt = Millis(GENERATE(0, 40, 5000));
+    referee.direct = [&](int ms, std::vector<Pose>& poses) {
+        place(poses[0], {0, 0, 0.005 * (ms - 1000)});
         poses.push_back(pose_of(referee.game, 3, door_rig, {{0, -5, 0}}));
         if (rides) poses[0].head.parent = EntityId{3};
     };
     referee.run_to(1000);
-    const double tolerance_m = 0.5 + (rides ? 30 : 10) * (0.030 + 0.020);
-    Attack attack = referee.attack(910, 1030);
-    attack.aim = aim_of({tolerance_m + 0.01, head_height_m, 0}, {0, 0, 1});
-    CHECK(referee.word_on(attack) == "origin_too_far");
-    attack.number = 2;
-    attack.aim = aim_of({tolerance_m - 0.01, head_height_m, 0}, {0, 0, 1});
-    CHECK(referee.word_on(attack) == "miss");
+    // The path runs from z -0.45 at the view time to z 0.25, 50 ms after the arrival.
+    const auto [x, z, word] = GENERATE(table<double, double, std::string>({{0.49, -0.2, "miss"},
+                                                                           {0.51, -0.2, "origin_too_far"},
+                                                                           {0, -0.94, "hit"},
+                                                                           {0, -0.96, "origin_too_far"},
+                                                                           {0, 0.74, "hit"},
+                                                                           {0, 0.76, "origin_too_far"}}));
+    Attack attack = referee.attack(910, 980);
+    attack.aim = aim_of({x, head_height_m, z}, {0, 0, 1});
+    CHECK(referee.final_word_on(attack) == word);
+}
+
+TEST_CASE("the path does not join the two ends of a teleport") {
+    Referee referee;
+    referee.direct = [](int ms, std::vector<Pose>& poses) {
+        place(poses[0], {ms < 950 ? -10 : 10, 0, 0});
+        poses[0].head.discontinuity = ms < 950 ? 0 : 1;
+    };
+    referee.run_to(1000);
+    CHECK(referee.final_word_on(referee.attack(910, 980)) == "origin_too_far");
+}
+
+TEST_CASE("a head that an animation puts into a wall does not put the camera behind it") {
+    Referee referee(walled_game(-0.32));
+    referee.direct = [&](int, std::vector<Pose>& poses) {
+        const Vec3 leaning{0, head_height_m, -0.34};
+        poses[0] = pose_of(referee.game, 1, poses[0].head.rig, {}, {{{leaning, leaning}}});
+    };
+    referee.run_to(1000);
+    CHECK(referee.word_on(referee.attack(910, 980)) == "hit");
+}
+
+TEST_CASE("an attacker that appeared after its view time has its team") {
+    Referee referee;
+    referee.direct = [](int ms, std::vector<Pose>& poses) {
+        poses[0].head.team = poses[1].head.team = 1;
+        if (ms < 950) poses.erase(poses.begin());
+    };
+    referee.run_to(1000);
+    CHECK(referee.word_on(referee.attack(910, 980), GENERATE(first_player, PlayerId::host)) == "miss");
+}
+
+TEST_CASE("the host's attack for a body that has left still spares its team") {
+    Referee referee;
+    referee.direct = [](int ms, std::vector<Pose>& poses) {
+        poses[0].head.team = poses[1].head.team = 1;
+        if (ms > 500) poses.erase(poses.begin());
+    };
+    const int now_ms = GENERATE(600, 20'000);
+    referee.run_to(now_ms);
+    CHECK(referee.word_on(referee.attack(now_ms, now_ms), PlayerId::host) == "miss");
+    Attack by_nobody = referee.attack(now_ms, now_ms);
+    by_nobody.attacker = EntityId{77};
+    CHECK(referee.word_on(by_nobody, PlayerId::host) == "hit");
 }
 
 TEST_CASE("a shut door hides an origin, unless the attacker saw it open or stands on it") {
@@ -43,7 +92,7 @@ TEST_CASE("a shut door hides an origin, unless the attacker saw it open or stand
     referee.run_to(1000);
     Attack attack = referee.attack(910, 980);
     attack.aim = aim_of({0, head_height_m, 0.4}, {0, 0, 1});
-    CHECK(referee.word_on(attack) == word);
+    CHECK(referee.final_word_on(attack) == word);
 }
 
 TEST_CASE("an attacker that the host has just teleported still attacks from where it drew itself") {
@@ -56,7 +105,7 @@ TEST_CASE("an attacker that the host has just teleported still attacks from wher
     referee.run_to(1000);
     CHECK(referee.word_on(referee.attack(910, 980)) == "hit");
     referee.run_to(1100);
-    CHECK(referee.word_on(referee.attack(1010, 1080)) == "origin_too_far");
+    CHECK(referee.final_word_on(referee.attack(1010, 1080)) == "origin_too_far");
 }
 
 TEST_CASE("a player attacks only as a body that it owns, that is there and that holds the weapon") {
@@ -66,10 +115,10 @@ TEST_CASE("a player attacks only as a body that it owns, that is there and that 
     referee.run_to(1000);
     CHECK(referee.word_on(referee.attack(910, 980), second_player) == "not_owner");
     CHECK(referee.word_on(referee.attack(910, 980), PlayerId{9}) == "not_owner");
-    CHECK(referee.word_on(referee.attack(910, 980)) == "weapon_not_held");
+    CHECK(referee.final_word_on(referee.attack(910, 980)) == "weapon_not_held");
     Attack ghost = referee.attack(910, 980);
     ghost.attacker = EntityId{7};
-    CHECK(referee.word_on(ghost) == "no_attacker");
+    CHECK(referee.final_word_on(ghost) == "no_attacker");
     CHECK(referee.word_on(referee.attack(500, 500), PlayerId::host) == "hit");
 }
 
@@ -78,9 +127,9 @@ TEST_CASE("a player whose pose is stale may attack from as far as it could have 
     referee.match.apply(Instant{},
                         Join{.player = first_player, .entities = {{1, 1}}, .pose_delay = Millis(40)});
     const auto [stale_after_ms, origin_x, word] =
-        GENERATE(table<int, double, std::string>({{1000, 3, "origin_too_far"},
+        GENERATE(table<int, double, std::string>({{2000, 3, "origin_too_far"},
                                                   {700, 3, "miss"},
-                                                  {700, 5, "no_pose"},
+                                                  {700, 5.5, "no_pose"},
                                                   {0, 5, "miss"},
                                                   {0, 7, "no_pose"}}));
     referee.direct = [after = stale_after_ms](int ms, std::vector<Pose>& poses) {
@@ -89,7 +138,7 @@ TEST_CASE("a player whose pose is stale may attack from as far as it could have 
     referee.run_to(1000);
     Attack attack = referee.attack(910, 1000);
     attack.aim = aim_of({origin_x, head_height_m, 0}, {0, 0, 1});
-    CHECK(referee.word_on(attack) == word);
+    CHECK(referee.final_word_on(attack) == word);
 }
 
 TEST_CASE("a stale body that keeps moving earns no allowance for its origin") {
@@ -101,5 +150,5 @@ TEST_CASE("a stale body that keeps moving earns no allowance for its origin") {
     referee.run_to(1000);
     Attack attack = referee.attack(910, 1000);
     attack.aim = aim_of({3, head_height_m, 0}, {0, 0, 1});
-    CHECK(referee.word_on(attack) == "no_pose");
+    CHECK(referee.final_word_on(attack) == "no_pose");
 }

@@ -1,0 +1,240 @@
+#include "shared/match/attacker_path.hpp"
+
+#include "shared/geometry/raycast.hpp"
+#include "shared/judge/ignored.hpp"
+
+namespace hantei {
+namespace {
+
+bool is_stale(const PoseHead& head) {
+    return (head.flags & pose_flags::stale) != 0;
+}
+
+std::optional<Body> body_at(Tick tick, EntityId entity, const Game& game, const History& history) {
+    const auto sample = history.sample(tick, entity);
+    if (!sample) return std::nullopt;
+    return Body(game.rigs[sample->head.rig], *sample, *sample, 0);
+}
+
+/// Where a point that is fixed to a body goes when the body moves from one place to another.
+Vec3 carry(const Vec3& point, const Body& from, const Body& to) {
+    return to.to_world(from.axes().to_local(point - from.position()));
+}
+
+bool meets_box(const Ray& ray, const Body& body) {
+    const Ray local = body.to_local(ray);
+    for (std::size_t box = 0; box < body.rig().boxes.size(); ++box) {
+        if (raycast(local, body.local_box(box))) return true;
+    }
+    return false;
+}
+
+}  // namespace
+
+/// A place of the attacker's eye, at a tick or between that tick and the next that has a sample.
+struct AttackerPath::Point {
+    Tick tick;
+    PoseHead head;
+    Vec3 eye;
+    /// From the eye to the body's upright axis at the same height, where a game's own collider keeps it out
+    /// of walls.
+    Vec3 to_axis;
+    /// From the eye to the attack's origin, and how much more than the tolerance that may be.
+    double distance_m = 0, slack_m = 0;
+};
+
+AttackerPath::AttackerPath(const Attack& attack, const Game& game, const History& history)
+    : attack_(attack),
+      game_(game),
+      history_(history),
+      origin_(decode(attack.aim.origin)),
+      tolerance_m_(game.weapons[attack.weapon].origin_tolerance_m.value_or(game.rules.origin_tolerance_m)) {
+    const View& view = attack.view;
+    const auto own = std::ranges::find(view.overrides, attack.attacker, &Override::entity);
+    const Tick drawn = (own != view.overrides.end() ? own->placement : view.placement).from(view.time);
+    first_ = std::max(std::min(drawn, history.newest_closed().value_or(drawn)), history.oldest_tick());
+}
+
+std::optional<LifeSpan> AttackerPath::life_before(const LifeSpan* later) const {
+    std::optional<LifeSpan> life;
+    for (Tick tick = later != nullptr ? later->first - 1 : history_.newest_tick(); tick >= first_;
+         tick = tick - 1) {
+        const auto sample = history_.sample(tick, attack_.attacker);
+        if (!sample) {
+            if (life && history_.is_closed(tick)) break;
+            continue;
+        }
+        const PoseHead& head = sample->head;
+        if (!life) life = {tick, tick, head, 0, later == nullptr && tick >= history_.newest_closed()};
+        if (head.life != life->head.life) break;
+        life->first = tick;
+        life->weapons |= head.weapons;
+        life->is_uniform &= head.team == life->head.team && head.parent == life->head.parent;
+    }
+    return life;
+}
+
+Result<Attacker, Rejection> AttackerPath::locate(const LifeSpan& life,
+                                                 std::optional<MatchTime> awaited) const {
+    const auto attacker_of = [&](const Point& point) {
+        return attacker_at(point.head, point.tick, history_);
+    };
+    const auto is_near = [&](const Point& point) { return point.distance_m <= tolerance_m_ + point.slack_m; };
+
+    // Most attacks come from near the newest sample of a body that rides nothing, and need no search.
+    const Point newest = point_at(life.last, nullptr).value();
+    const Attacker latest = attacker_of(newest);
+    if (life.is_uniform && latest.ancestors.empty() && is_near(newest) && is_in_sight(newest, latest))
+        return latest;
+
+    // A rider draws its vehicle in the past, and its own movement on that vehicle in the present.
+    for (const EntityId ancestor : latest.ancestors) {
+        const auto vehicle = as_drawn(ancestor);
+        const auto point = vehicle ? nearest(life, &*vehicle, awaited) : std::nullopt;
+        if (point && is_near(*point) && is_in_sight(*point, attacker_of(*point))) return attacker_of(*point);
+    }
+
+    const Point point = nearest(life, nullptr, awaited).value();
+    Attacker attacker = attacker_of(point);
+    if (is_near(point) && is_in_sight(point, attacker)) {
+        // A driver draws its vehicle where it predicts it, and so everyone who rides it too.
+        const auto then = attacker.ancestors.empty()
+                              ? std::nullopt
+                              : body_at(point.tick, attacker.ancestors.back(), game_, history_);
+        if (const auto drawn = then ? as_drawn(attacker.ancestors.back()) : std::nullopt)
+            attacker.vehicle_shift =
+                point.eye - carry(point_at(point.tick, nullptr).value().eye, *then, *drawn);
+        return attacker;
+    }
+    // Where samples are missing, a forged origin looks like a player who ran on while its link was down.
+    const bool is_unknown = awaited && (is_stale(life.head) || MatchTime::at(life.last) < *awaited);
+    const Rule rule = is_unknown       ? Rule::attacker_stale
+                      : is_near(point) ? Rule::origin_behind_wall
+                                       : Rule::origin_too_far;
+    return Rejection{rule, point.distance_m, tolerance_m_ + point.slack_m};
+}
+
+/// With a `drawn_vehicle`, the point keeps its place on that vehicle and moves with it to where it was drawn.
+std::optional<AttackerPath::Point> AttackerPath::point_at(Tick tick, const Body* drawn_vehicle) const {
+    const auto body = body_at(tick, attack_.attacker, game_, history_);
+    if (!body) return std::nullopt;
+    Vec3 eye = body->eye();
+    Vec3 axis = body->to_world(Vec3(0, body->axes().to_local(eye - body->position()).y, 0));
+    if (drawn_vehicle != nullptr) {
+        const auto vehicle = body_at(tick, drawn_vehicle->state().entity, game_, history_);
+        if (!vehicle || body->state().parent == EntityId::none) return std::nullopt;
+        eye = carry(eye, *vehicle, *drawn_vehicle);
+        axis = carry(axis, *vehicle, *drawn_vehicle);
+    }
+    return Point{tick, body->state(), eye, axis - eye, length(origin_ - eye)};
+}
+
+std::optional<AttackerPath::Point> AttackerPath::nearest(const LifeSpan& life, const Body* drawn_vehicle,
+                                                         std::optional<MatchTime> awaited) const {
+    std::optional<Point> best, later;
+    const auto consider = [&](Point point, Duration missing) {
+        if (awaited) point.slack_m = slack_m(point, missing);
+        if (!best || point.distance_m - point.slack_m < best->distance_m - best->slack_m) best = point;
+    };
+    for (Tick tick = life.last; tick >= life.first; tick = tick - 1) {
+        const auto point = point_at(tick, drawn_vehicle);
+        if (!point) continue;
+        Duration missing;
+        if (awaited && (!later || !is_stale(later->head))) missing = time_stale(*point);
+        if (awaited && !later && life.is_current)
+            missing = missing + std::max(*awaited - MatchTime::at(tick), Duration{});
+        consider(*point, missing);
+
+        const Vec3 step = later ? later->eye - point->eye : Vec3(0);
+        if (length_squared(step) > 0 && later->head.discontinuity == point->head.discontinuity) {
+            Point between = *point;
+            between.eye +=
+                step * std::clamp(dot(origin_ - point->eye, step) / length_squared(step), 0.0, 1.0);
+            between.distance_m = length(origin_ - between.eye);
+            // Across ticks that are missing, the body can have left the straight line and come back.
+            consider(between, Duration{Duration::ticks(later->tick - tick - 1).fractions / 2});
+        }
+        later = point;
+    }
+    return best;
+}
+
+double AttackerPath::slack_m(const Point& point, Duration missing) const {
+    if (missing == Duration{}) return 0;
+    double speed_mps = game_.rigs[point.head.rig].limits.speed_mps * point.head.scale / unit_scale;
+    for (const EntityId ancestor : attacker_at(point.head, point.tick, history_).ancestors) {
+        if (const auto vehicle = history_.sample(point.tick, ancestor))
+            speed_mps += game_.rigs[vehicle->head.rig].limits.speed_mps;
+    }
+    // A standalone player can withhold its own poses, so the gain from that is capped.
+    const TimeRules& rules = game_.rules.time;
+    return speed_mps *
+           rules.tick_rate.seconds(std::min(missing, rules.tick_rate.duration(rules.max_view_age)));
+}
+
+/// For how long up to this point the body has been stale in one place.
+Duration AttackerPath::time_stale(const Point& point) const {
+    for (std::int64_t ticks = 0;; ++ticks) {
+        const auto sample = history_.sample(point.tick - ticks, attack_.attacker);
+        // An owner who dates every pose late is always stale, but its body keeps up with it.
+        if (!sample || !is_stale(sample->head) || sample->head.position != point.head.position)
+            return Duration::ticks(ticks);
+    }
+}
+
+bool AttackerPath::is_in_sight(const Point& point, const Attacker& attacker) const {
+    const auto is_clear_from = [&](const Vec3& from) {
+        const double distance = length(origin_ - from);
+        if (distance == 0) return true;
+        if (game_.level.blocks(from, origin_)) return false;
+        // A door counts only if it is in the way both at the point's tick and as the attacker saw it, since
+        // an honest player walks through one that is open on its own screen.
+        const Ray ray{from, (origin_ - from) / distance, distance};
+        const View then{MatchTime::at(point.tick)};
+        bool is_blocked = false;
+        history_.for_each_body_near(ray, 0, then, [&](const Body& body) {
+            if (is_blocked || body.rig().boxes.empty() || !meets_box(ray, body)) return;
+            if (Ignored(attacker).boxes(body.state(), then, history_)) return;
+            const auto as_seen = history_.rewind_always(body.state().entity, attack_.view);
+            is_blocked = as_seen && meets_box(ray, *as_seen);
+        });
+        return !is_blocked;
+    };
+    // An animation can put the head into a wall, while the camera stays over the root.
+    return is_clear_from(point.eye) || is_clear_from(point.eye + point.to_axis);
+}
+
+std::optional<Body> AttackerPath::as_drawn(EntityId entity) const {
+    // A steer names only its time.
+    const auto view = attack_.view.placement.absent ? history_.closest_view(attack_.view.time) : std::nullopt;
+    return history_.rewind_always(entity, view ? *view : attack_.view);
+}
+
+Inexact AttackerPath::doubt_about(const Attacker& attacker) const {
+    const auto drawn = history_.sample(first_, attacker.entity);
+    if (!drawn) return Inexact::attacker_changed;
+    Attacker known = attacker_at(drawn->head, first_, history_);
+    known.vehicle_shift = attacker.vehicle_shift;
+    if (known != attacker) return Inexact::attacker_changed;
+    // The client can only guess the shift, which matters if anyone else rides the vehicle.
+    bool has_company = false;
+    if (attacker.vehicle_shift != Vec3(0)) {
+        const auto is_ancestor = [&](EntityId entity) {
+            return std::ranges::count(attacker.ancestors, entity) > 0;
+        };
+        history_.for_each_sample(first_, [&](const PoseView& pose) {
+            const EntityId entity = pose.head.entity;
+            has_company |= entity != attacker.entity && !is_ancestor(entity) && is_ancestor(pose.head.parent);
+        });
+    }
+    const bool moves_targets =
+        has_company || (game_.weapons[attack_.weapon].hits_own_vehicle && attacker.vehicle_shift != Vec3(0));
+    return moves_targets ? Inexact::attacker_changed : Inexact::exact;
+}
+
+double AttackerPath::distance_moved(const LifeSpan& life) const {
+    return length(decode(life.head.position) -
+                  decode(history_.sample(life.first, attack_.attacker).value().head.position));
+}
+
+}  // namespace hantei

@@ -1,0 +1,74 @@
+#include "tests/support/listen_server.hpp"
+
+using namespace hantei;
+using namespace hantei::test;
+
+namespace {
+
+constexpr Vec3 head{0, head_height_m, 0};
+
+}  // namespace
+
+TEST_CASE("a runner who predicts its own movement is judged at any round trip") {
+    ListenServer match(default_rate_game(), GENERATE(0.015, 0.1, 0.24, 0.3));
+    match.direct = [](double time, std::vector<Pose>& poses) { place(poses[0], {9.5 * time, 0, 0}); };
+    match.run_to(3);
+    match.play(4.95, [&] {
+        const Vec3 eye = head + Vec3(9.5 * (match.now + match.rtt / 2), 0, 0);
+        const Prediction* prediction = match.fire(eye, eye + Vec3(0, 1, 0));
+        if (prediction != nullptr) REQUIRE_FALSE(prediction->head.inexact);
+    });
+    CHECK(match.words == WordCounts{{"miss", 20}});
+}
+
+TEST_CASE("a blink, a weapon or a respawn that the player predicts counts before the host has shown it") {
+    ListenServer match(default_rate_game(), GENERATE(0.02, 0.1, 0.19));
+    const std::string change = GENERATE("blink", "draw", "respawn");
+    match.fps = 250;
+    match.direct = [&](double time, std::vector<Pose>& poses) {
+        // The host hears of it half a round trip later, and keeps the input for a tick.
+        const bool is_known = time >= 3 + match.rtt / 2 + 1.0 / 64;
+        PoseHead& own = poses[0].head;
+        if (is_known && change != "draw") place(poses[0], {10, 0, 0});
+        if (is_known && change == "blink") own.discontinuity = 1;
+        if (is_known && change == "respawn") own.life = 1;
+        if (!is_known && change == "respawn") own.flags = pose_flags::dead;
+        if (!is_known && change == "draw") own.weapons = 0;
+    };
+    match.run_to(3);
+    match.play(3.005,
+               [&] { match.fire(head + Vec3(change == "draw" ? 0 : 10, 0, 0), head + Vec3(0, 0, 10)); });
+    CHECK(match.words == WordCounts{{"hit", 1}});
+    CHECK(match.mispredicted == 0);
+}
+
+TEST_CASE("a muzzle beyond the tolerance is refused at every round trip, and predicted so") {
+    Game game = default_rate_game();
+    const bool is_declared = GENERATE(false, true);
+    if (is_declared) game.weapons[rifle].origin_tolerance_m = 1.1;
+    ListenServer match(game, GENERATE(0.02, 0.08, 0.2));
+    const double muzzle_m = GENERATE(0.7, 1.0);
+    const std::string word = is_declared ? "hit" : "origin_too_far";
+    match.run_to(3);
+    match.play(3.45, [&] {
+        const Prediction* prediction = match.fire(head + Vec3(0, 0, muzzle_m), head + Vec3(0, 0, 10));
+        if (prediction != nullptr) CHECK(Referee::word({prediction->head, {}}) == word);
+    });
+    CHECK(match.words == WordCounts{{word, 5}});
+}
+
+TEST_CASE("once a weapon's origin has been accepted, a shot at the start of a dash is predicted as usual") {
+    ListenServer match(default_rate_game(), 0.15);
+    match.direct = [](double time, std::vector<Pose>& poses) {
+        place(poses[0], {time > 3.05 ? 1 : 0, 0, 0});
+    };
+    match.run_to(2);
+    match.fire();
+    match.run_to(3);
+    const Prediction* prediction = match.fire(head + Vec3(1, 0, 0), head + Vec3(0, 0, 10));
+    REQUIRE(prediction != nullptr);
+    CHECK(prediction->head.outcome == Outcome::hit);
+    CHECK_FALSE(prediction->head.inexact);
+    match.run_to(4);
+    CHECK(match.words == WordCounts{{"hit", 2}});
+}
