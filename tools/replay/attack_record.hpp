@@ -68,6 +68,14 @@ struct AttackRecord {
     bool after_gap = false;
     /// A gap, or the end of a file that is cut short, may have taken its last verdicts.
     bool cut_off = false;
+    /// Another version of the judge made the recording, so the replay is only a comparison.
+    bool from_other_judge = false;
+
+    /// Whether the verdicts to show are the recorded ones, where the replay has others.
+    [[nodiscard]] bool shows_recorded() const {
+        return from_other_judge && !recorded.empty() && recorded != replayed;
+    }
+    [[nodiscard]] const std::vector<Verdict>& shown() const { return shows_recorded() ? recorded : replayed; }
 
     // The rest is filled only for attacks for which `wants_analysis` is true.
 

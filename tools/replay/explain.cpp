@@ -19,16 +19,23 @@ public:
           rate_(game.rules.time.tick_rate),
           attack_(record.arrival.submit.attack()),
           weapon_(game.weapons[attack_.weapon]),
-          head_(last_head(record, record.replayed)),
-          contacts_(contacts_of(record.replayed)) {}
+          head_(last_head(record, record.shown())),
+          contacts_(contacts_of(record.shown())) {}
 
     Explanation run() && {
         const bool is_host = record_.id.player == PlayerId::host;
-        const bool is_orphan = record_.replayed.empty() && !record_.view && has_final(record_.recorded);
+        const bool is_orphan = record_.shown().empty() && !record_.view && has_final(record_.recorded);
         text_.headline = fmt::format(
             "Attack {}, {}, by {} of {}. {}.", to_string(record_.id), weapon_.name, body(attack_.attacker),
             is_host ? "the host" : fmt::format("player {}", static_cast<std::uint32_t>(record_.id.player)),
-            is_orphan ? "Not replayed" : "Verdict: " + summarise(record_.replayed, game_));
+            is_orphan ? "Not replayed" : "Verdict: " + summarise(record_.shown(), game_));
+        if (record_.shows_recorded()) {
+            // The replay's reasoning is not that of the judge which gave this verdict.
+            contacts();
+            say("That verdict was given by another version of the judge. This release's judge would rule: " +
+                summarise(record_.replayed, game_) + '.');
+            return std::move(text_);
+        }
         if (!is_orphan) {
             times();
             updates();

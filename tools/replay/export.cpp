@@ -10,12 +10,33 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr const char* columns[] = {
-    "index",    "id",         "player",    "number",           "attacker",
-    "weapon",   "outcome",    "reason",    "clamped",          "inexact",
-    "disputed", "rtt_ms",     "fire_s",    "arrival_s",        "asked_s",
-    "used_s",   "hits",       "damage",    "victim",           "capsule",
-    "group",    "distance_m", "agreement", "recorded_outcome", "recorded_reason"};
+constexpr const char* columns[] = {"index",
+                                   "id",
+                                   "player",
+                                   "number",
+                                   "attacker",
+                                   "weapon",
+                                   "outcome",
+                                   "reason",
+                                   "clamped",
+                                   "inexact",
+                                   "disputed",
+                                   "rtt_ms",
+                                   "fire_s",
+                                   "arrival_s",
+                                   "asked_s",
+                                   "used_s",
+                                   "hits",
+                                   "damage",
+                                   "victim",
+                                   "capsule",
+                                   "group",
+                                   "distance_m",
+                                   "agreement",
+                                   "recorded_outcome",
+                                   "recorded_reason",
+                                   "replayed_outcome",
+                                   "replayed_reason"};
 
 std::string dump(const Json& json, int indent = -1) {
     return json.dump(indent, ' ', false, Json::error_handler_t::replace) + '\n';
@@ -70,7 +91,7 @@ void add_hits(Json& row, const std::vector<Verdict>& verdicts, const Game& game)
 
 /// The values of `columns`.
 Json row_of(const AttackRecord& record, const Game& game) {
-    const VerdictHead head = last_head(record, record.replayed),
+    const VerdictHead head = last_head(record, record.shown()), replayed = last_head(record, record.replayed),
                       recorded = last_head(record, record.recorded);
     const Submit& submit = record.arrival.submit;
     const auto seconds = [&](MatchTime time) {
@@ -92,10 +113,12 @@ Json row_of(const AttackRecord& record, const Game& game) {
              {"arrival_s", seconds(record.arrival.time)},
              {"asked_s", seconds(head.asked)},
              {"used_s", seconds(head.used)}};
-    add_hits(row, record.replayed, game);
+    add_hits(row, record.shown(), game);
     row["agreement"] = name(agreement(record));
     row["recorded_outcome"] = name(recorded.outcome);
     row["recorded_reason"] = name(recorded.reason);
+    row["replayed_outcome"] = name(replayed.outcome);
+    row["replayed_reason"] = name(replayed.reason);
     return row;
 }
 
@@ -103,7 +126,7 @@ Json row_of(const AttackRecord& record, const Game& game) {
 
 std::string json_line(const AttackRecord& record, const ReplayGames& games) {
     Json row = row_of(record, games.replayed);
-    row["contacts"] = json_of(record.replayed, games.replayed);
+    row["contacts"] = json_of(record.shown(), games.replayed);
     if (record.recorded != record.replayed)
         row["recorded_contacts"] = json_of(record.recorded, games.recorded);
     return dump(row);

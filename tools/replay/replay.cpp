@@ -51,7 +51,8 @@ Result<ReplaySummary> Recording::replay(ReplayListener& listener, const Game* ot
     if (const auto valid = other != nullptr ? check_can_judge(*other, *game_) : Result<void>(); !valid) {
         return Error{name() + ": the other game cannot judge this recording: " + valid.error().message};
     }
-    Replayer replayer(other != nullptr ? *other : *game_, listener);
+    Replayer replayer(other != nullptr ? *other : *game_, listener,
+                      other == nullptr && opening_.judge != judge_version);
     Entry entry;
     for (bool has_ended = false;;) {
         const auto next = reader_.next();

@@ -8,8 +8,8 @@ constexpr std::size_t max_open_attacks = 1 << 17;
 
 }  // namespace
 
-Replayer::Replayer(const Game& game, ReplayListener& listener)
-    : game_(game), listener_(listener), match_(game) {
+Replayer::Replayer(const Game& game, ReplayListener& listener, bool from_other_judge)
+    : game_(game), listener_(listener), from_other_judge_(from_other_judge), match_(game) {
     match_.observe(*this);
 }
 
@@ -121,7 +121,11 @@ Replayer::OpenAttacks::iterator Replayer::open(const Arrival& arrival) {
     const auto opened =
         open_.emplace(std::piecewise_construct, std::forward_as_tuple(id.player, id.number), std::tuple());
     OpenAttack& tracked = opened->second;
-    tracked.record = {.id = id, .index = ++attacks_, .arrival = arrival, .after_gap = summary_.gaps > 0};
+    tracked.record = {.id = id,
+                      .index = ++attacks_,
+                      .arrival = arrival,
+                      .after_gap = summary_.gaps > 0,
+                      .from_other_judge = from_other_judge_};
     tracked.is_analysed = listener_.wants_analysis(tracked.record);
     return opened;
 }

@@ -12,7 +12,7 @@ namespace hantei {
 class Replayer final : MatchObserver {
 public:
     /// Both must outlive the replayer.
-    Replayer(const Game& game, ReplayListener& listener);
+    Replayer(const Game& game, ReplayListener& listener, bool from_other_judge);
 
     void take(const Entry& entry);
     void note_gap(std::uint32_t lost_chunks);
@@ -47,6 +47,7 @@ private:
 
     const Game& game_;
     ReplayListener& listener_;
+    bool from_other_judge_;
     Match match_;
     OpenAttacks open_;
     ReplaySummary summary_;

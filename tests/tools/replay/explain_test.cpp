@@ -1,6 +1,7 @@
 #include "tools/replay/explain.hpp"
 
 #include "tests/support/recorded_match.hpp"
+#include "tools/replay/export.hpp"
 
 using namespace hantei;
 using namespace hantei::test;
@@ -30,14 +31,6 @@ void expect(Studio& studio, std::initializer_list<const char*> phrases) {
 
 auto target_at(const Vec3& root) {
     return [=](int, std::vector<Pose>& poses) { place(poses[1], root); };
-}
-
-Game walled_game(double wall_z) {
-    Game game = armed_game();
-    LevelShapes shapes;
-    shapes.boxes.push_back({{{0, 2, wall_z + 0.01}, {}, {5, 2, 0.01}}, stone});
-    game.level = *Level::from(shapes);
-    return game;
 }
 
 }  // namespace
@@ -124,14 +117,15 @@ TEST_CASE("a lasting attack that hits nobody says how near it came, between tick
     }
 }
 
-TEST_CASE("a refusal on arrival is explained with the numbers that its rule compared") {
+TEST_CASE("a refusal is explained with the numbers that its rule compared") {
     Studio studio(walled_game(0.3));
     studio.direct = [](int, std::vector<Pose>& poses) { poses[0].head.weapons = 0b0011; };
     studio.run_to(1000);
     Attack attack = studio.attack(900, 980);
     PlayerId player = first_player;
     const auto refused = [&](std::initializer_list<const char*> phrases) {
-        CHECK(studio.rule(attack, player).head.outcome == Outcome::refused);
+        studio.final_word_on(attack, player);
+        CHECK(studio.verdicts.back().head.outcome == Outcome::refused);
         expect(studio, phrases);
     };
     SECTION("unknown player") {
@@ -161,7 +155,9 @@ TEST_CASE("a refusal on arrival is explained with the numbers that its rule comp
     SECTION("a stalled host") {
         studio.now_ms = 1400;
         attack.fire = studio.time(1390);
-        refused({"no_pose", "no tick for 400.0 ms. After 100.0 ms"});
+        studio.submit(attack);
+        studio.match.wait(Referee::instant(1900));
+        expect(studio, {"no_pose", "ticks around 1.390 s", "closed was at 1.000 s"});
     }
     SECTION("view_after_fire") {
         attack.fire = studio.time(880);
@@ -187,16 +183,15 @@ TEST_CASE("a refusal on arrival is explained with the numbers that its rule comp
     SECTION("no_attacker") {
         studio.match.apply(Instant{}, Join{first_player, {{5, 1}}});
         attack.attacker = EntityId{5};
-        refused({"no pose for body 5 at its fire time, 0.980 s"});
+        refused({"no pose for body 5 around its fire time, 0.980 s"});
     }
     SECTION("weapon_not_held") {
         attack.weapon = rocket;
         refused({"held rifle, sword, and not rocket"});
     }
     SECTION("origin_too_far") {
-        // 0.5 m, and 10 m/s for half the round trip.
         attack.aim = aim_of({-3, head_height_m, 0}, {0, 0, 1});
-        refused({"3000 mm from the eye of body 1. The limit is 700 mm"});
+        refused({"3000 mm from the eye of body 1", "The limit is 500 mm"});
     }
     SECTION("origin_behind_wall") {
         attack.aim = aim_of({0, head_height_m, 0.4}, {0, 0, 1});
@@ -210,7 +205,7 @@ TEST_CASE("an origin far from a stale pose is put down to the link") {
     studio.run_to(1000);
     Attack attack = studio.attack(900, 980);
     attack.aim = aim_of({-8, head_height_m, 0}, {0, 0, 1});
-    studio.submit(attack);
+    studio.final_word_on(attack);
     expect(studio, {"no_pose", "poses of body 1 had stopped", "8000 mm from where its eye was last"});
 }
 
@@ -226,7 +221,7 @@ TEST_CASE("a dead attacker is told when it died") {
     studio.run_to(1000);
     studio.match.apply(Referee::instant(1000), SetHealth{EntityId{1}, 0});
     studio.run_to(1100);
-    studio.submit(studio.attack(1000, 1080));
+    studio.final_word_on(studio.attack(1000, 1080));
     expect(studio, {"refused: dead", words});
 }
 
@@ -247,8 +242,8 @@ TEST_CASE("an attack that is given up later is explained too") {
     };
     SECTION("its tick never closes") {
         fire(1, 1005, rifle);
-        studio.match.wait(Referee::instant(1052));
-        expect(studio, {"ticks around 1.005 s", "within 50 ms", "closed was at 1.000 s"});
+        studio.match.wait(Referee::instant(1502));
+        expect(studio, {"ticks around 1.005 s", "closed was at 1.000 s"});
     }
     SECTION("its player leaves") {
         fire(1, 1005, rifle);
@@ -265,12 +260,12 @@ TEST_CASE("an attack that is given up later is explained too") {
     SECTION("too many fly") {
         fire(3, 990, rocket);
         CHECK_THAT(explain(replay(studio.finish()).records.front(), game).lines.back(),
-                   ContainsSubstring("2 attacks were under way, and the limit is 2"));
+                   ContainsSubstring("2 attacks were live, and the limit is 2"));
     }
     SECTION("the host is lost") {
         fire(1, 990, rocket);
-        studio.match.wait(Referee::instant(31'500));
-        expect(studio, {"cut short", "no tick for 30500.0 ms", "waits 30000.0 ms"});
+        studio.match.apply(Referee::instant(31'500), Leave{PlayerId::host});
+        expect(studio, {"cut short", "The host was gone"});
     }
     SECTION("the map changes") {
         fire(1, 990, rocket);
@@ -282,7 +277,30 @@ TEST_CASE("an attack that is given up later is explained too") {
         fire(1, 990, sword);
         Attack update = studio.attack(1000, 1005, sword);
         update.aim = aim_of({4, head_height_m, 0}, {0, 0, 1});
-        studio.submit(Steer{1, update});
+        studio.final_word_on(Steer{1, update});
         expect(studio, {"1 update, 1 of them refused", "cut short. Its origin is 4000 mm"});
     }
+}
+
+TEST_CASE("a recording from another judge shows the verdict that was given, and this judge's beside it") {
+    Studio studio(armed_game(), {.judge = judge_version - 1});
+    studio.run_to(1000);
+    const Attack attack = studio.attack(900, 980);
+    studio.recorder->on_command(Referee::instant(1000), Submit{FromPlayer{first_player, Millis(40)}, attack});
+    Verdict given{head_of(first_player, attack), {}};
+    given.head.outcome = Outcome::refused;
+    given.head.reason = Reason::origin_too_far;
+    studio.recorder->on_verdict(given);
+    const File file = studio.finish();
+
+    const AttackRecord record = replay(file).records.at(0);
+    const Explanation text = explain(record, studio.game);
+    CHECK_THAT(text.headline, ContainsSubstring("Verdict: refused: origin_too_far"));
+    CHECK_THAT(text.lines.back(), ContainsSubstring("This release's judge would rule: hit"));
+    CHECK_THAT(
+        json_line(record, {studio.game, studio.game}),
+        ContainsSubstring(R"("outcome":"refused")") && ContainsSubstring(R"("replayed_outcome":"hit")"));
+    // Asking for another game is asking what this judge would rule.
+    CHECK_THAT(explain(replay(file, &studio.game).records.at(0), studio.game).headline,
+               ContainsSubstring("Verdict: hit"));
 }

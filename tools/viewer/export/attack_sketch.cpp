@@ -154,7 +154,7 @@ void AttackSketch::set_times(PageAttack& attack, const AttackRecord& record) con
                                 : std::clamp(attack.asked_s, attack.arrival_s - history_s, attack.arrival_s);
     attack.end_s = std::max(attack.used_s, stepped_to_s_);
 
-    for (const Verdict& verdict : record.replayed) {
+    for (const Verdict& verdict : record.shown()) {
         for (const RuledContact& ruled : verdict.contacts) {
             const double time_s = seconds(verdict.head.used + Duration{ruled.contact.delay});
             attack.contacts.push_back({ruled.contact, time_s});
@@ -166,7 +166,7 @@ void AttackSketch::set_times(PageAttack& attack, const AttackRecord& record) con
 
 PageAttack AttackSketch::finish() && {
     const AttackRecord& record = *closed_;
-    PageAttack attack{.head = last_head(record, record.replayed), .aim = record.arrival.submit.attack().aim};
+    PageAttack attack{.head = last_head(record, record.shown()), .aim = record.arrival.submit.attack().aim};
 
     // A body that stopped the attack matters more than one that it passed.
     if (touched_.empty() && missed_) {
