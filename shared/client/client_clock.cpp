@@ -118,6 +118,7 @@ std::optional<FrameTimes> ClientClocks::begin_frame(Instant now) {
     const auto snapshots = snapshots_.offset();
     if (!snapshots) return std::nullopt;
     const TickRate rate = rules_->tick_rate;
+    if (gap_ && now - gap_->at > jump_evidence) gap_.reset();
     if (frame_ && now - frame_at_ > step_threshold) gap_ = {now, duration(now - frame_at_), frame_offset_};
     frame_at_ = now;
     frame_offset_ = *snapshots;
@@ -129,13 +130,12 @@ std::optional<FrameTimes> ClientClocks::begin_frame(Instant now) {
     FrameTimes times{
         std::min(view_.advance(local(now), *snapshots - rate.duration(rules_->interpolation)), newest)};
     if (const auto present = present_.offset()) {
-        // The clock waits where an attack could no longer reach the match too early, however wrong the
-        // estimate is: the match is at least a round trip past the newest snapshot by then.
-        const Duration trip = present_.quickest_trip();
-        const Duration lead = std::max(rate.duration(rules_->max_future) + trip,
-                                       Duration::ticks(rules_->snapshot_interval()) + present_.one_way(trip));
-        times.clock =
-            std::min(clock_.advance(local(now), *present), newest + std::min(lead, max_clock_lead(*rules_)));
+        // After a gap the estimate may be wrong by the whole gap. The clock then waits where no attack can
+        // reach the match too early, since the match is a round trip past the newest snapshot by the time it
+        // arrives.
+        const Duration safe_lead = rate.duration(rules_->max_future) + present_.quickest_trip();
+        const Duration lead = gap_ ? std::min(safe_lead, max_clock_lead(*rules_)) : max_clock_lead(*rules_);
+        times.clock = std::min(clock_.advance(local(now), *present), newest + lead);
         if (frame_) times.clock = std::max(times.clock, frame_->clock);
         // The host's link to the server can be slower than its link to this client.
         times.view = std::min(times.view, *times.clock);
@@ -158,9 +158,9 @@ std::optional<MatchTime> ClientClocks::date_poses(Nanos rtt, Instant now) {
 }
 
 bool ClientClocks::take_forward_jump() {
-    if (gap_ && frame_at_ - gap_->at > jump_evidence) gap_.reset();
-    if (!gap_ || gap_->offset - frame_offset_ < gap_->length - divide(gap_->length, 4)) return false;
-    gap_.reset();
+    if (!gap_ || gap_->is_reported || gap_->offset - frame_offset_ < gap_->length - divide(gap_->length, 4))
+        return false;
+    gap_->is_reported = true;
     poses_.restart();
     return true;
 }

@@ -113,6 +113,7 @@ private:
         Duration length;
         /// The snapshots' offset before it.
         Duration offset;
+        bool is_reported = false;
     };
 
     [[nodiscard]] MatchTime local(Instant now) const;

@@ -35,9 +35,10 @@ TEST_CASE("across a reconnect from another address, no verdict is dropped or app
     match.shoot(*match.first, 2);
     match.run(200);
     // The second attack is judged but its verdict is lost, and the third never arrives.
-    match.first->deaf = true;
     match.shoot(*match.first, 2);
-    match.run(100);
+    match.run(20);
+    match.first->deaf = true;
+    match.run(80);
     match.first->mute = true;
     match.shoot(*match.first, 2);
     match.shoot(*match.second, 1);
@@ -97,26 +98,28 @@ TEST_CASE("after a server restart everyone learns of it within 2 s, and of each 
     CHECK(match.first->finals(1).back() == std::to_string(next) + ":hit");
 }
 
-TEST_CASE("after a host's pause or map change, old attacks are refused by name and new ones hit") {
+TEST_CASE("a host's pause costs no attack, and a map change refuses those from before it by name") {
     Running match(GENERATE(Deployment::hosted, Deployment::sidecar));
     match.paused = true;
     match.run(300);
     match.shoot(*match.first, 2);
     match.run(GENERATE(100, 4000));
     match.paused = false;
-    if (GENERATE(false, true)) match.tick = 0;
+    const bool changes_map = GENERATE(false, true);
+    if (changes_map) match.tick = 0;
     match.shoot(*match.first, 2, rocket);
     match.run(100);
-    CHECK_FALSE(match.first->client->is_ready());
+    CHECK(match.first->client->is_ready() == !changes_map);
     match.run(500);
     match.shoot(*match.first, 2);
     match.run(200);
-    CHECK(match.first->finals(1) == Words{"1:no_pose", "2:old_epoch", "3:hit"});
+    CHECK(match.first->finals(1) == Words{"1:hit", changes_map ? "2:old_epoch" : "2:hit", "3:hit"});
     CHECK(match.first->news == News{EventType::connected});
 }
 
-TEST_CASE("a host's hitch costs no attack if it catches up, or loses less than max_future") {
-    const auto [hitch_ms, ticks_made_up] = GENERATE(std::pair(40, 0), std::pair(80, 8), std::pair(80, 4));
+TEST_CASE("a host's hitch costs no attack, whether or not it catches up") {
+    const auto [hitch_ms, ticks_made_up] =
+        GENERATE(std::pair(40, 0), std::pair(80, 8), std::pair(80, 4), std::pair(80, 0));
     Running match;
     match.paused = true;
     match.run(hitch_ms);
@@ -130,11 +133,11 @@ TEST_CASE("a host's hitch costs no attack if it catches up, or loses less than m
     CHECK(match.host->host->tally(first_player).hits == 20);
 }
 
-TEST_CASE("a host that loses more than max_future in a hitch begins a new epoch") {
+TEST_CASE("a stall begins a new epoch, for clients that keep their own clocks") {
     Running match;
     const Epoch before = match.first->client->epoch();
     match.paused = true;
-    match.run(80);
+    match.run(120);
     match.paused = false;
     match.run(600);
     CHECK(match.first->client->epoch() > before);

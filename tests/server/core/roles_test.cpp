@@ -323,8 +323,8 @@ TEST_CASE(
     match.first->poses.push_back(head_at(*match.game, first_enemy, {0, 0, 30}));
     match.run(200);
     match.second->poses.push_back(head_at(*match.game, GENERATE(1U, first_enemy + 1), {0.1, 0, 10}));
-    CHECK(match.second->client->remove(EntityId{1}));
-    CHECK(match.second->client->remove(EntityId{first_enemy}));
+    CHECK(match.second->client->remove(EntityId{first_enemy}).error().code == Failure::Code::not_allowed);
+    match.send(*match.second, encode(OwnerPoses{{}, {}, {EntityId{1}, EntityId{first_enemy}}}));
     match.run(1000);
     CHECK(match.shows(1));
     CHECK(match.shows(first_enemy));
