@@ -101,6 +101,18 @@ Result<void> UdpSocket::set_buffer_sizes(int receive_bytes, int send_bytes) cons
     return {};
 }
 
+Result<int> UdpSocket::receive_buffer_size() const {
+    int bytes = 0;
+    socklen_t size = sizeof bytes;
+    if (getsockopt(native(handle_), SOL_SOCKET, SO_RCVBUF, reinterpret_cast<char*>(&bytes), &size) != 0)
+        return failed_to("read a socket's buffer size");
+#ifdef __linux__
+    // Linux reports twice what it granted, to cover its own bookkeeping: see socket(7).
+    bytes /= 2;
+#endif
+    return bytes;
+}
+
 Result<Address> UdpSocket::local_address() const {
     sockets::NativeAddress local;
     if (getsockname(native(handle_), local.get(), &local.size) != 0)

@@ -47,6 +47,8 @@ public:
 
     /// Asks for these kernel buffer sizes. The system may cap them silently.
     Result<void> set_buffer_sizes(int receive_bytes, int send_bytes) const;
+    /// The size of the receive buffer that the system granted, in the units of `set_buffer_sizes`.
+    [[nodiscard]] Result<int> receive_buffer_size() const;
 
     [[nodiscard]] Result<Address> local_address() const;
     [[nodiscard]] Family family() const { return family_; }
