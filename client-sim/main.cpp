@@ -20,6 +20,7 @@ struct RunFlags {
     bool is_ramp = false;
     RampBounds bounds;
     std::string html_path = "ramp.html";
+    bool force = false;
 };
 
 /// Unlike CLI::Range it refuses NaN, and a negative number for an unsigned field.
@@ -186,9 +187,12 @@ Result<Report> play(const Options& options) {
 }
 
 /// The JSON goes where --report says, and the words to standard output unless that is taken.
-Result<void> deliver(const std::string& words, const std::string& json, const std::string& path) {
+Result<void> deliver(const std::string& words, const std::string& json, const RunFlags& flags) {
+    const std::string& path = flags.report_path;
     std::fputs((path == "-" ? json : words).c_str(), stdout);
-    return path.empty() || path == "-" ? Result<void>() : write_file(path, as_bytes(json));
+    return path.empty() || path == "-"
+               ? Result<void>()
+               : write_file(path, as_bytes(json), {.overwrite_recording = flags.force});
 }
 
 int run_ramp(const Options& options, const RunFlags& flags) {
@@ -205,10 +209,11 @@ int run_ramp(const Options& options, const RunFlags& flags) {
         std::fflush(stdout);
     });
     if (!ramp) return report_error(program, ramp.error());
-    const auto written = write_file(flags.html_path, as_bytes(to_html(*ramp)));
+    const auto written =
+        write_file(flags.html_path, as_bytes(to_html(*ramp)), {.overwrite_recording = flags.force});
     const std::string words =
         to_conclusion(*ramp) + '\n' + (written ? "Plots: " + flags.html_path + '\n' : "");
-    if (const auto done = deliver(words, to_json(*ramp), flags.report_path); !done)
+    if (const auto done = deliver(words, to_json(*ramp), flags); !done)
         return report_error(program, done.error());
     return written ? 0 : report_error(program, written.error());
 }
@@ -217,11 +222,16 @@ int run(const Options& options, const RunFlags& flags) {
     const std::string& path = flags.report_path;
     if (const auto valid = path.empty() || path == "-" ? Result<void>() : check_report_path(path); !valid)
         return report_error(program, valid.error());
+    for (const std::string& output :
+         {path == "-" ? "" : path, options.record_file, flags.is_ramp ? flags.html_path : ""}) {
+        if (const auto valid = flags.force ? Result<void>() : check_not_recording(output); !valid)
+            return report_error(program, valid.error());
+    }
     if (flags.is_ramp) return run_ramp(options, flags);
 
     const auto report = play(options);
     if (!report) return report_error(program, report.error());
-    if (const auto done = deliver(to_summary(*report, options), to_json(*report, options), path); !done)
+    if (const auto done = deliver(to_summary(*report, options), to_json(*report, options), flags); !done)
         return report_error(program, done.error());
     if (report->unconnected == 0) return 0;
     const std::string why = report->unconnected_why.empty() ? "" : " (" + report->unconnected_why + ")";
@@ -244,6 +254,7 @@ int main(int argc, char** argv) {
         ->type_name("FILE");
     app.add_option("--record", options.record_file, "Record a match, for hantei replay, explain and view")
         ->type_name("FILE");
+    app.add_flag("--force", flags.force, "Let an output replace a recording");
     add_match_flags(*app.add_option_group("The match"), options);
     add_player_flags(*app.add_option_group("The players' links and machines"), options);
     add_path_flags(*app.add_option_group("The host's link"), "--host-", options.host_link);

@@ -16,7 +16,7 @@ echo
 
 "$sim" "${match[@]}" --no-rewind >"$scratch/plain" 2>"$scratch/plain-errors" &
 plain_run=$!
-"$sim" "${match[@]}" --record "$build/demo.hrec" >"$scratch/rewound"
+"$sim" "${match[@]}" --record "$build/demo.hrec" --force >"$scratch/rewound"
 wait "$plain_run" || { plain_run= && cat "$scratch/plain-errors" >&2 && exit 1; }
 plain_run=
 

@@ -12,6 +12,8 @@
 #include <memory>
 #include <system_error>
 
+#include "base/core/recording_signature.hpp"
+
 namespace hantei {
 namespace {
 
@@ -80,6 +82,18 @@ Result<std::vector<std::uint8_t>> read_file(const std::string& path, std::size_t
     return contents;
 }
 
+Result<void> check_not_recording(const std::string& path, std::string_view remedy) {
+    struct stat status = {};
+    if (::stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return {};
+    const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+    std::array<std::uint8_t, recording_signature.size()> start{};
+    if (!file.is_open() || ::read(file.number(), start.data(), start.size()) < 0)
+        return Error{fmt::format("{}, so it may be a recording; choose another name, or {}",
+                                 last_error(path, "read").message, remedy)};
+    if (start != recording_signature) return {};
+    return Error{fmt::format("{}: is a recording; choose another name, or {}", path, remedy)};
+}
+
 Result<void> write_file(const std::string& path, Bytes contents, const WriteOptions& options) {
     struct stat status = {};
     const bool exists = ::stat(path.c_str(), &status) == 0;
@@ -90,10 +104,13 @@ Result<void> write_file(const std::string& path, Bytes contents, const WriteOpti
     }
     if (exists && !options.overwrite)
         return Error{path + ": already exists; remove it or choose another name"};
+    if (!options.overwrite_recording) {
+        if (auto valid = check_not_recording(path, "remove it first"); !valid) return valid;
+    }
 
     const std::string target = without_links(path);
     std::string temporary;
-    const Descriptor file(create_beside(target, options.secret ? 0600 : 0666, temporary));
+    const Descriptor file(create_beside(target, options.mode, temporary));
     if (!file.is_open()) return last_error(path, "write");
     // Unlike `rename`, `link` fails if the target has appeared meanwhile.
     const auto publish = options.overwrite ? ::rename : ::link;

@@ -18,11 +18,18 @@ inline constexpr std::size_t max_file_bytes = std::size_t{1} << 30;
                                                           std::size_t max_bytes = max_file_bytes);
 
 struct WriteOptions {
-    /// Only the owner can read the file.
-    bool secret = false;
+    /// The file's permissions, before the umask.
+    unsigned mode = 0666;
     /// If false, a file that exists is an error.
     bool overwrite = true;
+    /// If false, a file that is a recording is an error.
+    bool overwrite_recording = false;
 };
+
+/// Fails if the path names a recording, or a file that cannot be read to tell. A recording is evidence, so
+/// nothing replaces one unasked. `remedy` ends the message.
+Result<void> check_not_recording(const std::string& path,
+                                 std::string_view remedy = "give --force to replace it");
 
 /// The file appears whole or not at all, and a failure leaves an earlier one as it was. A pipe or a device is
 /// written in place.

@@ -12,7 +12,7 @@ namespace {
 Result<void> make_key(const std::string& output) {
     Random random = Random::from_system();
     const std::string line = to_hex(random_key(random)) + '\n';
-    if (!output.empty()) return write_file(output, as_bytes(line), {.secret = true, .overwrite = false});
+    if (!output.empty()) return write_file(output, as_bytes(line), {.mode = 0600, .overwrite = false});
     std::fputs(line.c_str(), stdout);
     return {};
 }

@@ -67,7 +67,7 @@ Result<void> issue(const TokenOptions& options) {
     }
     const auto token = mint(options);
     if (!token) return token.error();
-    if (!options.output.empty()) return write_file(options.output, *token, {.secret = true});
+    if (!options.output.empty()) return write_file(options.output, *token, {.mode = 0600});
     std::puts(to_base64(*token).c_str());
     return {};
 }

@@ -39,6 +39,17 @@ TEST_CASE("writing through a symbolic link keeps the link") {
     CHECK(folder.read("real") == "new");
 }
 
+TEST_CASE("a recording of any name is replaced only when that is asked for, also through a link") {
+    const ScratchFolder folder;
+    const std::string recording = "HREC\r\n\x1a\n and more";
+    std::filesystem::create_symlink(folder.write("evidence", recording), folder.path("link"));
+    CHECK_THAT(write_file(folder.path("link"), as_bytes("new")).error().message,
+               ContainsSubstring("is a recording"));
+    CHECK(folder.read("evidence") == recording);
+    CHECK(write_file(folder.path("link"), as_bytes("new"), {.overwrite_recording = true}));
+    CHECK(folder.read("evidence") == "new");
+}
+
 TEST_CASE("a file is read whole, up to its limit") {
     const ScratchFolder folder;
     const std::string contents = std::string(200'000, 'x').append("end");
