@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "client-sim/net/descriptor.hpp"
+#include "protocol/recording/stream.hpp"
 
 namespace hantei::sim {
 
@@ -38,16 +39,18 @@ RecordOutput::~RecordOutput() {
 }
 
 void RecordOutput::append(Bytes bytes) {
-    if (status_) status_ = file_->append(bytes);
+    if (!status_) return;
+    if (const auto written = file_->append(bytes); !written) status_ = written.error();
 }
 
 void RecordOutput::collect() {
     if (folder_.empty() || is_claimed_) return;
     std::error_code error;
-    const fs::directory_iterator first(folder_, error);
-    if (!error && first != fs::directory_iterator()) {
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder_, error)) {
+        if (entry.path().extension() != ".hrec") continue;
         is_claimed_ = true;
-        fs::rename(first->path(), path_, error);
+        fs::rename(entry.path(), kept_path(), error);
+        break;
     }
     if (error) status_ = Error{path_ + ": " + error.message()};
 }
@@ -55,6 +58,7 @@ void RecordOutput::collect() {
 Result<void> RecordOutput::finish() {
     collect();
     if (status_ && !is_claimed_) return Error{path_ + ": the server recorded nothing"};
+    if (status_ && !folder_.empty()) return copy_recording(kept_path(), path_);
     return status_;
 }
 

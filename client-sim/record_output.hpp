@@ -23,7 +23,8 @@ public:
 
     /// Where the simulator's own server is to record. Empty if the match runs in this process.
     [[nodiscard]] const std::string& folder() const { return folder_; }
-    /// Moves the server's first file into place as soon as there is one. The server writes on.
+    /// Renames the server's first file as soon as there is one, so that it is never pruned. The server writes
+    /// on.
     void collect();
 
     /// Call it once the match is gone. Fails if the file is incomplete.
@@ -31,6 +32,8 @@ public:
 
 private:
     explicit RecordOutput(std::string path) : path_(std::move(path)) {}
+
+    [[nodiscard]] std::string kept_path() const { return folder_ + "/kept.hrec"; }
 
     std::string path_, folder_;
     std::optional<RecordingFile> file_;

@@ -4,8 +4,8 @@
 declare -A packages=(
   [programs]="g++ cmake ninja-build ccache pkg-config flatbuffers-compiler libflatbuffers-dev libsodium-dev
               libhwy-dev libglm-dev libasio-dev libspdlog-dev libfmt-dev libcli11-dev libtomlplusplus-dev
-              libicu-dev nlohmann-json3-dev libassimp-dev zlib1g-dev libzstd-dev libcpp-httplib-dev
-              prometheus-cpp-dev libdraco-dev libmeshoptimizer-dev"
+              libicu-dev nlohmann-json3-dev libassimp-dev zlib1g-dev libzstd-dev libmicrohttpd-dev
+              libcurl4-openssl-dev prometheus-cpp-dev libdraco-dev libmeshoptimizer-dev"
   [test]="mono-mcs mono-runtime abigail-tools jq"
   [lint]="git jq clang-format clang-22 clang-tidy-22 shellcheck"
   [fuzz]="clang libclang-rt-dev llvm"

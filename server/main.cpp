@@ -1,78 +1,42 @@
 #include <malloc.h>
 #include <spdlog/spdlog.h>
 
-#include <csignal>
 #include <cstdio>
 
 #include "base/core/utf8.hpp"
 #include "server/admin/admin.hpp"
 #include "server/agones/agent.hpp"
+#include "server/runtime/descriptor_budget.hpp"
 #include "server/runtime/log.hpp"
+#include "server/runtime/supervisor.hpp"
 
 namespace hantei {
 namespace {
-
-/// Blocks SIGINT, SIGTERM and SIGHUP in this thread and in all that it starts, for `next_signal` to take.
-sigset_t block_signals() {
-    // A closed log pipe must not kill the server.
-    std::signal(SIGPIPE, SIG_IGN);
-    // Reaching the file size limit must only fail the write of a recording.
-    std::signal(SIGXFSZ, SIG_IGN);
-    sigset_t signals;
-    sigemptyset(&signals);
-    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
-        sigaddset(&signals, signal);
-    }
-    pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-    return signals;
-}
-
-/// Waits up to 50 ms for one of the signals. Returns its number, or -1.
-int next_signal(const sigset_t& signals) {
-    const timespec wait{0, Nanos(Millis(50)).count()};
-    return sigtimedwait(&signals, nullptr, &wait);
-}
 
 std::string describe(const Game& game) {
     return fmt::format("the game \"{}\", hash {}", game.name, hash_text(game.hash));
 }
 
-/// Prints the bound addresses on standard output, for a parent process that waits to connect.
-void announce(const Service& service, const HttpServer* admin) {
-    for (const Address& address : service.bound()) {
-        std::printf("listening on %s\n", to_string(address).c_str());
-    }
-    if (admin != nullptr) std::printf("admin on %s\n", to_string(admin->address()).c_str());
-    std::fflush(stdout);
-}
-
-/// Handles signals and polls the service until the server is to stop.
-void supervise(Service& service, const HttpServer* admin, const sigset_t& signals) {
-    for (bool has_announced = false; service.poll();) {
-        if (!has_announced && service.status().accepts_tokens) {
-            announce(service, admin);
-            has_announced = true;
-        }
-        const int signal = next_signal(signals);
-        if (signal == SIGINT) return;
-        if (signal == SIGTERM) service.drain(service.settings().drain_deadline);
-        if (signal == SIGHUP) static_cast<void>(service.reload());  // It logs its own failure.
-    }
-}
-
 Result<void> serve(const ServerSettings& settings) {
+    const auto descriptors = DescriptorBudget::claim(settings.threads);
+    if (!descriptors) return descriptors.error();
     auto files = read_server_files(settings.paths);
     if (!files) return files.error();
     const sigset_t signals = block_signals();
+    // From here on no signal kills the process, so every way out goes through this.
+    const auto leave = [](Result<void> outcome) {
+        exit_soon(outcome ? 0 : 1);
+        return outcome;
+    };
     const Log log(settings.log_level, settings.log_format);
-    const auto started = Service::start(settings, *std::move(files));
-    if (!started) return started.error();
+    const auto started = Service::start(settings, *std::move(files), descriptors->recordings);
+    if (!started) return leave(started.error());
     Service& service = **started;
 
     std::unique_ptr<HttpServer> admin;
     if (settings.admin) {
-        auto opened = open_admin(service, *settings.admin);
-        if (!opened) return Error{"--admin: " + opened.error().message};
+        auto opened = open_admin(service, *settings.admin, descriptors->admin_connections);
+        if (!opened) return leave(Error{"--admin: " + opened.error().message});
         admin = *std::move(opened);
     }
     for (const std::string& warning : settings.warnings) {
@@ -81,16 +45,19 @@ Result<void> serve(const ServerSettings& settings) {
     for (const GameCatalog::Entry& entry : service.games()) {
         spdlog::info("serving {}", describe(entry.baked->game));
     }
-    if (service.archive() != nullptr) spdlog::info("recording into {}", settings.archive.folder);
 
     std::optional<AgonesAgent> agones;
     if (settings.agones) agones.emplace(service, *settings.agones);
-    supervise(service, admin.get(), signals);
-    return {};
+    supervise(service, admin ? std::optional(admin->address()) : std::nullopt, signals);
+    const auto stopped = service.stop();
+    agones.reset();
+    return leave(stopped);
 }
 
 /// Runs --check. It binds and writes nothing, so it can run beside a live server with the same settings.
 Result<void> check(const ServerSettings& settings) {
+    if (const auto descriptors = DescriptorBudget::claim(settings.threads); !descriptors)
+        return descriptors.error();
     const auto files = read_server_files(settings.paths);
     if (!files) return files.error();
     if (!settings.archive.folder.empty()) {
@@ -125,6 +92,8 @@ int main(int argc, char** argv) {
     // A match reserves far more memory than it touches. A fixed mmap threshold gives each match fresh pages.
     // Otherwise glibc reuses those of ended matches, and resident memory creeps up to all that is reserved.
     mallopt(M_MMAP_THRESHOLD, 64 << 10);
+    // Each arena reserves 64 MiB of address space, and each admin connection's thread would get one.
+    mallopt(M_ARENA_MAX, 2);
 #endif
     const auto read = hantei::read_settings(argc, argv);
     if (const int* status = std::get_if<int>(&read)) return *status;

@@ -32,6 +32,13 @@ bool ChunkHeader::matches(Bytes stored) const {
     return checksum_of(stored) == checksum;
 }
 
+std::array<std::uint8_t, preamble_bytes> recording_preamble() {
+    std::array<std::uint8_t, preamble_bytes> preamble{};
+    std::copy(recording_signature.begin(), recording_signature.end(), preamble.begin());
+    store_little_endian(&preamble[recording_signature.size()], recording_version);
+    return preamble;
+}
+
 ChunkHead head_of(const Chunk& chunk, Compression compression, Bytes stored) {
     SealedHeader header{};
     header[kind_at] = static_cast<std::uint8_t>(chunk.kind);
@@ -42,11 +49,8 @@ ChunkHead head_of(const Chunk& chunk, Compression compression, Bytes stored) {
     store_little_endian(&header[checksum_at], checksum_of(stored));
     store_little_endian(&header[own_checksum_at], own_checksum_of(header));
 
-    std::array<std::uint8_t, preamble_bytes> preamble{};
-    std::copy(recording_signature.begin(), recording_signature.end(), preamble.begin());
-    store_little_endian(&preamble[recording_signature.size()], recording_version);
     ChunkHead head;
-    head.append(preamble.data(), head_bytes(chunk) - chunk_header_bytes);
+    head.append(recording_preamble().data(), head_bytes(chunk) - chunk_header_bytes);
     head.append(header.data(), header.size());
     return head;
 }

@@ -5,6 +5,7 @@
 
 #include "base/core/bytes.hpp"
 #include "base/core/fixed_vector.hpp"
+#include "base/core/recording_signature.hpp"
 
 // The framing of a recording, which docs/recordings.md specifies. It needs no zstd, so libhantei can write
 // it.
@@ -12,7 +13,6 @@
 namespace hantei {
 
 inline constexpr std::uint32_t recording_version = 1;
-inline constexpr std::array<std::uint8_t, 8> recording_signature{'H', 'R', 'E', 'C', '\r', '\n', 0x1A, '\n'};
 inline constexpr std::size_t preamble_bytes = 12;
 inline constexpr std::size_t chunk_header_bytes = 32;
 
@@ -21,6 +21,8 @@ enum class ChunkKind : std::uint8_t {
     game = 2,
     entries = 3,
     end = 4,
+    /// In place of `game`: the header of a game chunk that is stored apart. `RecordingStream` resolves it.
+    game_reference = 5,
     /// A reader skips kinds from here up that it does not know, and refuses lower ones.
     first_optional = 128,
 };
@@ -56,6 +58,9 @@ using ChunkHead = FixedVector<std::uint8_t, preamble_bytes + chunk_header_bytes>
 [[nodiscard]] constexpr std::size_t head_bytes(const Chunk& chunk) {
     return (chunk.sequence == 0 ? preamble_bytes : 0) + chunk_header_bytes;
 }
+
+/// A file's signature and version.
+[[nodiscard]] std::array<std::uint8_t, preamble_bytes> recording_preamble();
 
 /// What goes in a file before `stored`, which is the chunk's payload under this compression.
 [[nodiscard]] ChunkHead head_of(const Chunk& chunk, Compression compression, Bytes stored);

@@ -4,11 +4,8 @@
 #include <zstd.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <cstdio>
-#include <memory>
 
-#include "base/os/system_failure.hpp"
+#include "protocol/recording/stream.hpp"
 
 namespace hantei {
 namespace {
@@ -35,15 +32,10 @@ bool is_known(ChunkKind kind) {
 }  // namespace
 
 Result<ChunkReader> ChunkReader::open(const std::string& path) {
-    std::FILE* opened = std::fopen(path.c_str(), "rb");
-    if (opened == nullptr) return system_failure(path);
-    const std::shared_ptr<std::FILE> file(opened, [](std::FILE* done) { std::fclose(done); });
-    const auto read = [file, path](MutableBytes buffer) -> Result<std::size_t> {
-        const std::size_t count = std::fread(buffer.data(), 1, buffer.size(), file.get());
-        if (std::ferror(file.get()) != 0) return system_failure(path);
-        return count;
-    };
-    return start(read, path);
+    auto stream = RecordingStream::open(path);
+    if (!stream) return stream.error();
+    return start([stream = *std::move(stream)](MutableBytes buffer) mutable { return stream.read(buffer); },
+                 path);
 }
 
 Result<ChunkReader> ChunkReader::over(Bytes bytes, std::string name) {
@@ -124,6 +116,7 @@ Result<std::optional<Chunk>> ChunkReader::next() {
         if (!read->has_value()) return std::optional<Chunk>();
         const ChunkHeader& header = **read;
         if (header.kind >= ChunkKind::first_optional) continue;
+        if (header.kind == ChunkKind::game_reference) return corrupted("it refers to no game");
         if (!is_known(header.kind) || header.compression > Compression::zstd) {
             return Error{fmt::format(
                 "{}: the chunk at byte {} is of a kind that this Hantei does not know; use a newer release",

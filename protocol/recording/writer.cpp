@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <zstd.h>
 
@@ -15,8 +16,6 @@ namespace {
 
 /// Poses barely compress. Level 1 takes nearly twice the time of this one to save an eighth more.
 constexpr int zstd_level = -3;
-/// It holds the seeds of secret spreads, so it is not for every user of the machine.
-constexpr mode_t file_mode = 0640;
 
 }  // namespace
 
@@ -43,11 +42,19 @@ Bytes ChunkPacker::pack(const Chunk& chunk) {
     return {packed_.data(), payload_at + size};
 }
 
-Result<RecordingFile> RecordingFile::create(const std::string& path, IfExists if_exists) {
+FileError FileError::last(const std::string& path) {
+    const int code = errno;
+    return {system_failure(path), code};
+}
+
+Result<RecordingFile, FileError> RecordingFile::create(const std::string& path, IfExists if_exists) {
     const int flags =
         O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | (if_exists == IfExists::fail ? O_EXCL : O_TRUNC);
-    const int descriptor = ::open(path.c_str(), flags, file_mode);
-    if (descriptor < 0) return system_failure(path);
+    const int descriptor = ::open(path.c_str(), flags, recording_file_mode);
+    if (descriptor < 0) return FileError::last(path);
+    // A file that is replaced would otherwise keep a mode that lets anyone read it.
+    if (struct stat status = {}; ::fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode))
+        ::fchmod(descriptor, status.st_mode & recording_file_mode);
     // A file system without locks can still be recorded to.
     ::flock(descriptor, LOCK_EX | LOCK_NB);
     return RecordingFile(path, descriptor);
@@ -63,19 +70,24 @@ RecordingFile::~RecordingFile() {
     if (descriptor_ >= 0) ::close(descriptor_);
 }
 
-Result<void> RecordingFile::append(Bytes bytes) {
-    if (is_torn_) return Error{path_ + ": an earlier write failed partway"};
+Result<void, FileError> RecordingFile::append(Bytes bytes) {
+    if (is_torn_) return FileError{{path_ + ": an earlier write failed partway"}};
     for (Bytes rest = bytes; !rest.empty();) {
         const ssize_t written = ::write(descriptor_, rest.data(), rest.size());
         if (written < 0 && errno == EINTR) continue;
         if (written <= 0) {
-            Error error = system_failure(path_);
+            FileError error = FileError::last(path_);
             is_torn_ = rest.size() < bytes.size() && ::ftruncate(descriptor_, static_cast<off_t>(size_)) != 0;
             return error;
         }
         rest = rest.subspan(static_cast<std::size_t>(written));
     }
     size_ += bytes.size();
+    return {};
+}
+
+Result<void, FileError> RecordingFile::sync() const {
+    if (::fsync(descriptor_) != 0) return FileError::last(path_);
     return {};
 }
 

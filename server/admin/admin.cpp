@@ -32,7 +32,9 @@ HttpResponse metrics(const Call& call) {
 }
 
 HttpResponse reload(const Call& call) {
-    if (const auto done = call.service.reload(); !done) return http_error(409, done.error().message);
+    // Loading a game may need more stack than a connection's thread has.
+    const auto done = std::async(std::launch::async, [&] { return call.service.reload(); }).get();
+    if (!done) return http_error(409, done.error().message);
     return list_games(call);
 }
 
@@ -50,6 +52,8 @@ HttpResponse drain(const Call& call) {
 struct Route {
     std::string_view method, path;
     HttpResponse (*answer)(const Call&);
+    /// It may wait long for a disk or its client.
+    bool is_slow = false;
 
     /// If `given` matches this route, returns its path parameter, which is empty in a route without one.
     [[nodiscard]] std::optional<std::string> fit(std::string_view given) const {
@@ -70,10 +74,10 @@ constexpr Route routes[] = {
     {"GET", "/v1/matches/{match}", show_match},
     {"DELETE", "/v1/matches/{match}", end_match},
     {"GET", "/v1/games", list_games},
-    {"GET", "/v1/games/{hash}", download_game},
-    {"GET", "/v1/recordings", list_recordings},
-    {"GET", "/v1/recordings/{name}", download_recording},
-    {"POST", "/v1/reload", reload},
+    {"GET", "/v1/games/{hash}", download_game, true},
+    {"GET", "/v1/recordings", list_recordings, true},
+    {"GET", "/v1/recordings/{name}", download_recording, true},
+    {"POST", "/v1/reload", reload, true},
     {"POST", "/v1/drain", drain},
 };
 
@@ -115,12 +119,26 @@ HttpResponse answer(Service& service, const HttpRequest& request) {
     return refusal;
 }
 
+/// A request that is not authorised is answered at once, so it must not count against a slow route's limit.
+std::string_view slow_route(const Service& service, const HttpRequest& request) {
+    for (const Route& route : routes) {
+        if (route.is_slow && route.method == request.method && route.fit(request.path) &&
+            authorize(request.authorization, service.credentials().admin_token))
+            return route.path;
+    }
+    return {};
+}
+
 }  // namespace
 }  // namespace admin
 
-Result<std::unique_ptr<HttpServer>> open_admin(Service& service, const Address& address) {
+Result<std::unique_ptr<HttpServer>> open_admin(Service& service, const Address& address,
+                                               std::size_t max_connections) {
     return HttpServer::open(
-        address, [&service](const HttpRequest& request) { return admin::answer(service, request); });
+        address, max_connections,
+        {.answer = [&service](const HttpRequest& request) { return admin::answer(service, request); },
+         .slow_route =
+             [&service](const HttpRequest& request) { return admin::slow_route(service, request); }});
 }
 
 Result<void> probe_health(const Address& admin) {

@@ -5,6 +5,15 @@
 #include "base/text/suggest.hpp"
 
 namespace hantei::admin {
+namespace {
+
+/// Has the parser discard whatever is nested in a key's value. No route reads that, and the library copies
+/// values by recursion, which deep nesting would turn into a stack overflow.
+bool is_shallow(int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
+    return depth <= 1;
+}
+
+}  // namespace
 
 HttpResponse json_response(const Json& body, int status) {
     return {status, "application/json", body.dump(2, ' ', false, Json::error_handler_t::replace) + '\n'};
@@ -15,7 +24,7 @@ HttpResponse shard_is_stuck() {
 }
 
 Fields::Fields(const std::string& body)
-    : object_(body.empty() ? Json::object() : Json::parse(body, nullptr, false)) {
+    : object_(body.empty() ? Json::object() : Json::parse(body, is_shallow, false)) {
     if (object_.is_object()) return;
     object_ = Json::object();
     fail("the body must be one JSON object");

@@ -1,19 +1,15 @@
 #include "base/core/number_text.hpp"
-#include "base/os/files.hpp"
 #include "base/text/suggest.hpp"
+#include "protocol/recording/stream.hpp"
 #include "server/admin/call.hpp"
 
 namespace hantei::admin {
 namespace {
 
-HttpResponse attachment(const std::string& name) {
+HttpResponse attachment(const std::string& name, HttpStream contents) {
     return {.content_type = "application/octet-stream",
+            .stream = std::move(contents),
             .headers = {{"Content-Disposition", "attachment; filename=\"" + name + '"'}}};
-}
-
-std::vector<StoredRecording> recordings_of(const Service& service) {
-    const std::string& folder = service.settings().archive.folder;
-    return folder.empty() ? std::vector<StoredRecording>() : recordings_in(folder);
 }
 
 }  // namespace
@@ -34,33 +30,39 @@ HttpResponse download_game(const Call& call) {
     const auto hash = parse_whole(call.id, 16);
     const auto baked = hash ? call.service.find_game(GameHash{*hash}) : nullptr;
     if (!baked) return http_error(404, "there is no game " + in_quotes(call.id));
-    HttpResponse response = attachment(hash_text(baked->game.hash) + ".hgame");
-    response.body = as_text(baked->file);
-    return response;
+    const auto read = [baked, rest = Bytes(baked->file)](MutableBytes buffer) mutable -> Result<std::size_t> {
+        std::copy_n(rest.begin(), buffer.size(), buffer.begin());
+        rest = rest.subspan(buffer.size());
+        return buffer.size();
+    };
+    return attachment(hash_text(baked->game.hash) + ".hgame", {baked->file.size(), read});
 }
 
 HttpResponse list_recordings(const Call& call) {
-    Json recordings = Json::array();
-    for (const StoredRecording& stored : recordings_of(call.service)) {
+    Json body{{"recordings", Json::array()}};
+    const Archive* archive = call.service.archive();
+    if (archive == nullptr) return json_response(body);
+    for (const StoredFile& stored : recordings_in(call.service.settings().archive.folder)) {
         const std::string name = stored.path.filename();
         const std::size_t id_at = name.find('-') + 1;
-        recordings.push_back({{"name", name},
-                              {"match", name.substr(id_at, name.find('-', id_at) - id_at)},
-                              {"bytes", stored.bytes}});
+        body["recordings"].push_back({{"name", name},
+                                      {"match", name.substr(id_at, name.find('-', id_at) - id_at)},
+                                      {"bytes", stored.whole_bytes}});
     }
-    return json_response({{"recordings", recordings}});
+    body["retention_s"] = archive->counts().retention_s.load();
+    return json_response(body);
 }
 
-/// The requested name is only compared with the listing and never joined to a path, so it cannot escape the
-/// folder.
 HttpResponse download_recording(const Call& call) {
-    for (const StoredRecording& stored : recordings_of(call.service)) {
-        if (stored.path.filename() != call.id) continue;
-        HttpResponse response = attachment(call.id);
-        response.file = stored.path;
-        return response;
-    }
-    return http_error(404, "there is no recording " + in_quotes(call.id));
+    const std::string& folder = call.service.settings().archive.folder;
+    const auto path = folder.empty() ? std::nullopt : find_recording(folder, call.id);
+    if (!path) return http_error(404, "there is no recording " + in_quotes(call.id));
+    auto stream = RecordingStream::open(*path);
+    if (!stream) return http_error(500, stream.error().message);
+    const std::uint64_t size = stream->size();
+    return attachment(call.id, {size, [stream = *std::move(stream)](MutableBytes buffer) mutable {
+                                    return stream.read(buffer);
+                                }});
 }
 
 }  // namespace hantei::admin

@@ -1,8 +1,12 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <utility>
 #include <vector>
+
+#include "base/core/bytes.hpp"
+#include "base/core/result.hpp"
 
 namespace hantei {
 
@@ -12,12 +16,20 @@ struct HttpRequest {
     std::string authorization;
 };
 
+/// A body that is read piece by piece, as the client takes it.
+struct HttpStream {
+    std::uint64_t size = 0;
+    /// Fills the buffer with the next bytes, and says how many. It is never asked for more than `size` in
+    /// all.
+    std::function<Result<std::size_t>(MutableBytes)> read;
+};
+
 struct HttpResponse {
     int status = 200;
     std::string content_type;
     std::string body;
-    /// If not empty, the path of a file to stream as the body, up to its size when the response begins.
-    std::string file;
+    /// In place of `body`.
+    std::optional<HttpStream> stream;
     std::vector<std::pair<std::string, std::string>> headers;
 };
 

@@ -1,221 +1,216 @@
-// cpp-httplib parses requests and writes responses. Its own accept loop has no deadline for a whole request
-// and an unbounded queue, so connections are accepted here and wrapped in a stream with time and size limits.
+// libmicrohttpd parses requests, writes responses and runs the connections' threads. Connections are accepted
+// here and handed to it, because at its own limit it would close the newcomer, which may be a probe.
 
 #include "server/admin/http_server.hpp"
-#include <fmt/core.h>
 
-#include <httplib.h>
+#include <fmt/core.h>
+#include <microhttpd.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <poll.h>
 #include <nlohmann/json.hpp>
 
-#include <fstream>
+#include <atomic>
+#include <thread>
 
-#include "base/core/number_text.hpp"
-#include "base/os/clocks.hpp"
+#include "base/os/tcp_listener.hpp"
+#include "server/admin/connection_table.hpp"
 
 namespace hantei {
 namespace {
 
-constexpr int thread_count = 8, backlog = 128;
-constexpr std::size_t max_body_bytes = 16 << 10, max_request_bytes = 32 << 10, max_path_bytes = 256;
-constexpr Nanos request_time = std::chrono::seconds(3);
-/// The time limits for a whole response, and for one write to a client that is not reading.
-constexpr Nanos response_time = std::chrono::minutes(10), stall_time = std::chrono::seconds(5);
+constexpr std::size_t max_body_bytes = 16 << 10, max_path_bytes = 256;
+constexpr std::size_t stack_bytes = 512 << 10;
+constexpr int block_bytes = 64 << 10;
+/// A client that takes nothing of its response for this long is closed.
+constexpr unsigned stall_s = 30;
 
-class Connection final : public httplib::Stream {
-public:
-    Connection(int socket, const std::atomic<bool>& is_stopping)
-        : socket_(socket), is_stopping_(is_stopping) {}
-    Connection(const Connection&) = delete;
-    Connection& operator=(const Connection&) = delete;
-
-    /// Lingering close: closing with unread input sends a TCP reset, which can discard the response.
-    ~Connection() override {
-        ::shutdown(socket_, SHUT_WR);
-        const Instant until = steady_now() + Millis(200);
-        while (await(POLLIN, until) && ::recv(socket_, held_.data(), held_.size(), MSG_DONTWAIT) > 0) {
-        }
-        ::close(socket_);
-    }
-
-    [[nodiscard]] bool is_readable() const override {
-        return !unread_.empty() || await(POLLIN, began_ + request_time);
-    }
-    [[nodiscard]] bool is_writable() const override {
-        return await(POLLOUT, std::min(began_ + response_time, steady_now() + stall_time));
-    }
-
-    ssize_t read(char* into, std::size_t size) override {
-        if (unread_.empty()) {
-            if (received_ >= max_request_bytes || !is_readable()) return -1;
-            const ssize_t count = ::recv(socket_, held_.data(), held_.size(), MSG_DONTWAIT);
-            if (count <= 0) return count;
-            unread_ = {held_.data(), static_cast<std::size_t>(count)};
-            received_ += unread_.size();
-        }
-        const std::size_t count = unread_.copy(into, size);
-        unread_.remove_prefix(count);
-        return static_cast<ssize_t>(count);
-    }
-
-    ssize_t write(const char* from, std::size_t size) override {
-        return is_writable() ? ::send(socket_, from, size, MSG_DONTWAIT | MSG_NOSIGNAL) : -1;
-    }
-
-    // No handler asks who is calling.
-    void get_remote_ip_and_port(std::string&, int&) const override {}
-    void get_local_ip_and_port(std::string&, int&) const override {}
-    [[nodiscard]] socket_t socket() const override { return socket_; }
-
-private:
-    [[nodiscard]] bool await(short event, Instant until) const {
-        constexpr int slice_ms = 50;
-        pollfd wanted{socket_, event, 0};
-        while (steady_now() < until) {
-            if (::poll(&wanted, 1, slice_ms) > 0) return true;
-            if (is_stopping_) break;
-        }
-        return false;
-    }
-
-    int socket_;
-    const std::atomic<bool>& is_stopping_;
-    Instant began_ = steady_now();
-    std::array<char, 4096> held_{};
-    std::string_view unread_;
-    std::size_t received_ = 0;
-};
-
-/// Turns off range requests, compression and form parsing, and makes a missing Content-Length mean no body.
-void simplify(httplib::Request& request) {
-    request.ranges.clear();
-    request.headers.erase("Accept-Encoding");
-    request.headers.erase("Content-Type");
-    if (!request.has_header("Content-Length")) request.set_header("Content-Length", "0");
+std::string header_of(MHD_Connection* connection, const char* name) {
+    const char* value = MHD_lookup_connection_value(connection, MHD_HEADER_KIND, name);
+    return value != nullptr ? value : "";
 }
 
-Result<void, HttpResponse> check_head(const httplib::Request& request) {
+Result<void, HttpResponse> check(MHD_Connection* connection, const HttpRequest& request) {
     if (request.path.size() > max_path_bytes) return http_error(414, "the path is too long");
-    if (request.has_header("Content-Encoding")) return http_error(415, "send the body uncompressed");
-    const auto length = parse_whole(request.get_header_value("Content-Length"));
-    if (!length || request.has_header("Transfer-Encoding")) return http_error(411, "give a Content-Length");
-    if (*length > max_body_bytes)
+    if (!header_of(connection, "Content-Encoding").empty())
+        return http_error(415, "send the body uncompressed");
+    if (request.body.size() > max_body_bytes)
         return http_error(413, fmt::format("a body has at most {} bytes", max_body_bytes));
     return {};
 }
 
-void stream_file(const std::shared_ptr<std::ifstream>& file, const std::string& type, httplib::Response& to) {
-    const auto size = static_cast<std::size_t>(file->tellg());
-    if (size == 0) return to.set_content("", type);
-    file->seekg(0);
-    to.set_content_provider(size, type, [file](std::size_t, std::size_t left, httplib::DataSink& sink) {
-        std::array<char, 64 << 10> piece;
-        const std::size_t count = std::min(left, piece.size());
-        return file->read(piece.data(), static_cast<std::streamsize>(count)) &&
-               sink.write(piece.data(), count);
-    });
+HttpResponse too_busy() {
+    HttpResponse refusal = http_error(503, "too many requests of this route are in progress; try again");
+    refusal.headers = {{"Retry-After", "1"}};
+    return refusal;
 }
 
-void fill(const HttpResponse& response, httplib::Response& to) {
-    if (response.file.empty()) {
-        if (!response.content_type.empty()) to.set_content(response.body, response.content_type);
-    } else {
-        const auto file = std::make_shared<std::ifstream>(response.file, std::ios::binary | std::ios::ate);
-        if (!*file) return fill(http_error(404, "the file has gone"), to);
-        stream_file(file, response.content_type, to);
-    }
-    to.status = response.status;
+ssize_t read_stream(void* state, std::uint64_t position, char* buffer, std::size_t room) {
+    const HttpStream& stream = *static_cast<HttpStream*>(state);
+    const auto wanted = static_cast<std::size_t>(std::min<std::uint64_t>(room, stream.size - position));
+    const auto count = stream.read({reinterpret_cast<std::uint8_t*>(buffer), wanted});
+    return count && *count > 0 ? static_cast<ssize_t>(*count) : MHD_CONTENT_READER_END_WITH_ERROR;
+}
+
+/// Null if memory has run out.
+MHD_Response* body_of(HttpResponse& response) {
+    if (!response.stream)
+        return MHD_create_response_from_buffer(response.body.size(), response.body.data(),
+                                               MHD_RESPMEM_MUST_COPY);
+    auto* stream = new HttpStream(*std::move(response.stream));
+    const auto release = [](void* state) { delete static_cast<HttpStream*>(state); };
+    MHD_Response* body =
+        MHD_create_response_from_callback(stream->size, block_bytes, read_stream, stream, release);
+    if (body == nullptr) release(stream);
+    return body;
+}
+
+MHD_Result send(MHD_Connection* connection, HttpResponse response) {
+    response.headers.emplace_back("Connection", "close");
+    if (!response.content_type.empty()) response.headers.emplace_back("Content-Type", response.content_type);
+    const std::unique_ptr<MHD_Response, void (*)(MHD_Response*)> body(body_of(response),
+                                                                      MHD_destroy_response);
+    if (!body) return MHD_NO;
     for (const auto& [name, value] : response.headers) {
-        to.set_header(name, value);
+        MHD_add_response_header(body.get(), name.c_str(), value.c_str());
     }
+    return MHD_queue_response(connection, static_cast<unsigned>(response.status), body.get());
 }
 
 }  // namespace
 
-class HttpServer::Engine final : public httplib::Server {
+class HttpServer::Engine {
 public:
-    explicit Engine(HttpServer::Handler handler) {
-        // The library's default would let a second server share the port.
-        set_socket_options([](socket_t socket) {
-            const int on = 1;
-            setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
-        });
-        set_tcp_nodelay(true);
-        set_pre_routing_handler([](const httplib::Request& request, httplib::Response& response) {
-            const auto valid = check_head(request);
-            if (!valid) fill(valid.error(), response);
-            return valid ? HandlerResponse::Unhandled : HandlerResponse::Handled;
-        });
-        const auto answer = [handler = std::move(handler)](const httplib::Request& request,
-                                                           httplib::Response& response) {
-            const std::string method = request.method == "HEAD" ? "GET" : request.method;
-            fill(handler({method, request.path, request.body, request.get_header_value("Authorization")}),
-                 response);
-        };
-        Get(".*", answer)
-            .Post(".*", answer)
-            .Put(".*", answer)
-            .Patch(".*", answer)
-            .Delete(".*", answer)
-            .Options(".*", answer);
-    }
-    ~Engine() override { ::close(svr_sock_); }
-
-    [[nodiscard]] Result<Address> bind(const Address& address) {
-        const std::string host = split_host_and_port(to_string(address))->host;
-        int port = address.port();
-        if (port == 0) {
-            port = bind_to_any_port(host);
-        } else if (!bind_to_port(host, port)) {
-            port = -1;
-        }
-        if (port < 0 || ::listen(svr_sock_, backlog) != 0)
-            return Error{"cannot bind " + to_string(address) + ": " + std::generic_category().message(errno)};
-        return address.with_port(static_cast<std::uint16_t>(port));
+    Engine(const TcpListener& listener, std::size_t max_connections, Handlers handlers)
+        : listener_(listener), handlers_(std::move(handlers)), connections_(max_connections) {
+        constexpr unsigned flags = MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD |
+                                   MHD_USE_NO_LISTEN_SOCKET | MHD_USE_ITC;
+        // The library counts a connection for a moment after the table has let it go, so its limit is higher.
+        daemon_ =
+            MHD_start_daemon(flags, 0, nullptr, nullptr, on_request, this,                             //
+                             MHD_OPTION_CONNECTION_LIMIT, static_cast<unsigned>(2 * max_connections),  //
+                             MHD_OPTION_CONNECTION_TIMEOUT, stall_s,                                   //
+                             MHD_OPTION_THREAD_STACK_SIZE, stack_bytes,                                //
+                             MHD_OPTION_NOTIFY_CONNECTION, on_connection, this,                        //
+                             MHD_OPTION_NOTIFY_COMPLETED, on_completed, nullptr,                       //
+                             MHD_OPTION_END);
+        if (daemon_ != nullptr) acceptor_ = std::thread([this] { accept_connections(); });
     }
 
-    void serve() {
-        while (!is_stopping_) {
-            const int socket = ::accept(svr_sock_, nullptr, nullptr);
-            if (socket < 0) {
-                // Back off, since the process may have run out of file descriptors.
-                std::this_thread::sleep_for(Millis(10));
-                continue;
-            }
-            Connection connection(socket, is_stopping_);
-            bool is_closed = false;
-            process_request(connection, true, is_closed, simplify);
-        }
-    }
-
-    void stop_serving() {
+    ~Engine() {
         is_stopping_ = true;
-        ::shutdown(svr_sock_, SHUT_RDWR);
+        ::shutdown(listener_.descriptor, SHUT_RDWR);
+        if (is_running()) {
+            acceptor_.join();
+            connections_.await_responses();
+            MHD_stop_daemon(daemon_);
+        }
+        ::close(listener_.descriptor);
     }
+
+    [[nodiscard]] bool is_running() const { return daemon_ != nullptr; }
+    [[nodiscard]] const Address& address() const { return listener_.address; }
 
 private:
+    void accept_connections() {
+        constexpr int sweep_interval_ms = 100;
+        while (!is_stopping_) {
+            connections_.end_overdue();
+            pollfd waiting{listener_.descriptor, POLLIN, 0};
+            if (::poll(&waiting, 1, sweep_interval_ms) > 0 && !is_stopping_ && connections_.make_room())
+                accept_one();
+        }
+    }
+
+    void accept_one() {
+        sockaddr_storage storage{};
+        auto* peer = reinterpret_cast<sockaddr*>(&storage);
+        socklen_t size = sizeof storage;
+        const int socket = ::accept4(listener_.descriptor, peer, &size, SOCK_CLOEXEC);
+        // Back off, since the system may have run out of file descriptors.
+        if (socket < 0) return std::this_thread::sleep_for(Millis(10));
+        // Otherwise the kernel takes megabytes at once, and a slow download then looks stalled.
+        ::setsockopt(socket, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &block_bytes, sizeof block_bytes);
+        // The library adds it to the table on another thread. Waiting for that keeps `make_room` exact.
+        const std::uint64_t before = connections_.additions();
+        if (MHD_add_connection(daemon_, socket, peer, size) == MHD_YES) connections_.await_addition(before);
+    }
+
+    /// The library reports a connection as closed before it closes the socket.
+    static void on_connection(void* engine, MHD_Connection* connection, void** entry,
+                              MHD_ConnectionNotificationCode event) {
+        ConnectionTable& table = static_cast<Engine*>(engine)->connections_;
+        if (event == MHD_CONNECTION_NOTIFY_STARTED) {
+            *entry =
+                table.add(MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd);
+        } else if (*entry != nullptr) {
+            table.remove(*static_cast<ConnectionTable::Entry*>(*entry));
+        }
+    }
+
+    /// Called once for the head, once for each piece of the body, and once more when that is complete.
+    static MHD_Result on_request(void* engine, MHD_Connection* connection, const char* path,
+                                 const char* method, const char* /*version*/, const char* piece,
+                                 std::size_t* piece_size, void** state) {
+        try {
+            if (*state == nullptr) {
+                *state = new HttpRequest{std::string_view(method) == "HEAD" ? "GET" : method, path, "",
+                                         header_of(connection, "Authorization")};
+                return MHD_YES;
+            }
+            HttpRequest& request = *static_cast<HttpRequest*>(*state);
+            if (*piece_size == 0)
+                return send(connection, static_cast<Engine*>(engine)->answer(connection, request));
+            // A body that is too long is still read to its end: closing with unread input sends a TCP reset,
+            // which can discard the response.
+            if (request.body.size() <= max_body_bytes) request.body.append(piece, *piece_size);
+            *piece_size = 0;
+            return MHD_YES;
+        } catch (const std::exception&) {
+            // Memory or threads have run out. That must cost only this request.
+            return MHD_NO;
+        }
+    }
+
+    static void on_completed(void* /*unused*/, MHD_Connection* /*connection*/, void** state,
+                             MHD_RequestTerminationCode /*why*/) {
+        delete static_cast<HttpRequest*>(std::exchange(*state, nullptr));
+    }
+
+    HttpResponse answer(MHD_Connection* connection, const HttpRequest& request) {
+        if (const auto valid = check(connection, request); !valid) return valid.error();
+        auto* entry = static_cast<ConnectionTable::Entry*>(
+            MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context);
+        const bool is_admitted =
+            entry != nullptr && connections_.begin_handling(*entry, handlers_.slow_route(request));
+        HttpResponse response = is_admitted ? handlers_.answer(request) : too_busy();
+        if (entry != nullptr) connections_.end_handling(*entry);
+        return response;
+    }
+
+    TcpListener listener_;
+    Handlers handlers_;
+    ConnectionTable connections_;
+    MHD_Daemon* daemon_ = nullptr;
     std::atomic<bool> is_stopping_ = false;
+    std::thread acceptor_;
 };
 
-Result<std::unique_ptr<HttpServer>> HttpServer::open(const Address& address, Handler handler) {
-    auto engine = std::make_unique<Engine>(std::move(handler));
-    const auto bound = engine->bind(address);
-    if (!bound) return bound.error();
-    return std::unique_ptr<HttpServer>(new HttpServer(std::move(engine), *bound));
+Result<std::unique_ptr<HttpServer>> HttpServer::open(const Address& address, std::size_t max_connections,
+                                                     Handlers handlers) {
+    const auto listener = listen_tcp(address);
+    if (!listener) return listener.error();
+    auto engine = std::make_unique<Engine>(*listener, max_connections, std::move(handlers));
+    if (!engine->is_running()) return Error{"cannot start the HTTP server"};
+    return std::unique_ptr<HttpServer>(new HttpServer(std::move(engine)));
 }
 
-HttpServer::HttpServer(std::unique_ptr<Engine> engine, const Address& address)
-    : engine_(std::move(engine)), address_(address), threads_(thread_count) {
-    for (std::thread& thread : threads_) {
-        thread = std::thread([this] { engine_->serve(); });
-    }
-}
+HttpServer::HttpServer(std::unique_ptr<Engine> engine) : engine_(std::move(engine)) {}
 
-HttpServer::~HttpServer() {
-    engine_->stop_serving();
-    for (std::thread& thread : threads_) {
-        thread.join();
-    }
+HttpServer::~HttpServer() = default;
+
+const Address& HttpServer::address() const {
+    return engine_->address();
 }
 
 HttpResponse http_error(int status, const std::string& message) {

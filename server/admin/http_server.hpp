@@ -1,35 +1,39 @@
 #pragma once
 
-#include <functional>
 #include <memory>
-#include <thread>
 
 #include "base/core/address.hpp"
 #include "server/admin/http_message.hpp"
 
 namespace hantei {
 
-/// An HTTP server that answers one request per connection, on a fixed pool of threads. The time and memory
-/// that a client can take are bounded by the limits in http_server.cpp.
+/// An HTTP server that answers one request per connection, each on a thread of its own, so that no request
+/// waits for another. At its limit of connections it closes the longest idle to admit a new one.
 class HttpServer {
 public:
-    /// The handler is called on several threads at once. It sees a HEAD request as GET.
-    using Handler = std::function<HttpResponse(const HttpRequest&)>;
+    /// Both are called on several threads at once, and see a HEAD request as GET.
+    struct Handlers {
+        std::function<HttpResponse(const HttpRequest&)> answer;
+        /// Names the route of a request that may wait long for a disk or its client, and is empty for any
+        /// other. Such a request is never closed for a newcomer. Instead each slow route is limited to an
+        /// eighth of the connections, beyond which it gets 503. The name must outlive the server.
+        std::function<std::string_view(const HttpRequest&)> slow_route;
+    };
 
-    [[nodiscard]] static Result<std::unique_ptr<HttpServer>> open(const Address& address, Handler handler);
-    /// Finishes the responses in progress, except those blocked on a slow client.
+    [[nodiscard]] static Result<std::unique_ptr<HttpServer>> open(const Address& address,
+                                                                  std::size_t max_connections,
+                                                                  Handlers handlers);
+    /// Gives the responses in progress half a second to finish, and waits for the handlers to return.
     ~HttpServer();
 
-    [[nodiscard]] const Address& address() const { return address_; }
+    [[nodiscard]] const Address& address() const;
 
 private:
     class Engine;
 
-    HttpServer(std::unique_ptr<Engine> engine, const Address& address);
+    explicit HttpServer(std::unique_ptr<Engine> engine);
 
     std::unique_ptr<Engine> engine_;
-    Address address_;
-    std::vector<std::thread> threads_;
 };
 
 /// A response with the JSON body {"error": message}.

@@ -7,6 +7,8 @@
 #include <ctime>
 #include <fstream>
 
+#include "server/runtime/log.hpp"
+
 namespace hantei {
 namespace {
 
@@ -201,12 +203,32 @@ void add_service(Page& page, const Service& service) {
     page.gauge("hantei_draining", "1 once the server begins no more matches.").add(service.is_draining());
     page.counter("hantei_reload_failures_total", "Reloads that changed nothing.")
         .add(service.failed_reloads());
+    page.counter("hantei_log_lines_dropped_total", "Lines lost because standard error was not read.")
+        .add(Log::dropped_lines());
+}
 
+void add_recordings(Page& page, const Service& service) {
     const ArchiveCounts none;
     const ArchiveCounts& archive = service.archive() != nullptr ? service.archive()->counts() : none;
     page.counter("hantei_recorded_bytes_total", "Written to recordings.").add(archive.bytes_written.load());
     page.counter("hantei_recording_chunks_lost_total", "Chunks that a slow or full disk did not get.")
         .add(archive.chunks_overrun + archive.chunks_unwritten);
+    page.counter("hantei_matches_unrecorded_total",
+                 "Matches that found no file descriptor for their recording.")
+        .add(archive.matches_unrecorded.load());
+    page.counter("hantei_recordings_deleted_total", "Files deleted from the folder of recordings.");
+    for (std::size_t i = 0; i < delete_reason_names.size(); ++i) {
+        page.add(archive.files_deleted[i].load(), {{"reason", delete_reason_names[i]}});
+    }
+    // A server that records nothing has no retention, rather than one of zero that would set off an alert.
+    if (service.archive() == nullptr) return;
+    page.gauge("hantei_recordings_bytes", "What the folder of recordings holds.")
+        .add(archive.used_bytes.load());
+    page.gauge("hantei_recordings_limit_bytes",
+               "The lesser of --record-max-mb and what the disk has room for.")
+        .add(archive.capacity_bytes.load());
+    page.gauge("hantei_recording_retention_seconds", "How long a recording is kept, at the present rate.")
+        .add(archive.retention_s.load());
 }
 
 void add_process(Page& page) {
@@ -216,6 +238,7 @@ void add_process(Page& page) {
     if (std::ifstream("/proc/self/statm") >> pages >> resident_pages)
         page.gauge("process_resident_memory_bytes", "Resident memory.")
             .add(resident_pages * sysconf(_SC_PAGESIZE));
+    page.gauge("process_max_fds", "The limit of open descriptors.").add(sysconf(_SC_OPEN_MAX));
     std::error_code error;
     const std::filesystem::directory_iterator descriptors("/proc/self/fd", error);
     if (!error)
@@ -238,6 +261,7 @@ std::optional<std::string> scrape(const Service& service) {
     add_traffic(page);
     add_load(page, service);
     add_service(page, service);
+    add_recordings(page, service);
     add_process(page);
     return page.text();
 }

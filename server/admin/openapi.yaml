@@ -4,8 +4,9 @@ info:
   version: "1"
   license: { name: MIT, identifier: MIT }
   description: >-
-    Plain HTTP, for a private network. A request has 3 s to arrive, and a body of at most 16 kB with a
-    Content-Length. Later versions may add keys to any answer.
+    Plain HTTP, for a private network. A request has 3 s to arrive, and a body of at most 16 kB, with a
+    Content-Length or in chunks. A download, a reload or a listing of recordings gets 503 while too many of its
+    route are in progress. Later versions may add keys to any answer.
 servers:
   - url: http://127.0.0.1:40000
 security:
@@ -43,7 +44,7 @@ paths:
     post:
       operationId: mintToken
       summary: Mint a connect token
-      description: A match that has not begun is refused with 503 while the server drains or its shard is full.
+      description: A match that has not begun is refused with 503 while the server drains or is full.
       requestBody:
         required: true
         content:
@@ -154,12 +155,16 @@ paths:
                       properties:
                         name: { type: string }
                         match: { $ref: "#/components/schemas/MatchId" }
-                        bytes: { type: integer }
+                        bytes: { type: integer, description: The size of its download. }
+                  retention_s:
+                    type: integer
+                    description: How long a recording is kept, at the present rate. Absent without --record-dir.
         default: { $ref: "#/components/responses/Error" }
   /v1/recordings/{name}:
     get:
       operationId: downloadRecording
       summary: Download a recording, or as much of a running match as is written
+      description: The file holds its game, so it opens alone.
       parameters:
         - { name: name, in: path, required: true, schema: { type: string } }
       responses:

@@ -13,9 +13,10 @@ struct MintRequest {
     std::uint64_t timeout_s = TokenTerms{}.timeout_s;
 };
 
-/// The shard that runs a match, or will run it.
-struct MatchLocation {
-    std::size_t shard = 0;
+/// What the shards said when they were asked about a match.
+struct ShardSurvey {
+    Instant asked_at;
+    std::vector<MatchPlacer::ShardState> shards;
     /// The match's game, if the match is running.
     std::optional<GameHash> game;
 };
@@ -40,25 +41,38 @@ Result<MintRequest> read_request(const std::string& body) {
     return request;
 }
 
-Result<MatchLocation, HttpResponse> locate(const Service& service, MatchId match) {
-    const auto& workers = service.workers();
-    for (std::size_t shard = 0; shard < workers.size(); ++shard) {
-        const auto game = workers[shard]->ask([match](const Worker::Context& context) {
+/// A match that everyone has left on purpose gives up its room.
+std::size_t free_rooms(const Worker::Context& context, std::size_t max_matches) {
+    if (context.shard.is_full(context.now)) return 0;
+    std::size_t taken = 0;
+    context.shard.for_each_room([&](const Room& room) { taken += room.is_over(context.now) ? 0 : 1; });
+    return max_matches - taken;
+}
+
+/// Nothing if a shard is stuck.
+std::optional<ShardSurvey> survey_shards(const Service& service, MatchId match) {
+    ShardSurvey survey{steady_now()};
+    const std::size_t max_matches = service.settings().shard.max_matches;
+    for (const auto& worker : service.workers()) {
+        const auto answer = worker->ask([match, max_matches](const Worker::Context& context) {
             const Room* room = context.shard.find(match);
-            return room != nullptr ? std::optional(room->game().hash) : std::nullopt;
+            return std::pair(free_rooms(context, max_matches),
+                             room != nullptr ? std::optional(room->game().hash) : std::nullopt);
         });
-        if (!game) return shard_is_stuck();
-        if (*game) return MatchLocation{shard, *game};
+        if (!answer) return std::nullopt;
+        const auto& [rooms, game] = *answer;
+        survey.shards.push_back({rooms, game.has_value()});
+        if (game) survey.game = game;
     }
-    // A new match's shard follows from its id, so that all its tokens name the same shard without stored
-    // state.
-    const std::size_t shard = static_cast<std::uint64_t>(match) % workers.size();
-    if (service.is_draining()) return http_error(503, "server_stopping: the server begins no more matches");
-    const auto is_full = workers[shard]->ask(
-        [](const Worker::Context& context) { return context.shard.is_full(context.now); });
-    if (!is_full) return shard_is_stuck();
-    if (*is_full) return http_error(503, "server_full: this match's shard holds its --max-matches");
-    return MatchLocation{shard};
+    return survey;
+}
+
+HttpResponse server_full(MatchPlacer::Refusal why) {
+    using enum MatchPlacer::Refusal;
+    return http_error(503, why == all_shards_full ? "server_full: every shard holds its --max-matches"
+                           : why == own_shard_full
+                               ? "server_full: the shard of this match's earlier tokens has filled"
+                               : "server_full: too many matches have tokens that are still valid");
 }
 
 Result<std::shared_ptr<const BakedGame>> choose_game(const Service& service, const std::string& named,
@@ -82,19 +96,25 @@ Result<std::shared_ptr<const BakedGame>> choose_game(const Service& service, con
 }  // namespace
 
 HttpResponse mint(const Call& call) {
-    const Service& service = call.service;
+    Service& service = call.service;
     const auto request = read_request(call.body);
     if (!request) return http_error(400, request.error().message);
-    const auto location = locate(service, MatchId{request->claims.match});
-    if (!location) return location.error();
-    const auto baked = choose_game(service, request->game, location->game);
+    const MatchId match{request->claims.match};
+    const auto survey = survey_shards(service, match);
+    if (!survey) return shard_is_stuck();
+    if (!survey->game && service.is_draining())
+        return http_error(503, "server_stopping: the server begins no more matches");
+    const auto baked = choose_game(service, request->game, survey->game);
     if (!baked) return http_error(400, baked.error().message);
     const auto claims = make_claims(request->claims, (*baked)->game, "");
     if (!claims) return http_error(400, claims.error().message);
 
     const Service::Credentials credentials = service.credentials();
-    const ServerList& servers = credentials.addresses[location->shard];
-    if (servers.empty() || !service.status().accepts_tokens) return http_error(503, "the server is starting");
+    if (credentials.addresses.front().empty() || !service.status().accepts_tokens)
+        return http_error(503, "the server is starting");
+    const auto shard = service.place(match, survey->shards, survey->asked_at);
+    if (!shard) return server_full(shard.error());
+    const ServerList& servers = credentials.addresses[*shard];
     Random random = Random::from_system();
     const TokenTerms terms{.client_id = random.next(),
                            .servers = servers,

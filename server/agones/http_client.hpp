@@ -6,7 +6,7 @@
 namespace hantei {
 
 /// Sends one HTTP request, with a JSON body or none, and returns the response body. It times out after two
-/// seconds of silence. Any status but 200 is an error.
+/// seconds. Any status but 200 is an error.
 [[nodiscard]] Result<std::string> http_call(const Address& server, const HttpRequest& request);
 
 }  // namespace hantei

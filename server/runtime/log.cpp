@@ -39,6 +39,10 @@ Log::Log(const std::string& level, const std::string& format) {
     spdlog::set_default_logger(logger);
 }
 
+std::size_t Log::dropped_lines() {
+    return spdlog::thread_pool()->overrun_counter();
+}
+
 Log::~Log() {
     // The thread ends before the logger does, in an order that ThreadSanitizer can see.
     const auto logger = spdlog::default_logger();

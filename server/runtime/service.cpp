@@ -11,35 +11,80 @@ Address of_shard(const Address& first, std::size_t shard) {
     return first.port() == 0 ? first : first.with_port(static_cast<std::uint16_t>(first.port() + shard));
 }
 
+Result<void> size_buffers(const UdpSocket& socket, bool may_warn) {
+    constexpr int wanted = 8 << 20;
+    if (auto sized = socket.set_buffer_sizes(wanted, wanted); !sized) return sized;
+    const auto granted = socket.receive_buffer_size();
+    if (!granted) return granted.error();
+    if (may_warn && *granted < wanted) {
+        spdlog::warn(
+            "the kernel caps a shard's socket buffer at {} bytes, so bursts may be dropped; "
+            "set net.core.rmem_max and net.core.wmem_max to {}",
+            *granted, wanted);
+    }
+    return {};
+}
+
+/// How long a token can take to be used.
+Nanos token_life(const ServerSessionSettings& sessions) {
+    return std::chrono::seconds(sessions.token_lifetime_s + sessions.clock_skew_s);
+}
+
 }  // namespace
 
 Service::Service(const ServerSettings& settings)
     : settings_(settings),
-      catalog_(std::chrono::seconds(settings.shard.sessions.token_lifetime_s +
-                                    settings.shard.sessions.clock_skew_s)) {
+      catalog_(token_life(settings.shard.sessions)),
+      placer_(token_life(settings.shard.sessions)) {
     Random random = Random::from_system();
     keys_ = {random_key(random)};
 }
 
-Result<std::unique_ptr<Service>> Service::start(const ServerSettings& settings, ServerFiles files) {
+Result<std::unique_ptr<Service>> Service::start(const ServerSettings& settings, ServerFiles files,
+                                                std::size_t max_recordings) {
     std::unique_ptr<Service> service(new Service(settings));
     {
         const std::lock_guard lock(service->mutex_);
         service->adopt(std::move(files));
     }
-    if (const auto opened = service->open_archive(); !opened) return opened.error();
+    if (const auto opened = service->open_archive(max_recordings); !opened) return opened.error();
     while (service->workers_.size() < settings.threads) {
         if (const auto done = service->add_shard(); !done) return done.error();
     }
     return service;
 }
 
-Result<void> Service::open_archive() {
+Result<void> Service::stop() {
+    constexpr std::chrono::seconds disk_patience{5};
+    is_draining_ = true;
+    bool is_stuck = false;
+    for (const auto& worker : workers_) {
+        is_stuck |= !worker->ask([](const Worker::Context& context) {
+            context.shard.drain();
+            context.shard.shut_down(context.now, context.send);
+            return true;
+        });
+    }
+    auto finished = archive_ ? archive_->finish(disk_patience) : Result<void>();
+    if (is_stuck) finished = Error{"a shard is stuck, so its matches were not ended"};
+    // The process may be ended before `main` can print it.
+    if (!finished) spdlog::error("{}", finished.error().message);
+    return finished;
+}
+
+Result<void> Service::open_archive(std::size_t max_recordings) {
     if (settings_.archive.folder.empty()) return {};
+    ArchiveSettings settings = settings_.archive;
+    settings.max_open_files = max_recordings;
     auto archive =
-        Archive::open(settings_.archive, [](const std::string& line) { spdlog::warn("{}", line); });
+        Archive::open(settings, {.inform = [](const std::string& line) { spdlog::info("{}", line); },
+                                 .warn = [](const std::string& line) { spdlog::warn("{}", line); }});
     if (!archive) return Error{"--record-dir " + archive.error().message};
     archive_ = *std::move(archive);
+    spdlog::info("recording into {}", settings.folder);
+    if (const std::size_t rooms = std::size_t{settings_.threads} * settings_.shard.max_matches;
+        rooms > max_recordings)
+        spdlog::warn("ulimit -n allows only {} of {} matches to be recorded at once", max_recordings, rooms);
     return {};
 }
 
@@ -49,6 +94,7 @@ Result<void> Service::add_shard() {
     if (!socket) return socket.error();
     const auto local = socket->local_address();
     if (!local) return local.error();
+    if (auto sized = size_buffers(*socket, index == 0); !sized) return sized;
 
     const std::lock_guard lock(mutex_);
     bound_.push_back(*local);
@@ -62,17 +108,22 @@ Result<void> Service::add_shard() {
     shard.sessions.keys = keys_;
     shard.sessions.public_addresses = accepted_addresses(index);
     shard.sessions.start_unix_s = unix_now_s();
-    if (archive_) {
-        // The shard holds the game, so the catalog still knows it.
-        shard.record = [this](MatchId match, const Game& game) {
-            const auto baked = find_game(game.hash);
-            return archive_->record(match, {baked, &baked->file}, unix_now_s());
-        };
-    }
+    shard.record = [this](MatchId match, const Game& game) { return on_match_began(match, game); };
     auto worker = Worker::start(*std::move(socket), shard, offered_games());
     if (!worker) return worker.error();
     workers_.push_back(*std::move(worker));
     return {};
+}
+
+std::unique_ptr<Recorder> Service::on_match_began(MatchId match, const Game& game) {
+    {
+        const std::lock_guard lock(mutex_);
+        placer_.on_match_began(match, steady_now());
+    }
+    if (!archive_) return nullptr;
+    // The shard holds the game, so the catalog still knows it.
+    const auto baked = find_game(game.hash);
+    return archive_->record(match, {baked, &baked->file}, unix_now_s());
 }
 
 void Service::adopt(ServerFiles files) {
@@ -108,7 +159,13 @@ void Service::update_shards() {
 
 Result<void> Service::reload() {
     const std::lock_guard one_at_a_time(reload_mutex_);
-    auto files = read_server_files(settings_.paths);
+    auto files = [&]() -> Result<ServerFiles> {
+        try {
+            return read_server_files(settings_.paths);
+        } catch (const std::bad_alloc&) {
+            return Error{"there is not enough memory to load the games"};
+        }
+    }();
     if (!files) {
         ++failed_reloads_;
         spdlog::error("the reload changed nothing: {}", files.error().message);
@@ -142,7 +199,20 @@ void Service::advertise(const std::vector<Address>& addresses) {
     update_shards();
 }
 
+void Service::start_requested_reload() {
+    if (background_reload_.valid() && background_reload_.wait_for(Nanos::zero()) != std::future_status::ready)
+        return;
+    if (!is_reload_requested_.exchange(false)) return;
+    try {
+        background_reload_ = std::async(std::launch::async, [this] { return reload(); });
+    } catch (const std::system_error& failure) {
+        ++failed_reloads_;
+        spdlog::error("the reload changed nothing: cannot start a thread: {}", failure.what());
+    }
+}
+
 bool Service::poll() {
+    start_requested_reload();
     const Instant now = steady_now();
     const std::lock_guard lock(mutex_);
     if (catalog_.expire(now)) update_shards();
@@ -172,6 +242,13 @@ bool Service::is_live() const {
 bool Service::is_ready() const {
     const std::lock_guard lock(mutex_);
     return !is_draining_ && is_live() && status().accepts_tokens && !advertised_.front().empty();
+}
+
+Result<std::size_t, MatchPlacer::Refusal> Service::place(MatchId match,
+                                                         std::span<const MatchPlacer::ShardState> shards,
+                                                         Instant now) {
+    const std::lock_guard lock(mutex_);
+    return placer_.place(match, shards, now);
 }
 
 Service::Credentials Service::credentials() const {

@@ -2,6 +2,7 @@
 
 #include <mutex>
 
+#include "server/runtime/match_placer.hpp"
 #include "server/runtime/settings.hpp"
 #include "server/runtime/worker.hpp"
 
@@ -23,16 +24,22 @@ public:
 
     /// Binds the sockets and starts the shards. The settings must outlive the service.
     [[nodiscard]] static Result<std::unique_ptr<Service>> start(const ServerSettings& settings,
-                                                                ServerFiles files);
+                                                                ServerFiles files,
+                                                                std::size_t max_recordings);
+    /// Ends every match, tells its clients, and waits for its recording to be finished. It fails, and does
+    /// not hang, if a shard or the disk is stuck.
+    Result<void> stop();
 
     /// Reads the keys, the admin token and the games again. On an error nothing changes.
     Result<void> reload();
+    /// Has `poll` start a reload on another thread, after any that it started earlier.
+    void request_reload() { is_reload_requested_ = true; }
     /// Stops accepting new matches. The deadline ends the running ones, and a later call can only shorten it.
     void drain(std::optional<Nanos> deadline);
     /// Sets each shard's public address, for tokens to name. It does nothing if --advertise was given.
     void advertise(const std::vector<Address>& addresses);
-    /// Expires replaced games and watches the drain. Call it several times a second. Returns false once the
-    /// drain is over and the server should exit.
+    /// Expires replaced games, starts reloads and watches the drain. Call it several times a second, on one
+    /// thread. It does no I/O. Returns false once the drain is over and the server should exit.
     [[nodiscard]] bool poll();
 
     /// Whether every shard's event loop has run recently.
@@ -43,6 +50,9 @@ public:
     /// The status of all shards combined.
     [[nodiscard]] Worker::Status status() const;
 
+    /// See `MatchPlacer::place`.
+    [[nodiscard]] Result<std::size_t, MatchPlacer::Refusal> place(
+        MatchId match, std::span<const MatchPlacer::ShardState> shards, Instant now);
     [[nodiscard]] Credentials credentials() const;
     [[nodiscard]] std::vector<GameCatalog::Entry> games() const;
     [[nodiscard]] std::shared_ptr<const BakedGame> find_game(GameHash hash) const;
@@ -58,8 +68,10 @@ public:
 private:
     explicit Service(const ServerSettings& settings);
 
-    Result<void> open_archive();
+    Result<void> open_archive(std::size_t max_recordings);
     Result<void> add_shard();
+    [[nodiscard]] std::unique_ptr<Recorder> on_match_began(MatchId match, const Game& game);
+    void start_requested_reload();
 
     // Call these with `mutex_` held.
     void adopt(ServerFiles files);
@@ -68,14 +80,15 @@ private:
     void update_shards();
 
     const ServerSettings& settings_;
-    std::atomic<bool> is_draining_ = false;
+    std::atomic<bool> is_draining_ = false, is_reload_requested_ = false;
     std::atomic<std::uint64_t> failed_reloads_ = 0;
     /// Held while files are read, so that an older reading never replaces a newer.
     std::mutex reload_mutex_;
 
-    /// Never held across I/O, since a shard takes it to begin a recording.
+    /// Never held across I/O, since a shard takes it to begin a match.
     mutable std::mutex mutex_;
     GameCatalog catalog_;
+    MatchPlacer placer_;
     KeyRing keys_;
     std::string admin_token_;
     std::vector<ServerList> advertised_;
@@ -83,8 +96,10 @@ private:
 
     std::vector<Address> bound_;
     std::unique_ptr<Archive> archive_;
-    /// Declared last and so destroyed first: the archive must still accept chunks while the matches end.
+    /// Destroyed before the archive, which must still accept chunks while the matches end.
     std::vector<std::unique_ptr<Worker>> workers_;
+    /// The reload that `poll` started last. Its destructor waits for it, so it comes after all that it uses.
+    std::future<Result<void>> background_reload_;
 };
 
 }  // namespace hantei

@@ -13,7 +13,6 @@
 namespace hantei {
 namespace {
 
-constexpr int socket_buffer_bytes = 8 << 20;
 /// Reading yields to timers and posted tasks after this many batches, even in a flood.
 constexpr int max_batches_per_wakeup = 8;
 /// Deadlines this close together share one wake-up.
@@ -34,7 +33,7 @@ public:
                                    [this](const ShardEvent& event) { log_.event(event, steady_now()); });
         if (!shard) return shard.error();
         shard_ = *std::move(shard);
-        return socket_.set_buffer_sizes(socket_buffer_bytes, socket_buffer_bytes);
+        return {};
     }
 
     void run() {

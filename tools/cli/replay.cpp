@@ -7,7 +7,9 @@
 #include <system_error>
 
 #include "base/core/utf8.hpp"
+#include "base/os/files.hpp"
 #include "games/baked_game.hpp"
+#include "protocol/recording/stream.hpp"
 #include "tools/cli/inputs.hpp"
 #include "tools/cli/subcommands.hpp"
 #include "tools/replay/excerpt.hpp"
@@ -19,7 +21,8 @@ namespace hantei {
 namespace {
 
 struct ReplayOptions {
-    std::string recording, game, report, jsonl, csv, cut, output;
+    std::string recording, game, report, jsonl, csv, cut, output, copy;
+    bool force = false;
 };
 
 /// A file that is written line by line, or with "-" standard output. With no path it takes nothing.
@@ -86,7 +89,7 @@ struct Lister final : ReplayListener {
 Result<void> cut(const ReplayOptions& options) {
     if (options.cut.empty() || options.output.empty())
         return Error{"--cut and -o go together: --cut ID -o FILE"};
-    if (!(options.game + options.report + options.jsonl + options.csv).empty())
+    if (!(options.game + options.report + options.jsonl + options.csv + options.copy).empty())
         return Error{"--cut takes no option but -o; replay the file that it writes"};
     const auto selector = parse_selector(options.cut);
     if (!selector) return Error{"--cut: " + selector.error().message};
@@ -129,14 +132,22 @@ Result<void> compare(const ReplayOptions& options, Recording& recording, const G
 }
 
 Result<void> replay(const ReplayOptions& options) {
-    for (const std::string& output : {options.report, options.jsonl, options.csv, options.output}) {
+    for (const std::string& output :
+         {options.report, options.jsonl, options.csv, options.output, options.copy}) {
         for (const std::string& input : {options.recording, options.game}) {
             if (auto valid = check_not_input(output, input); !valid) return valid;
         }
+        if (options.force || (output == "-" && output != options.output && output != options.copy)) continue;
+        if (auto valid = check_not_recording(output); !valid) return valid;
     }
     if (!options.cut.empty() || !options.output.empty()) return cut(options);
     auto recording = Recording::open(options.recording);
     if (!recording) return recording.error();
+    if (!options.copy.empty()) {
+        if (!(options.game + options.report + options.jsonl + options.csv).empty())
+            return Error{"--copy takes no other option; replay the file that it writes"};
+        return copy_recording(options.recording, options.copy);
+    }
     if (options.game.empty()) return compare(options, *recording, nullptr);
     const auto other = load_game(options.game);
     if (!other) return other.error();
@@ -157,6 +168,8 @@ void add_replay(Command& program) {
     command.text("--csv", "FILE", options->csv, "Write every verdict as CSV");
     command.text("--cut", "ID", options->cut, "Cut out one attack: PLAYER:NUMBER, or N for the Nth");
     command.text("-o,--output", "FILE", options->output, "Where --cut writes its small recording");
+    command.text("--copy", "FILE", options->copy, "Copy it, with its game if a server stored that apart");
+    command.flag("--force", options->force, "Let an output replace a recording");
     command.action([options] { return replay(*options); });
 }
 

@@ -206,13 +206,15 @@ Result<Excerpt> cut_excerpt(const std::string& input, const Selector& attack, co
         input, attack, [&](Bytes more) { bytes.insert(bytes.end(), more.begin(), more.end()); });
     if (!found) return found.error();
     if (rules_alike(bytes, *found)) {
-        if (const auto written = write_file(output, bytes); !written) return written.error();
+        const auto written =
+            write_file(output, bytes, {.mode = recording_file_mode, .overwrite_recording = true});
+        if (!written) return written.error();
         return Excerpt{found->id()};
     }
 
     auto file = RecordingFile::create(output, RecordingFile::IfExists::replace);
     if (!file) return file.error();
-    Result<void> written;
+    Result<void, FileError> written;
     const auto copied = transcribe<Copier>(input, attack, [&](Bytes more) {
         if (written) written = file->append(more);
     });

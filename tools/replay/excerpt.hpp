@@ -11,7 +11,7 @@ struct Excerpt {
 };
 
 /// Writes a recording of one attack, with the poses from a history's length before it to half a second after
-/// its verdict, that replays to the same verdict.
+/// its verdict, that replays to the same verdict. It replaces whatever `output` holds.
 [[nodiscard]] Result<Excerpt> cut_excerpt(const std::string& input, const Selector& attack,
                                           const std::string& output);
 

@@ -117,7 +117,7 @@ TEST_CASE("an unknown chunk is skipped if it is optional, and refused if not") {
     ++chunks.back().sequence;
     CHECK(replay(pack(chunks)).summary.verdicts == 10);
     CHECK(replay(pack(chunks)).summary.is_identical());
-    chunks[chunks.size() - 2].kind = ChunkKind{5};
+    chunks[chunks.size() - 2].kind = ChunkKind{127};
     CHECK_THAT(replay(pack(chunks)).error, ContainsSubstring("newer release"));
 }
 

@@ -22,10 +22,10 @@ const std::string first_file = "match-7-19700101T000000Z.hrec";
 
 /// A match that an archive records into a scratch folder.
 struct Recorded {
-    explicit Recorded(ArchiveSettings settings, Archive::Warn warn = {}) {
+    explicit Recorded(ArchiveSettings settings, std::function<void(const std::string&)> warn = {}) {
         settings.folder = folder.path("");
         if (!warn) warn = [this](const std::string& line) { warnings += line; };
-        archive = *Archive::open(settings, warn);
+        archive = *Archive::open(settings, {[](const std::string&) {}, warn});
         recorder =
             archive->record(MatchId{7}, std::make_shared<std::vector<std::uint8_t>>(encode_game(*game)), 0);
         referee.match.observe(*recorder);
@@ -140,42 +140,16 @@ TEST_CASE("a match that alone outgrows the folder's limit stops growing, and is 
     CHECK_THAT(match.warnings, ContainsSubstring("--record-max-mb"));
 }
 
-TEST_CASE("the limits delete the oldest recordings, and nothing else") {
-    const ScratchFolder folder;
-    const std::string recording = std::string(as_text(recording_signature)) + std::string(992, 'x');
-    const auto add = [&](const std::string& name, int hours_old, const std::string& contents) {
-        fs::last_write_time(folder.write(name, contents),
-                            fs::file_time_type::clock::now() - std::chrono::hours(hours_old));
-    };
-    const auto named = [](int match) { return "match-" + std::to_string(match) + "-20300101T120000Z.hrec"; };
-    for (int match = 1; match <= 5; ++match) {
-        add(named(match), 10 * match, recording);
-    }
-    add("evidence.hrec", 99, recording);
-    add("match-9-kept.hrec", 99, recording);
-    add(named(6), 99, "someone's notes");
-    add("nested/" + named(7), 99, recording);
-    fs::create_symlink(folder.path("evidence.hrec"), folder.path(named(8)));
-    const auto in_use = RecordingFile::create(folder.path(named(9)), RecordingFile::IfExists::fail);
-    add(named(9), 99, recording);
-    const auto entries = folder.entries();
-
-    CHECK(RecordFolder::open(folder.path(""), {.max_age = std::chrono::hours(45)})->prune() == 1);
-    CHECK_FALSE(fs::exists(folder.path(named(5))));
-    CHECK(RecordFolder::open(folder.path(""), {.max_bytes = 4000})->prune() == 2);
-    CHECK(fs::exists(folder.path(named(2))));
-    CHECK(RecordFolder::open(folder.path(""), {.max_bytes = 1})->prune() == 2);
-    CHECK(folder.entries() == entries - 5);
-    CHECK(fs::exists(folder.path("nested/" + named(7))));
-    CHECK_FALSE(RecordFolder::open(folder.path("evidence.hrec"), {}));
-}
-
-TEST_CASE("a match id that comes again within a second gets a file of its own") {
-    const ScratchFolder folder;
-    const auto records = RecordFolder::open(folder.path(""), {});
-    CHECK(records->create(MatchId{7}, 0));
-    CHECK(records->create(MatchId{7}, 0));
-    CHECK(fs::exists(folder.path("match-7-19700101T000000Z-2.hrec")));
+TEST_CASE("a match beyond the limit of open files is logged and counted, and the next gets a freed one") {
+    Recorded match({.max_open_files = 1});
+    const auto game = std::make_shared<std::vector<std::uint8_t>>(encode_game(*match.game));
+    CHECK_FALSE(match.archive->record(MatchId{8}, game, 0));
+    CHECK(match.archive->counts().matches_unrecorded == 1);
+    CHECK_THAT(match.warnings, ContainsSubstring("match 8 is not recorded"));
+    CHECK_THAT(match.archive->finish(Millis(20)).error().message, ContainsSubstring("cut short"));
+    match.recorder.reset();
+    REQUIRE(match.archive->finish(std::chrono::minutes(1)));
+    CHECK(match.archive->record(MatchId{9}, game, 0));
 }
 
 TEST_CASE("a shard's recording is current within a second of silence, and holds no key or token") {

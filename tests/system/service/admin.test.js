@@ -85,7 +85,7 @@ describe("the admin API", { concurrency: true }, () => {
     await until("the whole recording", async () => {
       const { name } = (await call("GET /v1/recordings")).recordings.find((each) => each.match === id);
       const file = site.write("got.hrec", await call("GET /v1/recordings/{name}", { id: name }));
-      const replayed = JSON.parse(site.run("hantei", ["replay", file, "--report", "-"]).stdout);
+      const replayed = site.replay(file);
       return !replayed.cut_short && replayed.verdicts === attacks && replayed.changed === 0;
     });
     await call("GET /v1/recordings/{name}", { id: "..%2Fkey", status: 404 });

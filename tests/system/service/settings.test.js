@@ -41,7 +41,7 @@ test("the manual lists every setting and every metric", async (t) => {
   const site = new Site(t);
   const manual = readFileSync(join(ROOT, "docs/operations.md"), "utf8");
   const flags = site.run("hantei-server", ["--help"]).stdout.match(/(?<=^ +)--(?!version)[a-z-]+/gm);
-  const metrics = String(await (await site.server()).get("/metrics")).match(/(?<=^# TYPE )\w+/gm);
+  const metrics = String(await (await site.server(["--record-dir", "tapes"])).get("/metrics")).match(/(?<=^# TYPE )\w+/gm);
   assert.ok(flags.length > 15 && metrics.length > 15);
   assert.deepEqual(
     [...flags, ...metrics].filter((name) => !new RegExp(`\`${name}[\` ]`).test(manual)),

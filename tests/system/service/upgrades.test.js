@@ -70,7 +70,7 @@ describe("under load", { concurrency: 2 }, () => {
     assert.equal(await server.exit, 0);
     assert.equal((await played).endings.server_stopping, 4);
     const [tape] = readdirSync(site.path("tapes"));
-    const replayed = JSON.parse(site.run("hantei", ["replay", site.path(`tapes/${tape}`), "--report", "-"]).stdout);
+    const replayed = site.replay(site.path(`tapes/${tape}`));
     assert.ok(replayed.verdicts > 0 && replayed.identical && !replayed.cut_short);
   });
 

@@ -34,7 +34,7 @@ await() {
 
 for mode in sidecar embedded standalone hosted; do
   hantei-sim --virtual --mode "$mode" --weapon all --players 6 --seconds 3 --rtt 80 --jitter 10 --loss 5 \
-    --record match.hrec --report sim.json >/dev/null
+    --record match.hrec --force --report sim.json >/dev/null
   hantei replay match.hrec --report replay.json --csv all.csv --jsonl all.jsonl >out 2>errors
   [[ ! -s errors ]] || fail "$mode: $(cat errors)"
   attacks=$(key attacks sim.json)
@@ -62,6 +62,27 @@ refuses "PLAYER:NUMBER" explain match.hrec --attack first
 refuses "is also an input" replay match.hrec --csv match.hrec
 refuses "No space left" replay match.hrec --jsonl /dev/full
 
+# No output of any tool replaces a recording, whatever its name, without --force.
+hantei key -o key
+cp cut.hrec evidence
+for output in --csv --jsonl --report --copy "--cut $id -o"; do
+  # shellcheck disable=SC2086
+  refuses "evidence: is a recording; choose another name, or give --force" replay match.hrec $output evidence
+done
+refuses "evidence: is a recording" bake capped.toml -o evidence
+refuses "evidence: is a recording" token --key-file key --server 127.0.0.1:1 -o evidence
+refuses "evidence: already exists" key -o evidence
+for output in --record --report; do
+  if hantei-sim --virtual --seconds 1 "$output" evidence &>errors; then fail "$output replaced a recording"; fi
+  grep -q "evidence: is a recording.*--force" errors || fail "$output: $(cat errors)"
+done
+cmp evidence cut.hrec || fail "a refused output changed the recording"
+chmod 644 evidence
+hantei replay match.hrec --copy evidence --force
+cmp evidence match.hrec || fail "--force did not replace the recording"
+(umask 022 && hantei replay match.hrec --cut "$id" -o cut.hrec --force >/dev/null)
+[[ $(stat -c %a cut.hrec evidence) == $'640\n640' ]] || fail "anyone can read a cut or a copy"
+
 # play_until SIGNAL: a match on a real server, which gets the signal once a verdict is on its disk.
 play_until() {
   hantei-server --listen 127.0.0.1:0 --key-file key --record-dir "$1" >"$1.out" 2>"$1.log" &
@@ -81,7 +102,6 @@ play_until() {
 }
 has_a_verdict() { hantei explain "$1"/*.hrec --attack 1 >/dev/null; }
 
-hantei key -o key
 play_until KILL
 grep -q "cut short" errors || fail "a killed server's file does not say that it is cut short"
 play_until INT

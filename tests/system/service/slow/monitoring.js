@@ -22,7 +22,7 @@ async function freePort() {
 
 test("Prometheus scrapes a loaded server, every query finds data, and an alert fires", async (t) => {
   const site = new Site(t);
-  const server = await site.server(["--threads", 2]);
+  const server = await site.server(["--threads", 2, "--record-dir", "tapes"]);
   site.write("alerts.yml", shipped("prometheus/alerts.yml"));
   const config = site.write("prometheus.yml", shipped("prometheus/prometheus.yml").replace("server:40000", server.admin));
   const web = `127.0.0.1:${await freePort()}`;
@@ -45,7 +45,7 @@ test("Prometheus scrapes a loaded server, every query finds data, and an alert f
   const panels = JSON.parse(shipped("grafana/dashboard.json")).panels.flatMap(({ targets }) => targets);
   // An alert's query finds nothing while all is well, so its thresholds are taken off.
   const { rules } = parse(shipped("prometheus/alerts.yml")).groups[0];
-  const alerts = rules.map(({ expr }) => expr.replace(/ (>|==) [\d.]+/g, ""));
+  const alerts = rules.map(({ expr }) => expr.replace(/ (>|<|==) [\d.]+/g, ""));
   for (const expr of [...panels.map(({ expr }) => expr), ...alerts]) {
     const values = await query(expr);
     assert.ok(values.length > 0 && values.every(Number.isFinite), `${expr} gave ${values}`);

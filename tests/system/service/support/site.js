@@ -132,9 +132,23 @@ export class Site {
     for (const { child } of this.#programs) if (child.spawnfile.endsWith(name)) child.kill("SIGKILL");
   }
 
-  server(args = [], env = {}) {
+  /** `prelude` is for the shell that then becomes the server: a limit, or a redirection. */
+  startServer(args = [], env = {}, prelude = "") {
     const usual = ["--listen", "127.0.0.1:0", "--key-file", this.key, "--admin-token-file", this.tokenFile];
-    return this.adopt(this.start(join(BIN, "hantei-server"), [...usual, ...args], env));
+    const [program, all] = [join(BIN, "hantei-server"), [...usual, ...args]];
+    if (!prelude) return this.start(program, all, env);
+    return this.start("sh", ["-ec", `${prelude}; exec "$0" "$@"`, program, ...all], env);
+  }
+
+  server(args, env, prelude) {
+    return this.adopt(this.startServer(args, env, prelude));
+  }
+
+  /** The report of `hantei replay`. */
+  replay(file) {
+    const { stdout, stderr } = this.run("hantei", ["replay", file, "--report", "-"]);
+    assert.ok(stdout, stderr);
+    return JSON.parse(stdout);
   }
 
   /** Waits for a server to be up. */

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <condition_variable>
+#include <mutex>
+#include <string_view>
+#include <vector>
+
+#include "base/core/instant.hpp"
+
+namespace hantei {
+
+/// An HTTP server's open connections. It decides which of them must go, and ends those with `shutdown`, which
+/// wakes the thread that serves them. It is thread-safe.
+class ConnectionTable {
+public:
+    struct Entry {
+        /// -1 in a free entry.
+        int socket = -1;
+        /// Since when the server has waited for the client to write or read. `Instant::max()` while it has
+        /// not.
+        Instant waiting_since;
+        /// The whole request has arrived.
+        bool has_request = false;
+        bool is_shut_down = false;
+        /// Empty unless the request is for a slow route.
+        std::string_view slow_route;
+    };
+
+    /// The time that a client has to send its whole request.
+    static constexpr std::chrono::seconds request_time{3};
+    /// A burst of prompt clients waits in the listen queue, and does not displace its own first members.
+    static constexpr Millis grace{100};
+
+    explicit ConnectionTable(std::size_t max_connections) : entries_(max_connections) {}
+
+    /// Null if the table is full.
+    [[nodiscard]] Entry* add(int socket);
+    /// Call it before the socket is closed.
+    void remove(Entry& entry);
+    /// Notes that the request has arrived. Returns false if its slow route has too many in progress.
+    [[nodiscard]] bool begin_handling(Entry& entry, std::string_view slow_route);
+    /// Notes that the response is ready for the client to read.
+    void end_handling(Entry& entry);
+
+    /// Ends the connections whose request is overdue.
+    void end_overdue();
+    /// If the table is full, ends the connection that has kept the server waiting longest, and waits a moment
+    /// for it to go. It spares slow routes, and clients that are within `grace`. Returns whether there is
+    /// room.
+    [[nodiscard]] bool make_room();
+    /// How many times `add` has been called.
+    [[nodiscard]] std::uint64_t additions() const;
+    /// Waits, for at most a second, until `additions` is no longer `before`.
+    void await_addition(std::uint64_t before);
+    /// Waits, for at most half a second, until no response is in progress.
+    void await_responses();
+
+private:
+    [[nodiscard]] Entry* free_entry();
+
+    mutable std::mutex mutex_;
+    std::condition_variable changed_;
+    std::vector<Entry> entries_;
+    std::uint64_t additions_ = 0;
+};
+
+}  // namespace hantei
