@@ -10,6 +10,13 @@
 namespace hantei {
 namespace {
 
+/// A name in lower case, in two parts if it ends in a level of detail such as "_lod1".
+std::pair<std::string, std::optional<std::uint64_t>> split_lod(std::string_view name) {
+    const std::size_t suffix = name.rfind("_lod");
+    const auto level = suffix == std::string_view::npos ? std::nullopt : parse_whole(name.substr(suffix + 4));
+    return {std::string(level ? name.substr(0, suffix) : name), level};
+}
+
 /// Without the ".001" that Blender adds to the name of a copy.
 std::string_view without_copy_number(std::string_view name) {
     const std::size_t dot = name.rfind('.');
@@ -50,12 +57,9 @@ struct Marks {
     explicit Marks(const std::vector<std::string_view>& names) : is_sky(hantei::is_sky(names[0])) {
         for (const std::string_view spelt : names) {
             const std::string lower = lower_case(spelt);
-            const std::string_view name = without_copy_number(lower);
-            const std::size_t suffix = name.rfind("_lod");
-            const auto level =
-                suffix == std::string_view::npos ? std::nullopt : parse_whole(name.substr(suffix + 4));
-            if (level && !lod) lod.emplace(name.substr(0, suffix), *level);
-            if (stem.empty()) stem = level ? name.substr(0, suffix) : name;
+            const auto [name, level] = split_lod(without_copy_number(lower));
+            if (level && !lod) lod.emplace(name, *level);
+            if (stem.empty()) stem = name;
             is_not_static = is_not_static || has_godot_hint(lower, {"noimp", "vehicle", "wheel"});
         }
         const std::string own = lower_case(names[0]);
@@ -91,7 +95,8 @@ public:
         for (const std::string& name : collision_names_) {
             const std::size_t bar = name.rfind('_');
             const bool is_numbered = bar != std::string::npos && parse_whole(name.substr(bar + 1));
-            replaced_.insert(is_numbered && !render_names_.contains(name) ? name.substr(0, bar) : name);
+            replaced_.insert(
+                split_lod(is_numbered && !render_names_.contains(name) ? name.substr(0, bar) : name).first);
         }
     }
 

@@ -5,26 +5,28 @@
 namespace hantei {
 namespace {
 
+/// Each of `built_in` is added to the items when it is first used. Without a name, it is the first of them.
 template <typename Named>
 std::uint8_t index_of(const std::optional<TomlValue>& name, std::vector<Named>& items, std::string_view what,
-                      const char* default_name) {
-    if (name && name->text() != default_name)
+                      std::initializer_list<std::string_view> built_in) {
+    const std::string wanted = name ? name->text() : std::string(*built_in.begin());
+    if (std::find(built_in.begin(), built_in.end(), wanted) == built_in.end())
         return static_cast<std::uint8_t>(name->choice(names_of(items), what));
-    const auto is_default = [&](const Named& item) { return item.name == default_name; };
+    const auto is_wanted = [&](const Named& item) { return item.name == wanted; };
     const auto index =
-        static_cast<std::size_t>(std::find_if(items.begin(), items.end(), is_default) - items.begin());
-    if (index == items.size()) items.push_back({default_name});
+        static_cast<std::size_t>(std::find_if(items.begin(), items.end(), is_wanted) - items.begin());
+    if (index == items.size()) items.push_back({wanted});
     return static_cast<std::uint8_t>(index);
 }
 
 }  // namespace
 
 std::uint8_t group_index(const std::optional<TomlValue>& name, Game& game) {
-    return index_of(name, game.groups, "hit group", "body");
+    return index_of(name, game.groups, "hit group", {"body", "tail", "wing"});
 }
 
 std::uint8_t material_index(const std::optional<TomlValue>& name, Game& game) {
-    return index_of(name, game.materials, "material", "solid");
+    return index_of(name, game.materials, "material", {"solid"});
 }
 
 LayerMask read_layers(TomlTable& table, const Game& game, LayerMask otherwise) {

@@ -46,10 +46,38 @@ Game game_around(TomlTable rig) {
     return game;
 }
 
-}  // namespace
+std::map<std::string, double> read_numbers(const std::optional<TomlValue>& table, double low, double high) {
+    std::map<std::string, double> numbers;
+    if (!table) return numbers;
+    for (const auto& [name, value] : table->entries()) {
+        numbers[name] = value.number(low, high);
+    }
+    return numbers;
+}
 
-RigFile read_rig_model(TomlTable table) {
-    RigFile file;
+FitRecord read_fit(TomlTable table) {
+    constexpr double largest = 1e9;
+    FitRecord fit;
+    table.read("name", fit.settings.name);
+    if (const auto capsules = table.find("capsules"))
+        fit.settings.capsules = capsules->whole(1, max_capsules_per_set);
+    fit.settings.inflate =
+        read_numbers(table.find("inflate"), FitSettings::min_inflate, FitSettings::max_inflate);
+    const auto size = table.find("size_m");
+    fit.model.skin_m2 = read_numbers(table.find("skin_m2"), 0, largest);
+    for (const std::string& line : read_patterns(table, "checksums")) {
+        for (std::size_t at = 0; at < line.size();) {
+            const std::size_t end = std::min(line.find(' ', at), line.size());
+            fit.checksums.insert(line.substr(at, end - at));
+            at = end + 1;
+        }
+    }
+    table.finish();
+    fit.model.size_m = read_vector(size ? *size : table.need("size_m"), 0, largest);
+    return fit;
+}
+
+void read_model(TomlTable table, RigFile& file) {
     if (const auto path = table.find("file")) file.model = path->path();
     CharacterOptions& options = file.options;
     read_units(table, options.scale, options.up);
@@ -64,6 +92,14 @@ RigFile read_rig_model(TomlTable table) {
         rule.finish();
     }
     table.finish();
+}
+
+}  // namespace
+
+RigFile read_rig_source(TomlTable& rig) {
+    RigFile file;
+    if (const auto model = rig.find("model")) read_model(TomlTable(*model), file);
+    if (const auto fit = rig.find("fit")) file.fit = read_fit(TomlTable(*fit));
     return file;
 }
 
@@ -72,8 +108,7 @@ Result<RigFile> parse_rig_file(std::string_view text, const std::string& path) {
         const TomlValue top = TomlValue::parse(text, path);
         TomlTable table(top);
         Game game = game_around(table);
-        const auto model = table.find("model");
-        RigFile file = model ? read_rig_model(TomlTable(*model)) : RigFile{};
+        RigFile file = read_rig_source(table);
         file.rig = read_rig(table, game);
         if (const auto valid = check(file.rig, game); !valid)
             top.fail(valid.error().key, valid.error().message);

@@ -151,9 +151,9 @@ Rig read_rig(TomlTable table, Game& game) {
     table.read("name", rig.name);
     const auto sets = table.list("sets", max_sets_per_rig), boxes = table.list("boxes", max_boxes_per_rig);
     const auto eye = table.find("eye"), reach = table.find("reach_m"), limits = table.find("limits");
-    const auto skeleton = table.find("skeleton"), model = table.find("model");
+    const auto skeleton = table.find("skeleton");
+    static_cast<void>(read_rig_source(table));
     table.finish();
-    if (model) static_cast<void>(read_rig_model(TomlTable(*model)));
     if (skeleton) rig.bones = read_skeleton(TomlTable(*skeleton));
     for (const TomlValue& set : sets) {
         read_set(TomlTable(set), rig, game);

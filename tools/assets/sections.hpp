@@ -17,13 +17,13 @@ void read_damage_rules(TomlTable table, DamageRules& damage);
 
 /// From a table of game.toml, or the top of a rig's own file.
 [[nodiscard]] Rig read_rig(TomlTable table, Game& game);
-/// Fills what a rig's `[model]` table gives, which the tools use and a game does not.
-[[nodiscard]] RigFile read_rig_model(TomlTable table);
+/// Fills what a rig's `[model]` and `[fit]` tables give, which the tools use and a game does not.
+[[nodiscard]] RigFile read_rig_source(TomlTable& rig);
 [[nodiscard]] Weapon read_weapon(TomlTable table, Game& game);
 [[nodiscard]] Level read_level(TomlTable table, Game& game, const MeshImporter& importer);
 
 // Names.
-/// Without a name it is "body".
+/// Without a name it is "body". That, "tail" and "wing" need no definition.
 [[nodiscard]] std::uint8_t group_index(const std::optional<TomlValue>& name, Game& game);
 /// Without a name it is "solid".
 [[nodiscard]] std::uint8_t material_index(const std::optional<TomlValue>& name, Game& game);

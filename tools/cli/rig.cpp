@@ -1,29 +1,30 @@
+#include <fmt/core.h>
 #include <unistd.h>
 
-#include <algorithm>
-#include <charconv>
-#include <cstdio>
 #include <filesystem>
 #include <memory>
 
 #include "base/core/utf8.hpp"
 #include "base/os/files.hpp"
-#include "base/text/suggest.hpp"
 #include "shared/game/check.hpp"
 #include "tools/assets/character/import.hpp"
 #include "tools/assets/fit/rig_text.hpp"
-#include "tools/assets/rig_file.hpp"
+#include "tools/assets/name_patterns.hpp"
 #include "tools/cli/inputs.hpp"
+#include "tools/cli/rig_flags.hpp"
 #include "tools/cli/rig_report.hpp"
 #include "tools/cli/subcommands.hpp"
 
 namespace hantei {
 namespace {
 
+namespace fs = std::filesystem;
+
 struct RigOptions {
-    std::string model, rig, report, name, scale, up = "file";
-    std::uint64_t capsules = FitOptions{}.capsules;
-    std::vector<std::string> inflate, leave_out, keep;
+    std::string model, rig = "rig.toml", report;
+    ModelFlags model_flags;
+    FitFlags fit_flags;
+    bool force = false;
 };
 
 /// One line on standard error, if that is a terminal, which is wiped when the step ends.
@@ -37,7 +38,7 @@ public:
     }
 
     void operator()(double done) const {
-        if (is_shown_) std::fprintf(stderr, "\r%s %3.0f %%", step_, 100 * done);
+        if (is_shown_) fmt::print(stderr, "\r{} {:3.0f} %", step_, 100 * done);
     }
 
 private:
@@ -45,157 +46,187 @@ private:
     bool is_shown_ = isatty(STDERR_FILENO) != 0;
 };
 
-std::optional<double> parse_between(std::string_view text, double low, double high) {
-    double value = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    if (error != std::errc() || end != text.data() + text.size() || !(value >= low && value <= high))
-        return std::nullopt;
-    return value;
-}
-
-Result<FitOptions> fit_options(const RigOptions& options) {
-    FitOptions fit{.capsules = options.capsules};
-    const std::vector<std::string> groups(default_groups.begin(), default_groups.end());
-    for (const std::string& text : options.inflate) {
-        const std::string name = text.substr(0, text.find('='));
-        const auto factor = parse_between(text.substr(std::min(name.size() + 1, text.size())), 0.1, 4);
-        if (!factor)
-            return Error{"--inflate: must be a group and a factor from 0.1 to 4, as in head=1.2, not " +
-                         in_quotes(text)};
-        const auto group = std::find(groups.begin(), groups.end(), name);
-        if (group == groups.end())
-            return Error{"--inflate: unknown group " + in_quotes(name) + "; " + suggest(name, groups)};
-        fit.inflate[group - groups.begin()] = *factor;
-    }
-    return fit;
-}
-
-Result<Character> load_character(const RigOptions& options) {
-    CharacterOptions import{.leave_out = options.leave_out, .keep = options.keep};
-    if (options.up != "file") import.up = options.up == "z" ? UpAxis::z : UpAxis::y;
-    if (!options.scale.empty()) {
-        import.scale = parse_between(options.scale, 1e-6, 1e6);
-        if (!import.scale)
-            return Error{"--scale: must be metres per unit, such as 0.01, not " + in_quotes(options.scale)};
-    }
-    return import_character(options.model, import);
-}
-
-/// The model's path from the rig's folder, so that the two can move together.
-std::string model_from_rig(const RigOptions& options) {
-    namespace fs = std::filesystem;
+/// A file's path from the rig's folder, so that the two can move together. An absolute path that leads
+/// elsewhere stays so.
+std::string path_from_rig(const std::string& file, const std::string& rig) {
+    const std::string rig_folder = rig.substr(0, rig.rfind('/') + 1);
+    if (!rig_folder.empty() && file.starts_with(rig_folder) && file.size() > rig_folder.size())
+        return file.substr(file.find_first_not_of('/', rig_folder.size()));
     std::error_code failed;
-    const fs::path model = fs::absolute(options.model, failed),
-                   folder = fs::absolute(options.rig, failed).parent_path();
-    const fs::path relative = fs::relative(model.parent_path(), folder, failed) / model.filename();
-    return (failed || fs::path(options.model).is_absolute() ? model : relative)
-        .lexically_normal()
-        .generic_string();
+    const fs::path whole = fs::absolute(file, failed), folder = fs::absolute(rig, failed).parent_path();
+    const fs::path relative = fs::relative(whole.parent_path(), folder, failed) / whole.filename();
+    return (failed || fs::path(file).is_absolute() ? whole : relative).lexically_normal().generic_string();
 }
 
 std::string default_name(const std::string& model) {
-    std::string name = one_line(std::filesystem::path(model).stem().string()).substr(0, max_name_bytes);
+    std::string name = one_line(fs::path(model).stem().string()).substr(0, max_name_bytes);
     name.resize(valid_utf8_bytes(name));
     return name;
 }
 
-Result<FitReport> measure(const Character& character, const RigFile& file, const std::string& model) {
-    const auto rigged = RiggedCharacter::from(character, file.rig);
-    if (!rigged) return Error{model + ": " + rigged.error().message};
-    const Progress progress("Measuring");
-    auto report = measure_fit(*rigged, file.groups, std::ref(progress));
-    if (!report) return Error{model + ": " + report.error().message};
-    return report;
-}
-
-Result<void> check_report_path(const RigOptions& options) {
-    if (options.report.empty()) return {};
+/// Refuses an output that would replace the model or a clip, or a report that would replace the rig.
+Result<void> check_outputs(const RigOptions& options, const std::string& model,
+                           const CharacterOptions& import) {
     if (options.report == options.rig) return Error{"--report: must not be the rig's own file"};
-    if (auto valid = check_not_input(options.report, options.model); !valid) return valid;
+    std::vector<std::string> inputs = import.clips;
+    inputs.push_back(model);
+    for (const std::string& input : inputs) {
+        for (const std::string* output : {&options.rig, &options.report}) {
+            if (auto checked = check_not_input(*output, input); !checked) return checked;
+        }
+    }
     return check_not_input(options.report, options.rig);
 }
 
-Result<void> write_report(const RigOptions& options, const FitReport& report) {
-    if (options.report.empty()) return {};
-    return write_file(options.report, as_bytes(report_json(report)));
+struct Measured {
+    RigMatch match;
+    FitReport report;
+};
+
+Result<Measured> measure(const Character& character, const RigFile& file, const std::string& model) {
+    auto match = match_rig(character, file);
+    if (!match) return Error{model + ": " + match.error().message};
+    const Progress progress("Measuring");
+    auto report = measure_fit(match->rigged, file.groups, std::ref(progress));
+    if (!report) return Error{model + ": " + report.error().message};
+    return Measured{*std::move(match), *std::move(report)};
 }
 
-Result<std::string> fitted_text(const RigOptions& options, FitOptions settings, const Character& character) {
+Result<void> write_report(const RigOptions& options, const Measured& measured) {
+    if (options.report.empty()) return {};
+    return write_file(options.report, as_bytes(report_json(measured.match, measured.report)));
+}
+
+/// What a fit is to do, from the flags and from the rig file that it replaces.
+struct FitJob {
+    RigSource source;
+    /// The contents of that file, if there is one whose edits are to be kept.
+    std::optional<std::string> earlier;
+    /// For the user: what became of the flags that it records.
+    std::string note;
+};
+
+Result<FitJob> plan_fit(const RigOptions& options) {
+    FitJob job{{options.model}};
+    std::error_code missing;
+    if (!options.force && fs::is_regular_file(options.rig, missing) &&
+        fs::file_size(options.rig, missing) > 0) {
+        const auto bytes = read_file(options.rig);
+        if (!bytes) return bytes.error();
+        job.earlier = as_text(*bytes);
+        // A file that is no rig is refused later, so that a fault in the model is reported first.
+        const auto file = parse_rig_file(*job.earlier, options.rig);
+        if (!file && options.model.empty()) return file.error();
+        if (file && file->fit) {
+            const std::string flags = flags_text(file->options, file->fit->settings);
+            const bool is_same_model = options.model.empty() || !fs::exists(file->model, missing) ||
+                                       fs::equivalent(options.model, file->model, missing);
+            if (is_same_model)
+                job.source = {options.model.empty() ? file->model : options.model, file->options,
+                              file->fit->settings};
+            if (!flags.empty())
+                job.note = (is_same_model ? "Repeated from the last fit: "
+                                          : "Not repeated, since the last fit was of another model: ") +
+                           flags;
+        }
+    }
+    if (job.source.model.empty())
+        return Error{
+            fmt::format("name the model, or with -o a rig file that records one; {} does not", options.rig)};
+    auto import = options.model_flags.over(job.source.options);
+    if (!import) return import.error();
+    auto settings = options.fit_flags.over(job.source.settings);
+    if (!settings) return settings.error();
+    job.source = {job.source.model, *std::move(import), *std::move(settings)};
+    return job;
+}
+
+Result<Refit> fitted_text(const FitJob& job, const Character& character, const std::string& path) {
     const Progress progress("Fitting");
-    settings.progress = std::ref(progress);
-    auto fitted = fit_rig(character, settings);
-    if (!fitted) return Error{options.model + ": " + fitted.error().message};
-    fitted->rig.name = options.name.empty() ? default_name(options.model) : options.name;
-    return rig_text(*fitted, {model_from_rig(options), options.leave_out, options.keep});
+    RigSource source = job.source;
+    auto fitted = fit_rig(character, source.settings, std::ref(progress));
+    if (!fitted) return Error{source.model + ": " + fitted.error().message};
+    fitted->rig.name = source.settings.name.empty() ? default_name(source.model) : source.settings.name;
+    source.model = path_from_rig(source.model, path);
+    for (std::string& clip : source.options.clips) {
+        clip = path_from_rig(clip, path);
+    }
+    if (job.earlier) return refitted_text(*std::move(fitted), character, source, *job.earlier, path);
+    return Refit{rig_text(*fitted, character, source)};
 }
 
 Result<void> fit(const RigOptions& options) {
-    if (auto valid = check_not_input(options.rig, options.model); !valid) return valid;
-    if (auto valid = check_report_path(options); !valid) return valid;
-    if (options.name.size() > max_name_bytes)
-        return Error{"--name: the limit is " + std::to_string(max_name_bytes) + " bytes"};
-    const auto settings = fit_options(options);
-    if (!settings) return settings.error();
-    const auto character = load_character(options);
+    const auto job = plan_fit(options);
+    if (!job) return job.error();
+    const std::string& model = job->source.model;
+    if (auto checked = check_outputs(options, model, job->source.options); !checked) return checked;
+    const auto character = import_character(model, job->source.options);
     if (!character) return character.error();
-    const auto text = fitted_text(options, *settings, *character);
-    if (!text) return text.error();
+    const auto refit = fitted_text(*job, *character, options.rig);
+    if (!refit) return refit.error();
     // Reading the text back proves it, and the figures are those of what is written.
-    const auto file = parse_rig_file(*text, options.rig);
-    if (!file) return Error{options.model + ": gives no usable rig: " + file.error().message};
-    const auto report = measure(*character, *file, options.model);
-    if (!report) return report.error();
-    if (auto written = write_file(options.rig, as_bytes(*text)); !written) return written;
-    if (auto written = write_report(options, *report); !written) return written;
-    print_report(options.rig, file->rig, *character, *report);
+    const auto file = parse_rig_file(refit->text, options.rig);
+    if (!file) return Error{model + ": gives no usable rig: " + file.error().message};
+    const auto measured = measure(*character, *file, model);
+    if (!measured) return measured.error();
+    if (auto written = write_file(options.rig, as_bytes(refit->text)); !written) return written;
+    if (auto written = write_report(options, *measured); !written) return written;
+    print_report(options.rig, measured->match, measured->report);
+    if (!job->note.empty()) fmt::print("{}\n", job->note);
+    if (!refit->edits.empty()) fmt::print("Kept your edits (see --force): {}\n", short_list(refit->edits));
+    for (const std::string& mismatch : measured->match.mismatches) {
+        fmt::print("Note: {}\n", mismatch);
+    }
     return {};
 }
 
-Result<void> check_rig_file(RigOptions options) {
+Result<void> check_rig_file(const RigOptions& options) {
     const auto file = read_rig_file(options.rig);
     if (!file) return file.error();
-    if (options.model.empty()) options.model = file->model;
-    if (options.model.empty())
-        return Error{options.rig + ": has no model.file; name the model after the rig"};
-    if (auto valid = check_report_path(options); !valid) return valid;
-    if (options.leave_out.empty()) options.leave_out = file->options.leave_out;
-    if (options.keep.empty()) options.keep = file->options.keep;
-    const auto character = load_character(options);
+    const std::string& model = options.model.empty() ? file->model : options.model;
+    if (model.empty()) return Error{options.rig + ": has no model.file; name the model after the rig"};
+    const auto import = options.model_flags.over(file->options);
+    if (!import) return import.error();
+    if (auto checked = check_outputs(options, model, *import); !checked) return checked;
+    const auto character = import_character(model, *import);
     if (!character) return character.error();
-    const auto report = measure(*character, *file, options.model);
-    if (!report) return report.error();
-    if (auto written = write_report(options, *report); !written) return written;
-    print_report(options.rig, file->rig, *character, *report);
-    return {};
+    const auto measured = measure(*character, *file, model);
+    if (!measured) return measured.error();
+    if (auto written = write_report(options, *measured); !written) return written;
+    print_report(options.rig, measured->match, measured->report);
+    if (measured->match.mismatches.empty()) return {};
+    std::string all;
+    for (const std::string& mismatch : measured->match.mismatches) {
+        all += mismatch + "; ";
+    }
+    return Error{fmt::format("{} no longer matches {}: {}{}run `hantei rig fit` again", options.rig, model,
+                             all, file->fit ? "" : "give the --scale of the fit if it had one, or ")};
 }
 
 void add_shared_options(Command& command, RigOptions& options) {
+    options.model_flags.add_to(command);
     command.text("--report", "FILE", options.report, "Also write the figures as JSON");
-    command.texts("--leave-out", "MESH", options.leave_out,
-                  "Besides weapons, capes and what hands hold; * is any text");
-    command.texts("--keep", "MESH", options.keep, "A mesh that would be left out");
-    command.text("--scale", "NUMBER", options.scale,
-                 "Metres per unit, if the file has it wrong: 0.01 for centimetres");
-    command.choice("--up", options.up, {"file", "y", "z"}, "The model's up axis");
 }
 
 }  // namespace
 
 void add_rig(Command& program) {
     const auto options = std::make_shared<RigOptions>();
-    options->rig = "rig.toml";
-    Command rig = program.subcommand("rig", "Fit capsules to a character, or measure how well they fit");
+    Command rig = program.subcommand("rig", "Fit capsules to a character, or check that they still fit");
 
-    Command fitting = rig.subcommand("fit", "Write a rig.toml for a character");
-    fitting.text("model", "MODEL", options->model, "A .gltf, .glb or .fbx file", Need::required);
+    Command fitting =
+        rig.subcommand("fit", "Write a rig.toml for a character, or fit one again and keep its edits");
+    fitting.text("model", "MODEL", options->model,
+                 "A .gltf, .glb, .vrm or .fbx file; by default the one that the rig names");
     fitting.text("-o,--output", "FILE", options->rig, "By default rig.toml");
-    fitting.number("--capsules", options->capsules, 1, max_capsules_per_set, "In the damage set");
-    fitting.texts("--inflate", "GROUP=FACTOR", options->inflate, "Multiply a group's radii, as in head=1.2");
-    fitting.text("--name", "NAME", options->name, "The rig's name; by default the model's");
+    fitting.flag("--force", options->force,
+                 "Replace the rig file, with its edits and the flags that it records");
+    options->fit_flags.add_to(fitting);
     add_shared_options(fitting, *options);
     fitting.action([options] { return fit(*options); });
 
-    Command checking = rig.subcommand("check", "Measure a rig.toml against its character");
+    Command checking =
+        rig.subcommand("check", "Measure a rig.toml, and fail if its character no longer matches");
     checking.text("rig", "FILE", options->rig, "The rig.toml", Need::required);
     checking.text("model", "MODEL", options->model, "By default the one that the rig names");
     add_shared_options(checking, *options);

@@ -7,8 +7,15 @@
 
 namespace hantei {
 
-enum class BodyRole : std::uint8_t { torso, head, arm, hand, leg, foot };
+/// `other` is a hit group of the user's own.
+enum class BodyRole : std::uint8_t { torso, head, arm, hand, leg, foot, tail, wing, other };
 enum class BodySide : std::uint8_t { left, right };
+
+/// How many hit groups a user may give bones to, besides those that are roles.
+inline constexpr std::size_t max_own_groups = 12;
+
+/// The role that is spelt exactly so, such as "tail".
+[[nodiscard]] std::optional<BodyRole> role_named(std::string_view group);
 
 /// The neck and the collarbones belong to the torso.
 [[nodiscard]] std::optional<BodyRole> role_in_name(std::string_view name);
@@ -17,6 +24,9 @@ enum class BodySide : std::uint8_t { left, right };
 // The same of a node, by its name in VRM's humanoid if it has one.
 [[nodiscard]] std::optional<BodyRole> role_of_name(const SkeletonNode& node);
 [[nodiscard]] std::optional<BodySide> side_of_name(const SkeletonNode& node);
+
+/// An eye, an ear, a mouth or a horn.
+[[nodiscard]] bool names_a_face(std::string_view name);
 
 /// A weapon, a shield or a cape: something that a hit on does not hurt.
 [[nodiscard]] bool names_an_attachment(std::string_view name);

@@ -35,6 +35,10 @@ struct Character {
     std::vector<std::array<std::uint32_t, 3>> triangles;
     /// Their names are unique and never empty.
     std::vector<AnimationClip> clips;
+    /// How many of them are the model's own. Those from other files come after.
+    std::size_t own_clips = 0;
+    /// In its file it rests on Z = 0 and reaches below Y = 0, as a body does that was made with Z up.
+    bool stands_on_z = false;
     /// The names of the meshes and bones that were left out, such as weapons.
     std::vector<std::string> left_out;
 };

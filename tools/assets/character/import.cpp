@@ -8,14 +8,17 @@
 
 #include "base/core/utf8.hpp"
 #include "base/os/files.hpp"
+#include "base/text/suggest.hpp"
 #include "shared/game/check.hpp"
+#include "tools/assets/character/bone_names.hpp"
 #include "tools/assets/character/import_steps.hpp"
-#include "tools/assets/name_patterns.hpp"
 
 namespace hantei {
 namespace {
 
 constexpr std::size_t max_nodes = 4096;
+/// Capsules are named after their group, with a prefix and a number.
+constexpr std::size_t max_group_bytes = max_name_bytes - 16;
 
 /// A name that a game file accepts, and that is not yet `used`.
 std::string fresh_name(std::string_view given, const char* kind, std::size_t index,
@@ -64,12 +67,20 @@ Result<Character> skeleton_of(Model& model, const Affine& placement) {
         }
     }
     add_clips(std::move(model.clips), character);
+    character.own_clips = character.clips.size();
     return character;
 }
 
 Result<void> assign_groups(const std::vector<GroupRule>& rules, Character& character) {
     const std::vector<std::string> names = node_names(character);
+    std::set<std::string> own_groups;
     for (const GroupRule& rule : rules) {
+        if (!role_named(rule.group)) own_groups.insert(rule.group);
+        if (own_groups.size() > max_own_groups)
+            return Error{fmt::format("the limit is {} hit groups of your own", max_own_groups)};
+        if (rule.group.empty() || rule.group.size() > max_group_bytes || one_line(rule.group) != rule.group)
+            return Error{fmt::format("the hit group {} must be 1 to {} bytes of text", in_quotes(rule.group),
+                                     max_group_bytes)};
         if (const auto checked = check_patterns({&rule.bones, 1}, names, "bone"); !checked) return checked;
         for (SkeletonNode& node : character.nodes) {
             if (name_matches(node.name, rule.bones)) node.assigned_group = rule.group;
@@ -104,11 +115,11 @@ void drop_leading_t_pose(Character& capture) {
         const auto moved_after = [&](std::size_t frame) {
             const NodePose from = place_nodes(capture, sample(capture, clip, times_s[frame])),
                            to = place_nodes(capture, sample(capture, clip, times_s[frame + 1]));
-            double sum = 0;
+            double most = 0;
             for (std::size_t i = 0; i < from.size(); ++i) {
-                sum += length(to[i].origin - from[i].origin);
+                most = std::max(most, length(to[i].origin - from[i].origin));
             }
-            return sum;
+            return most;
         };
         if (moved_after(0) <= 5 * moved_after(1)) continue;
         for (Track& track : clip.tracks) {

@@ -9,6 +9,9 @@ struct ClipFrame {
     std::vector<CapsuleEnds> ends;
 };
 
+/// The mean of its ends, or the root if it has none.
+[[nodiscard]] Vec3 middle_of(const ClipFrame& frame);
+
 /// The capsules at each of a clip's keys, and at least 60 times a second. There is always one frame.
 [[nodiscard]] std::vector<ClipFrame> trace_clip(const RiggedCharacter& rigged, const AnimationClip& clip);
 

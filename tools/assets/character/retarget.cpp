@@ -111,19 +111,32 @@ private:
             if (!node.humanoid_name.empty()) plain[plain_name(node.humanoid_name)] = i;
         }
         plain.erase("");
+        const auto source_of = [&](const SkeletonNode& node) -> std::optional<std::uint32_t> {
+            if (exact.contains(node.name)) return exact[node.name];
+            for (const std::string& name : {plain_name(node.humanoid_name), plain_name(node.name)}) {
+                if (plain.contains(name)) return plain[name];
+            }
+            return std::nullopt;
+        };
+        const std::vector<SkeletonNode>& nodes = character_.nodes;
         const std::vector<bool> is_in_skeleton = find_skeleton();
         std::vector<std::string> lacking;
         std::size_t matched = 0;
-        for (std::uint32_t i = 0; i < bones_.size(); ++i) {
-            const SkeletonNode& node = character_.nodes[i];
-            if (i > 0) bones_[i].above = bones_[node.parent].source ? node.parent : bones_[node.parent].above;
+        for (std::uint32_t i = 0; i < nodes.size(); ++i) {
             if (!is_in_skeleton[i]) continue;
-            for (const std::string& name : {plain_name(node.name), plain_name(node.humanoid_name)}) {
-                if (plain.contains(name)) bones_[i].source = plain[name];
-            }
-            if (exact.contains(node.name)) bones_[i].source = exact[node.name];
-            if (!bones_[i].source) lacking.push_back(node.name);
+            bones_[i].source = source_of(nodes[i]);
             matched += bones_[i].source ? 1 : 0;
+            if (bones_[i].source) continue;
+            lacking.push_back(nodes[i].name);
+            // A bone that the source lacks follows the nearest match above it, even one that moves no skin.
+            for (std::uint32_t at = nodes[i].parent; at != no_parent; at = nodes[at].parent) {
+                bones_[at].source = source_of(nodes[at]);
+                if (bones_[at].source) break;
+            }
+        }
+        for (std::uint32_t i = 1; i < nodes.size(); ++i) {
+            const std::uint32_t parent = nodes[i].parent;
+            bones_[i].above = bones_[parent].source ? parent : bones_[parent].above;
         }
         // Either skeleton may have many bones that the other lacks, such as fingers, but not both.
         std::size_t moved = 0;

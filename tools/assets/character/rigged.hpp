@@ -7,10 +7,14 @@ namespace hantei {
 /// A character that wears a rig.
 class RiggedCharacter {
 public:
-    /// Finds the rig's bones by name. It also scales, turns and moves the character until they lie as the
-    /// rig has them at rest, so nobody has to repeat the `--scale` or `--up` that the rig was fitted with.
-    [[nodiscard]] static Result<RiggedCharacter> from(Character character, Rig rig);
+    enum class Size : std::uint8_t { of_rig, of_model };
 
+    /// Finds the rig's bones by name. It also turns and moves the character until they lie as the rig has
+    /// them at rest, and by default scales it to the rig's size.
+    [[nodiscard]] static Result<RiggedCharacter> from(Character character, Rig rig, Size size = Size::of_rig);
+
+    /// The size that the model's skeleton had before any scaling, over the size of the rig's.
+    [[nodiscard]] double growth() const { return growth_; }
     [[nodiscard]] const Character& character() const { return character_; }
     [[nodiscard]] const Rig& rig() const { return rig_; }
     /// The node of each of the rig's bones.
@@ -26,6 +30,7 @@ private:
     Rig rig_;
     std::vector<std::uint32_t> nodes_;
     NodePose rest_;
+    double growth_ = 1;
 };
 
 }  // namespace hantei

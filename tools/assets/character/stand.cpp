@@ -36,6 +36,25 @@ std::optional<Vec3> left_by_names(const Character& character, const std::vector<
     return nearest_axis(way);
 }
 
+/// A snake or a fish names no left and right, but its head is far ahead of its middle.
+std::optional<Vec3> left_by_head(const Character& character, const std::vector<Vec3>& points,
+                                 const AlignedBox& box) {
+    std::vector<bool> is_head;
+    is_head.reserve(character.nodes.size());
+    for (const SkeletonNode& node : character.nodes) {
+        is_head.push_back(role_of_name(node) == BodyRole::head || names_a_face(node.name));
+    }
+    std::vector<Vec3> head;
+    for (std::uint32_t i = 0; i < points.size(); ++i) {
+        if (is_head[main_node(character, i)]) head.push_back(points[i]);
+    }
+    if (head.empty()) return std::nullopt;
+    const AlignedBox around = box_around(head);
+    const Vec3 ahead = (around.min + around.max - box.min - box.max) * Vec3(0.5, 0, 0.5);
+    if (length(ahead) < 0.15 * length(box.max - box.min)) return std::nullopt;
+    return cross(y_axis, nearest_axis(ahead));
+}
+
 /// How far the mirror image across `axis` lies from the points themselves, on average.
 double asymmetry_m(const std::vector<Vec3>& points, const Vec3& centre, const Vec3& axis) {
     constexpr std::size_t probes = 128;
@@ -88,13 +107,18 @@ void stand_at_origin(Character& character) {
     const AlignedBox box = box_around(points);
     const double height_m = box.max.y - box.min.y;
 
+    const double depth_m = box.max.z - box.min.z;
+    character.stands_on_z =
+        depth_m > 1.3 * height_m && std::abs(box.min.z) < 0.03 * depth_m && box.min.y < -0.2 * height_m;
+
     // An origin that is about at the feet is the one that the game uses, and stays.
     const Vec3 feet = middle_below(points, box, 0.25);
     Vec3 root{0};
     if (std::abs(box.min.y) > 0.05 * height_m) root.y = box.min.y;
     if (std::hypot(feet.x, feet.z) > 0.25 * length(box.max - box.min)) root += Vec3(feet.x, 0, feet.z);
 
-    const auto named = left_by_names(character, points, height_m);
+    auto named = left_by_names(character, points, height_m);
+    if (!named) named = left_by_head(character, points, box);
     const Vec3 left = named ? *named : left_by_shape(points, box);
     const Basis body{left, y_axis, cross(left, y_axis)};
     const Affine turn{{body.to_local(x_axis), y_axis, body.to_local(z_axis)}, body.to_local(-root)};

@@ -1,42 +1,47 @@
 #pragma once
 
-#include <string_view>
-
-#include "tools/assets/character/character.hpp"
+#include "tools/assets/character/bone_names.hpp"
 
 namespace hantei {
 
-/// A left part comes just before its right one.
-enum class BodyPart : std::uint8_t {
-    head,
-    torso,
-    left_arm,
-    right_arm,
-    left_hand,
-    right_hand,
-    left_leg,
-    right_leg,
-    left_foot,
-    right_foot
+/// A region of the body that gets capsules of its own, if there are enough.
+struct BodyPart {
+    /// Such as "left_hand", "right_hind_leg" or "tail".
+    std::string name;
+    /// Its hit group.
+    std::string group;
+    BodyRole role = BodyRole::torso;
+    /// Indices of parts: the limb that a hand or a foot is on, and the same part on the other side. A part
+    /// that has no such gives its own index.
+    std::size_t limb = 0, mirror = 0;
 };
-inline constexpr std::size_t body_part_count = 10;
 
-/// One bit per part.
-using PartSet = std::uint16_t;
+/// One bit for each of an anatomy's parts.
+using PartSet = std::uint64_t;
 
-[[nodiscard]] constexpr PartSet set_of(BodyPart part) {
-    return static_cast<PartSet>(1U << static_cast<unsigned>(part));
+[[nodiscard]] constexpr PartSet set_of(std::size_t part) {
+    return PartSet{1} << part;
 }
 
-/// As the enum spells it.
-[[nodiscard]] std::string_view name_of(BodyPart part);
+struct Anatomy {
+    static constexpr std::size_t head = 0, torso = 1;
 
-/// The hit groups that a game has by default.
-inline constexpr std::array<std::string_view, 4> default_groups{"head", "torso", "arm", "leg"};
-/// Index into `default_groups`.
-[[nodiscard]] std::uint8_t group_of(BodyPart part);
+    /// At most 64: the head, the torso, arms, hands, legs, feet, wings, the tail, and the user's own groups.
+    /// A left part comes before its right one. Some may have no skin.
+    std::vector<BodyPart> parts;
+    /// For each node, the index of the part that it moves.
+    std::vector<std::size_t> part_of_node;
+    /// For each part, the area of its skin at rest.
+    std::vector<double> skin_m2;
 
-/// The part that each node moves. Names decide; what no name gives is found from the shape at rest.
-[[nodiscard]] std::vector<BodyPart> guess_anatomy(const Character& character);
+    [[nodiscard]] const BodyPart& part_at(std::size_t node) const { return parts[part_of_node[node]]; }
+    /// The hit groups of a game that defines none, then any others that the parts have.
+    [[nodiscard]] std::vector<std::string> groups() const;
+    /// Whether it has two arms, two legs and no tail.
+    [[nodiscard]] bool is_humanoid() const;
+};
+
+/// The user's groups decide first, then the bones' names. What neither gives is found from the shape at rest.
+[[nodiscard]] Anatomy guess_anatomy(const Character& character);
 
 }  // namespace hantei

@@ -14,28 +14,66 @@ using Pieces = std::vector<Piece>;
 /// A face or a head of hair can have hundreds of bones. The smallest beyond these start as one piece.
 constexpr std::size_t max_first_pieces = 24;
 
-constexpr auto armless = static_cast<PartSet>(~(set_of(BodyPart::left_arm) | set_of(BodyPart::right_arm) |
-                                                set_of(BodyPart::left_hand) | set_of(BodyPart::right_hand)));
+/// A list of regions that get the same number of capsules each: one region, or a left and a right.
+using Twins = std::vector<PartSet>;
 
-/// The regions that get capsules of their own. Those in one list get the same number each.
-std::vector<std::vector<PartSet>> regions_for(std::size_t budget) {
-    using enum BodyPart;
-    const auto all = [](auto... parts) { return static_cast<PartSet>((set_of(parts) | ...)); };
-    const std::vector<PartSet> arms{all(left_arm, left_hand), all(right_arm, right_hand)};
-    const std::vector<PartSet> legs{all(left_leg, left_foot), all(right_leg, right_foot)};
-    const PartSet chest = all(torso, left_arm, left_hand, right_arm, right_hand);
-    if (budget >= full_budget) {
-        return {{all(head)},
-                {all(torso)},
-                {all(left_arm), all(right_arm)},
-                {all(left_hand), all(right_hand)},
-                {all(left_leg), all(right_leg)},
-                {all(left_foot), all(right_foot)}};
+/// How far parts are merged into the torso's region, or into their limb's.
+enum class Merging : std::uint8_t {
+    none,
+    tips_into_limbs,
+    all_but_head_and_legs,
+    all_but_legs,
+    all_but_head
+};
+
+/// The part whose region this part is in.
+std::size_t owner_of(const Anatomy& anatomy, std::size_t part, Merging merging) {
+    using enum Merging;
+    if (merging == none) return part;
+    const std::size_t limb = anatomy.parts[part].limb;
+    const bool keeps_head = merging == all_but_head_and_legs || merging == all_but_head;
+    const bool keeps_legs = merging == all_but_head_and_legs || merging == all_but_legs;
+    const bool is_kept = merging == tips_into_limbs || (keeps_head && limb == Anatomy::head) ||
+                         (keeps_legs && anatomy.parts[limb].role == BodyRole::leg);
+    return is_kept ? limb : Anatomy::torso;
+}
+
+bool has_skin(const Study& study, PartSet parts) {
+    return std::any_of(study.node_of_spot.begin(), study.node_of_spot.end(),
+                       [&](std::uint32_t node) { return (parts & study.part_of(node)) != 0; });
+}
+
+/// The regions that get capsules of their own: as many as the budget allows one for.
+std::vector<Twins> regions_for(const Study& study, std::size_t budget) {
+    using enum Merging;
+    const std::vector<BodyPart>& parts = study.anatomy.parts;
+    for (const Merging merging :
+         {none, tips_into_limbs, all_but_head_and_legs, budget < 4 ? all_but_legs : all_but_head}) {
+        if (merging == none && budget < full_budget(study.anatomy)) continue;
+        std::vector<PartSet> sets(parts.size());
+        for (std::size_t i = 0; i < parts.size(); ++i) {
+            sets[owner_of(study.anatomy, i, merging)] |= set_of(i);
+        }
+        std::vector<Twins> regions;
+        std::size_t needed = 0;
+        for (std::size_t i = 0; i < parts.size(); ++i) {
+            needed += has_skin(study, sets[i]) ? 1 : 0;
+            if (parts[i].mirror == i) regions.push_back({sets[i]});
+            if (parts[i].mirror > i) regions.push_back({sets[i], sets[parts[i].mirror]});
+        }
+        if (needed <= budget) return regions;
     }
-    if (budget >= 6) return {{all(head)}, {all(torso)}, arms, legs};
-    if (budget >= 4) return {{all(head)}, {chest}, legs};
-    if (budget == 3) return {{static_cast<PartSet>(chest | all(head))}, legs};
-    return {{(1U << body_part_count) - 1}};
+    return {{~PartSet{0}}};
+}
+
+/// The parts that are not arms, hands or wings.
+PartSet armless_parts(const Anatomy& anatomy) {
+    PartSet parts = 0;
+    for (std::size_t i = 0; i < anatomy.parts.size(); ++i) {
+        const BodyRole role = anatomy.parts[anatomy.parts[i].limb].role;
+        if (role != BodyRole::arm && role != BodyRole::wing) parts |= set_of(i);
+    }
+    return parts;
 }
 
 Piece joined(const Study& study, const Piece& a, const Piece& b) {
@@ -44,18 +82,14 @@ Piece joined(const Study& study, const Piece& a, const Piece& b) {
     return make_piece(study, std::move(spots));
 }
 
-bool has_skin(const Study& study, PartSet parts) {
-    return std::any_of(study.node_of_spot.begin(), study.node_of_spot.end(),
-                       [&](std::uint32_t node) { return (parts & set_of(study.part_of_node[node])) != 0; });
-}
-
 Pieces one_per_node(const Study& study, PartSet region) {
     // Arms that are spread at rest would lay the torso's capsule on its side.
-    if ((region & set_of(BodyPart::torso)) != 0 && has_skin(study, region & armless)) region &= armless;
+    const PartSet armless = armless_parts(study.anatomy);
+    if ((region & set_of(Anatomy::torso)) != 0 && has_skin(study, region & armless)) region &= armless;
     std::map<std::uint32_t, std::vector<std::uint32_t>> by_node;
     for (std::uint32_t spot = 0; spot < study.node_of_spot.size(); ++spot) {
         const std::uint32_t node = study.node_of_spot[spot];
-        if ((region & set_of(study.part_of_node[node])) != 0) by_node[node].push_back(spot);
+        if ((region & study.part_of(node)) != 0) by_node[node].push_back(spot);
     }
     Pieces pieces;
     for (auto& [node, spots] : by_node) {
@@ -126,6 +160,8 @@ std::vector<Pieces> join_up(const Study& study, const Pieces& start) {
 /// One way to cover some regions.
 struct Plan {
     std::vector<DraftCapsule> capsules;
+    /// Over its pieces, the spots times their RMS distance from the capsule. A silhouette's error grows with
+    /// that distance and not with its square, which would favour the torso.
     double misfit = 0;
 
     [[nodiscard]] Plan with(const Plan& other) const {
@@ -150,7 +186,7 @@ std::vector<Plan> plans_for(const Study& study, PartSet region, std::size_t budg
         if (stage.empty()) continue;
         Plan& plan = plans.emplace_back();
         for (const Piece& piece : stage) {
-            plan.misfit += piece.misfit;
+            plan.misfit += std::sqrt(piece.misfit * static_cast<double>(piece.spots.size()));
             plan.capsules.push_back(piece.capsule);
             plan.capsules.back().parts = region;
         }
@@ -158,8 +194,7 @@ std::vector<Plan> plans_for(const Study& study, PartSet region, std::size_t budg
     return plans;
 }
 
-std::vector<Plan> plans_for_all(const Study& study, const std::vector<PartSet>& mirrored,
-                                std::size_t budget) {
+std::vector<Plan> plans_for_all(const Study& study, const Twins& mirrored, std::size_t budget) {
     std::vector<Plan> plans;
     for (const PartSet region : mirrored) {
         const std::vector<Plan> more = plans_for(study, region, budget);
@@ -174,10 +209,21 @@ std::vector<Plan> plans_for_all(const Study& study, const std::vector<PartSet>& 
 
 }  // namespace
 
+std::size_t full_budget(const Anatomy& anatomy) {
+    std::size_t budget = 0;
+    for (std::size_t i = 0; i < anatomy.parts.size(); ++i) {
+        using enum BodyRole;
+        const BodyRole role = anatomy.parts[i].role;
+        if (anatomy.skin_m2[i] > 0)
+            budget += role == head || role == hand || role == foot || role == other ? 1 : 2;
+    }
+    return budget;
+}
+
 std::vector<DraftCapsule> lay_out(const Study& study, std::size_t budget) {
     // The best plan so far for each number of capsules.
     std::map<std::size_t, Plan> best{{0, {}}};
-    for (const std::vector<PartSet>& mirrored : regions_for(budget)) {
+    for (const Twins& mirrored : regions_for(study, budget)) {
         const std::vector<Plan> choices = plans_for_all(study, mirrored, budget);
         if (choices.empty()) continue;
         std::map<std::size_t, Plan> next;

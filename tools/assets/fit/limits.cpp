@@ -17,29 +17,47 @@ constexpr double quickest_blend_s = 0.1;
 constexpr double min_walk_mps = 0.5;
 /// Of the 10 mm by which a match lets a capsule's length be off.
 constexpr double length_slack_m = 0.005;
+/// A clip that takes the body further from its root than this many times its reach at rest has root motion,
+/// which a game gives to the root. Motion capture crosses whole rooms.
+constexpr double max_travel_share = 4;
 
-struct Extremes {
-    double joint_speed_mps = 0, reach_m = 0, min_share = 1, max_share = 1;
+void raise(ClipExtreme& most, double value, const std::string& clip) {
+    if (value > most.value) most = {value, clip};
+}
 
-    void add(const Rig& rig, const std::vector<CapsuleEnds>& ends) {
-        for (std::size_t i = 0; i < ends.size(); ++i) {
-            reach_m = std::max({reach_m, length(ends[i].a), length(ends[i].b)});
-            const double rest_m = length(rig.capsules[i].b - rig.capsules[i].a),
-                         now_m = length(ends[i].b - ends[i].a);
-            if (rest_m == 0) continue;
-            min_share = std::min(min_share, (now_m + length_slack_m) / rest_m);
-            max_share = std::max(max_share, (now_m - length_slack_m) / rest_m);
+void add_pose(ClipExtremes& most, const Rig& rig, const std::vector<CapsuleEnds>& ends,
+              const std::string& clip) {
+    for (std::size_t i = 0; i < ends.size(); ++i) {
+        raise(most.reach_m, std::max(length(ends[i].a), length(ends[i].b)), clip);
+        const double rest_m = length(rig.capsules[i].b - rig.capsules[i].a),
+                     now_m = length(ends[i].b - ends[i].a);
+        if (rest_m == 0) continue;
+        raise(most.max_bone_share, (now_m - length_slack_m) / rest_m, clip);
+        const double share = (now_m + length_slack_m) / rest_m;
+        if (share < most.min_bone_share.value) most.min_bone_share = {share, clip};
+    }
+}
+
+void add_step(ClipExtremes& most, const ClipFrame& from, const ClipFrame& to, const std::string& clip) {
+    for (std::size_t i = 0; i < to.ends.size(); ++i) {
+        const double moved_m =
+            std::max(length(to.ends[i].a - from.ends[i].a), length(to.ends[i].b - from.ends[i].b));
+        raise(most.joint_speed_mps, moved_m / (to.time_s - from.time_s), clip);
+    }
+}
+
+/// Keeps the body's middle above the root in every frame, if the clip would take it further than `limit_m`.
+void remove_root_motion(std::vector<ClipFrame>& frames, double limit_m) {
+    const auto travel = [](const ClipFrame& frame) { return middle_of(frame) * Vec3(1, 0, 1); };
+    const auto is_far = [&](const ClipFrame& frame) { return length(travel(frame)) > limit_m; };
+    if (std::none_of(frames.begin(), frames.end(), is_far)) return;
+    for (ClipFrame& frame : frames) {
+        const Vec3 shift = travel(frame);
+        for (CapsuleEnds& ends : frame.ends) {
+            ends = {ends.a - shift, ends.b - shift};
         }
     }
-
-    void add_step(const ClipFrame& from, const ClipFrame& to) {
-        for (std::size_t i = 0; i < to.ends.size(); ++i) {
-            const double moved_m =
-                std::max(length(to.ends[i].a - from.ends[i].a), length(to.ends[i].b - from.ends[i].b));
-            joint_speed_mps = std::max(joint_speed_mps, moved_m / (to.time_s - from.time_s));
-        }
-    }
-};
+}
 
 double round_up(double value, double step) {
     return std::ceil(value / step) * step;
@@ -47,43 +65,44 @@ double round_up(double value, double step) {
 
 }  // namespace
 
-ClipLimits limits_from_clips(const RiggedCharacter& rigged) {
+ClipExtremes clip_extremes(const RiggedCharacter& rigged) {
     const Character& character = rigged.character();
-    Extremes most;
-    most.add(rigged.rig(), rigged.ends(place_nodes(character, rest_pose(character))));
-    const double rest_reach_m = most.reach_m;
-
-    ClipLimits result;
-    RigLimits& limits = result.limits;
-    double fastest_mps = min_walk_mps;
-    bool moves = false;
-    for (std::size_t clip = 0; clip < character.clips.size(); ++clip) {
-        const std::vector<ClipFrame> frames = trace_clip(rigged, character.clips[clip]);
-        for (std::size_t i = 0; i < frames.size(); ++i) {
-            most.add(rigged.rig(), frames[i].ends);
-            if (i > 0) most.add_step(frames[i - 1], frames[i]);
-        }
-        moves = moves || frames.size() > 1;
+    ClipExtremes most;
+    add_pose(most, rigged.rig(), rigged.ends(place_nodes(character, rest_pose(character))), "");
+    most.rest_reach_m = most.reach_m.value;
+    for (const AnimationClip& clip : character.clips) {
+        std::vector<ClipFrame> frames = trace_clip(rigged, clip);
         const double speed_mps = length(ground_velocity_mps(rigged.rig(), frames));
-        if (speed_mps <= fastest_mps) continue;
-        fastest_mps = speed_mps;
-        result.fastest_clip = clip;
-        limits.speed_mps = std::min(round_up(speed_margin * speed_mps, 0.5), max_speed_mps);
+        most.clip_speeds_mps.push_back(speed_mps);
+        if (speed_mps > min_walk_mps) raise(most.speed_mps, speed_mps, clip.name);
+        most.moves = most.moves || frames.size() > 1;
+        remove_root_motion(frames, max_travel_share * most.rest_reach_m);
+        for (std::size_t i = 0; i < frames.size(); ++i) {
+            add_pose(most, rigged.rig(), frames[i].ends, clip.name);
+            if (i > 0) add_step(most, frames[i - 1], frames[i], clip.name);
+        }
     }
-    if (moves) {
+    return most;
+}
+
+void set_limits(Rig& rig, const ClipExtremes& most) {
+    RigLimits& limits = rig.limits = {};
+    if (most.speed_mps.value > 0)
+        limits.speed_mps = std::min(round_up(speed_margin * most.speed_mps.value, 0.5), max_speed_mps);
+    if (most.moves) {
         const double joint_mps =
-            std::max(speed_margin * most.joint_speed_mps, rest_reach_m / quickest_blend_s);
+            std::max(speed_margin * most.joint_speed_mps.value, most.rest_reach_m / quickest_blend_s);
         limits.joint_speed_mps = std::min(round_up(joint_mps, 1), max_speed_mps);
         limits.min_bone_share = 1;
         limits.max_bone_share = 1;
     }
     limits.min_bone_share =
-        std::min(limits.min_bone_share, -round_up(-most.min_share * (1 - length_margin), 0.01));
-    limits.max_bone_share = std::clamp(round_up(most.max_share * (1 + length_margin), 0.01),
+        std::min(limits.min_bone_share, -round_up(-most.min_bone_share.value * (1 - length_margin), 0.01));
+    limits.max_bone_share = std::clamp(round_up(most.max_bone_share.value * (1 + length_margin), 0.01),
                                        limits.max_bone_share, max_bone_share);
-    result.reach_m = std::min(round_up(std::max(1.5 * rest_reach_m, (1 + length_margin) * most.reach_m), 0.1),
-                              max_reach_m);
-    return result;
+    rig.reach_m =
+        std::min(round_up(std::max(1.5 * most.rest_reach_m, (1 + length_margin) * most.reach_m.value), 0.1),
+                 max_reach_m);
 }
 
 }  // namespace hantei

@@ -97,9 +97,10 @@ public:
         : rigged_(rigged),
           rig_(rigged.rig()),
           sets_(rig_.sets),
-          parts_(guess_anatomy(rigged.character())),
+          anatomy_(guess_anatomy(rigged.character())),
           group_names_(groups),
-          by_set_(sets_.size()) {
+          by_set_(sets_.size()),
+          by_part_(anatomy_.parts.size()) {
         std::stable_partition(sets_.begin(), sets_.end(),
                               [](const CapsuleSet& set) { return set.name == "damage"; });
         find_groups();
@@ -139,8 +140,7 @@ public:
                 report.groups.push_back(by_group_[i].score(group_names_[i]));
         }
         for (std::size_t i = 0; i < by_part_.size(); ++i) {
-            if (by_part_[i].on_mesh > 0)
-                report.parts.push_back(by_part_[i].score(name_of(static_cast<BodyPart>(i))));
+            if (by_part_[i].on_mesh > 0) report.parts.push_back(by_part_[i].score(anatomy_.parts[i].name));
         }
         report.baselines = {sphere_.score("sphere"), upright_.score("capsule"), box_.score("box")};
     }
@@ -152,7 +152,9 @@ private:
     /// The skin is in the group that its part has by default, unless the rig ties a capsule of a group of the
     /// game's own to its node, or to one above it in the same part.
     void find_groups() {
-        const std::size_t nodes = parts_.size();
+        const std::vector<std::size_t>& parts = anatomy_.part_of_node;
+        const std::vector<std::string> default_groups = anatomy_.groups();
+        const std::size_t nodes = parts.size();
         std::vector<std::optional<std::size_t>> own(nodes);
         for (const RigCapsule& capsule : std::span(rig_.capsules).subspan(sets_[0].first, sets_[0].count)) {
             const bool is_default =
@@ -162,8 +164,8 @@ private:
         }
         for (std::size_t node = 0; node < nodes; ++node) {
             const std::uint32_t parent = rigged_.character().nodes[node].parent;
-            if (!own[node] && parent != no_parent && parts_[parent] == parts_[node]) own[node] = own[parent];
-            const std::string_view name = default_groups[group_of(parts_[node])];
+            if (!own[node] && parent != no_parent && parts[parent] == parts[node]) own[node] = own[parent];
+            const std::string_view name = anatomy_.part_at(node).group;
             const auto usual = static_cast<std::size_t>(
                 std::find(group_names_.begin(), group_names_.end(), name) - group_names_.begin());
             if (usual == group_names_.size()) group_names_.emplace_back(name);
@@ -204,8 +206,7 @@ private:
         if (!on_mesh) return;
         const std::uint32_t node =
             main_node(rigged_.character(), rigged_.character().triangles[on_mesh->primitive][0]);
-        for (Tally* tally :
-             {&by_group_[group_of_node_[node]], &by_part_[static_cast<std::size_t>(parts_[node])]}) {
+        for (Tally* tally : {&by_group_[group_of_node_[node]], &by_part_[anatomy_.part_of_node[node]]}) {
             tally->on_mesh += 1;
             tally->covered += group.has_value();
         }
@@ -215,15 +216,13 @@ private:
     const RiggedCharacter& rigged_;
     const Rig& rig_;
     std::vector<CapsuleSet> sets_;
-    /// By node.
-    std::vector<BodyPart> parts_;
+    Anatomy anatomy_;
     std::vector<std::size_t> group_of_node_;
     std::vector<std::string> group_names_;
     double spacing_m_ = 0;
     std::mt19937_64 generator_;
 
-    std::vector<Tally> by_set_, by_group_;
-    std::array<Tally, body_part_count> by_part_;
+    std::vector<Tally> by_set_, by_group_, by_part_;
     Tally sphere_, upright_, box_;
 };
 

@@ -24,7 +24,7 @@ struct FitReport {
     /// A ray belongs to the group that it meets first, in the mesh and among the capsules. Coverage and air
     /// accept a hit on any group; IoU needs the groups to agree.
     std::vector<FitScore> groups;
-    /// The coverage of each limb, hand and foot, and of the head and the torso. Air and IoU stay 0.
+    /// The coverage of each part of the anatomy. Air and IoU stay 0.
     std::vector<FitScore> parts;
     /// The sphere, the upright capsule and the box that enclose the mesh, made anew for each pose.
     std::vector<FitScore> baselines;

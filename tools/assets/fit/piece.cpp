@@ -113,12 +113,20 @@ Tie tie_to(std::uint32_t node, const Cloud& trace, const std::vector<const Study
     return tie;
 }
 
+/// Whether just one of the nodes is in a hand or foot that does not hang from its limb.
+bool spans_loose_joint(const Study& study, const std::array<std::uint32_t, 2>& nodes) {
+    return study.loose_limb_of_node[nodes[0]].empty() != study.loose_limb_of_node[nodes[1]].empty();
+}
+
 /// One node for both ends, which keeps the capsule's length, unless two follow the skin clearly better.
 DraftCapsule tie_ends(const Study& study, const std::vector<const std::uint32_t*>& spots,
                       const std::vector<const StudyPose*>& poses, const std::array<Cloud, 2>& traces) {
     std::map<std::uint32_t, double> shares;
     for (const std::uint32_t* spot : spots) {
         shares[study.node_of_spot[*spot]] += 1 / static_cast<double>(spots.size());
+        for (const std::uint32_t node : study.loose_limb_of_node[study.node_of_spot[*spot]]) {
+            shares[node] += 1 / static_cast<double>(spots.size());
+        }
     }
     const double tolerance = std::pow(0.01 * study.size_m, 2);
     std::array<Tie, 2> together, apart;
@@ -132,6 +140,7 @@ DraftCapsule tie_ends(const Study& study, const std::vector<const std::uint32_t*
         if (ties[0].drift + ties[1].drift < together[0].drift + together[1].drift) together = ties;
     }
     const bool bends =
+        spans_loose_joint(study, {apart[0].node, apart[1].node}) ||
         together[0].drift + together[1].drift > 1.5 * (apart[0].drift + apart[1].drift) + tolerance;
     const auto& [a, b] = bends ? apart : together;
     return {{a.node, b.node}, {a.offset_m, b.offset_m}};
@@ -189,6 +198,8 @@ std::optional<std::array<Piece, 2>> cut_in_two(const Study& study, const Piece& 
 }
 
 DraftCapsule stiffened(const Study& study, DraftCapsule capsule) {
+    // The made-up poses pull a loose foot away from its leg, which no clip does.
+    if (spans_loose_joint(study, capsule.nodes)) return capsule;
     const auto poses = some_of(study.poses, study.poses.size());
     std::array<Cloud, 2> traces;
     double change_m = 0;
@@ -202,7 +213,7 @@ DraftCapsule stiffened(const Study& study, DraftCapsule capsule) {
 
     double least_drift = std::numeric_limits<double>::infinity();
     for (const std::uint32_t node : std::set(study.node_of_spot.begin(), study.node_of_spot.end())) {
-        if ((capsule.parts & set_of(study.part_of_node[node])) == 0) continue;
+        if ((capsule.parts & study.part_of(node)) == 0) continue;
         const Tie a = tie_to(node, traces[0], poses), b = tie_to(node, traces[1], poses);
         if (a.drift + b.drift >= least_drift) continue;
         least_drift = a.drift + b.drift;

@@ -12,7 +12,7 @@ constexpr float own_share = 0.3F;
 constexpr float worth_of_air = -1 - own_share;
 
 /// The first step of each pass over the capsules, and the last step of all, as shares of the body's size.
-constexpr std::array first_steps{0.012, 0.008, 0.004};
+constexpr std::array first_steps{0.012, 0.008, 0.004, 0.002};
 constexpr double last_step = 0.001;
 constexpr int max_tries_per_step = 4;
 /// How far around a capsule the image is read while it moves. Everything further off counts as air.

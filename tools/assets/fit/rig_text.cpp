@@ -1,76 +1,118 @@
 #include "tools/assets/fit/rig_text.hpp"
 
-#include <cstdio>
+#include <fmt/core.h>
 
-#include "base/core/utf8.hpp"
+#include <algorithm>
+
+#include "base/text/plain_text.hpp"
+#include "base/text/suggest.hpp"
+#include "tools/assets/fit/hand_edits.hpp"
+#include "tools/assets/fit/mismatch.hpp"
 
 namespace hantei {
 namespace {
 
+constexpr std::size_t checksums_per_line = 12;
+
+/// Minus zero is written as zero.
 std::string number(double value, int decimals = 4) {
-    std::array<char, 64> digits{};
-    std::snprintf(digits.data(), digits.size(), "%.*f", decimals, value);
-    std::string text = digits.data();
-    text.erase(text.find_last_not_of('0') + 1);
-    if (text.ends_with('.')) text.pop_back();
-    return text == "-0" ? "0" : text;
+    const double steps = std::pow(10, decimals);
+    return fmt::format("{:.{}f}", std::round(value * steps) / steps + 0.0, decimals);
 }
 
 std::string point(const Vec3& v) {
-    return '[' + number(v.x) + ", " + number(v.y) + ", " + number(v.z) + ']';
+    return fmt::format("[{}, {}, {}]", number(v.x), number(v.y), number(v.z));
 }
 
-std::string string_of(std::string_view text) {
-    std::string out = "\"";
-    for (const char c : one_line(text)) {
-        if (c == '"' || c == '\\') out += '\\';
-        out += c;
-    }
-    return out + '"';
-}
-
-std::string list_of(const std::vector<std::string>& texts) {
+template <typename Items, typename Text>
+std::string joined(const Items& items, const Text& text_of) {
     std::string out;
-    for (const std::string& text : texts) {
-        out += (out.empty() ? "" : ", ") + string_of(text);
+    for (const auto& item : items) {
+        out += (out.empty() ? "" : ", ") + text_of(item);
     }
-    return '[' + out + ']';
+    return out;
 }
 
-std::string capsule_line(const RigCapsule& capsule, const Rig& rig) {
-    const Anchor &a = capsule.anchor_a, &b = capsule.anchor_b;
-    return "  { name = " + string_of(capsule.name) + ", group = " + string_of(default_groups[capsule.group]) +
-           ", radius_m = " + number(capsule.radius_m) + ", bone = " + string_of(rig.bones[a.bone].name) +
-           ", from_m = " + point(a.offset_m) +
-           (a.bone == b.bone ? "" : ", to_bone = " + string_of(rig.bones[b.bone].name)) +
-           ", to_m = " + point(b.offset_m) + " },\n";
+std::string numbers_by_name(const std::map<std::string, double>& numbers) {
+    return '{' +
+           joined(
+               numbers,
+               [](const auto& entry) { return toml_string(entry.first) + " = " + number(entry.second, 6); }) +
+           '}';
 }
 
-std::string set_text(const CapsuleSet& set, const Rig& rig) {
-    std::string text = "[[sets]]\nname = " + string_of(set.name) + "\ncapsules = [\n";
+std::string set_text(const CapsuleSet& set, const FittedRig& fitted) {
+    const Rig& rig = fitted.rig;
+    std::string text = fmt::format("[[sets]]\nname = {}\ncapsules = [\n", toml_string(set.name));
     for (const RigCapsule& capsule : std::span(rig.capsules).subspan(set.first, set.count)) {
-        text += capsule_line(capsule, rig);
+        const Anchor &a = capsule.anchor_a, &b = capsule.anchor_b;
+        text +=
+            fmt::format("{{ name = {}, group = {}, radius_m = {}, bone = {}, from_m = {}, {}to_m = {} }},\n",
+                        toml_string(capsule.name), toml_string(fitted.groups[capsule.group]),
+                        number(capsule.radius_m), toml_string(rig.bones[a.bone].name), point(a.offset_m),
+                        a.bone == b.bone ? "" : "to_bone = " + toml_string(rig.bones[b.bone].name) + ", ",
+                        point(b.offset_m));
     }
-    return text + "]\n\n";
+    return text + "]\n";
+}
+
+/// A limit's line, and above it the clip that sets it. `does` has {} for the clip's figure.
+std::string limit_text(const char* key, double limit, const ClipExtreme& most, std::string_view does,
+                       const char* otherwise) {
+    const std::string source = most.clip.empty()
+                                   ? otherwise
+                                   : fmt::format("Set by the clip {}, which {}.", toml_string(most.clip),
+                                                 fmt::format(fmt::runtime(does), number(most.value, 2)));
+    return fmt::format("# {}\n{} = {}\n", source, key, number(limit));
 }
 
 std::string limits_text(const FittedRig& fitted) {
     const RigLimits& limits = fitted.rig.limits;
-    const std::string speed_source = fitted.fastest_clip.empty()
-                                         ? "No clip walks or runs, so this is the default"
-                                         : "From the clip " + string_of(fitted.fastest_clip);
-    return "[limits]\n# " + speed_source + ". Set it to your game's top speed, falls included.\n" +
-           "speed_mps = " + number(limits.speed_mps) +
-           "\n# These bind only poses that come from players. They admit every clip of the model.\n" +
-           "joint_speed_mps = " + number(limits.joint_speed_mps) +
-           "\nmin_bone_share = " + number(limits.min_bone_share) +
-           "\nmax_bone_share = " + number(limits.max_bone_share) + "\n\n";
+    const ClipExtremes& most = fitted.extremes;
+    return "# Set speed_mps to your game's top speed, falls included. The others bind only poses from "
+           "players.\n[limits]\n" +
+           limit_text("speed_mps", limits.speed_mps, most.speed_mps, "moves at {} m/s",
+                      "No clip walks or runs, so this is the default.") +
+           limit_text("joint_speed_mps", limits.joint_speed_mps, most.joint_speed_mps,
+                      "moves an end at {} m/s", "No clip moves an end.") +
+           limit_text("min_bone_share", limits.min_bone_share, most.min_bone_share,
+                      "shortens a capsule to {} of its length", "No clip shortens a capsule.") +
+           limit_text("max_bone_share", limits.max_bone_share, most.max_bone_share,
+                      "stretches a capsule to {} of its length", "No clip stretches a capsule.");
+}
+
+std::string source_text(const RigSource& source, const ModelFigures& figures) {
+    const CharacterOptions& options = source.options;
+    const FitSettings& settings = source.settings;
+    std::string text =
+        fmt::format("# For the tools only: the model, and how it is read.\n[model]\nfile = {}\n",
+                    toml_string(source.model));
+    if (options.scale) text += fmt::format("scale = {}\n", *options.scale);
+    if (options.up) text += fmt::format("up = \"{}\"\n", options.up == UpAxis::z ? 'z' : 'y');
+    const auto rule_text = [](const GroupRule& rule) {
+        return fmt::format("{{ group = {}, bones = {} }}", toml_string(rule.group), toml_string(rule.bones));
+    };
+    text += fmt::format("clips = [{}]\nleave_out = [{}]\nkeep = [{}]\ngroups = [{}]\n",
+                        joined(options.clips, toml_string), joined(options.leave_out, toml_string),
+                        joined(options.keep, toml_string), joined(options.groups, rule_text));
+
+    text += "# For the tools only: the fit's flags, which the next fit repeats.\n[fit]\n";
+    if (!settings.name.empty()) text += fmt::format("name = {}\n", toml_string(settings.name));
+    if (settings.capsules) text += fmt::format("capsules = {}\n", *settings.capsules);
+    return text + fmt::format(
+                      "inflate = {}\n# The model as it was, which `hantei rig check` compares it "
+                      "with.\nsize_m = {}\nskin_m2 = {}\n"
+                      "# Of what the fit wrote, so that the next fit can tell your edits. Leave them as they "
+                      "are.\nchecksums = []\n",
+                      numbers_by_name(settings.inflate), point(figures.size_m),
+                      numbers_by_name(figures.skin_m2));
 }
 
 std::string bone_line(const RigBone& bone) {
     const auto [x, y, z, w] = bone.rotation;
-    return "{ name = " + string_of(bone.name) + ", position_m = " + point(bone.position) + ", rotation = [" +
-           number(x, 6) + ", " + number(y, 6) + ", " + number(z, 6) + ", " + number(w, 6) + "] },\n";
+    return fmt::format("{{ name = {}, position_m = {}, rotation = [{}, {}, {}, {}] }},\n",
+                       toml_string(bone.name), point(bone.position), number(x, 6), number(y, 6), number(z, 6),
+                       number(w, 6));
 }
 
 std::string skeleton_text(const FittedRig& fitted) {
@@ -78,32 +120,105 @@ std::string skeleton_text(const FittedRig& fitted) {
         "# The bones at rest, in root space. A game gives their transforms in this order.\n[skeleton]\nbones "
         "= [\n";
     for (const RigBone& bone : fitted.rig.bones) {
-        text += "  " + bone_line(bone);
+        text += bone_line(bone);
     }
-    if (!fitted.spare_bones.empty()) text += "  # To tie a capsule to one of these, remove its #.\n";
+    if (!fitted.spare_bones.empty()) text += "# To tie a capsule to one of these, remove its #.\n";
     for (const RigBone& bone : fitted.spare_bones) {
-        text += "  # " + bone_line(bone);
+        text += "# " + bone_line(bone);
     }
     return text + "]\n";
 }
 
+/// Without its checksums.
+TomlTree rig_tree(const FittedRig& fitted, const ModelFigures& figures, const RigSource& source) {
+    const Rig& rig = fitted.rig;
+    return parse_toml_tree(fmt::format(
+        "# Written by `hantei rig fit`, which keeps your edits when it is run again. `hantei rig check` "
+        "measures\n"
+        "# the rig, and `hantei view` shows it. Metres, +Y up, facing +Z. A capsule runs from `from_m`, "
+        "along the\n"
+        "# axes of `bone`, to `to_m`, along those of `to_bone` if it has one. Hit groups are guessed.\n"
+        "name = {}\neye = {}\n{}# What shots and blades hit.\n{}# A coarse body, for weapons with layers = "
+        "\"hazard\".\n{}{}{}{}",
+        toml_string(rig.name), toml_string(rig.capsules[rig.eye].name),
+        limit_text("reach_m", rig.reach_m, fitted.extremes.reach_m, "takes an end {} m from the root",
+                   "No clip reaches further than the rest pose."),
+        set_text(rig.sets[0], fitted), set_text(rig.sets[1], fitted), limits_text(fitted),
+        skeleton_text(fitted), source_text(source, figures)));
+}
+
+std::string text_with_checksums(TomlTree rig, const Checksums& sums) {
+    std::string lines;
+    std::size_t count = 0;
+    for (const std::string& sum : sums) {
+        lines += (count == 0 ? "" : count % checksums_per_line == 0 ? "\",\n  \"" : " ") + sum;
+        ++count;
+    }
+    rig.find("fit")->find("checksums")->text = "[\n  \"" + lines + "\",\n]";
+    return toml_text(rig);
+}
+
+/// Makes sure that the rig lists these bones, as the model now has them.
+Result<void> add_bones(const std::vector<std::string>& names, const Character& character, FittedRig& fitted) {
+    const std::vector<std::string> known = node_names(character);
+    const NodePose rest = place_nodes(character, rest_pose(character));
+    for (const std::string& name : names) {
+        const auto has_name = [&](const RigBone& bone) { return bone.name == name; };
+        if (std::any_of(fitted.rig.bones.begin(), fitted.rig.bones.end(), has_name)) continue;
+        const auto node = std::find(known.begin(), known.end(), name);
+        if (node == known.end()) return Error{fmt::format("the model lacks the bone {}", in_quotes(name))};
+        const Affine& frame = rest[node - known.begin()];
+        fitted.rig.bones.push_back({name, frame.origin, decompose(frame).rotation});
+        std::erase_if(fitted.spare_bones, has_name);
+    }
+    return {};
+}
+
 }  // namespace
 
-std::string rig_text(const FittedRig& fitted, const RigSource& source) {
-    const Rig& rig = fitted.rig;
-    return "# Written by `hantei rig fit`. After an edit, `hantei rig check` measures it and `hantei view` "
-           "shows it.\n"
-           "# Metres, +Y up, facing +Z. A capsule runs from `from_m`, along the axes of `bone`, to `to_m`, "
-           "along\n"
-           "# those of `to_bone` if it has one. Hit groups are guessed, so look them over.\n\n"
-           "name = " +
-           string_of(rig.name) + "\neye = " + string_of(rig.capsules[rig.eye].name) +
-           "\nreach_m = " + number(rig.reach_m) + "\n\n# What shots and blades hit.\n" +
-           set_text(rig.sets[0], rig) + "# A coarse body, for weapons with layers = \"hazard\".\n" +
-           set_text(rig.sets[1], rig) + limits_text(fitted) +
-           "# For the tools only: the model, and which of its meshes count.\n[model]\nfile = " +
-           string_of(source.model) + "\nleave_out = " + list_of(source.leave_out) +
-           "\nkeep = " + list_of(source.keep) + "\n\n" + skeleton_text(fitted);
+std::string rig_text(const FittedRig& fitted, const Character& character, const RigSource& source) {
+    const TomlTree rig = rig_tree(fitted, figures_of(character), source);
+    return text_with_checksums(rig, checksums_of(rig));
+}
+
+Result<Refit> refitted_text(FittedRig fitted, const Character& character, const RigSource& source,
+                            std::string_view earlier, const std::string& path) {
+    const auto file = parse_rig_file(earlier, path);
+    if (!file) return Error{file.error().message + "; mend it, or give --force to replace the file"};
+    if (!file->fit || file->fit->checksums.empty()) {
+        return Error{
+            path +
+            ": does not record what its fit wrote, so any edits in it would be lost; give --force to "
+            "replace it, or another name with -o"};
+    }
+    const auto unsuited = [&](const Error& error) {
+        return Error{fmt::format(
+            "{}: its edits do not suit the new fit: {}; change them, or give --force to drop them", path,
+            error.message)};
+    };
+    const TomlTree old = parse_toml_tree(*plain_text(earlier));
+    const ModelFigures figures = figures_of(character);
+    const auto merge = [&](const FittedRig& fresh) {
+        return keep_hand_edits(old, file->fit->checksums, rig_tree(fresh, figures, source));
+    };
+
+    // The capsules that are kept need their bones, and limits that admit them.
+    FittedRig widened = fitted;
+    if (const auto added = add_bones(merge(fitted).bones, character, widened); !added)
+        return unsuited(added.error());
+    const auto merged_file = parse_rig_file(toml_text(merge(widened).rig), "the merged file");
+    if (!merged_file) return unsuited(merged_file.error());
+    const auto rigged = RiggedCharacter::from(character, merged_file->rig);
+    if (!rigged) return unsuited(rigged.error());
+    if (!merge(widened).edits.empty()) {
+        widened.extremes = fitted.extremes = clip_extremes(*rigged);
+        set_limits(fitted.rig, fitted.extremes);
+        set_limits(widened.rig, widened.extremes);
+    }
+    MergedRig merged = merge(widened);
+    // The checksums leave out the added bones, so that those stay the user's.
+    return Refit{text_with_checksums(merged.rig, checksums_of(rig_tree(fitted, figures, source))),
+                 std::move(merged.edits)};
 }
 
 }  // namespace hantei

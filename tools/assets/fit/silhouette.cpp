@@ -66,7 +66,7 @@ std::vector<Silhouette> draw_silhouettes(const Character& character, const Study
     std::vector<PartSet> parts;
     parts.reserve(character.triangles.size());
     for (const auto& corners : character.triangles) {
-        parts.push_back(set_of(study.part_of_node[main_node(character, corners[0])]));
+        parts.push_back(study.part_of(main_node(character, corners[0])));
     }
     std::vector<Silhouette> images;
     std::vector<ImagePoint> points(character.vertices.size());

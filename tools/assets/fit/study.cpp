@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numbers>
+#include <set>
 
 #include "tools/assets/character/bounds.hpp"
 #include "tools/assets/fit/pose_split.hpp"
@@ -54,13 +55,10 @@ std::vector<Affine> frames_of(const NodePose& pose, const NodePose& rest) {
     return frames;
 }
 
-bool is_hand(BodyPart part) {
-    return part == BodyPart::left_hand || part == BodyPart::right_hand;
-}
-
 /// The node that a capsule over each node's skin may follow: itself, or for a finger its palm. A capsule on a
 /// finger would swing off the hand when the fist closes.
-std::vector<std::uint32_t> carriers_of(const Character& character, const std::vector<BodyPart>& parts) {
+std::vector<std::uint32_t> carriers_of(const Character& character, const Anatomy& anatomy) {
+    const std::vector<std::size_t>& parts = anatomy.part_of_node;
     std::vector<int> children(parts.size());
     for (std::size_t i = 1; i < parts.size(); ++i) {
         ++children[character.nodes[i].parent];
@@ -68,25 +66,46 @@ std::vector<std::uint32_t> carriers_of(const Character& character, const std::ve
     std::vector<std::uint32_t> carriers(parts.size());
     for (std::uint32_t i = 1; i < parts.size(); ++i) {
         const std::uint32_t above = carriers[character.nodes[i].parent];
-        carriers[i] = is_hand(parts[above]) && children[above] >= 3 ? above : i;
+        carriers[i] = anatomy.part_at(above).role == BodyRole::hand && children[above] >= 3 ? above : i;
     }
     return carriers;
 }
 
+std::vector<std::vector<std::uint32_t>> loose_limbs_of(const Character& character, const Study& study) {
+    const std::set<std::uint32_t> with_skin(study.node_of_spot.begin(), study.node_of_spot.end());
+    const std::vector<std::size_t>& parts = study.anatomy.part_of_node;
+    std::vector<std::vector<std::uint32_t>> limbs(parts.size());
+    for (const std::uint32_t node : with_skin) {
+        const std::size_t limb = study.anatomy.part_at(node).limb;
+        std::uint32_t above = node;
+        while (above != no_parent && parts[above] != limb) {
+            above = character.nodes[above].parent;
+        }
+        if (above != no_parent) continue;
+        std::copy_if(with_skin.begin(), with_skin.end(), std::back_inserter(limbs[node]),
+                     [&](std::uint32_t other) { return parts[other] == limb; });
+    }
+    return limbs;
+}
+
 /// How far a made-up pose bends each node. Only the bones on the way to the head, the hands and the feet
-/// bend, and the fingers: a twist bone or an exporter's helper node is no joint.
-std::vector<double> flex_of_nodes(const Character& character, const std::vector<BodyPart>& parts) {
-    using enum BodyPart;
+/// bend, and fingers, tails and wings: a twist bone or an exporter's helper node is no joint.
+std::vector<double> flex_of_nodes(const Character& character, const Anatomy& anatomy) {
+    using enum BodyRole;
+    const std::vector<std::size_t>& parts = anatomy.part_of_node;
     std::vector<bool> is_joint(parts.size());
     for (std::size_t i = parts.size(); i-- > 1;) {
         const std::uint32_t parent = character.nodes[i].parent;
-        const bool is_tip = parts[i] == head || parts[i] == left_foot || parts[i] == right_foot;
-        if (is_joint[i] || is_hand(parts[i]) || (is_tip && parts[parent] != parts[i]))
+        const BodyRole role = anatomy.part_at(i).role;
+        const bool is_tip = role == head || role == foot;
+        if (is_joint[i] || role == hand || role == tail || role == wing ||
+            (is_tip && parts[parent] != parts[i]))
             is_joint[i] = is_joint[parent] = true;
     }
     std::vector<double> radians(parts.size());
     for (const SkinJoint& joint : character.joints) {
-        const bool is_trunk = parts[joint.node] == torso || parts[joint.node] == head;
+        const BodyRole role = anatomy.part_at(joint.node).role;
+        const bool is_trunk = role == torso || role == head || role == tail || role == other;
         if (is_joint[joint.node]) radians[joint.node] = is_trunk ? trunk_flex_radians : limb_flex_radians;
     }
     return radians;
@@ -133,17 +152,18 @@ Study study(const Character& character) {
     const AlignedBox box = box_around(at_rest);
     const Vec3 sides = box.max - box.min;
 
-    Study result{.part_of_node = guess_anatomy(character), .size_m = std::max({sides.x, sides.y, sides.z})};
-    const std::vector<std::uint32_t> carriers = carriers_of(character, result.part_of_node);
+    Study result{.anatomy = guess_anatomy(character), .size_m = std::max({sides.x, sides.y, sides.z})};
+    const std::vector<std::uint32_t> carriers = carriers_of(character, result.anatomy);
     for (const auto& [corners, w] : spots) {
         const std::size_t nearest = w.x >= std::max(w.y, w.z) ? 0 : w.y >= w.z ? 1 : 2;
         result.node_of_spot.push_back(carriers[main_node(character, corners[nearest])]);
     }
+    result.loose_limb_of_node = loose_limbs_of(character, result);
     for (const Moment& moment : split_poses(character).fitting) {
         result.poses.push_back(study_pose(character, pose_at(character, moment), rest, spots));
     }
     // A game bends elbows whether or not the file's clips do, and many files hold only a T-pose.
-    const std::vector<double> radians = flex_of_nodes(character, result.part_of_node);
+    const std::vector<double> radians = flex_of_nodes(character, result.anatomy);
     for (int i = 0; i < flexed_poses; ++i) {
         result.poses.push_back(study_pose(character, flexed(character, radians, i), rest, spots));
     }

@@ -30,13 +30,19 @@ struct StudyPose {
 
 /// All that the fit sees of a character.
 struct Study {
-    std::vector<BodyPart> part_of_node;
+    Anatomy anatomy;
     /// Spots are points spread evenly over the skin. This is the node that moves each most, or its palm.
     std::vector<std::uint32_t> node_of_spot;
+    /// For each node of a hand or foot that does not hang from its limb, as targets of inverse kinematics do
+    /// not, the nodes of that limb. The skin between them follows both, and so may a capsule.
+    std::vector<std::vector<std::uint32_t>> loose_limb_of_node;
     /// The rest pose, then frames of clips, then a few made-up poses that bend every joint.
     std::vector<StudyPose> poses;
     /// The longest side of the box around the rest pose.
     double size_m = 0;
+
+    /// The one part that a node moves, as a set.
+    [[nodiscard]] PartSet part_of(std::uint32_t node) const { return set_of(anatomy.part_of_node[node]); }
 };
 
 /// The skin must have an area.

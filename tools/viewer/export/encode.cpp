@@ -1,3 +1,4 @@
+#include <glm/common.hpp>
 #include <nlohmann/json.hpp>
 
 #include "tools/viewer/export/page_data.hpp"
@@ -51,6 +52,23 @@ Json rig_json(const Rig& rig) {
         }
     }
     return {{"name", rig.name}, {"capsules", capsules}, {"boxes", array_of(rig.boxes, box_json)}};
+}
+
+/// Its first set of capsules, and its boxes.
+Json resting_rig_json(const Rig& rig) {
+    const auto capsule = [](const RigCapsule& of) {
+        return Json{{"a", point(of.a)}, {"b", point(of.b)}, {"radius", of.radius_m}, {"group", of.group}};
+    };
+    double height_m = top_of(rig);
+    for (const RigBox& box : rig.boxes) {
+        const auto& [centre, axes, half] = box.shape;
+        height_m = std::max(height_m, centre.y + dot(glm::abs(axes.to_local({0, 1, 0})), half));
+    }
+    return {{"name", rig.name},
+            {"height", height_m},
+            {"capsules",
+             array_of(std::span(rig.capsules).first(rig.sets.empty() ? 0 : rig.sets[0].count), capsule)},
+            {"boxes", array_of(rig.boxes, box_json)}};
 }
 
 Json contact_json(const PageContact& timed, const Game& game) {
@@ -199,6 +217,29 @@ std::vector<std::uint8_t> encode(const MatchPage& page, const Game& game) {
                            {"level", encoder.level(game.level.shapes())},
                            {"tracks", array_of(page.tracks, track)},
                            {"attacks", array_of(page.attacks, attack)}});
+}
+
+std::vector<std::uint8_t> encode(const LevelPage& page, const Game& game) {
+    Encoder encoder;
+    const LevelShapes& shapes = game.level.shapes();
+    Table materials(1);
+    for (PrimitiveId id = 0; id < shapes.primitive_count(); ++id) {
+        materials.put(shapes.material(id));
+    }
+    const auto material = [](const Material& of) {
+        return Json{{"name", of.name}, {"resistance", of.resistance ? Json(*of.resistance) : Json()}};
+    };
+    return encoder.finish({{"kind", "level"},
+                           {"game", game.name},
+                           {"file", page.file},
+                           {"notes", page.notes},
+                           {"bounds", {point(page.bounds.min), point(page.bounds.max)}},
+                           {"materials", array_of(game.materials, material)},
+                           {"level", encoder.level(shapes)},
+                           {"shapeMaterials", encoder.table(materials)},
+                           {"rigs", array_of(game.rigs, resting_rig_json)},
+                           {"openingRig", page.opening_rig},
+                           {"place", point(page.place)}});
 }
 
 std::vector<std::uint8_t> encode(const RigPage& page) {

@@ -82,8 +82,18 @@ struct RigPage {
     std::vector<PageClip> clips;
 };
 
+struct LevelPage {
+    std::string file;
+    std::vector<std::string> notes;
+    AlignedBox bounds{Vec3(0), Vec3(0)};
+    /// The rig that is shown for scale at first, and where it stands.
+    std::size_t opening_rig = 0;
+    Vec3 place{0};
+};
+
 /// The JSON, a zero byte, and the packed tables.
 [[nodiscard]] std::vector<std::uint8_t> encode(const MatchPage& page, const Game& game);
 [[nodiscard]] std::vector<std::uint8_t> encode(const RigPage& page);
+[[nodiscard]] std::vector<std::uint8_t> encode(const LevelPage& page, const Game& game);
 
 }  // namespace hantei::viewer

@@ -90,3 +90,21 @@ export function writeRig() {
      capsules = [{ name = "foot", bone = "base", from_m = [0, 0.2, 0], to_m = [0, 0.6, 0], radius_m = 0.2 }]`,
   );
 }
+
+/** A game whose level is a floor 8 m across, a wall of another material, and two meshes that are left out. */
+export function writeLevel() {
+  const floor = "v -4 0 -4\nv -4 0 4\nv 4 0 4\nv 4 0 -4\no Floor\nf 1 2 3 4\n";
+  writeFileSync(join(folder, "yard.obj"), `${floor}o Sky\nf 1 2 3\no ${hostile}-noimp\nf 1 2 3\n`);
+  writeFileSync(
+    join(folder, "yard.toml"),
+    `materials = [{ name = "${hostile}" }]
+     weapons = [{ name = "gun", kind = "ray", cooldown_ms = 100 }]
+     level.meshes = [{ file = "yard.obj" }]
+     level.boxes = [{ centre_m = [0, 1.5, -3], size_m = [6, 3, 0.2], material = "${hostile}" }]
+     [[rigs]]
+     name = "post"
+     [[rigs.sets]]
+     name = "damage"
+     capsules = [{ name = "body", from_m = [0, 0.3, 0], to_m = [0, 1.5, 0], radius_m = 0.3 }]`,
+  );
+}

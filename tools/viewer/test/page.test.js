@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { after, before, describe, it } from "node:test";
 import { change, countOf, launch, open, picture } from "./browser.js";
-import { hostile, hostileFile, recordMatch, run, writeRig } from "./fixtures.js";
+import { hostile, hostileFile, recordMatch, run, writeLevel, writeRig } from "./fixtures.js";
 
 const colours = { hit: 0x2fe68a, miss: 0xffc933, refused: 0xe055ff };
 
@@ -161,6 +161,32 @@ describe("hantei view", () => {
       assert.throws(view("--attack 99:1"), /99:1/);
       assert.throws(view("--model post.gltf"), /goes with a rig/);
       assert.throws(() => run("hantei", "view", "match.html", "-o", "other.html"), /hantei: .*match\.html/);
+    });
+  });
+
+  describe("on a level", () => {
+    before(async () => {
+      writeLevel();
+      assert.match(run("hantei", "view", "yard.toml"), /Level: 8 x 3 x 8 m[^]*\(sky\): Sky/);
+      ({ page, troubles } = await open(browser, "yard.html"));
+      assert.deepEqual(troubles, []);
+    });
+
+    it("hides each material, and stands the rig where the floor is clicked", async () => {
+      const start = await picture(page);
+      await page.locator(".capsules button").first().click();
+      assert.ok(change(start, await picture(page)).pixels > 1000);
+      await page.locator(".capsules button").first().click();
+      assert.equal(change(start, await picture(page)).pixels, 0);
+      const { width = 0, height = 0 } = (await page.locator("canvas").boundingBox()) ?? {};
+      await page.locator("canvas").dblclick({ position: { x: 0.62 * width, y: 0.65 * height } });
+      assert.ok(change(start, await picture(page)).pixels > 500);
+    });
+
+    it("keeps the names of materials and nodes as text", async () => {
+      assert.deepEqual(await texts(".capsules .swatch"), [hostile, "solid"]);
+      assert.ok((await texts("aside p")).some((note) => note.includes(hostile)));
+      await assertUntroubled();
     });
   });
 

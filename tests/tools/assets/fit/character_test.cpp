@@ -2,7 +2,8 @@
 #include <map>
 
 #include "tests/support/catch.hpp"
-#include "tests/tools/assets/fit/figure.hpp"
+#include "tests/tools/assets/figure.hpp"
+#include "tests/tools/assets/poses.hpp"
 #include "tools/assets/character/bone_names.hpp"
 #include "tools/assets/character/bounds.hpp"
 #include "tools/assets/character/import.hpp"
@@ -12,15 +13,9 @@
 namespace hantei::test {
 namespace {
 
-Character opened(const std::string& path, const CharacterOptions& options = {}) {
-    auto character = import_character(path, options);
-    if (!character) FAIL(character.error().message);
-    return *std::move(character);
-}
-
 Character imported(const Figure& figure, const CharacterOptions& options = {}) {
     const ScratchFolder folder;
-    return opened(write_figure(folder, figure), options);
+    return needed(import_character(write_figure(folder, figure), options));
 }
 
 std::string refusal(const std::string& path, const CharacterOptions& options = {}) {
@@ -32,28 +27,15 @@ std::vector<Vec3> points_at(const Character& character, const Moment& moment) {
     return skin(character, pose_at(character, moment));
 }
 
-/// How far the furthest of `points` is from any of `others`.
-double gap_m(const std::vector<Vec3>& points, const std::vector<Vec3>& others) {
-    double worst = 0;
-    for (const Vec3& point : points) {
-        double least = 1e9;
-        for (const Vec3& other : others) {
-            least = std::min(least, length(point - other));
-        }
-        worst = std::max(worst, least);
-    }
-    return worst;
-}
-
 /// The part that moves each tube, in the figure's order.
 std::string parts_of(const Character& character) {
-    const std::vector<BodyPart> parts = guess_anatomy(character);
+    const Anatomy anatomy = guess_anatomy(character);
     const std::size_t vertices_per_tube = character.vertices.size() / figure_bones;
     std::string names;
     for (std::size_t tube = 0; tube < figure_bones; ++tube) {
-        names += std::string(name_of(
-                     parts[main_node(character, static_cast<std::uint32_t>(tube * vertices_per_tube))])) +
-                 ' ';
+        names +=
+            anatomy.part_at(main_node(character, static_cast<std::uint32_t>(tube * vertices_per_tube))).name +
+            ' ';
     }
     return names;
 }
@@ -120,7 +102,7 @@ TEST_CASE("rigid parts with no skin follow their nodes") {
 
 TEST_CASE("an FBX file's own unit and up axis apply to its skin and its clip") {
     const ScratchFolder folder;
-    const Character character = opened(folder.write("sail.fbx", skinned_fbx()));
+    const Character character = needed(import_character(folder.write("sail.fbx", skinned_fbx())));
     CHECK(gap_m({{-0.5, 0, 0}, {0.5, 0, 0}, {0, 2, 0}}, points_at(character, {})) < 1e-5);
     REQUIRE(character.clips.size() == 1);
     CHECK(character.clips[0].length_s == Approx(1));

@@ -1,5 +1,3 @@
-#include <sys/wait.h>
-
 #include <algorithm>
 #include <numbers>
 
@@ -7,7 +5,8 @@
 #include "shared/match/plausibility.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/test_data.hpp"
-#include "tests/tools/assets/fit/figure.hpp"
+#include "tests/tools/assets/fit/shell.hpp"
+#include "tests/tools/assets/poses.hpp"
 #include "tools/assets/character/import.hpp"
 #include "tools/assets/character/motion.hpp"
 #include "tools/assets/fit/measure.hpp"
@@ -16,12 +15,6 @@
 
 namespace hantei::test {
 namespace {
-
-template <typename Value>
-Value needed(Result<Value> result) {
-    if (!result) FAIL(result.error().message);
-    return *std::move(result);
-}
 
 /// A rig as a user gets it: through its text.
 struct Fitted {
@@ -35,14 +28,18 @@ struct Fitted {
           report(needed(measure_fit(rigged, file.groups))) {}
 };
 
-Fitted fitted(const std::string& path, const FitOptions& options = {}) {
+Fitted fitted(
+    const std::string& path, const FitSettings& options = {},
+    const std::function<void(double)>& progress = [](double) {}) {
     const Character character = needed(import_character(path));
-    return {character, rig_text(needed(fit_rig(character, options)), {path})};
+    return {character, rig_text(needed(fit_rig(character, options, progress)), character, {path})};
 }
 
-Fitted fitted(const Figure& figure, const FitOptions& options) {
+Fitted fitted(
+    const Figure& figure, const FitSettings& options,
+    const std::function<void(double)>& progress = [](double) {}) {
     const ScratchFolder folder;
-    return fitted(write_figure(folder, figure), options);
+    return fitted(write_figure(folder, figure), options, progress);
 }
 
 FitScore named(const std::vector<FitScore>& scores, const std::string& name) {
@@ -70,7 +67,7 @@ int refused_poses(const RiggedCharacter& rigged, const Rig& rig, double tick_hz)
 }
 
 void check_parts_covered(const FitReport& report, double least) {
-    CHECK(report.parts.size() == body_part_count);
+    CHECK(report.parts.size() == 10);
     for (const FitScore& part : report.parts) {
         INFO(part.name);
         CHECK(part.coverage >= least);
@@ -96,37 +93,6 @@ std::string ball_obj() {
     }
     return vertices + faces;
 }
-
-/// Runs commands in a folder that holds hero.gltf, with the programs on the path.
-struct Shell {
-    ScratchFolder folder;
-
-    Shell() { write_figure(folder, {.props = true}); }
-
-    [[nodiscard]] int run(const std::string& script) const {
-        folder.write("script.sh", script);
-        const std::string line =
-            "cd '" + folder.path("") + "' && PATH='" HANTEI_PROGRAMS "':$PATH sh -e script.sh >out 2>err";
-        const int status = std::system(line.c_str());
-        UNSCOPED_INFO(folder.read("err"));
-        return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
-    }
-
-    /// The first number after this key in a JSON file.
-    [[nodiscard]] double figure(const std::string& file, const std::string& key) const {
-        const std::string text = folder.read(file);
-        return std::stod(text.substr(text.find(':', text.find('"' + key + '"')) + 1));
-    }
-
-    void check_refused(const std::string& arguments, const std::string& message) const {
-        folder.write("rig.toml", "earlier");
-        INFO(arguments);
-        CHECK(run("hantei rig fit --report report.json " + arguments) == 1);
-        CHECK_THAT(folder.read("err"), ContainsSubstring(message));
-        CHECK(folder.read("rig.toml") == "earlier");
-        CHECK(!std::filesystem::exists(folder.path("report.json")));
-    }
-};
 
 }  // namespace
 
@@ -164,7 +130,7 @@ TEST_CASE("a fitted rig covers its character in clips that it has not seen") {
                         .weight_sum = 0.5,
                         .moved_mesh_node = true};
     std::vector<double> progress;
-    const Fitted fit = fitted(figure, {.progress = [&](double done) { progress.push_back(done); }});
+    const Fitted fit = fitted(figure, {}, [&](double done) { progress.push_back(done); });
     const Rig& rig = fit.file.rig;
     CHECK(rig.sets[0].count == 19);
     CHECK(rig.sets[1].name == "hazard");
@@ -210,7 +176,7 @@ TEST_CASE("a rig that is fitted to a bare T-pose follows elbows and knees when t
     const ScratchFolder folder;
     const Character still = needed(import_character(write_figure(folder, {.clips = 0})));
     const Character moving = needed(import_character(write_figure(folder)));
-    const FitReport report = Fitted(moving, rig_text(needed(fit_rig(still)), {"hero.gltf"})).report;
+    const FitReport report = Fitted(moving, rig_text(needed(fit_rig(still)), still, {"hero.gltf"})).report;
     CHECK(report.sets[0].coverage > 0.975);
     check_parts_covered(report, 0.93);
 }

@@ -40,6 +40,10 @@ const ComponentType& component_type_of(const JsonValue& code) {
     code.fail("is not a component type");
 }
 
+bool is_not_finite(double number) {
+    return !std::isfinite(number);
+}
+
 JsonValue parse_json(Bytes bytes) {
     // Some writers pad a GLB's JSON with zeros and not with spaces.
     auto text = plain_text(as_text(bytes));
@@ -204,12 +208,11 @@ std::vector<double> Document::read_numbers(const JsonValue& source, const JsonVa
     std::vector<double> numbers(count * width);
     for (std::size_t i = 0; i < numbers.size(); ++i) {
         numbers[i] = type.load(&bytes[offset + i / width * stride + i % width * type.bytes]);
-        if (!std::isfinite(numbers[i])) source.fail("holds a number that is not finite");
     }
     return numbers;
 }
 
-Elements Document::accessor(const JsonValue& index, std::size_t width) {
+Elements Document::raw_accessor(const JsonValue& index, std::size_t width) {
     const JsonValue description = json_["accessors"].at(index), type = description["componentType"];
     const std::string shape = width == 1 ? "SCALAR" : width == 16 ? "MAT4" : fmt::format("VEC{}", width);
     if (description["type"].text_or() != shape) description["type"].fail("must be " + shape);
@@ -224,7 +227,7 @@ Elements Document::accessor(const JsonValue& index, std::size_t width) {
         const auto places = read_numbers(sparse["indices"], sparse["indices"]["componentType"], changed, 1);
         const auto values = read_numbers(sparse["values"], type, changed, width);
         for (std::size_t i = 0; i < changed; ++i) {
-            if (places[i] < 0 || places[i] >= static_cast<double>(count))
+            if (!(places[i] >= 0 && places[i] < static_cast<double>(count)))
                 sparse["indices"].fail("names an element that the accessor lacks");
             std::copy_n(&values[i * width], width,
                         &elements.numbers[static_cast<std::size_t>(places[i]) * width]);
@@ -232,6 +235,19 @@ Elements Document::accessor(const JsonValue& index, std::size_t width) {
     }
     std::transform(elements.numbers.begin(), elements.numbers.end(), elements.numbers.begin(),
                    Normalisation(description));
+    return elements;
+}
+
+Elements Document::accessor(const JsonValue& index, std::size_t width) {
+    Elements elements = raw_accessor(index, width);
+    if (std::any_of(elements.numbers.begin(), elements.numbers.end(), is_not_finite))
+        json_["accessors"].at(index).fail("holds a number that is not finite");
+    return elements;
+}
+
+Elements Document::weights(const JsonValue& index) {
+    Elements elements = raw_accessor(index, 4);
+    std::replace_if(elements.numbers.begin(), elements.numbers.end(), is_not_finite, 0.0);
     return elements;
 }
 

@@ -43,6 +43,8 @@ public:
 
     /// The accessor that `index` refers to, whose elements must have `width` numbers: 1, 3, 4 or 16.
     [[nodiscard]] Elements accessor(const JsonValue& index, std::size_t width);
+    /// The same for skin weights. Converters write NaN for a vertex that has none, which reads as zero.
+    [[nodiscard]] Elements weights(const JsonValue& index);
     /// The buffer view that `index` refers to. The bytes live as long as the document.
     [[nodiscard]] Bytes view(const JsonValue& index);
 
@@ -56,6 +58,8 @@ private:
     };
     [[nodiscard]] static Chunks split(Bytes file);
 
+    /// `accessor`, whose numbers may not be finite.
+    [[nodiscard]] Elements raw_accessor(const JsonValue& index, std::size_t width);
     [[nodiscard]] Bytes buffer(const JsonValue& index);
     /// The bytes that an object with `buffer`, `byteOffset` and `byteLength` names.
     [[nodiscard]] Bytes range(const JsonValue& object);

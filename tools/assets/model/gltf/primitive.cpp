@@ -91,7 +91,8 @@ public:
 private:
     Elements attribute(const std::string& name, std::size_t width) {
         if (draco_ && draco_->attributes.contains(name)) return std::move(draco_->attributes[name]);
-        return document_.accessor(attributes_[name], width);
+        return name.starts_with("WEIGHTS_") ? document_.weights(attributes_[name])
+                                            : document_.accessor(attributes_[name], width);
     }
 
     Document& document_;

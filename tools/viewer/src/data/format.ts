@@ -152,3 +152,29 @@ export interface RigPage {
   weights: TableRef;
   clips: Clip[];
 }
+
+/** A rig's first set of capsules and its boxes, at rest about its root. */
+export interface RestingRig {
+  name: string;
+  height: number;
+  capsules: { a: Point; b: Point; radius: number; group: number }[];
+  boxes: Box[];
+}
+
+export interface LevelPage {
+  kind: "level";
+  game: string;
+  file: string;
+  notes: string[];
+  /** The least and the greatest corner of the boxes and triangles. */
+  bounds: [Point, Point];
+  /** A resistance of null stops everything. */
+  materials: { name: string; resistance: number | null }[];
+  level: Level;
+  /** The material of each plane, then of each box, then of each triangle. */
+  shapeMaterials: TableRef;
+  rigs: RestingRig[];
+  /** The rig that is shown for scale at first, and where it stands. */
+  openingRig: number;
+  place: Point;
+}

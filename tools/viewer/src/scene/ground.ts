@@ -32,9 +32,9 @@ const fragmentShader = /* glsl */ `
   }`;
 
 /** An endless plane with a grid of metres. */
-export function ground(point: Vector3, normal: Vector3): Mesh {
+export function ground(point: Vector3, normal: Vector3, colour = new Color("#1e2530")): Mesh {
   const uniforms = {
-    ground: { value: new Color("#1e2530") },
+    ground: { value: colour },
     ink: { value: new Color("#3a4556") },
     sky: { value: new Color(sky) },
   };

@@ -1,4 +1,4 @@
-#include "tests/tools/assets/fit/figure.hpp"
+#include "tests/tools/assets/figure.hpp"
 
 #include <numbers>
 #include <vector>

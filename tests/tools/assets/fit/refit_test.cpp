@@ -1,0 +1,122 @@
+#include "tests/tools/assets/fit/shell.hpp"
+#include "tests/tools/assets/poses.hpp"
+#include "tools/assets/game_toml.hpp"
+#include "tools/assets/rig_file.hpp"
+
+namespace hantei::test {
+namespace {
+
+const RigCapsule* find_capsule(const Rig& rig, const std::string& name) {
+    const auto found = std::find_if(rig.capsules.begin(), rig.capsules.end(),
+                                    [&](const RigCapsule& capsule) { return capsule.name == name; });
+    return found == rig.capsules.end() ? nullptr : &*found;
+}
+
+/// The figure, 30 % larger.
+const Figure grown{.units_per_m = 1.3, .root_undoes = false, .props = true};
+
+}  // namespace
+
+TEST_CASE_METHOD(Shell,
+                 "a refit repeats the recorded flags and keeps every edit, and check fails until then") {
+    REQUIRE(run("hantei rig fit hero.gltf --capsules 7 --inflate head=1.2 --leave-out Hat --group "
+                "tail=foot.R --name man\n"
+                "cp rig.toml first.toml\n") == 0);
+    std::string text = folder.read("rig.toml");
+    const auto edit = [&](const std::string& from, const std::string& until, const std::string& to) {
+        const std::size_t at = text.find(from);
+        REQUIRE(at != std::string::npos);
+        text.replace(at, text.find(until, at + from.size()) - at, to);
+    };
+    edit(R"({ name = "head", group = "head")", ", radius_m",
+         "# Ask design first.\n{ name = \"head\", group = \"body\"");
+    edit(R"({ name = "left_leg", group = "leg", radius_m)", ",",
+         R"({ name = "left_leg", group = "leg", radius_m = 0.25)");
+    edit(R"({ name = "right_leg")", "\n",
+         R"({ name = "horn", bone = "hand.L", centre_m = [0, 0.1, 0], radius_m = 0.05 }, # Mine.)");
+    edit("\nspeed_mps", "\n", "\nspeed_mps = 7.5\nmax_scale = 2");
+    edit(R"(# { name = "hand.L")", ",", R"({ name = "hand.L")");
+    folder.write("rig.toml", text);
+    REQUIRE(run("hantei rig check rig.toml --report edited.json") == 0);
+
+    write_figure(folder, grown);
+    CHECK(run("hantei rig check rig.toml --report grown.json") == 1);
+    CHECK_THAT(folder.read("err"),
+               ContainsSubstring("rig.toml no longer matches hero.gltf: the skeleton is 30 % larger"));
+    CHECK(figure("grown.json", "coverage") < figure("edited.json", "coverage") - 0.05);
+
+    REQUIRE(
+        run("hantei rig fit\ncp rig.toml second.toml\nhantei rig fit hero.gltf\nhantei rig check rig.toml") ==
+        0);
+    CHECK(folder.read("rig.toml") == folder.read("second.toml"));
+    CHECK_THAT(folder.read("out"),
+               ContainsSubstring("Repeated from the last fit: --name man --capsules 7 --inflate head=1.2") &&
+                   ContainsSubstring("head.group, left_leg.radius_m, horn (added), right_leg (removed)"));
+    CHECK_THAT(folder.read("rig.toml"), ContainsSubstring("# Ask design first.\n  { name = \"head\"") &&
+                                            ContainsSubstring("}, # Mine.\n"));
+    const RigFile first = needed(read_rig_file(folder.path("first.toml"))),
+                  second = needed(read_rig_file(folder.path("rig.toml")));
+    const Rig& rig = second.rig;
+    CHECK(rig.name == "man");
+    CHECK(second.groups[find_capsule(rig, "head")->group] == "body");
+    CHECK(find_capsule(rig, "head")->radius_m ==
+          Approx(1.3 * find_capsule(first.rig, "head")->radius_m).epsilon(0.1));
+    CHECK(find_capsule(rig, "left_leg")->radius_m == 0.25);
+    CHECK(find_capsule(rig, "right_leg") == nullptr);
+    CHECK(find_capsule(rig, "horn")->a.x == Approx(1.3 * 0.75).margin(1e-3));
+    CHECK(rig.limits.speed_mps == 7.5);
+    CHECK(rig.limits.max_scale == 2);
+    // A game needs no definition of the group "tail".
+    CHECK(needed(parse_game_toml(
+                     "rigs = {file = 'rig.toml'}\nweapons = {name = 'a', kind = 'ray', cooldown_ms = 1}",
+                     folder.path("game.toml")))
+              .groups.back()
+              .name == "tail");
+}
+
+TEST_CASE_METHOD(Shell, "a rig that does not record its fit is checked, and replaced only by force") {
+    write_figure(folder, {.units_per_m = 100, .root_undoes = false});
+    REQUIRE(run("hantei rig fit hero.gltf --capsules 2 --scale 0.01 -o new.toml\n"
+                "sed -e '/^.fit.$/,$d' -e '/^scale/d' new.toml >rig.toml\n"
+                "hantei rig check rig.toml") == 0);
+    CHECK_THAT(folder.read("out"), ContainsSubstring("scaled by 0.01 to match the rig"));
+    const std::string earlier = folder.read("rig.toml"),
+                      fit = "hantei rig fit hero.gltf --capsules 2 --scale 0.01";
+    CHECK(run(fit) == 1);
+    CHECK_THAT(folder.read("err"), ContainsSubstring("any edits in it would be lost; give --force"));
+    CHECK(folder.read("rig.toml") == earlier);
+    CHECK(run(fit + " --force") == 0);
+    CHECK(folder.read("rig.toml") == folder.read("new.toml"));
+}
+
+TEST_CASE_METHOD(Shell,
+                 "the rig file remembers its clips and says which sets a limit, and check sees a change in "
+                 "them or the skin") {
+    const ScratchFolder other;
+    write_figure(other, {.clips = 1});
+    folder.write("clips/kick.gltf", other.read("hero.gltf"));
+    folder.write("clips/hero.bin", other.read("hero.bin"));
+    write_figure(folder, {.clips = 0, .props = true});
+    REQUIRE(run("mkdir rigs\nhantei rig fit hero.gltf --capsules 3 --clip clips/kick.gltf -o rigs/a.toml\n"
+                "cd rigs\nhantei rig check a.toml\nhantei view a.toml") == 0);
+    CHECK_THAT(folder.read("rigs/a.toml"),
+               ContainsSubstring(R"(clips = ["../clips/kick.gltf"])") &&
+                   ContainsSubstring("# Set by the clip \"kick\", which moves an end at"));
+    CHECK_THAT(folder.read("out"),
+               ContainsSubstring("Clip kick: 1.000 s") && ContainsSubstring("capsules, 1 clip"));
+
+    CHECK(run("sed 's/^joint_speed_mps.*/joint_speed_mps = 0.1/' rigs/a.toml >rigs/b.toml\nhantei rig check "
+              "rigs/b.toml") == 1);
+    CHECK_THAT(folder.read("err"), ContainsSubstring("the clip \"kick\" needs joint_speed_mps"));
+    write_figure(folder, {.clips = 0});
+    CHECK(run("hantei rig check rigs/a.toml") == 1);
+    CHECK_THAT(folder.read("err"), ContainsSubstring("the model measures 1.80 x 1.80"));
+
+    const std::string play = "hantei-sim --virtual --game game.toml --players 2 --seconds 1 --motion ";
+    folder.write("game.toml",
+                 "rigs = {file = 'rigs/a.toml'}\nweapons = {name = 'a', kind = 'ray', cooldown_ms = 100}");
+    CHECK(run(play + "rigs/a.toml\n" + play + "hero.gltf --clip clips") == 0);
+    CHECK(run(play + "hero.gltf") == 1);
+}
+
+}  // namespace hantei::test

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "tools/assets/fit/limits.hpp"
+#include "tools/assets/rig_file.hpp"
+
+namespace hantei {
+
+[[nodiscard]] ModelFigures figures_of(const Character& character);
+
+struct RigMatch {
+    /// The character with the rig on it, at the size that the model has.
+    RiggedCharacter rigged;
+    ClipExtremes extremes;
+    /// Each way in which the model is not the one that the rig is for, in a few words.
+    std::vector<std::string> mismatches;
+    /// What would be a mismatch, were it known how the rig was fitted.
+    std::vector<std::string> doubts;
+};
+
+/// Compares the model's bones with the rig's, its skin with what the fit recorded, and its clips with the
+/// limits. An edit to the capsules is no mismatch. A bone that the model lacks is an error.
+[[nodiscard]] Result<RigMatch> match_rig(const Character& character, const RigFile& file);
+
+}  // namespace hantei
