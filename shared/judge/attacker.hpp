@@ -24,7 +24,4 @@ struct Attacker {
 /// The attacker of this sample, with its ancestors as they are in `tick`, and no shift.
 [[nodiscard]] Attacker attacker_at(const PoseHead& sample, Tick tick, const History& history);
 
-/// The attacker as a view shows it. One that the view does not show has no team and rides nothing.
-[[nodiscard]] Attacker attacker_in(const View& view, EntityId entity, const History& history);
-
 }  // namespace hantei

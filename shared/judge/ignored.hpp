@@ -18,13 +18,6 @@ public:
         : attacker_(attacker),
           team_(rules.friendly_fire ? std::uint8_t{0} : attacker.team),
           hits_own_vehicle_(weapon.hits_own_vehicle) {}
-    /// Deprecated: this constructor and the `boxes` of one argument follow a single parent link.
-    Ignored(EntityId attacker, EntityId parent) : attacker_{attacker} {
-        attacker_.ancestors.push_back(parent);
-    }
-    [[nodiscard]] bool boxes(const PoseHead& state) const {
-        return is_excused(state) || is_ancestor(state.entity) || state.parent == attacker_.entity;
-    }
 
     [[nodiscard]] const Attacker& attacker() const { return attacker_; }
 

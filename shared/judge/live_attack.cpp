@@ -1,5 +1,6 @@
 #include "shared/judge/live_attack.hpp"
 
+#include "shared/judge/launch.hpp"
 #include "shared/judge/live/step.hpp"
 
 namespace hantei {
@@ -9,10 +10,13 @@ LiveAttack::Kind LiveAttack::launch(const Attack& attack, MatchTime present, con
     const auto& weapon = game.weapons[attack.weapon].kind;
     const TickRate rate = game.rules.time.tick_rate;
     if (const auto* melee = std::get_if<MeleeWeapon>(&weapon)) return live::Swing(attack.aim, *melee, rate);
-    if (const auto* hazard = std::get_if<HazardWeapon>(&weapon)) {
-        return live::Hazard(attack, *hazard, ignored, game, history);
-    }
-    return live::Projectile(attack.aim, std::get<ProjectileWeapon>(weapon), present - attack.view.time, rate);
+    const Targets targets(ignored, attack.view, history);
+    const Vec3 origin = in_the_open(decode(attack.aim.origin), game.level, targets);
+    const Vec3 aim = decode(attack.aim.direction);
+    if (std::holds_alternative<HazardWeapon>(weapon))
+        return live::Hazard(origin, aim, game.weapons[attack.weapon], targets, game);
+    return live::Projectile(origin, aim, std::get<ProjectileWeapon>(weapon), present - attack.view.time,
+                            rate);
 }
 
 LiveAttack::LiveAttack(const Attack& attack, const Attacker& attacker, MatchTime present, const Game& game,

@@ -21,9 +21,6 @@ public:
     /// The attack's weapon must not be a `RayWeapon`. `present` is the time that a projectile catches up to.
     LiveAttack(const Attack& attack, const Attacker& attacker, MatchTime present, const Game& game,
                const History& history);
-    /// Deprecated: resolves the attacker at the attack's view.
-    LiveAttack(const Attack& attack, MatchTime present, const Game& game, const History& history)
-        : LiveAttack(attack, attacker_in(attack.view, attack.attacker, history), present, game, history) {}
 
     /// The match time up to which the attack has been stepped.
     [[nodiscard]] MatchTime time() const { return began_ + elapsed_; }

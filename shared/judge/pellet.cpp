@@ -1,8 +1,8 @@
 #include "shared/judge/pellet.hpp"
 
+#include "shared/geometry/backdrop.hpp"
 #include "shared/geometry/cast.hpp"
 #include "shared/geometry/chord.hpp"
-#include "shared/world/insert_sorted.hpp"
 
 namespace hantei {
 namespace {
@@ -17,43 +17,92 @@ void sift_last(T* first, T* end, Less less) {
     }
 }
 
-/// How far the ray's centre line runs inside the box, in metres.
-double thickness_of(const OrientedBox& box, const Ray& ray) {
-    const auto entry = raycast(Ray{ray.origin, ray.direction, infinity}, box);
-    if (!entry) return 0;
-    return std::max(exit_distance(ray, box).value_or(0) - entry->distance, 0.0);
-}
-
 }  // namespace
 
 void Pellet::trace(Ruling& ruling, std::size_t& spare) {
     const Attack& attack = shot_.attack;
     const Beam beam(attack.aim.origin, direction_, shot_.ballistics.range_m, shot_.ballistics.radius_m);
-    shot_.history.for_each_body_along(beam, shot_.weapon.layers, attack.view, attack.attacker,
-                                      [&](const Candidate& candidate) { return test_body(candidate); });
+    if (shot_.ballistics.radius_m > 0) find_backdrop();
+    if (shot_.targets().has_shift()) [[unlikely]] {
+        test_with_shift(beam);
+    } else {
+        shot_.history.for_each_body_along(
+            beam, shot_.weapon.layers, attack.view, attack.attacker,
+            [&](const Candidate& candidate) { return test_body<false>(candidate); });
+    }
     if (!shot_.game.level.empty()) test_level();
-    if (victim_count_ != 0 || !obstacles_.empty()) resolve(ruling, spare);
+    if (victim_count_ != 0 || !walls_.empty()) resolve(ruling, spare);
 }
 
-inline double Pellet::test_body(const Candidate& candidate) {
-    const View& view = shot_.attack.view;
-    if (!shot_.ignored.body(candidate.state(), view, shot_.history)) test_capsules(candidate);
-    if (candidate.bounds.has_boxes && !shot_.ignored.boxes(candidate.state(), view, shot_.history))
-        test_boxes(candidate.body());
+[[gnu::noinline]] void Pellet::find_backdrop() {
+    const Ray path = ray();
+    const Sphere start{path.origin, shot_.ballistics.radius_m};
+    backdrop_ = backdrop_of(start, path.direction, shot_.game.level, [&](BoxVisitor visit) {
+        shot_.targets().for_each_with_boxes_near(
+            {start.centre, Vec3(0), 0}, start.radius, [&](const Body& body) {
+                for (std::size_t i = 0; i < body.rig().boxes.size(); ++i) {
+                    visit(body.box(i), path.direction);
+                }
+            });
+    });
+}
+
+[[gnu::noinline]] void Pellet::test_with_shift(const Beam& beam) {
+    const Attack& attack = shot_.attack;
+    const Targets targets = shot_.targets();
+    shot_.history.for_each_body_along(
+        beam, shot_.weapon.layers, attack.view, attack.attacker, [&](const Candidate& candidate) {
+            return targets.is_aboard(candidate.state()) ? horizon_m() : test_body<false>(candidate);
+        });
+    Ray unshifted = ray();
+    unshifted.origin -= targets.attacker().vehicle_shift;
+    shot_.history.for_each_body_along(
+        Beam(unshifted, shot_.ballistics.radius_m), shot_.weapon.layers, attack.view, attack.attacker,
+        [&](const Candidate& candidate) {
+            return targets.is_aboard(candidate.state()) ? test_body<true>(candidate) : horizon_m();
+        });
+}
+
+inline double Pellet::horizon_m() const {
     return std::min(ends_in_victim_ ? victims_[order_[victim_count_ - 1]].crossings[0].distance_m : infinity,
-                    ends_in_obstacle_ ? obstacles_.back().crossing.distance_m : infinity);
+                    walls_.horizon_m());
+}
+
+template <bool IsShifted>
+inline Body Pellet::place(const Candidate& candidate) const {
+    if constexpr (IsShifted) return candidate.body().shifted(shot_.ignored.attacker().vehicle_shift);
+    return candidate.body();
+}
+
+template <bool IsShifted>
+inline double Pellet::test_body(const Candidate& candidate) {
+    const Targets targets = shot_.targets();
+    if (targets.tests_capsules(candidate.state())) test_capsules<IsShifted>(candidate);
+    if (candidate.bounds.has_boxes && targets.tests_boxes(candidate.rig, candidate.state()))
+        test_boxes(place<IsShifted>(candidate));
+    return horizon_m();
+}
+
+template <bool IsShifted>
+[[gnu::noinline]] double Pellet::radius_against(const Candidate& candidate) const {
+    const Ray path = ray();
+    const double radius = shot_.ballistics.radius_m;
+    return is_leaving(place<IsShifted>(candidate), shot_.weapon.layers, {path.origin, radius}, path.direction)
+               ? 0
+               : radius;
 }
 
 /// The narrow phase. Flattened, so that the body and each chord stay in registers.
+template <bool IsShifted>
 [[gnu::flatten]] void Pellet::test_capsules(const Candidate& candidate) {
-    const Body body = candidate.body();
+    const double radius = shot_.ballistics.radius_m == 0 ? 0 : radius_against<IsShifted>(candidate);
+    const Body body = place<IsShifted>(candidate);
     const Ray local = body.to_local(ray());
 
     // All the casts come first, so that the CPU can overlap their square roots and divisions.
     std::array<RayHit, max_capsules_per_rig> hits;
     std::array<std::uint8_t, max_capsules_per_rig> capsules;
     std::size_t count = 0;
-    const double radius = shot_.ballistics.radius_m;
     for (const std::uint8_t capsule : candidate.capsules) {
         const Capsule bone = body.local_capsule(capsule);
         const auto hit = radius == 0 ? chord::first_hit(local, bone) : sphere_cast(local, radius, bone);
@@ -94,10 +143,12 @@ void Pellet::test_boxes(const Body& body) {
     const Ray local = body.to_local(ray());
     for (std::size_t i = 0; i < body.rig().boxes.size(); ++i) {
         const OrientedBox box = body.local_box(i);
-        const auto hit = sphere_cast(local, shot_.ballistics.radius_m, box);
+        const double radius =
+            !backdrop_.empty() && is_behind(backdrop_, body.box(i)) ? 0 : shot_.ballistics.radius_m;
+        const auto hit = sphere_cast(local, radius, box);
         if (!hit) continue;
-        add_obstacle(target_of(body), obstacle_crossing(body.to_world(*hit), body.rig().boxes[i].material),
-                     thickness_of(box, local));
+        walls_.add(target_of(body), obstacle_crossing(body.to_world(*hit), body.rig().boxes[i].material),
+                   passage_through(local, radius, box, hit->distance));
     }
 }
 
@@ -113,54 +164,54 @@ void Pellet::test_level() {
             ray.length = std::max(ray.length, victim.crossings[victim.count - 1].distance_m);
         }
     }
-    const auto add_wall = [&](const LevelHit& hit, double thickness_m) {
-        add_obstacle(level_target, obstacle_crossing(hit, hit.material), thickness_m);
-        return !is_past_last_obstacle({hit.distance, EntityId::none, no_index});
+    const auto add_wall = [&](const Wall& wall) {
+        walls_.add(level_target, obstacle_crossing(wall.entry, wall.entry.material),
+                   {wall.start, wall.thickness, wall.release});
+        return wall.entry.distance <= walls_.horizon_m();
     };
     const double radius = shot_.ballistics.radius_m;
     if (shot_.rules.pierce_walls_m > 0) {
-        level.for_each_wall(ray, radius,
-                            [&](const Wall& wall) { return add_wall(wall.entry, wall.thickness); });
-    } else if (const auto hit = level.cast(ray, radius)) {
-        add_wall(*hit, infinity);
+        level.for_each_wall(ray, radius, add_wall, backdrop_);
+    } else if (const auto hit = level.cast(ray, radius, backdrop_, 0)) {
+        add_wall({*hit, infinity, hit->distance, infinity});
     }
 }
 
-/// Sorts an obstacle into the path, and drops those that the pellet no longer reaches.
-void Pellet::add_obstacle(const HitTarget& target, const Crossing& crossing, double thickness_m) {
-    insert_sorted(obstacles_, {target, crossing, shot_.rules.pierce_cost_m(crossing.material, thickness_m)},
-                  [](const Obstacle& obstacle) { return obstacle.key(); });
-    double cost_m = 0;
-    for (std::size_t i = 0; i < obstacles_.size(); ++i) {
-        cost_m += obstacles_[i].cost_m;
-        if (shot_.rules.pierces_obstacle(i, cost_m)) continue;
-        obstacles_.truncate(i + 1);
-        ends_in_obstacle_ = true;
-    }
-}
-
-bool Pellet::is_past_last_obstacle(const SortKey& key) const {
-    return ends_in_obstacle_ && obstacles_.back().key() < key;
+bool Pellet::enters_capsule(double from_m, double to_m) const {
+    return std::any_of(order_.data(), order_.data() + victim_count_, [&](std::uint8_t index) {
+        const Victim& victim = victims_[index];
+        return std::any_of(
+            victim.crossings.data(), victim.crossings.data() + victim.count,
+            [&](const Crossing& at) { return at.distance_m >= from_m && at.distance_m < to_m; });
+    });
 }
 
 /// Merges the victims and the obstacles into one path.
 void Pellet::resolve(Ruling& ruling, std::size_t& spare) const {
+    const Obstacles obstacles = walls_.empty() ? Obstacles{} : walls_.join([&](double from_m, double to_m) {
+        return enters_capsule(from_m, to_m);
+    });
+    const auto key_of = [](const Obstacle& obstacle) {
+        return SortKey{obstacle.crossing.distance_m, obstacle.target.entity, no_index};
+    };
+    const bool ends_in_obstacle = !obstacles.empty() && obstacles.back().cost_m == infinity;
+
     Contact* const first = ruling.contacts.end();
     HitResolver resolver(shot_.rules, ruling.contacts, index_);
-    const Obstacle* obstacle = obstacles_.begin();
+    const Obstacle* obstacle = obstacles.begin();
     for (std::size_t i = 0; i < victim_count_; ++i) {
         const Victim& victim = victims_[order_[i]];
-        if (is_past_last_obstacle(victim.key())) break;
-        for (; obstacle != obstacles_.end() && obstacle->key() < victim.key(); ++obstacle) {
-            resolver.add_obstacle(obstacle->target, obstacle->crossing, obstacle->cost_m);
-        }
         std::size_t reached = victim.count;
-        while (ends_in_obstacle_ && is_past_last_obstacle(victim.key(reached - 1))) {
+        while (ends_in_obstacle && reached > 0 && key_of(obstacles.back()) < victim.key(reached - 1)) {
             --reached;
+        }
+        if (reached == 0) break;
+        for (; obstacle != obstacles.end() && key_of(*obstacle) < victim.key(); ++obstacle) {
+            resolver.add_obstacle(obstacle->target, obstacle->crossing, obstacle->cost_m);
         }
         resolver.add_body(victim.target, {victim.crossings.data(), reached}, Reason::none, spare);
     }
-    for (; obstacle != obstacles_.end(); ++obstacle) {
+    for (; obstacle != obstacles.end(); ++obstacle) {
         resolver.add_obstacle(obstacle->target, obstacle->crossing, obstacle->cost_m);
     }
 

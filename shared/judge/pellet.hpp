@@ -3,7 +3,8 @@
 #include <array>
 #include <tuple>
 
-#include "shared/judge/resolver.hpp"
+#include "shared/judge/launch.hpp"
+#include "shared/judge/walls.hpp"
 
 namespace hantei {
 
@@ -16,6 +17,8 @@ struct Shot {
     const Attack& attack;
     Ignored ignored;
     HitRules rules;
+
+    [[nodiscard]] Targets targets() const { return {ignored, attack.view, history}; }
 };
 
 /// The most contacts of one pellet, besides `crossed` ones: every body and wall that it can pass, and the
@@ -29,7 +32,7 @@ static_assert(max_pellets * max_counted_per_pellet <= Contacts::capacity());
 class Pellet {
 public:
     Pellet(const Shot& shot, const FixedDirection& direction, std::uint8_t index)
-        : shot_(shot), direction_(direction), index_(index) {}
+        : shot_(shot), direction_(direction), index_(index), walls_(shot.rules) {}
 
     /// Appends the pellet's contacts to the ruling, and raises its outcome from miss to blocked to hit.
     /// `spare` is how many more `crossed` contacts fit.
@@ -38,16 +41,6 @@ public:
 private:
     /// The order along the path: distance in metres, entity, capsule.
     using SortKey = std::tuple<double, EntityId, std::uint8_t>;
-
-    /// A wall or a box on the path.
-    struct Obstacle {
-        HitTarget target;
-        Crossing crossing;
-        /// Its `HitRules::pierce_cost_m`.
-        double cost_m;
-
-        [[nodiscard]] SortKey key() const { return {crossing.distance_m, target.entity, no_index}; }
-    };
 
     /// A body on the path, with the `count` capsules that the ray enters, nearest first.
     struct Victim {
@@ -66,28 +59,39 @@ private:
     [[nodiscard]] Ray ray() const {
         return {decode(shot_.attack.aim.origin), decode(direction_), shot_.ballistics.range_m};
     }
-    /// Returns the distance in metres beyond which no further body can be hit.
+    /// The distance in metres beyond which no further body can be hit.
+    [[nodiscard]] double horizon_m() const;
+    /// Returns the horizon. `IsShifted` moves the body by the attacker's `vehicle_shift`.
+    template <bool IsShifted>
     double test_body(const Candidate& candidate);
+    /// Tests every body, when those aboard the attacker's vehicle are shifted.
+    void test_with_shift(const Beam& beam);
+    template <bool IsShifted>
+    [[nodiscard]] Body place(const Candidate& candidate) const;
+    template <bool IsShifted>
     void test_capsules(const Candidate& candidate);
+    /// The radius of a thick pellet against the body's capsules: 0 if it starts in them and is leaving.
+    template <bool IsShifted>
+    [[nodiscard]] double radius_against(const Candidate& candidate) const;
+    void find_backdrop();
     void test_boxes(const Body& body);
     /// Call it after every body has been tested.
     void test_level();
     void add_victim();
-    void add_obstacle(const HitTarget& target, const Crossing& crossing, double thickness_m);
-    [[nodiscard]] bool is_past_last_obstacle(const SortKey& key) const;
+    [[nodiscard]] bool enters_capsule(double from_m, double to_m) const;
     void resolve(Ruling& ruling, std::size_t& spare) const;
 
     const Shot& shot_;
     const FixedDirection& direction_;
     std::uint8_t index_;
-    /// Whether the last victim, and the last obstacle, would each end the pellet were it not for the other.
+    /// Whether the last victim would end the pellet, were it not for the walls.
     bool ends_in_victim_ = false;
-    bool ends_in_obstacle_ = false;
     std::size_t victim_count_ = 0;
     /// Indexes `victims_`: first those on the path, in order, then the free ones.
     std::array<std::uint8_t, max_kept> order_{0, 1, 2, 3, 4, 5};
     static_assert(max_kept == 6);
-    FixedVector<Obstacle, max_kept> obstacles_;
+    Backdrop backdrop_;
+    WallPieces walls_;
     std::array<Victim, max_kept> victims_;
 };
 

@@ -175,8 +175,8 @@ bool is_deepest(std::span<const Capsule> capsules, std::size_t index, const Leve
 }  // namespace
 
 std::optional<QueryHit> cast(const Capsule& capsule, const Vec3& direction, double length_m,
-                             const QueryFilter& filter, FunctionRef<SolidParts(const PoseHead&)> solid,
-                             const View& view, const Game& game, const History& history) {
+                             const QueryFilter& filter, const View& view, const Game& game,
+                             const History& history) {
     length_m = std::min(length_m, max_cast_m);
     std::optional<QueryHit> first;
     const bool has_walls = filter.walls && !game.level.empty();
@@ -188,25 +188,17 @@ std::optional<QueryHit> cast(const Capsule& capsule, const Vec3& direction, doub
     const Sphere bounds = is_ball ? Sphere{capsule.a, capsule.radius} : bounds_of({&capsule, 1});
     const Ray path{bounds.centre, direction, first ? first->distance_m : length_m};
     const auto test_body = [&](const Candidate& candidate) {
-        const SolidParts parts = solid(candidate.state());
-        if (parts.capsules && is_ball && capsule.radius == 0) {
+        if (is_ball && capsule.radius == 0) {
             test_capsules({capsule.a, direction, length_m}, candidate, first);
-        } else if (parts.capsules) {
+        } else {
             test_capsules(capsule, direction, length_m, candidate, first);
         }
-        if (parts.boxes && filter.walls && candidate.bounds.has_boxes)
+        if (filter.walls && candidate.bounds.has_boxes)
             test_boxes(capsule, direction, length_m, candidate.body(), first);
         return first ? first->distance_m : length_m;
     };
     history.for_each_body_along(Beam(path, bounds.radius), filter.layers, view, filter.ignore, test_body);
     return first;
-}
-
-std::optional<QueryHit> cast(const Capsule& capsule, const Vec3& direction, double length_m,
-                             const QueryFilter& filter, const View& view, const Game& game,
-                             const History& history) {
-    const auto whole = [](const PoseHead&) { return SolidParts{}; };
-    return cast(capsule, direction, length_m, filter, whole, view, game, history);
 }
 
 void overlap(std::span<const Capsule> capsules, const QueryFilter& filter, const View& view, const Game& game,

@@ -34,18 +34,6 @@ struct QueryHit {
                                            const QueryFilter& filter, const View& view, const Game& game,
                                            const History& history);
 
-/// Which parts of one body a cast can meet.
-struct SolidParts {
-    bool capsules = true;
-    bool boxes = true;
-};
-
-/// The same cast, narrowed further for each body by `solid`.
-[[nodiscard]] std::optional<QueryHit> cast(const Capsule& capsule, const Vec3& direction, double length_m,
-                                           const QueryFilter& filter,
-                                           FunctionRef<SolidParts(const PoseHead&)> solid, const View& view,
-                                           const Game& game, const History& history);
-
 /// Visits the deepest overlap of `capsules` with each body, in rising order of entity, and then with each
 /// piece of the level.
 void overlap(std::span<const Capsule> capsules, const QueryFilter& filter, const View& view, const Game& game,

@@ -4,10 +4,6 @@
 
 namespace hantei {
 
-Ruling judge_shot(const Attack& attack, SpreadSeed seed, const Game& game, const History& history) {
-    return judge_shot(attack, attacker_in(attack.view, attack.attacker, history), seed, game, history);
-}
-
 Ruling judge_shot(const Attack& attack, const Attacker& attacker, SpreadSeed seed, const Game& game,
                   const History& history) {
     Ruling ruling;

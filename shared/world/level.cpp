@@ -2,12 +2,14 @@
 
 #include <glm/common.hpp>
 
+#include "shared/geometry/backdrop.hpp"
 #include "shared/geometry/cast.hpp"
 #include "shared/geometry/direction.hpp"
 #include "shared/geometry/raycast.hpp"
 #include "shared/geometry/separation.hpp"
 #include "shared/world/insert_sorted.hpp"
 #include "shared/world/level_checks.hpp"
+#include "shared/world/mesh_shells.hpp"
 #include "shared/world/search.hpp"
 
 namespace hantei {
@@ -126,6 +128,8 @@ Result<Level> Level::from(LevelShapes shapes, LevelTree tree) {
     if (const auto valid = check(tree, shapes); !valid) return valid.error();
     Level level;
     level.search_tree_ = SearchTree(tree, shapes);
+    if (!shapes.triangles.empty())
+        level.shells_ = std::make_shared<const MeshShells>(shapes, level.search_tree_);
     level.shapes_ = std::move(shapes);
     level.tree_ = std::move(tree);
     return level;
@@ -142,6 +146,14 @@ std::optional<LevelHit> Level::cast(const Ray& ray, double radius) const {
     if (radius <= negligible_distance) return first_thin_hit(shapes_, search_tree_, ray);
     return first_hit(shapes_, search_tree_, {ray, Vec3(radius), radius},
                      [&](const auto& shape) { return sphere_cast(ray, radius, shape); });
+}
+
+std::optional<LevelHit> Level::cast(const Ray& ray, double radius, std::span<const Plane> backdrop,
+                                    double thin_radius) const {
+    if (backdrop.empty() || empty()) return cast(ray, radius);
+    return first_hit(shapes_, search_tree_, {ray, Vec3(radius), radius}, [&](const auto& shape) {
+        return sphere_cast(ray, is_behind(backdrop, shape) ? thin_radius : radius, shape);
+    });
 }
 
 std::optional<LevelHit> Level::cast(const Capsule& capsule, const Vec3& direction, double length) const {

@@ -2,11 +2,12 @@
 #include <limits>
 #include <tuple>
 
+#include "shared/geometry/backdrop.hpp"
 #include "shared/geometry/cast.hpp"
 #include "shared/geometry/direction.hpp"
-#include "shared/geometry/raycast.hpp"
+#include "shared/geometry/passage.hpp"
 #include "shared/world/insert_sorted.hpp"
-#include "shared/world/level.hpp"
+#include "shared/world/mesh_shells.hpp"
 #include "shared/world/search.hpp"
 
 namespace hantei {
@@ -17,24 +18,23 @@ constexpr double endless = std::numeric_limits<double>::infinity();
 /// Crossings this close together are one surface, met where its triangles join.
 constexpr double same_surface_m = 1e-6;
 
-/// The part of a ray that one wall, or one primitive, takes up, in metres.
-struct RayInterval {
+/// The part of a ray that one piece of wall, or one primitive, takes up, in metres.
+struct Piece {
+    /// Where the ray, with its radius, first touches the primitive.
     double entry;
     PrimitiveId primitive;
-    double thickness = 0;
-    /// Whether the entry is where the ray's radius touches, rather than where its centre line does.
-    bool by_radius = false;
+    Passage passage;
 
-    [[nodiscard]] double exit() const { return entry + thickness; }
-    bool operator<(const RayInterval& other) const {
-        return std::tie(entry, primitive) < std::tie(other.entry, other.primitive);
+    bool operator<(const Piece& other) const {
+        return std::tie(entry, primitive, passage.thickness, passage.release) <
+               std::tie(other.entry, other.primitive, other.passage.thickness, other.passage.release);
     }
 };
 
-using Surfaces = FixedVector<RayInterval, max_surfaces_per_ray>;
+using Surfaces = FixedVector<Piece, max_surfaces_per_ray>;
 
-/// Room for each of the three `SurfaceLists`, and for the infinitely thick wall that ends a full one.
-using Walls = FixedVector<RayInterval, 3 * (max_surfaces_per_ray + 1)>;
+/// Room for each of the three `SurfaceLists`, and for the infinitely thick piece that ends a full one.
+using Pieces = FixedVector<Piece, 3 * (max_surfaces_per_ray + 1)>;
 
 /// The surfaces that a ray meets, each list in order of distance.
 struct SurfaceLists {
@@ -42,196 +42,194 @@ struct SurfaceLists {
     Surfaces solids;
     /// Triangles that the centre line crosses, even beyond the ray's length, where a wall's back may be.
     Surfaces crossings;
-    /// Triangles that the radius touches, each with how long it stays in touch.
+    /// Triangles that the radius touches.
     Surfaces touches;
 };
 
-class SurfaceCollector {
-public:
-    SurfaceCollector(const Ray& ray, double radius) : ray_(ray), sheared_(ray), radius_(radius) {}
+/// A ray with a radius, which is thin against what lies behind its backdrop.
+struct ThickRay {
+    const Ray& ray;
+    double radius;
+    std::span<const Plane> backdrop;
 
-    const SurfaceLists& collect(const LevelShapes& shapes, const SearchTree& tree) {
-        double reach = endless;
-        if (shapes.triangles.empty()) reach = ray_.length;
-        const SweptBounds sweep{{ray_.origin, ray_.direction, reach}, Vec3(radius_), radius_};
-        search(shapes, tree, sweep, sheared_, [&](PrimitiveId id, const auto& shape) {
-            add(id, shape);
-            return reach;
-        });
-        return found_;
+    template <typename Shape>
+    [[nodiscard]] double radius_against(const Shape& shape) const {
+        return radius <= negligible_distance || is_behind(backdrop, shape) ? 0 : radius;
     }
-
-private:
-    void add(PrimitiveId id, const Plane& plane) {
-        const auto hit = sphere_cast(ray_, radius_, plane);
-        if (hit) insert_sorted(found_.solids, {hit->distance, id, endless, true});
+    template <typename Shape>
+    [[nodiscard]] std::optional<RayHit> cast_at(const Shape& shape) const {
+        return sphere_cast(ray, radius_against(shape), shape);
     }
-
-    void add(PrimitiveId id, const OrientedBox& box) {
-        const auto hit = sphere_cast(ray_, radius_, box);
-        if (!hit) return;
-        const Ray line{ray_.origin, ray_.direction, endless};
-        const auto entry = raycast(line, box);
-        const auto exit = exit_distance(line, box);
-        insert_sorted(found_.solids, {hit->distance, id, entry && exit ? *exit - entry->distance : 0, true});
-    }
-
-    void add(PrimitiveId id, const Triangle& triangle) {
-        if (const auto distance = sheared_.distance_to(triangle))
-            insert_sorted(found_.crossings, {*distance, id});
-        if (radius_ <= negligible_distance) return;
-        const auto first = sphere_cast(ray_, radius_, triangle);
-        if (!first) return;
-
-        const double size = length(triangle.b - triangle.a) + length(triangle.c - triangle.a);
-        const double beyond = size + 3 * radius_;
-        const auto last =
-            sphere_cast({ray_.at(first->distance + beyond), -ray_.direction, beyond}, radius_, triangle);
-        insert_sorted(found_.touches, {first->distance, id, last ? beyond - last->distance : 0, true});
-    }
-
-    Ray ray_;
-    ShearedRay sheared_;
-    double radius_;
-    SurfaceLists found_;
 };
 
-/// Pairs front faces with back faces like brackets, so that a sheet before a wall, or one solid within
-/// another, comes out right.
+void collect(const ThickRay& thick, const LevelShapes& shapes, const SearchTree& tree, SurfaceLists& found) {
+    const Ray& ray = thick.ray;
+    const ShearedRay sheared(ray);
+    const double reach = shapes.triangles.empty() ? ray.length : endless;
+    const SweptBounds sweep{{ray.origin, ray.direction, reach}, Vec3(thick.radius), thick.radius};
+    search(shapes, tree, sweep, sheared, [&]<typename Shape>(PrimitiveId id, const Shape& shape) {
+        constexpr bool is_triangle = std::is_same_v<Shape, Triangle>;
+        const double radius = thick.radius_against(shape);
+        if constexpr (is_triangle) {
+            if (const auto at = sheared.distance_to(shape))
+                insert_sorted(found.crossings, {*at, id, {*at, 0, *at}});
+            if (radius == 0) return reach;
+        }
+        const auto hit = sphere_cast(ray, radius, shape);
+        if (!hit) return reach;
+        Passage passage{hit->distance, endless, endless};
+        if constexpr (!std::is_same_v<Shape, Plane>)
+            passage = passage_through(ray, radius, shape, hit->distance);
+        insert_sorted(is_triangle ? found.touches : found.solids, {hit->distance, id, passage});
+        return reach;
+    });
+}
+
+/// Pairs front faces with back faces like brackets, so that solids that overlap, nest or are hollow come out
+/// right.
 class FacePairing {
 public:
-    FacePairing(const LevelShapes& shapes, Walls& walls) : shapes_(shapes), walls_(walls) {}
+    FacePairing(const Level& level, const Ray& ray, Pieces& pieces)
+        : shapes_(level.shapes()), shells_(level.shells()), ray_(ray), pieces_(pieces) {}
 
-    /// One surface, as the first of its triangles that face the ray and the first that face away. With both,
-    /// it is either where two solids meet or a sheet that has two sides.
-    void cross(const RayInterval* entering, const RayInterval* leaving) {
-        if (entering && leaving && innermost_like(*leaving)) {
-            leave(*leaving);
-            enter(*entering);
-        } else if (entering && leaving) {
-            walls_.push_back(*entering);
-        } else if (entering) {
-            enter(*entering);
-        } else if (leaving) {
-            leave(*leaving);
+    /// The crossings of one surface. Where two solids meet, the first is left before the second is entered.
+    void cross(std::span<const Piece> surface) {
+        FixedVector<const Piece*, max_surfaces_per_ray> fronts, backs;
+        for (const Piece& face : surface) {
+            if (shells_.is_overlay(face.primitive)) {
+                pieces_.push_back(face);
+                continue;
+            }
+            auto& side = dot(shells_.outward(shapes_, face.primitive), ray_.direction) < 0 ? fronts : backs;
+            const auto is_twin = [&](const Piece* other) { return are_one_shell(*other, face); };
+            if (std::none_of(side.begin(), side.end(), is_twin)) side.push_back(&face);
+        }
+        for (const Piece*& back : backs) {
+            if (leave_own_shell(*back)) back = nullptr;
+        }
+        for (const Piece* front : fronts) {
+            open_.push_back(*front);
+        }
+        for (const Piece* back : backs) {
+            if (back != nullptr && !leave_own_shell(*back) && !leave_other_shell(*back)) add_unmatched(*back);
+        }
+    }
+
+    void finish() {
+        for (const Piece& front : open_) {
+            add_unmatched(front);
         }
     }
 
 private:
-    /// The latest unfinished wall of the same material, as a place in `open_`.
-    std::size_t* innermost_like(const RayInterval& crossing) {
-        const MaterialIndex material = shapes_.material(crossing.primitive);
+    [[nodiscard]] bool are_one_shell(const Piece& a, const Piece& b) const {
+        return shells_.shell_of(a.primitive) == shells_.shell_of(b.primitive);
+    }
+
+    /// Ends, at `back`, the innermost open piece that `matches`. Returns whether there was one.
+    template <typename Matches>
+    bool leave(const Piece& back, const Matches& matches) {
         for (std::size_t i = open_.size(); i-- > 0;) {
-            if (shapes_.material(walls_[open_[i]].primitive) == material) return &open_[i];
+            const Piece& front = open_[i];
+            if (!matches(front)) continue;
+            const double thickness = std::max(back.entry - front.entry, 0.0);
+            pieces_.push_back(
+                {front.entry, front.primitive, {front.entry, thickness, front.entry + thickness}});
+            open_.erase(&front);
+            return true;
         }
-        return nullptr;
+        return false;
     }
 
-    void enter(const RayInterval& crossing) {
-        open_.push_back(walls_.size());
-        walls_.push_back(crossing);
+    bool leave_own_shell(const Piece& back) {
+        return leave(back, [&](const Piece& front) { return are_one_shell(front, back); });
     }
 
-    void leave(const RayInterval& crossing) {
-        if (open_.empty()) {
-            walls_.push_back(crossing);
-            return;
-        }
-        const std::size_t* place = innermost_like(crossing);
-        if (!place) place = &open_.back();
-        RayInterval& wall = walls_[*place];
-        wall.thickness = crossing.entry - wall.entry;
-        open_.erase(place);
+    /// A hollow ends the closed shell around it, and one sheet ends a wall that another began. A stray face
+    /// cannot end a closed shell, nor the face that it lies on.
+    bool leave_other_shell(const Piece& back) {
+        return leave(back, [&](const Piece& front) {
+            return shells_.is_closed(front.primitive) == shells_.is_closed(back.primitive) &&
+                   back.entry > front.entry + same_surface_m;
+        });
+    }
+
+    /// Nothing says how thick the solid behind such a face is, so it is taken to fill its shell's bounds.
+    void add_unmatched(const Piece& face) {
+        Passage passage = passage_through(ray_, 0, shells_.bounds(shapes_, face.primitive), face.entry);
+        passage.release = std::max(passage.release, face.entry);
+        pieces_.push_back({face.entry, face.primitive, passage});
     }
 
     const LevelShapes& shapes_;
-    Walls& walls_;
-    /// The walls entered and not yet left, as indices.
-    FixedVector<std::size_t, max_surfaces_per_ray> open_;
+    const MeshShells& shells_;
+    const Ray& ray_;
+    Pieces& pieces_;
+    /// The front faces that have been crossed and not yet matched.
+    Surfaces open_;
 };
 
-void add_crossed_walls(Walls& walls, const Surfaces& crossings, const LevelShapes& shapes,
-                       const Vec3& direction) {
-    FacePairing pairing(shapes, walls);
-    for (const RayInterval* next = crossings.begin(); next != crossings.end();) {
-        const RayInterval* entering = nullptr;
-        const RayInterval* leaving = nullptr;
-        for (const double end = next->entry + same_surface_m; next != crossings.end() && next->entry <= end;
-             ++next) {
-            const auto [a, b, c] = shapes.triangle(next->primitive);
-            const RayInterval*& side = dot(cross(b - a, c - a), direction) < 0 ? entering : leaving;
-            if (!side) side = next;
-        }
-        pairing.cross(entering, leaving);
+void add_crossed(Pieces& pieces, const Surfaces& crossings, const Level& level, const ThickRay& thick) {
+    FacePairing pairing(level, thick.ray, pieces);
+    for (const Piece* first = crossings.begin(); first != crossings.end();) {
+        const Piece* last = std::find_if(first, crossings.end(), [&](const Piece& next) {
+            return next.entry > first->entry + same_surface_m;
+        });
+        pairing.cross({first, last});
+        first = last;
+    }
+    pairing.finish();
+    if (crossings.full()) {
+        const Piece& last = crossings.back();
+        pieces.push_back({last.entry, last.primitive, {last.entry, endless, endless}});
+    }
+    for (Piece& piece : pieces) {
+        if (const auto hit = thick.cast_at(level.shapes().triangle(piece.primitive)))
+            piece.entry = hit->distance;
     }
 }
 
-/// Joins touches of one material that follow without a break.
-Surfaces joined_touches(const Surfaces& touches, const LevelShapes& shapes) {
-    Surfaces runs;
-    for (const RayInterval& touch : touches) {
-        RayInterval* const run = std::find_if(runs.begin(), runs.end(), [&](const RayInterval& earlier) {
-            return touch.entry <= earlier.exit() + same_surface_m &&
+/// Touches of one material that follow without a break are one piece, without thickness.
+void add_touched(Pieces& pieces, const Surfaces& touches, const LevelShapes& shapes) {
+    Piece* const runs = pieces.end();
+    for (const Piece& touch : touches) {
+        Piece* const run = std::find_if(runs, pieces.end(), [&](const Piece& earlier) {
+            return touch.entry <= earlier.passage.release + same_surface_m &&
                    shapes.material(earlier.primitive) == shapes.material(touch.primitive);
         });
-        if (run == runs.end()) {
-            runs.push_back(touch);
+        if (run == pieces.end()) {
+            pieces.push_back(touch);
         } else {
-            run->thickness = std::max(run->thickness, touch.exit() - run->entry);
+            run->passage.release = std::max(run->passage.release, touch.passage.release);
         }
     }
-    return runs;
-}
-
-/// A run of touches is the radius arriving at a crossed wall, leaving one, or grazing something else.
-void add_touched_walls(Walls& walls, const Surfaces& touches, const LevelShapes& shapes) {
-    const Walls crossed = walls;
-    for (const RayInterval& run : joined_touches(touches, shapes)) {
-        const RayInterval* const wall =
-            std::find_if(crossed.begin(), crossed.end(), [&](const RayInterval& other) {
-                return other.entry <= run.exit() && run.entry <= other.exit() &&
-                       shapes.material(other.primitive) == shapes.material(run.primitive);
-            });
-        if (wall == crossed.end()) {
-            walls.push_back({run.entry, run.primitive, 0, true});
-        } else if (run.entry <= wall->entry) {
-            walls[static_cast<std::size_t>(wall - crossed.begin())] = {run.entry, run.primitive,
-                                                                       wall->thickness, true};
-        }
-    }
-}
-
-Walls walls_in(const SurfaceLists& surfaces, const LevelShapes& shapes, const Vec3& direction) {
-    Walls walls;
-    add_crossed_walls(walls, surfaces.crossings, shapes, direction);
-    add_touched_walls(walls, surfaces.touches, shapes);
-    for (const RayInterval& solid : surfaces.solids) {
-        walls.push_back(solid);
-    }
-    for (const Surfaces* list : {&surfaces.solids, &surfaces.crossings, &surfaces.touches}) {
-        if (list->full())
-            walls.push_back({list->back().entry, list->back().primitive, endless, list->back().by_radius});
-    }
-    std::sort(walls.begin(), walls.end(), [](const RayInterval& a, const RayInterval& b) {
-        return std::tie(a.entry, a.primitive, a.thickness, a.by_radius) <
-               std::tie(b.entry, b.primitive, b.thickness, b.by_radius);
-    });
-    return walls;
 }
 
 }  // namespace
 
 void Level::for_each_wall(const Ray& ray, double radius, FunctionRef<bool(const Wall&)> visit,
-                          std::span<const Plane> /*backdrop*/) const {
+                          std::span<const Plane> backdrop) const {
     if (empty()) return;
-    SurfaceCollector collector(ray, radius);
-    for (const RayInterval& wall :
-         walls_in(collector.collect(shapes_, search_tree_), shapes_, ray.direction)) {
-        const auto hit = shapes_.with_shape(wall.primitive, [&](const auto& shape) {
-            return sphere_cast(ray, wall.by_radius ? radius : 0, shape);
-        });
-        // There is no hit when the wall begins beyond the ray's length.
-        if (!hit || !visit({{*hit, shapes_.material(wall.primitive), wall.primitive}, wall.thickness}))
+    const ThickRay thick{ray, radius, backdrop};
+    SurfaceLists found;
+    collect(thick, shapes_, search_tree_, found);
+
+    Pieces pieces;
+    if (!found.crossings.empty()) add_crossed(pieces, found.crossings, *this, thick);
+    add_touched(pieces, found.touches, shapes_);
+    pieces.append(found.solids.data(), found.solids.size());
+    for (const Surfaces* list : {&found.solids, &found.touches}) {
+        if (list->full())
+            pieces.push_back(
+                {list->back().entry, list->back().primitive, {list->back().entry, endless, endless}});
+    }
+    std::sort(pieces.begin(), pieces.end());
+
+    for (const auto& [entry, id, passage] : pieces) {
+        const auto hit = shapes_.with_shape(id, [&](const auto& shape) { return thick.cast_at(shape); });
+        // There is no hit when the piece begins beyond the ray's length.
+        if (!hit ||
+            !visit({{*hit, shapes_.material(id), id}, passage.thickness, passage.start, passage.release}))
             return;
     }
 }

@@ -23,10 +23,10 @@ Contender verdict_contender() {
     Attack attack;
     attack.attacker = EntityId{~0U};
     attack.view.placement = {0, 1};
-    return [attack](const Arena& arena, const ArenaShot& shot) mutable {
+    return [attack, attacker = Attacker{attack.attacker}](const Arena& arena, const ArenaShot& shot) mutable {
         attack.view.time = shot.time;
         attack.aim = shot.aim;
-        const Ruling ruling = judge_shot(attack, SpreadSeed{}, *arena.game, arena.history);
+        const Ruling ruling = judge_shot(attack, attacker, SpreadSeed{}, *arena.game, arena.history);
         if (ruling.contacts.empty()) return Answer{};
         return Answer{static_cast<int>(ruling.contacts[0].entity) - 1, ruling.contacts[0].distance_m};
     };

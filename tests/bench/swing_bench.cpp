@@ -44,7 +44,7 @@ struct Totals {
 Totals play(const Arena& arena, const std::vector<Attack>& swings) {
     Totals totals;
     for (const Attack& attack : swings) {
-        LiveAttack swing(attack, attack.view.time, *arena.game, arena.history);
+        LiveAttack swing(attack, {attack.attacker}, attack.view.time, *arena.game, arena.history);
         Outcome outcome = Outcome::pending;
         for (; outcome == Outcome::pending && swing.can_step(*arena.game, arena.history); ++totals.steps) {
             outcome = swing.step(*arena.game, arena.history).outcome;
@@ -76,7 +76,9 @@ void swing_section(Run& run) {
             const ArenaShot& shot = arena.shots[i % arena.shots.size()];
             attack.view.time = shot.time;
             attack.aim = shot.aim;
-            shots_landed += judge_shot(attack, SpreadSeed{}, game, arena.history).outcome == Outcome::hit;
+            shots_landed +=
+                judge_shot(attack, {attack.attacker}, SpreadSeed{}, game, arena.history).outcome ==
+                Outcome::hit;
         }
     };
     const std::vector<double> ns = race({step, shoot}, run.rounds(), totals.steps);

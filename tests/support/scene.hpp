@@ -5,6 +5,7 @@
 #include "shared/game/game.hpp"
 #include "shared/geometry/trig.hpp"
 #include "shared/judge/attack.hpp"
+#include "shared/judge/attacker.hpp"
 
 // A small game, and builders of poses and attacks in it. A builder throws on a value that the product
 // refuses.
@@ -140,6 +141,13 @@ inline void store_tick(History& history, std::int64_t tick, std::initializer_lis
     attack.view = view;
     attack.aim = aim_of(origin, direction);
     return attack;
+}
+
+/// The attacker as it is in the first tick of the attack's view. One that is not there has no team.
+[[nodiscard]] inline Attacker attacker_of(const Attack& attack, const History& history) {
+    const Tick tick = attack.view.placement.from(attack.view.time);
+    const auto sample = history.sample(tick, attack.attacker);
+    return sample ? attacker_at(sample->head, tick, history) : Attacker{attack.attacker};
 }
 
 }  // namespace hantei::test

@@ -57,6 +57,11 @@ MissAnalysis::MissAnalysis(const Attack& attack, const Attacker& attacker, Sprea
         pellets_ = pellet_directions(attack, seed, *ray);
 }
 
+void MissAnalysis::for_each_body(const View& view, FunctionRef<void(const Body&)> visit) const {
+    const Targets targets(ignored_, view, history_);
+    history_.for_each_body(view, [&](const Body& body) { visit(targets.as_met(body)); });
+}
+
 std::optional<Approach> MissAnalysis::approach(const Trace& trace, const Body& body) const {
     const PoseHead& state = body.state();
     std::optional<Approach> best;
@@ -99,7 +104,7 @@ void MissAnalysis::finish_shot(const RayWeapon& weapon, const std::vector<RuledC
     }
     if (has_hit(contacts)) return;
 
-    history_.for_each_body(view_, [&](const Body& body) {
+    for_each_body(view_, [&](const Body& body) {
         std::optional<Approach>* best = slot_for(body, view_, record);
         for (std::size_t pellet = 0; best != nullptr && pellet < record.rays.size(); ++pellet) {
             const Ray& ray = record.rays[pellet];
@@ -147,7 +152,7 @@ void MissAnalysis::finish_path(const std::vector<RuledContact>& contacts, Attack
         }
         const auto view = contact.kind == ContactKind::exploded ? history_.snapshot_view(time) : std::nullopt;
         if (!view) continue;
-        history_.for_each_body(*view, [&](const Body& body) {
+        for_each_body(*view, [&](const Body& body) {
             if (!ignored_.body(body.state(), *view, history_))
                 keep_nearer(record.near_blast,
                             approach({time, as_capsule({decode(contact.point), 0})}, body));
@@ -185,7 +190,7 @@ void MissAnalysis::sweep(AttackRecord& record) const {
     const Sphere bounds = bounds_of(middle.shape);
     const double seconds = game_.rules.time.tick_rate.seconds(to.time - from.time);
 
-    history_.for_each_body(*view, [&](const Body& body) {
+    for_each_body(*view, [&](const Body& body) {
         std::optional<Approach>* best = slot_for(body, *view, record);
         if (best == nullptr) return;
         const RigLimits& limits = body.rig().limits;
@@ -204,9 +209,8 @@ void MissAnalysis::sweep(AttackRecord& record) const {
 
         const auto gap_at = [&](double fraction) {
             const Trace trace = between(from, to, fraction);
-            const auto placed = history_.rewind(
-                body.state().entity,
-                View{trace.time, history_.snapshot_view(trace.time).value_or(*view).placement});
+            const View then{trace.time, history_.snapshot_view(trace.time).value_or(*view).placement};
+            const auto placed = Targets(ignored_, then, history_).rewind(body.state().entity);
             const auto found = placed ? approach(trace, *placed) : std::nullopt;
             keep_nearer(*best, found);
             return found ? found->gap_m : rough->gap_m;

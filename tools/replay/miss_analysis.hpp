@@ -13,15 +13,14 @@ public:
     /// `attack` has the view that it is judged in. The game and the history must outlive the analysis.
     MissAnalysis(const Attack& attack, const Attacker& attacker, SpreadSeed seed, const Game& game,
                  const History& history);
-    /// Deprecated: resolves the attacker at the attack's view.
-    MissAnalysis(const Attack& attack, SpreadSeed seed, const Game& game, const History& history)
-        : MissAnalysis(attack, attacker_in(attack.view, attack.attacker, history), seed, game, history) {}
 
     void step(const LiveAttack& attack, AttackRecord& record) const;
     /// Call it as the replay gives the final verdict, before the history moves on.
     void finish(AttackRecord& record) const;
 
 private:
+    /// Visits every body that the view places, where the attack meets it.
+    void for_each_body(const View& view, FunctionRef<void(const Body&)> visit) const;
     void finish_shot(const RayWeapon& weapon, const std::vector<RuledContact>& contacts,
                      AttackRecord& record) const;
     void finish_path(const std::vector<RuledContact>& contacts, AttackRecord& record) const;

@@ -1,8 +1,8 @@
 #include "shared/judge/live/hazard.hpp"
 
+#include "shared/geometry/cast.hpp"
 #include "shared/judge/live/heading.hpp"
 #include "shared/judge/live/volume.hpp"
-#include "shared/judge/query.hpp"
 #include "shared/world/insert_sorted.hpp"
 
 namespace hantei::live {
@@ -28,7 +28,7 @@ Volume carried_by(const Step& step, const BodyMotion& carrier) {
         sum += capsule.a + capsule.b;
         ends += 2;
     }
-    const double scale = carrier.state().scale * (1.0 / unit_scale);
+    const double scale = carrier.at(0).scale();
     return {step, hazard_of(step), {sum * (scale / std::max(ends, 1.0)), {}}, carrier};
 }
 
@@ -51,33 +51,59 @@ Contact damage_contact(const Step& step, ContactKind kind, const BodyMotion& mot
                         step.capsule_hit(motion.at(spot.impact.fraction), spot.impact, 0));
 }
 
+/// How far the aim goes before it meets something, and the body that it meets, if any.
+std::pair<double, EntityId> landing_of(const Ray& aim, LayerMask layers, const Targets& targets,
+                                       const Level& level) {
+    // The radius leaves the position clear of the wall, which would otherwise hide everyone from it.
+    const auto wall = level.cast(aim, min_swept_radius_m);
+    const Ray path{aim.origin, aim.direction, wall ? wall->distance : aim.length};
+    std::pair first(path.length, EntityId::none);
+    const auto wanted = [&](const Rig&, const PoseHead& body) { return targets.tests_capsules(body); };
+    targets.for_each_near(path, min_swept_radius_m, wanted, [&](const Body& body) {
+        const Ray local = body.to_local(path);
+        const auto consider = [&](const auto& shape) {
+            if (const auto hit = sphere_cast(local, min_swept_radius_m, shape))
+                first = std::min(first, std::pair(hit->distance, body.state().entity));
+        };
+        const Rig& rig = body.rig();
+        for (std::size_t index = 0; index < rig.capsules.size(); ++index) {
+            if ((rig.capsules[index].layers & layers) != 0) consider(body.local_capsule(index));
+        }
+        if (!targets.tests_boxes(rig, body.state())) return;
+        for (std::size_t index = 0; index < rig.boxes.size(); ++index) {
+            consider(body.local_box(index));
+        }
+    });
+    return first;
+}
+
 }  // namespace
 
-Hazard::Hazard(const Attack& attack, const HazardWeapon& weapon, const Ignored& ignored, const Game& game,
-               const History& history)
-    : duration_(game.rules.time.tick_rate.duration(weapon.duration)) {
-    const Vec3 origin = decode(attack.aim.origin), aim = decode(attack.aim.direction);
+Hazard::Hazard(const Vec3& origin, const Vec3& aim, const Weapon& weapon, const Targets& targets,
+               const Game& game) {
+    const auto& hazard = std::get<HazardWeapon>(weapon.kind);
+    duration_ = game.rules.time.tick_rate.duration(hazard.duration);
     transform_ = {origin,
-                  basis_of(weapon.shape == HazardShape::box ? yaw_toward(aim) : rotation_toward(aim))};
-    if (weapon.range_m == 0) {
-        const auto attacker = history.rewind_always(attack.attacker, attack.view);
-        if (!weapon.follows || !attacker) return;
-        // The attack's origin is ahead of the rewound attacker, and following would keep that offset, so the
-        // eye is used.
-        transform_.position = attacker->eye();
-        follow(*attacker);
+                  basis_of(hazard.shape == HazardShape::box ? yaw_toward(aim) : rotation_toward(aim))};
+    if (hazard.range_m == 0) {
+        awaits_attacker_ = hazard.follows;
+        const auto attacker = hazard.follows ? targets.rewind(targets.attacker().entity) : std::nullopt;
+        if (attacker) follow_attacker(*attacker, targets.attacker());
         return;
     }
-    const auto solid = [&](const PoseHead& body) {
-        return SolidParts{!ignored.body(body, attack.view, history),
-                          !ignored.boxes(body, attack.view, history)};
-    };
-    // The radius leaves the position clear of the wall, which would otherwise hide everyone from it.
-    const auto met = cast({origin, origin, min_swept_radius_m}, aim, weapon.range_m,
-                          {.layers = game.weapons[attack.weapon].layers}, solid, attack.view, game, history);
-    transform_.position = origin + aim * (met ? met->distance_m : weapon.range_m);
-    if (!weapon.follows || !met) return;
-    if (const auto body = history.rewind(met->entity, attack.view)) follow(*body);
+    const auto [distance_m, met] =
+        landing_of({origin, aim, hazard.range_m}, weapon.layers, targets, game.level);
+    transform_.position = origin + aim * distance_m;
+    if (const auto body = hazard.follows ? targets.rewind(met) : std::nullopt) follow(*body);
+}
+
+void Hazard::follow_attacker(const Body& body, const Attacker& attacker) {
+    if (body.state().life != attacker.life) return;
+    // The attack's origin is ahead of the rewound attacker, and following would keep that offset, so the eye
+    // is used.
+    transform_.position = body.eye();
+    follow(body);
+    awaits_attacker_ = false;
 }
 
 void Hazard::follow(const Body& body) {
@@ -89,6 +115,9 @@ void Hazard::follow(const Body& body) {
 }
 
 Volume Hazard::volume_in(const Step& step, const HazardWeapon& weapon) {
+    const Attacker& attacker = step.ignored().attacker();
+    if (const auto body = awaits_attacker_ ? step.motion_of(attacker.entity) : std::nullopt)
+        follow_attacker(body->at(0), attacker);
     if (attachment_) {
         const auto body = step.motion_of(attachment_->entity);
         if (body && body->state().life == attachment_->life)
@@ -98,13 +127,16 @@ Volume Hazard::volume_in(const Step& step, const HazardWeapon& weapon) {
     return {step, weapon, transform_, std::nullopt};
 }
 
-template <typename Stays>
-void Hazard::keep_occupants(const Stays& stays) {
-    std::size_t kept = 0;
-    for (std::size_t i = 0; i < count_; ++i) {
-        if (stays(occupants_[i])) occupants_[kept++] = occupants_[i];
-    }
-    count_ = kept;
+Duration Hazard::next_dose(const Step& step, const Occupant& occupant) {
+    // Pulses are timed from the first dose, so that rounding never adds up. There is at most one a tick.
+    return Duration{occupant.entered} +
+           std::max(step.game().rules.time.tick_rate.duration(hazard_of(step).pulse * occupant.pulses),
+                    Duration::ticks(occupant.pulses));
+}
+
+std::size_t Hazard::count_inside() const {
+    const auto all = occupants();
+    return std::count_if(all.begin(), all.end(), [](const Occupant& occupant) { return occupant.is_inside; });
 }
 
 void Hazard::report_left(const Occupant& occupant, Duration elapsed, Contacts& out) const {
@@ -117,20 +149,29 @@ void Hazard::report_left(const Occupant& occupant, Duration elapsed, Contacts& o
 }
 
 void Hazard::remove_invalid_occupants(const Step& step, Contacts& out) {
-    keep_occupants([&](const Occupant& occupant) {
-        const auto body = step.motion_of(occupant.entity);
-        if (body && body->state().life == occupant.life && step.tests_capsules(body->state())) return true;
+    for (Occupant& occupant : occupants()) {
+        const PoseHead* body = step.state_of(occupant.entity);
+        if (!occupant.is_inside ||
+            (body != nullptr && body->life == occupant.life && step.tests_capsules(*body)))
+            continue;
         report_left(occupant, step.start(), out);
-        return false;
-    });
+        occupant.is_inside = false;
+    }
+    const auto all = occupants();
+    count_ = std::remove_if(all.begin(), all.end(),
+                            [&](const Occupant& occupant) {
+                                return !occupant.is_inside && next_dose(step, occupant) <= step.start();
+                            }) -
+             all.begin();
 }
 
 void Hazard::find_entries(const Step& step, const Volume& volume, Entries& entries) const {
-    if (count_ == max_victims) return;
-    const auto is_outside = [&](const Body& body) {
-        const auto is_body = [&](const Occupant& occupant) { return occupant.entity == body.state().entity; };
-        const auto inside = occupants();
-        return step.tests_capsules(body.state()) && std::none_of(inside.begin(), inside.end(), is_body);
+    const auto is_outside = [&](const Rig&, const PoseHead& body) {
+        const auto is_body = [&](const Occupant& occupant) {
+            return occupant.entity == body.entity && occupant.is_inside;
+        };
+        const auto all = occupants();
+        return step.tests_capsules(body) && std::none_of(all.begin(), all.end(), is_body);
     };
     step.for_each_near(volume.region(), is_outside, [&](const BodyMotion& motion) {
         const auto spot = volume.entry(motion);
@@ -147,17 +188,14 @@ void Hazard::find_entries(const Step& step, const Volume& volume, Entries& entri
     });
 }
 
-bool Hazard::update_occupant(const Step& step, const Volume& volume, Occupant& occupant, double since,
+void Hazard::update_occupant(const Step& step, const Volume& volume, Occupant& occupant, double since,
                              Contacts& out) const {
     const HazardWeapon& weapon = hazard_of(step);
     const auto body = step.motion_of(occupant.entity);
-    if (!body) return true;
+    if (!body) return;
     const auto exit = weapon.spreads ? std::nullopt : volume.exit(*body, since);
 
-    // Pulses are timed from the entry, so that rounding never adds up. There is at most one a tick.
-    const Duration due = Duration{occupant.entered} +
-                         std::max(step.game().rules.time.tick_rate.duration(weapon.pulse * occupant.pulses),
-                                  Duration::ticks(occupant.pulses));
+    const Duration due = next_dose(step, occupant);
     if (due < step.elapsed_at(exit.value_or(1))) {
         ++occupant.pulses;
         const double fraction = step.fraction_at(due);
@@ -167,7 +205,24 @@ bool Hazard::update_occupant(const Step& step, const Volume& volume, Occupant& o
         }
     }
     if (exit) report_left(occupant, step.elapsed_at(*exit), out);
-    return !exit;
+    occupant.is_inside = !exit;
+}
+
+void Hazard::admit(const Step& step, const Volume& volume, const Entry& entry, Contacts& out) {
+    Contact contact = entry.contact;
+    Occupant* const end = occupants_.data() + count_;
+    Occupant* const occupant = std::find_if(occupants_.data(), end, [&](const Occupant& known) {
+        return known.entity == contact.entity && known.life == contact.life;
+    });
+    if (occupant != end && Duration{contact.delay} < next_dose(step, *occupant)) {
+        contact.damage = 0;
+    } else {
+        if (occupant == end && count_ == occupants_.size()) return;
+        count_ += occupant == end ? 1 : 0;
+        *occupant = {contact.entity, contact.life, true, contact.delay, 1};
+    }
+    insert_sorted(out, contact, sequence_of);
+    update_occupant(step, volume, *occupant, entry.fraction, out);
 }
 
 std::optional<Reason> Hazard::advance(const Step& step, Contacts& out) {
@@ -177,19 +232,20 @@ std::optional<Reason> Hazard::advance(const Step& step, Contacts& out) {
     remove_invalid_occupants(step, out);
 
     Entries entries;
-    find_entries(step, volume, entries);
-    for (const Occupant& occupant : weapon.spreads ? occupants() : std::span<const Occupant>{}) {
-        if (const auto carrier = step.motion_of(occupant.entity)) {
-            find_entries(step, carried_by(step, *carrier), entries);
+    if (const std::size_t room = max_victims - count_inside(); room > 0) {
+        find_entries(step, volume, entries);
+        for (const Occupant& occupant : weapon.spreads ? occupants() : std::span<Occupant>{}) {
+            if (const auto carrier = occupant.is_inside ? step.motion_of(occupant.entity) : std::nullopt)
+                find_entries(step, carried_by(step, *carrier), entries);
         }
+        entries.truncate(room);
     }
-    entries.truncate(max_victims - count_);
 
-    keep_occupants([&](Occupant& occupant) { return update_occupant(step, volume, occupant, 0, out); });
+    for (Occupant& occupant : occupants()) {
+        if (occupant.is_inside) update_occupant(step, volume, occupant, 0, out);
+    }
     for (const Entry& entry : entries) {
-        insert_sorted(out, entry.contact, sequence_of);
-        Occupant occupant{entry.contact.entity, entry.contact.life, entry.contact.delay, 1};
-        if (update_occupant(step, volume, occupant, entry.fraction, out)) occupants_[count_++] = occupant;
+        admit(step, volume, entry, out);
     }
     if (step.end() == duration_) evict_all(duration_, out);
     return std::nullopt;
@@ -199,14 +255,14 @@ void Hazard::outline(const Step& step, AttackShapeVisitor visit) const {
     const HazardWeapon& weapon = hazard_of(step);
     visit(Volume(step, weapon, transform_, std::nullopt).shape_at(1));
     for (const Occupant& occupant : weapon.spreads ? occupants() : std::span<const Occupant>{}) {
-        if (const auto carrier = step.motion_of(occupant.entity))
+        if (const auto carrier = occupant.is_inside ? step.motion_of(occupant.entity) : std::nullopt)
             visit(carried_by(step, *carrier).shape_at(1));
     }
 }
 
 void Hazard::evict_all(Duration elapsed, Contacts& out) {
     for (const Occupant& occupant : occupants()) {
-        report_left(occupant, elapsed, out);
+        if (occupant.is_inside) report_left(occupant, elapsed, out);
     }
     count_ = 0;
 }

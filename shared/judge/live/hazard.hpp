@@ -3,10 +3,9 @@
 #include <array>
 
 #include "shared/game/game.hpp"
-#include "shared/history/history.hpp"
-#include "shared/judge/ignored.hpp"
 #include "shared/judge/live/outline.hpp"
 #include "shared/judge/ruling.hpp"
+#include "shared/judge/targets.hpp"
 
 namespace hantei::live {
 
@@ -23,8 +22,9 @@ struct RootTransform {
 /// A trigger volume that stays for a while, and the bodies that are inside it.
 class Hazard {
 public:
-    Hazard(const Attack& attack, const HazardWeapon& weapon, const Ignored& ignored, const Game& game,
-           const History& history);
+    /// The weapon must be a `HazardWeapon`.
+    Hazard(const Vec3& origin, const Vec3& aim, const Weapon& weapon, const Targets& targets,
+           const Game& game);
 
     [[nodiscard]] Duration duration() const { return duration_; }
 
@@ -44,10 +44,12 @@ private:
         RootTransform transform;
     };
 
+    /// One life of a body that is inside, or that has left and whose next dose is not due yet.
     struct Occupant {
         EntityId entity;
         std::uint16_t life;
-        /// When the body entered, as in `Contact::delay`.
+        bool is_inside;
+        /// When the body took its first dose, as in `Contact::delay`.
         std::uint32_t entered;
         /// How many pulses have come due, counting its entry.
         std::uint32_t pulses;
@@ -61,24 +63,31 @@ private:
     using Entries = FixedVector<Entry, max_victims>;
 
     void follow(const Body& body);
+    /// Starts to follow the attacker, from its eye, if `body` is the life that made the attack.
+    void follow_attacker(const Body& body, const Attacker& attacker);
+    [[nodiscard]] static Duration next_dose(const Step& step, const Occupant& occupant);
+    /// Reports the entry, and the rest of the step for that body, unless the hazard has no room to remember
+    /// it.
+    void admit(const Step& step, const Volume& volume, const Entry& entry, Contacts& out);
+    [[nodiscard]] std::size_t count_inside() const;
     [[nodiscard]] Volume volume_in(const Step& step, const HazardWeapon& weapon);
     void find_entries(const Step& step, const Volume& volume, Entries& entries) const;
     void remove_invalid_occupants(const Step& step, Contacts& out);
-    /// Reports the occupant's pulse, and its exit after the fraction `since`. Returns whether it is still
-    /// inside.
-    [[nodiscard]] bool update_occupant(const Step& step, const Volume& volume, Occupant& occupant,
-                                       double since, Contacts& out) const;
+    /// Reports the occupant's pulse, and its exit after the fraction `since`.
+    void update_occupant(const Step& step, const Volume& volume, Occupant& occupant, double since,
+                         Contacts& out) const;
     void report_left(const Occupant& occupant, Duration elapsed, Contacts& out) const;
     [[nodiscard]] std::span<const Occupant> occupants() const { return {occupants_.data(), count_}; }
-    template <typename Stays>
-    void keep_occupants(const Stays& stays);
+    [[nodiscard]] std::span<Occupant> occupants() { return {occupants_.data(), count_}; }
 
     RootTransform transform_;
     std::optional<Attachment> attachment_;
+    /// Whether it will follow the attacker, once the timeline shows the life that made the attack.
+    bool awaits_attacker_ = false;
     Duration duration_;
     std::size_t count_ = 0;
-    /// The bodies inside, in order of entry. If the hazard spreads, each of them carries a copy of it.
-    std::array<Occupant, max_victims> occupants_{};
+    /// At most `max_victims` of them are inside. If the hazard spreads, each of those carries a copy of it.
+    std::array<Occupant, max_victims + max_victims / 2> occupants_{};
 };
 
 }  // namespace hantei::live

@@ -32,6 +32,8 @@ public:
     /// The state of the earlier sample, which applies for the whole step.
     [[nodiscard]] const PoseHead& state() const { return start_.state(); }
     [[nodiscard]] Body at(double fraction) const;
+    /// How far the root moves over the step.
+    [[nodiscard]] Vec3 travel() const { return end_.position() - start_.position(); }
     /// The acceleration bound of a point that is fixed in root space, `arm_m` from the root.
     [[nodiscard]] double rigid_accel_m(double arm_m) const { return turn_accel_m(turn_, arm_m, 0); }
 
@@ -48,13 +50,15 @@ public:
         return first;
     }
 
-    template <typename Mover>
-    [[nodiscard]] std::optional<PartImpact> sweep_boxes(const Mover& mover) const {
+    /// The first impact on a box. `mover_for(box)` gives the mover to sweep against a box that starts the
+    /// step there.
+    template <typename MoverFor>
+    [[nodiscard]] std::optional<PartImpact> sweep_boxes(const MoverFor& mover_for) const {
         std::optional<PartImpact> first;
         for (std::size_t index = 0; index < rig().boxes.size(); ++index) {
             const auto path =
                 make_path(box_accel_m(index), [&](double fraction) { return at(fraction).box(index); });
-            keep_first(first, sweep(mover, path, first ? first->fraction : 1), index);
+            keep_first(first, sweep(mover_for(path.start), path, first ? first->fraction : 1), index);
         }
         return first;
     }

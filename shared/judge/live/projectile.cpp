@@ -1,5 +1,7 @@
 #include "shared/judge/live/projectile.hpp"
 
+#include "shared/geometry/backdrop.hpp"
+#include "shared/judge/launch.hpp"
 #include "shared/judge/live/sight.hpp"
 #include "shared/world/insert_sorted.hpp"
 
@@ -26,16 +28,18 @@ struct Arc {
     [[nodiscard]] Vec3 at(double fraction) const {
         return lerp(from, to, fraction) + Vec3(0, drop_m * fraction * (1 - fraction) / 2, 0);
     }
+    /// The velocity as the step begins, in metres per step.
+    [[nodiscard]] Vec3 heading() const { return to - from + Vec3(0, drop_m / 2, 0); }
     [[nodiscard]] double flown_m(double fraction) const {
         return flown_before_m + length(at(fraction) - from);
     }
 };
 
-std::optional<FlightEnd> first_wall(const Step& step, const Arc& arc) {
+std::optional<FlightEnd> first_wall(const Step& step, const Arc& arc, const Backdrop& backdrop) {
     const int chords = 1 + static_cast<int>(std::sqrt(std::abs(arc.drop_m) / (8 * max_sag_m)));
     for (int chord = 0; chord < chords; ++chord) {
         const Ray ray = ray_between(arc.at(1.0 * chord / chords), arc.at((chord + 1.0) / chords));
-        const auto hit = step.game().level.cast(ray, arc.radius_m);
+        const auto hit = step.game().level.cast(ray, arc.radius_m, backdrop, min_swept_radius_m);
         if (!hit) continue;
         const double fraction = (chord + (hit->distance > 0 ? hit->distance / ray.length : 0)) / chords;
         return FlightEnd{
@@ -45,8 +49,24 @@ std::optional<FlightEnd> first_wall(const Step& step, const Arc& arc) {
     return std::nullopt;
 }
 
-std::optional<FlightEnd> first_hit(const Step& step, const Arc& arc) {
-    std::optional<FlightEnd> first = first_wall(step, arc);
+Backdrop backdrop_at_start(const Step& step, const Arc& arc) {
+    const Sphere start{arc.from, arc.radius_m};
+    return backdrop_of(start, arc.heading(), step.game().level, [&](BoxVisitor visit) {
+        step.for_each_with_boxes_near(as_capsule(start), [&](const BodyMotion& motion) {
+            for (std::size_t index = 0; index < motion.rig().boxes.size(); ++index) {
+                visit(motion.at(0).box(index), arc.heading() - motion.travel());
+            }
+        });
+    });
+}
+
+/// While `is_leaving`, the sphere is thin against what it begins the step overlapping and moves away from.
+/// That flag is cleared once there is no such thing.
+std::optional<FlightEnd> first_hit(const Step& step, const Arc& arc, bool& is_leaving) {
+    const bool may_leave = is_leaving;
+    const Backdrop backdrop = may_leave ? backdrop_at_start(step, arc) : Backdrop{};
+    is_leaving = !backdrop.empty();
+    std::optional<FlightEnd> first = first_wall(step, arc, backdrop);
     const auto consider = [&](const Hit& hit, const Impact& impact) {
         const auto order = [](const Hit& of, double fraction) {
             return std::tuple(fraction, of.target.entity, of.crossing.capsule);
@@ -54,17 +74,34 @@ std::optional<FlightEnd> first_hit(const Step& step, const Arc& arc) {
         if (first && order(first->hit, first->centre.fraction) <= order(hit, impact.fraction)) return;
         first = FlightEnd{hit, {impact.fraction, arc.at(impact.fraction), impact.normal}};
     };
-    const auto sphere = make_path(std::abs(arc.drop_m), [&](double fraction) {
-        return as_capsule({arc.at(fraction), arc.radius_m});
-    });
-    step.sweep_bodies(
-        sphere, [](EntityId) { return true; },
-        [&](const Body& body, const PartImpact& impact) {
-            consider(step.capsule_hit(body, impact, arc.flown_m(impact.fraction)), impact);
-        },
-        [&](const Body& body, const PartImpact& impact) {
-            consider(step.box_hit(body, impact, arc.flown_m(impact.fraction)), impact);
+    const auto sphere_of = [&](double radius_m) {
+        return make_path(std::abs(arc.drop_m), [&arc, radius_m](double fraction) {
+            return as_capsule({arc.at(fraction), radius_m});
         });
+    };
+    const auto thick = sphere_of(arc.radius_m), thin = sphere_of(min_swept_radius_m);
+    const auto wanted = [&](const Rig& rig, const PoseHead& body) {
+        return step.tests_capsules(body) || step.tests_boxes(rig, body);
+    };
+    step.for_each_near(envelope(thick), wanted, [&](const BodyMotion& motion) {
+        const LayerMask layers = step.weapon().layers;
+        if (step.tests_capsules(motion.state())) {
+            const bool leaves =
+                may_leave && hantei::is_leaving(motion.at(0), layers, {arc.from, arc.radius_m},
+                                                arc.heading() - motion.travel());
+            is_leaving = is_leaving || leaves;
+            if (const auto impact = motion.sweep_capsules(leaves ? thin : thick, layers))
+                consider(
+                    step.capsule_hit(motion.at(impact->fraction), *impact, arc.flown_m(impact->fraction)),
+                    *impact);
+        }
+        if (!step.tests_boxes(motion.rig(), motion.state())) return;
+        const auto impact = motion.sweep_boxes(
+            [&](const OrientedBox& box) { return is_behind(backdrop, box) ? thin : thick; });
+        if (impact)
+            consider(step.box_hit(motion.at(impact->fraction), *impact, arc.flown_m(impact->fraction)),
+                     *impact);
+    });
     return first;
 }
 
@@ -76,14 +113,18 @@ void explode(const Step& step, const Explosion& explosion, const Impact& centre,
     out.push_back(make_contact(rules, ContactKind::exploded, step.level_hit(centre, no_index, flown_m)));
 
     FixedVector<Hit, max_victims> hits;
-    const auto wanted = [&](const Body& body) { return step.tests_capsules(body.state(), rules); };
-    step.for_each_near(
-        {centre.point, centre.point, explosion.radius_m}, wanted, [&](const BodyMotion& motion) {
-            const Body body = motion.at(centre.fraction);
-            const auto spot = nearest_in_sight(step, centre.fraction, body, centre.point, explosion.radius_m,
-                                               [](const Capsule&) { return true; });
-            if (spot) insert_sorted(hits, step.capsule_hit(body, spot->impact, spot->distance_m), order_of);
-        });
+    const auto splash = [&](const Body& body) {
+        const auto spot = nearest_in_sight(step, centre.fraction, body, centre.point, explosion.radius_m,
+                                           [](const Capsule&) { return true; });
+        if (spot) insert_sorted(hits, step.capsule_hit(body, spot->impact, spot->distance_m), order_of);
+    };
+    const auto attacker = step.attacker_to_come();
+    if (attacker && step.tests_capsules(attacker->state(), rules)) splash(*attacker);
+    const auto wanted = [&](const Rig&, const PoseHead& body) {
+        return step.tests_capsules(body, rules) && !(attacker && body.entity == attacker->state().entity);
+    };
+    step.for_each_near({centre.point, centre.point, explosion.radius_m}, wanted,
+                       [&](const BodyMotion& motion) { splash(motion.at(centre.fraction)); });
     HitResolver resolver(rules, out);
     for (const Hit& hit : hits) {
         resolver.add(hit);
@@ -92,11 +133,13 @@ void explode(const Step& step, const Explosion& explosion, const Impact& centre,
 
 }  // namespace
 
-Projectile::Projectile(const Aim& aim, const ProjectileWeapon& weapon, Duration lag, TickRate rate)
-    : origin_(decode(aim.origin)),
-      velocity_(decode(aim.direction) * weapon.speed_mps),
+Projectile::Projectile(const Vec3& origin, const Vec3& aim, const ProjectileWeapon& weapon, Duration lag,
+                       TickRate rate)
+    : origin_(origin),
+      velocity_(aim * weapon.speed_mps),
       lifetime_(rate.duration(weapon.lifetime)),
-      lag_(weapon.catch_up ? std::clamp(lag, Duration{}, lifetime_) : Duration{}) {}
+      lag_(weapon.catch_up ? std::clamp(lag, Duration{}, lifetime_) : Duration{}),
+      is_leaving_(weapon.radius_m > min_swept_radius_m) {}
 
 double Projectile::flight_s(Duration elapsed, TickRate rate) const {
     // The projectile flies at half speed until it is where a launch in the present would have put it.
@@ -121,7 +164,7 @@ std::optional<Reason> Projectile::advance(const Step& step, Contacts& out) {
                   weapon.gravity_mps2 * (to_s - from_s) * (to_s - from_s),
                   std::max(weapon.radius_m, min_swept_radius_m), flown_m_};
 
-    if (const auto end = first_hit(step, arc)) {
+    if (const auto end = first_hit(step, arc, is_leaving_)) {
         HitResolver resolver(step.rules(), out);
         resolver.add(end->hit);
         if (weapon.explosion) {

@@ -12,7 +12,8 @@ class Step;
 class Projectile {
 public:
     /// `lag` is how far the launch lies behind the present.
-    Projectile(const Aim& aim, const ProjectileWeapon& weapon, Duration lag, TickRate rate);
+    Projectile(const Vec3& origin, const Vec3& aim, const ProjectileWeapon& weapon, Duration lag,
+               TickRate rate);
 
     /// How long the attack lasts in the bodies' time: the projectile's lifetime, plus the lag that it catches
     /// up.
@@ -33,6 +34,8 @@ private:
     /// The lag that the flight catches up. Zero unless the weapon has `catch_up`.
     Duration lag_;
     double flown_m_ = 0;
+    /// Whether it may still overlap something that it was launched in, and is leaving.
+    bool is_leaving_;
 };
 
 }  // namespace hantei::live

@@ -9,8 +9,7 @@ namespace {
 std::optional<Hit> box_between(const Step& step, double fraction, const Vec3& from, const Vec3& to) {
     const Ray ray = ray_between(from, to);
     std::optional<Hit> first;
-    const auto wanted = [&](const Body& body) { return step.tests_boxes(body.rig(), body.state()); };
-    step.for_each_near({from, to, 0}, wanted, [&](const BodyMotion& motion) {
+    step.for_each_with_boxes_near({from, to, 0}, [&](const BodyMotion& motion) {
         const Body body = motion.at(fraction);
         for (std::size_t index = 0; index < body.rig().boxes.size(); ++index) {
             const auto hit = raycast(ray, body.box(index));
@@ -23,13 +22,13 @@ std::optional<Hit> box_between(const Step& step, double fraction, const Vec3& fr
     return first;
 }
 
+}  // namespace
+
 bool is_in_sight(const Step& step, const Vec3& viewer, const SurfacePoint& spot) {
     if (spot.distance_m == 0) return true;
     return !step.game().level.blocks(viewer, spot.impact.point) &&
            !box_between(step, spot.impact.fraction, viewer, spot.impact.point);
 }
-
-}  // namespace
 
 std::optional<Hit> obstacle_between(const Step& step, double fraction, const Vec3& from, const Vec3& to) {
     const auto wall = step.game().level.cast(ray_between(from, to));

@@ -17,6 +17,8 @@ struct SurfacePoint {
     double distance_m;
 };
 
+[[nodiscard]] bool is_in_sight(const Step& step, const Vec3& viewer, const SurfacePoint& spot);
+
 /// The point of the capsule that is nearest to `viewer`.
 [[nodiscard]] SurfacePoint nearest_point(const Capsule& capsule, std::size_t index, double fraction,
                                          const Vec3& viewer);

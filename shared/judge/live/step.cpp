@@ -46,19 +46,38 @@ bool Step::is_exact() const {
 }
 
 std::optional<BodyMotion> Step::motion_of(EntityId entity) const {
-    const auto body = view_ ? history_.rewind(entity, *view_) : std::nullopt;
+    const auto body = view_ ? Targets(ignored_, *view_, history_).rewind(entity) : std::nullopt;
     if (!body) return std::nullopt;
     return BodyMotion(*body, first_fraction_, last_fraction_);
 }
 
-void Step::for_each_near(const Capsule& region, FunctionRef<bool(const Body&)> wanted,
+std::optional<Body> Step::attacker_to_come() const {
+    const Attacker& attacker = ignored_.attacker();
+    const PoseHead* shown = state_of(attacker.entity);
+    const auto newest = history_.newest_closed();
+    if (!newest || (shown != nullptr && shown->life == attacker.life)) return std::nullopt;
+    // Snapshots are what a client has too. The newest tick serves for a life that is in none yet.
+    for (Tick tick = snapshot_from(std::max(began_ + end_, MatchTime::at(history_.oldest_tick())), history_);;
+         tick = tick + history_.shape().snapshot_interval) {
+        const auto sample = history_.sample(std::min(tick, *newest), attacker.entity);
+        if (sample && sample->head.life == attacker.life)
+            return Body(game_.rigs[sample->head.rig], *sample, *sample, 0);
+        if (tick >= *newest) return std::nullopt;
+    }
+}
+
+void Step::for_each_near(const Capsule& region, Targets::Filter wanted,
                          FunctionRef<void(const BodyMotion&)> visit) const {
     if (!view_) return;
-    history_.for_each_body_near(ray_between(region.a, region.b), region.radius, *view_,
-                                [&](const Body& body) {
-                                    if (wanted(body))
-                                        visit(BodyMotion(body, first_fraction_, last_fraction_));
-                                });
+    Targets(ignored_, *view_, history_)
+        .for_each_near(ray_between(region.a, region.b), region.radius, wanted,
+                       [&](const Body& body) { visit(BodyMotion(body, first_fraction_, last_fraction_)); });
+}
+
+void Step::for_each_with_boxes_near(const Capsule& region, FunctionRef<void(const BodyMotion&)> visit) const {
+    if (!history_.has_boxes()) return;
+    for_each_near(
+        region, [&](const Rig& rig, const PoseHead& body) { return tests_boxes(rig, body); }, visit);
 }
 
 Hit Step::hit_at(double fraction, const HitTarget& target, Crossing crossing) const {

@@ -2,6 +2,7 @@
 
 #include "shared/judge/live/motion.hpp"
 #include "shared/judge/resolver.hpp"
+#include "shared/judge/targets.hpp"
 
 namespace hantei::live {
 
@@ -29,10 +30,19 @@ public:
     [[nodiscard]] bool is_exact() const;
 
     [[nodiscard]] std::optional<BodyMotion> motion_of(EntityId entity) const;
+    /// The state of the body that `motion_of` gives, or null, without the work of placing it.
+    [[nodiscard]] const PoseHead* state_of(EntityId entity) const {
+        return view_ ? history_.state_of(entity, *view_) : nullptr;
+    }
+    /// The attacker where its resolved life first appears, if that is after this step. An attack's timeline
+    /// lags behind the attacker's own, so just after a respawn it still shows the old life, or no body.
+    [[nodiscard]] std::optional<Body> attacker_to_come() const;
 
     /// Visits, in no particular order, each body that is `wanted` and may touch `region` during the step.
-    void for_each_near(const Capsule& region, FunctionRef<bool(const Body&)> wanted,
+    void for_each_near(const Capsule& region, Targets::Filter wanted,
                        FunctionRef<void(const BodyMotion&)> visit) const;
+    /// The same for the bodies whose boxes the attack can touch.
+    void for_each_with_boxes_near(const Capsule& region, FunctionRef<void(const BodyMotion&)> visit) const;
 
     /// Whether the attack can touch the body's capsules, or its boxes.
     [[nodiscard]] bool tests_capsules(const PoseHead& body) const { return tests_capsules(body, rules_); }
@@ -40,7 +50,7 @@ public:
         return view_ && rules.tests_capsules(ignored_, body, *view_, history_);
     }
     [[nodiscard]] bool tests_boxes(const Rig& rig, const PoseHead& body) const {
-        return view_ && !rig.boxes.empty() && !ignored_.boxes(body, *view_, history_);
+        return view_ && Targets(ignored_, *view_, history_).tests_boxes(rig, body);
     }
 
     /// Visits the mover's first impact on the capsules of each body that `is_target`, and on each body's
@@ -51,8 +61,8 @@ public:
         const auto is_open = [&](const PoseHead& body) {
             return tests_capsules(body) && is_target(body.entity);
         };
-        const auto wanted = [&](const Body& body) {
-            return is_open(body.state()) || tests_boxes(body.rig(), body.state());
+        const auto wanted = [&](const Rig& rig, const PoseHead& body) {
+            return is_open(body) || tests_boxes(rig, body);
         };
         for_each_near(envelope(mover), wanted, [&](const BodyMotion& motion) {
             if (is_open(motion.state())) {
@@ -61,7 +71,8 @@ public:
                 }
             }
             if (tests_boxes(motion.rig(), motion.state())) {
-                if (const auto impact = motion.sweep_boxes(mover))
+                if (const auto impact =
+                        motion.sweep_boxes([&](const OrientedBox&) -> const Mover& { return mover; }))
                     on_box(motion.at(impact->fraction), *impact);
             }
         });

@@ -56,10 +56,26 @@ std::optional<SurfacePoint> Volume::contains(const BodyMotion& motion, double fr
     });
 }
 
+bool Volume::is_inside(const BodyMotion& motion, double fraction) const {
+    return with_path([&](const auto& path) {
+        const auto shape = path.at(fraction);
+        const Body body = motion.at(fraction);
+        for (std::size_t index = 0; index < body.rig().capsules.size(); ++index) {
+            if ((body.rig().capsules[index].layers & step_.weapon().layers) == 0) continue;
+            const Capsule capsule = body.capsule(index);
+            if (separation_of(shape, capsule).distance > touch_gap_m) continue;
+            const Vec3 viewer = transform_at(fraction).position;
+            return is_in_sight(step_, viewer, nearest_point(capsule, index, fraction, viewer)) ||
+                   contains(motion, fraction).has_value();
+        }
+        return false;
+    });
+}
+
 double Volume::boundary(const BodyMotion& motion, double inside, double outside) const {
     for (int i = 0; i < bisections; ++i) {
         const double middle = (inside + outside) / 2;
-        (contains(motion, middle) ? inside : outside) = middle;
+        (is_inside(motion, middle) ? inside : outside) = middle;
     }
     return inside;
 }
@@ -73,14 +89,14 @@ std::optional<SurfacePoint> Volume::entry(const BodyMotion& motion) const {
     double hidden = impact->fraction;
     for (int look = 1; look <= looks_per_step; ++look) {
         const double fraction = 1 - (1 - impact->fraction) * (looks_per_step - look) / looks_per_step;
-        if (contains(motion, fraction)) return contains(motion, boundary(motion, fraction, hidden));
+        if (is_inside(motion, fraction)) return contains(motion, boundary(motion, fraction, hidden));
         hidden = fraction;
     }
     return std::nullopt;
 }
 
 std::optional<double> Volume::exit(const BodyMotion& motion, double since) const {
-    if (contains(motion, 1)) return std::nullopt;
+    if (is_inside(motion, 1)) return std::nullopt;
     return boundary(motion, since, 1);
 }
 

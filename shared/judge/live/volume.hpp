@@ -31,6 +31,8 @@ private:
     /// Calls `use` with the `Path` of the hazard's capsule or box, and returns its result.
     template <typename Use>
     auto with_path(const Use& use) const;
+    /// Whether `contains` has a point. It usually stops at the first capsule that overlaps.
+    [[nodiscard]] bool is_inside(const BodyMotion& motion, double fraction) const;
     /// Bisects between two fractions for when a body crosses the boundary, and returns the one on the inside.
     [[nodiscard]] double boundary(const BodyMotion& motion, double inside, double outside) const;
 

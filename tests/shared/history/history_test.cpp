@@ -232,6 +232,44 @@ TEST_CASE("the broad phase keeps a body near any part of its blend, and drops th
     CHECK(visits < 2 * 1100);
 }
 
+TEST_CASE("the broad phase keeps, once, a body whose rig or scale changes, whatever the order of storing") {
+    const Game game = small_game();
+    const std::uint32_t bodies = GENERATE(100, 600);
+    History history(game.rigs, {.ticks = 4, .bodies = bodies});
+    Dice dice(5);
+    for (std::uint32_t entity = 1; entity <= bodies; ++entity) {
+        const Vec3 root = Vec3{90'000, 0, -90'000} + dice.point(2000);
+        const std::uint32_t order = dice.below(4);
+        for (std::uint32_t i = 0; i < 4; ++i) {
+            const auto rig = static_cast<std::uint8_t>(dice.below(3));
+            // A body that is large while it is curled up, and small while it is spread, is widest halfway.
+            const double scale = dice.chance(0.3) ? 1 : dice.magnitude(-4, 3), spread_m = dice.between(0, 3);
+            std::vector<CapsuleEnds> ends(game.rigs[rig].capsules.size());
+            std::generate(ends.begin(), ends.end(), [&] {
+                return CapsuleEnds{Vec3(0), dice.point(spread_m)};
+            });
+            const Quat turn = dice.chance(0.5) ? Quat{} : dice.quaternion();
+            store(history, i ^ order, pose_of(game, entity, rig, {root + dice.point(1), turn, scale}, ends));
+        }
+    }
+    std::size_t visits = 0;
+    for (std::uint32_t i = 0; i < 3000; ++i) {
+        const EntityId entity{1 + i % bodies};
+        const View view{time_at(dice.below(2), 0.25), {0, static_cast<std::uint8_t>(1 + dice.below(2))}, {}};
+        const Body body = history.rewind(entity, view)->at(dice.between(0, 1));
+        const std::size_t capsules = body.rig().capsules.size();
+        const Vec3 on_body = capsules > 0 ? body.capsule(dice.below(capsules)).b
+                                          : body.to_world(Vec3{1, 2.5, 0} * body.scale());
+        int found = 0;
+        history.for_each_body_near({on_body, {0, 0, 0}, 0}, 0, view, [&](const Body& near) {
+            found += near.state().entity == entity ? 1 : 0;
+            ++visits;
+        });
+        REQUIRE(found == 1);
+    }
+    CHECK(visits < 2 * 3000);
+}
+
 TEST_CASE(
     "the broad phase keeps a limb that only the blend of one sample's reach and another's tilt swings out") {
     Game game = small_game();

@@ -1,10 +1,10 @@
 #include "tests/shared/judge/brute_force.hpp"
 
-#include <limits>
+#include <set>
 #include <tuple>
 
 #include "shared/geometry/cast.hpp"
-#include "shared/geometry/raycast.hpp"
+#include "shared/geometry/separation.hpp"
 
 namespace hantei::test {
 namespace {
@@ -12,7 +12,8 @@ namespace {
 struct Touch {
     double distance;
     Contact contact;
-    double thickness = 0;
+    /// For a box: where the centre line enters and leaves it, and where the radius last touches it.
+    double in = 0, out = 0, last_touch = 0;
 
     [[nodiscard]] bool is_capsule() const { return contact.capsule != no_index; }
 };
@@ -43,49 +44,132 @@ double share_at(const Falloff& falloff, double distance_m) {
     return distance_m < falloff.end_m ? std::lerp(1.0, falloff.end_share, along) : falloff.end_share;
 }
 
-void touch_body(const Body& body, const Ray& ray, const Weapon& weapon, bool boxes,
-                std::vector<Touch>& touches) {
+/// A box of the level, or of a body, in which case `local` is in that body's root space.
+struct Solid {
+    OrientedBox world, local;
+    std::uint8_t material;
+    std::optional<Body> body;
+};
+
+bool departs(const Separation& gap, const Vec3& direction, double radius) {
+    return gap.distance <= 2e-5 && gap.distance + radius > 2e-5 && dot(gap.normal, direction) >= -1e-4;
+}
+
+/// For each solid, whether only the centre line can meet it.
+std::vector<bool> find_thin(const std::vector<Solid>& solids, const Ray& ray, double radius) {
+    std::vector<Separation> gaps;
+    std::vector<std::size_t> order;
+    for (const Solid& solid : solids) {
+        order.push_back(gaps.size());
+        gaps.push_back(separation(Capsule{ray.origin, ray.origin, radius}, solid.world));
+    }
+    std::sort(order.begin(), order.end(),
+              [&](auto a, auto b) { return gaps[a].distance < gaps[b].distance; });
+    std::vector<bool> thin(solids.size());
+    int planes = 0;
+    for (const std::size_t left : order) {
+        if (thin[left] || !departs(gaps[left], ray.direction, radius) || ++planes > 4) continue;
+        for (std::size_t i = 0; i < solids.size(); ++i) {
+            const OrientedBox& box = solids[i].world;
+            bool is_flush = true;
+            for (int corner = 0; corner < 8; ++corner) {
+                const Vec3 signs(corner & 1 ? 1 : -1, corner & 2 ? 1 : -1, corner & 4 ? 1 : -1);
+                const Vec3 point = box.centre + box.axes.to_world(box.half_size * signs);
+                is_flush = is_flush && dot(point - gaps[left].point, gaps[left].normal) <= 0.001;
+            }
+            if (is_flush) thin[i] = true;
+        }
+    }
+    return thin;
+}
+
+void touch_solid(const Solid& solid, const Ray& world_ray, double radius, std::vector<Touch>& touches) {
+    const Ray ray = solid.body ? solid.body->to_local(world_ray) : world_ray;
+    const OrientedBox& box = solid.local;
+    const auto hit = sphere_cast(ray, radius, box);
+    if (!hit) return;
+    Touch touch{hit->distance, solid.body
+                                   ? contact_on(*solid.body, *hit, ContactKind::pierced, solid.material)
+                                   : contact_at(*hit, ContactKind::pierced, solid.material)};
+    // Clips the centre line to each pair of faces in turn.
+    const Vec3 from = box.axes.to_local(ray.origin - box.centre), along = box.axes.to_local(ray.direction);
+    touch.out = 1e9;
+    for (int axis = 0; axis < 3; ++axis) {
+        const double one = (-box.half_size[axis] - from[axis]) / along[axis];
+        const double other = (box.half_size[axis] - from[axis]) / along[axis];
+        touch.in = std::max(touch.in, std::min(one, other));
+        touch.out = std::min(touch.out, std::max(one, other));
+    }
+    // Bisects for the end of the one stretch over which a sphere touches a convex shape.
+    touch.last_touch = hit->distance;
+    for (int halvings = 0; halvings < 40; ++halvings) {
+        const double further = touch.last_touch + std::ldexp(512, -halvings);
+        if (separation(Capsule{ray.at(further), ray.at(further), radius}, box).distance <= 1e-9)
+            touch.last_touch = further;
+    }
+    touches.push_back(touch);
+}
+
+void touch_capsules(const Body& body, const Ray& ray, const Weapon& weapon, std::vector<Touch>& touches) {
     const Ray local = body.to_local(ray);
     const double radius = std::get<RayWeapon>(weapon.kind).radius_m;
+    std::vector<std::size_t> tested;
+    Separation nearest{1e9};
     for (std::size_t i = 0; i < body.rig().capsules.size(); ++i) {
-        const auto hit = sphere_cast(local, radius, body.local_capsule(i));
-        if (!hit || (body.rig().capsules[i].layers & weapon.layers) == 0) continue;
+        if ((body.rig().capsules[i].layers & weapon.layers) == 0) continue;
+        tested.push_back(i);
+        const Separation gap = separation(Capsule{local.origin, local.origin, radius}, body.local_capsule(i));
+        if (gap.distance < nearest.distance) nearest = gap;
+    }
+    for (const std::size_t i : tested) {
+        const auto hit =
+            sphere_cast(local, departs(nearest, local.direction, radius) ? 0 : radius, body.local_capsule(i));
+        if (!hit) continue;
         Contact contact = contact_on(body, *hit, ContactKind::crossed, no_index);
         contact.capsule = static_cast<std::uint8_t>(i);
         contact.group = body.rig().capsules[i].group;
         touches.push_back({hit->distance, contact});
     }
-    for (std::size_t i = 0; boxes && i < body.rig().boxes.size(); ++i) {
-        const OrientedBox box = body.local_box(i);
-        const auto hit = sphere_cast(local, radius, box);
-        if (!hit) continue;
-        const auto in =
-            raycast({local.origin, local.direction, std::numeric_limits<double>::infinity()}, box);
-        touches.push_back({hit->distance,
-                           contact_on(body, *hit, ContactKind::pierced, body.rig().boxes[i].material),
-                           in ? exit_distance(local, box).value() - in->distance : 0});
-    }
 }
 
-std::vector<Touch> all_touches(const Attack& attack, const Ray& ray, const Game& game,
-                               const History& history) {
+std::set<EntityId> ancestors_of(const Body& body, const View& view, const History& history) {
+    std::set<EntityId> found;
+    std::optional<Body> child = body;
+    while (child && child->state().parent != EntityId::none && found.insert(child->state().parent).second) {
+        child = history.rewind_always(child->state().parent, view);
+    }
+    return found;
+}
+
+std::vector<Touch> all_touches(const Attack& attack, const Attacker& attacker, const Ray& ray,
+                               const Game& game, const History& history) {
     const Weapon& weapon = game.weapons[attack.weapon];
-    const auto attacker = history.rewind_always(attack.attacker, attack.view);
-    const PoseHead own = attacker ? attacker->state() : PoseHead{};
+    const std::set<EntityId> ridden(attacker.ancestors.begin(), attacker.ancestors.end());
+    const EntityId vehicle = ridden.empty() ? attacker.entity : attacker.ancestors.back();
     std::vector<Touch> touches;
-    history.for_each_body(attack.view, [&](const Body& body) {
-        const PoseHead& other = body.state();
-        if (other.entity == attack.attacker || other.entity == own.parent) return;
-        if ((other.flags & pose_flags::dead) != 0) return;
-        if (!game.rules.friendly_fire && own.team != 0 && own.team == other.team) return;
-        touch_body(body, ray, weapon, other.parent != attack.attacker, touches);
+    std::vector<Solid> solids;
+    history.for_each_body(attack.view, [&](const Body& placed) {
+        const PoseHead& other = placed.state();
+        const std::set<EntityId> under = ancestors_of(placed, attack.view, history);
+        const bool is_carried = under.contains(attacker.entity);
+        if (other.entity == attacker.entity || (other.flags & pose_flags::dead) != 0) return;
+        if (!weapon.hits_own_vehicle && (is_carried || ridden.contains(other.entity))) return;
+        if (!game.rules.friendly_fire && attacker.team != 0 && attacker.team == other.team) return;
+        const bool is_aboard = other.entity == vehicle || under.contains(vehicle);
+        const Body body = is_aboard ? placed.shifted(attacker.vehicle_shift) : placed;
+        touch_capsules(body, ray, weapon, touches);
+        for (std::size_t i = 0; !is_carried && i < body.rig().boxes.size(); ++i) {
+            solids.push_back({body.box(i), body.local_box(i), body.rig().boxes[i].material, body});
+        }
     });
-    game.level.for_each_wall(ray, std::get<RayWeapon>(weapon.kind).radius_m, [&](const Wall& wall) {
-        touches.push_back({wall.entry.distance,
-                           contact_at(wall.entry, ContactKind::pierced, wall.entry.material),
-                           wall.thickness});
-        return true;
-    });
+    for (const LevelBox& box : game.level.shapes().boxes) {
+        solids.push_back({box.box, box.box, box.material, std::nullopt});
+    }
+    const double radius = std::get<RayWeapon>(weapon.kind).radius_m;
+    const std::vector<bool> thin = find_thin(solids, ray, radius);
+    for (std::size_t i = 0; i < solids.size(); ++i) {
+        touch_solid(solids[i], ray, thin[i] ? 0 : radius, touches);
+    }
     std::stable_sort(touches.begin(), touches.end(), [](const Touch& a, const Touch& b) {
         return std::tie(a.distance, a.contact.entity, a.contact.capsule) <
                std::tie(b.distance, b.contact.entity, b.contact.capsule);
@@ -93,19 +177,56 @@ std::vector<Touch> all_touches(const Attack& attack, const Ray& ray, const Game&
     return touches;
 }
 
-void cut_at_wall(std::vector<Touch>& touches, const RayWeapon& weapon, const Game& game) {
-    double spent = 0;
-    std::size_t walls = 0;
-    for (std::size_t i = 0; i < touches.size(); ++i) {
-        if (touches[i].is_capsule()) continue;
-        const auto resistance = game.materials[touches[i].contact.material].resistance;
-        spent += touches[i].thickness * resistance.value_or(0);
-        if (!resistance || weapon.pierce_walls_m == 0 || spent > weapon.pierce_walls_m ||
-            ++walls > max_pierced) {
-            touches[i].contact.kind = ContactKind::stopped;
-            touches.resize(i + 1);
-        }
+/// Cuts the centre line at every face, and charges each slice by the boxes that hold its middle.
+double cost_through(const std::vector<Touch>& boxes, const Game& game) {
+    std::set<double> cuts;
+    for (const Touch& box : boxes) {
+        if (!game.materials[box.contact.material].resistance) return HUGE_VAL;
+        if (box.in < box.out) cuts.insert({box.in, box.out});
     }
+    double cost = 0, previous = 0;
+    for (const double cut : cuts) {
+        double hardest = 0;
+        for (const Touch& box : boxes) {
+            if (box.in < (previous + cut) / 2 && (previous + cut) / 2 < box.out)
+                hardest = std::max(hardest, game.materials[box.contact.material].resistance.value_or(0));
+        }
+        cost += hardest * (cut - previous);
+        previous = cut;
+    }
+    return cost;
+}
+
+/// Keeps only the first box of each wall, and ends the list with the box that stops the shot.
+std::vector<Touch> join_walls(const std::vector<Touch>& touches, const RayWeapon& weapon, const Game& game) {
+    std::vector<Touch> kept, boxes;
+    std::size_t walls = 0, front = 0;
+    for (const Touch& touch : touches) {
+        if (touch.is_capsule()) {
+            kept.push_back(touch);
+            continue;
+        }
+        const auto joins = [&](const Touch& earlier) { return touch.distance <= earlier.last_touch + 0.005; };
+        if (std::none_of(boxes.begin(), boxes.end(), joins)) {
+            ++walls;
+            front = kept.size();
+            kept.push_back(touch);
+        }
+        boxes.push_back(touch);
+        if (weapon.pierce_walls_m > 0 && walls <= max_pierced &&
+            cost_through(boxes, game) <= weapon.pierce_walls_m)
+            continue;
+        const Contact& first = kept[front].contact;
+        if (front + 1 < kept.size() || first.entity != touch.contact.entity ||
+            first.material != touch.contact.material) {
+            if (kept[front].distance == touch.distance)
+                kept.erase(kept.begin() + static_cast<std::ptrdiff_t>(front));
+            kept.push_back(touch);
+        }
+        kept.back().contact.kind = ContactKind::stopped;
+        break;
+    }
+    return kept;
 }
 
 /// Lists the capsules of the body that `first` enters.
@@ -157,15 +278,15 @@ Reason walk(const std::vector<Touch>& touches, const Weapon& weapon, const Game&
 
 }  // namespace
 
-Ruling brute_force_shot(const Attack& attack, SpreadSeed seed, const Game& game, const History& history) {
+Ruling brute_force_shot(const Attack& attack, const Attacker& attacker, SpreadSeed seed, const Game& game,
+                        const History& history) {
     const Weapon& weapon = game.weapons[attack.weapon];
     const auto& ballistics = std::get<RayWeapon>(weapon.kind);
     Ruling ruling{Outcome::miss};
     std::uint8_t pellet = 0;
     for (const FixedDirection& direction : pellet_directions(attack, seed, ballistics)) {
-        std::vector<Touch> touches = all_touches(
-            attack, {decode(attack.aim.origin), decode(direction), ballistics.range_m}, game, history);
-        cut_at_wall(touches, ballistics, game);
+        const Ray ray{decode(attack.aim.origin), decode(direction), ballistics.range_m};
+        const auto touches = join_walls(all_touches(attack, attacker, ray, game, history), ballistics, game);
         std::vector<Contact> path;
         const Reason reason = walk(touches, weapon, game, path);
         if (ruling.outcome == Outcome::miss && reason != Reason::none) {

@@ -33,10 +33,12 @@ Game random_game(const Vec3& centre, Dice& dice) {
     game.rules.time.history = Millis{30};
     game.rigs.push_back(odd_rig(1 + dice.below(max_capsules_per_rig), 1, dice));
     game.rigs.push_back(odd_rig(1 + dice.below(17), dice.chance(0.2) ? 20 : 0.5, dice));
+    game.materials.push_back({"brick", 3.0});
     const Weapon plain = game.weapons[rifle];
     for (int i = 0; i < 5; ++i) {
         Weapon& weapon = game.weapons.emplace_back(plain);
         weapon.layers = static_cast<LayerMask>(1 + dice.below(3));
+        weapon.hits_own_vehicle = dice.chance(0.3);
         weapon.falloff = {5, 300, 0.3};
         weapon.kind = RayWeapon{.range_m = dice.chance(0.3) ? 20.0 : 600.0,
                                 .radius_m = dice.chance(0.5) ? 0 : dice.between(0, 0.3),
@@ -50,19 +52,25 @@ Game random_game(const Vec3& centre, Dice& dice) {
     for (std::size_t i = dice.below(8); i > 0; --i) {
         shapes.boxes.push_back(
             {{centre + dice.point(8), dice.rotation(), {3, 3, 0.1}}, dice.chance(0.8) ? wood : stone});
+        // More layers, which overlap it, adjoin it or stand a little apart.
+        while (dice.chance(0.5)) {
+            LevelBox layer{shapes.boxes.back().box, static_cast<MaterialIndex>(1 + dice.below(2))};
+            layer.box.centre += layer.box.axes.z * (dice.chance(0.3) ? 0.2 : dice.between(-0.3, 0.3));
+            shapes.boxes.push_back(layer);
+        }
     }
     game.level = *Level::from(shapes);
     return game;
 }
 
-/// A body that may tilt, spin, flail, sprint, teleport, change its rig and miss ticks.
+/// A body that may tilt, spin, flail, sprint, teleport, grow, change its rig and miss ticks.
 void add_body(const Game& game, std::uint32_t entity, Vec3 root, Dice& dice, History& history) {
     PoseHead state{.entity = EntityId{entity},
                    .parent = EntityId{dice.chance(0.2) ? dice.below(4) : 0},
                    .flags = static_cast<std::uint16_t>(dice.chance(0.15) ? dice.below(8) : 0),
                    .rig = static_cast<std::uint8_t>(dice.below(game.rigs.size())),
                    .team = static_cast<std::uint8_t>(dice.below(4))};
-    const double scale = dice.chance(0.6) ? 1 : std::pow(10, dice.between(-2, 0.7));
+    double scale = dice.chance(0.6) ? 1 : std::pow(10, dice.between(-2, 0.7));
     const double stride_m = dice.chance(0.5) ? 0 : dice.between(0, 2), flail_m = dice.chance(0.5) ? 0 : 0.2;
     const bool tilts = dice.chance(0.4);
     for (std::int64_t tick = 0; tick < scene_ticks; ++tick) {
@@ -72,6 +80,7 @@ void add_body(const Game& game, std::uint32_t entity, Vec3 root, Dice& dice, His
             root = dice.chance(0.5) ? root + dice.point(30) : -root;
         }
         if (dice.chance(0.03)) state.rig = static_cast<std::uint8_t>(dice.below(game.rigs.size()));
+        if (dice.chance(0.1)) scale *= dice.between(0.5, 1.5);
         std::vector<CapsuleEnds> ends;
         for (const RigCapsule& capsule : game.rigs[state.rig].capsules) {
             ends.push_back({capsule.a + dice.point(flail_m), capsule.b + dice.point(flail_m)});
@@ -136,10 +145,14 @@ TEST_CASE("the judge equals brute force, bit for bit, on every instruction set o
             }
         }
         std::vector<Attack> attacks;
+        std::vector<Attacker> attackers;
         std::vector<Ruling> expected;
         for (int i = 0; i < 150; ++i) {
             attacks.push_back(random_attack(game, histories[0], bodies, centre, dice));
-            expected.push_back(brute_force_shot(attacks.back(), SpreadSeed{seed}, game, histories[0]));
+            attackers.push_back(attacker_of(attacks.back(), histories[0]));
+            if (dice.chance(0.3)) attackers.back().vehicle_shift = dice.point(2);
+            expected.push_back(
+                brute_force_shot(attacks.back(), attackers.back(), SpreadSeed{seed}, game, histories[0]));
             ++outcomes[expected.back().outcome];
             for (const Contact& contact : expected.back().contacts) {
                 ++kinds[contact.kind];
@@ -148,7 +161,8 @@ TEST_CASE("the judge equals brute force, bit for bit, on every instruction set o
         for (std::size_t t = 0; t < targets.size(); ++t) {
             const OnlyTarget only(targets[t]);
             for (std::size_t i = 0; i < attacks.size(); ++i) {
-                const Ruling ruling = judge_shot(attacks[i], SpreadSeed{seed}, game, histories[t]);
+                const Ruling ruling =
+                    judge_shot(attacks[i], attackers[i], SpreadSeed{seed}, game, histories[t]);
                 if (ruling.outcome == expected[i].outcome && ruling.reason == expected[i].reason &&
                     ruling.contacts == expected[i].contacts) {
                     continue;

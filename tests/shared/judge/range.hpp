@@ -13,7 +13,7 @@ struct Range {
 
     RayWeapon& ballistics() { return std::get<RayWeapon>(game.weapons[rifle].kind); }
     [[nodiscard]] Ruling judge(const Attack& attack) const {
-        return judge_shot(attack, SpreadSeed{7}, game, history);
+        return judge_shot(attack, attacker_of(attack, history), SpreadSeed{7}, game, history);
     }
     [[nodiscard]] Ruling fire(const View& view, double x = 0, double y = head_height_m) const {
         return judge(attack_of(view, {x, y, 0}));

@@ -89,18 +89,27 @@ TEST_CASE_METHOD(Range, "a client that lost a snapshot hits what it drew") {
     CHECK(fire(view, 0.25).outcome == Outcome::miss);
 }
 
-TEST_CASE_METHOD(Range, "before a change of rig the old capsules are hit, unblended") {
+TEST_CASE_METHOD(Range,
+                 "before a change of rig the old capsules are hit, unblended, on a root that moves on") {
     std::vector<RigCapsule> five = humanoid().capsules;
     five.resize(5);
     game.rigs.push_back(rig_of("torso", five));
     history = history_of(game);
     store_tick(history, 95, {pose_of(game, 1, humanoid_rig, {{0, 0, 10}})});
     store_tick(history, 100, {pose_of(game, 1, 3, {{1, 0, 10}})});
-    const Ruling ruling = fire(history.closest_view(time_at(99)).value(), 0.11, 0.3);
+    const Ruling ruling = fire(history.closest_view(time_at(99)).value(), 0.91, 0.3);
     REQUIRE(ruling.outcome == Outcome::hit);
     CHECK(ruling.contacts[0].rig == humanoid_rig);
     CHECK(game.rigs[humanoid_rig].capsules[ruling.contacts[0].capsule].name == "left_shin");
     CHECK(fire(view_at(100), 1.11, 0.3).outcome == Outcome::miss);
+}
+
+TEST_CASE_METHOD(Range, "a runner that grows is hit where its blended root and scale put it") {
+    store_tick(history, 0, {pose_of(game, 1, head_rig, {{0, 0, 10}, {}, 1})});
+    store_tick(history, 1, {pose_of(game, 1, head_rig, {{2, 0, 10}, {}, 2})});
+    CHECK(fire(view_at(0, 0.5), 1, 1.5 * head_height_m).contacts[0].distance_m == metres(10 - 0.15));
+    CHECK(fire(view_at(0, 0.5), 1).outcome == Outcome::miss);
+    CHECK(fire(view_at(0, 0.5), 0).outcome == Outcome::miss);
 }
 
 TEST_CASE_METHOD(Range, "facing and flags are those of the view") {

@@ -1,6 +1,6 @@
 #include <string>
 
-#include "shared/world/level.hpp"
+#include "shared/world/mesh_shells.hpp"
 #include "tests/shared/world/sample_levels.hpp"
 #include "tests/support/catch.hpp"
 
@@ -31,8 +31,13 @@ std::string walls(const LevelShapes& shapes, const Ray& ray = shot, double radiu
         return std::isinf(metres) ? "endless" : std::to_string(std::lround(metres * 100));
     };
     const std::array<std::string, 4> names{"stone", "wood", "steel", "glass"};
+    const Level level = *Level::from(shapes);
+    bool is_crossed = false;
+    level.for_each_wall(ray, radius, [&](const Wall& wall) { return !(is_crossed = wall.thickness > 0); });
     std::string text;
-    Level::from(shapes)->for_each_wall(ray, radius, [&](const Wall& wall) {
+    level.for_each_wall(ray, radius, [&](const Wall& wall) {
+        // A thick ray also grazes the triangles of a mesh that it crosses.
+        if (is_crossed && radius > 0 && wall.thickness == 0) return true;
         if (!text.empty()) text += ", ";
         text += names[wall.entry.material] + " " + centimetres(wall.entry.distance) + "+" +
                 centimetres(wall.thickness);
@@ -109,6 +114,36 @@ TEST_CASE("A ray from inside a box has the rest of it to get through") {
     LevelShapes shapes;
     add_box_slab(shapes, -1, 0.5, wood);
     CHECK(walls(shapes) == "wood 0+50");
+}
+
+TEST_CASE("A block whose far face is missing is as thick as its bounds, and has a hole") {
+    LevelShapes shapes;
+    add_mesh_slab(shapes, 2, 4, wood);
+    add_mesh_slab(shapes, 6, 7, wood);
+    const auto hole = [&](std::size_t first, std::size_t count, MaterialIndex material) {
+        return find_hole(*Level::from(shapes), first, count,
+                         [&](MaterialIndex of) { return of == material; });
+    };
+    CHECK_FALSE(hole(0, 24, wood));
+    shapes.triangles.erase(shapes.triangles.begin() + 10, shapes.triangles.begin() + 12);
+    CHECK(walls(shapes) == "wood 200+200, wood 600+100");
+    CHECK(walls(shapes, {{0, 0, 5}, {0, 0, -1}, 100}) == "wood 300+200");
+    CHECK(hole(0, 10, wood).value().z == 4);
+    CHECK_FALSE(hole(0, 10, steel));
+    CHECK_FALSE(hole(10, 12, wood));
+}
+
+TEST_CASE("A hollow in a closed mesh is air, from outside and from within") {
+    const double half_m = GENERATE(0.5, 3.0);
+    LevelShapes shapes;
+    test::add_mesh_box(shapes, {Vec3(-half_m), Vec3(half_m)}, wood);
+    for (LevelTriangle& triangle : shapes.triangles) {
+        std::swap(triangle.vertices[0], triangle.vertices[1]);
+    }
+    test::add_mesh_box(shapes, {Vec3(-half_m - 0.25), Vec3(half_m + 0.25)}, wood);
+    CHECK(walls(shapes, {{0, 0, half_m - 0.5}, {0, 0, 1}, 100}) == "wood 50+25");
+    CHECK(walls(shapes, {{0, 0, -half_m - 1.25}, {0, 0, 1}, 100}) ==
+          (half_m < 1 ? "wood 100+25, wood 225+25" : "wood 100+25, wood 725+25"));
 }
 
 TEST_CASE("The visit ends when the bullet does") {

@@ -50,6 +50,27 @@ TEST_CASE("the number of pulses does not depend on the tick rate") {
     CHECK(stage.delay_ms(story.contacts.back()) == Approx(1000));
 }
 
+TEST_CASE("a body that sways at the rim, or flickers invulnerable, takes at most one dose a pulse") {
+    Stage stage(fire());
+    const bool sways = GENERATE(false, true);
+    const double period_ms = GENERATE(40.0, 130.0, 290.0, 340.0);
+    stage.play(1000, [&](double ms) {
+        const bool is_out = std::fmod(ms, period_ms) > period_ms / 2;
+        if (sways) return Poses{stage.head(1, ahead(is_out ? 1.13 : 1.07))};
+        return Poses{stage.head(1, eye, is_out ? pose_flags::invulnerable : std::uint16_t{0})};
+    });
+    const Story story = stage.run();
+    std::vector<double> doses_ms;
+    for (const Contact& contact : story.contacts) {
+        if (contact.damage > 0) doses_ms.push_back(stage.delay_ms(contact));
+    }
+    REQUIRE(doses_ms.size() >= 3);
+    for (std::size_t i = 1; i < doses_ms.size(); ++i) {
+        CHECK(doses_ms[i] - doses_ms[i - 1] >= 299.999);
+    }
+    CHECK(story.of(ContactKind::entered).size() == story.of(ContactKind::left).size());
+}
+
 TEST_CASE("a pulse shorter than a tick comes once a tick") {
     Stage stage(HazardWeapon{.duration = Millis{100}, .pulse = Millis{1}});
     stage.stand(100, {stage.head(1, eye)});

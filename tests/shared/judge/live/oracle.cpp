@@ -33,7 +33,7 @@ Moment moment(const Track& track, double time_s) {
             fraction,
             glm::mix(place(from.head.position), place(to.head.position), fraction),
             glm::normalize(first * (1 - fraction) + second * (side * fraction)),
-            from.head.scale / 1024.0};
+            glm::mix<double>(from.head.scale, to.head.scale, fraction) / 1024.0};
 }
 
 }  // namespace

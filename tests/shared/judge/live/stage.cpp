@@ -63,7 +63,8 @@ Pose Stage::head(std::uint32_t entity, const Vec3& centre, std::uint16_t flags) 
 
 LiveAttack Stage::launch(const Vec3& origin, const Vec3& aim, double view_ms, double present_ms) {
     const View view = history().snapshot_view(time(view_ms)).value();
-    return {attack_of(view, origin, aim, 1, attacker_id), time(present_ms), game, history()};
+    const Attack attack = attack_of(view, origin, aim, 1, attacker_id);
+    return {attack, attacker.value_or(attacker_of(attack, history())), time(present_ms), game, history()};
 }
 
 Story Stage::finish(LiveAttack& attack) {

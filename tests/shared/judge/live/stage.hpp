@@ -56,6 +56,8 @@ public:
     [[nodiscard]] double delay_ms(const Contact& contact) const;
 
     Game game;
+    /// The attacker as a match would have resolved it. By default it is as the attack's view has it.
+    std::optional<Attacker> attacker;
 
 private:
     LevelShapes shapes_;

@@ -7,8 +7,8 @@
 #include "tests/shared/judge/live/stage.hpp"
 #include "tests/support/catch.hpp"
 
-// Seeded random attacks on bodies that run, tumble and flail, compared with the oracle. The attacks are aimed
-// to pass close by, so that many are grazes.
+// Seeded random attacks on bodies that run, tumble, flail and swell, compared with the oracle. The attacks
+// are aimed to pass close by, so that many are grazes.
 
 namespace hantei::test {
 namespace {
@@ -19,8 +19,9 @@ constexpr int cases = 1000;
 constexpr std::int64_t tick_hz = 40;
 constexpr double snapshot_s = 0.05;
 constexpr double attack_s = 0.1;
-/// No point of a random body moves faster: 17 m/s of the root, 28 of its turn and 14 of its limbs.
-constexpr double body_speed_mps = 70;
+/// No point of a random body moves faster: 17 m/s of the root, 28 of its turn, 14 of its limbs and 11 of
+/// its growth.
+constexpr double body_speed_mps = 80;
 
 class Dice {
 public:
@@ -67,6 +68,7 @@ struct Trial {
         }
         Vec3 position(0);
         glm::dquat turn(1, 0, 0, 0);
+        const double least_scale = dice.flip() ? 1 : 0.6;
         Poses samples;
         for (int i = 0; i < 4; ++i) {
             position += dice.within(0.5);
@@ -76,7 +78,8 @@ struct Trial {
             for (CapsuleEnds& end : ends) {
                 end = {end.a + dice.within(0.2), end.b + dice.within(0.2)};
             }
-            samples.push_back(pose_of(stage.game, 1, 0, {position, {turn.x, turn.y, turn.z, turn.w}}, ends));
+            const Transform root{position, {turn.x, turn.y, turn.z, turn.w}, dice.between(least_scale, 1)};
+            samples.push_back(pose_of(stage.game, 1, 0, root, ends));
         }
         return samples;
     }
@@ -239,6 +242,9 @@ TEST_CASE("projectiles agree with the oracle on moving capsules and boxes") {
             return aim * weapon.speed_mps * s - Vec3(0, weapon.gravity_mps2 * s * s / 2, 0);
         };
         const Vec3 origin = snapped(trial.near_body(dice, flight_s, 0.3) - flown(flight_s));
+        // The oracle knows nothing of leaving what a projectile starts in, which has tests of its own.
+        const auto at_start = [&](double) { return Capsule{origin, origin, weapon.radius_m}; };
+        if (weapon.radius_m > 0 && trial.window(0, at_start).earliest_s == 0) continue;
         const Window window = trial.window(weapon.speed_mps + 10, [&](double s) {
             return Capsule{origin + flown(s), origin + flown(s), weapon.radius_m};
         });
