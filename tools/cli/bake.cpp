@@ -5,6 +5,7 @@
 #include "base/core/utf8.hpp"
 #include "base/os/files.hpp"
 #include "shared/formats/game_file/game_file.hpp"
+#include "shared/world/mesh_shells.hpp"
 #include "tools/assets/game_toml.hpp"
 #include "tools/assets/import_mesh.hpp"
 #include "tools/assets/level_bounds.hpp"
@@ -38,11 +39,38 @@ void print_summary(const std::string& path, const Game& game, std::size_t bytes)
     if (const auto bounds = level_bounds(level)) fmt::print("Level: {}\n", bounds_text(*bounds));
 }
 
+/// A model of the level, and how many triangles it added.
+using ImportedMesh = std::pair<std::string, std::size_t>;
+
+void warn_of_holes(const std::vector<ImportedMesh>& meshes, const Game& game) {
+    const auto is_pierceable = [&](MaterialIndex index) {
+        return game.materials[index].resistance.has_value();
+    };
+    std::size_t first = 0;
+    for (const auto& [path, count] : meshes) {
+        if (const auto hole = find_hole(game.level, first, count, is_pierceable)) {
+            fmt::print(
+                stderr,
+                "hantei: warning: {}: a pierceable mesh is not closed, near [{:.2f}, {:.2f}, {:.2f}]. A shot "
+                "through an open part is charged for its whole bounding box; close the mesh, or give it a "
+                "material without a resistance\n",
+                one_line(path), hole->x, hole->y, hole->z);
+        }
+        first += count;
+    }
+}
+
 Result<void> bake(const BakeOptions& options) {
     const std::string output = options.output.empty() ? default_output(options.input) : options.output;
     if (auto valid = check_not_input(output, options.input); !valid) return valid;
     std::vector<std::string> notes;
-    const auto source = read_game_toml(options.input, noting_importer(notes));
+    std::vector<ImportedMesh> meshes;
+    const auto source =
+        read_game_toml(options.input, [&](const std::string& path, const MeshPlacement& placement) {
+            Result<Mesh> mesh = noting_importer(notes)(path, placement);
+            if (mesh) meshes.emplace_back(path, mesh->triangles.size());
+            return mesh;
+        });
     if (!source) return source.error();
     const std::vector<std::uint8_t> baked = encode_game(*source);
     // Loading it as the server will gives the hash, and proves the file before it is written.
@@ -53,6 +81,7 @@ Result<void> bake(const BakeOptions& options) {
     for (const std::string& note : notes) {
         fmt::print("{}\n", one_line(note));
     }
+    warn_of_holes(meshes, *game);
     return {};
 }
 

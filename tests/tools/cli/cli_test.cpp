@@ -76,6 +76,28 @@ TEST_CASE_METHOD(Shell, "bake finds a model relative to the game, whatever the f
     CHECK(decode_game(as_bytes(folder.read("出力.hgame")))->level.shapes().triangles.size() == 1);
 }
 
+TEST_CASE_METHOD(Shell, "bake warns of a pierceable mesh that is not closed, and of no other") {
+    const std::string open = "v 0 0 0\nv 2 0 0\nv 0 2 0\nv 0 0 2\nf 1 3 2\nf 1 2 4\nf 1 4 3\n";
+    folder.write("rock.obj", open);
+    folder.write("crate.obj", open + "f 2 3 4\n");
+    folder.write("block.obj", open);
+    folder.write("game.toml", std::string(builtin_game_toml()) + R"(
+        [[level.meshes]]
+        file = "rock.obj"
+        [[level.meshes]]
+        file = "crate.obj"
+        material = "wood"
+        position_m = [5, 0, 0]
+        [[level.meshes]]
+        file = "block.obj"
+        material = "wood"
+        position_m = [10, 0, 0])");
+    const Run result = run("bake game.toml");
+    CHECK(result.status == 0);
+    CHECK_THAT(result.err, ContainsSubstring("block.obj: a pierceable mesh is not closed"));
+    CHECK(result.err.find('\n') + 1 == result.err.size());
+}
+
 TEST_CASE_METHOD(Shell, "a failed bake leaves the earlier output and its input alone") {
     folder.write("bad.toml", "nmae = 'x'");
     folder.write("bad.hgame", "earlier");
