@@ -94,6 +94,38 @@ bool are_folded(const LevelShapes& shapes, const HalfEdge& one, const HalfEdge& 
     return cosine(normal_at(shapes, one), normal_at(shapes, other)) > same_plane_cosine;
 }
 
+auto key_of(const HalfEdge& edge) {
+    return std::tie(edge.low, edge.high, edge.run);
+}
+
+/// Sorts by `key_of`, then by triangle: a counting sort on the lower vertex, which leaves only short lists.
+std::vector<HalfEdge> sorted(std::span<const HalfEdge> edges, std::size_t vertices) {
+    std::vector<std::uint32_t> next(vertices + 1);
+    for (const HalfEdge& edge : edges) {
+        ++next[edge.low + 1];
+    }
+    std::partial_sum(next.begin(), next.end(), next.begin());
+    std::vector<HalfEdge> out(edges.size());
+    for (const HalfEdge& edge : edges) {
+        out[next[edge.low]++] = edge;
+    }
+    for (std::size_t vertex = 0; vertex < vertices; ++vertex) {
+        std::sort(out.begin() + (vertex == 0 ? 0 : next[vertex - 1]), out.begin() + next[vertex],
+                  [](const HalfEdge& a, const HalfEdge& b) {
+                      return std::pair(key_of(a), a.triangle) < std::pair(key_of(b), b.triangle);
+                  });
+    }
+    return out;
+}
+
+/// Whether more than two triangles meet at any of the sorted edges.
+bool has_fans(std::span<const HalfEdge> edges) {
+    for (std::size_t i = 2; i < edges.size(); ++i) {
+        if (key_of(edges[i - 2]) == key_of(edges[i])) return true;
+    }
+    return false;
+}
+
 void pair_up(const LevelShapes& shapes, std::span<HalfEdge> fan, std::vector<std::array<Neighbour, 3>>& out) {
     const auto rising =
         std::count_if(fan.begin(), fan.end(), [](const HalfEdge& edge) { return edge.rises; });
@@ -137,14 +169,14 @@ std::vector<std::array<Neighbour, 3>> find_neighbours(const LevelShapes& shapes)
             edges.push_back({0, std::min(from, to), std::max(from, to), triangle, side, from < to});
         }
     }
-    mark_closed_runs(shapes, edges);
-    const auto before = [](const HalfEdge& a, const HalfEdge& b) {
-        return std::tie(a.run, a.low, a.high) < std::tie(b.run, b.low, b.high);
-    };
-    std::stable_sort(edges.begin(), edges.end(), before);
-    for (auto first = edges.begin(); first != edges.end();) {
-        const auto last =
-            std::find_if(first, edges.end(), [&](const HalfEdge& edge) { return before(*first, edge); });
+    std::vector<HalfEdge> fans = sorted(edges, welded.size());
+    if (has_fans(fans)) {
+        mark_closed_runs(shapes, edges);
+        fans = sorted(edges, welded.size());
+    }
+    for (auto first = fans.begin(); first != fans.end();) {
+        const auto last = std::find_if(first, fans.end(),
+                                       [&](const HalfEdge& edge) { return key_of(edge) != key_of(*first); });
         pair_up(shapes, {first, last}, neighbours);
         first = last;
     }
