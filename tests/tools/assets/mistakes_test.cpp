@@ -60,8 +60,8 @@ TEST_CASE("a wrong value names its line and key, and what would be right") {
 }
 
 TEST_CASE("a default that conflicts is blamed on its table") {
-    CHECK_THAT(with("[time]\nmax_view_age_ms = 900"),
-               ContainsSubstring("game.toml:10: time.history_ms: must be at least 1050"));
+    CHECK_THAT(with("[time]\ninterpolation_ms = 300"),
+               ContainsSubstring("game.toml:10: time.max_rewind_ms: must be at least 300"));
 }
 
 TEST_CASE("a table written with single brackets is a list of one, and its lines are still found") {
