@@ -15,6 +15,11 @@ bool is_active(const Entry& entry) {
     return entry.socket >= 0 && !entry.is_shut_down;
 }
 
+/// `Instant::max()` for an entry that cannot be closed for a newcomer.
+Instant idle_since(const Entry& entry) {
+    return is_active(entry) && entry.slow_route.empty() ? entry.waiting_since : Instant::max();
+}
+
 void shut_down(Entry& entry) {
     ::shutdown(entry.socket, SHUT_RDWR);
     entry.is_shut_down = true;
@@ -22,18 +27,17 @@ void shut_down(Entry& entry) {
 
 }  // namespace
 
-Entry* ConnectionTable::free_entry() {
-    const auto entry = std::ranges::find(entries_, -1, &Entry::socket);
-    return entry == entries_.end() ? nullptr : &*entry;
+bool ConnectionTable::has_room() const {
+    return std::ranges::count(entries_, -1, &Entry::socket) > reserved_;
 }
 
 Entry* ConnectionTable::add(int socket) {
     const std::lock_guard lock(mutex_);
-    Entry* entry = free_entry();
-    if (entry != nullptr) *entry = {socket, steady_now()};
-    ++additions_;
-    changed_.notify_all();
-    return entry;
+    if (reserved_ > 0) --reserved_;
+    const auto entry = std::ranges::find(entries_, -1, &Entry::socket);
+    if (entry == entries_.end()) return nullptr;
+    *entry = {socket, steady_now()};
+    return &*entry;
 }
 
 void ConnectionTable::remove(Entry& entry) {
@@ -60,33 +64,33 @@ void ConnectionTable::end_handling(Entry& entry) {
 }
 
 void ConnectionTable::end_overdue() {
-    const Instant oldest_allowed = steady_now() - request_time;
+    const Instant now = steady_now();
     const std::lock_guard lock(mutex_);
+    if (now > reserved_at_ + std::chrono::seconds(1)) reserved_ = 0;
     for (Entry& entry : entries_) {
-        if (is_active(entry) && !entry.has_request && entry.waiting_since < oldest_allowed) shut_down(entry);
+        if (is_active(entry) && !entry.has_request && entry.waiting_since < now - request_time)
+            shut_down(entry);
     }
 }
 
 bool ConnectionTable::make_room() {
     std::unique_lock lock(mutex_);
-    if (free_entry() != nullptr) return true;
-    Entry* oldest = nullptr;
-    for (Entry& entry : entries_) {
-        if (!is_active(entry) || !entry.slow_route.empty()) continue;
-        if (oldest == nullptr || entry.waiting_since < oldest->waiting_since) oldest = &entry;
+    if (has_room()) return true;
+    const Instant newest_allowed = steady_now() - grace;
+    // Those that are on their way out count toward the eighth.
+    for (auto leaving = std::ranges::count_if(entries_, &Entry::is_shut_down);
+         leaving < std::ssize(entries_) / 8; ++leaving) {
+        const auto oldest = std::ranges::min_element(entries_, {}, idle_since);
+        if (idle_since(*oldest) > newest_allowed) break;
+        shut_down(*oldest);
     }
-    if (oldest != nullptr && oldest->waiting_since < steady_now() - grace) shut_down(*oldest);
-    return changed_.wait_for(lock, Millis(20), [this] { return free_entry() != nullptr; });
+    return changed_.wait_for(lock, Millis(20), [this] { return has_room(); });
 }
 
-std::uint64_t ConnectionTable::additions() const {
+void ConnectionTable::reserve() {
     const std::lock_guard lock(mutex_);
-    return additions_;
-}
-
-void ConnectionTable::await_addition(std::uint64_t before) {
-    std::unique_lock lock(mutex_);
-    changed_.wait_for(lock, std::chrono::seconds(1), [&] { return additions_ != before; });
+    ++reserved_;
+    reserved_at_ = steady_now();
 }
 
 void ConnectionTable::await_responses() {

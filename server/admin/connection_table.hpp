@@ -44,24 +44,24 @@ public:
 
     /// Ends the connections whose request is overdue.
     void end_overdue();
-    /// If the table is full, ends the connection that has kept the server waiting longest, and waits a moment
-    /// for it to go. It spares slow routes, and clients that are within `grace`. Returns whether there is
-    /// room.
+    /// If the table is full, ends up to an eighth of the connections, those that have kept the server waiting
+    /// longest, and waits a moment for one to go. It spares slow routes, and clients that are within `grace`.
+    /// Returns whether there is room.
     [[nodiscard]] bool make_room();
-    /// How many times `add` has been called.
-    [[nodiscard]] std::uint64_t additions() const;
-    /// Waits, for at most a second, until `additions` is no longer `before`.
-    void await_addition(std::uint64_t before);
+    /// Keeps an entry for a connection that another thread is about to `add`. If none comes, `end_overdue`
+    /// gives it up a second after the last such call.
+    void reserve();
     /// Waits, for at most half a second, until no response is in progress.
     void await_responses();
 
 private:
-    [[nodiscard]] Entry* free_entry();
+    [[nodiscard]] bool has_room() const;
 
-    mutable std::mutex mutex_;
+    std::mutex mutex_;
     std::condition_variable changed_;
     std::vector<Entry> entries_;
-    std::uint64_t additions_ = 0;
+    std::ptrdiff_t reserved_ = 0;
+    Instant reserved_at_;
 };
 
 }  // namespace hantei

@@ -131,9 +131,9 @@ private:
         if (socket < 0) return std::this_thread::sleep_for(Millis(10));
         // Otherwise the kernel takes megabytes at once, and a slow download then looks stalled.
         ::setsockopt(socket, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &block_bytes, sizeof block_bytes);
-        // The library adds it to the table on another thread. Waiting for that keeps `make_room` exact.
-        const std::uint64_t before = connections_.additions();
-        if (MHD_add_connection(daemon_, socket, peer, size) == MHD_YES) connections_.await_addition(before);
+        // The library now owns the socket, even if it fails. It reports the connection on its own thread.
+        connections_.reserve();
+        MHD_add_connection(daemon_, socket, peer, size);
     }
 
     /// The library reports a connection as closed before it closes the socket.
