@@ -2,7 +2,8 @@ groups:
   - name: hantei
     rules:
       - alert: HanteiDown
-        expr: up{job="hantei"} == 0
+        # Under any other job name, a target is Hantei's if it has shown Hantei's metrics.
+        expr: up{job="hantei"} == 0 or (up == 0 and on (job, instance) last_over_time(hantei_build_info[1d]))
         for: 1m
         labels: { severity: page }
         annotations:

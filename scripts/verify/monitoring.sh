@@ -5,4 +5,5 @@ cd "$(dirname "$0")/../.."
 # shellcheck source=scripts/packages.sh
 source scripts/packages.sh
 need monitoring
+promtool test rules docker/prometheus/alerts_test.yml
 scripts/npm.sh tests/system/service slow slow/monitoring.js

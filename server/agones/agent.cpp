@@ -36,25 +36,94 @@ State state_of(const std::string& name) {
     return State::other;
 }
 
-/// Shard n has the port named hantei-n. A lone shard also takes a lone port of any name.
-Result<std::vector<Address>> public_addresses(const Json& status, std::size_t shards) {
+/// The node's addresses of one type, such as ExternalIP.
+std::vector<std::string> node_addresses(const Json& status, const char* type) {
+    std::vector<std::string> found;
+    for (const Json& each : status.value("addresses", Json::array())) {
+        if (each.value("type", "") == type) found.push_back(each.value("address", ""));
+    }
+    return found;
+}
+
+/// Adds port 0, for the functions that read an address.
+std::string with_port(const std::string& host) {
+    return host.find(':') == std::string::npos ? host + ":0" : '[' + host + "]:0";
+}
+
+/// Those of the node's IP addresses of one type that a socket of this family serves, IPv4 first.
+ServerList node_ips(const Json& status, const char* type, Family socket) {
+    // A node can have dozens, and a shard accepts 32 addresses in all.
+    constexpr std::size_t most = 15;
+    ServerList ips;
+    for (const Family family : {Family::v4, Family::v6}) {
+        for (const std::string& text : node_addresses(status, type)) {
+            const auto ip = parse_address(with_port(text));
+            if (ip && ip->family() == family && ips.size() < most) ips.push_back(*ip);
+        }
+        if (socket == Family::v4) break;
+    }
+    return ips;
+}
+
+/// The IP addresses for tokens to name. `status.address` is the last resort, since Agones puts the node's DNS
+/// name there if it has one, and inside a cloud's network that name resolves to a private address.
+Result<ServerList> public_ips(const Json& status, Family socket) {
+    if (ServerList external = node_ips(status, "ExternalIP", socket); !external.empty()) return external;
+    ServerList internal = node_ips(status, "InternalIP", socket);
+    if (!internal.empty() && node_addresses(status, "ExternalDNS").empty()) {
+        spdlog::warn(
+            "Agones: the node has no ExternalIP that --listen serves, so tokens name its InternalIP");
+        return internal;
+    }
     const std::string host = status.value("address", "");
     if (host.empty()) return Error{"the game server has no address yet"};
+    const auto resolved = resolve(with_port(host));
+    if (!resolved) return resolved.error();
+    if (resolved->family() == Family::v6 && socket == Family::v4)
+        return Error{"the node's address, " + host + ", is IPv6, so --listen must be [::]:PORT"};
+    return ServerList{*resolved};
+}
+
+/// Shard n has the port named hantei-n. A lone shard also takes a lone port of any name.
+Result<std::vector<std::uint16_t>> shard_ports(const Json& status, std::size_t shards) {
     const Json ports = status.value("ports", Json::array());
-    std::vector<Address> addresses;
+    std::vector<std::uint16_t> numbers;
     for (std::size_t shard = 0; shard < shards; ++shard) {
         const std::string name = fmt::format("hantei-{}", shard);
         const auto port = std::find_if(ports.begin(), ports.end(), [&](const Json& each) {
             return each.value("name", "") == name || (shards == 1 && ports.size() == 1);
         });
         if (port == ports.end()) return Error{"the game server has no port named " + name};
-        const bool is_v6 = host.find(':') != std::string::npos;
-        const auto address =
-            resolve(fmt::format("{}:{}", is_v6 ? '[' + host + ']' : host, number_at(*port, "port")));
-        if (!address) return address.error();
-        addresses.push_back(*address);
+        const std::int64_t number = number_at(*port, "port");
+        if (number < 1 || number > UINT16_MAX)
+            return Error{fmt::format("the port {} is {}, and must be from 1 to 65535", name, number)};
+        numbers.push_back(static_cast<std::uint16_t>(number));
     }
-    return addresses;
+    return numbers;
+}
+
+std::vector<ServerList> at_each_port(const ServerList& ips, const std::vector<std::uint16_t>& ports) {
+    std::vector<ServerList> shards;
+    for (const std::uint16_t port : ports) {
+        ServerList& addresses = shards.emplace_back();
+        for (const Address& ip : ips) {
+            addresses.push_back(ip.with_port(port));
+        }
+    }
+    return shards;
+}
+
+Result<void> advertise(Service& service, const Json& status) {
+    const Family socket = service.settings().listen.family();
+    const auto ports = shard_ports(status, service.workers().size());
+    if (!ports) return ports.error();
+    const auto ips = public_ips(status, socket);
+    if (!ips) return ips.error();
+    // A host in the same network may be given a token for the node's private address.
+    service.advertise(at_each_port(*ips, *ports),
+                      at_each_port(node_ips(status, "InternalIP", socket), *ports));
+    spdlog::info("Agones: the public address is {}", to_string((*ips)[0].with_port(ports->front())));
+    return {};
 }
 
 }  // namespace
@@ -102,16 +171,15 @@ Result<void> AgonesAgent::round() {
     if (auto done = call("POST", "/health"); !done) return done;
     const auto game_server = http_call(sidecar_, {"GET", "/gameserver"});
     if (!game_server) return game_server.error();
-    const Json status = Json::parse(*game_server).at("status");
+    const Json described = Json::parse(*game_server);
+    const Json& status = described.at("status");
     if (!knows_address_) {
-        const auto addresses = public_addresses(status, service_.workers().size());
-        if (!addresses) return addresses.error();
-        service_.advertise(*addresses);
+        if (auto advertised = advertise(service_, status); !advertised) return advertised;
         knows_address_ = true;
-        spdlog::info("Agones: the public address is {}", to_string(addresses->front()));
     }
 
     AgonesPolicy::Reading reading{state_of(status.value("state", ""))};
+    reading.is_retiring = described.contains(Json::json_pointer("/object_meta/labels/hantei-retiring"));
     if (status.value("counters", Json::object()).contains("rooms")) {
         // Only this route includes the changes that the sidecar has yet to pass on.
         const auto text = http_call(sidecar_, {"GET", rooms_path});

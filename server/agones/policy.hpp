@@ -31,6 +31,9 @@ public:
         /// How many matches have ended since the server started.
         std::uint64_t ended = 0;
         bool is_draining = false;
+        /// Whether the fleet has labelled the game server `hantei-retiring`, so that allocations pass over
+        /// it.
+        bool is_retiring = false;
     };
 
     /// The calls to make to the sidecar, in the order of the members.
@@ -54,6 +57,7 @@ public:
     }
 
 private:
+    [[nodiscard]] std::int64_t capacity_for(const Reading& reading, const Rooms& rooms) const;
     [[nodiscard]] std::int64_t count_diff(std::int64_t surplus, Instant now);
     [[nodiscard]] Steps::Move move(const Reading& reading, bool is_empty, Instant now);
 
@@ -61,6 +65,8 @@ private:
     Nanos hold_;
     WhenEmpty when_empty_;
 
+    /// Stays true if the label is taken off, since the capacity that the fleet set is gone by then.
+    bool is_retiring_ = false;
     std::uint64_t ended_ = 0;
     /// Rooms to subtract from the counter: their matches have ended, or never began.
     std::int64_t freed_ = 0;
@@ -73,6 +79,9 @@ private:
     /// Whether the present allocation has had a match, or a room for one.
     bool was_used_ = false;
     Instant unallocated_at_ = Instant::max();
+    /// The state in the last reading.
+    State state_ = State::starting;
+    Instant may_ask_ready_at_ = Instant::min();
 };
 
 }  // namespace hantei

@@ -143,6 +143,10 @@ Shard::Games Service::offered_games() const {
 ServerList Service::accepted_addresses(std::size_t shard) const {
     ServerList addresses = advertised_[shard];
     addresses.push_back(bound_[shard]);
+    if (also_accepted_.empty()) return addresses;
+    for (const Address& other : also_accepted_[shard]) {
+        addresses.push_back(other);
+    }
     return addresses;
 }
 
@@ -190,12 +194,11 @@ void Service::drain(std::optional<Nanos> deadline) {
     }
 }
 
-void Service::advertise(const std::vector<Address>& addresses) {
+void Service::advertise(std::vector<ServerList> named, std::vector<ServerList> also_accepted) {
     if (!settings_.advertised.empty()) return;
     const std::lock_guard lock(mutex_);
-    for (std::size_t i = 0; i < advertised_.size(); ++i) {
-        advertised_[i] = {addresses.at(i)};
-    }
+    advertised_ = std::move(named);
+    also_accepted_ = std::move(also_accepted);
     update_shards();
 }
 

@@ -36,8 +36,9 @@ public:
     void request_reload() { is_reload_requested_ = true; }
     /// Stops accepting new matches. The deadline ends the running ones, and a later call can only shorten it.
     void drain(std::optional<Nanos> deadline);
-    /// Sets each shard's public address, for tokens to name. It does nothing if --advertise was given.
-    void advertise(const std::vector<Address>& addresses);
+    /// Sets each shard's addresses: those that its own tokens name, and others that a backend's may. It does
+    /// nothing if --advertise was given.
+    void advertise(std::vector<ServerList> named, std::vector<ServerList> also_accepted);
     /// Expires replaced games, starts reloads and watches the drain. Call it several times a second, on one
     /// thread. It does no I/O. Returns false once the drain is over and the server should exit.
     [[nodiscard]] bool poll();
@@ -91,7 +92,7 @@ private:
     MatchPlacer placer_;
     KeyRing keys_;
     std::string admin_token_;
-    std::vector<ServerList> advertised_;
+    std::vector<ServerList> advertised_, also_accepted_;
     Instant stop_at_ = Instant::max();
 
     std::vector<Address> bound_;

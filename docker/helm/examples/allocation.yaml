@@ -1,5 +1,6 @@
 # Takes room for one match from the fleet `hantei`: kubectl create -f allocation.yaml -o yaml
-# The answer has the server's address and ports, for the match's tokens.
+# For the match's tokens, take status.ports, and the ExternalIP from status.addresses. status.address may be a DNS
+# name, which inside a cloud's network resolves to a private address.
 apiVersion: allocation.agones.dev/v1
 kind: GameServerAllocation
 spec:
@@ -15,6 +16,8 @@ spec:
     - gameServerState: Ready
       matchLabels:
         agones.dev/fleet: hantei
+      matchExpressions:
+        - { key: hantei-retiring, operator: DoesNotExist }
       counters:
         rooms: { minAvailable: 1 }
   counters:

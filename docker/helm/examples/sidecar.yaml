@@ -15,22 +15,23 @@ spec:
           secret:
             secretName: hantei
             items: [{ key: admin-token, path: admin-token }]
-        - name: games
-          configMap: { name: games }
+        - name: no-service-account
+          emptyDir: {}
       # With restartPolicy Always (Kubernetes 1.29 and later), it is ready before the game starts and stops after it.
       initContainers:
         - name: hantei
-          image: hantei-server:0.1.0
+          # From games.Dockerfile.
+          image: my-hantei-server:latest
           restartPolicy: Always
           env:
             - { name: HANTEI_LISTEN, value: "127.0.0.1:40000" }
             - { name: HANTEI_ADMIN, value: "127.0.0.1:40000" }
             - { name: HANTEI_ADMIN_TOKEN_FILE, value: /var/lib/hantei/secrets/admin-token }
-            - { name: HANTEI_GAME, value: /var/lib/hantei/games }
             - { name: HANTEI_DRAIN_DEADLINE, value: "5" }
           volumeMounts:
             - { name: secrets, mountPath: /var/lib/hantei/secrets }
-            - { name: games, mountPath: /var/lib/hantei/games }
+            # The pod runs as Agones' service account, and Agones hides its token from the game's container alone.
+            - { name: no-service-account, mountPath: /var/run/secrets/kubernetes.io/serviceaccount, readOnly: true }
           startupProbe:
             exec: { command: [hantei-server, --health] }
             initialDelaySeconds: 2

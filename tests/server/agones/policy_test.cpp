@@ -132,6 +132,47 @@ TEST_CASE("a draining server has no capacity, and never returns to Ready") {
     CHECK(cluster.seen.state == State::allocated);
 }
 
+TEST_CASE("a retiring server has no free room, keeps those that are taken, and shuts down once empty") {
+    Cluster cluster;
+    for (int match = 0; match < 3; ++match) {
+        cluster.allocate();
+    }
+    cluster.seen.running = 2;
+    cluster.seen.is_retiring = true;
+    const auto holds = [&](std::int64_t rooms) {
+        cluster.run(1s);
+        return cluster.seen.state == State::allocated && cluster.rooms.count == rooms &&
+               cluster.rooms.capacity == rooms;
+    };
+    CHECK(holds(3));
+    cluster.seen.is_retiring = GENERATE(true, false);
+    cluster.end_match();
+    cluster.run(1s);
+    cluster.end_match();
+    CHECK(holds(1));
+    // The match that was on its way begins, and so does one with no allocation.
+    cluster.seen.running = 2;
+    CHECK(holds(2));
+    cluster.end_match();
+    cluster.end_match();
+    cluster.run(1s);
+    CHECK(cluster.seen.state == State::shutting_down);
+}
+
+TEST_CASE("a server that is labelled as it returns to Ready shuts down") {
+    Cluster cluster;
+    cluster.seen.is_retiring = true;
+    cluster.run(1s);
+    CHECK(cluster.seen.state == State::shutting_down);
+}
+
+TEST_CASE("Ready is not asked for again while the sidecar may still be passing the request on") {
+    AgonesPolicy policy(8, 60s, WhenEmpty::ready);
+    CHECK(policy.decide({State::starting}, Instant{1h}).move == Move::ready);
+    CHECK(policy.decide({State::starting}, Instant{1h + 4s}).move == Move::none);
+    CHECK(policy.decide({State::starting}, Instant{1h + 5s}).move == Move::ready);
+}
+
 TEST_CASE("with no counter, an allocation waits for its match") {
     Cluster cluster;
     cluster.has_counter = false;

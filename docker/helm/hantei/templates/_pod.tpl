@@ -3,6 +3,11 @@ app.kubernetes.io/name: hantei
 app.kubernetes.io/instance: {{ .Release.Name }}
 {{- end }}
 
+{{/* To the server a deadline of 0 is none, but Kubernetes needs a number. */}}
+{{- define "hantei.gracePeriod" -}}
+{{ add (int .Values.drainDeadlineSeconds | default 604800) 10 }}
+{{- end }}
+
 {{/* The pod of both the Fleet and the Deployment. */}}
 {{- define "hantei.pod" -}}
 metadata:
@@ -12,8 +17,12 @@ metadata:
     prometheus.io/scrape: "true"
     prometheus.io/port: "40000"
 spec:
-  terminationGracePeriodSeconds: {{ add .Values.drainDeadlineSeconds 10 }}
+  terminationGracePeriodSeconds: {{ include "hantei.gracePeriod" . }}
   enableServiceLinks: false
+  {{- /* Agones' sidecar needs the token, and Agones hides it from the game server's container. */}}
+  {{- if not .Values.agones.enabled }}
+  automountServiceAccountToken: false
+  {{- end }}
   securityContext:
     fsGroup: 10001
   imagePullSecrets: {{ toJson .Values.imagePullSecrets }}
@@ -34,11 +43,18 @@ spec:
   {{- $_ := set $mounts "recordings" . }}
   {{- $_ := set $env "HANTEI_RECORD_DIR" "/var/lib/hantei/recordings" }}
   {{- end }}
+  {{- $ipv6 := .Values.ipv6 }}
   {{- if .Values.agones.enabled }}
   {{- $_ := set $env "HANTEI_AGONES" "true" }}
   {{- $_ := set $env "HANTEI_AGONES_WHEN_EMPTY" .Values.agones.whenEmpty }}
   {{- else }}
-  {{- $_ := set $env "HANTEI_ADVERTISE" (printf "%s:%d" .Values.deployment.advertiseHost (int .Values.deployment.hostPort)) }}
+  {{- $host := required "deployment.advertiseHost must say where players reach a node: a name such as $(NODE_NAME).nodes.example.com, or $(NODE_IP) if they can reach the nodes' own addresses, which are private on managed clouds" .Values.deployment.advertiseHost }}
+  {{- $ipv6 = or $ipv6 (hasPrefix "[" $host) }}
+  {{- $_ := set $env "HANTEI_ADVERTISE" (printf "%s:%d" $host (int .Values.deployment.hostPort)) }}
+  {{- end }}
+  {{- if $ipv6 }}
+  {{- $_ := set $env "HANTEI_LISTEN" "[::]:40000" }}
+  {{- $_ := set $env "HANTEI_ADMIN" "[::]:40000" }}
   {{- end }}
   volumes:
     {{- range $name, $source := $mounts }}
@@ -62,6 +78,8 @@ spec:
       env:
         - name: NODE_IP
           valueFrom: { fieldRef: { fieldPath: status.hostIP } }
+        - name: NODE_NAME
+          valueFrom: { fieldRef: { fieldPath: spec.nodeName } }
         {{- range $name, $value := mergeOverwrite $env .Values.env }}
         - { name: {{ $name }}, value: {{ $value | quote }} }
         {{- end }}

@@ -1,4 +1,5 @@
-// A stand-in for the Agones sidecar, after its REST definitions (sdk.swagger.json and beta.swagger.json).
+// A stand-in for the Agones sidecar and its GameServer, after Agones 1.56's pkg/sdkserver. As there, a change that the
+// server asks for is accepted at once and reaches the GameServer later.
 
 import { once } from "node:events";
 import { createServer } from "node:http";
@@ -6,9 +7,15 @@ import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 
 const refusal = (message) => [500, { code: 2, message, details: [] }];
+const asText = ({ count, capacity }) => ({ count: String(count), capacity: String(capacity) });
+const ADDRESS_PREFERENCE = ["ExternalDNS", "ExternalIP", "InternalDNS", "InternalIP"];
+/** Longer than the server's round, so that it always reads the GameServer once before its change is there. */
+const PATCH_DELAY_MS = 600;
 
 export class Sidecar {
   state = "Scheduled";
+  labels = {};
+  addresses = [{ type: "ExternalIP", address: "127.0.0.1" }];
   ports = [];
   rooms = { count: 0, capacity: 10 };
   /** As "POST /ready". */
@@ -17,6 +24,9 @@ export class Sidecar {
   mistakes = [];
   /** For each call: "hang up", "fail", "garble", "slow", "lose the answer", or nothing. */
   mischief = () => undefined;
+
+  /** Changes to the counter that have not reached the GameServer. */
+  #batch = { difference: 0 };
 
   static async open(t) {
     const sidecar = new Sidecar();
@@ -32,10 +42,15 @@ export class Sidecar {
     return sidecar;
   }
 
+  /** Gives the game server the ports that its shards have bound. */
+  route(server) {
+    this.ports = server.shards.map((shard, i) => ({ name: `hantei-${i}`, port: Number(shard.split(":").at(-1)) }));
+  }
+
   /** As the allocator does. */
   allocate() {
     this.state = "Allocated";
-    this.rooms.count++;
+    this.rooms.count = Math.min(this.rooms.count + 1, this.rooms.capacity);
   }
 
   async #serve(request, response) {
@@ -52,18 +67,37 @@ export class Sidecar {
 
   #answer(call, body) {
     this.calls.push(call);
-    const rooms = { count: String(this.rooms.count), capacity: String(this.rooms.capacity) };
-    const state = { "POST /ready": "Ready", "POST /allocate": "Allocated", "POST /shutdown": "Shutdown" }[call];
-    if (state) this.state = state;
+    const state = { "POST /ready": "RequestReady", "POST /allocate": "Allocated", "POST /shutdown": "Shutdown" }[call];
+    if (state) this.#later(() => this.#enter(state));
     if (state || call === "POST /health") return [200, {}];
-    if (call === "GET /v1beta1/counters/rooms") return [200, { name: "rooms", ...rooms }];
+    if (call === "GET /v1beta1/counters/rooms") return [200, { name: "rooms", ...asText(this.#batched()) }];
     if (call === "PATCH /v1beta1/counters/rooms") return this.#update(JSON.parse(body));
     if (call === "GET /gameserver") {
-      const status = { state: this.state, address: "127.0.0.1", ports: this.ports, counters: { rooms } };
-      return [200, { object_meta: { name: "hantei-test" }, status }];
+      const { state, labels, addresses, ports } = this;
+      const preferred = ADDRESS_PREFERENCE.flatMap((wanted) => addresses.filter(({ type }) => type === wanted));
+      const status = { state, address: preferred[0]?.address ?? "", addresses, ports };
+      const counters = { rooms: asText(this.rooms) };
+      return [200, { object_meta: { name: "hantei-test", labels }, status: { ...status, counters } }];
     }
     this.mistakes.push(call);
     return [404, { code: 5, message: "Not Found", details: [] }];
+  }
+
+  #later(change) {
+    setTimeout(change, PATCH_DELAY_MS).unref();
+  }
+
+  #enter(state) {
+    if (this.state === "Shutdown") return;
+    this.state = state;
+    // It is Agones' controller that takes this last step.
+    if (state === "RequestReady") setTimeout(() => this.state === state && (this.state = "Ready"), 50).unref();
+  }
+
+  /** The counter as it will be once the batch is applied. */
+  #batched() {
+    const capacity = this.#batch.capacity ?? this.rooms.capacity;
+    return { count: Math.max(0, Math.min(this.rooms.count + this.#batch.difference, capacity)), capacity };
   }
 
   #update(change) {
@@ -73,10 +107,15 @@ export class Sidecar {
       this.mistakes.push(JSON.stringify(change));
       return refusal("invalid argument");
     }
-    const capacity = Number(change.capacity ?? this.rooms.capacity);
-    const count = this.rooms.count + difference;
-    if (difference !== 0 && (count < 0 || count > capacity)) return refusal("out of range");
-    this.rooms = { count: Math.min(count, capacity), capacity };
-    return [200, { name: "rooms", count: String(this.rooms.count), capacity: String(capacity) }];
+    const batch = { ...this.#batch, difference: this.#batch.difference + difference };
+    if (change.capacity !== undefined) batch.capacity = Number(change.capacity);
+    const count = this.rooms.count + batch.difference;
+    if (difference !== 0 && (count < 0 || count > (batch.capacity ?? this.rooms.capacity))) return refusal("out of range");
+    this.#batch = batch;
+    this.#later(() => {
+      this.rooms = this.#batched();
+      this.#batch = { difference: 0 };
+    });
+    return [200, { name: "rooms", ...asText(this.#batched()) }];
   }
 }
