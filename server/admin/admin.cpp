@@ -21,9 +21,10 @@ HttpResponse livez(const Call& call) {
 
 HttpResponse readyz(const Call& call) {
     const Service& service = call.service;
-    return probe_response(service.is_ready(), service.is_draining() ? "draining"
-                                              : service.is_live()   ? "starting"
-                                                                    : "stuck");
+    const char* why_not = service.has_started() ? "refusing tokens" : "starting";
+    if (!service.is_live()) why_not = "stuck";
+    if (service.is_draining()) why_not = "draining";
+    return probe_response(service.is_ready(), why_not);
 }
 
 HttpResponse metrics(const Call& call) {

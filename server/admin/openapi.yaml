@@ -246,7 +246,7 @@ components:
                 additionalProperties: { type: integer }
   responses:
     Word:
-      description: "`ok`, or one of `starting`, `draining` and `stuck`."
+      description: "`ok`, or one of `starting`, `refusing tokens`, `draining` and `stuck`."
       content: { text/plain: { schema: { type: string } } }
     File:
       description: The file.

@@ -220,6 +220,7 @@ bool Service::poll() {
     const std::lock_guard lock(mutex_);
     if (catalog_.expire(now)) update_shards();
     const Worker::Status all = status();
+    if (all.accepts_tokens && !advertised_.front().empty()) has_started_ = true;
     if (all.is_drained) return false;
     if (now >= stop_at_) spdlog::warn("the drain's deadline ends {} matches", all.matches);
     return now < stop_at_;

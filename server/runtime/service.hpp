@@ -47,6 +47,8 @@ public:
     [[nodiscard]] bool is_live() const;
     /// Whether the server should be given new matches.
     [[nodiscard]] bool is_ready() const;
+    /// Whether the server has ever accepted tokens at a known address.
+    [[nodiscard]] bool has_started() const { return has_started_; }
     [[nodiscard]] bool is_draining() const { return is_draining_; }
     /// The status of all shards combined.
     [[nodiscard]] Worker::Status status() const;
@@ -81,7 +83,7 @@ private:
     void update_shards();
 
     const ServerSettings& settings_;
-    std::atomic<bool> is_draining_ = false, is_reload_requested_ = false;
+    std::atomic<bool> has_started_ = false, is_draining_ = false, is_reload_requested_ = false;
     std::atomic<std::uint64_t> failed_reloads_ = 0;
     /// Held while files are read, so that an older reading never replaces a newer.
     std::mutex reload_mutex_;
