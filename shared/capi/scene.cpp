@@ -66,7 +66,7 @@ std::pair<Tick, Tick> ticks_of(const Body& body, const Scene& scene) {
         from = std::min(from - 1, scene.history.newest_tick());
     }
     const auto second = scene.history.sample(placement.to(view.time), entity);
-    const bool is_blended = placement.ahead > 0 && second && is_continuous(body.state(), second->head);
+    const bool is_blended = placement.ahead > 0 && second && is_root_continuous(body.state(), second->head);
     return {from, is_blended ? placement.to(view.time) : from};
 }
 

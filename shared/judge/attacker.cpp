@@ -6,6 +6,7 @@ namespace hantei {
 
 Attacker attacker_at(const PoseHead& sample, Tick tick, const History& history) {
     Attacker attacker{sample.entity, sample.life, sample.team};
+    attacker.discontinuity = sample.discontinuity;
     auto& ancestors = attacker.ancestors;
     const auto is_new = [&](EntityId body) {
         return body != sample.entity &&

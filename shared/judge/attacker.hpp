@@ -17,6 +17,8 @@ struct Attacker {
     /// How far the attacker's own screen has its outermost ancestor ahead of where the view places it, in
     /// metres. That vehicle and every body on it are judged translated by this.
     Vec3 vehicle_shift{0};
+    /// Its count of teleports, which the view may not show yet.
+    std::uint8_t discontinuity = 0;
 
     friend bool operator==(const Attacker&, const Attacker&) = default;
 };

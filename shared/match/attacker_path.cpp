@@ -215,6 +215,9 @@ Inexact AttackerPath::doubt_about(const Attacker& attacker) const {
     if (!drawn) return Inexact::attacker_changed;
     Attacker known = attacker_at(drawn->head, first_, history_);
     known.vehicle_shift = attacker.vehicle_shift;
+    // A teleport matters only to a hazard that follows its attacker.
+    if (!std::holds_alternative<HazardWeapon>(game_.weapons[attack_.weapon].kind))
+        known.discontinuity = attacker.discontinuity;
     if (known != attacker) return Inexact::attacker_changed;
     // The client can only guess the shift, which matters if anyone else rides the vehicle.
     bool has_company = false;

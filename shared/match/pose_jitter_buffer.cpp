@@ -20,6 +20,7 @@ Pose blend(const Pose& from, const Pose& to, double fraction, const Rig& rig) {
     Pose pose = from;
     pose.head.position = saturate_point(body.position());
     pose.head.rotation = quantise_rotation(body.rotation()).value_or(from.head.rotation);
+    pose.head.scale = round_to<std::uint16_t>(body.scale() * unit_scale);
     for (std::size_t i = 0; i < pose.ends.size(); ++i) {
         pose.ends[i] = round_to<std::int16_t>(from.ends[i] + (to.ends[i] - from.ends[i]) * fraction);
     }

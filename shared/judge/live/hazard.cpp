@@ -98,7 +98,7 @@ Hazard::Hazard(const Vec3& origin, const Vec3& aim, const Weapon& weapon, const 
 }
 
 void Hazard::follow_attacker(const Body& body, const Attacker& attacker) {
-    if (body.state().life != attacker.life) return;
+    if (body.state().life != attacker.life || body.state().discontinuity != attacker.discontinuity) return;
     // The attack's origin is ahead of the rewound attacker, and following would keep that offset, so the eye
     // is used.
     transform_.position = body.eye();

@@ -7,6 +7,18 @@ namespace {
 
 constexpr Vec3 head{0, head_height_m, 0};
 
+/// Entity 9 is a car that drives along +z at 30 m/s. Each body in `seats` rides it, that far ahead of its
+/// root.
+auto car_with(const Game& game, std::map<std::uint32_t, double> seats) {
+    return [&game, seats = std::move(seats)](double time, std::vector<Pose>& poses) {
+        poses = {pose_of(game, 9, door_rig, {{0, -5, 30 * time}})};
+        for (const auto& [entity, ahead] : seats) {
+            poses.push_back(head_at(game, entity, {0, 0, 30 * time + ahead}));
+            poses.back().head.parent = EntityId{9};
+        }
+    };
+}
+
 }  // namespace
 
 TEST_CASE("a runner who predicts its own movement is judged at any round trip") {
@@ -19,6 +31,41 @@ TEST_CASE("a runner who predicts its own movement is judged at any round trip") 
         if (prediction != nullptr) REQUIRE_FALSE(prediction->head.inexact);
     });
     CHECK(match.words == WordCounts{{"miss", 20}});
+}
+
+TEST_CASE("a passenger hits a fellow rider from where it is drawn, or from where it has walked since") {
+    ListenServer match(default_rate_game(), GENERATE(0.02, 0.15, 0.3));
+    const double walking_mps = GENERATE(0, 6);
+    match.direct = [&](double time, std::vector<Pose>& poses) {
+        car_with(match.game, {{1, 0}, {2, 3}})(time, poses);
+        place(poses[1], {walking_mps * (time - 3), 0, 30 * time});
+    };
+    match.run_to(3);
+    match.play(3.95, [&] {
+        const Vec3 target = match.drawn_eye(2).value();
+        match.fire({walking_mps * (match.now + match.rtt / 2 - 3), target.y, target.z - 3}, target);
+    });
+    CHECK(match.words == WordCounts{{"hit", 10}});
+    CHECK(match.mispredicted == 0);
+}
+
+TEST_CASE("a driver who predicts its car hits what is behind it, and not the passenger ahead") {
+    ListenServer match(default_rate_game(), GENERATE(0.02, 0.15));
+    const double direction = GENERATE(-1, 1);
+    match.direct = [&](double time, std::vector<Pose>& poses) {
+        car_with(match.game, {{1, 0}, {3, 1}})(time, poses);
+        poses.push_back(head_at(match.game, 2, {0, 0, 30 * time - 20}));
+    };
+    match.run_to(3);
+    match.play(3.95, [&] {
+        const Vec3 eye = head + Vec3(0, 0, 30 * (match.now + match.rtt / 2));
+        match.fire(eye, eye + Vec3(0, 0, direction));
+    });
+    REQUIRE(match.contacts.size() == 10);
+    for (const RuledContact& ruled : match.contacts) {
+        CHECK(ruled.contact.entity == EntityId{direction < 0 ? 2U : 3U});
+    }
+    CHECK(match.mispredicted == 0);
 }
 
 TEST_CASE("a blink, a weapon or a respawn that the player predicts counts before the host has shown it") {
@@ -71,4 +118,27 @@ TEST_CASE("once a weapon's origin has been accepted, a shot at the start of a da
     CHECK_FALSE(prediction->head.inexact);
     match.run_to(4);
     CHECK(match.words == WordCounts{{"hit", 2}});
+}
+
+TEST_CASE("a hazard that follows its attacker is around the place that it has just blinked or respawned to") {
+    Game game = default_rate_game();
+    game.weapons[pistol].kind =
+        HazardWeapon{.radius_m = 2, .range_m = 0, .duration = Millis(200), .follows = true};
+    ListenServer match(game, 0.15);
+    const bool respawns = GENERATE(false, true);
+    match.direct = [&](double time, std::vector<Pose>& poses) {
+        place(poses[1], {1, 0, 0});
+        poses.push_back(head_at(match.game, 3, {101, 0, 0}));
+        if (time < 3.07) return;
+        place(poses[0], {100, 0, 0});
+        poses[0].head.life = respawns ? 1 : 0;
+        poses[0].head.discontinuity = respawns ? 0 : 1;
+    };
+    match.run_to(3);
+    match.fire(head + Vec3(100, 0, 0), head, pistol);
+    match.run_to(4);
+    REQUIRE_FALSE(match.contacts.empty());
+    for (const RuledContact& ruled : match.contacts) {
+        CHECK(ruled.contact.entity == EntityId{3});
+    }
 }
