@@ -86,7 +86,8 @@ private:
         Affine from_source;
     };
 
-    /// The nodes that move skin, and those between two of them.
+    /// The nodes that move skin, those between two of them, and those above them that are named as a part of
+    /// the body, as hips without skin are.
     [[nodiscard]] std::vector<bool> find_skeleton() const {
         const std::vector<SkeletonNode>& nodes = character_.nodes;
         std::vector<bool> has_joint_below(nodes.size()), is_in_skeleton(nodes.size());
@@ -97,7 +98,8 @@ private:
             if (has_joint_below[i]) has_joint_below[nodes[i].parent] = true;
         }
         for (std::size_t i = 1; i < nodes.size(); ++i) {
-            if (has_joint_below[i] && is_in_skeleton[nodes[i].parent]) is_in_skeleton[i] = true;
+            if (has_joint_below[i] && (is_in_skeleton[nodes[i].parent] || role_of_name(nodes[i])))
+                is_in_skeleton[i] = true;
         }
         return is_in_skeleton;
     }

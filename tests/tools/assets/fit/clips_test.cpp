@@ -197,6 +197,8 @@ TEST_CASE("a real FBX clip runs upright on its model", "[data]") {
         CHECK(bone_at(character, "Head", time_s).y > 1.3);
         CHECK(bone_at(character, "LeftFoot", time_s).y < 0.9);
     }
+    // Where three.js puts the hips, which move no skin themselves.
+    CHECK(length(bone_at(character, "Hips", 0.5) - Vec3(-0.00464, 0.98964, 2.49349)) < 1e-3);
     const ClipExtreme speed = needed(fit_rig(character)).extremes.speed_mps;
     CHECK(speed.clip == "arnaud_run");
     CHECK(speed.value == Approx(5).margin(0.5));
