@@ -1,1 +1,1 @@
-hantei_library(channel SOURCES ping.cpp stream.cpp)
+hantei_library(channel SOURCES parity.cpp ping.cpp stream_receiver.cpp stream_sender.cpp)

@@ -11,6 +11,15 @@ constexpr Millis longest_time_counted{2000};
 /// How long after a goodbye a reconnect is still likely. A client also says goodbye when it gives up on one
 /// session in order to open another.
 constexpr Millis goodbye_patience{2000};
+/// How long a host packet that is out of order waits for its acknowledgement. The rest of its tick, and the
+/// parity that may fill the hole, are just behind it.
+constexpr Millis reorder_ack_delay{1};
+/// How many peers one piece of work sends to.
+constexpr std::size_t peers_per_piece = 4;
+
+bool has_left(const Member& member, Instant now) {
+    return member.said_goodbye && now - member.heard_at > goodbye_patience;
+}
 
 /// Whether the command speaks for a player, which only a sidecar's host may.
 bool is_for_a_player(const MatchCommand& command) {
@@ -22,7 +31,7 @@ bool is_for_a_player(const MatchCommand& command) {
 }  // namespace
 
 Room::Room(const TokenClaims& first, std::shared_ptr<const Game> game, Random& random, Instant now,
-           std::unique_ptr<Recorder> recorder, AttackTimes& times)
+           AttackTimes& times)
     : id_(first.match),
       deployment_(first.deployment),
       game_(std::move(game)),
@@ -31,8 +40,9 @@ Room::Room(const TokenClaims& first, std::shared_ptr<const Game> game, Random& r
       housekeeping_at_(now + housekeeping_interval),
       roster_(game_->rules.max_players),
       channels_{*game_, deployment_, random.split(), random.split()},
-      match_(*game_, channels_, std::move(recorder)),
+      match_(*game_, channels_, nullptr),
       host_stream_(*game_) {
+    channels_.reserve();
     if (deployment_ == Deployment::standalone)
         standalone_ = std::make_unique<StandaloneHost>(*game_, roster_, channels_, match_, now);
 }
@@ -52,10 +62,12 @@ Result<Member*, DisconnectReason> Room::admit(const TokenClaims& claims, Slot sl
         if (earlier->claims.role != claims.role) retire(*earlier, now);
     }
     Member* member = roster_.find(claims.player);
-    if (member == nullptr)
+    if (member == nullptr) {
+        // An earlier attempt that ran out of memory halfway may have left its channel behind.
+        channels_.remove(claims.player);
         member = &roster_.add(claims, channels_.add(claims.role, claims.player, claims.entities));
+    }
     const TokenClaims before = std::exchange(member->claims, claims);
-    member->slot = slot;
     member->heard_at = now;
     member->said_goodbye = false;
 
@@ -66,6 +78,8 @@ Result<Member*, DisconnectReason> Room::admit(const TokenClaims& claims, Slot sl
     if (claims.role == Role::player) match_.apply(now, terms);
     if (standalone_ && before != claims) standalone_->remove_orphans();
     publish(now, out);
+    // Last, so that an allocation that fails leaves the member without a session.
+    member->slot = slot;
     return member;
 }
 
@@ -110,7 +124,6 @@ Result<void, Misuse> Room::receive(Member& member, const Message& message, Bytes
     } else {
         result = Misuse::not_allowed;
     }
-    drain(now, out);
     return result;
 }
 
@@ -135,7 +148,7 @@ Result<void, Misuse> Room::take(Member& member, const ClientPacket& packet, Inst
     if (peer.role() == Role::host && peer.channel() != before) {
         // A new host process starts its stream over, and in a sidecar adds its own players.
         host_stream_.restart();
-        PeerChannels::set_stream_ack(peer, {});
+        PeerChannels::set_stream_ack(peer, host_stream_.ack());
         while (deployment_ == Deployment::sidecar && !match_.match().players().empty()) {
             match_.apply(now, Leave{match_.match().players().front()});
         }
@@ -147,22 +160,19 @@ Result<void, Misuse> Room::take(Member& host, const HostPacket& packet, Bytes pa
                                 RoomOutput& out) {
     if (packet.channel != host.peer->channel()) return Misuse::not_welcomed;
     const bool in_order = host_stream_.receive(packet, payload);
-    Result<void, Misuse> result;
-    Message held;
-    for (const HostPacket* next = in_order ? &packet : nullptr; next != nullptr;
-         next = host_stream_.take_next(held)) {
-        for (const MatchCommand& command : next->commands) {
-            if (deployment_ == Deployment::sidecar || !is_for_a_player(command)) {
-                apply(command, now);
-            } else {
-                result = Misuse::not_allowed;
-            }
-        }
-        if (next->samples) apply(*next->samples, now, out);
-    }
+    if (in_order) apply(packet, now, out);
     PeerChannels::set_stream_ack(*host.peer, host_stream_.ack());
-    channels_.schedule_send(*host.peer, in_order ? now + max_stream_ack_delay : now);
-    return result;
+    channels_.schedule_send(*host.peer, now + (in_order || packet.parity ? max_stream_ack_delay : reorder_ack_delay));
+    if (deployment_ != Deployment::sidecar && std::ranges::any_of(packet.commands, is_for_a_player))
+        return Misuse::not_allowed;
+    return {};
+}
+
+void Room::apply(const HostPacket& packet, Instant now, RoomOutput& out) {
+    for (const MatchCommand& command : packet.commands) {
+        if (deployment_ == Deployment::sidecar || !is_for_a_player(command)) apply(command, now);
+    }
+    if (packet.samples) apply(*packet.samples, now, out);
 }
 
 void Room::apply(const MatchCommand& command, Instant now) {
@@ -197,7 +207,19 @@ void Room::update(Instant now, RoomOutput& out) {
         }
         if (standalone_) standalone_->pass_on_shared_bodies(now);
     }
-    drain(now, out);
+}
+
+bool Room::work(Instant now, RoomOutput& out) {
+    publish(now, out);
+    Message held;
+    if (const HostPacket* packet = host_stream_.take_next(held)) {
+        apply(*packet, now, out);
+    } else if (channels_.next_due() <= now) {
+        send_packets(now, out);
+    } else {
+        return false;
+    }
+    return true;
 }
 
 void Room::publish(Instant now, RoomOutput& out) {
@@ -208,13 +230,13 @@ void Room::publish(Instant now, RoomOutput& out) {
         if (member != nullptr) member->tally.add(verdict.head);
         out.count(id_, verdict);
     });
-}
-
-void Room::drain(Instant now, RoomOutput& out) {
-    publish(now, out);
     while (const PeerState* peer = channels_.take_fallen_behind()) {
         disconnect(*roster_.find(peer->player()), DisconnectReason::fell_behind, out);
     }
+    out.count_skipped(channels_.take_skipped());
+}
+
+void Room::send_packets(Instant now, RoomOutput& out) {
     const Match& match = match_.match();
     channels_.drain_packets(now, {match.epoch(), match.clock().stamp(now)},
                             [&](const PeerState& peer, Payload& payload, bool more_follows) {
@@ -223,21 +245,31 @@ void Room::drain(Instant now, RoomOutput& out) {
                                 while (more_follows && payload.push_back(0)) {
                                 }
                                 out.send(Slot{peer.route().value()}, payload);
-                            });
+                            }, peers_per_piece);
 }
 
 void Room::close(DisconnectReason why, Instant now, RoomOutput& out) {
+    const auto finish = [&] {
+        while (work(now, out)) {
+        }
+    };
+    finish();
     channels_.send_batches(now);
-    drain(now, out);
+    finish();
     for (const auto& member : members()) {
         disconnect(*member, why, out);
     }
 }
 
 bool Room::is_over(Instant now) const {
-    return std::ranges::all_of(members(), [&](const auto& member) {
-        return member->said_goodbye && now - member->heard_at > goodbye_patience;
-    });
+    return std::ranges::all_of(members(), [&](const auto& member) { return has_left(*member, now); });
+}
+
+bool Room::is_only_watched(Instant now) const {
+    // An observer may have begun the match just ahead of its host and its players.
+    return now - began_at_ > goodbye_patience && std::ranges::all_of(members(), [&](const auto& member) {
+               return member->claims.role == Role::observer || has_left(*member, now);
+           });
 }
 
 Instant Room::next_due() const {

@@ -21,30 +21,39 @@ public:
     virtual void disconnect(Slot slot, const Member& member, DisconnectReason why) = 0;
     /// Sees every verdict and every refused pose, for the metrics and the log.
     virtual void count(MatchId match, const Notice& notice) = 0;
+    /// Peers have been denied this many verdicts, counted once for each peer.
+    virtual void count_skipped(std::uint64_t verdicts) = 0;
 
 protected:
     ~RoomOutput() = default;
 };
 
 /// One match on a server, with everyone who is connected to it. It checks that each message suits its
-/// sender's role, and routes it to the part that takes it.
+/// sender's role, and routes it to the part that takes it. What an input leads to is done by `work`, in small
+/// pieces, so that a shard can turn to its other matches in between.
 class Room {
 public:
-    /// `first` is the token that begins the match. `recorder` may be null. `times` must outlive the room.
+    /// `first` is the token that begins the match. `times` must outlive the room.
     Room(const TokenClaims& first, std::shared_ptr<const Game> game, Random& random, Instant now,
-         std::unique_ptr<Recorder> recorder, AttackTimes& times);
+         AttackTimes& times);
     Room(const Room&) = delete;
     Room& operator=(const Room&) = delete;
+
+    /// It must come before the first member. `recorder` may be null.
+    void record(std::unique_ptr<Recorder> recorder) { match_.record(std::move(recorder)); }
 
     /// The member stays where it is for as long as it has a session.
     [[nodiscard]] Result<Member*, DisconnectReason> admit(const TokenClaims& claims, Slot slot, Instant now,
                                                           RoomOutput& out);
     /// The member's session has ended.
     static void release(Member& member);
-    /// `payload` is the message's bytes.
+    /// `payload` is the message's bytes. The room must have no work left.
     [[nodiscard]] Result<void, Misuse> receive(Member& member, const Message& message, Bytes payload,
                                                Instant now, RoomOutput& out);
+    /// Lets time pass. The room must have no work left.
     void update(Instant now, RoomOutput& out);
+    /// Does one piece of judging or sending. Returns false if there was none left.
+    [[nodiscard]] bool work(Instant now, RoomOutput& out);
     /// Sends what is left to send, and disconnects everyone.
     void close(DisconnectReason why, Instant now, RoomOutput& out);
 
@@ -53,6 +62,8 @@ public:
     [[nodiscard]] bool is_abandoned() const { return members().empty(); }
     /// Whether everyone said goodbye and has stayed away for a moment, so that a reconnect is unlikely.
     [[nodiscard]] bool is_over(Instant now) const;
+    /// The same of the host and the players alone.
+    [[nodiscard]] bool is_only_watched(Instant now) const;
     [[nodiscard]] Instant began_at() const { return began_at_; }
     [[nodiscard]] Deployment deployment() const { return deployment_; }
     [[nodiscard]] MatchId id() const { return id_; }
@@ -67,11 +78,12 @@ private:
     Result<void, Misuse> take(Member& member, const ClientPacket& packet, Instant now, RoomOutput& out);
     Result<void, Misuse> take(Member& host, const HostPacket& packet, Bytes payload, Instant now,
                               RoomOutput& out);
+    void apply(const HostPacket& packet, Instant now, RoomOutput& out);
     void apply(const MatchCommand& command, Instant now);
     void apply(const Samples& samples, Instant at, RoomOutput& out);
     void publish(Instant now, RoomOutput& out);
-    /// Publishes the new verdicts, and sends the packets that are due.
-    void drain(Instant now, RoomOutput& out);
+    /// Sends a few peers the packets that are due.
+    void send_packets(Instant now, RoomOutput& out);
 
     MatchId id_;
     Deployment deployment_;

@@ -10,14 +10,19 @@ namespace hantei {
 class ShardLog {
 public:
     void event(const ShardEvent& event, Instant now);
-    /// Logs the datagrams dropped and the lines suppressed since the last call, if there were any.
+    /// Logs the datagrams dropped, the sessions ended, the verdicts skipped and the lines suppressed since the
+    /// last call, if there were any.
     void summarise(const Shard& shard);
 
 private:
+    using Totals = std::map<std::string_view, std::uint64_t>;
+
     RateLimit joins_and_leaves_{200, 2000};
     RateLimit warnings_{10, 50};
     std::uint64_t suppressed_ = 0;
-    std::map<std::string_view, std::uint64_t> drops_;
+    /// The shard's counts at the last summary.
+    Totals drops_, endings_;
+    std::uint64_t skipped_ = 0;
 };
 
 }  // namespace hantei

@@ -28,7 +28,8 @@ public:
     }
     ~Loop() { readiness_.release(); }
 
-    Result<void> open(const ShardSettings& settings, Shard::Games games) {
+    Result<void> open(ShardSettings settings, Shard::Games games) {
+        settings.stopwatch = steady_now;
         auto shard = Shard::create(settings, std::move(games), Random::from_system(),
                                    [this](const ShardEvent& event) { log_.event(event, steady_now()); });
         if (!shard) return shard.error();
@@ -52,7 +53,9 @@ public:
             counts_.overflows = reader_.overflows();
             counts_.unsent = writer_.refused();
             counts_.cpu = cpu_time();
-            task({*shard_, counts_, steady_now(), *this});
+            WorkerCounts counts = counts_;
+            counts.verdict_latency += shard_->counts().deferred_verdict_latency;
+            task({*shard_, counts, steady_now(), *this});
             update();
         });
     }
@@ -68,10 +71,8 @@ private:
     void await_datagrams() {
         readiness_.async_wait(asio::posix::descriptor_base::wait_read, [this](const asio::error_code& error) {
             if (error) return;
-            for (int batch = 1; read_batch() && batch < max_batches_per_wakeup;) {
-                ++batch;
-            }
-            update();
+            read_batches();
+            if (!is_continuing_) update();
             await_datagrams();
         });
     }
@@ -100,7 +101,7 @@ private:
     void update() {
         const Instant now = steady_now();
         const std::uint64_t unix_s = unix_now_s();
-        if (now >= due_at_) counts_.tick_lag.add(now - due_at_);
+        if (now >= due_at_ && !is_behind_) counts_.tick_lag.add(now - due_at_);
         due_at_ = std::max(shard_->update(now, unix_s, *this), now);
         writer_.flush();
         publish(now, unix_s);
@@ -109,6 +110,8 @@ private:
             log_.summarise(*shard_);
         }
 
+        is_behind_ = shard_->is_behind();
+        if (is_behind_) return continue_soon();
         const Instant wake_at = std::max(due_at_, now + timer_slack);
         if (timer_at_ > now && timer_at_ <= wake_at + timer_slack) return;
         timer_at_ = wake_at;
@@ -116,6 +119,22 @@ private:
         timer_.async_wait([this](const asio::error_code& error) {
             if (!error) update();
         });
+    }
+
+    /// Updates again as soon as the socket has been read and the posted tasks have run.
+    void continue_soon() {
+        if (std::exchange(is_continuing_, true)) return;
+        asio::post(io_, [this] {
+            is_continuing_ = false;
+            read_batches();
+            update();
+        });
+    }
+
+    void read_batches() {
+        for (int batch = 1; read_batch() && batch < max_batches_per_wakeup;) {
+            ++batch;
+        }
     }
 
     void publish(Instant now, std::uint64_t unix_s) {
@@ -140,6 +159,8 @@ private:
     Instant due_at_ = Instant::max();
     Instant timer_at_;
     Instant summary_at_;
+    /// A match had work left at the last update, and another update has been posted.
+    bool is_behind_ = false, is_continuing_ = false;
 
     std::atomic<Instant> heartbeat_at_{steady_now()};
     std::atomic<std::uint64_t> matches_ = 0, matches_ended_ = 0;

@@ -1,7 +1,5 @@
 #include "shared/host/remote_match.hpp"
 
-#include "shared/wire/pose_batch.hpp"
-
 namespace hantei {
 namespace {
 
@@ -41,8 +39,7 @@ void RemoteMatch::close_tick(const Samples& tick, Instant now) {
     tick.poses.for_each(game_.rigs, [&](const PoseView& pose) { (void)history_.store(tick.tick, pose); });
     history_.close(tick.tick);
     // Without a server the game goes on, and attacks on the ticks that the server missed are refused.
-    if (stream_.has_room_for_tick())
-        for_each_part(tick, game_.rigs, [&](const Samples& part) { stream_.add(part); });
+    if (stream_.has_room_for_tick()) stream_.add(tick);
     stream_.flush(now);
     players_.send_with_tick(now);
 }
@@ -68,7 +65,7 @@ std::optional<Epoch> RemoteMatch::receive(const Address& from, Bytes datagram, I
             stream_.add(player->terms());
         }
     }
-    stream_.acknowledge(reply->packet->stream);
+    stream_.acknowledge(reply->packet->stream, now);
     const Epoch epoch = reply->packet->epoch;
     return reply->is_new_channel && epoch != Epoch::none ? std::optional(epoch) : std::nullopt;
 }

@@ -74,7 +74,10 @@ ClientChannel::Input ClientChannel::take(const ServerPacket& packet, Bytes paylo
         return Handled{};
     }
     const bool is_new_channel = is_welcome && packet.channel != id_;
-    if (is_new_channel) inbox_.restart(packet.welcome->next_verdict);
+    if (is_new_channel) {
+        inbox_.restart(packet.welcome->next_verdict);
+        skipped_ = 0;
+    }
     if (is_welcome) {
         id_ = packet.channel;
         welcome_ = packet.welcome;
@@ -85,6 +88,8 @@ ClientChannel::Input ClientChannel::take(const ServerPacket& packet, Bytes paylo
     if (!welcomed_) return Handled{};
 
     judge_ = packet.judge;
+    if (packet.skipped_verdicts > skipped_ && events_.has_room())
+        events_.push_skipped(packet.skipped_verdicts - std::exchange(skipped_, packet.skipped_verdicts));
     inbox_.receive(packet, payload);
     return Reply{&packet, round_trip_.receive(packet.ping, now), is_new_channel};
 }

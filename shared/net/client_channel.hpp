@@ -102,6 +102,8 @@ private:
     RoundTrip round_trip_;
     Instant packet_due_at_;
     VerdictInbox inbox_;
+    /// How many verdicts the game has been told that this channel skipped.
+    std::uint64_t skipped_ = 0;
     /// What the last `Input` refers to.
     Payload relayed_;
     Message message_;

@@ -37,6 +37,13 @@ void EventQueue::push(const Verdict& verdict, bool differs) {
     contacts_.insert(contacts_.end(), verdict.contacts.begin(), verdict.contacts.end());
 }
 
+void EventQueue::push_skipped(std::uint64_t count) {
+    // It goes before a ruling whose last parts are yet to come, so that those still join it.
+    const bool is_ruling_open = entries_.size() > polled_entries_ && entries_.back().head.continued;
+    entries_.insert(entries_.end() - (is_ruling_open ? 1 : 0),
+                    {.type = EventType::verdicts_skipped, .skipped = count});
+}
+
 void EventQueue::push_prediction(const VerdictHead& head, const Contacts& contacts) {
     entries_.push_back({EventType::prediction, head, contacts.size()});
     for (const Contact& contact : contacts) {
@@ -55,7 +62,7 @@ std::optional<Event> EventQueue::poll() {
     const Entry& entry = entries_[polled_entries_++];
     const auto contacts = std::span(contacts_).subspan(polled_contacts_, entry.contact_count);
     polled_contacts_ += entry.contact_count;
-    return Event{entry.type, entry.head, contacts, entry.differs};
+    return Event{entry.type, entry.head, contacts, entry.differs, entry.skipped};
 }
 
 }  // namespace hantei

@@ -16,6 +16,7 @@ enum class EventType : std::uint8_t {
     bodies_gained = 6,
     bodies_lost = 7,
     clock_jumped = 8,
+    verdicts_skipped = 9,
 };
 
 struct Event {
@@ -24,6 +25,8 @@ struct Event {
     std::span<const RuledContact> contacts;
     /// The final verdict of an own attack is not what was predicted.
     bool differs = false;
+    /// For `verdicts_skipped`: how many.
+    std::uint64_t skipped = 0;
 };
 
 /// The events that a game has not polled yet. A ruling that was split over several verdicts is one event
@@ -37,6 +40,7 @@ public:
     void push(EventType type);
     void push(const Verdict& verdict, bool differs = false);
     void push(const PoseRefusal& refusal) { entries_.push_back({EventType::pose_refused, head_of(refusal)}); }
+    void push_skipped(std::uint64_t count);
     void push_prediction(const VerdictHead& head, const Contacts& contacts);
     /// The event's contacts are valid until the queue is next used.
     [[nodiscard]] std::optional<Event> poll();
@@ -47,6 +51,7 @@ private:
         VerdictHead head;
         std::size_t contact_count = 0;
         bool differs = false;
+        std::uint64_t skipped = 0;
     };
 
     std::vector<Entry> entries_;

@@ -6,15 +6,32 @@ namespace hantei {
 namespace {
 
 constexpr std::size_t room_for_commands = 256;
-/// How many of the game's largest ticks can wait for an acknowledgement. Smaller ticks take less room.
-constexpr std::size_t ticks_kept = 8;
+
+RateLimit pace_for(const Game& game) {
+    const std::uint32_t per_tick = 2 * host_packets_per_tick(game);
+    return {per_tick * static_cast<std::uint32_t>(game.rules.time.tick_rate.hz), per_tick};
+}
 
 }  // namespace
 
+std::uint32_t host_stream_window(const Game& game) {
+    const TimeRules& time = game.rules.time;
+    const auto ticks = static_cast<std::size_t>(time.tick_rate.hz * time.max_view_age.count() / 1000 + 1);
+    const std::size_t per_tick = max_parts_per_tick(game) + game.rules.max_players / 4 + 1;
+    return static_cast<std::uint32_t>(std::clamp<std::size_t>(ticks * per_tick, 256, 16384));
+}
+
+std::uint32_t host_packets_per_tick(const Game& game) {
+    const std::size_t data = max_parts_per_tick(game) + 2 * std::size_t{game.rules.max_players};
+    return static_cast<std::uint32_t>(data + max_parity_rows * (data / max_parity_group + 1));
+}
+
 HostStream::HostStream(const Game& game, ClientChannel& channel)
-    : channel_(channel),
+    : game_(game),
+      channel_(channel),
       parts_per_tick_(max_parts_per_tick(game)),
-      sender_(2 * room_for_commands + ticks_kept * parts_per_tick_ + game.rules.max_players) {}
+      sender_(host_stream_window(game) + parts_per_tick_ + room_for_commands + game.rules.max_players,
+              pace_for(game)) {}
 
 bool HostStream::has_room_for_tick() const {
     return channel_.id() != ChannelId::none && sender_.room() > room_for_commands + parts_per_tick_;
@@ -26,22 +43,27 @@ bool HostStream::has_room_for_command() const {
 
 void HostStream::add(const MatchCommand& command) {
     const std::size_t cost = wire_cost::of(command);
-    if (open_.commands.full() || open_cost_ + cost > wire_cost::poses_room) seal();
+    if (open_.commands.full() || open_cost_ + cost > wire_cost::stream_room) seal();
     open_.commands.push_back(command);
     open_cost_ += cost;
 }
 
 void HostStream::add(const Samples& samples) {
-    if (open_cost_ + wire_cost::of(samples.poses) > wire_cost::poses_room) seal();
-    open_.samples = samples;
-    seal();
+    const auto add_part = [&](const Samples& part) {
+        if (open_cost_ + wire_cost::of(part.poses) > wire_cost::stream_room) seal();
+        open_.samples = part;
+        poses_added_ += part.poses.heads.size();
+        if (poses_added_ >= part.roster_size) poses_added_ = 0;
+        seal(poses_added_ == 0);
+    };
+    for_each_part(samples, game_.rigs, add_part, wire_cost::stream_room);
 }
 
-void HostStream::seal() {
+void HostStream::seal(bool ends_tick) {
     if (open_.commands.empty() && !open_.samples) return;
     open_.channel = channel_.id();
     open_.sequence = sender_.next_sequence();
-    sender_.push(encode(open_));
+    sender_.push(encode(open_), ends_tick);
     open_.commands.clear();
     open_.samples.reset();
     open_cost_ = 0;
@@ -55,16 +77,22 @@ void HostStream::flush(Instant now) {
 void HostStream::resend(Instant now) {
     if (!channel_.is_welcomed()) return;
     const RoundTrip& trip = channel_.round_trip();
+    const auto send = [&](Bytes payload) { channel_.send_payload(payload, now); };
+    const auto send_parity = [&](const Parity& parity) {
+        HostPacket packet;
+        packet.channel = channel_.id();
+        packet.parity = parity;
+        send(encode(packet));
+    };
     channel_.send_batch([&] {
-        sender_.flush(now, trip.smoothed(), trip.timeout() + max_stream_ack_delay,
-                      [&](Bytes payload) { channel_.send_payload(payload, now); });
+        sender_.flush(now, {trip.smoothed(), trip.timeout() + max_stream_ack_delay, send, send_parity});
     });
 }
 
 void HostStream::restart() {
     sender_.reset();
     open_.commands.clear();
-    open_cost_ = 0;
+    open_cost_ = poses_added_ = 0;
 }
 
 }  // namespace hantei

@@ -4,8 +4,15 @@
 
 namespace hantei {
 
-/// A host's commands and samples on their way to the server: packed into few datagrams, and resent until they
-/// have all arrived in order.
+/// How many host packets can be on their way at once: the game's largest ticks, and the commands between
+/// them, for as long as an attack can wait for a tick.
+[[nodiscard]] std::uint32_t host_stream_window(const Game& game);
+/// The most host packets that a tick of this game needs, with its parity, and an attack and a steer from
+/// every player. A host may send twice as many, so that it repairs faster than it falls behind.
+[[nodiscard]] std::uint32_t host_packets_per_tick(const Game& game);
+
+/// A host's commands and samples on their way to the server: packed into few datagrams, followed by parity
+/// while the link loses some, and resent until they have all arrived.
 class HostStream {
 public:
     /// Both must outlive it.
@@ -16,23 +23,29 @@ public:
     [[nodiscard]] bool has_room_for_command() const;
     /// There must be room. It waits for the next samples or `flush`.
     void add(const MatchCommand& command);
+    /// Takes a tick's poses, all at once or in parts.
     void add(const Samples& samples);
     /// Sends everything that is new, and what is overdue.
     void flush(Instant now);
     void resend(Instant now);
 
-    void acknowledge(const StreamAck& ack) { sender_.acknowledge(ack); }
+    void acknowledge(const StreamAck& ack, Instant now) {
+        sender_.acknowledge(ack, now, channel_.round_trip().smoothed());
+    }
     /// For a new channel: drops everything.
     void restart();
 
 private:
-    void seal();
+    void seal(bool ends_tick = false);
 
+    const Game& game_;
     ClientChannel& channel_;
     std::size_t parts_per_tick_;
     StreamSender sender_;
     HostPacket open_;
     std::size_t open_cost_ = 0;
+    /// How many poses of the tick that is being added have come.
+    std::size_t poses_added_ = 0;
 };
 
 }  // namespace hantei

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "shared/wire/codec.hpp"
+#include "shared/net/host_stream.hpp"
 
 namespace hantei {
 
@@ -8,18 +8,25 @@ namespace hantei {
 class HostStreamReceiver {
 public:
     /// The game must outlive it.
-    explicit HostStreamReceiver(const Game& game) : game_(game) {}
+    explicit HostStreamReceiver(const Game& game) : game_(game), stream_(host_stream_window(game)) {}
 
-    /// `payload` is the packet's bytes, which are kept if it came early. Returns whether it is the next in
-    /// order.
+    /// `payload` is the packet's bytes, which are kept if it came early. Returns whether the caller must use
+    /// the packet now, as the next in order.
     [[nodiscard]] bool receive(const HostPacket& packet, Bytes payload) {
-        return stream_.receive(packet.sequence, payload) == StreamReceiver::Arrival::in_order;
+        if (!packet.parity)
+            return stream_.receive(packet.sequence, payload) == StreamReceiver::Arrival::in_order;
+        stream_.receive(*packet.parity);
+        return false;
     }
-    /// Decodes into `storage` a packet that came early and is now the next in order. Null if there is none.
+    /// Decodes into `storage` a packet that came early or was rebuilt, and is now the next in order. Null if
+    /// there is none.
     [[nodiscard]] const HostPacket* take_next(Message& storage) {
-        const Bytes held = stream_.take_next();
-        return !held.empty() && decode_message(held, game_, storage) ? &std::get<HostPacket>(storage)
-                                                                     : nullptr;
+        // What is rebuilt from false parity can be anything, and is passed over.
+        for (Bytes held = stream_.take_next(); !held.empty(); held = stream_.take_next()) {
+            if (decode_message(held, game_, storage) && std::holds_alternative<HostPacket>(storage))
+                return &std::get<HostPacket>(storage);
+        }
+        return nullptr;
     }
     [[nodiscard]] StreamAck ack() const { return stream_.ack(); }
     void restart() { stream_.reset(); }

@@ -12,7 +12,13 @@ class LocalMatch {
 public:
     /// The game and the channels must outlive it. `recorder` may be null.
     LocalMatch(const Game& game, PeerChannels& channels, std::unique_ptr<Recorder> recorder)
-        : channels_(channels), recorder_(std::move(recorder)), match_(game) {
+        : channels_(channels), match_(game) {
+        record(std::move(recorder));
+    }
+
+    /// For a match that was made without a recorder. It must come before any input.
+    void record(std::unique_ptr<Recorder> recorder) {
+        recorder_ = std::move(recorder);
         if (recorder_) match_.observe(*recorder_);
     }
 

@@ -7,10 +7,13 @@ namespace {
 
 /// The longest time between two packets to a peer, which keeps its clock set and its round trip measured.
 constexpr Nanos heartbeat = Millis(100);
-/// These bound what one slow or lying client can make the match send: packets in one burst, and verdicts that
-/// are sent but not acknowledged.
-constexpr int max_packets_at_once = 8;
-constexpr std::uint64_t max_in_flight = 1024;
+/// These bound what one slow or lying client can make the match send: packets in one burst, and packets a
+/// second besides the first of each burst. The host must hear everything, so it gets this many times as much.
+constexpr std::uint32_t max_packets_at_once = 8, host_multiple = 8;
+RateLimit burst_rate_for(Role role, const Rules& rules) {
+    const std::uint32_t multiple = role == Role::host ? host_multiple : 1;
+    return {multiple * (128 + 4 * rules.max_players), multiple * 64};
+}
 
 /// Enough for a shot and a steer in every tick, and for 20 attacks a second by each body that the player
 /// owns.
@@ -43,14 +46,16 @@ PeerChannels::PeerChannels(const Game& game, Deployment deployment, Random seeds
       ids_(ids),
       tick_interval_(game.rules.time.tick_rate.nanos(Duration::ticks(1))),
       snapshot_interval_(tick_interval_ * game.rules.time.snapshot_interval()),
-      packet_interval_(Nanos(std::chrono::seconds(1)) / game.rules.time.packet_hz) {}
+      packet_interval_(Nanos(std::chrono::seconds(1)) / game.rules.time.packet_hz),
+      log_(verdict_log_limits(game)) {}
 
 PeerState& PeerChannels::add(Role role, PlayerId player, const OwnedEntities& entities) {
-    PeerState& peer = *peers_.emplace_back(std::make_unique<PeerState>());
+    reserve();
+    PeerState& peer = *peers_.emplace_back(std::make_unique<PeerState>(log_));
     peer.role_ = role;
     peer.terms_ = {player, entities, SpreadSeed{seeds_.next()}, SpreadSeed{seeds_.next()}, first_attack_};
     peer.attack_rate_ = attack_rate_for(entities, game_.rules);
-    peer.burst_rate_ = {128 + 4 * game_.rules.max_players, 64};
+    peer.burst_rate_ = burst_rate_for(role, game_.rules);
     return peer;
 }
 
@@ -104,50 +109,75 @@ Result<IncomingCommands, Misuse> PeerChannels::receive(PeerState& peer, const Cl
 }
 
 void PeerChannels::greet(PeerState& peer, const Hello& hello, Instant now) {
-    if (peer.channel_ == ChannelId::none) peer.acknowledged_ = log_.end();
     if (peer.channel_ == ChannelId::none || hello.client != peer.client_) {
         peer.channel_ = ChannelId{ids_.next() | 1};
         peer.client_ = hello.client;
         peer.round_trip_ = {};
+        peer.skipped_before_ = peer.skipped_told_;
     }
     // Whatever was on its way over the last connection is lost.
-    peer.sent_ = peer.acknowledged_;
+    peer.outbox_.rewind();
     peer.owes_welcome_ = true;
     schedule_send(peer, now);
 }
 
 void PeerChannels::acknowledge(PeerState& peer, const ClientPacket& packet, Instant now) {
-    if (packet.next_verdict > peer.acknowledged_ && packet.next_verdict <= log_.end()) {
-        const bool was_held_up = peer.sent_ >= peer.acknowledged_ + max_in_flight && peer.sent_ < log_.end();
-        if (was_held_up) schedule_send(peer, now + tick_interval_);
-        peer.acknowledged_ = packet.next_verdict;
-        peer.sent_ = std::max(peer.sent_, peer.acknowledged_);
+    VerdictOutbox& outbox = peer.outbox_;
+    const std::uint64_t skipped = outbox.skipped();
+    const bool could_send = outbox.can_send();
+    if (outbox.acknowledge(packet.next_verdict, now)) {
+        if (!could_send && outbox.can_send()) schedule_send(peer, now + tick_interval_);
         peer.waiting_since_ = now;
+        peer.skipped_told_ = skipped;
+        skipped_ += outbox.skipped() - skipped;
     }
     // A gap is reported in every packet until the resend has had time to fill it.
-    const bool reports_gap = packet.verdict_gap && packet.next_verdict == peer.acknowledged_;
+    const bool reports_gap = packet.verdict_gap && packet.next_verdict == outbox.acknowledged();
     if (reports_gap && now - peer.resent_at_ > peer.round_trip_.smoothed() + packet_interval_) {
-        peer.sent_ = peer.acknowledged_;
+        outbox.rewind();
         peer.resent_at_ = now;
         schedule_send(peer, now);
     }
 }
 
 void PeerChannels::post(const Notice& notice, Instant now) {
-    const auto* verdict = std::get_if<Verdict>(&notice);
-    const PlayerId sender = verdict != nullptr ? verdict->head.player : std::get<PoseRefusal>(notice).player;
-    bool is_wanted = false;
-    for (const auto& peer : peers_) {
-        if (peer->channel_ == ChannelId::none ||
-            detail_for(*peer, notice, game_.rules.audience) == VerdictDetail::nothing)
-            continue;
-        is_wanted = true;
-        // Sending a datagram is the largest cost of a verdict. So the host and the attacker get it at once,
-        // and bystanders in a batch.
-        const bool at_once = peer->role_ == Role::host || peer->player() == sender;
-        schedule_send(*peer, at_once ? now : now + snapshot_interval_);
+    while (!peers_.empty() && !log_.has_room(notice, peers_.size())) {
+        make_room();
     }
-    if (is_wanted) log_.push(notice);
+    std::optional<VerdictLog::Link> logged;
+    for (const auto& peer : peers_) {
+        const VerdictDetail detail = detail_for(*peer, notice, game_.rules.audience);
+        if (peer->channel_ == ChannelId::none || detail == VerdictDetail::nothing) continue;
+        if (!logged) logged = log_.add(notice, now);
+        const VerdictClass kind = class_for(*peer, notice);
+        peer->outbox_.add(*logged, kind, detail, now);
+        // Sending a datagram is the largest cost of a verdict. So the host and the attacker get it at once,
+        // and everyone else in a batch.
+        schedule_send(*peer, kind == VerdictClass::own ? now : now + snapshot_interval_);
+    }
+}
+
+void PeerChannels::make_room() {
+    PeerState& heaviest =
+        **std::ranges::max_element(peers_, {}, [](const auto& peer) { return peer->outbox_.share_of_log(); });
+    std::optional<std::uint64_t> oldest;
+    for (const auto& peer : peers_) {
+        if (const auto serial = peer->outbox_.oldest_skippable()) oldest = std::min(oldest.value_or(*serial), *serial);
+    }
+    // One peer that fills half of the log by itself must not cost all the others their bystanders' verdicts.
+    if (oldest && heaviest.outbox_.share_of_log() < 0.5) {
+        for (const auto& peer : peers_) {
+            if (peer->outbox_.oldest_skippable() != oldest) continue;
+            peer->outbox_.skip_oldest();
+            ++skipped_;
+        }
+        return;
+    }
+    const std::uint64_t before = heaviest.outbox_.skipped();
+    heaviest.outbox_.drop_all();
+    skipped_ += heaviest.outbox_.skipped() - before;
+    heaviest.channel_ = ChannelId::none;
+    heaviest.has_fallen_behind_ = has_any_fallen_behind_ = true;
 }
 
 void PeerChannels::schedule_send(PeerState& peer, Instant by) {
@@ -163,33 +193,34 @@ void PeerChannels::bring_forward(Instant now, Instant due_by) {
     }
 }
 
-void PeerChannels::drain_packets(Instant now, const MatchStatus& status, SendToPeer send) {
+void PeerChannels::drain_packets(Instant now, const MatchStatus& status, SendToPeer send,
+                                 std::size_t max_peers) {
     if (now < next_due_) return;
     next_due_ = Instant::max();
-    std::uint64_t needed_from = log_.end();
     for (const auto& peer : peers_) {
-        if (peer->channel_ != ChannelId::none) needed_from = std::min(needed_from, peer->acknowledged_);
         if (!peer->route_) continue;
-        if (peer->due_at_ <= now) send_packets(*peer, now, status, send);
+        if (peer->due_at_ <= now && max_peers > 0) {
+            send_packets(*peer, now, status, send);
+            --max_peers;
+        }
         next_due_ = std::min(next_due_, peer->due_at_);
     }
-    log_.drop_before(needed_from);
 }
 
 Instant PeerChannels::resend_at(const PeerState& peer) const {
-    if (peer.sent_ == peer.acknowledged_) return Instant::max();
+    if (peer.outbox_.sent() == peer.outbox_.acknowledged()) return Instant::max();
     return peer.waiting_since_ + peer.round_trip_.timeout() + 2 * packet_interval_;
 }
 
 void PeerChannels::send_packets(PeerState& peer, Instant now, const MatchStatus& status, SendToPeer send) {
-    const bool is_open = peer.channel_ != ChannelId::none && peer.acknowledged_ >= log_.begin();
-    if (now >= resend_at(peer)) peer.sent_ = peer.acknowledged_;
-    if (peer.sent_ == peer.acknowledged_) peer.waiting_since_ = now;
+    VerdictOutbox& outbox = peer.outbox_;
+    if (now >= resend_at(peer)) outbox.rewind();
+    if (outbox.sent() == outbox.acknowledged()) peer.waiting_since_ = now;
 
     ServerPacket packet;
     if (peer.owes_welcome_) {
         packet.welcome = {protocol_version, peer.client_,     peer.player(),     peer.role_,
-                          deployment_,      peer.terms_.seed, peer.acknowledged_};
+                          deployment_,      peer.terms_.seed, outbox.acknowledged()};
     }
     packet.ping = peer.round_trip_.stamp(now);
     packet.epoch = status.epoch;
@@ -199,46 +230,34 @@ void PeerChannels::send_packets(PeerState& peer, Instant now, const MatchStatus&
     packet.next_attack = peer.terms_.next_attack;
     packet.stream = peer.stream_ack_;
     packet.shared_ownership = peer.shared_ownership_;
+    packet.skipped_verdicts = outbox.skipped() - peer.skipped_before_;
 
+    const std::uint32_t most = max_packets_at_once * (peer.role_ == Role::host ? host_multiple : 1);
     bool more = true;
-    for (int count = 0; more && count < max_packets_at_once; ++count) {
+    for (std::uint32_t count = 0; more && count < most; ++count) {
         if (count > 0 && !peer.burst_rate_.take(now)) break;
-        Payload payload = is_open ? with_verdicts(peer, packet) : encode(packet);
-        more = is_open && peer.sent_ < std::min(log_.end(), peer.acknowledged_ + max_in_flight);
+        packet.first_verdict = outbox.sent();
+        Payload payload = encode(packet, [&](OfferVerdict offer) {
+            outbox.send(offer);
+            return outbox.sent();
+        });
+        more = outbox.can_send();
         send(peer, payload, more);
+        // The rest of a long acknowledgement could keep the largest verdict from fitting.
+        packet.stream.later.truncate(1);
     }
     peer.owes_welcome_ = false;
-    peer.due_at_ =
-        is_open ? std::min(now + (more ? tick_interval_ : heartbeat), resend_at(peer)) : Instant::max();
-}
-
-Payload PeerChannels::with_verdicts(PeerState& peer, ServerPacket& packet) const {
-    packet.first_verdict = peer.sent_;
-    const std::uint64_t end = std::min(log_.end(), peer.acknowledged_ + max_in_flight);
-    return encode(packet, [&](OfferVerdict offer) {
-        for (; peer.sent_ < end; ++peer.sent_) {
-            Notice notice = log_.at(peer.sent_);
-            const VerdictDetail detail = detail_for(peer, notice, game_.rules.audience);
-            if (detail == VerdictDetail::nothing) continue;
-            if (detail == VerdictDetail::part) std::get<Verdict>(notice).head.continued = false;
-            if (detail == VerdictDetail::outcome) {
-                std::get<Verdict>(notice).contacts.clear();
-                std::get<Verdict>(notice).head.inexact.set(Inexact::contacts_withheld);
-            }
-            if (!offer(peer.sent_, notice)) break;
-        }
-        return peer.sent_;
-    });
+    peer.due_at_ = peer.channel_ != ChannelId::none
+                       ? std::min(now + (more ? tick_interval_ : heartbeat), resend_at(peer))
+                       : Instant::max();
 }
 
 PeerState* PeerChannels::take_fallen_behind() {
-    if (checked_begin_ == log_.begin()) return nullptr;
+    if (!has_any_fallen_behind_) return nullptr;
     for (const auto& peer : peers_) {
-        if (peer->channel_ == ChannelId::none || peer->acknowledged_ >= log_.begin()) continue;
-        peer->channel_ = ChannelId::none;
-        return peer.get();
+        if (std::exchange(peer->has_fallen_behind_, false)) return peer.get();
     }
-    checked_begin_ = log_.begin();
+    has_any_fallen_behind_ = false;
     return nullptr;
 }
 

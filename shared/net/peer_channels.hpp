@@ -4,7 +4,6 @@
 
 #include "base/core/crypto.hpp"
 #include "shared/net/peer_state.hpp"
-#include "shared/net/verdict_log.hpp"
 
 namespace hantei {
 
@@ -60,6 +59,11 @@ public:
     /// The game must outlive it. `seeds` decides the weapons' spread. `ids` numbers the channels, so it must
     /// differ between any two of these that one client could talk to.
     PeerChannels(const Game& game, Deployment deployment, Random seeds, Random ids);
+    PeerChannels(const PeerChannels&) = delete;
+    PeerChannels& operator=(const PeerChannels&) = delete;
+
+    /// Takes the verdict log's memory now, and not when the first peer is added.
+    void reserve() { log_.reserve(); }
 
     /// The player must not have been added yet. The state stays where it is until it is removed.
     PeerState& add(Role role, PlayerId player, const OwnedEntities& entities);
@@ -89,15 +93,20 @@ public:
     /// Makes every verdict that waits for its batch due now.
     void send_batches(Instant now) { bring_forward(now, now + snapshot_interval_); }
     [[nodiscard]] Instant next_due() const { return next_due_; }
-    void drain_packets(Instant now, const MatchStatus& status, SendToPeer send);
+    /// Stops after `max_peers` have been sent their packets. The others' are then still due.
+    void drain_packets(Instant now, const MatchStatus& status, SendToPeer send,
+                       std::size_t max_peers = SIZE_MAX);
     /// A peer whose unacknowledged verdicts the log could not keep, or null. Its channel has been closed.
     [[nodiscard]] PeerState* take_fallen_behind();
+    /// How many verdicts peers have been denied since the last call, counted once for each peer.
+    [[nodiscard]] std::uint64_t take_skipped() { return std::exchange(skipped_, 0); }
 
 private:
     void greet(PeerState& peer, const Hello& hello, Instant now);
     void acknowledge(PeerState& peer, const ClientPacket& packet, Instant now);
     void send_packets(PeerState& peer, Instant now, const MatchStatus& status, SendToPeer send);
-    [[nodiscard]] Payload with_verdicts(PeerState& peer, ServerPacket& packet) const;
+    /// Frees some of a full log, at the cost of the peer who loses least by it or who is to blame.
+    void make_room();
     void bring_forward(Instant now, Instant due_by);
     [[nodiscard]] Instant resend_at(const PeerState& peer) const;
 
@@ -113,8 +122,8 @@ private:
     /// Above every attack number of every removed peer, so that a player who returns never repeats one.
     AttackNumber first_attack_ = 1;
     Instant next_due_ = Instant::max();
-    /// The start of the log when it was last found that no peer had fallen behind.
-    std::uint64_t checked_begin_ = 0;
+    std::uint64_t skipped_ = 0;
+    bool has_any_fallen_behind_ = false;
 };
 
 }  // namespace hantei

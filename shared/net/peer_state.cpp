@@ -1,6 +1,15 @@
 #include "shared/net/peer_state.hpp"
 
 namespace hantei {
+namespace {
+
+bool touches(const PeerState& peer, const Verdict& verdict) {
+    return std::ranges::any_of(verdict.contacts, [&](const RuledContact& ruled) {
+        return owns(peer.terms().entities, ruled.contact.entity);
+    });
+}
+
+}  // namespace
 
 VerdictDetail detail_for(const PeerState& peer, const Notice& notice, Audience audience) {
     using Detail = VerdictDetail;
@@ -17,10 +26,14 @@ VerdictDetail detail_for(const PeerState& peer, const Notice& notice, Audience a
     const bool never_judged = head.outcome >= Outcome::refused && contacts.empty();
     if (never_judged || audience == Audience::host) return Detail::nothing;
     if (audience == Audience::everyone) return Detail::all;
-    const auto is_own = [&](const RuledContact& ruled) {
-        return owns(peer.terms().entities, ruled.contact.entity);
-    };
-    return std::any_of(contacts.begin(), contacts.end(), is_own) ? Detail::part : Detail::nothing;
+    return touches(peer, std::get<Verdict>(notice)) ? Detail::part : Detail::nothing;
+}
+
+VerdictClass class_for(const PeerState& peer, const Notice& notice) {
+    const auto* verdict = std::get_if<Verdict>(&notice);
+    const PlayerId sender = verdict != nullptr ? verdict->head.player : std::get<PoseRefusal>(notice).player;
+    if (peer.role() == Role::host || peer.player() == sender) return VerdictClass::own;
+    return verdict != nullptr && touches(peer, *verdict) ? VerdictClass::victim : VerdictClass::bystander;
 }
 
 }  // namespace hantei

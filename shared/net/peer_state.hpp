@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/core/rate_limit.hpp"
-#include "shared/wire/messages.hpp"
+#include "shared/net/verdict_outbox.hpp"
 
 namespace hantei {
 
@@ -9,6 +9,9 @@ namespace hantei {
 /// loses nothing. Only `PeerChannels` changes it.
 class PeerState {
 public:
+    /// The log must outlive it.
+    explicit PeerState(VerdictLog& log) : outbox_(log) {}
+
     [[nodiscard]] Role role() const { return role_; }
     [[nodiscard]] PlayerId player() const { return terms_.player; }
     /// Its `next_attack` follows the attacks that have arrived.
@@ -39,9 +42,12 @@ private:
     /// Attacks beyond this rate are not acknowledged, so the client sends them again.
     RateLimit attack_rate_;
 
-    /// Indices in the verdict log. The peer has acknowledged all below the first, and been sent all below the
-    /// second.
-    std::uint64_t acknowledged_ = 0, sent_ = 0;
+    VerdictOutbox outbox_;
+    /// Values of the outbox's count of skipped verdicts: the part that earlier channels of this peer were
+    /// told of, and the part that this one has probably been.
+    std::uint64_t skipped_before_ = 0, skipped_told_ = 0;
+    /// Its channel has been closed for want of room in the log, and nobody has been told yet.
+    bool has_fallen_behind_ = false;
     /// The start of the retransmission timeout: the last acknowledgement, or the last send from the first
     /// unacknowledged verdict.
     Instant waiting_since_;
@@ -51,16 +57,7 @@ private:
     RateLimit burst_rate_;
 };
 
-/// How much of a verdict a peer is told, by the game's `audience`.
-enum class VerdictDetail : std::uint8_t {
-    all,
-    /// All of this verdict, but perhaps none of the attack's other verdicts.
-    part,
-    /// The verdict without its contacts.
-    outcome,
-    nothing,
-};
-
 [[nodiscard]] VerdictDetail detail_for(const PeerState& peer, const Notice& notice, Audience audience);
+[[nodiscard]] VerdictClass class_for(const PeerState& peer, const Notice& notice);
 
 }  // namespace hantei

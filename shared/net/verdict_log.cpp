@@ -3,10 +3,64 @@
 #include <utility>
 
 namespace hantei {
+namespace {
+
+/// What one attack is expected to add to the log.
+struct Yield {
+    double verdicts, contacts;
+};
+
+Yield yield_of(const Weapon& weapon) {
+    // The bodies that a blast, a blade or a hazard is expected to reach.
+    constexpr double victims = 4;
+    if (const auto* ray = std::get_if<RayWeapon>(&weapon.kind)) {
+        // A pellet hits one capsule of each body, crosses another, and ends in a wall.
+        const double contacts = ray->pellets * (3 + 2.0 * ray->pierce_bodies);
+        return {1 + contacts / max_contacts_per_verdict, contacts};
+    }
+    if (const auto* hazard = std::get_if<HazardWeapon>(&weapon.kind)) {
+        const auto reports = static_cast<double>(2 + hazard->duration / std::max(hazard->pulse, Millis(1)));
+        return {reports, victims * reports};
+    }
+    return {2, 1 + victims};
+}
+
+std::size_t contact_count(const Notice& notice) {
+    const auto* verdict = std::get_if<Verdict>(&notice);
+    return verdict != nullptr ? verdict->contacts.size() : 0;
+}
+
+}  // namespace
+
+VerdictLog::Limits verdict_log_limits(const Game& game) {
+    using Seconds = std::chrono::duration<double>;
+    const TimeRules& time = game.rules.time;
+    const Nanos tick = time.tick_rate.nanos(Duration::ticks(1));
+    Yield per_second{};
+    for (std::size_t group = 0; group < game.cooldown_groups.size(); ++group) {
+        Yield most{};
+        for (const Weapon& weapon : game.weapons) {
+            if (weapon.cooldown_group != group) continue;
+            const double interval_s = Seconds(std::max<Nanos>(weapon.cooldown, tick)).count();
+            const Yield each = yield_of(weapon);
+            most = {std::max(most.verdicts, each.verdicts / interval_s),
+                    std::max(most.contacts, each.contacts / interval_s)};
+        }
+        per_second = {per_second.verdicts + most.verdicts, per_second.contacts + most.contacts};
+    }
+    const double player_seconds = game.rules.max_players * Seconds(time.reconnect).count();
+    const auto room = [&](double rate, double least, double most) {
+        return static_cast<std::size_t>(std::clamp(rate * player_seconds, least, most));
+    };
+    const std::size_t verdicts = room(per_second.verdicts, 1 << 14, 1 << 18);
+    // Enough for this many peers to be away for all of that time.
+    constexpr std::size_t absent_peers = 8;
+    return {verdicts, room(per_second.contacts, 1 << 15, 1 << 20), absent_peers * verdicts};
+}
 
 template <typename T>
 VerdictLog::Link VerdictLog::Pool<T>::add(const T& value, Link link) {
-    --room_;
+    ++size_;
     if (free_ == no_link) {
         nodes_.push_back({value, link});
         return static_cast<Link>(nodes_.size() - 1);
@@ -18,40 +72,82 @@ VerdictLog::Link VerdictLog::Pool<T>::add(const T& value, Link link) {
 
 template <typename T>
 VerdictLog::Link VerdictLog::Pool<T>::remove(Link at) {
-    ++room_;
+    --size_;
     return std::exchange(nodes_[at].link, std::exchange(free_, at));
 }
 
-VerdictLog::VerdictLog() : order_(max_verdicts) {}
+void VerdictLog::reserve() {
+    records_.reserve(limits_.verdicts);
+    contacts_.reserve(limits_.contacts);
+    entries_.reserve(limits_.entries);
+}
 
-void VerdictLog::push(const Notice& notice) {
+bool VerdictLog::has_room(const Notice& notice, std::size_t entries) const {
+    return records_.size() < limits_.verdicts &&
+           contacts_.size() + contact_count(notice) <= limits_.contacts &&
+           entries_.size() + entries <= limits_.entries;
+}
+
+VerdictLog::Link VerdictLog::add(const Notice& notice, Instant now) {
     const auto* verdict = std::get_if<Verdict>(&notice);
-    const std::size_t count = verdict != nullptr ? verdict->contacts.size() : 0;
-    while (heads_.room() == 0 || contacts_.room() < count) {
-        drop_before(begin_ + 1);
-    }
+    if (verdict == nullptr)
+        return records_.add({std::get<PoseRefusal>(notice), next_serial_++, now, 0, 0}, no_link);
     Link first = no_link;
-    for (std::size_t i = count; i-- > 0;) {
+    for (std::size_t i = verdict->contacts.size(); i-- > 0;) {
         first = contacts_.add(verdict->contacts[i], first);
     }
-    order_[end_++ % max_verdicts] = verdict != nullptr ? heads_.add(verdict->head, first)
-                                                       : heads_.add(std::get<PoseRefusal>(notice), no_link);
+    const auto count = static_cast<std::uint8_t>(verdict->contacts.size());
+    return records_.add({verdict->head, next_serial_++, now, 0, count}, first);
 }
 
-void VerdictLog::drop_before(std::uint64_t index) {
-    for (; begin_ < std::min(index, end_); ++begin_) {
-        for (Link link = heads_.remove(order_[begin_ % max_verdicts]); link != no_link;) {
-            link = contacts_.remove(link);
-        }
+void VerdictLog::enqueue(Queue& queue, Link verdict, VerdictDetail detail) {
+    ++records_[verdict].value.holders;
+    append(queue, entries_.add({verdict, detail}, no_link));
+}
+
+void VerdictLog::move(Queue& from, Link before, Queue& to) {
+    append(to, unlink(from, before));
+}
+
+void VerdictLog::pop(Queue& queue) {
+    const Link entry = unlink(queue, no_link);
+    const Link verdict = entries_[entry].value.verdict;
+    entries_.remove(entry);
+    if (--records_[verdict].value.holders > 0) return;
+    for (Link link = records_.remove(verdict); link != no_link;) {
+        link = contacts_.remove(link);
     }
 }
 
-Notice VerdictLog::at(std::uint64_t index) const {
-    const auto& head = heads_[order_[index % max_verdicts]];
-    if (const auto* refusal = std::get_if<PoseRefusal>(&head.value)) return *refusal;
+void VerdictLog::append(Queue& queue, Link entry) {
+    (queue.empty() ? queue.first : entries_[queue.last].link) = entry;
+    queue.last = entry;
+    ++queue.verdicts;
+    queue.contacts += record(entry).contacts;
+}
+
+VerdictLog::Link VerdictLog::unlink(Queue& queue, Link before) {
+    Link& place = before == no_link ? queue.first : entries_[before].link;
+    const Link entry = place;
+    place = std::exchange(entries_[entry].link, no_link);
+    if (queue.last == entry) queue.last = before;
+    --queue.verdicts;
+    queue.contacts -= record(entry).contacts;
+    return entry;
+}
+
+Notice VerdictLog::notice(Link entry) const {
+    const auto [at, detail] = entries_[entry].value;
+    const auto& node = records_[at];
+    if (const auto* refusal = std::get_if<PoseRefusal>(&node.value.head)) return *refusal;
     Verdict verdict;
-    verdict.head = std::get<VerdictHead>(head.value);
-    for (Link link = head.link; link != no_link; link = contacts_[link].link) {
+    verdict.head = std::get<VerdictHead>(node.value.head);
+    if (detail == VerdictDetail::part) verdict.head.continued = false;
+    if (detail == VerdictDetail::outcome) {
+        verdict.head.inexact.set(Inexact::contacts_withheld);
+        return verdict;
+    }
+    for (Link link = node.link; link != no_link; link = contacts_[link].link) {
         verdict.contacts.push_back(contacts_[link].value);
     }
     return verdict;

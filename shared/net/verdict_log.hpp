@@ -2,33 +2,77 @@
 
 #include <vector>
 
+#include "shared/game/game.hpp"
 #include "shared/match/verdict.hpp"
 
 namespace hantei {
 
-/// A match's verdicts, numbered from 0 and kept once for all its listeners until each has acknowledged them.
-/// It reserves its memory at construction and reuses what was freed last, so it touches only as much as the
-/// longest backlog needed.
+/// How much of a verdict a peer is told, by the game's `audience`.
+enum class VerdictDetail : std::uint8_t {
+    all,
+    /// All of this verdict, but perhaps none of the attack's other verdicts.
+    part,
+    /// The verdict without its contacts.
+    outcome,
+    nothing,
+};
+
+/// A match's verdicts, each kept once for as long as any peer's queue has an entry for it. It reuses what was
+/// freed last, so of the memory that it reserves it touches only as much as the longest backlog needed.
 class VerdictLog {
 public:
-    /// Beyond either limit the oldest verdicts are dropped, and whoever still lacked them has fallen behind.
-    static constexpr std::size_t max_verdicts = 16384;
-    static constexpr std::size_t max_contacts = 32768;
+    struct Limits {
+        std::size_t verdicts = 0, contacts = 0;
+        /// Of all queues together.
+        std::size_t entries = 0;
+    };
 
-    VerdictLog();
+    /// Names a verdict or an entry.
+    using Link = std::uint32_t;
+    static constexpr Link no_link = UINT32_MAX;
 
-    void push(const Notice& notice);
-    void drop_before(std::uint64_t index);
+    /// A singly linked list of entries.
+    struct Queue {
+        Link first = no_link, last = no_link;
+        std::size_t verdicts = 0, contacts = 0;
 
-    [[nodiscard]] std::uint64_t begin() const { return begin_; }
-    [[nodiscard]] std::uint64_t end() const { return end_; }
-    /// `index` must lie from `begin` up to `end`.
-    [[nodiscard]] Notice at(std::uint64_t index) const;
+        [[nodiscard]] bool empty() const { return verdicts == 0; }
+    };
+
+    /// A verdict without its contacts.
+    struct Record {
+        std::variant<VerdictHead, PoseRefusal> head;
+        /// Rises by one with each verdict that is added.
+        std::uint64_t serial;
+        Instant added_at;
+        /// How many entries it has.
+        std::uint16_t holders;
+        std::uint8_t contacts;
+    };
+
+    explicit VerdictLog(const Limits& limits) : limits_(limits) {}
+    /// Takes the memory, if that has not been done. It must come before the first `add`.
+    void reserve();
+
+    [[nodiscard]] const Limits& limits() const { return limits_; }
+    [[nodiscard]] bool has_room(const Notice& notice, std::size_t entries) const;
+    /// There must be room, and the caller must `enqueue` the verdict at least once.
+    [[nodiscard]] Link add(const Notice& notice, Instant now);
+    void enqueue(Queue& queue, Link verdict, VerdictDetail detail);
+    /// Moves the entry that follows `before`, or the first if that is `no_link`, to the end of `to`.
+    void move(Queue& from, Link before, Queue& to);
+    /// Drops the first entry, and with its last entry a verdict.
+    void pop(Queue& queue);
+
+    // Each of these takes an entry.
+    [[nodiscard]] Link next(Link entry) const { return entries_[entry].link; }
+    [[nodiscard]] const Record& record(Link entry) const {
+        return records_[entries_[entry].value.verdict].value;
+    }
+    /// With as much detail as the entry has.
+    [[nodiscard]] Notice notice(Link entry) const;
 
 private:
-    using Link = std::uint16_t;
-    static constexpr Link no_link = 0xFFFF;
-
     /// A pool of singly linked nodes. The free nodes form a list of their own.
     template <typename T>
     class Pool {
@@ -38,8 +82,9 @@ private:
             Link link;
         };
 
-        explicit Pool(std::size_t capacity) : room_(capacity) { nodes_.reserve(capacity); }
-        [[nodiscard]] std::size_t room() const { return room_; }
+        void reserve(std::size_t capacity) { nodes_.reserve(capacity); }
+        [[nodiscard]] std::size_t size() const { return size_; }
+        Node& operator[](Link at) { return nodes_[at]; }
         const Node& operator[](Link at) const { return nodes_[at]; }
         Link add(const T& value, Link link);
         /// Returns the link that the node had.
@@ -48,15 +93,27 @@ private:
     private:
         std::vector<Node> nodes_;
         Link free_ = no_link;
-        std::size_t room_;
+        std::size_t size_ = 0;
     };
 
-    /// A head links to its first contact, and a contact to the next.
-    Pool<std::variant<VerdictHead, PoseRefusal>> heads_{max_verdicts};
-    Pool<RuledContact> contacts_{max_contacts};
-    /// A ring buffer: for each verdict's index, its node in `heads_`.
-    std::vector<Link> order_;
-    std::uint64_t begin_ = 0, end_ = 0;
+    struct Entry {
+        Link verdict;
+        VerdictDetail detail;
+    };
+
+    void append(Queue& queue, Link entry);
+    [[nodiscard]] Link unlink(Queue& queue, Link before);
+
+    Limits limits_;
+    /// A record links to its first contact, and a contact to the next.
+    Pool<Record> records_;
+    Pool<RuledContact> contacts_;
+    Pool<Entry> entries_;
+    std::uint64_t next_serial_ = 0;
 };
+
+/// Room for the game's `reconnect`, with `max_players` attacking as fast as the cooldowns of all their
+/// weapons allow. It is at most 262,144 verdicts and 1,048,576 contacts.
+[[nodiscard]] VerdictLog::Limits verdict_log_limits(const Game& game);
 
 }  // namespace hantei

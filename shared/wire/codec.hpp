@@ -31,7 +31,8 @@ inline constexpr std::size_t malformed_count = 5;
 
 /// Takes the first verdicts that fit, and covers no others.
 [[nodiscard]] Payload encode(const ServerPacket& packet);
-/// Returns false, and takes nothing, if the verdict does not fit. A packet's first always does.
+/// Returns false, and takes nothing, if the verdict does not fit. A packet's first always does, unless the
+/// packet acknowledges host packets far beyond a hole.
 using OfferVerdict = FunctionRef<bool(std::uint64_t index, const Notice&)>;
 /// In place of the packet's own verdicts, takes those that `fill` offers. That returns the `end_verdict`.
 [[nodiscard]] Payload encode(const ServerPacket& packet, FunctionRef<std::uint64_t(OfferVerdict)> fill);
@@ -48,6 +49,8 @@ namespace wire_cost {
 
 /// What a packet has room for: poses, commands and removed entities.
 inline constexpr std::size_t poses_room = max_payload_bytes - 144;
+/// The same for a host packet that parity is to cover.
+inline constexpr std::size_t stream_room = max_parity_bytes - 144;
 
 [[nodiscard]] std::size_t of(const Notice& notice);
 [[nodiscard]] std::size_t of(const PlayerAction& action);

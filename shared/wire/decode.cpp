@@ -74,7 +74,16 @@ private:
         packet.now = time_if_given(flat.now());
         packet.channel = ChannelId{flat.seat()};
         packet.next_attack = counter(flat.next_attack());
-        packet.stream = {counter(flat.next_sequence()), flat.later_sequences()};
+        packet.stream = {
+            counter(flat.next_sequence()), {flat.later_sequences()}, flat.stream_window(), flat.stream_repairs()};
+        if (const auto* further = flat.further_sequences()) {
+            // The verifier does not check that 8-byte elements are aligned, so they are read as bytes.
+            for (std::size_t word = 0; word < further->size(); ++word) {
+                require(packet.stream.later.push_back(
+                    load_little_endian<std::uint64_t>(further->Data() + word * sizeof(std::uint64_t))));
+            }
+        }
+        packet.skipped_verdicts = counter(flat.skipped_verdicts());
         packet.shared_ownership = {flat.stewardship() / 2 + flat.stewardship() % 2,
                                    flat.stewardship() % 2 == 1};
         packet.judge = flat.judge();
@@ -95,6 +104,15 @@ private:
         read_each(flat.orders(), packet.commands,
                   [this](const schema::Order* given) { return command(*given); });
         if (flat.samples() != nullptr) read(*flat.samples(), packet.samples.emplace(Samples{}));
+        if (const auto* given = flat.parity()) {
+            if (!require(given->bytes() != nullptr, Malformed::missing_field)) return;
+            const Parity parity{counter(given->first()), given->count(), given->row(),
+                                Bytes(given->bytes()->data(), given->bytes()->size())};
+            require(parity.count >= 1 && parity.count <= max_parity_group && parity.row < max_parity_rows);
+            require(!parity.bytes.empty() && parity.bytes.size() <= max_parity_bytes);
+            require(packet.commands.empty() && !packet.samples);
+            packet.parity = parity;
+        }
     }
 };
 

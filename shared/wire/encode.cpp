@@ -66,6 +66,8 @@ public:
     Offset<schema::ServerPacket> add(const ServerPacket& packet,
                                      FunctionRef<std::uint64_t(OfferVerdict)> fill) {
         const auto welcome = maybe(packet.welcome);
+        const std::span<const std::uint64_t> later = packet.stream.later;
+        const auto further = scalars(later.subspan(later.empty() ? 0 : 1));
         FixedVector<Offset<schema::Verdict>, max_verdicts_per_packet> verdicts;
         const std::uint64_t end = fill([&](std::uint64_t index, const Notice& notice) {
             if (verdicts.full() || !fits(table_bytes().server_packet, verdicts.size(), wire_cost::of(notice)))
@@ -76,9 +78,10 @@ public:
         return schema::CreateServerPacket(
             builder_, welcome, number(packet.disconnect.value_or(DisconnectReason::none)),
             to_wire(&packet.ping), number(packet.epoch), packet.now ? packet.now->fractions : -1,
-            number(packet.channel), packet.next_attack, packet.stream.next, packet.stream.later,
+            number(packet.channel), packet.next_attack, packet.stream.next, later.empty() ? 0 : later.front(),
             2 * times_gained - (is_owner ? 1 : 0), packet.first_verdict,
-            static_cast<std::uint32_t>(end - packet.first_verdict), tables(verdicts), packet.judge);
+            static_cast<std::uint32_t>(end - packet.first_verdict), tables(verdicts), packet.judge,
+ further, packet.stream.window, packet.stream.repairs, packet.skipped_verdicts);
     }
 
     Offset<schema::HostPacket> add(const HostPacket& packet) {
@@ -87,8 +90,9 @@ public:
             commands.push_back(add(command));
         }
         const auto samples = maybe(packet.samples);
+        const auto parity = maybe(packet.parity);
         return schema::CreateHostPacket(builder_, number(packet.channel), packet.sequence, tables(commands),
-                                        samples);
+                                        samples, parity);
     }
 
 private:
@@ -107,6 +111,9 @@ private:
         return schema::CreateWelcome(builder_, welcome.protocol, welcome.client, number(welcome.player),
                                      number(welcome.role), number(welcome.deployment), number(welcome.seed),
                                      welcome.next_verdict);
+    }
+    Offset<schema::Parity> add(const Parity& parity) {
+        return schema::CreateParity(builder_, parity.first, parity.count, parity.row, scalars(parity.bytes));
     }
     template <typename Plain>
     auto maybe(const std::optional<Plain>& value) -> decltype(add(*value)) {

@@ -17,6 +17,7 @@ const char* name(DisconnectReason reason) {
         case DisconnectReason::fell_behind: return "fell_behind";
         case DisconnectReason::match_ended: return "match_ended";
         case DisconnectReason::server_stopping: return "server_stopping";
+        case DisconnectReason::out_of_memory: return "out_of_memory";
     }
     return "unknown";
 }

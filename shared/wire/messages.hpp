@@ -58,6 +58,7 @@ enum class DisconnectReason : std::uint8_t {
     fell_behind = 10,
     match_ended = 11,
     server_stopping = 12,
+    out_of_memory = 13,
 };
 
 [[nodiscard]] const char* name(DisconnectReason reason);
@@ -121,7 +122,9 @@ struct ServerPacket {
     SharedOwnership shared_ownership;
     /// The version that rules the match. A client with another still plays, but its predictions are inexact.
     std::uint16_t judge = judge_version;
-    /// The packet holds every verdict from `first_verdict` up to `end_verdict` that its reader may hear.
+    /// How many verdicts the match has skipped on this channel so far.
+    std::uint64_t skipped_verdicts = 0;
+    /// The packet holds every verdict of its channel from `first_verdict` up to `end_verdict`.
     std::uint64_t first_verdict = 0, end_verdict = 0;
     FixedVector<NumberedNotice, max_verdicts_per_packet> verdicts;
 };
@@ -138,6 +141,8 @@ struct HostPacket {
     std::uint64_t sequence = 0;
     FixedVector<MatchCommand, max_commands_per_packet> commands;
     std::optional<Samples> samples;
+    /// A packet with parity is not part of the stream, and has nothing else but its channel.
+    std::optional<Parity> parity;
 };
 
 inline constexpr std::size_t max_removed_per_packet = 256;

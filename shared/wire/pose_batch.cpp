@@ -26,12 +26,12 @@ void for_each_part(const History& history, Epoch epoch, Tick tick, Pace pace,
     batch.finish();
 }
 
-void for_each_part(const Samples& tick, std::span<const Rig> rigs, FunctionRef<void(const Samples&)> visit) {
+void for_each_part(const Samples& tick, std::span<const Rig> rigs, FunctionRef<void(const Samples&)> visit, std::size_t room) {
     Samples part = tick;
     PoseList& list = part.poses;
     list = {list.heads.first(0), list.ends.first(0)};
     tick.poses.for_each(rigs, [&](const PoseView& pose) {
-        if (wire_cost::of(list) + wire_cost::of(pose) > wire_cost::poses_room) {
+        if (!list.heads.empty() && wire_cost::of(list) + wire_cost::of(pose) > room) {
             visit(part);
             list = {{list.heads.data() + list.heads.size(), 0}, pose.ends.first(0)};
         }
@@ -51,7 +51,7 @@ std::size_t most_ends_per_pose(const Game& game) {
 
 std::size_t max_parts_per_tick(const Game& game) {
     const std::size_t pose_bytes = sizeof(PoseHead) + sizeof(std::int16_t) * most_ends_per_pose(game);
-    return game.rules.max_bodies / (wire_cost::poses_room / pose_bytes) + 1;
+    return game.rules.max_bodies / std::max<std::size_t>(wire_cost::stream_room / pose_bytes, 1) + 1;
 }
 
 }  // namespace hantei

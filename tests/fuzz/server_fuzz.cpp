@@ -46,6 +46,7 @@ public:
         now_ += Millis(step.wait_ms);
         step.bytes.empty() ? deliver_tick() : deliver(step.what % member_count, step.bytes);
         room_.update(now_, *this);
+        finish_work();
     }
 
     /// Appends and takes the honest messages for one attack.
@@ -71,6 +72,7 @@ public:
         }
         for (int tick = 0; tick < 48; ++tick) {
             const auto who = static_cast<std::uint8_t>(is_standalone() ? 2 : host);
+            if (tick == 1 && !is_standalone()) play({host, 0, parity_of_next()});
             if (tick == 2) play({who, tick_ms, is_standalone() ? poses_of(2) : samples_of(1, 1)});
             play({0, tick_ms, {}});
         }
@@ -90,6 +92,12 @@ private:
         const auto* piece = std::get_if<HostPacket>(&message);
         if (piece != nullptr && who == host && piece->sequence == next_sequence_) ++next_sequence_;
         if (members_[who] != nullptr) (void)room_.receive(*members_[who], message, payload, now_, *this);
+        finish_work();
+    }
+
+    void finish_work() {
+        while (room_.work(now_, *this)) {
+        }
     }
 
     void deliver_tick() {
@@ -119,6 +127,15 @@ private:
         return encode(packet);
     }
 
+    /// Parity from which the next host packet, an empty one, is rebuilt.
+    [[nodiscard]] Payload parity_of_next() {
+        ParitySum sum;
+        sum.add(0, encode(host_packet()));
+        HostPacket packet = host_packet();
+        packet.parity = Parity{next_sequence_, 1, sum.row, sum.bytes};
+        return encode(packet);
+    }
+
     [[nodiscard]] Payload poses_of(std::uint32_t entity) const {
         const Pose pose = stand(game_, entity, grunt_rig).value();
         return encode(OwnerPoses{present() + Duration::ticks(4), {{&pose.head, 1}, pose.ends}, {}});
@@ -134,6 +151,7 @@ private:
     void disconnect(Slot slot, const Member& /*member*/, DisconnectReason /*why*/) override {
         members_[index_of(slot)] = nullptr;
     }
+    void count_skipped(std::uint64_t /*verdicts*/) override {}
     void count(MatchId /*match*/, const Notice& notice) override {
         if (!std::holds_alternative<Verdict>(notice)) return;
         const auto& verdict = std::get<Verdict>(notice);
@@ -156,7 +174,7 @@ private:
     std::set<std::pair<PlayerId, AttackNumber>> answered_;
     std::array<Member*, member_count> members_{};
     AttackTimes times_;
-    Room room_{claims_of(observer, deployment_), small_arena(), random_, now_, nullptr, times_};
+    Room room_{claims_of(observer, deployment_), small_arena(), random_, now_, times_};
 };
 
 }  // namespace

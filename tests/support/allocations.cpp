@@ -6,9 +6,10 @@
 namespace {
 
 thread_local std::size_t allocations = 0;
+thread_local std::size_t failing_allocation = 0;
 
 void* allocate(std::size_t size, std::size_t alignment) noexcept {
-    ++allocations;
+    if (++allocations == failing_allocation) return nullptr;
     return std::aligned_alloc(alignment, (size / alignment + 1) * alignment);
 }
 
@@ -23,6 +24,10 @@ constexpr std::size_t plain = alignof(std::max_align_t);
 
 std::size_t hantei::test::allocation_count() {
     return allocations;
+}
+
+void hantei::test::fail_allocation(std::size_t nth) {
+    failing_allocation = nth == 0 ? 0 : allocations + nth;
 }
 
 // Every form is replaced, because a sanitizer supplies its own for any that is not.

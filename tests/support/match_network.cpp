@@ -22,27 +22,28 @@ std::vector<std::string> Peer::finals(std::uint32_t player) const {
     return words;
 }
 
-Network::Network(Game the_game, std::uint32_t max_matches)
+Network::Network(Game the_game, std::uint32_t max_matches, Stopwatch stopwatch)
     : game(std::make_shared<const Game>(std::move(the_game))),
       max_matches_(max_matches),
+      stopwatch_(std::move(stopwatch)),
       tick_length_(game->rules.time.tick_rate.nanos(Duration::ticks(1))) {
-    in_flight_.reserve(1024);
-    arriving_.reserve(1024);
+    in_flight_.reserve(16384);
+    arriving_.reserve(16384);
     start_server(unix_s() - 1);
 }
 
 void Network::restart_server() {
-    start_server(unix_s());
+    start_server(server_unix_s());
 }
 
 void Network::start_server(std::uint64_t start_unix_s) {
     const ShardSettings settings{{.keys = keys_,
                                   .public_addresses = {server_address},
                                   .start_unix_s = start_unix_s,
-                                  .max_sessions = 16,
-                                  .max_pending = 16,
-                                  .max_used_tokens = 64},
-                                 max_matches_};
+                                  .max_sessions = 32,
+                                  .max_pending = 32,
+                                  .max_used_tokens = 256},
+                                 max_matches_, {}, stopwatch_};
     shard = *Shard::create(settings, {game}, random_.split(),
                            [this](const ShardEvent& event) { on_shard_event(event); });
 }
@@ -125,7 +126,7 @@ void Network::connect(Peer& peer, const Token& token) {
     peer.address = Address::loopback(Family::v4, next_port_++);
     peer.token = token;
     on_token(peer, token);
-    peer.channel().open(*ClientSession::create(token, now, {.max_silence = Millis(1500)}),
+    peer.channel().open(*ClientSession::create(token, now + peer.clock_offset, {.max_silence = Millis(1500)}),
                         [this, &peer](const Address&, Bytes datagram) {
                             on_datagram(Way::to_server, peer.address, datagram);
                             post(Way::to_server, peer, datagram);
@@ -157,11 +158,12 @@ void Network::from_server(const Address& to, Bytes datagram) {
 }
 
 void Network::inject(const Address& from, Bytes datagram) {
-    shard->receive(from, datagram, now, unix_s(),
+    shard->receive(from, datagram, now, server_unix_s(),
                    [this](const Address& to, Bytes sent) { from_server(to, sent); });
 }
 
 void Network::deliver(const InFlight& item) {
+    const Instant own_now = now + (item.way == Way::to_host ? relaying_host_ : item.peer)->clock_offset;
     switch (item.way) {
         case Way::to_server:
             last_datagram = item.bytes;
@@ -169,24 +171,25 @@ void Network::deliver(const InFlight& item) {
             return inject(item.address, item.bytes);
         case Way::to_peer: return item.peer->receive_datagram(server_address, item.bytes, now);
         case Way::to_host:
-            return void(relaying_host_->host->relay(item.peer->claims.player, item.bytes, now));
-        case Way::to_client: return void(item.peer->client->feed(item.bytes, now));
+            return void(relaying_host_->host->relay(item.peer->claims.player, item.bytes, own_now));
+        case Way::to_client: return void(item.peer->client->feed(item.bytes, own_now));
     }
 }
 
 void Network::run_frame(Peer& peer) {
     before_frame(peer);
+    const Instant own_now = now + peer.clock_offset;
     if (peer.host) {
         if (!paused) {
-            (void)peer.host->open_tick({tick}, now);
+            (void)peer.host->open_tick({tick}, own_now);
             for (std::uint32_t entity = 1; entity <= bodies; ++entity) {
                 (void)peer.host->pose(host_pose(entity).view());
             }
             (void)peer.host->close_tick();
         }
-        peer.host->update(now);
+        peer.host->update(own_now);
     } else {
-        peer.client->update(now);
+        peer.client->update(own_now);
         for (const Pose& pose : peer.poses) {
             (void)peer.client->pose(pose);
         }
@@ -205,6 +208,7 @@ void Network::on_event(Peer& peer, const Event& event) {
         case EventType::verdict: peer.verdicts.push_back(verdict); break;
         case EventType::pose_refused: peer.refused_poses.push_back(verdict); break;
         case EventType::prediction: break;
+        case EventType::verdicts_skipped: peer.skipped += event.skipped; break;
         default: peer.news.push_back(event.type);
     }
 }
@@ -228,7 +232,10 @@ void Network::run(int ms) {
         for (const InFlight& item : arriving_) {
             deliver(item);
         }
-        shard->update(now, unix_s(), [this](const Address& to, Bytes sent) { from_server(to, sent); });
+        int slices = 0;
+        do {
+            shard->update(now, server_unix_s(), [this](const Address& to, Bytes sent) { from_server(to, sent); });
+        } while (shard->is_behind() && ++slices < slices_per_step);
     }
 }
 

@@ -23,6 +23,8 @@ struct Peer {
     bool polls = true;
     /// It runs no frame, and what comes for it waits, as in a socket.
     bool frozen = false;
+    /// How far its own clock is ahead of the network's.
+    Nanos clock_offset{};
     /// Standalone: what it poses in each frame.
     std::vector<Pose> poses;
 
@@ -30,9 +32,12 @@ struct Peer {
     std::vector<Verdict> verdicts;
     std::vector<Verdict> refused_poses;
     std::size_t differing = 0;
+    /// How many verdicts it has been told were skipped.
+    std::uint64_t skipped = 0;
 
     [[nodiscard]] ClientChannel& channel() const { return client ? client->channel() : host->channel(); }
     void receive_datagram(const Address& from, Bytes datagram, Instant now) const {
+        now += clock_offset;
         client ? client->receive_datagram(from, datagram, now) : host->receive_datagram(from, datagram, now);
     }
     [[nodiscard]] std::string ending() const { return channel().ending(); }
@@ -45,7 +50,8 @@ struct Peer {
 class Network {
 public:
     /// The game's tick must be a multiple of 10 ms. Every peer runs one frame in each.
-    explicit Network(Game game = armed_game(), std::uint32_t max_matches = 8);
+    /// With a `stopwatch` the shard runs its matches in slices, `slices_per_step` of them in each 10 ms.
+    explicit Network(Game game = armed_game(), std::uint32_t max_matches = 8, Stopwatch stopwatch = {});
     Network(const Network&) = delete;
     Network& operator=(const Network&) = delete;
     virtual ~Network() = default;
@@ -71,11 +77,12 @@ public:
     /// From the player's own head toward entity `target`'s.
     AttackNumber shoot(Peer& player, std::uint32_t target, std::uint8_t weapon = rifle);
     /// Sends a payload of the test's own making over the peer's session.
-    void send(const Peer& peer, Bytes payload) const { peer.channel().send_payload(payload, now); }
+    void send(const Peer& peer, Bytes payload) const { peer.channel().send_payload(payload, now + peer.clock_offset); }
     /// Hands the shard a datagram at once.
     void inject(const Address& from, Bytes datagram);
     [[nodiscard]] std::uint64_t drops(std::string_view reason) const;
     [[nodiscard]] std::uint64_t unix_s() const;
+    [[nodiscard]] std::uint64_t server_unix_s() const { return unix_s() + wall_clock_offset_s; }
 
     std::shared_ptr<const Game> game;
     Deployment deployment = Deployment::hosted;
@@ -86,6 +93,9 @@ public:
     std::uint32_t bodies = 3;
     std::int64_t tick = 0;
     bool paused = false;
+    int slices_per_step = 1000;
+    /// How far the server's wall clock is ahead of the one by which tokens are minted.
+    std::int64_t wall_clock_offset_s = 0;
     /// The last datagram that reached the server, and who sent it.
     FixedVector<std::uint8_t, max_datagram_bytes> last_datagram;
     Address last_sender;
@@ -122,6 +132,7 @@ private:
     void start_server(std::uint64_t start_unix_s);
 
     std::uint32_t max_matches_;
+    Stopwatch stopwatch_;
     Random random_{1};
     KeyRing keys_{random_key(random_)};
     std::deque<Peer> peers_;

@@ -6,8 +6,8 @@ namespace {
 constexpr Millis joining{500};
 /// Until then a match has too little history to shoot at.
 constexpr Millis first_shot{400};
-/// Just over the rifle's cooldown.
-constexpr std::chrono::microseconds shot_interval{100'100};
+/// How much longer than its weapon's cooldown a player waits.
+constexpr std::chrono::microseconds trigger_delay{100};
 constexpr Millis rewind{70};
 constexpr Epoch epoch{1};
 
@@ -21,6 +21,7 @@ public:
                   player == PlayerId::host ? ClientChannel::End::host : ClientChannel::End::client,
                   load.events_, index + 1),
           load_(load),
+          match_(index / load.workload_.peers_per_match()),
           player_(player) {
         if (player == PlayerId::host) stream.emplace(load.game_, channel);
         if (load.workload_.deployment == Deployment::sidecar) relayed.resize(load.workload_.script.players());
@@ -51,13 +52,13 @@ public:
         for (std::uint32_t player = 1; reply->is_new_channel && player <= relayed.size(); ++player) {
             stream.value().add(Join{PlayerId{player}, {{player, 1}}});
         }
-        if (stream) stream->acknowledge(reply->packet->stream);
+        if (stream) stream->acknowledge(reply->packet->stream, now);
         std::erase_if(pending, [&](const PlayerAction& sent) {
             return as_attack(sent).number < reply->packet->next_attack;
         });
         for (const Notice* notice; (notice = channel.verdicts().front()) != nullptr;
              channel.verdicts().pop()) {
-            count(std::get<Verdict>(*notice).head, now);
+            count(std::get<Verdict>(*notice), now);
         }
     }
 
@@ -68,17 +69,34 @@ public:
     std::vector<PlayerAction> pending;
 
 private:
-    void count(const VerdictHead& head, Instant now) {
-        if (head.player != player_ && relayed.empty()) return;
-        const auto& left_at = shooter(head.player).left_at;
+    void count(const Verdict& verdict, Instant now) {
+        const VerdictHead& head = verdict.head;
         LoadCounts& counts = load_.counts_;
+        if (stream) counts.contacts += verdict.contacts.size();
+        const auto* hazard = std::get_if<HazardWeapon>(&load_.game_.weapons[head.weapon].kind);
+        if (hazard != nullptr && head.outcome != Outcome::refused) time_hazard(verdict, *hazard, now);
+        if ((head.player != player_ && relayed.empty()) || !head.is_final()) return;
+        const auto& left_at = shooter(head.player).left_at;
         ++counts.verdicts;
         counts.hits += head.outcome == Outcome::hit;
         counts.spoilt += head.outcome == Outcome::refused || head.clamped;
-        counts.latencies.push_back(now - left_at[head.number % left_at.size()]);
+        if (hazard == nullptr) counts.latencies.push_back(now - left_at[head.number % left_at.size()]);
+    }
+
+    void time_hazard(const Verdict& verdict, const HazardWeapon& hazard, Instant now) {
+        const auto is_own = [&](const RuledContact& ruled) {
+            return static_cast<std::uint32_t>(ruled.contact.entity) == static_cast<std::uint32_t>(player_);
+        };
+        if (!stream && verdict.head.player != player_ && std::ranges::none_of(verdict.contacts, is_own)) return;
+        const TickRate rate = load_.game_.rules.time.tick_rate;
+        const Duration elapsed = verdict.contacts.empty() ? rate.duration(hazard.duration)
+                                                          : Duration{verdict.contacts.back().contact.delay};
+        const Instant happened = load_.starts_[match_] + rate.nanos(verdict.head.used + elapsed - MatchTime{});
+        load_.counts_.longest_hazard_delay = std::max(load_.counts_.longest_hazard_delay, now - happened);
     }
 
     Load& load_;
+    std::size_t match_;
     PlayerId player_;
 };
 
@@ -107,19 +125,19 @@ Load::Load(const Workload& workload, const Server& server, Wires& wires, Instant
         scheduler_.push({start, match, PlayerId::host, Job::tick});
         for (std::uint32_t number = 0; number <= workload.script.players(); ++number) {
             const PlayerId player{number};
-            if (number < workload.peers_per_match()) connect(MatchId{match + 1}, player);
+            if (number < workload.peers_per_match()) connect(MatchId{workload.first_match + match}, player);
             if (number == 0) continue;
-            scheduler_.push({start + within(interval_of(Job::packet)), match, player, Job::packet});
-            scheduler_.push({start + first_shot + within(shot_interval), match, player, Job::shot});
+            scheduler_.push({start + within(interval_of(Job::packet, player)), match, player, Job::packet});
+            scheduler_.push({start + first_shot + within(interval_of(Job::shot, player)), match, player, Job::shot});
         }
     }
 }
 
 Load::~Load() = default;
 
-Nanos Load::interval_of(Job job) const {
+Nanos Load::interval_of(Job job, PlayerId player) const {
     const TimeRules& time = game_.rules.time;
-    if (job == Job::shot) return shot_interval;
+    if (job == Job::shot) return game_.weapons[workload_.script.weapon_of(player)].cooldown + trigger_delay;
     return Nanos(std::chrono::seconds(1)) / (job == Job::tick ? time.tick_rate.hz : time.packet_hz);
 }
 
@@ -133,7 +151,7 @@ void Load::step(Instant now) {
     const Appointment appointment = scheduler_.top();
     scheduler_.pop();
     Appointment next = appointment;
-    next.due += interval_of(appointment.job);
+    next.due += interval_of(appointment.job, appointment.player);
     scheduler_.push(next);
 
     const std::size_t seats = workload_.peers_per_match();
@@ -148,14 +166,16 @@ void Load::step(Instant now) {
     switch (appointment.job) {
         case Job::tick: close_tick(peer, appointment, now); break;
         case Job::packet: commit(peer, appointment, now); break;
-        case Job::shot: has_attack = shoot(peer, appointment, now); break;
+        case Job::shot: has_attack = is_firing_ && shoot(peer, appointment, now); break;
     }
     const Instant left_at = wires_.flush(index, has_attack);
     if (has_attack) {
         Peer::Shooter& shooter = peer.shooter(appointment.player);
         shooter.left_at[shooter.next++ % shooter.left_at.size()] = left_at;
     }
-    while (events_.poll()) {
+    while (const auto event = events_.poll()) {
+        counts_.skipped += event->skipped;
+        if (event->type == EventType::disconnected) ++counts_.endings[peer.channel.ending()];
     }
 }
 
@@ -186,6 +206,7 @@ bool Load::shoot(Peer& peer, const Appointment& appointment, Instant now) {
     const Attack attack{
         .number = peer.shooter(appointment.player).next,
         .attacker = EntityId{static_cast<std::uint32_t>(appointment.player)},
+        .weapon = workload_.script.weapon_of(appointment.player),
         .epoch = epoch,
         .fire = times.clock,
         .view = {times.view, {static_cast<std::uint8_t>(back), static_cast<std::uint8_t>(interval - back)}},

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <queue>
 
 #include "protocol/session/key.hpp"
@@ -13,6 +14,8 @@ struct Workload {
     const Script& script;
     std::size_t matches;
     Deployment deployment = Deployment::hosted;
+    /// The matches' ids begin here.
+    std::uint64_t first_match = 1;
 
     /// A sidecar's players go through their host.
     [[nodiscard]] std::size_t peers_per_match() const {
@@ -25,12 +28,18 @@ struct LoadCounts {
     std::uint64_t attacks = 0, verdicts = 0, hits = 0;
     /// Refused or clamped, which a server that keeps up never does to this load.
     std::uint64_t spoilt = 0;
-    /// From each attack's leaving to its verdict's arrival.
+    /// From each shot's leaving to its verdict's arrival.
     std::vector<Nanos> latencies;
+    /// The longest that a hazard's verdict took after its last contact, to its attacker, a victim or the host.
+    Nanos longest_hazard_delay{};
+    /// The contacts that hosts heard, and the verdicts that players were told had been skipped.
+    std::uint64_t contacts = 0, skipped = 0;
+    /// The connections that ended, by their reason.
+    std::map<std::string, std::uint64_t> endings;
 };
 
 /// Matches that send what libhantei sends, through its own session, acknowledgement and stream code: a tick's
-/// poses from each host, and from each player its regular packets and ten shots a second. Unlike the
+/// poses from each host, and from each player its regular packets and as many attacks as its weapon allows. Unlike the
 /// simulator's bots they draw and predict nothing, so they cost about as little as the server does.
 class Load final : public Senders {
 public:
@@ -48,6 +57,8 @@ public:
     [[nodiscard]] Instant next_due() const override { return scheduler_.top().due; }
     void step(Instant now) override;
 
+    /// From now on the players only listen.
+    void cease_fire() { is_firing_ = false; }
     /// Since the last call.
     [[nodiscard]] LoadCounts take_counts() { return std::exchange(counts_, {}); }
 
@@ -64,7 +75,7 @@ private:
         bool operator<(const Appointment& other) const { return due > other.due; }
     };
 
-    [[nodiscard]] Nanos interval_of(Job job) const;
+    [[nodiscard]] Nanos interval_of(Job job, PlayerId player) const;
     [[nodiscard]] Commitment times_of(const Appointment& appointment) const;
     void close_tick(Peer& host, const Appointment& appointment, Instant now);
     void commit(Peer& peer, const Appointment& appointment, Instant now);
@@ -76,12 +87,13 @@ private:
     Wires& wires_;
     /// When each match's tick 0 is.
     std::vector<Instant> starts_;
-    /// Nobody reads these.
+    /// Of all the peers.
     EventQueue events_;
     std::vector<std::unique_ptr<Peer>> peers_;
     std::priority_queue<Appointment> scheduler_;
     sim::Dice dice_{1};
     LoadCounts counts_;
+    bool is_firing_ = true;
 };
 
 }  // namespace hantei::bench

@@ -26,11 +26,20 @@ Pose pose_of(std::size_t player, const sim::Stride& stride, const sim::Puppet& p
     return *quantise(state, {stride.position, {turn.x, turn.y, turn.z, turn.w}}, ends, game.rigs);
 }
 
+/// Outside the arena's walls, where nothing hides one body from another.
+Vec3 place_in_crowd(std::size_t player, std::size_t players) {
+    constexpr std::size_t abreast = 8;
+    if (player + 1 == players) return {100, 0, 50};
+    const std::size_t row = player / abreast;
+    return {100.0 + static_cast<double>(player % abreast), 0, 100.0 + static_cast<double>(row)};
+}
+
 }  // namespace
 
-Script::Script(std::size_t players)
-    : game_(std::make_shared<const Game>(*decode_game(builtin_game_file()))),
+Script::Script(std::size_t players, Scene scene, std::shared_ptr<const Game> game)
+    : game_(game ? std::move(game) : std::make_shared<const Game>(*decode_game(builtin_game_file()))),
       players_(players),
+      scene_(scene),
       frames_(frame_count) {
     const Rig& rig = game_->rigs[0];
     const sim::Puppet puppet(rig);
@@ -48,12 +57,20 @@ Script::Script(std::size_t players)
         PoseBatch batch(keep);
         for (std::size_t player = 0; player < players; ++player) {
             walkers[player].step(game_->rules.time.tick_rate.seconds(Duration::ticks(1)));
-            const Pose pose = pose_of(player, walkers[player].stride(), puppet, *game_);
+            sim::Stride stride = walkers[player].stride();
+            if (scene == Scene::burning_crowd) stride.position = place_in_crowd(player, players);
+            const Pose pose = pose_of(player, stride, puppet, *game_);
             batch.add(pose.view());
             frame.eyes.push_back(Body(rig, pose.view(), pose.view(), 0).eye());
         }
         batch.finish();
     }
+}
+
+std::uint8_t Script::weapon_of(PlayerId player) const {
+    const bool burns = scene_ == Scene::burning_crowd && static_cast<std::size_t>(player) < players_;
+    const auto weapon = std::ranges::find(game_->weapons, burns ? "fire" : "rifle", &Weapon::name);
+    return static_cast<std::uint8_t>(weapon - game_->weapons.begin());
 }
 
 const Script::Frame& Script::frame(Tick tick) const {

@@ -11,10 +11,20 @@ namespace hantei::bench {
 /// ever. It is worked out once, so that one core can play hundreds of matches.
 class Script {
 public:
-    explicit Script(std::size_t players);
+    enum class Scene : std::uint8_t {
+        /// Everyone runs about, and shoots the rifle.
+        skirmish,
+        /// All but the last player stand 1 m apart and set each other on fire. The last shoots from afar.
+        burning_crowd,
+    };
+
+    /// With no game, it is the built-in one. Another must have that one's first rig and its weapons.
+    explicit Script(std::size_t players, Scene scene = Scene::skirmish, std::shared_ptr<const Game> game = {});
 
     [[nodiscard]] const std::shared_ptr<const Game>& game() const { return game_; }
     [[nodiscard]] std::size_t players() const { return players_; }
+
+    [[nodiscard]] std::uint8_t weapon_of(PlayerId player) const;
 
     /// The tick's poses, in the parts that a host sends. Player n is entity n, from 1.
     void for_each_part(Tick tick, FunctionRef<void(const PoseList&)> visit) const;
@@ -35,6 +45,7 @@ private:
 
     std::shared_ptr<const Game> game_;
     std::size_t players_;
+    Scene scene_;
     std::vector<Frame> frames_;
 };
 

@@ -1,1 +1,1 @@
-hantei_tests(channel SOURCES channel_test.cpp LIBRARIES hantei_channel glm::glm)
+hantei_tests(channel SOURCES ping_test.cpp stream_test.cpp LIBRARIES hantei_channel glm::glm)

@@ -218,6 +218,7 @@ TEST_CASE("a host that stops reading is told that it fell behind, and no player 
     Game game = armed_game();
     std::get<RayWeapon>(game.weapons[rifle].kind).pellets = max_pellets;
     game.weapons[rifle].cooldown = {};
+    game.rules.time.reconnect = {};
     Network network(game);
     Peer& host = network.join(network.claims(Role::host));
     Peer& player = network.join(network.claims(Role::player, 1));
@@ -230,7 +231,8 @@ TEST_CASE("a host that stops reading is told that it fell behind, and no player 
     }
     network.run(300);
     CHECK(host.ending() == "fell_behind");
-    CHECK(shots * max_pellets > VerdictLog::max_contacts);
+    CHECK(shots * max_pellets > verdict_log_limits(game).contacts);
+    CHECK(network.shard->counts().disconnected[static_cast<std::size_t>(DisconnectReason::fell_behind)] == 1);
     CHECK(player.finals(1).size() == shots);
 
     host.polls = true;

@@ -1,4 +1,5 @@
 #include "tests/server/core/running.hpp"
+#include "tests/support/allocations.hpp"
 
 using namespace hantei;
 using namespace hantei::test;
@@ -84,4 +85,68 @@ TEST_CASE("ending a match tells its clients and leaves the others") {
     match.run(100);
     CHECK(other.ending() == "match_ended");
     check_still_judges(match);
+}
+
+TEST_CASE("the peers of a match that an operator ended cannot begin it again for ten minutes") {
+    Running match;
+    REQUIRE(match.end_match(MatchId{1}));
+    match.paused = true;
+    for (const int wait_ms : {100, 590'000}) {
+        match.run(wait_ms);
+        match.connect(*match.host);
+        match.run(300);
+        CHECK(match.host->ending() == "match_ended");
+        CHECK(match.shard->match_count() == 0);
+    }
+    match.run(10'000);
+    match.connect(*match.host);
+    match.run(300);
+    CHECK(match.host->channel().is_welcomed());
+}
+
+TEST_CASE("an idle observer keeps a match going, but does not hold a drain") {
+    Running match;
+    const Peer& observer = match.join(match.claims(Role::observer, 3));
+    match.run(500);
+    leave(match);
+    match.run(3000);
+    CHECK(observer.channel().is_welcomed());
+    match.shard->drain();
+    match.run(300);
+    CHECK(match.shard->is_drained());
+    CHECK(observer.ending() == "match_ended");
+}
+
+TEST_CASE("each session that the server ends is counted by its reason") {
+    Running match;
+    const ShardCounts& counts = match.shard->counts();
+    match.second->mute = true;
+    match.join(match.first->claims);
+    match.run(20'000);
+    REQUIRE(match.end_match(MatchId{1}));
+    CHECK(counts.timed_out == 1);
+    CHECK(counts.disconnected[static_cast<std::size_t>(DisconnectReason::superseded)] == 1);
+    CHECK(counts.disconnected[static_cast<std::size_t>(DisconnectReason::match_ended)] == 2);
+}
+
+TEST_CASE("whichever allocation fails for a newcomer, it is refused by name and the server goes on") {
+    const bool begins_a_match = GENERATE(true, false);
+    std::size_t refusals = 0;
+    for (std::size_t nth = 1;; ++nth) {
+        Running match;
+        TokenClaims claims = match.claims(Role::player, 3);
+        claims.match = MatchId{begins_a_match ? 2U : 1U};
+        Peer& newcomer = match.join(claims);
+        fail_allocation(nth);
+        match.run(300);
+        fail_allocation(0);
+        if (newcomer.channel().is_welcomed()) break;
+        ++refusals;
+        CHECK(newcomer.ending() == "out_of_memory");
+        check_still_judges(match);
+        match.connect(newcomer);
+        match.run(300);
+        CHECK(newcomer.channel().is_welcomed());
+    }
+    CHECK(refusals >= 2);
 }

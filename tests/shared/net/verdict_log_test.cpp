@@ -1,39 +1,40 @@
 #include "shared/net/verdict_log.hpp"
 
-#include "tests/support/catch.hpp"
+#include "tests/support/referee.hpp"
 
 using namespace hantei;
+using namespace hantei::test;
 
-TEST_CASE("the verdict log keeps what it is given, and drops the oldest when either limit is reached") {
-    const std::size_t contacts = GENERATE(0, 1, 12);
-    const auto verdict_of = [&](std::uint64_t index) {
-        Verdict verdict{{.number = index + 1}, {}};
-        for (std::size_t i = 0; i < contacts; ++i) {
-            verdict.contacts.push_back({{.delay = static_cast<std::uint32_t>(index * 16 + i)}});
-        }
-        return verdict;
-    };
-    VerdictLog log;
-    for (std::uint64_t index = 0; index < 20'000; ++index) {
-        log.push(verdict_of(index));
-    }
-    CHECK(log.end() - log.begin() ==
-          (contacts == 12 ? VerdictLog::max_contacts / 12 : VerdictLog::max_verdicts));
-    std::size_t wrong = 0;
-    for (std::uint64_t index = log.begin(); index < log.end(); ++index) {
-        wrong += log.at(index) == Notice(verdict_of(index)) ? 0 : 1;
-    }
-    CHECK(wrong == 0);
-    log.drop_before(UINT64_MAX);
-    CHECK(log.begin() == 20'000);
+TEST_CASE("the verdict log keeps a verdict until its last entry is gone") {
+    const PoseRefusal refusal{PlayerId{3}, EntityId{4}, MatchTime{5}, Reason::pose_speed};
+    const Verdict verdict{{.number = 1}, {{{.delay = 1}}, {{.delay = 2}}}};
+    VerdictLog log({.verdicts = 3, .contacts = 3, .entries = 4});
+    log.reserve();
+    VerdictLog::Queue first, second;
+    log.enqueue(first, log.add(refusal, {}), VerdictDetail::all);
+    const auto shared = log.add(verdict, {});
+    log.enqueue(first, shared, VerdictDetail::all);
+    log.enqueue(second, shared, VerdictDetail::all);
+    CHECK(log.has_room(refusal, 1));
+    CHECK_FALSE(log.has_room(refusal, 2));
+
+    CHECK(log.notice(first.first) == Notice(refusal));
+    log.pop(first);
+    CHECK(log.notice(first.first) == Notice(verdict));
+    log.pop(first);
+    CHECK(log.notice(second.first) == Notice(verdict));
+    CHECK_FALSE(log.has_room(verdict, 1));
+    log.pop(second);
+    CHECK(log.has_room(verdict, 4));
 }
 
-TEST_CASE("a refused pose keeps its place among the verdicts") {
-    const PoseRefusal refusal{PlayerId{3}, EntityId{4}, MatchTime{5}, Reason::pose_speed};
-    const Verdict verdict{{.number = 1}, {{}}};
-    VerdictLog log;
-    log.push(refusal);
-    log.push(verdict);
-    CHECK(log.at(0) == Notice(refusal));
-    CHECK(log.at(1) == Notice(verdict));
+TEST_CASE("the log's limits follow the game's players, cooldowns and reconnect time") {
+    Game game = small_game();
+    game.rules.max_players = 100;
+    game.rules.time.reconnect = Millis(60'000);
+    game.weapons[rifle].cooldown = Millis(100);
+    CHECK(verdict_log_limits(game).verdicts >= 60'000);
+    CHECK(verdict_log_limits(game).contacts >= 180'000);
+    game.rules.max_players = 2;
+    CHECK(verdict_log_limits(game).verdicts == 16'384);
 }

@@ -132,7 +132,8 @@ TEST_CASE("a server packet takes the verdicts that fit a datagram, and covers no
         packet.now = MatchTime{0};
         packet.channel = ChannelId{large};
         packet.next_attack = packet.first_verdict = packet.end_verdict = large;
-        packet.stream = {large, large};
+        packet.stream = {large, {large}, 5000, 7};
+        packet.skipped_verdicts = large;
         packet.shared_ownership = {2, round % 3 == 0};
         packet.judge = 2;
         for (; !packet.verdicts.full(); packet.end_verdict += 2) {
@@ -206,6 +207,43 @@ TEST_CASE("a host packet filled by the stated costs fits a datagram and reads ba
         REQUIRE(read.samples.value().pace == Pace{512});
         REQUIRE(read.samples.value().poses.ends.size() == packet.samples->poses.ends.size());
     }
+}
+
+TEST_CASE("parity fits a datagram, as does the longest acknowledgement, and both read back the same") {
+    const std::vector<std::uint8_t> row(max_parity_bytes, 7);
+    HostPacket packet;
+    packet.channel = ChannelId{large};
+    packet.parity = Parity{large, max_parity_group, max_parity_rows - 1, row};
+    const Payload payload = encode(packet);
+    const Parity read = decoded<HostPacket>(payload).parity.value();
+    CHECK(std::tie(read.first, read.count, read.row) == std::tie(large, packet.parity->count, packet.parity->row));
+    CHECK(std::ranges::equal(read.bytes, row));
+    for (const Parity& bad : {Parity{0, 0, 0, row}, Parity{0, max_parity_group + 1, 0, row},
+                              Parity{0, 1, max_parity_rows, row}}) {
+        packet.parity = bad;
+        CHECK(fault_of(encode(packet)) == "bad_value");
+    }
+
+    ServerPacket answer;
+    answer.stream = {large, {}, 5000, UINT32_MAX};
+    answer.skipped_verdicts = 3;
+    while (answer.stream.later.push_back(large + answer.stream.later.size())) {
+    }
+    const auto heard = decoded<ServerPacket>(encode(answer));
+    CHECK(heard.stream.later == answer.stream.later);
+    CHECK(heard.stream.window == 5000);
+    CHECK(heard.stream.repairs == UINT32_MAX);
+    CHECK(heard.skipped_verdicts == 3);
+}
+
+TEST_CASE("a host packet that is full of poses is small enough for parity") {
+    const std::vector<PoseHead> heads(1);
+    const std::vector<std::int16_t> ends((wire_cost::stream_room - sizeof(PoseHead)) / sizeof(std::int16_t));
+    HostPacket packet;
+    packet.channel = ChannelId{large};
+    packet.sequence = large;
+    packet.samples = {Epoch{1}, Tick{large >> 16}, 2, {heads, ends}};
+    CHECK(encode(packet).size() <= max_parity_bytes);
 }
 
 TEST_CASE("a tick of any mix of rigs is split into parts that hold every pose once") {

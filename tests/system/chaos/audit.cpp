@@ -2,9 +2,9 @@
 
 namespace hantei::test {
 
-Process Audit::start(bool is_host) {
-    lives_[++last_process_];
-    if (is_host) host_ = last_process_;
+Process Audit::start(PlayerId player) {
+    lives_[++last_process_].player = player;
+    if (player == PlayerId::host) host_ = last_process_;
     return last_process_;
 }
 
@@ -19,6 +19,7 @@ void Audit::lose_conversation(Process process, Instant now) {
     lives_.at(process).lost_at = now;
     for (auto& [id, entry] : entries_) {
         if (entry.host == process) entry.host = 0;
+        entry.witnesses.erase(process);
     }
 }
 
@@ -29,7 +30,11 @@ bool Audit::has_attack_at(PlayerId player, MatchTime view) const {
 void Audit::made(Process sender, const VerdictHead& head, MatchTime fire, Instant now) {
     const Id id{head.player, head.asked, head.number};
     const bool is_host_listening = host_ != 0 && !has_lost_conversation(host_);
-    entries_[id] = {sender, is_host_listening ? host_ : 0, now, fire};
+    Entry& entry = entries_[id] = {sender, is_host_listening ? host_ : 0, now, fire};
+    for (const auto& [process, life] : lives_) {
+        if (process != sender && process != host_ && life.is_connected && !life.lost_at)
+            entry.witnesses.insert(process);
+    }
 }
 
 void Audit::heard(Process listener, const Event& event) {
@@ -55,6 +60,13 @@ void Audit::heard(Process listener, const Event& event) {
         return;
     }
     check_ruling(id, entry, event);
+    bool is_victim = false;
+    for (const RuledContact& ruled : event.contacts) {
+        entry.touched.insert(ruled.contact.entity);
+        is_victim = is_victim || ruled.contact.entity == EntityId{static_cast<std::uint32_t>(life.player)};
+    }
+    entry.urgency[listener] = life.player == PlayerId::host || life.player == head.player ? Urgency::own
+                              : is_victim ? Urgency::victim : Urgency::bystander;
     check_order(listener, id, entry);
     if ((listener == entry.sender || listener == host_) && life.lost_at && entry.made > *life.lost_at)
         life.lost_at.reset();
@@ -80,10 +92,17 @@ void Audit::check_ruling(const Id& id, Entry& entry, const Event& event) const {
 void Audit::check_order(Process listener, const Id& id, const Entry& entry) {
     for (const auto& [other, when] : entry.heard) {
         if (other == listener || !lives_.contains(other) || entry.gave_up.contains(other)) continue;
-        std::uint64_t& last = last_shared_[{listener, other}];
-        if (when < last) fail(id, "was heard in one order by one listener, and in another by another");
-        last = when;
-        last_shared_[{other, listener}] = hearings_;
+        const Urgency here = entry.urgency.at(listener), there = entry.urgency.at(other);
+        auto& shared = last_shared_[{listener, other}];
+        for (const auto& [earlier, last] : shared) {
+            if (when >= last) continue;
+            // This listener heard the earlier verdict first, and the other heard this one first.
+            if (earlier.first <= here && there <= earlier.second)
+                fail(id, "was heard in one order by one listener, and in another by another");
+            ++seen["overtaking"];
+        }
+        shared[{here, there}] = std::max(shared[{here, there}], when);
+        last_shared_[{other, listener}][{there, here}] = hearings_;
     }
 }
 
@@ -96,7 +115,16 @@ const char* Audit::creditor(const Entry& entry) const {
         return lives_.contains(process) && !entry.heard.contains(process);
     };
     if (is_owed(entry.sender)) return "its sender";
-    return entry.ruling && is_owed(entry.host) ? "the host" : nullptr;
+    if (!entry.ruling) return nullptr;
+    if (is_owed(entry.host)) return "the host";
+    if (entry.ruling->outcome == Outcome::refused || audience_ == Audience::host) return nullptr;
+    for (const Process witness : entry.witnesses) {
+        if (!is_owed(witness)) continue;
+        if (entry.touched.contains(EntityId{static_cast<std::uint32_t>(lives_.at(witness).player)}))
+            return "its victim";
+        if (audience_ == Audience::everyone) return "a bystander";
+    }
+    return nullptr;
 }
 
 bool Audit::owes_nothing() const {

@@ -22,9 +22,12 @@ using Process = std::uint64_t;
 /// broken. It sees only what a game sees: the attacks that it made and the events that it polled.
 class Audit {
 public:
-    explicit Audit(const TimeRules& rules) : rules_(rules) {}
+    explicit Audit(const Rules& rules) : rules_(rules.time), audience_(rules.audience) {}
 
-    [[nodiscard]] Process start(bool is_host);
+    /// Player n owns entity n.
+    [[nodiscard]] Process start(PlayerId player);
+    /// From now on a player is owed what the game's audience lets it hear of other players' attacks.
+    void connected(Process process) { lives_.at(process).is_connected = true; }
     /// It is owed nothing more.
     void end(Process process);
     /// The match has forgotten its conversation with the process, which may not know yet.
@@ -52,7 +55,12 @@ private:
     /// Numbers start over after a restart, so an attack is known by its view time too.
     using Id = std::tuple<PlayerId, MatchTime, AttackNumber>;
 
+    /// What a verdict is to a listener. A verdict may overtake only those that are less urgent.
+    enum class Urgency : std::uint8_t { bystander, victim, own };
+
     struct Life {
+        PlayerId player{};
+        bool is_connected = false;
         /// When its conversation was lost, until an attack made since then has been answered.
         std::optional<Instant> lost_at;
         Instant newest_judged = Instant::min();
@@ -68,8 +76,13 @@ private:
         std::optional<VerdictHead> ruling;
         /// Who has had its final verdict, and when, by a count of all hearings.
         std::map<Process, std::uint64_t> heard;
+        std::map<Process, Urgency> urgency;
         /// Those of them whose verdict was `unanswered`, which has no place in the match's order.
         std::set<Process> gave_up;
+        /// The other players who were connected when it was made, and the bodies that its final verdict
+        /// touched.
+        std::set<Process> witnesses;
+        std::set<EntityId> touched;
     };
 
     void check_order(Process listener, const Id& id, const Entry& entry);
@@ -79,12 +92,13 @@ private:
     [[noreturn]] static void fail(const Id& id, const std::string& what);
 
     TimeRules rules_;
+    Audience audience_;
     Process last_process_ = 0, host_ = 0;
     std::map<Process, Life> lives_;
     std::map<Id, Entry> entries_;
     std::uint64_t hearings_ = 0;
-    /// For two listeners: when the second heard the last verdict that both have heard.
-    std::map<std::pair<Process, Process>, std::uint64_t> last_shared_;
+    /// For two listeners, and by its urgency to each: when the second heard the last verdict that both have.
+    std::map<std::pair<Process, Process>, std::map<std::pair<Urgency, Urgency>, std::uint64_t>> last_shared_;
 };
 
 }  // namespace hantei::test

@@ -10,7 +10,6 @@ namespace {
 using Mode = Plan::Mode;
 using std::chrono::seconds;
 
-constexpr std::uint32_t abuser_id = honest_players + 1;
 constexpr double attacks_per_second = 4;
 /// How much older than its fire time the abuser's view is.
 constexpr Millis forged_rewind{400};
@@ -25,7 +24,9 @@ Game game_for(const Plan& plan) {
     time.snapshot_hz = time.packet_hz = plan.tick_hz > 25 ? plan.tick_hz / 2 : plan.tick_hz;
     time.interpolation = Millis(100);
     game.rules.audience = plan.audience;
-    game.rules.max_players = game.rules.max_bodies = 8;
+    time.reconnect = plan.reconnect;
+    game.rules.max_players = 8;
+    game.rules.max_bodies = plan.is_full ? 32 : 8;
     game.rules.max_live_attacks = 16;
     game.cooldown_groups.emplace_back("flame");
     std::get<ProjectileWeapon>(game.weapons[rocket].kind).lifetime = Millis(600);
@@ -37,7 +38,7 @@ Game game_for(const Plan& plan) {
                             damage_layer,
                             5,
                             {},
-                            HazardWeapon{.range_m = 3, .duration = Millis(600), .pulse = Millis(200)}});
+                            HazardWeapon{.radius_m = plan.is_full ? 3.0 : 1.0, .range_m = 3, .duration = Millis(600), .pulse = Millis(200), .spreads = plan.is_full}});
     return game;
 }
 
@@ -53,30 +54,44 @@ Plan Plan::of(std::uint64_t seed) {
             .mode = static_cast<Mode>(seed % 4),
             .tick_hz = dice.one_in(4) ? 50 : 20,
             .audience = dice.one_in(2) ? Audience::everyone : static_cast<Audience>(dice.below(3)),
-            .is_crowded = dice.one_in(8),
-            .has_abuser = dice.one_in(3)};
+            .has_humanoids = dice.one_in(8),
+            .is_full = dice.one_in(12),
+            .has_abuser = dice.one_in(3),
+            .has_distant_host = dice.one_in(3),
+            .reconnect = Millis(dice.one_in(4) ? 10'000 : 30'000)};
 }
 
 Chaos::Chaos(const Plan& plan, bool narrates)
-    : Network(game_for(plan)), plan_(plan), narrates_(narrates), dice_(plan.seed), audit_(game->rules.time) {
+    : Network(game_for(plan)), plan_(plan), narrates_(narrates), dice_(plan.seed), audit_(game->rules) {
     const bool is_relayed = plan.mode == Mode::sidecar || plan.mode == Mode::embedded;
     deployment = is_relayed                  ? Deployment::sidecar
                  : plan.mode == Mode::hosted ? Deployment::hosted
                                              : Deployment::standalone;
     embedded = plan.mode == Mode::embedded;
-    bodies = plan.is_crowded ? 6 : abuser_id;
+    bodies = plan.is_full ? game->rules.max_bodies : plan.has_humanoids ? 6 : plan_.abuser();
     if (plan.mode != Mode::standalone) {
-        host_ = &machines_.emplace_back(Machine{&join(claims(Role::host)), audit_.start(true), {0}});
+        host_ = &machines_.emplace_back(Machine{&join(claims(Role::host)), audit_.start(PlayerId::host)});
+        host_->weather = best_weather(*host_);
         audit_.lose_conversation(host_->process, now);
     }
-    for (std::uint32_t id = 1; id <= honest_players + (plan.has_abuser ? 1 : 0); ++id) {
+    for (std::uint32_t id = 1; id <= plan.honest_players() + (plan.has_abuser ? 1 : 0); ++id) {
         TokenClaims terms = claims(Role::player, id);
-        terms.rig = plan.is_crowded && !host_ ? humanoid_rig : head_rig;
+        terms.rig = plan.has_humanoids && !host_ ? humanoid_rig : head_rig;
         Peer& peer = is_relayed ? join_through(*host_->peer, id) : join(terms);
         if (host_ == nullptr) peer.poses.resize(1);
-        machines_.push_back({&peer, audit_.start(false)});
+        machines_.push_back({&peer, audit_.start(PlayerId{id})});
     }
     if (plan.has_abuser) abuser_ = &machines_.back();
+    for (Machine& machine : machines_) {
+        machine.in_touch_at = now;
+    }
+    audit_.seen["full match"] += plan.is_full ? 1 : 0;
+    audit_.seen["distant host"] += plan.has_distant_host && host_ != nullptr && !embedded ? 1 : 0;
+}
+
+Chaos::Weather Chaos::best_weather(const Machine& machine) const {
+    if (&machine != host_) return {10};
+    return plan_.has_distant_host ? Weather{.delay_ms = 30, .loss = 0.02, .burst = 0.02} : Weather{0};
 }
 
 void Chaos::suffer(Nanos span) {
@@ -88,9 +103,9 @@ void Chaos::suffer(Nanos span) {
 }
 
 void Chaos::recover() {
-    const Instant start = paused_until_ = now;
+    const Instant start = paused_until_ = wall_clock_wrong_until_ = now;
     for (Machine& machine : machines_) {
-        machine.weather = {&machine == host_ ? 0.0 : 10.0};
+        machine.weather = best_weather(machine);
         machine.deaf_until = machine.mute_until = machine.frozen_until = machine.unread_until = now;
         if (machine.returns_at) machine.returns_at = now;
     }
@@ -117,6 +132,7 @@ void Chaos::recover() {
 
 void Chaos::step() {
     paused = now < paused_until_;
+    if (now >= wall_clock_wrong_until_) wall_clock_offset_s = 0;
     for (Machine& machine : machines_) {
         mend(machine);
         if (is_playing_ && &machine != host_ && &machine != abuser_ && !machine.peer->frozen) play(machine);
@@ -142,7 +158,7 @@ Vec3 Chaos::root_of(std::uint32_t entity) const {
 }
 
 Pose Chaos::host_pose(std::uint32_t entity) const {
-    return pose_of(*game, entity, plan_.is_crowded ? humanoid_rig : head_rig, {root_of(entity)});
+    return pose_of(*game, entity, plan_.has_humanoids ? humanoid_rig : head_rig, {root_of(entity)});
 }
 
 Aim Chaos::aim_for(std::uint32_t entity) {
@@ -178,10 +194,10 @@ void Chaos::before_frame(Peer& peer) {
 /// rewind, and now and then floods its session with damaged copies.
 void Chaos::abuse(Peer& peer) {
     Client& client = *peer.client;
-    const Aim aim = aim_for(abuser_id);
+    const Aim aim = aim_for(plan_.abuser());
     if (abused_channel_ != client.channel().id()) {
         // One lawful attack tells it where the numbers stand.
-        const auto first = client.attack({EntityId{abuser_id}, rifle, aim});
+        const auto first = client.attack({EntityId{plan_.abuser()}, rifle, aim});
         if (!first) return;
         abused_channel_ = client.channel().id();
         next_forgery_ = (*first)->head.number + 1;
@@ -191,8 +207,8 @@ void Chaos::abuse(Peer& peer) {
     if (view < MatchTime{}) return;
     ClientPacket packet;
     packet.actions.push_back(
-        Attack{next_forgery_, EntityId{abuser_id}, pistol, client.epoch(), fire, {view, {0, 1}, {}}, aim});
-    client.channel().send(packet, now);
+        Attack{next_forgery_, EntityId{plan_.abuser()}, pistol, client.epoch(), fire, {view, {0, 1}, {}}, aim});
+    client.channel().send(packet, now + peer.clock_offset);
     if (!dice_.one_in(40)) return;
 
     // Without an attack, since a damaged one could be a lawful one.
@@ -228,9 +244,13 @@ void Chaos::on_event(Peer& peer, const Event& event) {
                  std::to_string(head.number) + ", " + name(head.outcome) + ", " + name(head.reason),
              peer);
     }
-    if (event.type == EventType::verdict && head.player == PlayerId{abuser_id}) {
+    const bool is_abuser = abuser_ != nullptr && &peer == abuser_->peer;
+    if (event.type == EventType::connected && !is_abuser) audit_.connected(machine_of(peer).process);
+    if (event.type == EventType::verdicts_skipped && !is_abuser)
+        throw Violation("a peer was denied verdicts, though the match is within the game's limits");
+    if (event.type == EventType::verdict && head.player == PlayerId{plan_.abuser()}) {
         check_forgery(peer, head);
-    } else if (event.type == EventType::verdict && (abuser_ == nullptr || &peer != abuser_->peer)) {
+    } else if (event.type == EventType::verdict && !is_abuser) {
         audit_.heard(machine_of(peer).process, event);
     }
     own_allocations_ += allocation_count() - before;
@@ -260,12 +280,12 @@ void Chaos::on_token(const Peer& peer, const Token& token) {
     }
     nonces_[line] = {};
     nonces_of_[line] = line;
-    if (peer.claims.player == PlayerId{abuser_id}) {
+    if (peer.claims.player == PlayerId{plan_.abuser()}) {
         abusers_token_ = token;
         abusers_nonces_ = line;
     }
     // A host tells a new server of all its players, and the server lists those that it had.
-    if (peer.host && plan_.mode == Mode::sidecar) joins_under_way_ = 2 * abuser_id;
+    if (peer.host && plan_.mode == Mode::sidecar) joins_under_way_ = 2 * plan_.abuser();
 }
 
 /// A token has one key for each direction, and a packet's sequence is its nonce.

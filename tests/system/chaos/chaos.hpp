@@ -17,11 +17,21 @@ struct Plan {
     std::int64_t tick_hz = 20;
     Audience audience = Audience::everyone;
     /// Humanoids, whose ticks take several datagrams, in place of bare heads.
-    bool is_crowded = false;
+    bool has_humanoids = false;
+    /// The game's limits of players and bodies are reached, and its flame spreads through them all.
+    bool is_full = false;
     bool has_abuser = false;
+    /// The host's link to the server is long, and loses some datagrams even at its best.
+    bool has_distant_host = false;
+    /// Shorter than the longest absences, or longer.
+    Millis reconnect{30'000};
     /// Otherwise the match lasts as long as the run.
     bool restarts = true;
     double mean_s_between_faults = 0.7;
+
+    /// The abuser, if there is one, is the player after them.
+    [[nodiscard]] std::uint32_t honest_players() const { return is_full ? 7 : 3; }
+    [[nodiscard]] std::uint32_t abuser() const { return honest_players() + 1; }
 
     [[nodiscard]] static Plan of(std::uint64_t seed);
 };
@@ -60,6 +70,8 @@ private:
         /// When it gives up on a token that it has used before.
         std::optional<Instant> retry_at;
         AttackNumber swing = 0;
+        /// When it was last connected and could be heard.
+        Instant in_touch_at;
     };
 
     /// The least sequence that each end of one token has yet to use. The server has two ranges: one for the
@@ -91,7 +103,10 @@ private:
     void strike_player(Machine& machine);
     void strike_host();
     void strike_server();
+    void step_clock(Machine& machine);
     void mend(Machine& machine);
+    void note_absence(Machine& machine);
+    [[nodiscard]] Weather best_weather(const Machine& machine) const;
     void replace_process(Machine& machine);
     void seat(const Peer& player);
     [[nodiscard]] Instant within(double most_s);
@@ -104,6 +119,8 @@ private:
     Machine* host_ = nullptr;
     Machine* abuser_ = nullptr;
     Instant paused_until_;
+    /// When the server's wall clock is set right again.
+    Instant wall_clock_wrong_until_;
     bool is_playing_ = true;
 
     /// The abuser numbers its own attacks, within this conversation.
@@ -127,6 +144,5 @@ private:
 
 /// `armed_game`'s pistol is the abuser's alone.
 inline constexpr std::uint8_t shotgun = 4, flame = 5;
-inline constexpr std::uint32_t honest_players = 3;
 
 }  // namespace hantei::test

@@ -42,7 +42,7 @@ TEST_CASE("whatever the faults, each attack gets one verdict and everyone can at
     for (std::uint64_t seed = first; seed < end; ++seed) {
         try {
             Chaos chaos(Plan::of(seed), only.has_value());
-            chaos.suffer(std::chrono::seconds(15));
+            chaos.suffer(std::chrono::seconds(seed % 5 == 0 ? 30 : 15));
             chaos.recover();
             for (const auto& [what, times] : chaos.seen()) {
                 seen[what] += times;
@@ -59,7 +59,7 @@ TEST_CASE("whatever the faults, each attack gets one verdict and everyone can at
           "inexact",      "forged rewind", "outage",           "one-way outage", "hitch",
           "not reading",  "weather",       "token used again", "leaving",        "new player process",
           "reconnect",    "map change",    "new host process", "host reconnect", "pause",
-          "key rotation", "server restart"}) {
+          "key rotation", "server restart", "long absence", "full match", "distant host", "client clock step", "host clock step", "wall clock step", "overtaking"}) {
         INFO(what);
         CHECK(seen[what] > 0);
     }

@@ -6,6 +6,7 @@ void Chaos::strike() {
     Machine& machine = machines_[dice_.below(machines_.size())];
     if (machine.returns_at) return;
     if (plan_.restarts && !embedded && dice_.one_in(20)) return strike_server();
+    if (dice_.one_in(16)) return step_clock(machine);
     if (dice_.one_in(2)) return strike_link(machine);
     &machine == host_ ? strike_host() : strike_player(machine);
 }
@@ -21,6 +22,10 @@ Instant Chaos::within(double most_s) {
 }
 
 void Chaos::strike_link(Machine& machine) {
+    if (dice_.one_in(16)) {
+        machine.deaf_until = machine.mute_until = now + Millis(5000 + dice_.below(15'000));
+        return record("long absence", machine);
+    }
     switch (dice_.below(6)) {
         case 0: machine.deaf_until = machine.mute_until = within(4); return record("outage", machine);
         case 1:
@@ -90,10 +95,22 @@ void Chaos::strike_server() {
     record(rotates ? "key rotation" : "server restart", machines_.front());
 }
 
+void Chaos::step_clock(Machine& machine) {
+    const int sign = dice_.one_in(2) ? 1 : -1;
+    if (!embedded && dice_.one_in(3)) {
+        wall_clock_offset_s = sign * std::llround(7200 * dice_.magnitude(-12, 0));
+        wall_clock_wrong_until_ = within(8);
+        return record("wall clock step", machine);
+    }
+    machine.peer->clock_offset += sign * (within(64) - now);
+    record(&machine == host_ ? "host clock step" : "client clock step", machine);
+}
+
 void Chaos::replace_process(Machine& machine) {
     Peer& peer = *machine.peer;
     audit_.end(machine.process);
-    machine.process = audit_.start(&machine == host_);
+    machine.process = audit_.start(peer.claims.player);
+    peer.clock_offset = {};
     machine.swing = 0;
     start_process(peer);
     if (!peer.is_relayed && !embedded) connect(peer);
@@ -111,7 +128,21 @@ void Chaos::replace_process(Machine& machine) {
 void Chaos::seat(const Peer& player) {
     if (!host_->peer->host->add_player(player.claims.player, player.claims.entities))
         throw Violation("the host could not add a player");
-    if (!embedded) joins_under_way_ = 2 * (honest_players + 1);
+    if (!embedded) joins_under_way_ = 2 * plan_.abuser();
+}
+
+/// A match may forget a peer that has been away for about the game's `reconnect`.
+void Chaos::note_absence(Machine& machine) {
+    const Peer& peer = *machine.peer;
+    if (peer.is_relayed || embedded || machine.returns_at) return;
+    if (peer.channel().is_welcomed() && !peer.mute && !peer.deaf && !peer.frozen) machine.in_touch_at = now;
+    // A client takes this long to learn that its server is silent.
+    constexpr Millis unnoticed{2000};
+    if (now - machine.in_touch_at < plan_.reconnect - unnoticed) return;
+    for (const Machine& other : machines_) {
+        const bool goes_with_it = &other == &machine || (other.peer->is_relayed && !other.returns_at);
+        if (goes_with_it) audit_.lose_conversation(other.process, now);
+    }
 }
 
 /// Ends the faults whose time is up, and does what a game does when its connection has ended.
@@ -127,7 +158,8 @@ void Chaos::mend(Machine& machine) {
     peer.mute = is_away || now < machine.mute_until;
     peer.frozen = is_away || now < machine.frozen_until;
     peer.polls = now >= machine.unread_until;
-    if (peer.frozen || embedded || peer.is_relayed || !shard->ready(unix_s())) return;
+    note_absence(machine);
+    if (peer.frozen || embedded || peer.is_relayed || !shard->ready(server_unix_s())) return;
     const bool gives_up = machine.retry_at && now >= *machine.retry_at;
     if (peer.channel().state() != LinkState::disconnected && !gives_up) return;
     machine.retry_at.reset();
