@@ -43,6 +43,7 @@ Room::Room(const TokenClaims& first, std::shared_ptr<const Game> game, Random& r
       match_(*game_, channels_, nullptr),
       host_stream_(*game_) {
     channels_.reserve();
+    match_.defer_steps();
     if (deployment_ == Deployment::standalone)
         standalone_ = std::make_unique<StandaloneHost>(*game_, roster_, channels_, match_, now);
 }
@@ -210,7 +211,9 @@ void Room::update(Instant now, RoomOutput& out) {
 }
 
 bool Room::work(Instant now, RoomOutput& out) {
+    const bool has_stepped = match_.work();
     publish(now, out);
+    if (has_stepped) return true;
     Message held;
     if (const HostPacket* packet = host_stream_.take_next(held)) {
         apply(*packet, now, out);

@@ -65,18 +65,30 @@ void LiveAttacks::reject_steer(PlayerId player, const Steer& steer, const Reject
 }
 
 void LiveAttacks::step(const PlayerTable& players, const ParkedAttacks& parked) {
-    const auto newest = clock_.newest();
-    if (live_.empty() || !newest) return;
-    for (Entry& entry : live_) {
+    if (live_.empty() || !clock_.newest()) return;
+    next_in_pass_ = 0;
+    while (!defers_steps_ && continue_pass(players, parked)) {
+    }
+}
+
+bool LiveAttacks::continue_pass(const PlayerTable& players, const ParkedAttacks& parked) {
+    if (!next_in_pass_) return false;
+    const MatchTime newest = MatchTime::at(clock_.newest().value());
+    while (*next_in_pass_ < live_.size()) {
+        Entry& entry = live_[(*next_in_pass_)++];
+        const MatchTime before = entry.stepped_to;
         if (!entry.attack.can_steer()) {
             step_until(entry, MatchTime::at(max_tick));
         } else if (const PlayerState* player = players.find(entry.verdict.head.player)) {
-            step_swing(entry, MatchTime::at(*newest), *player, parked);
+            step_swing(entry, newest, *player, parked);
         } else {
-            step_until(entry, MatchTime::at(*newest));
+            step_until(entry, newest);
         }
+        if (entry.stepped_to != before) return true;
     }
     std::erase_if(live_, [](const Entry& entry) { return entry.ended; });
+    next_in_pass_.reset();
+    return true;
 }
 
 void LiveAttacks::step_swing(Entry& swing, MatchTime newest, const PlayerState& player,

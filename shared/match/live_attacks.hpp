@@ -27,7 +27,11 @@ public:
         return find_swing(player, steer) != nullptr;
     }
     /// Steps every attack as far as it may go, and forgets those that have ended.
+    /// After `defer_steps` it only begins that pass, and `continue_pass` does it.
     void step(const PlayerTable& players, const ParkedAttacks& parked);
+    void defer_steps() { defers_steps_ = true; }
+    /// Goes on until one attack has moved, or the pass is over. Returns false if there was no pass.
+    bool continue_pass(const PlayerTable& players, const ParkedAttacks& parked);
 
     void end_all(const Rejection& why);
 
@@ -52,6 +56,9 @@ private:
     VerdictQueue& verdicts_;
     /// In order of launch.
     std::vector<Entry> live_;
+    bool defers_steps_ = false;
+    /// During a pass: the index of the next attack to step.
+    std::optional<std::size_t> next_in_pass_;
 };
 
 }  // namespace hantei

@@ -14,6 +14,7 @@ Match::Match(const Game& game)
       live_(game, history_, clock_, verdicts_) {}
 
 bool Match::apply(Instant at, const Samples& samples) {
+    finish_work();
     verdicts_.observer().on_samples(at, samples);
     if (samples.epoch < epoch()) return false;
     if (samples.epoch > epoch()) begin_epoch(samples);
@@ -40,12 +41,14 @@ bool Match::apply(Instant at, const Samples& samples) {
 }
 
 void Match::apply(Instant at, const MatchCommand& command) {
+    finish_work();
     verdicts_.observer().on_command(at, command);
     std::visit([&](const auto& given) { take(at, given); }, command);
 }
 
 void Match::wait(Instant at) {
     if (at < next_deadline()) return;
+    finish_work();
     verdicts_.observer().on_wait(at);
     release_parked(at);
     live_.step(players_, parked_);
@@ -101,6 +104,11 @@ void Match::take(Instant /*at*/, const Commit& commit) {
 
 void Match::take(Instant /*at*/, const SetHealth& change) {
     damage_.set_health(change, MatchTime::at(clock_.newest().value_or(Tick{})));
+}
+
+void Match::finish_work() {
+    while (work()) {
+    }
 }
 
 void Match::begin_epoch(const Samples& samples) {

@@ -24,6 +24,12 @@ public:
     void wait(Instant at);
     [[nodiscard]] Instant next_deadline() const { return parked_.next_deadline(); }
 
+    /// From now on an input leaves the steps of live attacks to `work`, so that the caller can do other things
+    /// between them. The next input first finishes them, so the verdicts and their order stay the same.
+    void defer_steps() { live_.defer_steps(); }
+    /// Steps about one attack. Returns false if nothing was left to do.
+    bool work() { return live_.continue_pass(players_, parked_); }
+
     /// Visits the verdicts given since the last call, in order. `visit` must not give the match input.
     void drain_verdicts(FunctionRef<void(const Verdict&)> visit) { verdicts_.drain(visit); }
 
@@ -43,6 +49,7 @@ private:
     void take(Instant at, const Submit& submit);
     void take(Instant at, const Commit& commit);
     void take(Instant at, const SetHealth& change);
+    void finish_work();
     void begin_epoch(const Samples& samples);
     void release_parked(Instant at);
     /// Returns false if it must wait for ticks, which it never does once `is_past_deadline`.

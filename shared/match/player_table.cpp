@@ -4,6 +4,7 @@ namespace hantei {
 
 PlayerTable::PlayerTable(std::uint32_t max_players) : max_players_(max_players) {
     ids_.reserve(max_players + 1);
+    states_.reserve(max_players + 1);
     join({.player = PlayerId::host});
 }
 
@@ -11,9 +12,10 @@ void PlayerTable::join(const Join& terms) {
     if (PlayerState* known = find(terms.player)) {
         known->terms = terms;
     } else if (ids_.size() <= max_players_) {
+        // First, so that running out of memory changes nothing.
+        auto state = std::make_unique<PlayerState>(PlayerState{terms});
         const auto at = ids_.insert(std::lower_bound(ids_.begin(), ids_.end(), terms.player), terms.player);
-        states_.insert(states_.begin() + (at - ids_.begin()),
-                       std::make_unique<PlayerState>(PlayerState{terms}));
+        states_.insert(states_.begin() + (at - ids_.begin()), std::move(state));
     }
 }
 

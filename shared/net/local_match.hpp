@@ -34,6 +34,10 @@ public:
         if (recorder_) recorder_->flush_if_due(now);
     }
 
+    /// As those of `Match`.
+    void defer_steps() { match_.defer_steps(); }
+    bool work() { return match_.work(); }
+
     /// Posts each new verdict to the channels, and shows it to `visit`.
     void publish(Instant now, FunctionRef<void(const Verdict&)> visit) {
         match_.drain_verdicts([&](const Verdict& verdict) {
