@@ -118,6 +118,7 @@ void for_each_field(MaybeConst<HazardWeapon> auto& hazard, const auto& visit) {
     visit({"pulse_ms", 1, field_limits::duration_ms}, hazard.pulse);
     visit({"follows"}, hazard.follows);
     visit({"spreads"}, hazard.spreads);
+    visit({"max_stacks", 0, 255}, hazard.max_stacks);
     visit({"hit_groups"}, hazard.hit_groups);
 }
 

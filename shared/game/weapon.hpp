@@ -109,6 +109,8 @@ struct HazardWeapon {
     bool follows = false;
     /// Each body that enters carries the hazard too, until the attack ends.
     bool spreads = false;
+    /// How many of this weapon's hazards one body can be in at once. Zero is any number.
+    std::uint8_t max_stacks = 4;
     /// Whether the damage is multiplied by the hit group of the capsule that is nearest to the hazard.
     bool hit_groups = false;
 };

@@ -38,6 +38,8 @@ enum class Inexact : std::uint8_t {
     attacker_changed,
     /// The client could not check the attack's origin against the poses that it has.
     unverified_origin,
+    /// The hazard was kept from a body that was in the weapon's `max_stacks` already.
+    max_stacks,
     /// The match said that the verdict is inexact. The wire does not carry the cause.
     remote,
 };

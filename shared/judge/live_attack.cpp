@@ -57,13 +57,21 @@ bool LiveAttack::can_step(const Game& /*game*/, const History& history) const {
     return false;
 }
 
-Ruling LiveAttack::step(const Game& game, const History& history) {
+Ruling LiveAttack::step(const Game& game, const History& history, live::IsSaturated is_saturated) {
     Ruling ruling;
     if (elapsed_ < duration_) {
         const live::Step step(game, history, game.weapons[weapon_], ignored_, began_, elapsed_,
                               step_end() - began_);
-        const auto ending =
-            std::visit([&](auto& kind) { return kind.advance(step, ruling.contacts); }, kind_);
+        const auto advance = [&]<typename Weapon>(Weapon& kind) -> std::optional<Reason> {
+            if constexpr (std::is_same_v<Weapon, live::Hazard>) {
+                kind.advance(step, is_saturated, ruling.contacts);
+                if (inexact_ == Inexact::exact && kind.was_kept_out()) inexact_ = Inexact::max_stacks;
+                return std::nullopt;
+            } else {
+                return kind.advance(step, ruling.contacts);
+            }
+        };
+        const auto ending = std::visit(advance, kind_);
         if (inexact_ == Inexact::exact && !step.is_exact()) inexact_ = Inexact::missing_snapshot;
         elapsed_ = step.end();
         has_hit_ = has_hit_ || std::any_of(ruling.contacts.begin(), ruling.contacts.end(),

@@ -33,7 +33,11 @@ public:
     /// Whether the history has closed all that the next step reads.
     [[nodiscard]] bool can_step(const Game& game, const History& history) const;
     /// Takes one step. The outcome is `pending` until the last one, where it is that of the whole attack.
-    [[nodiscard]] Ruling step(const Game& game, const History& history);
+    /// A hazard does not enter a body that `is_saturated`.
+    [[nodiscard]] Ruling step(const Game& game, const History& history, live::IsSaturated is_saturated);
+    [[nodiscard]] Ruling step(const Game& game, const History& history) {
+        return step(game, history, [](EntityId) { return false; });
+    }
     /// Ends the attack where it stands, with the outcome so far.
     [[nodiscard]] Ruling cut_short();
 

@@ -12,7 +12,7 @@ Duration clamp_shift(const VerdictHead& head) {
 
 LiveAttacks::LiveAttacks(const Game& game, const History& history, const MatchClock& clock,
                          VerdictQueue& verdicts)
-    : game_(game), history_(history), clock_(clock), verdicts_(verdicts) {
+    : game_(game), history_(history), clock_(clock), verdicts_(verdicts), stacks_(game) {
     live_.reserve(game.rules.max_live_attacks);
 }
 
@@ -112,7 +112,9 @@ void LiveAttacks::step_until(Entry& entry, MatchTime until) {
     const MatchTime now = MatchTime::at(clock_.newest().value_or(Tick{}));
     while (!entry.ended && entry.attack.step_end() <= until && entry.attack.can_step(game_, history_)) {
         entry.stepped_to = entry.attack.step_end();
-        const Ruling ruling = entry.attack.step(game_, history_);
+        const std::uint8_t weapon = entry.verdict.head.weapon;
+        const Ruling ruling = entry.attack.step(game_, history_, [&](EntityId body) { return stacks_.is_saturated(weapon, body); });
+        stacks_.count(weapon, ruling.contacts);
         entry.ended = ruling.outcome != Outcome::pending;
         entry.verdict.head.inexact.set(entry.attack.inexact());
         verdicts_.observer().on_step(entry.verdict.head, entry.attack);
@@ -130,6 +132,7 @@ void LiveAttacks::end_all(const Rejection& why) {
 void LiveAttacks::cut_short(Entry& entry, const Rejection& why) {
     verdicts_.observer().on_rejection(entry.verdict.head, why);
     Ruling ruling = entry.attack.cut_short();
+    stacks_.count(entry.verdict.head.weapon, ruling.contacts);
     if (ruling.outcome != Outcome::hit) ruling.outcome = Outcome::refused;
     ruling.reason = why.reason();
     entry.ended = true;

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "shared/judge/live_attack.hpp"
+#include "shared/match/hazard_stacks.hpp"
 #include "shared/match/parked_attacks.hpp"
 #include "shared/match/verdict_queue.hpp"
 
@@ -56,6 +57,7 @@ private:
     VerdictQueue& verdicts_;
     /// In order of launch.
     std::vector<Entry> live_;
+    HazardStacks stacks_;
     bool defers_steps_ = false;
     /// During a pass: the index of the next attack to step.
     std::optional<std::size_t> next_in_pass_;

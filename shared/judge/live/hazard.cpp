@@ -165,17 +165,23 @@ void Hazard::remove_invalid_occupants(const Step& step, Contacts& out) {
              all.begin();
 }
 
-void Hazard::find_entries(const Step& step, const Volume& volume, Entries& entries) const {
+void Hazard::find_entries(const Step& step, const Volume& volume, IsSaturated is_saturated, Entries& entries) {
     const auto is_outside = [&](const Rig&, const PoseHead& body) {
         const auto is_body = [&](const Occupant& occupant) {
             return occupant.entity == body.entity && occupant.is_inside;
         };
+        // Only the first body that is kept out needs the exact test, which decides `was_kept_out`.
+        if (was_kept_out_ && is_saturated(body.entity)) return false;
         const auto all = occupants();
         return step.tests_capsules(body) && std::none_of(all.begin(), all.end(), is_body);
     };
     step.for_each_near(volume.region(), is_outside, [&](const BodyMotion& motion) {
         const auto spot = volume.entry(motion);
         if (!spot) return;
+        if (is_saturated(motion.state().entity)) {
+            was_kept_out_ = true;
+            return;
+        }
         const Entry entry{damage_contact(step, ContactKind::entered, motion, *spot), spot->impact.fraction};
         const Entry* other = std::find_if(entries.begin(), entries.end(), [&](const Entry& listed) {
             return listed.contact.entity == entry.contact.entity;
@@ -225,7 +231,7 @@ void Hazard::admit(const Step& step, const Volume& volume, const Entry& entry, C
     update_occupant(step, volume, *occupant, entry.fraction, out);
 }
 
-std::optional<Reason> Hazard::advance(const Step& step, Contacts& out) {
+void Hazard::advance(const Step& step, IsSaturated is_saturated, Contacts& out) {
     const HazardWeapon& weapon = hazard_of(step);
     const Volume volume = volume_in(step, weapon);
     transform_ = volume.transform_at(1);
@@ -233,10 +239,10 @@ std::optional<Reason> Hazard::advance(const Step& step, Contacts& out) {
 
     Entries entries;
     if (const std::size_t room = max_victims - count_inside(); room > 0) {
-        find_entries(step, volume, entries);
+        find_entries(step, volume, is_saturated, entries);
         for (const Occupant& occupant : weapon.spreads ? occupants() : std::span<Occupant>{}) {
             if (const auto carrier = occupant.is_inside ? step.motion_of(occupant.entity) : std::nullopt)
-                find_entries(step, carried_by(step, *carrier), entries);
+                find_entries(step, carried_by(step, *carrier), is_saturated, entries);
         }
         entries.truncate(room);
     }
@@ -248,7 +254,6 @@ std::optional<Reason> Hazard::advance(const Step& step, Contacts& out) {
         admit(step, volume, entry, out);
     }
     if (step.end() == duration_) evict_all(duration_, out);
-    return std::nullopt;
 }
 
 void Hazard::outline(const Step& step, AttackShapeVisitor visit) const {

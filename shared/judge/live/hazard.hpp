@@ -13,6 +13,9 @@ class BodyMotion;
 class Step;
 class Volume;
 
+/// Whether a body is in as many of a weapon's hazards as it can be.
+using IsSaturated = FunctionRef<bool(EntityId)>;
+
 /// The position and the orientation of a hazard's shape.
 struct RootTransform {
     Vec3 position{0};
@@ -28,8 +31,10 @@ public:
 
     [[nodiscard]] Duration duration() const { return duration_; }
 
-    /// Takes one step. Nothing ends a hazard early, so it never returns a reason.
-    [[nodiscard]] std::optional<Reason> advance(const Step& step, Contacts& out);
+    /// Takes one step.
+    void advance(const Step& step, IsSaturated is_saturated, Contacts& out);
+    /// Whether a body would have entered, had it not been saturated.
+    [[nodiscard]] bool was_kept_out() const { return was_kept_out_; }
     /// Visits the attack's shapes at the end of the step that it has just taken.
     void outline(const Step& step, AttackShapeVisitor visit) const;
     /// Reports everyone inside as leaving.
@@ -71,7 +76,7 @@ private:
     void admit(const Step& step, const Volume& volume, const Entry& entry, Contacts& out);
     [[nodiscard]] std::size_t count_inside() const;
     [[nodiscard]] Volume volume_in(const Step& step, const HazardWeapon& weapon);
-    void find_entries(const Step& step, const Volume& volume, Entries& entries) const;
+    void find_entries(const Step& step, const Volume& volume, IsSaturated is_saturated, Entries& entries);
     void remove_invalid_occupants(const Step& step, Contacts& out);
     /// Reports the occupant's pulse, and its exit after the fraction `since`.
     void update_occupant(const Step& step, const Volume& volume, Occupant& occupant, double since,
@@ -85,6 +90,7 @@ private:
     /// Whether it will follow the attacker, once the timeline shows the life that made the attack.
     bool awaits_attacker_ = false;
     Duration duration_;
+    bool was_kept_out_ = false;
     std::size_t count_ = 0;
     /// At most `max_victims` of them are inside. If the hazard spreads, each of those carries a copy of it.
     std::array<Occupant, max_victims + max_victims / 2> occupants_{};

@@ -1,0 +1,37 @@
+#include "shared/match/hazard_stacks.hpp"
+
+namespace hantei {
+
+HazardStacks::HazardStacks(const Game& game) : game_(game) {
+    const auto is_hazard = [](const Weapon& weapon) { return std::holds_alternative<HazardWeapon>(weapon.kind); };
+    // Twice the bodies, since a hazard learns only in its next step that one has left the match.
+    stacks_.reserve(2 * std::size_t{game.rules.max_bodies} * std::ranges::count_if(game.weapons, is_hazard));
+}
+
+std::uint32_t HazardStacks::limit_of(std::uint8_t weapon) const {
+    const auto* hazard = std::get_if<HazardWeapon>(&game_.weapons[weapon].kind);
+    return hazard != nullptr ? hazard->max_stacks : 0;
+}
+
+bool HazardStacks::is_saturated(std::uint8_t weapon, EntityId entity) const {
+    const Key key{weapon, entity};
+    const auto stack = std::ranges::lower_bound(stacks_, key, {}, &Stack::key);
+    return stack != stacks_.end() && stack->key == key && stack->hazards >= limit_of(weapon);
+}
+
+void HazardStacks::count(std::uint8_t weapon, const Contacts& contacts) {
+    if (limit_of(weapon) == 0) return;
+    for (const Contact& contact : contacts) {
+        const Key key{weapon, contact.entity};
+        auto stack = std::ranges::lower_bound(stacks_, key, {}, &Stack::key);
+        const bool is_known = stack != stacks_.end() && stack->key == key;
+        if (contact.kind == ContactKind::entered) {
+            if (!is_known) stack = stacks_.insert(stack, {key, 0});
+            ++stack->hazards;
+        } else if (contact.kind == ContactKind::left && is_known && --stack->hazards == 0) {
+            stacks_.erase(stack);
+        }
+    }
+}
+
+}  // namespace hantei

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <vector>
+
+#include "shared/game/game.hpp"
+#include "shared/judge/ruling.hpp"
+
+namespace hantei {
+
+/// How many of each weapon's hazards each body is in, for the weapon's `max_stacks`.
+class HazardStacks {
+public:
+    /// The game must outlive it.
+    explicit HazardStacks(const Game& game);
+
+    [[nodiscard]] bool is_saturated(std::uint8_t weapon, EntityId entity) const;
+    /// Counts the entries and the exits in one ruling of an attack with this weapon.
+    void count(std::uint8_t weapon, const Contacts& contacts);
+
+private:
+    using Key = std::pair<std::uint8_t, EntityId>;
+    struct Stack {
+        Key key;
+        std::uint32_t hazards;
+    };
+
+    /// Zero for a weapon that has no limit.
+    [[nodiscard]] std::uint32_t limit_of(std::uint8_t weapon) const;
+
+    const Game& game_;
+    /// Sorted by key. None is at zero.
+    std::vector<Stack> stacks_;
+};
+
+}  // namespace hantei
