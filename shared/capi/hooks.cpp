@@ -37,6 +37,9 @@ void log_event(const hantei_event* event, const char* ending) {
             "now_ns jumped, and the clocks were set again; give a monotonic clock, not the time of day");
     if (event->type == HANTEI_EVENT_DISCONNECTED) {
         std::snprintf(line, sizeof(line), "disconnected: %s", ending);
+    } else if (event->type == HANTEI_EVENT_VERDICTS_SKIPPED) {
+        std::snprintf(line, sizeof(line), "%" PRIu64 " verdicts could not be delivered, and were skipped",
+                      event->skipped);
     } else if (event->type == HANTEI_EVENT_POSE_REFUSED) {
         std::snprintf(line, sizeof(line), "a pose of entity %" PRIu32 " was refused: %s", verdict->attacker,
                       hantei_reason_name(verdict->reason));

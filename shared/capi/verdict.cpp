@@ -54,7 +54,7 @@ const hantei_event* VerdictBuffer::hold(const std::optional<Event>& event) {
     }
     const bool has_verdict = event->type >= EventType::verdict && event->type <= EventType::pose_refused;
     event_ = {static_cast<hantei_event_type>(event->type),
-              has_verdict ? finish(event->head, event->differs) : nullptr};
+              has_verdict ? finish(event->head, event->differs) : nullptr, event->skipped};
     return &event_;
 }
 

@@ -46,6 +46,7 @@ namespace Hantei
     public enum MatchEventType : uint
     {
         Connected = 1, Disconnected, Verdict, Prediction, PoseRefused, BodiesGained, BodiesLost, ClockJumped,
+        VerdictsSkipped,
     }
 
     public static class Constants

@@ -54,6 +54,8 @@ namespace Hantei
     {
         public MatchEventType Type;
         Verdict* verdict;
+        /// <summary>For VerdictsSkipped: how many of other players' verdicts this client will never hear.</summary>
+        public ulong Skipped;
 
         /// <summary>All zero unless the type has one.</summary>
         public Verdict Verdict => verdict != null ? *verdict : default(Verdict);

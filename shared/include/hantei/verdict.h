@@ -184,7 +184,10 @@ enum {
     HANTEI_EVENT_BODIES_LOST = 7,
     /* `now_ns` went back by over 250 ms, or a client's went forward by time that did not pass in its match.
      * The library has made up for it. */
-    HANTEI_EVENT_CLOCK_JUMPED = 8
+    HANTEI_EVENT_CLOCK_JUMPED = 8,
+    /* The match could not deliver `skipped` verdicts in time. They were on other players' attacks and touched
+     * none of this player's bodies, unless the connection has just been lost as `fell_behind`. */
+    HANTEI_EVENT_VERDICTS_SKIPPED = 9
 };
 
 /* Later versions add types: ignore those that you do not know. */
@@ -192,6 +195,8 @@ typedef struct {
     hantei_event_type type;
     /* Null unless the type has one. */
     const hantei_verdict* verdict;
+    /* Zero unless the type is HANTEI_EVENT_VERDICTS_SKIPPED. */
+    uint64_t skipped;
 } hantei_event;
 
 #endif
