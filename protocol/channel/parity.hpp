@@ -37,8 +37,8 @@ struct ParitySum {
 /// `lost` columns, with every other payload taken out. Afterward `sums[i].bytes` is payload `lost[i]`.
 void rebuild(std::span<ParitySum> sums, std::span<const std::size_t> lost);
 
-/// How many rows leave at most one group in 1,000 unrepaired, if each datagram is lost with the chance `loss`.
-/// It is never more than 2 and a quarter of the group.
+/// How many rows leave at most one group in 1,000 unrepaired, if each datagram is lost with the chance
+/// `loss`. It is never more than 2 and a quarter of the group.
 [[nodiscard]] std::size_t parity_rows_for(std::size_t group, double loss);
 
 }  // namespace hantei

@@ -163,7 +163,8 @@ Result<void, Misuse> Room::take(Member& host, const HostPacket& packet, Bytes pa
     const bool in_order = host_stream_.receive(packet, payload);
     if (in_order) apply(packet, now, out);
     PeerChannels::set_stream_ack(*host.peer, host_stream_.ack());
-    channels_.schedule_send(*host.peer, now + (in_order || packet.parity ? max_stream_ack_delay : reorder_ack_delay));
+    channels_.schedule_send(*host.peer,
+                            now + (in_order || packet.parity ? max_stream_ack_delay : reorder_ack_delay));
     if (deployment_ != Deployment::sidecar && std::ranges::any_of(packet.commands, is_for_a_player))
         return Misuse::not_allowed;
     return {};
@@ -241,14 +242,16 @@ void Room::publish(Instant now, RoomOutput& out) {
 
 void Room::send_packets(Instant now, RoomOutput& out) {
     const Match& match = match_.match();
-    channels_.drain_packets(now, {match.epoch(), match.clock().stamp(now)},
-                            [&](const PeerState& peer, Payload& payload, bool more_follows) {
-                                // Pad a burst to full size, so that UDP GSO sends it in one call. Such
-                                // packets are nearly full anyway.
-                                while (more_follows && payload.push_back(0)) {
-                                }
-                                out.send(Slot{peer.route().value()}, payload);
-                            }, peers_per_piece);
+    channels_.drain_packets(
+        now, {match.epoch(), match.clock().stamp(now)},
+        [&](const PeerState& peer, Payload& payload, bool more_follows) {
+            // Pad a burst to full size, so that UDP GSO sends it in one call. Such
+            // packets are nearly full anyway.
+            while (more_follows && payload.push_back(0)) {
+            }
+            out.send(Slot{peer.route().value()}, payload);
+        },
+        peers_per_piece);
 }
 
 void Room::close(DisconnectReason why, Instant now, RoomOutput& out) {

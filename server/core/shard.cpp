@@ -227,7 +227,8 @@ void Shard::deliver(Slot slot, std::uint64_t session, Bytes payload, Instant at,
     }
 }
 
-void Shard::run(std::size_t place, Call& call, FunctionRef<void(RoomRunner&, const RoomRunner::Turn&)> action) {
+void Shard::run(std::size_t place, Call& call,
+                FunctionRef<void(RoomRunner&, const RoomRunner::Turn&)> action) {
     const auto to_room = [&](Slot slot, std::uint64_t session, Bytes payload, Instant at) {
         deliver(slot, session, payload, at, call);
     };
@@ -299,8 +300,9 @@ bool Shard::end_match(MatchId match, Instant now, Send send) {
 }
 
 bool Shard::was_ended(MatchId match, Instant now) const {
-    return std::ranges::any_of(
-        ended_, [&](const auto& ended) { return ended.first == match && now - ended.second < ended_match_memory; });
+    return std::ranges::any_of(ended_, [&](const auto& ended) {
+        return ended.first == match && now - ended.second < ended_match_memory;
+    });
 }
 
 const Room* Shard::find(MatchId match) const {

@@ -23,7 +23,15 @@ struct ShardSettings {
 
 /// Something that the operator should know of. The shard logs nothing itself.
 struct ShardEvent {
-    enum class Kind : std::uint8_t { match_began, match_ended, joined, left, timed_out, turned_away, disputed };
+    enum class Kind : std::uint8_t {
+        match_began,
+        match_ended,
+        joined,
+        left,
+        timed_out,
+        turned_away,
+        disputed
+    };
 
     Kind kind{};
     MatchId match{};

@@ -52,12 +52,14 @@ void ShardLog::event(const ShardEvent& event, Instant now) {
 }
 
 void ShardLog::summarise(const Shard& shard) {
-    const auto add_rise = [](std::string& line, Totals& totals, std::string_view reason, std::uint64_t count) {
+    const auto add_rise = [](std::string& line, Totals& totals, std::string_view reason,
+                             std::uint64_t count) {
         const std::uint64_t before = std::exchange(totals[reason], count);
         if (count > before) line += fmt::format(" {}={}", reason, count - before);
     };
     std::string drops, endings;
-    shard.for_each_drop([&](std::string_view reason, std::uint64_t count) { add_rise(drops, drops_, reason, count); });
+    shard.for_each_drop(
+        [&](std::string_view reason, std::uint64_t count) { add_rise(drops, drops_, reason, count); });
     if (!drops.empty()) spdlog::info("dropped datagrams:{}", drops);
 
     // These are counted too, since the lines that name each player may have been suppressed.

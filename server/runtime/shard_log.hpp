@@ -10,8 +10,8 @@ namespace hantei {
 class ShardLog {
 public:
     void event(const ShardEvent& event, Instant now);
-    /// Logs the datagrams dropped, the sessions ended, the verdicts skipped and the lines suppressed since the
-    /// last call, if there were any.
+    /// Logs the datagrams dropped, the sessions ended, the verdicts skipped and the lines suppressed since
+    /// the last call, if there were any.
     void summarise(const Shard& shard);
 
 private:

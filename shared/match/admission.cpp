@@ -138,7 +138,9 @@ Admission admit(const Submit& submit, const PlayerState* player, const MatchFact
 
     if (const auto* from = std::get_if<FromPlayer>(&submit.sender)) {
         const Duration limit = terms.rewind ? rewind_limit(from->rtt, match.clock.pace(), rules) : Duration{};
-        admission.oldest_view = admission.arrival - limit;
+        // While ticks are late the match's clock lags, and the rewind counts from the fire time.
+        admission.oldest_view =
+            std::max(admission.arrival, attack.fire - rules.tick_rate.duration(rules.max_future)) - limit;
         admission.shown_by =
             std::max(admission.shown_by, attack.fire) + rules.tick_rate.duration(terms.pose_delay);
         if (from->is_dated_by_host) admission.cooldown_slack = rules.tick_rate.duration(rules.cooldown_slack);

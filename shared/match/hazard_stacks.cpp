@@ -3,7 +3,9 @@
 namespace hantei {
 
 HazardStacks::HazardStacks(const Game& game) : game_(game) {
-    const auto is_hazard = [](const Weapon& weapon) { return std::holds_alternative<HazardWeapon>(weapon.kind); };
+    const auto is_hazard = [](const Weapon& weapon) {
+        return std::holds_alternative<HazardWeapon>(weapon.kind);
+    };
     // Twice the bodies, since a hazard learns only in its next step that one has left the match.
     stacks_.reserve(2 * std::size_t{game.rules.max_bodies} * std::ranges::count_if(game.weapons, is_hazard));
 }

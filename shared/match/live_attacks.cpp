@@ -27,7 +27,7 @@ void LiveAttacks::launch(const OpenVerdict& verdict, const Admission& admission,
         const auto own = static_cast<std::size_t>(std::count_if(live_.begin(), live_.end(), is_own));
         if (2 * own >= pool)
             return verdicts_.refuse(verdict, Rejection::of_numbers(Rule::too_many_live, own, (pool + 1) / 2));
-        limit = admission.arrival - *admission.oldest_view;
+        limit = std::max(admission.arrival - *admission.oldest_view, Duration{});
     }
     const Attack& attack = admission.attack();
     live_.push_back(
@@ -113,7 +113,8 @@ void LiveAttacks::step_until(Entry& entry, MatchTime until) {
     while (!entry.ended && entry.attack.step_end() <= until && entry.attack.can_step(game_, history_)) {
         entry.stepped_to = entry.attack.step_end();
         const std::uint8_t weapon = entry.verdict.head.weapon;
-        const Ruling ruling = entry.attack.step(game_, history_, [&](EntityId body) { return stacks_.is_saturated(weapon, body); });
+        const Ruling ruling = entry.attack.step(
+            game_, history_, [&](EntityId body) { return stacks_.is_saturated(weapon, body); });
         stacks_.count(weapon, ruling.contacts);
         entry.ended = ruling.outcome != Outcome::pending;
         entry.verdict.head.inexact.set(entry.attack.inexact());

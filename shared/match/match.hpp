@@ -24,8 +24,9 @@ public:
     void wait(Instant at);
     [[nodiscard]] Instant next_deadline() const { return parked_.next_deadline(); }
 
-    /// From now on an input leaves the steps of live attacks to `work`, so that the caller can do other things
-    /// between them. The next input first finishes them, so the verdicts and their order stay the same.
+    /// From now on an input leaves the steps of live attacks to `work`, so that the caller can do other
+    /// things between them. The next input first finishes them, so the verdicts and their order stay the
+    /// same.
     void defer_steps() { live_.defer_steps(); }
     /// Steps about one attack. Returns false if nothing was left to do.
     bool work() { return live_.continue_pass(players_, parked_); }

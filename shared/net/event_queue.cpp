@@ -17,8 +17,11 @@ bool EventQueue::has_room() const {
     return entries_.size() < max_entries && contacts_.size() < max_contacts;
 }
 
-void EventQueue::push(EventType type) {
-    entries_.push_back({type});
+std::span<RuledContact> EventQueue::insert(const Entry& entry) {
+    const bool is_ruling_open = entries_.size() > polled_entries_ && entries_.back().head.continued;
+    const auto behind = static_cast<std::ptrdiff_t>(is_ruling_open ? entries_.back().contact_count : 0);
+    entries_.insert(entries_.end() - (is_ruling_open ? 1 : 0), entry);
+    return {contacts_.insert(contacts_.end() - behind, entry.contact_count, {}), entry.contact_count};
 }
 
 void EventQueue::push(const Verdict& verdict, bool differs) {
@@ -28,7 +31,7 @@ void EventQueue::push(const Verdict& verdict, bool differs) {
                last.contact_count + verdict.contacts.size() <= Contacts::capacity();
     };
     if (entries_.size() == polled_entries_ || !is_continued_by(entries_.back())) {
-        push(EventType::verdict);
+        entries_.push_back({EventType::verdict});
     }
     Entry& entry = entries_.back();
     entry.head = head;
@@ -37,18 +40,10 @@ void EventQueue::push(const Verdict& verdict, bool differs) {
     contacts_.insert(contacts_.end(), verdict.contacts.begin(), verdict.contacts.end());
 }
 
-void EventQueue::push_skipped(std::uint64_t count) {
-    // It goes before a ruling whose last parts are yet to come, so that those still join it.
-    const bool is_ruling_open = entries_.size() > polled_entries_ && entries_.back().head.continued;
-    entries_.insert(entries_.end() - (is_ruling_open ? 1 : 0),
-                    {.type = EventType::verdicts_skipped, .skipped = count});
-}
-
 void EventQueue::push_prediction(const VerdictHead& head, const Contacts& contacts) {
-    entries_.push_back({EventType::prediction, head, contacts.size()});
-    for (const Contact& contact : contacts) {
-        contacts_.push_back({contact});
-    }
+    const auto places = insert({EventType::prediction, head, contacts.size()});
+    std::ranges::transform(contacts, places.begin(),
+                           [](const Contact& contact) { return RuledContact{contact}; });
 }
 
 std::optional<Event> EventQueue::poll() {

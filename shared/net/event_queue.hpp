@@ -37,10 +37,12 @@ public:
 
     /// While this holds, adding one ruling allocates nothing.
     [[nodiscard]] bool has_room() const;
-    void push(EventType type);
+    void push(EventType type) { insert({type}); }
     void push(const Verdict& verdict, bool differs = false);
     void push(const PoseRefusal& refusal) { entries_.push_back({EventType::pose_refused, head_of(refusal)}); }
-    void push_skipped(std::uint64_t count);
+    void push_skipped(std::uint64_t count) {
+        insert({.type = EventType::verdicts_skipped, .skipped = count});
+    }
     void push_prediction(const VerdictHead& head, const Contacts& contacts);
     /// The event's contacts are valid until the queue is next used.
     [[nodiscard]] std::optional<Event> poll();
@@ -53,6 +55,10 @@ private:
         bool differs = false;
         std::uint64_t skipped = 0;
     };
+
+    /// Adds an event that is not the match's, and returns the place for its contacts. It goes before a ruling
+    /// whose last parts are yet to come, so that those still join it.
+    std::span<RuledContact> insert(const Entry& entry);
 
     std::vector<Entry> entries_;
     std::vector<RuledContact> contacts_;

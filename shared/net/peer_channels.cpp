@@ -162,7 +162,8 @@ void PeerChannels::make_room() {
         **std::ranges::max_element(peers_, {}, [](const auto& peer) { return peer->outbox_.share_of_log(); });
     std::optional<std::uint64_t> oldest;
     for (const auto& peer : peers_) {
-        if (const auto serial = peer->outbox_.oldest_skippable()) oldest = std::min(oldest.value_or(*serial), *serial);
+        if (const auto serial = peer->outbox_.oldest_skippable())
+            oldest = std::min(oldest.value_or(*serial), *serial);
     }
     // One peer that fills half of the log by itself must not cost all the others their bystanders' verdicts.
     if (oldest && heaviest.outbox_.share_of_log() < 0.5) {
@@ -219,7 +220,7 @@ void PeerChannels::send_packets(PeerState& peer, Instant now, const MatchStatus&
 
     ServerPacket packet;
     if (peer.owes_welcome_) {
-        packet.welcome = {protocol_version, peer.client_,     peer.player(),     peer.role_,
+        packet.welcome = {protocol_version, peer.client_,     peer.player(),        peer.role_,
                           deployment_,      peer.terms_.seed, outbox.acknowledged()};
     }
     packet.ping = peer.round_trip_.stamp(now);

@@ -20,9 +20,9 @@ enum class VerdictClass : std::uint8_t {
 /// The longest that a bystander's verdict waits for a peer that is present, before it is skipped.
 inline constexpr Millis max_bystander_wait{2000};
 
-/// The verdicts that one peer is owed. They wait in a queue for each class, and get their numbers only as they
-/// are sent, so that the peer reads one plain sequence. They leave in the match's order unless there is a
-/// backlog. Then the more urgent classes go first, but each attack's verdicts keep their order.
+/// The verdicts that one peer is owed. They wait in a queue for each class, and get their numbers only as
+/// they are sent, so that the peer reads one plain sequence. They leave in the match's order unless there is
+/// a backlog. Then the more urgent classes go first, but each attack's verdicts keep their order.
 class VerdictOutbox {
 public:
     /// The log must outlive it.

@@ -74,8 +74,10 @@ private:
         packet.now = time_if_given(flat.now());
         packet.channel = ChannelId{flat.seat()};
         packet.next_attack = counter(flat.next_attack());
-        packet.stream = {
-            counter(flat.next_sequence()), {flat.later_sequences()}, flat.stream_window(), flat.stream_repairs()};
+        packet.stream = {counter(flat.next_sequence()),
+                         {flat.later_sequences()},
+                         flat.stream_window(),
+                         flat.stream_repairs()};
         if (const auto* further = flat.further_sequences()) {
             // The verifier does not check that 8-byte elements are aligned, so they are read as bytes.
             for (std::size_t word = 0; word < further->size(); ++word) {

@@ -80,8 +80,8 @@ public:
             to_wire(&packet.ping), number(packet.epoch), packet.now ? packet.now->fractions : -1,
             number(packet.channel), packet.next_attack, packet.stream.next, later.empty() ? 0 : later.front(),
             2 * times_gained - (is_owner ? 1 : 0), packet.first_verdict,
-            static_cast<std::uint32_t>(end - packet.first_verdict), tables(verdicts), packet.judge,
- further, packet.stream.window, packet.stream.repairs, packet.skipped_verdicts);
+            static_cast<std::uint32_t>(end - packet.first_verdict), tables(verdicts), packet.judge, further,
+            packet.stream.window, packet.stream.repairs, packet.skipped_verdicts);
     }
 
     Offset<schema::HostPacket> add(const HostPacket& packet) {

@@ -26,7 +26,8 @@ void for_each_part(const History& history, Epoch epoch, Tick tick, Pace pace,
     batch.finish();
 }
 
-void for_each_part(const Samples& tick, std::span<const Rig> rigs, FunctionRef<void(const Samples&)> visit, std::size_t room) {
+void for_each_part(const Samples& tick, std::span<const Rig> rigs, FunctionRef<void(const Samples&)> visit,
+                   std::size_t room) {
     Samples part = tick;
     PoseList& list = part.poses;
     list = {list.heads.first(0), list.ends.first(0)};

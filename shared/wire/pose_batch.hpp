@@ -28,7 +28,7 @@ void for_each_part(const History& history, Epoch epoch, Tick tick, Pace pace,
 /// The same from a list of all of one tick's poses, without copying them. A pose that is larger than
 /// `room` is a part by itself.
 void for_each_part(const Samples& tick, std::span<const Rig> rigs, FunctionRef<void(const Samples&)> visit,
- std::size_t room = wire_cost::poses_room);
+                   std::size_t room = wire_cost::poses_room);
 
 /// How many values `PoseView::ends` has for the largest rig of the game.
 [[nodiscard]] std::size_t most_ends_per_pose(const Game& game);

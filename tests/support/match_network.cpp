@@ -43,7 +43,9 @@ void Network::start_server(std::uint64_t start_unix_s) {
                                   .max_sessions = 32,
                                   .max_pending = 32,
                                   .max_used_tokens = 256},
-                                 max_matches_, {}, stopwatch_};
+                                 max_matches_,
+                                 {},
+                                 stopwatch_};
     shard = *Shard::create(settings, {game}, random_.split(),
                            [this](const ShardEvent& event) { on_shard_event(event); });
 }
@@ -126,7 +128,7 @@ void Network::connect(Peer& peer, const Token& token) {
     peer.address = Address::loopback(Family::v4, next_port_++);
     peer.token = token;
     on_token(peer, token);
-    peer.channel().open(*ClientSession::create(token, now + peer.clock_offset, {.max_silence = Millis(1500)}),
+    peer.channel().open(*ClientSession::create(token, peer.steady(now), {.max_silence = Millis(1500)}),
                         [this, &peer](const Address&, Bytes datagram) {
                             on_datagram(Way::to_server, peer.address, datagram);
                             post(Way::to_server, peer, datagram);
@@ -234,7 +236,8 @@ void Network::run(int ms) {
         }
         int slices = 0;
         do {
-            shard->update(now, server_unix_s(), [this](const Address& to, Bytes sent) { from_server(to, sent); });
+            shard->update(now, server_unix_s(),
+                          [this](const Address& to, Bytes sent) { from_server(to, sent); });
         } while (shard->is_behind() && ++slices < slices_per_step);
     }
 }

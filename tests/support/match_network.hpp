@@ -40,6 +40,10 @@ struct Peer {
         now += clock_offset;
         client ? client->receive_datagram(from, datagram, now) : host->receive_datagram(from, datagram, now);
     }
+    /// The instant that its library makes of the network's `now`.
+    [[nodiscard]] Instant steady(Instant now) const {
+        return client ? client->steady(now + clock_offset) : host->steady(now + clock_offset);
+    }
     [[nodiscard]] std::string ending() const { return channel().ending(); }
     /// The final verdicts that it has had of this player's attacks, as "number:word".
     [[nodiscard]] std::vector<std::string> finals(std::uint32_t player) const;
@@ -77,7 +81,9 @@ public:
     /// From the player's own head toward entity `target`'s.
     AttackNumber shoot(Peer& player, std::uint32_t target, std::uint8_t weapon = rifle);
     /// Sends a payload of the test's own making over the peer's session.
-    void send(const Peer& peer, Bytes payload) const { peer.channel().send_payload(payload, now + peer.clock_offset); }
+    void send(const Peer& peer, Bytes payload) const {
+        peer.channel().send_payload(payload, peer.steady(now));
+    }
     /// Hands the shard a datagram at once.
     void inject(const Address& from, Bytes datagram);
     [[nodiscard]] std::uint64_t drops(std::string_view reason) const;

@@ -165,7 +165,8 @@ void Hazard::remove_invalid_occupants(const Step& step, Contacts& out) {
              all.begin();
 }
 
-void Hazard::find_entries(const Step& step, const Volume& volume, IsSaturated is_saturated, Entries& entries) {
+void Hazard::find_entries(const Step& step, const Volume& volume, IsSaturated is_saturated,
+                          Entries& entries) {
     const auto is_outside = [&](const Rig&, const PoseHead& body) {
         const auto is_body = [&](const Occupant& occupant) {
             return occupant.entity == body.entity && occupant.is_inside;

@@ -87,11 +87,13 @@ private:
         const auto is_own = [&](const RuledContact& ruled) {
             return static_cast<std::uint32_t>(ruled.contact.entity) == static_cast<std::uint32_t>(player_);
         };
-        if (!stream && verdict.head.player != player_ && std::ranges::none_of(verdict.contacts, is_own)) return;
+        if (!stream && verdict.head.player != player_ && std::ranges::none_of(verdict.contacts, is_own))
+            return;
         const TickRate rate = load_.game_.rules.time.tick_rate;
         const Duration elapsed = verdict.contacts.empty() ? rate.duration(hazard.duration)
                                                           : Duration{verdict.contacts.back().contact.delay};
-        const Instant happened = load_.starts_[match_] + rate.nanos(verdict.head.used + elapsed - MatchTime{});
+        const Instant happened =
+            load_.starts_[match_] + rate.nanos(verdict.head.used + elapsed - MatchTime{});
         load_.counts_.longest_hazard_delay = std::max(load_.counts_.longest_hazard_delay, now - happened);
     }
 
@@ -128,7 +130,8 @@ Load::Load(const Workload& workload, const Server& server, Wires& wires, Instant
             if (number < workload.peers_per_match()) connect(MatchId{workload.first_match + match}, player);
             if (number == 0) continue;
             scheduler_.push({start + within(interval_of(Job::packet, player)), match, player, Job::packet});
-            scheduler_.push({start + first_shot + within(interval_of(Job::shot, player)), match, player, Job::shot});
+            scheduler_.push(
+                {start + first_shot + within(interval_of(Job::shot, player)), match, player, Job::shot});
         }
     }
 }

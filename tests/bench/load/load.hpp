@@ -30,7 +30,8 @@ struct LoadCounts {
     std::uint64_t spoilt = 0;
     /// From each shot's leaving to its verdict's arrival.
     std::vector<Nanos> latencies;
-    /// The longest that a hazard's verdict took after its last contact, to its attacker, a victim or the host.
+    /// The longest that a hazard's verdict took after its last contact, to its attacker, a victim or the
+    /// host.
     Nanos longest_hazard_delay{};
     /// The contacts that hosts heard, and the verdicts that players were told had been skipped.
     std::uint64_t contacts = 0, skipped = 0;
@@ -39,8 +40,9 @@ struct LoadCounts {
 };
 
 /// Matches that send what libhantei sends, through its own session, acknowledgement and stream code: a tick's
-/// poses from each host, and from each player its regular packets and as many attacks as its weapon allows. Unlike the
-/// simulator's bots they draw and predict nothing, so they cost about as little as the server does.
+/// poses from each host, and from each player its regular packets and as many attacks as its weapon allows.
+/// Unlike the simulator's bots they draw and predict nothing, so they cost about as little as the server
+/// does.
 class Load final : public Senders {
 public:
     /// What a backend needs to mint tokens.

@@ -37,9 +37,10 @@ void print(LoadCounts counts, Nanos late) {
                 R"("shot_median_ms": %.3f, "shot_p99_ms": %.3f, "shot_longest_ms": %.3f, )"
                 R"("hazard_longest_ms": %.3f, "late_ms": %.3f, "endings": {%s}})"
                 "\n",
-                number(counts.attacks), number(counts.verdicts), number(counts.spoilt), number(counts.contacts),
-                number(counts.skipped), latency_ms(50), latency_ms(99), latency_ms(100),
-                milliseconds(counts.longest_hazard_delay), milliseconds(late), endings.c_str());
+                number(counts.attacks), number(counts.verdicts), number(counts.spoilt),
+                number(counts.contacts), number(counts.skipped), latency_ms(50), latency_ms(99),
+                latency_ms(100), milliseconds(counts.longest_hazard_delay), milliseconds(late),
+                endings.c_str());
 }
 
 template <typename T>

@@ -19,7 +19,8 @@ public:
     };
 
     /// With no game, it is the built-in one. Another must have that one's first rig and its weapons.
-    explicit Script(std::size_t players, Scene scene = Scene::skirmish, std::shared_ptr<const Game> game = {});
+    explicit Script(std::size_t players, Scene scene = Scene::skirmish,
+                    std::shared_ptr<const Game> game = {});
 
     [[nodiscard]] const std::shared_ptr<const Game>& game() const { return game_; }
     [[nodiscard]] std::size_t players() const { return players_; }

@@ -58,8 +58,9 @@ struct Wire {
         }
         const auto send = [&](Bytes payload) {
             ++payloads_sent;
-            most_ahead = std::max(most_ahead, static_cast<std::int64_t>(
-                                                  load_little_endian<std::uint64_t>(payload.data()) - delivered));
+            most_ahead = std::max(
+                most_ahead,
+                static_cast<std::int64_t>(load_little_endian<std::uint64_t>(payload.data()) - delivered));
             carry(up, copy_payload(payload));
         };
         const auto send_parity = [&](const Parity& parity) {

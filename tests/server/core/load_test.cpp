@@ -27,7 +27,8 @@ struct DistantHost : Network {
         return {Millis(40)};
     }
     [[nodiscard]] Pose host_pose(std::uint32_t entity) const override {
-        return entity <= 2 ? Network::host_pose(entity) : pose_of(*game, entity, humanoid_rig, {{9, 0, entity}});
+        return entity <= 2 ? Network::host_pose(entity)
+                           : pose_of(*game, entity, humanoid_rig, {{9, 0, entity}});
     }
 
     Dice dice{1};

@@ -1,1 +1,1 @@
-hantei_tests(net SOURCES peer_channels_test.cpp verdict_log_test.cpp LIBRARIES hantei_test_network)
+hantei_tests(net SOURCES event_queue_test.cpp peer_channels_test.cpp verdict_log_test.cpp LIBRARIES hantei_test_network)

@@ -21,8 +21,9 @@ struct Listeners {
 
         [[nodiscard]] std::vector<Heard> of(std::uint32_t player) const {
             std::vector<Heard> some;
-            std::ranges::copy_if(heard, std::back_inserter(some),
-                                 [&](const Heard& one) { return one.verdict.head.player == PlayerId{player}; });
+            std::ranges::copy_if(heard, std::back_inserter(some), [&](const Heard& one) {
+                return one.verdict.head.player == PlayerId{player};
+            });
             return some;
         }
     };
@@ -30,8 +31,8 @@ struct Listeners {
     explicit Listeners(Millis reconnect = Millis(30'000))
         : game(game_with(reconnect)), channels(game, Deployment::hosted, Random(1), Random(2)) {
         for (std::uint32_t player = 0; player < 3; ++player) {
-            PeerState& state =
-                channels.add(player == 0 ? Role::host : Role::player, PlayerId{player}, {{player, player > 0}});
+            PeerState& state = channels.add(player == 0 ? Role::host : Role::player, PlayerId{player},
+                                            {{player, player > 0}});
             PeerChannels::set_route(state, player);
             peers.push_back({&state});
             greet(peers.back());
@@ -67,7 +68,8 @@ struct Listeners {
         channels.post(verdict, now);
     }
 
-    void run(int ms, const std::function<void()>& each_10_ms = [] {}) {
+    void run(
+        int ms, const std::function<void()>& each_10_ms = [] {}) {
         for (int step = 0; step < ms / 10; ++step) {
             now += Millis(10);
             each_10_ms();

@@ -216,7 +216,8 @@ TEST_CASE("parity fits a datagram, as does the longest acknowledgement, and both
     packet.parity = Parity{large, max_parity_group, max_parity_rows - 1, row};
     const Payload payload = encode(packet);
     const Parity read = decoded<HostPacket>(payload).parity.value();
-    CHECK(std::tie(read.first, read.count, read.row) == std::tie(large, packet.parity->count, packet.parity->row));
+    CHECK(std::tie(read.first, read.count, read.row) ==
+          std::tie(large, packet.parity->count, packet.parity->row));
     CHECK(std::ranges::equal(read.bytes, row));
     for (const Parity& bad : {Parity{0, 0, 0, row}, Parity{0, max_parity_group + 1, 0, row},
                               Parity{0, 1, max_parity_rows, row}}) {

@@ -62,11 +62,13 @@ void Audit::heard(Process listener, const Event& event) {
     check_ruling(id, entry, event);
     bool is_victim = false;
     for (const RuledContact& ruled : event.contacts) {
-        entry.touched.insert(ruled.contact.entity);
+        // With the audience `involved`, a victim hears only its own part of a long ruling.
+        if (event.contacts.size() <= max_contacts_per_verdict) entry.touched.insert(ruled.contact.entity);
         is_victim = is_victim || ruled.contact.entity == EntityId{static_cast<std::uint32_t>(life.player)};
     }
     entry.urgency[listener] = life.player == PlayerId::host || life.player == head.player ? Urgency::own
-                              : is_victim ? Urgency::victim : Urgency::bystander;
+                              : is_victim                                                 ? Urgency::victim
+                                          : Urgency::bystander;
     check_order(listener, id, entry);
     if ((listener == entry.sender || listener == host_) && life.lost_at && entry.made > *life.lost_at)
         life.lost_at.reset();

@@ -38,7 +38,11 @@ Game game_for(const Plan& plan) {
                             damage_layer,
                             5,
                             {},
-                            HazardWeapon{.radius_m = plan.is_full ? 3.0 : 1.0, .range_m = 3, .duration = Millis(600), .pulse = Millis(200), .spreads = plan.is_full}});
+                            HazardWeapon{.radius_m = plan.is_full ? 3.0 : 1.0,
+                                         .range_m = 3,
+                                         .duration = Millis(600),
+                                         .pulse = Millis(200),
+                                         .spreads = plan.is_full}});
     return game;
 }
 
@@ -206,9 +210,9 @@ void Chaos::abuse(Peer& peer) {
     const MatchTime view = fire - game->rules.time.tick_rate.duration(forged_rewind);
     if (view < MatchTime{}) return;
     ClientPacket packet;
-    packet.actions.push_back(
-        Attack{next_forgery_, EntityId{plan_.abuser()}, pistol, client.epoch(), fire, {view, {0, 1}, {}}, aim});
-    client.channel().send(packet, now + peer.clock_offset);
+    packet.actions.push_back(Attack{
+        next_forgery_, EntityId{plan_.abuser()}, pistol, client.epoch(), fire, {view, {0, 1}, {}}, aim});
+    client.channel().send(packet, peer.steady(now));
     if (!dice_.one_in(40)) return;
 
     // Without an attack, since a damaged one could be a lawful one.

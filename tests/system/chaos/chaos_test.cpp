@@ -54,12 +54,35 @@ TEST_CASE("whatever the faults, each attack gets one verdict and everyone can at
     }
     if (count) print(seen);
     if (end - first < usual_seeds) return;
-    for (const char* what :
-         {"hit",          "miss",          "refused",          "unanswered",     "clamped",
-          "inexact",      "forged rewind", "outage",           "one-way outage", "hitch",
-          "not reading",  "weather",       "token used again", "leaving",        "new player process",
-          "reconnect",    "map change",    "new host process", "host reconnect", "pause",
-          "key rotation", "server restart", "long absence", "full match", "distant host", "client clock step", "host clock step", "wall clock step", "overtaking"}) {
+    for (const char* what : {"hit",
+                             "miss",
+                             "refused",
+                             "unanswered",
+                             "clamped",
+                             "inexact",
+                             "forged rewind",
+                             "outage",
+                             "one-way outage",
+                             "hitch",
+                             "not reading",
+                             "weather",
+                             "token used again",
+                             "leaving",
+                             "new player process",
+                             "reconnect",
+                             "map change",
+                             "new host process",
+                             "host reconnect",
+                             "pause",
+                             "key rotation",
+                             "server restart",
+                             "long absence",
+                             "full match",
+                             "distant host",
+                             "client clock step",
+                             "host clock step",
+                             "wall clock step",
+                             "overtaking"}) {
         INFO(what);
         CHECK(seen[what] > 0);
     }
