@@ -175,10 +175,23 @@ void add_traffic(Page& page) {
     for (const DisconnectReason why :
          {DisconnectReason::bad_grant, DisconnectReason::unknown_game, DisconnectReason::wrong_game,
           DisconnectReason::wrong_deployment, DisconnectReason::server_full, DisconnectReason::match_full,
-          DisconnectReason::entities_taken, DisconnectReason::server_stopping}) {
+          DisconnectReason::entities_taken, DisconnectReason::match_ended, DisconnectReason::server_stopping,
+          DisconnectReason::out_of_memory}) {
         page.add_sum([&](const ShardCopy& c) { return c.shard.turned_away[static_cast<std::size_t>(why)]; },
                      {{"reason", name(why)}});
     }
+
+    page.counter("hantei_disconnects_total", "Sessions of a match's members that the server ended.");
+    for (const DisconnectReason why :
+         {DisconnectReason::wrong_game, DisconnectReason::wrong_protocol, DisconnectReason::superseded,
+          DisconnectReason::fell_behind, DisconnectReason::match_ended, DisconnectReason::server_stopping,
+          DisconnectReason::out_of_memory}) {
+        page.add_sum([&](const ShardCopy& c) { return c.shard.disconnected[static_cast<std::size_t>(why)]; },
+                     {{"reason", name(why)}});
+    }
+    page.add_sum([](const ShardCopy& c) { return c.shard.timed_out; }, {{"reason", "timed_out"}});
+    page.counter("hantei_verdicts_skipped_total", "Verdicts that peers were denied, once for each peer.")
+        .add_sum([](const ShardCopy& c) { return c.shard.verdicts_skipped; });
 }
 
 void add_load(Page& page, const Service& service) {
@@ -193,6 +206,8 @@ void add_load(Page& page, const Service& service) {
     });
     page.gauge("hantei_matches_limit", "The most matches that a shard holds.")
         .add_each_shard([&](const ShardCopy&) { return limits.max_matches; });
+    page.counter("hantei_slices_deferred_total", "Time slices that a busy match had to wait for.")
+        .add_each_shard([](const ShardCopy& c) { return c.shard.slices_deferred; });
     page.counter("hantei_shard_cpu_seconds_total", "CPU time of a shard's thread.")
         .add_each_shard(
             [](const ShardCopy& c) { return std::chrono::duration<double>(c.worker.cpu).count(); });
