@@ -6,6 +6,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 bin=build/release/bin
+game=build/release/share/hantei/arena.hgame
 # shellcheck source=tests/system/e2e/common.sh
 source tests/system/e2e/common.sh
 # shellcheck source=scripts/packages.sh
@@ -16,9 +17,9 @@ need verify
 holds() { jq -e "$2" "$scratch/$1.json" >/dev/null || fail "$3"; }
 # play REPORT SCENE PLAYERS MATCHES FIRST_MATCH SECONDS
 play() {
-  build/release/tests/bin/play_load "${address##*:}" "$scratch/key" "$scratch/arena.hgame" "${@:2}" >"$scratch/$1.json"
+  build/release/tests/bin/play_load "${address##*:}" "$scratch/key" "$game" "${@:2}" >"$scratch/$1.json"
 }
-serve() { start_server --listen 127.0.0.1:0 --threads 1 --key-file "$scratch/key" --game "$scratch/arena.hgame"; }
+serve() { start_server --listen 127.0.0.1:0 --threads 1 --key-file "$scratch/key" --game "$game"; }
 
 lossy-host() {
   local run mode players rtt loss
@@ -71,6 +72,5 @@ memory() (
 
 cmake --build --preset release --target play_load >/dev/null
 "$bin/hantei" key >"$scratch/key"
-"$bin/hantei" bake games/arena/game.toml -o "$scratch/arena.hgame" >/dev/null
 (($# > 0)) || set -- lossy-host burning memory
 for check; do "$check"; done

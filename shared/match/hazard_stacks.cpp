@@ -15,23 +15,29 @@ std::uint32_t HazardStacks::limit_of(std::uint8_t weapon) const {
     return hazard != nullptr ? hazard->max_stacks : 0;
 }
 
-bool HazardStacks::is_saturated(std::uint8_t weapon, EntityId entity) const {
+bool HazardStacks::is_saturated(std::uint8_t weapon, EntityId entity, MatchTime now) const {
     const Key key{weapon, entity};
     const auto stack = std::ranges::lower_bound(stacks_, key, {}, &Stack::key);
-    return stack != stacks_.end() && stack->key == key && stack->hazards >= limit_of(weapon);
+    return stack != stacks_.end() && stack->key == key &&
+           (stack->hazards >= limit_of(weapon) || now < stack->closed_until);
 }
 
-void HazardStacks::count(std::uint8_t weapon, const Contacts& contacts) {
-    if (limit_of(weapon) == 0) return;
+void HazardStacks::count(std::uint8_t weapon, const Contacts& contacts, MatchTime now) {
+    if (limit_of(weapon) == 0 || contacts.empty()) return;
+    std::erase_if(stacks_,
+                  [&](const Stack& stack) { return stack.hazards == 0 && stack.closed_until <= now; });
+    const Millis pulse = std::get<HazardWeapon>(game_.weapons[weapon].kind).pulse;
     for (const Contact& contact : contacts) {
         const Key key{weapon, contact.entity};
         auto stack = std::ranges::lower_bound(stacks_, key, {}, &Stack::key);
         const bool is_known = stack != stacks_.end() && stack->key == key;
         if (contact.kind == ContactKind::entered) {
-            if (!is_known) stack = stacks_.insert(stack, {key, 0});
+            if (!is_known) stack = stacks_.insert(stack, {key, 0, now});
             ++stack->hazards;
-        } else if (contact.kind == ContactKind::left && is_known && --stack->hazards == 0) {
-            stacks_.erase(stack);
+        } else if (contact.kind == ContactKind::left && is_known) {
+            if (stack->hazards == limit_of(weapon))
+                stack->closed_until = now + game_.rules.time.tick_rate.duration(pulse);
+            --stack->hazards;
         }
     }
 }

@@ -114,8 +114,8 @@ void LiveAttacks::step_until(Entry& entry, MatchTime until) {
         entry.stepped_to = entry.attack.step_end();
         const std::uint8_t weapon = entry.verdict.head.weapon;
         const Ruling ruling = entry.attack.step(
-            game_, history_, [&](EntityId body) { return stacks_.is_saturated(weapon, body); });
-        stacks_.count(weapon, ruling.contacts);
+            game_, history_, [&](EntityId body) { return stacks_.is_saturated(weapon, body, now); });
+        stacks_.count(weapon, ruling.contacts, now);
         entry.ended = ruling.outcome != Outcome::pending;
         entry.verdict.head.inexact.set(entry.attack.inexact());
         verdicts_.observer().on_step(entry.verdict.head, entry.attack);
@@ -128,12 +128,13 @@ void LiveAttacks::end_all(const Rejection& why) {
         if (!entry.ended) cut_short(entry, why);
     }
     live_.clear();
+    stacks_.clear();
 }
 
 void LiveAttacks::cut_short(Entry& entry, const Rejection& why) {
     verdicts_.observer().on_rejection(entry.verdict.head, why);
     Ruling ruling = entry.attack.cut_short();
-    stacks_.count(entry.verdict.head.weapon, ruling.contacts);
+    stacks_.count(entry.verdict.head.weapon, ruling.contacts, entry.stepped_to);
     if (ruling.outcome != Outcome::hit) ruling.outcome = Outcome::refused;
     ruling.reason = why.reason();
     entry.ended = true;

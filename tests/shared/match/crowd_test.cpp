@@ -60,6 +60,22 @@ TEST_CASE("a body is in no more of one weapon's hazards at once than max_stacks"
     CHECK(hits > max_stacks);
 }
 
+TEST_CASE("fires that wait for a body do not all enter it in turn") {
+    Game game = burning_game(2);
+    std::get<HazardWeapon>(game.weapons[fire].kind).pulse = Millis(500);
+    Referee referee(game);
+    burn(referee);
+    int doses = 0;
+    for (const Verdict& verdict : referee.verdicts) {
+        for (const RuledContact& ruled : verdict.contacts) {
+            doses += ruled.contact.entity == EntityId{2} && ruled.contact.damage > 0 ? 1 : 0;
+        }
+    }
+    // The twenty fires burn for 1.6 s, in which four pulses begin.
+    CHECK(doses >= 4);
+    CHECK(doses <= 2 * 4);
+}
+
 TEST_CASE("steps that are put off give the same verdicts in the same order") {
     Referee at_once(burning_game(3)), put_off(burning_game(3));
     put_off.match.defer_steps();
