@@ -101,7 +101,8 @@ void Host::pass_health_to_new_lives(const Samples& tick) {
 CallResult Host::add_player(PlayerId player, const OwnedEntities& entities) {
     if (player == PlayerId::host) return Failure{Code::invalid_argument, "players are numbered from 1"};
     if (const CallResult relays = check_relays(); !relays) return relays;
-    if (const CallResult room = match_->can_submit(); !room && room.error().code == Code::full) return room;
+    if (const CallResult room = match_->can_change_roster(); !room && room.error().code == Code::full)
+        return room;
 
     PeerState* peer = players_.find(player);
     if (peer == nullptr) {
@@ -125,7 +126,7 @@ CallResult Host::remove_player(PlayerId player) {
 
 CallResult Host::change_roster(const MatchCommand& command) {
     // A remote match is sent the whole roster when the host connects.
-    if (const CallResult room = match_->can_submit(); !room)
+    if (const CallResult room = match_->can_change_roster(); !room)
         return room.error().code == Code::not_ready ? CallResult{} : room;
     match_->submit(command, now_);
     publish();

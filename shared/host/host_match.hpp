@@ -16,6 +16,8 @@ public:
     [[nodiscard]] virtual const History& history() const = 0;
     /// Whether there is room for one more command.
     [[nodiscard]] virtual CallResult can_submit() const = 0;
+    /// The same for a `Join` or a `Leave`.
+    [[nodiscard]] virtual CallResult can_change_roster() const { return can_submit(); }
     virtual void submit(const MatchCommand& command, Instant now) = 0;
     /// `tick` holds every pose of one tick.
     virtual void close_tick(const Samples& tick, Instant now) = 0;

@@ -26,6 +26,10 @@ CallResult RemoteMatch::can_submit() const {
     return {};
 }
 
+CallResult RemoteMatch::can_change_roster() const {
+    return stream_.has_room_for_roster_change() ? CallResult{} : can_submit();
+}
+
 void RemoteMatch::submit(const MatchCommand& command, Instant /*now*/) {
     stream_.add(command);
     const auto* submit = std::get_if<Submit>(&command);

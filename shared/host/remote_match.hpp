@@ -13,6 +13,7 @@ public:
 
     [[nodiscard]] const History& history() const override { return history_; }
     [[nodiscard]] CallResult can_submit() const override;
+    [[nodiscard]] CallResult can_change_roster() const override;
     void submit(const MatchCommand& command, Instant now) override;
     void close_tick(const Samples& tick, Instant now) override;
     void flush(Instant now) override { stream_.flush(now); }

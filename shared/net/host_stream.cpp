@@ -7,6 +7,10 @@ namespace {
 
 constexpr std::size_t room_for_commands = 256;
 
+std::size_t room_for_roster(const Game& game) {
+    return 64 + 2 * std::size_t{game.rules.max_players};
+}
+
 RateLimit pace_for(const Game& game) {
     const std::uint32_t per_tick = 2 * host_packets_per_tick(game);
     return {per_tick * static_cast<std::uint32_t>(game.rules.time.tick_rate.hz), per_tick};
@@ -30,14 +34,19 @@ HostStream::HostStream(const Game& game, ClientChannel& channel)
     : game_(game),
       channel_(channel),
       parts_per_tick_(max_parts_per_tick(game)),
-      sender_(host_stream_window(game) + parts_per_tick_ + room_for_commands + game.rules.max_players,
+      sender_(host_stream_window(game) + parts_per_tick_ + room_for_commands + room_for_roster(game),
               pace_for(game)) {}
 
 bool HostStream::has_room_for_tick() const {
-    return channel_.id() != ChannelId::none && sender_.room() > room_for_commands + parts_per_tick_;
+    return channel_.id() != ChannelId::none &&
+           sender_.room() > room_for_roster(game_) + room_for_commands + parts_per_tick_;
 }
 
 bool HostStream::has_room_for_command() const {
+    return channel_.id() != ChannelId::none && sender_.room() > room_for_roster(game_);
+}
+
+bool HostStream::has_room_for_roster_change() const {
     return channel_.id() != ChannelId::none && sender_.room() >= 2;
 }
 

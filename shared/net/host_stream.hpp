@@ -20,7 +20,9 @@ public:
 
     /// A tick is sent whole or not at all, and never takes the room that commands need.
     [[nodiscard]] bool has_room_for_tick() const;
+    /// Nor do attacks and commitments take the room for joins and leaves, however long the server is away.
     [[nodiscard]] bool has_room_for_command() const;
+    [[nodiscard]] bool has_room_for_roster_change() const;
     /// There must be room. It waits for the next samples or `flush`.
     void add(const MatchCommand& command);
     /// Takes a tick's poses, all at once or in parts.

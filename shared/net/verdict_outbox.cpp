@@ -109,7 +109,9 @@ bool VerdictOutbox::acknowledge(std::uint64_t next, Instant now) {
     if (const Nanos silence = now - std::exchange(progress_at_, now); silence >= shortest_absence)
         absence_ += silence;
     const Queue& others = waiting(VerdictClass::bystander);
-    while (!others.empty() && now - log_.record(others.first).added_at > max_bystander_wait + absence_) {
+    // The absence counts twice, since the urgent verdicts that it has piled up go first.
+    const Nanos patience = max_bystander_wait + 2 * absence_;
+    while (!others.empty() && now - log_.record(others.first).added_at > patience) {
         skip_oldest();
     }
     if (others.empty() || now - log_.record(others.first).added_at < shortest_absence) absence_ = {};

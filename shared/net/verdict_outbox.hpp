@@ -81,7 +81,7 @@ private:
     std::optional<std::uint64_t> continuation_;
     /// When the peer last acknowledged something, or was last owed nothing.
     Instant progress_at_;
-    /// How long the peer has been absent since it was last up to date. Verdicts wait that much longer.
+    /// How long the peer has been absent since it was last up to date. Verdicts wait longer for it.
     Nanos absence_{};
 };
 

@@ -117,8 +117,12 @@ void Chaos::recover() {
         const bool is_honest = &machine != host_ && &machine != abuser_;
         return is_honest && (machine.returns_at || !audit_.was_judged_since(machine.process, start));
     };
+    Nanos unready{};
     while (std::any_of(machines_.begin(), machines_.end(), is_stuck)) {
-        if (now - start > recovery_limit)
+        // A server that started under a clock that ran ahead says that it is not ready, for up to one token
+        // lifetime, when the corrected clock passes that time again.
+        if (!shard->ready(server_unix_s())) unready += Nanos(seconds(1)) / plan_.tick_hz;
+        if (now - start > recovery_limit + std::min<Nanos>(unready, seconds(default_token_lifetime_s)))
             throw Violation("a player cannot attack after the faults have stopped");
         step();
     }
