@@ -1,9 +1,9 @@
 # The parts that need no client, host or server.
 hantei_library(sim_parts
-  SOURCES motion/clip.cpp motion/ground.cpp motion/puppet.cpp motion/recording.cpp motion/stance.cpp
-          motion/walker.cpp net/link.cpp net/trace.cpp
+  SOURCES motion/circuit.cpp motion/clip.cpp motion/ground.cpp motion/puppet.cpp motion/recording.cpp
+          motion/stance.cpp motion/walker.cpp net/link.cpp net/trace.cpp
           oracle/figure.cpp oracle/hazard.cpp oracle/oracle.cpp oracle/projectile.cpp oracle/screen.cpp
-          oracle/shot.cpp oracle/solids.cpp oracle/sweep.cpp oracle/swing.cpp
+          oracle/shot.cpp oracle/solids.cpp oracle/sweep.cpp oracle/swing.cpp oracle/thickness.cpp
   PUBLIC hantei_model hantei_game fmt::fmt
   PRIVATE hantei_assets hantei_files)
 
@@ -15,7 +15,7 @@ hantei_library(sim
           match/ledger.cpp match/match.cpp match/peer.cpp match/player.cpp match/stage.cpp match/witness.cpp
           motion/performer.cpp net/server_process.cpp net/udp_network.cpp net/virtual_network.cpp
           report/json.cpp report/plot.cpp report/ramp_page.cpp report/report.cpp report/summary.cpp
-          director.cpp ramp.cpp scenario.cpp simulate.cpp record_output.cpp
+          behaviours.cpp director.cpp ramp.cpp scenario.cpp simulate.cpp record_output.cpp
   PUBLIC hantei hantei_character hantei_recording hantei_sim_parts hantei_session
   PRIVATE hantei_assets hantei_builtin_game hantei_client hantei_claims hantei_key_file hantei_shard hantei_socket
           nlohmann_json::nlohmann_json Threads::Threads)

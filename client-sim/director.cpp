@@ -156,10 +156,11 @@ Instant Director::next_multiple(Nanos grid) const {
 Nanos Director::settling_time() const {
     const Scenario& scenario = run_.scenario;
     Nanos longest{};
-    for (const std::uint32_t weapon : scenario.weapons) {
-        longest = std::max<Nanos>(longest, duration_of(scenario.game->weapons[weapon]));
+    for (const Weapon& weapon : scenario.game->weapons) {
+        longest = std::max<Nanos>(longest, duration_of(weapon));
     }
-    return longest + (scenario.trace ? longest_outage : drain_limit);
+    return from_seconds(to_seconds(longest) / options_.time_scale) +
+           (scenario.trace ? longest_outage : drain_limit);
 }
 
 bool Director::all(bool (*holds)(const MatchSlot&)) const {

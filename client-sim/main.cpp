@@ -59,6 +59,19 @@ void add_match_flags(CLI::App& group, Options& options) {
         .add_option("--weapon", options.weapon,
                     "rifle (the default), shotgun, rocket, grenade, sword, fire, or all: each player has one")
         ->type_name("NAME");
+    const auto check_behaviours = [](const std::string& text) {
+        const auto behaviours = parse_behaviours(text);
+        return behaviours ? std::string() : behaviours.error().message;
+    };
+    group
+        .add_option_function<std::string>(
+            "--behaviour",
+            [&options](const std::string& text) { options.behaviours = *parse_behaviours(text); },
+            "What the players also do: vehicle, blink, swap, corners, spawn-fire or all, parted by commas")
+        ->check(check_behaviours)
+        ->type_name("LIST");
+    add_number(group, "--time-scale", options.time_scale, "X", 0.1, 4,
+               "The host's real tick rate over the game's tick_hz");
     group
         .add_option("--game", options.game_file, "A baked game or a game.toml, in place of the built-in one")
         ->type_name("FILE");
@@ -107,6 +120,8 @@ void add_player_flags(CLI::App& group, Options& options) {
                "Each client freezes this long, about every 5 s");
     add_number(group, "--drift", options.drift_ppm, "PPM", 0, 100'000,
                "Half the clients' clocks run fast, half slow");
+    add_number(group, "--rebind", options.rebind_s, "S", 0.1, 1e7,
+               "A NAT changes each player's port about this often");
 }
 
 void add_server_flags(CLI::App& group, Options& options) {

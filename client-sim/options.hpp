@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "client-sim/behaviours.hpp"
 #include "client-sim/cheat/cheat.hpp"
 #include "client-sim/net/link.hpp"
 
@@ -30,6 +31,8 @@ struct Options {
 
     Mode mode = Mode::hosted;
     std::string weapon;
+    Behaviours behaviours;
+    double time_scale = 1;
     bool rewind = true;
     bool foreign = false;
     Cheat cheat = Cheat::none;
@@ -48,6 +51,7 @@ struct Options {
     double fps = 60;
     double hitch_ms = 0;
     double drift_ppm = 0;
+    std::optional<double> rebind_s;
 
     bool is_virtual = false;
     std::vector<std::string> servers;

@@ -47,6 +47,10 @@ Result<void> check_flags(const Options& options) {
         return Error{"give --match-seconds or --cut-owner, not both"};
     if (options.rejoin_s && is_relayed)
         return Error{"--rejoin needs --mode hosted or standalone: elsewhere a player has no connection"};
+    if (options.rebind_s && options.mode == Mode::embedded)
+        return Error{"--rebind needs --mode hosted, sidecar or standalone: an embedded match has no port"};
+    if (options.time_scale != 1 && options.mode == Mode::standalone)
+        return Error{"--time-scale needs a host: in --mode standalone the server makes the ticks"};
     return {};
 }
 
@@ -200,7 +204,8 @@ Result<void> check_room(Scenario& scenario) {
     const bool is_standalone = options.mode == Mode::standalone;
     // The oracle watches a standalone match as an observer, which counts as a player.
     const std::uint32_t players = rules.max_players - (is_standalone ? 1 : 0);
-    const std::uint32_t bodies = rules.max_bodies - (scenario.door_rig ? 1 : 0);
+    const std::uint32_t scenery = (scenario.door_rig ? 1 : 0) + scenario.vehicle_bodies();
+    const std::uint32_t bodies = rules.max_bodies - std::min<std::uint32_t>(scenery, rules.max_bodies);
     if (options.players > players) return Error{fmt::format("--players: the game has room for {}", players)};
     if (options.players + options.npcs > bodies) {
         return Error{fmt::format("--players and --npcs: the game has room for {} together", bodies)};
@@ -231,14 +236,37 @@ Result<void> lay_ground(Scenario& scenario) {
     return {};
 }
 
+Result<void> lay_circuit(Scenario& scenario) {
+    if (!scenario.options.behaviours.vehicle) return {};
+    const std::vector<Rig>& rigs = scenario.game->rigs;
+    const auto car = index_of(rigs, "car"), turret = index_of(rigs, "turret");
+    if (!car || !turret || rigs[*car].boxes.empty() || rigs[*turret].boxes.empty()) {
+        return Error{
+            "--behaviour vehicle needs rigs named \"car\" and \"turret\" with a box each, as the built-in "
+            "game "
+            "has"};
+    }
+    scenario.car_rig = *car;
+    scenario.turret_rig = *turret;
+    // A standalone rider is held to its own rig's top speed, and must be able to catch up with its seat.
+    const double top_speed_mps =
+        scenario.options.mode == Mode::standalone
+            ? 0.7 * std::min(rigs[*car].limits.speed_mps, rigs[scenario.player_rig].limits.speed_mps)
+            : rigs[*car].limits.speed_mps;
+    scenario.circuit = Circuit::lay(scenario.ground.value(), rigs[*car], rigs[*turret],
+                                    scenario.height_m(scenario.player_rig), top_speed_mps);
+    if (scenario.circuit) return {};
+    return Error{"--behaviour vehicle: the game's level has no flat, open floor on which a car can circle"};
+}
+
 }  // namespace
 
 Result<std::unique_ptr<const Scenario>> Scenario::load(const Options& options) {
     if (const auto valid = check_flags(options); !valid) return valid.error();
     auto scenario = std::make_unique<Scenario>();
     scenario->options = options;
-    for (const auto step :
-         {load_game, load_trace, choose_weapon, choose_rigs, load_motion, check_room, lay_ground}) {
+    for (const auto step : {load_game, load_trace, choose_weapon, choose_rigs, load_motion, check_room,
+                            lay_ground, lay_circuit}) {
         if (const auto done = step(*scenario); !done) return done.error();
     }
     return std::unique_ptr<const Scenario>(std::move(scenario));

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "client-sim/motion/circuit.hpp"
 #include "client-sim/motion/clip.hpp"
 #include "client-sim/motion/ground.hpp"
 #include "client-sim/motion/performer.hpp"
@@ -22,6 +23,11 @@ public:
     [[nodiscard]] bool is_performed(std::uint32_t rig) const { return performer && rig == player_rig; }
     [[nodiscard]] double height_m(std::uint32_t rig) const {
         return is_performed(rig) ? performer->height_m() : puppets[rig].height_m();
+    }
+
+    /// Each car and each turret is a body.
+    [[nodiscard]] std::uint32_t vehicle_bodies() const {
+        return options.behaviours.vehicle ? 2 * Circuit::cars : 0;
     }
 
     /// Neighbours share one, so that both teams have each.
@@ -48,6 +54,9 @@ public:
     /// It stands at the origin, if the game has a rig named "door" and the match a host to move it.
     std::optional<std::uint32_t> door_rig;
     double door_height_m = 0;
+    /// With the `vehicle` behaviour: the rigs named "car" and "turret", and where they drive.
+    std::uint32_t car_rig = 0, turret_rig = 0;
+    std::optional<Circuit> circuit;
 
     /// One for each rig.
     std::vector<Puppet> puppets;

@@ -9,6 +9,7 @@ namespace {
 constexpr double least_backtrack_ms = 60, most_backtrack_ms = 200;
 /// A forged origin lies the first of these from a target that is at least the second away.
 constexpr double point_blank_m = 1, far_m = 5;
+constexpr double finest_lift_step = 0.02;
 constexpr Millis ping_delay{300};
 constexpr Millis faked_gap{150};
 /// How far inside a limit it aims, since its clock is not the match's.
@@ -89,9 +90,41 @@ void AttackForger::fire_rapidly(const Client::Frame& frame, bool is_due) {
 void AttackForger::forge_origin(const Client::Frame& frame) {
     auto shot = forge(frame.clock.value(), frame.drawn.view);
     if (!shot) return;
+    if (next_number_ % 2 == 0) return probe_origin(*shot, frame);
     const auto& [eye, direction] = shot->honest_aim;
     shot->attack.aim.origin = saturate_point(eye + direction * (shot->distance_m - point_blank_m));
     launch(shot, frame, CheatKind::altered);
+}
+
+/// Every other attack looks for the furthest origin that is accepted, straight above its eye. What is within
+/// the rules is no act of cheating, so it is measured and not counted.
+void AttackForger::probe_origin(ForgedAttack& shot, const Client::Frame& frame) {
+    const Vec3 origin = true_eye({}) + up * lift_m_;
+    const TimeRules& rules = game_.rules.time;
+    const Nanos step = rate_.nanos(Duration::ticks(1));
+    Probe probe{lift_m_, never};
+    Vec3 last = true_eye(-rules.max_view_age);
+    for (Nanos later = step - rules.max_view_age; later <= rules.max_park + step; later += step) {
+        const Vec3 eye = true_eye(later);
+        probe.off_path_m = std::min(probe.off_path_m, gap(origin, Capsule{last, eye, 0}));
+        last = eye;
+    }
+    shot.attack.aim.origin = saturate_point(origin);
+    const AttackNumber number = next_number_;
+    launch(shot, frame, CheatKind::lawful);
+    if (next_number_ != number) sent_[number].probe = probe;
+}
+
+/// A staircase search: up after each accepted probe and down after each refused one, in ever finer steps.
+void AttackForger::learn_lift(const Probe& probe, bool was_accepted) {
+    if (was_accepted) {
+        double& furthest_m = stage_.run.report.cheat_origin_m;
+        furthest_m = std::max(furthest_m, probe.off_path_m);
+        lift_m_ = std::max(lift_m_, probe.lift_m * (1 + lift_step_));
+    } else {
+        lift_step_ = std::max(lift_step_ / 2, finest_lift_step);
+        lift_m_ = std::min(lift_m_, probe.lift_m / (1 + lift_step_));
+    }
 }
 
 /// As far back as it has found that it can go. One that fakes loss dates the whole attack back, like a
@@ -139,7 +172,7 @@ std::optional<AttackForger::ForgedAttack> AttackForger::forge(MatchTime fire, co
     const auto own = history.rewind(self, view_at(std::min(fire, newest)));
     if (!own || (own->state().flags & pose_flags::dead) != 0 || fire < MatchTime{}) return std::nullopt;
 
-    const std::uint32_t bodies = stage_.door() - 1;
+    const std::uint32_t bodies = stage_.actor_count();
     const auto start = static_cast<std::uint32_t>(dice_.bits() % bodies);
     for (std::uint32_t i = 0; i < bodies; ++i) {
         const auto target = history.rewind(EntityId{(start + i) % bodies + 1}, view);
@@ -225,6 +258,7 @@ void AttackForger::on_verdict(const Event& event) {
         const Duration gained = sent.drawn - (head.clamped ? head.used : sent.shown);
         stage_.run.report.add_backtrack(rate_.seconds(gained) * 1000);
     }
+    if (sent.probe) learn_lift(*sent.probe, head.outcome != Outcome::refused);
     learn_reach(sent, head);
     measure_burst();
 }

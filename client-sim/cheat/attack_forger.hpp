@@ -10,6 +10,12 @@ public:
     AttackForger(Stage& stage, hantei_player id, Host* host);
 
 private:
+    /// An attack that only tries how far from its eye an origin may lie.
+    struct Probe {
+        /// How far above its eye the origin was, and how far from the nearest point of its eye's path.
+        double lift_m = 0, off_path_m = 0;
+    };
+
     /// An attack that it has sent.
     struct Sent {
         Instant at;
@@ -17,6 +23,7 @@ private:
         MatchTime drawn, shown;
         /// Nothing until its final verdict.
         std::optional<bool> was_accepted;
+        std::optional<Probe> probe{};
     };
 
     /// An attack in the making.
@@ -36,6 +43,7 @@ private:
     void backtrack(const Client::Frame& frame);
     void fire_rapidly(const Client::Frame& frame, bool is_due);
     void forge_origin(const Client::Frame& frame);
+    void probe_origin(ForgedAttack& shot, const Client::Frame& frame);
     void reach_back(const Client::Frame& frame);
     void hold_target(const Client::Frame& frame);
     void spend_banked_time(const Client::Frame& frame);
@@ -46,6 +54,7 @@ private:
     [[nodiscard]] bool suits(const ForgedAttack& forged, const Vec3& target) const;
     void launch(const std::optional<ForgedAttack>& forged, const Client::Frame& frame, CheatKind kind);
     void learn_reach(const Sent& sent, const VerdictHead& verdict);
+    void learn_lift(const Probe& probe, bool was_accepted);
     void measure_burst();
 
     Cheat cheat_;
@@ -56,6 +65,8 @@ private:
     MatchTime due_;
     /// How much older than its true view it believes that an attack's can be without a clamp.
     Duration reach_;
+    /// How far above its eye its next probe starts, and by what share that changes with each verdict.
+    double lift_m_ = 0.25, lift_step_ = 0.4;
     /// Whether it sends no packet now but those of new attacks.
     bool is_quiet_ = false;
 

@@ -1,5 +1,6 @@
 #include "client-sim/cheat/modified_client.hpp"
 
+#include "client-sim/oracle/figure.hpp"
 #include "client-sim/units.hpp"
 
 namespace hantei::sim {
@@ -80,11 +81,19 @@ void ModifiedClient::frame() {
     if (stage_.is_playing) cheat(client_.frame().value());
 }
 
+Vec3 ModifiedClient::true_eye(Nanos later) {
+    const double hz = stage_.scenario.tick_hz();
+    const double now = host_ != nullptr ? host_->own_time(uplink()).predicted : to_seconds(uptime()) * hz;
+    Sample body;
+    (actor_ ? *actor_ : host_->actor(id())).sample(now + to_seconds(later) * hz, body);
+    return Figure(game_.rigs[body.rig], body, nullptr, 0).eye();
+}
+
 void ModifiedClient::give_pose() {
     if (!actor_) return;
     const double tick = to_seconds(uptime()) * stage_.scenario.tick_hz();
     actor_->sample(tick, body_);
-    actor_->forget_before(static_cast<std::int64_t>(tick));
+    actor_->forget_before(static_cast<std::int64_t>(tick - stage_.scenario.tick_hz()));
     if (stage_.is_playing) disguise(body_);
 
     FixedVector<CapsuleEnds, max_capsules_per_rig> ends;

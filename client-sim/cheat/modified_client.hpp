@@ -28,6 +28,9 @@ protected:
 
     [[nodiscard]] Instant local_now() const { return Instant(Nanos(clock_ns())); }
 
+    /// Where its eye truly is on its own screen, this long from now. It remembers one second.
+    [[nodiscard]] Vec3 true_eye(Nanos later);
+
     const Game& game_;
     Client client_;
 

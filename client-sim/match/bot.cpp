@@ -3,6 +3,19 @@
 #include "client-sim/units.hpp"
 
 namespace hantei::sim {
+namespace {
+
+/// Why hantei_client_attack made no attack. Null for a status that does not mean that.
+const char* denial_name(hantei_status status) {
+    switch (status) {
+        case HANTEI_NOT_READY: return "not_ready";
+        case HANTEI_COOLING_DOWN: return "cooling_down";
+        case HANTEI_FULL: return "full";
+        default: return nullptr;
+    }
+}
+
+}  // namespace
 
 Bot::Bot(Stage& stage, hantei_player id, Host* host) : Player(stage, id), host_(host) {
     Actor& body = host != nullptr ? host->actor(id) : actors_.try_emplace(id, stage, id, 0).first->second;
@@ -26,7 +39,8 @@ TokenClaims Bot::claims() const {
     claims.entities = {{id(), 1}};
     claims.rewind = stage_.options.rewind;
     if (host_ != nullptr) return claims;
-    if (stage_.options.npcs > 0) claims.shared = stage_.npcs();
+    const std::uint32_t shared = stage_.options.npcs + stage_.scenario.vehicle_bodies();
+    if (shared > 0) claims.shared = {stage_.options.players + 1, shared};
     claims.rig = static_cast<std::uint8_t>(stage_.rig_of(id()));
     claims.team = stage_.team_of(id());
     return claims;
@@ -52,30 +66,27 @@ void Bot::frame() {
     if (!run.check(hantei_client_describe(client_.get(), &info))) return;
     has_joined_ = has_joined_ || info->ready;
     if (host_ == nullptr) {
-        if (owns_npcs_ && actors_.size() == 1 && info->ready) take_npcs(info->view);
+        if (owns_npcs_ && actors_.size() <= stage_.options.npcs && info->ready) take_npcs(info->view);
         give_poses();
     }
-    if (info->ready && stage_.is_playing) fight(*info);
+    if (has_joined_ && stage_.is_playing) fight(*info);
 }
 
+/// It pulls the trigger whether or not the library is ready, and then aims at what it last drew.
 void Bot::fight(const hantei_client_info& info) {
-    const Instant now = stage_.now();
-    const double own_tick = host_ != nullptr ? predicted_tick(info) : local_tick();
-    bool has_drawn = false;
+    const OwnTime time = host_ != nullptr ? host_->own_time(uplink()) : OwnTime{local_tick(), local_tick()};
+    const double fire = host_ != nullptr ? host_->tick_at(stage_.now()) : to_ticks(info.clock);
+    bool has_drawn = !info.ready;
     for (Fighter& fighter : fighters_) {
-        if (!fighter.wants_look(now)) continue;
+        const bool is_posed = host_ == nullptr && fighter.entity() == id();
+        if ((is_posed && !posed_) || !fighter.begin_frame(time)) continue;
         if (!std::exchange(has_drawn, true)) draw(info.view);
-        const auto move = fighter.decide(look_, own_tick, now);
+        const auto move = fighter.decide(look_, is_posed ? &posed_.value() : nullptr);
         if (move && move->steers) steer(move->aim);
-        if (move && !move->steers) attack(fighter, move->aim);
+        for (bool pulls = move && !move->steers; pulls;) {
+            pulls = attack(fighter, move->aim, fire) && fighter.attacked();
+        }
     }
-}
-
-/// A whole number of ticks ahead of the view, so that the clock's last microseconds do not move its aim.
-double Bot::predicted_tick(const hantei_client_info& info) {
-    const hantei_connection_info* link = nullptr;
-    const double rtt_ms = stage_.run.check(hantei_connection_describe(connection_, &link)) ? link->rtt_ms : 0;
-    return to_ticks(info.view) + std::ceil(to_ticks(info.clock - info.view) + lead_ticks(rtt_ms));
 }
 
 void Bot::draw(hantei_time view) {
@@ -83,22 +94,23 @@ void Bot::draw(hantei_time view) {
     look_.sightings.clear();
     look_.drawn.clear();
     for_each_body(client_.get(), HANTEI_NOW, [&](const hantei_body& body) {
-        look_.sightings.push_back({body.entity, status_of(body), from_c(body.position), from_c(body.eye)});
+        look_.sightings.push_back({body.entity, status_of(body), root_of(body), from_c(body.eye)});
         look_.drawn.push_back({body.entity, body.from_tick, body.to_tick, body.fraction});
     });
 }
 
-void Bot::attack(Fighter& fighter, const Aim& aim) {
-    const hantei_attack attack =
-        to_attack(fighter.entity(), stage_.scenario.weapon_of(fighter.entity()), aim);
+bool Bot::attack(Fighter& fighter, const Aim& aim, double fire) {
+    const hantei_attack attack = to_attack(fighter.entity(), fighter.weapon(), aim);
     const hantei_verdict* prediction = nullptr;
     const hantei_status status = hantei_client_attack(client_.get(), &attack, &prediction);
-    if (status == HANTEI_NOT_READY || status == HANTEI_COOLING_DOWN || status == HANTEI_FULL) return;
-    if (!stage_.run.check(status)) return;
+    if (const char* denial = denial_name(status)) {
+        fighter.trigger().denied(denial);
+        return false;
+    }
+    if (!stage_.run.check(status)) return false;
 
-    fighter.attacked(stage_.now());
     if (fighter.entity() == id()) last_number_ = prediction->number;
-    Act act = fighter.act_of(look_, aim);
+    Act act = fighter.act_of(look_, aim, fire);
     const auto* ray = std::get_if<RayWeapon>(&stage_.scenario.game->weapons[act.weapon].kind);
     // Only the library knows the pattern of a spread. Without one, the oracle takes nothing from it.
     if (ray != nullptr && ray->spread_degrees > 0) {
@@ -107,6 +119,7 @@ void Bot::attack(Fighter& fighter, const Aim& aim) {
         }
     }
     stage_.ledger.made(id(), prediction->number, std::move(act), prediction, frame_due());
+    return true;
 }
 
 void Bot::steer(const Aim& aim) {
@@ -140,6 +153,7 @@ void Bot::read_events() {
 void Bot::hear(const hantei_verdict& verdict) {
     if (verdict.player == id()) stage_.ledger.attacker_heard(verdict, stage_.now());
     for_each_kill(verdict, [&](const hantei_attack_contact& kill) {
+        stage_.ledger.life_ended(kill.entity, kill.life, to_ticks(kill.time));
         const auto body = actors_.find(kill.entity);
         if (body == actors_.end()) return;
         ++stage_.run.report.deaths;
@@ -154,22 +168,59 @@ double Bot::local_tick() const {
 
 void Bot::give_poses() {
     const double tick = local_tick();
+    vehicles_.clear();
+    if (owns_npcs_) stage_.add_vehicles(to_seconds(stage_.now().time_since_epoch()), vehicles_);
+    for (const Sample& vehicle : vehicles_) {
+        give_pose(vehicle);
+    }
     for (auto& [entity, body] : actors_) {
         body.sample(tick, sample_);
         body.forget_before(static_cast<std::int64_t>(tick));
-        const hantei_pose pose = to_pose(sample_, ends_);
-        const hantei_status status = hantei_client_pose(client_.get(), &pose);
-        if (status != HANTEI_NOT_READY) stage_.run.check(status);
+        const std::optional<Seat> seat = body.state({tick, tick}).seat;
+        if (seat && !take_seat(*seat, sample_)) continue;
+        give_pose(sample_);
+        if (entity != id()) continue;
+        posed_ = sample_;
+        posed_at_ = uptime();
     }
+}
+
+void Bot::give_pose(const Sample& body) {
+    const hantei_pose pose = to_pose(body, ends_);
+    const hantei_status status = hantei_client_pose(client_.get(), &pose);
+    if (status != HANTEI_NOT_READY) stage_.run.check(status);
+}
+
+/// Moves the body to its seat on the vehicle that this player runs, or else draws. A drawn vehicle can jump
+/// after lost snapshots and an owner's body may not, so it goes no faster than its rig's top speed. Returns
+/// false while it has never seen the vehicle.
+bool Bot::take_seat(const Seat& seat, Sample& body) {
+    const Circuit& circuit = stage_.scenario.circuit.value();
+    std::optional<RigidTransform> parent;
+    if (owns_npcs_) {
+        parent = circuit.parent_at(seat, to_seconds(stage_.now().time_since_epoch()));
+    } else {
+        for_each_body(client_.get(), HANTEI_NOW, [&](const hantei_body& drawn) {
+            if (drawn.entity == body.parent) parent = root_of(drawn);
+        });
+    }
+    if (parent) body.place(*parent * circuit.place_of(seat));
+    if (!posed_) return parent.has_value();
+    if (!parent) body.place({posed_->position, posed_->rotation});
+    const double most_m =
+        stage_.scenario.game->rigs[body.rig].limits.speed_mps * body.scale * to_seconds(uptime() - posed_at_);
+    const double way_m = glm::distance(posed_->position, body.position);
+    if (way_m > most_m) body.position = glm::mix(posed_->position, body.position, most_m / way_m);
+    return true;
 }
 
 /// Each enemy goes on from where it is drawn.
 void Bot::take_npcs(hantei_time view) {
     draw(view);
-    for (hantei_entity entity = stage_.npcs().first; entity < stage_.door(); ++entity) {
+    for (hantei_entity entity = stage_.options.players + 1; entity <= stage_.actor_count(); ++entity) {
         Actor& body = actors_.try_emplace(entity, stage_, entity, static_cast<std::int64_t>(local_tick()))
                           .first->second;
-        if (const Sighting* drawn = look_.find(entity)) body.take_over(drawn->position, drawn->status);
+        if (const Sighting* drawn = look_.find(entity)) body.take_over(drawn->root.position, drawn->status);
         fighters_.emplace_back(stage_, body, false);
     }
     if (const auto since = std::exchange(stage_.ownerless_since, std::nullopt)) {

@@ -22,8 +22,8 @@ private:
 
     void frame() override;
     void fight(const hantei_client_info& info);
-    [[nodiscard]] double predicted_tick(const hantei_client_info& info);
-    void attack(Fighter& fighter, const Aim& aim);
+    /// Returns whether the library made the attack.
+    bool attack(Fighter& fighter, const Aim& aim, double fire);
     void steer(const Aim& aim);
     void draw(hantei_time view);
 
@@ -33,6 +33,8 @@ private:
     // Standalone.
     [[nodiscard]] double local_tick() const;
     void give_poses();
+    void give_pose(const Sample& body);
+    [[nodiscard]] bool take_seat(const Seat& seat, Sample& body);
     void take_npcs(hantei_time view);
     void drop_npcs();
 
@@ -41,12 +43,17 @@ private:
     std::map<hantei_entity, Actor> actors_;
     /// Its own body's comes first.
     std::deque<Fighter> fighters_;
+    /// Standalone: whether it runs the shared bodies, which are the enemies and the vehicles.
     bool owns_npcs_ = false;
     /// Its own body's last attack.
     std::uint64_t last_number_ = 0;
 
     Look look_;
     Sample sample_;
+    /// Standalone: its own body as it last posed it, and when by its own clock.
+    std::optional<Sample> posed_;
+    Nanos posed_at_{};
+    std::vector<Sample> vehicles_;
     std::vector<hantei_ends> ends_;
     ClientHandle client_{nullptr, hantei_client_destroy};
 };

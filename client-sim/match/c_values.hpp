@@ -16,6 +16,11 @@ namespace hantei::sim {
     return {v.x, v.y, v.z};
 }
 
+[[nodiscard]] inline RigidTransform root_of(const hantei_body& body) {
+    const hantei_quat& q = body.rotation;
+    return {from_c(body.position), Rotation(q.w, q.x, q.y, q.z)};
+}
+
 [[nodiscard]] inline double to_ticks(hantei_time time) {
     return static_cast<double>(time) / HANTEI_TICK;
 }
@@ -34,6 +39,9 @@ namespace hantei::sim {
     hantei_pose_init(&pose, sizeof pose);
     pose.entity = sample.entity;
     pose.rig = sample.rig;
+    pose.parent = sample.parent;
+    pose.scale = sample.scale;
+    pose.weapons = sample.weapons;
     pose.position = to_c(sample.position);
     pose.rotation = {sample.rotation.x, sample.rotation.y, sample.rotation.z, sample.rotation.w};
     pose.ends = ends.data();

@@ -10,6 +10,8 @@ namespace {
 constexpr Millis look_interval{100}, swing_look_interval{45};
 /// So that some attacks go into walls.
 constexpr double chance_to_overlook_wall = 0.1;
+/// A game keeps its camera this far from a wall that the head leans into.
+constexpr double camera_radius_m = 0.08;
 
 }  // namespace
 
@@ -21,31 +23,69 @@ const Sighting* Look::find(hantei_entity entity) const {
 
 Fighter::Fighter(const Stage& stage, Actor& actor, bool is_eager)
     : stage_(stage),
-      weapon_(stage.scenario.game->weapons[stage.scenario.weapon_of(actor.entity())]),
       actor_(actor),
       is_eager_(is_eager),
-      dice_(stage.dice(RandomStream::tactics, actor.entity())) {
-    // Whoever ran the body before may just have attacked with it.
-    attacked(stage.now());
-    swing_end_ = {};
+      dice_(stage.dice(RandomStream::tactics, actor.entity())),
+      now_(stage.game_time()),
+      state_{{}, stage.scenario.weapon_of(actor.entity())} {
+    if (!is_eager) next_attack_ = now_ + held().cooldown + from_seconds(dice_.between(1, 4));
 }
 
-bool Fighter::wants_look(Instant now) const {
-    return now >= next_look_ || (now >= next_attack_ && is_in_range_);
+Trigger& Fighter::trigger() {
+    return triggers_.try_emplace(held().cooldown_group, stage_.run.report).first->second;
+}
+
+Nanos Fighter::frame_period() const {
+    return from_seconds(stage_.options.time_scale / stage_.options.fps);
+}
+
+void Fighter::release_triggers() {
+    for (auto& [group, one] : triggers_) {
+        one.release();
+    }
+}
+
+bool Fighter::begin_frame(const OwnTime& time) {
+    const Instant last_frame = std::exchange(now_, stage_.game_time());
+    // A weapon promises no shots for frames that were not drawn.
+    if (now_ - last_frame > frame_period() * 3 / 2) release_triggers();
+    time_ = time;
+    const Actor::State before = std::exchange(state_, actor_.state(time));
+    if (before.status.life != state_.status.life) is_fresh_ = stage_.behaviours_of(entity()).spawn_fire;
+    if (before.weapon != state_.weapon) {
+        release_triggers();
+        next_attack_ = now_;
+    }
+    return before != state_ || now_ >= next_look_ || (is_holding_ && now_ >= next_attack_);
+}
+
+bool Fighter::is_alive(const Sighting& body) const {
+    return body.entity <= stage_.actor_count() && !body.status.has(HANTEI_POSE_DEAD);
 }
 
 bool Fighter::is_enemy(const Sighting& body) const {
-    return body.status.team != self_.status.team && body.entity != stage_.door() &&
-           !body.status.has(HANTEI_POSE_DEAD);
+    return is_alive(body) && body.status.team != state_.status.team;
 }
 
-const Sighting* Fighter::choose_target(const Look& look, const Vec3& eye, Instant now) {
-    const Sighting* best = look.find(target_.entity);
-    if (best != nullptr && is_enemy(*best) && now < next_target_) return best;
+const Sighting* Fighter::nearest_ally(const Look& look, const Vec3& eye) const {
+    const Sighting* nearest = nullptr;
+    for (const Sighting& body : look.sightings) {
+        if (!is_alive(body) || is_enemy(body) || body.entity == entity()) continue;
+        if (nearest == nullptr || glm::distance(eye, body.eye) < glm::distance(eye, nearest->eye))
+            nearest = &body;
+    }
+    return nearest;
+}
 
-    next_target_ = now + from_seconds(dice_.between(0.5, 1.5));
+const Sighting* Fighter::choose_target(const Look& look, const Vec3& eye) {
+    const Sighting* best = is_fresh_ && dice_.chance(0.5) ? nearest_ally(look, eye) : nullptr;
+    if (best != nullptr) return best;
+    best = look.find(target_.entity);
+    if (best != nullptr && is_enemy(*best) && now_ < next_target_) return best;
+
+    next_target_ = now_ + from_seconds(dice_.between(0.5, 1.5));
     const bool minds_walls = !dice_.chance(chance_to_overlook_wall);
-    const bool is_close_fight = std::holds_alternative<MeleeWeapon>(weapon_.kind);
+    const bool is_close_fight = std::holds_alternative<MeleeWeapon>(held().kind);
     best = nullptr;
     double least_cost = never;
     for (const Sighting& body : look.sightings) {
@@ -64,53 +104,102 @@ void Fighter::watch(const Sighting& target, double view) {
     if (target.entity != target_.entity || !target.status.continues(target_.status)) {
         target_velocity_mps_ = Vec3(0);
     } else if (dt_s > 0) {
-        target_velocity_mps_ = (target.position - target_.position) * Vec3(1, 0, 1) / dt_s;
+        target_velocity_mps_ = (target.root.position - target_.root.position) * Vec3(1, 0, 1) / dt_s;
     }
     target_ = target;
     target_view_ = view;
 }
 
-std::optional<Fighter::Move> Fighter::decide(const Look& look, double own_tick, Instant now) {
-    next_look_ = now + look_interval;
-    is_in_range_ = false;
-    actor_.sample(own_tick, self_);
-    if (const Sighting* own = look.find(entity())) drawn_status_ = own->status;
-    // A player is not in a new place until the match has shown it there.
-    if (!drawn_status_ || !drawn_status_->continues(self_.status)) return std::nullopt;
-    if (self_.status.has(HANTEI_POSE_DEAD) || drawn_status_->has(HANTEI_POSE_DEAD)) return std::nullopt;
-
-    const Vec3 eye = Figure(stage_.scenario.game->rigs[self_.rig], self_, nullptr, 0).eye();
-    const Sighting* target = choose_target(look, eye, now);
-    if (target == nullptr) return std::nullopt;
-    watch(*target, look.view);
-
-    const double distance_m = glm::distance(eye, target->eye), range_m = useful_range_m(weapon_);
-    const bool must_close_in = distance_m > range_m || std::holds_alternative<MeleeWeapon>(weapon_.kind);
-    actor_.chase(must_close_in ? std::optional(target->position) : std::nullopt);
-    is_in_range_ = distance_m <= range_m;
-
-    const bool steers = now < swing_end_;
-    if (steers) {
-        next_look_ = now + swing_look_interval;
-    } else if (is_in_range_ && now >= next_attack_) {
-        error_ = {dice_.normal(), dice_.normal(), dice_.normal()};
+/// A driver predicts its car as a runner predicts itself. The others sit in the car that they draw.
+void Fighter::place_self(const Look& look) {
+    actor_.sample(time_, self_);
+    if (!state_.seat) return;
+    const Sighting* parent = look.find(self_.parent);
+    if (state_.seat->role == Seat::Role::driver || parent == nullptr) {
+        vehicle_lead_ = time_.predicted - look.view;
     } else {
-        return std::nullopt;
+        self_.place(parent->root * stage_.scenario.circuit.value().place_of(*state_.seat));
     }
-    return Move{{eye, aim_at(weapon_, eye, {target->position, target->eye, target_velocity_mps_}, error_)},
-                steers};
 }
 
-void Fighter::attacked(Instant now) {
-    next_attack_ = now + weapon_.cooldown + (is_eager_ ? Nanos(0) : from_seconds(dice_.between(1, 4)));
-    if (!is_eager_ || !std::holds_alternative<MeleeWeapon>(weapon_.kind)) return;
-    swing_end_ = now + duration_of(weapon_);
-    next_look_ = now + swing_look_interval;
+Vec3 Fighter::camera() const {
+    const Game& game = *stage_.scenario.game;
+    const Vec3 eye = Figure(game.rigs[self_.rig], self_, nullptr, 0).eye();
+    const Vec3 upright{self_.position.x, eye.y, self_.position.z};
+    const double lean_m = glm::distance(upright, eye);
+    if (lean_m == 0) return eye;
+    const Ray lean{upright, (eye - upright) / lean_m, lean_m};
+    const auto wall = game.level.cast(lean, camera_radius_m);
+    return wall ? upright + lean.direction * wall->distance : eye;
 }
 
-Act Fighter::act_of(const Look& look, const Aim& aim) const {
-    const std::uint8_t team = drawn_status_.value_or(self_.status).team;
-    return {entity(), team, stage_.scenario.weapon_of(entity()), look.view, aim, {}, look.drawn, {}};
+std::optional<Fighter::Move> Fighter::decide(const Look& look, const Sample* posed) {
+    next_look_ = now_ + look_interval;
+    vehicle_lead_ = 0;
+    if (posed != nullptr) {
+        self_ = *posed;
+    } else {
+        place_self(look);
+    }
+    const Vec3 eye = camera();
+    const Sighting* target = state_.status.has(HANTEI_POSE_DEAD) ? nullptr : choose_target(look, eye);
+    const double distance_m = target != nullptr ? glm::distance(eye, target->eye) : never;
+    const double range_m = useful_range_m(held());
+    is_holding_ = target != nullptr && (is_fresh_ || (distance_m <= range_m && !state_.saves_shot)) &&
+                  (is_eager_ || now_ >= next_attack_);
+    if (is_holding_) {
+        trigger().hold(now_, held().cooldown > Millis(0) ? held().cooldown : frame_period());
+    } else {
+        release_triggers();
+    }
+    if (target == nullptr) return std::nullopt;
+
+    watch(*target, look.view);
+    const bool must_close_in = distance_m > range_m || std::holds_alternative<MeleeWeapon>(held().kind);
+    actor_.chase(must_close_in ? std::optional(target->root.position) : std::nullopt);
+
+    const bool steers = now_ < swing_end_ && std::holds_alternative<MeleeWeapon>(held().kind);
+    if (!steers && !is_holding_) return std::nullopt;
+    if (steers) {
+        next_look_ = now_ + swing_look_interval;
+    } else {
+        error_ = {dice_.normal(), dice_.normal(), dice_.normal()};
+    }
+    const AimTarget mark{target->root.position, target->eye, target_velocity_mps_};
+    return Move{{eye, aim_at(held(), eye, mark, error_)}, steers};
+}
+
+bool Fighter::attacked() {
+    trigger().fired();
+    is_fresh_ = false;
+    const Nanos cooldown = held().cooldown;
+    if (!is_eager_) {
+        next_attack_ = now_ + cooldown + from_seconds(dice_.between(1, 4));
+        is_holding_ = false;
+        release_triggers();
+        return false;
+    }
+    // To save drawing, it rests for as long as the weapon cannot be ready: the shot may be dated a frame
+    // back, and the library's clock may be slewing.
+    next_attack_ = now_ + cooldown * 9 / 10 - frame_period();
+    if (std::holds_alternative<MeleeWeapon>(held().kind)) {
+        swing_end_ = now_ + duration_of(held());
+        next_look_ = now_ + swing_look_interval;
+    }
+    return cooldown > Nanos(0);
+}
+
+Act Fighter::act_of(const Look& look, const Aim& aim, double fire) const {
+    return {.attacker = entity(),
+            .team = state_.status.team,
+            .weapon = state_.weapon,
+            .view = look.view,
+            .aim = aim,
+            .drawn = look.drawn,
+            .life = state_.status.life,
+            .fire = fire,
+            .parent = self_.parent,
+            .vehicle_lead = vehicle_lead_};
 }
 
 }  // namespace hantei::sim

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <map>
+
 #include "client-sim/match/actor.hpp"
+#include "client-sim/match/trigger.hpp"
 
 namespace hantei::sim {
 
@@ -8,7 +11,8 @@ namespace hantei::sim {
 struct Sighting {
     hantei_entity entity = 0;
     Status status;
-    Vec3 position{0}, eye{0};
+    RigidTransform root;
+    Vec3 eye{0};
 };
 
 /// One frame of a bot's screen.
@@ -22,42 +26,59 @@ struct Look {
 };
 
 /// The wits of one body: whom it goes for, when it attacks, and how well it aims. It knows its own movement
-/// and what is on the screen, and nothing else.
+/// and what is on the screen, and nothing else. It holds its trigger whenever it has a target in range.
 class Fighter {
 public:
     /// What it does in one frame.
     struct Move {
         Aim aim;
-        /// Otherwise it attacks.
+        /// Otherwise it attacks, as often as it is let.
         bool steers = false;
     };
 
-    /// `is_eager`: it attacks as often as the weapon allows, and steers its swings. Enemies do neither.
+    /// `is_eager`: it holds its trigger, and steers its swings. Enemies do neither.
     Fighter(const Stage& stage, Actor& actor, bool is_eager);
 
     [[nodiscard]] hantei_entity entity() const { return actor_.entity(); }
-    /// Whether it is worth drawing this frame for it.
-    [[nodiscard]] bool wants_look(Instant now) const;
+    /// The weapon in its hands, and that weapon's trigger.
+    [[nodiscard]] std::uint32_t weapon() const { return state_.weapon; }
+    [[nodiscard]] Trigger& trigger();
 
-    /// `own_tick` is where the actor is on its own screen.
-    [[nodiscard]] std::optional<Move> decide(const Look& look, double own_tick, Instant now);
-    /// The attack that it decided on has been made.
-    void attacked(Instant now);
-    [[nodiscard]] Act act_of(const Look& look, const Aim& aim) const;
+    /// Call it in every frame. Returns whether the frame is worth drawing and deciding on.
+    [[nodiscard]] bool begin_frame(const OwnTime& time);
+    /// `posed` is its body as a standalone player gave it in this frame. Null means as its actor has it.
+    [[nodiscard]] std::optional<Move> decide(const Look& look, const Sample* posed = nullptr);
+    /// The attack that it decided on has been made. Returns whether to try another in the same frame.
+    bool attacked();
+    /// `fire` is the match's present, in ticks.
+    [[nodiscard]] Act act_of(const Look& look, const Aim& aim, double fire) const;
 
 private:
-    [[nodiscard]] const Sighting* choose_target(const Look& look, const Vec3& eye, Instant now);
+    [[nodiscard]] const Weapon& held() const { return stage_.scenario.game->weapons[state_.weapon]; }
+    [[nodiscard]] Nanos frame_period() const;
+    void place_self(const Look& look);
+    [[nodiscard]] Vec3 camera() const;
+    [[nodiscard]] const Sighting* choose_target(const Look& look, const Vec3& eye);
+    [[nodiscard]] const Sighting* nearest_ally(const Look& look, const Vec3& eye) const;
+    [[nodiscard]] bool is_alive(const Sighting& body) const;
     [[nodiscard]] bool is_enemy(const Sighting& body) const;
     void watch(const Sighting& target, double view);
+    void release_triggers();
 
     const Stage& stage_;
-    const Weapon& weapon_;
     Actor& actor_;
     bool is_eager_;
     Dice dice_;
+    /// By cooldown group.
+    std::map<std::uint8_t, Trigger> triggers_;
+
+    // This frame. Instants are in the game's time.
+    Instant now_;
+    OwnTime time_;
+    Actor::State state_;
     Sample self_;
-    /// Of its own body, when it last drew it.
-    std::optional<Status> drawn_status_;
+    /// How many ticks ahead of the view it draws its vehicle.
+    double vehicle_lead_ = 0;
 
     /// As it was last drawn, at `target_view_`.
     Sighting target_;
@@ -66,7 +87,9 @@ private:
     /// How far off this attack is, in standard deviations.
     Vec3 error_{0};
     Instant next_look_{}, next_attack_{}, next_target_{}, swing_end_{};
-    bool is_in_range_ = false;
+    bool is_holding_ = false;
+    /// With `spawn-fire`: it has not attacked in this life yet, and does so whatever the range.
+    bool is_fresh_ = false;
 };
 
 }  // namespace hantei::sim

@@ -83,8 +83,7 @@ void ForeignBot::take(const Update& update) {
     if (tick > snapshots_.newest_tick()) {
         newest_ = update;
         newest_arrival_ = uptime();
-        offset_ticks_ = smoothed(
-            offset_ticks_, static_cast<double>(tick) - to_seconds(uptime()) * stage_.scenario.tick_hz());
+        offset_ticks_ = smoothed(offset_ticks_, static_cast<double>(tick) - local_ticks());
         std::erase_if(commands_,
                       [&](const Command& command) { return command.sequence < update.next_sequence; });
     }
@@ -98,18 +97,21 @@ void ForeignBot::frame() {
     if (newest_.rtt_ms >= 0) {
         has_joined_ = true;
         move_clocks();
-        if (stage_.is_playing && commands_.size() < max_commands && fighter_.wants_look(stage_.now()))
-            fight();
+        if (stage_.is_playing && fighter_.begin_frame(host_.own_time(uplink()))) fight();
     }
     if (next_sequence_ != commands_before || uptime() - last_input_ >= input_interval) send_input();
 }
 
+double ForeignBot::local_ticks() const {
+    return to_seconds(uptime()) * stage_.scenario.tick_hz() * stage_.options.time_scale;
+}
+
 /// Neither ever runs backward.
 void ForeignBot::move_clocks() {
-    const double hz = stage_.scenario.tick_hz(), arriving = to_seconds(uptime()) * hz + *offset_ticks_;
+    const double hz = stage_.scenario.tick_hz(), arriving = local_ticks() + *offset_ticks_;
     const double drawable = std::min(arriving - to_seconds(stage_.scenario.time().interpolation) * hz,
                                      static_cast<double>(snapshots_.newest_tick()));
-    clock_ = std::max(clock_, to_time(arriving + newest_.rtt_ms / 2000 * hz));
+    clock_ = std::max(clock_, to_time(arriving + newest_.rtt_ms / 2000 * hz * stage_.options.time_scale));
     view_ = std::max(view_, to_time(drawable));
 }
 
@@ -123,29 +125,28 @@ void ForeignBot::draw() {
     const double fraction = (look_.view - static_cast<double>(from->tick)) / span;
     for (const Sample& body : from->bodies) {
         const Figure figure(stage_.scenario.game->rigs[body.rig], body, to->find(body.entity), fraction);
-        look_.sightings.push_back({body.entity, body.status, figure.position(), figure.eye()});
+        look_.sightings.push_back({body.entity, body.status, figure.root(), figure.eye()});
         look_.drawn.push_back({body.entity, from->tick, to->tick, fraction});
     }
 }
 
+/// The game keeps the weapon's schedule itself, and stamps each shot with the clock of its frame.
 void ForeignBot::fight() {
     draw();
-    const auto move = fighter_.decide(look_, to_ticks(clock_) + lead_ticks(newest_.rtt_ms), stage_.now());
-    if (!move || (!move->steers && clock_ < cooled_down_)) return;
-    Act act = fighter_.act_of(look_, move->aim);
-    if (!move->steers) {
-        const Millis cooldown = stage_.scenario.game->weapons[act.weapon].cooldown;
-        cooled_down_ = clock_ + to_time(to_seconds(cooldown) * stage_.scenario.tick_hz()) + 1;
-        act.pellets = scatter(move->aim.direction);
-        fighter_.attacked(stage_.now());
+    const auto move = fighter_.decide(look_);
+    if (!move) return;
+    while (move->steers || fighter_.trigger().owes_shot()) {
+        if (commands_.size() == max_commands) return fighter_.trigger().denied("full");
+        Act act = fighter_.act_of(look_, move->aim, host_.tick_at(stage_.now()));
+        if (!move->steers) act.pellets = scatter(move->aim.direction);
+        commands_.push_back({next_sequence_++, move->steers, clock_, view_, std::move(act), stage_.now()});
+        if (move->steers || !fighter_.attacked()) return;
     }
-    commands_.push_back({next_sequence_++, move->steers, clock_, view_, std::move(act), stage_.now()});
 }
 
 /// The game's own pattern of spread, which its server would work out again from a shared seed.
 std::vector<Vec3> ForeignBot::scatter(const Vec3& direction) {
-    const auto* ray =
-        std::get_if<RayWeapon>(&stage_.scenario.game->weapons[stage_.scenario.weapon_of(id())].kind);
+    const auto* ray = std::get_if<RayWeapon>(&stage_.scenario.game->weapons[fighter_.weapon()].kind);
     std::vector<Vec3> pellets(ray != nullptr && ray->spread_degrees > 0 ? ray->pellets : 0);
     for (Vec3& pellet : pellets) {
         const double off = glm::radians(ray->spread_degrees) * std::sqrt(dice_.unit()),

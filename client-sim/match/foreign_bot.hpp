@@ -56,6 +56,8 @@ private:
     void take(const Update& update);
     void frame() override;
     void read_events() override {}
+    /// Its own clock in ticks. The game knows how fast its host runs.
+    [[nodiscard]] double local_ticks() const;
     void move_clocks();
     void draw();
     void fight();
@@ -72,7 +74,7 @@ private:
     Nanos newest_arrival_{}, last_input_{};
     /// The tick of a snapshot that arrived now, less its own clock in ticks; smoothed.
     std::optional<double> offset_ticks_;
-    hantei_time clock_ = 0, view_ = 0, cooled_down_ = 0;
+    hantei_time clock_ = 0, view_ = 0;
     std::deque<Command> commands_;
     std::uint64_t next_sequence_ = 0;
     Look look_;

@@ -14,10 +14,9 @@ Host::Host(Stage& stage)
     : Peer(stage, 0, stage.options.host_link, nullptr, 0),
       start_(stage.now() +
              from_seconds(stage.dice(RandomStream::frames, 0).unit() / stage.scenario.tick_hz())) {
-    for (hantei_entity entity = 1; entity < stage.door(); ++entity) {
+    for (hantei_entity entity = 1; entity <= stage.actor_count(); ++entity) {
         actors_.emplace_back(stage, entity, first_tick);
     }
-    bodies_.bodies.resize(actors_.size() + (stage.scenario.door_rig ? 1 : 0));
 
     hantei_host_def def;
     hantei_host_def_init(&def, sizeof def);
@@ -37,6 +36,8 @@ Host::Host(Stage& stage)
     if (!def.embedded && stage.run.check(hantei_host_connection(host, &connection_))) {
         connect(stage.claims(Role::host, 0));
     }
+    // A sidecar's players have no port of Hantei's to change, so the host's does.
+    if (stage.options.mode == Mode::sidecar) go_behind_nat();
     stage.scheduler.at(start_, [this] { catch_up(); });
 }
 
@@ -48,7 +49,18 @@ void Host::add_player(Player& player) {
 }
 
 Instant Host::time_of(std::int64_t tick) const {
-    return start_ + stage_.scenario.time().tick_rate.nanos(Duration::ticks(tick - first_tick));
+    const double real_hz = stage_.scenario.tick_hz() * stage_.options.time_scale;
+    return start_ + from_seconds(static_cast<double>(tick - first_tick) / real_hz);
+}
+
+double Host::tick_at(Instant time) const {
+    return first_tick + to_seconds(time - start_) * stage_.scenario.tick_hz() * stage_.options.time_scale;
+}
+
+OwnTime Host::own_time(Nanos one_way) const {
+    const auto interval = static_cast<double>(stage_.scenario.time().snapshot_interval());
+    return {tick_at(stage_.now() + one_way) + 1,
+            std::floor(tick_at(stage_.now() - one_way) / interval) * interval};
 }
 
 /// A host that was kept waiting makes up every tick that it missed.
@@ -62,12 +74,12 @@ void Host::catch_up() {
 
 void Host::publish(std::int64_t tick) {
     bodies_.tick = tick;
+    bodies_.bodies.clear();
     for (Actor& body : actors_) {
-        body.sample(static_cast<double>(tick), bodies_.bodies[body.entity() - 1]);
-        // A player's clock may lag the host's.
-        body.forget_before(tick - stage_.scenario.time().tick_rate.hz);
+        add_actor(body, tick);
     }
-    if (stage_.scenario.door_rig) place_door(tick, bodies_.bodies.back());
+    stage_.add_vehicles(static_cast<double>(tick) / stage_.scenario.tick_hz(), bodies_.bodies);
+    if (stage_.scenario.door_rig) place_door(tick, bodies_.bodies.emplace_back());
 
     Run& run = stage_.run;
     if (!run.check(hantei_host_open_tick(host_.get(), tick, clock_ns()))) return;
@@ -83,6 +95,17 @@ void Host::publish(std::int64_t tick) {
     for (Player* player : players_) {
         player->snapshot_made(snapshot);
     }
+}
+
+void Host::add_actor(Actor& actor, std::int64_t tick) {
+    const auto time = static_cast<double>(tick);
+    const Status before = actor.state({time - 1, time}).status;
+    const Actor::State& state = actor.state({time, time});
+    if (state.status.life != before.life || state.status.has(HANTEI_POSE_DEAD))
+        stage_.ledger.life_ended(actor.entity(), before.life, time);
+    if (state.is_present) actor.sample(time, bodies_.bodies.emplace_back());
+    // A player hears of a tick long after it.
+    actor.forget_before(tick - 2 * static_cast<std::int64_t>(stage_.scenario.time().tick_rate.hz));
 }
 
 /// It sinks into the floor and rises again, resting a while at either end.
@@ -138,7 +161,8 @@ void Host::read_events() {
         stage_.ledger.host_heard(*event->verdict, stage_.now());
         for_each_kill(*event->verdict, [&](const hantei_attack_contact& kill) {
             ++stage_.run.report.deaths;
-            if (kill.entity < stage_.door()) actor(kill.entity).kill(kill.life);
+            stage_.ledger.life_ended(kill.entity, kill.life, to_ticks(kill.time));
+            if (kill.entity <= stage_.actor_count()) actor(kill.entity).kill(kill.life);
         });
     }
 }

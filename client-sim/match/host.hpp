@@ -18,6 +18,12 @@ public:
     void add_player(Player& player);
     [[nodiscard]] Actor& actor(hantei_entity entity) { return actors_[entity - 1]; }
 
+    /// Its ticks as a clock: it publishes each one when this reaches it.
+    [[nodiscard]] double tick_at(Instant time) const;
+    /// For a player whose packets take `one_way` in each direction. What it does now is applied in the first
+    /// tick after its input has arrived, and it draws the result at once.
+    [[nodiscard]] OwnTime own_time(Nanos one_way) const;
+
     // These arrive from a player.
     void relay(hantei_player player, Bytes packet);
     /// Returns the attack's number, or nothing if the library cannot take it yet.
@@ -32,6 +38,7 @@ private:
     [[nodiscard]] Instant time_of(std::int64_t tick) const;
     void catch_up();
     void publish(std::int64_t tick);
+    void add_actor(Actor& actor, std::int64_t tick);
     void place_door(std::int64_t tick, Sample& door) const;
     void read_events() override;
     static void broadcast(void* user, const void* packet, std::size_t size);

@@ -7,6 +7,9 @@
 namespace hantei::sim {
 namespace {
 
+/// More than a body can live through while one of its attacks awaits a verdict.
+constexpr int lives_remembered = 64;
+
 /// Not `dealt` and `health`, which only the match knows.
 void append_bits(const hantei_attack_contact& contact, std::vector<std::uint64_t>& bits) {
     for (const double value : {contact.point.x, contact.point.y, contact.point.z, contact.normal.x,
@@ -112,6 +115,17 @@ void Ledger::cheater_heard(hantei_player player, std::uint64_t number, hantei_ou
     entry->second.at_attacker.victims.insert(victims.begin(), victims.end());
 }
 
+void Ledger::life_ended(hantei_entity entity, std::uint16_t life, double tick) {
+    double& death = deaths_.try_emplace({entity, life}, tick).first->second;
+    death = std::min(death, tick);
+    deaths_.erase({entity, static_cast<std::uint16_t>(life - lives_remembered)});
+}
+
+bool Ledger::was_dead(const Act& act) const {
+    const auto death = deaths_.find({act.attacker, act.life});
+    return death != deaths_.end() && death->second <= act.fire;
+}
+
 void Ledger::abandon(hantei_player player) {
     std::erase_if(entries_, [&](const auto& item) {
         if (item.first.first != player || item.second.at_attacker.is_answered()) return false;
@@ -165,6 +179,12 @@ void Ledger::score(const Id& id, const Entry& entry) {
     if (is_lost) ++report_.lost;
     if (is_lost) ++report_.servers[entry.server].lost;
     if (entry.at_attacker.endings > 1 || entry.at_host.endings > 1) ++report_.duplicated;
+    const bool is_rightly_dead = ruling.ending.outcome == HANTEI_REFUSED &&
+                                 ruling.ending.reason == HANTEI_REASON_DEAD && was_dead(entry.act);
+    if (is_rightly_dead) {
+        ++report_.fired_dead;
+        return;
+    }
     score_sight(entry, ruling);
     if (!ruling.is_answered()) return;
 

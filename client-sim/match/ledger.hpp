@@ -49,6 +49,8 @@ public:
     void predicted(hantei_player player, const hantei_verdict& step);
     void attacker_heard(const hantei_verdict& verdict, Instant now);
     void host_heard(const hantei_verdict& verdict, Instant now);
+    /// A body's life was over from this tick on. The earliest word counts.
+    void life_ended(hantei_entity entity, std::uint16_t life, double tick);
     /// The player's link has been cut, and it has been told so: it is owed nothing more.
     void abandon(hantei_player player);
 
@@ -100,6 +102,7 @@ private:
     void heard(Account Entry::*account, bool times_it, const hantei_verdict& verdict, Instant now);
     [[nodiscard]] const Account& ruling_of(const Entry& entry) const;
     [[nodiscard]] bool is_over(const Entry& entry) const;
+    [[nodiscard]] bool was_dead(const Act& act) const;
     void score(const Id& id, const Entry& entry);
     void score_cheat(const Entry& entry, CheatKind kind);
     void score_sight(const Entry& entry, const Account& ruling);
@@ -115,6 +118,8 @@ private:
     std::map<Id, Entry> entries_;
     /// The host may yet hear of these, and that is no duplicate.
     std::set<Id> abandoned_;
+    /// When each body's last few lives ended, in ticks.
+    std::map<std::pair<hantei_entity, std::uint16_t>, double> deaths_;
     const Archive* fair_archive_ = nullptr;
     /// Whether the cheater's last lawful attack was accepted, and so began a cooldown.
     bool is_cheater_cooling_ = false;

@@ -29,6 +29,7 @@ Peer::Peer(Stage& stage, std::uint32_t who, const Impairment& impairment, const 
            double drift_ppm)
     : stage_(stage),
       link_(stage.scheduler, impairment, trace, stage.dice(RandomStream::link, who)),
+      rebinds_(stage.dice(RandomStream::rebinds, who)),
       drift_(drift_ppm / 1e6),
       clock_start_ns_(static_cast<std::int64_t>(stage.dice(RandomStream::clock, who).bits() >> 16)),
       made_at_(stage.now()) {}
@@ -41,6 +42,18 @@ Nanos Peer::uptime() const {
 void Peer::connect(const TokenClaims& claims) {
     claims_ = claims;
     open();
+}
+
+void Peer::go_behind_nat() {
+    const std::optional<double>& mean_s = stage_.options.rebind_s;
+    if (!mean_s) return;
+    stage_.scheduler.at(stage_.now() + from_seconds(*mean_s * rebinds_.between(0.5, 1.5)), [this] {
+        if (stage_.is_playing && port_) {
+            ++stage_.run.report.rebinds;
+            if (const auto done = stage_.run.network.rebind(*port_); !done) stage_.run.fail(done.error());
+        }
+        go_behind_nat();
+    });
 }
 
 void Peer::reconnect() {

@@ -34,6 +34,8 @@ protected:
     /// Plays the studio's backend, which mints a token, and then carries the connection's datagrams over the
     /// link.
     void connect(const TokenClaims& claims);
+    /// With `--rebind`: from now on a NAT changes its port now and then, and tells nobody.
+    void go_behind_nat();
     /// For HANTEI_EVENT_DISCONNECTED. It tries again with a new token, unless its link is cut.
     void reconnect();
     /// The same for the peer that speaks for the match, which first moves it to another server.
@@ -55,6 +57,7 @@ private:
     void receive(const Address& from, Bytes datagram);
 
     Link link_;
+    Dice rebinds_;
     double drift_;
     std::int64_t clock_start_ns_;
     Instant made_at_;

@@ -9,7 +9,7 @@ constexpr double mean_s_between_hitches = 5;
 /// No two screens refresh at quite the same rate.
 constexpr double rate_spread = 0.002;
 /// Games stop predicting further ahead than about this.
-constexpr double max_lead_s = 0.15;
+constexpr Millis max_lead{250};
 
 }  // namespace
 
@@ -23,6 +23,7 @@ Player::Player(Stage& stage, hantei_player id)
       next_frame_(stage.now() + from_seconds(dice_.unit() / stage.options.fps)) {
     stage.scheduler.at(next_frame_, [this] { run_frame(); });
     plan_rejoin();
+    go_behind_nat();
 }
 
 void Player::plan_rejoin() {
@@ -37,8 +38,8 @@ void Player::plan_rejoin() {
     });
 }
 
-double Player::lead_ticks(double rtt_ms) const {
-    return std::min(rtt_ms / 2000, max_lead_s) * stage_.scenario.tick_hz();
+Nanos Player::uplink() {
+    return std::min<Nanos>(link().one_way(), max_lead);
 }
 
 void Player::run_frame() {

@@ -32,8 +32,8 @@ protected:
     /// When the frame that is being drawn should have been. A simulator that is behind draws it later.
     [[nodiscard]] Instant frame_due() const { return next_frame_; }
 
-    /// How far it predicts its own movement past the match's clock: the time that its input takes to arrive.
-    [[nodiscard]] double lead_ticks(double rtt_ms) const;
+    /// The time that its input takes to reach the host, as far as a game would predict.
+    [[nodiscard]] Nanos uplink();
 
 private:
     void run_frame();

@@ -19,8 +19,8 @@ Listeners listeners_of(const Scenario& scenario) {
 std::int64_t ticks_to_keep(const Scenario& scenario) {
     const Options& options = scenario.options;
     const double lag_s = (2 * (options.link.rtt_ms + options.link.jitter_ms) + options.hitch_ms) / 1000;
-    const std::int64_t seconds =
-        (scenario.trace ? oldest_view_s : usual_view_s) + static_cast<std::int64_t>(lag_s);
+    const std::int64_t seconds = (scenario.trace ? oldest_view_s : usual_view_s) +
+                                 static_cast<std::int64_t>(lag_s * options.time_scale);
     return seconds * scenario.time().tick_rate.hz;
 }
 
@@ -72,6 +72,30 @@ void Stage::close_port(Port port) {
     });
 }
 
+Instant Stage::game_time() const {
+    return Instant(from_seconds(to_seconds(now().time_since_epoch()) * options.time_scale));
+}
+
+void Stage::add_vehicles(double seconds, std::vector<Sample>& bodies) const {
+    if (!scenario.circuit) return;
+    for (std::uint32_t car = 0; car < Circuit::cars; ++car) {
+        const Seat on_car{car, Seat::Role::driver}, on_turret{car, Seat::Role::gunner};
+        for (const Seat& seat : {on_car, on_turret}) {
+            Sample& body = bodies.emplace_back();
+            body.entity = parent_of(seat);
+            body.rig = seat == on_car ? scenario.car_rig : scenario.turret_rig;
+            body.parent = seat == on_car ? 0 : parent_of(on_car);
+            body.place(scenario.circuit->parent_at(seat, seconds));
+            scenario.puppets[body.rig].pose(stance_of({}), body.ends);
+        }
+    }
+}
+
+Behaviours Stage::behaviours_of(hantei_entity entity) const {
+    const bool is_cheater = entity == 1 && options.cheat != Cheat::none;
+    return entity <= options.players && !is_cheater ? options.behaviours : Behaviours{};
+}
+
 Dice Stage::dice(RandomStream stream, std::uint32_t who) const {
     return dice_.fork(static_cast<std::uint64_t>(stream)).fork(who);
 }
@@ -115,7 +139,7 @@ void Stage::measure_speed(const Snapshot& snapshot) {
     if (last == nullptr) return;
     for (const Sample& body : snapshot.bodies) {
         const Sample* before = last->find(body.entity);
-        if (before == nullptr || body.entity == door() || body.status.has(HANTEI_POSE_DEAD)) continue;
+        if (before == nullptr || body.entity > actor_count() || body.status.has(HANTEI_POSE_DEAD)) continue;
         if (!body.status.continues(before->status)) continue;
         run.report.target_metres += glm::length((body.position - before->position) * Vec3(1, 0, 1));
         run.report.target_seconds += static_cast<double>(snapshot.tick - last->tick) / scenario.tick_hz();

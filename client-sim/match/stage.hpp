@@ -33,7 +33,7 @@ struct Run {
 };
 
 /// What random numbers are drawn for. Each use has its own stream, so that it never disturbs another.
-enum class RandomStream : std::uint8_t { link, clock, frames, motion, tactics, spread, rejoins };
+enum class RandomStream : std::uint8_t { link, clock, frames, motion, tactics, spread, rejoins, rebinds };
 
 /// How long a trace is taken to hold a datagram at most.
 inline constexpr std::chrono::seconds longest_outage{60};
@@ -41,7 +41,8 @@ inline constexpr std::chrono::seconds longest_outage{60};
 /// After this long, a goodbye has crossed any peer's link.
 [[nodiscard]] Nanos longest_way_out(const Options& options);
 
-/// What the peers of one match share. Player n owns entity n; the enemies come next, and then the door.
+/// What the peers of one match share. Player n owns entity n. The enemies come next, then each car and
+/// its turret, and then the door.
 class Stage {
 public:
     /// No two matches of a run have the same `index`. It also picks the first server to try.
@@ -51,10 +52,21 @@ public:
     Stage& operator=(const Stage&) = delete;
 
     [[nodiscard]] Instant now() const { return scheduler.now(); }
+    /// The present by the game's clock, which runs at `--time-scale`.
+    [[nodiscard]] Instant game_time() const;
     [[nodiscard]] Dice dice(RandomStream stream, std::uint32_t who) const;
 
-    [[nodiscard]] EntityRange npcs() const { return {options.players + 1, options.npcs}; }
-    [[nodiscard]] hantei_entity door() const { return options.players + options.npcs + 1; }
+    /// The players and the enemies are the entities from 1 to this.
+    [[nodiscard]] std::uint32_t actor_count() const { return options.players + options.npcs; }
+    /// The car or the turret that the seat is on.
+    [[nodiscard]] hantei_entity parent_of(const Seat& seat) const {
+        return actor_count() + 1 + 2 * seat.car + (seat.role == Seat::Role::gunner ? 1 : 0);
+    }
+    [[nodiscard]] hantei_entity door() const { return actor_count() + scenario.vehicle_bodies() + 1; }
+    /// Appends the cars and turrets as they are at this time of the game's clock.
+    void add_vehicles(double seconds, std::vector<Sample>& bodies) const;
+    /// Enemies and cheaters have none.
+    [[nodiscard]] Behaviours behaviours_of(hantei_entity entity) const;
     [[nodiscard]] std::uint32_t rig_of(hantei_entity entity) const;
     /// The players are two teams, or one against the enemies.
     [[nodiscard]] std::uint8_t team_of(hantei_entity entity) const;

@@ -6,12 +6,13 @@ namespace {
 constexpr Millis frame_interval{25};
 
 Sample sample_of(const hantei_body& body) {
-    const hantei_quat& q = body.rotation;
-    Sample sample{body.entity, body.rig, status_of(body), from_c(body.position), Rotation(q.w, q.x, q.y, q.z),
-                  {}};
-    const auto to_local = [&](const hantei_vec3& point) {
-        return glm::conjugate(sample.rotation) * (from_c(point) - sample.position);
-    };
+    Sample sample{body.entity, body.rig, status_of(body)};
+    sample.place(root_of(body));
+    sample.scale = body.scale;
+    sample.parent = body.parent;
+    sample.weapons = body.weapons;
+    const RigidTransform to_root = root_of(body).inverse();
+    const auto to_local = [&](const hantei_vec3& point) { return to_root * from_c(point) / body.scale; };
     sample.ends.reserve(body.capsule_count);
     for (const hantei_capsule& capsule : std::span(body.capsules, body.capsule_count)) {
         sample.ends.push_back({to_local(capsule.a), to_local(capsule.b)});

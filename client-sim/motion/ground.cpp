@@ -70,15 +70,27 @@ std::optional<double> Ground::floor_below(const Vec3& point, double depth_m) con
     return floor->point.y;
 }
 
-std::optional<double> Ground::floor_near(const Vec3& place, double headroom_m) const {
+std::optional<double> Ground::floor_near(const Vec3& place, double headroom_m, double radius_m) const {
     if (!is_over(bounds_, place, 0) || (keep_out_ && is_over(*keep_out_, place, clearance_m)))
         return std::nullopt;
     const auto floor = floor_below(place + up * step_m, 2 * step_m);
     if (!floor) return std::nullopt;
-    const double low = step_m + clearance_m, high = std::max(low, headroom_m - clearance_m / 2);
-    const Capsule body{{place.x, *floor + low, place.z}, {place.x, *floor + high, place.z}, clearance_m};
+    const double low = step_m + radius_m, high = std::max(low, headroom_m - radius_m / 2);
+    const Capsule body{{place.x, *floor + low, place.z}, {place.x, *floor + high, place.z}, radius_m};
     if (level_.nearest(body, 0)) return std::nullopt;
     return floor;
+}
+
+std::optional<Vec3> Ground::from_wall(const Vec3& point, double within_m) const {
+    const auto wall = level_.nearest({point, point, 0}, within_m);
+    if (!wall || wall->distance <= 0 || std::abs(wall->normal.y) > min_flatness) return std::nullopt;
+    return (point - wall->point) * Vec3(1, 0, 1);
+}
+
+std::optional<double> Ground::distance_to_wall(const Vec3& point, const Vec3& direction,
+                                               double within_m) const {
+    const auto wall = level_.cast(Ray{point, direction, within_m});
+    return wall ? std::optional(wall->distance) : std::nullopt;
 }
 
 }  // namespace hantei::sim

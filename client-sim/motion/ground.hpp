@@ -11,14 +11,22 @@ namespace hantei::sim {
 /// Where in a level a body can stand. A level with no floor gets one at y = 0, 40 m square.
 class Ground {
 public:
-    /// No wall comes nearer than this to the upright through a root.
+    /// No wall comes nearer than this to the upright through a root, unless its body hugs walls.
     static constexpr double clearance_m = 0.5;
 
     /// `keep_out` holds what moves, such as a door.
     Ground(const Level& level, std::optional<AlignedBox> keep_out, double body_height_m);
 
     /// The floor's height, if it is within a step of `place` and has `headroom_m` free above it.
-    [[nodiscard]] std::optional<double> floor_near(const Vec3& place, double headroom_m) const;
+    [[nodiscard]] std::optional<double> floor_near(const Vec3& place, double headroom_m,
+                                                   double radius_m = clearance_m) const;
+    /// The level way from the nearest wall to `point`, if one is within `within_m`. The point must be higher
+    /// above the floor than that.
+    [[nodiscard]] std::optional<Vec3> from_wall(const Vec3& point, double within_m) const;
+    /// How far it is from `point` to a wall along the unit `direction`, if that is at most `within_m`.
+    [[nodiscard]] std::optional<double> distance_to_wall(const Vec3& point, const Vec3& direction,
+                                                         double within_m) const;
+    [[nodiscard]] Vec3 middle() const { return (bounds_.min + bounds_.max) / 2.0; }
 
     /// Whether the level has open floor anywhere. If not, nothing else may be asked.
     [[nodiscard]] bool has_room() const { return !spawns_.empty(); }

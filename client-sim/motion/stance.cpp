@@ -53,9 +53,10 @@ Stance blend(const Stance& from, const Stance& to, double share) {
 Stance stance_of(const Gait& gait) {
     const Vec3 pace = gait.velocity_mps / std::max(full_stride_mps, glm::length(gait.velocity_mps));
     const double lean = 0.18 * pace.z + 0.5 * gait.crouch, twist = 0.2 * pace.z * std::sin(gait.phase);
+    const Rotation roll = glm::angleAxis(-0.6 * gait.lean, Vec3(0, 0, 1));
     return {leaning(lean / 2, -twist),
-            leaning(lean, twist),
-            leaning(lean / 3, 0),
+            roll * leaning(lean, twist),
+            roll * leaning(lean / 3, 0),
             {arm(gait, pace, 1), arm(gait, pace, -1), leg(gait, pace, 1), leg(gait, pace, -1)}};
 }
 

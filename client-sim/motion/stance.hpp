@@ -42,9 +42,12 @@ struct Gait {
     double phase = 0;
     /// Each from 0 to 1.
     double crouch = 0, airborne = 0;
+    /// Sideways, from -1 (fully to the right) to 1.
+    double lean = 0;
 };
 
-/// Running and strafing in any direction, crouching and jumping. It is continuous in all of the gait.
+/// Running and strafing in any direction, crouching, leaning and jumping. It is continuous in all of the
+/// gait.
 [[nodiscard]] Stance stance_of(const Gait& gait);
 
 }  // namespace hantei::sim

@@ -13,6 +13,12 @@ constexpr double stride_m = 2.6;
 constexpr double crouch_chance = 0.1, jump_chance = 0.15;
 /// Nearer than this, a chaser circles its quarry.
 constexpr double arms_length_m = 1.3;
+/// A body that hugs walls is this wide, and keeps its root this far from them. Its eye leans further.
+constexpr double slim_radius_m = 0.25, hug_m = 0.27;
+/// It looks for walls at this height, follows one that is this near, and makes for one that is this near.
+constexpr double waist_m = 1, wall_touch_m = 0.7, wall_sight_m = 12;
+/// At a corner, in each step: the chance that it ducks back behind the wall.
+constexpr double duck_back_chance = 0.1;
 
 Vec3 toward(double heading) {
     return {std::sin(heading), 0, std::cos(heading)};
@@ -37,14 +43,18 @@ Stride blend(const Stride& from, const Stride& to, double share) {
     return {mix(from.position, to.position),
             mix(from.yaw, to.yaw),
             {mix(from.gait.velocity_mps, to.gait.velocity_mps), mix(from.gait.phase, to.gait.phase),
-             mix(from.gait.crouch, to.gait.crouch), mix(from.gait.airborne, to.gait.airborne)}};
+             mix(from.gait.crouch, to.gait.crouch), mix(from.gait.airborne, to.gait.airborne),
+             mix(from.gait.lean, to.gait.lean)}};
 }
 
-Walker::Walker(const Ground& ground, double height_m, double top_speed_mps, Dice dice)
+Walker::Walker(const Ground& ground, double height_m, double top_speed_mps, Dice dice, bool hugs_walls)
     : ground_(ground),
       height_m_(height_m),
       run_mps_(std::min(run_mps, 0.7 * top_speed_mps)),
       jump_mps_(std::min(jump_mps, 0.45 * top_speed_mps)),
+      dash_mps_(0.88 * top_speed_mps),
+      hugs_walls_(hugs_walls),
+      radius_m_(hugs_walls ? slim_radius_m : Ground::clearance_m),
       dice_(dice) {
     move_to(ground.spawn_point(dice_));
     stride_.yaw = dice_.angle();
@@ -57,16 +67,29 @@ void Walker::move_to(const Vec3& place) {
     leap_m_ = leap_mps_ = resolve_s_ = 0;
     // A body that is taken over in the middle of a jump comes down from there.
     for (const double drop_m : {0.0, 0.5}) {
-        if (const auto floor = ground_.floor_near(place - up * drop_m, height_m_)) {
+        if (const auto floor = ground_.floor_near(place - up * drop_m, height_m_, radius_m_)) {
             floor_m_ = *floor;
             return;
         }
     }
 }
 
+bool Walker::blink(double distance_m) {
+    for (int tries = 0; tries < 8; ++tries) {
+        Vec3 place = stride_.position + toward(dice_.angle()) * (distance_m * (1 - 0.1 * tries));
+        place.y = floor_m_;
+        if (!ground_.floor_near(place, height_m_)) continue;
+        move_to(place);
+        return true;
+    }
+    return false;
+}
+
 void Walker::step(double dt_s) {
     resolve_s_ -= dt_s;
+    dash_s_ -= dt_s;
     if (resolve_s_ <= 0) make_up_mind();
+    follow_wall();
     walk(dt_s);
     rise_and_fall(dt_s);
     turn(dt_s);
@@ -78,6 +101,7 @@ void Walker::step(double dt_s) {
     gait.phase += glm::length(velocity_mps_) * dt_s * (2 * pi / stride_m);
     gait.crouch = approach(gait.crouch, crouches_ ? 1 : 0, 5 * dt_s);
     gait.airborne = approach(gait.airborne, leap_m_ > 0 ? 1 : 0, 5 * dt_s);
+    gait.lean = approach(gait.lean, wall_normal_ ? lean_ : 0, 5 * dt_s);
 }
 
 void Walker::make_up_mind() {
@@ -89,24 +113,62 @@ void Walker::make_up_mind() {
     const double apex_m = jump_mps_ * jump_mps_ / (2 * gravity_mps2);
     const Vec3 feet{stride_.position.x, floor_m_, stride_.position.z};
     if (dice_.chance(jump_chance) && !crouches_ && leap_m_ == 0 &&
-        ground_.floor_near(feet, height_m_ + apex_m)) {
+        ground_.floor_near(feet, height_m_ + apex_m, radius_m_)) {
         leap_mps_ = jump_mps_;
     }
+    wall_side_ = 0;
+    if (hugs_walls_ && dice_.chance(quarry_ ? 0.25 : 0.8)) head_for_wall();
+}
+
+Vec3 Walker::waist() const {
+    return {stride_.position.x, floor_m_ + waist_m, stride_.position.z};
+}
+
+void Walker::head_for_wall() {
+    wall_side_ = dice_.chance(0.5) ? 1 : -1;
+    lean_ = static_cast<double>(dice_.index(3)) - 1;
+    double nearest_m = wall_sight_m;
+    constexpr int directions = 24;
+    for (int i = 0; i < directions; ++i) {
+        const double heading = 2 * pi * i / directions;
+        if (const auto distance_m = ground_.distance_to_wall(waist(), toward(heading), nearest_m)) {
+            nearest_m = *distance_m;
+            heading_ = heading;
+        }
+    }
+}
+
+/// Turns along the wall, and toward it or away until it is `hug_m` off.
+void Walker::follow_wall() {
+    const std::optional<Vec3> last_normal = std::exchange(wall_normal_, std::nullopt);
+    const auto out = wall_side_ != 0 ? ground_.from_wall(waist(), wall_touch_m) : std::nullopt;
+    if (!out) return;
+    const Vec3 normal = glm::normalize(*out);
+    wall_normal_ = normal;
+    const bool is_at_corner = last_normal && glm::dot(*last_normal, normal) < 0.999;
+    if (is_at_corner && dice_.chance(duck_back_chance)) wall_side_ = -wall_side_;
+    heading_ = heading_of(glm::cross(up, normal) * wall_side_ + normal * (2 * (hug_m - glm::length(*out))));
 }
 
 Vec3 Walker::wished_velocity() const {
     double heading = heading_;
-    if (quarry_ && !avoids_wall_) {
+    if (quarry_ && !avoids_wall_ && wall_side_ == 0) {
         const Vec3 way = (*quarry_ - stride_.position) * Vec3(1, 0, 1);
         const double weave = std::sin(heading_);
         heading =
             heading_of(way) + (glm::length(way) > arms_length_m ? weave / 2 : std::copysign(1.8, weave));
     }
-    return toward(heading) * (crouches_ ? 0.6 * run_mps_ : run_mps_);
+    return toward(heading) * (dash_s_ > 0 ? dash_mps_ : crouches_ ? 0.6 * run_mps_ : run_mps_);
 }
 
 void Walker::walk(double dt_s) {
     if (try_move(approach(velocity_mps_, wished_velocity(), acceleration_mps2 * dt_s), dt_s)) return;
+    // One that follows a wall slides along it, or turns back where it cannot.
+    if (wall_normal_) {
+        const Vec3 wish = wished_velocity();
+        if (try_move(wish - *wall_normal_ * glm::dot(wish, *wall_normal_), dt_s)) return;
+        wall_side_ = -wall_side_;
+    }
     avoids_wall_ = true;
     resolve_s_ = dice_.between(0.3, 0.8);
     for (int tries = 0; tries < 6; ++tries) {
@@ -119,8 +181,8 @@ void Walker::walk(double dt_s) {
 bool Walker::try_move(const Vec3& velocity_mps, double dt_s) {
     const Vec3 place = Vec3(stride_.position.x, floor_m_, stride_.position.z) + velocity_mps * dt_s;
     const double rising_mps = std::max(leap_mps_, 0.0);
-    const auto floor =
-        ground_.floor_near(place, height_m_ + leap_m_ + rising_mps * rising_mps / (2 * gravity_mps2));
+    const auto floor = ground_.floor_near(
+        place, height_m_ + leap_m_ + rising_mps * rising_mps / (2 * gravity_mps2), radius_m_);
     if (!floor) return false;
     stride_.position = {place.x, stride_.position.y, place.z};
     velocity_mps_ = velocity_mps;

@@ -16,21 +16,29 @@ struct Stride {
 [[nodiscard]] Stride blend(const Stride& from, const Stride& to, double share);
 
 /// Runs about as a player does who would rather not be hit: it turns without warning, strafes, crouches and
-/// jumps, and stays clear of the walls.
+/// jumps. It stays clear of the walls, or else hugs them: it slides along them, leans, and peeks round their
+/// corners.
 class Walker {
 public:
-    /// It keeps well under `top_speed_mps`, even in a jump.
-    Walker(const Ground& ground, double height_m, double top_speed_mps, Dice dice);
+    /// It keeps well under `top_speed_mps`, even in a jump, unless it dashes.
+    Walker(const Ground& ground, double height_m, double top_speed_mps, Dice dice, bool hugs_walls = false);
 
     [[nodiscard]] const Stride& stride() const { return stride_; }
 
     void step(double dt_s);
     void move_to(const Vec3& place);
+    /// Jumps to a free place up to `distance_m` away, through whatever lies between. False if it finds none.
+    [[nodiscard]] bool blink(double distance_m);
+    /// Runs as fast as its top speed lets it, for this long.
+    void dash(double seconds) { dash_s_ = seconds; }
     /// To face and to close in on, until it is told otherwise.
     void chase(const std::optional<Vec3>& quarry) { quarry_ = quarry; }
 
 private:
     void make_up_mind();
+    void head_for_wall();
+    void follow_wall();
+    [[nodiscard]] Vec3 waist() const;
     [[nodiscard]] Vec3 wished_velocity() const;
     void walk(double dt_s);
     [[nodiscard]] bool try_move(const Vec3& velocity_mps, double dt_s);
@@ -38,7 +46,10 @@ private:
     void turn(double dt_s);
 
     const Ground& ground_;
-    double height_m_, run_mps_, jump_mps_;
+    double height_m_, run_mps_, jump_mps_, dash_mps_;
+    bool hugs_walls_;
+    /// No wall comes nearer than this to the upright through its root.
+    double radius_m_;
     Dice dice_;
 
     Stride stride_;
@@ -51,6 +62,11 @@ private:
     double heading_ = 0, facing_ = 0, resolve_s_ = 0;
     bool crouches_ = false, avoids_wall_ = false;
     std::optional<Vec3> quarry_;
+    double dash_s_ = 0, lean_ = 0;
+    /// Which way it follows a wall that it meets: 1 or -1, or 0 for not at all.
+    double wall_side_ = 0;
+    /// The unit way out of the wall that it is following.
+    std::optional<Vec3> wall_normal_;
 };
 
 }  // namespace hantei::sim

@@ -28,11 +28,16 @@ bool LinkDirection::loses() {
     return losing_;
 }
 
+Nanos LinkDirection::delay(Instant now) const {
+    const Nanos traced =
+        trace_ != nullptr ? trace_->round_trip_at(now.time_since_epoch() + trace_offset_) : Nanos{};
+    return (from_ms(impairment_.rtt_ms) + traced) / 2;
+}
+
 FixedVector<Instant, 2> LinkDirection::arrivals(Instant now) {
     if (loses()) return {};
-    Nanos delay = from_ms(impairment_.rtt_ms / 2 + impairment_.jitter_ms * dice_.between(-1, 1));
-    if (trace_ != nullptr) delay += trace_->round_trip_at(now.time_since_epoch() + trace_offset_) / 2;
-    last_arrival_ = std::max({now, now + delay, last_arrival_});
+    const Nanos jitter = from_ms(impairment_.jitter_ms * dice_.between(-1, 1));
+    last_arrival_ = std::max({now, now + delay(now) + jitter, last_arrival_});
 
     Instant arrival = last_arrival_;
     if (dice_.chance(impairment_.reorder_percent / 100)) {

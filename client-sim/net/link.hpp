@@ -31,6 +31,8 @@ public:
 
     /// When the copies of a datagram that is sent now arrive: none, one or two.
     [[nodiscard]] FixedVector<Instant, 2> arrivals(Instant now);
+    /// How long a datagram that is sent now takes, without jitter.
+    [[nodiscard]] Nanos delay(Instant now) const;
 
 private:
     [[nodiscard]] bool loses();
@@ -75,6 +77,8 @@ public:
     void cut() { is_cut_ = true; }
     [[nodiscard]] bool is_cut() const { return is_cut_; }
 
+    /// How long a datagram that the peer sends now takes, without jitter.
+    [[nodiscard]] Nanos one_way() const { return up_.delay(scheduler_.now()); }
     [[nodiscard]] const Traffic& traffic() const { return traffic_; }
 
 private:

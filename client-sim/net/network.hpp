@@ -36,6 +36,9 @@ public:
     [[nodiscard]] virtual Result<Port> open(const Address& server, Receiver receiver) = 0;
     /// Not from within a receiver.
     virtual void close(Port port) = 0;
+    /// Gives the port another number, as a NAT does: what is sent to the old one is lost. Not from within a
+    /// receiver.
+    [[nodiscard]] virtual Result<void> rebind(Port port) = 0;
     /// Sends to the port's server. A datagram that the system refuses, or whose port is closed, is lost.
     virtual void send(Port from, Bytes datagram) = 0;
     /// Moves the scheduler's present toward `until`. It may stop short, as when datagrams arrive.

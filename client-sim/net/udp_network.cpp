@@ -36,24 +36,22 @@ public:
     [[nodiscard]] Nanos idle() const override { return idle_; }
 
     Result<Port> open(const Address& server, Receiver receiver) override {
-        const Family family = server.family();
-        auto socket =
-            UdpSocket::bind(server.is_loopback() ? Address::loopback(family, 0) : Address::any(family, 0));
+        const Port port{ports_opened_++};
+        auto socket = open_socket(server, port);
         if (!socket) return socket.error();
-        if (const auto done = socket->set_buffer_sizes(socket_buffer_bytes, socket_buffer_bytes); !done)
-            return done.error();
-        epoll_event interest{};
-        interest.events = EPOLLIN;
-        interest.data.u64 = ports_opened_;
-        if (epoll_ctl(epoll_.get(), EPOLL_CTL_ADD, static_cast<int>(socket->native_handle()), &interest) !=
-            0) {
-            return system_failure("cannot watch a socket");
-        }
-        peers_.try_emplace(Port{ports_opened_}, Peer{std::move(*socket), server, std::move(receiver)});
-        return Port{ports_opened_++};
+        peers_.try_emplace(port, Peer{std::move(*socket), server, std::move(receiver)});
+        return port;
     }
 
     void close(Port port) override { peers_.erase(port); }
+
+    Result<void> rebind(Port port) override {
+        Peer& peer = peers_.at(port);
+        auto socket = open_socket(peer.server, port);
+        if (!socket) return socket.error();
+        peer.socket = std::move(*socket);
+        return {};
+    }
 
     void send(Port from, Bytes datagram) override {
         const auto peer = peers_.find(from);
@@ -88,6 +86,21 @@ private:
     };
 
     [[nodiscard]] Instant now() const { return Instant(steady_now() - start_); }
+
+    [[nodiscard]] Result<UdpSocket> open_socket(const Address& server, Port port) const {
+        const Family family = server.family();
+        auto socket =
+            UdpSocket::bind(server.is_loopback() ? Address::loopback(family, 0) : Address::any(family, 0));
+        if (!socket) return socket.error();
+        if (const auto done = socket->set_buffer_sizes(socket_buffer_bytes, socket_buffer_bytes); !done)
+            return done.error();
+        epoll_event interest{};
+        interest.events = EPOLLIN;
+        interest.data.u64 = static_cast<std::uint64_t>(port);
+        if (epoll_ctl(epoll_.get(), EPOLL_CTL_ADD, static_cast<int>(socket->native_handle()), &interest) != 0)
+            return system_failure("cannot watch a socket");
+        return socket;
+    }
 
     static void read(const Peer& peer) {
         std::array<std::uint8_t, 2048> buffer;

@@ -16,11 +16,13 @@ Address server_address() {
     return Address::v4({192, 0, 2, 1}, 40000);
 }
 
-/// A port's number is written into its address, so that an answer finds its way back.
-Address address_of(Port port) {
+constexpr std::uint16_t first_udp_port = 50000, udp_ports = 10000;
+
+/// A port's index is written into its address, so that an answer finds its way back.
+Address address_of(Port port, std::uint32_t rebinds) {
     Address::V6 ip{0x20, 0x01, 0x0D, 0xB8};
     store_little_endian(&ip[8], static_cast<std::uint64_t>(port));
-    return Address::v6(ip, 50000);
+    return Address::v6(ip, static_cast<std::uint16_t>(first_udp_port + rebinds % udp_ports));
 }
 
 class VirtualNetwork final : public Network {
@@ -36,15 +38,20 @@ public:
     }
 
     Result<Port> open(const Address&, Receiver receiver) override {
-        receivers_.push_back(std::move(receiver));
-        return Port{receivers_.size() - 1};
+        sockets_.push_back({std::move(receiver)});
+        return Port{sockets_.size() - 1};
     }
 
-    void close(Port port) override { receivers_.at(static_cast<std::size_t>(port)) = nullptr; }
+    void close(Port port) override { socket(port).receiver = nullptr; }
+
+    Result<void> rebind(Port port) override {
+        ++socket(port).rebinds;
+        return {};
+    }
 
     void send(Port from, Bytes datagram) override {
-        if (!receivers_.at(static_cast<std::size_t>(from))) return;
-        shard_->receive(address_of(from), datagram, scheduler_.now(), unix_s(),
+        if (!socket(from).receiver) return;
+        shard_->receive(address_of(from, socket(from).rebinds), datagram, scheduler_.now(), unix_s(),
                         [this](const Address& to, Bytes answer) { deliver(to, answer); });
         shard_due_ = scheduler_.now();
     }
@@ -58,16 +65,24 @@ public:
     }
 
 private:
+    struct Socket {
+        Receiver receiver;
+        std::uint32_t rebinds = 0;
+    };
+
+    [[nodiscard]] Socket& socket(Port port) { return sockets_.at(static_cast<std::size_t>(port)); }
+
     void deliver(const Address& to, Bytes datagram) {
-        const Receiver& receiver = receivers_.at(load_little_endian<std::uint64_t>(&to.ip_v6()[8]));
-        if (receiver) receiver(servers_.front(), datagram);
+        const Port port{load_little_endian<std::uint64_t>(&to.ip_v6()[8])};
+        const auto& [receiver, rebinds] = socket(port);
+        if (receiver && to == address_of(port, rebinds)) receiver(servers_.front(), datagram);
     }
 
     Scheduler& scheduler_;
     std::unique_ptr<Shard> shard_;
     std::vector<Address> servers_{server_address()};
     Key key_;
-    std::vector<Receiver> receivers_;
+    std::vector<Socket> sockets_;
     Instant shard_due_{};
 };
 

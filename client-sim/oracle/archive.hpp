@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "client-sim/motion/puppet.hpp"
+#include "client-sim/motion/rigid_transform.hpp"
 #include "hantei/pose.h"
 
 namespace hantei::sim {
@@ -21,7 +22,11 @@ struct Status {
     [[nodiscard]] bool continues(const Status& other) const {
         return life == other.life && discontinuity == other.discontinuity;
     }
+
+    friend bool operator==(const Status&, const Status&) = default;
 };
+
+inline constexpr std::uint32_t all_weapons = UINT32_MAX;
 
 /// One body at one tick as the game made it, before the library quantised it.
 struct Sample {
@@ -30,7 +35,18 @@ struct Sample {
     Status status;
     Vec3 position{0};
     Rotation rotation{1, 0, 0, 0};
+    /// In root space, before the scale.
     std::vector<Ends> ends;
+    double scale = 1;
+    /// What it rides, or 0.
+    hantei_entity parent = 0;
+    /// One bit for each weapon that it holds.
+    std::uint32_t weapons = all_weapons;
+
+    void place(const RigidTransform& root) {
+        position = root.position;
+        rotation = root.rotation;
+    }
 };
 
 /// A tick that is sent to the players.

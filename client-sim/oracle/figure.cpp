@@ -24,17 +24,25 @@ Figure::Figure(const Rig& rig, const Sample& from, const Sample* to, double frac
       position_(glm::mix(from.position, to_->position, fraction)),
       rotation_(nlerp(from.rotation, to_->rotation, fraction)) {}
 
+Figure Figure::moved(const RigidTransform& shift) const {
+    Figure figure = *this;
+    figure.shift_ = shift;
+    figure.position_ = shift * position_;
+    figure.rotation_ = shift.rotation * rotation_;
+    return figure;
+}
+
 Capsule Figure::capsule(std::size_t index) const {
     const Ends &from = from_->ends[index], &to = to_->ends[index];
     return {to_world(glm::mix(from.a, to.a, fraction_)), to_world(glm::mix(from.b, to.b, fraction_)),
-            rig_->capsules[index].radius_m};
+            rig_->capsules[index].radius_m * scale()};
 }
 
 OrientedBox Figure::box(std::size_t index) const {
     const OrientedBox& rest = rig_->boxes[index].shape;
     return {to_world(rest.centre),
             {rotation_ * rest.axes.x, rotation_ * rest.axes.y, rotation_ * rest.axes.z},
-            rest.half_size};
+            rest.half_size * scale()};
 }
 
 Vec3 Figure::eye() const {
@@ -59,8 +67,8 @@ double Figure::extent_m() const {
 }
 
 Sphere Figure::bounds() const {
-    return {(from_->position + to_->position) / 2.0,
-            extent_m() + glm::distance(from_->position, to_->position) / 2};
+    return {shift_ * ((from_->position + to_->position) / 2.0),
+            extent_m() * largest_scale() + glm::distance(from_->position, to_->position) / 2};
 }
 
 double Figure::travel_m() const {
@@ -69,12 +77,14 @@ double Figure::travel_m() const {
         limbs_m = std::max({limbs_m, glm::distance(from_->ends[i].a, to_->ends[i].a),
                             glm::distance(from_->ends[i].b, to_->ends[i].b)});
     }
-    return root_travel_m(extent_m()) + limbs_m;
+    return root_travel_m(extent_m()) + limbs_m * largest_scale();
 }
 
 double Figure::root_travel_m(double reach_m) const {
     return glm::distance(from_->position, to_->position) +
-           peak_turn(from_->rotation, to_->rotation) * reach_m;
+           (peak_turn(from_->rotation, to_->rotation) * largest_scale() +
+            std::abs(to_->scale - from_->scale)) *
+               reach_m;
 }
 
 }  // namespace hantei::sim

@@ -11,16 +11,24 @@ public:
     /// Without a second sample that continues the first, it holds the first.
     Figure(const Rig& rig, const Sample& from, const Sample* to, double fraction);
 
-    [[nodiscard]] Figure at(double fraction) const { return {*rig_, *from_, to_, fraction}; }
+    [[nodiscard]] Figure at(double fraction) const {
+        return Figure(*rig_, *from_, to_, fraction).moved(shift_);
+    }
+    /// The same body, with a rigid transform applied to all of its motion. It must not have one already.
+    [[nodiscard]] Figure moved(const RigidTransform& shift) const;
 
     [[nodiscard]] const Rig& rig() const { return *rig_; }
     [[nodiscard]] hantei_entity entity() const { return from_->entity; }
+    [[nodiscard]] hantei_entity parent() const { return from_->parent; }
     [[nodiscard]] const Status& status() const { return from_->status; }
     [[nodiscard]] const Vec3& position() const { return position_; }
     [[nodiscard]] const Rotation& rotation() const { return rotation_; }
-    [[nodiscard]] Vec3 to_world(const Vec3& local) const { return position_ + rotation_ * local; }
+    [[nodiscard]] RigidTransform root() const { return {position_, rotation_}; }
+    [[nodiscard]] double scale() const { return glm::mix(from_->scale, to_->scale, fraction_); }
+    /// Root space is before the scale.
+    [[nodiscard]] Vec3 to_world(const Vec3& local) const { return position_ + rotation_ * (local * scale()); }
     [[nodiscard]] Vec3 to_local(const Vec3& point) const {
-        return glm::conjugate(rotation_) * (point - position_);
+        return glm::conjugate(rotation_) * (point - position_) / scale();
     }
 
     [[nodiscard]] Capsule capsule(std::size_t index) const;
@@ -42,13 +50,16 @@ public:
     [[nodiscard]] double root_travel_m(double reach_m) const;
 
 private:
+    /// Before the scale.
     [[nodiscard]] double extent_m() const;
+    [[nodiscard]] double largest_scale() const { return std::max(from_->scale, to_->scale); }
 
     const Rig* rig_;
     const Sample *from_, *to_;
     double fraction_;
     Vec3 position_;
     Rotation rotation_;
+    RigidTransform shift_;
 };
 
 /// The normalised straight-line blend, the shorter way round.

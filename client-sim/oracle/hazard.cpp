@@ -16,12 +16,6 @@ struct Flame {
     Rotation rotation{1, 0, 0, 0};
 };
 
-const Figure* find(const Figures& figures, hantei_entity entity) {
-    const auto found =
-        std::find_if(figures.begin(), figures.end(), [&](auto& figure) { return figure.entity() == entity; });
-    return found == figures.end() ? nullptr : &*found;
-}
-
 Flame attached(const Flame& flame, const Figure* carrier) {
     if (carrier == nullptr) return flame;
     return {carrier->entity(), carrier->status().life, carrier->to_local(flame.position),

@@ -30,7 +30,8 @@ Seen Oracle::watch(const Act& act, const Archive& archive) const {
 }
 
 std::int64_t Oracle::horizon(const Act& act) const {
-    std::int64_t last = static_cast<std::int64_t>(end_of(act, game_)) + game_.rules.time.snapshot_interval();
+    std::int64_t last = static_cast<std::int64_t>(end_of(act, game_) + act.vehicle_lead) +
+                        game_.rules.time.snapshot_interval();
     for (const Drawn& drawn : act.drawn) {
         last = std::max(last, drawn.to_tick);
     }

@@ -32,6 +32,7 @@ struct Steer {
 /// An attack as its bot made it, and what was on its screen.
 struct Act {
     hantei_entity attacker = 0;
+    /// As its player knew it when it fired, whatever its own body was at the view.
     std::uint8_t team = 0;
     std::uint32_t weapon = 0;
     double view = 0;
@@ -40,6 +41,13 @@ struct Act {
     std::vector<Vec3> pellets;
     std::vector<Drawn> drawn;
     std::vector<Steer> steers;
+    /// The life that its player took itself to be in, and the match's true present when it fired.
+    std::uint16_t life = 0;
+    double fire = 0;
+    /// What it rode on its own screen, or 0.
+    hantei_entity parent = 0;
+    /// A driver draws its vehicle, and all that is on it, where the vehicle will be this much after the view.
+    double vehicle_lead = 0;
 };
 
 using Victims = std::set<hantei_entity>;

@@ -9,20 +9,73 @@ bool passes_near(const Ray& ray, double radius_m, const Sphere& bounds) {
            bounds.radius + radius_m + graze_m;
 }
 
+/// Whether following the parents from the figure leads to `carrier`.
+bool is_carried_by(const Figure& figure, hantei_entity carrier, const Figures& figures) {
+    const Figure* rider = &figure;
+    for (std::size_t links = 0; links < figures.size() && rider != nullptr; ++links) {
+        if (rider->parent() == carrier) return true;
+        rider = find(figures, rider->parent());
+    }
+    return false;
+}
+
 }  // namespace
+
+const Figure* find(const Figures& figures, hantei_entity entity) {
+    const auto found =
+        std::find_if(figures.begin(), figures.end(), [&](auto& figure) { return figure.entity() == entity; });
+    return found == figures.end() ? nullptr : &*found;
+}
+
+Screen::Screen(const Game& game, std::span<const Obstacle> walls, const Archive& archive, const Act& act)
+    : game_(game), walls_(walls), archive_(archive), act_(act) {
+    const Figures figures = drawn();
+    for (const Figure* carrier = find(figures, act.parent);
+         carrier != nullptr && carriers_.size() < figures.size();
+         carrier = find(figures, carrier->parent())) {
+        carriers_.push_back(carrier->entity());
+    }
+    for (const Figure& figure : figures) {
+        if (is_carried_by(figure, act.attacker, figures)) carried_.push_back(figure.entity());
+    }
+}
+
+std::optional<Figure> Screen::figure_at(hantei_entity entity, double time) const {
+    const std::int64_t interval = game_.rules.time.snapshot_interval();
+    const std::int64_t tick = static_cast<std::int64_t>(time) / interval * interval;
+    const Sample* from = sample_at(entity, tick);
+    if (from == nullptr) return std::nullopt;
+    return Figure(game_.rigs[from->rig], *from, sample_at(entity, tick + interval), fraction(time, time));
+}
+
+const Sample* Screen::sample_at(hantei_entity entity, std::int64_t tick) const {
+    const Snapshot* snapshot = archive_.find(tick);
+    return snapshot != nullptr ? snapshot->find(entity) : nullptr;
+}
+
+Figures Screen::with_vehicle_ahead(Figures figures, double time) const {
+    if (act_.vehicle_lead == 0 || carriers_.empty()) return figures;
+    const hantei_entity vehicle = carriers_.back();
+    const Figure* behind = find(figures, vehicle);
+    const auto ahead = figure_at(vehicle, time + act_.vehicle_lead);
+    if (behind == nullptr || !ahead) return figures;
+    const RigidTransform shift = ahead->root() * behind->root().inverse();
+    for (Figure& figure : figures) {
+        if (figure.entity() == vehicle || is_carried_by(figure, vehicle, figures))
+            figure = figure.moved(shift);
+    }
+    return figures;
+}
 
 Figures Screen::drawn() const {
     Figures figures;
     for (const Drawn& drawn : act_.drawn) {
-        const auto sample_at = [&](std::int64_t tick) {
-            const Snapshot* snapshot = archive_.find(tick);
-            return snapshot != nullptr ? snapshot->find(drawn.entity) : nullptr;
-        };
-        if (const Sample* from = sample_at(drawn.from_tick)) {
-            figures.emplace_back(game_.rigs[from->rig], *from, sample_at(drawn.to_tick), drawn.fraction);
+        if (const Sample* from = sample_at(drawn.entity, drawn.from_tick)) {
+            figures.emplace_back(game_.rigs[from->rig], *from, sample_at(drawn.entity, drawn.to_tick),
+                                 drawn.fraction);
         }
     }
-    return figures;
+    return with_vehicle_ahead(std::move(figures), act_.view);
 }
 
 Figures Screen::at(double time) const {
@@ -36,7 +89,7 @@ Figures Screen::at(double time) const {
         const Sample* next = to != nullptr ? to->find(sample.entity) : nullptr;
         figures.emplace_back(game_.rigs[sample.rig], sample, next, fraction(time, time));
     }
-    return figures;
+    return with_vehicle_ahead(std::move(figures), time);
 }
 
 double Screen::fraction(double start, double time) const {
@@ -45,7 +98,11 @@ double Screen::fraction(double start, double time) const {
 
 bool Screen::passes_through(const Figure& figure) const {
     const bool is_friend = !game_.rules.friendly_fire && act_.team != 0 && figure.status().team == act_.team;
-    return figure.entity() == act_.attacker || is_friend || figure.status().has(HANTEI_POSE_DEAD);
+    const auto is_among = [&](const std::vector<hantei_entity>& entities) {
+        return std::find(entities.begin(), entities.end(), figure.entity()) != entities.end();
+    };
+    const bool is_own = figure.entity() == act_.attacker || is_among(carriers_) || is_among(carried_);
+    return is_own || is_friend || figure.status().has(HANTEI_POSE_DEAD);
 }
 
 double Screen::gap_to(const Figure& figure, const Solid& solid) const {

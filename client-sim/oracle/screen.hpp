@@ -33,8 +33,7 @@ struct Encounter {
 /// The world as one attack sees it.
 class Screen {
 public:
-    Screen(const Game& game, std::span<const Obstacle> walls, const Archive& archive, const Act& act)
-        : game_(game), walls_(walls), archive_(archive), act_(act) {}
+    Screen(const Game& game, std::span<const Obstacle> walls, const Archive& archive, const Act& act);
 
     [[nodiscard]] const Game& game() const { return game_; }
     [[nodiscard]] const Act& act() const { return act_; }
@@ -53,7 +52,7 @@ public:
     /// Where `time` lies between the snapshots around `start`.
     [[nodiscard]] double fraction(double start, double time) const;
 
-    /// The attacker, its team and the dead.
+    /// The attacker, its team, the dead, what it rides, and what rides it.
     [[nodiscard]] bool passes_through(const Figure& figure) const;
     /// Between the solid and the figure's nearest capsule that the weapon tests.
     [[nodiscard]] double gap_to(const Figure& figure, const Solid& solid) const;
@@ -71,16 +70,27 @@ public:
                                      double range_m) const;
 
 private:
+    [[nodiscard]] const Sample* sample_at(hantei_entity entity, std::int64_t tick) const;
+    /// The body as a client draws it that has every snapshot.
+    [[nodiscard]] std::optional<Figure> figure_at(hantei_entity entity, double time) const;
+    /// Redraws the attacker's vehicle, and all that is on it, where the attacker predicts it.
+    [[nodiscard]] Figures with_vehicle_ahead(Figures figures, double time) const;
+
     const Game& game_;
     std::span<const Obstacle> walls_;
     const Archive& archive_;
     const Act& act_;
+    /// What the attacker rides, from its parent outward, and what rides the attacker.
+    std::vector<hantei_entity> carriers_, carried_;
 };
 
 /// The rotation that takes +Z to the unit `direction` and keeps +X level.
 [[nodiscard]] Rotation looking(const Vec3& direction);
 
 void note(Seen& seen, hantei_entity victim, Answer hit);
+
+/// Null if it is not among them.
+[[nodiscard]] const Figure* find(const Figures& figures, hantei_entity entity);
 
 // One for each kind of weapon, each in a file of its own.
 [[nodiscard]] Seen watch(const Screen& screen, const RayWeapon& weapon);

@@ -21,12 +21,15 @@ Json json_of(const Report& report, const Options& options) {
     Json json{
         {"mode", name(options.mode)},
         {"weapon", report.weapon},
+        {"behaviour", to_string(options.behaviours)},
         {"matches", options.matches},
         {"players", options.players},
         {"npcs", options.npcs},
         {"seconds", options.seconds},
         {"seed", options.seed},
         {"attacks", report.attacks},
+        {"shots_due", report.shots_due},
+        {"shots_not_made", report.shots_not_made},
         {"lost", report.lost},
         {"duplicated", report.duplicated},
         {"abandoned", report.abandoned},
@@ -35,6 +38,7 @@ Json json_of(const Report& report, const Options& options) {
         {"grazes", report.grazes},
         {"refused", report.refused},
         {"poses_refused", report.poses_refused},
+        {"fired_dead", report.fired_dead},
         {"seen_hits", report.seen_hits},
         {"seen_hits_confirmed", report.seen_hits_confirmed},
         {"false_hits", report.false_hits},
@@ -48,6 +52,7 @@ Json json_of(const Report& report, const Options& options) {
         {"disconnects", report.disconnects},
         {"unconnected", report.unconnected},
         {"rejoins", report.rejoins},
+        {"rebinds", report.rebinds},
         {"endings", report.endings},
         {"target_speed_mps", rounded(report.target_speed_mps())},
     };
@@ -60,6 +65,7 @@ Json json_of(const Report& report, const Options& options) {
         json["cheat_backtrack_ms"] = {{"p50", rounded(report.median_backtrack_ms())},
                                       {"max", rounded(report.most_backtrack_ms)}};
         json["cheat_burst"] = rounded(report.cheat_burst);
+        if (options.cheat == Cheat::forged_origin) json["cheat_origin_m"] = rounded(report.cheat_origin_m);
         for (const auto& [player, reasons] : report.host_tally) {
             json["host_tally"][std::to_string(player)] = reasons;
         }

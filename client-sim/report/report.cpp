@@ -24,10 +24,12 @@ void Report::add(const Report& other) {
          {&R::attacks,      &R::lost,          &R::duplicated,    &R::abandoned,           &R::clamped,
           &R::inexact,      &R::grazes,        &R::seen_hits,     &R::seen_hits_confirmed, &R::false_hits,
           &R::mispredicted, &R::differs_wrong, &R::cheat_attacks, &R::cheat_hits,          &R::verdict_hash,
-          &R::steers,       &R::deaths,        &R::disconnects,   &R::unconnected,         &R::rejoins}) {
+          &R::steers,       &R::deaths,        &R::disconnects,   &R::unconnected,         &R::rejoins,
+          &R::rebinds,      &R::fired_dead,    &R::shots_due}) {
         this->*count += other.*count;
     }
-    for (const auto reasons : {&R::refused, &R::poses_refused, &R::cheat_refused, &R::endings}) {
+    for (const auto reasons :
+         {&R::refused, &R::poses_refused, &R::cheat_refused, &R::endings, &R::shots_not_made}) {
         add_reasons(this->*reasons, other.*reasons);
     }
     for (const auto& [player, reasons] : other.host_tally) {
@@ -36,7 +38,7 @@ void Report::add(const Report& other) {
     for (const auto histogram : {&R::cheat_backtrack_ms, &R::latency_ms, &R::lag_ms}) {
         (this->*histogram).add(other.*histogram);
     }
-    for (const auto most : {&R::most_backtrack_ms, &R::cheat_burst, &R::busy}) {
+    for (const auto most : {&R::most_backtrack_ms, &R::cheat_burst, &R::cheat_origin_m, &R::busy}) {
         this->*most = std::max(this->*most, other.*most);
     }
     for (const auto bandwidth : {&R::player_bandwidth, &R::host_bandwidth, &R::host_server_bandwidth}) {

@@ -35,19 +35,23 @@ struct Report {
     std::uint64_t attacks = 0, lost = 0, duplicated = 0, abandoned = 0;
     std::uint64_t clamped = 0, inexact = 0, grazes = 0;
     Reasons refused, poses_refused;
+    std::uint64_t fired_dead = 0;
+    std::uint64_t shots_due = 0;
+    /// By the library's status.
+    Reasons shots_not_made;
     std::uint64_t seen_hits = 0, seen_hits_confirmed = 0, false_hits = 0;
     std::uint64_t mispredicted = 0, differs_wrong = 0;
     std::uint64_t cheat_attacks = 0, cheat_hits = 0;
     Reasons cheat_refused;
     /// Of a cheater's accepted attacks.
     Histogram cheat_backtrack_ms;
-    double most_backtrack_ms = 0, cheat_burst = 0;
+    double most_backtrack_ms = 0, cheat_burst = 0, cheat_origin_m = 0;
     /// By player.
     std::map<std::uint32_t, Reasons> host_tally;
     std::uint64_t verdict_hash = 0;
 
     std::uint64_t steers = 0, deaths = 0;
-    std::uint64_t disconnects = 0, unconnected = 0, rejoins = 0;
+    std::uint64_t disconnects = 0, unconnected = 0, rejoins = 0, rebinds = 0;
     /// Of connections, and of attempts at one.
     Reasons endings;
     std::vector<ServerFigures> servers = std::vector<ServerFigures>(1);

@@ -31,6 +31,9 @@ std::string heading(const Report& report, const Options& options) {
     out += fmt::format(", {}, {}, {:g} s {}{}\n", name(options.mode), report.weapon, options.seconds,
                        options.is_virtual ? "on a virtual network" : "over UDP",
                        options.rewind ? "" : ", no rewinding");
+    if (options.behaviours != Behaviours{}) out += "Behaviour: " + to_string(options.behaviours) + '\n';
+    if (options.time_scale != 1)
+        out += fmt::format("The host runs at {:g} times its tick rate\n", options.time_scale);
     return out +
            fmt::format("Round trip {:g} ms{}, jitter {:g} ms, loss {:g} %; targets averaged {:.1f} m/s\n\n",
                        options.link.rtt_ms, options.trace_file.empty() ? "" : " plus the trace",
@@ -46,6 +49,7 @@ std::string to_summary(const Report& report, const Options& options) {
     };
 
     row("attacks", report.attacks);
+    row("shots not made", fmt::format("{} of {} due", listed(report.shots_not_made), report.shots_due));
     row("seen as hits", share(report.seen_hits, report.attacks, "attacks"));
     row("confirmed", share(report.seen_hits_confirmed, report.seen_hits, "seen hits"));
     row("false hits", report.false_hits);
@@ -54,6 +58,7 @@ std::string to_summary(const Report& report, const Options& options) {
     row("lost", report.lost);
     row("duplicated", report.duplicated);
     row("refused", listed(report.refused));
+    if (report.fired_dead > 0) row("fired when dead", report.fired_dead);
     row("clamped", report.clamped);
     row("inexact", report.inexact);
     row("grazes", report.grazes);
@@ -65,8 +70,11 @@ std::string to_summary(const Report& report, const Options& options) {
         row("  backtrack gained", fmt::format("{:.1f} ms median, {:.1f} ms at most",
                                               report.median_backtrack_ms(), report.most_backtrack_ms));
         row("  largest burst", fmt::format("{:.1f}", report.cheat_burst));
+        if (options.cheat == Cheat::forged_origin)
+            row("  origin accepted", fmt::format("up to {:.2f} m off its path", report.cheat_origin_m));
     }
     if (report.deaths > 0) row("deaths", report.deaths);
+    if (options.rebind_s) row("ports changed", report.rebinds);
     if (report.disconnects > 0) row("disconnects", report.disconnects);
     if (!report.endings.empty()) row("connections ended", listed(report.endings));
     if (options.cut_owner_s) {

@@ -6,7 +6,7 @@
 namespace hantei::test {
 
 /// The built-in game's rigs and weapons, in its order.
-enum ArenaRig : std::uint8_t { humanoid, grunt, snake, door };
+enum ArenaRig : std::uint8_t { humanoid, grunt, snake, door, shield, car, turret };
 enum ArenaWeapon : std::uint8_t { rifle, shotgun, rocket, grenade, sword, fire };
 
 [[nodiscard]] inline Game arena() {

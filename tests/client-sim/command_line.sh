@@ -15,7 +15,7 @@ fail() {
 grep -q confirmed summary || fail "no summary"
 [[ ! -s errors ]] || fail "a good run wrote to standard error"
 for key in attacks lost duplicated clamped inexact grazes refused seen_hits seen_hits_confirmed false_hits \
-  mispredicted cheat_attacks cheat_hits verdict_hash target_speed_mps bandwidth; do
+  mispredicted shots_due shots_not_made fired_dead cheat_attacks cheat_hits verdict_hash target_speed_mps bandwidth; do
   grep -q "\"$key\":" report.json || fail "the report has no $key"
 done
 
@@ -36,6 +36,10 @@ refuses 'standalone' --mode peer
 refuses 'rifle, shotgun' --weapon spoon
 refuses 'hosted or standalone' --mode sidecar --no-rewind
 refuses '--mode sidecar' --foreign
+refuses '"dodge" is not built' --behaviour blink,dodge
+refuses 'did you mean "vehicle"' --behaviour vehicles
+refuses 'needs a host' --mode standalone --time-scale 2
+refuses 'no port' --mode embedded --rebind 2
 refuses '--npcs' --cut-owner 1
 refuses '--key-file' --server 127.0.0.1:9
 refuses 'missing/report.json' --report missing/report.json

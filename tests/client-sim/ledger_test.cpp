@@ -45,9 +45,9 @@ struct Books {
     /// Past the head's centre by `off_m`.
     void shoot(double off_m, hantei_outcome predicted) {
         const hantei_verdict prediction = verdict(predicted);
-        ledger.made(player, 1,
-                    {1, 0, test::rifle, 0, {{5 + off_m, 1.65, 5}, {0, 0, 1}}, {}, {{target, 0, 2, 0}}, {}},
-                    &prediction, {});
+        Act act{1, 0, test::rifle, 0, {{5 + off_m, 1.65, 5}, {0, 0, 1}}, {}, {{target, 0, 2, 0}}, {}};
+        act.fire = 10;
+        ledger.made(player, 1, act, &prediction, {});
     }
 
     void rule(const hantei_verdict& ruled) {
@@ -113,6 +113,19 @@ TEST_CASE_METHOD(Books, "A refused hit is counted by its reason, and is not conf
     rule(ruled);
     CHECK(report.refused == Reasons{{"cooldown", 1}});
     CHECK(report.seen_hits - report.seen_hits_confirmed == 1);
+}
+
+TEST_CASE_METHOD(Books, "A refusal as dead is set apart only if that very life had ended before the shot") {
+    const auto [life, tick, is_right] =
+        GENERATE(table<std::uint16_t, double, bool>({{0, 9, true}, {0, 11, false}, {1, 9, false}}));
+    shoot(0, HANTEI_HIT);
+    ledger.life_ended(1, life, tick);
+    hantei_verdict ruled = verdict(HANTEI_REFUSED);
+    ruled.reason = HANTEI_REASON_DEAD;
+    rule(ruled);
+    CHECK(report.fired_dead == (is_right ? 1 : 0));
+    CHECK(report.refused["dead"] == (is_right ? 0 : 1));
+    CHECK(report.seen_hits == (is_right ? 0 : 1));
 }
 
 TEST_CASE_METHOD(Books, "An attack is lost unless both its attacker and the host get a verdict") {

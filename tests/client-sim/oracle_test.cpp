@@ -17,6 +17,8 @@ struct Range {
         Vec3 velocity_mps{0};
         Status status{};
         std::uint32_t rig = test::grunt;
+        hantei_entity parent = 0;
+        double scale = 1, growth_per_tick = 0;
     };
 
     Game game = test::arena();
@@ -24,6 +26,8 @@ struct Range {
     /// Entities 2, 3 and so on. The attacker is 1, of team 1, and has no body.
     std::vector<Runner> runners;
     std::vector<Steer> steers;
+    hantei_entity attackers_parent = 0;
+    double vehicle_lead = 0;
 
     void add_wall(const Vec3& centre, const Vec3& half_size, std::uint8_t material = 0) {
         level.boxes.push_back({{centre, {}, half_size}, material});
@@ -34,6 +38,8 @@ struct Range {
     Seen watch(std::uint32_t weapon, const Vec3& origin, const Vec3& direction = {0, 0, 1}) {
         game.level = *Level::from(level);
         Act act{1, 1, weapon, 1, {origin, normalised(direction)}, {}, {}, steers};
+        act.parent = attackers_parent;
+        act.vehicle_lead = vehicle_lead;
         for (hantei_entity entity = 2; entity < runners.size() + 2; ++entity) {
             act.drawn.push_back({entity, 0, 2, 0.5});
         }
@@ -52,6 +58,8 @@ struct Range {
             const Vec3 position = runner.start + runner.velocity_mps * (static_cast<double>(tick - 1) / 64);
             Sample& body =
                 snapshot.bodies.emplace_back(Sample{entity++, runner.rig, runner.status, position});
+            body.parent = runner.parent;
+            body.scale = runner.scale + runner.growth_per_tick * static_cast<double>(tick - 1);
             Puppet(game.rigs[runner.rig]).pose({}, body.ends);
         }
         return snapshot;
@@ -149,6 +157,72 @@ TEST_CASE("The rifle passes through 0.15 m of wood in all, and through no concre
     range.level = {};
     range.add_wall({0, 0, 3}, {5, 5, 0.001});
     CHECK(said(range.watch(test::rifle, eye)) == "miss");
+}
+
+TEST_CASE("A wall is as thick as the union of its pieces, whether they are boxes or meshes") {
+    Range range;
+    range.runners = {{{0, 0, 10}}};
+    const bool is_mesh = GENERATE(false, true);
+    const auto add_slab = [&](float from_z, float to_z) {
+        if (!is_mesh) return range.add_wall({0, 0, (from_z + to_z) / 2}, {5, 5, (to_z - from_z) / 2}, wood);
+        auto& vertices = range.level.vertices;
+        const auto first = static_cast<std::uint32_t>(vertices.size());
+        vertices.insert(vertices.end(), {{-5, 0, from_z}, {0, 5, from_z}, {5, 0, from_z}});
+        vertices.insert(vertices.end(), {{-5, 0, to_z}, {5, 0, to_z}, {0, 5, to_z}});
+        range.level.triangles.push_back({{first, first + 1, first + 2}, wood});
+        range.level.triangles.push_back({{first + 3, first + 4, first + 5}, wood});
+    };
+    SECTION("overlapping") {
+        add_slab(3, 3.1F);
+        add_slab(3.02F, 3.12F);
+    }
+    SECTION("one inside another") {
+        add_slab(3, 3.12F);
+        add_slab(3.01F, 3.11F);
+    }
+    SECTION("six layers") {
+        for (int layer = 0; layer < 6; ++layer) {
+            add_slab(3 + 0.02F * static_cast<float>(layer), 3 + 0.02F * static_cast<float>(layer + 1));
+        }
+    }
+    CHECK(said(range.watch(test::rifle, eye)) == "hit 2");
+    add_slab(3.1F, 3.17F);
+    CHECK(said(range.watch(test::rifle, eye)) == "miss");
+}
+
+TEST_CASE("An attack passes through what its attacker rides, and through what rides its attacker") {
+    Range range;
+    range.runners = {{{0, 0, 10}}, {{0, 0, 4}, {}, {}, test::door}, {{0, 0, 2}, {}, {}, test::door, 3}};
+    CHECK(said(range.watch(test::rifle, eye)) == "miss");
+    range.attackers_parent = 4;
+    CHECK(said(range.watch(test::rifle, eye)) == "hit 2");
+    // The nearer door only rides the same thing.
+    range.attackers_parent = 3;
+    CHECK(said(range.watch(test::rifle, eye)) == "miss");
+    range.attackers_parent = 0;
+    range.runners[1].parent = 1;
+    CHECK(said(range.watch(test::rifle, eye)) == "hit 2");
+}
+
+TEST_CASE("A driver sees its passenger where it predicts its car") {
+    // At 32 m/s, 8 ticks put the car 4 m on. The passenger sits 1 m ahead, and the driver fires backward.
+    Range range;
+    const Vec3 velocity_mps{0, 0, 32};
+    range.runners = {{{0, 0, 0}, velocity_mps, {}, test::car},
+                     {{0, 0, 1}, velocity_mps, {}, test::grunt, 2},
+                     {{0, 0, -10}, velocity_mps}};
+    range.attackers_parent = 2;
+    CHECK(said(range.watch(test::rifle, eye + Vec3(0, 0, 4), {0, 0, -1})) == "hit 3");
+    range.vehicle_lead = 8;
+    CHECK(said(range.watch(test::rifle, eye + Vec3(0, 0, 4), {0, 0, -1})) == "hit 4");
+    CHECK(said(range.watch(test::rifle, eye + Vec3(0, 0, 4))) == "hit 3");
+}
+
+TEST_CASE("A body is as large as its blended scale") {
+    Range range;
+    range.runners = {{{0, 0, 10}, {}, {}, test::grunt, 0, 2, 0.25}};
+    CHECK(said(range.watch(test::rifle, {0.298, 3.3, 0})) == "hit 2");
+    CHECK(said(range.watch(test::rifle, {0.302, 3.3, 0})) == "miss");
 }
 
 TEST_CASE("A rocket meets a runner where it will be, and its blast reaches only those in sight") {
