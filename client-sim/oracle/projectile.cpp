@@ -61,7 +61,9 @@ Seen watch(const Screen& screen, const ProjectileWeapon& weapon) {
     const std::vector<double> ends = possible_ends(screen, encounters, radius_m);
     std::map<hantei_entity, std::size_t> times_splashed;
     for (const double time : ends) {
-        const Figures figures = screen.at(time);
+        Figures figures = screen.at(time);
+        std::erase_if(figures, [&](const Figure& figure) { return figure.entity() == act.attacker; });
+        if (const auto own = screen.attacker_at(time)) figures.push_back(*own);
         for (const Figure& figure : figures) {
             const Answer hit = splashes(screen, figures, figure, at(time).a, *weapon.explosion);
             const bool always = hit == Answer::yes && ++times_splashed[figure.entity()] == ends.size();

@@ -92,6 +92,20 @@ Figures Screen::at(double time) const {
     return with_vehicle_ahead(std::move(figures), time);
 }
 
+std::optional<Figure> Screen::attacker_at(double time) const {
+    const Figures figures = at(time);
+    const Figure* shown = find(figures, act_.attacker);
+    const auto is_in_life = [&](const Status& status) { return status.life == act_.life; };
+    for (const Snapshot* later = archive_.after(static_cast<std::int64_t>(time));
+         later != nullptr && (shown == nullptr || !is_in_life(shown->status()));
+         later = archive_.after(later->tick)) {
+        const Sample* sample = later->find(act_.attacker);
+        if (sample != nullptr && is_in_life(sample->status))
+            return Figure(game_.rigs[sample->rig], *sample, nullptr, 0);
+    }
+    return shown != nullptr ? std::optional(*shown) : std::nullopt;
+}
+
 double Screen::fraction(double start, double time) const {
     return time / ticks_per_snapshot() - std::floor(start / ticks_per_snapshot());
 }

@@ -142,6 +142,8 @@ Window approach(const Ray& ray, double radius_m, const Solid& solid) {
         const double at_start = gap(ray.origin, solid);
         if (at_start > radius_m + clear_m && gap(ray.origin + ray.direction * clear_m, solid) > at_start)
             return {};
+        const bool is_leaving = at_start > 0 && gap(ray.origin + ray.direction * clear_m, solid) >= at_start;
+        if (radius_m > graze_m && is_leaving) return approach(ray, 0, solid);
     }
     window.exact = first_within(ray, window.early, solid, radius_m);
     const auto* triangle = std::get_if<Triangle>(&solid);

@@ -37,7 +37,8 @@ struct Window {
     double early = never, exact = never, late = never;
 };
 
-/// Of a sphere that follows the ray. One that starts clear of the solid and only leaves it meets nothing.
+/// Of a sphere that follows the ray. One that starts clear of the solid and only leaves it meets nothing, and
+/// one that starts overlapping it and moves away meets it with its centre alone.
 [[nodiscard]] Window approach(const Ray& ray, double radius_m, const Solid& solid);
 
 }  // namespace hantei::sim

@@ -1,6 +1,7 @@
 #include "client-sim/oracle/sweep.hpp"
 
 #include <map>
+#include <utility>
 
 namespace hantei::sim {
 namespace {
@@ -20,6 +21,7 @@ public:
             speed_ = mover_.speed(step_);
             region_ = mover_.at(step_.from);
             region_.radius += speed_ * (step_.to - step_.from) + graze_m;
+            is_launching_ = mover_.is_projectile && !std::exchange(has_left_all_, true);
             meet_walls();
             for (const Figure& figure : screen_.at(step_.from)) {
                 if (!screen_.passes_through(figure) && is_near(figure.bounds())) meet(figure);
@@ -70,8 +72,15 @@ private:
     }
 
     /// Fills in as much of the part's window as falls in this step.
-    void follow(Part part, double speed, FunctionRef<double(double)> gap_at,
+    void follow(Part part, double speed, FunctionRef<double(double)> surface_gap_at,
                 FunctionRef<Answer(double)> hurts_at) {
+        const bool is_leaving =
+            is_launching_ && surface_gap_at(step_.from) <= graze_m &&
+            surface_gap_at(step_.from + finest_step_m / speed) >= surface_gap_at(step_.from);
+        has_left_all_ = has_left_all_ && !is_leaving;
+        const double unused_radius_m = is_leaving ? mover_.at(step_.from).radius : 0;
+        const auto gap_at = [&](double time) { return surface_gap_at(time) + unused_radius_m; };
+
         const auto known = met_.find(part);
         Encounter encounter = known != met_.end() ? known->second : Encounter{part.first};
         Window& when = encounter.when;
@@ -86,13 +95,15 @@ private:
         }
         if (when.early == never) return;
         met_[part] = encounter;
-        is_stopped_ = is_stopped_ || surely_stops(encounter, mover_.stops_in_victim);
+        is_stopped_ = is_stopped_ || surely_stops(encounter, mover_.is_projectile);
     }
 
     const Screen& screen_;
     const Mover& mover_;
     std::map<Part, Encounter> met_;
     bool is_stopped_ = false;
+    /// Whether the last step began with the mover leaving nothing, and whether this one may begin otherwise.
+    bool has_left_all_ = false, is_launching_ = false;
 
     Step step_;
     double speed_ = 0;

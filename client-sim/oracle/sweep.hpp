@@ -27,7 +27,9 @@ struct Mover {
     FunctionRef<double(const Step&)> speed;
     /// Asked when it touches a figure that can be hurt.
     FunctionRef<Answer(const Figure&, double time)> hurts;
-    bool stops_in_victim = false;
+    /// A projectile ends in its first victim. While it overlaps something from its launch on and is moving
+    /// away from it, only its centre can touch that thing.
+    bool is_projectile = false;
 };
 
 /// Everything that the mover meets, until something is sure to have stopped it.

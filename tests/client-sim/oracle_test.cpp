@@ -235,6 +235,14 @@ TEST_CASE("A rocket meets a runner where it will be, and its blast reaches only 
     CHECK(said(range.watch(test::rocket, eye)) == "miss");
 }
 
+TEST_CASE("A rocket that starts touching a wall flies if it is aimed away from it") {
+    Range range;
+    range.runners = {{{1, 0, 10}}, {{-1, 0, 10}}};
+    range.add_wall({-0.13, 0, 0}, {0.05, 5, 1});
+    CHECK(said(range.watch(test::rocket, eye, {1, 0, 10})) == "hit 2 3");
+    CHECK(said(range.watch(test::rocket, eye, {-0.1, 0, 10})) == "miss");
+}
+
 TEST_CASE("A grenade falls") {
     // Thrown level at 20 m/s from 1.65 m, it lands 11.4 m out.
     Range range;
