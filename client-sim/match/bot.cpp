@@ -111,6 +111,7 @@ bool Bot::attack(Fighter& fighter, const Aim& aim, double fire) {
 
     if (fighter.entity() == id()) last_number_ = prediction->number;
     Act act = fighter.act_of(look_, aim, fire);
+    if (owns_npcs_ && act.parent != 0) act.vehicle_lead = lead_of_own_car();
     const auto* ray = std::get_if<RayWeapon>(&stage_.scenario.game->weapons[act.weapon].kind);
     // Only the library knows the pattern of a spread. Without one, the oracle takes nothing from it.
     if (ray != nullptr && ray->spread_degrees > 0) {
@@ -169,7 +170,7 @@ double Bot::local_tick() const {
 void Bot::give_poses() {
     const double tick = local_tick();
     vehicles_.clear();
-    if (owns_npcs_) stage_.add_vehicles(to_seconds(stage_.now().time_since_epoch()), vehicles_);
+    if (owns_npcs_) stage_.add_vehicles(circuit_seconds(), vehicles_);
     for (const Sample& vehicle : vehicles_) {
         give_pose(vehicle);
     }
@@ -198,7 +199,7 @@ bool Bot::take_seat(const Seat& seat, Sample& body) {
     const Circuit& circuit = stage_.scenario.circuit.value();
     std::optional<RigidTransform> parent;
     if (owns_npcs_) {
-        parent = circuit.parent_at(seat, to_seconds(stage_.now().time_since_epoch()));
+        parent = circuit.parent_at(seat, circuit_seconds());
     } else {
         for_each_body(client_.get(), HANTEI_NOW, [&](const hantei_body& drawn) {
             if (drawn.entity == body.parent) parent = root_of(drawn);
@@ -212,6 +213,22 @@ bool Bot::take_seat(const Seat& seat, Sample& body) {
     const double way_m = glm::distance(posed_->position, body.position);
     if (way_m > most_m) body.position = glm::mix(posed_->position, body.position, most_m / way_m);
     return true;
+}
+
+/// Whoever runs the cars draws the one that it rides where it has it now. This is how many ticks ahead of the
+/// view that is.
+double Bot::lead_of_own_car() {
+    const double tick = local_tick();
+    const std::uint32_t car = actors_.at(id()).state({tick, tick}).seat.value().car;
+    const Sighting* drawn = look_.find(stage_.parent_of({car, Seat::Role::driver}));
+    if (drawn == nullptr) return 0;
+    return stage_.scenario.circuit.value().seconds_since(car, drawn->root.position, circuit_seconds()) *
+           stage_.scenario.tick_hz();
+}
+
+/// All players share this clock, so that the cars go on from where they were when another takes them over.
+double Bot::circuit_seconds() const {
+    return to_seconds(stage_.now().time_since_epoch());
 }
 
 /// Each enemy goes on from where it is drawn.

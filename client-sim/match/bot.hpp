@@ -35,6 +35,8 @@ private:
     void give_poses();
     void give_pose(const Sample& body);
     [[nodiscard]] bool take_seat(const Seat& seat, Sample& body);
+    [[nodiscard]] double lead_of_own_car();
+    [[nodiscard]] double circuit_seconds() const;
     void take_npcs(hantei_time view);
     void drop_npcs();
 

@@ -13,6 +13,7 @@ public:
     /// The trigger is down in this frame, and has been since the last call unless `release` came between.
     /// `period` must be positive.
     void hold(Instant now, Nanos period) {
+        period_ = period;
         if (!std::exchange(is_held_, true)) due_ = std::max(due_, now);
         for (; due_ <= now; due_ += period) {
             ++owed_;
@@ -22,7 +23,10 @@ public:
 
     void release() {
         is_held_ = false;
-        owed_ = std::min(owed_, 0);
+        if (std::exchange(owed_, 0) >= 0) return;
+        // The library's clock let the next shot go a moment before it was due by this one.
+        ++report_.shots_due;
+        due_ += period_;
     }
 
     /// Whether a shot is due and not yet made.
@@ -43,6 +47,7 @@ private:
     bool is_held_ = false;
     /// When the next shot is due.
     Instant due_{};
+    Nanos period_{};
     /// Shots that were due, less those that were made.
     int owed_ = 0;
 };

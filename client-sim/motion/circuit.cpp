@@ -73,6 +73,17 @@ RigidTransform Circuit::turret_at(std::uint32_t car, double seconds) const {
     return car_at(car, seconds) * RigidTransform{{0, deck_m_, -1.2}, about_y(swivel)};
 }
 
+/// Bisection on whether the place is still ahead of the car.
+double Circuit::seconds_since(std::uint32_t car, const Vec3& position, double seconds) const {
+    double least_s = 0, most_s = 1;
+    for (int i = 0; i < 24; ++i) {
+        const double middle_s = (least_s + most_s) / 2;
+        const bool is_ahead = (car_at(car, seconds - middle_s).inverse() * position).z > 0;
+        (is_ahead ? most_s : least_s) = middle_s;
+    }
+    return least_s;
+}
+
 RigidTransform Circuit::parent_at(const Seat& seat, double seconds) const {
     return seat.role == Seat::Role::gunner ? turret_at(seat.car, seconds) : car_at(seat.car, seconds);
 }

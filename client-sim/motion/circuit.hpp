@@ -29,6 +29,8 @@ public:
 
     [[nodiscard]] RigidTransform car_at(std::uint32_t car, double seconds) const;
     [[nodiscard]] RigidTransform turret_at(std::uint32_t car, double seconds) const;
+    /// How long before `seconds` the car was at `position`, which it must have passed within the last second.
+    [[nodiscard]] double seconds_since(std::uint32_t car, const Vec3& position, double seconds) const;
     /// The car or the turret, whichever the seat is on.
     [[nodiscard]] RigidTransform parent_at(const Seat& seat, double seconds) const;
     /// In the root space of that parent.

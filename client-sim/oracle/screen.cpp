@@ -93,17 +93,16 @@ Figures Screen::at(double time) const {
 }
 
 std::optional<Figure> Screen::attacker_at(double time) const {
-    const Figures figures = at(time);
-    const Figure* shown = find(figures, act_.attacker);
+    const auto shown = figure_at(act_.attacker, time + act_.vehicle_lead);
+    if (shown && act_.vehicle_lead > 0) return shown;
     const auto is_in_life = [&](const Status& status) { return status.life == act_.life; };
     for (const Snapshot* later = archive_.after(static_cast<std::int64_t>(time));
-         later != nullptr && (shown == nullptr || !is_in_life(shown->status()));
-         later = archive_.after(later->tick)) {
+         later != nullptr && (!shown || !is_in_life(shown->status())); later = archive_.after(later->tick)) {
         const Sample* sample = later->find(act_.attacker);
         if (sample != nullptr && is_in_life(sample->status))
             return Figure(game_.rigs[sample->rig], *sample, nullptr, 0);
     }
-    return shown != nullptr ? std::optional(*shown) : std::nullopt;
+    return shown;
 }
 
 double Screen::fraction(double start, double time) const {

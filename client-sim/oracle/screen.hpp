@@ -49,7 +49,8 @@ public:
     [[nodiscard]] Figures drawn() const;
     /// Between the snapshots around `time`.
     [[nodiscard]] Figures at(double time) const;
-    /// The attacker's body at `time`. If the life that attacked has not begun by then, it is where it begins.
+    /// The attacker's body at `time`, or for a driver that much later. If the life that attacked has not
+    /// begun by then, it is where it begins.
     [[nodiscard]] std::optional<Figure> attacker_at(double time) const;
     /// Where `time` lies between the snapshots around `start`.
     [[nodiscard]] double fraction(double start, double time) const;

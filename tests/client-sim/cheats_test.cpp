@@ -48,6 +48,13 @@ TEST_CASE("Each cheat is stopped for a reason of its own, which the host can rea
     if (!forges_poses(cheat)) CHECK(report.host_tally[1][reason] >= report.cheat_attacks);
 }
 
+TEST_CASE("A forged origin gets the tolerance off its own path, and no more at any round trip") {
+    Options options = match_with(Cheat::forged_origin, 8);
+    options.mode = GENERATE(Mode::hosted, Mode::standalone);
+    options.link.rtt_ms = GENERATE(15.0, 300.0);
+    CHECK(play(options).cheat_origin_m == Approx(0.49).margin(0.02));
+}
+
 TEST_CASE("In a game with slack rules the same cheats pay") {
     const Cheat cheat =
         GENERATE(Cheat::backtrack, Cheat::rapid_fire, Cheat::forged_origin, Cheat::shrink, Cheat::speed);

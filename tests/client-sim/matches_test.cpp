@@ -101,6 +101,46 @@ TEST_CASE("Every weapon is predicted exactly and confirmed, in every deployment"
     CHECK((report.steers > 0) == (options.weapon == "sword"));
 }
 
+TEST_CASE("Bots that behave like players are never refused, at any round trip and frame rate") {
+    const auto [rtt_ms, fps] = GENERATE(table<double, double>({{15, 30}, {150, 144}, {300, 31}}));
+    Options options = match({.rtt_ms = rtt_ms}, 12);
+    options.mode = GENERATE(Mode::hosted, Mode::sidecar, Mode::embedded, Mode::standalone);
+    options.fps = fps;
+    options.players = 12;
+    options.weapon = "all";
+    options.behaviours = *parse_behaviours("all");
+    options.game_bytes = arena_with({{"max_rewind_ms = 250", "max_rewind_ms = 450"}});
+    const Report report = play_soundly(options, 0.995);
+    INFO(to_summary(report, options));
+    CHECK(total(report.refused) + total(report.poses_refused) + total(report.shots_not_made) == 0);
+}
+
+TEST_CASE("Hits are confirmed, and weapons keep their rate, when the host runs slow or fast") {
+    Options options = match({.rtt_ms = 60}, 8);
+    options.mode = GENERATE(Mode::hosted, Mode::embedded);
+    options.time_scale = GENERATE(0.5, 1.25);
+    const Report report = play_soundly(options, 0.995);
+    CHECK(total(report.refused) == 0);
+    const double shots_per_s = 10 * options.time_scale * options.players;
+    CHECK(static_cast<double>(report.attacks) == Approx(shots_per_s * options.seconds).epsilon(0.02));
+}
+
+TEST_CASE("Play goes on when a NAT changes the ports") {
+    Options options = match({.rtt_ms = 60}, 8);
+    options.mode = GENERATE(Mode::hosted, Mode::standalone);
+    options.rebind_s = 2;
+    const Report report = play_soundly(options, 0.995);
+    CHECK(report.rebinds >= 2 * options.players);
+    CHECK(report.disconnects + total(report.refused) == 0);
+}
+
+TEST_CASE("A swing whose steers are lost is flagged before it can hit what its player missed") {
+    Options options = match({.rtt_ms = 150, .loss_percent = 20, .burst = 6}, 20);
+    options.mode = GENERATE(Mode::hosted, Mode::sidecar, Mode::embedded, Mode::standalone);
+    options.weapon = "sword";
+    play_soundly(options, 0.5);
+}
+
 TEST_CASE("Every deployment bears jitter and loss") {
     Options options = match(lossy, 10);
     options.mode = GENERATE(Mode::hosted, Mode::sidecar, Mode::embedded, Mode::standalone);
@@ -167,9 +207,9 @@ TEST_CASE("With the damage layer bodies die and come back, and only the dead are
     Options options = match({.rtt_ms = 60}, 12);
     options.mode = GENERATE(Mode::hosted, Mode::standalone);
     options.game_bytes = arena_with({{"enabled = false", "enabled = true"}});
-    Report report = play_soundly(options, 0.8);
+    const Report report = play_soundly(options, 0.995);
     CHECK(report.deaths > options.players);
-    report.refused.erase("dead");
+    CHECK(report.fired_dead > 0);
     CHECK(total(report.refused) + total(report.poses_refused) == 0);
 }
 
@@ -177,6 +217,7 @@ TEST_CASE("A match is played over real UDP against a server process") {
     Options options = match({.rtt_ms = 40, .loss_percent = 2}, 2);
     options.is_virtual = false;
     options.server_program = HANTEI_SERVER_PROGRAM;
+    options.rebind_s = 1;
     options.listen = GENERATE(as<std::string>{}, "127.0.0.1:0", "[::1]:0");
     const Report report = play(options);
     INFO(to_summary(report, options));
@@ -184,6 +225,7 @@ TEST_CASE("A match is played over real UDP against a server process") {
     CHECK(report.seen_hits_confirmed > 0);
     CHECK(report.lost + report.duplicated + report.mispredicted + report.false_hits == 0);
     CHECK(report.latency_ms.quantile(0.5) >= 39);
+    CHECK(report.rebinds > 0);
     REQUIRE(report.server);
     CHECK(report.server->rss_mb > 1);
 }
