@@ -10,6 +10,28 @@ bool is_stale(const PoseHead& head) {
     return (head.flags & pose_flags::stale) != 0;
 }
 
+bool is_cut_between(const PoseHead& earlier, const PoseHead& later) {
+    const bool dies = (later.flags & ~earlier.flags & pose_flags::dead) != 0;
+    return dies || later.discontinuity != earlier.discontinuity;
+}
+
+/// Whether a level way of two straight legs, at most `reach_m` long, leads from one point to the other. It
+/// tries a few places for the turn, on both sides of the line.
+bool is_round_corner(const Vec3& from, const Vec3& to, double reach_m,
+                     FunctionRef<bool(const Vec3&, const Vec3&)> is_clear) {
+    const Vec3 across{to.z - from.z, 0, from.x - to.x};
+    if (length_squared(across) == 0) return false;
+    for (const double aside_m : {0.2, -0.2, 0.4, -0.4, 0.8, -0.8}) {
+        for (const double along : {0.5, 0.25, 0.75, 0.0, 1.0}) {
+            const Vec3 turn = lerp(from, to, along) + across * (aside_m / length(across));
+            if (length(turn - from) + length(to - turn) <= reach_m && is_clear(from, turn) &&
+                is_clear(turn, to))
+                return true;
+        }
+    }
+    return false;
+}
+
 std::optional<Body> body_at(Tick tick, EntityId entity, const Game& game, const History& history) {
     const auto sample = history.sample(tick, entity);
     if (!sample) return std::nullopt;
@@ -41,6 +63,9 @@ struct AttackerPath::Point {
     Vec3 to_axis;
     /// From the eye to the attack's origin, and how much more than the tolerance that may be.
     double distance_m = 0, slack_m = 0;
+    /// Whether a teleport, a death or the end of the life comes next. The player goes on predicting from here
+    /// until it hears of that, along a way that no sample will ever show.
+    bool is_cut_off = false;
 };
 
 AttackerPath::AttackerPath(const Attack& attack, const Game& game, const History& history)
@@ -137,11 +162,12 @@ std::optional<AttackerPath::Point> AttackerPath::nearest(const LifeSpan& life, c
         if (!best || point.distance_m - point.slack_m < best->distance_m - best->slack_m) best = point;
     };
     for (Tick tick = life.last; tick >= life.first; tick = tick - 1) {
-        const auto point = point_at(tick, drawn_vehicle);
+        auto point = point_at(tick, drawn_vehicle);
         if (!point) continue;
         Duration missing;
         if (awaited && (!later || !is_stale(later->head))) missing = time_stale(*point);
-        if (awaited && !later && life.is_current)
+        point->is_cut_off = later ? is_cut_between(point->head, later->head) : !life.is_current;
+        if (awaited && (!later || point->is_cut_off))
             missing = missing + std::max(*awaited - MatchTime::at(tick), Duration{});
         consider(*point, missing);
 
@@ -183,13 +209,13 @@ Duration AttackerPath::time_stale(const Point& point) const {
 }
 
 bool AttackerPath::is_in_sight(const Point& point, const Attacker& attacker) const {
-    const auto is_clear_from = [&](const Vec3& from) {
-        const double distance = length(origin_ - from);
+    const auto is_clear = [&](const Vec3& from, const Vec3& to) {
+        const double distance = length(to - from);
         if (distance == 0) return true;
-        if (game_.level.blocks(from, origin_)) return false;
+        if (game_.level.blocks(from, to)) return false;
         // A door counts only if it is in the way both at the point's tick and as the attacker saw it, since
         // an honest player walks through one that is open on its own screen.
-        const Ray ray{from, (origin_ - from) / distance, distance};
+        const Ray ray{from, (to - from) / distance, distance};
         const View then{MatchTime::at(point.tick)};
         bool is_blocked = false;
         history_.for_each_body_near(ray, 0, then, [&](const Body& body) {
@@ -201,7 +227,10 @@ bool AttackerPath::is_in_sight(const Point& point, const Attacker& attacker) con
         return !is_blocked;
     };
     // An animation can put the head into a wall, while the camera stays over the root.
-    return is_clear_from(point.eye) || is_clear_from(point.eye + point.to_axis);
+    const Vec3 camera = point.eye + point.to_axis;
+    return is_clear(point.eye, origin_) || is_clear(camera, origin_) ||
+           (point.is_cut_off && point.slack_m > 0 &&
+            is_round_corner(camera, origin_, tolerance_m_ + point.slack_m, is_clear));
 }
 
 std::optional<Body> AttackerPath::as_drawn(EntityId entity) const {

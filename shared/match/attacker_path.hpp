@@ -37,7 +37,8 @@ public:
     /// weapon's tolerance, with no wall or door between.
     ///
     /// `awaited` is given once no more samples can be waited for, and is how far the path should have
-    /// reached. The tolerance then grows wherever samples are missing, by what the body could have run.
+    /// reached. The tolerance then grows wherever samples are missing, by what the body could have run. They
+    /// are missing too after a teleport or a death, for the place from which the player ran on unawares.
     [[nodiscard]] Result<Attacker, Rejection> locate(const LifeSpan& life,
                                                      std::optional<MatchTime> awaited = {}) const;
 

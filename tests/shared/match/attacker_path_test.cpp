@@ -47,6 +47,29 @@ TEST_CASE("the path does not join the two ends of a teleport") {
     CHECK(referee.final_word_on(referee.attack(910, 980)) == "origin_too_far");
 }
 
+TEST_CASE("a player who has not heard of its teleport or its death runs on, even round a corner") {
+    // The wall ends at x 5. The last sample at the old place is 200 ms before the arrival: 2 m of running.
+    Referee referee(walled_game(0.3));
+    referee.rtt = Millis(200);
+    const int fate = GENERATE(0, 1, 2);
+    referee.direct = [fate](int ms, std::vector<Pose>& poses) {
+        place(poses[0], {ms > 800 && fate != 1 ? -30 : 4.7, 0, 0});
+        if (ms > 800 && fate == 0) poses[0].head.discontinuity = 1;
+        if (ms > 800 && fate == 1) poses[0].head.flags = pose_flags::dead;
+        if (ms > 800 && fate == 2) poses[0].head.life = 1;
+    };
+    referee.run_to(1000);
+    const auto [x, z, word] = GENERATE(table<double, double, std::string>({{4.7, -2.4, "miss"},
+                                                                           {4.7, -2.6, "origin_too_far"},
+                                                                           {4.7, 0.7, "miss"},
+                                                                           {3, 0.7, "origin_behind_wall"}}));
+    Attack attack = referee.attack(760, 800);
+    attack.aim = aim_of({x, head_height_m, z}, {0, 1, 0});
+    const std::string said = referee.final_word_on(attack);
+    // The new life is tried first, and its reason is the one given.
+    CHECK(said == (fate == 2 && word != "miss" ? "origin_too_far" : word));
+}
+
 TEST_CASE("a head that an animation puts into a wall does not put the camera behind it") {
     Referee referee(walled_game(-0.32));
     referee.direct = [&](int, std::vector<Pose>& poses) {
