@@ -61,6 +61,7 @@ void LiveAttacks::reject_steer(PlayerId player, const Steer& steer, const Reject
     Entry* swing = find_swing(player, steer);
     if (swing == nullptr) return;
     if (why.is_about_origin()) return cut_short(*swing, why);
+    swing->verdict.head.clamped = true;
     swing->verdict.head.inexact.set(Inexact::lost_steer);
 }
 
@@ -104,7 +105,11 @@ void LiveAttacks::step_swing(Entry& swing, MatchTime newest, const PlayerState& 
     const MatchTime overdue =
         newest - (player.commits ? rules.tick_rate.duration(rules.max_rewind) : swing.rewind_limit);
     if (swing.ended || swing.attack.step_end() > overdue) return;
-    if (player.commits) swing.verdict.head.inexact.set(Inexact::silent_attacker);
+    if (player.commits) {
+        // Any steer for these steps is now too late, and the swing may end before one arrives to show that.
+        swing.verdict.head.clamped = true;
+        swing.verdict.head.inexact.set(Inexact::silent_attacker);
+    }
     step_until(swing, overdue);
 }
 

@@ -105,6 +105,8 @@ TEST_CASE("a swing waits for its player's commitments, so a steer that is on its
         referee.run_to(1360);
         REQUIRE(referee.verdicts.size() == 1);
         CHECK(referee.verdicts[0].head.inexact);
+        // Its steers may have been lost, and then it is not the swing that its player saw.
+        CHECK(referee.verdicts[0].head.clamped);
     }
     SECTION("a steer held back for hindsight is clamped") {
         referee.run_to(1190);
