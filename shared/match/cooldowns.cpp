@@ -44,7 +44,9 @@ void Cooldowns::on_tick_closed(Tick tick, const History& history) {
         const auto sample = history.sample(tick, cooldown.entity);
         // A body that returns in another life has respawned. One that returns in the same life is a new body.
         if (cooldown.has_left && sample && sample->head.life == cooldown.life) cooldown.ends = oldest;
-        cooldown.has_left = history.presence(tick, cooldown.entity) == Presence::absent;
+        // A client can attack with a body that its samples do not show yet, and that one has not left.
+        cooldown.has_left = history.presence(tick, cooldown.entity) == Presence::absent &&
+                            (cooldown.has_left || history.contains(cooldown.entity));
     }
     std::erase_if(cooldowns_, [&](const Cooldown& cooldown) { return cooldown.ends <= oldest; });
 }

@@ -85,6 +85,16 @@ TEST_CASE("a new body under an old id does not inherit its cooldown") {
     CHECK(match.words == WordCounts{{"hit", 2}});
 }
 
+TEST_CASE("a body that attacks before its client has drawn it keeps its cooldown") {
+    ListenServer match(game_with_cooldown(15'000), 0.12);
+    match.direct = [](double time, std::vector<Pose>& poses) {
+        if (time < 3) poses.erase(poses.begin());
+    };
+    match.run_to(2.95);
+    match.play(5, [&] { match.fire({0, head_height_m, 0}, match.drawn_eye(2).value()); });
+    CHECK(match.words == WordCounts{{"hit", 1}});
+}
+
 TEST_CASE("a client with no Hantei code loses no shot to jitter or to stamping on ticks") {
     Game game = default_rate_game();
     ListenServer match(game);
