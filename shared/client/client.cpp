@@ -120,7 +120,10 @@ Attack Client::next_attack(EntityId attacker, std::uint8_t weapon, const Aim& ai
 Result<const Prediction*, Failure> Client::attack(const Intent& intent) {
     if (const CallResult can = check_can_act(); !can) return can.error();
     Attack attack = next_attack(intent.attacker, intent.weapon, intent.aim);
-    const OwnAttacker own = resolve_own_attacker(attack, game_, history_);
+    OwnAttacker own = resolve_own_attacker(attack, game_, history_);
+    // In a standalone match only the player who runs the vehicles draws them ahead of its view.
+    if (terms().deployment == Deployment::standalone && !shared_ownership_.is_owner)
+        own.attacker.vehicle_shift = Vec3(0);
     const auto fire = fire_time(own.attacker, attack.weapon);
     if (!fire) return Failure{Code::cooling_down, "the weapon is cooling down"};
     if (pending_.full()) return too_many_pending;

@@ -143,6 +143,7 @@ Admission admit(const Submit& submit, const PlayerState* player, const MatchFact
             std::max(admission.arrival, attack.fire - rules.tick_rate.duration(rules.max_future)) - limit;
         admission.shown_by =
             std::max(admission.shown_by, attack.fire) + rules.tick_rate.duration(terms.pose_delay);
+        if (terms.pose_delay > Millis{0}) admission.posed = terms.entities;
         if (from->is_dated_by_host) admission.cooldown_slack = rules.tick_rate.duration(rules.cooldown_slack);
         admission.check = check_on_arrival(attack, *player, admission.arrival, match, now);
     } else if (!match.timeline.contains(attack.epoch)) {
@@ -178,6 +179,10 @@ std::variant<Undecided, Accepted, Rejection> resolve(const Admission& admission,
         if (!from) return from.error();
         accepted.cooldown_from = *from;
         accepted.doubt = path.doubt_about(*attacker);
+        // A standalone passenger's own poses trail its vehicle, which makes it look like a driver.
+        const auto& ancestors = attacker->ancestors;
+        if (admission.posed && !ancestors.empty() && !owns(*admission.posed, ancestors.back()))
+            accepted.attacker.vehicle_shift = Vec3(0);
     } else {
         accepted.attacker = hosts_attacker(attack, match);
         return accepted;

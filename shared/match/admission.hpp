@@ -41,6 +41,8 @@ struct Admission {
     MatchTime shown_by;
     /// How much earlier than its cooldown allows the attack may be dated.
     Duration cooldown_slack;
+    /// In a standalone match: the bodies that the player poses. It can predict no other vehicle.
+    std::optional<OwnedEntities> posed{};
     SpreadSeed seed{};
     /// A steer that fails still takes its turn in the player's order, to flag its swing.
     RuleCheck check;

@@ -12,7 +12,7 @@ constexpr Millis max_late{150};
 constexpr Millis max_early{500};
 /// Tolerance on the respawn delay: the owner's and the server's times of death differ by a few lost packets.
 constexpr Millis respawn_slack{250};
-/// A rider sees its lift in the past, so the two are apart by the lift's travel since.
+/// How far above or below its root a rider's floor may be.
 constexpr double riding_slack_m = 1;
 
 Pose blend(const Pose& from, const Pose& to, double fraction, const Rig& rig) {
@@ -76,6 +76,9 @@ Result<void, Reason> PoseJitterBuffer::offer(MatchTime time, const PoseView& pos
     }
     if (track.poses.full()) track.poses.pop_back();
     track.poses.push_back(dated);
+    if (game_.rigs[head.rig].boxes.empty()) return {};
+    if (track.trail.full()) track.trail.erase(track.trail.begin());
+    track.trail.push_back({time, head});
     return {};
 }
 
@@ -99,16 +102,22 @@ std::optional<MatchTime> PoseJitterBuffer::death_of(const Track& track) const {
     return killed ? killed : track.died;
 }
 
+/// A rider draws its vehicle in the past, so it stands where the vehicle was up to `max_view_age` ago.
 bool PoseJitterBuffer::stands_on_parent(const PoseHead& head) const {
     const auto index = index_of(head.parent);
     if (!index || head.parent == head.entity || tracks_[*index].poses.empty()) return false;
-    const PoseView pose = tracks_[*index].poses.back().pose.view();
-    const Body parent(game_.rigs[pose.head.rig], pose, pose, 0);
-    const Ray down =
-        parent.to_local({decode(head.position) + Vec3(0, riding_slack_m, 0), {0, -1, 0}, 2 * riding_slack_m});
-    for (std::size_t box = 0; box < parent.rig().boxes.size(); ++box) {
-        const auto floor = raycast(down, parent.local_box(box));
-        if (floor && floor->distance > 0) return true;
+    const Track& track = tracks_[*index];
+    const TimeRules& rules = game_.rules.time;
+    const MatchTime oldest = track.poses.back().time - rules.tick_rate.duration(rules.max_view_age);
+    const Ray down{decode(head.position) + Vec3(0, riding_slack_m, 0), {0, -1, 0}, 2 * riding_slack_m};
+    for (const DatedHead& then : track.trail) {
+        if (then.time < oldest || then.head.rig != track.newest().rig) continue;
+        const PoseView pose{then.head, track.poses.back().pose.ends};
+        const Body parent(game_.rigs[pose.head.rig], pose, pose, 0);
+        for (std::size_t box = 0; box < parent.rig().boxes.size(); ++box) {
+            const auto floor = raycast(parent.to_local(down), parent.local_box(box));
+            if (floor && floor->distance > 0) return true;
+        }
     }
     return false;
 }

@@ -42,11 +42,18 @@ private:
         Pose pose;
     };
 
+    struct DatedHead {
+        MatchTime time;
+        PoseHead head;
+    };
+
     struct Track {
         /// Never empty, and in rising order of time. Only the first can lie in the past.
         FixedVector<DatedPose, 16> poses;
         /// When its owner first flagged its present life as dead.
         std::optional<MatchTime> died;
+        /// For a body with boxes: its last poses, oldest first, in any of which a rider may have drawn it.
+        FixedVector<DatedHead, 32> trail;
 
         [[nodiscard]] const PoseHead& newest() const { return poses.back().pose.head; }
     };

@@ -133,6 +133,24 @@ TEST_CASE(
     CHECK(match.sample(10).parent == (door_at.y < 0 ? EntityId{3} : EntityId::none));
 }
 
+TEST_CASE("a rider keeps its parent while it stands where it could have drawn that vehicle") {
+    Standalone match;
+    const auto [driven_ms, parent] =
+        GENERATE(table<int, EntityId>({{300, EntityId{3}}, {800, EntityId::none}}));
+    const Rig& vehicle = match.game.rigs[door_rig];
+    const double below_m = vehicle.boxes[0].shape.centre.y + vehicle.boxes[0].shape.half_size.y;
+    for (int ms = 0; ms <= driven_ms; ms += 50) {
+        match.advance(ms);
+        REQUIRE(match.offer(ms, pose_of(match.game, 3, door_rig, {{0.008 * ms, -below_m, 0}}),
+                            std::nullopt) == "none");
+    }
+    Pose rider = match.body();
+    rider.head.parent = EntityId{3};
+    REQUIRE(match.offer(driven_ms + 10, rider) == "none");
+    match.advance(driven_ms + 10);
+    CHECK(match.sample(driven_ms + 10).parent == parent);
+}
+
 TEST_CASE("a new life needs a death and the wait, and until then the body stays dead") {
     Game game = armed_game();
     game.rules.damage.enabled = GENERATE(true, false);
