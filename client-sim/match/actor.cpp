@@ -149,7 +149,7 @@ bool Actor::apply_fate(double dt_s) {
         reappear();
     } else if (std::exchange(killed_life_, std::nullopt) == state_.status.life) {
         die(respawn_s);
-    } else if (behaviours_.spawn_fire && dice_.chance(dt_s / mean_life_s)) {
+    } else if (behaviours_.spawn_fire && can_be_killed() && dice_.chance(dt_s / mean_life_s)) {
         die(has_host() ? quick_respawn_s : respawn_s);
     } else if (state_.seat != seat_due()) {
         state_.seat = seat_due();
@@ -160,6 +160,11 @@ bool Actor::apply_fate(double dt_s) {
         return false;
     }
     return true;
+}
+
+/// An owner dies on hearing a verdict, which takes until others have seen its new life and shot it.
+bool Actor::can_be_killed() const {
+    return stage_.is_playing && (has_host() || protected_s_ < -spawn_protection_s);
 }
 
 void Actor::live(double dt_s) {

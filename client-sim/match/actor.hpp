@@ -76,6 +76,7 @@ private:
     void make_tick();
     /// Does what the host, or a standalone match's rules, decide in this tick. False if there is nothing.
     bool apply_fate(double dt_s);
+    [[nodiscard]] bool can_be_killed() const;
     void live(double dt_s);
     void blink(double dt_s);
     void swap_weapon(double dt_s);

@@ -102,17 +102,39 @@ TEST_CASE("Every weapon is predicted exactly and confirmed, in every deployment"
 }
 
 TEST_CASE("Bots that behave like players are never refused, at any round trip and frame rate") {
-    const auto [rtt_ms, fps] = GENERATE(table<double, double>({{15, 30}, {150, 144}, {300, 31}}));
-    Options options = match({.rtt_ms = rtt_ms}, 12);
+    Options options = match({}, 12);
     options.mode = GENERATE(Mode::hosted, Mode::sidecar, Mode::embedded, Mode::standalone);
-    options.fps = fps;
     options.players = 12;
     options.weapon = "all";
-    options.behaviours = *parse_behaviours("all");
+    options.behaviours = *parse_behaviours(GENERATE("all", "blink,swap,corners,spawn-fire"));
     options.game_bytes = arena_with({{"max_rewind_ms = 250", "max_rewind_ms = 450"}});
-    const Report report = play_soundly(options, 0.995);
-    INFO(to_summary(report, options));
-    CHECK(total(report.refused) + total(report.poses_refused) + total(report.shots_not_made) == 0);
+    Report sum;
+    for (const auto& [rtt_ms, fps] : {std::pair(15, 30), std::pair(150, 144), std::pair(300, 31)}) {
+        options.link.rtt_ms = rtt_ms;
+        options.fps = fps;
+        ++options.seed;
+        sum.add(play(options));
+    }
+    INFO(to_summary(sum, options));
+    CHECK(total(sum.refused) + total(sum.poses_refused) + total(sum.shots_not_made) == 0);
+    CHECK(sum.lost + sum.duplicated + sum.mispredicted + sum.differs_wrong == 0);
+    CHECK(confirmed_share(sum) >= 0.995);
+    // A known fault: a driver's car is moved to where it predicts it but not turned, so now and then the
+    // driver meets its own turret in the wrong place. scripts/verify/behaviours.sh fails on that.
+    if (!options.behaviours.vehicle) CHECK(sum.false_hits == 0);
+}
+
+TEST_CASE("An owner's weapon counts though it is put away between two of the poses that are sent") {
+    // A swap can come a frame after a respawn, and the first shot between the two.
+    Options options = match({.rtt_ms = 60}, 60);
+    options.mode = Mode::standalone;
+    options.players = 12;
+    options.fps = 144;
+    options.weapon = "shotgun";
+    options.behaviours = *parse_behaviours("swap,spawn-fire");
+    options.game_bytes = arena_with({{"enabled = false", "respawn_ms = 300"},
+                                     {"interpolation_ms = 50", "snapshot_hz = 16\ninterpolation_ms = 70"}});
+    CHECK(play(options).refused == Reasons{});
 }
 
 TEST_CASE("Hits are confirmed, and weapons keep their rate, when the host runs slow or fast") {
@@ -120,9 +142,10 @@ TEST_CASE("Hits are confirmed, and weapons keep their rate, when the host runs s
     options.mode = GENERATE(Mode::hosted, Mode::embedded);
     options.time_scale = GENERATE(0.5, 1.25);
     const Report report = play_soundly(options, 0.995);
-    CHECK(total(report.refused) == 0);
+    CHECK(total(report.refused) + total(report.shots_not_made) == 0);
     const double shots_per_s = 10 * options.time_scale * options.players;
-    CHECK(static_cast<double>(report.attacks) == Approx(shots_per_s * options.seconds).epsilon(0.02));
+    CHECK(static_cast<double>(report.attacks) ==
+          Approx(shots_per_s * options.seconds).margin(options.players));
 }
 
 TEST_CASE("Play goes on when a NAT changes the ports") {
