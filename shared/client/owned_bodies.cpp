@@ -11,6 +11,7 @@ constexpr Millis removal_repeats{1000};
 
 OwnedBodies::OwnedBodies(const Game& game, ClientChannel& channel) : game_(game), channel_(channel) {
     staged_.reserve(game.rules.max_bodies);
+    unsent_weapons_.resize(game.rules.max_bodies);
 }
 
 void OwnedBodies::begin_frame(std::optional<MatchTime> time, Instant now) {
@@ -31,9 +32,10 @@ CallResult OwnedBodies::pose(const Pose& pose) {
         return Failure{Failure::Code::full, describe(PoseProblem::too_many_bodies)};
     const auto is_this = [&](const Removal& removal) { return removal.entity == pose.head.entity; };
     removals_.truncate(std::remove_if(removals_.begin(), removals_.end(), is_this) - removals_.begin());
-    ++posed_;
+    HeldWeapons& held = unsent_weapons_[posed_++];
+    held = {pose.head.entity, pose.head.weapons | (held.entity == pose.head.entity ? held.weapons : 0)};
     if (!sending_) return {};
-    staged_.push_back(pose);
+    staged_.emplace_back(pose).head.weapons = std::exchange(held.weapons, 0);
     // A game mostly poses the same bodies in every frame, so this one is likely the last: waiting for the
     // next frame to be sure would make them all that much later.
     if (posed_ == posed_last_frame_) send_staged();

@@ -24,6 +24,11 @@ private:
         Instant until;
     };
 
+    struct HeldWeapons {
+        EntityId entity = EntityId::none;
+        std::uint32_t weapons = 0;
+    };
+
     void send_staged();
     void send_removals();
 
@@ -35,6 +40,9 @@ private:
     /// Whether this frame's poses are sent.
     bool sending_ = false;
     std::vector<Pose> staged_;
+    /// What each body has held in the frames since its last pose was sent, in the order of posing. The next
+    /// pose shows these too, since the body may have attacked with them.
+    std::vector<HeldWeapons> unsent_weapons_;
     std::size_t posed_ = 0, posed_last_frame_ = 0;
     FixedVector<Removal, max_removed_per_packet> removals_;
 };
