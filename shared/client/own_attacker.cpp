@@ -20,7 +20,8 @@ OwnAttacker resolve_own_attacker(const Attack& attack, const Game& game, const H
 
     // The origin lies where the samples have yet to reach.
     OwnAttacker own{attacker_at(newest->head, newest->last, history)};
-    if (path.distance_moved(*newest) < standing_m) {
+    // A single sample, as after a respawn or while the view is frozen, does not show that the body stands.
+    if (newest->first < newest->last && path.distance_moved(*newest) < standing_m) {
         own.suspect_origin = located.error().reason();
     } else if (const auto drawn = history.rewind_always(attack.attacker, attack.view);
                drawn && !own.attacker.ancestors.empty()) {

@@ -31,6 +31,8 @@ const Prediction& Predictions::begin(const Attack& attack, const OwnAttacker& ow
     newest_.contacts.clear();
     newest_.pellets.clear();
     const auto* ray = std::get_if<RayWeapon>(&game_.weapons[attack.weapon].kind);
+    // The pellets are given even with a predicted refusal, which may be wrong.
+    if (ray != nullptr) newest_.pellets = pellet_directions(attack, terms.seed, *ray);
     // A weapon whose origin has been accepted before is not at fault now. A live attack gets the benefit of
     // the doubt at first, since a wrong refusal would also keep it from being steered.
     const std::optional<bool> was_accepted = origin_accepted_[attack.weapon];
@@ -47,7 +49,6 @@ const Prediction& Predictions::begin(const Attack& attack, const OwnAttacker& ow
             digest(awaited.predicted, contact);
         }
         newest_.contacts = ruling.contacts;
-        newest_.pellets = pellet_directions(attack, terms.seed, *ray);
     } else {
         const LiveAttack& live = awaited.live.emplace(attack, own.attacker, terms.arrival, game_, history_);
         head.inexact.set(live.inexact());

@@ -68,6 +68,18 @@ TEST_CASE("a driver who predicts its car hits what is behind it, and not the pas
     CHECK(match.mispredicted == 0);
 }
 
+TEST_CASE("a runner whose view has frozen at the newest snapshot is not predicted to be refused") {
+    ListenServer match;
+    match.direct = [](double time, std::vector<Pose>& poses) { place(poses[0], {9.5 * time, 0, 0}); };
+    match.run_to(3);
+    match.next_tick_at += 0.2;
+    match.run_to(3.19);
+    const Vec3 eye = match.drawn_eye(1).value() + Vec3(0.8, 0, 0);
+    const Prediction* prediction = match.fire(eye, eye + Vec3(0, 1, 0));
+    REQUIRE(prediction != nullptr);
+    CHECK(prediction->head.outcome == Outcome::miss);
+}
+
 TEST_CASE("a blink, a weapon or a respawn that the player predicts counts before the host has shown it") {
     ListenServer match(default_rate_game(), GENERATE(0.02, 0.1, 0.19));
     const std::string change = GENERATE("blink", "draw", "respawn");
