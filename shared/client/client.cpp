@@ -123,7 +123,7 @@ Result<const Prediction*, Failure> Client::attack(const Intent& intent) {
     OwnAttacker own = resolve_own_attacker(attack, game_, history_);
     // In a standalone match only the player who runs the vehicles draws them ahead of its view.
     if (terms().deployment == Deployment::standalone && !shared_ownership_.is_owner)
-        own.attacker.vehicle_shift = Vec3(0);
+        own.attacker.draw_vehicle_at_view();
     const auto fire = fire_time(own.attacker, attack.weapon);
     if (!fire) return Failure{Code::cooling_down, "the weapon is cooling down"};
     if (pending_.full()) return too_many_pending;

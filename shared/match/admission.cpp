@@ -182,7 +182,7 @@ std::variant<Undecided, Accepted, Rejection> resolve(const Admission& admission,
         // A standalone passenger's own poses trail its vehicle, which makes it look like a driver.
         const auto& ancestors = attacker->ancestors;
         if (admission.posed && !ancestors.empty() && !owns(*admission.posed, ancestors.back()))
-            accepted.attacker.vehicle_shift = Vec3(0);
+            accepted.attacker.draw_vehicle_at_view();
     } else {
         accepted.attacker = hosts_attacker(attack, match);
         return accepted;
@@ -191,9 +191,12 @@ std::variant<Undecided, Accepted, Rejection> resolve(const Admission& admission,
     const auto clamped = clamp_view(admission, match);
     if (!clamped) return clamped.error();
     accepted.clamped = *clamped;
-    if (*clamped)
-        accepted.attacker.vehicle_shift -=
-            vehicle_travel(accepted.attacker, attack.view, **clamped, match.history);
+    if (*clamped) {
+        Attacker& attacker = accepted.attacker;
+        attacker.vehicle_shift -= vehicle_travel(attacker, attack.view, **clamped, match.history);
+        attacker.vehicle_lead =
+            std::max(attacker.vehicle_lead - ((*clamped)->time - attack.view.time), Duration{});
+    }
     return accepted;
 }
 

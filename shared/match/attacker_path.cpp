@@ -6,6 +6,9 @@
 namespace hantei {
 namespace {
 
+/// A vehicle that moves less than this in a tick is standing, and its motion has no direction.
+constexpr double least_step_m = 0.01;
+
 bool is_stale(const PoseHead& head) {
     return (head.flags & pose_flags::stale) != 0;
 }
@@ -66,6 +69,8 @@ struct AttackerPath::Point {
     /// Whether a teleport, a death or the end of the life comes next. The player goes on predicting from here
     /// until it hears of that, along a way that no sample will ever show.
     bool is_cut_off = false;
+    /// How long after its tick the eye is at this place.
+    Duration past_tick{};
 };
 
 AttackerPath::AttackerPath(const Attack& attack, const Game& game, const History& history)
@@ -113,10 +118,16 @@ Result<Attacker, Rejection> AttackerPath::locate(const LifeSpan& life,
         return latest;
 
     // A rider draws its vehicle in the past, and its own movement on that vehicle in the present.
-    for (const EntityId ancestor : latest.ancestors) {
-        const auto vehicle = as_drawn(ancestor);
-        const auto point = vehicle ? nearest(life, &*vehicle, awaited) : std::nullopt;
-        if (point && is_near(*point) && is_in_sight(*point, attacker_of(*point))) return attacker_of(*point);
+    // It may not have heard yet that it has left the vehicle that it rode at the start of the path.
+    const Attacker earliest = attacker_of(point_at(life.first, nullptr).value());
+    for (const Attacker* rider : {&latest, &earliest}) {
+        for (const EntityId ancestor : rider->ancestors) {
+            const auto vehicle = as_drawn(ancestor);
+            const auto point = vehicle ? nearest(life, &*vehicle, awaited) : std::nullopt;
+            if (point && is_near(*point) && is_in_sight(*point, attacker_of(*point)))
+                return attacker_of(*point);
+        }
+        if (earliest.ancestors == latest.ancestors) break;
     }
 
     const Point point = nearest(life, nullptr, awaited).value();
@@ -126,9 +137,24 @@ Result<Attacker, Rejection> AttackerPath::locate(const LifeSpan& life,
         const auto then = attacker.ancestors.empty()
                               ? std::nullopt
                               : body_at(point.tick, attacker.ancestors.back(), game_, history_);
-        if (const auto drawn = then ? as_drawn(attacker.ancestors.back()) : std::nullopt)
-            attacker.vehicle_shift =
-                point.eye - carry(point_at(point.tick, nullptr).value().eye, *then, *drawn);
+        if (const auto drawn = then ? as_drawn(attacker.ancestors.back()) : std::nullopt) {
+            // Within the tolerance, or past a cut, the driver is further on than its samples have come. How
+            // much further follows from its speed over the last tick.
+            const Point sampled = point_at(point.tick, nullptr).value();
+            const auto before = point_at(point.tick - 1, nullptr);
+            const bool has_run_up = before && is_continuous(before->head, sampled.head);
+            const Vec3 step = has_run_up ? sampled.eye - before->eye : Vec3(0);
+            const double further_ticks =
+                length(step) > least_step_m
+                    ? std::max(dot(origin_ - point.eye, step), 0.0) / length_squared(step)
+                    : 0;
+            attacker.vehicle_shift = point.eye + step * further_ticks - carry(sampled.eye, *then, *drawn);
+            const Duration further{round_to<std::int64_t>(further_ticks * fractions_per_tick)};
+            const TimeRules& rules = game_.rules.time;
+            attacker.vehicle_lead =
+                std::min(MatchTime::at(point.tick) + point.past_tick + further - attack_.view.time,
+                         rules.tick_rate.duration(rules.max_view_age));
+        }
         return attacker;
     }
     // Where samples are missing, a forged origin looks like a player who ran on while its link was down.
@@ -169,13 +195,19 @@ std::optional<AttackerPath::Point> AttackerPath::nearest(const LifeSpan& life, c
         point->is_cut_off = later ? is_cut_between(point->head, later->head) : !life.is_current;
         if (awaited && (!later || point->is_cut_off))
             missing = missing + std::max(*awaited - MatchTime::at(tick), Duration{});
+        // The path would have gone on for as long as the match waits for it.
+        if (point->is_cut_off)
+            missing = missing + game_.rules.time.tick_rate.duration(game_.rules.time.max_park);
         consider(*point, missing);
 
         const Vec3 step = later ? later->eye - point->eye : Vec3(0);
         if (length_squared(step) > 0 && later->head.discontinuity == point->head.discontinuity) {
             Point between = *point;
-            between.eye +=
-                step * std::clamp(dot(origin_ - point->eye, step) / length_squared(step), 0.0, 1.0);
+            const double fraction =
+                std::clamp(dot(origin_ - point->eye, step) / length_squared(step), 0.0, 1.0);
+            const auto span = static_cast<double>(Duration::ticks(later->tick - tick).fractions);
+            between.eye += step * fraction;
+            between.past_tick = Duration{round_to<std::int64_t>(span * fraction)};
             between.distance_m = length(origin_ - between.eye);
             // Across ticks that are missing, the body can have left the straight line and come back.
             consider(between, Duration{Duration::ticks(later->tick - tick - 1).fractions / 2});
@@ -244,6 +276,7 @@ Inexact AttackerPath::doubt_about(const Attacker& attacker) const {
     if (!drawn) return Inexact::attacker_changed;
     Attacker known = attacker_at(drawn->head, first_, history_);
     known.vehicle_shift = attacker.vehicle_shift;
+    known.vehicle_lead = attacker.vehicle_lead;
     // A teleport matters only to a hazard that follows its attacker.
     if (!std::holds_alternative<HazardWeapon>(game_.weapons[attack_.weapon].kind))
         known.discontinuity = attacker.discontinuity;
@@ -259,8 +292,10 @@ Inexact AttackerPath::doubt_about(const Attacker& attacker) const {
             has_company |= entity != attacker.entity && !is_ancestor(entity) && is_ancestor(pose.head.parent);
         });
     }
+    const Weapon& weapon = game_.weapons[attack_.weapon];
+    const bool is_ahead = attacker.vehicle_shift != Vec3(0) || attacker.vehicle_lead != Duration{};
     const bool moves_targets =
-        has_company || (game_.weapons[attack_.weapon].hits_own_vehicle && attacker.vehicle_shift != Vec3(0));
+        has_company || (is_ahead && (weapon.hits_own_vehicle || can_splash_attacker(weapon)));
     return moves_targets ? Inexact::attacker_changed : Inexact::exact;
 }
 

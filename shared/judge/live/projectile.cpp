@@ -118,7 +118,8 @@ void explode(const Step& step, const Explosion& explosion, const Impact& centre,
                                            [](const Capsule&) { return true; });
         if (spot) insert_sorted(hits, step.capsule_hit(body, spot->impact, spot->distance_m), order_of);
     };
-    const auto attacker = step.attacker_to_come();
+    const auto driver = step.driver_at(centre.fraction);
+    const auto attacker = driver ? driver : step.attacker_to_come();
     if (attacker && step.tests_capsules(attacker->state(), rules)) splash(*attacker);
     const auto wanted = [&](const Rig&, const PoseHead& body) {
         return step.tests_capsules(body, rules) && !(attacker && body.entity == attacker->state().entity);

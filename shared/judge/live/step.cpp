@@ -66,6 +66,13 @@ std::optional<Body> Step::attacker_to_come() const {
     }
 }
 
+std::optional<Body> Step::driver_at(double fraction) const {
+    const Attacker& attacker = ignored_.attacker();
+    if (attacker.vehicle_lead <= Duration{}) return std::nullopt;
+    const auto view = history_.snapshot_view(time_at(fraction) + attacker.vehicle_lead);
+    return view ? history_.rewind(attacker.entity, *view) : std::nullopt;
+}
+
 void Step::for_each_near(const Capsule& region, Targets::Filter wanted,
                          FunctionRef<void(const BodyMotion&)> visit) const {
     if (!view_) return;

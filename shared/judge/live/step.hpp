@@ -37,6 +37,8 @@ public:
     /// The attacker where its resolved life first appears, if that is after this step. An attack's timeline
     /// lags behind the attacker's own, so just after a respawn it still shows the old life, or no body.
     [[nodiscard]] std::optional<Body> attacker_to_come() const;
+    /// An attacker that predicts its vehicle, where its own screen has it at this fraction of the step.
+    [[nodiscard]] std::optional<Body> driver_at(double fraction) const;
 
     /// Visits, in no particular order, each body that is `wanted` and may touch `region` during the step.
     void for_each_near(const Capsule& region, Targets::Filter wanted,

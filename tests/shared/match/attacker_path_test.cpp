@@ -48,7 +48,8 @@ TEST_CASE("the path does not join the two ends of a teleport") {
 }
 
 TEST_CASE("a player who has not heard of its teleport or its death runs on, even round a corner") {
-    // The wall ends at x 5. The last sample at the old place is 200 ms before the arrival: 2 m of running.
+    // The wall ends at x 5. The last sample at the old place is 250 ms before the end of the path: a run
+    // of 2.5 m.
     Referee referee(walled_game(0.3));
     referee.rtt = Millis(200);
     const int fate = GENERATE(0, 1, 2);
@@ -59,8 +60,8 @@ TEST_CASE("a player who has not heard of its teleport or its death runs on, even
         if (ms > 800 && fate == 2) poses[0].head.life = 1;
     };
     referee.run_to(1000);
-    const auto [x, z, word] = GENERATE(table<double, double, std::string>({{4.7, -2.4, "miss"},
-                                                                           {4.7, -2.6, "origin_too_far"},
+    const auto [x, z, word] = GENERATE(table<double, double, std::string>({{4.7, -2.9, "miss"},
+                                                                           {4.7, -3.1, "origin_too_far"},
                                                                            {4.7, 0.7, "miss"},
                                                                            {3, 0.7, "origin_behind_wall"}}));
     Attack attack = referee.attack(760, 800);
@@ -68,6 +69,23 @@ TEST_CASE("a player who has not heard of its teleport or its death runs on, even
     const std::string said = referee.final_word_on(attack);
     // The new life is tried first, and its reason is the one given.
     CHECK(said == (fate == 2 && word != "miss" ? "origin_too_far" : word));
+}
+
+TEST_CASE(
+    "a passenger who has not heard that it was put off its vehicle attacks from the seat that it draws") {
+    Referee referee;
+    referee.rtt = Millis(200);
+    referee.direct = [&](int ms, std::vector<Pose>& poses) {
+        const Vec3 car{0.03 * (ms - 800), 0, 0};
+        poses.push_back(pose_of(referee.game, 3, door_rig, {car - Vec3(0, 5, 0)}));
+        place(poses[0], ms < 990 ? car : Vec3(-30, 0, 0));
+        poses[0].head.parent = ms < 990 ? EntityId{3} : EntityId::none;
+        poses[0].head.discontinuity = ms < 990 ? 0 : 1;
+        // It was seated after its view time, so its path in the world never passes its origin.
+        if (ms < 850) poses.erase(poses.begin());
+    };
+    referee.run_to(1000);
+    CHECK(referee.word_on(referee.attack(800, 900)) == "hit");
 }
 
 TEST_CASE("a head that an animation puts into a wall does not put the camera behind it") {

@@ -127,6 +127,24 @@ TEST_CASE("every live attack meets a fellow rider where the attacker predicts th
     CHECK(hurt(stage.run(eye)).empty());
 }
 
+TEST_CASE("a blast meets its driver where it predicts itself by then, though its vehicle has turned") {
+    // The car goes along +X at 30 m/s for 100 ms, and then along +Z. The driver is 100 ms ahead of its view.
+    Stage stage(ProjectileWeapon{.speed_mps = 0.01, .lifetime = Millis{200}, .explosion = Explosion{1, 80}});
+    stage.play(500, [&](double ms) {
+        const Vec3 car{0.03 * std::min(ms, 100.0), 0, 0.03 * std::max(ms - 100, 0.0)};
+        Pose driver = stage.head(attacker_id, eye + car);
+        driver.head.parent = EntityId{2};
+        return Poses{stage.head(2, car), driver};
+    });
+    stage.attacker = Attacker{.entity = EntityId{attacker_id},
+                              .ancestors = {EntityId{2}},
+                              .vehicle_shift = {3, 0, 0},
+                              .vehicle_lead = stage.time(100) - stage.time(0)};
+    CHECK(hurt(stage.run(eye + Vec3(3, 0, 6))) == Ids{attacker_id});
+    // The shift alone would put it here, off the road.
+    CHECK(hurt(stage.run(eye + Vec3(6, 0, 3))).empty());
+}
+
 TEST_CASE(
     "an attack made just after a respawn belongs to the new life, though its view shows the old or none") {
     const Kind aura = HazardWeapon{.radius_m = 3, .duration = Millis{500}, .follows = true};
