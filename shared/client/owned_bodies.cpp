@@ -11,7 +11,7 @@ constexpr Millis removal_repeats{1000};
 
 OwnedBodies::OwnedBodies(const Game& game, ClientChannel& channel) : game_(game), channel_(channel) {
     staged_.reserve(game.rules.max_bodies);
-    unsent_weapons_.resize(game.rules.max_bodies);
+    unsent_.resize(game.rules.max_bodies);
 }
 
 void OwnedBodies::begin_frame(std::optional<MatchTime> time, Instant now) {
@@ -32,10 +32,14 @@ CallResult OwnedBodies::pose(const Pose& pose) {
         return Failure{Failure::Code::full, describe(PoseProblem::too_many_bodies)};
     const auto is_this = [&](const Removal& removal) { return removal.entity == pose.head.entity; };
     removals_.truncate(std::remove_if(removals_.begin(), removals_.end(), is_this) - removals_.begin());
-    HeldWeapons& held = unsent_weapons_[posed_++];
-    held = {pose.head.entity, pose.head.weapons | (held.entity == pose.head.entity ? held.weapons : 0)};
+    Unsent& unsent = unsent_[posed_++];
+    if (unsent.last.entity != pose.head.entity) unsent = {pose.head};
+    const bool has_changed = unsent.last.weapons != pose.head.weapons || unsent.last.life != pose.head.life;
+    unsent = {pose.head, unsent.weapons | pose.head.weapons};
+    // The match waits only briefly for the pose that explains an attack with a new weapon or in a new life.
+    if (has_changed && !sending_) due_at_ = now_;
     if (!sending_) return {};
-    staged_.emplace_back(pose).head.weapons = std::exchange(held.weapons, 0);
+    staged_.emplace_back(pose).head.weapons = std::exchange(unsent.weapons, 0);
     // A game mostly poses the same bodies in every frame, so this one is likely the last: waiting for the
     // next frame to be sure would make them all that much later.
     if (posed_ == posed_last_frame_) send_staged();

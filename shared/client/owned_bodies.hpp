@@ -24,8 +24,10 @@ private:
         Instant until;
     };
 
-    struct HeldWeapons {
-        EntityId entity = EntityId::none;
+    /// One body since its last pose was sent.
+    struct Unsent {
+        PoseHead last;
+        /// All that it has held. The next pose shows them, since it may have attacked with any.
         std::uint32_t weapons = 0;
     };
 
@@ -40,9 +42,8 @@ private:
     /// Whether this frame's poses are sent.
     bool sending_ = false;
     std::vector<Pose> staged_;
-    /// What each body has held in the frames since its last pose was sent, in the order of posing. The next
-    /// pose shows these too, since the body may have attacked with them.
-    std::vector<HeldWeapons> unsent_weapons_;
+    /// In the order in which the bodies are posed.
+    std::vector<Unsent> unsent_;
     std::size_t posed_ = 0, posed_last_frame_ = 0;
     FixedVector<Removal, max_removed_per_packet> removals_;
 };

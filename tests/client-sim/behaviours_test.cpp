@@ -154,6 +154,7 @@ TEST_CASE("A held trigger reports the shots that fall short of the weapon's rate
     CHECK(report.shots_not_made["cooling_down"] == not_made);
 
     trigger.release();
+    const std::uint64_t due = report.shots_due;
     trigger.hold(Instant(Millis(20'000)), Millis(100));
-    CHECK(report.shots_due == 101);
+    CHECK(report.shots_due == due + 1);
 }
