@@ -29,7 +29,7 @@ lossy-host() {
     "$bin/hantei-sim" --virtual --mode "$mode" --players "$players" --seconds 8 --rtt 60 --host-rtt "$rtt" \
       --host-loss "$loss" --report "$scratch/sim.json" >/dev/null
     echo -n "$mode, $players players, host RTT $rtt ms, loss $loss %: "
-    jq -c '{seen_hits, seen_hits_confirmed, refused, clamped, lost, latency_ms}' "$scratch/sim.json"
+    jq -c '{seen_hits, seen_hits_confirmed, refused, clamped, lost}' "$scratch/sim.json"
     holds sim '.seen_hits > 0 and .seen_hits_confirmed >= 0.99 * .seen_hits' "under 99 % of seen hits were confirmed"
     holds sim '.lost == 0 and (.refused.fire_in_future // 0) == 0' "an attack was lost, or refused as fire_in_future"
   done

@@ -44,10 +44,11 @@ void Audit::heard(Process listener, const Event& event) {
     if (found == entries_.end()) fail(id, "has a verdict, but nobody made it");
     Entry& entry = found->second;
     if (entry.heard.contains(listener)) fail(id, "has a verdict after its final one");
+    Life& life = lives_.at(listener);
+    const bool is_its_first = !std::exchange(life.has_heard, true);
     if (!head.is_final()) return;
     entry.heard[listener] = ++hearings_;
 
-    Life& life = lives_.at(listener);
     if (listener == entry.sender) {
         ++seen[name(head.outcome)];
         seen["clamped"] += head.clamped ? 1 : 0;
@@ -56,7 +57,7 @@ void Audit::heard(Process listener, const Event& event) {
     if (head.outcome == Outcome::unanswered) {
         if (listener == entry.sender && !life.lost_at)
             fail(id, "is unanswered, but its match is still there");
-        entry.gave_up.insert(listener);
+        entry.unplaced.insert(listener);
         return;
     }
     check_ruling(id, entry, event);
@@ -69,7 +70,14 @@ void Audit::heard(Process listener, const Event& event) {
     entry.urgency[listener] = life.player == PlayerId::host || life.player == head.player ? Urgency::own
                               : is_victim                                                 ? Urgency::victim
                                           : Urgency::bystander;
-    check_order(listener, id, entry);
+    // A process that takes over a seat can begin with the tail of a long ruling, which does not show whether
+    // the ruling touched its body.
+    if (is_its_first && event.contacts.size() < entry.most_contacts) {
+        entry.unplaced.insert(listener);
+    } else {
+        check_order(listener, id, entry);
+    }
+    entry.most_contacts = std::max(entry.most_contacts, event.contacts.size());
     if ((listener == entry.sender || listener == host_) && life.lost_at && entry.made > *life.lost_at)
         life.lost_at.reset();
     if (listener == entry.sender && head.outcome != Outcome::refused)
@@ -93,7 +101,7 @@ void Audit::check_ruling(const Id& id, Entry& entry, const Event& event) const {
 
 void Audit::check_order(Process listener, const Id& id, const Entry& entry) {
     for (const auto& [other, when] : entry.heard) {
-        if (other == listener || !lives_.contains(other) || entry.gave_up.contains(other)) continue;
+        if (other == listener || !lives_.contains(other) || entry.unplaced.contains(other)) continue;
         const Urgency here = entry.urgency.at(listener), there = entry.urgency.at(other);
         auto& shared = last_shared_[{listener, other}];
         for (const auto& [earlier, last] : shared) {

@@ -61,6 +61,7 @@ private:
     struct Life {
         PlayerId player{};
         bool is_connected = false;
+        bool has_heard = false;
         /// When its conversation was lost, until an attack made since then has been answered.
         std::optional<Instant> lost_at;
         Instant newest_judged = Instant::min();
@@ -77,8 +78,10 @@ private:
         /// Who has had its final verdict, and when, by a count of all hearings.
         std::map<Process, std::uint64_t> heard;
         std::map<Process, Urgency> urgency;
-        /// Those of them whose verdict was `unanswered`, which has no place in the match's order.
-        std::set<Process> gave_up;
+        /// Those of them whose verdict has no known place in the match's order, such as `unanswered`.
+        std::set<Process> unplaced;
+        /// The most contacts that anyone heard in its final verdict.
+        std::size_t most_contacts = 0;
         /// The other players who were connected when it was made, and the bodies that its final verdict
         /// touched.
         std::set<Process> witnesses;
