@@ -57,3 +57,16 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: The disk for recordings is full or too slow.
+
+      - alert: HanteiRecordingsShortLived
+        expr: hantei_recording_retention_seconds / 3600 < 24
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: Recordings last under a day. Raise --record-max-mb, enlarge the disk, or download them sooner.
+
+      - alert: HanteiMatchesUnrecorded
+        expr: increase(hantei_matches_unrecorded_total[15m]) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: Matches are played without a recording. Raise ulimit -n.
