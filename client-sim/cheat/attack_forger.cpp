@@ -202,8 +202,10 @@ bool AttackForger::suits(const ForgedAttack& forged, const Vec3& target) const {
     const bool is_hidden = game_.level.blocks(forged.honest_aim.origin, target);
     if (cheat_ != Cheat::wall) return !is_hidden;
     // It is no cheat to shoot through a wall that the weapon pierces.
-    return is_hidden && (!std::holds_alternative<RayWeapon>(weapon_.kind) ||
-                         judge_shot(forged.attack, {}, game_, client_.history()).reason == Reason::wall);
+    return is_hidden &&
+           (!std::holds_alternative<RayWeapon>(weapon_.kind) ||
+            judge_shot(forged.attack, {forged.attack.attacker}, {}, game_, client_.history()).reason ==
+                Reason::wall);
 }
 
 void AttackForger::launch(const std::optional<ForgedAttack>& forged, const Client::Frame& frame,

@@ -86,7 +86,7 @@ void Actor::sample(const OwnTime& time, Sample& out) {
     out.weapons = behaviours_.swap ? 1U << from.state.weapon : all_weapons;
     out.parent = 0;
     out.place({stride.position, about_y(stride.yaw)});
-    if (const std::optional<Seat>& seat = from.state.seat) {
+    if (const std::optional<VehicleSeat>& seat = from.state.seat) {
         const Circuit& circuit = scenario_.circuit.value();
         out.parent = stage_.parent_of(*seat);
         out.place(circuit.parent_at(*seat, tick / scenario_.tick_hz()) * circuit.place_of(*seat));
@@ -112,7 +112,7 @@ void Actor::forget_before(std::int64_t tick) {
 
 /// Each team has a car. With a host its players take the seats in turn. An owner cannot teleport to a seat,
 /// so in a standalone match the first half of the players ride throughout.
-std::optional<Seat> Actor::seat_due() const {
+std::optional<VehicleSeat> Actor::seat_due() const {
     if (!behaviours_.vehicle) return std::nullopt;
     const std::uint32_t players = scenario_.options.players;
     const std::uint32_t car = (entity_ - 1) % Circuit::cars;
@@ -121,11 +121,13 @@ std::optional<Seat> Actor::seat_due() const {
         const double shifts = static_cast<double>(next_tick()) / scenario_.tick_hz() / shift_s + 0.5 * car;
         if ((shifts - std::floor(shifts)) * shift_s >= ride_s) return std::nullopt;
         const std::uint32_t crew = (players + Circuit::cars - 1) / Circuit::cars;
-        place = (place + static_cast<std::uint32_t>(shifts)) % std::max(crew, Seat::per_car);
+        place = (place + static_cast<std::uint32_t>(shifts)) % std::max(crew, VehicleSeat::per_car);
     } else if (2 * entity_ > players + 1) {
         return std::nullopt;
     }
-    return place < Seat::per_car ? std::optional(Seat{car, static_cast<Seat::Role>(place)}) : std::nullopt;
+    return place < VehicleSeat::per_car
+               ? std::optional(VehicleSeat{car, static_cast<VehicleSeat::Role>(place)})
+               : std::nullopt;
 }
 
 void Actor::make_tick() {

@@ -26,7 +26,7 @@ public:
     struct State {
         Status status;
         std::uint32_t weapon = 0;
-        std::optional<Seat> seat{};
+        std::optional<VehicleSeat> seat{};
         /// False once a corpse has been taken out of the match.
         bool is_present = true;
         /// The player has let go of the trigger, so as to have a shot ready after its next blink.
@@ -71,7 +71,7 @@ private:
     [[nodiscard]] const Moment& moment(const OwnTime& time, std::int64_t later);
     [[nodiscard]] std::int64_t next_tick() const;
     [[nodiscard]] bool has_host() const { return scenario_.options.mode != Mode::standalone; }
-    [[nodiscard]] std::optional<Seat> seat_due() const;
+    [[nodiscard]] std::optional<VehicleSeat> seat_due() const;
 
     void make_tick();
     /// Does what the host, or a standalone match's rules, decide in this tick. False if there is nothing.

@@ -177,7 +177,7 @@ void Bot::give_poses() {
     for (auto& [entity, body] : actors_) {
         body.sample(tick, sample_);
         body.forget_before(static_cast<std::int64_t>(tick));
-        const std::optional<Seat> seat = body.state({tick, tick}).seat;
+        const std::optional<VehicleSeat> seat = body.state({tick, tick}).seat;
         if (seat && !take_seat(*seat, sample_)) continue;
         give_pose(sample_);
         if (entity != id()) continue;
@@ -195,7 +195,7 @@ void Bot::give_pose(const Sample& body) {
 /// Moves the body to its seat on the vehicle that this player runs, or else draws. A drawn vehicle can jump
 /// after lost snapshots and an owner's body may not, so it goes no faster than its rig's top speed. Returns
 /// false while it has never seen the vehicle.
-bool Bot::take_seat(const Seat& seat, Sample& body) {
+bool Bot::take_seat(const VehicleSeat& seat, Sample& body) {
     const Circuit& circuit = stage_.scenario.circuit.value();
     std::optional<RigidTransform> parent;
     if (owns_npcs_) {
@@ -220,7 +220,7 @@ bool Bot::take_seat(const Seat& seat, Sample& body) {
 double Bot::lead_of_own_car() {
     const double tick = local_tick();
     const std::uint32_t car = actors_.at(id()).state({tick, tick}).seat.value().car;
-    const Sighting* drawn = look_.find(stage_.parent_of({car, Seat::Role::driver}));
+    const Sighting* drawn = look_.find(stage_.parent_of({car, VehicleSeat::Role::driver}));
     if (drawn == nullptr) return 0;
     return stage_.scenario.circuit.value().seconds_since(car, drawn->root.position, circuit_seconds()) *
            stage_.scenario.tick_hz();

@@ -34,7 +34,7 @@ private:
     [[nodiscard]] double local_tick() const;
     void give_poses();
     void give_pose(const Sample& body);
-    [[nodiscard]] bool take_seat(const Seat& seat, Sample& body);
+    [[nodiscard]] bool take_seat(const VehicleSeat& seat, Sample& body);
     [[nodiscard]] double lead_of_own_car();
     [[nodiscard]] double circuit_seconds() const;
     void take_npcs(hantei_time view);

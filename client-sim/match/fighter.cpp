@@ -115,7 +115,7 @@ void Fighter::place_self(const Look& look) {
     actor_.sample(time_, self_);
     if (!state_.seat) return;
     const Sighting* parent = look.find(self_.parent);
-    if (state_.seat->role == Seat::Role::driver || parent == nullptr) {
+    if (state_.seat->role == VehicleSeat::Role::driver || parent == nullptr) {
         vehicle_lead_ = time_.predicted - look.view;
     } else {
         self_.place(parent->root * stage_.scenario.circuit.value().place_of(*state_.seat));

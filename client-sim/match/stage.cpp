@@ -79,8 +79,8 @@ Instant Stage::game_time() const {
 void Stage::add_vehicles(double seconds, std::vector<Sample>& bodies) const {
     if (!scenario.circuit) return;
     for (std::uint32_t car = 0; car < Circuit::cars; ++car) {
-        const Seat on_car{car, Seat::Role::driver}, on_turret{car, Seat::Role::gunner};
-        for (const Seat& seat : {on_car, on_turret}) {
+        const VehicleSeat on_car{car, VehicleSeat::Role::driver}, on_turret{car, VehicleSeat::Role::gunner};
+        for (const VehicleSeat& seat : {on_car, on_turret}) {
             Sample& body = bodies.emplace_back();
             body.entity = parent_of(seat);
             body.rig = seat == on_car ? scenario.car_rig : scenario.turret_rig;

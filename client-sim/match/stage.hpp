@@ -59,8 +59,8 @@ public:
     /// The players and the enemies are the entities from 1 to this.
     [[nodiscard]] std::uint32_t actor_count() const { return options.players + options.npcs; }
     /// The car or the turret that the seat is on.
-    [[nodiscard]] hantei_entity parent_of(const Seat& seat) const {
-        return actor_count() + 1 + 2 * seat.car + (seat.role == Seat::Role::gunner ? 1 : 0);
+    [[nodiscard]] hantei_entity parent_of(const VehicleSeat& seat) const {
+        return actor_count() + 1 + 2 * seat.car + (seat.role == VehicleSeat::Role::gunner ? 1 : 0);
     }
     [[nodiscard]] hantei_entity door() const { return actor_count() + scenario.vehicle_bodies() + 1; }
     /// Appends the cars and turrets as they are at this time of the game's clock.

@@ -84,13 +84,13 @@ double Circuit::seconds_since(std::uint32_t car, const Vec3& position, double se
     return least_s;
 }
 
-RigidTransform Circuit::parent_at(const Seat& seat, double seconds) const {
-    return seat.role == Seat::Role::gunner ? turret_at(seat.car, seconds) : car_at(seat.car, seconds);
+RigidTransform Circuit::parent_at(const VehicleSeat& seat, double seconds) const {
+    return seat.role == VehicleSeat::Role::gunner ? turret_at(seat.car, seconds) : car_at(seat.car, seconds);
 }
 
-RigidTransform Circuit::place_of(const Seat& seat) const {
-    if (seat.role == Seat::Role::gunner) return {{0, pedestal_m_, 0}};
-    return {seat.role == Seat::Role::driver ? Vec3(0.4, deck_m_, 0.4) : Vec3(-0.4, deck_m_, 1.4)};
+RigidTransform Circuit::place_of(const VehicleSeat& seat) const {
+    if (seat.role == VehicleSeat::Role::gunner) return {{0, pedestal_m_, 0}};
+    return {seat.role == VehicleSeat::Role::driver ? Vec3(0.4, deck_m_, 0.4) : Vec3(-0.4, deck_m_, 1.4)};
 }
 
 }  // namespace hantei::sim

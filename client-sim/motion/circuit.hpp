@@ -7,14 +7,14 @@
 namespace hantei::sim {
 
 /// A place on a car. The gunner stands on the car's turret, and the others on the car itself.
-struct Seat {
+struct VehicleSeat {
     enum class Role : std::uint8_t { driver, gunner, passenger };
     static constexpr std::uint32_t per_car = 3;
 
     std::uint32_t car = 0;
     Role role = Role::driver;
 
-    friend bool operator==(const Seat&, const Seat&) = default;
+    friend bool operator==(const VehicleSeat&, const VehicleSeat&) = default;
 };
 
 /// Cars that lap the widest clear circle of the level, on opposite sides of it. They speed up and brake, and
@@ -32,9 +32,9 @@ public:
     /// How long before `seconds` the car was at `position`, which it must have passed within the last second.
     [[nodiscard]] double seconds_since(std::uint32_t car, const Vec3& position, double seconds) const;
     /// The car or the turret, whichever the seat is on.
-    [[nodiscard]] RigidTransform parent_at(const Seat& seat, double seconds) const;
+    [[nodiscard]] RigidTransform parent_at(const VehicleSeat& seat, double seconds) const;
     /// In the root space of that parent.
-    [[nodiscard]] RigidTransform place_of(const Seat& seat) const;
+    [[nodiscard]] RigidTransform place_of(const VehicleSeat& seat) const;
 
 private:
     Circuit() = default;

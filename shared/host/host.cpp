@@ -153,7 +153,7 @@ CallResult Host::relay(PlayerId player, Bytes bytes, Instant now) {
         }
     }
     bool has_attacks = false;
-    for (auto commands = players_.receive(**peer, *packet, now_); commands && match_->can_submit();) {
+    for (auto commands = players_.receive(**peer, *packet, now_); commands && check_can_date();) {
         auto command = commands->next();
         if (!command) break;
         if (auto* submit = std::get_if<Submit>(&*command)) {

@@ -18,10 +18,5 @@ using Pellets = FixedVector<FixedDirection, max_pellets>;
 /// Judges an attack with a `RayWeapon` against the bodies as its view places them. Reads only.
 [[nodiscard]] Ruling judge_shot(const Attack& attack, const Attacker& attacker, SpreadSeed seed,
                                 const Game& game, const History& history);
-/// The same for an attacker that has no team and rides nothing.
-[[nodiscard]] inline Ruling judge_shot(const Attack& attack, SpreadSeed seed, const Game& game,
-                                       const History& history) {
-    return judge_shot(attack, Attacker{attack.attacker}, seed, game, history);
-}
 
 }  // namespace hantei

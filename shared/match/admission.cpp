@@ -54,16 +54,27 @@ Attacker hosts_attacker(const Attack& attack, const MatchFacts& match) {
     return {.entity = attack.attacker, .team = match.former_teams.team_of(attack.attacker)};
 }
 
+/// The first tick from `from` on in which this life of the attacker holds the attack's weapon.
+std::optional<Tick> first_held(const Attack& attack, const LifeSpan& life, Tick from,
+                               const History& history) {
+    for (Tick tick = std::clamp(from, life.first, life.last); tick <= life.last; tick = tick + 1) {
+        const auto sample = history.sample(tick, attack.attacker);
+        if (sample && (sample->head.weapons >> attack.weapon & 1) != 0) return tick;
+    }
+    return std::nullopt;
+}
+
 Result<Attacker, Rejection> attacker_during(const LifeSpan& life, const AttackerPath& path,
                                             const Admission& admission, const MatchFacts& match,
                                             bool is_overdue) {
     if (const auto* attack = std::get_if<Attack>(&admission.action)) {
         if (const auto alive = match.damage.check_alive(life, attack->fire, admission.arrival); !alive)
             return alive.error();
-        if ((life.weapons >> attack->weapon & 1) == 0) {
+        // An older view must not bring back a weapon that was taken away before the rewind limit.
+        if (!first_held(*attack, life, admission.oldest_or_any().tick(), match.history)) {
             const bool is_stale = (life.head.flags & pose_flags::stale) != 0;
             return Rejection::of_numbers(is_stale ? Rule::weapon_unknown : Rule::weapon_not_held,
-                                         attack->weapon, life.weapons);
+                                         attack->weapon, life.head.weapons);
         }
     }
     return path.locate(life, is_overdue ? std::optional(admission.shown_by) : std::nullopt);
@@ -84,6 +95,21 @@ Result<Attacker, Rejection> players_attacker(const AttackerPath& path, const Adm
     }
     return rejection.value_or(
         Rejection::of(Rule::no_attacker, match.game.rules.time.tick_rate, admission.attack().fire));
+}
+
+/// How early a player can have known of the life and the weapon that it attacks with. Without this bound,
+/// attacks dated before a respawn or a pickup could all be spent at once after it.
+MatchTime armed_since(const AttackerPath& path, const Attacker& attacker, const Admission& admission,
+                      const MatchFacts& match) {
+    const Attack& attack = admission.attack();
+    auto life = path.life_before();
+    while (life && life->head.life != attacker.life)
+        life = path.life_before(&*life);
+    const auto held = life ? first_held(attack, *life, life->first, match.history) : std::nullopt;
+    if (!held) return Floor::lowest;
+    const TimeRules& rules = match.game.rules.time;
+    const Duration pose_delay = admission.shown_by - std::max(admission.arrival, attack.fire);
+    return MatchTime::at(*held) - pose_delay - rules.tick_rate.duration(rules.max_rewind);
 }
 
 /// When the attack's cooldown starts. An attack that is early within its slack counts as made on time, so the
@@ -167,35 +193,34 @@ std::variant<Undecided, Accepted, Rejection> resolve(const Admission& admission,
     }
     const Attack& attack = admission.attack();
     Accepted accepted;
-    if (admission.oldest_view) {
-        const AttackerPath path(attack, match.game, match.history);
-        const auto attacker = players_attacker(path, admission, match, is_overdue);
-        if (!attacker && !is_overdue) return Undecided{};
-        if (!attacker) return attacker.error();
-        accepted.attacker = *attacker;
-        if (std::holds_alternative<Steer>(admission.action)) return accepted;
-
-        const auto from = check_cooldown(admission, *attacker, match);
-        if (!from) return from.error();
-        accepted.cooldown_from = *from;
-        accepted.doubt = path.doubt_about(*attacker);
-        // A standalone passenger's own poses trail its vehicle, which makes it look like a driver.
-        const auto& ancestors = attacker->ancestors;
-        if (admission.posed && !ancestors.empty() && !owns(*admission.posed, ancestors.back()))
-            accepted.attacker.draw_vehicle_at_view();
-    } else {
+    if (!admission.oldest_view) {
         accepted.attacker = hosts_attacker(attack, match);
         return accepted;
     }
+
+    const AttackerPath path(attack, match.game, match.history);
+    const auto attacker = players_attacker(path, admission, match, is_overdue);
+    if (!attacker && !is_overdue) return Undecided{};
+    if (!attacker) return attacker.error();
+    accepted.attacker = *attacker;
+    if (std::holds_alternative<Steer>(admission.action)) return accepted;
+
+    const auto from = check_cooldown(admission, *attacker, match);
+    if (!from) return from.error();
+    accepted.cooldown_from = std::max(*from, armed_since(path, *attacker, admission, match));
+    accepted.doubt = path.doubt_about(*attacker);
+    // A standalone passenger's own poses trail its vehicle, which makes it look like a driver.
+    const auto& ancestors = attacker->ancestors;
+    if (admission.posed && !ancestors.empty() && !owns(*admission.posed, ancestors.back()))
+        accepted.attacker.draw_vehicle_at_view();
 
     const auto clamped = clamp_view(admission, match);
     if (!clamped) return clamped.error();
     accepted.clamped = *clamped;
     if (*clamped) {
-        Attacker& attacker = accepted.attacker;
-        attacker.vehicle_shift -= vehicle_travel(attacker, attack.view, **clamped, match.history);
-        attacker.vehicle_lead =
-            std::max(attacker.vehicle_lead - ((*clamped)->time - attack.view.time), Duration{});
+        Attacker& rider = accepted.attacker;
+        rider.vehicle_shift -= vehicle_travel(rider, attack.view, **clamped, match.history);
+        rider.vehicle_lead = std::max(rider.vehicle_lead - ((*clamped)->time - attack.view.time), Duration{});
     }
     return accepted;
 }

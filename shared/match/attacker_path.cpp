@@ -95,10 +95,9 @@ std::optional<LifeSpan> AttackerPath::life_before(const LifeSpan* later) const {
             continue;
         }
         const PoseHead& head = sample->head;
-        if (!life) life = {tick, tick, head, 0, later == nullptr && tick >= history_.newest_closed()};
+        if (!life) life = {tick, tick, head, later == nullptr && tick >= history_.newest_closed()};
         if (head.life != life->head.life) break;
         life->first = tick;
-        life->weapons |= head.weapons;
         life->is_uniform &= head.team == life->head.team && head.parent == life->head.parent;
     }
     return life;

@@ -17,8 +17,6 @@ struct LifeSpan {
     Tick first, last;
     /// The sample at `last`.
     PoseHead head;
-    /// Every weapon that it held at some time.
-    std::uint32_t weapons = 0;
     /// Whether it goes on in the newest closed tick, and so has been neither replaced nor removed.
     bool is_current = false;
     /// Whether its team and its parent are the same throughout.

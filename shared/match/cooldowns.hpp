@@ -8,8 +8,8 @@
 namespace hantei {
 
 /// When each body may next use each cooldown group. A cooldown belongs to the body, whoever controls it. The
-/// client and the match both keep these, from the same fire times, so an honest client never makes an attack
-/// that the match finds too early.
+/// client and the match both keep these, from the same fire times, so they agree as long as the client has
+/// seen every attack of the body.
 class Cooldowns {
 public:
     struct Cooldown {

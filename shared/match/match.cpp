@@ -30,6 +30,7 @@ bool Match::apply(Instant at, const Samples& samples) {
     if (open_count_ < samples.roster_size) return false;
 
     history_.close(samples.tick);
+    is_host_lost_ = false;
     clock_.close(samples.tick, at, samples.pace);
     if (std::exchange(is_after_stall_, false)) clock_.limit_lost_time();
     damage_.on_tick_closed(samples.tick);
@@ -59,7 +60,10 @@ void Match::take(Instant /*at*/, const Join& join) {
 }
 
 void Match::take(Instant /*at*/, const Leave& leave) {
-    if (leave.player == PlayerId::host) return live_.end_all({Rule::host_lost});
+    if (leave.player == PlayerId::host) {
+        is_host_lost_ = true;
+        return live_.end_all({Rule::host_lost});
+    }
     parked_.remove_if([&](const Admission& admission) {
         if (admission.player == leave.player) reject(admission, {Rule::player_left});
         return admission.player == leave.player;
@@ -155,6 +159,8 @@ bool Match::try_to_judge(const Admission& admission, bool is_past_deadline) {
 }
 
 void Match::judge(const Admission& admission, const Accepted& accepted) {
+    const auto* ray = std::get_if<RayWeapon>(&game_.weapons[admission.attack().weapon].kind);
+    if (ray == nullptr && is_host_lost_) return reject(admission, {Rule::host_lost});
     OpenVerdict verdict(admission.player, admission.attack());
     verdict.head.inexact.set(accepted.doubt);
     std::optional<Admission> clamped;
@@ -168,7 +174,6 @@ void Match::judge(const Admission& admission, const Accepted& accepted) {
     if (accepted.cooldown_from) cooldowns_.start(accepted.attacker, attack.weapon, *accepted.cooldown_from);
     verdicts_.observer().on_judging(judged, accepted.attacker);
 
-    const auto* ray = std::get_if<RayWeapon>(&game_.weapons[attack.weapon].kind);
     if (ray == nullptr) return live_.launch(verdict, judged, accepted.attacker);
     if (ray->secret_spread) verdict.head.inexact.set(Inexact::secret_spread);
     verdicts_.add(verdict, judge_shot(attack, accepted.attacker, judged.seed, game_, history_),

@@ -74,6 +74,8 @@ private:
     Timeline timeline_;
     /// The tick that is coming in is the first of an epoch that followed a stall or a pause.
     bool is_after_stall_ = false;
+    /// The host has left and no tick has closed since, so nothing would step a live attack.
+    bool is_host_lost_ = false;
     /// The tick whose samples are coming in, and how many have come.
     std::optional<Tick> open_tick_;
     std::uint32_t open_count_ = 0;

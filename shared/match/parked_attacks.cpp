@@ -1,17 +1,23 @@
 #include "shared/match/parked_attacks.hpp"
 
 namespace hantei {
+namespace {
+
+/// So many of a player's attacks can always wait, however many others have parked.
+constexpr std::size_t assured_per_player = 8;
+
+}  // namespace
 
 ParkedAttacks::ParkedAttacks(std::uint32_t max_players) {
-    // A few from everyone, besides one player's whole share.
-    queue_.reserve(max_parked_per_player + 8 * std::size_t{max_players});
+    // One half is open to all, and the other is kept for the assured places.
+    queue_.reserve(2 * (max_parked_per_player + assured_per_player * max_players));
 }
 
 RuleCheck ParkedAttacks::park(const Admission& admission, Instant deadline) {
     const auto is_own = [&](const Parked& parked) { return parked.admission.player == admission.player; };
     const auto own = static_cast<std::size_t>(std::count_if(queue_.begin(), queue_.end(), is_own));
     if (own == max_parked_per_player) return Rejection::of_numbers(Rule::too_many_parked, own, own);
-    if (queue_.size() == queue_.capacity())
+    if (queue_.size() >= queue_.capacity() / (own < assured_per_player ? 1 : 2))
         return Rejection::of_numbers(Rule::too_many_parked, queue_.size(), queue_.size());
     queue_.push_back({admission, deadline});
     return {};

@@ -14,7 +14,7 @@ class ParkedAttacks {
 public:
     explicit ParkedAttacks(std::uint32_t max_players);
 
-    /// Fails if the player's share or the whole queue is full.
+    /// Fails if the player's share is full, or the part of the queue that is open to all.
     [[nodiscard]] RuleCheck park(const Admission& admission, Instant deadline);
     /// Offers each player's oldest to `judge(admission, is_past_deadline)`, and goes on to that player's next
     /// for as long as it returns true. It must return true for one that is past its deadline.

@@ -4,7 +4,12 @@ namespace hantei {
 
 ClientChannel::ClientChannel(const Game& game, End end, EventQueue& events, std::uint64_t identity,
                              SendPayload relay)
-    : game_(game), end_(end), events_(events), identity_(identity), relay_(std::move(relay)), inbox_(game) {}
+    : game_(game),
+      end_(end),
+      events_(events),
+      identity_(identity),
+      relay_(std::move(relay)),
+      inbox_(game, end == End::client ? 32 : 64) {}
 
 void ClientChannel::open(ClientSession session, SendDatagram send, std::function<void()> flush) {
     close();

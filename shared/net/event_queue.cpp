@@ -31,17 +31,17 @@ void EventQueue::push(const Verdict& verdict, bool differs) {
                last.contact_count + verdict.contacts.size() <= Contacts::capacity();
     };
     if (entries_.size() == polled_entries_ || !is_continued_by(entries_.back())) {
-        entries_.push_back({EventType::verdict});
+        entries_.push_back({.type = EventType::verdict});
     }
     Entry& entry = entries_.back();
     entry.head = head;
     entry.differs = differs;
-    entry.contact_count += verdict.contacts.size();
+    entry.contact_count += static_cast<std::uint32_t>(verdict.contacts.size());
     contacts_.insert(contacts_.end(), verdict.contacts.begin(), verdict.contacts.end());
 }
 
 void EventQueue::push_prediction(const VerdictHead& head, const Contacts& contacts) {
-    const auto places = insert({EventType::prediction, head, contacts.size()});
+    const auto places = insert({head, static_cast<std::uint32_t>(contacts.size()), EventType::prediction});
     std::ranges::transform(contacts, places.begin(),
                            [](const Contact& contact) { return RuledContact{contact}; });
 }
@@ -55,9 +55,11 @@ std::optional<Event> EventQueue::poll() {
         return std::nullopt;
     }
     const Entry& entry = entries_[polled_entries_++];
+    if (entry.type == EventType::verdicts_skipped)
+        return Event{.type = entry.type, .skipped = entry.head.number};
     const auto contacts = std::span(contacts_).subspan(polled_contacts_, entry.contact_count);
     polled_contacts_ += entry.contact_count;
-    return Event{entry.type, entry.head, contacts, entry.differs, entry.skipped};
+    return Event{entry.type, entry.head, contacts, entry.differs};
 }
 
 }  // namespace hantei

@@ -37,23 +37,23 @@ public:
 
     /// While this holds, adding one ruling allocates nothing.
     [[nodiscard]] bool has_room() const;
-    void push(EventType type) { insert({type}); }
+    void push(EventType type) { insert({.type = type}); }
     void push(const Verdict& verdict, bool differs = false);
-    void push(const PoseRefusal& refusal) { entries_.push_back({EventType::pose_refused, head_of(refusal)}); }
-    void push_skipped(std::uint64_t count) {
-        insert({.type = EventType::verdicts_skipped, .skipped = count});
+    void push(const PoseRefusal& refusal) {
+        entries_.push_back({head_of(refusal), 0, EventType::pose_refused});
     }
+    void push_skipped(std::uint64_t count) { insert({{.number = count}, 0, EventType::verdicts_skipped}); }
     void push_prediction(const VerdictHead& head, const Contacts& contacts);
     /// The event's contacts are valid until the queue is next used.
     [[nodiscard]] std::optional<Event> poll();
 
 private:
     struct Entry {
-        EventType type{};
+        /// For `verdicts_skipped`, its `number` is how many.
         VerdictHead head;
-        std::size_t contact_count = 0;
+        std::uint32_t contact_count = 0;
+        EventType type{};
         bool differs = false;
-        std::uint64_t skipped = 0;
     };
 
     /// Adds an event that is not the match's, and returns the place for its contacts. It goes before a ruling

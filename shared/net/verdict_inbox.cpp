@@ -1,14 +1,8 @@
 #include "shared/net/verdict_inbox.hpp"
 
 namespace hantei {
-namespace {
 
-/// Packets beyond this many are dropped. They are not acknowledged, so they come again.
-constexpr std::size_t max_kept = 64;
-
-}  // namespace
-
-VerdictInbox::VerdictInbox(const Game& game) : game_(game) {
+VerdictInbox::VerdictInbox(const Game& game, std::size_t max_kept) : game_(game) {
     kept_.reserve(max_kept);
 }
 
@@ -25,7 +19,7 @@ void VerdictInbox::receive(const ServerPacket& packet, Bytes payload) {
     if (first <= next_) return make_ready(packet);
 
     const auto covers_it = [&](const Kept& kept) { return kept.first <= first && kept.end >= end; };
-    if (kept_.size() < max_kept && std::none_of(kept_.begin(), kept_.end(), covers_it))
+    if (kept_.size() < kept_.capacity() && std::none_of(kept_.begin(), kept_.end(), covers_it))
         kept_.push_back({first, end, copy_payload(payload)});
 }
 

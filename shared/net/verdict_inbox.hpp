@@ -10,8 +10,9 @@ namespace hantei {
 /// each and in order.
 class VerdictInbox {
 public:
-    /// The game must outlive the inbox.
-    explicit VerdictInbox(const Game& game);
+    /// The game must outlive the inbox. Packets that wait for their turn beyond `max_kept` are dropped. They
+    /// are not acknowledged, so they come again.
+    VerdictInbox(const Game& game, std::size_t max_kept);
 
     void restart(std::uint64_t next);
     /// `payload` is the packet's bytes, which are kept if the packet's turn has not come.

@@ -66,10 +66,10 @@ TEST_CASE("Behaviours are a list of names, and a wrong one is named") {
 TEST_CASE("A player takes each seat in turn, at up to 30 m/s and clear of the walls") {
     const EmptyStage empty("vehicle");
     Actor actor(empty.stage, 1, 0);
-    std::set<std::optional<Seat::Role>> roles;
+    std::set<std::optional<VehicleSeat::Role>> roles;
     for (int tick = 0; tick < 30 * hz; ++tick) {
         const auto time = static_cast<double>(tick);
-        const std::optional<Seat> seat = actor.state({time, time}).seat;
+        const std::optional<VehicleSeat> seat = actor.state({time, time}).seat;
         roles.insert(seat ? std::optional(seat->role) : std::nullopt);
         const RigidTransform car = empty.scenario->circuit->car_at(0, time / hz);
         for (const Vec3 corner :

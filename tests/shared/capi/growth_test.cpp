@@ -12,7 +12,7 @@ HANTEI_DEF(Grown, speed, .speed = 5, .added = 9);
 TEST_CASE("a struct from an older header keeps working, and the fields that it lacks have their defaults") {
     constexpr std::uint32_t untouched = 77;
     Grown memory{0, 0, untouched};
-    REQUIRE_FALSE(initialise(&memory, offsetof(Grown, added)));
+    REQUIRE(initialise(&memory, offsetof(Grown, added)));
     CHECK(memory.speed == 5);
     CHECK(memory.added == untouched);
 

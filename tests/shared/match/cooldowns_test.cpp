@@ -60,3 +60,23 @@ TEST_CASE("however a player dates its shots, a window T holds at most 1 + (T + 5
     CHECK(most_excess <= 550);
     CHECK(most_excess >= 500);
 }
+
+TEST_CASE("shots dated before a weapon was picked up cannot all be spent after it") {
+    Referee referee;
+    referee.direct = [](int ms, std::vector<Pose>& poses) { poses[0].head.weapons = ms < 1000 ? 0 : 1; };
+    referee.run_to(1000);
+    int accepted = 0;
+    for (int fire_ms = 500; fire_ms <= 1000; fire_ms += 100) {
+        accepted += referee.word_on(referee.attack(fire_ms, fire_ms)) == "hit" ? 1 : 0;
+    }
+    // One at once, and one for each cooldown in the 200 ms by which a player can foresee the pickup.
+    CHECK(accepted == 3);
+}
+
+TEST_CASE("an old view does not bring back a weapon that was taken away before the rewind limit") {
+    const int taken_ms = GENERATE(600, 970);
+    Referee referee;
+    referee.direct = [&](int ms, std::vector<Pose>& poses) { poses[0].head.weapons = ms < taken_ms ? 1 : 0; };
+    referee.run_to(1000);
+    CHECK((referee.final_word_on(referee.attack(550, 980)) == "hit") == (taken_ms == 970));
+}

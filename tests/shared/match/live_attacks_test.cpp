@@ -129,3 +129,12 @@ TEST_CASE("a steer that is clamped past the end of its swing, within one tick, f
     REQUIRE(referee.verdicts.size() == 1);
     CHECK(referee.verdicts[0].head.clamped);
 }
+
+TEST_CASE("a projectile fired after the host was lost is refused, until a tick closes again") {
+    Referee referee;
+    referee.run_to(1000);
+    referee.match.apply(Referee::instant(1000), Leave{PlayerId::host});
+    CHECK(referee.rule(referee.attack(950, 990, rocket)).head.outcome == Outcome::refused);
+    referee.run_to(1010);
+    CHECK(referee.final_word_on(referee.attack(960, 1000, rocket)) == "hit");
+}

@@ -65,7 +65,7 @@ TEST_CASE_METHOD(Shell, "bake writes beside its input, and prints the hash") {
     std::ostringstream hash;
     hash << std::hex << static_cast<std::uint64_t>(decode_game(builtin_game_file())->hash) << '\n';
     CHECK_THAT(result.out,
-               ContainsSubstring("game.hgame: \"arena\", 5 rigs") && ContainsSubstring(hash.str()));
+               ContainsSubstring("game.hgame: \"arena\", 7 rigs") && ContainsSubstring(hash.str()));
 }
 
 TEST_CASE_METHOD(Shell, "bake finds a model relative to the game, whatever the folders are called") {
