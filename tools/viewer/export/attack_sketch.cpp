@@ -31,6 +31,35 @@ bool ends_the_attack(const Contact& contact, const Weapon& weapon) {
     return contact.kind == ContactKind::stopped || std::holds_alternative<ProjectileWeapon>(weapon.kind);
 }
 
+void put_capsule(Table& path, double time_s, const Vec3& a, const Vec3& b) {
+    path.put(time_s, time_unit_s);
+    path.put(a);
+    path.put(b);
+}
+
+/// The page blends a capsule's ends in straight lines, which would shorten a blade that turns far in one
+/// step. This adds rows along the arc from the path's last row.
+void put_arc(Table& path, double to_s, const Capsule& to) {
+    constexpr double max_turn_radians = 0.15;
+    if (path.rows() == 0) return;
+    const std::size_t last = path.rows() - 1;
+    const auto end = [&](std::size_t column) {
+        return Vec3(path.at(last, column), path.at(last, column + 1), path.at(last, column + 2)) *
+               length_unit_m;
+    };
+    const double from_s = path.at(last, 0) * time_unit_s;
+    const Vec3 from_a = end(1), from_axis = end(4) - from_a, to_axis = to.b - to.a;
+    const double turn = std::atan2(length(cross(from_axis, to_axis)), dot(from_axis, to_axis));
+    const int parts = static_cast<int>(std::ceil(turn / max_turn_radians));
+    for (int part = 1; part < parts; ++part) {
+        const double share = static_cast<double>(part) / parts;
+        const Vec3 a = lerp(from_a, to.a, share);
+        const Vec3 axis =
+            (from_axis * std::sin((1 - share) * turn) + to_axis * std::sin(share * turn)) / std::sin(turn);
+        put_capsule(path, std::lerp(from_s, to_s, share), a, a + axis);
+    }
+}
+
 }  // namespace
 
 void AttackSketch::on_step(const AttackRecord& record, const LiveAttack& live, const History& history) {
@@ -40,10 +69,13 @@ void AttackSketch::on_step(const AttackRecord& record, const LiveAttack& live, c
         const auto* capsule = std::get_if<Capsule>(&shape);
         if (slot == paths_.size()) paths_.emplace_back(capsule != nullptr ? 7 : 13);
         Table& path = paths_[slot++];
-        path.put(stepped_to_s_ - origin_s_, time_unit_s);
-        if (capsule == nullptr) return path.put(std::get<OrientedBox>(shape));
-        path.put(capsule->a);
-        path.put(capsule->b);
+        const double time_s = stepped_to_s_ - origin_s_;
+        if (capsule == nullptr) {
+            path.put(time_s, time_unit_s);
+            return path.put(std::get<OrientedBox>(shape));
+        }
+        put_arc(path, time_s, *capsule);
+        put_capsule(path, time_s, capsule->a, capsule->b);
     });
     sight_nearest(record, history);
     sight_shooter(record, history);
