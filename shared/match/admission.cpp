@@ -106,10 +106,7 @@ MatchTime armed_since(const AttackerPath& path, const Attacker& attacker, const 
     while (life && life->head.life != attacker.life)
         life = path.life_before(&*life);
     const auto held = life ? first_held(attack, *life, life->first, match.history) : std::nullopt;
-    if (!held) return Floor::lowest;
-    const TimeRules& rules = match.game.rules.time;
-    const Duration pose_delay = admission.shown_by - std::max(admission.arrival, attack.fire);
-    return MatchTime::at(*held) - pose_delay - rules.tick_rate.duration(rules.max_rewind);
+    return held ? MatchTime::at(*held) - admission.foresight : Floor::lowest;
 }
 
 /// When the attack's cooldown starts. An attack that is early within its slack counts as made on time, so the
@@ -169,6 +166,8 @@ Admission admit(const Submit& submit, const PlayerState* player, const MatchFact
             std::max(admission.arrival, attack.fire - rules.tick_rate.duration(rules.max_future)) - limit;
         admission.shown_by =
             std::max(admission.shown_by, attack.fire) + rules.tick_rate.duration(terms.pose_delay);
+        admission.foresight = rules.tick_rate.duration(
+            match.clock.pace().scale(from->rtt) + terms.pose_delay + rules.rewind_margin + rules.max_park);
         if (terms.pose_delay > Millis{0}) admission.posed = terms.entities;
         if (from->is_dated_by_host) admission.cooldown_slack = rules.tick_rate.duration(rules.cooldown_slack);
         admission.check = check_on_arrival(attack, *player, admission.arrival, match, now);

@@ -39,6 +39,8 @@ struct Admission {
     std::optional<MatchTime> oldest_view;
     /// When the attacker's samples should show where it was at the attack.
     MatchTime shown_by;
+    /// How long before the samples show it an honest player can have begun to use a new life or weapon.
+    Duration foresight;
     /// How much earlier than its cooldown allows the attack may be dated.
     Duration cooldown_slack;
     /// In a standalone match: the bodies that the player poses. It can predict no other vehicle.

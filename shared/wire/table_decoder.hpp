@@ -135,7 +135,7 @@ protected:
     }
 
     Notice notice(const schema::Verdict& flat) {
-        const Verdict read = verdict(flat);
+        Verdict read = verdict(flat);
         if (flat.number() != 0) return read;
         return PoseRefusal{read.head.player, read.head.attacker, read.head.asked, read.head.reason};
     }

@@ -139,7 +139,7 @@ TEST_CASE("An owner's new weapon or life counts at once, however seldom its pose
     options.behaviours = *parse_behaviours("swap,spawn-fire");
     options.game_bytes = arena_with({{"enabled = false", "respawn_ms = 300"},
                                      {"interpolation_ms = 50", "snapshot_hz = 16\ninterpolation_ms = 70"}});
-    CHECK(play(options).refused == Reasons{});
+    CHECK(play(options).refused.empty());
 }
 
 TEST_CASE("Hits are confirmed, and weapons keep their rate, when the host runs slow or fast") {

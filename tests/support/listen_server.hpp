@@ -106,7 +106,9 @@ private:
         Payload payload;
     };
 
-    void post(std::deque<Packet>& way, Bytes packet) { way.push_back({now + rtt / 2, copy_payload(packet)}); }
+    void post(std::deque<Packet>& way, Bytes packet) const {
+        way.push_back({now + rtt / 2, copy_payload(packet)});
+    }
 
     void run_tick() {
         const double hz = static_cast<double>(game.rules.time.tick_rate.hz),

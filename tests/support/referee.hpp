@@ -34,7 +34,7 @@ public:
         Match::apply(at, input);
         drain();
     }
-    void wait(Instant at) {
+    void wait_until(Instant at) {
         Match::wait(at);
         drain();
     }
@@ -81,7 +81,7 @@ struct Referee {
             close_tick(next_tick_ms, next_tick_ms);
         }
         now_ms = ms;
-        match.wait(instant(ms));
+        match.wait_until(instant(ms));
     }
 
     /// The first player's next attack, from its eye along +z.

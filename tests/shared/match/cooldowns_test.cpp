@@ -69,8 +69,8 @@ TEST_CASE("shots dated before a weapon was picked up cannot all be spent after i
     for (int fire_ms = 500; fire_ms <= 1000; fire_ms += 100) {
         accepted += referee.word_on(referee.attack(fire_ms, fire_ms)) == "hit" ? 1 : 0;
     }
-    // One at once, and one for each cooldown in the 200 ms by which a player can foresee the pickup.
-    CHECK(accepted == 3);
+    // One at once, and one for each cooldown in the 150 ms by which this player can foresee the pickup.
+    CHECK(accepted == 2);
 }
 
 TEST_CASE("an old view does not bring back a weapon that was taken away before the rewind limit") {
@@ -79,4 +79,14 @@ TEST_CASE("an old view does not bring back a weapon that was taken away before t
     referee.direct = [&](int ms, std::vector<Pose>& poses) { poses[0].head.weapons = ms < taken_ms ? 1 : 0; };
     referee.run_to(1000);
     CHECK((referee.final_word_on(referee.attack(550, 980)) == "hit") == (taken_ms == 970));
+}
+
+TEST_CASE("a distant player who holds the trigger through a predicted pickup loses no shot") {
+    Referee referee;
+    referee.rtt = Millis(300);
+    referee.direct = [](int ms, std::vector<Pose>& poses) { poses[0].head.weapons = ms < 1300 ? 0 : 1; };
+    for (int fire_ms = 1000; fire_ms <= 1500; fire_ms += 100) {
+        referee.run_to(fire_ms + 300);
+        CHECK(referee.word_on(referee.attack(fire_ms - 100, fire_ms)) == "hit");
+    }
 }

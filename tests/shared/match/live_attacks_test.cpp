@@ -25,7 +25,7 @@ TEST_CASE("a projectile outlives its player, sits out a pause, and ends at a map
         referee.run_to(1200);
     }
     SECTION("a pause") {
-        referee.match.wait(Referee::instant(200'000));
+        referee.match.wait_until(Referee::instant(200'000));
         referee.epoch = Epoch{2};
         referee.run_to(1200);
     }

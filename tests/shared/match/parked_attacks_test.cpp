@@ -30,9 +30,9 @@ TEST_CASE("an attack whose tick has not closed waits for it, in order, and then 
     }
     SECTION("it never lands") {
         CHECK(referee.match.next_deadline() == Referee::instant(1502));
-        referee.match.wait(Referee::instant(1501.9));
+        referee.match.wait_until(Referee::instant(1501.9));
         CHECK(referee.verdicts.empty());
-        referee.match.wait(Referee::instant(1502));
+        referee.match.wait_until(Referee::instant(1502));
         REQUIRE(referee.verdicts.size() == 2);
         CHECK(Referee::word(referee.verdicts[0]) == "no_pose");
         CHECK(referee.verdicts[0].head.number == 1);

@@ -142,7 +142,7 @@ TEST_CASE("while the match is behind, an attack that is dated past its clock wai
     for (int ms = 1010; catches_up && ms <= 1310; ms += 10) {
         referee.close_tick(ms, 1310);
     }
-    referee.match.wait(Referee::instant(1800));
+    referee.match.wait_until(Referee::instant(1800));
     REQUIRE(referee.verdicts.size() == 1);
     CHECK(Referee::word(referee.verdicts[0]) == (catches_up ? "hit" : "no_pose"));
 }
@@ -168,7 +168,7 @@ TEST_CASE("a relayed attack that arrived long after the last tick is not judged 
     referee.run_to(1000);
     referee.match.apply(Referee::instant(1000), Submit{FromPlayer{first_player, Millis(40)},
                                                        referee.attack(2700, 2980), referee.time(3000)});
-    referee.match.wait(referee.match.next_deadline());
+    referee.match.wait_until(referee.match.next_deadline());
     REQUIRE(referee.verdicts.size() == 1);
     CHECK(Referee::word(referee.verdicts[0]) == "no_pose");
 }

@@ -156,7 +156,7 @@ TEST_CASE("a refusal is explained with the numbers that its rule compared") {
         studio.now_ms = 1400;
         attack.fire = studio.time(1390);
         studio.submit(attack);
-        studio.match.wait(Referee::instant(1900));
+        studio.match.wait_until(Referee::instant(1900));
         expect(studio, {"no_pose", "ticks around 1.390 s", "closed was at 1.000 s"});
     }
     SECTION("view_after_fire") {
@@ -242,7 +242,7 @@ TEST_CASE("an attack that is given up later is explained too") {
     };
     SECTION("its tick never closes") {
         fire(1, 1005, rifle);
-        studio.match.wait(Referee::instant(1502));
+        studio.match.wait_until(Referee::instant(1502));
         expect(studio, {"ticks around 1.005 s", "closed was at 1.000 s"});
     }
     SECTION("its player leaves") {
