@@ -25,7 +25,7 @@ void pass(Network& net, Nanos time) {
 }
 
 TEST_CASE("After the wall clock is corrected or steps back, new tokens enter at once and used ones never") {
-    const std::int64_t error_s = GENERATE(hour_s, -hour_s, 20, -20);
+    const std::int64_t error_s = GENERATE(values<std::int64_t>({hour_s, -hour_s, 20, -20}));
     const auto lasts = GENERATE(2s, 100s, 4000s);
     Network net;
     pass(net, 2h);

@@ -105,7 +105,8 @@ TEST_CASE("an attacker that appeared after its view time has its team") {
         if (ms < 950) poses.erase(poses.begin());
     };
     referee.run_to(1000);
-    CHECK(referee.word_on(referee.attack(910, 980), GENERATE(first_player, PlayerId::host)) == "miss");
+    const PlayerId sender = GENERATE(values({first_player, PlayerId::host}));
+    CHECK(referee.word_on(referee.attack(910, 980), sender) == "miss");
 }
 
 TEST_CASE("the host's attack for a body that has left still spares its team") {
