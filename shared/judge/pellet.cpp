@@ -19,7 +19,8 @@ void sift_last(T* first, T* end, Less less) {
 
 }  // namespace
 
-void Pellet::trace(Ruling& ruling, std::size_t& spare) {
+// Flattened, as is `HitResolver::add_body`: the calls between them cost 7 % of a shot.
+[[gnu::flatten]] void Pellet::trace(Ruling& ruling, std::size_t& spare) {
     const Attack& attack = shot_.attack;
     const Beam beam(attack.aim.origin, direction_, shot_.ballistics.range_m, shot_.ballistics.radius_m);
     if (shot_.ballistics.radius_m > 0) find_backdrop();

@@ -76,8 +76,8 @@ void HitResolver::add_obstacle(const HitTarget& target, const Crossing& crossing
     }
 }
 
-void HitResolver::add_body(const HitTarget& body, std::span<const Crossing> capsules, Reason defence,
-                           std::size_t& spare) {
+[[gnu::flatten]] void HitResolver::add_body(const HitTarget& body, std::span<const Crossing> capsules,
+                                            Reason defence, std::size_t& spare) {
     if (ending_) return;
     if (const Reason reason = rules_.blocked_by(body, defence); reason != Reason::none) {
         append(ContactKind::stopped, body, capsules.front());
