@@ -9,7 +9,8 @@
 #include "protocol/channel/parity.hpp"
 
 // A reliable, ordered stream of whole payloads, numbered from 0. On a lossy link parity repairs most losses
-// without a round trip, and selective resends repair the rest. A payload may arrive padded with zeros.
+// without a round trip, and selective resends repair the rest. A payload may arrive padded with zeros. One
+// that names the only earlier payload that it depends on can be taken ahead of the others.
 
 namespace hantei {
 
@@ -116,12 +117,25 @@ public:
     void receive(const Parity& parity);
     /// A held payload whose turn has come, valid until the next `receive`; or nothing.
     [[nodiscard]] Bytes take_next();
+    /// While this is false, `take_next` and `peek_early` give nothing.
+    [[nodiscard]] bool holds_payloads() const { return end_ > next_; }
+    /// The first held payload that may overtake the missing ones, or nothing. `follows` is asked once of
+    /// each: how far back the payload lies that must be taken before it, or zero if all must.
+    [[nodiscard]] Bytes peek_early(FunctionRef<std::uint16_t(Bytes)> follows);
+    /// Takes the payload that `peek_early` has just given, so that `take_next` will pass over it.
+    void take_early() { held(scanned_to_).is_taken = true; }
     [[nodiscard]] StreamAck ack() const;
     void reset();
 
 private:
     using Slot = std::uint16_t;
     static constexpr Slot no_slot = 0xFFFF;
+
+    struct Held {
+        Payload payload;
+        std::optional<std::uint16_t> follows;
+        bool is_taken = false;
+    };
 
     /// A parity row whose group still lacks more payloads than it has rows.
     struct Row {
@@ -131,6 +145,8 @@ private:
     };
 
     [[nodiscard]] const Payload* find(std::uint64_t sequence) const;
+    /// `find` must have the payload.
+    Held& held(std::uint64_t sequence) { return payloads_[slots_[sequence % slots_.size()]]; }
     void keep(std::uint64_t sequence, Bytes payload);
     void advance();
     void repair(std::uint64_t first, std::size_t count);
@@ -138,13 +154,15 @@ private:
     std::uint32_t window_;
     /// The next payload to be taken, and the end of those that have arrived.
     std::uint64_t next_ = 0, end_ = 0;
+    /// No payload below this can be taken early, until another arrives or is taken in order.
+    std::uint64_t scanned_to_ = 0;
     /// Once the sender has sent parity, a group's worth of payloads is kept after they were taken.
     bool has_seen_parity_ = false;
     std::uint64_t kept_from_ = 0;
     std::uint32_t repairs_ = 0;
     /// A ring buffer by sequence: each payload's index in `payloads_`.
     std::vector<Slot> slots_;
-    std::vector<Payload> payloads_;
+    std::vector<Held> payloads_;
     std::vector<Slot> free_;
     std::vector<Row> rows_;
 };

@@ -76,7 +76,7 @@ void StreamReceiver::repair(std::uint64_t first, std::size_t count) {
 const Payload* StreamReceiver::find(std::uint64_t sequence) const {
     if (sequence < kept_from_ || sequence >= end_) return nullptr;
     const Slot slot = slots_[sequence % slots_.size()];
-    return slot == no_slot ? nullptr : &payloads_[slot];
+    return slot == no_slot ? nullptr : &payloads_[slot].payload;
 }
 
 void StreamReceiver::keep(std::uint64_t sequence, Bytes payload) {
@@ -84,14 +84,18 @@ void StreamReceiver::keep(std::uint64_t sequence, Bytes payload) {
         free_.push_back(static_cast<Slot>(payloads_.size()));
         payloads_.emplace_back();
     }
-    payloads_[free_.back()].assign(payload.data(), payload.size());
+    Held& kept = payloads_[free_.back()];
+    kept.payload.assign(payload.data(), payload.size());
+    kept.follows.reset();
+    kept.is_taken = false;
+    scanned_to_ = std::min(scanned_to_, sequence);
     slots_[sequence % slots_.size()] = free_.back();
     free_.pop_back();
     end_ = std::max(end_, sequence + 1);
 }
 
 void StreamReceiver::advance() {
-    ++next_;
+    scanned_to_ = ++next_;
     for (; kept_from_ + (has_seen_parity_ ? max_parity_group : 0) < next_; ++kept_from_) {
         if (find(kept_from_) != nullptr)
             free_.push_back(std::exchange(slots_[kept_from_ % slots_.size()], no_slot));
@@ -99,10 +103,25 @@ void StreamReceiver::advance() {
 }
 
 Bytes StreamReceiver::take_next() {
-    const Payload* payload = find(next_);
-    if (payload == nullptr) return {};
-    advance();
-    return *payload;
+    while (const Payload* payload = find(next_)) {
+        const bool was_taken = held(next_).is_taken;
+        advance();
+        if (!was_taken) return *payload;
+    }
+    return {};
+}
+
+Bytes StreamReceiver::peek_early(FunctionRef<std::uint16_t(Bytes)> follows) {
+    for (; scanned_to_ < end_; ++scanned_to_) {
+        if (find(scanned_to_) == nullptr || held(scanned_to_).is_taken) continue;
+        Held& early = held(scanned_to_);
+        if (!early.follows) early.follows = follows(early.payload);
+        if (*early.follows == 0) continue;
+        if (*early.follows > scanned_to_ - next_) return early.payload;
+        const std::uint64_t needed = scanned_to_ - *early.follows;
+        if (find(needed) != nullptr && held(needed).is_taken) return early.payload;
+    }
+    return {};
 }
 
 StreamAck StreamReceiver::ack() const {
@@ -118,7 +137,7 @@ StreamAck StreamReceiver::ack() const {
 }
 
 void StreamReceiver::reset() {
-    next_ = end_ = kept_from_ = repairs_ = 0;
+    next_ = end_ = scanned_to_ = kept_from_ = repairs_ = 0;
     has_seen_parity_ = false;
     std::ranges::fill(slots_, no_slot);
     payloads_.clear();

@@ -215,15 +215,17 @@ bool Room::work(Instant now, RoomOutput& out) {
     const bool has_stepped = match_.work();
     publish(now, out);
     if (has_stepped) return true;
-    Message held;
-    if (const HostPacket* packet = host_stream_.take_next(held)) {
-        apply(*packet, now, out);
-    } else if (channels_.next_due() <= now) {
-        send_packets(now, out);
-    } else {
-        return false;
-    }
+    if (host_stream_.holds_packets() && take_held_packet(now, out)) return true;
+    if (channels_.next_due() > now) return false;
+    send_packets(now, out);
     return true;
+}
+
+bool Room::take_held_packet(Instant now, RoomOutput& out) {
+    Message held;
+    const HostPacket* packet = host_stream_.take(held, match_.match().latest_early_tick());
+    if (packet != nullptr) apply(*packet, now, out);
+    return packet != nullptr;
 }
 
 void Room::publish(Instant now, RoomOutput& out) {

@@ -78,6 +78,8 @@ private:
     Result<void, Misuse> take(Member& member, const ClientPacket& packet, Instant now, RoomOutput& out);
     Result<void, Misuse> take(Member& host, const HostPacket& packet, Bytes payload, Instant now,
                               RoomOutput& out);
+    /// Returns false if no packet that came early has its turn.
+    bool take_held_packet(Instant now, RoomOutput& out);
     void apply(const HostPacket& packet, Instant now, RoomOutput& out);
     void apply(const MatchCommand& command, Instant now);
     void apply(const Samples& samples, Instant at, RoomOutput& out);

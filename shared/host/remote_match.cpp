@@ -39,6 +39,11 @@ void RemoteMatch::submit(const MatchCommand& command, Instant /*now*/) {
 
 void RemoteMatch::close_tick(const Samples& tick, Instant now) {
     if (tick.tick <= history_.newest_tick()) history_.clear();
+    // The match tells a new body from an old one with the same id by closing a tick that has neither.
+    const auto is_back = [&, before = history_.newest_tick()](const PoseHead& head) {
+        return history_.presence(before, head.entity) == Presence::absent && history_.contains(head.entity);
+    };
+    if (std::ranges::any_of(tick.poses.heads, is_back)) stream_.keep_next_tick_in_order();
     // The pose source has made the same checks, so none of these fails.
     tick.poses.for_each(game_.rigs, [&](const PoseView& pose) { (void)history_.store(tick.tick, pose); });
     history_.close(tick.tick);
@@ -79,11 +84,12 @@ void RemoteMatch::publish(Instant now, FunctionRef<void(const Verdict&)> visit) 
         visit(verdict);
         players_.post(verdict, now);
     };
-    for (const VerdictHead& head : std::span(awaited_).first(abandoned_)) {
-        pass_on(unanswered(head));
+    // What the queue has no room for waits until the game has polled, and so do the server's verdicts.
+    auto reported = awaited_.begin();
+    for (; abandoned_ > 0 && events_.has_room(); --abandoned_) {
+        pass_on(unanswered(*reported++));
     }
-    awaited_.erase(awaited_.begin(),
-                   awaited_.begin() + static_cast<std::ptrdiff_t>(std::exchange(abandoned_, 0)));
+    awaited_.erase(awaited_.begin(), reported);
 
     VerdictInbox& inbox = server_.verdicts();
     for (const Notice* notice; (notice = inbox.front()) != nullptr && events_.has_room(); inbox.pop()) {

@@ -30,6 +30,8 @@ public:
 
     /// The match time at which the next step ends.
     [[nodiscard]] MatchTime step_end() const;
+    /// The latest match time at which the next step places a body.
+    [[nodiscard]] MatchTime reads_until() const { return step_end() + hold_; }
     /// Whether the history has closed all that the next step reads.
     [[nodiscard]] bool can_step(const Game& game, const History& history) const;
     /// Takes one step. The outcome is `pending` until the last one, where it is that of the whole attack.

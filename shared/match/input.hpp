@@ -35,6 +35,9 @@ struct Samples {
     std::uint32_t roster_size = 0;
     PoseList poses;
     Pace pace;
+    /// Set if they are taken ahead of a packet of the host's that is missing: the tick that the host sent
+    /// before this one. That tick and earlier ones can then still come.
+    std::optional<Tick> early_after{};
 };
 
 /// Admits a player, or changes what it owns.

@@ -10,9 +10,9 @@ Duration clamp_shift(const VerdictHead& head) {
 
 }  // namespace
 
-LiveAttacks::LiveAttacks(const Game& game, const History& history, const MatchClock& clock,
-                         VerdictQueue& verdicts)
-    : game_(game), history_(history), clock_(clock), verdicts_(verdicts), stacks_(game) {
+LiveAttacks::LiveAttacks(const Game& game, const History& history, const TickHoles& holes,
+                         const MatchClock& clock, VerdictQueue& verdicts)
+    : game_(game), history_(history), holes_(holes), clock_(clock), verdicts_(verdicts), stacks_(game) {
     live_.reserve(game.rules.max_live_attacks);
 }
 
@@ -99,6 +99,9 @@ void LiveAttacks::step_swing(Entry& swing, MatchTime newest, const PlayerState& 
         std::min(committed, parked.oldest_view_of(player.terms.player).value_or(committed));
     step_until(swing, settled + clamp_shift(swing.verdict.head));
 
+    // The player is not to blame for the time that its swing or its steers spend at a hole.
+    if (!holes_.empty() && (is_at_hole(swing) || parked.oldest_view_of(player.terms.player))) return;
+
     // A silent player holds its swing back for the rewind cap at most. One that never commits holds it back
     // only for its own rewind limit, since a later steer would be clamped anyway.
     const TimeRules& rules = game_.rules.time;
@@ -115,7 +118,8 @@ void LiveAttacks::step_swing(Entry& swing, MatchTime newest, const PlayerState& 
 
 void LiveAttacks::step_until(Entry& entry, MatchTime until) {
     const MatchTime now = MatchTime::at(clock_.newest().value_or(Tick{}));
-    while (!entry.ended && entry.attack.step_end() <= until && entry.attack.can_step(game_, history_)) {
+    while (!entry.ended && entry.attack.step_end() <= until && entry.attack.can_step(game_, history_) &&
+           !is_at_hole(entry)) {
         entry.stepped_to = entry.attack.step_end();
         const std::uint8_t weapon = entry.verdict.head.weapon;
         const Ruling ruling = entry.attack.step(

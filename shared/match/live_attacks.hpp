@@ -5,17 +5,19 @@
 #include "shared/judge/live_attack.hpp"
 #include "shared/match/hazard_stacks.hpp"
 #include "shared/match/parked_attacks.hpp"
+#include "shared/match/tick_holes.hpp"
 #include "shared/match/verdict_queue.hpp"
 
 namespace hantei {
 
 /// A match's projectiles, swings and hazards. A projectile or a hazard steps as soon as its ticks close. A
 /// swing can be steered, so each of its steps also waits until its player has committed to a later view,
-/// after which no steer can come for that step.
+/// after which no steer can come for that step. No attack steps over a snapshot that is still on its way.
 class LiveAttacks {
 public:
-    /// All four must outlive it.
-    LiveAttacks(const Game& game, const History& history, const MatchClock& clock, VerdictQueue& verdicts);
+    /// All five must outlive it.
+    LiveAttacks(const Game& game, const History& history, const TickHoles& holes, const MatchClock& clock,
+                VerdictQueue& verdicts);
 
     /// Refuses the attack if the match, or this player, has too many.
     void launch(const OpenVerdict& verdict, const Admission& admission, const Attacker& attacker);
@@ -48,11 +50,15 @@ private:
 
     void step_swing(Entry& swing, MatchTime newest, const PlayerState& player, const ParkedAttacks& parked);
     void step_until(Entry& entry, MatchTime until);
+    [[nodiscard]] bool is_at_hole(const Entry& entry) const {
+        return !holes_.empty() && holes_.any_snapshot_around(entry.attack.time(), entry.attack.reads_until());
+    }
     void cut_short(Entry& entry, const Rejection& why);
     [[nodiscard]] Entry* find_swing(PlayerId player, const Steer& steer);
 
     const Game& game_;
     const History& history_;
+    const TickHoles& holes_;
     const MatchClock& clock_;
     VerdictQueue& verdicts_;
     /// In order of launch.

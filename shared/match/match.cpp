@@ -1,44 +1,90 @@
 #include "shared/match/match.hpp"
 
+#include <tuple>
+
 namespace hantei {
+namespace {
+
+Tick first_tick_of(const View& view) {
+    Tick first = view.placement.from(view.time);
+    for (const Override& body : view.overrides) {
+        first = std::min(first, body.placement.from(view.time));
+    }
+    return first;
+}
+
+}  // namespace
 
 Match::Match(const Game& game)
     : game_(game),
       history_(game.rigs, history_shape(game.rules)),
+      holes_(history_),
       clock_(game.rules.time),
       damage_(game.rules.damage, game.rules.time.tick_rate, history_),
       cooldowns_(game),
       verdicts_(game.rules, damage_),
       players_(game.rules.max_players),
       parked_(game.rules.max_players),
-      live_(game, history_, clock_, verdicts_) {}
+      live_(game, history_, holes_, clock_, verdicts_) {
+    open_ticks_.reserve(history_.shape().ticks);
+}
 
 bool Match::apply(Instant at, const Samples& samples) {
     finish_work();
     verdicts_.observer().on_samples(at, samples);
     if (samples.epoch < epoch()) return false;
     if (samples.epoch > epoch()) begin_epoch(samples);
-    if (const auto newest = clock_.newest(); newest && samples.tick <= *newest) return false;
-    if (open_tick_ != samples.tick) {
-        open_tick_ = samples.tick;
-        open_count_ = 0;
-    }
-    samples.poses.for_each(game_.rigs, [&](const PoseView& pose) {
-        // A body that the history has no room for is left out, but the tick must still close.
-        if (history_.store(samples.tick, pose) != PoseProblem::duplicate) ++open_count_;
-    });
-    if (open_count_ < samples.roster_size) return false;
+    if (!samples.early_after) holes_.remove_before(samples.tick);
+    const bool is_late = clock_.newest() && samples.tick <= *clock_.newest();
+    if ((is_late && !holes_.contains(samples.tick)) || !store(samples)) return false;
 
     history_.close(samples.tick);
-    is_host_lost_ = false;
-    clock_.close(samples.tick, at, samples.pace);
-    if (std::exchange(is_after_stall_, false)) clock_.limit_lost_time();
-    damage_.on_tick_closed(samples.tick);
-    cooldowns_.on_tick_closed(samples.tick, history_);
-    former_teams_.on_tick_closed(samples.tick, history_);
+    if (is_late) {
+        holes_.remove(samples.early_after.value_or(Tick{-1}), samples.tick);
+    } else {
+        advance_to(samples, at);
+    }
     release_parked(at);
     live_.step(players_, parked_);
     return true;
+}
+
+bool Match::store(const Samples& samples) {
+    auto open = std::ranges::find(open_ticks_, samples.tick, &OpenTick::tick);
+    if (open == open_ticks_.end()) {
+        std::erase_if(open_ticks_, [&](const OpenTick& other) {
+            return !samples.early_after && other.tick < samples.tick;
+        });
+        // Only a host that leaves its ticks unfinished can fill the list.
+        if (open_ticks_.size() == open_ticks_.capacity()) open_ticks_.erase(open_ticks_.begin());
+        open = open_ticks_.insert(open_ticks_.end(), {samples.tick});
+    }
+    samples.poses.for_each(game_.rigs, [&](const PoseView& pose) {
+        // A body that the history has no room for is left out, but the tick must still close.
+        if (history_.store(samples.tick, pose) != PoseProblem::duplicate) ++open->count;
+    });
+    if (open->count < samples.roster_size) return false;
+    open_ticks_.erase(open);
+    return true;
+}
+
+void Match::advance_to(const Samples& last_part, Instant at) {
+    const Tick tick = last_part.tick;
+    if (last_part.early_after && clock_.newest()) holes_.add(*clock_.newest(), *last_part.early_after);
+    is_host_lost_ = false;
+    clock_.close(tick, at, last_part.pace);
+    if (std::exchange(is_after_stall_, false)) clock_.limit_lost_time();
+    damage_.on_tick_closed(tick);
+    cooldowns_.on_tick_closed(tick, history_);
+    former_teams_.on_tick_closed(tick, history_);
+}
+
+Tick Match::latest_early_tick() const {
+    if (!clock_.newest()) return Tick{-1};
+    const TimeRules& rules = game_.rules.time;
+    const Millis spare = rules.history - rules.max_view_age - std::max(rules.max_pair_gap, rules.max_hold);
+    const Tick first_missing = holes_.oldest().value_or(*clock_.newest() + 1);
+    return (MatchTime::at(first_missing) + rules.tick_rate.duration(spare)).tick();
 }
 
 void Match::apply(Instant at, const MatchCommand& command) {
@@ -118,7 +164,8 @@ void Match::finish_work() {
 void Match::begin_epoch(const Samples& samples) {
     const Rejection outdated = Rejection::of_numbers(Rule::old_epoch, epoch(), samples.epoch);
     timeline_.newest = samples.epoch;
-    open_tick_.reset();
+    open_ticks_.clear();
+    holes_.clear();
     players_.reset_floors();
     // After a stall or a pause the ticks go on where they stopped, and so does everything else.
     is_after_stall_ = clock_.newest() && samples.tick > history_.newest_tick();
@@ -147,15 +194,44 @@ void Match::release_parked(Instant at) {
 bool Match::try_to_judge(const Admission& admission, bool is_past_deadline) {
     const auto* steer = std::get_if<Steer>(&admission.action);
     if (steer != nullptr && !live_.has_swing(admission.player, *steer)) return true;
-    const bool is_overdue = is_past_deadline || has_waited_enough(admission, facts());
+    const bool can_await_hole = !is_past_deadline && meets_hole(admission);
+    const bool is_overdue = is_past_deadline || (!can_await_hole && has_waited_enough(admission, facts()));
     const auto resolution = resolve(admission, facts(), is_overdue);
     if (const auto* accepted = std::get_if<Accepted>(&resolution)) {
+        if (can_await_hole && !can_ignore_holes(admission.attack(), *accepted)) return false;
         if (steer != nullptr) return live_.try_steer(admission, *steer, is_overdue);
         judge(admission, *accepted);
     } else if (const auto* rejection = std::get_if<Rejection>(&resolution)) {
         reject(admission, *rejection);
     }
     return !std::holds_alternative<Undecided>(resolution);
+}
+
+bool Match::meets_hole(const Admission& admission) const {
+    if (holes_.empty()) return false;
+    // A steer waits for its swing, which can be held at a hole from before the steer's view.
+    return std::holds_alternative<Steer>(admission.action) ||
+           holes_.any_from(first_tick_of(admission.attack().view));
+}
+
+bool Match::can_ignore_holes(const Attack& attack, const Accepted& accepted) const {
+    // A view that names its ticks has found them closed. A clamp, a rider's vehicle and a door that the view
+    // leaves out are placed by whatever ticks there are.
+    const View& view = attack.view;
+    const bool leaves_out =
+        view.placement.absent ||
+        std::ranges::any_of(view.overrides, [](const Override& body) { return body.placement.absent; });
+    if (accepted.clamped || !accepted.attacker.ancestors.empty() ||
+        (leaves_out && holes_.contains(view.time.tick())))
+        return false;
+    // If the attacker changes across a hole, the rules need to know at which tick.
+    const auto state_at = [&](MatchTime time) {
+        const auto sample = sample_before(time, attack.attacker, history_);
+        const PoseHead head = sample ? sample->head : PoseHead{};
+        return std::tuple(head.entity, head.life, head.flags, head.team, head.parent, head.weapons,
+                          head.discontinuity);
+    };
+    return state_at(MatchTime::at(first_tick_of(view))) == state_at(MatchTime::at(history_.newest_tick()));
 }
 
 void Match::judge(const Admission& admission, const Accepted& accepted) {

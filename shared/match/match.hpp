@@ -17,8 +17,12 @@ public:
     /// The observer must outlive the match. There is at most one.
     void observe(MatchObserver& observer) { verdicts_.observe(observer); }
 
-    /// Returns whether the samples close their tick.
+    /// Returns whether the samples close their tick. One that is not beyond the newest is ignored, unless it
+    /// fills a hole that an early tick has left.
     bool apply(Instant at, const Samples& samples);
+    /// A tick beyond this must not be given early. It could push out of the history what an attack needs that
+    /// waits at a hole.
+    [[nodiscard]] Tick latest_early_tick() const;
     void apply(Instant at, const MatchCommand& command);
     /// Lets time pass. It does nothing before `next_deadline`.
     void wait(Instant at);
@@ -45,6 +49,15 @@ public:
     void restore(const PlayerCheckpoint& checkpoint);
 
 private:
+    /// A tick whose samples are coming in, and how many have come.
+    struct OpenTick {
+        Tick tick{-1};
+        std::uint32_t count = 0;
+    };
+
+    /// Returns whether the tick has all its samples now.
+    bool store(const Samples& samples);
+    void advance_to(const Samples& last_part, Instant at);
     void take(Instant at, const Join& join);
     void take(Instant at, const Leave& leave);
     void take(Instant at, const Submit& submit);
@@ -55,6 +68,10 @@ private:
     void release_parked(Instant at);
     /// Returns false if it must wait for ticks, which it never does once `is_past_deadline`.
     bool try_to_judge(const Admission& admission, bool is_past_deadline);
+    /// Whether the attack's view or its attacker's path meets a hole.
+    [[nodiscard]] bool meets_hole(const Admission& admission) const;
+    /// Of an attack that meets a hole: whether it would be judged the same whatever fills that.
+    [[nodiscard]] bool can_ignore_holes(const Attack& attack, const Accepted& accepted) const;
     void judge(const Admission& admission, const Accepted& accepted);
     void reject(const Admission& admission, const Rejection& rejection);
     [[nodiscard]] MatchFacts facts() const {
@@ -63,6 +80,7 @@ private:
 
     const Game& game_;
     History history_;
+    TickHoles holes_;
     MatchClock clock_;
     DamageLayer damage_;
     Cooldowns cooldowns_;
@@ -76,9 +94,8 @@ private:
     bool is_after_stall_ = false;
     /// The host has left and no tick has closed since, so nothing would step a live attack.
     bool is_host_lost_ = false;
-    /// The tick whose samples are coming in, and how many have come.
-    std::optional<Tick> open_tick_;
-    std::uint32_t open_count_ = 0;
+    /// Few, since a tick that is taken in order ends the wait for all before it.
+    std::vector<OpenTick> open_ticks_;
 };
 
 }  // namespace hantei

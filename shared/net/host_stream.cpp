@@ -16,6 +16,43 @@ RateLimit pace_for(const Game& game) {
     return {per_tick * static_cast<std::uint32_t>(game.rules.time.tick_rate.hz), per_tick};
 }
 
+/// How a packet keeps its place in the stream while others are missing, from the freest to the strictest.
+/// Commands never overtake each other.
+enum class Ordering : std::uint8_t {
+    /// It may overtake ticks, and ticks may overtake it.
+    loose,
+    /// It may overtake ticks, but nothing overtakes it.
+    barrier,
+    /// It overtakes nothing, and nothing overtakes it.
+    strict,
+};
+
+Ordering ordering_of(const MatchCommand& command) {
+    // No rule of time applies to the host's own attack. A player's attack, a steer or a commitment would
+    // count as late after newer ticks, and waits in the match for any older tick that it needs.
+    if (const auto* submit = std::get_if<Submit>(&command)) {
+        const bool is_hosts_attack = std::holds_alternative<FromHost>(submit->sender) &&
+                                     std::holds_alternative<Attack>(submit->action);
+        return is_hosts_attack ? Ordering::loose : Ordering::barrier;
+    }
+    // Health, joins and leaves act on the match as every earlier packet has left it.
+    return std::holds_alternative<Commit>(command) ? Ordering::barrier : Ordering::strict;
+}
+
+/// The one place that decides whether the server may take a packet early.
+Ordering ordering_of(const HostPacket& packet, bool keeps_tick_in_order) {
+    Ordering ordering = packet.samples && keeps_tick_in_order ? Ordering::strict : Ordering::loose;
+    for (const MatchCommand& command : packet.commands) {
+        ordering = std::max(ordering, ordering_of(command));
+    }
+    return ordering;
+}
+
+/// A larger count of packets or ticks is beyond any window or history, so it means the same as the largest.
+std::uint16_t saturated(std::uint64_t count) {
+    return static_cast<std::uint16_t>(std::min<std::uint64_t>(count, UINT16_MAX));
+}
+
 }  // namespace
 
 std::uint32_t host_stream_window(const Game& game) {
@@ -55,9 +92,14 @@ void HostStream::add(const MatchCommand& command) {
     if (open_.commands.full() || open_cost_ + cost > wire_cost::stream_room) seal();
     open_.commands.push_back(command);
     open_cost_ += cost;
+    if (const auto* change = std::get_if<SetHealth>(&command); change != nullptr && change->next_tick)
+        keep_next_tick_in_order();
 }
 
 void HostStream::add(const Samples& samples) {
+    if (std::exchange(epoch_, samples.epoch) != samples.epoch) keep_next_tick_in_order();
+    if (const Tick before = std::exchange(tick_, samples.tick); before != tick_)
+        ticks_skipped_ = saturated(static_cast<std::uint64_t>(tick_ - before - 1));
     const auto add_part = [&](const Samples& part) {
         if (open_cost_ + wire_cost::of(part.poses) > wire_cost::stream_room) seal();
         open_.samples = part;
@@ -72,10 +114,21 @@ void HostStream::seal(bool ends_tick) {
     if (open_.commands.empty() && !open_.samples) return;
     open_.channel = channel_.id();
     open_.sequence = sender_.next_sequence();
+    link_open_packet();
     sender_.push(encode(open_), ends_tick);
     open_.commands.clear();
     open_.samples.reset();
     open_cost_ = 0;
+    if (ends_tick) keeps_tick_in_order_ = false;
+}
+
+void HostStream::link_open_packet() {
+    const Ordering ordering = ordering_of(open_, keeps_tick_in_order_);
+    const auto needed = open_.commands.empty() ? barrier_ : command_barrier_;
+    open_.follows = ordering != Ordering::strict && needed ? saturated(open_.sequence - *needed) : 0;
+    open_.ticks_skipped = open_.follows != 0 && open_.samples ? ticks_skipped_ : 0;
+    if (ordering != Ordering::loose) barrier_ = open_.sequence;
+    if (ordering != Ordering::loose || !open_.commands.empty()) command_barrier_ = open_.sequence;
 }
 
 void HostStream::flush(Instant now) {
@@ -102,6 +155,8 @@ void HostStream::restart() {
     sender_.reset();
     open_.commands.clear();
     open_cost_ = poses_added_ = 0;
+    epoch_ = Epoch::none;
+    barrier_ = command_barrier_ = std::nullopt;
 }
 
 }  // namespace hantei

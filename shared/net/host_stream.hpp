@@ -12,7 +12,8 @@ namespace hantei {
 [[nodiscard]] std::uint32_t host_packets_per_tick(const Game& game);
 
 /// A host's commands and samples on their way to the server: packed into few datagrams, followed by parity
-/// while the link loses some, and resent until they have all arrived.
+/// while the link loses some, and resent until they have all arrived. Each packet says which earlier one the
+/// server must take first, so that a loss holds back as little as it can.
 class HostStream {
 public:
     /// Both must outlive it.
@@ -27,6 +28,8 @@ public:
     void add(const MatchCommand& command);
     /// Takes a tick's poses, all at once or in parts.
     void add(const Samples& samples);
+    /// The server will close the next tick only after all earlier ones, and before any later one.
+    void keep_next_tick_in_order() { keeps_tick_in_order_ = true; }
     /// Sends everything that is new, and what is overdue.
     void flush(Instant now);
     void resend(Instant now);
@@ -39,6 +42,8 @@ public:
 
 private:
     void seal(bool ends_tick = false);
+    /// Sets the open packet's `follows` and `ticks_skipped`.
+    void link_open_packet();
 
     const Game& game_;
     ClientChannel& channel_;
@@ -48,6 +53,13 @@ private:
     std::size_t open_cost_ = 0;
     /// How many poses of the tick that is being added have come.
     std::size_t poses_added_ = 0;
+    /// Of the newest tick that has been added, or is being added.
+    Epoch epoch_ = Epoch::none;
+    Tick tick_;
+    std::uint16_t ticks_skipped_ = 0;
+    bool keeps_tick_in_order_ = false;
+    /// The newest packet that nothing may overtake, and the newest that no command may.
+    std::optional<std::uint64_t> barrier_, command_barrier_;
 };
 
 }  // namespace hantei

@@ -12,22 +12,13 @@ public:
 
     /// `payload` is the packet's bytes, which are kept if it came early. Returns whether the caller must use
     /// the packet now, as the next in order.
-    [[nodiscard]] bool receive(const HostPacket& packet, Bytes payload) {
-        if (!packet.parity)
-            return stream_.receive(packet.sequence, payload) == StreamReceiver::Arrival::in_order;
-        stream_.receive(*packet.parity);
-        return false;
-    }
-    /// Decodes into `storage` a packet that came early or was rebuilt, and is now the next in order. Null if
-    /// there is none.
-    [[nodiscard]] const HostPacket* take_next(Message& storage) {
-        // What is rebuilt from false parity can be anything, and is passed over.
-        for (Bytes held = stream_.take_next(); !held.empty(); held = stream_.take_next()) {
-            if (decode_message(held, game_, storage) && std::holds_alternative<HostPacket>(storage))
-                return &std::get<HostPacket>(storage);
-        }
-        return nullptr;
-    }
+    [[nodiscard]] bool receive(const HostPacket& packet, Bytes payload);
+    /// While this is false, `take` has nothing to give.
+    [[nodiscard]] bool holds_packets() const { return stream_.holds_payloads(); }
+    /// Decodes into `storage` a packet that came early or was rebuilt, and whose turn has come: it is the
+    /// next in order, or it may overtake those that are missing and has no tick beyond `latest_early`. Null
+    /// if there is none.
+    [[nodiscard]] const HostPacket* take(Message& storage, Tick latest_early);
     [[nodiscard]] StreamAck ack() const { return stream_.ack(); }
     void restart() { stream_.reset(); }
 

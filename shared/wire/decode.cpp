@@ -103,6 +103,8 @@ private:
     void read(const schema::HostPacket& flat, HostPacket& packet) {
         packet.channel = ChannelId{flat.seat()};
         packet.sequence = counter(flat.sequence());
+        packet.follows = flat.follows();
+        packet.ticks_skipped = flat.ticks_skipped();
         read_each(flat.orders(), packet.commands,
                   [this](const schema::Order* given) { return command(*given); });
         if (flat.samples() != nullptr) read(*flat.samples(), packet.samples.emplace(Samples{}));

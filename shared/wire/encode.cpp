@@ -92,7 +92,7 @@ public:
         const auto samples = maybe(packet.samples);
         const auto parity = maybe(packet.parity);
         return schema::CreateHostPacket(builder_, number(packet.channel), packet.sequence, tables(commands),
-                                        samples, parity);
+                                        samples, parity, packet.follows, packet.ticks_skipped);
     }
 
 private:

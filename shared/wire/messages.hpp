@@ -141,6 +141,11 @@ struct HostPacket {
     std::uint64_t sequence = 0;
     FixedVector<MatchCommand, max_commands_per_packet> commands;
     std::optional<Samples> samples;
+    /// It may be taken once the packet this many before it has been, though others are missing. With zero it
+    /// waits for all of them.
+    std::uint16_t follows = 0;
+    /// With `follows`: how many ticks just before that of `samples` the host did not send.
+    std::uint16_t ticks_skipped = 0;
     /// A packet with parity is not part of the stream, and has nothing else but its channel.
     std::optional<Parity> parity;
 };

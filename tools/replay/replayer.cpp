@@ -29,7 +29,8 @@ void Replayer::take_input(const Entry& entry) {
     if (const auto* samples = std::get_if<Samples>(&entry.body)) {
         if (!match_.apply(entry.at, *samples)) return;
         ++summary_.ticks;
-        listener_.on_tick(samples->tick, match_);
+        // A tick that fills a hole is not the match's present.
+        if (samples->tick == match_.clock().newest()) listener_.on_tick(samples->tick, match_);
     } else if (const auto* command = std::get_if<MatchCommand>(&entry.body)) {
         match_.apply(entry.at, *command);
     } else if (const auto* checkpoint = std::get_if<PlayerCheckpoint>(&entry.body)) {

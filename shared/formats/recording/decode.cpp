@@ -21,7 +21,11 @@ public:
         entry.at = Instant(Nanos(flat.at_ns()));
         if (!require(flat.body() != nullptr, Malformed::missing_field)) return;
         if (const auto* samples = flat.body_as_Samples()) {
-            TableDecoder::read(*samples, entry.body.emplace<Samples>(Samples{}));
+            Samples& part = entry.body.emplace<Samples>(Samples{});
+            TableDecoder::read(*samples, part);
+            if (const auto before = flat.early_after();
+                before && require(*before >= -1 && *before < part.tick.number))
+                part.early_after = Tick{*before};
         } else if (const auto* given = flat.body_as_Order()) {
             entry.body = command(*given);
         } else if (const auto* ruled = flat.body_as_Verdict()) {

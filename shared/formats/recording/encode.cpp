@@ -18,10 +18,10 @@ public:
     using TableEncoder::add;
 
     template <typename Table>
-    void finish(Buffer& payload, Instant at, Offset<Table> body) {
-        builder_.FinishSizePrefixed(schema::CreateEntry(builder_, at.time_since_epoch().count(),
-                                                        schema::EntryBodyTraits<Table>::enum_value,
-                                                        body.Union()));
+    void finish(Buffer& payload, Instant at, Offset<Table> body, std::optional<Tick> early_after) {
+        builder_.FinishSizePrefixed(schema::CreateEntry(
+            builder_, at.time_since_epoch().count(), schema::EntryBodyTraits<Table>::enum_value, body.Union(),
+            early_after ? flatbuffers::Optional<std::int64_t>(early_after->number) : flatbuffers::nullopt));
         // Whatever fields this entry has, the next must start on a multiple of 8.
         const std::size_t start = payload.size(), padded = (size() + 7) / 8 * 8;
         payload.insert(payload.end(), builder_.GetBufferPointer(), builder_.GetBufferPointer() + size());
@@ -54,9 +54,9 @@ public:
 };
 
 template <typename Body>
-void append(Buffer& payload, Instant at, const Body& body) {
+void append(Buffer& payload, Instant at, const Body& body, std::optional<Tick> early_after = {}) {
     EntryEncoder encoder;
-    encoder.finish(payload, at, encoder.add(body));
+    encoder.finish(payload, at, encoder.add(body), early_after);
 }
 
 }  // namespace
@@ -73,7 +73,7 @@ void append_entry(Buffer& payload, Instant at, const Wait& wait) {
 }
 
 void append_entry(Buffer& payload, Instant at, const Samples& samples) {
-    append(payload, at, samples);
+    append(payload, at, samples, samples.early_after);
 }
 
 void append_entry(Buffer& payload, Instant at, const MatchCommand& command) {

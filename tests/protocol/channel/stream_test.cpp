@@ -214,3 +214,52 @@ TEST_CASE("an acknowledgement of what was never sent frees nothing") {
     sender.acknowledge({UINT64_MAX, {}}, {}, {});
     CHECK(sender.room() == 3);
 }
+
+TEST_CASE("a payload is taken once, and early only when the one that it follows has been taken") {
+    for (std::uint64_t seed = 0; seed < 200; ++seed) {
+        Dice dice(seed);
+        constexpr std::size_t count = 60;
+        std::vector<std::uint16_t> follows;
+        std::vector<std::size_t> arrivals;
+        for (std::size_t i = 0; i < count; ++i) {
+            follows.push_back(static_cast<std::uint16_t>(dice.below(12)));
+            for (int copy = 0; copy < 2; ++copy) {
+                arrivals.insert(arrivals.begin() + dice.below(arrivals.size() + 1), i);
+            }
+        }
+        std::vector<bool> has_arrived(count), is_taken(count);
+        const auto may_be_taken = [&](std::size_t i) {
+            const bool is_next = std::all_of(
+                is_taken.begin(), is_taken.begin() + static_cast<std::ptrdiff_t>(i), std::identity());
+            return !is_taken[i] &&
+                   (is_next || (follows[i] != 0 && (follows[i] > i || is_taken[i - follows[i]])));
+        };
+        const auto number_of = [](Bytes payload) {
+            return load_little_endian<std::uint64_t>(payload.data());
+        };
+        const auto take = [&](std::size_t i) {
+            REQUIRE(may_be_taken(i));
+            is_taken[i] = true;
+        };
+
+        StreamReceiver receiver(StreamAck::least_window);
+        for (const std::size_t arrival : arrivals) {
+            has_arrived[arrival] = true;
+            if (receiver.receive(arrival, payload_of(arrival)) == StreamReceiver::Arrival::in_order)
+                take(arrival);
+            for (Bytes next; !(next = receiver.take_next()).empty();) {
+                take(number_of(next));
+            }
+            for (Bytes early; !(early = receiver.peek_early([&](Bytes held) {
+                                   return follows[number_of(held)];
+                               })).empty();) {
+                take(number_of(early));
+                receiver.take_early();
+            }
+            for (std::size_t i = 0; i < count; ++i) {
+                REQUIRE_FALSE((has_arrived[i] && may_be_taken(i)));
+            }
+        }
+        CHECK(receiver.ack().next == count);
+    }
+}

@@ -98,6 +98,33 @@ TEST_CASE("after a server restart everyone learns of it within 2 s, and of each 
     CHECK(match.first->finals(1).back() == std::to_string(next) + ":hit");
 }
 
+TEST_CASE("a host with more unanswered attacks than its event queue holds reports each without growing it") {
+    constexpr std::size_t attacks = 5000;
+    Network match;
+    Peer& host = match.join(match.claims(Role::host));
+    match.run(1000);
+    host.deaf = true;
+    const Intent intent{EntityId{1}, rifle, aim_of({0, head_height_m, 10}, {0, 1, 0})};
+    std::size_t made = 0;
+    while (made < attacks && host.host->attack(intent, {}, match.now)) {
+        ++made;
+    }
+    REQUIRE(made > 2100);
+    host.deaf = host.polls = false;
+    match.restart_server();
+    match.run(2000);
+    match.connect(host);
+    match.run(1000);
+    std::size_t queued = 0;
+    while (const auto event = host.host->events().poll()) {
+        queued += event->type == EventType::verdict ? 1 : 0;
+    }
+    CHECK(queued <= 2048);
+    host.polls = true;
+    match.run(100);
+    CHECK(host.finals(0).size() == made - queued);
+}
+
 TEST_CASE("a host's pause costs no attack, and a map change refuses those from before it by name") {
     Running match(GENERATE(Deployment::hosted, Deployment::sidecar));
     match.paused = true;

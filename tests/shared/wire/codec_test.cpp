@@ -189,6 +189,8 @@ TEST_CASE("a host packet filled by the stated costs fits a datagram and reads ba
         HostPacket packet;
         packet.channel = ChannelId{large};
         packet.sequence = large;
+        packet.follows = 60'000;
+        packet.ticks_skipped = 50'000;
         packet.samples = {Epoch{1},
                           Tick{large >> 16},
                           2,
@@ -204,6 +206,7 @@ TEST_CASE("a host packet filled by the stated costs fits a datagram and reads ba
         const Payload payload = encode(packet);
         const auto read = decoded<HostPacket>(payload);
         REQUIRE(read.commands == packet.commands);
+        REQUIRE((read.follows == 60'000 && read.ticks_skipped == 50'000));
         REQUIRE(read.samples.value().pace == Pace{512});
         REQUIRE(read.samples.value().poses.ends.size() == packet.samples->poses.ends.size());
     }
@@ -243,7 +246,8 @@ TEST_CASE("a host packet that is full of poses is small enough for parity") {
     HostPacket packet;
     packet.channel = ChannelId{large};
     packet.sequence = large;
-    packet.samples = {Epoch{1}, Tick{large >> 16}, 2, {heads, ends}};
+    packet.samples = {Epoch{1}, Tick{large >> 16}, 2, {heads, ends}, {512}};
+    packet.follows = packet.ticks_skipped = 1;
     CHECK(encode(packet).size() <= max_parity_bytes);
 }
 
