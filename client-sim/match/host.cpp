@@ -129,6 +129,8 @@ void Host::relay(hantei_player player, Bytes packet) {
 std::optional<std::uint64_t> Host::attack(const hantei_attack& attack, const hantei_relay_def& relay) {
     std::uint64_t number = 0;
     const hantei_status status = hantei_host_attack(host_.get(), &attack, &relay, clock_ns(), &number);
+    // A steer that comes after its swing has ended is done with.
+    if (status == HANTEI_NOT_FOUND && relay.steers != 0) return relay.steers;
     if (status == HANTEI_NOT_READY || status == HANTEI_FULL || !stage_.run.check(status)) return std::nullopt;
     return number;
 }

@@ -87,7 +87,7 @@ void StandaloneHost::pass_on_shared_bodies(Instant now) {
 }
 
 void StandaloneHost::set_shared_owner(const Member& member, bool is_owner, Instant now) {
-    PeerChannels::set_shared_owner(*member.peer, is_owner);
+    PeerChannels::set_shared_owner(*member.peer, is_owner, member.claims.shared);
     channels_.set_terms(*member.peer, current_terms(member));
     channels_.schedule_send(*member.peer, now);
     match_.apply(now, member.peer->terms());

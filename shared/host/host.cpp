@@ -179,6 +179,12 @@ Result<AttackNumber, Failure> Host::attack(const Intent& intent, const Relay& re
 
     now_ = std::max(now_, steady(now));
     const AttackNumber number = relay.player ? PeerChannels::take_attack_number(**peer) : next_own_attack_++;
+    // It has taken its number, so later numbers do not depend on how soon the swing's verdict came.
+    const PlayerId sender = relay.player.value_or(PlayerId::host);
+    if (relay.steers && !records_.has_swing(sender, *relay.steers))
+        return Failure{Code::not_found, "no swing with this number is live"};
+    if (!relay.steers && std::holds_alternative<MeleeWeapon>(game_.weapons[intent.weapon].kind))
+        records_.add_swing(sender, number);
     const Commitment times = records_.date(relay, source_, now_);
     const View view =
         relay.steers ? View{times.view, {.absent = true}, {}} : assumed_view(times.view, history());

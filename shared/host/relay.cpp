@@ -4,6 +4,21 @@ namespace hantei {
 
 PlayerRecords::PlayerRecords(const Rules& rules) : rules_(rules.time) {
     records_.reserve(4 * (std::size_t{rules.max_players} + 1));
+    swings_.reserve(4 * std::size_t{rules.max_live_attacks} + 1);
+}
+
+void PlayerRecords::count(const VerdictHead& verdict, Instant now) {
+    record_of(verdict.player, now).tally.add(verdict);
+    if (verdict.is_final()) std::erase(swings_, std::pair(verdict.player, verdict.number));
+}
+
+void PlayerRecords::add_swing(PlayerId player, AttackNumber number) {
+    if (swings_.size() == swings_.capacity()) swings_.erase(swings_.begin());
+    swings_.emplace_back(player, number);
+}
+
+bool PlayerRecords::has_swing(PlayerId player, AttackNumber number) const {
+    return std::ranges::count(swings_, std::pair(player, number)) > 0;
 }
 
 PlayerRecords::Record& PlayerRecords::record_of(PlayerId player, Instant now) {

@@ -29,7 +29,10 @@ class PlayerRecords {
 public:
     explicit PlayerRecords(const Rules& rules);
 
-    void count(const VerdictHead& verdict, Instant now) { record_of(verdict.player, now).tally.add(verdict); }
+    void count(const VerdictHead& verdict, Instant now);
+    /// A swing can be steered from now until `count` is given its final verdict.
+    void add_swing(PlayerId player, AttackNumber number);
+    [[nodiscard]] bool has_swing(PlayerId player, AttackNumber number) const;
     [[nodiscard]] const Tally& tally(PlayerId player) const;
     /// The fire and view times of what arrives now, with the defaults filled in.
     [[nodiscard]] Commitment date(const Relay& relay, const PoseSource& source, Instant now);
@@ -48,6 +51,9 @@ private:
     const TimeRules& rules_;
     /// When it is full, the record that has been idle longest is forgotten.
     std::vector<Record> records_;
+    /// Oldest first. It has room for more than can be live, so only those that a lost server left unanswered
+    /// are pushed out.
+    std::vector<std::pair<PlayerId, AttackNumber>> swings_;
 };
 
 /// The view of a player at `time`, supposing that it lost no snapshot.

@@ -77,10 +77,11 @@ void PeerChannels::set_terms(PeerState& peer, const Join& terms) const {
     peer.terms_ = terms;
 }
 
-void PeerChannels::set_shared_owner(PeerState& peer, bool is_owner) {
+void PeerChannels::set_shared_owner(PeerState& peer, bool is_owner, const EntityRange& bodies) {
     SharedOwnership& ownership = peer.shared_ownership_;
     if (is_owner && !ownership.is_owner) ++ownership.times_gained;
     ownership.is_owner = is_owner;
+    ownership.bodies = is_owner ? bodies : EntityRange{};
 }
 
 Result<void, DisconnectReason> PeerChannels::check(const Hello& hello) const {

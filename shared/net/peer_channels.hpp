@@ -76,7 +76,7 @@ public:
     void set_terms(PeerState& peer, const Join& terms) const;
     // Every later packet to the peer repeats these two.
     static void set_stream_ack(PeerState& peer, const StreamAck& ack) { peer.stream_ack_ = ack; }
-    static void set_shared_owner(PeerState& peer, bool is_owner);
+    static void set_shared_owner(PeerState& peer, bool is_owner, const EntityRange& bodies = {});
     /// Numbers an attack that a host makes for a player who has no Hantei client.
     static AttackNumber take_attack_number(PeerState& peer) { return peer.terms_.next_attack++; }
 

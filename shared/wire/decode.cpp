@@ -87,7 +87,8 @@ private:
         }
         packet.skipped_verdicts = counter(flat.skipped_verdicts());
         packet.shared_ownership = {flat.stewardship() / 2 + flat.stewardship() % 2,
-                                   flat.stewardship() % 2 == 1};
+                                   flat.stewardship() % 2 == 1,
+                                   {flat.first_shared(), flat.shared_count()}};
         packet.judge = flat.judge();
         packet.first_verdict = counter(flat.first_verdict());
         packet.end_verdict = packet.first_verdict + flat.verdict_span();

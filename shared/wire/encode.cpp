@@ -74,14 +74,14 @@ public:
                 return false;
             return verdicts.push_back(add(notice, static_cast<std::uint32_t>(index - packet.first_verdict)));
         });
-        const auto& [times_gained, is_owner] = packet.shared_ownership;
+        const auto& [times_gained, is_owner, shared] = packet.shared_ownership;
         return schema::CreateServerPacket(
             builder_, welcome, number(packet.disconnect.value_or(DisconnectReason::none)),
             to_wire(&packet.ping), number(packet.epoch), packet.now ? packet.now->fractions : -1,
             number(packet.channel), packet.next_attack, packet.stream.next, later.empty() ? 0 : later.front(),
             2 * times_gained - (is_owner ? 1 : 0), packet.first_verdict,
             static_cast<std::uint32_t>(end - packet.first_verdict), tables(verdicts), packet.judge, further,
-            packet.stream.window, packet.stream.repairs, packet.skipped_verdicts);
+            packet.stream.window, packet.stream.repairs, packet.skipped_verdicts, shared.first, shared.count);
     }
 
     Offset<schema::HostPacket> add(const HostPacket& packet) {

@@ -97,6 +97,8 @@ struct SharedOwnership {
     /// How many times the player has been given them.
     std::uint32_t times_gained = 0;
     bool is_owner = false;
+    /// Which they are, while it is their owner.
+    EntityRange bodies{};
 
     /// Orders two states, since packets can overtake each other.
     [[nodiscard]] bool is_newer_than(const SharedOwnership& other) const {

@@ -309,6 +309,7 @@ TEST_CASE("shared bodies pass to another owner within 2 s, with their history an
     CHECK(match.second->refused_poses.empty());
 
     match.second->poses.pop_back();
+    CHECK(match.second->client->remove(EntityId{first_enemy - 1}).error().code == Failure::Code::not_allowed);
     CHECK(match.second->client->remove(EntityId{first_enemy}));
     match.run(500);
     CHECK_FALSE(match.shows(first_enemy));

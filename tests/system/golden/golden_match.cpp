@@ -202,7 +202,9 @@ void GoldenMatch::attack(const Weapon& weapon) {
         relay.steers = number;
         relay.view = tick_ * HANTEI_TICK + 1;
         attack.direction = dice_.around(attack.direction, 0.2);
-        check(hantei_host_attack(host_.get(), &attack, &relay, now_ns(), nullptr));
+        // The swing may have ended at once, in a wall.
+        const hantei_status status = hantei_host_attack(host_.get(), &attack, &relay, now_ns(), nullptr);
+        if (status != HANTEI_NOT_FOUND) check(status);
     }
     take_verdicts();
 }
