@@ -3,7 +3,7 @@ hantei_library(sim_parts
   SOURCES motion/circuit.cpp motion/clip.cpp motion/ground.cpp motion/puppet.cpp motion/recording.cpp
           motion/stance.cpp motion/walker.cpp net/link.cpp net/trace.cpp
           oracle/figure.cpp oracle/hazard.cpp oracle/oracle.cpp oracle/projectile.cpp oracle/screen.cpp
-          oracle/shot.cpp oracle/solids.cpp oracle/sweep.cpp oracle/swing.cpp oracle/thickness.cpp
+          oracle/shot.cpp oracle/solids.cpp oracle/stacks.cpp oracle/sweep.cpp oracle/swing.cpp oracle/thickness.cpp
   PUBLIC hantei_model hantei_game fmt::fmt
   PRIVATE hantei_assets hantei_files)
 

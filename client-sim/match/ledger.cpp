@@ -152,6 +152,7 @@ void Ledger::settle() {
         score(item.first, item.second);
         return true;
     });
+    score_hazards(static_cast<double>(archive_.newest_tick()));
 }
 
 void Ledger::close() {
@@ -159,6 +160,7 @@ void Ledger::close() {
         score(id, entry);
     }
     entries_.clear();
+    score_hazards(never);
     is_closed_ = true;
 }
 
@@ -222,16 +224,28 @@ void Ledger::score_cheat(const Entry& entry, CheatKind kind) {
 
 void Ledger::score_sight(const Entry& entry, const Account& ruling) {
     const Seen seen = oracle_.watch(entry.act, archive_);
-    if (!seen.sure.empty()) {
-        ++report_.seen_hits;
-        if (ruling.ending.outcome == HANTEI_HIT && includes(ruling.victims, seen.sure))
-            ++report_.seen_hits_confirmed;
-    } else if (!seen.possible.empty()) {
-        ++report_.grazes;
+    const Victims ruled = ruling.ending.outcome == HANTEI_HIT ? ruling.victims : Victims{};
+    if (stacks_.is_limited(entry.act)) {
+        stacks_.add(entry.act, seen, ruled);
+    } else {
+        score_seen(seen, ruled);
     }
     if (!ruling.clamped && !includes(seen.possible, ruling.victims)) ++report_.false_hits;
     if (fair_archive_ != nullptr && !includes(seen.possible, oracle_.watch(entry.act, *fair_archive_).sure))
         ++report_.cheat_hits;
+}
+
+void Ledger::score_seen(const Seen& seen, const Victims& ruled) {
+    if (!seen.sure.empty()) {
+        ++report_.seen_hits;
+        if (includes(ruled, seen.sure)) ++report_.seen_hits_confirmed;
+    } else if (!seen.possible.empty()) {
+        ++report_.grazes;
+    }
+}
+
+void Ledger::score_hazards(double tick) {
+    stacks_.drain(tick, [this](const Stacks::Burn& burn) { score_seen(burn.seen, burn.ruled); });
 }
 
 void Ledger::score_prediction(const Entry& entry, const Account& ruling) {

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "client-sim/oracle/oracle.hpp"
+#include "client-sim/oracle/stacks.hpp"
 #include "client-sim/report/report.hpp"
 #include "hantei/verdict.h"
 
@@ -35,7 +35,8 @@ public:
           archive_(archive),
           listeners_(listeners),
           report_(report),
-          match_index_(match_index) {}
+          match_index_(match_index),
+          stacks_(oracle.game()) {}
 
     /// Attacks from now on count for this one of the report's servers.
     void set_server(std::size_t server) { server_ = server; }
@@ -106,6 +107,8 @@ private:
     void score(const Id& id, const Entry& entry);
     void score_cheat(const Entry& entry, CheatKind kind);
     void score_sight(const Entry& entry, const Account& ruling);
+    void score_seen(const Seen& seen, const Victims& ruled);
+    void score_hazards(double tick);
     void score_prediction(const Entry& entry, const Account& ruling);
 
     const Oracle& oracle_;
@@ -113,6 +116,7 @@ private:
     Listeners listeners_;
     Report& report_;
     std::uint64_t match_index_;
+    Stacks stacks_;
     std::size_t server_ = 0;
     bool is_closed_ = false;
     std::map<Id, Entry> entries_;

@@ -24,9 +24,10 @@ Figure::Figure(const Rig& rig, const Sample& from, const Sample* to, double frac
       position_(glm::mix(from.position, to_->position, fraction)),
       rotation_(nlerp(from.rotation, to_->rotation, fraction)) {}
 
-Figure Figure::moved(const RigidTransform& shift) const {
+Figure Figure::carried(std::shared_ptr<const Carriage> carriage) const {
+    const RigidTransform shift = carriage->at(fraction_);
     Figure figure = *this;
-    figure.shift_ = shift;
+    figure.carriage_ = std::move(carriage);
     figure.position_ = shift * position_;
     figure.rotation_ = shift.rotation * rotation_;
     return figure;
@@ -67,8 +68,9 @@ double Figure::extent_m() const {
 }
 
 Sphere Figure::bounds() const {
-    return {shift_ * ((from_->position + to_->position) / 2.0),
-            extent_m() * largest_scale() + glm::distance(from_->position, to_->position) / 2};
+    const Vec3 middle = (from_->position + to_->position) / 2.0;
+    return {carriage_ ? carriage_->at(fraction_) * middle : middle,
+            extent_m() * largest_scale() + glm::distance(from_->position, to_->position) / 2 + carried_m()};
 }
 
 double Figure::travel_m() const {
@@ -81,7 +83,7 @@ double Figure::travel_m() const {
 }
 
 double Figure::root_travel_m(double reach_m) const {
-    return glm::distance(from_->position, to_->position) +
+    return glm::distance(from_->position, to_->position) + carried_m() +
            (peak_turn(from_->rotation, to_->rotation) * largest_scale() +
             std::abs(to_->scale - from_->scale)) *
                reach_m;

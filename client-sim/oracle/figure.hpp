@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "client-sim/oracle/archive.hpp"
 #include "client-sim/oracle/solids.hpp"
 
@@ -11,11 +13,19 @@ public:
     /// Without a second sample that continues the first, it holds the first.
     Figure(const Rig& rig, const Sample& from, const Sample* to, double fraction);
 
+    /// A rigid transform that changes between the two samples.
+    struct Carriage {
+        std::function<RigidTransform(double fraction)> at;
+        /// It moves no point of the body by more than this over the whole way.
+        double travel_m = 0;
+    };
+
     [[nodiscard]] Figure at(double fraction) const {
-        return Figure(*rig_, *from_, to_, fraction).moved(shift_);
+        const Figure figure(*rig_, *from_, to_, fraction);
+        return carriage_ ? figure.carried(carriage_) : figure;
     }
-    /// The same body, with a rigid transform applied to all of its motion. It must not have one already.
-    [[nodiscard]] Figure moved(const RigidTransform& shift) const;
+    /// The same body, with the transform applied to all of its motion. It must not have one already.
+    [[nodiscard]] Figure carried(std::shared_ptr<const Carriage> carriage) const;
 
     [[nodiscard]] const Rig& rig() const { return *rig_; }
     [[nodiscard]] hantei_entity entity() const { return from_->entity; }
@@ -52,6 +62,7 @@ public:
 private:
     /// Before the scale.
     [[nodiscard]] double extent_m() const;
+    [[nodiscard]] double carried_m() const { return carriage_ ? carriage_->travel_m : 0; }
     [[nodiscard]] double largest_scale() const { return std::max(from_->scale, to_->scale); }
 
     const Rig* rig_;
@@ -59,7 +70,7 @@ private:
     double fraction_;
     Vec3 position_;
     Rotation rotation_;
-    RigidTransform shift_;
+    std::shared_ptr<const Carriage> carriage_;
 };
 
 /// The normalised straight-line blend, the shorter way round.

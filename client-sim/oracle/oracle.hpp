@@ -76,6 +76,8 @@ public:
     /// every snapshot, as a client does that loses none.
     [[nodiscard]] Seen watch(const Act& act, const Archive& archive) const;
 
+    [[nodiscard]] const Game& game() const { return game_; }
+
     /// The last tick that the attack can depend on.
     [[nodiscard]] std::int64_t horizon(const Act& act) const;
 

@@ -53,16 +53,25 @@ const Sample* Screen::sample_at(hantei_entity entity, std::int64_t tick) const {
     return snapshot != nullptr ? snapshot->find(entity) : nullptr;
 }
 
-Figures Screen::with_vehicle_ahead(Figures figures, double time) const {
+Figures Screen::with_vehicle_ahead(Figures figures, double time, bool is_moving) const {
     if (act_.vehicle_lead == 0 || carriers_.empty()) return figures;
     const hantei_entity vehicle = carriers_.back();
     const Figure* behind = find(figures, vehicle);
     const auto ahead = figure_at(vehicle, time + act_.vehicle_lead);
     if (behind == nullptr || !ahead) return figures;
-    const RigidTransform shift = ahead->root() * behind->root().inverse();
+    const double start = std::floor(time / ticks_per_snapshot()) * ticks_per_snapshot();
+    const auto shift = [this, is_moving, start, drawn = *behind, predicted = *ahead](double fraction) {
+        if (!is_moving) return predicted.root() * drawn.root().inverse();
+        const auto later =
+            figure_at(drawn.entity(), start + fraction * ticks_per_snapshot() + act_.vehicle_lead);
+        return later.value_or(predicted).root() * drawn.at(fraction).root().inverse();
+    };
+    // Twice what the two cars travel is generous, also across a snapshot.
+    const double travel_m = 2 * (behind->travel_m() + ahead->travel_m());
+    const auto carriage = std::make_shared<const Figure::Carriage>(Figure::Carriage{shift, travel_m});
     for (Figure& figure : figures) {
         if (figure.entity() == vehicle || is_carried_by(figure, vehicle, figures))
-            figure = figure.moved(shift);
+            figure = figure.carried(carriage);
     }
     return figures;
 }
@@ -75,7 +84,7 @@ Figures Screen::drawn() const {
                                  drawn.fraction);
         }
     }
-    return with_vehicle_ahead(std::move(figures), act_.view);
+    return with_vehicle_ahead(std::move(figures), act_.view, false);
 }
 
 Figures Screen::at(double time) const {
@@ -89,7 +98,7 @@ Figures Screen::at(double time) const {
         const Sample* next = to != nullptr ? to->find(sample.entity) : nullptr;
         figures.emplace_back(game_.rigs[sample.rig], sample, next, fraction(time, time));
     }
-    return with_vehicle_ahead(std::move(figures), time);
+    return with_vehicle_ahead(std::move(figures), time, true);
 }
 
 std::optional<Figure> Screen::attacker_at(double time) const {

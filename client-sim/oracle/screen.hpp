@@ -76,8 +76,9 @@ private:
     [[nodiscard]] const Sample* sample_at(hantei_entity entity, std::int64_t tick) const;
     /// The body as a client draws it that has every snapshot.
     [[nodiscard]] std::optional<Figure> figure_at(hantei_entity entity, double time) const;
-    /// Redraws the attacker's vehicle, and all that is on it, where the attacker predicts it.
-    [[nodiscard]] Figures with_vehicle_ahead(Figures figures, double time) const;
+    /// Redraws the attacker's vehicle, and all that is on it, where the attacker predicts it: in one
+    /// frame, or if `is_moving` at every instant between the snapshots around `time`.
+    [[nodiscard]] Figures with_vehicle_ahead(Figures figures, double time, bool is_moving) const;
 
     const Game& game_;
     std::span<const Obstacle> walls_;

@@ -120,7 +120,8 @@ Attack Client::next_attack(EntityId attacker, std::uint8_t weapon, const Aim& ai
 Result<const Prediction*, Failure> Client::attack(const Intent& intent) {
     if (const CallResult can = check_can_act(); !can) return can.error();
     Attack attack = next_attack(intent.attacker, intent.weapon, intent.aim);
-    OwnAttacker own = resolve_own_attacker(attack, game_, history_);
+    const MatchTime arrival = attack.fire + clocks_.duration(channel_.round_trip().smoothed() / 2);
+    OwnAttacker own = resolve_own_attacker(attack, arrival, game_, history_);
     // In a standalone match only the player who runs the vehicles draws them ahead of its view.
     if (terms().deployment == Deployment::standalone && !shared_ownership_.is_owner)
         own.attacker.draw_vehicle_at_view();
@@ -129,8 +130,7 @@ Result<const Prediction*, Failure> Client::attack(const Intent& intent) {
     if (pending_.full()) return too_many_pending;
     if (predictions_.full()) return Failure{Code::full, "256 attacks are waiting for their verdicts"};
 
-    const MatchTime arrival =
-        std::exchange(attack.fire, *fire) + clocks_.duration(channel_.round_trip().smoothed() / 2);
+    attack.fire = *fire;
     InexactFlag inexact;
     if (!frame_.value().drawn.exact) inexact.set(Inexact::uncertain_view);
     if (channel_.judge() != judge_version) inexact.set(Inexact::other_judge);
@@ -182,6 +182,9 @@ CallResult Client::remove(EntityId entity) {
     if (const CallResult can = check_owns_bodies(); !can) return can;
     if (!shared_ownership_.is_owner)
         return Failure{Code::not_allowed, "only the player who runs the shared bodies can remove one"};
+    if (!shared_ownership_.bodies.contains(entity))
+        return Failure{Code::not_allowed,
+                       "this entity is not one of the shared bodies of the player's token"};
     return owned_.remove(entity);
 }
 
@@ -244,7 +247,12 @@ bool Client::deliver(const Notice& notice, Instant now) {
         return true;
     }
     // An attack that was reported as unanswered has had its one final verdict.
-    return verdict->head.number < given_up_below_ || predictions_.settle(*verdict, now);
+    const VerdictHead& head = verdict->head;
+    if (head.number < given_up_below_) return true;
+    // The body has a cooldown that this client never saw. It ends sooner than the refused attack's would.
+    if (const auto fire = head.reason == Reason::cooldown ? predictions_.fire_of(head.number) : std::nullopt)
+        cooldowns_.cancel(head.attacker, head.weapon, *fire);
+    return predictions_.settle(*verdict, now);
 }
 
 void Client::take(const Samples& samples, Instant now) {

@@ -18,6 +18,8 @@ constexpr std::size_t run_length = 4;
 constexpr Millis run_distance{40};
 /// The dates of poses allow for a round trip of at most this much more than the quickest one.
 constexpr Millis max_queueing{60};
+/// The match refuses a pose that is 500 ms early.
+constexpr Millis max_pose_lead{490};
 /// How long after a gap between frames the snapshots can still expose it as a jump.
 constexpr Millis jump_evidence{1000};
 
@@ -154,7 +156,11 @@ std::optional<MatchTime> ClientClocks::date_poses(Nanos rtt, Instant now) {
     const Duration trip = std::min(duration(rtt), present_.quickest_trip() + rate.duration(max_queueing));
     // The estimate of the present already includes the way from the server.
     const Duration lead = trip - present_.one_way(trip) + rate.duration(owner_pose_delay(*rules_));
-    return poses_.advance(local(now), *present + lead);
+    // After an outage every recent exchange is slow, but the queue that made it so can be gone at once.
+    // Only a game that takes views older than the default has players who are steadily that far away.
+    const Millis further = std::max(rules_->max_view_age - TimeRules{}.max_view_age, Millis{0});
+    const MatchTime latest = local(now) + present_.least_offset() + rate.duration(max_pose_lead + further);
+    return std::min(poses_.advance(local(now), *present + lead), latest);
 }
 
 bool ClientClocks::take_forward_jump() {

@@ -42,6 +42,8 @@ public:
     [[nodiscard]] std::optional<Duration> offset() const;
     /// The round trip of the exchange that `offset` goes by.
     [[nodiscard]] Duration quickest_trip() const { return best_.rtt; }
+    /// The least that the true offset can be.
+    [[nodiscard]] Duration least_offset() const { return best_.least_offset; }
 
 private:
     struct Exchange {

@@ -14,8 +14,8 @@ struct OwnAttacker {
 };
 
 /// Applies the match's origin rule to the start of the attacker's path. The rest has not reached the client
-/// yet.
-[[nodiscard]] OwnAttacker resolve_own_attacker(const Attack& attack, const Game& game,
+/// yet. `arrival` is when the attack should reach the match.
+[[nodiscard]] OwnAttacker resolve_own_attacker(const Attack& attack, MatchTime arrival, const Game& game,
                                                const History& history);
 
 }  // namespace hantei

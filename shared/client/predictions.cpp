@@ -26,6 +26,7 @@ Predictions::Predictions(const Game& game, const History& history, EventQueue& e
 const Prediction& Predictions::begin(const Attack& attack, const OwnAttacker& own, const Terms& terms) {
     Awaited& awaited = awaited_.emplace_back();
     VerdictHead& head = awaited.head = head_of(terms.player, attack);
+    awaited.fire = attack.fire;
     head.inexact = terms.inexact;
     head.inexact.set(own.doubt);
     newest_.contacts.clear();
@@ -144,6 +145,11 @@ void Predictions::give_up() {
         events_.push(unanswered(awaited.head), true);
     }
     awaited_.clear();
+}
+
+std::optional<MatchTime> Predictions::fire_of(AttackNumber number) {
+    const Awaited* awaited = find(number);
+    return awaited != nullptr ? std::optional(awaited->fire) : std::nullopt;
 }
 
 void Predictions::for_each_awaited(FunctionRef<void(AttackNumber)> visit) const {

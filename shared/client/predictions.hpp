@@ -51,6 +51,8 @@ public:
     /// Reports every awaited attack as unanswered.
     void give_up();
 
+    /// The fire time of an attack that is awaited.
+    [[nodiscard]] std::optional<MatchTime> fire_of(AttackNumber number);
     [[nodiscard]] bool full() const { return awaited_.size() == max_awaited; }
     void for_each_awaited(FunctionRef<void(AttackNumber)> visit) const;
 
@@ -58,6 +60,7 @@ private:
     struct Awaited {
         /// As predicted so far.
         VerdictHead head;
+        MatchTime fire;
         /// Digests of the contacts so far.
         std::uint64_t predicted = 0, ruled = 0;
         std::optional<LiveAttack> live;

@@ -2,6 +2,7 @@
 
 #include "shared/game/weapon.hpp"
 #include "shared/history/history.hpp"
+#include "shared/judge/vehicle_shift.hpp"
 
 namespace hantei {
 
@@ -15,21 +16,19 @@ struct Attacker {
     std::uint8_t team = 0;
     /// What the attacker rides: its parent first, then that body's parent. A cycle ends the list.
     FixedVector<EntityId, max_ancestors> ancestors{};
-    /// How far the attacker's own screen has its outermost ancestor ahead of where the view places it, in
-    /// metres. That vehicle and every body on it are judged translated by this.
-    Vec3 vehicle_shift{0};
-    /// The same offset as a time. A vehicle can turn or brake while a projectile flies, so the blast meets
-    /// its driver's own body this much later on that body's path.
+    /// From where the view places the attacker's outermost ancestor to where its own screen has it. That
+    /// vehicle and every body on it are judged moved and turned by this.
+    VehicleShift vehicle_shift{};
+    /// The same offset as a time. A vehicle can turn or brake during a live attack, so each step takes its
+    /// shift from the vehicle's path this much later, and a blast meets the driver's own body then.
     Duration vehicle_lead{};
     /// Its count of teleports, which the view may not show yet.
     std::uint8_t discontinuity = 0;
 
     void draw_vehicle_at_view() {
-        vehicle_shift = Vec3(0);
+        vehicle_shift = {};
         vehicle_lead = {};
     }
-
-    friend bool operator==(const Attacker&, const Attacker&) = default;
 };
 
 [[nodiscard]] inline bool can_splash_attacker(const Weapon& weapon) {

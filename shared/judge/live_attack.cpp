@@ -29,11 +29,11 @@ LiveAttack::LiveAttack(const Attack& attack, const Attacker& attacker, MatchTime
     const auto& weapon = game.weapons[weapon_].kind;
     const auto* projectile = std::get_if<ProjectileWeapon>(&weapon);
     if (projectile != nullptr && projectile->catch_up) inexact_ = Inexact::catch_up;
-    if (can_splash_attacker(game.weapons[weapon_])) hold_ = std::max(attacker.vehicle_lead, Duration{});
     if (const auto* melee = std::get_if<MeleeWeapon>(&weapon)) {
         hold_ = game.rules.time.tick_rate.duration(melee->parry_hold);
         if (hold_ != Duration{}) inexact_ = Inexact::parry_hold;
     }
+    hold_ = std::max(hold_, attacker.vehicle_lead);
 }
 
 void LiveAttack::outline(const Game& game, const History& history, AttackShapeVisitor visit) const {

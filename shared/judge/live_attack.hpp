@@ -61,7 +61,7 @@ private:
     Ignored ignored_;
     Kind kind_;
     Duration elapsed_, duration_;
-    /// How far past a step's end the attack looks: for a parry, or for its driver's own body.
+    /// How far past a step's end the attack looks: for a parry, or for its driver's vehicle.
     Duration hold_;
     std::uint8_t weapon_;
     /// What blocked the attack, if anything has.

@@ -55,11 +55,10 @@ void sift_last(T* first, T* end, Less less) {
         beam, shot_.weapon.layers, attack.view, attack.attacker, [&](const Candidate& candidate) {
             return targets.is_aboard(candidate.state()) ? horizon_m() : test_body<false>(candidate);
         });
-    Ray unshifted = ray();
-    unshifted.origin -= targets.attacker().vehicle_shift;
+    const Ray unshifted = targets.attacker().vehicle_shift.undo(ray());
     shot_.history.for_each_body_along(
-        Beam(unshifted, shot_.ballistics.radius_m), shot_.weapon.layers, attack.view, attack.attacker,
-        [&](const Candidate& candidate) {
+        Beam(unshifted, shot_.ballistics.radius_m + shift_rounding_m), shot_.weapon.layers, attack.view,
+        attack.attacker, [&](const Candidate& candidate) {
             return targets.is_aboard(candidate.state()) ? test_body<true>(candidate) : horizon_m();
         });
 }
@@ -71,7 +70,7 @@ inline double Pellet::horizon_m() const {
 
 template <bool IsShifted>
 inline Body Pellet::place(const Candidate& candidate) const {
-    if constexpr (IsShifted) return candidate.body().shifted(shot_.ignored.attacker().vehicle_shift);
+    if constexpr (IsShifted) return shot_.targets().as_met(candidate.body());
     return candidate.body();
 }
 

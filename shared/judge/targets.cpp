@@ -20,11 +20,15 @@ void Targets::for_each_near(const Ray& ray, double radius_m, Filter wanted,
         if (wanted(near.rig, near.state()) && !(shifts && is_aboard(near.state()))) visit(near.body());
     });
     if (!shifts) return;
-    const Vec3& shift = attacker().vehicle_shift;
-    const Ray unshifted{ray.origin - shift, ray.direction, ray.length};
-    history_.for_each_candidate_near(unshifted, radius_m, view_, [&](const Candidate& near) {
-        if (wanted(near.rig, near.state()) && is_aboard(near.state())) visit(near.body().shifted(shift));
-    });
+    const ShiftSpan shift = span();
+    const Ray first = shift.first.undo(ray), last = shift.last.undo(ray);
+    const double drift_m =
+        std::max(length(last.origin - first.origin), length(last.at(ray.length) - first.at(ray.length)));
+    history_.for_each_candidate_near(first, radius_m + drift_m + shift_rounding_m, view_,
+                                     [&](const Candidate& near) {
+                                         if (wanted(near.rig, near.state()) && is_aboard(near.state()))
+                                             visit(shift.apply(near.body()));
+                                     });
 }
 
 void Targets::for_each_with_boxes_near(const Ray& ray, double radius_m,

@@ -77,17 +77,23 @@ Result<Attacker, Rejection> attacker_during(const LifeSpan& life, const Attacker
                                          attack->weapon, life.head.weapons);
         }
     }
-    return path.locate(life, is_overdue ? std::optional(admission.shown_by) : std::nullopt);
+    return path.locate(
+        life, is_overdue ? std::optional(Overdue{admission.shown_by, admission.foresight}) : std::nullopt);
 }
+
+struct Located {
+    Attacker attacker;
+    LifeSpan life;
+};
 
 /// Tries each life on the path, newest first: a player may have predicted its respawn, or not yet have heard
 /// of it.
-Result<Attacker, Rejection> players_attacker(const AttackerPath& path, const Admission& admission,
-                                             const MatchFacts& match, bool is_overdue) {
+Result<Located, Rejection> players_attacker(const AttackerPath& path, const Admission& admission,
+                                            const MatchFacts& match, bool is_overdue) {
     std::optional<Rejection> rejection;
     for (auto life = path.life_before(); life; life = path.life_before(&*life)) {
         auto attacker = attacker_during(*life, path, admission, match, is_overdue);
-        if (attacker) return attacker;
+        if (attacker) return Located{*attacker, *life};
         // A player who has not heard of its death runs on, so its origin proves nothing against it.
         const Reason reason = attacker.error().reason();
         if (!rejection || reason == Reason::dead || reason == Reason::no_attacker)
@@ -99,13 +105,8 @@ Result<Attacker, Rejection> players_attacker(const AttackerPath& path, const Adm
 
 /// How early a player can have known of the life and the weapon that it attacks with. Without this bound,
 /// attacks dated before a respawn or a pickup could all be spent at once after it.
-MatchTime armed_since(const AttackerPath& path, const Attacker& attacker, const Admission& admission,
-                      const MatchFacts& match) {
-    const Attack& attack = admission.attack();
-    auto life = path.life_before();
-    while (life && life->head.life != attacker.life)
-        life = path.life_before(&*life);
-    const auto held = life ? first_held(attack, *life, life->first, match.history) : std::nullopt;
+MatchTime armed_since(const LifeSpan& life, const Admission& admission, const MatchFacts& match) {
+    const auto held = first_held(admission.attack(), life, life.first, match.history);
     return held ? MatchTime::at(*held) - admission.foresight : Floor::lowest;
 }
 
@@ -137,11 +138,23 @@ Result<std::optional<View>, Rejection> clamp_view(const Admission& admission, co
 
 /// A clamp moves the attacker's vehicle on, but its riders must stay where they were around the attack's
 /// origin.
-Vec3 vehicle_travel(const Attacker& attacker, const View& from, const View& to, const History& history) {
-    if (attacker.ancestors.empty()) return Vec3(0);
-    const auto before = history.rewind_always(attacker.ancestors.back(), from);
-    const auto after = history.rewind_always(attacker.ancestors.back(), to);
-    return before && after ? after->position() - before->position() : Vec3(0);
+void keep_vehicle_in_place(Attacker& rider, const View& asked, const View& clamped, const History& history) {
+    if (rider.ancestors.empty()) return;
+    const auto before = history.rewind_always(rider.ancestors.back(), asked);
+    const auto after = history.rewind_always(rider.ancestors.back(), clamped);
+    if (before && after)
+        rider.vehicle_shift = rider.vehicle_shift.after(VehicleShift::between(*after, *before));
+    rider.vehicle_lead = std::max(rider.vehicle_lead - (clamped.time - asked.time), Duration{});
+}
+
+bool awaits_snapshot(const LifeSpan& life, const History& history) {
+    return life.is_current && life.last - life.last.number % history.shape().snapshot_interval < life.first;
+}
+
+/// A standalone passenger's own poses trail its vehicle, which would make it look like a driver.
+bool may_drive(const Attacker& attacker, const Admission& admission) {
+    return !attacker.ancestors.empty() &&
+           (!admission.posed || owns(*admission.posed, attacker.ancestors.back()));
 }
 
 }  // namespace
@@ -198,29 +211,34 @@ std::variant<Undecided, Accepted, Rejection> resolve(const Admission& admission,
     }
 
     const AttackerPath path(attack, match.game, match.history);
-    const auto attacker = players_attacker(path, admission, match, is_overdue);
-    if (!attacker && !is_overdue) return Undecided{};
-    if (!attacker) return attacker.error();
-    accepted.attacker = *attacker;
+    const auto located = players_attacker(path, admission, match, is_overdue);
+    if (!located && !is_overdue) return Undecided{};
+    if (!located) return located.error();
+    Attacker& attacker = accepted.attacker = located->attacker;
     if (std::holds_alternative<Steer>(admission.action)) return accepted;
 
-    const auto from = check_cooldown(admission, *attacker, match);
+    const auto from = check_cooldown(admission, attacker, match);
     if (!from) return from.error();
-    accepted.cooldown_from = std::max(*from, armed_since(path, *attacker, admission, match));
-    accepted.doubt = path.doubt_about(*attacker);
-    // A standalone passenger's own poses trail its vehicle, which makes it look like a driver.
-    const auto& ancestors = attacker->ancestors;
-    if (admission.posed && !ancestors.empty() && !owns(*admission.posed, ancestors.back()))
-        accepted.attacker.draw_vehicle_at_view();
+    accepted.cooldown_from = std::max(*from, armed_since(located->life, admission, match));
+    // Until the view shows a new life, a blast meets that body where its first snapshot has it.
+    if (!is_overdue && can_splash_attacker(match.game.weapons[attack.weapon]) &&
+        awaits_snapshot(located->life, match.history))
+        return Undecided{};
+    if (const auto drive =
+            may_drive(attacker, admission) ? path.drive_of(attacker, located->life) : std::nullopt) {
+        if (drive->is_extrapolated && !is_overdue && path.depends_on_shift(attacker)) return Undecided{};
+        attacker.vehicle_shift = drive->shift;
+        attacker.vehicle_lead = drive->lead;
+    }
+    // The margin covers a client that expected its attack to arrive later than it did.
+    const TimeRules& rules = match.game.rules.time;
+    accepted.doubt =
+        path.doubt_about(attacker, admission.shown_by + rules.tick_rate.duration(rules.rewind_margin));
 
     const auto clamped = clamp_view(admission, match);
     if (!clamped) return clamped.error();
     accepted.clamped = *clamped;
-    if (*clamped) {
-        Attacker& rider = accepted.attacker;
-        rider.vehicle_shift -= vehicle_travel(rider, attack.view, **clamped, match.history);
-        rider.vehicle_lead = std::max(rider.vehicle_lead - ((*clamped)->time - attack.view.time), Duration{});
-    }
+    if (*clamped) keep_vehicle_in_place(attacker, attack.view, **clamped, match.history);
     return accepted;
 }
 

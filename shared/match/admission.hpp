@@ -39,7 +39,8 @@ struct Admission {
     std::optional<MatchTime> oldest_view;
     /// When the attacker's samples should show where it was at the attack.
     MatchTime shown_by;
-    /// How long before the samples show it an honest player can have begun to use a new life or weapon.
+    /// How long before the samples show it an honest player can have begun to use a new life or weapon, and
+    /// how long after they show its teleport or its death it can have run on.
     Duration foresight;
     /// How much earlier than its cooldown allows the attack may be dated.
     Duration cooldown_slack;

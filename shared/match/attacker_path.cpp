@@ -6,8 +6,17 @@
 namespace hantei {
 namespace {
 
-/// A vehicle that moves less than this in a tick is standing, and its motion has no direction.
-constexpr double least_step_m = 0.01;
+/// A rider whose origin is this near to its eye on the vehicle as drawn is a passenger.
+constexpr double seated_m = 0.002;
+/// A passenger's muzzle can happen to lie near the way ahead. So where both fit, the attacker is a driver
+/// only if that fits this many times better, or, while the samples have yet to get there, the second many.
+constexpr double driver_odds = 8, extrapolated_driver_odds = 2;
+
+/// Whether it is a hazard that is cast on its attacker, and goes where that goes.
+bool is_aura(const Weapon& weapon) {
+    const auto* hazard = std::get_if<HazardWeapon>(&weapon.kind);
+    return hazard != nullptr && hazard->follows && hazard->range_m == 0;
+}
 
 bool is_stale(const PoseHead& head) {
     return (head.flags & pose_flags::stale) != 0;
@@ -33,12 +42,6 @@ bool is_round_corner(const Vec3& from, const Vec3& to, double reach_m,
         }
     }
     return false;
-}
-
-std::optional<Body> body_at(Tick tick, EntityId entity, const Game& game, const History& history) {
-    const auto sample = history.sample(tick, entity);
-    if (!sample) return std::nullopt;
-    return Body(game.rigs[sample->head.rig], *sample, *sample, 0);
 }
 
 /// Where a point that is fixed to a body goes when the body moves from one place to another.
@@ -69,8 +72,16 @@ struct AttackerPath::Point {
     /// Whether a teleport, a death or the end of the life comes next. The player goes on predicting from here
     /// until it hears of that, along a way that no sample will ever show.
     bool is_cut_off = false;
-    /// How long after its tick the eye is at this place.
-    Duration past_tick{};
+    /// The slack that it would have if the player could take any length of time to hear of that.
+    double unheard_slack_m = 0;
+    /// Whether it is near enough to the origin, but with a wall or a door between.
+    bool is_hidden = false;
+
+    /// The lowest explains the origin best. One that needs no slack comes before any that does.
+    [[nodiscard]] std::pair<bool, double> rank(double tolerance_m) const {
+        const bool needs_slack = distance_m > tolerance_m;
+        return {needs_slack, needs_slack ? distance_m - slack_m : distance_m};
+    }
 };
 
 AttackerPath::AttackerPath(const Attack& attack, const Game& game, const History& history)
@@ -104,7 +115,7 @@ std::optional<LifeSpan> AttackerPath::life_before(const LifeSpan* later) const {
 }
 
 Result<Attacker, Rejection> AttackerPath::locate(const LifeSpan& life,
-                                                 std::optional<MatchTime> awaited) const {
+                                                 const std::optional<Overdue>& overdue) const {
     const auto attacker_of = [&](const Point& point) {
         return attacker_at(point.head, point.tick, history_);
     };
@@ -118,50 +129,50 @@ Result<Attacker, Rejection> AttackerPath::locate(const LifeSpan& life,
 
     // A rider draws its vehicle in the past, and its own movement on that vehicle in the present.
     // It may not have heard yet that it has left the vehicle that it rode at the start of the path.
+    const Point point = nearest(life, nullptr, overdue).value();
+    std::optional<Point> best;
+    const auto consider = [&](const std::optional<Point>& other) {
+        if (!other || other->is_hidden || !is_near(*other)) return;
+        if (!best || other->rank(tolerance_m_) < best->rank(tolerance_m_)) best = other;
+    };
+    consider(point);
     const Attacker earliest = attacker_of(point_at(life.first, nullptr).value());
     for (const Attacker* rider : {&latest, &earliest}) {
         for (const EntityId ancestor : rider->ancestors) {
-            const auto vehicle = as_drawn(ancestor);
-            const auto point = vehicle ? nearest(life, &*vehicle, awaited) : std::nullopt;
-            if (point && is_near(*point) && is_in_sight(*point, attacker_of(*point)))
-                return attacker_of(*point);
+            if (const auto vehicle = as_drawn(ancestor)) consider(nearest(life, &*vehicle, overdue));
         }
         if (earliest.ancestors == latest.ancestors) break;
     }
+    if (best) return attacker_of(*best);
 
-    const Point point = nearest(life, nullptr, awaited).value();
-    Attacker attacker = attacker_of(point);
-    if (is_near(point) && is_in_sight(point, attacker)) {
-        // A driver draws its vehicle where it predicts it, and so everyone who rides it too.
-        const auto then = attacker.ancestors.empty()
-                              ? std::nullopt
-                              : body_at(point.tick, attacker.ancestors.back(), game_, history_);
-        if (const auto drawn = then ? as_drawn(attacker.ancestors.back()) : std::nullopt) {
-            // Within the tolerance, or past a cut, the driver is further on than its samples have come. How
-            // much further follows from its speed over the last tick.
-            const Point sampled = point_at(point.tick, nullptr).value();
-            const auto before = point_at(point.tick - 1, nullptr);
-            const bool has_run_up = before && is_continuous(before->head, sampled.head);
-            const Vec3 step = has_run_up ? sampled.eye - before->eye : Vec3(0);
-            const double further_ticks =
-                length(step) > least_step_m
-                    ? std::max(dot(origin_ - point.eye, step), 0.0) / length_squared(step)
-                    : 0;
-            attacker.vehicle_shift = point.eye + step * further_ticks - carry(sampled.eye, *then, *drawn);
-            const Duration further{round_to<std::int64_t>(further_ticks * fractions_per_tick)};
-            const TimeRules& rules = game_.rules.time;
-            attacker.vehicle_lead =
-                std::min(MatchTime::at(point.tick) + point.past_tick + further - attack_.view.time,
-                         rules.tick_rate.duration(rules.max_view_age));
-        }
-        return attacker;
-    }
     // Where samples are missing, a forged origin looks like a player who ran on while its link was down.
-    const bool is_unknown = awaited && (is_stale(life.head) || MatchTime::at(life.last) < *awaited);
+    const bool is_unknown =
+        overdue && (is_stale(life.head) || MatchTime::at(life.last) < overdue->awaited ||
+                    (!is_near(point) && point.distance_m <= tolerance_m_ + point.unheard_slack_m));
     const Rule rule = is_unknown       ? Rule::attacker_stale
                       : is_near(point) ? Rule::origin_behind_wall
                                        : Rule::origin_too_far;
     return Rejection{rule, point.distance_m, tolerance_m_ + point.slack_m};
+}
+
+std::optional<Drive> AttackerPath::drive_of(const Attacker& attacker, const LifeSpan& life) const {
+    if (attacker.ancestors.empty()) return std::nullopt;
+    double passenger_m = std::numeric_limits<double>::infinity();
+    for (const EntityId ancestor : attacker.ancestors) {
+        const auto vehicle = as_drawn(ancestor);
+        if (!vehicle) continue;
+        for_each_point(life, &*vehicle, {},
+                       [&](const Point& point) { passenger_m = std::min(passenger_m, point.distance_m); });
+    }
+    const auto drawn = as_drawn(attacker.ancestors.back());
+    if (!drawn || passenger_m <= seated_m) return std::nullopt;
+    const auto drive = fit_drive(attack_, attacker, *drawn, life.first, game_, history_);
+    if (!drive) return std::nullopt;
+    if (passenger_m > tolerance_m_) return drive->miss_m < passenger_m ? drive : std::nullopt;
+    // A driver predicts at least the present, which the fire time estimates.
+    const bool is_in_present = drive->lead + drive->lead >= attack_.fire - attack_.view.time;
+    const double odds = drive->is_extrapolated ? extrapolated_driver_odds : driver_odds;
+    return is_in_present && drive->miss_m * odds < passenger_m ? drive : std::nullopt;
 }
 
 /// With a `drawn_vehicle`, the point keeps its place on that vehicle and moves with it to where it was drawn.
@@ -179,41 +190,66 @@ std::optional<AttackerPath::Point> AttackerPath::point_at(Tick tick, const Body*
     return Point{tick, body->state(), eye, axis - eye, length(origin_ - eye)};
 }
 
-std::optional<AttackerPath::Point> AttackerPath::nearest(const LifeSpan& life, const Body* drawn_vehicle,
-                                                         std::optional<MatchTime> awaited) const {
-    std::optional<Point> best, later;
-    const auto consider = [&](Point point, Duration missing) {
-        if (awaited) point.slack_m = slack_m(point, missing);
-        if (!best || point.distance_m - point.slack_m < best->distance_m - best->slack_m) best = point;
-    };
+/// Visits each sample, and the place nearest to the origin between each two.
+void AttackerPath::for_each_point(const LifeSpan& life, const Body* drawn_vehicle,
+                                  const std::optional<Overdue>& overdue,
+                                  FunctionRef<void(const Point&)> visit) const {
+    const TimeRules& rules = game_.rules.time;
+    std::optional<Point> later;
     for (Tick tick = life.last; tick >= life.first; tick = tick - 1) {
         auto point = point_at(tick, drawn_vehicle);
         if (!point) continue;
-        Duration missing;
-        if (awaited && (!later || !is_stale(later->head))) missing = time_stale(*point);
         point->is_cut_off = later ? is_cut_between(point->head, later->head) : !life.is_current;
-        if (awaited && (!later || point->is_cut_off))
-            missing = missing + std::max(*awaited - MatchTime::at(tick), Duration{});
-        // The path would have gone on for as long as the match waits for it.
-        if (point->is_cut_off)
-            missing = missing + game_.rules.time.tick_rate.duration(game_.rules.time.max_park);
-        consider(*point, missing);
+        Point sample = *point;
+        if (overdue) {
+            const Duration stale = !later || !is_stale(later->head) ? time_stale(sample) : Duration{};
+            const Duration unseen = std::max(overdue->awaited - MatchTime::at(tick), Duration{});
+            if (sample.is_cut_off) {
+                // The path would have gone on for as long as the match waits for it.
+                const Duration run_on = unseen + rules.tick_rate.duration(rules.max_park);
+                sample.slack_m = slack_m(sample, stale + std::min(run_on, overdue->unaware));
+                sample.unheard_slack_m = slack_m(sample, stale + run_on);
+            } else {
+                sample.slack_m = slack_m(sample, later ? stale : stale + unseen);
+            }
+        }
+        visit(sample);
 
         const Vec3 step = later ? later->eye - point->eye : Vec3(0);
         if (length_squared(step) > 0 && later->head.discontinuity == point->head.discontinuity) {
             Point between = *point;
-            const double fraction =
-                std::clamp(dot(origin_ - point->eye, step) / length_squared(step), 0.0, 1.0);
-            const auto span = static_cast<double>(Duration::ticks(later->tick - tick).fractions);
-            between.eye += step * fraction;
-            between.past_tick = Duration{round_to<std::int64_t>(span * fraction)};
+            between.eye +=
+                step * std::clamp(dot(origin_ - point->eye, step) / length_squared(step), 0.0, 1.0);
             between.distance_m = length(origin_ - between.eye);
             // Across ticks that are missing, the body can have left the straight line and come back.
-            consider(between, Duration{Duration::ticks(later->tick - tick - 1).fractions / 2});
+            const Duration missing{Duration::ticks(later->tick - tick - 1).fractions / 2};
+            if (overdue) between.slack_m = slack_m(between, missing);
+            visit(between);
         }
         later = point;
     }
-    return best;
+}
+
+/// The best point that is near the origin and in sight of it, or else the best of all.
+std::optional<AttackerPath::Point> AttackerPath::nearest(const LifeSpan& life, const Body* drawn_vehicle,
+                                                         const std::optional<Overdue>& overdue) const {
+    const auto best_of = [&](FunctionRef<bool(const Point&)> is_wanted) {
+        std::optional<Point> best;
+        for_each_point(life, drawn_vehicle, overdue, [&](const Point& point) {
+            if ((!best || point.rank(tolerance_m_) < best->rank(tolerance_m_)) && is_wanted(point))
+                best = point;
+        });
+        return best;
+    };
+    const auto is_near = [&](const Point& point) { return point.distance_m <= tolerance_m_ + point.slack_m; };
+    const auto sees = [&](const Point& point) {
+        return is_in_sight(point, attacker_at(point.head, point.tick, history_));
+    };
+    auto best = best_of([](const Point&) { return true; });
+    if (!best || !is_near(*best) || sees(*best)) return best;
+    best->is_hidden = true;
+    const auto other = best_of([&](const Point& point) { return is_near(point) && sees(point); });
+    return other ? other : best;
 }
 
 double AttackerPath::slack_m(const Point& point, Duration missing) const {
@@ -270,32 +306,41 @@ std::optional<Body> AttackerPath::as_drawn(EntityId entity) const {
     return history_.rewind_always(entity, view ? *view : attack_.view);
 }
 
-Inexact AttackerPath::doubt_about(const Attacker& attacker) const {
+bool AttackerPath::depends_on_shift(const Attacker& attacker) const {
+    const Weapon& weapon = game_.weapons[attack_.weapon];
+    if (weapon.hits_own_vehicle || can_splash_attacker(weapon) || is_aura(weapon)) return true;
+    const auto is_ancestor = [&](EntityId entity) {
+        return std::ranges::count(attacker.ancestors, entity) > 0;
+    };
+    bool has_company = false;
+    history_.for_each_sample(first_, [&](const PoseView& pose) {
+        const EntityId entity = pose.head.entity;
+        has_company |= entity != attacker.entity && !is_ancestor(entity) && is_ancestor(pose.head.parent);
+    });
+    return has_company;
+}
+
+Inexact AttackerPath::doubt_about(const Attacker& attacker, MatchTime arrival) const {
     const auto drawn = history_.sample(first_, attacker.entity);
     if (!drawn) return Inexact::attacker_changed;
-    Attacker known = attacker_at(drawn->head, first_, history_);
-    known.vehicle_shift = attacker.vehicle_shift;
-    known.vehicle_lead = attacker.vehicle_lead;
-    // A teleport matters only to a hazard that follows its attacker.
-    if (!std::holds_alternative<HazardWeapon>(game_.weapons[attack_.weapon].kind))
-        known.discontinuity = attacker.discontinuity;
-    if (known != attacker) return Inexact::attacker_changed;
-    // The client can only guess the shift, which matters if anyone else rides the vehicle.
-    bool has_company = false;
-    if (attacker.vehicle_shift != Vec3(0)) {
-        const auto is_ancestor = [&](EntityId entity) {
-            return std::ranges::count(attacker.ancestors, entity) > 0;
-        };
-        history_.for_each_sample(first_, [&](const PoseView& pose) {
-            const EntityId entity = pose.head.entity;
-            has_company |= entity != attacker.entity && !is_ancestor(entity) && is_ancestor(pose.head.parent);
-        });
-    }
+    const Attacker known = attacker_at(drawn->head, first_, history_);
     const Weapon& weapon = game_.weapons[attack_.weapon];
-    const bool is_ahead = attacker.vehicle_shift != Vec3(0) || attacker.vehicle_lead != Duration{};
-    const bool moves_targets =
-        has_company || (is_ahead && (weapon.hits_own_vehicle || can_splash_attacker(weapon)));
-    return moves_targets ? Inexact::attacker_changed : Inexact::exact;
+    const bool has_respawned = known.life != attacker.life;
+    // A client can only guess a shift. A respawn matters only to what can meet the attacker's own body, and
+    // the client itself suspects one that is out of running reach.
+    const bool is_in_doubt =
+        known.team != attacker.team || known.ancestors != attacker.ancestors ||
+        (!attacker.vehicle_shift.is_identity() && depends_on_shift(attacker)) ||
+        (is_aura(weapon) && (has_respawned || known.discontinuity != attacker.discontinuity)) ||
+        (has_respawned && can_splash_attacker(weapon) && could_run_to_origin(arrival));
+    return is_in_doubt ? Inexact::attacker_changed : Inexact::exact;
+}
+
+bool AttackerPath::could_run_to_origin(MatchTime arrival) const {
+    const auto start = point_at(first_, nullptr);
+    const TimeRules& rules = game_.rules.time;
+    const Duration span = arrival + rules.tick_rate.duration(rules.max_park) - MatchTime::at(first_);
+    return start && start->distance_m <= tolerance_m_ + slack_m(*start, span);
 }
 
 double AttackerPath::distance_moved(const LifeSpan& life) const {

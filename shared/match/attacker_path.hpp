@@ -3,6 +3,7 @@
 #include "shared/game/game.hpp"
 #include "shared/judge/attacker.hpp"
 #include "shared/judge/inexact.hpp"
+#include "shared/match/drive.hpp"
 #include "shared/match/rejection.hpp"
 
 // An honest client draws its own body somewhere on that body's path from the attack's view time to its
@@ -23,6 +24,14 @@ struct LifeSpan {
     bool is_uniform = true;
 };
 
+/// How long the match has waited for an attacker's samples, once it can wait no more.
+struct Overdue {
+    /// How far the path should have reached.
+    MatchTime awaited;
+    /// For how long an honest player can run on before it hears of its teleport or its death.
+    Duration unaware;
+};
+
 class AttackerPath {
 public:
     /// All three must outlive the path, which runs up to the history's newest tick.
@@ -31,17 +40,29 @@ public:
     /// The newest life on the path that ended before `later` began, or the newest of all.
     [[nodiscard]] std::optional<LifeSpan> life_before(const LifeSpan* later = nullptr) const;
 
-    /// The attacker as it was where this life came nearest to the attack's origin. That must be within the
-    /// weapon's tolerance, with no wall or door between.
+    /// The attacker as it was where this life came nearest to the attack's origin, of the places that are
+    /// within the weapon's tolerance with no wall or door between. It has no shift.
     ///
-    /// `awaited` is given once no more samples can be waited for, and is how far the path should have
-    /// reached. The tolerance then grows wherever samples are missing, by what the body could have run. They
-    /// are missing too after a teleport or a death, for the place from which the player ran on unawares.
+    /// Once `overdue`, the tolerance grows wherever samples are missing, by what the body could have run.
+    /// They are missing too after a teleport or a death, for the place from which the player ran on unawares.
     [[nodiscard]] Result<Attacker, Rejection> locate(const LifeSpan& life,
-                                                     std::optional<MatchTime> awaited = {}) const;
+                                                     const std::optional<Overdue>& overdue = {}) const;
 
-    /// Whether a client that knows less of the path could have resolved the attacker otherwise.
-    [[nodiscard]] Inexact doubt_about(const Attacker& attacker) const;
+    /// Nothing unless the origin shows that the attacker predicts the vehicle that it rides.
+    [[nodiscard]] std::optional<Drive> drive_of(const Attacker& attacker, const LifeSpan& life) const;
+    /// Whether the attack can meet anything that a shift of the attacker's vehicle moves.
+    [[nodiscard]] bool depends_on_shift(const Attacker& attacker) const;
+
+    /// Whether a client that knows less of the path could have resolved the attacker otherwise, in a way that
+    /// changes what the attack hits. The attack must have arrived by `arrival`.
+    [[nodiscard]] Inexact doubt_about(const Attacker& attacker, MatchTime arrival) const;
+    /// Whether the body could have run from the start of its path to the origin, for an attack that arrives
+    /// then. A client takes any other origin that its samples do not explain for a possible respawn.
+    [[nodiscard]] bool could_run_to_origin(MatchTime arrival) const;
+    /// Whether the life began after the start of the path.
+    [[nodiscard]] bool has_respawned_into(const LifeSpan& life) const {
+        return life_before(&life).has_value();
+    }
     /// How far the eye of this life has strayed from its first place on the path, in metres.
     [[nodiscard]] double distance_moved(const LifeSpan& life) const;
 
@@ -49,8 +70,10 @@ private:
     struct Point;
 
     [[nodiscard]] std::optional<Point> point_at(Tick tick, const Body* drawn_vehicle) const;
+    void for_each_point(const LifeSpan& life, const Body* drawn_vehicle,
+                        const std::optional<Overdue>& overdue, FunctionRef<void(const Point&)> visit) const;
     [[nodiscard]] std::optional<Point> nearest(const LifeSpan& life, const Body* drawn_vehicle,
-                                               std::optional<MatchTime> awaited) const;
+                                               const std::optional<Overdue>& overdue) const;
     [[nodiscard]] double slack_m(const Point& point, Duration missing) const;
     [[nodiscard]] Duration time_stale(const Point& point) const;
     [[nodiscard]] bool is_in_sight(const Point& point, const Attacker& attacker) const;

@@ -35,6 +35,14 @@ void Cooldowns::start(const Attacker& attacker, std::uint8_t weapon, MatchTime f
     *slot = started;
 }
 
+void Cooldowns::cancel(EntityId entity, std::uint8_t weapon, MatchTime from) {
+    const Weapon& used = game_.weapons[weapon];
+    const MatchTime ends = from + game_.rules.time.tick_rate.duration(used.cooldown);
+    std::erase_if(cooldowns_, [&](const Cooldown& cooldown) {
+        return cooldown.entity == entity && cooldown.group == used.cooldown_group && cooldown.ends == ends;
+    });
+}
+
 void Cooldowns::on_tick_closed(Tick tick, const History& history) {
     const TimeRules& rules = game_.rules.time;
     // An attack can be `max_view_age` old on arrival, and can then wait as long again for its ticks.

@@ -28,6 +28,8 @@ public:
     /// When the weapon's last cooldown ends or ended. Nothing if it has none that is remembered.
     [[nodiscard]] std::optional<MatchTime> ready_at(const Attacker& attacker, std::uint8_t weapon) const;
     void start(const Attacker& attacker, std::uint8_t weapon, MatchTime from);
+    /// Takes back the cooldown that was started from this time, unless a later one has replaced it.
+    void cancel(EntityId entity, std::uint8_t weapon, MatchTime from);
     /// Call it when a tick closes. It forgets the cooldowns that no attack can be dated before any more, and
     /// those of a body whose id has passed to a new one.
     void on_tick_closed(Tick tick, const History& history);

@@ -107,7 +107,7 @@ void LiveAttacks::step_swing(Entry& swing, MatchTime newest, const PlayerState& 
     const TimeRules& rules = game_.rules.time;
     const MatchTime overdue =
         newest - (player.commits ? rules.tick_rate.duration(rules.max_rewind) : swing.rewind_limit);
-    if (swing.ended || swing.attack.step_end() > overdue) return;
+    if (swing.ended || swing.attack.step_end() > overdue || !swing.attack.can_step(game_, history_)) return;
     if (player.commits) {
         // Any steer for these steps is now too late, and the swing may end before one arrives to show that.
         swing.verdict.head.clamped = true;

@@ -199,7 +199,7 @@ bool Match::try_to_judge(const Admission& admission, bool is_past_deadline) {
     const auto resolution = resolve(admission, facts(), is_overdue);
     if (const auto* accepted = std::get_if<Accepted>(&resolution)) {
         if (can_await_hole && !can_ignore_holes(admission.attack(), *accepted)) return false;
-        if (steer != nullptr) return live_.try_steer(admission, *steer, is_overdue);
+        if (steer != nullptr) return live_.try_steer(admission, *steer, is_past_deadline);
         judge(admission, *accepted);
     } else if (const auto* rejection = std::get_if<Rejection>(&resolution)) {
         reject(admission, *rejection);

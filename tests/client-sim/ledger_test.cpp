@@ -151,3 +151,21 @@ TEST_CASE_METHOD(Books, "A second final verdict is a duplicate, before or after 
     if (!comes_early) ledger.attacker_heard(verdict(HANTEI_HIT), {});
     CHECK(report.duplicated == 1);
 }
+
+TEST_CASE("A body is no sure hit for a fire if as many others as it can be in may reach it meanwhile") {
+    const Game game = test::arena();
+    Stacks stacks(game);
+    const auto [others, others_view, sure] =
+        GENERATE(table<int, double, std::size_t>({{3, 10, 1}, {4, 10, 0}, {4, 200, 1}}));
+    stacks.add({.weapon = test::fire, .view = 0}, {{target}, {target}}, {});
+    for (int i = 0; i < others; ++i) {
+        stacks.add({.weapon = test::fire, .view = others_view}, {{}, {target}}, {});
+    }
+    std::size_t burns = 0, hits = 0;
+    stacks.drain(never, [&](const Stacks::Burn& burn) {
+        ++burns;
+        hits += burn.seen.sure.size();
+    });
+    CHECK(burns == 1 + static_cast<std::size_t>(others));
+    CHECK(hits == sure);
+}

@@ -68,10 +68,6 @@ std::string error_of(const Options& options) {
     return report ? "" : report.error().message;
 }
 
-/// A bot fires from a new life or place before its samples show that, and so cannot be sure of the result. In
-/// these short matches that happens once at most.
-constexpr std::uint64_t first_shots = 1;
-
 constexpr Impairment lossy{.rtt_ms = 60, .jitter_ms = 10, .loss_percent = 5};
 
 }  // namespace
@@ -81,7 +77,7 @@ TEST_CASE("On a clean link every seen hit is confirmed, at any round trip and ti
     if (GENERATE(false, true)) options.game_bytes = arena_at_30_hz();
     const Report report = play_soundly(options, 1);
     CHECK(report.clamped + total(report.refused) == 0);
-    CHECK(report.inexact <= first_shots);
+    CHECK(report.inexact == 0);
 }
 
 TEST_CASE("With jitter and loss nearly every seen hit is confirmed, and without rewinding under half") {
@@ -103,7 +99,7 @@ TEST_CASE("Every weapon is predicted exactly and confirmed, in every deployment"
     options.mode = GENERATE(Mode::hosted, Mode::sidecar, Mode::embedded, Mode::standalone);
     const Report report = play_soundly(options, 1);
     CHECK(total(report.refused) + total(report.poses_refused) == 0);
-    CHECK(report.inexact <= first_shots);
+    CHECK(report.inexact == 0);
     CHECK((report.steers > 0) == (options.weapon == "sword"));
 }
 
@@ -125,9 +121,7 @@ TEST_CASE("Bots that behave like players are never refused, at any round trip an
     CHECK(total(sum.refused) + total(sum.poses_refused) + total(sum.shots_not_made) == 0);
     CHECK(sum.lost + sum.duplicated + sum.mispredicted + sum.differs_wrong == 0);
     CHECK(confirmed_share(sum) >= 0.995);
-    // A known fault: a driver's car is moved to where it predicts it but not turned, so now and then the
-    // driver meets its own turret in the wrong place. scripts/verify/behaviours.sh fails on that.
-    if (!options.behaviours.vehicle) CHECK(sum.false_hits == 0);
+    CHECK(sum.false_hits == 0);
 }
 
 TEST_CASE("An owner's new weapon or life counts at once, however seldom its poses are sent") {

@@ -30,6 +30,12 @@ Step::Step(const Game& game, const History& history, const Weapon& weapon, const
     const Duration gap = MatchTime::at(view_->placement.to(view_->time)) - from;
     first_fraction_ = ratio(began + start - from, gap);
     last_fraction_ = ratio(began + end - from, gap);
+
+    const Attacker& attacker = ignored.attacker();
+    if (attacker.vehicle_lead <= Duration{} || start == end) return;
+    const auto first = shift_at(attacker.ancestors.back(), began + start, attacker.vehicle_lead, history);
+    const auto last = shift_at(attacker.ancestors.back(), began + end, attacker.vehicle_lead, history);
+    if (first && last) shift_ = ShiftSpan{*first, *last, first_fraction_, last_fraction_};
 }
 
 Duration Step::elapsed_at(double fraction) const {
@@ -46,7 +52,7 @@ bool Step::is_exact() const {
 }
 
 std::optional<BodyMotion> Step::motion_of(EntityId entity) const {
-    const auto body = view_ ? Targets(ignored_, *view_, history_).rewind(entity) : std::nullopt;
+    const auto body = view_ ? targets().rewind(entity) : std::nullopt;
     if (!body) return std::nullopt;
     return BodyMotion(*body, first_fraction_, last_fraction_);
 }
@@ -76,9 +82,9 @@ std::optional<Body> Step::driver_at(double fraction) const {
 void Step::for_each_near(const Capsule& region, Targets::Filter wanted,
                          FunctionRef<void(const BodyMotion&)> visit) const {
     if (!view_) return;
-    Targets(ignored_, *view_, history_)
-        .for_each_near(ray_between(region.a, region.b), region.radius, wanted,
-                       [&](const Body& body) { visit(BodyMotion(body, first_fraction_, last_fraction_)); });
+    targets().for_each_near(ray_between(region.a, region.b), region.radius, wanted, [&](const Body& body) {
+        visit(BodyMotion(body, first_fraction_, last_fraction_));
+    });
 }
 
 void Step::for_each_with_boxes_near(const Capsule& region, FunctionRef<void(const BodyMotion&)> visit) const {

@@ -52,7 +52,7 @@ public:
         return view_ && rules.tests_capsules(ignored_, body, *view_, history_);
     }
     [[nodiscard]] bool tests_boxes(const Rig& rig, const PoseHead& body) const {
-        return view_ && Targets(ignored_, *view_, history_).tests_boxes(rig, body);
+        return view_ && targets().tests_boxes(rig, body);
     }
 
     /// Visits the mover's first impact on the capsules of each body that `is_target`, and on each body's
@@ -86,6 +86,10 @@ public:
     [[nodiscard]] Hit level_hit(const Impact& impact, MaterialIndex material, double distance_m) const;
 
 private:
+    /// There must be a view.
+    [[nodiscard]] Targets targets() const {
+        return {ignored_, *view_, history_, shift_ ? &*shift_ : nullptr};
+    }
     [[nodiscard]] Hit hit_at(double fraction, const HitTarget& target, Crossing crossing) const;
 
     const Game& game_;
@@ -99,6 +103,8 @@ private:
     std::optional<View> view_;
     /// How far between the view's two samples the step starts and ends.
     double first_fraction_ = 0, last_fraction_ = 0;
+    /// For a driver, while the snapshots show its vehicle.
+    std::optional<ShiftSpan> shift_;
 };
 
 /// The ray from one point to another. They may coincide.

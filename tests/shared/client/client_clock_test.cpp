@@ -115,3 +115,17 @@ TEST_CASE("a rocket sits out a pause of any length") {
     match.run_to(93);
     CHECK(match.words == WordCounts{{"hit", 1}});
 }
+
+TEST_CASE("poses are never dated too early for the match, though every recent exchange was queued") {
+    const TimeRules rules;
+    ClientClocks clocks(rules, Instant{});
+    const auto time = [&](int ms) { return MatchTime{} + rules.tick_rate.duration(Millis(ms)); };
+    // From 1 s on, the way up takes 2 s longer. The way down takes 10 ms throughout.
+    for (int ms = 100; ms < 100'000; ms += 50) {
+        const Millis rtt(ms < 1000 ? 20 : 2020);
+        clocks.add_stamp(time(ms - 10), rtt, Instant(Millis(ms)));
+        if (const auto date = clocks.date_poses(rtt, Instant(Millis(ms))))
+            REQUIRE(*date < time(ms + 10 + 500));
+    }
+    CHECK(clocks.date_poses(Millis(2020), Instant(Millis(100'000))) > time(100'400));
+}

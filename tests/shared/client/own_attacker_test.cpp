@@ -68,6 +68,80 @@ TEST_CASE("a driver who predicts its car hits what is behind it, and not the pas
     CHECK(match.mispredicted == 0);
 }
 
+TEST_CASE("a driver hits its passenger where its screen has it, however slow the car and however it turns") {
+    ListenServer match(default_rate_game(), GENERATE(0.02, 0.15));
+    const auto [speed_mps, radius_m] = GENERATE(table<double, double>({{2, 100}, {2, 1}, {20, 10}}));
+    const std::uint8_t weapon = GENERATE(values({rifle, rocket}));
+    // The car circles the origin. The passenger is 2 m further out than the driver, and to its right.
+    const auto seat = [rate = speed_mps / radius_m](double time, double out_m) {
+        return Vec3(std::cos(rate * time), 0, -std::sin(rate * time)) * out_m;
+    };
+    match.direct = [&, rate = speed_mps / radius_m, radius = radius_m](double time,
+                                                                       std::vector<Pose>& poses) {
+        const Quat heading{0, std::sin(rate * time / 2), 0, std::cos(rate * time / 2)};
+        poses = {head_at(match.game, 1, seat(time, radius)), head_at(match.game, 2, seat(time, radius + 2)),
+                 pose_of(match.game, 9, door_rig, {seat(time, radius) - Vec3(0, 5, 0), heading})};
+        poses[0].head.parent = poses[1].head.parent = EntityId{9};
+    };
+    match.run_to(3);
+    int shots = 0;
+    match.play(3.95, [&, radius = radius_m] {
+        const double time = match.now + match.rtt / 2;
+        const double flight_s = weapon == rocket ? 2.0 / 50 : 0;
+        const Vec3 eye = head + seat(time, radius), target = head + seat(time + flight_s, radius + 2);
+        if (shots < 10 && match.fire(eye, target, weapon) != nullptr) ++shots;
+    });
+    CHECK(match.words == WordCounts{{"hit", 10}});
+    CHECK(match.mispredicted == 0);
+}
+
+TEST_CASE("a passenger whose muzzle is ahead of its eye is not taken for a driver") {
+    ListenServer match;
+    match.direct = car_with(match.game, {{1, 0}, {2, 3}});
+    match.run_to(3);
+    match.play(3.95,
+               [&] { match.fire(match.drawn_eye(1).value() + Vec3(0, 0, 0.4), match.drawn_eye(2).value()); });
+    REQUIRE(match.contacts.size() == 10);
+    for (const RuledContact& ruled : match.contacts) {
+        CHECK(ruled.contact.distance_m == Approx(2.5).margin(0.01));
+    }
+}
+
+TEST_CASE("a client does not wait out the cooldown of an attack that was refused for an earlier one") {
+    Game game = default_rate_game();
+    game.weapons[rifle].cooldown = Millis(2000);
+    ListenServer match(game);
+    // Another player fires the body's gun, which then changes hands.
+    match.run_to(2);
+    REQUIRE(match.host.add_player(first_player, {}));
+    REQUIRE(match.host.add_player(second_player, {{1, 1}}));
+    REQUIRE(match.host.attack({EntityId{1}, rifle, aim_of(head, {0, 1, 0})}, {.player = second_player},
+                              match.host_now()));
+    REQUIRE(match.host.remove_player(second_player));
+    REQUIRE(match.host.add_player(first_player, {{1, 1}}));
+    match.run_to(3.8);
+    REQUIRE(match.fire() != nullptr);
+    match.run_to(4.1);
+    REQUIRE(match.fire() != nullptr);
+    match.run_to(4.5);
+    CHECK(match.fire() == nullptr);
+    CHECK(match.words == WordCounts{{"miss", 1}, {"cooldown", 1}, {"hit", 1}});
+}
+
+TEST_CASE("a host can steer only a swing, and only until it has ended") {
+    ListenServer match;
+    match.run_to(1);
+    const auto attack = [&](std::uint8_t weapon, std::optional<AttackNumber> steers) {
+        return match.host.attack({EntityId{1}, weapon, aim_of(head, {0, 0, 1})}, {.steers = steers},
+                                 match.host_now());
+    };
+    const AttackNumber flight = *attack(rocket, {}), swing = *attack(sword, {});
+    CHECK(attack(sword, swing));
+    CHECK(attack(sword, flight).error().code == Failure::Code::not_found);
+    match.run_to(2);
+    CHECK(attack(sword, swing).error().code == Failure::Code::not_found);
+}
+
 TEST_CASE("a runner whose view has frozen at the newest snapshot is not predicted to be refused") {
     ListenServer match;
     match.direct = [](double time, std::vector<Pose>& poses) { place(poses[0], {9.5 * time, 0, 0}); };

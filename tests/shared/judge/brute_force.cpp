@@ -156,7 +156,8 @@ std::vector<Touch> all_touches(const Attack& attack, const Attacker& attacker, c
         if (!weapon.hits_own_vehicle && (is_carried || ridden.contains(other.entity))) return;
         if (!game.rules.friendly_fire && attacker.team != 0 && attacker.team == other.team) return;
         const bool is_aboard = other.entity == vehicle || under.contains(vehicle);
-        const Body body = is_aboard ? placed.shifted(attacker.vehicle_shift) : placed;
+        const Body body =
+            is_aboard ? ShiftSpan{attacker.vehicle_shift, attacker.vehicle_shift}.apply(placed) : placed;
         touch_capsules(body, ray, weapon, touches);
         for (std::size_t i = 0; !is_carried && i < body.rig().boxes.size(); ++i) {
             solids.push_back({body.box(i), body.local_box(i), body.rig().boxes[i].material, body});

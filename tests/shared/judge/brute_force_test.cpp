@@ -150,7 +150,7 @@ TEST_CASE("the judge equals brute force, bit for bit, on every instruction set o
         for (int i = 0; i < 150; ++i) {
             attacks.push_back(random_attack(game, histories[0], bodies, centre, dice));
             attackers.push_back(attacker_of(attacks.back(), histories[0]));
-            if (dice.chance(0.3)) attackers.back().vehicle_shift = dice.point(2);
+            if (dice.chance(0.3)) attackers.back().vehicle_shift = {dice.point(2), {0, 0.28, 0, 0.96}};
             expected.push_back(
                 brute_force_shot(attacks.back(), attackers.back(), SpreadSeed{seed}, game, histories[0]));
             ++outcomes[expected.back().outcome];

@@ -61,7 +61,7 @@ TEST_CASE_METHOD(Range, "a driver's passenger is where the driver predicts their
     store_tick(history, 0,
                {pose_of(game, 2, door_rig, {{0, -3, 0}}), riding(head(0, 0, 100), 2),
                 riding(head(0, 1, 3), 2), head(0, -10)});
-    const Attacker driver{.entity = EntityId{100}, .ancestors = {EntityId{2}}, .vehicle_shift = {0, 0, 3}};
+    const Attacker driver{.entity = EntityId{100}, .ancestors = {EntityId{2}}, .vehicle_shift = {{0, 0, 3}}};
     const auto shoot = [&](double z) {
         return judge_shot(attack_of(view_at(0), {0, 1.7, 3}, {0, 0, z}), driver, {}, game, history)
             .contacts[0];

@@ -71,6 +71,40 @@ TEST_CASE("a player who has not heard of its teleport or its death runs on, even
     CHECK(said == (fate == 2 && word != "miss" ? "origin_too_far" : word));
 }
 
+TEST_CASE("a player can have run on after its teleport for its round trip and 110 ms, however old its view") {
+    Referee referee;
+    referee.rtt = Millis(GENERATE(20, 100));
+    referee.direct = [](int ms, std::vector<Pose>& poses) {
+        if (ms <= 600) return;
+        place(poses[0], {-30, 0, 0});
+        poses[0].head.discontinuity = 1;
+    };
+    referee.run_to(1000);
+    const double bound_m = 0.5 + 10 * (std::chrono::duration<double>(referee.rtt).count() + 0.11);
+    const auto word_from = [&](double x) {
+        Attack attack = referee.attack(590, 1000);
+        attack.aim = aim_of({x, head_height_m, 0}, {0, 1, 0});
+        return referee.final_word_on(attack);
+    };
+    const auto [beyond_m, word] =
+        GENERATE(table<double, std::string>({{-0.02, "miss"}, {0.02, "no_pose"}, {5, "origin_too_far"}}));
+    CHECK(word_from(bound_m + beyond_m) == word);
+}
+
+TEST_CASE("an origin that a wall hides from the nearest point of the path may be seen from another") {
+    // The wall ends at x 5. The path comes from beside that end, or from behind the wall.
+    Referee referee(walled_game(0.1));
+    const auto [last_x, word] =
+        GENERATE(table<double, std::string>({{5.25, "miss"}, {4.95, "origin_behind_wall"}}));
+    referee.direct = [x = last_x](int ms, std::vector<Pose>& poses) {
+        place(poses[0], {ms < 950 ? x : 4.9, 0, 0.05});
+    };
+    referee.run_to(1000);
+    Attack attack = referee.attack(910, 980);
+    attack.aim = aim_of({4.9, head_height_m, 0.35}, {0, 1, 0});
+    CHECK(referee.final_word_on(attack) == word);
+}
+
 TEST_CASE(
     "a passenger who has not heard that it was put off its vehicle attacks from the seat that it draws") {
     Referee referee;

@@ -122,7 +122,7 @@ TEST_CASE("every live attack meets a fellow rider where the attacker predicts th
     passenger.head.parent = EntityId{2};
     stage.stand(300, {passenger, stage.head(2, {0, 0, 0})});
     stage.attacker =
-        Attacker{.entity = EntityId{attacker_id}, .ancestors = {EntityId{2}}, .vehicle_shift = {20, 0, 0}};
+        Attacker{.entity = EntityId{attacker_id}, .ancestors = {EntityId{2}}, .vehicle_shift = {{20, 0, 0}}};
     CHECK(hurt(stage.run(eye + Vec3(20, 0, 0))) == Ids{1});
     CHECK(hurt(stage.run(eye)).empty());
 }
@@ -138,7 +138,7 @@ TEST_CASE("a blast meets its driver where it predicts itself by then, though its
     });
     stage.attacker = Attacker{.entity = EntityId{attacker_id},
                               .ancestors = {EntityId{2}},
-                              .vehicle_shift = {3, 0, 0},
+                              .vehicle_shift = {{3, 0, 0}},
                               .vehicle_lead = stage.time(100) - stage.time(0)};
     CHECK(hurt(stage.run(eye + Vec3(3, 0, 6))) == Ids{attacker_id});
     // The shift alone would put it here, off the road.
