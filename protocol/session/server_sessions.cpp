@@ -51,7 +51,7 @@ ServerSessions::ServerSessions(const ServerSessionSettings& settings, Random& ra
       start_(settings.start_unix_s, settings.token_lifetime_s) {}
 
 Received ServerSessions::receive(const Address& from, Bytes datagram, Instant now, std::uint64_t unix_s,
-                                 Send send) {
+                                 Send send, FunctionRef<void(Slot)> prefetch) {
     const auto packet = parse_packet(datagram);
     if (!packet) return dropped(packet.error());
 
@@ -61,17 +61,19 @@ Received ServerSessions::receive(const Address& from, Bytes datagram, Instant no
         case PacketType::response: return on_response(*packet, arrival);
         case PacketType::keep_alive:
         case PacketType::payload:
-        case PacketType::disconnect: return on_session_packet(*packet, arrival);
+        case PacketType::disconnect: return on_session_packet(*packet, arrival, prefetch);
         case PacketType::denied:
         case PacketType::challenge: break;
     }
     return dropped(Drop::unexpected_type);
 }
 
-Received ServerSessions::on_session_packet(const Packet& packet, const Arrival& arrival) {
+Received ServerSessions::on_session_packet(const Packet& packet, const Arrival& arrival,
+                                           FunctionRef<void(Slot)> prefetch) {
     const auto found = find_session(arrival.from, packet.sequence);
     if (!found) return dropped(Drop::unknown_sender);
     const Slot slot = *found;
+    prefetch(slot);
     Session& session = sessions_[index_of(slot)];
     const bool is_on_path = session.path.is_held && arrival.from == session.path.address;
     const auto refuse = [&](Drop reason) { return dropped(is_on_path ? reason : Drop::unknown_sender); };

@@ -62,8 +62,11 @@ public:
     ServerSessions(ServerSessions&&) noexcept = default;
     ServerSessions& operator=(ServerSessions&&) noexcept = default;
 
-    /// Sends at most one datagram, to `from`, and no larger than the one it was given.
-    Received receive(const Address& from, Bytes datagram, Instant now, std::uint64_t unix_s, Send send);
+    /// Sends at most one datagram, to `from`, and no larger than the one it was given. `prefetch` is told
+    /// which session a datagram claims to be from, before it is decrypted, and must change nothing.
+    Received receive(
+        const Address& from, Bytes datagram, Instant now, std::uint64_t unix_s, Send send,
+        FunctionRef<void(Slot)> prefetch = [](Slot) {});
 
     /// Sends keep-alives and ends what has timed out; 20 calls a second are enough. The slot is already
     /// closed when `on_timed_out` gets it, and the callback may send to or disconnect others.
@@ -171,7 +174,8 @@ private:
     void release_path(Slot slot);
 
     // In server_sessions.cpp.
-    Received on_session_packet(const Packet& packet, const Arrival& arrival);
+    Received on_session_packet(const Packet& packet, const Arrival& arrival,
+                               FunctionRef<void(Slot)> prefetch);
     Received dropped(Drop reason, Slot slot = {});
     void send_keep_alive(Slot slot, Instant now, Send send);
     void send_packet(Slot slot, PacketType type, Bytes body, Send send);

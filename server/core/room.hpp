@@ -47,6 +47,12 @@ public:
                                                           RoomOutput& out);
     /// The member's session has ended.
     static void release(Member& member);
+    /// Prefetches what most messages touch.
+    void prefetch() const {
+        hantei::prefetch(&housekeeping_at_, sizeof(housekeeping_at_) + sizeof(roster_));
+        channels_.prefetch();
+        hantei::prefetch(&match_, sizeof(match_) + sizeof(host_stream_));
+    }
     /// `payload` is the message's bytes. The room must have no work left.
     [[nodiscard]] Result<void, Misuse> receive(Member& member, const Message& message, Bytes payload,
                                                Instant now, RoomOutput& out);

@@ -41,6 +41,11 @@ public:
     /// When the input arrived that it took last.
     [[nodiscard]] Instant last_arrival() const { return last_arrival_; }
 
+    /// Prefetches what `receive` touches.
+    void prefetch() const {
+        room_.prefetch();
+        hantei::prefetch(&is_behind_, sizeof(is_behind_));
+    }
     /// Takes the payload now, or puts it in the backlog. Returns false, and drops it, if that is full.
     [[nodiscard]] bool receive(Slot slot, std::uint64_t session, Bytes payload, const Turn& turn);
     /// Gives the room a new slice, for its work, its timers and its backlog.

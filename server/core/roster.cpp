@@ -56,17 +56,22 @@ Member* Roster::absent_since(Instant before) const {
 }
 
 Member& Roster::add(const TokenClaims& claims, PeerState& peer) {
-    return *members_.emplace_back(std::make_unique<Member>(Member{claims, &peer}));
+    Member& member =
+        *members_.emplace_back(std::make_unique<Member>(Member{.peer = &peer, .claims = claims}));
+    ids_.push_back(claims.player);
+    snapshot_readers_ += member.reads_snapshots() ? 1 : 0;
+    return member;
 }
 
 void Roster::remove(const Member& member) {
+    snapshot_readers_ -= member.reads_snapshots() ? 1 : 0;
+    std::erase(ids_, member.claims.player);
     std::erase_if(members_, [&](const auto& other) { return other.get() == &member; });
 }
 
 Member* Roster::find(PlayerId player) const {
-    const auto member =
-        std::ranges::find_if(members_, [&](const auto& m) { return m->claims.player == player; });
-    return member == members_.end() ? nullptr : member->get();
+    const auto id = std::ranges::find(ids_, player);
+    return id == ids_.end() ? nullptr : members_[id - ids_.begin()].get();
 }
 
 }  // namespace hantei

@@ -7,7 +7,6 @@ namespace hantei {
 
 /// Someone whom a token has admitted to a match. It outlasts its session by the game's `reconnect`.
 struct Member {
-    TokenClaims claims;
     /// Owned by the match's `PeerChannels`.
     PeerState* peer = nullptr;
     /// Its session, while it has one.
@@ -16,9 +15,15 @@ struct Member {
     Instant heard_at;
     /// It ended its last session itself.
     bool said_goodbye = false;
+    TokenClaims claims;
     /// Limits how many of its refused poses it is told of: 10 a second.
     RateLimit pose_refusals{10, 10};
     Tally tally;
+
+    /// Other players get their snapshots from their host. A new token never changes this.
+    [[nodiscard]] bool reads_snapshots() const {
+        return claims.deployment == Deployment::standalone || claims.role == Role::observer;
+    }
 };
 
 /// The members of one match, and the rules on who else fits in.
@@ -26,7 +31,7 @@ class Roster {
 public:
     using Members = std::vector<std::unique_ptr<Member>>;
 
-    explicit Roster(std::uint32_t max_players) : max_players_(max_players) {}
+    explicit Roster(std::uint32_t max_players) : max_players_(max_players) { ids_.reserve(max_players + 1); }
 
     /// Whether the token's place and bodies are free among the members that are connected.
     [[nodiscard]] Result<void, DisconnectReason> check(const TokenClaims& claims) const;
@@ -41,10 +46,15 @@ public:
     void remove(const Member& member);
     [[nodiscard]] Member* find(PlayerId player) const;
     [[nodiscard]] const Members& members() const { return members_; }
+    /// Whether any member draws from the server: an observer, or a player of a standalone match.
+    [[nodiscard]] bool has_snapshot_readers() const { return snapshot_readers_ > 0; }
 
 private:
     std::uint32_t max_players_;
     Members members_;
+    /// Parallel to the members, so that a search touches none of them.
+    std::vector<PlayerId> ids_;
+    std::size_t snapshot_readers_ = 0;
 };
 
 }  // namespace hantei

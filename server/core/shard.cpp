@@ -102,7 +102,13 @@ Shard::Shard(const ShardSettings& settings, ServerSessions sessions, Games games
 void Shard::receive(const Address& from, Bytes datagram, Instant now, std::uint64_t unix_s, Send send) {
     ++counts_.datagrams_in;
     Call call(*this, now, send);
-    const Received received = sessions_.receive(from, datagram, now, unix_s, call);
+    const Received received = sessions_.receive(from, datagram, now, unix_s, call, [this](Slot slot) {
+        // These load while the datagram is decrypted.
+        const Route& route = routes_[index_of(slot)];
+        prefetch(route.member, offsetof(Member, claims) + offsetof(TokenClaims, entities));
+        prefetch(route.peer, sizeof(PeerState));
+        rooms_[route.place]->prefetch();
+    });
     switch (received.kind) {
         case Received::Kind::connected: return on_connected(received.slot, call);
         case Received::Kind::disconnected: return on_disconnected(received.slot, true);
@@ -130,7 +136,7 @@ Result<void, DisconnectReason> Shard::admit(const TokenClaims& claims, Slot slot
     const auto member = room.admit(claims, slot, rooms_[*place]->present(call.now), call);
     reschedule(*place);
     if (!member) return member.error();
-    routes_[index_of(slot)] = {*place, *member, ++sessions_begun_};
+    routes_[index_of(slot)] = {*place, *member, (*member)->peer, ++sessions_begun_};
     const std::uint32_t rate = packets_per_second(claims, room.game());
     sessions_.limit_rate(slot, rate, rate);
     return {};

@@ -132,6 +132,8 @@ private:
         /// An index of `rooms_`.
         std::size_t place = 0;
         Member* member = nullptr;
+        /// The member's, so that it can be prefetched without waiting for the member.
+        const PeerState* peer = nullptr;
         /// Tells the sessions of one slot apart, for payloads that wait in a backlog.
         std::uint64_t session = 0;
     };

@@ -5,16 +5,13 @@
 
 namespace hantei {
 
-/// Sends a tick that has just closed, if it is a snapshot tick, to the members who draw from the server:
-/// observers, and the players of a standalone match. Other players get their snapshots from their host.
+/// Sends a tick that has just closed, if it is a snapshot tick, to the members who draw from the server.
 inline void fan_out_snapshot(const Roster& roster, const History& history, const Samples& last_part,
                              FunctionRef<void(Slot, Bytes)> send) {
     const Tick tick = last_part.tick;
-    if (tick.number % history.shape().snapshot_interval != 0) return;
+    if (!roster.has_snapshot_readers() || tick.number % history.shape().snapshot_interval != 0) return;
     const auto draws_from_server = [](const auto& member) {
-        const TokenClaims& claims = member->claims;
-        return member->peer->route() &&
-               (claims.deployment == Deployment::standalone || claims.role == Role::observer);
+        return member->reads_snapshots() && member->peer->route();
     };
     if (std::ranges::none_of(roster.members(), draws_from_server)) return;
     for_each_part(history, last_part.epoch, tick, last_part.pace, [&](const Samples& part) {

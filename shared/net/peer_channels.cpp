@@ -105,7 +105,14 @@ Result<IncomingCommands, Misuse> PeerChannels::receive(PeerState& peer, const Cl
     if (packet.syncing) schedule_send(peer, now);
     acknowledge(peer, packet, now);
     if (peer.role_ != Role::player) return IncomingCommands();
-    if (!packet.actions.empty()) schedule_send(peer, now + tick_interval_);
+    if (!packet.actions.empty()) {
+        schedule_send(peer, now + tick_interval_);
+        // What the verdict's `post` touches loads while the attack is judged.
+        log_.prefetch_verdicts();
+        for (const auto& other : peers_) {
+            hantei::prefetch(other.get(), PeerState::bytes_for_post);
+        }
+    }
     return IncomingCommands(peer, packet, now);
 }
 

@@ -59,11 +59,18 @@ public:
     /// The game must outlive it. `seeds` decides the weapons' spread. `ids` numbers the channels, so it must
     /// differ between any two of these that one client could talk to.
     PeerChannels(const Game& game, Deployment deployment, Random seeds, Random ids);
+    /// The peers go first, since their outboxes give their entries back to the log.
+    ~PeerChannels() { peers_.clear(); }
     PeerChannels(const PeerChannels&) = delete;
     PeerChannels& operator=(const PeerChannels&) = delete;
 
     /// Takes the verdict log's memory now, and not when the first peer is added.
     void reserve() { log_.reserve(); }
+    /// Prefetches what most packets touch.
+    void prefetch() const {
+        hantei::prefetch(this, sizeof(*this) - sizeof(log_));
+        log_.prefetch_entries();
+    }
 
     /// The player must not have been added yet. The state stays where it is until it is removed.
     PeerState& add(Role role, PlayerId player, const OwnedEntities& entities);
@@ -117,13 +124,13 @@ private:
     Nanos tick_interval_;
     Nanos snapshot_interval_;
     Nanos packet_interval_;
-    VerdictLog log_;
     std::vector<std::unique_ptr<PeerState>> peers_;
     /// Above every attack number of every removed peer, so that a player who returns never repeats one.
     AttackNumber first_attack_ = 1;
     Instant next_due_ = Instant::max();
     std::uint64_t skipped_ = 0;
     bool has_any_fallen_behind_ = false;
+    VerdictLog log_;
 };
 
 }  // namespace hantei

@@ -27,30 +27,34 @@ private:
     friend class PeerChannels;
     friend class IncomingCommands;
 
-    Role role_ = Role::player;
-    Join terms_;
-    std::optional<std::uint32_t> route_;
-    ChannelId channel_ = ChannelId::none;
-    /// The `Hello::client` of the process that has the channel.
-    std::uint64_t client_ = 0;
-    bool owes_welcome_ = false;
-    /// When the next packet to this peer is due.
-    Instant due_at_ = Instant::max();
-    RoundTrip round_trip_;
-    StreamAck stream_ack_;
-    SharedOwnership shared_ownership_;
-    /// Attacks beyond this rate are not acknowledged, so the client sends them again.
-    RateLimit attack_rate_;
+    /// Every verdict touches every peer from its start to the first of its entities, so those lie together.
+    static constexpr std::size_t bytes_for_post = sizeof(VerdictOutbox) + 64;
 
     VerdictOutbox outbox_;
-    /// Values of the outbox's count of skipped verdicts: the part that earlier channels of this peer were
-    /// told of, and the part that this one has probably been.
-    std::uint64_t skipped_before_ = 0, skipped_told_ = 0;
+    ChannelId channel_ = ChannelId::none;
+    /// When the next packet to this peer is due.
+    Instant due_at_ = Instant::max();
+    std::optional<std::uint32_t> route_;
+    Role role_ = Role::player;
+    bool owes_welcome_ = false;
     /// Its channel has been closed for want of room in the log, and nobody has been told yet.
     bool has_fallen_behind_ = false;
+    Join terms_;
+
+    RoundTrip round_trip_;
     /// The start of the retransmission timeout: the last acknowledgement, or the last send from the first
     /// unacknowledged verdict.
     Instant waiting_since_;
+    /// Values of the outbox's count of skipped verdicts: the part that earlier channels of this peer were
+    /// told of, and the part that this one has probably been.
+    std::uint64_t skipped_before_ = 0, skipped_told_ = 0;
+    /// Attacks beyond this rate are not acknowledged, so the client sends them again.
+    RateLimit attack_rate_;
+    SharedOwnership shared_ownership_;
+    StreamAck stream_ack_;
+
+    /// The `Hello::client` of the process that has the channel.
+    std::uint64_t client_ = 0;
     /// When a reported gap last caused a resend.
     Instant resent_at_;
     /// Limits the extra packets of a burst, which a client that never acknowledges could ask for without end.

@@ -58,22 +58,28 @@ VerdictLog::Limits verdict_log_limits(const Game& game) {
     return {verdicts, room(per_second.contacts, 1 << 15, 1 << 20), absent_peers * verdicts};
 }
 
-template <typename T>
-VerdictLog::Link VerdictLog::Pool<T>::add(const T& value, Link link) {
-    ++size_;
+template <typename T, std::size_t Near>
+VerdictLog::Link VerdictLog::Pool<T, Near>::add(const T& value, Link link) {
     if (free_ == no_link) {
-        nodes_.push_back({value, link});
-        return static_cast<Link>(nodes_.size() - 1);
+        if (!near_.push_back({value, link})) far_.push_back({value, link});
+        return static_cast<Link>(size_++);
     }
-    const Link at = std::exchange(free_, nodes_[free_].link);
-    nodes_[at] = {value, link};
+    ++size_;
+    const Link at = std::exchange(free_, (*this)[free_].link);
+    (*this)[at] = {value, link};
     return at;
 }
 
-template <typename T>
-VerdictLog::Link VerdictLog::Pool<T>::remove(Link at) {
-    --size_;
-    return std::exchange(nodes_[at].link, std::exchange(free_, at));
+template <typename T, std::size_t Near>
+void VerdictLog::Pool<T, Near>::remove(Link first, Link last, std::size_t count) {
+    if (count == 0) return;
+    size_ -= count;
+    (*this)[last].link = std::exchange(free_, first);
+    if (size_ > 0) return;
+    // After a backlog the free list is in no order, so an empty pool starts over with its near nodes.
+    free_ = no_link;
+    near_.clear();
+    far_.clear();
 }
 
 void VerdictLog::reserve() {
@@ -91,18 +97,22 @@ bool VerdictLog::has_room(const Notice& notice, std::size_t entries) const {
 VerdictLog::Link VerdictLog::add(const Notice& notice, Instant now) {
     const auto* verdict = std::get_if<Verdict>(&notice);
     if (verdict == nullptr)
-        return records_.add({std::get<PoseRefusal>(notice), next_serial_++, now, 0, 0}, no_link);
-    Link first = no_link;
+        return records_.add({std::get<PoseRefusal>(notice), next_serial_++, now, no_link, 0, 0}, no_link);
+    Link first = no_link, last = no_link;
     for (std::size_t i = verdict->contacts.size(); i-- > 0;) {
         first = contacts_.add(verdict->contacts[i], first);
+        if (last == no_link) last = first;
     }
     const auto count = static_cast<std::uint8_t>(verdict->contacts.size());
-    return records_.add({verdict->head, next_serial_++, now, 0, count}, first);
+    return records_.add({verdict->head, next_serial_++, now, last, 0, count}, first);
 }
 
 void VerdictLog::enqueue(Queue& queue, Link verdict, VerdictDetail detail) {
-    ++records_[verdict].value.holders;
-    append(queue, entries_.add({verdict, detail}, no_link));
+    static_assert(max_contacts_per_verdict < 64);
+    Record& held = records_[verdict].value;
+    ++held.holders;
+    const Entry entry{verdict & 0xFFFFFFU, held.contacts & 63U, static_cast<Link>(detail) & 3U};
+    append(queue, entries_.add(entry, no_link));
 }
 
 void VerdictLog::move(Queue& from, Link before, Queue& to) {
@@ -112,18 +122,18 @@ void VerdictLog::move(Queue& from, Link before, Queue& to) {
 void VerdictLog::pop(Queue& queue) {
     const Link entry = unlink(queue, no_link);
     const Link verdict = entries_[entry].value.verdict;
-    entries_.remove(entry);
-    if (--records_[verdict].value.holders > 0) return;
-    for (Link link = records_.remove(verdict); link != no_link;) {
-        link = contacts_.remove(link);
-    }
+    entries_.remove(entry, entry, 1);
+    auto& [held, first_contact] = records_[verdict];
+    if (--held.holders > 0) return;
+    contacts_.remove(first_contact, held.last_contact, held.contacts);
+    records_.remove(verdict, verdict, 1);
 }
 
 void VerdictLog::append(Queue& queue, Link entry) {
     (queue.empty() ? queue.first : entries_[queue.last].link) = entry;
     queue.last = entry;
     ++queue.verdicts;
-    queue.contacts += record(entry).contacts;
+    queue.contacts += entries_[entry].value.contacts;
 }
 
 VerdictLog::Link VerdictLog::unlink(Queue& queue, Link before) {
@@ -132,25 +142,30 @@ VerdictLog::Link VerdictLog::unlink(Queue& queue, Link before) {
     place = std::exchange(entries_[entry].link, no_link);
     if (queue.last == entry) queue.last = before;
     --queue.verdicts;
-    queue.contacts -= record(entry).contacts;
+    queue.contacts -= entries_[entry].value.contacts;
     return entry;
 }
 
 Notice VerdictLog::notice(Link entry) const {
-    const auto [at, detail] = entries_[entry].value;
-    const auto& node = records_[at];
+    const auto detail = static_cast<VerdictDetail>(entries_[entry].value.detail);
+    const auto& node = records_[entries_[entry].value.verdict];
     if (const auto* refusal = std::get_if<PoseRefusal>(&node.value.head)) return *refusal;
-    Verdict verdict;
-    verdict.head = std::get<VerdictHead>(node.value.head);
+    return verdict_in(std::get<VerdictHead>(node.value.head), node.link, detail);
+}
+
+Notice VerdictLog::verdict_in(const VerdictHead& head, Link contact, VerdictDetail detail) const {
+    // Built in place, and returned by one name, so that it is never copied.
+    Notice notice = Verdict{head, {}};
+    auto& verdict = std::get<Verdict>(notice);
     if (detail == VerdictDetail::part) verdict.head.continued = false;
     if (detail == VerdictDetail::outcome) {
         verdict.head.inexact.set(Inexact::contacts_withheld);
-        return verdict;
+        return notice;
     }
-    for (Link link = node.link; link != no_link; link = contacts_[link].link) {
+    for (Link link = contact; link != no_link; link = contacts_[link].link) {
         verdict.contacts.push_back(contacts_[link].value);
     }
-    return verdict;
+    return notice;
 }
 
 }  // namespace hantei

@@ -4,6 +4,7 @@
 
 #include "shared/game/game.hpp"
 #include "shared/match/verdict.hpp"
+#include "shared/net/prefetch.hpp"
 
 namespace hantei {
 
@@ -22,6 +23,7 @@ enum class VerdictDetail : std::uint8_t {
 class VerdictLog {
 public:
     struct Limits {
+        /// At most 2^24 verdicts.
         std::size_t verdicts = 0, contacts = 0;
         /// Of all queues together.
         std::size_t entries = 0;
@@ -34,7 +36,7 @@ public:
     /// A singly linked list of entries.
     struct Queue {
         Link first = no_link, last = no_link;
-        std::size_t verdicts = 0, contacts = 0;
+        std::uint32_t verdicts = 0, contacts = 0;
 
         [[nodiscard]] bool empty() const { return verdicts == 0; }
     };
@@ -45,6 +47,7 @@ public:
         /// Rises by one with each verdict that is added.
         std::uint64_t serial;
         Instant added_at;
+        Link last_contact;
         /// How many entries it has.
         std::uint16_t holders;
         std::uint8_t contacts;
@@ -53,6 +56,12 @@ public:
     explicit VerdictLog(const Limits& limits) : limits_(limits) {}
     /// Takes the memory, if that has not been done. It must come before the first `add`.
     void reserve();
+    /// Prefetches what an acknowledgement touches, and what a new verdict does besides.
+    void prefetch_entries() const { prefetch(&entries_, sizeof(entries_)); }
+    void prefetch_verdicts() const {
+        prefetch(&records_, sizeof(records_));
+        prefetch(&contacts_, sizeof(contacts_));
+    }
 
     [[nodiscard]] const Limits& limits() const { return limits_; }
     [[nodiscard]] bool has_room(const Notice& notice, std::size_t entries) const;
@@ -73,8 +82,10 @@ public:
     [[nodiscard]] Notice notice(Link entry) const;
 
 private:
-    /// A pool of singly linked nodes. The free nodes form a list of their own.
-    template <typename T>
+    /// A pool of singly linked nodes. The free nodes form a list of their own. The first `Near`, which are
+    /// all that a match uses while its peers keep up, lie in the pool itself: on a shard with many matches,
+    /// each further page that a match touches costs it a TLB miss.
+    template <typename T, std::size_t Near>
     class Pool {
     public:
         struct Node {
@@ -82,34 +93,39 @@ private:
             Link link;
         };
 
-        void reserve(std::size_t capacity) { nodes_.reserve(capacity); }
+        void reserve(std::size_t capacity) { far_.reserve(capacity - std::min(capacity, Near)); }
         [[nodiscard]] std::size_t size() const { return size_; }
-        Node& operator[](Link at) { return nodes_[at]; }
-        const Node& operator[](Link at) const { return nodes_[at]; }
+        Node& operator[](Link at) { return at < Near ? near_[at] : far_[at - Near]; }
+        const Node& operator[](Link at) const { return at < Near ? near_[at] : far_[at - Near]; }
         Link add(const T& value, Link link);
-        /// Returns the link that the node had.
-        Link remove(Link at);
+        /// Removes the list of `count` nodes from `first` to `last`.
+        void remove(Link first, Link last, std::size_t count);
 
     private:
-        std::vector<Node> nodes_;
         Link free_ = no_link;
         std::size_t size_ = 0;
+        std::vector<Node> far_;
+        FixedVector<Node, Near> near_;
     };
 
+    /// A match has one for each peer and verdict, and they are seldom in the cache. So it is small, and has
+    /// what a queue needs to know of its verdict.
     struct Entry {
-        Link verdict;
-        VerdictDetail detail;
+        Link verdict : 24;
+        Link contacts : 6;
+        Link detail : 2;
     };
 
+    [[nodiscard]] Notice verdict_in(const VerdictHead& head, Link contact, VerdictDetail detail) const;
     void append(Queue& queue, Link entry);
     [[nodiscard]] Link unlink(Queue& queue, Link before);
 
     Limits limits_;
-    /// A record links to its first contact, and a contact to the next.
-    Pool<Record> records_;
-    Pool<RuledContact> contacts_;
-    Pool<Entry> entries_;
     std::uint64_t next_serial_ = 0;
+    Pool<Entry, 96> entries_;
+    /// A record links to its first contact, and a contact to the next.
+    Pool<Record, 16> records_;
+    Pool<RuledContact, 32> contacts_;
 };
 
 /// Room for the game's `reconnect`, with `max_players` attacking as fast as the cooldowns of all their

@@ -8,6 +8,8 @@ constexpr auto no_link = VerdictLog::no_link;
 
 /// With more than this waiting, which is about one burst of packets, urgent verdicts overtake the others.
 constexpr std::size_t backlog_bytes = 8 << 10;
+/// While a peer is owed less than this, nothing could gain by overtaking, so a verdict is numbered at once.
+constexpr std::size_t prompt_bytes = 2 << 10;
 /// Limits on what is unacknowledged. Own verdicts have the larger, so that others' cannot shut them out.
 constexpr std::size_t window_bytes = 96 << 10, own_window_bytes = 384 << 10;
 /// A peer that acknowledges nothing for this long is absent, and not merely slow.
@@ -28,8 +30,11 @@ bool is_of_same_attack(const Record& a, const Record& b) {
 }  // namespace
 
 void VerdictOutbox::add(Link verdict, VerdictClass kind, VerdictDetail detail, Instant now) {
-    if (numbered_.empty() && std::ranges::all_of(waiting_, &Queue::empty)) progress_at_ = now;
-    log_.enqueue(waiting(kind), verdict, detail);
+    const bool is_next = !has_waiting();
+    if (is_next && numbered_.empty()) progress_at_ = now;
+    if (!is_next || bytes_of(numbered_) >= prompt_bytes) return log_.enqueue(waiting(kind), verdict, detail);
+    log_.enqueue(numbered_, verdict, detail);
+    note_numbered(numbered_.last);
 }
 
 void VerdictOutbox::send(OfferVerdict offer) {
@@ -44,6 +49,7 @@ bool VerdictOutbox::can_send() const {
 }
 
 std::optional<VerdictClass> VerdictOutbox::next_class() const {
+    if (!has_waiting()) return std::nullopt;
     const std::size_t in_flight = bytes_of(numbered_);
     if (in_flight >= window_bytes) {
         const bool has_own = in_flight < own_window_bytes && !waiting(VerdictClass::own).empty();
@@ -86,12 +92,17 @@ bool VerdictOutbox::number_first(Queue& queue, std::uint64_t end, FunctionRef<bo
         if (record.serial >= end) break;
         if (!test(record)) continue;
         log_.move(queue, before, numbered_);
-        unsent_ = entry;
-        if (const auto* head = std::get_if<VerdictHead>(&record.head); head != nullptr && head->continued)
-            continuation_ = record.serial + 1;
+        note_numbered(entry);
         return true;
     }
     return false;
+}
+
+void VerdictOutbox::note_numbered(Link entry) {
+    if (unsent_ == no_link) unsent_ = entry;
+    const Record& record = log_.record(entry);
+    const auto* head = std::get_if<VerdictHead>(&record.head);
+    continuation_ = head != nullptr && head->continued ? std::optional(record.serial + 1) : std::nullopt;
 }
 
 void VerdictOutbox::rewind() {
@@ -129,7 +140,7 @@ void VerdictOutbox::skip_oldest() {
 }
 
 double VerdictOutbox::share_of_log() const {
-    const auto share = [&](std::size_t Queue::*count, std::size_t limit) {
+    const auto share = [&](std::uint32_t Queue::*count, std::size_t limit) {
         const std::size_t held =
             numbered_.*count + waiting(VerdictClass::own).*count + waiting(VerdictClass::victim).*count;
         return static_cast<double>(held) / static_cast<double>(limit);

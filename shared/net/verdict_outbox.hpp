@@ -20,9 +20,10 @@ enum class VerdictClass : std::uint8_t {
 /// The longest that a bystander's verdict waits for a peer that is present, before it is skipped.
 inline constexpr Millis max_bystander_wait{2000};
 
-/// The verdicts that one peer is owed. They wait in a queue for each class, and get their numbers only as
-/// they are sent, so that the peer reads one plain sequence. They leave in the match's order unless there is
-/// a backlog. Then the more urgent classes go first, but each attack's verdicts keep their order.
+/// The verdicts that one peer is owed. Beyond the first few they wait in a queue for each class, and get
+/// their numbers only as they are sent, so that the peer reads one plain sequence. They leave in the match's
+/// order unless there is a backlog. Then the more urgent classes go first, but each attack's verdicts keep
+/// their order.
 class VerdictOutbox {
 public:
     /// The log must outlive it.
@@ -64,11 +65,15 @@ private:
     [[nodiscard]] const Queue& waiting(VerdictClass kind) const {
         return waiting_[static_cast<std::size_t>(kind)];
     }
+    [[nodiscard]] bool has_waiting() const {
+        return waiting_[0].verdicts + waiting_[1].verdicts + waiting_[2].verdicts > 0;
+    }
     [[nodiscard]] std::optional<VerdictClass> next_class() const;
     /// Gives the next number to a waiting verdict. Returns false if none may go yet.
     [[nodiscard]] bool number_next();
     /// Gives it to the first in the queue that passes `test`, if one does whose serial is below `end`.
     bool number_first(Queue& queue, std::uint64_t end, FunctionRef<bool(const VerdictLog::Record&)> test);
+    void note_numbered(Link entry);
 
     VerdictLog& log_;
     /// By class, each in the match's order.

@@ -63,8 +63,8 @@ public:
                                           tables(attacks), commitment);
     }
 
-    Offset<schema::ServerPacket> add(const ServerPacket& packet,
-                                     FunctionRef<std::uint64_t(OfferVerdict)> fill) {
+    [[gnu::flatten]] Offset<schema::ServerPacket> add(const ServerPacket& packet,
+                                                      FunctionRef<std::uint64_t(OfferVerdict)> fill) {
         const auto welcome = maybe(packet.welcome);
         const std::span<const std::uint64_t> later = packet.stream.later;
         const auto further = scalars(later.subspan(later.empty() ? 0 : 1));

@@ -47,7 +47,8 @@ public:
                                     attack.claim ? &claim : nullptr);
     }
 
-    Offset<schema::Verdict> add(const Verdict& verdict, std::uint32_t offset) {
+    /// Flattened, since a verdict is encoded for each peer, and the builder makes several calls for a field.
+    [[gnu::flatten]] Offset<schema::Verdict> add(const Verdict& verdict, std::uint32_t offset) {
         using Flags = schema::VerdictFlags;
         const VerdictHead& head = verdict.head;
         const auto flag = [](bool set, Flags bit) { return set ? bit : Flags::NONE; };
