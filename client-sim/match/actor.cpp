@@ -66,9 +66,12 @@ const Actor::Moment& Actor::moment(const OwnTime& time, std::int64_t later) {
     while (next_tick() <= tick) {
         make_tick();
     }
-    for (const Misprediction& wrong : mispredictions_) {
+    for (Misprediction& wrong : mispredictions_) {
         if (static_cast<double>(wrong.tick) <= time.heard || wrong.tick > tick) continue;
-        return wrong.moments[std::min<std::size_t>(tick - wrong.tick, wrong.moments.size() - 1)];
+        Moment& believed = wrong.moments[std::min<std::size_t>(tick - wrong.tick, wrong.moments.size() - 1)];
+        // A change of weapon is the player's own input, so it knows of that whatever else it has not heard.
+        believed.state.weapon = moments_[tick - first_tick_].state.weapon;
+        return believed;
     }
     return moments_[tick - first_tick_];
 }

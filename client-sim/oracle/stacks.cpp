@@ -22,8 +22,13 @@ void Stacks::drain(double tick, FunctionRef<void(const Burn&)> visit) {
     const auto wait = [&](const Burn& burn) { return burn.to - burn.from + ticks(longest_wait); };
     for (; drained_ < burns_.size() && burns_[drained_].to + wait(burns_[drained_]) <= tick; ++drained_) {
         Burn burn = burns_[drained_];
-        std::erase_if(burn.seen.sure,
-                      [&](hantei_entity victim) { return may_be_full(burns_[drained_], victim); });
+        const auto is_full = [&](hantei_entity victim) { return may_be_full(burns_[drained_], victim); };
+        // A body that is kept out passes the hazard on to nobody.
+        const bool may_not_spread = std::get<HazardWeapon>(game_.weapons[burn.weapon].kind).spreads &&
+                                    std::ranges::any_of(burn.seen.possible, is_full);
+        const auto erased = std::erase_if(
+            burn.seen.sure, [&](hantei_entity victim) { return may_not_spread || is_full(victim); });
+        if (erased > 0 && burn.seen.sure.empty()) continue;
         visit(burn);
     }
     for (; drained_ > 0 && burns_.front().to + 3 * wait(burns_.front()) <= tick; --drained_) {

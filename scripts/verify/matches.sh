@@ -67,10 +67,14 @@ match "jitter and loss" 'sound and can_fail and confirmed >= 0.995' --virtual "$
 match "no rewinding" 'can_fail and confirmed < 0.5' --virtual "${rifle[@]}" --rtt 80 --no-rewind
 with_data "capture and trace" --virtual
 
+# No client can know whom other fires keep out of its own, so only fires that stack freely are all exact.
+free_stacks=$scratch/free-stacks.toml
+sed 's/^spreads = true/&\nmax_stacks = 0/' games/arena/game.toml >"$free_stacks"
 for weapon in "${weapons[@]}"; do
   match "$weapon" 'sound and .inexact == 0 and confirmed == 1' --virtual --rtt 80 --weapon "$weapon" \
-    --seconds "${seconds[$weapon]}"
+    --seconds "${seconds[$weapon]}" --game "$free_stacks"
 done
+match "fire, with max_stacks" 'sound and confirmed == 1' --virtual --rtt 80 --weapon fire --seconds "${seconds[fire]}"
 
 for mode in hosted sidecar embedded standalone; do
   for weapon in "${weapons[@]}"; do

@@ -16,7 +16,7 @@ OwnAttacker resolve_own_attacker(const Attack& attack, MatchTime arrival, const 
     // It takes no lead, which would hold its predictions back until the samples had caught up with it.
     const auto resolve = [&](Attacker attacker, const LifeSpan& life) {
         if (const auto drive = path.drive_of(attacker, life)) attacker.vehicle_shift = drive->shift;
-        return OwnAttacker{attacker, path.doubt_about(attacker, arrival)};
+        return OwnAttacker{attacker, path.doubt_about(attacker)};
     };
     const auto located = path.locate(*newest);
     if (located) return resolve(*located, *newest);
@@ -30,8 +30,7 @@ OwnAttacker resolve_own_attacker(const Attack& attack, MatchTime arrival, const 
     if (newest->first < newest->last && path.distance_moved(*newest) < standing_m)
         own.suspect_origin = located.error().reason();
     // It may have respawned, and a blast would then meet the new life.
-    if (can_splash_attacker(game.weapons[attack.weapon]) && !path.could_run_to_origin(arrival) &&
-        !path.has_respawned_into(*newest))
+    if (can_splash_attacker(game.weapons[attack.weapon]) && !path.could_run_to_origin(*newest, arrival))
         own.doubt = Inexact::attacker_changed;
     return own;
 }

@@ -24,6 +24,8 @@ struct Attacker {
     Duration vehicle_lead{};
     /// Its count of teleports, which the view may not show yet.
     std::uint8_t discontinuity = 0;
+    /// Whether its client may have taken it for another life, and so have put a blast on another body.
+    bool is_life_in_doubt = false;
 
     void draw_vehicle_at_view() {
         vehicle_shift = {};

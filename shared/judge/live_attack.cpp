@@ -75,6 +75,9 @@ Ruling LiveAttack::step(const Game& game, const History& history, live::IsSatura
         const auto ending = std::visit(advance, kind_);
         if (inexact_ == Inexact::exact && !step.is_exact()) inexact_ = Inexact::missing_snapshot;
         elapsed_ = step.end();
+        const bool may_burst_on_other_life =
+            ignored_.attacker().is_life_in_doubt && (ending || elapsed_ == duration_);
+        if (may_burst_on_other_life && step.attacker_to_come()) inexact_ = Inexact::attacker_changed;
         has_hit_ = has_hit_ || std::any_of(ruling.contacts.begin(), ruling.contacts.end(),
                                            [](const Contact& contact) { return is_hit(contact.kind); });
         if (ending) {

@@ -193,7 +193,13 @@ Admission admit(const Submit& submit, const PlayerState* player, const MatchFact
 bool has_waited_enough(const Admission& admission, const MatchFacts& match) {
     const TimeRules& rules = match.game.rules.time;
     const auto newest = match.clock.newest();
-    return newest && MatchTime::at(*newest) >= admission.shown_by + rules.tick_rate.duration(rules.max_park);
+    if (!newest || MatchTime::at(*newest) < admission.shown_by + rules.tick_rate.duration(rules.max_park))
+        return false;
+    // The poses of an owner's new life or weapon may have been lost, and the next ones will show it.
+    const Attack& attack = admission.attack();
+    const PoseHead* head = admission.posed ? match.history.newest_head(attack.attacker) : nullptr;
+    return head == nullptr || (head->flags & pose_flags::stale) == 0 ||
+           ((head->flags & pose_flags::dead) == 0 && (head->weapons >> attack.weapon & 1) != 0);
 }
 
 std::variant<Undecided, Accepted, Rejection> resolve(const Admission& admission, const MatchFacts& match,
@@ -220,20 +226,21 @@ std::variant<Undecided, Accepted, Rejection> resolve(const Admission& admission,
     const auto from = check_cooldown(admission, attacker, match);
     if (!from) return from.error();
     accepted.cooldown_from = std::max(*from, armed_since(located->life, admission, match));
-    // Until the view shows a new life, a blast meets that body where its first snapshot has it.
-    if (!is_overdue && can_splash_attacker(match.game.weapons[attack.weapon]) &&
-        awaits_snapshot(located->life, match.history))
-        return Undecided{};
+    if (can_splash_attacker(match.game.weapons[attack.weapon])) {
+        // Until the view shows a new life, a blast meets that body where its first snapshot has it.
+        if (!is_overdue && awaits_snapshot(located->life, match.history)) return Undecided{};
+        // The margin covers a client that expected its attack to arrive later than it did.
+        const TimeRules& rules = match.game.rules.time;
+        const MatchTime arrival = admission.shown_by + rules.tick_rate.duration(rules.rewind_margin);
+        attacker.is_life_in_doubt = path.fits_another_life(attacker, arrival);
+    }
     if (const auto drive =
             may_drive(attacker, admission) ? path.drive_of(attacker, located->life) : std::nullopt) {
         if (drive->is_extrapolated && !is_overdue && path.depends_on_shift(attacker)) return Undecided{};
         attacker.vehicle_shift = drive->shift;
         attacker.vehicle_lead = drive->lead;
     }
-    // The margin covers a client that expected its attack to arrive later than it did.
-    const TimeRules& rules = match.game.rules.time;
-    accepted.doubt =
-        path.doubt_about(attacker, admission.shown_by + rules.tick_rate.duration(rules.rewind_margin));
+    accepted.doubt = path.doubt_about(attacker);
 
     const auto clamped = clamp_view(admission, match);
     if (!clamped) return clamped.error();

@@ -78,7 +78,7 @@ struct Undecided {};
                                                                    const MatchFacts& match, bool is_overdue);
 
 /// Whether the ticks up to `max_park` after the attack have closed, so that there is nothing left to wait
-/// for.
+/// for. An owner whose pose is stale, and dead or without the weapon, is waited for until its deadline.
 [[nodiscard]] bool has_waited_enough(const Admission& admission, const MatchFacts& match);
 
 }  // namespace hantei

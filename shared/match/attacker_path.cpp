@@ -320,27 +320,35 @@ bool AttackerPath::depends_on_shift(const Attacker& attacker) const {
     return has_company;
 }
 
-Inexact AttackerPath::doubt_about(const Attacker& attacker, MatchTime arrival) const {
+Inexact AttackerPath::doubt_about(const Attacker& attacker) const {
     const auto drawn = history_.sample(first_, attacker.entity);
     if (!drawn) return Inexact::attacker_changed;
     const Attacker known = attacker_at(drawn->head, first_, history_);
     const Weapon& weapon = game_.weapons[attack_.weapon];
-    const bool has_respawned = known.life != attacker.life;
-    // A client can only guess a shift. A respawn matters only to what can meet the attacker's own body, and
-    // the client itself suspects one that is out of running reach.
+    // A client can only guess a shift.
     const bool is_in_doubt =
         known.team != attacker.team || known.ancestors != attacker.ancestors ||
         (!attacker.vehicle_shift.is_identity() && depends_on_shift(attacker)) ||
-        (is_aura(weapon) && (has_respawned || known.discontinuity != attacker.discontinuity)) ||
-        (has_respawned && can_splash_attacker(weapon) && could_run_to_origin(arrival));
+        (is_aura(weapon) && (known.life != attacker.life || known.discontinuity != attacker.discontinuity));
     return is_in_doubt ? Inexact::attacker_changed : Inexact::exact;
 }
 
-bool AttackerPath::could_run_to_origin(MatchTime arrival) const {
-    const auto start = point_at(first_, nullptr);
+bool AttackerPath::fits_another_life(const Attacker& attacker, MatchTime arrival) const {
+    for (auto life = life_before(); life; life = life_before(&*life)) {
+        if (life->head.life != attacker.life && could_run_to_origin(*life, arrival)) return true;
+    }
+    return false;
+}
+
+bool AttackerPath::could_run_to_origin(const LifeSpan& life, MatchTime arrival) const {
     const TimeRules& rules = game_.rules.time;
-    const Duration span = arrival + rules.tick_rate.duration(rules.max_park) - MatchTime::at(first_);
-    return start && start->distance_m <= tolerance_m_ + slack_m(*start, span);
+    const MatchTime latest = arrival + rules.tick_rate.duration(rules.max_park);
+    for (Tick tick = life.last; tick >= life.first; tick = tick - 1) {
+        const auto point = point_at(tick, nullptr);
+        const Duration span = std::max(latest - MatchTime::at(tick), Duration{});
+        if (point && point->distance_m <= tolerance_m_ + slack_m(*point, span)) return true;
+    }
+    return false;
 }
 
 double AttackerPath::distance_moved(const LifeSpan& life) const {

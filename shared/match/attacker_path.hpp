@@ -54,15 +54,13 @@ public:
     [[nodiscard]] bool depends_on_shift(const Attacker& attacker) const;
 
     /// Whether a client that knows less of the path could have resolved the attacker otherwise, in a way that
-    /// changes what the attack hits. The attack must have arrived by `arrival`.
-    [[nodiscard]] Inexact doubt_about(const Attacker& attacker, MatchTime arrival) const;
-    /// Whether the body could have run from the start of its path to the origin, for an attack that arrives
-    /// then. A client takes any other origin that its samples do not explain for a possible respawn.
-    [[nodiscard]] bool could_run_to_origin(MatchTime arrival) const;
-    /// Whether the life began after the start of the path.
-    [[nodiscard]] bool has_respawned_into(const LifeSpan& life) const {
-        return life_before(&life).has_value();
-    }
+    /// changes what the attack hits.
+    [[nodiscard]] Inexact doubt_about(const Attacker& attacker) const;
+    /// Whether `could_run_to_origin` holds for any life but the attacker's.
+    [[nodiscard]] bool fits_another_life(const Attacker& attacker, MatchTime arrival) const;
+    /// Whether this life could have run to the origin from one of its samples, for an attack that arrives
+    /// then. A client takes any other origin for a possible respawn.
+    [[nodiscard]] bool could_run_to_origin(const LifeSpan& life, MatchTime arrival) const;
     /// How far the eye of this life has strayed from its first place on the path, in metres.
     [[nodiscard]] double distance_moved(const LifeSpan& life) const;
 

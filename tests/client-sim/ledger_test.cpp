@@ -166,6 +166,6 @@ TEST_CASE("A body is no sure hit for a fire if as many others as it can be in ma
         ++burns;
         hits += burn.seen.sure.size();
     });
-    CHECK(burns == 1 + static_cast<std::size_t>(others));
+    CHECK(burns == sure + static_cast<std::size_t>(others));
     CHECK(hits == sure);
 }

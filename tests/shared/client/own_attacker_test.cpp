@@ -175,6 +175,25 @@ TEST_CASE("a blink, a weapon or a respawn that the player predicts counts before
     CHECK(match.mispredicted == 0);
 }
 
+TEST_CASE(
+    "a rocket from a life that its client has no sample of is inexact if its blast can meet that body") {
+    Game game = default_rate_game();
+    game.weapons[rocket].kind =
+        ProjectileWeapon{.speed_mps = 50, .lifetime = Millis(20), .explosion = Explosion{3, 80}};
+    ListenServer match(game, 0.15);
+    // It runs, and respawns either within reach of that run or far away.
+    const Vec3 spawn{GENERATE(1.5, 50.0), 0, 0};
+    match.direct = [&](double time, std::vector<Pose>& poses) {
+        place(poses[0], time < 3.07 ? Vec3(time - 3, 0, 0) : spawn);
+        poses[0].head.life = time < 3.07 ? 0 : 1;
+    };
+    match.run_to(3);
+    REQUIRE(match.fire(head + spawn, head + spawn + Vec3(0, 0, 1), rocket) != nullptr);
+    match.run_to(4);
+    CHECK(match.words == WordCounts{{"hit", 1}});
+    CHECK(match.mispredicted == 0);
+}
+
 TEST_CASE("a muzzle beyond the tolerance is refused at every round trip, and predicted so") {
     Game game = default_rate_game();
     const bool is_declared = GENERATE(false, true);

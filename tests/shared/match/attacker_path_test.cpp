@@ -228,3 +228,19 @@ TEST_CASE("a stale body that keeps moving earns no allowance for its origin") {
     attack.aim = aim_of({3, head_height_m, 0}, {0, 0, 1});
     CHECK(referee.final_word_on(attack) == "no_pose");
 }
+
+TEST_CASE("an owner's attack waits for the new life whose first poses were lost, but not for ever") {
+    Referee referee;
+    referee.match.apply(Instant{},
+                        Join{.player = first_player, .entities = {{1, 1}}, .pose_delay = Millis(40)});
+    const auto [shown_ms, word] = GENERATE(table<int, std::string>({{1200, "hit"}, {9000, "dead"}}));
+    referee.direct = [shown = shown_ms](int ms, std::vector<Pose>& poses) {
+        if (ms < shown) poses[0].head.flags = pose_flags::dead | pose_flags::stale;
+        if (ms >= shown) poses[0].head.life = 1;
+    };
+    referee.run_to(1000);
+    referee.submit(referee.attack(910, 1000));
+    referee.run_to(1600);
+    REQUIRE(referee.verdicts.size() == 1);
+    CHECK(Referee::word(referee.verdicts[0]) == word);
+}
