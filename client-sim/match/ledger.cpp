@@ -17,9 +17,9 @@ void append_bits(const hantei_attack_contact& contact, std::vector<std::uint64_t
                                contact.facing.z, contact.facing.w, contact.distance, contact.damage}) {
         bits.push_back(std::bit_cast<std::uint64_t>(value));
     }
-    bits.insert(bits.end(), {static_cast<std::uint64_t>(contact.time), contact.entity, contact.life,
-                             contact.flags, contact.kind, contact.pellet, contact.rig, contact.capsule,
-                             contact.group, contact.material});
+    bits.insert(bits.end(),
+                {static_cast<std::uint64_t>(contact.time), contact.entity, contact.life, contact.flags,
+                 contact.kind, contact.pellet, contact.rig, contact.part, contact.group, contact.material});
 }
 
 bool includes(const Victims& all, const Victims& some) {

@@ -174,6 +174,7 @@ void Room::apply(const HostPacket& packet, Instant now, RoomOutput& out) {
     for (const MatchCommand& command : packet.commands) {
         if (deployment_ == Deployment::sidecar || !is_for_a_player(command)) apply(command, now);
     }
+    if (packet.props) match_.apply(now, *packet.props);
     if (packet.samples) apply(*packet.samples, now, out);
 }
 
@@ -199,8 +200,7 @@ void Room::apply(const Samples& samples, Instant at, RoomOutput& out) {
 
 void Room::update(Instant now, RoomOutput& out) {
     if (standalone_)
-        standalone_->poses().advance(now,
-                                     [&](Instant at, const Samples& samples) { apply(samples, at, out); });
+        standalone_->advance(now, [&](Instant at, const Samples& samples) { apply(samples, at, out); });
     match_.update(now);
     if (now >= housekeeping_at_) {
         housekeeping_at_ = now + housekeeping_interval;
@@ -245,7 +245,7 @@ void Room::publish(Instant now, RoomOutput& out) {
 void Room::send_packets(Instant now, RoomOutput& out) {
     const Match& match = match_.match();
     channels_.drain_packets(
-        now, {match.epoch(), match.clock().stamp(now)},
+        now, {match.epoch(), match.clock().stamp(now), judge_version, &match.history().props()},
         [&](const PeerState& peer, Payload& payload, bool more_follows) {
             // Pad a burst to full size, so that UDP GSO sends it in one call. Such
             // packets are nearly full anyway.

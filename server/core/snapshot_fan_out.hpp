@@ -14,12 +14,14 @@ inline void fan_out_snapshot(const Roster& roster, const History& history, const
         return member->reads_snapshots() && member->peer->route();
     };
     if (std::ranges::none_of(roster.members(), draws_from_server)) return;
-    for_each_part(history, last_part.epoch, tick, last_part.pace, [&](const Samples& part) {
-        const Payload payload = encode(part);
+    const auto send_to_all = [&](const auto& message) {
+        const Payload payload = encode(message);
         for (const auto& member : roster.members()) {
             if (draws_from_server(member)) send(member->slot.value(), payload);
         }
-    });
+    };
+    for_each_part(history, last_part.epoch, tick, last_part.pace, send_to_all);
+    for_each_snapshot_batch(history, tick, send_to_all);
 }
 
 }  // namespace hantei

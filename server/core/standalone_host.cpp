@@ -52,6 +52,13 @@ void StandaloneHost::take(const Member& member, const OwnerPoses& poses, Instant
     if (has_taken) follow_pose_delay(member, poses.time, now);
 }
 
+void StandaloneHost::advance(Instant now, FunctionRef<void(Instant, const Samples&)> deliver) {
+    if (now < poses_.next_tick_at()) return;
+    for_each_batch(poses_.update_props(), match_.match().history().props().cursor().serial, SIZE_MAX,
+                   [&](const PropChanges& changes) { match_.apply(poses_.next_tick_at(), changes); });
+    poses_.advance(now, deliver);
+}
+
 void StandaloneHost::follow_pose_delay(const Member& member, MatchTime dated, Instant now) {
     // Wider than ordinary jitter, so that the terms seldom change.
     constexpr Millis step{40};

@@ -16,6 +16,8 @@ public:
 
     void take(const Member& member, const OwnerPoses& poses, Instant now,
               FunctionRef<void(const PoseRefusal&)> refuse);
+    /// Gives the match the changes of props, and `deliver` the samples, of each tick that is due.
+    void advance(Instant now, FunctionRef<void(Instant, const Samples&)> deliver);
     /// Gives each range of shared bodies to a member who is present, unless its owner is.
     void pass_on_shared_bodies(Instant now);
     /// Removes the bodies that no member's token names.

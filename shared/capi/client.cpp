@@ -3,6 +3,7 @@
 #include "base/core/crypto.hpp"
 #include "shared/capi/connection.hpp"
 #include "shared/capi/game.hpp"
+#include "shared/capi/parts.hpp"
 #include "shared/capi/pose.hpp"
 #include "shared/capi/scene.hpp"
 #include "shared/capi/verdict.hpp"
@@ -139,6 +140,13 @@ hantei_status hantei_client_pose(hantei_client* client, const hantei_pose* pose)
 hantei_status hantei_client_remove(hantei_client* client, hantei_entity entity) {
     return call(__func__, client, {},
                 [&](ClientParts& self) -> CallResult { return self.client.remove(EntityId{entity}); });
+}
+
+hantei_status hantei_client_health(hantei_client* client, hantei_entity entity, uint32_t part,
+                                   double* health) {
+    return call(__func__, client, {health}, [&](ClientParts& self) -> CallResult {
+        return read_health(*self.game, self.client.damage_layer(), entity, part, health);
+    });
 }
 
 hantei_status hantei_client_poll(hantei_client* client, const hantei_event** event) {

@@ -9,6 +9,7 @@
 
 #include "shared/formats/game_file/envelope.hpp"
 #include "shared/formats/game_file/game_file.hpp"
+#include "shared/match/health_table.hpp"
 
 using namespace hantei;
 using namespace hantei::capi;
@@ -100,8 +101,18 @@ GameParts::GameParts(const Hooks& hooks, Game decoded)
             static_cast<std::uint32_t>(time.tick_rate.hz),
             static_cast<std::uint32_t>(time.snapshot_hz),
             static_cast<std::uint32_t>(time.interpolation.count()),
-            game->rules.max_bodies};
+            game->rules.max_bodies,
+            game->rules.max_props};
     for (const Rig& rig : game->rigs) {
+        rigs.push_back({rig.name.c_str(), static_cast<std::uint32_t>(rig.capsules.size()),
+                        static_cast<std::uint32_t>(rig.boxes.size()), full_health(rig, game->rules),
+                        rig.is_prop});
+        auto& part_infos = parts.emplace_back();
+        for (const std::uint8_t index : all_parts(rig)) {
+            const auto [name, group, material, rules] = part_of(rig, index);
+            part_infos.push_back({name.c_str(), group, material, rules.health.value_or(0),
+                                  body_share_of(rig, index), rules.removable});
+        }
         auto& infos = capsules.emplace_back();
         for (const RigCapsule& capsule : rig.capsules) {
             infos.push_back({capsule.name.c_str(), to_c(Capsule{capsule.a, capsule.b, capsule.radius_m}),

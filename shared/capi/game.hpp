@@ -14,7 +14,9 @@ struct GameParts {
     /// Shared with every client and host that uses it.
     std::shared_ptr<const Game> game;
     hantei_game_info info{};
-    /// By rig.
+    std::vector<hantei_rig_info> rigs;
+    /// By rig. Of its parts, the boxes follow right after the capsules.
+    std::vector<std::vector<hantei_part_info>> parts;
     std::vector<std::vector<hantei_capsule_info>> capsules;
     std::vector<std::vector<hantei_bone_info>> bones;
 };

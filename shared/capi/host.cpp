@@ -3,6 +3,7 @@
 #include "shared/capi/connection.hpp"
 #include "shared/capi/game.hpp"
 #include "shared/capi/owned_entities.hpp"
+#include "shared/capi/parts.hpp"
 #include "shared/capi/pose.hpp"
 #include "shared/capi/scene.hpp"
 #include "shared/capi/verdict.hpp"
@@ -13,6 +14,11 @@ using namespace hantei::capi;
 namespace {
 
 constexpr double max_delay_ms = 60'000;
+constexpr Failure bad_health = invalid("health must lie from 0 to 1e9");
+
+bool is_health(double health) {
+    return health >= 0 && health <= 1e9;
+}
 
 HostSettings settings_of(const hantei_host_def& def) {
     HostSettings settings{def.embedded, {}, {}};
@@ -128,6 +134,11 @@ hantei_status hantei_host_pose(hantei_host* host, const hantei_pose* pose) {
     });
 }
 
+hantei_status hantei_host_remove(hantei_host* host, hantei_entity entity) {
+    return call(__func__, host, {},
+                [&](HostParts& self) -> CallResult { return self.host.remove(EntityId{entity}); });
+}
+
 hantei_status hantei_host_close_tick(hantei_host* host) {
     return call(__func__, host, {}, [&](HostParts& self) -> CallResult { return self.host.close_tick(); });
 }
@@ -148,8 +159,23 @@ hantei_status hantei_host_scene(hantei_host* host, hantei_time time, hantei_scen
 
 hantei_status hantei_host_set_health(hantei_host* host, hantei_entity entity, double health) {
     return call(__func__, host, {}, [&](HostParts& self) -> CallResult {
-        if (!(health >= 0 && health <= 1e9)) return invalid("health must lie from 0 to 1e9");
-        return self.host.set_health(EntityId{entity}, health);
+        return is_health(health) ? self.host.set_health(EntityId{entity}, health) : bad_health;
+    });
+}
+
+hantei_status hantei_host_set_part_health(hantei_host* host, hantei_entity entity, uint32_t part,
+                                          double health) {
+    return call(__func__, host, {}, [&](HostParts& self) -> CallResult {
+        if (part >= no_index) return invalid("no rig has a part with this index");
+        return is_health(health)
+                   ? self.host.set_health(EntityId{entity}, health, static_cast<std::uint8_t>(part))
+                   : bad_health;
+    });
+}
+
+hantei_status hantei_host_health(hantei_host* host, hantei_entity entity, uint32_t part, double* health) {
+    return call(__func__, host, {health}, [&](HostParts& self) -> CallResult {
+        return read_health(*self.game, self.host.damage_layer(), entity, part, health);
     });
 }
 

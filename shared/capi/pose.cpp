@@ -13,14 +13,28 @@ bool is_rotation(const Quat& q) {
     return length_squared > 1e-12 && length_squared < 1e12;
 }
 
-CallResult read_bones(std::span<const hantei_bone> given, Bones& bones) {
+/// A game that hides a limb may scale its bones to nothing, or let them fly off.
+bool is_followed_only_by(const PartBits& off, const Rig& rig, std::size_t bone) {
+    if (off.empty()) return false;
+    for (const std::uint8_t part : all_parts(rig) - off) {
+        const bool follows = is_box(part) ? rig.boxes[part - first_box_part].anchor.bone == bone
+                                          : rig.capsules[part].anchor_a.bone == bone ||
+                                                rig.capsules[part].anchor_b.bone == bone;
+        if (follows) return false;
+    }
+    return true;
+}
+
+CallResult read_bones(std::span<const hantei_bone> given, const Rig& rig, const PartBits& off, Bones& bones) {
     for (const hantei_bone& one : given) {
         const BoneTransform bone{from_c(one.position), from_c(one.rotation), from_c(one.stretch)};
-        if (!is_finite(bone.position) || !is_finite(bone.stretch) || !is_rotation(bone.rotation)) {
-            return invalid("a bone's values must be finite, and its rotation other than zero");
+        const bool is_valid =
+            is_finite(bone.position) && is_finite(bone.stretch) && is_rotation(bone.rotation);
+        if ((!is_valid || bone.stretch == Vec3(0)) && !is_followed_only_by(off, rig, bones.size())) {
+            // A field that was left zeroed would shrink every capsule to a sphere without a word.
+            return invalid(is_valid ? "a bone's stretch is zero; unstretched, it is 1, 1, 1"
+                                    : "a bone's values must be finite, and its rotation other than zero");
         }
-        // A field that was left zeroed would shrink every capsule to a sphere without a word.
-        if (bone.stretch == Vec3(0)) return invalid("a bone's stretch is zero; unstretched, it is 1, 1, 1");
         bones.push_back(bone);
     }
     return {};
@@ -37,10 +51,17 @@ CallResult move_into_root_space(const hantei_pose& pose, Bones& bones) {
     return {};
 }
 
-CallResult write_ends(const Rig& rig, const Bones& bones, hantei_ends* out) {
+CallResult write_ends(const Rig& rig, const Bones& bones, const PartBits& off, hantei_ends* out) {
     std::array<CapsuleEnds, max_capsules_per_rig> storage;
-    const std::span ends(storage.data(), rig.capsules.size());
+    const std::span ends(storage.data(), posed_parts(rig));
     ends_from_bones(rig, bones, ends);
+    for (const std::uint8_t part : off& all_parts(rig)) {
+        if (!is_box(part)) {
+            ends[part] = {rig.capsules[part].a, rig.capsules[part].b};
+        } else if (const std::size_t box = part - first_box_part; rig.boxes[box].follows_bone()) {
+            ends[box_offset(rig, box) / values_per_capsule] = {rig.boxes[box].shape.centre, Vec3(0)};
+        }
+    }
     const double range_m = end_step_m(rig) * INT16_MAX;
     const auto fits = [range_m](const Vec3& end) {
         return std::abs(end.x) <= range_m && std::abs(end.y) <= range_m && std::abs(end.z) <= range_m;
@@ -84,8 +105,8 @@ Result<Pose, Failure> checked(const hantei_pose* given, const Game& game) {
                          .discontinuity = pose.discontinuity,
                          .rig = static_cast<std::uint8_t>(pose.rig),
                          .team = pose.team};
-    const auto quantised =
-        quantise(state, {from_c(pose.position), from_c(pose.rotation), pose.scale}, ends, game.rigs);
+    const auto quantised = quantise(state, {from_c(pose.position), from_c(pose.rotation), pose.scale}, ends,
+                                    game.rigs, {pose.parts_off[0], pose.parts_off[1]});
     if (!quantised) return invalid(describe(quantised.error()));
     return *quantised;
 }
@@ -110,17 +131,19 @@ hantei_status hantei_pose_from_bones(hantei_pose* pose, const hantei_game* game,
             return invalid("the space must be HANTEI_ROOT_SPACE or HANTEI_WORLD_SPACE");
         const Rig& rig = self.game->rigs[pose->rig];
         if (bone_count != rig.bones.size()) return invalid("give one transform per bone of the pose's rig");
-        if (end_capacity < rig.capsules.size())
-            return invalid("ends must have room for each capsule of the rig");
+        if (end_capacity < posed_parts(rig))
+            return invalid(
+                "ends must have room for each capsule of the rig, and each box that follows a bone");
 
+        const PartBits off{read->parts_off[0], read->parts_off[1]};
         Bones placed;
-        if (const CallResult done = read_bones({bones, bone_count}, placed); !done) return done;
+        if (const CallResult done = read_bones({bones, bone_count}, rig, off, placed); !done) return done;
         if (space == HANTEI_WORLD_SPACE) {
             if (const CallResult done = move_into_root_space(*read, placed); !done) return done;
         }
-        if (const CallResult done = write_ends(rig, placed, ends); !done) return done;
+        if (const CallResult done = write_ends(rig, placed, off, ends); !done) return done;
         pose->ends = ends;
-        pose->end_count = static_cast<std::uint32_t>(rig.capsules.size());
+        pose->end_count = static_cast<std::uint32_t>(posed_parts(rig));
         return {};
     });
 }

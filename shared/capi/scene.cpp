@@ -1,6 +1,7 @@
 #include "shared/capi/scene.hpp"
 
 #include "shared/capi/geometry.hpp"
+#include "shared/capi/parts.hpp"
 #include "shared/judge/query.hpp"
 
 using namespace hantei;
@@ -20,8 +21,8 @@ Result<QueryFilter, Failure> checked(const hantei_filter* given) {
 }
 
 hantei_scene_hit hit_of(const QueryHit& hit) {
-    return {to_c(hit.point), to_c(hit.normal), hit.distance_m, static_cast<hantei_entity>(hit.entity),
-            hit.capsule,     hit.material};
+    return {to_c(hit.point),         to_c(hit.normal), hit.distance_m, static_cast<hantei_entity>(hit.entity),
+            capsule_index(hit.part), hit.material,     hit.part};
 }
 
 CallResult cast_into(const Scene& scene, const Capsule& capsule, const Ray& path, const hantei_filter* given,
@@ -58,7 +59,7 @@ std::pair<Tick, Tick> ticks_of(const Body& body, const Scene& scene) {
     const EntityId entity = body.state().entity;
     Placement placement = view.placement;
     for (const Override& other : view.overrides) {
-        if (other.entity == entity) placement = other.placement;
+        if (other.entity == entity && !body.rig().is_prop) placement = other.placement;
     }
     Tick from = placement.from(view.time);
     // A body with boxes holds its newest sample where another would be absent.
@@ -93,6 +94,10 @@ hantei_status hantei_scene_body(hantei_scene* scene, hantei_entity entity, const
         for (std::size_t i = 0; i < found->rig().capsules.size(); ++i) {
             self.capsules.push_back(to_c(found->capsule(i)));
         }
+        self.boxes.clear();
+        for (std::size_t i = 0; i < found->rig().boxes.size(); ++i) {
+            self.boxes.push_back(to_c(found->box(i)));
+        }
         const PoseHead& state = found->state();
         const auto [from, to] = ticks_of(*found, self);
         self.body = {.entity = entity,
@@ -111,7 +116,10 @@ hantei_status hantei_scene_body(hantei_scene* scene, hantei_entity entity, const
                      .capsule_count = static_cast<std::uint32_t>(self.capsules.size()),
                      .from_tick = from.number,
                      .to_tick = to.number,
-                     .fraction = from == to ? 0 : found->fraction()};
+                     .fraction = from == to ? 0 : found->fraction(),
+                     .parts_off = {found->parts_off().low, found->parts_off().high},
+                     .boxes = self.boxes.data(),
+                     .box_count = static_cast<std::uint32_t>(self.boxes.size())};
         *body = &self.body;
         return {};
     });
@@ -165,8 +173,8 @@ hantei_status hantei_scene_overlap_body(hantei_scene* scene, hantei_entity entit
         const auto body = self.history.rewind(EntityId{entity}, self.view);
         if (!body) return not_there;
         FixedVector<Capsule, max_capsules_per_rig> capsules;
-        for (std::size_t i = 0; i < body->rig().capsules.size(); ++i) {
-            if ((body->rig().capsules[i].layers & chosen->layers) != 0) capsules.push_back(body->capsule(i));
+        for (const std::uint8_t i : body->capsules(chosen->layers)) {
+            capsules.push_back(body->capsule(i));
         }
         Hits& found = self.body_overlaps;
         overlap_into(self, capsules, {chosen->layers, chosen->walls, EntityId{entity}}, found, hits, count);

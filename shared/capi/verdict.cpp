@@ -75,9 +75,12 @@ void VerdictBuffer::add(const RuledContact& ruled, MatchTime used) {
                          .hit = is_hit(contact.kind),
                          .pellet = contact.pellet,
                          .rig = contact.rig,
-                         .capsule = contact.capsule,
+                         .capsule = capsule_index(contact.part),
                          .group = contact.group,
-                         .material = contact.material});
+                         .material = contact.material,
+                         .part = contact.part,
+                         .part_health = ruled.part.health,
+                         .broke = ruled.part.has_broken()});
 }
 
 const hantei_verdict* VerdictBuffer::finish(const VerdictHead& head, bool differs) {

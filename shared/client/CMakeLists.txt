@@ -1,1 +1,3 @@
-hantei_library(client SOURCES client.cpp client_clock.cpp own_attacker.cpp owned_bodies.cpp predictions.cpp PUBLIC hantei_net)
+hantei_library(client
+  SOURCES client.cpp client_clock.cpp own_attacker.cpp owned_bodies.cpp owned_props.cpp predictions.cpp
+  PUBLIC hantei_net)

@@ -38,9 +38,11 @@ Claim claim_of(const Prediction& prediction) {
 Client::Client(const Game& game, std::uint64_t identity, ClientChannel::SendPayload relay)
     : game_(game),
       history_(game.rigs, client_history_shape(game)),
+      damage_(game, history_),
       channel_(game, ClientChannel::End::client, events_, identity, std::move(relay)),
       predictions_(game, history_, events_),
       owned_(game, channel_),
+      owned_props_(game, history_, damage_, channel_),
       clocks_(game.rules.time, {}),
       earliest_fire_(Floor::lowest),
       cooldowns_(game) {}
@@ -67,6 +69,7 @@ void Client::update(Instant now) {
     const bool gives_poses = static_cast<bool>(check_owns_bodies());
     owned_.begin_frame(
         gives_poses ? clocks_.date_poses(channel_.round_trip().smoothed(), now_) : std::nullopt, now_);
+    if (const auto time = owned_.sending_at()) owned_props_.send(*time, now_);
     if (channel_.is_packet_due(now_)) send_packet();
 }
 
@@ -174,8 +177,13 @@ CallResult Client::steer(AttackNumber swing, const Aim& aim) {
 }
 
 CallResult Client::pose(const Pose& pose) {
-    const CallResult can = check_owns_bodies();
-    return can ? owned_.pose(pose) : can;
+    if (const CallResult can = check_owns_bodies(); !can) return can;
+    if (!game_.rigs[pose.head.rig].is_prop) return owned_.pose(pose);
+    if (!shared_ownership_.is_owner)
+        return Failure{Code::not_allowed, "only the player who runs the shared bodies can pose a prop"};
+    const CallResult posed = owned_props_.pose(pose);
+    if (posed) owned_.cancel_removal(pose.head.entity);
+    return posed;
 }
 
 CallResult Client::remove(EntityId entity) {
@@ -185,7 +193,9 @@ CallResult Client::remove(EntityId entity) {
     if (!shared_ownership_.bodies.contains(entity))
         return Failure{Code::not_allowed,
                        "this entity is not one of the shared bodies of the player's token"};
-    return owned_.remove(entity);
+    const CallResult removed = owned_.remove(entity);
+    if (removed) owned_props_.forget(entity);
+    return removed;
 }
 
 void Client::send_packet() {
@@ -197,11 +207,15 @@ void Client::send_packet() {
         if (frame_ && frame_->clock)
             packet.commitment = {match_epoch_, earliest_fire_, frame_->drawn.view.time};
     }
+    // The changes that went with the newest snapshot may be just behind it.
+    const Tick settled = history_.newest_tick() - history_.shape().snapshot_interval;
+    if (!history_.has_props_of(settled)) packet.props_wanted = history_.props().cursor();
     channel_.send(packet, now_);
 }
 
 void Client::take(const ClientChannel::Input& input, Instant now) {
     if (const auto* samples = std::get_if<Samples>(&input)) take(*samples, now);
+    if (const auto* changes = std::get_if<PropChanges>(&input)) history_.store(*changes);
     if (const auto* reply = std::get_if<ClientChannel::Reply>(&input)) take(*reply, now);
 }
 
@@ -242,17 +256,20 @@ void Client::drain_verdicts(Instant now) {
 
 bool Client::deliver(const Notice& notice, Instant now) {
     const auto* verdict = std::get_if<Verdict>(&notice);
-    if (verdict == nullptr || verdict->head.player != terms().player) {
-        std::visit([this](const auto& other) { events_.push(other); }, notice);
-        return true;
+    if (const auto* refusal = std::get_if<PoseRefusal>(&notice)) events_.push(*refusal);
+    if (verdict != nullptr && verdict->head.player != terms().player) {
+        events_.push(*verdict);
+    } else if (verdict != nullptr && verdict->head.number >= given_up_below_) {
+        // An attack with a lower number has been reported as unanswered, and so has had its final verdict.
+        const VerdictHead& head = verdict->head;
+        // The body has a cooldown that this client never saw. It ends sooner than the refused attack's would.
+        if (const auto fire =
+                head.reason == Reason::cooldown ? predictions_.fire_of(head.number) : std::nullopt)
+            cooldowns_.cancel(head.attacker, head.weapon, *fire);
+        if (!predictions_.settle(*verdict, now)) return false;
     }
-    // An attack that was reported as unanswered has had its one final verdict.
-    const VerdictHead& head = verdict->head;
-    if (head.number < given_up_below_) return true;
-    // The body has a cooldown that this client never saw. It ends sooner than the refused attack's would.
-    if (const auto fire = head.reason == Reason::cooldown ? predictions_.fire_of(head.number) : std::nullopt)
-        cooldowns_.cancel(head.attacker, head.weapon, *fire);
-    return predictions_.settle(*verdict, now);
+    damage_.learn(notice);
+    return true;
 }
 
 void Client::take(const Samples& samples, Instant now) {
@@ -270,18 +287,24 @@ void Client::take(const Samples& samples, Instant now) {
     epoch_ = std::max(epoch_, samples.epoch);
     outdated_since_.reset();
     const auto was_newest = history_.newest_closed();
+    if (samples.tick >= history_.newest_tick()) history_.follow_props(samples.props.generation);
     history_.set_roster_size(samples.tick, samples.roster_size);
+    if (samples.props.generation == history_.props().cursor().generation)
+        history_.set_prop_serial(samples.tick, samples.props.serial);
     // A pose that is refused here is a repeat, or too late to matter.
     samples.poses.for_each(game_.rigs,
                            [&](const PoseView& pose) { (void)history_.store(samples.tick, pose); });
     clocks_.add_snapshot(samples.tick, samples.pace, now);
-    if (history_.newest_closed() != was_newest) cooldowns_.on_tick_closed(samples.tick, history_);
+    if (history_.newest_closed() == was_newest) return;
+    cooldowns_.on_tick_closed(samples.tick, history_);
+    damage_.on_tick_closed(samples.tick);
 }
 
 void Client::start_over(Epoch epoch) {
     first_epoch_ = epoch_ = match_epoch_ = epoch;
     outdated_since_.reset();
     history_.clear();
+    damage_.clear();
     clocks_ = ClientClocks(game_.rules.time, now_);
     frame_.reset();
     earliest_fire_ = Floor::lowest;
@@ -292,6 +315,7 @@ void Client::start_over(Epoch epoch) {
 void Client::set_shared_ownership(const SharedOwnership& ownership) {
     if (ownership.is_owner != shared_ownership_.is_owner)
         events_.push(ownership.is_owner ? EventType::bodies_gained : EventType::bodies_lost);
+    if (!ownership.is_owner) owned_props_.clear();
     shared_ownership_ = ownership;
 }
 

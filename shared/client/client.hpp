@@ -3,6 +3,7 @@
 #include "shared/client/client_clock.hpp"
 #include "shared/client/intent.hpp"
 #include "shared/client/owned_bodies.hpp"
+#include "shared/client/owned_props.hpp"
 #include "shared/client/predictions.hpp"
 #include "shared/client/steady_time.hpp"
 #include "shared/match/cooldowns.hpp"
@@ -43,6 +44,8 @@ public:
     /// The instant that the library goes by when the game says `now`.
     [[nodiscard]] Instant steady(Instant now) const { return time_.at(now); }
     [[nodiscard]] const History& history() const { return history_; }
+    /// A copy, as far as the verdicts that the client has heard tell.
+    [[nodiscard]] const DamageLayer& damage_layer() const { return damage_; }
     [[nodiscard]] const Predictions& predictions() const { return predictions_; }
     [[nodiscard]] ClientChannel& channel() { return channel_; }
     [[nodiscard]] EventQueue& events() { return events_; }
@@ -72,10 +75,12 @@ private:
 
     const Game& game_;
     History history_;
+    DamageLayer damage_;
     EventQueue events_;
     ClientChannel channel_;
     Predictions predictions_;
     OwnedBodies owned_;
+    OwnedProps owned_props_;
 
     SteadyTime time_;
     Instant now_;

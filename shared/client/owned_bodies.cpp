@@ -30,8 +30,7 @@ CallResult OwnedBodies::pose(const Pose& pose) {
     if (!time_) return Failure{Failure::Code::not_ready, "the client's clock does not run yet"};
     if (posed_ == game_.rules.max_bodies)
         return Failure{Failure::Code::full, describe(PoseProblem::too_many_bodies)};
-    const auto is_this = [&](const Removal& removal) { return removal.entity == pose.head.entity; };
-    removals_.truncate(std::remove_if(removals_.begin(), removals_.end(), is_this) - removals_.begin());
+    cancel_removal(pose.head.entity);
     Unsent& unsent = unsent_[posed_++];
     if (unsent.last.entity != pose.head.entity) unsent = {pose.head};
     const bool has_changed = unsent.last.weapons != pose.head.weapons || unsent.last.life != pose.head.life;
@@ -52,6 +51,11 @@ CallResult OwnedBodies::remove(EntityId entity) {
     }
     std::erase_if(staged_, [&](const Pose& pose) { return pose.head.entity == entity; });
     return {};
+}
+
+void OwnedBodies::cancel_removal(EntityId entity) {
+    const auto is_this = [&](const Removal& removal) { return removal.entity == entity; };
+    removals_.truncate(std::remove_if(removals_.begin(), removals_.end(), is_this) - removals_.begin());
 }
 
 void OwnedBodies::send_staged() {

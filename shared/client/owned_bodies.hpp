@@ -16,6 +16,10 @@ public:
     void begin_frame(std::optional<MatchTime> time, Instant now);
     [[nodiscard]] CallResult pose(const Pose& pose);
     [[nodiscard]] CallResult remove(EntityId entity);
+    /// Stops repeating the removal of an entity that is posed again.
+    void cancel_removal(EntityId entity);
+    /// The date of this frame's poses, if they are sent.
+    [[nodiscard]] std::optional<MatchTime> sending_at() const { return sending_ ? time_ : std::nullopt; }
 
 private:
     struct Removal {

@@ -62,11 +62,9 @@ void check_materials(const Checker& level, std::string_view key, const std::vect
 }
 
 void check_history_size(const Checker& checker, const Game& game) {
-    std::size_t capsules = 0;
-    for (const Rig& rig : game.rigs) {
-        capsules = std::max(capsules, rig.capsules.size());
-    }
-    const std::size_t pose_bytes = sizeof(PoseHead) + capsules * values_per_capsule * sizeof(std::int16_t);
+    // The limit leaves out the mask of parts that are off.
+    const std::size_t values = most_values_per_pose(game.rigs) - values_per_capsule;
+    const std::size_t pose_bytes = sizeof(PoseHead) + values * sizeof(std::int16_t);
     const std::size_t most = max_history_bytes / (history_shape(game.rules).ticks * pose_bytes);
     checker.require(game.rules.max_bodies <= most, "rules.max_bodies",
                     "must be at most " + std::to_string(most) + " for a match's history to fit " +

@@ -10,10 +10,11 @@ namespace hantei {
 inline constexpr std::size_t max_name_bytes = 64;
 inline constexpr std::size_t max_sets_per_rig = 16;
 inline constexpr std::int64_t max_tick_hz = 1000;
-// The most that a game's own `max_players`, `max_bodies` and `max_live_attacks` can be.
+// The most that a game's own limits can be.
 inline constexpr std::uint32_t player_limit = 1024;
 inline constexpr std::uint32_t body_limit = 4096;
 inline constexpr std::uint32_t live_attack_limit = 4096;
+inline constexpr std::uint32_t prop_limit = 16384, prop_change_limit = 262144;
 /// The longest life of a projectile, a swing or a hazard.
 inline constexpr Millis max_attack_duration{60'000};
 inline constexpr double max_reach_m = 250;

@@ -34,24 +34,30 @@ void check_anchor(const Checker& checker, const Anchor& anchor, const Vec3& end,
                     "an end must lie at rest where its bone puts it");
 }
 
+void check_reach(const Checker& checker, const char* what, const Vec3& point, const Rig& rig) {
+    if (length(point) <= rig.reach_m) return;
+    checker.require(false, "",
+                    std::string(what) + " lies " + number_text(length(point)) +
+                        " m from the root, and must lie within the rig's reach_m of " +
+                        number_text(rig.reach_m));
+}
+
 void check_capsule(const Checker& checker, const RigCapsule& capsule, const Rig& rig, const Game& game) {
     checker.range("radius_m", capsule.radius_m, 0.001, max_reach_m);
     checker.index("group", capsule.group, game.groups.size());
     checker.layers(capsule.layers, game);
     check_anchor(checker, capsule.anchor_a, capsule.a, rig);
     check_anchor(checker, capsule.anchor_b, capsule.b, rig);
-    for (const Vec3& end : {capsule.a, capsule.b}) {
-        if (length(end) <= rig.reach_m) continue;
-        checker.require(false, "",
-                        "an end lies " + number_text(length(end)) +
-                            " m from the root, and must lie within the rig's reach_m of " +
-                            number_text(rig.reach_m));
-    }
+    check_reach(checker, "an end", capsule.a, rig);
+    check_reach(checker, "an end", capsule.b, rig);
+    if (capsule.material != no_index) checker.index("material", capsule.material, game.materials.size());
+    checker.fields(capsule.rules);
 }
 
-void check_sets(const Checker& checker, const Rig& rig, const Game& game) {
+void check_sets(const Checker& checker, const Rig& rig, const Game& game,
+                std::vector<std::string_view>& part_names) {
     constexpr std::string_view partition = "the sets must hold each of the rig's capsules once, in order";
-    std::vector<std::string_view> set_names, capsule_names;
+    std::vector<std::string_view> set_names;
     std::size_t next = 0;
     for (std::size_t i = 0; i < rig.sets.size(); ++i) {
         const CapsuleSet& set = rig.sets[i];
@@ -62,18 +68,22 @@ void check_sets(const Checker& checker, const Rig& rig, const Game& game) {
         in_set.require(set.first == next && next + set.count <= rig.capsules.size(), "", partition);
         for (std::size_t j = 0; j < set.count && !checker.failed(); ++j, ++next) {
             const Checker in_capsule = in_set.at("capsules", j);
-            in_capsule.new_name("name", rig.capsules[next].name, capsule_names);
+            in_capsule.new_name("name", rig.capsules[next].name, part_names);
             check_capsule(in_capsule, rig.capsules[next], rig, game);
         }
     }
     checker.require(next == rig.capsules.size(), "sets", partition);
 }
 
-void check_box(const Checker& checker, const RigBox& box, const Game& game) {
+void check_box(const Checker& checker, const RigBox& box, const Rig& rig, const Game& game) {
     checker.range("centre_m", box.shape.centre, -max_reach_m, max_reach_m);
     checker.range("size_m", box.shape.half_size * 2.0, 0.001, 2 * max_reach_m);
     checker.require(is_rotation(box.shape.axes), "", "a box's axes must be a rotation");
     checker.index("material", box.material, game.materials.size());
+    if (box.group != no_index) checker.index("group", box.group, game.groups.size());
+    checker.fields(box.rules);
+    check_anchor(checker, box.anchor, box.shape.centre, rig);
+    if (box.follows_bone()) check_reach(checker, "its centre", box.shape.centre, rig);
 }
 
 void check_limits(const Checker& checker, const RigLimits& limits) {
@@ -99,14 +109,19 @@ void check_rig(const Checker& checker, const Rig& rig, const Game& game) {
     checker.at_most("sets", rig.sets.size(), max_sets_per_rig, "sets in a rig");
     checker.at_most("sets", rig.capsules.size(), max_capsules_per_rig, "capsules in a rig");
     checker.at_most("boxes", rig.boxes.size(), max_boxes_per_rig, "boxes in a rig");
+    checker.at_most("boxes", posed_parts(rig), max_capsules_per_rig, "capsules and boxes on bones in a rig");
+    if (rig.health) checker.range("health", *rig.health, 0.001, field_limits::damage);
     checker.range("reach_m", rig.reach_m, 0.01, max_reach_m);
     checker.index("eye", rig.eye, std::max<std::size_t>(rig.capsules.size(), 1));
     check_limits(checker.at("limits"), rig.limits);
     check_bones(checker.at("skeleton"), rig.bones);
     if (checker.failed()) return;
-    check_sets(checker, rig, game);
+    std::vector<std::string_view> part_names;
+    check_sets(checker, rig, game, part_names);
     for (std::size_t i = 0; i < rig.boxes.size(); ++i) {
-        check_box(checker.at("boxes", i), rig.boxes[i], game);
+        const Checker in_box = checker.at("boxes", i);
+        if (!rig.boxes[i].name.empty()) in_box.new_name("name", rig.boxes[i].name, part_names);
+        check_box(in_box, rig.boxes[i], rig, game);
     }
 }
 

@@ -6,8 +6,8 @@
 
 #include "shared/game/check.hpp"
 
-// The table of the keys of weapons and rules. `for_each_field(record, visit)` calls `visit(field, member)`
-// for each key. It drives the TOML reader, `check`, and the encoder and decoder of baked games.
+// The table of the keys of weapons, parts and rules. `for_each_field(record, visit)` calls `visit(field,
+// member)` for each key. It drives the TOML reader, `check`, and the encoder and decoder of baked games.
 //
 // A new key takes a member, whose initial value is the key's default, a row here, and a field of the same
 // name in protocol/schema/game.fbs.
@@ -80,6 +80,7 @@ void for_each_field(MaybeConst<Explosion> auto& explosion, const auto& visit) {
     visit({"falloff"}, explosion.falloff);
     visit({"hurts_attacker"}, explosion.hurts_attacker);
     visit({"hit_groups"}, explosion.hit_groups);
+    visit({.key = "reports", .names = {"body", "group", "part"}}, explosion.reports);
 }
 
 void for_each_field(MaybeConst<ProjectileWeapon> auto& projectile, const auto& visit) {
@@ -120,6 +121,13 @@ void for_each_field(MaybeConst<HazardWeapon> auto& hazard, const auto& visit) {
     visit({"spreads"}, hazard.spreads);
     visit({"max_stacks", 0, 255}, hazard.max_stacks);
     visit({"hit_groups"}, hazard.hit_groups);
+    visit({.key = "reports", .names = {"body", "group", "part"}}, hazard.reports);
+}
+
+void for_each_field(MaybeConst<PartRules> auto& part, const auto& visit) {
+    visit({"health", 0.001, field_limits::damage}, part.health);
+    visit({"body_share", 0, 1}, part.body_share);
+    visit({"removable"}, part.removable);
 }
 
 /// The [rules] table. `time` and `damage` are tables of their own.
@@ -127,6 +135,9 @@ void for_each_field(MaybeConst<Rules> auto& rules, const auto& visit) {
     visit({"max_players", 1, player_limit}, rules.max_players);
     visit({"max_bodies", 1, body_limit}, rules.max_bodies);
     visit({"max_live_attacks", 1, live_attack_limit}, rules.max_live_attacks);
+    visit({.key = "max_props", .low = 1, .high = prop_limit, .absent = 4096}, rules.max_props);
+    visit({.key = "max_prop_changes", .low = 1, .high = prop_change_limit, .absent = 8192},
+          rules.max_prop_changes);
     visit({"origin_tolerance_m", 0, 1000}, rules.origin_tolerance_m);
     visit({"friendly_fire"}, rules.friendly_fire);
     visit({.key = "audience", .names = {"everyone", "involved", "host"}}, rules.audience);

@@ -48,7 +48,7 @@ struct Game {
     const Duration length = rules.time.tick_rate.duration(rules.time.history);
     // One extra tick because both ends of the span are kept, and one for the tick that is being written.
     return {static_cast<std::size_t>((length.fractions + fractions_per_tick - 1) / fractions_per_tick) + 2,
-            rules.max_bodies, rules.time.snapshot_interval()};
+            rules.max_bodies, rules.time.snapshot_interval(), rules.max_props, rules.max_prop_changes};
 }
 
 [[nodiscard]] inline ViewLimits view_limits(const TimeRules& time) {

@@ -80,6 +80,9 @@ struct Rules {
     std::uint32_t max_bodies = 128;
     /// The limit on live projectiles, swings and hazards in one match.
     std::uint32_t max_live_attacks = 512;
+    /// The limits on props, and on how often they are moved, changed or removed within the history.
+    std::uint32_t max_props = 4096;
+    std::uint32_t max_prop_changes = 8192;
 };
 
 }  // namespace hantei

@@ -25,7 +25,8 @@ struct Falloff {
 /// Which of the capsules that a ray crosses in one body counts.
 enum class CapsuleRule : std::uint8_t {
     first,
-    /// The capsule whose hit group has the highest multiplier. A tie goes to the first.
+    /// The capsule that would take the most, by its hit group and by what is pierced on the way to it. A tie
+    /// goes to the first.
     best,
 };
 
@@ -48,6 +49,9 @@ struct RayWeapon {
     double pierce_share = 0.5;
 };
 
+/// What a blast or a hazard gives one contact for.
+enum class Reports : std::uint8_t { body, group, part };
+
 struct Explosion {
     double radius_m = 0;
     double damage = 0;
@@ -56,6 +60,7 @@ struct Explosion {
     bool hurts_attacker = true;
     /// Whether the damage is multiplied by the hit group of the capsule that the blast reaches first.
     bool hit_groups = false;
+    Reports reports = Reports::body;
 };
 
 /// A sphere that flies on a parabola until it touches a body or a wall, or its lifetime ends.
@@ -113,6 +118,7 @@ struct HazardWeapon {
     std::uint8_t max_stacks = 4;
     /// Whether the damage is multiplied by the hit group of the capsule that is nearest to the hazard.
     bool hit_groups = false;
+    Reports reports = Reports::body;
 };
 
 struct Weapon {

@@ -4,7 +4,7 @@
 #include <limits>
 
 #include "shared/geometry/cast.hpp"
-#include "shared/geometry/raycast.hpp"
+#include "shared/geometry/chord.hpp"
 
 namespace hantei {
 namespace {
@@ -27,6 +27,16 @@ Passage passage_through(const Ray& ray, double radius, const OrientedBox& box, d
     const auto out = exit_distance(line, box);
     if (!in || !out) return {entry, 0, release};
     return {in->distance, std::max(*out - in->distance, 0.0), std::max(*out, release)};
+}
+
+Passage passage_through(const Ray& ray, double radius, const Capsule& capsule, double entry) {
+    const double size = length(capsule.b - capsule.a) + 2 * capsule.radius;
+    const double release = release_from(ray, radius, capsule, size, entry);
+    const auto in = chord::of_capsule<chord::End::entry>(ray, capsule);
+    const auto out = chord::of_capsule<chord::End::exit>(ray, capsule);
+    if (!in || !out || out->exit() < 0) return {entry, 0, release};
+    const double start = std::max(in->entry(), 0.0);
+    return {start, std::max(out->exit() - start, 0.0), std::max(out->exit(), release)};
 }
 
 Passage passage_through(const Ray& ray, double radius, const Triangle& triangle, double entry) {

@@ -15,6 +15,7 @@ struct Passage {
 
 /// `entry` is the distance at which `sphere_cast` first touches the shape.
 [[nodiscard]] Passage passage_through(const Ray& ray, double radius, const OrientedBox& box, double entry);
+[[nodiscard]] Passage passage_through(const Ray& ray, double radius, const Capsule& capsule, double entry);
 [[nodiscard]] Passage passage_through(const Ray& ray, double radius, const Triangle& triangle, double entry);
 
 }  // namespace hantei

@@ -1,7 +1,7 @@
 set(simd_sources cull_bodies.cpp cull_capsules.cpp pose_extent.cpp)
 hantei_library(history
-  SOURCES body.cpp bounds.cpp choose_view.cpp circle_broad_phase.cpp history.cpp rewind.cpp ring_table.cpp
-          ${simd_sources}
+  SOURCES body.cpp bounds.cpp choose_view.cpp circle_broad_phase.cpp history.cpp prop_grid.cpp
+          props.cpp rewind.cpp ring_table.cpp ${simd_sources}
   PUBLIC hantei_rig hantei_geometry
   PRIVATE hwy::hwy)
 hantei_keep_scalar(rewind.cpp)

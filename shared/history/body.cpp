@@ -16,9 +16,32 @@ Body Body::shifted(const Vec3& shift) const {
     return moved;
 }
 
+PartBits Body::capsules(LayerMask layers) const {
+    PartBits found;
+    for (std::size_t index = 0; index < capsules_; ++index) {
+        if ((rig_->capsules[index].layers & layers) != 0) found.add(index);
+    }
+    return found - parts_off();
+}
+
 OrientedBox Body::local_box(std::size_t index) const {
     const OrientedBox& shape = rig_->boxes[index].shape;
-    return {shape.centre * scale(), shape.axes, shape.half_size * scale()};
+    if (!rig_->boxes[index].follows_bone())
+        return {shape.centre * scale(), shape.axes, shape.half_size * scale()};
+    const std::size_t offset = box_offset(*rig_, index);
+    const std::int16_t *from = from_ends_ + offset, *to = to_ends_ + offset;
+    const Basis turn = basis_of(box_turn(index));
+    return {lerp(Vec3(from[0], from[1], from[2]), Vec3(to[0], to[1], to[2]), fraction_) * (step_m_ * scale_),
+            {turn.to_world(shape.axes.x), turn.to_world(shape.axes.y), turn.to_world(shape.axes.z)},
+            shape.half_size * scale()};
+}
+
+Quat Body::box_turn(std::size_t index) const {
+    const std::size_t offset = box_offset(*rig_, index) + 3;
+    const Quat a = decode_turn(from_ends_ + offset), b = decode_turn(to_ends_ + offset);
+    const double sign = a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w >= 0 ? 1 : -1;
+    const auto blend = [&](double start, double end) { return start + (end * sign - start) * fraction_; };
+    return {blend(a.x, b.x), blend(a.y, b.y), blend(a.z, b.z), blend(a.w, b.w)};
 }
 
 Capsule Body::capsule(std::size_t index) const {
@@ -35,7 +58,19 @@ OrientedBox Body::box(std::size_t index) const {
 
 Vec3 Body::eye() const {
     if (rig_->eye >= capsules_) return position_;
-    const Capsule head = local_capsule(rig_->eye);
+    std::size_t eye = rig_->eye;
+    if (parts_off().has(eye)) {
+        const auto middle = [&](std::size_t index) {
+            return rig_->capsules[index].a + rig_->capsules[index].b;
+        };
+        double nearest = HUGE_VAL;
+        for (const std::uint8_t index : capsules(~LayerMask{0})) {
+            const double gap = length_squared(middle(index) - middle(rig_->eye));
+            if (gap < nearest) eye = index;
+            nearest = std::min(nearest, gap);
+        }
+    }
+    const Capsule head = local_capsule(eye);
     return to_world((head.a + head.b) * 0.5);
 }
 

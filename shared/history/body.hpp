@@ -1,11 +1,9 @@
 #pragma once
 
+#include "shared/rig/parts.hpp"
 #include "shared/rig/pose.hpp"
 
 namespace hantei {
-
-/// Indexes into a rig's capsules.
-using CapsuleList = FixedVector<std::uint8_t, max_capsules_per_rig>;
 
 /// One rewound body: two samples, read in place, and the interpolation fraction between them. It is valid
 /// until the history next stores a pose. The root and the capsule ends are interpolated separately, so a fast
@@ -28,9 +26,9 @@ public:
     [[nodiscard]] const Basis& axes() const { return axes_; }
     [[nodiscard]] double scale() const { return scale_; }
 
-    [[nodiscard]] PoseView from() const { return {state_, {from_ends_, capsules_ * values_per_capsule}}; }
+    [[nodiscard]] PoseView from() const { return {state_, {from_ends_, value_count(*rig_, state_)}}; }
     /// At a change of rig, this has the later sample's root and the earlier one's rig, scale and ends.
-    [[nodiscard]] PoseView to() const { return {to_, {to_ends_, capsules_ * values_per_capsule}}; }
+    [[nodiscard]] PoseView to() const { return {to_, {to_ends_, value_count(*rig_, to_)}}; }
     /// The interpolation fraction, from 0 at the earlier sample to 1 at the later.
     [[nodiscard]] double fraction() const { return fraction_; }
     /// The body at another fraction between the same two samples.
@@ -38,12 +36,42 @@ public:
     /// The body translated in world space, at this and every other fraction.
     [[nodiscard]] Body shifted(const Vec3& shift) const;
 
+    /// Like the flags, this comes from the earlier sample.
+    [[nodiscard]] PartBits parts_off() const {
+        return state_.has_parts_off != 0 ? decode_parts_off(from_ends_, *rig_) : PartBits{};
+    }
+    /// The capsules that are on, and that share one of these layers.
+    [[nodiscard]] PartBits capsules(LayerMask layers) const;
+    /// Those of them that are not armour.
+    [[nodiscard]] PartBits soft_capsules(LayerMask layers) const {
+        return capsules(layers) - armour_of(*rig_);
+    }
+    /// The boxes that are on, by their indexes among the rig's boxes.
+    [[nodiscard]] PartBits boxes() const {
+        return {(all_parts(*rig_) - parts_off()).high >> first_box_part % 64};
+    }
+    /// Visits the armour on these layers and the boxes, if they are on: `visit(part, shape)`, in world space.
+    template <typename Visit>
+    void for_each_solid(LayerMask layers, const Visit& visit) const {
+        if (const PartBits armour = armour_of(*rig_); !armour.empty()) {
+            for (const std::uint8_t index : capsules(layers) & armour) {
+                visit(index, capsule(index));
+            }
+        }
+        for (const std::uint8_t index : boxes()) {
+            visit(box_part(index), box(index));
+        }
+    }
+
     /// A part in root space, with the scale applied. Queries run there, so their error does not grow with the
     /// distance from the world's origin.
     [[nodiscard]] Capsule local_capsule(std::size_t index) const;
     [[nodiscard]] OrientedBox local_box(std::size_t index) const;
     [[nodiscard]] Capsule capsule(std::size_t index) const;
     [[nodiscard]] OrientedBox box(std::size_t index) const;
+    /// How a box that follows a bone has turned from rest. The quaternion is not normalised.
+    [[nodiscard]] Quat box_turn(std::size_t index) const;
+    /// The middle of the eye's capsule or, while that is off, of the capsule that is nearest to it at rest.
     [[nodiscard]] Vec3 eye() const;
 
     [[nodiscard]] Vec3 to_world(const Vec3& point) const { return position_ + axes_.to_world(point); }
@@ -89,6 +117,7 @@ inline Body::Body(const Rig& rig, double step_m, const PoseHead& from, const std
         to_ends_ = from_ends;
         to_.rig = from.rig;
         to_.scale = from.scale;
+        to_.has_parts_off = from.has_parts_off;
     }
     place_root(from, to_, fraction);
 }

@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "shared/history/cull.hpp"
+#include "shared/rig/parts.hpp"
 
 namespace hantei {
 namespace {
@@ -48,7 +49,9 @@ RigBounds::RigBounds(const Rig& rig)
     : step_m(end_step_m(rig)),
       steps_per_position_step(static_cast<float>(position_step_m * unit_scale / step_m)),
       capsules(rig.capsules.size()),
-      has_boxes(!rig.boxes.empty()) {
+      has_boxes(!rig.boxes.empty()),
+      has_solids(has_boxes || !armour_of(rig).empty()),
+      armour(armour_of(rig)) {
     const auto steps = [&](double metres) { return static_cast<float>(metres / step_m); };
     const double height_m = middle_height_m(rig);
     height = steps(height_m);
@@ -56,9 +59,13 @@ RigBounds::RigBounds(const Rig& rig)
     for (const RigBox& box : rig.boxes) {
         const Vec3& centre = box.shape.centre;
         const double corner_m = length(box.shape.half_size);
+        rest_reach_m = std::max(rest_reach_m, length(centre) + corner_m);
+        if (box.follows_bone()) {
+            box_corners.push_back(with_margin(steps(corner_m)));
+            continue;
+        }
         boxes.radius = std::max(boxes.radius, steps(length({centre.x, 0, centre.z}) + corner_m));
         boxes.half_height = std::max(boxes.half_height, steps(std::abs(centre.y - height_m) + corner_m));
-        rest_reach_m = std::max(rest_reach_m, length(centre) + corner_m);
     }
     for (std::size_t i = 0; i < capsules; ++i) {
         const RigCapsule& capsule = rig.capsules[i];
@@ -74,7 +81,13 @@ void set_cylinder(CylinderBlock& block, std::size_t lane, const PoseView& pose, 
     const PoseHead& head = pose.head;
     const float to_position_steps = static_cast<float>(rig.step_m * (1 / (position_step_m * unit_scale))) *
                                     static_cast<float>(head.scale);
-    const Extent extent = extent_of(pose.ends.data(), rig);
+    Extent extent = extent_of(pose.ends.data(), rig);
+    for (std::size_t i = 0; i < rig.box_corners.size(); ++i) {
+        const std::int16_t* values = &pose.ends[values_per_capsule * (rig.capsules + i)];
+        const auto [x, y, z] = to_floats(Vec3(values[0], values[1], values[2]));
+        extent = {std::max(extent.radius, std::sqrt(x * x + z * z) + rig.box_corners[i]),
+                  std::max(extent.half_height, std::abs(y - rig.height) + rig.box_corners[i])};
+    }
     const float lean = tilt_margin(head.rotation, extent, rig);
     const auto [x, y, z] = to_floats(head.position);
     const float rise = rig.height * to_position_steps;

@@ -26,9 +26,15 @@ struct RigBounds {
     float steps_per_position_step;
     std::size_t capsules;
     bool has_boxes;
+    /// Whether it has boxes or armour.
+    bool has_solids;
+    PartBits armour;
     /// The height of the bounding cylinder's centre above the root.
     float height = 0;
+    /// Around the boxes that follow no bone.
     Extent boxes;
+    /// For each box that follows one, the distance from its centre to a corner.
+    FixedVector<float, max_boxes_per_rig> box_corners;
     /// How far from the root most poses stay.
     float usual_reach = 0;
     /// Each capsule's radius, rounded up, and its layers. Past the last capsule, the layers are zero.

@@ -109,13 +109,15 @@ bool was_lost(const History& history, EntityId entity, Tick tick) {
 }  // namespace
 
 ChosenView choose_view(const History& history, MatchTime time, const ViewLimits& limits) {
-    if (const auto whole = lossless_placement(history, time, limits)) return {{time, *whole, {}}, true};
+    if (const auto whole = lossless_placement(history, time, limits))
+        return {{time, *whole, {}}, history.has_props_of(whole->to(time))};
 
     ChosenView chosen{{time, commonest_placement(history, time, limits), {}}, true};
     View& view = chosen.view;
     // The view is inexact, because a history that lost nothing would still place bodies with boxes.
     if (view.placement.absent) return {view, false};
 
+    chosen.exact = history.has_props_of(view.placement.to(time));
     const Tick from = view.placement.from(time);
     std::size_t accounted_for = history.sample_count(from);
     history.for_each_entity([&](EntityId entity, bool has_boxes) {

@@ -33,7 +33,8 @@ template <typename Vector>
     return 2e-6F * (std::abs(place[0]) + std::abs(place[1]) + std::abs(place[2]));
 }
 
-/// The cylinder around a pose's capsules and its rig's boxes, in end steps. It reads nothing past the ends.
+/// The cylinder around a pose's capsules and its rig's fixed boxes, in end steps. It reads nothing past the
+/// ends.
 [[nodiscard]] Extent extent_of(const std::int16_t* ends, const RigBounds& rig);
 
 /// A ray with a radius, prepared for culling. Its lengths are in position steps and include the margin.
@@ -110,26 +111,9 @@ struct SamplePair {
     double fraction;
 };
 
-/// One bit for each capsule of a rig. It is its own iterator, over their indexes in rising order.
-struct CapsuleBits {
-    std::uint64_t low = 0, high = 0;
-
-    [[nodiscard]] bool empty() const { return (low | high) == 0; }
-    [[nodiscard]] CapsuleBits begin() const { return *this; }
-    [[nodiscard]] CapsuleBits end() const { return {}; }
-    std::uint8_t operator*() const {
-        return static_cast<std::uint8_t>(low != 0 ? std::countr_zero(low) : 64 + std::countr_zero(high));
-    }
-    void operator++() {
-        *this = low != 0 ? CapsuleBits{low & (low - 1), high} : CapsuleBits{0, high & (high - 1)};
-    }
-    friend bool operator==(const CapsuleBits&, const CapsuleBits&) = default;
-};
-static_assert(max_capsules_per_rig <= 128);
-
 /// The mid phase: the body's capsules on these layers that may touch the beam's infinite line. The body
 /// must not reshape.
-[[nodiscard]] CapsuleBits cull_capsules(const Beam& beam, LayerMask layers, const SamplePair& body,
-                                        const RigBounds& rig);
+[[nodiscard]] PartBits cull_capsules(const Beam& beam, LayerMask layers, const SamplePair& body,
+                                     const RigBounds& rig);
 
 }  // namespace hantei

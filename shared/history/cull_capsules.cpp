@@ -90,8 +90,7 @@ HWY_INLINE hn::Mask<Floats> is_on(LayerMask layers, const LayerMask* capsules) {
 }  // namespace
 
 /// Projected along the beam, a capsule is a 2D segment with a radius, and the beam is the origin.
-CapsuleBits capsules_kernel(const Beam& beam, LayerMask layers, const SamplePair& body,
-                            const RigBounds& rig) {
+PartBits capsules_kernel(const Beam& beam, LayerMask layers, const SamplePair& body, const RigBounds& rig) {
     const BlendedRoot root(body, beam.origin);
     const float to_end_steps = rig.steps_per_position_step / static_cast<float>(body.from->scale);
     const V thickness = splat((beam.radius + margin_at(root.offset) / BlendedRoot::whole) * to_end_steps);
@@ -105,7 +104,7 @@ CapsuleBits capsules_kernel(const Beam& beam, LayerMask layers, const SamplePair
 
     const V fraction = splat(static_cast<float>(body.fraction)), rest = hn::Sub(splat(1), fraction);
     const std::size_t count = rig.capsules;
-    CapsuleBits near;
+    PartBits near;
     for (std::size_t i = 0; i < count; i += hn::Lanes(Floats())) {
         const auto plane = [&](std::size_t index) HWY_ATTR {
             const std::size_t at = index * count + i;
@@ -120,8 +119,7 @@ CapsuleBits capsules_kernel(const Beam& beam, LayerMask layers, const SamplePair
         const V reach = hn::Add(hn::LoadU(Floats(), &rig.radii[i]), thickness);
         const std::uint64_t bits =
             bits_of(Floats(), hn::And(is_within(x, y, z, ex, ey, ez, reach), is_on(layers, &rig.layers[i])));
-        near = i < 64 ? CapsuleBits{near.low | bits << i, 0}
-                      : CapsuleBits{near.low, near.high | bits << (i - 64)};
+        near = i < 64 ? PartBits{near.low | bits << i, 0} : PartBits{near.low, near.high | bits << (i - 64)};
     }
     return near;
 }
@@ -134,7 +132,7 @@ namespace hantei {
 
 HWY_EXPORT(capsules_kernel);
 
-CapsuleBits cull_capsules(const Beam& beam, LayerMask layers, const SamplePair& body, const RigBounds& rig) {
+PartBits cull_capsules(const Beam& beam, LayerMask layers, const SamplePair& body, const RigBounds& rig) {
     return HWY_DYNAMIC_DISPATCH(capsules_kernel)(beam, layers, body, rig);
 }
 

@@ -8,13 +8,6 @@
 namespace hantei {
 namespace {
 
-std::size_t bytes_per_sample(std::span<const Rig> rigs) {
-    std::size_t capsules = 0;
-    for (const Rig& rig : rigs) {
-        capsules = std::max(capsules, rig.capsules.size());
-    }
-    return sizeof(PoseHead) + capsules * values_per_capsule * sizeof(std::int16_t);
-}
 static_assert(values_per_capsule * sizeof(std::int16_t) % alignof(PoseHead) == 0);
 
 /// Padding after the last sample, because SIMD code loads whole vectors from its last plane.
@@ -35,8 +28,8 @@ bool is_in_range(Tick tick) {
 History::History(std::span<const Rig> rigs, const HistoryShape& shape)
     : rigs_(rigs),
       shape_{std::max<std::size_t>(shape.ticks, 1), shape.bodies,
-             std::max<std::int64_t>(shape.snapshot_interval, 1)},
-      sample_bytes_(bytes_per_sample(rigs)),
+             std::max<std::int64_t>(shape.snapshot_interval, 1), shape.props, shape.prop_changes},
+      sample_bytes_(sizeof(PoseHead) + most_values_per_pose(rigs) * sizeof(std::int16_t)),
       block_stride_(shape_.bodies > max_bodies_without_circles ? 1 : shape_.ticks),
       frame_stride_(shape_.bodies > max_bodies_without_circles ? blocks_for(shape_.bodies) : 1),
       samples_(new std::byte[shape_.bodies * shape_.ticks * sample_bytes_ + over_read_bytes]),
@@ -45,7 +38,8 @@ History::History(std::span<const Rig> rigs, const HistoryShape& shape)
                    shape_.snapshot_interval),
       rig_bounds_(rigs.begin(), rigs.end()),
       rings_(shape_.bodies),
-      frames_(shape_.ticks) {}
+      frames_(shape_.ticks),
+      props_(rigs, shape_) {}
 
 [[gnu::always_inline]] inline Result<std::size_t, PoseProblem> History::reserve(Tick tick, EntityId entity) {
     if (!is_in_range(tick) || tick < oldest_tick() || is_closed(tick)) return PoseProblem::too_old;
@@ -85,7 +79,8 @@ Result<void, PoseProblem> History::store(Tick tick, const PoseView& pose) {
     if (!pose.ends.empty()) std::memmove(sample + sizeof(PoseHead), pose.ends.data(), pose.ends.size_bytes());
     RingTable::Ring& owner = rings_[ring];
     owner.has_boxes |= rig.has_boxes;
-    has_boxes_ |= rig.has_boxes;
+    owner.has_solids |= rig.has_solids;
+    has_solids_ |= rig.has_solids;
     if (owner.scale != pose.head.scale || owner.rig != pose.head.rig) {
         if (owner.scale != 0) owner.reshaped = owner.newest;
         reshaped_ = std::max(reshaped_, owner.reshaped);
@@ -113,7 +108,7 @@ void History::clear() {
     rings_.release_before(max_tick + 1);
     std::fill(frames_.begin(), frames_.end(), Frame{});
     newest_ = reshaped_ = Tick{-1};
-    has_boxes_ = false;
+    has_solids_ = false;
     newest_closed_.reset();
 }
 
@@ -138,6 +133,7 @@ std::optional<std::size_t> History::roster_size(Tick tick) const {
 }
 
 Presence History::presence(Tick tick, EntityId entity) const {
+    if (!props_.empty() && is_closed(tick) && props_.find(entity, tick)) return Presence::present;
     if (const auto ring = rings_.find(entity)) return presence_in(*ring, frame_of(tick));
     return is_closed(tick) ? Presence::absent : Presence::unknown;
 }
@@ -145,8 +141,17 @@ Presence History::presence(Tick tick, EntityId entity) const {
 std::optional<PoseView> History::sample(Tick tick, EntityId entity) const {
     const auto ring = rings_.find(entity);
     const std::size_t frame = frame_of(tick);
-    if (!ring || !has_sample(*ring, frame)) return std::nullopt;
-    return view_at(*ring, frame);
+    if (ring && has_sample(*ring, frame)) return view_at(*ring, frame);
+    if (props_.empty() || frame == no_frame) return std::nullopt;
+    const auto prop = props_.find(entity, tick);
+    return prop ? std::optional(prop->pose) : std::nullopt;
+}
+
+bool History::contains(EntityId entity) const {
+    if (rings_.find(entity)) return true;
+    const auto slot = props_.slot_of(entity);
+    const auto last = slot ? props_.change_at(*slot) : std::nullopt;
+    return last && (!last->is_removal || last->tick > oldest_tick());
 }
 
 void History::for_each_sample(Tick tick, FunctionRef<void(const PoseView&)> visit) const {
@@ -164,17 +169,20 @@ void History::for_each_entity(FunctionRef<void(EntityId, bool)> visit) const {
 
 const PoseHead* History::newest_head(EntityId entity) const {
     const auto ring = rings_.find(entity);
-    if (!ring || !newest_closed_) return nullptr;
+    const auto slot = props_.slot_of(entity);
+    if ((!ring && !slot) || !newest_closed_) return nullptr;
     for (Tick tick = *newest_closed_; tick >= oldest_tick(); tick = tick - 1) {
         const std::size_t frame = frame_of(tick);
-        if (has_sample(*ring, frame)) return &head_at(*ring, frame);
+        if (ring && has_sample(*ring, frame)) return &head_at(*ring, frame);
+        const auto prop = slot ? props_.place(*slot, tick, tick, 0) : std::nullopt;
+        if (prop && prop->from->entity == entity) return prop->from;
     }
     return nullptr;
 }
 
 PoseView History::view_at(std::size_t ring, std::size_t frame) const {
     const PoseHead& head = head_at(ring, frame);
-    return {head, {SamplePair::ends_of(head), rig_bounds_[head.rig].capsules * values_per_capsule}};
+    return {head, {SamplePair::ends_of(head), value_count(rigs_[head.rig], head)}};
 }
 
 /// What `oldest_tick` becomes once the rings hold `tick`.
@@ -194,6 +202,7 @@ void History::advance_to(Tick tick) {
     broad_phase_.advance(newest_, tick);
     newest_ = tick;
     rings_.release_before(oldest_tick());
+    props_.forget_before(oldest_tick());
     if (newest_closed_ && *newest_closed_ < oldest_tick()) newest_closed_.reset();
 }
 

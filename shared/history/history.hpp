@@ -8,19 +8,11 @@
 #include "base/core/function_ref.hpp"
 #include "shared/history/body.hpp"
 #include "shared/history/cull.hpp"
+#include "shared/history/props.hpp"
 #include "shared/history/ring_table.hpp"
 #include "shared/history/view.hpp"
 
 namespace hantei {
-
-struct HistoryShape {
-    /// How many ticks of samples are kept. Each body has a ring buffer of this length: its ring.
-    std::size_t ticks = 0;
-    /// How many entities have a ring at once. One that leaves keeps its ring until its last sample is gone.
-    std::size_t bodies = 0;
-    /// Clients are sent the ticks that are multiples of this.
-    std::int64_t snapshot_interval = 1;
-};
 
 /// What a history knows of one body at one tick.
 enum class Presence : std::uint8_t {
@@ -39,8 +31,8 @@ struct Candidate {
     const Rig& rig;
     const RigBounds& bounds;
     const SamplePair& samples;
-    /// The capsules on the wanted layers that the beam may touch.
-    CapsuleBits capsules{};
+    /// The capsules that are on, on the wanted layers, and that the beam may touch.
+    PartBits capsules{};
 
     [[nodiscard]] const PoseHead& state() const { return *samples.from; }
     [[nodiscard]] Body body() const {
@@ -50,8 +42,9 @@ struct Candidate {
     }
 };
 
-/// The lag compensation history: the recent samples of every body. All its memory is taken at construction,
-/// and rewinding only reads.
+/// The lag compensation history: the recent samples of every body, and the props. All its memory is taken at
+/// construction, and rewinding only reads. A prop is looked up and placed as any body is, but is on no
+/// tick's roster.
 class History {
 public:
     /// `rigs` must outlive the history.
@@ -67,8 +60,31 @@ public:
     void set_roster_size(Tick tick, std::size_t bodies);
     /// Closes a tick with the samples that it holds now.
     void close(Tick tick);
-    /// Forgets everything.
+    /// Forgets every tick. The props go when their generation changes.
     void clear();
+
+    /// Forgets the props, unless they are of this generation.
+    void follow_props(std::uint32_t generation) {
+        if (generation == props_.cursor().generation) return;
+        props_.restart(generation);
+        for (Frame& frame : frames_) {
+            frame.prop_serial = 0;
+        }
+    }
+    /// Changes of another generation are ignored.
+    void store(const PropChanges& changes) { props_.take(changes); }
+    /// Says that a tick in the history shows the changes of props below this serial.
+    void set_prop_serial(Tick tick, std::uint64_t serial) {
+        if (const std::size_t frame = frame_of(tick); frame != no_frame) frames_[frame].prop_serial = serial;
+    }
+    /// Zero for a tick that has not said.
+    [[nodiscard]] std::uint64_t prop_serial(Tick tick) const {
+        const std::size_t frame = frame_of(tick);
+        return frame == no_frame ? 0 : frames_[frame].prop_serial;
+    }
+    /// Whether every change that the tick is known to show has come.
+    [[nodiscard]] bool has_props_of(Tick tick) const { return prop_serial(tick) <= props_.cursor().serial; }
+    [[nodiscard]] const Props& props() const { return props_; }
 
     [[nodiscard]] const HistoryShape& shape() const { return shape_; }
     [[nodiscard]] bool is_closed(Tick tick) const;
@@ -82,15 +98,15 @@ public:
     [[nodiscard]] Presence presence(Tick tick, EntityId entity) const;
     /// Nothing unless the entity is `present`.
     [[nodiscard]] std::optional<PoseView> sample(Tick tick, EntityId entity) const;
-    /// Visits the samples of one tick, in no particular order.
+    /// Visits the samples on one tick's roster, in no particular order.
     void for_each_sample(Tick tick, FunctionRef<void(const PoseView&)> visit) const;
     /// Whether the entity is present or withheld in any tick that is still in the history.
-    [[nodiscard]] bool contains(EntityId entity) const { return rings_.find(entity).has_value(); }
+    [[nodiscard]] bool contains(EntityId entity) const;
     /// The entity's newest sample at or before `newest_closed()`. Null if it has none.
     [[nodiscard]] const PoseHead* newest_head(EntityId entity) const;
-    /// Whether any sample since the last `clear` has had boxes.
-    [[nodiscard]] bool has_boxes() const { return has_boxes_; }
-    /// Visits every entity that the history contains, and says whether any of its samples has had boxes.
+    /// False if no body has boxes or armour.
+    [[nodiscard]] bool has_solids() const { return has_solids_ || !props_.empty(); }
+    /// Visits every entity that has a ring, and says whether any of its samples has had boxes.
     void for_each_entity(FunctionRef<void(EntityId, bool has_boxes)> visit) const;
 
     /// The view of a client that lost nothing: the nearest closed snapshot ticks around `time`, or a hold
@@ -118,11 +134,16 @@ public:
     /// The same, without the work of placing each body. The candidates' `capsules` are empty.
     void for_each_candidate_near(const Ray& ray, double radius_m, const View& view,
                                  FunctionRef<void(const Candidate&)> visit) const;
-    /// Visits, mostly nearest first, every body but `except` whose boxes, or capsules on these layers, touch
-    /// the beam at the view's time, and perhaps others. `visit` returns how far along the beam capsules still
-    /// matter, which must never grow: a body without boxes that lies wholly beyond is then skipped.
+    /// Visits, mostly nearest first, every body but props and `except` whose boxes, or capsules on these
+    /// layers, touch the beam at the view's time, and perhaps others. `visit` returns how far along the beam
+    /// soft capsules still matter, which must never grow: a body that has nothing else and lies wholly beyond
+    /// is then skipped.
     void for_each_body_along(const Beam& beam, LayerMask layers, const View& view, EntityId except,
                              FunctionRef<double(const Candidate&)> visit) const;
+    /// The same for props. Any that lies wholly beyond `horizon_m`, or beyond what `visit` returns, is
+    /// skipped.
+    void for_each_prop_along(const Beam& beam, LayerMask layers, const View& view, EntityId except,
+                             double horizon_m, FunctionRef<double(const Candidate&)> visit) const;
 
 private:
     static constexpr std::uint32_t no_roster = ~std::uint32_t{0};
@@ -132,6 +153,7 @@ private:
     struct Frame {
         std::uint32_t samples = 0;
         std::uint32_t roster = no_roster;
+        std::uint64_t prop_serial = 0;
 
         [[nodiscard]] bool is_closed() const { return samples >= roster; }
     };
@@ -185,6 +207,11 @@ private:
                                                   MatchTime time) const;
     [[nodiscard]] std::size_t newest_frame_with(std::size_t ring, MatchTime time) const;
     [[nodiscard]] std::optional<SamplePair> hold_newest(std::size_t ring, MatchTime time) const;
+    [[nodiscard]] std::optional<SamplePair> place_prop(std::size_t slot, const View& view) const;
+    [[nodiscard]] std::optional<SamplePair> find_prop(EntityId entity, const View& view) const;
+    void for_each_prop_near(const Beam& beam, const View& view, const double& horizon_m,
+                            FunctionRef<void(const SamplePair&)> visit) const;
+    [[nodiscard]] Candidate candidate_along(const Beam& beam, LayerMask layers, const SamplePair& pair) const;
     [[nodiscard]] Body body_of(const SamplePair& pair) const;
     [[nodiscard]] std::optional<Body> body_of(const std::optional<SamplePair>& pair) const;
 
@@ -219,7 +246,8 @@ private:
     std::optional<Tick> newest_closed_;
     /// The latest `reshaped` of any ring.
     Tick reshaped_{-1};
-    bool has_boxes_ = false;
+    bool has_solids_ = false;
+    Props props_;
 };
 
 }  // namespace hantei

@@ -42,10 +42,10 @@ void take_nearest(NearRing* first, NearRing* end) {
 }
 
 /// The mid phase of a body that reshapes, which keeps every capsule on the layers.
-HWY_NOINLINE CapsuleBits capsules_on(LayerMask layers, const RigBounds& rig) {
-    CapsuleBits bits;
+HWY_NOINLINE PartBits capsules_on(LayerMask layers, const RigBounds& rig) {
+    PartBits bits;
     for (std::size_t i = 0; i < rig.capsules; ++i) {
-        if ((rig.layers[i] & layers) != 0) (i < 64 ? bits.low : bits.high) |= std::uint64_t{1} << i % 64;
+        if ((rig.layers[i] & layers) != 0) bits.add(i);
     }
     return bits;
 }
@@ -130,32 +130,54 @@ std::optional<SamplePair> History::hold_newest(std::size_t ring, MatchTime time)
     return pair_in(ring, {frame, frame, 0});
 }
 
+/// A viewer never lacks a prop's samples, so overrides do not apply to it, and it is held where the view is
+/// `absent`.
+std::optional<SamplePair> History::place_prop(std::size_t slot, const View& view) const {
+    const Bracket bracket = bracket_of(view.placement, view.time);
+    if (bracket.from == no_frame) return std::nullopt;
+    const Tick from = view.placement.from(view.time);
+    return props_.place(slot, from, bracket.to == bracket.from ? from : view.placement.to(view.time),
+                        bracket.fraction);
+}
+
+std::optional<SamplePair> History::find_prop(EntityId entity, const View& view) const {
+    const auto slot = props_.slot_of(entity);
+    const auto pair = slot ? place_prop(*slot, view) : std::nullopt;
+    return pair && pair->from->entity == entity ? pair : std::nullopt;
+}
+
 std::optional<Body> History::rewind(EntityId entity, const View& view) const {
     const auto ring = rings_.find(entity);
-    if (!ring) return std::nullopt;
-    return body_of(place(*ring, placement_of(view, entity), view.time));
+    const auto pair = ring ? place(*ring, placement_of(view, entity), view.time) : std::nullopt;
+    return body_of(pair ? pair : find_prop(entity, view));
 }
 
 std::optional<Body> History::rewind_always(EntityId entity, const View& view) const {
     const auto ring = rings_.find(entity);
-    if (!ring) return std::nullopt;
     const Placement& placement = placement_of(view, entity);
-    return body_of(placement.absent ? hold_newest(*ring, view.time) : place(*ring, placement, view.time));
+    std::optional<SamplePair> pair;
+    if (ring) pair = placement.absent ? hold_newest(*ring, view.time) : place(*ring, placement, view.time);
+    return body_of(pair ? pair : find_prop(entity, view));
 }
 
 const PoseHead* History::state_of(EntityId entity, const View& view) const {
-    const auto ring = rings_.find(entity);
-    if (!ring) return nullptr;
-    const Placement& placement = placement_of(view, entity);
-    const std::size_t frame =
-        placement.absent ? newest_frame_with(*ring, view.time) : frame_of(placement.from(view.time));
-    return has_sample(*ring, frame) ? &head_at(*ring, frame) : nullptr;
+    if (const auto ring = rings_.find(entity)) {
+        const Placement& placement = placement_of(view, entity);
+        const std::size_t frame =
+            placement.absent ? newest_frame_with(*ring, view.time) : frame_of(placement.from(view.time));
+        if (has_sample(*ring, frame)) return &head_at(*ring, frame);
+    }
+    const auto prop = find_prop(entity, view);
+    return prop ? prop->from : nullptr;
 }
 
 void History::for_each_body(const View& view, FunctionRef<void(const Body&)> visit) const {
     for (std::size_t ring = 0; ring < rings_.size(); ++ring) {
         if (const auto body = body_of(place(ring, placement_of(view, rings_[ring].entity), view.time)))
             visit(*body);
+    }
+    for (std::size_t slot = 0; slot < props_.slot_count(); ++slot) {
+        if (const auto body = body_of(place_prop(slot, view))) visit(*body);
     }
 }
 
@@ -242,7 +264,7 @@ HWY_INLINE void History::scan(const Beam& beam, const View& view, EntityId excep
             if (i + 1 < count && i < max_ordered) take_nearest(&near[i], near.data() + count);
             const RingTable::Ring& ring = rings_[near[i].ring];
             if (ring.entity == except) continue;
-            if (near[i].entry * position_step_m > horizon_m && !ring.has_boxes) continue;
+            if (near[i].entry * position_step_m > horizon_m && !ring.has_solids) continue;
             if (!view.overrides.empty() && override_of(view, ring.entity) != nullptr) continue;
             const SamplePair pair = pair_in(near[i].ring, bracket);
             if (HWY_LIKELY(!may_reshape || !pair.reshapes())) visit(pair);
@@ -250,17 +272,38 @@ HWY_INLINE void History::scan(const Beam& beam, const View& view, EntityId excep
     }
 }
 
+void History::for_each_prop_near(const Beam& beam, const View& view, const double& horizon_m,
+                                 FunctionRef<void(const SamplePair&)> visit) const {
+    props_.grid().for_each_along(beam, horizon_m, [&](std::uint16_t slot) {
+        if (const auto pair = place_prop(slot, view)) visit(*pair);
+    });
+}
+
 void History::for_each_body_near(const Ray& ray, double radius_m, const View& view,
                                  FunctionRef<void(const Body&)> visit) const {
-    scan(Beam(ray, radius_m), view, EntityId::none, endless,
-         [&](const SamplePair& pair) { visit(body_of(pair)); });
+    for_each_candidate_near(ray, radius_m, view, [&](const Candidate& near) { visit(near.body()); });
 }
 
 void History::for_each_candidate_near(const Ray& ray, double radius_m, const View& view,
                                       FunctionRef<void(const Candidate&)> visit) const {
-    scan(Beam(ray, radius_m), view, EntityId::none, endless, [&](const SamplePair& pair) {
+    const Beam beam(ray, radius_m);
+    const auto take = [&](const SamplePair& pair) {
         visit({rigs_[pair.from->rig], rig_bounds_[pair.from->rig], pair});
-    });
+    };
+    scan(beam, view, EntityId::none, endless, take);
+    if (!props_.empty()) for_each_prop_near(beam, view, endless, take);
+}
+
+HWY_INLINE Candidate History::candidate_along(const Beam& beam, LayerMask layers,
+                                              const SamplePair& pair) const {
+    const Rig& rig = rigs_[pair.from->rig];
+    const RigBounds& bounds = rig_bounds_[pair.from->rig];
+    PartBits capsules = HWY_UNLIKELY(pair.reshapes() || bounds.capsules == 0)
+                            ? capsules_on(layers, bounds)
+                            : cull_capsules(beam, layers, pair, bounds);
+    if (HWY_UNLIKELY(pair.from->has_parts_off != 0))
+        capsules = capsules - decode_parts_off(SamplePair::ends_of(*pair.from), rig);
+    return {rig, bounds, pair, capsules};
 }
 
 HWY_FLATTEN void History::for_each_body_along(const Beam& beam, LayerMask layers, const View& view,
@@ -268,11 +311,16 @@ HWY_FLATTEN void History::for_each_body_along(const Beam& beam, LayerMask layers
                                               FunctionRef<double(const Candidate&)> visit) const {
     double horizon_m = endless;
     scan(beam, view, except, horizon_m, [&](const SamplePair& pair) {
-        const RigBounds& rig = rig_bounds_[pair.from->rig];
-        const CapsuleBits capsules =
-            HWY_UNLIKELY(pair.reshapes()) ? capsules_on(layers, rig) : cull_capsules(beam, layers, pair, rig);
-        if (!capsules.empty() || rig.has_boxes)
-            horizon_m = visit({rigs_[pair.from->rig], rig, pair, capsules});
+        const Candidate candidate = candidate_along(beam, layers, pair);
+        if (!candidate.capsules.empty() || candidate.bounds.has_boxes) horizon_m = visit(candidate);
+    });
+}
+
+void History::for_each_prop_along(const Beam& beam, LayerMask layers, const View& view, EntityId except,
+                                  double horizon_m, FunctionRef<double(const Candidate&)> visit) const {
+    for_each_prop_near(beam, view, horizon_m, [&](const SamplePair& pair) {
+        if (pair.from->entity != except)
+            horizon_m = std::min(horizon_m, visit(candidate_along(beam, layers, pair)));
     });
 }
 

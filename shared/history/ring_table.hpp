@@ -15,8 +15,8 @@ public:
     struct Ring {
         /// The ring's owner, or `none` while it is free.
         EntityId entity = EntityId::none;
-        /// Whether any sample of this owner has had boxes.
-        bool has_boxes = false;
+        /// Whether any sample of this owner has had boxes, and whether any has had boxes or armour.
+        bool has_boxes = false, has_solids = false;
         /// The rig and the scale of the sample that was stored last. The scale is 0 before the first.
         std::uint8_t rig = 0;
         std::uint16_t scale = 0;

@@ -15,12 +15,14 @@ public:
         : game_(game), events_(events), local_(game, players, std::move(recorder)) {}
 
     [[nodiscard]] const History& history() const override { return local_.match().history(); }
+    [[nodiscard]] const DamageLayer& damage_layer() const override { return local_.match().damage_layer(); }
     [[nodiscard]] CallResult can_submit() const override {
         if (events_.has_room()) return {};
         return Failure{Failure::Code::full, "the host's events have not been polled"};
     }
     void submit(const MatchCommand& command, Instant now) override { local_.apply(now, command); }
-    void close_tick(const Samples& tick, Instant now) override {
+    void close_tick(const Samples& tick, const Props& props, Instant now) override {
+        for_each_new_batch(props, history(), [&](const PropChanges& changes) { local_.apply(now, changes); });
         // In parts, since a recording's entries have a datagram's size.
         for_each_part(tick, game_.rigs, [&](const Samples& part) { local_.apply(now, part); });
     }

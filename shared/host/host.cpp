@@ -16,11 +16,11 @@ constexpr Failure no_such_player{Code::not_found, "the host has not added this p
 Host::Host(const Game& game, HostSettings settings, std::uint64_t identity, Random seeds)
     : game_(game),
       settings_(std::move(settings)),
-      source_(game),
+      source_(game, static_cast<std::uint32_t>(identity >> 32)),
       players_(game, Deployment::sidecar, seeds, Random(identity)),
       records_(game.rules),
       server_(game, ClientChannel::End::host, events_, identity) {
-    if (game.rules.damage.enabled) health_set_.reserve(2 * game.rules.max_bodies);
+    health_set_.reserve(max_waiting_health(game));
     if (settings_.embedded) {
         auto recorder = settings_.record
                             ? std::make_unique<Recorder>(Opening{}, encode_game(game), settings_.record)
@@ -32,7 +32,7 @@ Host::Host(const Game& game, HostSettings settings, std::uint64_t identity, Rand
 }
 
 void Host::receive_datagram(const Address& from, Bytes datagram, Instant now) {
-    now_ = std::max(now_, steady(now));
+    pass_time(now);
     // The match's players still go by the ticks and epochs of its earlier host.
     if (const auto earlier = match_->receive(from, datagram, steady(now)))
         source_.begin_epoch_after(*earlier);
@@ -41,59 +41,80 @@ void Host::receive_datagram(const Address& from, Bytes datagram, Instant now) {
 
 void Host::update(Instant now) {
     if (time_.advance(now)) events_.push(EventType::clock_jumped);
-    now_ = std::max(now_, steady(now));
+    pass_time(now);
     match_->update(now_, !source_.clock().is_running(now_));
     drain();
 }
 
 CallResult Host::open_tick(Tick tick, Instant now) {
-    now_ = std::max(now_, steady(now));
+    pass_time(now);
     return source_.open_tick(tick);
+}
+
+CallResult Host::pose(const PoseView& pose) {
+    const auto newest = pose.head.has_parts_off != 0 ? history().newest_closed() : std::nullopt;
+    const auto before = newest ? history().sample(*newest, pose.head.entity) : std::nullopt;
+    if (!before || before->head.rig != pose.head.rig || !check(pose, game_.rigs)) return source_.add(pose);
+    Pose held = Pose::copy_of(pose);
+    hold_parts_off(held, *before, game_.rigs[pose.head.rig]);
+    return source_.add(held.view());
 }
 
 CallResult Host::close_tick() {
     const auto tick = source_.close_tick(now_);
     if (!tick) return tick.error();
-    if (settings_.broadcast && tick->tick.number % game_.rules.time.snapshot_interval() == 0)
-        for_each_part(*tick, game_.rigs, [&](const Samples& part) { settings_.broadcast(encode(part)); });
+    const bool broadcasts =
+        settings_.broadcast && tick->tick.number % game_.rules.time.snapshot_interval() == 0;
+    const auto broadcast = [&](const auto& message) { settings_.broadcast(encode(message)); };
+    if (broadcasts) for_each_part(*tick, game_.rigs, broadcast);
     pass_health_to_new_lives(*tick);
-    match_->close_tick(*tick, now_);
+    match_->close_tick(*tick, source_.props(), now_);
+    if (broadcasts) for_each_snapshot_batch(history(), tick->tick, broadcast);
     drain();
     return {};
 }
 
-CallResult Host::set_health(EntityId entity, double health) {
-    if (!game_.rules.damage.enabled) return Failure{Code::not_allowed, "this game has no damage layer"};
+CallResult Host::set_health(EntityId entity, double health, std::uint8_t part) {
+    if (!game_.rules.damage.enabled) return no_damage_layer;
     if (const CallResult room = match_->can_submit(); !room) return room;
-    const PoseHead* posed = source_.open_pose(entity);
+    const auto posed = source_.pose_of(entity);
     const auto life = newest_life(entity);
-    if (posed == nullptr && !life)
+    if (!posed && !life)
         return Failure{Code::not_found,
                        "no body has this entity in the newest tick or the open one; pose it first"};
+    const Rig& rig = game_.rigs[(posed ? *posed : *history().newest_head(entity)).rig];
+    if (part != no_index && !(has_part(rig, part) && part_of(rig, part).rules.health))
+        return Failure{Code::not_found, "the body's rig gives this part no health"};
+    std::erase_if(health_set_,
+                  [&](const HealthSet& earlier) { return earlier.entity == entity && earlier.part == part; });
+    if (health_set_.size() == health_set_.capacity())
+        return Failure{Code::full, "too many healths have been set in this tick"};
 
-    const bool is_present_life = posed == nullptr || posed->life == life;
-    if (is_present_life) match_->submit(SetHealth{entity, health}, now_);
+    const bool is_present_life = !posed || posed->life == life;
+    if (is_present_life) match_->submit(SetHealth{entity, health, false, part}, now_);
     // Spawn code may set the health before it poses the new life. But a kill is never meant for that life.
-    std::erase_if(health_set_, [&](const HealthSet& earlier) { return earlier.entity == entity; });
     if (health > 0 || !is_present_life)
-        health_set_.push_back({entity, health, is_present_life ? life : std::nullopt});
+        health_set_.push_back({entity, part, health, is_present_life ? life : std::nullopt});
     return {};
 }
 
 std::optional<std::uint16_t> Host::newest_life(EntityId entity) const {
     const auto newest = history().newest_closed();
     const auto sample = newest ? history().sample(*newest, entity) : std::nullopt;
+    // A prop can be removed, and its id used again, within one tick.
+    const auto was = history().props().find(entity), is = source_.props().find(entity);
+    if (was.has_value() != is.has_value() || (was && was->id != is->id)) return std::nullopt;
     return sample ? std::optional(sample->head.life) : std::nullopt;
 }
 
 void Host::pass_health_to_new_lives(const Samples& tick) {
     const bool starts_over = tick.tick <= history().newest_tick();
     std::erase_if(health_set_, [&](const HealthSet& set) {
-        const auto head = std::ranges::find(tick.poses.heads, set.entity, &PoseHead::entity);
-        if (head == tick.poses.heads.end() || (!starts_over && head->life == set.given_to)) return true;
+        const auto head = source_.pose_of(set.entity);
+        if (!head || (!starts_over && head->life == set.given_to && newest_life(set.entity))) return true;
         // While the stream to the server is full, the change waits for a later tick.
         if (!match_->can_submit()) return false;
-        match_->submit(SetHealth{set.entity, set.health, true}, now_);
+        match_->submit(SetHealth{set.entity, set.health, true, set.part}, now_);
         return true;
     });
 }
@@ -145,7 +166,7 @@ CallResult Host::relay(PlayerId player, Bytes bytes, Instant now) {
     if (packet == nullptr)
         return Failure{Code::bad_data, "this is not a packet that a client of this game made"};
 
-    now_ = std::max(now_, steady(now));
+    pass_time(now);
     if (packet->hello) {
         if (const auto compatible = players_.check(*packet->hello); !compatible) {
             settings_.send_to_player(player, encode(compatible.error()));
@@ -177,7 +198,7 @@ Result<AttackNumber, Failure> Host::attack(const Intent& intent, const Relay& re
     if (relay.steers >= (relay.player ? (*peer)->terms().next_attack : next_own_attack_))
         return Failure{Code::not_found, "no swing with this number has been made"};
 
-    now_ = std::max(now_, steady(now));
+    pass_time(now);
     const AttackNumber number = relay.player ? PeerChannels::take_attack_number(**peer) : next_own_attack_++;
     // It has taken its number, so later numbers do not depend on how soon the swing's verdict came.
     const PlayerId sender = relay.player.value_or(PlayerId::host);
@@ -203,7 +224,7 @@ CallResult Host::commit(const Relay& relay, Instant now) {
     const auto peer = relayed_player(relay.player.value_or(PlayerId::host));
     if (!peer) return peer.error();
     if (const CallResult can = check_can_date(); !can) return can;
-    now_ = std::max(now_, steady(now));
+    pass_time(now);
     match_->submit(Commit{(*peer)->player(), records_.date(relay, source_, now_)}, now_);
     publish();
     return {};
@@ -241,10 +262,11 @@ void Host::drain() {
     while (PeerState* peer = players_.take_fallen_behind()) {
         players_.schedule_send(*peer, now_);
     }
-    players_.drain_packets(now_, {source_.epoch(), source_.clock().stamp(now_), server_.judge()},
-                           [&](const PeerState& peer, Bytes packet, bool /*more_follows*/) {
-                               settings_.send_to_player(peer.player(), packet);
-                           });
+    players_.drain_packets(
+        now_, {source_.epoch(), source_.clock().stamp(now_), server_.judge(), &history().props()},
+        [&](const PeerState& peer, Bytes packet, bool /*more_follows*/) {
+            settings_.send_to_player(peer.player(), packet);
+        });
 }
 
 }  // namespace hantei

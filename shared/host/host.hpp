@@ -33,9 +33,10 @@ public:
     void update(Instant now);
 
     [[nodiscard]] CallResult open_tick(Tick tick, Instant now);
-    [[nodiscard]] CallResult pose(const PoseView& pose) { return source_.add(pose); }
+    [[nodiscard]] CallResult pose(const PoseView& pose);
+    [[nodiscard]] CallResult remove(EntityId prop) { return source_.remove_prop(prop); }
     [[nodiscard]] CallResult close_tick();
-    [[nodiscard]] CallResult set_health(EntityId entity, double health);
+    [[nodiscard]] CallResult set_health(EntityId entity, double health, std::uint8_t part = no_index);
 
     [[nodiscard]] CallResult add_player(PlayerId player, const OwnedEntities& entities);
     [[nodiscard]] CallResult remove_player(PlayerId player);
@@ -46,6 +47,7 @@ public:
 
     [[nodiscard]] const Tally& tally(PlayerId player) const { return records_.tally(player); }
     [[nodiscard]] const History& history() const { return match_->history(); }
+    [[nodiscard]] const DamageLayer& damage_layer() const { return match_->damage_layer(); }
     /// The instant that the library goes by when the game says `now`.
     [[nodiscard]] Instant steady(Instant now) const { return time_.at(now); }
     /// To the server. An embedded host never opens it.
@@ -55,6 +57,7 @@ public:
 private:
     struct HealthSet {
         EntityId entity;
+        std::uint8_t part;
         double health;
         /// The life that has been given it already.
         std::optional<std::uint16_t> given_to;
@@ -65,9 +68,11 @@ private:
     [[nodiscard]] CallResult check_can_date() const;
     /// Passes a `Join` or a `Leave` to the match. Before the first connection there is nothing to pass it to.
     [[nodiscard]] CallResult change_roster(const MatchCommand& command);
-    /// The life of the entity in the newest closed tick, if it is in that tick.
+    /// The life of the entity in the newest closed tick, if it is in that tick and is still that body.
     [[nodiscard]] std::optional<std::uint16_t> newest_life(EntityId entity) const;
     void pass_health_to_new_lives(const Samples& tick);
+    /// Moves the host's present on to the game's `now`.
+    void pass_time(Instant now) { now_ = std::max(now_, steady(now)); }
     /// Passes new verdicts to the game's events and to the peer channels.
     void publish();
     /// The same, and then sends the players' packets that are due.

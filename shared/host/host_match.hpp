@@ -14,13 +14,15 @@ public:
 
     /// The ticks that the host has closed.
     [[nodiscard]] virtual const History& history() const = 0;
+    /// The match's own, or a copy that follows what a server reports.
+    [[nodiscard]] virtual const DamageLayer& damage_layer() const = 0;
     /// Whether there is room for one more command.
     [[nodiscard]] virtual CallResult can_submit() const = 0;
     /// The same for a `Join` or a `Leave`.
     [[nodiscard]] virtual CallResult can_change_roster() const { return can_submit(); }
     virtual void submit(const MatchCommand& command, Instant now) = 0;
-    /// `tick` holds every pose of one tick.
-    virtual void close_tick(const Samples& tick, Instant now) = 0;
+    /// `tick` holds every pose of one tick, and `props` are as that tick shows them.
+    virtual void close_tick(const Samples& tick, const Props& props, Instant now) = 0;
     /// Sends a server the commands that would otherwise leave with the next tick.
     virtual void flush(Instant /*now*/) {}
     virtual void update(Instant now, bool is_paused) = 0;
@@ -32,5 +34,12 @@ public:
     /// Posts each new verdict to the host's peer channels, and shows it to `visit`.
     virtual void publish(Instant now, FunctionRef<void(const Verdict&)> visit) = 0;
 };
+
+/// Visits the changes of `props` that a history lacks.
+inline void for_each_new_batch(const Props& props, const History& history,
+                               FunctionRef<void(const PropChanges&)> visit) {
+    const PropCursor& known = history.props().cursor();
+    for_each_batch(props, known.generation == props.cursor().generation ? known.serial : 0, SIZE_MAX, visit);
+}
 
 }  // namespace hantei

@@ -13,19 +13,21 @@ namespace hantei {
 /// and pace, and decides when a new epoch begins.
 class PoseSource {
 public:
-    /// The game must outlive it.
-    explicit PoseSource(const Game& game);
+    /// The game must outlive it. `seed` makes the generations of its props differ from another host's.
+    explicit PoseSource(const Game& game, std::uint32_t seed = 0);
 
     [[nodiscard]] CallResult open_tick(Tick tick);
     [[nodiscard]] CallResult add(const PoseView& pose);
+    [[nodiscard]] CallResult remove_prop(EntityId entity);
     /// Returns all of the tick's samples, which are valid until the next tick opens.
     [[nodiscard]] Result<Samples, Failure> close_tick(Instant now);
     /// Begins an epoch above this one, and above its own. No attack can be dated until its first tick has
     /// closed.
     void begin_epoch_after(Epoch epoch);
 
-    /// The entity's pose in the open tick. Null if it has none yet, or if no tick is open.
-    [[nodiscard]] const PoseHead* open_pose(EntityId entity) const;
+    /// The entity's pose so far in the open tick or, while none is open, in the one that closed last.
+    [[nodiscard]] std::optional<PoseHead> pose_of(EntityId entity) const;
+    [[nodiscard]] const Props& props() const { return props_; }
     [[nodiscard]] Epoch epoch() const { return epoch_; }
     [[nodiscard]] const MatchClock& clock() const { return clock_; }
 
@@ -46,6 +48,7 @@ private:
     std::vector<std::int16_t> ends_;
     /// Every body that is still in the history, in rising order of entity.
     std::vector<Seen> seen_;
+    Props props_;
 };
 
 }  // namespace hantei

@@ -14,6 +14,7 @@ RemoteMatch::RemoteMatch(const Game& game, ClientChannel& server, PeerChannels& 
       players_(players),
       events_(events),
       history_(game.rigs, history_shape(game.rules)),
+      damage_(game, history_),
       stream_(game, server) {
     awaited_.reserve(max_awaited);
 }
@@ -37,8 +38,13 @@ void RemoteMatch::submit(const MatchCommand& command, Instant /*now*/) {
         awaited_.push_back(head_of(submit->player(), submit->attack()));
 }
 
-void RemoteMatch::close_tick(const Samples& tick, Instant now) {
-    if (tick.tick <= history_.newest_tick()) history_.clear();
+void RemoteMatch::close_tick(const Samples& tick, const Props& props, Instant now) {
+    if (tick.tick <= history_.newest_tick()) {
+        history_.clear();
+        damage_.clear();
+    }
+    history_.follow_props(tick.props.generation);
+    for_each_new_batch(props, history_, [&](const PropChanges& changes) { history_.store(changes); });
     // The match tells a new body from an old one with the same id by closing a tick that has neither.
     const auto is_back = [&, before = history_.newest_tick()](const PoseHead& head) {
         return history_.presence(before, head.entity) == Presence::absent && history_.contains(head.entity);
@@ -47,8 +53,10 @@ void RemoteMatch::close_tick(const Samples& tick, Instant now) {
     // The pose source has made the same checks, so none of these fails.
     tick.poses.for_each(game_.rigs, [&](const PoseView& pose) { (void)history_.store(tick.tick, pose); });
     history_.close(tick.tick);
+    history_.set_prop_serial(tick.tick, tick.props.serial);
+    damage_.on_tick_closed(tick.tick);
     // Without a server the game goes on, and attacks on the ticks that the server missed are refused.
-    if (stream_.has_room_for_tick()) stream_.add(tick);
+    if (stream_.add(props) && stream_.has_room_for_tick()) stream_.add(tick);
     stream_.flush(now);
     players_.send_with_tick(now);
 }
@@ -69,6 +77,8 @@ std::optional<Epoch> RemoteMatch::receive(const Address& from, Bytes datagram, I
     if (reply == nullptr) return std::nullopt;
     if (reply->is_new_channel) {
         stream_.restart();
+        // A match that has had no tick remembers no health.
+        if (reply->packet->epoch == Epoch::none) damage_.clear();
         abandoned_ = awaited_.size();
         for (const auto& player : players_.peers()) {
             stream_.add(player->terms());
@@ -93,6 +103,8 @@ void RemoteMatch::publish(Instant now, FunctionRef<void(const Verdict&)> visit) 
 
     VerdictInbox& inbox = server_.verdicts();
     for (const Notice* notice; (notice = inbox.front()) != nullptr && events_.has_room(); inbox.pop()) {
+        damage_.learn(*notice);
+        if (std::holds_alternative<HealthChange>(*notice)) players_.post(*notice, now);
         const auto* verdict = std::get_if<Verdict>(notice);
         if (verdict != nullptr && settle(verdict->head)) pass_on(*verdict);
     }

@@ -12,10 +12,11 @@ public:
     RemoteMatch(const Game& game, ClientChannel& server, PeerChannels& players, const EventQueue& events);
 
     [[nodiscard]] const History& history() const override { return history_; }
+    [[nodiscard]] const DamageLayer& damage_layer() const override { return damage_; }
     [[nodiscard]] CallResult can_submit() const override;
     [[nodiscard]] CallResult can_change_roster() const override;
     void submit(const MatchCommand& command, Instant now) override;
-    void close_tick(const Samples& tick, Instant now) override;
+    void close_tick(const Samples& tick, const Props& props, Instant now) override;
     void flush(Instant now) override { stream_.flush(now); }
     void update(Instant now, bool is_paused) override;
     std::optional<Epoch> receive(const Address& from, Bytes datagram, Instant now) override;
@@ -30,6 +31,7 @@ private:
     PeerChannels& players_;
     const EventQueue& events_;
     History history_;
+    DamageLayer damage_;
     HostStream stream_;
     /// The attacks that the server has yet to answer. The first `abandoned_` went to a match that is gone.
     std::vector<VerdictHead> awaited_;

@@ -1,8 +1,8 @@
 hantei_library(judge
   SOURCES attacker.cpp launch.cpp live_attack.cpp pellet.cpp query.cpp resolver.cpp shot.cpp spread.cpp
           targets.cpp vehicle_shift.cpp walls.cpp
-          live/hazard.cpp live/motion.cpp live/projectile.cpp live/sight.cpp live/step.cpp live/swing.cpp
-          live/volume.cpp
+          live/blast.cpp live/hazard.cpp live/motion.cpp live/projectile.cpp live/reach.cpp live/sight.cpp
+          live/step.cpp live/swing.cpp live/volume.cpp
   PUBLIC hantei_history hantei_world
   PRIVATE PkgConfig::sodium)
 hantei_keep_scalar(pellet.cpp query.cpp resolver.cpp shot.cpp)

@@ -11,9 +11,6 @@ namespace hantei {
 /// Counts one player's attacks and steers, from 1.
 using AttackNumber = std::uint64_t;
 
-/// The index that names no hit group, capsule or material.
-inline constexpr std::uint8_t no_index = 255;
-
 struct Aim {
     FixedPoint origin{};
     FixedDirection direction{};

@@ -37,22 +37,23 @@ struct Crossing {
     FixedPoint point;
     std::uint32_t delay;
     FixedNormal normal;
-    std::uint8_t capsule, group, material;
+    std::uint8_t part, group, material;
 
-    /// Whether it enters a wall or a box, rather than a capsule.
-    [[nodiscard]] bool is_obstacle() const { return capsule == no_index; }
+    /// Whether it enters a wall, a box or armour, rather than a soft capsule.
+    [[nodiscard]] bool is_obstacle() const { return part == no_index || material != no_index; }
 };
 
-/// A crossing into a wall or a box. `hit` is in world space.
-[[nodiscard]] inline Crossing obstacle_crossing(const RayHit& hit, std::uint8_t material) {
+/// A crossing into a wall of the level. `hit` is in world space.
+[[nodiscard]] inline Crossing wall_crossing(const RayHit& hit, std::uint8_t material) {
     return {hit.distance, saturate_point(hit.point), 0, quantise_normal(hit.normal), no_index, no_index,
             material};
 }
 
-/// A crossing into one of a rig's capsules. `hit` is in world space.
-[[nodiscard]] inline Crossing capsule_crossing(const RayHit& hit, const Rig& rig, std::uint8_t capsule) {
-    return {hit.distance, saturate_point(hit.point),   0,       quantise_normal(hit.normal),
-            capsule,      rig.capsules[capsule].group, no_index};
+/// A crossing into one of a rig's parts. `hit` is in world space.
+[[nodiscard]] inline Crossing part_crossing(const RayHit& hit, const Rig& rig, std::uint8_t index) {
+    const Part part = part_of(rig, index);
+    return {hit.distance, saturate_point(hit.point), 0, quantise_normal(hit.normal), index, part.group,
+            part.material};
 }
 
 /// One crossing, and what it enters.
@@ -61,13 +62,15 @@ struct Hit {
     Crossing crossing;
     /// `guard` or `parry` if the body defends itself against this hit.
     Reason defence = Reason::none;
+    /// The factor on its damage, where several parts share a blast or a pulse.
+    double share = 1;
 };
 
 /// The sort key of a live attack's hits, which is the order of `Ruling::contacts`.
 [[nodiscard]] inline auto order_of(const Hit& hit) {
     const Crossing& crossing = hit.crossing;
     return std::tuple(crossing.delay, static_cast<float>(crossing.distance_m), hit.target.entity,
-                      crossing.capsule);
+                      crossing.part);
 }
 
 }  // namespace hantei

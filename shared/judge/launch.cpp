@@ -118,8 +118,7 @@ Backdrop backdrop_of(const Sphere& start, const Vec3& heading, const Level& leve
 bool is_leaving(const Body& body, LayerMask layers, const Sphere& start, const Vec3& heading) {
     const Capsule sphere = as_capsule({body.axes().to_local(start.centre - body.position()), start.radius});
     std::optional<Separation> nearest;
-    for (std::size_t index = 0; index < body.rig().capsules.size(); ++index) {
-        if ((body.rig().capsules[index].layers & layers) == 0) continue;
+    for (const std::uint8_t index : body.capsules(layers)) {
         const Separation gap = separation(sphere, body.local_capsule(index));
         if (!nearest || gap.distance < nearest->distance) nearest = gap;
     }
@@ -134,7 +133,7 @@ Vec3 in_the_open(const Vec3& point, const Level& level, const Targets& targets) 
         NearFaces faces(place, level, eye);
         level.overlap({place, place, on_surface_m}, [&](const LevelContact& contact) { faces.add(contact); });
         targets.for_each_with_boxes_near({place, Vec3(0), 0}, on_surface_m, [&](const Body& body) {
-            for (std::size_t index = 0; index < body.rig().boxes.size(); ++index) {
+            for (const std::uint8_t index : body.boxes()) {
                 faces.add(body.box(index));
             }
         });

@@ -53,7 +53,7 @@ bool LiveAttack::can_step(const Game& /*game*/, const History& history) const {
     const Tick needed = std::max(live::snapshot_from(step_end() + hold_, history), history.oldest_tick());
     const std::int64_t interval = history.shape().snapshot_interval;
     for (Tick tick = *newest - newest->number % interval; tick >= needed; tick = tick - interval) {
-        if (history.is_closed(tick)) return true;
+        if (history.is_closed(tick) && history.has_props_of(tick)) return true;
     }
     return false;
 }

@@ -31,6 +31,7 @@ void sift_last(T* first, T* end, Less less) {
             beam, shot_.weapon.layers, attack.view, attack.attacker,
             [&](const Candidate& candidate) { return test_body<false>(candidate); });
     }
+    if (!shot_.history.props().empty()) test_props(beam);
     if (!shot_.game.level.empty()) test_level();
     if (victim_count_ != 0 || !walls_.empty()) resolve(ruling, spare);
 }
@@ -39,12 +40,12 @@ void sift_last(T* first, T* end, Less less) {
     const Ray path = ray();
     const Sphere start{path.origin, shot_.ballistics.radius_m};
     backdrop_ = backdrop_of(start, path.direction, shot_.game.level, [&](BoxVisitor visit) {
-        shot_.targets().for_each_with_boxes_near(
-            {start.centre, Vec3(0), 0}, start.radius, [&](const Body& body) {
-                for (std::size_t i = 0; i < body.rig().boxes.size(); ++i) {
-                    visit(body.box(i), path.direction);
-                }
-            });
+        shot_.targets().for_each_with_boxes_near({start.centre, Vec3(0), 0}, start.radius,
+                                                 [&](const Body& body) {
+                                                     for (const std::uint8_t i : body.boxes()) {
+                                                         visit(body.box(i), path.direction);
+                                                     }
+                                                 });
     });
 }
 
@@ -76,11 +77,58 @@ inline Body Pellet::place(const Candidate& candidate) const {
 
 template <bool IsShifted>
 inline double Pellet::test_body(const Candidate& candidate) {
-    const Targets targets = shot_.targets();
-    if (targets.tests_capsules(candidate.state())) test_capsules<IsShifted>(candidate);
-    if (candidate.bounds.has_boxes && targets.tests_boxes(candidate.rig, candidate.state()))
-        test_boxes(place<IsShifted>(candidate));
+    if (!shot_.targets().tests_capsules(candidate.state())) return horizon_m();
+    if (candidate.bounds.has_solids) [[unlikely]] {
+        test_with_solids<IsShifted>(candidate);
+    } else {
+        test_capsules<IsShifted>(candidate, candidate.capsules);
+    }
     return horizon_m();
+}
+
+template <bool IsShifted>
+[[gnu::noinline]] void Pellet::test_with_solids(const Candidate& candidate) {
+    const PartBits armour = candidate.capsules & candidate.bounds.armour, soft = candidate.capsules - armour;
+    const auto capsules =
+        soft.empty() ? std::span<const Crossing>() : test_capsules<IsShifted>(candidate, soft);
+    const Body body = place<IsShifted>(candidate);
+    const Ray local = body.to_local(ray());
+    const auto test = [&](std::uint8_t part, const auto& shape, double radius) {
+        const auto hit = sphere_cast(local, radius, shape);
+        if (!hit) return;
+        walls_.add(target_of(body), part_crossing(body.to_world(*hit), body.rig(), part),
+                   passage_through(local, radius, shape, hit->distance), capsules);
+    };
+    const double radius = shot_.ballistics.radius_m;
+    for (const std::uint8_t i : armour) {
+        test(i, body.local_capsule(i), radius == 0 ? 0 : radius_against<IsShifted>(candidate));
+    }
+    if (!shot_.targets().tests_boxes(candidate.rig, candidate.state())) return;
+    for (const std::uint8_t i : body.boxes()) {
+        test(box_part(i), body.local_box(i),
+             !backdrop_.empty() && is_behind(backdrop_, body.box(i)) ? 0 : radius);
+    }
+}
+
+/// Props are tested only as far as the other bodies let the pellet get. A victim among them does not shorten
+/// that, so the result does not depend on their order.
+[[gnu::noinline]] void Pellet::test_props(const Beam& beam) {
+    if (ends_in_victim_) length_m_ = last_crossing_m();
+    shot_.history.for_each_prop_along(beam, shot_.weapon.layers, shot_.attack.view, shot_.attack.attacker,
+                                      std::min(length_m_, walls_.horizon_m()),
+                                      [&](const Candidate& candidate) {
+                                          test_body<false>(candidate);
+                                          return walls_.horizon_m();
+                                      });
+}
+
+double Pellet::last_crossing_m() const {
+    double last_m = 0;
+    for (std::size_t i = 0; i < victim_count_; ++i) {
+        const Victim& victim = victims_[order_[i]];
+        last_m = std::max(last_m, victim.crossings[victim.count - 1].distance_m);
+    }
+    return last_m;
 }
 
 template <bool IsShifted>
@@ -92,9 +140,10 @@ template <bool IsShifted>
                : radius;
 }
 
-/// The narrow phase. Flattened, so that the body and each chord stay in registers.
+/// The narrow phase. The crossings are valid until it is next called. Flattened, so that the body and each
+/// chord stay in registers.
 template <bool IsShifted>
-[[gnu::flatten]] void Pellet::test_capsules(const Candidate& candidate) {
+[[gnu::flatten]] std::span<const Crossing> Pellet::test_capsules(const Candidate& candidate, PartBits soft) {
     const double radius = shot_.ballistics.radius_m == 0 ? 0 : radius_against<IsShifted>(candidate);
     const Body body = place<IsShifted>(candidate);
     const Ray local = body.to_local(ray());
@@ -103,14 +152,14 @@ template <bool IsShifted>
     std::array<RayHit, max_capsules_per_rig> hits;
     std::array<std::uint8_t, max_capsules_per_rig> capsules;
     std::size_t count = 0;
-    for (const std::uint8_t capsule : candidate.capsules) {
+    for (const std::uint8_t capsule : soft) {
         const Capsule bone = body.local_capsule(capsule);
         const auto hit = radius == 0 ? chord::first_hit(local, bone) : sphere_cast(local, radius, bone);
         if (!hit) continue;
         capsules[count] = capsule;
         hits[count++] = {hit->distance, hit->point, hit->normal};
     }
-    if (count == 0) return;
+    if (count == 0) return {};
 
     Victim& victim = victims_[order_[victim_count_]];
     victim.target = target_of(body);
@@ -122,9 +171,10 @@ template <bool IsShifted>
         for (std::size_t j = 0; j < count; ++j) {
             rank += j < i ? hits[j].distance <= hits[i].distance : hits[j].distance < hits[i].distance;
         }
-        victim.crossings[rank] = capsule_crossing(body.to_world(hits[i]), body.rig(), capsules[i]);
+        victim.crossings[rank] = part_crossing(body.to_world(hits[i]), body.rig(), capsules[i]);
     }
     add_victim();
+    return {victim.crossings.data(), count};
 }
 
 /// Sorts the victim that was just filled in into the path, and drops those that the pellet no longer reaches.
@@ -139,33 +189,14 @@ void Pellet::add_victim() {
     }
 }
 
-void Pellet::test_boxes(const Body& body) {
-    const Ray local = body.to_local(ray());
-    for (std::size_t i = 0; i < body.rig().boxes.size(); ++i) {
-        const OrientedBox box = body.local_box(i);
-        const double radius =
-            !backdrop_.empty() && is_behind(backdrop_, body.box(i)) ? 0 : shot_.ballistics.radius_m;
-        const auto hit = sphere_cast(local, radius, box);
-        if (!hit) continue;
-        walls_.add(target_of(body), obstacle_crossing(body.to_world(*hit), body.rig().boxes[i].material),
-                   passage_through(local, radius, box, hit->distance));
-    }
-}
-
 void Pellet::test_level() {
     const Level& level = shot_.game.level;
 
     // A wall inside the body that ends the pellet still hides capsules, so the ray runs to the last of them.
     Ray ray = this->ray();
-    if (ends_in_victim_) {
-        ray.length = 0;
-        for (std::size_t i = 0; i < victim_count_; ++i) {
-            const Victim& victim = victims_[order_[i]];
-            ray.length = std::max(ray.length, victim.crossings[victim.count - 1].distance_m);
-        }
-    }
+    if (ends_in_victim_) ray.length = last_crossing_m();
     const auto add_wall = [&](const Wall& wall) {
-        walls_.add(level_target, obstacle_crossing(wall.entry, wall.entry.material),
+        walls_.add(level_target, wall_crossing(wall.entry, wall.entry.material),
                    {wall.start, wall.thickness, wall.release});
         return wall.entry.distance <= walls_.horizon_m();
     };
@@ -192,7 +223,7 @@ void Pellet::resolve(Ruling& ruling, std::size_t& spare) const {
         return enters_capsule(from_m, to_m);
     });
     const auto key_of = [](const Obstacle& obstacle) {
-        return SortKey{obstacle.crossing.distance_m, obstacle.target.entity, no_index};
+        return SortKey{obstacle.crossing.distance_m, obstacle.target.entity, obstacle.crossing.part};
     };
     const bool ends_in_obstacle = !obstacles.empty() && obstacles.back().cost_m == infinity;
 
@@ -206,20 +237,29 @@ void Pellet::resolve(Ruling& ruling, std::size_t& spare) const {
             --reached;
         }
         if (reached == 0) break;
-        for (; obstacle != obstacles.end() && key_of(*obstacle) < victim.key(); ++obstacle) {
-            resolver.add_obstacle(obstacle->target, obstacle->crossing, obstacle->cost_m);
-        }
-        resolver.add_body(victim.target, {victim.crossings.data(), reached}, Reason::none, spare);
+        const auto pass_obstacles_before = [&](std::size_t capsule) {
+            for (; obstacle != obstacles.end() && key_of(*obstacle) < victim.key(capsule); ++obstacle) {
+                resolver.add_obstacle(*obstacle, spare);
+            }
+        };
+        pass_obstacles_before(0);
+        const std::span capsules(victim.crossings.data(), reached);
+        const bool has_choice =
+            shot_.rules.counts == CapsuleRule::best && shot_.rules.blocked_by(victim.target) == Reason::none;
+        const std::size_t counted =
+            has_choice ? counted_capsule(shot_.rules, capsules, {obstacle, obstacles.end()}) : 0;
+        pass_obstacles_before(counted);
+        resolver.add_body(victim.target, capsules, counted, Reason::none, spare);
     }
     for (; obstacle != obstacles.end(); ++obstacle) {
-        resolver.add_obstacle(obstacle->target, obstacle->crossing, obstacle->cost_m);
+        resolver.add_obstacle(*obstacle, spare);
     }
 
     // A body's contacts were appended together, though another body or a wall may lie between its capsules.
     for (Contact* next = first; next != ruling.contacts.end(); ++next) {
         sift_last(first, next + 1, [](const Contact& a, const Contact& b) {
             return a.distance_m <= b.distance_m &&
-                   std::tie(a.distance_m, a.entity, a.capsule) < std::tie(b.distance_m, b.entity, b.capsule);
+                   std::tie(a.distance_m, a.entity, a.part) < std::tie(b.distance_m, b.entity, b.part);
         });
     }
     if (resolver.has_hit()) {

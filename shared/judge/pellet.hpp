@@ -32,33 +32,35 @@ static_assert(max_pellets * max_counted_per_pellet <= Contacts::capacity());
 class Pellet {
 public:
     Pellet(const Shot& shot, const FixedDirection& direction, std::uint8_t index)
-        : shot_(shot), direction_(direction), index_(index), walls_(shot.rules) {}
+        : shot_(shot),
+          direction_(direction),
+          index_(index),
+          length_m_(shot.ballistics.range_m),
+          walls_(shot.rules) {}
 
     /// Appends the pellet's contacts to the ruling, and raises its outcome from miss to blocked to hit.
     /// `spare` is how many more `crossed` contacts fit.
     void trace(Ruling& ruling, std::size_t& spare);
 
 private:
-    /// The order along the path: distance in metres, entity, capsule.
+    /// The order along the path: distance in metres, entity, part.
     using SortKey = std::tuple<double, EntityId, std::uint8_t>;
 
-    /// A body on the path, with the `count` capsules that the ray enters, nearest first.
+    /// A body on the path, with the `count` soft capsules that the ray enters, nearest first.
     struct Victim {
         HitTarget target;
         std::size_t count;
         std::array<Crossing, max_capsules_per_rig> crossings;
 
         [[nodiscard]] SortKey key(std::size_t i = 0) const {
-            return {crossings[i].distance_m, target.entity, crossings[i].capsule};
+            return {crossings[i].distance_m, target.entity, crossings[i].part};
         }
     };
 
     /// Room for all that a pellet can pierce, the one that ends it, and one that is being inserted.
     static constexpr std::size_t max_kept = max_pierced + 2;
 
-    [[nodiscard]] Ray ray() const {
-        return {decode(shot_.attack.aim.origin), decode(direction_), shot_.ballistics.range_m};
-    }
+    [[nodiscard]] Ray ray() const { return {decode(shot_.attack.aim.origin), decode(direction_), length_m_}; }
     /// The distance in metres beyond which no further body can be hit.
     [[nodiscard]] double horizon_m() const;
     /// Returns the horizon. `IsShifted` moves the body by the attacker's `vehicle_shift`.
@@ -69,12 +71,18 @@ private:
     template <bool IsShifted>
     [[nodiscard]] Body place(const Candidate& candidate) const;
     template <bool IsShifted>
-    void test_capsules(const Candidate& candidate);
+    std::span<const Crossing> test_capsules(const Candidate& candidate, PartBits soft);
+    /// For a body that has boxes or armour.
+    template <bool IsShifted>
+    void test_with_solids(const Candidate& candidate);
+    /// Call it after every other body has been tested.
+    void test_props(const Beam& beam);
+    /// The distance in metres of the last capsule that the pellet enters.
+    [[nodiscard]] double last_crossing_m() const;
     /// The radius of a thick pellet against the body's capsules: 0 if it starts in them and is leaving.
     template <bool IsShifted>
     [[nodiscard]] double radius_against(const Candidate& candidate) const;
     void find_backdrop();
-    void test_boxes(const Body& body);
     /// Call it after every body has been tested.
     void test_level();
     void add_victim();
@@ -84,6 +92,8 @@ private:
     const Shot& shot_;
     const FixedDirection& direction_;
     std::uint8_t index_;
+    /// Nothing further along than this is tested.
+    double length_m_;
     /// Whether the last victim would end the pellet, were it not for the walls.
     bool ends_in_victim_ = false;
     std::size_t victim_count_ = 0;

@@ -46,28 +46,27 @@ std::optional<LevelHit> cast_at(const Capsule& capsule, const Vec3& direction, d
 }
 
 /// `place` is in the body's root space.
-QueryHit hit_on(const Body& body, std::size_t capsule, std::uint8_t material, const RayHit& place) {
+QueryHit hit_on(const Body& body, std::uint8_t part, const RayHit& place) {
     const RayHit world = body.to_world(place);
-    return {body.state().entity, static_cast<std::uint8_t>(capsule), material, world.distance, world.point,
-            world.normal};
+    return {body.state().entity, part,        part_of(body.rig(), part).material,
+            world.distance,      world.point, world.normal};
 }
 
-/// Whether a hit sorts before the first one so far, by distance, entity and capsule.
-bool comes_first(double distance_m, EntityId entity, std::size_t capsule,
+/// Whether a hit sorts before the first one so far, by distance, entity and part.
+bool comes_first(double distance_m, EntityId entity, std::uint8_t part,
                  const std::optional<QueryHit>& first) {
-    return !first || std::tuple(distance_m, entity, capsule) <
-                         std::tuple(first->distance_m, first->entity, first->capsule);
+    return !first ||
+           std::tuple(distance_m, entity, part) < std::tuple(first->distance_m, first->entity, first->part);
 }
 
 /// Replaces `first` if this hit comes before it. It is filled in place: copying a hit that was just put
 /// together stalls store forwarding.
-void consider(const Body& body, std::size_t capsule, std::uint8_t material, const RayHit& place,
-              std::optional<QueryHit>& first) {
-    if (!comes_first(place.distance, body.state().entity, capsule, first)) return;
+void consider(const Body& body, std::uint8_t part, const RayHit& place, std::optional<QueryHit>& first) {
+    if (!comes_first(place.distance, body.state().entity, part, first)) return;
     QueryHit& hit = first.emplace();
     hit.entity = body.state().entity;
-    hit.capsule = static_cast<std::uint8_t>(capsule);
-    hit.material = material;
+    hit.part = part;
+    hit.material = part_of(body.rig(), part).material;
     hit.distance_m = place.distance;
     hit.point = body.to_world(place.point);
     hit.normal = body.axes().to_world(place.normal);
@@ -81,7 +80,7 @@ void consider(const Body& body, std::size_t capsule, std::uint8_t material, cons
     const Vec3 local_direction = body.axes().to_local(direction);
     for (const std::uint8_t i : candidate.capsules) {
         if (const auto hit = cast_at(mover, local_direction, length_m, body.local_capsule(i)))
-            consider(body, i, no_index, *hit, first);
+            consider(body, i, *hit, first);
     }
 }
 
@@ -108,35 +107,33 @@ void consider(const Body& body, std::size_t capsule, std::uint8_t material, cons
         return test_capsules({ray.origin, ray.origin, 0}, ray.direction, ray.length, candidate, first);
     const auto [depth, x, y, z, half_length] = chords[nearest];
     const double radius = candidate.rig.capsules[nearest].radius_m * body.scale();
-    consider(body, nearest, no_index, chord::hit_at_entry(local, {{depth, {x, y, z}}, half_length}, radius),
-             first);
+    consider(body, static_cast<std::uint8_t>(nearest),
+             chord::hit_at_entry(local, {{depth, {x, y, z}}, half_length}, radius), first);
 }
 
 void test_boxes(const Capsule& capsule, const Vec3& direction, double length_m, const Body& body,
                 std::optional<QueryHit>& first) {
     const Capsule mover = to_local(body, capsule);
-    for (std::size_t i = 0; i < body.rig().boxes.size(); ++i) {
+    for (const std::uint8_t i : body.boxes()) {
         const auto hit = cast_at(mover, body.axes().to_local(direction), length_m, body.local_box(i));
-        if (hit) consider(body, no_index, body.rig().boxes[i].material, *hit, first);
+        if (hit) consider(body, box_part(i), *hit, first);
     }
 }
 
 std::optional<QueryHit> deepest_overlap(std::span<const Capsule> capsules, const QueryFilter& filter,
                                         const Body& body) {
     std::optional<QueryHit> deepest;
-    const auto weigh = [&](const Separation& found, std::size_t capsule, std::uint8_t material) {
+    const auto weigh = [&](const Separation& found, std::uint8_t part) {
         if (!found.touching() || (deepest && -found.distance <= deepest->distance_m)) return;
-        deepest = hit_on(body, capsule, material, {-found.distance, found.point, found.normal});
+        deepest = hit_on(body, part, {-found.distance, found.point, found.normal});
     };
-    const Rig& rig = body.rig();
     for (const Capsule& capsule : capsules) {
         const Capsule local = to_local(body, capsule);
-        for (std::size_t i = 0; i < rig.capsules.size(); ++i) {
-            if ((rig.capsules[i].layers & filter.layers) == 0) continue;
-            weigh(separation(local, body.local_capsule(i)), i, no_index);
+        for (const std::uint8_t i : body.capsules(filter.layers)) {
+            weigh(separation(local, body.local_capsule(i)), i);
         }
-        for (std::size_t i = 0; filter.walls && i < rig.boxes.size(); ++i) {
-            weigh(separation(local, body.local_box(i)), no_index, rig.boxes[i].material);
+        for (const std::uint8_t i : filter.walls ? body.boxes() : PartBits{}) {
+            weigh(separation(local, body.local_box(i)), box_part(i));
         }
     }
     return deepest;
@@ -197,7 +194,12 @@ std::optional<QueryHit> cast(const Capsule& capsule, const Vec3& direction, doub
             test_boxes(capsule, direction, length_m, candidate.body(), first);
         return first ? first->distance_m : length_m;
     };
-    history.for_each_body_along(Beam(path, bounds.radius), filter.layers, view, filter.ignore, test_body);
+    const Beam beam(path, bounds.radius);
+    history.for_each_body_along(beam, filter.layers, view, filter.ignore, test_body);
+    if (!history.props().empty()) {
+        history.for_each_prop_along(beam, filter.layers, view, filter.ignore,
+                                    first ? first->distance_m : length_m, test_body);
+    }
     return first;
 }
 

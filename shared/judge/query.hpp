@@ -11,7 +11,7 @@
 namespace hantei {
 
 struct QueryFilter {
-    /// Only capsules on these layers are tested.
+    /// Only capsules on these layers are tested, armour included.
     LayerMask layers = ~LayerMask{0};
     /// Whether the level and the boxes of bodies are tested.
     bool walls = true;
@@ -21,7 +21,7 @@ struct QueryFilter {
 struct QueryHit {
     /// The body that was hit, or `none` for the level.
     EntityId entity = EntityId::none;
-    std::uint8_t capsule = no_index;
+    std::uint8_t part = no_index;
     std::uint8_t material = no_index;
     /// For a cast, how far it went. For an overlap, the depth.
     double distance_m = 0;

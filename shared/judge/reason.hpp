@@ -15,6 +15,7 @@ namespace hantei {
     X(guard, 3)                                            \
     X(parry, 4)                                            \
     X(invulnerable, 5)                                     \
+    X(armour, 6)                                           \
     /* Why an attack was refused. */                       \
     X(old_epoch, 16)                                       \
     X(fire_below_floor, 17)                                \
@@ -43,7 +44,8 @@ namespace hantei {
     X(pose_speed, 54)                                      \
     X(pose_joint_speed, 55)                                \
     X(pose_respawn, 56)                                    \
-    X(too_many_bodies, 57)
+    X(too_many_bodies, 57)                                 \
+    X(pose_parts, 58)
 
 enum class Reason : std::uint8_t {
 #define HANTEI_ENUMERATOR(name, number) name = (number),

@@ -36,7 +36,7 @@ inline void fill(Contact& contact, ContactKind kind, const HitTarget& target, co
     contact.flags = target.flags;
     contact.kind = kind;
     contact.rig = target.rig;
-    contact.capsule = crossing.capsule;
+    contact.part = crossing.part;
     contact.group = crossing.group;
     contact.material = crossing.material;
 }
@@ -51,8 +51,37 @@ double HitRules::pierce_cost_m(std::uint8_t material, double thickness_m) const 
 
 Contact make_contact(const HitRules& rules, ContactKind kind, const Hit& hit) {
     Contact contact;
-    fill(contact, kind, hit.target, hit.crossing, is_hit(kind) ? damage_of(rules, hit.crossing) : 0);
+    const double damage = is_hit(kind) ? damage_of(rules, hit.crossing) * hit.share : 0;
+    fill(contact, is_hit(kind) && hit.crossing.is_obstacle() ? ContactKind::absorbed : kind, hit.target,
+         hit.crossing, damage);
     return contact;
+}
+
+void share_damage(const HitRules& rules, std::span<Hit> hits) {
+    double sum = 0;
+    for (const Hit& hit : hits) {
+        sum += falloff_at(rules.falloff, hit.crossing.distance_m);
+    }
+    for (Hit& hit : hits) {
+        if (sum > 0) hit.share = falloff_at(rules.falloff, hits.front().crossing.distance_m) / sum;
+    }
+}
+
+std::size_t counted_capsule(const HitRules& rules, std::span<const Crossing> capsules,
+                            std::span<const Obstacle> ahead) {
+    std::size_t counted = 0;
+    double kept = 1, best = multiplier_of(rules.game, capsules.front());
+    for (std::size_t i = 1; rules.counts == CapsuleRule::best && i < capsules.size(); ++i) {
+        for (; !ahead.empty() && ahead.front().crossing.distance_m < capsules[i].distance_m;
+             ahead = ahead.subspan(1)) {
+            if (ahead.front().role == Obstacle::Role::front) kept *= rules.pierce_share;
+        }
+        if (const double worth = multiplier_of(rules.game, capsules[i]) * kept; worth > best) {
+            counted = i;
+            best = worth;
+        }
+    }
+    return counted;
 }
 
 inline void HitResolver::append(ContactKind kind, const HitTarget& target, const Crossing& crossing,
@@ -63,35 +92,42 @@ inline void HitResolver::append(ContactKind kind, const HitTarget& target, const
     out_.back().pellet = pellet_;
 }
 
-void HitResolver::add_obstacle(const HitTarget& target, const Crossing& crossing, double cost_m) {
+void HitResolver::add_obstacle(const Obstacle& obstacle, std::size_t& spare) {
     if (ending_) return;
+    const auto& [target, crossing, cost_m, role] = obstacle;
+    const bool is_level = target.entity == EntityId::none;
+    const Reason immunity = rules_.blocked_by(target);
+    const double damage = is_level || immunity != Reason::none ? 0 : damage_of(rules_, crossing) * kept_;
+    if (role == Obstacle::Role::joined) {
+        if (spare == 0) return;
+        --spare;
+        return append(ContactKind::pierced, target, crossing, damage);
+    }
     cost_m_ += cost_m;
     if (rules_.pierces_obstacle(obstacles_, cost_m_)) {
-        append(ContactKind::pierced, target, crossing);
+        append(ContactKind::pierced, target, crossing, damage);
         ++obstacles_;
         kept_ *= rules_.pierce_share;
-    } else {
-        append(ContactKind::stopped, target, crossing);
-        ending_ = target.entity == EntityId::none ? Reason::wall : Reason::blocker;
+        return;
     }
+    if (role == Obstacle::Role::front) append(ContactKind::stopped, target, crossing, damage);
+    ending_ = is_level                   ? Reason::wall
+              : is_box(crossing.part)    ? Reason::blocker
+              : immunity != Reason::none ? immunity
+                                         : Reason::armour;
 }
 
 [[gnu::flatten]] void HitResolver::add_body(const HitTarget& body, std::span<const Crossing> capsules,
-                                            Reason defence, std::size_t& spare) {
+                                            std::size_t counted, Reason defence, std::size_t& spare) {
     if (ending_) return;
     if (const Reason reason = rules_.blocked_by(body, defence); reason != Reason::none) {
         append(ContactKind::stopped, body, capsules.front());
         ending_ = reason;
         return;
     }
-    const Crossing* counted = capsules.data();
-    for (std::size_t i = 1; rules_.counts == CapsuleRule::best && i < capsules.size(); ++i) {
-        if (multiplier_of(rules_.game, capsules[i]) > multiplier_of(rules_.game, *counted))
-            counted = &capsules[i];
-    }
     for (const Crossing& crossing : capsules) {
-        if (&crossing == counted) {
-            append(rules_.kind, body, crossing, damage_of(rules_, crossing) * kept_);
+        if (&crossing == &capsules[counted]) {
+            append(ContactKind::hit, body, crossing, damage_of(rules_, crossing) * kept_);
         } else if (spare > 0) {
             --spare;
             append(ContactKind::crossed, body, crossing);
@@ -103,9 +139,10 @@ void HitResolver::add_obstacle(const HitTarget& target, const Crossing& crossing
 }
 
 void HitResolver::add(const Hit& hit) {
-    if (hit.crossing.is_obstacle()) return add_obstacle(hit.target, hit.crossing, infinity);
     std::size_t spare = 0;
-    add_body(hit.target, {&hit.crossing, 1}, hit.defence, spare);
+    if (hit.crossing.is_obstacle() && hit.defence == Reason::none)
+        return add_obstacle({hit.target, hit.crossing, infinity}, spare);
+    add_body(hit.target, {&hit.crossing, 1}, 0, hit.defence, spare);
 }
 
 }  // namespace hantei

@@ -20,8 +20,6 @@ struct HitRules {
     /// Before the hit group's multiplier, falloff and piercing.
     double damage = 0;
     Falloff falloff{};
-    /// The kind of the contacts that do damage.
-    ContactKind kind = ContactKind::hit;
     CapsuleRule counts = CapsuleRule::first;
     /// Whether an invulnerable body lets the attack pass, unreported, rather than stopping it.
     bool passes_invulnerable = false;
@@ -85,15 +83,40 @@ struct HitRules {
     return {.game = game,
             .damage = explosion.damage,
             .falloff = explosion.falloff,
-            .kind = ContactKind::splashed,
             .passes_invulnerable = true,
             .hurts_attacker = explosion.hurts_attacker,
             .hit_groups = explosion.hit_groups,
             .pierce_bodies = HitRules::every_body};
 }
 
-/// The contact for one hit that is not on a path, such as a hazard's pulse. It has damage if `is_hit(kind)`.
+/// The contact for one hit that is not on a path, such as a blast's or a pulse's. If `is_hit(kind)` it has
+/// damage, and on a box or armour it is `absorbed`.
 [[nodiscard]] Contact make_contact(const HitRules& rules, ContactKind kind, const Hit& hit);
+
+/// Divides what the first of one body's hits would take alone among them all, in proportion to their falloff.
+void share_damage(const HitRules& rules, std::span<Hit> hits);
+
+/// A wall, a box or armour on a path.
+struct Obstacle {
+    enum class Role : std::uint8_t {
+        /// Where the path enters a wall, which costs it one `pierce_share`; or the piece that stops it.
+        front,
+        /// Another part of a body in that same wall.
+        joined,
+        /// The rest of a part, beyond a soft capsule that lies inside it. It has had its contact.
+        remainder,
+    };
+
+    HitTarget target;
+    Crossing crossing;
+    /// How much of `pierce_walls_m` it uses up. Infinite for the one that stops the path.
+    double cost_m;
+    Role role = Role::front;
+};
+
+/// Which of a body's soft capsules takes the hit. `ahead` are the obstacles that the path has yet to pass.
+[[nodiscard]] std::size_t counted_capsule(const HitRules& rules, std::span<const Crossing> capsules,
+                                          std::span<const Obstacle> ahead);
 
 /// Follows one path, such as a pellet's or a blade's, and appends its contacts. Give it the crossings in path
 /// order. Once the path has ended, it ignores the rest.
@@ -102,12 +125,11 @@ public:
     HitResolver(const HitRules& rules, Contacts& out, std::uint8_t pellet = 0)
         : rules_(rules), out_(out), pellet_(pellet) {}
 
-    /// A wall or a box. `cost_m` is its `HitRules::pierce_cost_m`.
-    void add_obstacle(const HitTarget& target, const Crossing& crossing, double cost_m);
-    /// A body, with the capsules that the path crosses, nearest first. One of them takes the hit. The others
-    /// are reported as `crossed` while `spare`, which counts down, is above zero.
-    void add_body(const HitTarget& body, std::span<const Crossing> capsules, Reason defence,
-                  std::size_t& spare);
+    /// `spare` counts down, and is how many more `crossed` and `joined` contacts may be reported.
+    void add_obstacle(const Obstacle& obstacle, std::size_t& spare);
+    /// A body, with the soft capsules that the path crosses, nearest first. One of them takes the hit.
+    void add_body(const HitTarget& body, std::span<const Crossing> capsules, std::size_t counted,
+                  Reason defence, std::size_t& spare);
     /// A body with one crossing, or an obstacle that cannot be pierced.
     void add(const Hit& hit);
 

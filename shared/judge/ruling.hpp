@@ -25,13 +25,14 @@ enum class Outcome : std::uint8_t {
 };
 
 enum class ContactKind : std::uint8_t {
-    /// A capsule that counts.
+    /// A soft capsule that counts.
     hit = 0,
     /// Another capsule on a ray's path through a body that it hit.
     crossed = 1,
-    /// What ended a pellet, a projectile or a swing: a wall, a box, or a guarding or invulnerable body.
+    /// What ended a pellet, a projectile or a swing: a wall, a box, armour, or a guarding or invulnerable
+    /// body.
     stopped = 2,
-    /// A wall or a box that a pellet passed through.
+    /// A wall, a box or armour that a pellet passed through.
     pierced = 3,
     /// The centre of an explosion.
     exploded = 4,
@@ -41,22 +42,31 @@ enum class ContactKind : std::uint8_t {
     entered = 6,
     stayed = 7,
     left = 8,
+    /// A box or armour that an explosion, or a pulse of a hazard, reached.
+    absorbed = 9,
 };
 
-/// Whether the contact does damage, and so makes the attack a hit.
+[[nodiscard]] constexpr const char* name(ContactKind kind) {
+    constexpr const char* names[] = {"hit",      "crossed", "stopped", "pierced", "exploded",
+                                     "splashed", "entered", "stayed",  "left",    "absorbed"};
+    return names[static_cast<std::size_t>(kind)];
+}
+
+/// Whether the contact is with a soft capsule that counts, which makes the attack a hit.
 [[nodiscard]] constexpr bool is_hit(ContactKind kind) {
     return kind == ContactKind::hit || kind == ContactKind::splashed || kind == ContactKind::entered ||
            kind == ContactKind::stayed;
 }
 
-/// One thing that an attack touched. The wire carries this same layout, which has no padding.
+/// One thing that an attack touched. The wire carries this same layout, which has no padding, but names a
+/// box elsewhere.
 struct Contact {
     /// `none` for the level.
     EntityId entity = EntityId::none;
     FixedPoint point{};
     /// How far a pellet or a projectile had come; from an explosion's centre; from a swing's origin.
     float distance_m = 0;
-    /// With the hit group's multiplier, falloff and piercing. Zero unless `is_hit`.
+    /// With the hit group's multiplier, falloff and piercing: what a hit, a box or armour takes.
     float damage = 0;
     /// When, in fractions of a tick after the time that the verdict used.
     std::uint32_t delay = 0;
@@ -69,11 +79,11 @@ struct Contact {
     std::uint16_t flags = 0;
     ContactKind kind = ContactKind::hit;
     std::uint8_t pellet = 0;
-    /// The rig that `capsule` indexes.
+    /// The rig that `part` indexes.
     std::uint8_t rig = no_index;
-    std::uint8_t capsule = no_index;
+    std::uint8_t part = no_index;
     std::uint8_t group = no_index;
-    /// The material of a wall or a box.
+    /// The material of a wall, a box or armour.
     std::uint8_t material = no_index;
 
     friend bool operator==(const Contact&, const Contact&) = default;
@@ -88,7 +98,7 @@ using Contacts = FixedVector<Contact, 512>;
 struct Ruling {
     Outcome outcome = Outcome::pending;
     Reason reason = Reason::none;
-    /// By pellet, then by time, distance, entity and capsule.
+    /// By pellet, then by time, distance, entity and part.
     Contacts contacts;
 };
 

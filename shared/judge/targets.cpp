@@ -33,7 +33,7 @@ void Targets::for_each_near(const Ray& ray, double radius_m, Filter wanted,
 
 void Targets::for_each_with_boxes_near(const Ray& ray, double radius_m,
                                        FunctionRef<void(const Body&)> visit) const {
-    if (!history_.has_boxes()) return;
+    if (!history_.has_solids()) return;
     for_each_near(
         ray, radius_m, [&](const Rig& rig, const PoseHead& state) { return tests_boxes(rig, state); }, visit);
 }

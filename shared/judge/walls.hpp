@@ -5,25 +5,23 @@
 
 namespace hantei {
 
-/// A wall on a pellet's path, or the piece of one that stops it.
-struct Obstacle {
-    HitTarget target;
-    Crossing crossing;
-    /// How much of `pierce_walls_m` it uses up. Infinite for the one that stops the pellet.
-    double cost_m;
-};
+/// How many parts of bodies a pellet reports inside the walls that it pierces, besides each wall's front.
+inline constexpr std::size_t max_joined = 8;
 
 /// Every wall that a pellet can pierce, and what stops it.
-using Obstacles = FixedVector<Obstacle, max_pierced + 1>;
+using Obstacles = FixedVector<Obstacle, max_pierced + 1 + max_joined>;
 
-/// The pieces of wall on one pellet's path, from the level and from the boxes of bodies. It joins them into
-/// walls, whose thickness is that of the union of their pieces. The result does not depend on the order of
-/// the bodies.
+/// The pieces of wall on one pellet's path, from the level and from the boxes and the armour of bodies. It
+/// joins them into walls, whose thickness is that of the union of their pieces. The result does not depend on
+/// the order of the bodies.
 class WallPieces {
 public:
     explicit WallPieces(const HitRules& rules) : rules_(rules) {}
 
-    void add(const HitTarget& target, const Crossing& crossing, const Passage& passage);
+    /// `capsules` are the crossings of the same body's soft capsules, nearest first. To reach one that lies
+    /// inside the piece, the pellet has to pierce only what is in front of it.
+    void add(const HitTarget& target, const Crossing& crossing, const Passage& passage,
+             std::span<const Crossing> capsules = {});
 
     [[nodiscard]] bool empty() const { return pieces_.empty(); }
     /// No piece further than this, in metres, can matter.
@@ -40,14 +38,17 @@ private:
         Passage passage;
         /// The cost of a metre of it. Infinite if it stops the pellet whatever else is on the path.
         double resistance;
+        bool is_remainder;
     };
 
+    void add_piece(const HitTarget& target, const Crossing& crossing, const Passage& passage,
+                   bool is_remainder);
     /// The cost of the union of the pieces: each stretch of it at the highest resistance there.
     [[nodiscard]] static double cost_of(std::span<const Piece> wall);
 
     const HitRules& rules_;
     double horizon_m_ = std::numeric_limits<double>::infinity();
-    /// The nearest pieces, by distance and entity. If it is full, the last stops the pellet.
+    /// The nearest pieces, by distance, entity and part. If it is full, the last stops the pellet.
     FixedVector<Piece, 64> pieces_;
 };
 

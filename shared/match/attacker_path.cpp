@@ -51,7 +51,7 @@ Vec3 carry(const Vec3& point, const Body& from, const Body& to) {
 
 bool meets_box(const Ray& ray, const Body& body) {
     const Ray local = body.to_local(ray);
-    for (std::size_t box = 0; box < body.rig().boxes.size(); ++box) {
+    for (const std::uint8_t box : body.boxes()) {
         if (raycast(local, body.local_box(box))) return true;
     }
     return false;

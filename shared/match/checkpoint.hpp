@@ -14,7 +14,7 @@ struct PlayerCheckpoint {
     /// Nothing if the match does not know the player.
     std::optional<PlayerState> player;
     std::vector<Cooldowns::Cooldown> cooldowns;
-    std::vector<DamageLayer::Life> lives;
+    DamageLayer::Saved health;
 };
 
 }  // namespace hantei

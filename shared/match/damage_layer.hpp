@@ -3,60 +3,87 @@
 #include <vector>
 
 #include "shared/match/attacker_path.hpp"
+#include "shared/match/health_table.hpp"
 #include "shared/match/input.hpp"
 #include "shared/match/verdict.hpp"
 
 namespace hantei {
 
-/// Health and death. If the game's rules enable damage it keeps each life's health, and otherwise it only
-/// reads the host's `dead` flags.
+/// Health and death. If the game's rules enable damage it keeps the health of each life and of its parts, and
+/// otherwise it only reads the host's `dead` flags. A match deals damage in its own. A client, or a host
+/// whose match is on a server, keeps a copy that learns from what the match says.
 class DamageLayer {
 public:
-    struct Life {
-        EntityId entity = EntityId::none;
-        std::uint16_t number = 0;
-        double health = 0;
-        std::optional<MatchTime> death;
-        /// The damage taken since the health was last set, which bounds the rounding error in `health`.
-        double taken = 0;
-        /// A tick has closed without the body. If the id is posed again, it is another body.
-        bool has_left = false;
-    };
-
     /// Both must outlive it.
-    DamageLayer(const DamageRules& rules, TickRate rate, const History& history);
+    DamageLayer(const Game& game, const History& history);
 
-    /// Takes a contact's damage from the life that it hit. A life that has ended takes none. `used` is the
-    /// time that the contact's verdict was judged at.
+    /// Takes a contact's damage from the part and the life that it hit. A life that has ended takes none.
+    /// `used` is the time that the contact's verdict was judged at.
     [[nodiscard]] RuledContact deal(const Contact& contact, MatchTime used, MatchTime now);
-    /// Health above zero revives a life that has ended.
-    void set_health(const SetHealth& change, MatchTime now);
-    void on_tick_closed(Tick tick);
+    /// Health above zero revives a life that has ended, or mends a part. Returns what has changed, if
+    /// anything has yet.
+    std::optional<HealthChange> set_health(const SetHealth& change, MatchTime now);
+    /// Visits the changes that were waiting for the tick.
+    void on_tick_closed(Tick tick, FunctionRef<void(const HealthChange&)> visit);
+    void on_tick_closed(Tick tick) {
+        on_tick_closed(tick, [](const HealthChange&) {});
+    }
     void clear();
 
+    /// For a copy.
+    void learn(const Notice& notice);
+
+    /// The health of the entity's newest life, or of one of its parts. Nothing if it is not in the history,
+    /// or the part has no health.
+    [[nodiscard]] std::optional<double> health_of(EntityId entity, std::uint8_t part) const;
     /// When the damage layer ended this life, if it has.
-    [[nodiscard]] std::optional<MatchTime> death_of(EntityId entity, std::uint16_t life) const;
+    [[nodiscard]] std::optional<MatchTime> death_of(const PoseHead& state) const;
+    /// The parts of this life that have no health left.
+    [[nodiscard]] PartBits broken_parts(const PoseHead& state) const;
+    /// Flags the pose as dead if its life has ended, and switches its broken parts off.
+    void show_in(Pose& pose) const;
+    /// Rises whenever a life ends or a part breaks.
+    [[nodiscard]] std::uint64_t losses() const { return losses_; }
     /// Applies the trade rule to one life of an attacker.
     [[nodiscard]] RuleCheck check_alive(const LifeSpan& life, MatchTime fire, MatchTime arrival) const;
 
-    /// Every life whose health is being kept.
-    [[nodiscard]] const std::vector<Life>& lives() const { return lives_; }
+    /// All the health that is being kept.
+    struct Saved {
+        std::vector<HealthTable::Life> lives;
+        std::vector<HealthTable::PartHealth> parts;
+    };
+    [[nodiscard]] Saved save() const;
     /// Leaves out those whose entities are not in the history.
-    void restore(std::span<const Life> lives);
+    void restore(const Saved& saved);
+    [[nodiscard]] const HealthTable& table() const { return table_; }
 
 private:
-    /// The life of the entity's newest sample, or null once it has left the history.
-    Life* present_life(EntityId entity);
-    [[nodiscard]] bool has_been_reused(EntityId entity, Tick since) const;
+    /// A `SetHealth` that waits for a tick to close: the next, or for a copy the one in which it was made.
+    struct Waiting {
+        SetHealth change;
+        std::optional<Tick> tick;
+    };
 
+    [[nodiscard]] const HealthTable::Life* find(const PoseHead& state) const;
+    /// The life that the contact met, unless that is no longer the entity's.
+    [[nodiscard]] HealthTable::Life* victim_of(const Contact& contact, MatchTime used);
+    [[nodiscard]] bool has_been_reused(EntityId entity, Tick since) const;
+    void wait(const Waiting& waiting);
+
+    const Game& game_;
     const DamageRules& rules_;
     TickRate rate_;
     Duration grace_;
     const History& history_;
-    /// Of the bodies that have been hit or healed, in rising order of entity.
-    std::vector<Life> lives_;
-    /// The changes that wait for the next tick to close.
-    std::vector<SetHealth> next_tick_;
+    HealthTable table_;
+    std::vector<Waiting> waiting_;
+    std::uint64_t losses_ = 0;
 };
+
+/// How many `SetHealth`s can wait for one tick.
+[[nodiscard]] inline std::size_t max_waiting_health(const Game& game) {
+    const std::size_t props = most_values_per_prop(game.rigs) ? game.rules.max_props : 0;
+    return game.rules.damage.enabled ? 8 * std::size_t{game.rules.max_bodies} + 2 * props : 0;
+}
 
 }  // namespace hantei

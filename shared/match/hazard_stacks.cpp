@@ -31,7 +31,10 @@ void HazardStacks::count(std::uint8_t weapon, const Contacts& contacts, MatchTim
         const Key key{weapon, contact.entity};
         auto stack = std::ranges::lower_bound(stacks_, key, {}, &Stack::key);
         const bool is_known = stack != stacks_.end() && stack->key == key;
-        if (contact.kind == ContactKind::entered) {
+        // A weapon that reports parts has a contact for each as a body enters.
+        const Contact* last = &contact == contacts.begin() ? nullptr : &contact - 1;
+        const bool repeats = last != nullptr && last->kind == contact.kind && last->entity == contact.entity;
+        if (contact.kind == ContactKind::entered && !repeats) {
             if (!is_known) stack = stacks_.insert(stack, {key, 0, now});
             ++stack->hazards;
         } else if (contact.kind == ContactKind::left && is_known) {

@@ -2,6 +2,7 @@
 
 #include <variant>
 
+#include "shared/history/prop_change.hpp"
 #include "shared/judge/shot.hpp"
 #include "shared/match/pace.hpp"
 #include "shared/match/player.hpp"
@@ -10,24 +11,6 @@
 
 namespace hantei {
 
-/// Poses of any rigs, back to back. It does not own its memory.
-struct PoseList {
-    std::span<const PoseHead> heads;
-    /// The capsule ends of each pose in turn.
-    std::span<const std::int16_t> ends;
-
-    /// The list must have been checked against these rigs.
-    template <typename Visit>
-    void for_each(std::span<const Rig> rigs, Visit visit) const {
-        std::size_t offset = 0;
-        for (const PoseHead& head : heads) {
-            const std::size_t count = rigs[head.rig].capsules.size() * values_per_capsule;
-            visit(PoseView{head, ends.subspan(offset, count)});
-            offset += count;
-        }
-    }
-};
-
 /// Some of a tick's poses. The tick closes once `roster_size` poses have come.
 struct Samples {
     Epoch epoch = Epoch::none;
@@ -35,6 +18,8 @@ struct Samples {
     std::uint32_t roster_size = 0;
     PoseList poses;
     Pace pace;
+    /// The changes of props up to and including this tick.
+    PropCursor props{};
     /// Set if they are taken ahead of a packet of the host's that is missing: the tick that the host sent
     /// before this one. That tick and earlier ones can then still come.
     std::optional<Tick> early_after{};
@@ -120,11 +105,13 @@ struct SetHealth {
     double health = 0;
     /// It is for the life that the body has in the next tick to close, which may be its first.
     bool next_tick = false;
+    /// The part whose health it is, or `no_index` for the body's own.
+    std::uint8_t part = no_index;
 
     friend bool operator==(const SetHealth&, const SetHealth&) = default;
 };
 
-/// Every input but samples and the passing of time. The schema calls it an `Order`.
+/// Every input but samples, changes of props and the passing of time. The schema calls it an `Order`.
 using MatchCommand = std::variant<Join, Leave, Submit, Commit, SetHealth>;
 
 }  // namespace hantei

@@ -20,7 +20,7 @@ Match::Match(const Game& game)
       history_(game.rigs, history_shape(game.rules)),
       holes_(history_),
       clock_(game.rules.time),
-      damage_(game.rules.damage, game.rules.time.tick_rate, history_),
+      damage_(game, history_),
       cooldowns_(game),
       verdicts_(game.rules, damage_),
       players_(game.rules.max_players),
@@ -39,6 +39,8 @@ bool Match::apply(Instant at, const Samples& samples) {
     if ((is_late && !holes_.contains(samples.tick)) || !store(samples)) return false;
 
     history_.close(samples.tick);
+    history_.follow_props(samples.props.generation);
+    history_.set_prop_serial(samples.tick, std::min(samples.props.serial, history_.props().cursor().serial));
     if (is_late) {
         holes_.remove(samples.early_after.value_or(Tick{-1}), samples.tick);
     } else {
@@ -74,7 +76,7 @@ void Match::advance_to(const Samples& last_part, Instant at) {
     is_host_lost_ = false;
     clock_.close(tick, at, last_part.pace);
     if (std::exchange(is_after_stall_, false)) clock_.limit_lost_time();
-    damage_.on_tick_closed(tick);
+    damage_.on_tick_closed(tick, [this](const HealthChange& change) { verdicts_.add(change); });
     cooldowns_.on_tick_closed(tick, history_);
     former_teams_.on_tick_closed(tick, history_);
 }
@@ -85,6 +87,13 @@ Tick Match::latest_early_tick() const {
     const Millis spare = rules.history - rules.max_view_age - std::max(rules.max_pair_gap, rules.max_hold);
     const Tick first_missing = holes_.oldest().value_or(*clock_.newest() + 1);
     return (MatchTime::at(first_missing) + rules.tick_rate.duration(spare)).tick();
+}
+
+void Match::apply(Instant at, const PropChanges& changes) {
+    finish_work();
+    verdicts_.observer().on_props(at, changes);
+    history_.follow_props(changes.first.generation);
+    history_.store(changes);
 }
 
 void Match::apply(Instant at, const MatchCommand& command) {
@@ -153,7 +162,8 @@ void Match::take(Instant /*at*/, const Commit& commit) {
 }
 
 void Match::take(Instant /*at*/, const SetHealth& change) {
-    damage_.set_health(change, MatchTime::at(clock_.newest().value_or(Tick{})));
+    if (const auto changed = damage_.set_health(change, MatchTime::at(clock_.newest().value_or(Tick{}))))
+        verdicts_.add(*changed);
 }
 
 void Match::finish_work() {
@@ -265,11 +275,11 @@ void Match::reject(const Admission& admission, const Rejection& rejection) {
 
 PlayerCheckpoint Match::checkpoint_of(PlayerId id) const {
     const PlayerState* player = players_.find(id);
-    return {player != nullptr ? std::optional(*player) : std::nullopt, cooldowns_.all(), damage_.lives()};
+    return {player != nullptr ? std::optional(*player) : std::nullopt, cooldowns_.all(), damage_.save()};
 }
 
 void Match::restore(const PlayerCheckpoint& checkpoint) {
-    damage_.restore(checkpoint.lives);
+    damage_.restore(checkpoint.health);
     cooldowns_.assign(checkpoint.cooldowns);
     if (!checkpoint.player) return;
     players_.join(checkpoint.player->terms);

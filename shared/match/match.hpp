@@ -23,6 +23,8 @@ public:
     /// A tick beyond this must not be given early. It could push out of the history what an attack needs that
     /// waits at a hole.
     [[nodiscard]] Tick latest_early_tick() const;
+    /// They must come before the tick that shows them.
+    void apply(Instant at, const PropChanges& changes);
     void apply(Instant at, const MatchCommand& command);
     /// Lets time pass. It does nothing before `next_deadline`.
     void wait(Instant at);
@@ -35,8 +37,15 @@ public:
     /// Steps about one attack. Returns false if nothing was left to do.
     bool work() { return live_.continue_pass(players_, parked_); }
 
-    /// Visits the verdicts given since the last call, in order. `visit` must not give the match input.
-    void drain_verdicts(FunctionRef<void(const Verdict&)> visit) { verdicts_.drain(visit); }
+    /// Visits the verdicts and the changes of health since the last call, in order. `visit` must not give the
+    /// match input.
+    void drain_notices(FunctionRef<void(const Notice&)> visit) { verdicts_.drain(visit); }
+    /// The same, but only the verdicts.
+    void drain_verdicts(FunctionRef<void(const Verdict&)> visit) {
+        drain_notices([&](const Notice& notice) {
+            if (const auto* verdict = std::get_if<Verdict>(&notice)) visit(*verdict);
+        });
+    }
 
     [[nodiscard]] Epoch epoch() const { return timeline_.newest; }
     [[nodiscard]] const MatchClock& clock() const { return clock_; }

@@ -18,6 +18,7 @@ public:
 
     // Each input, before the match takes it. A wait with nothing to do is no input.
     virtual void on_samples(Instant /*at*/, const Samples& /*samples*/) {}
+    virtual void on_props(Instant /*at*/, const PropChanges& /*changes*/) {}
     virtual void on_command(Instant /*at*/, const MatchCommand& /*command*/) {}
     virtual void on_wait(Instant /*at*/) {}
     virtual void on_verdict(const Verdict& /*verdict*/) {}

@@ -1,5 +1,7 @@
 #include "shared/match/plausibility.hpp"
 
+#include "shared/history/body.hpp"
+
 namespace hantei {
 namespace {
 
@@ -21,7 +23,12 @@ Result<void, Reason> check_shape(const PoseView& pose, const Rig& rig) {
     if (scale < limits.min_scale - rounding || scale > limits.max_scale + rounding) return Reason::pose_scale;
 
     const double reach_m = rig.reach_m + bone_slack_m;
-    for (std::size_t i = 0; i < rig.capsules.size(); ++i) {
+    const Body body(rig, pose, pose, 0);
+    for (const std::uint8_t i : body.boxes()) {
+        if (rig.boxes[i].follows_bone() && length(body.local_box(i).centre) > reach_m * scale)
+            return Reason::pose_reach;
+    }
+    for (const std::uint8_t i : body.capsules(~LayerMask{0})) {
         const CapsuleEnds ends = decode_ends(pose, rig, i);
         if (length(ends.a) > reach_m || length(ends.b) > reach_m) return Reason::pose_reach;
         const double rest_m = length(rig.capsules[i].b - rig.capsules[i].a);
@@ -42,7 +49,15 @@ Result<void, Reason> check_motion(const PoseView& from, const PoseView& to, doub
     if (from.head.rig != to.head.rig) return {};
 
     const double allowed_m = rig.limits.joint_speed_mps * allowed_s + 2 * end_step_m(rig);
+    const Body first(rig, from, from, 0), last(rig, to, to, 0);
+    for (const std::uint8_t i : first.boxes() & last.boxes()) {
+        if (length(last.local_box(i).centre / last.scale() - first.local_box(i).centre / first.scale()) >
+            allowed_m)
+            return Reason::pose_joint_speed;
+    }
+    const PartBits off = first.parts_off() | last.parts_off();
     for (std::size_t i = 0; i < rig.capsules.size(); ++i) {
+        if (off.has(i)) continue;
         const CapsuleEnds before = decode_ends(from, rig, i);
         const CapsuleEnds after = decode_ends(to, rig, i);
         if (length(after.a - before.a) > allowed_m || length(after.b - before.b) > allowed_m) {

@@ -21,8 +21,12 @@ Pose blend(const Pose& from, const Pose& to, double fraction, const Rig& rig) {
     pose.head.position = saturate_point(body.position());
     pose.head.rotation = quantise_rotation(body.rotation()).value_or(from.head.rotation);
     pose.head.scale = round_to<std::uint16_t>(body.scale() * unit_scale);
-    for (std::size_t i = 0; i < pose.ends.size(); ++i) {
+    for (std::size_t i = 0; i < values_per_capsule * posed_parts(rig); ++i) {
         pose.ends[i] = round_to<std::int16_t>(from.ends[i] + (to.ends[i] - from.ends[i]) * fraction);
+    }
+    for (std::size_t box = 0; box < rig.boxes.size(); ++box) {
+        if (rig.boxes[box].follows_bone())
+            std::ranges::copy(quantise_turn(body.box_turn(box)), &pose.ends[box_offset(rig, box) + 3]);
     }
     return pose;
 }
@@ -30,7 +34,8 @@ Pose blend(const Pose& from, const Pose& to, double fraction, const Rig& rig) {
 }  // namespace
 
 PoseJitterBuffer::PoseJitterBuffer(const Game& game, const DamageLayer& damage_layer, Instant start)
-    : game_(game), damage_layer_(damage_layer), start_(start) {
+    : game_(game), damage_layer_(damage_layer), start_(start), props_(game.rigs, history_shape(game.rules)) {
+    if (most_values_per_prop(game.rigs)) props_.restart(1);
     entities_.reserve(game.rules.max_bodies);
     tracks_.reserve(game.rules.max_bodies);
 }
@@ -42,7 +47,49 @@ Result<void, Reason> PoseJitterBuffer::offer(MatchTime time, const PoseView& pos
     if (time < now - rate.duration(max_late)) return Reason::pose_in_past;
     if (time > now + rate.duration(max_early)) return Reason::pose_in_future;
     if (avatar && pose.head.rig != avatar->rig) return Reason::pose_rig;
+    const Rig& rig = game_.rigs[pose.head.rig];
+    if (rig.is_prop) return avatar ? Reason::pose_rig : offer_prop(pose);
+    if (props_.find(pose.head.entity)) return Reason::pose_rig;
+    if (!avatar || pose.head.has_parts_off == 0) return offer_body(time, pose, avatar);
+
+    const PartBits allowed = parts_where(rig, [](const Part& part) { return part.rules.removable; }) |
+                             damage_layer_.broken_parts(pose.head);
+    const PartBits off = parts_off(pose, rig);
+    Pose honest = Pose::copy_of(pose);
+    set_parts_off(honest, rig, off & allowed);
+    const auto taken = offer_body(time, honest.view(), avatar);
+    return (off - allowed).empty() ? taken : Reason::pose_parts;
+}
+
+Result<void, Reason> PoseJitterBuffer::offer_prop(const PoseView& pose) {
+    if (index_of(pose.head.entity)) return Reason::pose_rig;
     if (const auto shape = check_shape(pose, game_.rigs[pose.head.rig]); !shape) return shape;
+    Pose shown = Pose::copy_of(pose);
+    // A prop that has been removed is a new one if it is posed again.
+    if (props_.find(pose.head.entity)) damage_layer_.show_in(shown);
+    if (!props_.set(next_tick_, shown.view())) return Reason::too_many_bodies;
+    return {};
+}
+
+const Props& PoseJitterBuffer::update_props() {
+    props_.forget_before(next_tick_ - static_cast<std::int64_t>(history_shape(game_.rules).ticks - 1));
+    if (losses_shown_ == damage_layer_.losses()) return props_;
+    losses_shown_ = damage_layer_.losses();
+    for (const HealthTable::Life& life : damage_layer_.table().props()) {
+        const auto prop = props_.find(life.entity);
+        if (!prop || prop->id != life.prop) continue;
+        Pose shown = Pose::copy_of(prop->pose);
+        damage_layer_.show_in(shown);
+        // At the limit of changes it is tried again in the next tick.
+        if (!props_.set(next_tick_, shown.view())) losses_shown_ = 0;
+    }
+    return props_;
+}
+
+Result<void, Reason> PoseJitterBuffer::offer_body(MatchTime time, const PoseView& pose,
+                                                  const std::optional<Avatar>& avatar) {
+    const Rig& rig = game_.rigs[pose.head.rig];
+    if (const auto shape = check_shape(pose, rig); !shape) return shape;
 
     auto index = index_of(pose.head.entity);
     if (index) {
@@ -64,8 +111,9 @@ Result<void, Reason> PoseJitterBuffer::offer(MatchTime time, const PoseView& pos
     if (!track.poses.empty() && track.newest().life != pose.head.life) track.died.reset();
     if ((pose.head.flags & pose_flags::dead) != 0 && !track.died) track.died = time;
 
-    DatedPose dated{time, {pose.head, {}}};
-    dated.pose.ends.assign(pose.ends.data(), pose.ends.size());
+    DatedPose dated{time, Pose::copy_of(pose)};
+    if (!track.poses.empty() && track.newest().rig == pose.head.rig)
+        hold_parts_off(dated.pose, track.poses.back().pose.view(), rig);
     PoseHead& head = dated.pose.head;
     head.flags &= static_cast<std::uint16_t>(~pose_flags::stale);
     if (track.died) head.flags |= pose_flags::dead;
@@ -76,7 +124,7 @@ Result<void, Reason> PoseJitterBuffer::offer(MatchTime time, const PoseView& pos
     }
     if (track.poses.full()) track.poses.pop_back();
     track.poses.push_back(dated);
-    if (game_.rigs[head.rig].boxes.empty()) return {};
+    if (rig.boxes.empty()) return {};
     if (track.trail.full()) track.trail.erase(track.trail.begin());
     track.trail.push_back({time, head});
     return {};
@@ -98,7 +146,7 @@ Result<void, Reason> PoseJitterBuffer::check_against(const Track& track, MatchTi
 }
 
 std::optional<MatchTime> PoseJitterBuffer::death_of(const Track& track) const {
-    const auto killed = damage_layer_.death_of(track.newest().entity, track.newest().life);
+    const auto killed = damage_layer_.death_of(track.newest());
     return killed ? killed : track.died;
 }
 
@@ -112,9 +160,10 @@ bool PoseJitterBuffer::stands_on_parent(const PoseHead& head) const {
     const Ray down{decode(head.position) + Vec3(0, riding_slack_m, 0), {0, -1, 0}, 2 * riding_slack_m};
     for (const DatedHead& then : track.trail) {
         if (then.time < oldest || then.head.rig != track.newest().rig) continue;
-        const PoseView pose{then.head, track.poses.back().pose.ends};
+        PoseView pose{then.head, track.poses.back().pose.ends};
+        pose.head.has_parts_off = track.newest().has_parts_off;
         const Body parent(game_.rigs[pose.head.rig], pose, pose, 0);
-        for (std::size_t box = 0; box < parent.rig().boxes.size(); ++box) {
+        for (const std::uint8_t box : parent.boxes()) {
             const auto floor = raycast(parent.to_local(down), parent.local_box(box));
             if (floor && floor->distance > 0) return true;
         }
@@ -130,6 +179,12 @@ void PoseJitterBuffer::remove_if(FunctionRef<bool(EntityId)> is_gone) {
         entities_.pop_back();
         tracks_.pop_back();
     }
+    for (std::size_t slot = 0; slot < props_.slot_count(); ++slot) {
+        const auto last = props_.change_at(slot);
+        // A removal is repeated for a second, so one that meets the limit of changes is tried again.
+        if (last && !last->is_removal && is_gone(last->pose.head.entity))
+            (void)props_.remove(next_tick_, last->pose.head.entity);
+    }
 }
 
 Instant PoseJitterBuffer::next_tick_at() const {
@@ -142,7 +197,8 @@ void PoseJitterBuffer::advance(Instant at, FunctionRef<void(Instant, const Sampl
     next_tick_ =
         std::max(next_tick_, (MatchTime{} + rules.tick_rate.duration(at - start_ - rules.history)).tick());
     for (; next_tick_at() <= at; next_tick_ = next_tick_ + 1) {
-        Samples samples{epoch, next_tick_, static_cast<std::uint32_t>(tracks_.size()), {}};
+        Samples samples{epoch, next_tick_, static_cast<std::uint32_t>(tracks_.size()),
+                        {},    {},         props_.cursor()};
         if (tracks_.empty()) deliver(next_tick_at(), samples);
         for (Track& track : tracks_) {
             const Pose pose = pose_at(track, MatchTime::at(next_tick_));
@@ -167,7 +223,7 @@ Pose PoseJitterBuffer::pose_at(Track& track, MatchTime time) const {
     } else if (from.time < time) {
         pose.head.flags |= pose_flags::stale;
     }
-    if (damage_layer_.death_of(pose.head.entity, pose.head.life)) pose.head.flags |= pose_flags::dead;
+    damage_layer_.show_in(pose);
     return pose;
 }
 

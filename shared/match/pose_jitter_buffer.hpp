@@ -27,12 +27,15 @@ public:
     /// Tick 0 is due at `start`. The game and the damage layer must outlive it.
     PoseJitterBuffer(const Game& game, const DamageLayer& damage_layer, Instant start);
 
-    /// Takes a pose whose sender owns the body, or says why not. A refused pose changes nothing.
+    /// Takes a pose whose sender owns the body, or says why not. A refused pose changes nothing, except
+    /// for `pose_parts`: that one is taken, with the parts on that its player may not switch off.
     [[nodiscard]] Result<void, Reason> offer(MatchTime time, const PoseView& pose,
                                              const std::optional<Avatar>& avatar, Instant at);
     void remove_if(FunctionRef<bool(EntityId)> is_gone);
 
     [[nodiscard]] Instant next_tick_at() const;
+    /// Switches off what has broken of the props. Their changes must reach the match before the next samples.
+    [[nodiscard]] const Props& update_props();
     /// Gives the samples of each tick that is due, with the instant at which it was due.
     void advance(Instant at, FunctionRef<void(Instant, const Samples&)> deliver);
 
@@ -58,6 +61,9 @@ private:
         [[nodiscard]] const PoseHead& newest() const { return poses.back().pose.head; }
     };
 
+    [[nodiscard]] Result<void, Reason> offer_body(MatchTime time, const PoseView& pose,
+                                                  const std::optional<Avatar>& avatar);
+    [[nodiscard]] Result<void, Reason> offer_prop(const PoseView& pose);
     [[nodiscard]] Result<void, Reason> check_against(const Track& track, MatchTime time, const PoseView& pose,
                                                      bool is_avatar) const;
     [[nodiscard]] std::optional<MatchTime> death_of(const Track& track) const;
@@ -72,6 +78,10 @@ private:
     /// Parallel, so that a search by entity touches no track.
     std::vector<EntityId> entities_;
     std::vector<Track> tracks_;
+    /// A prop changes in the next tick after its pose has come.
+    Props props_;
+    /// The damage layer's `losses` when the props last showed them.
+    std::uint64_t losses_shown_ = 0;
 };
 
 }  // namespace hantei

@@ -21,7 +21,11 @@ bool shows_the_past(EntityId entity, const Placement& placement, MatchTime time,
     const PoseHead& shown = first->head;
     // Whether a pose is stale changes no hit, and flickers on a lossy link.
     const int changed_flags = (shown.flags ^ by_then->head.flags) & ~pose_flags::stale;
-    return changed_flags != 0 || shown.team != by_then->head.team || shown.parent != by_then->head.parent;
+    const auto mask = [](const PoseView& pose) {
+        return pose.ends.last(pose.head.has_parts_off != 0 ? values_per_capsule : 0);
+    };
+    return changed_flags != 0 || !std::ranges::equal(mask(*first), mask(*by_then)) ||
+           shown.team != by_then->head.team || shown.parent != by_then->head.parent;
 }
 
 RuleCheck check_placement(const Placement& placement, MatchTime view, const TimeRules& rules) {
@@ -99,6 +103,13 @@ bool reaches_before(const View& view, MatchTime earliest, const History& history
                 reaches || shows_the_past(pose.head.entity, view.placement, view.time, earliest, history);
         });
     }
+    history.props().for_each_change(
+        history.prop_serial(view.placement.from(view.time)), [&](const PropChange& change) {
+            if (reaches || change.tick > earliest.tick()) return false;
+            reaches = change.tick > view.placement.from(view.time) &&
+                      shows_the_past(change.pose.head.entity, view.placement, view.time, earliest, history);
+            return true;
+        });
     return reaches;
 }
 

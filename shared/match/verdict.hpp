@@ -20,13 +20,24 @@ struct WireHealth {
     [[nodiscard]] double sum() const { return double{rounded} + remainder; }
 };
 
+/// What a part that has health lost to a contact, and what it has left.
+struct PartDamage {
+    float dealt = 0, health = 0;
+
+    [[nodiscard]] bool has_broken() const { return dealt > 0 && health == 0; }
+    friend bool operator==(const PartDamage&, const PartDamage&) = default;
+};
+
 /// A contact, and what the damage layer made of it.
 struct RuledContact {
     Contact contact;
     /// What the victim lost and what it has left. Both are zero without the damage layer.
     float dealt = 0;
     double health = 0;
+    PartDamage part{};
 
+    /// Whether the wire needs more than a `Contact` for it.
+    [[nodiscard]] bool has_part_report() const { return is_box(contact.part) || part != PartDamage{}; }
     friend bool operator==(const RuledContact&, const RuledContact&) = default;
 };
 
@@ -55,6 +66,8 @@ struct VerdictHead {
 
 /// A ruling with more contacts is split, so that each verdict fits one datagram.
 inline constexpr std::size_t max_contacts_per_verdict = 12;
+/// The same for a verdict in which any contact `has_part_report`.
+inline constexpr std::size_t max_contacts_with_parts = 9;
 
 /// An attack gets any number that are `pending`, then exactly one that is final.
 struct Verdict {
@@ -75,8 +88,20 @@ struct PoseRefusal {
     friend bool operator==(const PoseRefusal&, const PoseRefusal&) = default;
 };
 
+/// The host has set the health of a body, or of one of its parts.
+struct HealthChange {
+    EntityId entity = EntityId::none;
+    /// `no_index` for the body's own.
+    std::uint8_t part = no_index;
+    double health = 0;
+    /// It is for the life that the entity has in this tick.
+    Tick tick;
+
+    friend bool operator==(const HealthChange&, const HealthChange&) = default;
+};
+
 /// What a match tells its peers, in one numbered sequence.
-using Notice = std::variant<Verdict, PoseRefusal>;
+using Notice = std::variant<Verdict, PoseRefusal, HealthChange>;
 
 /// The form that a refused pose has on the wire and in the C API: a verdict with number 0.
 [[nodiscard]] VerdictHead head_of(const PoseRefusal& refusal);

@@ -16,6 +16,12 @@ void note_hit(OpenVerdict& attack, const Contact& contact) {
         attack.hit_claimed = true;
 }
 
+bool has_room(const Verdict& verdict, const RuledContact& next) {
+    if (verdict.contacts.size() < max_contacts_with_parts) return true;
+    return !verdict.contacts.full() && !next.has_part_report() &&
+           std::ranges::none_of(verdict.contacts, &RuledContact::has_part_report);
+}
+
 bool is_disputed(const OpenVerdict& attack) {
     if (!attack.claim) return false;
     return attack.claim->victim == EntityId::none ? attack.hit_anyone : !attack.hit_claimed;
@@ -32,13 +38,14 @@ void VerdictQueue::add(OpenVerdict& attack, const Ruling& ruling, MatchTime now)
     if (ruling.outcome == Outcome::pending && ruling.contacts.empty()) return;
     Verdict verdict{attack.head, {}};
     for (const Contact& contact : ruling.contacts) {
-        if (verdict.contacts.full()) {
+        const RuledContact ruled = damage_.deal(contact, attack.head.used, now);
+        if (!has_room(verdict, ruled)) {
             verdict.head.continued = true;
             push(verdict);
             verdict.contacts.clear();
         }
         if (is_hit(contact.kind)) note_hit(attack, contact);
-        verdict.contacts.push_back(damage_.deal(contact, attack.head.used, now));
+        verdict.contacts.push_back(ruled);
     }
     verdict.head.continued = false;
     verdict.head.outcome = ruling.outcome;
@@ -58,13 +65,19 @@ void VerdictQueue::push(const Verdict& verdict) {
     contacts_.insert(contacts_.end(), verdict.contacts.begin(), verdict.contacts.end());
 }
 
-void VerdictQueue::drain(FunctionRef<void(const Verdict&)> visit) {
+void VerdictQueue::drain(FunctionRef<void(const Notice&)> visit) {
     const RuledContact* contacts = contacts_.data();
     for (const auto& [head, count] : entries_) {
-        Verdict verdict{head, {}};
+        if (const auto* change = std::get_if<HealthChange>(&head)) {
+            visit(*change);
+            continue;
+        }
+        Notice notice;
+        Verdict& verdict = std::get<Verdict>(notice);
+        verdict.head = std::get<VerdictHead>(head);
         verdict.contacts.assign(contacts, count);
         contacts += count;
-        visit(verdict);
+        visit(notice);
     }
     entries_.clear();
     contacts_.clear();

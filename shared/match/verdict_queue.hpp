@@ -30,11 +30,12 @@ public:
     /// Adds nothing for a step that is pending and touched nothing.
     void add(OpenVerdict& attack, const Ruling& ruling, MatchTime now);
     void refuse(OpenVerdict attack, const Rejection& rejection);
-    void drain(FunctionRef<void(const Verdict&)> visit);
+    void add(const HealthChange& change) { entries_.push_back({change, 0}); }
+    void drain(FunctionRef<void(const Notice&)> visit);
 
 private:
     struct Entry {
-        VerdictHead head;
+        std::variant<VerdictHead, HealthChange> head;
         std::size_t contact_count;
     };
 

@@ -65,6 +65,7 @@ ClientChannel::Input ClientChannel::receive_from_host(Bytes packet, Instant now)
 ClientChannel::Input ClientChannel::receive_payload(Bytes payload, bool is_from_match, Instant now) {
     if (decode_message(payload, game_, message_)) {
         if (const auto* samples = std::get_if<Samples>(&message_)) return *samples;
+        if (const auto* changes = std::get_if<PropChanges>(&message_)) return *changes;
         const auto* packet = std::get_if<ServerPacket>(&message_);
         if (packet != nullptr && is_from_match) return take(*packet, payload, now);
     }

@@ -38,7 +38,7 @@ public:
     struct Handled {};
     struct Dropped {};
     /// What some bytes held. It is valid until the channel is next fed.
-    using Input = std::variant<Dropped, Handled, Reply, Samples>;
+    using Input = std::variant<Dropped, Handled, Reply, Samples, PropChanges>;
 
     /// `identity` is random and not zero. With a `relay`, payloads go through it and there is no session.
     ClientChannel(const Game& game, End end, EventQueue& events, std::uint64_t identity,

@@ -26,4 +26,6 @@ struct Failure {
 
 using CallResult = Result<void, Failure>;
 
+inline constexpr Failure no_damage_layer{Failure::Code::not_allowed, "this game has no damage layer"};
+
 }  // namespace hantei

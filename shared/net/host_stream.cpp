@@ -1,6 +1,7 @@
 #include "shared/net/host_stream.hpp"
 
 #include "shared/wire/pose_batch.hpp"
+#include "shared/wire/prop_batch.hpp"
 
 namespace hantei {
 namespace {
@@ -42,6 +43,8 @@ Ordering ordering_of(const MatchCommand& command) {
 /// The one place that decides whether the server may take a packet early.
 Ordering ordering_of(const HostPacket& packet, bool keeps_tick_in_order) {
     Ordering ordering = packet.samples && keeps_tick_in_order ? Ordering::strict : Ordering::loose;
+    // The first changes of a generation make the match forget its earlier props.
+    if (packet.props) ordering = packet.props->first.serial == 0 ? Ordering::strict : Ordering::barrier;
     for (const MatchCommand& command : packet.commands) {
         ordering = std::max(ordering, ordering_of(command));
     }
@@ -74,9 +77,13 @@ HostStream::HostStream(const Game& game, ClientChannel& channel)
       sender_(host_stream_window(game) + parts_per_tick_ + room_for_commands + room_for_roster(game),
               pace_for(game)) {}
 
+std::size_t HostStream::spare_room() const {
+    const std::size_t kept = room_for_roster(game_) + room_for_commands + parts_per_tick_;
+    return channel_.id() != ChannelId::none ? std::max(sender_.room(), kept) - kept : 0;
+}
+
 bool HostStream::has_room_for_tick() const {
-    return channel_.id() != ChannelId::none &&
-           sender_.room() > room_for_roster(game_) + room_for_commands + parts_per_tick_;
+    return spare_room() > 0;
 }
 
 bool HostStream::has_room_for_command() const {
@@ -96,6 +103,17 @@ void HostStream::add(const MatchCommand& command) {
         keep_next_tick_in_order();
 }
 
+bool HostStream::add(const Props& props) {
+    if (props_.generation != props.cursor().generation) props_ = {props.cursor().generation, 0};
+    const auto add_batch = [&](const PropChanges& changes) {
+        seal();
+        open_.props = changes;
+        seal();
+    };
+    props_.serial = for_each_batch(props, props_.serial, spare_room(), add_batch, wire_cost::stream_room);
+    return props_ == props.cursor();
+}
+
 void HostStream::add(const Samples& samples) {
     if (std::exchange(epoch_, samples.epoch) != samples.epoch) keep_next_tick_in_order();
     if (const Tick before = std::exchange(tick_, samples.tick); before != tick_)
@@ -111,13 +129,14 @@ void HostStream::add(const Samples& samples) {
 }
 
 void HostStream::seal(bool ends_tick) {
-    if (open_.commands.empty() && !open_.samples) return;
+    if (open_.commands.empty() && !open_.samples && !open_.props) return;
     open_.channel = channel_.id();
     open_.sequence = sender_.next_sequence();
     link_open_packet();
     sender_.push(encode(open_), ends_tick);
     open_.commands.clear();
     open_.samples.reset();
+    open_.props.reset();
     open_cost_ = 0;
     if (ends_tick) keeps_tick_in_order_ = false;
 }
@@ -156,6 +175,7 @@ void HostStream::restart() {
     open_.commands.clear();
     open_cost_ = poses_added_ = 0;
     epoch_ = Epoch::none;
+    props_ = {};
     barrier_ = command_barrier_ = std::nullopt;
 }
 

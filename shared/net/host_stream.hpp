@@ -26,6 +26,9 @@ public:
     [[nodiscard]] bool has_room_for_roster_change() const;
     /// There must be room. It waits for the next samples or `flush`.
     void add(const MatchCommand& command);
+    /// Takes the changes of props that the server has not been sent, as far as that leaves room for a tick.
+    /// Returns whether that was all of them, as it must be before the next tick is added.
+    [[nodiscard]] bool add(const Props& props);
     /// Takes a tick's poses, all at once or in parts.
     void add(const Samples& samples);
     /// The server will close the next tick only after all earlier ones, and before any later one.
@@ -41,6 +44,8 @@ public:
     void restart();
 
 private:
+    /// How many packets can be added besides a tick.
+    [[nodiscard]] std::size_t spare_room() const;
     void seal(bool ends_tick = false);
     /// Sets the open packet's `follows` and `ticks_skipped`.
     void link_open_packet();
@@ -58,6 +63,8 @@ private:
     Tick tick_;
     std::uint16_t ticks_skipped_ = 0;
     bool keeps_tick_in_order_ = false;
+    /// The changes of props that have been added.
+    PropCursor props_;
     /// The newest packet that nothing may overtake, and the newest that no command may.
     std::optional<std::uint64_t> barrier_, command_barrier_;
 };

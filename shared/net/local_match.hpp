@@ -28,6 +28,7 @@ public:
         has_closed_tick_ |= closes;
         return closes;
     }
+    void apply(Instant at, const PropChanges& changes) { match_.apply(at, changes); }
     void apply(Instant at, const MatchCommand& command) { match_.apply(at, command); }
     void update(Instant now) {
         match_.wait(now);
@@ -38,11 +39,11 @@ public:
     void defer_steps() { match_.defer_steps(); }
     bool work() { return match_.work(); }
 
-    /// Posts each new verdict to the channels, and shows it to `visit`.
+    /// Posts each new notice to the channels, and shows each verdict to `visit`.
     void publish(Instant now, FunctionRef<void(const Verdict&)> visit) {
-        match_.drain_verdicts([&](const Verdict& verdict) {
-            visit(verdict);
-            channels_.post(verdict, now);
+        match_.drain_notices([&](const Notice& notice) {
+            if (const auto* verdict = std::get_if<Verdict>(&notice)) visit(*verdict);
+            channels_.post(notice, now);
         });
         if (std::exchange(has_closed_tick_, false)) channels_.send_with_tick(now);
     }

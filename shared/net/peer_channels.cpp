@@ -104,6 +104,10 @@ Result<IncomingCommands, Misuse> PeerChannels::receive(PeerState& peer, const Cl
     peer.round_trip_.receive(packet.ping, now);
     if (packet.syncing) schedule_send(peer, now);
     acknowledge(peer, packet, now);
+    if (packet.props_wanted) {
+        peer.props_.ask(*packet.props_wanted, peer.round_trip_.timeout() + 2 * packet_interval_, now);
+        schedule_send(peer, now);
+    }
     if (peer.role_ != Role::player) return IncomingCommands();
     if (!packet.actions.empty()) {
         schedule_send(peer, now + tick_interval_);
@@ -254,6 +258,11 @@ void PeerChannels::send_packets(PeerState& peer, Instant now, const MatchStatus&
         send(peer, payload, more);
         // The rest of a long acknowledgement could keep the largest verdict from fitting.
         packet.stream.later.truncate(1);
+    }
+    if (status.props != nullptr) {
+        peer.props_.send(
+            *status.props, [&] { return peer.burst_rate_.take(now); },
+            [&](Payload& payload) { send(peer, payload, false); });
     }
     peer.owes_welcome_ = false;
     peer.due_at_ = peer.channel_ != ChannelId::none

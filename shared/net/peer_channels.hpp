@@ -26,6 +26,8 @@ struct MatchStatus {
     Epoch epoch = Epoch::none;
     std::optional<MatchTime> now;
     std::uint16_t judge = judge_version;
+    /// What a peer that lacks changes of props is sent them from. It may be null.
+    const Props* props = nullptr;
 };
 
 /// The match commands in one player's packet: each new attack or steer once and in order, then the

@@ -17,6 +17,12 @@ VerdictDetail detail_for(const PeerState& peer, const Notice& notice, Audience a
     if (const auto* refusal = std::get_if<PoseRefusal>(&notice))
         return refusal->player == peer.player() ? Detail::all : Detail::nothing;
 
+    if (const auto* change = std::get_if<HealthChange>(&notice)) {
+        const bool is_involved =
+            audience == Audience::involved && owns(peer.terms().entities, change->entity);
+        return audience == Audience::everyone || is_involved ? Detail::all : Detail::nothing;
+    }
+
     const auto& [head, contacts] = std::get<Verdict>(notice);
     if (peer.player() == head.player) {
         if (audience != Audience::host) return Detail::all;
@@ -30,6 +36,10 @@ VerdictDetail detail_for(const PeerState& peer, const Notice& notice, Audience a
 }
 
 VerdictClass class_for(const PeerState& peer, const Notice& notice) {
+    if (const auto* change = std::get_if<HealthChange>(&notice)) {
+        if (peer.role() == Role::host) return VerdictClass::own;
+        return owns(peer.terms().entities, change->entity) ? VerdictClass::victim : VerdictClass::bystander;
+    }
     const auto* verdict = std::get_if<Verdict>(&notice);
     const PlayerId sender = verdict != nullptr ? verdict->head.player : std::get<PoseRefusal>(notice).player;
     if (peer.role() == Role::host || peer.player() == sender) return VerdictClass::own;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/core/rate_limit.hpp"
+#include "shared/net/prop_repair.hpp"
 #include "shared/net/verdict_outbox.hpp"
 
 namespace hantei {
@@ -30,6 +31,7 @@ private:
     /// Every verdict touches every peer from its start to the first of its entities, so those lie together.
     static constexpr std::size_t bytes_for_post = sizeof(VerdictOutbox) + 64;
 
+    PropRepair props_;
     VerdictOutbox outbox_;
     ChannelId channel_ = ChannelId::none;
     /// When the next packet to this peer is due.

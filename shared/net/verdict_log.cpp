@@ -96,6 +96,8 @@ bool VerdictLog::has_room(const Notice& notice, std::size_t entries) const {
 
 VerdictLog::Link VerdictLog::add(const Notice& notice, Instant now) {
     const auto* verdict = std::get_if<Verdict>(&notice);
+    if (const auto* change = std::get_if<HealthChange>(&notice))
+        return records_.add({*change, next_serial_++, now, no_link, 0, 0}, no_link);
     if (verdict == nullptr)
         return records_.add({std::get<PoseRefusal>(notice), next_serial_++, now, no_link, 0, 0}, no_link);
     Link first = no_link, last = no_link;
@@ -150,6 +152,7 @@ Notice VerdictLog::notice(Link entry) const {
     const auto detail = static_cast<VerdictDetail>(entries_[entry].value.detail);
     const auto& node = records_[entries_[entry].value.verdict];
     if (const auto* refusal = std::get_if<PoseRefusal>(&node.value.head)) return *refusal;
+    if (const auto* change = std::get_if<HealthChange>(&node.value.head)) return *change;
     return verdict_in(std::get<VerdictHead>(node.value.head), node.link, detail);
 }
 

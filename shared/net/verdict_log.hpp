@@ -43,7 +43,7 @@ public:
 
     /// A verdict without its contacts.
     struct Record {
-        std::variant<VerdictHead, PoseRefusal> head;
+        std::variant<VerdictHead, PoseRefusal, HealthChange> head;
         /// Rises by one with each verdict that is added.
         std::uint64_t serial;
         Instant added_at;

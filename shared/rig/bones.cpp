@@ -20,6 +20,16 @@ void ends_from_bones(const Rig& rig, std::span<const BoneTransform> bones, std::
         const RigCapsule& capsule = rig.capsules[i];
         ends[i] = {place(capsule.anchor_a, capsule.a), place(capsule.anchor_b, capsule.b)};
     }
+    std::size_t row = rig.capsules.size();
+    for (const RigBox& box : rig.boxes) {
+        if (!box.follows_bone() || row == ends.size()) continue;
+        // The bone's rotation now, after undoing its rotation at rest.
+        const Quat now = bones[box.anchor.bone].rotation, rest = rig.bones[box.anchor.bone].rotation;
+        const Quat turn = relative({-rest.x, -rest.y, -rest.z, rest.w}, {-now.x, -now.y, -now.z, now.w});
+        const Vec3 axis{turn.x, turn.y, turn.z};
+        const double norm = std::sqrt(length_squared(axis) + turn.w * turn.w);
+        ends[row++] = {place(box.anchor, box.shape.centre), axis / (turn.w < 0 ? -norm : norm)};
+    }
 }
 
 BoneTransform in_root_space(const BoneTransform& bone, const Transform& root) {

@@ -27,7 +27,8 @@ struct BoneTransform {
     return {bone.position, bone.rotation};
 }
 
-/// Fills `ends`, one per capsule, from `bones`, one per bone of the rig and in root space before the scale.
+/// Fills `ends` from `bones`, one per bone of the rig and in root space before the scale. It has room for the
+/// capsules, or for all of `posed_parts`.
 void ends_from_bones(const Rig& rig, std::span<const BoneTransform> bones, std::span<CapsuleEnds> ends);
 
 /// Converts a bone from world space to the space of `root`. The root's scale is no part of the bone's

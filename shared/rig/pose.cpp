@@ -1,13 +1,41 @@
 #include "shared/rig/pose.hpp"
 
+#include "shared/rig/parts.hpp"
+
 namespace hantei {
+namespace {
+
+constexpr double turn_unit = 32767;
+
+/// Appends the values of each box that follows a bone. `given` may be empty.
+Result<void, PoseProblem> append_boxes(Pose& pose, const Rig& rig, std::span<const CapsuleEnds> given,
+                                       const PartBits& off, double steps_per_m) {
+    for (std::size_t i = 0, row = 0; i < rig.boxes.size(); ++i) {
+        if (!rig.boxes[i].follows_bone()) continue;
+        const bool is_at_rest = given.empty() || off.has(box_part(i));
+        const auto [centre, axis] = is_at_rest ? CapsuleEnds{rig.boxes[i].shape.centre, Vec3(0)} : given[row];
+        ++row;
+        for (const double steps : {centre.x * steps_per_m, centre.y * steps_per_m, centre.z * steps_per_m}) {
+            if (!(std::abs(steps) <= 32767)) return PoseProblem::end_out_of_range;
+            pose.ends.push_back(round_to<std::int16_t>(steps));
+        }
+        if (!(length_squared(axis) <= 1.001)) return PoseProblem::bad_rotation;
+        const auto turn =
+            quantise_turn({axis.x, axis.y, axis.z, std::sqrt(std::max(1 - length_squared(axis), 0.0))});
+        pose.ends.append(turn.data(), turn.size());
+    }
+    return {};
+}
+
+}  // namespace
 
 const char* describe(PoseProblem problem) {
     switch (problem) {
         case PoseProblem::no_entity: return "the entity is 0; number bodies from 1";
         case PoseProblem::unknown_rig: return "the game has no rig with this index";
         case PoseProblem::wrong_capsule_count:
-            return "the pose must have one pair of ends per capsule of its rig";
+            return "the pose must have one pair of ends per capsule of its rig, and may add one for each box "
+                   "that follows a bone";
         case PoseProblem::bad_position: return "the position must be finite and within 100 km on each axis";
         case PoseProblem::bad_rotation: return "the rotation must be a finite quaternion other than zero";
         case PoseProblem::bad_scale: return "the scale must lie between 0.001 and 63";
@@ -17,6 +45,15 @@ const char* describe(PoseProblem problem) {
         case PoseProblem::duplicate: return "the entity already has a pose in this tick";
         case PoseProblem::too_many_bodies:
             return "the match is at the game's max_bodies, which counts a body until it has left the history";
+        case PoseProblem::no_such_part: return "parts_off names a part that the rig does not have";
+        case PoseProblem::prop_or_not:
+            return "an entity cannot be a prop and another body in one tick; remove the prop first";
+        case PoseProblem::no_such_prop:
+            return "no prop has this entity; other bodies leave by not being posed";
+        case PoseProblem::too_many_props:
+            return "the match is at the game's max_props, which counts a prop until it has left the history";
+        case PoseProblem::too_many_prop_changes:
+            return "props have changed max_prop_changes times within the game's history_ms";
     }
     return "the pose is not valid";
 }
@@ -33,9 +70,10 @@ Result<void, PoseProblem> check(const PoseView& pose, std::span<const Rig> rigs)
     const PoseHead& head = pose.head;
     if (head.entity == EntityId::none) return PoseProblem::no_entity;
     if (head.rig >= rigs.size()) return PoseProblem::unknown_rig;
-    if (pose.ends.size() != rigs[head.rig].capsules.size() * values_per_capsule) {
-        return PoseProblem::wrong_capsule_count;
-    }
+    const Rig& rig = rigs[head.rig];
+    if (pose.ends.size() != value_count(rig, head)) return PoseProblem::wrong_capsule_count;
+    if (head.has_parts_off != 0 && !(parts_off(pose, rig) - all_parts(rig)).empty())
+        return PoseProblem::no_such_part;
     if (!is_valid(head.position)) return PoseProblem::bad_position;
     if (!is_valid(head.rotation)) return PoseProblem::bad_rotation;
     if (head.scale == 0) return PoseProblem::bad_scale;
@@ -43,12 +81,15 @@ Result<void, PoseProblem> check(const PoseView& pose, std::span<const Rig> rigs)
 }
 
 Result<Pose, PoseProblem> quantise(const PoseHead& state, const Transform& root,
-                                   std::span<const CapsuleEnds> ends, std::span<const Rig> rigs) {
+                                   std::span<const CapsuleEnds> ends, std::span<const Rig> rigs,
+                                   const PartBits& off) {
     if (state.entity == EntityId::none) return PoseProblem::no_entity;
     if (state.rig >= rigs.size()) return PoseProblem::unknown_rig;
     const Rig& rig = rigs[state.rig];
     const std::size_t count = rig.capsules.size();
-    if (!ends.empty() && ends.size() != count) return PoseProblem::wrong_capsule_count;
+    if (!ends.empty() && ends.size() != count && ends.size() != posed_parts(rig))
+        return PoseProblem::wrong_capsule_count;
+    if (!(off - all_parts(rig)).empty()) return PoseProblem::no_such_part;
     const auto position = quantise_point(root.position);
     if (!position) return PoseProblem::bad_position;
     const auto rotation = quantise_rotation(root.rotation);
@@ -65,13 +106,72 @@ Result<Pose, PoseProblem> quantise(const PoseHead& state, const Transform& root,
     for (std::size_t plane = 0; plane < values_per_capsule; ++plane) {
         for (std::size_t i = 0; i < count; ++i) {
             const CapsuleEnds given =
-                ends.empty() ? CapsuleEnds{rig.capsules[i].a, rig.capsules[i].b} : ends[i];
+                ends.empty() || off.has(i) ? CapsuleEnds{rig.capsules[i].a, rig.capsules[i].b} : ends[i];
             const double steps = (plane < 3 ? given.a : given.b)[static_cast<int>(plane % 3)] * steps_per_m;
             if (!(std::abs(steps) <= 32767)) return PoseProblem::end_out_of_range;
             pose.ends.push_back(round_to<std::int16_t>(steps));
         }
     }
+    const auto boxes = append_boxes(pose, rig, ends.subspan(std::min(count, ends.size())), off, steps_per_m);
+    if (!boxes) return boxes.error();
+    set_parts_off(pose, rig, off);
     return pose;
+}
+
+std::size_t most_values_per_pose(std::span<const Rig> rigs) {
+    std::size_t most = 0;
+    for (const Rig& rig : rigs) {
+        most = std::max(most, value_count(rig, {.has_parts_off = 1}));
+    }
+    return most;
+}
+
+PartBits decode_parts_off(const std::int16_t* values, const Rig& rig) {
+    const std::int16_t* mask = values + values_per_capsule * posed_parts(rig);
+    const auto word = [mask](std::size_t index, int shift) {
+        return std::uint64_t{static_cast<std::uint16_t>(mask[index])} << shift;
+    };
+    return {word(0, 0) | word(1, 16) | word(2, 32) | word(3, 48), word(4, 0) | word(5, first_box_part % 64)};
+}
+
+void set_parts_off(Pose& pose, const Rig& rig, const PartBits& off) {
+    pose.ends.truncate(values_per_capsule * posed_parts(rig));
+    pose.head.has_parts_off = off.empty() ? 0 : 1;
+    if (off.empty()) return;
+    for (const std::uint64_t word :
+         {off.low, off.low >> 16, off.low >> 32, off.low >> 48, off.high, off.high >> first_box_part % 64}) {
+        pose.ends.push_back(static_cast<std::int16_t>(word));
+    }
+}
+
+void hold_parts_off(Pose& pose, const PoseView& before, const Rig& rig) {
+    for (const std::uint8_t part : parts_off(pose.view(), rig)) {
+        const std::size_t box = part - first_box_part;
+        if (is_box(part) && !rig.boxes[box].follows_bone()) continue;
+        for (std::size_t i = 0; i < values_per_capsule; ++i) {
+            const std::size_t at = is_box(part) ? box_offset(rig, box) + i : i * rig.capsules.size() + part;
+            pose.ends[at] = before.ends[at];
+        }
+    }
+}
+
+std::size_t box_offset(const Rig& rig, std::size_t box) {
+    const auto earlier = std::ranges::count_if(std::span(rig.boxes).first(box), &RigBox::follows_bone);
+    return values_per_capsule * (rig.capsules.size() + static_cast<std::size_t>(earlier));
+}
+
+std::array<std::int16_t, 3> quantise_turn(const Quat& turn) {
+    const Vec3 axis{turn.x, turn.y, turn.z};
+    const double norm = std::sqrt(length_squared(axis) + turn.w * turn.w);
+    const Vec3 steps = axis * (turn_unit / (turn.w + (turn.w < 0 ? -norm : norm)));
+    return {round_to<std::int16_t>(steps.x), round_to<std::int16_t>(steps.y),
+            round_to<std::int16_t>(steps.z)};
+}
+
+Quat decode_turn(const std::int16_t* values) {
+    const Vec3 p = Vec3(values[0], values[1], values[2]) / turn_unit;
+    const double twice = 2 / (1 + length_squared(p));
+    return {p.x * twice, p.y * twice, p.z * twice, twice - 1};
 }
 
 CapsuleEnds decode_ends(const PoseView& pose, const Rig& rig, std::size_t capsule) {

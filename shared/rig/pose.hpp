@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <span>
 
 #include "base/core/fixed_vector.hpp"
@@ -26,7 +27,7 @@ inline constexpr std::uint16_t stale = 8;
 
 inline constexpr std::uint16_t unit_scale = 1024;
 
-/// All of a pose but the ends of its capsules. The wire carries this same layout.
+/// All of a pose but its values. The wire carries this same layout.
 struct PoseHead {
     EntityId entity = EntityId::none;
     /// The lift or vehicle that this body rides, or the body that carries this shield. An attack ignores
@@ -47,26 +48,74 @@ struct PoseHead {
     std::uint8_t rig = 0;
     /// The body's team. Zero means none.
     std::uint8_t team = 0;
-    std::uint8_t reserved[3] = {};
+    /// 1 if the pose's values end with a mask of the parts that are off, and otherwise 0.
+    std::uint8_t has_parts_off = 0;
+    std::uint8_t reserved[2] = {};
 
     friend bool operator==(const PoseHead&, const PoseHead&) = default;
 };
 
-/// The ends of n capsules are six planes of n values (every a.x, every a.y, ... every b.z), so that vector
-/// code reads them in place. They are in root space, before the scale, in steps of the rig's `end_step_m`.
+/// A pose's values begin with the ends of its n capsules, as six planes of n (every a.x, every a.y, ... every
+/// b.z), so that vector code reads them in place. They are in root space, before the scale, in steps of the
+/// rig's `end_step_m`. Each box that follows a bone has six more: its centre, then its turn. If any part is
+/// off, the last six are the mask: five for the capsules and one for the boxes.
 inline constexpr std::size_t values_per_capsule = 6;
+inline constexpr std::size_t max_values_per_pose = values_per_capsule * (max_capsules_per_rig + 1);
 
-/// A pose whose ends are borrowed, from a datagram or from the history.
+/// How many capsules, and boxes that follow a bone, a rig has.
+[[nodiscard]] inline std::size_t posed_parts(const Rig& rig) {
+    std::size_t count = rig.capsules.size();
+    for (const RigBox& box : rig.boxes) {
+        count += box.follows_bone() ? 1 : 0;
+    }
+    return count;
+}
+
+[[nodiscard]] inline std::size_t value_count(const Rig& rig, const PoseHead& head) {
+    return values_per_capsule * (posed_parts(rig) + (head.has_parts_off != 0 ? 1 : 0));
+}
+
+/// The most that `value_count` can be for any of these rigs.
+[[nodiscard]] std::size_t most_values_per_pose(std::span<const Rig> rigs);
+
+/// A pose whose values are borrowed, from a datagram or from the history.
 struct PoseView {
     PoseHead head;
     std::span<const std::int16_t> ends;
+
+    friend bool operator==(const PoseView& a, const PoseView& b) {
+        return a.head == b.head && std::ranges::equal(a.ends, b.ends);
+    }
 };
 
 struct Pose {
     PoseHead head;
-    FixedVector<std::int16_t, values_per_capsule * max_capsules_per_rig> ends;
+    FixedVector<std::int16_t, max_values_per_pose> ends;
 
+    [[nodiscard]] static Pose copy_of(const PoseView& view) {
+        Pose pose{view.head, {}};
+        pose.ends.assign(view.ends.data(), view.ends.size());
+        return pose;
+    }
     [[nodiscard]] PoseView view() const { return {head, ends}; }
+};
+
+/// Poses of any rigs, back to back. It does not own its memory.
+struct PoseList {
+    std::span<const PoseHead> heads;
+    /// The values of each pose in turn.
+    std::span<const std::int16_t> ends;
+
+    /// The list must have been checked against these rigs.
+    template <typename Visit>
+    void for_each(std::span<const Rig> rigs, Visit visit) const {
+        std::size_t offset = 0;
+        for (const PoseHead& head : heads) {
+            const std::size_t count = value_count(rigs[head.rig], head);
+            visit(PoseView{head, ends.subspan(offset, count)});
+            offset += count;
+        }
+    }
 };
 
 /// Why a pose is refused.
@@ -83,6 +132,12 @@ enum class PoseProblem : std::uint8_t {
     /// The entity already has a sample at this tick.
     duplicate,
     too_many_bodies,
+    no_such_part,
+    /// A prop's rig among the poses of a tick, or another rig among props.
+    prop_or_not,
+    no_such_prop,
+    too_many_props,
+    too_many_prop_changes,
 };
 
 /// The problem in words, with what would be right.
@@ -95,6 +150,8 @@ enum class PoseProblem : std::uint8_t {
 /// Checks a pose from outside against the game's rigs.
 [[nodiscard]] Result<void, PoseProblem> check(const PoseView& pose, std::span<const Rig> rigs);
 
+/// A capsule's ends. For a box that follows a bone, `a` is its centre, and `b` the x, y and z of the unit
+/// quaternion, with w not negative, by which it has turned from rest.
 struct CapsuleEnds {
     Vec3 a, b;
 };
@@ -107,10 +164,27 @@ struct Transform {
 };
 
 /// Quantises a pose. `state` gives everything in the head but the transform. `ends` are in root space before
-/// the scale, one per capsule; none at all means the rig's rest pose.
+/// the scale: one for each capsule, then one for each box that follows a bone. Without the boxes', or with
+/// none at all, the rest are at rest. So are the parts that are off, whatever their ends.
 [[nodiscard]] Result<Pose, PoseProblem> quantise(const PoseHead& state, const Transform& root,
-                                                 std::span<const CapsuleEnds> ends,
-                                                 std::span<const Rig> rigs);
+                                                 std::span<const CapsuleEnds> ends, std::span<const Rig> rigs,
+                                                 const PartBits& off = {});
+
+/// `values` are those of a pose whose head `has_parts_off`.
+[[nodiscard]] PartBits decode_parts_off(const std::int16_t* values, const Rig& rig);
+[[nodiscard]] inline PartBits parts_off(const PoseView& pose, const Rig& rig) {
+    return pose.head.has_parts_off != 0 ? decode_parts_off(pose.ends.data(), rig) : PartBits{};
+}
+void set_parts_off(Pose& pose, const Rig& rig, const PartBits& off);
+/// Keeps the parts that are off where an earlier pose of the same rig had them. A game may tuck a severed
+/// limb away, and a view just before the cut must not blend the limb toward that place.
+void hold_parts_off(Pose& pose, const PoseView& before, const Rig& rig);
+
+/// Where the values of a box that follows a bone begin.
+[[nodiscard]] std::size_t box_offset(const Rig& rig, std::size_t box);
+/// A box's turn as modified Rodrigues parameters, times 32767. Any three values are a rotation.
+[[nodiscard]] std::array<std::int16_t, 3> quantise_turn(const Quat& turn);
+[[nodiscard]] Quat decode_turn(const std::int16_t* values);
 
 /// One capsule's ends, in root space before the scale.
 [[nodiscard]] CapsuleEnds decode_ends(const PoseView& pose, const Rig& rig, std::size_t capsule);

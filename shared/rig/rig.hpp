@@ -2,23 +2,26 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "shared/geometry/shapes.hpp"
+#include "shared/rig/part_bits.hpp"
 
 namespace hantei {
 
 inline constexpr std::size_t max_capsules_per_set = 64;
-/// The limit comes from the wire: a pose must fit one datagram.
+/// Boxes that follow a bone count too. The limit comes from the wire: a pose must fit one datagram.
 inline constexpr std::size_t max_capsules_per_rig = 80;
 inline constexpr std::size_t max_boxes_per_rig = 16;
+inline constexpr std::size_t max_parts_per_rig = max_capsules_per_rig + max_boxes_per_rig;
 inline constexpr std::size_t max_bones_per_rig = 2 * max_capsules_per_rig;
 
 /// One bit per layer of the game. An attack tests the capsules that share a layer with it.
 using LayerMask = std::uint32_t;
 
-/// A bone of the game's skeleton that a capsule follows.
+/// A bone of the game's skeleton that a part follows.
 struct RigBone {
     /// The bone's name, as the model spells it.
     std::string name;
@@ -29,12 +32,24 @@ struct RigBone {
 
 inline constexpr std::uint8_t no_bone = 255;
 
-/// Ties one end of a capsule to a bone. Without a bone, the end stays where it is at rest.
+/// Ties one end of a capsule, or the centre of a box, to a bone. Without a bone it stays where it is at rest.
 struct Anchor {
     /// Index into the rig's bones.
     std::uint8_t bone = no_bone;
     /// From the bone's origin along its axes, in metres whatever the model's unit or the bone's scale.
     Vec3 offset_m{0};
+};
+
+/// The keys that capsules and boxes share.
+struct PartRules {
+    /// With the damage layer: the part breaks once it has taken this much.
+    std::optional<double> health = std::nullopt;
+    /// The share of the part's damage that its body's health takes. `body_share_of` gives the default.
+    std::optional<double> body_share = std::nullopt;
+    /// Whether a player in a standalone match may switch this part of its own body off.
+    bool removable = false;
+
+    friend bool operator==(const PartRules&, const PartRules&) = default;
 };
 
 struct RigCapsule {
@@ -46,6 +61,9 @@ struct RigCapsule {
     /// The ends at rest, in root space.
     Vec3 a{0}, b{0};
     Anchor anchor_a, anchor_b;
+    /// Index into the game's materials. A capsule that has one is armour.
+    std::uint8_t material = no_index;
+    PartRules rules{};
 };
 
 /// A run of a rig's capsules that serves one purpose, such as damage or hazards.
@@ -55,11 +73,21 @@ struct CapsuleSet {
     std::uint8_t count = 0;
 };
 
-/// A box fixed in root space that stops attacks: a door's leaf, a lift's floor, a shield.
+/// A box that stops attacks: a door's leaf, a lift's floor, a shield, a crate.
 struct RigBox {
+    /// At rest, in root space.
     OrientedBox shape;
     /// Index into the game's materials.
     std::uint8_t material = 0;
+    /// It may be empty.
+    std::string name{};
+    /// Index into the game's hit groups, if it is in one.
+    std::uint8_t group = no_index;
+    /// A box with a bone moves and turns with it.
+    Anchor anchor{};
+    PartRules rules{};
+
+    [[nodiscard]] bool follows_bone() const { return anchor.bone != no_bone; }
 };
 
 /// What a body can plausibly do, at scale 1.
@@ -90,6 +118,10 @@ struct Rig {
     double reach_m = 3;
     RigLimits limits;
     std::vector<RigBone> bones;
+    /// With the damage layer: the health of a new life, in place of the game's.
+    std::optional<double> health = std::nullopt;
+    /// Whether its bodies are props, which stay until they are changed or removed.
+    bool is_prop = false;
 };
 
 /// How far above the root its capsules reach at rest, in metres.

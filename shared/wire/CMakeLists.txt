@@ -1,6 +1,6 @@
 hantei_library(claims SOURCES token_claims.cpp PUBLIC glm::glm)
 hantei_library(wire
-  SOURCES decode.cpp encode.cpp messages.cpp pose_batch.cpp
+  SOURCES decode.cpp encode.cpp messages.cpp pose_batch.cpp prop_batch.cpp
   PUBLIC hantei_channel hantei_claims hantei_match
   PRIVATE hantei_message_schema)
 

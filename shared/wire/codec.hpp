@@ -40,6 +40,7 @@ using OfferVerdict = FunctionRef<bool(std::uint64_t index, const Notice&)>;
 // The caller keeps each of these within the payload, by the costs below.
 [[nodiscard]] Payload encode(const HostPacket& packet);
 [[nodiscard]] Payload encode(const Samples& samples);
+[[nodiscard]] Payload encode(const PropChanges& changes);
 [[nodiscard]] Payload encode(const OwnerPoses& poses);
 /// A server packet that only ends the session.
 [[nodiscard]] Payload encode(DisconnectReason reason);
@@ -48,9 +49,9 @@ using OfferVerdict = FunctionRef<bool(std::uint64_t index, const Notice&)>;
 namespace wire_cost {
 
 /// What a packet has room for: poses, commands and removed entities.
-inline constexpr std::size_t poses_room = max_payload_bytes - 144;
+inline constexpr std::size_t poses_room = max_payload_bytes - 168;
 /// The same for a host packet that parity is to cover.
-inline constexpr std::size_t stream_room = max_parity_bytes - 144;
+inline constexpr std::size_t stream_room = max_parity_bytes - 168;
 
 [[nodiscard]] std::size_t of(const Notice& notice);
 [[nodiscard]] std::size_t of(const PlayerAction& action);

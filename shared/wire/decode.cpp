@@ -1,5 +1,6 @@
 #include "shared/wire/codec.hpp"
 #include "shared/wire/table_decoder.hpp"
+#include "shared/world/insert_sorted.hpp"
 
 namespace hantei {
 namespace {
@@ -20,7 +21,12 @@ public:
                 return read(*flat.body_as_ServerPacket(), message.emplace<ServerPacket>());
             case schema::Body::HostPacket:
                 return read(*flat.body_as_HostPacket(), message.emplace<HostPacket>());
-            case schema::Body::Samples: return read(*flat.body_as_Samples(), message.emplace<Samples>());
+            case schema::Body::Samples:
+                if (const auto* changes = flat.body_as_Samples()->props()) {
+                    message = prop_changes(*changes);
+                    return;
+                }
+                return read(*flat.body_as_Samples(), message.emplace<Samples>());
             case schema::Body::OwnerPoses:
                 return read(*flat.body_as_OwnerPoses(), message.emplace<OwnerPoses>());
             default: require(false, Malformed::unknown_message);
@@ -53,6 +59,8 @@ private:
             return action(given);
         });
         if (flat.commitment() != nullptr) packet.commitment = commitment(flat.commitment());
+        if (flat.prop_generation() != 0)
+            packet.props_wanted = {flat.prop_generation(), counter(flat.prop_serial())};
     }
 
     void read(const schema::ServerPacket& flat, ServerPacket& packet) {
@@ -99,6 +107,24 @@ private:
             lowest = index + 1;
             return NumberedNotice{index, notice(*given)};
         });
+        if (flat.health_changes() != nullptr) merge(*flat.health_changes(), packet);
+    }
+
+    /// Puts each change in its place among the packet's verdicts.
+    void merge(const flatbuffers::Vector<flatbuffers::Offset<schema::HealthChange>>& changes,
+               ServerPacket& packet) {
+        for (const schema::HealthChange* given : changes) {
+            const std::uint64_t index = packet.first_verdict + given->offset();
+            const HealthChange change{
+                EntityId{given->entity()}, given->part(), given->health(), {given->tick()}};
+            require(change.health >= 0 && std::isfinite(change.health) && change.tick >= Tick{0} &&
+                    change.tick < max_tick);
+            require(index < packet.end_verdict &&
+                    std::ranges::count(packet.verdicts, index, &NumberedNotice::index) == 0);
+            if (!require(!packet.verdicts.full())) return;
+            insert_sorted(packet.verdicts, {index, change},
+                          [](const NumberedNotice& of) { return of.index; });
+        }
     }
 
     void read(const schema::HostPacket& flat, HostPacket& packet) {
@@ -109,13 +135,14 @@ private:
         read_each(flat.orders(), packet.commands,
                   [this](const schema::Order* given) { return command(*given); });
         if (flat.samples() != nullptr) read(*flat.samples(), packet.samples.emplace(Samples{}));
+        if (flat.props() != nullptr && require(!packet.samples)) packet.props = prop_changes(*flat.props());
         if (const auto* given = flat.parity()) {
             if (!require(given->bytes() != nullptr, Malformed::missing_field)) return;
             const Parity parity{counter(given->first()), given->count(), given->row(),
                                 Bytes(given->bytes()->data(), given->bytes()->size())};
             require(parity.count >= 1 && parity.count <= max_parity_group && parity.row < max_parity_rows);
             require(!parity.bytes.empty() && parity.bytes.size() <= max_parity_bytes);
-            require(packet.commands.empty() && !packet.samples);
+            require(packet.commands.empty() && !packet.samples && !packet.props);
             packet.parity = parity;
         }
     }

@@ -11,7 +11,7 @@ constexpr std::size_t envelope_bytes = 40;
 
 /// The most that the tables of one message or of one of its parts take, without their lists of structs.
 struct TableBytes {
-    std::size_t client_packet, server_packet, attack, verdict, submit, join, other_command;
+    std::size_t client_packet, server_packet, attack, verdict, health_change, submit, join, other_command;
 };
 
 const TableBytes& table_bytes();
@@ -39,6 +39,13 @@ public:
         return encoder.size() + overhead;
     }
 
+    Offset<schema::Samples> add_alone(const PropChanges& changes) {
+        const auto props = add(changes);
+        schema::SamplesBuilder samples(builder_);
+        samples.add_props(props);
+        return samples.Finish();
+    }
+
     Offset<schema::OwnerPoses> add(const OwnerPoses& poses) {
         const auto heads = structs(poses.poses.heads);
         const auto ends = scalars(poses.poses.ends);
@@ -58,9 +65,10 @@ public:
             attacks.push_back(add(action));
         }
         const auto commitment = attacks.size() == packet.actions.size() ? maybe(packet.commitment) : 0;
+        const PropCursor props = packet.props_wanted.value_or(PropCursor{});
         return schema::CreateClientPacket(builder_, hello, to_wire(&packet.ping), packet.syncing,
                                           number(packet.channel), packet.next_verdict, packet.verdict_gap,
-                                          tables(attacks), commitment);
+                                          tables(attacks), commitment, props.generation, props.serial);
     }
 
     [[gnu::flatten]] Offset<schema::ServerPacket> add(const ServerPacket& packet,
@@ -69,11 +77,20 @@ public:
         const std::span<const std::uint64_t> later = packet.stream.later;
         const auto further = scalars(later.subspan(later.empty() ? 0 : 1));
         FixedVector<Offset<schema::Verdict>, max_verdicts_per_packet> verdicts;
+        FixedVector<Offset<schema::HealthChange>, max_verdicts_per_packet> changes;
         const std::uint64_t end = fill([&](std::uint64_t index, const Notice& notice) {
-            if (verdicts.full() || !fits(table_bytes().server_packet, verdicts.size(), wire_cost::of(notice)))
+            const std::size_t count = verdicts.size() + changes.size();
+            if (count == max_verdicts_per_packet ||
+                !fits(table_bytes().server_packet, count, wire_cost::of(notice)))
                 return false;
-            return verdicts.push_back(add(notice, static_cast<std::uint32_t>(index - packet.first_verdict)));
+            const auto offset = static_cast<std::uint32_t>(index - packet.first_verdict);
+            if (const auto* verdict = std::get_if<Verdict>(&notice))
+                return verdicts.push_back(add(*verdict, offset));
+            if (const auto* change = std::get_if<HealthChange>(&notice))
+                return changes.push_back(add(*change, offset));
+            return verdicts.push_back(add(std::get<PoseRefusal>(notice), offset));
         });
+        const auto health_changes = tables(changes);
         const auto& [times_gained, is_owner, shared] = packet.shared_ownership;
         return schema::CreateServerPacket(
             builder_, welcome, number(packet.disconnect.value_or(DisconnectReason::none)),
@@ -81,7 +98,8 @@ public:
             number(packet.channel), packet.next_attack, packet.stream.next, later.empty() ? 0 : later.front(),
             2 * times_gained - (is_owner ? 1 : 0), packet.first_verdict,
             static_cast<std::uint32_t>(end - packet.first_verdict), tables(verdicts), packet.judge, further,
-            packet.stream.window, packet.stream.repairs, packet.skipped_verdicts, shared.first, shared.count);
+            packet.stream.window, packet.stream.repairs, packet.skipped_verdicts, shared.first, shared.count,
+            health_changes);
     }
 
     Offset<schema::HostPacket> add(const HostPacket& packet) {
@@ -91,8 +109,9 @@ public:
         }
         const auto samples = maybe(packet.samples);
         const auto parity = maybe(packet.parity);
+        const auto props = maybe(packet.props);
         return schema::CreateHostPacket(builder_, number(packet.channel), packet.sequence, tables(commands),
-                                        samples, parity, packet.follows, packet.ticks_skipped);
+                                        samples, parity, packet.follows, packet.ticks_skipped, props);
     }
 
 private:
@@ -132,6 +151,7 @@ const TableBytes& table_bytes() {
             Encoder::measure(ServerPacket{}, no_verdicts),
             Encoder::measure(attack),
             Encoder::measure(Verdict{}, 0U),
+            Encoder::measure(HealthChange{}, 0U),
             Encoder::measure(MatchCommand{Submit{{}, attack, {}}}),
             Encoder::measure(MatchCommand{Join{}}),
             std::max(Encoder::measure(MatchCommand{Commit{}}), Encoder::measure(MatchCommand{SetHealth{}}))};
@@ -144,8 +164,9 @@ std::size_t contact_bytes(const Verdict& verdict) {
         return WireHealth::of(ruled.health).remainder != 0;
     };
     const std::size_t count = verdict.contacts.size();
-    // The remainders also have a field, a slot in the vtable, and a length.
-    return count * sizeof(WireContact) +
+    // The remainders and the parts each also have a field, a slot in the vtable, and a length.
+    const bool has_parts = std::ranges::any_of(verdict.contacts, &RuledContact::has_part_report);
+    return count * sizeof(WireContact) + (has_parts ? count * sizeof(schema::PartReport) + 16 : 0) +
            (std::ranges::any_of(verdict.contacts, is_large) ? count * sizeof(float) + 16 : 0);
 }
 
@@ -183,6 +204,11 @@ Payload encode(const Samples& samples) {
     return encode_message(samples);
 }
 
+Payload encode(const PropChanges& changes) {
+    Encoder encoder;
+    return encoder.finish(encoder.add_alone(changes));
+}
+
 Payload encode(const OwnerPoses& poses) {
     return encode_message(poses);
 }
@@ -196,6 +222,7 @@ Payload encode(DisconnectReason reason) {
 namespace wire_cost {
 
 std::size_t of(const Notice& notice) {
+    if (std::holds_alternative<HealthChange>(notice)) return table_bytes().health_change;
     const auto* verdict = std::get_if<Verdict>(&notice);
     return table_bytes().verdict + (verdict != nullptr ? contact_bytes(*verdict) : 0);
 }

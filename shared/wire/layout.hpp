@@ -13,7 +13,7 @@ namespace hantei {
 
 static_assert(std::endian::native == std::endian::little);
 
-/// A `RuledContact` with its health rounded.
+/// A `RuledContact` with its health rounded, and with `no_index` for a box.
 struct WireContact {
     Contact contact;
     float dealt, health;
@@ -26,6 +26,7 @@ template <> struct OnWire<FixedPoint> { using Type = schema::Point; };
 template <> struct OnWire<FixedDirection> { using Type = schema::Direction; };
 template <> struct OnWire<Ping> { using Type = schema::Ping; };
 template <> struct OnWire<PoseHead> { using Type = schema::PoseHead; };
+template <> struct OnWire<PropStamp> { using Type = schema::PropStamp; };
 template <> struct OnWire<WireContact> { using Type = schema::Contact; };
 template <> struct OnWire<EntityRange> { using Type = schema::EntityRange; };
 // clang-format on

@@ -82,6 +82,8 @@ struct ClientPacket {
     /// Unacknowledged, oldest first.
     FixedVector<PlayerAction, max_pending_attacks> actions;
     std::optional<Commitment> commitment;
+    /// Where the client's copy of the props ends, while it lacks some.
+    std::optional<PropCursor> props_wanted;
 };
 
 struct NumberedNotice {
@@ -132,10 +134,11 @@ struct ServerPacket {
 };
 
 inline constexpr std::size_t max_commands_per_packet = 24;
+inline constexpr std::size_t max_prop_changes_per_packet = 20;
 /// How long a server may put off acknowledging host packets that came in order.
 inline constexpr Millis max_stream_ack_delay{30};
 
-/// One piece of a host's reliable stream: its commands, then its samples.
+/// One piece of a host's reliable stream: its commands, then its samples or its changes of props.
 struct HostPacket {
     HostPacket() {}
 
@@ -148,6 +151,7 @@ struct HostPacket {
     std::uint16_t follows = 0;
     /// With `follows`: how many ticks just before that of `samples` the host did not send.
     std::uint16_t ticks_skipped = 0;
+    std::optional<PropChanges> props;
     /// A packet with parity is not part of the stream, and has nothing else but its channel.
     std::optional<Parity> parity;
 };
@@ -161,7 +165,7 @@ struct OwnerPoses {
     FixedVector<EntityId, max_removed_per_packet> removed;
 };
 
-/// Bare `Samples` go from a host or a server to the clients that draw them.
-using Message = std::variant<ClientPacket, ServerPacket, HostPacket, Samples, OwnerPoses>;
+/// Bare `Samples` and `PropChanges` go from a host or a server to the clients that draw them.
+using Message = std::variant<ClientPacket, ServerPacket, HostPacket, Samples, PropChanges, OwnerPoses>;
 
 }  // namespace hantei

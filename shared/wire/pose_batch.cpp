@@ -2,7 +2,7 @@
 
 namespace hantei {
 
-static_assert(sizeof(PoseHead) + sizeof(std::int16_t) * values_per_capsule * max_capsules_per_rig <=
+static_assert(sizeof(PoseHead) + sizeof(PropStamp) + sizeof(std::int16_t) * max_values_per_pose <=
               wire_cost::poses_room);
 
 void PoseBatch::add(const PoseView& pose) {
@@ -20,7 +20,8 @@ void PoseBatch::finish() {
 void for_each_part(const History& history, Epoch epoch, Tick tick, Pace pace,
                    FunctionRef<void(const Samples&)> visit) {
     const auto roster_size = static_cast<std::uint32_t>(history.sample_count(tick));
-    const auto emit = [&](const PoseList& poses) { visit({epoch, tick, roster_size, poses, pace}); };
+    const PropCursor props{history.props().cursor().generation, history.prop_serial(tick)};
+    const auto emit = [&](const PoseList& poses) { visit({epoch, tick, roster_size, poses, pace, props}); };
     PoseBatch batch(emit);
     history.for_each_sample(tick, [&](const PoseView& pose) { batch.add(pose); });
     batch.finish();
@@ -42,16 +43,8 @@ void for_each_part(const Samples& tick, std::span<const Rig> rigs, FunctionRef<v
     visit(part);
 }
 
-std::size_t most_ends_per_pose(const Game& game) {
-    std::size_t capsules = 0;
-    for (const Rig& rig : game.rigs) {
-        capsules = std::max(capsules, rig.capsules.size());
-    }
-    return values_per_capsule * capsules;
-}
-
 std::size_t max_parts_per_tick(const Game& game) {
-    const std::size_t pose_bytes = sizeof(PoseHead) + sizeof(std::int16_t) * most_ends_per_pose(game);
+    const std::size_t pose_bytes = sizeof(PoseHead) + sizeof(std::int16_t) * most_values_per_pose(game.rigs);
     return game.rules.max_bodies / std::max<std::size_t>(wire_cost::stream_room / pose_bytes, 1) + 1;
 }
 

@@ -30,8 +30,6 @@ void for_each_part(const History& history, Epoch epoch, Tick tick, Pace pace,
 void for_each_part(const Samples& tick, std::span<const Rig> rigs, FunctionRef<void(const Samples&)> visit,
                    std::size_t room = wire_cost::poses_room);
 
-/// How many values `PoseView::ends` has for the largest rig of the game.
-[[nodiscard]] std::size_t most_ends_per_pose(const Game& game);
 /// The most parts that a tick of this game can need.
 [[nodiscard]] std::size_t max_parts_per_tick(const Game& game);
 

@@ -52,8 +52,7 @@ protected:
         std::span<const std::int16_t> rest = list.ends;
         for (const PoseHead& head : list.heads) {
             if (!require(head.rig < game_.rigs.size(), Malformed::bad_pose)) return {};
-            const std::size_t count =
-                std::min(game_.rigs[head.rig].capsules.size() * values_per_capsule, rest.size());
+            const std::size_t count = std::min(value_count(game_.rigs[head.rig], head), rest.size());
             require(static_cast<bool>(check({head, rest.first(count)}, game_.rigs)), Malformed::bad_pose);
             rest = rest.subspan(count);
         }
@@ -62,11 +61,45 @@ protected:
     }
 
     void read(const schema::Samples& flat, Samples& samples) {
-        samples = {Epoch{flat.epoch()}, {flat.tick()}, flat.roster_size(), poses(flat), {flat.pace()}};
+        samples = {Epoch{flat.epoch()}, {flat.tick()}, flat.roster_size(),
+                   poses(flat),         {flat.pace()}, {flat.prop_generation(), counter(flat.prop_serial())}};
+        if (result_) require_props(samples.poses, false);
         require(flat.pace() >= Pace::slowest && flat.pace() <= Pace::fastest);
         require(samples.epoch != Epoch::none && samples.tick >= Tick{0} && samples.tick < max_tick);
         require(samples.poses.heads.size() <= samples.roster_size &&
                 samples.roster_size <= game_.rules.max_bodies);
+    }
+
+    void require_props(const PoseList& list, bool are_props) {
+        for (const PoseHead& head : list.heads) {
+            require(game_.rigs[head.rig].is_prop == are_props, Malformed::bad_pose);
+        }
+    }
+
+    PropChanges prop_changes(const schema::PropChanges& flat) {
+        const PropChanges changes{{flat.generation(), counter(flat.first())},
+                                  counter(flat.end()),
+                                  span_of<PropStamp>(flat.stamps()),
+                                  poses(flat)};
+        if (!require(changes.first.generation != 0 && changes.first.serial < changes.end &&
+                     changes.stamps.size() == changes.poses.heads.size()) ||
+            !result_)
+            return {};
+        require_props(changes.poses, true);
+        std::uint64_t lowest = 0;
+        for (const PropStamp& stamp : changes.stamps) {
+            require(stamp.offset >= lowest && stamp.offset < changes.end - changes.first.serial);
+            require(stamp.tick() < max_tick && stamp.id.slot < game_.rules.max_props &&
+                    stamp.is_removal <= 1);
+            lowest = std::uint64_t{stamp.offset} + 1;
+        }
+        return changes;
+    }
+
+    /// Whether the rig has this part, and gives it health.
+    [[nodiscard]] bool is_breakable(std::uint8_t rig, std::uint8_t part) const {
+        return rig < game_.rigs.size() && has_part(game_.rigs[rig], part) &&
+               part_of(game_.rigs[rig], part).rules.health;
     }
 
     Placement placement(const schema::Placement& flat) {
@@ -122,14 +155,15 @@ protected:
         const auto is_index = [](std::uint8_t index, std::size_t count) {
             return index == no_index || index < count;
         };
-        const std::size_t capsules =
-            contact.rig < game_.rigs.size() ? game_.rigs[contact.rig].capsules.size() : 0;
+        const bool has_rig = contact.rig < game_.rigs.size();
+        require(contact.part == no_index || (has_rig && has_part(game_.rigs[contact.rig], contact.part)));
+        require(ruled.part == PartDamage{} || is_breakable(contact.rig, contact.part));
         // Later releases add kinds, and a verdict that was dropped for one would hold up all behind it.
-        require(is_index(contact.rig, game_.rigs.size()) && is_index(contact.capsule, capsules) &&
-                is_index(contact.group, game_.groups.size()) &&
+        require(is_index(contact.rig, game_.rigs.size()) && is_index(contact.group, game_.groups.size()) &&
                 is_index(contact.material, game_.materials.size()));
         for (const double value :
-             std::initializer_list<double>{contact.distance_m, contact.damage, ruled.dealt, ruled.health}) {
+             std::initializer_list<double>{contact.distance_m, contact.damage, ruled.dealt, ruled.health,
+                                           ruled.part.dealt, ruled.part.health}) {
             require(std::isfinite(value));
         }
     }
@@ -161,13 +195,23 @@ protected:
         require(flat.weapon() < game_.weapons.size() || flat.number() == 0);
         const auto contacts = span_of<WireContact>(flat.contacts());
         const auto* remainders = flat.health_remainders();
-        if (!require(contacts.size() <= max_contacts_per_verdict &&
+        const auto* parts = flat.parts();
+        if (!require(contacts.size() <=
+                         (parts != nullptr ? max_contacts_with_parts : max_contacts_per_verdict) &&
+                     (parts == nullptr || parts->size() == contacts.size()) &&
                      (remainders == nullptr || remainders->size() == contacts.size())))
             return verdict;
         for (flatbuffers::uoffset_t i = 0; i < contacts.size(); ++i) {
             const WireHealth health{contacts[i].health, remainders != nullptr ? remainders->Get(i) : 0};
-            verdict.contacts.push_back({contacts[i].contact, contacts[i].dealt, health.sum()});
-            check_contact(verdict.contacts.back());
+            RuledContact ruled{contacts[i].contact, contacts[i].dealt, health.sum()};
+            require(!is_box(ruled.contact.part));
+            if (const schema::PartReport* report = parts != nullptr ? parts->Get(i) : nullptr) {
+                ruled.part = {report->dealt(), report->health()};
+                if (report->box() != no_index && require(report->box() < max_boxes_per_rig))
+                    ruled.contact.part = box_part(report->box());
+            }
+            check_contact(ruled);
+            verdict.contacts.push_back(ruled);
         }
         return verdict;
     }
@@ -202,7 +246,7 @@ protected:
         if (const auto* given = flat.body_as_Join()) return join(*given);
         if (const auto* given = flat.body_as_Leave()) return Leave{PlayerId{given->player()}};
         if (const auto* given = flat.body_as_SetHealth()) {
-            return SetHealth{EntityId{given->entity()}, health(*given), given->next_tick()};
+            return SetHealth{EntityId{given->entity()}, health(*given), given->next_tick(), given->part()};
         }
         require(false, Malformed::unknown_message);
         return {};

@@ -25,7 +25,16 @@ public:
         const auto heads = structs(samples.poses.heads);
         const auto ends = scalars(samples.poses.ends);
         return schema::CreateSamples(builder_, number(samples.epoch), samples.tick.number,
-                                     samples.roster_size, heads, ends, samples.pace.value);
+                                     samples.roster_size, heads, ends, samples.pace.value,
+                                     samples.props.generation, samples.props.serial);
+    }
+
+    Offset<schema::PropChanges> add(const PropChanges& changes) {
+        const auto stamps = structs(changes.stamps);
+        const auto heads = structs(changes.poses.heads);
+        const auto ends = scalars(changes.poses.ends);
+        return schema::CreatePropChanges(builder_, changes.first.generation, changes.first.serial,
+                                         changes.end, stamps, heads, ends);
     }
 
     Offset<schema::Attack> add(const PlayerAction& action) {
@@ -57,23 +66,33 @@ public:
                             flag(head.disputed, Flags::disputed) | flag(head.continued, Flags::continued);
         FixedVector<WireContact, max_contacts_per_verdict> contacts;
         FixedVector<float, max_contacts_per_verdict> remainders;
-        for (const auto& [contact, dealt, health] : verdict.contacts) {
+        FixedVector<schema::PartReport, max_contacts_per_verdict> reports;
+        const bool has_reports = std::ranges::any_of(verdict.contacts, &RuledContact::has_part_report);
+        for (const auto& [contact, dealt, health, part] : verdict.contacts) {
             const WireHealth parts = WireHealth::of(health);
             contacts.push_back({contact, dealt, parts.rounded});
+            contacts.back().contact.part = capsule_index(contact.part);
             remainders.push_back(parts.remainder);
+            const auto box =
+                static_cast<std::uint8_t>(is_box(contact.part) ? contact.part - first_box_part : no_index);
+            if (has_reports) reports.push_back({part.dealt, part.health, box});
         }
         if (std::ranges::all_of(remainders, [](float remainder) { return remainder == 0; }))
             remainders.clear();
         const auto exact = scalars<float>(remainders);
+        const auto parts = has_reports ? builder_.CreateVectorOfStructs(reports.data(), reports.size()) : 0;
         return schema::CreateVerdict(
             builder_, offset, number(head.player), head.number, number(head.attacker), head.weapon,
             number(head.outcome), number(head.reason), flags, head.asked.fractions,
-            (head.used - head.asked).fractions, structs<WireContact>(contacts), exact);
+            (head.used - head.asked).fractions, structs<WireContact>(contacts), exact, parts);
     }
 
-    Offset<schema::Verdict> add(const Notice& notice, std::uint32_t offset) {
-        if (const auto* verdict = std::get_if<Verdict>(&notice)) return add(*verdict, offset);
-        return add(Verdict{head_of(std::get<PoseRefusal>(notice)), {}}, offset);
+    Offset<schema::Verdict> add(const PoseRefusal& refusal, std::uint32_t offset) {
+        return add(Verdict{head_of(refusal), {}}, offset);
+    }
+    Offset<schema::HealthChange> add(const HealthChange& change, std::uint32_t offset) {
+        return schema::CreateHealthChange(builder_, offset, number(change.entity), change.part, change.health,
+                                          change.tick.number);
     }
 
     Offset<schema::Commitment> add(const Commitment& commitment) {
@@ -100,7 +119,7 @@ public:
     Offset<schema::SetHealth> add(const SetHealth& change) {
         const auto rounded = static_cast<float>(change.health);
         return schema::CreateSetHealth(builder_, number(change.entity), rounded, change.health - rounded,
-                                       change.next_tick);
+                                       change.next_tick, change.part);
     }
 
     Offset<schema::Order> add(const MatchCommand& command) {

@@ -3,7 +3,7 @@
 #include "shared/game/check.hpp"
 #include "shared/geometry/unity_capsule.hpp"
 #include "shared/rig/bones.hpp"
-#include "tools/assets/sections.hpp"
+#include "tools/assets/read_fields.hpp"
 
 namespace hantei {
 namespace {
@@ -75,6 +75,8 @@ RigCapsule read_capsule(TomlTable table, LayerMask set_layers, const Rig& rig, G
     capsule.name = table.need("name").text();
     capsule.group = group_index(table.find("group"), game);
     capsule.layers = read_layers(table, game, set_layers);
+    if (const auto material = table.find("material")) capsule.material = material_index(material, game);
+    read_fields(table, capsule.rules);
     const auto bone = table.find("bone"), to_bone = table.find("to_bone");
     const Capsule shape = read_capsule_shape(table);
     capsule.radius_m = shape.radius;
@@ -110,9 +112,22 @@ void read_set(TomlTable table, Rig& rig, Game& game) {
     }
 }
 
-RigBox read_rig_box(TomlTable table, Game& game) {
-    const RigBox box{read_box(table), material_index(table.find("material"), game)};
+RigBox read_rig_box(TomlTable table, const Rig& rig, Game& game) {
+    RigBox box{read_box(table), material_index(table.find("material"), game)};
+    if (const auto name = table.find("name")) {
+        box.name = name->text();
+        if (box.name.empty()) name->fail("must not be empty; a box may go without a name");
+    }
+    if (const auto group = table.find("group")) box.group = group_index(group, game);
+    read_fields(table, box.rules);
+    const auto bone = table.find("bone");
     table.finish();
+    if (bone) {
+        box.anchor = tie(box.shape.centre, *bone, rig);
+        const Basis turn = basis_of(rig.bones[box.anchor.bone].rotation);
+        Basis& axes = box.shape.axes;
+        axes = {turn.to_world(axes.x), turn.to_world(axes.y), turn.to_world(axes.z)};
+    }
     return box;
 }
 
@@ -141,6 +156,9 @@ double default_reach_m(const Rig& rig) {
     for (const RigCapsule& capsule : rig.capsules) {
         reach = std::max({reach, 1.5 * length(capsule.a), 1.5 * length(capsule.b)});
     }
+    for (const RigBox& box : rig.boxes) {
+        if (box.follows_bone()) reach = std::max(reach, 1.5 * length(box.shape.centre));
+    }
     return std::min(reach, max_reach_m);
 }
 
@@ -152,6 +170,8 @@ Rig read_rig(TomlTable table, Game& game) {
     const auto sets = table.list("sets", max_sets_per_rig), boxes = table.list("boxes", max_boxes_per_rig);
     const auto eye = table.find("eye"), reach = table.find("reach_m"), limits = table.find("limits");
     const auto skeleton = table.find("skeleton");
+    if (const auto health = table.find("health")) rig.health = health->number();
+    table.read("prop", rig.is_prop);
     static_cast<void>(read_rig_source(table));
     table.finish();
     if (skeleton) rig.bones = read_skeleton(TomlTable(*skeleton));
@@ -159,7 +179,7 @@ Rig read_rig(TomlTable table, Game& game) {
         read_set(TomlTable(set), rig, game);
     }
     for (const TomlValue& box : boxes) {
-        rig.boxes.push_back(read_rig_box(TomlTable(box), game));
+        rig.boxes.push_back(read_rig_box(TomlTable(box), rig, game));
     }
     rig.eye = eye_index(eye, rig);
     rig.reach_m = reach ? reach->number() : default_reach_m(rig);

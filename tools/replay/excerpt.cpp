@@ -10,6 +10,7 @@
 #include "protocol/recording/writer.hpp"
 #include "shared/formats/game_file/game_file.hpp"
 #include "shared/formats/recording/recorder.hpp"
+#include "shared/wire/prop_batch.hpp"
 #include "tools/replay/replay.hpp"
 
 namespace hantei {
@@ -87,7 +88,7 @@ public:
     void on_verdict(const AttackRecord& record, const Match& match) override {
         has_ruled_ = has_ruled_ || is_chosen(record);
         // Within one input, other attacks may wound the victim first.
-        if (was_open_ && !has_ruled_) checkpoint_.lives = match.damage_layer().lives();
+        if (was_open_ && !has_ruled_) checkpoint_.health = match.damage_layer().save();
     }
 
     void after_input(const Entry& entry, const Match& match) override {
@@ -96,15 +97,16 @@ public:
             if (samples != nullptr) hold(entry.at, *samples, match.history());
             return;
         }
-        if (!was_found_) release();
-        if (!was_found_ || (was_open_ ? concerns_attack(entry) : samples != nullptr)) {
+        if (!was_found_) release(match.history().props(), entry.at);
+        const bool is_scene = samples != nullptr || std::holds_alternative<PropChanges>(entry.body);
+        if (!was_found_ || (was_open_ ? concerns_attack(entry) : is_scene)) {
             if (!was_found_ || has_ruled_) recorder_.add({entry.at, checkpoint_});
             recorder_.add(entry);
         } else if (const Submit* other = submit_in(entry);
                    was_open_ && other != nullptr && other->player() == id().player) {
             // The player's next attack raises its floor, which lets a swing go on.
             PlayerCheckpoint raised = match.checkpoint_of(id().player);
-            raised.lives = checkpoint_.lives;
+            raised.health = checkpoint_.health;
             recorder_.add({entry.at, raised});
         }
     }
@@ -154,7 +156,10 @@ private:
         }
     }
 
-    void release() {
+    void release(const Props& props, Instant now) {
+        const Instant start = held_.empty() ? now : held_.front().at;
+        for_each_batch(props, 0, SIZE_MAX,
+                       [&](const PropChanges& changes) { recorder_.on_props(start, changes); });
         for (Held& held : held_) {
             held.samples.poses = {held.heads, held.ends};
             recorder_.on_samples(held.at, held.samples);

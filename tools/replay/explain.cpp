@@ -102,11 +102,11 @@ private:
         const std::string material = material_name(game_, contact.material);
         const std::string made = material.empty() ? "" : " (" + material + ')';
         if (contact.entity == EntityId::none) return "a wall" + made;
-        if (contact.capsule == no_index) return "a box of " + body(contact.entity) + made;
+        if (capsule_index(contact.part) == no_index) return "a box of " + body(contact.entity) + made;
         const char* defence = (contact.flags & pose_flags::invulnerable) != 0 ? ", which was invulnerable,"
                               : (contact.flags & pose_flags::blocking) != 0   ? ", which was guarding,"
                                                                               : ", which parried in time,";
-        return part(contact.entity, contact.rig, contact.capsule) + defence;
+        return part(contact.entity, contact.rig, contact.part) + defence;
     }
 
     [[nodiscard]] std::string damage(const RuledContact& ruled) const {
@@ -124,7 +124,7 @@ private:
         const std::string it = record_.rays.size() > 1 ? fmt::format("Pellet {}", contact.pellet + 1)
                                : when.empty()          ? "It"
                                                        : when + "it";
-        const std::string what = part(contact.entity, contact.rig, contact.capsule);
+        const std::string what = part(contact.entity, contact.rig, contact.part);
         const std::string where = " at " + place(decode(contact.point));
         const std::string how_far = where + ", " + metres(contact.distance_m) + " out.";
         switch (contact.kind) {
@@ -138,6 +138,7 @@ private:
                        damage(ruled);
             case ContactKind::entered: return when + what + " entered it." + damage(ruled);
             case ContactKind::stayed: return when + what + " was still in it." + damage(ruled);
+            case ContactKind::absorbed: return it + " reached " + obstacle(contact) + '.';
             case ContactKind::left: break;
         }
         return when + body(contact.entity) + " left it.";
@@ -248,7 +249,7 @@ std::string summarise(const std::vector<Verdict>& verdicts, const Game& game) {
         const Contact& contact = ruled.contact;
         if (!is_hit(contact.kind)) continue;
         if (hits++ == 0)
-            text += ": " + body(contact.entity) + ' ' + capsule_name(game, contact.rig, contact.capsule);
+            text += ": " + body(contact.entity) + ' ' + capsule_name(game, contact.rig, contact.part);
         damage += contact.damage;
     }
     if (hits > 1) text += fmt::format(" and {} more", hits - 1);

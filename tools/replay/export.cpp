@@ -47,13 +47,11 @@ Json name_or_null(const std::string& name) {
 }
 
 Json json_of(const RuledContact& ruled, const Game& game) {
-    constexpr const char* kinds[] = {"hit",      "crossed", "stopped", "pierced", "exploded",
-                                     "splashed", "entered", "stayed",  "left"};
     const Contact& contact = ruled.contact;
     const Vec3 point = decode(contact.point);
-    return {{"kind", kinds[static_cast<std::size_t>(contact.kind)]},
+    return {{"kind", name(contact.kind)},
             {"entity", static_cast<std::uint32_t>(contact.entity)},
-            {"capsule", name_or_null(words::capsule_name(game, contact.rig, contact.capsule))},
+            {"capsule", name_or_null(words::capsule_name(game, contact.rig, capsule_index(contact.part)))},
             {"group", name_or_null(words::group_name(game, contact.group))},
             {"material", name_or_null(words::material_name(game, contact.material))},
             {"pellet", contact.pellet},

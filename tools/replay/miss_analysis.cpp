@@ -65,13 +65,11 @@ void MissAnalysis::for_each_body(const View& view, FunctionRef<void(const Body&)
 std::optional<Approach> MissAnalysis::approach(const Trace& trace, const Body& body) const {
     const PoseHead& state = body.state();
     std::optional<Approach> best;
-    for (std::size_t index = 0; index < body.rig().capsules.size(); ++index) {
-        if ((body.rig().capsules[index].layers & weapon_.layers) == 0) continue;
+    for (const std::uint8_t index : body.soft_capsules(weapon_.layers)) {
         const Separation gap = std::visit(
             [&](const auto& shape) { return separation(body.capsule(index), shape); }, trace.shape);
-        keep_nearer(best,
-                    Approach{state.entity, state.rig, static_cast<std::uint8_t>(index), 0, state.flags,
-                             trace.time, gap.distance, gap.point + gap.normal * gap.distance, gap.point});
+        keep_nearer(best, Approach{state.entity, state.rig, index, 0, state.flags, trace.time, gap.distance,
+                                   gap.point + gap.normal * gap.distance, gap.point});
     }
     return best;
 }

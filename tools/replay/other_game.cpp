@@ -34,6 +34,12 @@ Result<void> check_rig(const Rig& other, const Rig& recorded) {
         return differs(rig + " has", words::count(other.capsules.size(), "capsule"),
                        recorded.capsules.size());
     }
+    if (other.is_prop != recorded.is_prop) return Error{rig + " is a prop in only one of the two games"};
+    for (std::size_t i = 0; i < std::max(other.boxes.size(), recorded.boxes.size()); ++i) {
+        const auto follows = [i](const Rig& of) { return i < of.boxes.size() && of.boxes[i].follows_bone(); };
+        if (follows(other) != follows(recorded))
+            return Error{fmt::format("in {}, box {} follows a bone in only one of the two games", rig, i)};
+    }
     if (end_step_m(other) != end_step_m(recorded)) {
         return Error{rig + " has a reach_m that changes the unit of its poses; keep the recording's"};
     }

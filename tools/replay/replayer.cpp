@@ -31,6 +31,8 @@ void Replayer::take_input(const Entry& entry) {
         ++summary_.ticks;
         // A tick that fills a hole is not the match's present.
         if (samples->tick == match_.clock().newest()) listener_.on_tick(samples->tick, match_);
+    } else if (const auto* changes = std::get_if<PropChanges>(&entry.body)) {
+        match_.apply(entry.at, *changes);
     } else if (const auto* command = std::get_if<MatchCommand>(&entry.body)) {
         match_.apply(entry.at, *command);
     } else if (const auto* checkpoint = std::get_if<PlayerCheckpoint>(&entry.body)) {

@@ -11,7 +11,7 @@ constexpr flatbuffers::uoffset_t max_depth = 8;
 /// The verifier's limit: the largest game's tables, with room for rules, weapons, groups and materials.
 constexpr auto max_tables = static_cast<flatbuffers::uoffset_t>(
     max_level_planes + max_level_boxes +
-    max_named * (max_capsules_per_rig + max_sets_per_rig + max_boxes_per_rig + max_bones_per_rig + 2) + 1024);
+    max_named * (2 * max_parts_per_rig + max_sets_per_rig + max_bones_per_rig + 2) + 1024);
 
 Vec3 unpack(const baked::Vector& v) {
     return {v.x(), v.y(), v.z()};
@@ -56,6 +56,10 @@ RigBone read_bone(const baked::Bone& bone) {
     return {read_name(*bone.name()), unpack(*bone.position()), {q.x(), q.y(), q.z(), q.w()}};
 }
 
+PartRules read_part_rules(const baked::PartRules* rules) {
+    return rules == nullptr ? PartRules{} : decode_fields<PartRules>(*rules);
+}
+
 RigCapsule read_capsule(const baked::Capsule& capsule) {
     return {.name = read_name(*capsule.name()),
             .radius_m = capsule.radius_m(),
@@ -64,19 +68,28 @@ RigCapsule read_capsule(const baked::Capsule& capsule) {
             .a = unpack(*capsule.a()),
             .b = unpack(*capsule.b()),
             .anchor_a = read_anchor(capsule.anchor_a()),
-            .anchor_b = read_anchor(capsule.anchor_b())};
+            .anchor_b = read_anchor(capsule.anchor_b()),
+            .material = capsule.material(),
+            .rules = read_part_rules(capsule.rules())};
 }
 
 CapsuleSet read_set(const baked::CapsuleSet& set) {
     return {read_name(*set.name()), set.first(), set.count()};
 }
 
-/// Reads a `RigBox` or a `LevelBox`.
-template <typename Solid>
-Solid read_box(const baked::SolidBox& solid) {
+LevelBox read_box(const baked::SolidBox& solid) {
     const baked::Box& box = *solid.shape();
     const Basis axes{unpack(box.x_axis()), unpack(box.y_axis()), unpack(box.z_axis())};
     return {{unpack(box.centre()), axes, unpack(box.half_size())}, solid.material()};
+}
+
+RigBox read_rig_box(const baked::SolidBox& solid) {
+    return {.shape = read_box(solid).box,
+            .material = solid.material(),
+            .name = solid.name() == nullptr ? std::string() : read_name(*solid.name()),
+            .group = solid.group(),
+            .anchor = read_anchor(solid.anchor()),
+            .rules = read_part_rules(solid.rules())};
 }
 
 Rig read_rig(const baked::Rig& rig) {
@@ -84,7 +97,7 @@ Rig read_rig(const baked::Rig& rig) {
     return {.name = read_name(*rig.name()),
             .capsules = read_each(rig.capsules(), read_capsule),
             .sets = read_each(rig.sets(), read_set),
-            .boxes = read_each(rig.boxes(), read_box<RigBox>),
+            .boxes = read_each(rig.boxes(), read_rig_box),
             .eye = rig.eye(),
             .reach_m = rig.reach_m(),
             .limits = {.speed_mps = limits.speed_mps(),
@@ -93,7 +106,9 @@ Rig read_rig(const baked::Rig& rig) {
                        .max_bone_share = limits.max_bone_share(),
                        .min_scale = limits.min_scale(),
                        .max_scale = limits.max_scale()},
-            .bones = rig.bones() == nullptr ? std::vector<RigBone>{} : read_each(rig.bones(), read_bone)};
+            .bones = rig.bones() == nullptr ? std::vector<RigBone>{} : read_each(rig.bones(), read_bone),
+            .health = rig.health(),
+            .is_prop = rig.prop()};
 }
 
 /// The verifier lets an unknown union tag through.
@@ -132,7 +147,7 @@ LevelNode read_node(const baked::TreeNode& node) {
 
 Result<Level> read_level(const baked::Level& level) {
     return Level::from({.planes = read_each(level.planes(), read_plane),
-                        .boxes = read_each(level.boxes(), read_box<LevelBox>),
+                        .boxes = read_each(level.boxes(), read_box),
                         .vertices = read_each(level.vertices(), read_vertex),
                         .triangles = read_each(level.triangles(), read_triangle)},
                        read_each(level.tree(), read_node));

@@ -66,15 +66,26 @@ auto write_material(Builder& out, const Material& material) {
     return baked::CreateMaterial(out, write_name(out, material.name), material.resistance);
 }
 
+baked::Anchor pack(const Anchor& anchor) {
+    return {pack(anchor.offset_m), anchor.bone};
+}
+
+const baked::Anchor* if_bound(const baked::Anchor& anchor) {
+    return anchor.bone() == no_bone ? nullptr : &anchor;
+}
+
+flatbuffers::Offset<baked::PartRules> write_part_rules(Builder& out, const PartRules& rules) {
+    if (rules == PartRules{}) return 0;
+    return FieldEncoder(out, baked::PartRulesTypeTable(), rules).finish<baked::PartRules>();
+}
+
 auto write_capsule(Builder& out, const RigCapsule& capsule) {
     const baked::Vector a = pack(capsule.a), b = pack(capsule.b);
-    const baked::Anchor anchor_a(pack(capsule.anchor_a.offset_m), capsule.anchor_a.bone);
-    const baked::Anchor anchor_b(pack(capsule.anchor_b.offset_m), capsule.anchor_b.bone);
-    const auto if_bound = [](const baked::Anchor& anchor) {
-        return anchor.bone() == no_bone ? nullptr : &anchor;
-    };
+    const baked::Anchor anchor_a = pack(capsule.anchor_a), anchor_b = pack(capsule.anchor_b);
+    const auto rules = write_part_rules(out, capsule.rules);
     return baked::CreateCapsule(out, write_name(out, capsule.name), &a, &b, capsule.radius_m, capsule.group,
-                                capsule.layers, if_bound(anchor_a), if_bound(anchor_b));
+                                capsule.layers, if_bound(anchor_a), if_bound(anchor_b), capsule.material,
+                                rules);
 }
 
 auto write_bone(Builder& out, const RigBone& bone) {
@@ -87,25 +98,34 @@ auto write_set(Builder& out, const CapsuleSet& set) {
     return baked::CreateCapsuleSet(out, write_name(out, set.name), set.first, set.count);
 }
 
-/// Writes a `RigBox` or a `LevelBox`.
-template <typename Solid>
-auto write_box(Builder& out, const Solid& solid) {
-    const auto& [box, material] = solid;
-    const baked::Box shape(pack(box.centre), pack(box.axes.x), pack(box.axes.y), pack(box.axes.z),
-                           pack(box.half_size));
-    return baked::CreateSolidBox(out, &shape, material);
+baked::Box pack(const OrientedBox& box) {
+    return {pack(box.centre), pack(box.axes.x), pack(box.axes.y), pack(box.axes.z), pack(box.half_size)};
+}
+
+auto write_box(Builder& out, const LevelBox& solid) {
+    const baked::Box shape = pack(solid.box);
+    return baked::CreateSolidBox(out, &shape, solid.material);
+}
+
+auto write_rig_box(Builder& out, const RigBox& box) {
+    const baked::Box shape = pack(box.shape);
+    const baked::Anchor anchor = pack(box.anchor);
+    const auto name = box.name.empty() ? 0 : write_name(out, box.name);
+    return baked::CreateSolidBox(out, &shape, box.material, name, box.group, if_bound(anchor),
+                                 write_part_rules(out, box.rules));
 }
 
 auto write_rig(Builder& out, const Rig& rig) {
     const auto name = write_name(out, rig.name);
     const auto capsules = write_each(out, rig.capsules, write_capsule);
     const auto sets = write_each(out, rig.sets, write_set);
-    const auto boxes = write_each(out, rig.boxes, write_box<RigBox>);
+    const auto boxes = write_each(out, rig.boxes, write_rig_box);
     const RigLimits& l = rig.limits;
     const auto limits = baked::CreateRigLimits(out, l.speed_mps, l.joint_speed_mps, l.min_bone_share,
                                                l.max_bone_share, l.min_scale, l.max_scale);
     const auto bones = rig.bones.empty() ? 0 : write_each(out, rig.bones, write_bone);
-    return baked::CreateRig(out, name, capsules, sets, boxes, limits, rig.eye, rig.reach_m, bones);
+    return baked::CreateRig(out, name, capsules, sets, boxes, limits, rig.eye, rig.reach_m, bones, rig.health,
+                            rig.is_prop);
 }
 
 auto write_weapon(Builder& out, const Weapon& weapon) {
@@ -128,7 +148,7 @@ auto write_plane(Builder& out, const LevelPlane& solid) {
 
 auto write_level(Builder& out, const Level& level) {
     const auto planes = write_each(out, level.shapes().planes, write_plane);
-    const auto boxes = write_each(out, level.shapes().boxes, write_box<LevelBox>);
+    const auto boxes = write_each(out, level.shapes().boxes, write_box);
     const auto vertices = write_structs(out, level.shapes().vertices);
     const auto triangles = write_structs(out, level.shapes().triangles);
     const auto tree = write_structs(out, level.tree());

@@ -1,6 +1,7 @@
 #include <hantei_schema/recording_generated.h>
 
 #include "shared/formats/recording/entry.hpp"
+#include "shared/game/fields.hpp"
 #include "shared/wire/table_decoder.hpp"
 
 namespace hantei {
@@ -26,6 +27,8 @@ public:
             if (const auto before = flat.early_after();
                 before && require(*before >= -1 && *before < part.tick.number))
                 part.early_after = Tick{*before};
+        } else if (const auto* changes = flat.body_as_PropChanges()) {
+            entry.body = prop_changes(*changes);
         } else if (const auto* given = flat.body_as_Order()) {
             entry.body = command(*given);
         } else if (const auto* ruled = flat.body_as_Verdict()) {
@@ -57,8 +60,19 @@ private:
         if (flat.lives() != nullptr) {
             for (const schema::Life* life : *flat.lives()) {
                 require(life->taken() >= 0);
-                checkpoint.lives.push_back({EntityId{life->entity()}, life->number(), health(*life),
-                                            time_if_set(life->death()), life->taken()});
+                checkpoint.health.lives.push_back({EntityId{life->entity()},
+                                                   life->number(),
+                                                   {health(*life), life->taken()},
+                                                   time_if_set(life->death())});
+            }
+        }
+        if (flat.parts() != nullptr) {
+            for (const schema::PartHealth* part : *flat.parts()) {
+                if (!require(is_breakable(part->rig(), part->part()) && part->taken() >= 0 &&
+                             part->health() >= 0 && part->health() <= field_limits::damage))
+                    break;
+                checkpoint.health.parts.push_back(
+                    {EntityId{part->entity()}, part->rig(), part->part(), {part->health(), part->taken()}});
             }
         }
         return checkpoint;

@@ -41,15 +41,23 @@ public:
                                                        cooldown.ends.fractions, cooldown.life));
         }
         std::vector<Offset<schema::Life>> lives;
-        lives.reserve(checkpoint.lives.size());
-        for (const DamageLayer::Life& life : checkpoint.lives) {
-            const auto rounded = static_cast<float>(life.health);
+        lives.reserve(checkpoint.health.lives.size());
+        for (const HealthTable::Life& life : checkpoint.health.lives) {
+            const auto rounded = static_cast<float>(life.health.left);
             lives.push_back(schema::CreateLife(builder_, number(life.entity), life.number, rounded,
-                                               if_set(life.death), life.health - rounded, life.taken));
+                                               if_set(life.death), life.health.left - rounded,
+                                               life.health.taken));
+        }
+        std::vector<Offset<schema::PartHealth>> parts;
+        parts.reserve(checkpoint.health.parts.size());
+        for (const auto& [entity, rig, part, health] : checkpoint.health.parts) {
+            parts.push_back(
+                schema::CreatePartHealth(builder_, number(entity), rig, part, health.left, health.taken));
         }
         const Offset<schema::Join> terms = checkpoint.player ? add(player.terms) : 0;
         return schema::CreateStandingDirect(builder_, terms, if_set(player.floor.fire),
-                                            if_set(player.floor.view), player.commits, &cooldowns, &lives);
+                                            if_set(player.floor.view), player.commits, &cooldowns, &lives,
+                                            &parts);
     }
 };
 
@@ -74,6 +82,10 @@ void append_entry(Buffer& payload, Instant at, const Wait& wait) {
 
 void append_entry(Buffer& payload, Instant at, const Samples& samples) {
     append(payload, at, samples, samples.early_after);
+}
+
+void append_entry(Buffer& payload, Instant at, const PropChanges& changes) {
+    append(payload, at, changes);
 }
 
 void append_entry(Buffer& payload, Instant at, const MatchCommand& command) {

@@ -25,7 +25,7 @@ struct Wait {};
 /// One input of a match, or one of the verdicts that the input before it led to.
 struct Entry {
     Instant at;
-    std::variant<Wait, Samples, MatchCommand, Verdict, PlayerCheckpoint> body;
+    std::variant<Wait, Samples, PropChanges, MatchCommand, Verdict, PlayerCheckpoint> body;
 };
 
 [[nodiscard]] std::vector<std::uint8_t> encode_opening(const Opening& opening);
@@ -38,6 +38,7 @@ inline constexpr std::size_t max_entry_bytes = 4096;
 /// Each adds one entry to a chunk's payload, and allocates only if that must grow.
 void append_entry(std::vector<std::uint8_t>& payload, Instant at, const Wait& wait);
 void append_entry(std::vector<std::uint8_t>& payload, Instant at, const Samples& samples);
+void append_entry(std::vector<std::uint8_t>& payload, Instant at, const PropChanges& changes);
 void append_entry(std::vector<std::uint8_t>& payload, Instant at, const MatchCommand& command);
 void append_entry(std::vector<std::uint8_t>& payload, Instant at, const Verdict& verdict);
 void append_entry(std::vector<std::uint8_t>& payload, Instant at, const PlayerCheckpoint& checkpoint);

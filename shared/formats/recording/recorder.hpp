@@ -32,6 +32,7 @@ public:
     void add(const Entry& entry);
 
     void on_samples(Instant at, const Samples& samples) override { add_input(at, samples); }
+    void on_props(Instant at, const PropChanges& changes) override { add_input(at, changes); }
     void on_command(Instant at, const MatchCommand& command) override { add_input(at, command); }
     void on_wait(Instant at) override { add_input(at, Wait{}); }
     void on_verdict(const Verdict& verdict) override;

@@ -67,7 +67,7 @@ typedef int64_t hantei_time;
 /* In place of a time: the present, as the function that takes it defines it. */
 #define HANTEI_NOW INT64_MIN
 
-/* The index that names no rig, capsule, hit group or material. */
+/* The index that names no rig, part, capsule, hit group or material. */
 #define HANTEI_NO_INDEX 255
 
 /* No datagram or packet that the library makes is longer. */

@@ -68,11 +68,16 @@ HANTEI_API hantei_status hantei_client_steer(hantei_client* client, uint64_t num
                                              const hantei_vec3* origin, const hantei_vec3* direction);
 
 /* Standalone: where a body that the player owns is in this frame. Give every such body every frame; the
- * library sends them at the snapshot rate. The first pose spawns a body. */
+ * library sends them at the snapshot rate. The first pose spawns a body. A prop is one of the shared
+ * bodies, and needs a pose only when it changes. */
 HANTEI_API hantei_status hantei_client_pose(hantei_client* client, const hantei_pose* pose);
-/* Standalone: takes one of the shared bodies out of the match. HANTEI_NOT_ALLOWED unless this player runs
- * them. */
+/* Standalone: takes one of the shared bodies, or a prop, out of the match. HANTEI_NOT_ALLOWED unless this
+ * player runs them. */
 HANTEI_API hantei_status hantei_client_remove(hantei_client* client, hantei_entity entity);
+
+/* As hantei_host_health, as far as the verdicts that this client has heard tell. */
+HANTEI_API hantei_status hantei_client_health(hantei_client* client, hantei_entity entity, uint32_t part,
+                                              double* health);
 
 /* Sets `event` to the next one, valid until the next poll, or to null. Poll until null every frame: a client
  * that leaves events unread stops acknowledging verdicts, and in the end is disconnected. */

@@ -53,6 +53,7 @@ typedef struct {
     uint32_t snapshot_hz;
     uint32_t interpolation_ms;
     uint32_t max_bodies;
+    uint32_t max_props;
 } hantei_game_info;
 
 /* Everything that a game hands out is valid as long as the game. */
@@ -68,6 +69,19 @@ HANTEI_API hantei_status hantei_game_find(const hantei_game* game, hantei_list l
 HANTEI_API hantei_status hantei_game_name(const hantei_game* game, hantei_list list, uint32_t index,
                                           const char** name);
 
+typedef struct {
+    const char* name;
+    uint32_t capsule_count, box_count;
+    /* With the damage layer: the health of a new life. */
+    double health;
+    /* Its bodies are props, which stay until they are changed or removed. */
+    bool prop;
+} hantei_rig_info;
+
+/* HANTEI_NOT_FOUND past the last. */
+HANTEI_API hantei_status hantei_game_rig(const hantei_game* game, uint32_t rig, const hantei_rig_info** info);
+
+/* A rig's boxes that follow a bone count toward this too. */
 #define HANTEI_MAX_CAPSULES 80
 
 typedef struct {
@@ -83,6 +97,29 @@ typedef struct {
 HANTEI_API hantei_status hantei_game_capsule(const hantei_game* game, uint32_t rig, uint32_t capsule,
                                              const hantei_capsule_info** info);
 
+/* Every capsule and box of a rig is a part. Capsule i is part i, and box j is part HANTEI_FIRST_BOX + j. */
+#define HANTEI_FIRST_BOX 96
+#define HANTEI_MAX_BOXES 16
+
+typedef struct {
+    /* Empty for a box that has none. */
+    const char* name;
+    /* Either may be HANTEI_NO_INDEX. A capsule with a material is armour. */
+    uint32_t group, material;
+    /* With the damage layer: the damage that breaks it, or 0 if none does. */
+    double health;
+    /* The share of its damage that the body's health takes. */
+    double body_share;
+    /* A standalone player may switch it off on its own body. */
+    bool removable;
+} hantei_part_info;
+
+/* Both give HANTEI_NOT_FOUND if the rig has no such part. */
+HANTEI_API hantei_status hantei_game_part(const hantei_game* game, uint32_t rig, uint32_t part,
+                                          const hantei_part_info** info);
+HANTEI_API hantei_status hantei_game_find_part(const hantei_game* game, uint32_t rig, const char* name,
+                                               uint32_t* part);
+
 #define HANTEI_MAX_BONES 160
 
 typedef struct {
@@ -93,7 +130,7 @@ typedef struct {
     hantei_quat rotation;
 } hantei_bone_info;
 
-/* The bones that a rig's capsules follow, indexed from 0. HANTEI_NOT_FOUND past the last. */
+/* The bones that a rig's parts follow, indexed from 0. HANTEI_NOT_FOUND past the last. */
 HANTEI_API hantei_status hantei_game_bone(const hantei_game* game, uint32_t rig, uint32_t bone,
                                           const hantei_bone_info** info);
 /* HANTEI_NOT_FOUND if the rig does not use a bone of this name. */

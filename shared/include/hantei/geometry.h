@@ -11,6 +11,13 @@ typedef struct {
     double radius;
 } hantei_capsule;
 
+typedef struct {
+    hantei_vec3 centre;
+    hantei_quat rotation;
+    /* Whole lengths, along its own axes. */
+    hantei_vec3 size;
+} hantei_box;
+
 /* Solid behind the normal. */
 typedef struct {
     hantei_vec3 point, normal;

@@ -47,17 +47,30 @@ HANTEI_API hantei_status hantei_host_update(hantei_host* host, int64_t now_ns);
  * ticks through slow motion, hitches and pauses. A tick that is not above the last is a map change, and
  * attacks from before it are refused. */
 HANTEI_API hantei_status hantei_host_open_tick(hantei_host* host, int64_t tick, int64_t now_ns);
+/* A body whose rig is a prop stays as it was last posed, until it is removed or the map changes. Posing it
+ * again as it is costs nothing. */
 HANTEI_API hantei_status hantei_host_pose(hantei_host* host, const hantei_pose* pose);
+/* Takes a prop out of the match, from the open tick on. HANTEI_NOT_FOUND if the entity is no prop. */
+HANTEI_API hantei_status hantei_host_remove(hantei_host* host, hantei_entity entity);
 /* Sends the tick to the match and, if it is a snapshot, to `broadcast`. */
 HANTEI_API hantei_status hantei_host_close_tick(hantei_host* host);
 
 /* The scene at `time`, within the history. HANTEI_NOW is the newest closed tick. */
 HANTEI_API hantei_status hantei_host_scene(hantei_host* host, hantei_time time, hantei_scene** scene);
 
-/* With the damage layer: sets a body's health. 0 kills, and more than 0 revives. A new life starts at the
- * game's health by itself, or at what was set since the tick before it closed. HANTEI_NOT_FOUND for a body
+/* With the damage layer: sets a body's health. 0 kills, and more than 0 revives. A new life starts at its
+ * rig's health by itself, or at what was set since the tick before it closed. HANTEI_NOT_FOUND for a body
  * that is posed neither in the newest tick nor, so far, in the open one. */
 HANTEI_API hantei_status hantei_host_set_health(hantei_host* host, hantei_entity entity, double health);
+/* The same for a part that its rig gives health. 0 breaks it, and more than 0 mends it. */
+HANTEI_API hantei_status hantei_host_set_part_health(hantei_host* host, hantei_entity entity, uint32_t part,
+                                                     double health);
+/* With the damage layer: the health of a body's present life, or of one of its parts. `part` is
+ * HANTEI_NO_INDEX for the body's own. A match on a server is a round trip away, so it is the health that the
+ * server has last reported. HANTEI_NOT_FOUND for a body that has left the history, or a part without health.
+ */
+HANTEI_API hantei_status hantei_host_health(hantei_host* host, hantei_entity entity, uint32_t part,
+                                            double* health);
 
 /* Sidecar and embedded: admits a player whose attacks come through the host, or changes what it owns. The
  * entities must form at most 16 runs of consecutive numbers. It may own none. */

@@ -17,6 +17,9 @@ enum {
     HANTEI_POSE_STALE = 8
 };
 
+/* A capsule's ends. For a box that follows a bone, `a` is its centre, and `b` the x, y and z of the unit
+ * quaternion, with w not negative, by which it has turned from rest. hantei_pose_from_bones works out both.
+ */
 typedef struct {
     hantei_vec3 a, b;
 } hantei_ends;
@@ -26,16 +29,17 @@ typedef struct {
     uint32_t size;
     hantei_entity entity;
     /* The lift or vehicle that the body rides, or the body that carries this shield. An attack ignores its
-     * attacker's parent and the boxes of its attacker's children. */
+     * attacker's ancestors and descendants. */
     hantei_entity parent;
     /* It may change from tick to tick, for levels of detail. */
     uint32_t rig;
     /* The root: within 100 km of the origin on each axis. */
     hantei_vec3 position;
     hantei_quat rotation;
-    /* Uniform, from 0.001 to 63. Default 1. A change is not blended. */
+    /* Uniform, from 0.001 to 63. Default 1. */
     double scale;
-    /* One pair per capsule of the rig, in root space before the scale. None means the rest pose. */
+    /* In root space before the scale: one pair for each capsule of the rig, then one for each box that
+     * follows a bone. Without the boxes', or with none at all, the rest are at rest. */
     const hantei_ends* ends;
     uint32_t end_count;
     /* One bit per weapon that the body holds. Default: all. */
@@ -48,10 +52,16 @@ typedef struct {
     /* 0 is no team. */
     uint8_t team;
     uint8_t reserved[2];
+    /* The parts that are off, which no attack or query meets: capsule i is bit i, and box j is bit 96 + j,
+     * counting through both words. It is rewound like the flags. The ends of such a part are ignored. */
+    uint64_t parts_off[2];
 } hantei_pose;
 
 /* Fills in the defaults. `size` is sizeof the struct, here and in every other _init. */
 HANTEI_API hantei_status hantei_pose_init(hantei_pose* pose, size_t size);
+
+/* Clears or sets one part's bit in `parts_off`. */
+HANTEI_API hantei_status hantei_pose_switch_part(hantei_pose* pose, uint32_t part, bool on);
 
 /* Where a bone is now, with all its parents applied: in metres, +Y up and right-handed. */
 typedef struct {
@@ -71,8 +81,9 @@ enum {
     HANTEI_WORLD_SPACE = 1
 };
 
-/* Works out the capsules of the pose's rig from one transform per bone, in the order of hantei_game_bone.
- * It writes them to `ends`, which has room for `end_capacity`, and points the pose there. No allocation. */
+/* Works out the parts of the pose's rig from one transform per bone, in the order of hantei_game_bone.
+ * It writes them to `ends`, which has room for `end_capacity`, and points the pose there. No allocation.
+ * Set `parts_off` first: a bone that only such parts follow may have any value. */
 HANTEI_API hantei_status hantei_pose_from_bones(hantei_pose* pose, const hantei_game* game,
                                                 hantei_space space, const hantei_bone* bones,
                                                 uint32_t bone_count, hantei_ends* ends,

@@ -8,7 +8,7 @@
  * scene hands out is valid until the same function is called on it again. */
 typedef struct hantei_scene hantei_scene;
 
-/* The bodies that are there, in rising order. */
+/* The bodies that are there, props included, in rising order. */
 HANTEI_API hantei_status hantei_scene_entities(hantei_scene* scene, const hantei_entity** entities,
                                                uint32_t* count);
 
@@ -31,6 +31,11 @@ typedef struct {
     /* The two samples that are blended, and how far between them. A held sample is named twice. */
     int64_t from_tick, to_tick;
     double fraction;
+    /* As in hantei_pose. The parts that are off are listed all the same, so that indexes stay. */
+    uint64_t parts_off[2];
+    /* In world space, in the rig's order. */
+    const hantei_box* boxes;
+    uint32_t box_count;
 } hantei_body;
 
 /* HANTEI_NOT_FOUND when the body is not there. */
@@ -39,7 +44,7 @@ HANTEI_API hantei_status hantei_scene_body(hantei_scene* scene, hantei_entity en
 
 typedef struct {
     uint32_t size;
-    /* Capsules on these layers. Default: all. */
+    /* Capsules on these layers, armour included. Default: all. */
     uint32_t layers;
     /* A body to leave out. */
     hantei_entity ignore;
@@ -59,7 +64,9 @@ typedef struct {
     hantei_entity entity;
     uint8_t capsule;
     uint8_t material;
-    uint8_t reserved[10];
+    /* The capsule or box, as a part. Each of the three may be HANTEI_NO_INDEX. */
+    uint8_t part;
+    uint8_t reserved[9];
 } hantei_scene_hit;
 
 /* The most that an overlap reports: the deepest. */

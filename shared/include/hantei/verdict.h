@@ -56,6 +56,7 @@ enum {
     HANTEI_REASON_GUARD = 3,
     HANTEI_REASON_PARRY = 4,
     HANTEI_REASON_INVULNERABLE = 5,
+    HANTEI_REASON_ARMOUR = 6,
     /* Refused. */
     HANTEI_REASON_OLD_EPOCH = 16,
     HANTEI_REASON_FIRE_BELOW_FLOOR = 17,
@@ -84,7 +85,8 @@ enum {
     HANTEI_REASON_POSE_SPEED = 54,
     HANTEI_REASON_POSE_JOINT_SPEED = 55,
     HANTEI_REASON_POSE_RESPAWN = 56,
-    HANTEI_REASON_TOO_MANY_BODIES = 57
+    HANTEI_REASON_TOO_MANY_BODIES = 57,
+    HANTEI_REASON_POSE_PARTS = 58
 };
 /* Every reason is below this. */
 #define HANTEI_REASON_LIMIT 128
@@ -102,7 +104,7 @@ enum {
     HANTEI_CONTACT_CROSSED = 1,
     /* What ended a pellet, a projectile or a swing. */
     HANTEI_CONTACT_STOPPED = 2,
-    /* A wall that a pellet passed through. */
+    /* A wall, a box or armour that a pellet passed through. */
     HANTEI_CONTACT_PIERCED = 3,
     /* The centre of an explosion, and a body that it reached. */
     HANTEI_CONTACT_EXPLODED = 4,
@@ -110,7 +112,9 @@ enum {
     /* A body and a hazard. */
     HANTEI_CONTACT_ENTERED = 6,
     HANTEI_CONTACT_STAYED = 7,
-    HANTEI_CONTACT_LEFT = 8
+    HANTEI_CONTACT_LEFT = 8,
+    /* A box or armour that an explosion, or a pulse of a hazard, reached. */
+    HANTEI_CONTACT_ABSORBED = 9
 };
 
 /* One thing that an attack touched. */
@@ -119,7 +123,8 @@ typedef struct {
     /* The victim's rewound root rotation. */
     hantei_quat facing;
     double distance;
-    /* The weapon's damage with the hit group's multiplier, falloff and piercing. */
+    /* The weapon's damage with the hit group's multiplier, falloff and piercing: what a hit, a box or
+     * armour takes. */
     double damage;
     /* With the damage layer, in a verdict: what the victim lost, and what it has left. A contact that killed
      * has `dealt` above 0 and `health` 0. */
@@ -131,12 +136,18 @@ typedef struct {
     /* The victim's rewound pose flags. */
     uint16_t flags;
     hantei_contact_kind kind;
-    /* Whether the kind is one that does damage: hit, splashed, entered or stayed. */
+    /* Whether it is with a capsule that counts, and is not armour: hit, splashed, entered or stayed. */
     bool hit;
     uint8_t pellet;
     /* Each may be HANTEI_NO_INDEX. */
     uint8_t rig, capsule, group, material;
-    uint8_t reserved[17];
+    /* The capsule or box, as a part of `rig`, or HANTEI_NO_INDEX. */
+    uint8_t part;
+    /* With the damage layer, in a verdict, for a part that has health: what it has left, and whether this
+     * contact broke it. */
+    double part_health;
+    bool broke;
+    uint8_t reserved[7];
 } hantei_attack_contact;
 
 /* A verdict or a prediction. A live attack has any number that are HANTEI_PENDING, then one that is final.

@@ -32,23 +32,47 @@ Volume carried_by(const Step& step, const BodyMotion& carrier) {
     return {step, hazard_of(step), {sum * (scale / std::max(ends, 1.0)), {}}, carrier};
 }
 
-/// The point at which a carrier takes its own copy's damage, whatever its pose and whatever hides it.
-std::optional<SurfacePoint> carrier_point(const Step& step, const BodyMotion& carrier, double fraction) {
-    const Body body = carrier.at(fraction);
-    const Vec3 middle = carried_by(step, carrier).transform_at(fraction).position;
-    std::optional<SurfacePoint> nearest;
-    for (std::size_t index = 0; index < body.rig().capsules.size(); ++index) {
-        if ((body.rig().capsules[index].layers & step.weapon().layers) == 0) continue;
-        const SurfacePoint spot = nearest_point(body.capsule(index), index, fraction, middle);
-        if (!nearest || spot.distance_m < nearest->distance_m) nearest = spot;
-    }
-    return nearest;
+/// The parts that take a body's dose. A carrier takes its own copy's, whatever its pose and whatever hides
+/// it.
+SurfacePoints dosed_parts(const Step& step, const Volume& volume, const BodyMotion& motion, double fraction) {
+    const HazardWeapon& weapon = hazard_of(step);
+    const Body body = motion.at(fraction);
+    if (!weapon.spreads) return volume.soft_parts_inside(body, fraction, weapon.reports);
+    const Vec3 middle = carried_by(step, motion).transform_at(fraction).position;
+    return soft_parts_of(step, {fraction, middle, HUGE_VAL, nullptr, weapon.reports}, body);
 }
 
-Contact damage_contact(const Step& step, ContactKind kind, const BodyMotion& motion,
-                       const SurfacePoint& spot) {
-    return make_contact(step.rules(), kind,
-                        step.capsule_hit(motion.at(spot.impact.fraction), spot.impact, 0));
+/// Reports one dose, shared among the parts. Near the limit of contacts the nearest takes it all, since every
+/// body must still have room to enter, stay and leave.
+void report_dose(const Step& step, ContactKind kind, const Body& body, SurfacePoints spots, Contacts& out) {
+    if (out.size() + spots.size() > Contacts::capacity() - 4 * max_victims) spots.truncate(1);
+    for (const Hit& hit : hits_on(step, step.rules(), body, spots, false)) {
+        insert_sorted(out, make_contact(step.rules(), kind, hit), sequence_of);
+    }
+}
+
+/// How long after the first dose this many pulses are due. Rounding never adds up, and there is at most one a
+/// tick.
+Duration after_pulses(const Step& step, std::uint32_t pulses) {
+    return std::max(step.game().rules.time.tick_rate.duration(hazard_of(step).pulse * pulses),
+                    Duration::ticks(pulses));
+}
+
+/// Reports the boxes and the armour that are inside at this fraction: of the `max_victims` nearest parts.
+void report_solids(const Step& step, const Volume& volume, double fraction, Contacts& out) {
+    FixedVector<Hit, max_victims> hits;
+    step.for_each_with_solids_near(volume.region(), [&](const BodyMotion& motion) {
+        if (!step.tests_capsules(motion.state())) return;
+        const Body body = motion.at(fraction);
+        for (const Hit& hit :
+             hits_on(step, step.rules(), body, volume.solid_parts_inside(body, fraction), true)) {
+            if (!is_box(hit.crossing.part) || step.tests_own_boxes(body)) insert_sorted(hits, hit, order_of);
+        }
+    });
+    for (Hit& hit : hits) {
+        hit.crossing.distance_m = 0;
+        insert_sorted(out, make_contact(step.rules(), ContactKind::stayed, hit), sequence_of);
+    }
 }
 
 /// How far the aim goes before it meets something, and the body that it meets, if any.
@@ -65,12 +89,11 @@ std::pair<double, EntityId> landing_of(const Ray& aim, LayerMask layers, const T
             if (const auto hit = sphere_cast(local, min_swept_radius_m, shape))
                 first = std::min(first, std::pair(hit->distance, body.state().entity));
         };
-        const Rig& rig = body.rig();
-        for (std::size_t index = 0; index < rig.capsules.size(); ++index) {
-            if ((rig.capsules[index].layers & layers) != 0) consider(body.local_capsule(index));
+        for (const std::uint8_t index : body.capsules(layers)) {
+            consider(body.local_capsule(index));
         }
-        if (!targets.tests_boxes(rig, body.state())) return;
-        for (std::size_t index = 0; index < rig.boxes.size(); ++index) {
+        if (!targets.tests_boxes(body.rig(), body.state())) return;
+        for (const std::uint8_t index : body.boxes()) {
             consider(body.local_box(index));
         }
     });
@@ -128,10 +151,7 @@ Volume Hazard::volume_in(const Step& step, const HazardWeapon& weapon) {
 }
 
 Duration Hazard::next_dose(const Step& step, const Occupant& occupant) {
-    // Pulses are timed from the first dose, so that rounding never adds up. There is at most one a tick.
-    return Duration{occupant.entered} +
-           std::max(step.game().rules.time.tick_rate.duration(hazard_of(step).pulse * occupant.pulses),
-                    Duration::ticks(occupant.pulses));
+    return Duration{occupant.entered} + after_pulses(step, occupant.pulses);
 }
 
 std::size_t Hazard::count_inside() const {
@@ -183,7 +203,8 @@ void Hazard::find_entries(const Step& step, const Volume& volume, IsSaturated is
             was_kept_out_ = true;
             return;
         }
-        const Entry entry{damage_contact(step, ContactKind::entered, motion, *spot), spot->impact.fraction};
+        const Hit hit = step.part_hit(motion.at(spot->impact.fraction), spot->impact, 0);
+        const Entry entry{make_contact(step.rules(), ContactKind::entered, hit), spot->impact.fraction};
         const Entry* other = std::find_if(entries.begin(), entries.end(), [&](const Entry& listed) {
             return listed.contact.entity == entry.contact.entity;
         });
@@ -206,10 +227,8 @@ void Hazard::update_occupant(const Step& step, const Volume& volume, Occupant& o
     if (due < step.elapsed_at(exit.value_or(1))) {
         ++occupant.pulses;
         const double fraction = step.fraction_at(due);
-        if (const auto spot =
-                weapon.spreads ? carrier_point(step, *body, fraction) : volume.contains(*body, fraction)) {
-            insert_sorted(out, damage_contact(step, ContactKind::stayed, *body, *spot), sequence_of);
-        }
+        report_dose(step, ContactKind::stayed, body->at(fraction), dosed_parts(step, volume, *body, fraction),
+                    out);
     }
     if (exit) report_left(occupant, step.elapsed_at(*exit), out);
     occupant.is_inside = !exit;
@@ -221,14 +240,22 @@ void Hazard::admit(const Step& step, const Volume& volume, const Entry& entry, C
     Occupant* const occupant = std::find_if(occupants_.data(), end, [&](const Occupant& known) {
         return known.entity == contact.entity && known.life == contact.life;
     });
+    SurfacePoints parts;
+    const auto body =
+        hazard_of(step).reports != Reports::body ? step.motion_of(contact.entity) : std::nullopt;
     if (occupant != end && Duration{contact.delay} < next_dose(step, *occupant)) {
         contact.damage = 0;
     } else {
         if (occupant == end && count_ == occupants_.size()) return;
         count_ += occupant == end ? 1 : 0;
         *occupant = {contact.entity, contact.life, true, contact.delay, 1};
+        if (body) parts = dosed_parts(step, volume, *body, entry.fraction);
     }
-    insert_sorted(out, contact, sequence_of);
+    if (body && !parts.empty()) {
+        report_dose(step, ContactKind::entered, body->at(entry.fraction), parts, out);
+    } else {
+        insert_sorted(out, contact, sequence_of);
+    }
     update_occupant(step, volume, *occupant, entry.fraction, out);
 }
 
@@ -237,6 +264,10 @@ void Hazard::advance(const Step& step, IsSaturated is_saturated, Contacts& out) 
     const Volume volume = volume_in(step, weapon);
     transform_ = volume.transform_at(1);
     remove_invalid_occupants(step, out);
+    if (const Duration due = after_pulses(step, solid_pulses_); due < step.end()) {
+        ++solid_pulses_;
+        report_solids(step, volume, step.fraction_at(due), out);
+    }
 
     Entries entries;
     if (const std::size_t room = max_victims - count_inside(); room > 0) {

@@ -91,6 +91,8 @@ private:
     bool awaits_attacker_ = false;
     Duration duration_;
     bool was_kept_out_ = false;
+    /// Boxes and armour take a dose as the hazard begins, and at each of its own pulses. This many have come.
+    std::uint32_t solid_pulses_ = 0;
     std::size_t count_ = 0;
     /// At most `max_victims` of them are inside. If the hazard spreads, each of those carries a copy of it.
     std::array<Occupant, max_victims + max_victims / 2> occupants_{};

@@ -42,7 +42,7 @@ void BodyMotion::enclose(AlignedBox& bounds, const Vec3& from, const Vec3& to, d
     }
 }
 
-CapsuleList BodyMotion::capsules_within(const AlignedBox& bounds, LayerMask layers) const {
+PartBits BodyMotion::capsules_within(const AlignedBox& bounds, LayerMask layers) const {
     const std::span<const RigCapsule> capsules = rig().capsules;
     const std::span<const std::int16_t> from = start_.from().ends, to = start_.to().ends;
     const std::size_t count = capsules.size();
@@ -57,15 +57,13 @@ CapsuleList BodyMotion::capsules_within(const AlignedBox& bounds, LayerMask laye
         const double radius_m = capsules[index].radius_m;
         return std::max(least * step_m - high[axis], low[axis] - most * step_m) <= radius_m;
     };
-    CapsuleList found;
+    PartBits found;
     for (std::size_t index = 0; index < count; ++index) {
         if ((capsules[index].layers & layers) == 0) continue;
         // Height first: it tells a body's capsules apart best.
-        if (overlaps_on(1, index) && overlaps_on(0, index) && overlaps_on(2, index)) {
-            found.push_back(static_cast<std::uint8_t>(index));
-        }
+        if (overlaps_on(1, index) && overlaps_on(0, index) && overlaps_on(2, index)) found.add(index);
     }
-    return found;
+    return found - start_.parts_off();
 }
 
 double BodyMotion::capsule_accel_m(std::size_t index) const {
@@ -84,10 +82,22 @@ double BodyMotion::capsule_accel_m(std::size_t index) const {
 }
 
 double BodyMotion::box_accel_m(std::size_t index) const {
-    const OrientedBox& box = rig().boxes[index].shape;
-    const double arm_m = length(box.centre) + length(box.half_size);
-    return turn_accel_m(turn_, arm_m * std::max(start_.scale(), end_.scale()),
-                        arm_m * std::abs(end_.scale() - start_.scale()));
+    const double first = start_.scale(), last = end_.scale();
+    const double scale = std::max(first, last), growth = std::abs(last - first);
+    const RigBox& box = rig().boxes[index];
+    const double corner_m = length(box.shape.half_size);
+    if (!box.follows_bone()) {
+        const double arm_m = length(box.shape.centre) + corner_m;
+        return turn_accel_m(turn_, arm_m * scale, arm_m * growth);
+    }
+    // A corner also slides with the box's centre, and turns about it, inside the turning root.
+    const Vec3 from = start_.local_box(index).centre / first, to = end_.local_box(index).centre / last;
+    const double own_turn = peak_angular_speed(start_.at(0).box_turn(index), start_.at(1).box_turn(index)) *
+                            (end_.fraction() - start_.fraction());
+    const double arm_m = std::max(length(from), length(to)) + corner_m;
+    const double slide_m = length(to - from) + own_turn * corner_m;
+    return turn_accel_m(turn_, arm_m * scale, arm_m * growth + slide_m * scale) + 2 * slide_m * growth +
+           turn_accel_m(own_turn, corner_m * scale, 0);
 }
 
 }  // namespace hantei::live

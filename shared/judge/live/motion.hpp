@@ -17,7 +17,7 @@ namespace hantei::live {
     return turn * (1.1 * turn * arm_m + 2 * slide_m);
 }
 
-/// An impact on one of a body's capsules or boxes. `part` is its index in the rig.
+/// An impact on one of a body's capsules or boxes. `part` is its index among the rig's parts.
 struct PartImpact : Impact {
     std::uint8_t part;
 };
@@ -37,11 +37,13 @@ public:
     /// The acceleration bound of a point that is fixed in root space, `arm_m` from the root.
     [[nodiscard]] double rigid_accel_m(double arm_m) const { return turn_accel_m(turn_, arm_m, 0); }
 
-    /// The mover's first impact on a capsule on these layers. A tie goes to the lowest capsule.
+    /// The mover's first impact on a capsule that is on, on these layers, and not `skipped`. A tie goes to
+    /// the lowest capsule.
     template <typename Mover>
-    [[nodiscard]] std::optional<PartImpact> sweep_capsules(const Mover& mover, LayerMask layers) const {
+    [[nodiscard]] std::optional<PartImpact> sweep_capsules(const Mover& mover, LayerMask layers,
+                                                           const PartBits& skipped = {}) const {
         std::optional<PartImpact> first;
-        for (const std::uint8_t index : capsules_within(swept_bounds(mover), layers)) {
+        for (const std::uint8_t index : capsules_within(swept_bounds(mover), layers) - skipped) {
             const auto place = [&](double fraction) { return at(fraction).capsule(index); };
             const Path<Capsule, decltype(place)> path{start_.capsule(index), end_.capsule(index),
                                                       capsule_accel_m(index), place};
@@ -55,10 +57,11 @@ public:
     template <typename MoverFor>
     [[nodiscard]] std::optional<PartImpact> sweep_boxes(const MoverFor& mover_for) const {
         std::optional<PartImpact> first;
-        for (std::size_t index = 0; index < rig().boxes.size(); ++index) {
+        for (const std::uint8_t index : start_.boxes()) {
             const auto path =
                 make_path(box_accel_m(index), [&](double fraction) { return at(fraction).box(index); });
-            keep_first(first, sweep(mover_for(path.start), path, first ? first->fraction : 1), index);
+            keep_first(first, sweep(mover_for(path.start), path, first ? first->fraction : 1),
+                       box_part(index));
         }
         return first;
     }
@@ -78,7 +81,7 @@ private:
     void enclose(AlignedBox& bounds, const Vec3& from, const Vec3& to, double max_accel_m,
                  double radius_m) const;
     /// The mid phase: culls the capsules that are outside the box in both samples, on the same side.
-    [[nodiscard]] CapsuleList capsules_within(const AlignedBox& bounds, LayerMask layers) const;
+    [[nodiscard]] PartBits capsules_within(const AlignedBox& bounds, LayerMask layers) const;
 
     [[nodiscard]] double capsule_accel_m(std::size_t index) const;
     [[nodiscard]] double box_accel_m(std::size_t index) const;

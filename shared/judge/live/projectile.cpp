@@ -2,8 +2,7 @@
 
 #include "shared/geometry/backdrop.hpp"
 #include "shared/judge/launch.hpp"
-#include "shared/judge/live/sight.hpp"
-#include "shared/world/insert_sorted.hpp"
+#include "shared/judge/live/blast.hpp"
 
 namespace hantei::live {
 namespace {
@@ -52,8 +51,9 @@ std::optional<FlightEnd> first_wall(const Step& step, const Arc& arc, const Back
 Backdrop backdrop_at_start(const Step& step, const Arc& arc) {
     const Sphere start{arc.from, arc.radius_m};
     return backdrop_of(start, arc.heading(), step.game().level, [&](BoxVisitor visit) {
-        step.for_each_with_boxes_near(as_capsule(start), [&](const BodyMotion& motion) {
-            for (std::size_t index = 0; index < motion.rig().boxes.size(); ++index) {
+        step.for_each_with_solids_near(as_capsule(start), [&](const BodyMotion& motion) {
+            if (!step.tests_boxes(motion.rig(), motion.state())) return;
+            for (const std::uint8_t index : motion.at(0).boxes()) {
                 visit(motion.at(0).box(index), arc.heading() - motion.travel());
             }
         });
@@ -69,7 +69,7 @@ std::optional<FlightEnd> first_hit(const Step& step, const Arc& arc, bool& is_le
     std::optional<FlightEnd> first = first_wall(step, arc, backdrop);
     const auto consider = [&](const Hit& hit, const Impact& impact) {
         const auto order = [](const Hit& of, double fraction) {
-            return std::tuple(fraction, of.target.entity, of.crossing.capsule);
+            return std::tuple(fraction, of.target.entity, of.crossing.part);
         };
         if (first && order(first->hit, first->centre.fraction) <= order(hit, impact.fraction)) return;
         first = FlightEnd{hit, {impact.fraction, arc.at(impact.fraction), impact.normal}};
@@ -91,45 +91,17 @@ std::optional<FlightEnd> first_hit(const Step& step, const Arc& arc, bool& is_le
                                                 arc.heading() - motion.travel());
             is_leaving = is_leaving || leaves;
             if (const auto impact = motion.sweep_capsules(leaves ? thin : thick, layers))
-                consider(
-                    step.capsule_hit(motion.at(impact->fraction), *impact, arc.flown_m(impact->fraction)),
-                    *impact);
+                consider(step.part_hit(motion.at(impact->fraction), *impact, arc.flown_m(impact->fraction)),
+                         *impact);
         }
         if (!step.tests_boxes(motion.rig(), motion.state())) return;
         const auto impact = motion.sweep_boxes(
             [&](const OrientedBox& box) { return is_behind(backdrop, box) ? thin : thick; });
         if (impact)
-            consider(step.box_hit(motion.at(impact->fraction), *impact, arc.flown_m(impact->fraction)),
+            consider(step.part_hit(motion.at(impact->fraction), *impact, arc.flown_m(impact->fraction)),
                      *impact);
     });
     return first;
-}
-
-/// Appends the explosion's centre, then the bodies that it reaches, nearest first. `centre` gives its time,
-/// its position, which must be clear of the walls, and a normal to report.
-void explode(const Step& step, const Explosion& explosion, const Impact& centre, double flown_m,
-             Contacts& out) {
-    const HitRules rules = hit_rules(step.game(), explosion);
-    out.push_back(make_contact(rules, ContactKind::exploded, step.level_hit(centre, no_index, flown_m)));
-
-    FixedVector<Hit, max_victims> hits;
-    const auto splash = [&](const Body& body) {
-        const auto spot = nearest_in_sight(step, centre.fraction, body, centre.point, explosion.radius_m,
-                                           [](const Capsule&) { return true; });
-        if (spot) insert_sorted(hits, step.capsule_hit(body, spot->impact, spot->distance_m), order_of);
-    };
-    const auto driver = step.driver_at(centre.fraction);
-    const auto attacker = driver ? driver : step.attacker_to_come();
-    if (attacker && step.tests_capsules(attacker->state(), rules)) splash(*attacker);
-    const auto wanted = [&](const Rig&, const PoseHead& body) {
-        return step.tests_capsules(body, rules) && !(attacker && body.entity == attacker->state().entity);
-    };
-    step.for_each_near({centre.point, centre.point, explosion.radius_m}, wanted,
-                       [&](const BodyMotion& motion) { splash(motion.at(centre.fraction)); });
-    HitResolver resolver(rules, out);
-    for (const Hit& hit : hits) {
-        resolver.add(hit);
-    }
 }
 
 }  // namespace

@@ -1,33 +1,34 @@
 #pragma once
 
+#include "shared/judge/live/outline.hpp"
 #include "shared/judge/live/step.hpp"
 
-// Lines of sight at one instant of a step. The level and the boxes of bodies break them; capsules never do.
+// Lines of sight at one instant of a step. The level, boxes and armour break them; soft capsules never do.
 
 namespace hantei::live {
 
-/// The first wall or box on the way from one point to the other.
+/// The first wall, box or armour on the way from one point to the other.
 [[nodiscard]] std::optional<Hit> obstacle_between(const Step& step, double fraction, const Vec3& from,
                                                   const Vec3& to);
 
-/// A point on one of a body's capsules.
+/// A point on one of a body's parts.
 struct SurfacePoint {
     PartImpact impact;
-    /// The distance from the viewer. Zero when the viewer is inside the capsule.
+    /// The distance from the viewer. Zero when the viewer is inside the part.
     double distance_m;
 };
 
-[[nodiscard]] bool is_in_sight(const Step& step, const Vec3& viewer, const SurfacePoint& spot);
+/// The point of the part that is nearest to `viewer`.
+template <typename Shape>
+[[nodiscard]] SurfacePoint nearest_point(const Shape& shape, std::uint8_t part, double fraction,
+                                         const Vec3& viewer) {
+    const Separation found = separation(Capsule{viewer, viewer, 0}, shape);
+    return {{{fraction, found.touching() ? viewer : found.point, found.normal}, part},
+            std::max(found.distance, 0.0)};
+}
 
-/// The point of the capsule that is nearest to `viewer`.
-[[nodiscard]] SurfacePoint nearest_point(const Capsule& capsule, std::size_t index, double fraction,
-                                         const Vec3& viewer);
-
-/// The nearest point in sight within `range_m`, on the body's capsules that the weapon tests and that are
-/// `wanted`. Three points of each are tried: the nearest of all, and the nearest around either end.
-[[nodiscard]] std::optional<SurfacePoint> nearest_in_sight(const Step& step, double fraction,
-                                                           const Body& body, const Vec3& viewer,
-                                                           double range_m,
-                                                           FunctionRef<bool(const Capsule&)> wanted);
+/// `spot` is on `body`, whose own solid parts can hide it even if it is the attacker.
+[[nodiscard]] bool is_in_sight(const Step& step, const Vec3& viewer, const Body& body,
+                               const SurfacePoint& spot);
 
 }  // namespace hantei::live

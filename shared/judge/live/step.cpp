@@ -48,7 +48,8 @@ double Step::fraction_at(Duration elapsed) const {
 }
 
 bool Step::is_exact() const {
-    return view_ && view_->placement.back + view_->placement.ahead == history_.shape().snapshot_interval;
+    return view_ && view_->placement.back + view_->placement.ahead == history_.shape().snapshot_interval &&
+           history_.has_props_of(view_->placement.to(view_->time));
 }
 
 std::optional<BodyMotion> Step::motion_of(EntityId entity) const {
@@ -87,10 +88,15 @@ void Step::for_each_near(const Capsule& region, Targets::Filter wanted,
     });
 }
 
-void Step::for_each_with_boxes_near(const Capsule& region, FunctionRef<void(const BodyMotion&)> visit) const {
-    if (!history_.has_boxes()) return;
+void Step::for_each_with_solids_near(const Capsule& region,
+                                     FunctionRef<void(const BodyMotion&)> visit) const {
+    if (!history_.has_solids()) return;
     for_each_near(
-        region, [&](const Rig& rig, const PoseHead& body) { return tests_boxes(rig, body); }, visit);
+        region,
+        [&](const Rig& rig, const PoseHead& body) {
+            return (!rig.boxes.empty() || !armour_of(rig).empty()) && tests_capsules(body, {game_});
+        },
+        visit);
 }
 
 Hit Step::hit_at(double fraction, const HitTarget& target, Crossing crossing) const {
@@ -98,18 +104,13 @@ Hit Step::hit_at(double fraction, const HitTarget& target, Crossing crossing) co
     return {target, crossing};
 }
 
-Hit Step::capsule_hit(const Body& body, const PartImpact& impact, double distance_m) const {
+Hit Step::part_hit(const Body& body, const PartImpact& impact, double distance_m) const {
     return hit_at(impact.fraction, target_of(body),
-                  capsule_crossing(place_of(impact, distance_m), body.rig(), impact.part));
-}
-
-Hit Step::box_hit(const Body& body, const PartImpact& impact, double distance_m) const {
-    return hit_at(impact.fraction, target_of(body),
-                  obstacle_crossing(place_of(impact, distance_m), body.rig().boxes[impact.part].material));
+                  part_crossing(place_of(impact, distance_m), body.rig(), impact.part));
 }
 
 Hit Step::level_hit(const Impact& impact, MaterialIndex material, double distance_m) const {
-    return hit_at(impact.fraction, level_target, obstacle_crossing(place_of(impact, distance_m), material));
+    return hit_at(impact.fraction, level_target, wall_crossing(place_of(impact, distance_m), material));
 }
 
 }  // namespace hantei::live

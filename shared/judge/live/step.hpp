@@ -43,8 +43,8 @@ public:
     /// Visits, in no particular order, each body that is `wanted` and may touch `region` during the step.
     void for_each_near(const Capsule& region, Targets::Filter wanted,
                        FunctionRef<void(const BodyMotion&)> visit) const;
-    /// The same for the bodies whose boxes the attack can touch.
-    void for_each_with_boxes_near(const Capsule& region, FunctionRef<void(const BodyMotion&)> visit) const;
+    /// The same for the bodies that have boxes or armour, and that the attack does not ignore.
+    void for_each_with_solids_near(const Capsule& region, FunctionRef<void(const BodyMotion&)> visit) const;
 
     /// Whether the attack can touch the body's capsules, or its boxes.
     [[nodiscard]] bool tests_capsules(const PoseHead& body) const { return tests_capsules(body, rules_); }
@@ -53,6 +53,10 @@ public:
     }
     [[nodiscard]] bool tests_boxes(const Rig& rig, const PoseHead& body) const {
         return view_ && targets().tests_boxes(rig, body);
+    }
+    /// Whether the boxes of a body that a blast or a hazard reaches count. The attacker's own do.
+    [[nodiscard]] bool tests_own_boxes(const Body& body) const {
+        return body.state().entity == ignored_.attacker().entity || tests_boxes(body.rig(), body.state());
     }
 
     /// Visits the mover's first impact on the capsules of each body that `is_target`, and on each body's
@@ -81,8 +85,7 @@ public:
     }
 
     // An impact as a hit for the resolver. `distance_m` becomes `Contact::distance_m`.
-    [[nodiscard]] Hit capsule_hit(const Body& body, const PartImpact& impact, double distance_m) const;
-    [[nodiscard]] Hit box_hit(const Body& body, const PartImpact& impact, double distance_m) const;
+    [[nodiscard]] Hit part_hit(const Body& body, const PartImpact& impact, double distance_m) const;
     [[nodiscard]] Hit level_hit(const Impact& impact, MaterialIndex material, double distance_m) const;
 
 private:

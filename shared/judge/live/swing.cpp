@@ -102,11 +102,11 @@ Reason defence(const Step& step, const BladeSweep& swing, const Body& body, doub
 
 Hit body_hit(const Step& step, const BladeSweep& swing, const Body& body, const PartImpact& impact) {
     // The blade starts at its hilt, so a wall can lie between it and the hand.
-    if (const auto wall =
-            obstacle_between(step, impact.fraction, swing.origin_at(impact.fraction), impact.point)) {
-        return *wall;
-    }
-    Hit hit = step.capsule_hit(body, impact, swing.reach_to(impact));
+    const auto wall = obstacle_between(step, impact.fraction, swing.origin_at(impact.fraction), impact.point);
+    const bool is_own_armour =
+        wall && wall->target.entity == body.state().entity && !is_box(wall->crossing.part);
+    if (wall && !is_own_armour) return *wall;
+    Hit hit = wall ? *wall : step.part_hit(body, impact, swing.reach_to(impact));
     hit.defence = defence(step, swing, body, impact.fraction);
     return hit;
 }
@@ -173,7 +173,7 @@ std::optional<Reason> Swing::advance(const Step& step, Contacts& out) {
         blade, [&](EntityId entity) { return !has_hit(entity); },
         [&](const Body& body, const PartImpact& impact) { consider(body_hit(step, swing, body, impact)); },
         [&](const Body& body, const PartImpact& impact) {
-            consider(step.box_hit(body, impact, swing.reach_to(impact)));
+            consider(step.part_hit(body, impact, swing.reach_to(impact)));
         });
     pose_ = next_pose_;
 

@@ -46,26 +46,32 @@ Capsule Volume::region() const {
     return with_path([](const auto& path) { return envelope(path); });
 }
 
+SurfacePoints Volume::soft_parts_inside(const Body& body, double fraction, Reports reports) const {
+    const AttackShape shape = shape_at(fraction);
+    return soft_parts_reached(step_, {fraction, transform_at(fraction).position, HUGE_VAL, &shape, reports},
+                              body);
+}
+
+SurfacePoints Volume::solid_parts_inside(const Body& body, double fraction) const {
+    const AttackShape shape = shape_at(fraction);
+    return solid_parts_reached(
+        step_, {fraction, transform_at(fraction).position, HUGE_VAL, &shape, weapon_.reports}, body);
+}
+
 std::optional<SurfacePoint> Volume::contains(const BodyMotion& motion, double fraction) const {
-    return with_path([&](const auto& path) {
-        const auto shape = path.at(fraction);
-        return nearest_in_sight(step_, fraction, motion.at(fraction), transform_at(fraction).position,
-                                std::numeric_limits<double>::infinity(), [&](const Capsule& capsule) {
-                                    return separation_of(shape, capsule).distance <= touch_gap_m;
-                                });
-    });
+    const SurfacePoints spots = soft_parts_inside(motion.at(fraction), fraction, Reports::body);
+    return spots.empty() ? std::nullopt : std::optional(spots.front());
 }
 
 bool Volume::is_inside(const BodyMotion& motion, double fraction) const {
     return with_path([&](const auto& path) {
         const auto shape = path.at(fraction);
         const Body body = motion.at(fraction);
-        for (std::size_t index = 0; index < body.rig().capsules.size(); ++index) {
-            if ((body.rig().capsules[index].layers & step_.weapon().layers) == 0) continue;
+        for (const std::uint8_t index : body.soft_capsules(step_.weapon().layers)) {
             const Capsule capsule = body.capsule(index);
             if (separation_of(shape, capsule).distance > touch_gap_m) continue;
             const Vec3 viewer = transform_at(fraction).position;
-            return is_in_sight(step_, viewer, nearest_point(capsule, index, fraction, viewer)) ||
+            return is_in_sight(step_, viewer, body, nearest_point(capsule, index, fraction, viewer)) ||
                    contains(motion, fraction).has_value();
         }
         return false;
@@ -81,8 +87,9 @@ double Volume::boundary(const BodyMotion& motion, double inside, double outside)
 }
 
 std::optional<SurfacePoint> Volume::entry(const BodyMotion& motion) const {
-    const auto impact =
-        with_path([&](const auto& path) { return motion.sweep_capsules(path, step_.weapon().layers); });
+    const auto impact = with_path([&](const auto& path) {
+        return motion.sweep_capsules(path, step_.weapon().layers, armour_of(motion.rig()));
+    });
     if (!impact) return std::nullopt;
     if (const auto spot = contains(motion, impact->fraction)) return spot;
     // The body overlaps the shape but is behind a wall, and may come into sight for any part of the step.

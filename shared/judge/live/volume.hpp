@@ -1,7 +1,7 @@
 #pragma once
 
 #include "shared/judge/live/hazard.hpp"
-#include "shared/judge/live/sight.hpp"
+#include "shared/judge/live/reach.hpp"
 
 namespace hantei::live {
 
@@ -18,9 +18,12 @@ public:
     /// The swept bounds: a capsule that contains the shape for the whole step.
     [[nodiscard]] Capsule region() const;
 
-    /// The point at which the body is inside at this fraction, if it is: a capsule must overlap the shape,
-    /// and be in sight of the shape's position.
+    /// The point at which the body is inside at this fraction, if it is: a soft capsule must overlap the
+    /// shape, and be in sight of the shape's position.
     [[nodiscard]] std::optional<SurfacePoint> contains(const BodyMotion& motion, double fraction) const;
+    /// The soft parts, and the solid ones, that are inside, as the weapon `reports` them.
+    [[nodiscard]] SurfacePoints soft_parts_inside(const Body& body, double fraction, Reports reports) const;
+    [[nodiscard]] SurfacePoints solid_parts_inside(const Body& body, double fraction) const;
     /// The first instant at which the body is inside.
     [[nodiscard]] std::optional<SurfacePoint> entry(const BodyMotion& motion) const;
     /// The fraction at which a body that is inside at `since` leaves. Nothing if it is inside as the step

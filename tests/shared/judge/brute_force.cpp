@@ -14,8 +14,10 @@ struct Touch {
     Contact contact;
     /// For a box: where the centre line enters and leaves it, and where the radius last touches it.
     double in = 0, out = 0, last_touch = 0;
+    /// It is a further box of a body in a wall that the shot has entered already.
+    bool is_joined = false;
 
-    [[nodiscard]] bool is_capsule() const { return contact.capsule != no_index; }
+    [[nodiscard]] bool is_capsule() const { return contact.part < 96; }
 };
 
 Contact contact_at(const RayHit& hit, ContactKind kind, std::uint8_t material) {
@@ -49,7 +51,15 @@ struct Solid {
     OrientedBox world, local;
     std::uint8_t material;
     std::optional<Body> body;
+    std::size_t index = 0;
 };
+
+/// Reads the mask as the wire gives it: the last six values, of which the sixth is the boxes'.
+bool is_off(const Body& body, std::size_t part) {
+    const PoseView pose = body.from();
+    return pose.head.has_parts_off != 0 &&
+           (pose.ends.last(6)[std::min<std::size_t>(part / 16, 5)] >> part % 16 & 1) != 0;
+}
 
 bool departs(const Separation& gap, const Vec3& direction, double radius) {
     return gap.distance <= 2e-5 && gap.distance + radius > 2e-5 && dot(gap.normal, direction) >= -1e-4;
@@ -91,6 +101,7 @@ void touch_solid(const Solid& solid, const Ray& world_ray, double radius, std::v
     Touch touch{hit->distance, solid.body
                                    ? contact_on(*solid.body, *hit, ContactKind::pierced, solid.material)
                                    : contact_at(*hit, ContactKind::pierced, solid.material)};
+    if (solid.body) touch.contact.part = static_cast<std::uint8_t>(96 + solid.index);
     // Clips the centre line to each pair of faces in turn.
     const Vec3 from = box.axes.to_local(ray.origin - box.centre), along = box.axes.to_local(ray.direction);
     touch.out = 1e9;
@@ -116,7 +127,7 @@ void touch_capsules(const Body& body, const Ray& ray, const Weapon& weapon, std:
     std::vector<std::size_t> tested;
     Separation nearest{1e9};
     for (std::size_t i = 0; i < body.rig().capsules.size(); ++i) {
-        if ((body.rig().capsules[i].layers & weapon.layers) == 0) continue;
+        if ((body.rig().capsules[i].layers & weapon.layers) == 0 || is_off(body, i)) continue;
         tested.push_back(i);
         const Separation gap = separation(Capsule{local.origin, local.origin, radius}, body.local_capsule(i));
         if (gap.distance < nearest.distance) nearest = gap;
@@ -126,7 +137,7 @@ void touch_capsules(const Body& body, const Ray& ray, const Weapon& weapon, std:
             sphere_cast(local, departs(nearest, local.direction, radius) ? 0 : radius, body.local_capsule(i));
         if (!hit) continue;
         Contact contact = contact_on(body, *hit, ContactKind::crossed, no_index);
-        contact.capsule = static_cast<std::uint8_t>(i);
+        contact.part = static_cast<std::uint8_t>(i);
         contact.group = body.rig().capsules[i].group;
         touches.push_back({hit->distance, contact});
     }
@@ -160,7 +171,8 @@ std::vector<Touch> all_touches(const Attack& attack, const Attacker& attacker, c
             is_aboard ? ShiftSpan{attacker.vehicle_shift, attacker.vehicle_shift}.apply(placed) : placed;
         touch_capsules(body, ray, weapon, touches);
         for (std::size_t i = 0; !is_carried && i < body.rig().boxes.size(); ++i) {
-            solids.push_back({body.box(i), body.local_box(i), body.rig().boxes[i].material, body});
+            if (!is_off(body, 96 + i))
+                solids.push_back({body.box(i), body.local_box(i), body.rig().boxes[i].material, body, i});
         }
     });
     for (const LevelBox& box : game.level.shapes().boxes) {
@@ -172,8 +184,8 @@ std::vector<Touch> all_touches(const Attack& attack, const Attacker& attacker, c
         touch_solid(solids[i], ray, thin[i] ? 0 : radius, touches);
     }
     std::stable_sort(touches.begin(), touches.end(), [](const Touch& a, const Touch& b) {
-        return std::tie(a.distance, a.contact.entity, a.contact.capsule) <
-               std::tie(b.distance, b.contact.entity, b.contact.capsule);
+        return std::tie(a.distance, a.contact.entity, a.contact.part) <
+               std::tie(b.distance, b.contact.entity, b.contact.part);
     });
     return touches;
 }
@@ -198,7 +210,7 @@ double cost_through(const std::vector<Touch>& boxes, const Game& game) {
     return cost;
 }
 
-/// Keeps only the first box of each wall, and ends the list with the box that stops the shot.
+/// Keeps the first box of each wall and those of bodies, and ends the list with the box that stops the shot.
 std::vector<Touch> join_walls(const std::vector<Touch>& touches, const RayWeapon& weapon, const Game& game) {
     std::vector<Touch> kept, boxes;
     std::size_t walls = 0, front = 0;
@@ -208,20 +220,26 @@ std::vector<Touch> join_walls(const std::vector<Touch>& touches, const RayWeapon
             continue;
         }
         const auto joins = [&](const Touch& earlier) { return touch.distance <= earlier.last_touch + 0.005; };
-        if (std::none_of(boxes.begin(), boxes.end(), joins)) {
+        const bool is_front = std::none_of(boxes.begin(), boxes.end(), joins);
+        if (is_front) {
             ++walls;
             front = kept.size();
             kept.push_back(touch);
         }
         boxes.push_back(touch);
         if (weapon.pierce_walls_m > 0 && walls <= max_pierced &&
-            cost_through(boxes, game) <= weapon.pierce_walls_m)
+            cost_through(boxes, game) <= weapon.pierce_walls_m) {
+            if (!is_front && touch.contact.entity != EntityId::none)
+                kept.emplace_back(touch).is_joined = true;
             continue;
+        }
         const Contact& first = kept[front].contact;
         if (front + 1 < kept.size() || first.entity != touch.contact.entity ||
-            first.material != touch.contact.material) {
+            first.part != touch.contact.part || first.material != touch.contact.material) {
             if (kept[front].distance == touch.distance)
-                kept.erase(kept.begin() + static_cast<std::ptrdiff_t>(front));
+                kept.erase(std::remove_if(kept.begin() + static_cast<std::ptrdiff_t>(front), kept.end(),
+                                          [](const Touch& other) { return !other.is_capsule(); }),
+                           kept.end());
             kept.push_back(touch);
         }
         kept.back().contact.kind = ContactKind::stopped;
@@ -230,49 +248,65 @@ std::vector<Touch> join_walls(const std::vector<Touch>& touches, const RayWeapon
     return kept;
 }
 
-/// Lists the capsules of the body that `first` enters.
-void wound(const Touch& first, const std::vector<Touch>& touches, double share, const Weapon& weapon,
-           const Game& game, std::vector<Contact>& path) {
-    const bool takes_best = std::get<RayWeapon>(weapon.kind).counts == CapsuleRule::best;
-    const auto worth = [&](const Touch& touch) { return game.groups[touch.contact.group].multiplier; };
+/// Which of the capsules of the body that `first` enters would take the most.
+const Touch& best_of(const Touch& first, const std::vector<Touch>& touches, const Weapon& weapon,
+                     const Game& game) {
+    const auto& ballistics = std::get<RayWeapon>(weapon.kind);
+    const auto worth = [&](const Touch& capsule) {
+        const auto walls = std::count_if(
+            &first, &capsule, [](const Touch& touch) { return !touch.is_capsule() && !touch.is_joined; });
+        return game.groups[capsule.contact.group].multiplier * std::pow(ballistics.pierce_share, walls);
+    };
     const Touch* counted = &first;
-    std::size_t counted_at = path.size();
-    for (const Touch& touch : touches) {
-        if (!touch.is_capsule() || touch.contact.entity != first.contact.entity) continue;
-        if (takes_best && worth(touch) > worth(*counted)) {
-            counted = &touch;
-            counted_at = path.size();
-        }
-        path.push_back(touch.contact);
+    for (const Touch* touch = &first; touch != touches.data() + touches.size(); ++touch) {
+        const bool is_rival = touch->is_capsule() && touch->contact.entity == first.contact.entity;
+        if (ballistics.counts == CapsuleRule::best && is_rival && worth(*touch) > worth(*counted))
+            counted = touch;
     }
-    path[counted_at].kind = ContactKind::hit;
-    path[counted_at].damage = static_cast<float>(weapon.damage * worth(*counted) *
-                                                 share_at(weapon.falloff, counted->distance) * share);
+    return *counted;
 }
 
 Reason walk(const std::vector<Touch>& touches, const Weapon& weapon, const Game& game,
             std::vector<Contact>& path) {
     const auto& ballistics = std::get<RayWeapon>(weapon.kind);
-    std::vector<EntityId> wounded;
+    std::set<EntityId> wounded;
+    std::set<const Touch*> passed;
     double share = 1;
+    const auto damage_at = [&](const Touch& touch) {
+        const double multiplier = touch.is_capsule() ? game.groups[touch.contact.group].multiplier : 1;
+        return static_cast<float>(weapon.damage * multiplier * share_at(weapon.falloff, touch.distance) *
+                                  share);
+    };
+    const auto pass = [&](const Touch& box) {
+        if (!passed.insert(&box).second) return;
+        path.push_back(box.contact);
+        if (box.contact.entity != EntityId::none && (box.contact.flags & pose_flags::invulnerable) == 0)
+            path.back().damage = damage_at(box);
+        if (!box.is_joined) share *= ballistics.pierce_share;
+    };
     for (const Touch& touch : touches) {
         const EntityId entity = touch.contact.entity;
         if (!touch.is_capsule()) {
-            path.push_back(touch.contact);
+            pass(touch);
             if (touch.contact.kind == ContactKind::stopped)
                 return entity == EntityId::none ? Reason::wall : Reason::blocker;
         } else if ((touch.contact.flags & pose_flags::invulnerable) != 0) {
             path.push_back(touch.contact);
             path.back().kind = ContactKind::stopped;
             return Reason::invulnerable;
-        } else if (std::count(wounded.begin(), wounded.end(), entity) > 0) {
-            continue;
-        } else {
-            wound(touch, touches, share, weapon, game, path);
-            wounded.push_back(entity);
+        } else if (wounded.insert(entity).second) {
+            const Touch& counted = best_of(touch, touches, weapon, game);
+            for (const Touch& other : touches) {
+                if (!other.is_capsule() && &other < &counted) pass(other);
+                if (!other.is_capsule() || other.contact.entity != entity) continue;
+                path.push_back(other.contact);
+                if (&other != &counted) continue;
+                path.back().kind = ContactKind::hit;
+                path.back().damage = damage_at(other);
+            }
             if (wounded.size() > ballistics.pierce_bodies) break;
+            share *= ballistics.pierce_share;
         }
-        share *= ballistics.pierce_share;
     }
     return Reason::none;
 }
@@ -295,7 +329,7 @@ Ruling brute_force_shot(const Attack& attack, const Attacker& attacker, SpreadSe
             ruling.reason = reason;
         }
         std::stable_sort(path.begin(), path.end(), [](const Contact& a, const Contact& b) {
-            return std::tie(a.distance_m, a.entity, a.capsule) < std::tie(b.distance_m, b.entity, b.capsule);
+            return std::tie(a.distance_m, a.entity, a.part) < std::tie(b.distance_m, b.entity, b.part);
         });
         for (Contact& contact : path) {
             contact.pellet = pellet;

@@ -63,7 +63,7 @@ Game random_game(const Vec3& centre, Dice& dice) {
     return game;
 }
 
-/// A body that may tilt, spin, flail, sprint, teleport, grow, change its rig and miss ticks.
+/// A body that may tilt, spin, flail, sprint, teleport, grow, change its rig, lose parts and miss ticks.
 void add_body(const Game& game, std::uint32_t entity, Vec3 root, Dice& dice, History& history) {
     PoseHead state{.entity = EntityId{entity},
                    .parent = EntityId{dice.chance(0.2) ? dice.below(4) : 0},
@@ -72,7 +72,7 @@ void add_body(const Game& game, std::uint32_t entity, Vec3 root, Dice& dice, His
                    .team = static_cast<std::uint8_t>(dice.below(4))};
     double scale = dice.chance(0.6) ? 1 : std::pow(10, dice.between(-2, 0.7));
     const double stride_m = dice.chance(0.5) ? 0 : dice.between(0, 2), flail_m = dice.chance(0.5) ? 0 : 0.2;
-    const bool tilts = dice.chance(0.4);
+    const bool tilts = dice.chance(0.4), loses_parts = dice.chance(0.3);
     for (std::int64_t tick = 0; tick < scene_ticks; ++tick) {
         root += dice.point(stride_m);
         if (dice.chance(0.05)) {
@@ -86,7 +86,13 @@ void add_body(const Game& game, std::uint32_t entity, Vec3 root, Dice& dice, His
             ends.push_back({capsule.a + dice.point(flail_m), capsule.b + dice.point(flail_m)});
         }
         const Transform place{root, tilts ? dice.quaternion() : yaw(dice.between(0, 720)), scale};
-        if (dice.chance(0.95)) store(history, tick, *quantise(state, place, ends, game.rigs));
+        const Rig& rig = game.rigs[state.rig];
+        PartBits off;
+        for (std::size_t i = 0; loses_parts && i < rig.capsules.size(); ++i) {
+            if (dice.chance(0.3)) off.add(static_cast<std::uint8_t>(i));
+        }
+        if (loses_parts && !rig.boxes.empty() && dice.chance(0.3)) off.add(box_part(0));
+        if (dice.chance(0.95)) store(history, tick, *quantise(state, place, ends, game.rigs, off));
     }
 }
 

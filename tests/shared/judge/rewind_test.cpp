@@ -100,7 +100,7 @@ TEST_CASE_METHOD(Range,
     const Ruling ruling = fire(history.closest_view(time_at(99)).value(), 0.91, 0.3);
     REQUIRE(ruling.outcome == Outcome::hit);
     CHECK(ruling.contacts[0].rig == humanoid_rig);
-    CHECK(game.rigs[humanoid_rig].capsules[ruling.contacts[0].capsule].name == "left_shin");
+    CHECK(game.rigs[humanoid_rig].capsules[ruling.contacts[0].part].name == "left_shin");
     CHECK(fire(view_at(100), 1.11, 0.3).outcome == Outcome::miss);
 }
 

@@ -31,7 +31,7 @@ TEST_CASE("hits take health until a life ends, and the dead take no more") {
         CHECK(ruled.dealt == dealt);
         CHECK(ruled.health == left);
     }
-    CHECK(referee.match.damage_layer().death_of(EntityId{2}, 0) == referee.time(1000));
+    CHECK(referee.match.damage_layer().death_of({.entity = EntityId{2}}) == referee.time(1000));
 }
 
 TEST_CASE("without the damage layer a verdict has the damage and no health") {
@@ -103,8 +103,8 @@ TEST_CASE("the trade rule decides whether a shot on its way counts, whoever keep
     referee.run_to(1070);
     CHECK(referee.final_word_on(return_fire(referee, fire_ms), second_player) == word);
     if (game.rules.damage.enabled) {
-        CHECK(referee.match.damage_layer().death_of(EntityId{2}, 0) == referee.time(1020));
-        CHECK(referee.match.damage_layer().death_of(EntityId{1}, 0).has_value() == (word == "hit"));
+        CHECK(referee.match.damage_layer().death_of({.entity = EntityId{2}}) == referee.time(1020));
+        CHECK(referee.match.damage_layer().death_of({.entity = EntityId{1}}).has_value() == (word == "hit"));
     }
 }
 

@@ -138,9 +138,9 @@ TEST_CASE("Every contact lies on the capsule that the page draws, and on the sha
                          [&](const Subject& of) { return of.seen.entity == hit->contact.entity; });
         REQUIRE(victim != attack.subjects.end());
         CHECK(victim->seen.from_s == hit->time_s);
-        CHECK(gap_m(point, victim->seen, hit->contact.capsule, recording.game()) < 0.001);
+        CHECK(gap_m(point, victim->seen, hit->contact.part, recording.game()) < 0.001);
         if (weapon == "rifle")
-            CHECK(gap_m(point, victim->seen, hit->contact.capsule, recording.game()) > -0.001);
+            CHECK(gap_m(point, victim->seen, hit->contact.part, recording.game()) > -0.001);
         if (attack.paths.empty() || hit->contact.kind == ContactKind::splashed) continue;
 
         const double since_s = hit->time_s - page.from_s;

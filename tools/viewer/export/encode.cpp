@@ -74,10 +74,10 @@ Json resting_rig_json(const Rig& rig) {
 Json contact_json(const PageContact& timed, const Game& game) {
     const Contact& contact = timed.contact;
     const bool on_capsule = contact.group != no_index;
-    return {{"kind", name_of(contact.kind)},
+    return {{"kind", name(contact.kind)},
             {"counts", is_hit(contact.kind)},
             {"entity", contact.entity},
-            {"capsule", on_capsule ? Json(contact.capsule) : Json()},
+            {"capsule", on_capsule ? Json(contact.part) : Json()},
             {"what", what_was_touched(contact, game)},
             {"point", point(decode(contact.point))},
             {"time", seconds(timed.time_s)},

@@ -62,23 +62,8 @@ std::vector<std::string> marks(const VerdictHead& head, const AttackRecord& reco
 
 }  // namespace
 
-const char* name_of(ContactKind kind) {
-    switch (kind) {
-        case ContactKind::hit: return "hit";
-        case ContactKind::crossed: return "crossed";
-        case ContactKind::stopped: return "stopped";
-        case ContactKind::pierced: return "pierced";
-        case ContactKind::exploded: return "exploded";
-        case ContactKind::splashed: return "splashed";
-        case ContactKind::entered: return "entered";
-        case ContactKind::stayed: return "stayed";
-        case ContactKind::left: return "left";
-    }
-    return "unknown";
-}
-
 std::string what_was_touched(const Contact& contact, const Game& game) {
-    if (contact.group != no_index) return capsule_of(contact.entity, contact.rig, contact.capsule, game);
+    if (contact.group != no_index) return capsule_of(contact.entity, contact.rig, contact.part, game);
     std::string material = words::material_name(game, contact.material);
     if (contact.entity == EntityId::none) return material;
     return body(contact.entity) + (material.empty() ? "" : ", " + material);

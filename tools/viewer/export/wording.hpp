@@ -6,7 +6,6 @@
 
 namespace hantei::viewer {
 
-[[nodiscard]] const char* name_of(ContactKind kind);
 [[nodiscard]] std::string what_was_touched(const Contact& contact, const Game& game);
 
 /// The attack must have all its other fields.

@@ -52,7 +52,7 @@ TEST_CASE("a cast meets the nearest thing that its filter admits, whatever its f
         return cast({eye, eye, 0}, forward, INFINITY, filter, view_at(0), stage.game, stage.history())
             .value();
     };
-    CHECK(ray({}).capsule == 0);
+    CHECK(ray({}).part == 0);
     CHECK(is_near(ray({}).point, eye + Vec3(0, 0, 9.9)));
     CHECK(ray({.layers = 2}).entity == EntityId{2});
     CHECK(ray({.layers = 2, .ignore = EntityId{2}}).distance_m == Approx(20));

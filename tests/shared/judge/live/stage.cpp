@@ -9,12 +9,10 @@ std::vector<Contact> Story::of(ContactKind kind) const {
 }
 
 std::string Story::summary() const {
-    constexpr const char* names[] = {"hit",      "crossed", "stopped", "pierced", "exploded",
-                                     "splashed", "entered", "stayed",  "left"};
     std::string text;
     for (const Contact& contact : contacts) {
         text += text.empty() ? "" : ", ";
-        text += names[static_cast<int>(contact.kind)];
+        text += name(contact.kind);
         text += ' ';
         text += std::to_string(static_cast<std::uint32_t>(contact.entity));
     }
