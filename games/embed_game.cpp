@@ -9,8 +9,8 @@
 namespace hantei {
 namespace {
 
-std::string array_definition(const std::string& name, Bytes bytes) {
-    std::string text = "static const std::uint8_t " + name + "[] = {";
+std::string array_definition(Bytes bytes) {
+    std::string text = "static const std::uint8_t baked[] = {";
     for (std::size_t i = 0; i < bytes.size(); ++i) {
         text += (i % 32 == 0 ? "\n" : "") + std::to_string(bytes[i]) + ',';
     }
@@ -26,11 +26,8 @@ Result<void> embed(const std::string& toml_path, const std::string& baked_path,
     const std::vector<std::uint8_t> baked = encode_game(*game);
     if (auto written = write_file(baked_path, baked); !written) return written;
 
-    const std::string source = "#include \"games/builtin.hpp\"\n" + array_definition("baked", baked) +
-                               array_definition("toml", *toml) + R"(
-hantei::Bytes hantei::builtin_game_file() { return baked; }
-std::string_view hantei::builtin_game_toml() { return {reinterpret_cast<const char*>(toml), sizeof toml}; }
-)";
+    const std::string source = "#include \"games/builtin.hpp\"\n" + array_definition(baked) +
+                               "hantei::Bytes hantei::builtin_game_file() { return baked; }\n";
     return write_file(source_path, as_bytes(source));
 }
 

@@ -3,7 +3,6 @@
 #include <array>
 #include <charconv>
 #include <cstdint>
-#include <cstdio>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -15,13 +14,6 @@ namespace hantei {
     std::array<char, 32> text{};
     char* const first = text.data();
     return {first, std::to_chars(first, first + text.size(), value, std::chars_format::general, 10).ptr};
-}
-
-/// With this many digits after the point.
-[[nodiscard]] inline std::string fixed(double value, int decimals) {
-    std::array<char, 64> text{};
-    std::snprintf(text.data(), text.size(), "%.*f", decimals, value);
-    return text.data();
 }
 
 [[nodiscard]] inline std::string out_of_range(double value, double low, double high) {

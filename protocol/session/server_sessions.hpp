@@ -97,7 +97,6 @@ public:
     [[nodiscard]] const Address& address(Slot slot) const { return sessions_[index_of(slot)].path.address; }
 
     [[nodiscard]] std::uint32_t session_count() const { return sessions_.size(); }
-    [[nodiscard]] std::uint32_t pending_count() const { return pending_.size(); }
     /// How many times a session has followed its client to a new address.
     [[nodiscard]] std::uint64_t migrations() const { return migrations_; }
     [[nodiscard]] const DropCounts& drops() const { return drops_; }

@@ -4,7 +4,7 @@ hantei_tests(sim_parts DATA
 
 hantei_tests(sim_matches DATA
   SOURCES behaviours_test.cpp cheats_test.cpp ledger_test.cpp load_test.cpp matches_test.cpp
-  LIBRARIES hantei_sim hantei_builtin_game hantei_toml)
+  LIBRARIES hantei_sim hantei_builtin_game hantei_toml hantei_test_arena_toml)
 target_compile_definitions(test_sim_matches PRIVATE HANTEI_SERVER_PROGRAM="$<TARGET_FILE:hantei-server>")
 add_dependencies(test_sim_matches hantei-server)
 

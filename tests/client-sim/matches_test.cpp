@@ -1,4 +1,5 @@
 #include "client-sim/simulate.hpp"
+#include "tests/support/arena_toml.hpp"
 #include "tests/client-sim/arena.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/test_data.hpp"
@@ -22,7 +23,7 @@ Options match(const Impairment& link, double seconds = 6) {
 
 /// The built-in game with some lines of its text replaced.
 std::vector<std::uint8_t> arena_with(const std::map<std::string, std::string>& changes) {
-    std::string text(builtin_game_toml());
+    std::string text = test::arena_toml();
     for (const auto& [from, to] : changes) {
         text.replace(text.find(from), from.size(), to);
     }

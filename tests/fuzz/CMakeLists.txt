@@ -19,7 +19,7 @@ endfunction()
 
 hantei_fuzzer(client hantei_host)
 hantei_fuzzer(datagram hantei_session)
-hantei_fuzzer(game hantei_match hantei_toml)
+hantei_fuzzer(game hantei_match hantei_toml hantei_test_arena_toml)
 hantei_fuzzer(model hantei_fit meshoptimizer::meshoptimizer)
 hantei_fuzzer(recording hantei_replay)
 hantei_fuzzer(server hantei_shard)

@@ -6,6 +6,7 @@
 #include "shared/formats/game_file/envelope.hpp"
 #include "shared/formats/game_file/game_file.hpp"
 #include "shared/match/match.hpp"
+#include "tests/support/arena_toml.hpp"
 #include "tests/fuzz/stage.hpp"
 #include "tools/assets/game_toml.hpp"
 
@@ -66,7 +67,8 @@ void run(Bytes input) {
 
 std::vector<Input> seeds() {
     std::string text;
-    for (std::string_view rest = builtin_game_toml(); !rest.empty();) {
+    const std::string source = test::arena_toml();
+    for (std::string_view rest = source; !rest.empty();) {
         const std::string_view line = rest.substr(0, std::min(rest.find('\n'), rest.size() - 1) + 1);
         if (line[0] != '#') text += line;
         rest.remove_prefix(line.size());

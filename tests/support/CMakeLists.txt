@@ -9,3 +9,7 @@ target_link_libraries(hantei_test_allocations PRIVATE hantei_options)
 
 # A shard, its hosts and its clients on a virtual network.
 hantei_library(test_network SOURCES match_network.cpp PUBLIC hantei_host hantei_shard Catch2::Catch2)
+
+add_library(hantei_test_arena_toml INTERFACE)
+target_compile_definitions(hantei_test_arena_toml INTERFACE
+  HANTEI_ARENA_TOML="${PROJECT_SOURCE_DIR}/games/arena/game.toml")

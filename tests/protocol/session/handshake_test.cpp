@@ -17,6 +17,18 @@ auto losing(PacketType type) {
     return [type](const Datagram& datagram) { return type_of(datagram) != type; };
 }
 
+ServerSessionSettings one_handshake_at_a_time() {
+    ServerSessionSettings settings = small_server();
+    settings.max_pending = 1;
+    return settings;
+}
+
+bool has_room_for_handshake(Network& net) {
+    const std::size_t sent = net.sent.size();
+    net.inject(client_address(99), request_for(net.mint(terms_for(99))));
+    return net.sent.size() > sent;
+}
+
 TEST_CASE("A client connects, and payloads of every size cross both ways") {
     Network net;
     auto& client = net.connect(7);
@@ -25,7 +37,6 @@ TEST_CASE("A client connects, and payloads of every size cross both ways") {
     CHECK(net.server.client_id(slot) == 7);
     CHECK(net.server.user_data(slot) == terms_for(7).user_data);
     CHECK(net.server.address(slot) == client.address);
-    CHECK(net.server.pending_count() == 0);
 
     std::vector<Buffer> payloads;
     for (std::size_t size = 1; size <= max_payload_bytes; ++size) {
@@ -93,7 +104,7 @@ TEST_CASE("Keep-alives hold an idle session open past its token's expiry") {
 }
 
 TEST_CASE("Each stage times out under its own name, after the token's timeout") {
-    Network net;
+    Network net(one_handshake_at_a_time());
     auto& client = net.add(net.mint(terms_for(1)));
     std::string_view expected;
     SECTION("request") {
@@ -115,11 +126,12 @@ TEST_CASE("Each stage times out under its own name, after the token's timeout") 
     CHECK(name(client.session.state()) == expected);
     CHECK((net.timed_out == net.connected));
     net.run(5s);
-    CHECK(net.server.session_count() + net.server.pending_count() == 0);
+    CHECK(net.server.session_count() == 0);
+    CHECK(has_room_for_handshake(net));
 }
 
 TEST_CASE("Without a timeout, a session survives silence but a handshake ends with its token") {
-    Network net;
+    Network net(one_handshake_at_a_time());
     TokenTerms terms = terms_for(1);
     terms.timeout_s = -1;
     auto& first = net.add(net.mint(terms));
@@ -129,10 +141,10 @@ TEST_CASE("Without a timeout, a session survives silence but a handshake ends wi
     auto& second = net.add(net.mint(terms));
     net.link = [](const Datagram& datagram) { return type_of(datagram) == PacketType::request; };
     net.run(29s);
-    CHECK(net.server.pending_count() == 1);
+    CHECK_FALSE(has_room_for_handshake(net));
     net.run(1s);
     CHECK(second.session.state() == ClientState::token_expired);
-    CHECK(net.server.pending_count() == 0);
+    CHECK(has_room_for_handshake(net));
     CHECK(first.session.connected());
     CHECK(net.server.session_count() == 1);
 }

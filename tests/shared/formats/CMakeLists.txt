@@ -1,1 +1,1 @@
-hantei_tests(formats SOURCES game_file_test.cpp LIBRARIES hantei_builtin_game hantei_game_schema)
+hantei_tests(formats SOURCES game_file_test.cpp LIBRARIES hantei_builtin_game hantei_test_arena_toml hantei_game_schema)

@@ -7,6 +7,7 @@
 #include "base/os/files.hpp"
 #include "games/builtin.hpp"
 #include "shared/formats/game_file/envelope.hpp"
+#include "tests/support/arena_toml.hpp"
 #include "tests/support/catch.hpp"
 
 namespace hantei {
@@ -65,7 +66,7 @@ TEST_CASE("the smallest change to a game changes its hash") {
 
 TEST_CASE("each kind of wrong file has its own message") {
     CHECK_THAT(refusal({}), ContainsSubstring("empty"));
-    CHECK_THAT(refusal(as_bytes(builtin_game_toml())), ContainsSubstring("bake it first"));
+    CHECK_THAT(refusal(as_bytes(test::arena_toml())), ContainsSubstring("bake it first"));
     CHECK_THAT(refusal(as_bytes("\x89PNG\r\n\x1A\n")), ContainsSubstring("this is not a baked game"));
 
     File file = arena_file();

@@ -1,5 +1,6 @@
 #include "games/builtin.hpp"
 #include "shared/formats/game_file/game_file.hpp"
+#include "tests/support/arena_toml.hpp"
 #include "tests/support/scratch_folder.hpp"
 #include "tests/tools/assets/sample_games.hpp"
 
@@ -245,7 +246,7 @@ TEST_CASE("a capsule copied from Unity keeps its side of the body") {
 }
 
 TEST_CASE("the same game bakes to the same bytes however it was saved") {
-    const std::string arena(builtin_game_toml());
+    const std::string arena = test::arena_toml();
     const std::string text = replaced(arena, "\"arena\"", "\"é判定🎯\"");
     const GameHash hash = baked(text).hash;
     CHECK(baked(arena).hash == decode_game(builtin_game_file())->hash);

@@ -9,6 +9,7 @@
 #include "protocol/session/token.hpp"
 #include "shared/formats/game_file/game_file.hpp"
 #include "shared/wire/token_claims.hpp"
+#include "tests/support/arena_toml.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/scratch_folder.hpp"
 
@@ -27,7 +28,7 @@ struct Shell {
     const std::string token = "token --key-file key --server 127.0.0.1:4000 ";
 
     Shell() {
-        folder.write("game.toml", builtin_game_toml());
+        folder.write("game.toml", test::arena_toml());
         folder.write("key", key);
     }
 
@@ -71,7 +72,7 @@ TEST_CASE_METHOD(Shell, "bake writes beside its input, and prints the hash") {
 TEST_CASE_METHOD(Shell, "bake finds a model relative to the game, whatever the folders are called") {
     folder.write("遊び 場/été.obj", "v 0 0 0\nv 2 0 0\nv 0 1 0\nf 1 2 3\n");
     folder.write("遊び 場/game.toml",
-                 std::string(builtin_game_toml()) + "[[level.meshes]]\nfile = 'été.obj'\n");
+                 test::arena_toml() + "[[level.meshes]]\nfile = 'été.obj'\n");
     REQUIRE(run("bake '遊び 場/game.toml' -o 出力.hgame").status == 0);
     CHECK(decode_game(as_bytes(folder.read("出力.hgame")))->level.shapes().triangles.size() == 1);
 }
@@ -81,7 +82,7 @@ TEST_CASE_METHOD(Shell, "bake warns of a pierceable mesh that is not closed, and
     folder.write("rock.obj", open);
     folder.write("crate.obj", open + "f 2 3 4\n");
     folder.write("block.obj", open);
-    folder.write("game.toml", std::string(builtin_game_toml()) + R"(
+    folder.write("game.toml", test::arena_toml() + R"(
         [[level.meshes]]
         file = "rock.obj"
         [[level.meshes]]
@@ -105,7 +106,7 @@ TEST_CASE_METHOD(Shell, "a failed bake leaves the earlier output and its input a
     expect_refusal("bake game.toml -o ./game.toml", 1, "is also an input");
     expect_refusal("bake game.toml -o nowhere/game.hgame", 1, "nowhere/game.hgame: cannot write it");
     CHECK(folder.read("bad.hgame") == "earlier");
-    CHECK((folder.read("game.toml") == builtin_game_toml()));
+    CHECK((folder.read("game.toml") == test::arena_toml()));
 }
 
 TEST_CASE_METHOD(Shell, "a bad command line gets one line and status 2") {
