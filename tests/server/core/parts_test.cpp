@@ -107,7 +107,7 @@ private:
 };
 
 auto all_setups() {
-    return values({Setup::hosted, Setup::sidecar, Setup::embedded, Setup::standalone});
+    return Catch::Generators::values({Setup::hosted, Setup::sidecar, Setup::embedded, Setup::standalone});
 }
 
 }  // namespace
