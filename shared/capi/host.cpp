@@ -166,7 +166,7 @@ hantei_status hantei_host_set_health(hantei_host* host, hantei_entity entity, do
 hantei_status hantei_host_set_part_health(hantei_host* host, hantei_entity entity, uint32_t part,
                                           double health) {
     return call(__func__, host, {}, [&](HostParts& self) -> CallResult {
-        if (part >= no_index) return invalid("no rig has a part with this index");
+        if (const CallResult valid = check_part_index(part); !valid) return valid;
         return is_health(health)
                    ? self.host.set_health(EntityId{entity}, health, static_cast<std::uint8_t>(part))
                    : bad_health;

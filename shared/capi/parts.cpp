@@ -21,6 +21,12 @@ hantei_box to_c(const OrientedBox& box) {
     return {to_c(box.centre), {q.x / size, q.y / size, q.z / size, q.w / size}, to_c(box.half_size * 2.0)};
 }
 
+CallResult check_part_index(std::uint32_t part) {
+    if (part < max_capsules_per_rig || (part >= first_box_part && part < first_box_part + max_boxes_per_rig))
+        return {};
+    return invalid("no rig has a part with this index: capsules are 0 to 79, and boxes 96 to 111");
+}
+
 CallResult read_health(const Game& game, const DamageLayer& damage, hantei_entity entity, std::uint32_t part,
                        double* health) {
     if (!game.rules.damage.enabled) return no_damage_layer;
@@ -70,6 +76,7 @@ hantei_status hantei_game_find_part(const hantei_game* game, uint32_t rig, const
         for (const hantei_part_info& other : self.parts[rig]) {
             if (*other.name != '\0') known += (known.empty() ? "" : ", ") + std::string(other.name);
         }
+        if (known.empty()) return Failure{Failure::Code::not_found, "none of the rig's parts has a name"};
         return failure_of(Failure::Code::not_found,
                           ('"' + std::string(name) + "\" is not one of: " + known).c_str());
     });
@@ -80,7 +87,7 @@ hantei_status hantei_pose_switch_part(hantei_pose* pose, uint32_t part, bool on)
         if (const auto read = read_def(pose); !read) return read.error();
         if (pose->size < offsetof(hantei_pose, parts_off) + sizeof(pose->parts_off))
             return invalid("the pose is from a header that has no parts_off");
-        if (part >= HANTEI_FIRST_BOX + HANTEI_MAX_BOXES) return invalid("no rig has a part with this index");
+        if (const CallResult valid = check_part_index(part); !valid) return valid;
         const std::uint64_t bit = std::uint64_t{1} << part % 64;
         pose->parts_off[part / 64] = (pose->parts_off[part / 64] & ~bit) | (on ? 0 : bit);
         return {};

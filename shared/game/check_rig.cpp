@@ -76,6 +76,7 @@ void check_sets(const Checker& checker, const Rig& rig, const Game& game,
 }
 
 void check_box(const Checker& checker, const RigBox& box, const Rig& rig, const Game& game) {
+    if (box.follows_bone()) check_reach(checker, "its centre", box.shape.centre, rig);
     checker.range("centre_m", box.shape.centre, -max_reach_m, max_reach_m);
     checker.range("size_m", box.shape.half_size * 2.0, 0.001, 2 * max_reach_m);
     checker.require(is_rotation(box.shape.axes), "", "a box's axes must be a rotation");
@@ -83,7 +84,6 @@ void check_box(const Checker& checker, const RigBox& box, const Rig& rig, const 
     if (box.group != no_index) checker.index("group", box.group, game.groups.size());
     checker.fields(box.rules);
     check_anchor(checker, box.anchor, box.shape.centre, rig);
-    if (box.follows_bone()) check_reach(checker, "its centre", box.shape.centre, rig);
 }
 
 void check_limits(const Checker& checker, const RigLimits& limits) {

@@ -37,10 +37,13 @@ const char* describe(PoseProblem problem) {
             return "the pose must have one pair of ends per capsule of its rig, and may add one for each box "
                    "that follows a bone";
         case PoseProblem::bad_position: return "the position must be finite and within 100 km on each axis";
-        case PoseProblem::bad_rotation: return "the rotation must be a finite quaternion other than zero";
+        case PoseProblem::bad_rotation:
+            return "the rotation must be a finite quaternion other than zero, and a box's turn the x, y and "
+                   "z of a unit one";
         case PoseProblem::bad_scale: return "the scale must lie between 0.001 and 63";
         case PoseProblem::end_out_of_range:
-            return "a capsule's end is not finite or lies beyond the rig's reach; ends are in root space";
+            return "a capsule's end or a box's centre is not finite or lies beyond the rig's reach; ends are "
+                   "in root space";
         case PoseProblem::too_old: return "the tick is closed or has left the history";
         case PoseProblem::duplicate: return "the entity already has a pose in this tick";
         case PoseProblem::too_many_bodies:

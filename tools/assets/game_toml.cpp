@@ -79,6 +79,11 @@ private:
             return;
         }
         const auto name = table.find("name");
+        // A rig that was fitted to a model has neither, so they are easily written beside its file.
+        for (const char* key : {"health", "prop"}) {
+            if (const auto misplaced = TomlTable(value).find(key))
+                misplaced->fail("does not go with file; write it at the top of the rig's own file");
+        }
         table.finish();
         const auto bytes = read_file(file->path(), max_toml_bytes);
         if (!bytes) file->fail(bytes.error().message);

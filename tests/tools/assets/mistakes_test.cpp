@@ -83,6 +83,45 @@ TEST_CASE("too many capsules are refused by the name of the limit") {
     CHECK_THAT(with(set("a", 64) + set("b", 16)), ContainsSubstring("the limit is 80 capsules in a rig"));
 }
 
+TEST_CASE("a mistake in a part names its line, its key and its cause") {
+    // The rig's own keys are on line 12, its box on line 14, and its capsule on line 15.
+    const auto rig = [](const std::string& keys, const std::string& box, const std::string& capsule) {
+        return with(
+            "[[rigs]]\nname = 'knight'\n" + keys + "\nskeleton.bones = [{ name = 'hand' }]\n" +
+            "boxes = [{ centre_m = [0, 1, 0], size_m = [1, 1, 1]" + box + " }]\n" +
+            "sets = [{ name = 'all', capsules = [{ name = 'head', centre_m = [0, 0, 0], radius_m = 1" +
+            capsule + " }] }]");
+    };
+    const std::string box = "game.toml:14: rigs[1].boxes[0]",
+                      capsule = "game.toml:15: rigs[1].sets[0].capsules[0]";
+    CHECK(rig("prop = true", ", bone = 'hand'", ", bone = 'hand'") == "accepted");
+    CHECK(rig("", ", bone = 'Hand'", "") == box + R"(.bone: unknown bone "Hand"; did you mean "hand"?)");
+    CHECK(rig("", ", name = 'head'", "") ==
+          box + R"(.name: "head" is used twice; give each a name of its own)");
+    CHECK(rig("", ", health = -5", "") == box + ".health: must be from 0.001 to 1000000000, not -5");
+    CHECK(rig("reach_m = 0.5", ", bone = 'hand'", "") ==
+          box + ": its centre lies 1 m from the root, and must lie within the rig's reach_m of 0.5");
+    CHECK(rig("", "", ", body_share = 25") == capsule + ".body_share: must be from 0 to 1, not 25");
+    CHECK_THAT(rig("", "", ", material = 'steel'"),
+               ContainsSubstring(capsule + R"(.material: unknown material "steel")"));
+    CHECK(rig("health = 0", "", "") ==
+          "game.toml:12: rigs[1].health: must be from 0.001 to 1000000000, not 0");
+    CHECK(with("[[rigs]]\nfile = 'crate.toml'\nprop = true") ==
+          "game.toml:12: rigs[1].prop: does not go with file; write it at the top of the rig's own file");
+}
+
+TEST_CASE("too many boxes are refused by the name of the limit") {
+    const auto boxes = [](int count) {
+        std::string text = "[[rigs]]\nname = 'wall'\nboxes = [\n";
+        for (int i = 0; i < count; ++i) {
+            text += "{ centre_m = [0, 0, 0], size_m = [1, 1, 1] },\n";
+        }
+        return text + "]\n";
+    };
+    CHECK(with(boxes(16)) == "accepted");
+    CHECK(with(boxes(17)) == "game.toml:29: rigs[1].boxes[16]: the limit is 16 boxes here, and there are 17");
+}
+
 TEST_CASE("what is not TOML is quoted, with advice") {
     CHECK_THAT(with("radius_m = .5"),
                ContainsSubstring("game.toml:10: \"radius_m = .5\"") && ContainsSubstring("write 0.5"));
