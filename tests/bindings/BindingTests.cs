@@ -1,4 +1,4 @@
-// BindingTests.exe GAME: runs each public method of this class.
+// BindingTests.exe ARENA PARTS_GAME: runs each public method of this class.
 
 using System;
 using System.Collections.Generic;
@@ -10,7 +10,7 @@ using UnityEngine;
 static class BindingTests
 {
     const long TickNs = 15625000;
-    static byte[] baked;
+    static byte[] baked, bakedWithParts;
 
     /// <summary>An embedded match, and a client whose packets go through it. The client shoots every frame.</summary>
     sealed class Duel : IDisposable
@@ -203,6 +203,78 @@ static class BindingTests
         Expect(contact.Hit && IsNear(contact.Point, -10, 1, 0));
     }
 
+    public static void Rigs_and_parts_are_described_and_found_by_name()
+    {
+        using (var game = new Game(bakedWithParts))
+        {
+            Expect(game.Info.MaxProps == 4 && !game.TryGetRig(4, out _) && !game.TryGetPart(1, 3, out _));
+            Expect(game.TryGetRig(2, out RigInfo crate) && crate.Name == "crate" && crate.Prop && crate.Health == 50);
+            Expect(game.FindPart(1, "shield") == Constants.FirstBox + 1);
+            Expect(game.TryGetPart(1, Constants.FirstBox + 1, out PartInfo shield) && shield.Name == "shield");
+            Expect(shield.Health == 80 && shield.BodyShare == 0.25 && shield.Removable);
+            Expect(Throws<HanteiException>(() => game.FindPart(1, "tail")).Message.Contains("head, helmet, arm"));
+            Throws<HanteiException>(() => BodyPose.Create(1, new Vec3()).SwitchPart(Constants.NoIndex, false));
+        }
+    }
+
+    public static void A_helmet_breaks_and_is_switched_off_and_a_prop_stays_until_it_is_removed()
+    {
+        long tick = 0;
+        Client client = null;
+        PacketHandler feed = packet => client.TryFeed(packet, tick * TickNs);
+        using (var game = new Game(bakedWithParts))
+        using (client = new Client(game))
+        using (var host = new Host(game, new HostOptions { Embedded = true, Broadcast = feed }))
+        {
+            BodyPose knight = BodyPose.Create(2, new Vec3(0, 0, 10)), crate = BodyPose.Create(3, new Vec3(5, 0, 0));
+            knight.Rig = 1;
+            crate.Rig = 2;
+            uint helmet = game.FindPart(1, "helmet"), shield = game.FindPart(1, "shield");
+            var upright = new Quat(0, 0, 0, 1);
+            Bone[] bones = { new Bone(new Vec3(0, 1.5, 0), upright), new Bone(new Vec3(1, 1, 0), upright) };
+            Action<Action> runTicks = first =>
+            {
+                for (int i = 0; i < 16; ++i)
+                {
+                    host.OpenTick(++tick, tick * TickNs);
+                    if (i == 0) first?.Invoke();
+                    host.Pose(BodyPose.Create(1, new Vec3()));
+                    host.Pose(knight, game.EndsFromBones(knight, BoneSpace.RootSpace, bones, new Ends[4]));
+                    host.CloseTick();
+                    host.Update(tick * TickNs);
+                }
+            };
+            Func<Verdict> shootHead = () =>
+            {
+                runTicks(null);
+                Attack attack = Attack.Create(1, 0, new Vec3(0, 1.6, 0), new Vec3(0, 0, 1));
+                Expect(host.TryAttack(attack, Relay.Create(), tick * TickNs, out _) & host.TryPoll(out MatchEvent next));
+                return next.Verdict;
+            };
+
+            runTicks(() => host.Pose(crate));
+            Verdict verdict = shootHead();
+            Expect(verdict.Outcome == Outcome.Blocked && verdict.Reason == Reason.Armour);
+            AttackContact contact = verdict.Contacts[0];
+            Expect(contact.Part == helmet && contact.PartHealth == 10 && !contact.Broke && !contact.Hit);
+            Expect(shootHead().Contacts[0].Broke);
+            knight.SwitchPart(helmet, false);
+            knight.SwitchPart(shield, false);
+            Expect(knight.IsPartOff(shield) && shootHead().Contacts[0].Dealt == 40);
+            Expect(host.TryGetHealth(2, out double health) && health == 160 && !host.TryGetHealth(2, out _, 0));
+            Expect(host.TrySetPartHealth(2, helmet, 5) && host.TryGetHealth(2, out health, helmet) && health == 5);
+            Expect(client.TryGetHealth(2, out health, shield) && health == 80);
+
+            Expect(host.TryGetScene(out Scene scene) & scene.TryGetBody(2, out Body body));
+            Expect(body.IsPartOff(helmet) && body.IsPartOff(shield) && !body.IsPartOff(0));
+            Expect(!body.IsPartOff(Constants.NoIndex) && IsNear(body.Boxes[1].Centre, 1, 1, 10.2));
+            var ray = new RaySegment(new Vec3(0, 1.1, 0), new Vec3(1, 0, 0), 9);
+            Expect(scene.Raycast(ray, Filter.Create(), out SceneHit hit) && hit.Part == game.FindPart(2, "lid"));
+            runTicks(() => Expect(host.TryRemove(3) && !host.TryRemove(2)));
+            Expect(host.TryGetScene(out scene) && !scene.Raycast(ray, Filter.Create(), out _));
+        }
+    }
+
     static bool IsNear(Vec3 v, double x, double y, double z) =>
         Math.Abs(v.X - x) + Math.Abs(v.Y - y) + Math.Abs(v.Z - z) < 1e-3;
 
@@ -221,6 +293,7 @@ static class BindingTests
     static int Main(string[] args)
     {
         baked = File.ReadAllBytes(args[0]);
+        bakedWithParts = File.ReadAllBytes(args[1]);
         int failures = 0;
         foreach (MethodInfo test in typeof(BindingTests).GetMethods(BindingFlags.Public | BindingFlags.Static))
         {

@@ -31,10 +31,12 @@ hantei_csharp(BindingTests.exe SOURCES tests/bindings/BindingTests.cs)
 hantei_csharp(PredictingClient.exe SOURCES examples/csharp/PredictingClient.cs)
 hantei_csharp(SidecarHost.exe SOURCES examples/csharp/SidecarHost.cs)
 add_custom_target(test_csharp ALL DEPENDS Layouts.exe BindingTests.exe PredictingClient.exe SidecarHost.exe)
+add_dependencies(test_csharp hantei_parts_game)
 
 set(mono env LD_LIBRARY_PATH=$<TARGET_FILE_DIR:hantei> mono)
 set(with_server ${PROJECT_SOURCE_DIR}/tests/system/examples/with_server.sh ${PROJECT_BINARY_DIR})
 add_test(NAME csharp_layouts COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layouts.sh Layouts.exe ${CMAKE_C_COMPILER})
-add_test(NAME csharp_binding COMMAND ${mono} BindingTests.exe ${PROJECT_BINARY_DIR}/share/hantei/arena.hgame)
+add_test(NAME csharp_binding COMMAND ${mono} BindingTests.exe ${PROJECT_BINARY_DIR}/share/hantei/arena.hgame
+         ${PROJECT_BINARY_DIR}/tests/parts.hgame)
 add_test(NAME example_csharp_client COMMAND ${with_server} player ${mono} PredictingClient.exe)
 add_test(NAME example_csharp_host COMMAND ${with_server} sidecar ${mono} SidecarHost.exe)

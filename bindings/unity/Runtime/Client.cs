@@ -86,8 +86,15 @@ namespace Hantei
             }
         }
 
-        /// <summary>Standalone: takes one of the shared bodies out of the match.</summary>
+        /// <summary>Standalone: takes one of the shared bodies, or a prop, out of the match.</summary>
         public bool TryRemove(uint entity) => Library.Try(Native.hantei_client_remove(handle, entity));
+
+        /// <summary>As Host.TryGetHealth, as far as the verdicts that this client has heard tell.</summary>
+        public bool TryGetHealth(uint entity, out double health, uint part = Constants.NoIndex)
+        {
+            health = 0;
+            return Library.Try(Native.hantei_client_health(handle, entity, part, ref health));
+        }
 
         /// <summary>Call it until false, every frame. The event is valid until the next call.</summary>
         public bool TryPoll(out MatchEvent next)

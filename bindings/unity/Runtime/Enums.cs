@@ -30,17 +30,20 @@ namespace Hantei
     /// <summary>Why an attack was blocked or refused, or a pose refused. Later versions add more.</summary>
     public enum Reason : uint
     {
-        None, Wall, Blocker, Guard, Parry, Invulnerable,
+        None, Wall, Blocker, Guard, Parry, Invulnerable, Armour,
 
         OldEpoch = 16, FireBelowFloor, ViewBelowFloor, FireInFuture, ViewAfterFire, Cooldown, ViewTooOld,
         BadView, NoPose, NotOwner, NoAttacker, Dead, WeaponNotHeld, OriginTooFar, OriginBehindWall,
         TooManyParked, TooManyLive,
 
         PoseInPast = 48, PoseInFuture, PoseRig, PoseScale, PoseBoneLength, PoseReach, PoseSpeed,
-        PoseJointSpeed, PoseRespawn, TooManyBodies,
+        PoseJointSpeed, PoseRespawn, TooManyBodies, PoseParts,
     }
 
-    public enum ContactKind : byte { Hit, Crossed, Stopped, Pierced, Exploded, Splashed, Entered, Stayed, Left }
+    public enum ContactKind : byte
+    {
+        Hit, Crossed, Stopped, Pierced, Exploded, Splashed, Entered, Stayed, Left, Absorbed,
+    }
 
     /// <summary>Later versions add types: ignore those that you do not know.</summary>
     public enum MatchEventType : uint
@@ -58,6 +61,9 @@ namespace Hantei
         public const byte NoIndex = 255;
         public const int MaxDatagram = 1232;
         public const int MaxCapsules = 80;
+        /// <summary>Capsule i of a rig is part i, and box j is part FirstBox + j.</summary>
+        public const uint FirstBox = 96;
+        public const int MaxBoxes = 16;
         public const int MaxBones = 160;
         public const int TokenSize = 2048;
         public const int ReasonLimit = 128;

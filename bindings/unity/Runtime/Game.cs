@@ -47,6 +47,29 @@ namespace Hantei
         public string NameOf(GameList list, uint index) =>
             Library.Try(Native.hantei_game_name(Handle, list, index, out IntPtr name)) ? Library.Text(name) : null;
 
+        /// <summary>False past the last rig.</summary>
+        public bool TryGetRig(uint index, out RigInfo rig)
+        {
+            bool isFound = Library.Try(Native.hantei_game_rig(Handle, index, out RigInfo* found));
+            rig = isFound ? *found : default(RigInfo);
+            return isFound;
+        }
+
+        /// <summary>False if the rig has no such part. Its boxes start at Constants.FirstBox.</summary>
+        public bool TryGetPart(uint rig, uint index, out PartInfo part)
+        {
+            bool isFound = Library.Try(Native.hantei_game_part(Handle, rig, index, out PartInfo* found));
+            part = isFound ? *found : default(PartInfo);
+            return isFound;
+        }
+
+        /// <summary>A capsule or a box, by name. This allocates, so keep the index.</summary>
+        public uint FindPart(uint rig, string name)
+        {
+            Library.Check(Native.hantei_game_find_part(Handle, rig, Library.Utf8(name), out uint index));
+            return index;
+        }
+
         /// <summary>False past the rig's last capsule.</summary>
         public bool TryGetCapsule(uint rig, uint index, out CapsuleInfo capsule)
         {
@@ -55,7 +78,7 @@ namespace Hantei
             return isFound;
         }
 
-        /// <summary>False past the last bone that the rig's capsules follow.</summary>
+        /// <summary>False past the last bone that the rig's parts follow.</summary>
         public bool TryGetBone(uint rig, uint index, out BoneInfo bone)
         {
             bool isFound = Library.Try(Native.hantei_game_bone(Handle, rig, index, out BoneInfo* found));
@@ -66,7 +89,10 @@ namespace Hantei
         public bool TryFindBone(uint rig, string name, out uint index) =>
             Library.Try(Native.hantei_game_find_bone(Handle, rig, Library.Utf8(name), out index));
 
-        /// <summary>Works out the ends of the pose's capsules, and returns the part of `room` that holds them.</summary>
+        /// <summary>
+        /// Works out the ends of the pose's capsules and of its boxes that follow a bone, and returns the slice of
+        /// `room` that holds them. Switch parts off first: a bone that only those follow may have any value.
+        /// </summary>
         public Span<Ends> EndsFromBones(BodyPose pose, BoneSpace space, ReadOnlySpan<Bone> bones, Span<Ends> room)
         {
             fixed (Bone* from = &MemoryMarshal.GetReference(bones))

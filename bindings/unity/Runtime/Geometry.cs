@@ -31,6 +31,14 @@ namespace Hantei
         public Capsule(Vec3 a, Vec3 b, double radius) { A = a; B = b; Radius = radius; }
     }
 
+    public struct Box
+    {
+        public Vec3 Centre;
+        public Quat Rotation;
+        /// <summary>Whole lengths, along its own axes.</summary>
+        public Vec3 Size;
+    }
+
     /// <summary>A plane that is solid behind its normal.</summary>
     public struct HalfSpace
     {

@@ -56,7 +56,7 @@ namespace Hantei
         /// <summary>Call it at least once a tick, and also while the game is paused.</summary>
         public void Update(long nowNs) => Library.Check(Native.hantei_host_update(handle, nowNs));
 
-        /// <summary>A tick holds exactly the bodies that are posed between its opening and its closing.</summary>
+        /// <summary>A tick holds the props, and the bodies that are posed between its opening and its closing.</summary>
         public void OpenTick(long tick, long nowNs) => Library.Check(Native.hantei_host_open_tick(handle, tick, nowNs));
 
         /// <summary>No ends means the rest pose.</summary>
@@ -69,6 +69,9 @@ namespace Hantei
                 Library.Check(Native.hantei_host_pose(handle, ref pose));
             }
         }
+
+        /// <summary>Takes a prop out of the match, from the open tick on. False if the entity is no prop.</summary>
+        public bool TryRemove(uint entity) => Library.Try(Native.hantei_host_remove(handle, entity));
 
         public void CloseTick() => Library.Check(Native.hantei_host_close_tick(handle));
 
@@ -83,6 +86,17 @@ namespace Hantei
         /// <summary>With the damage layer. False while the match can take no order.</summary>
         public bool TrySetHealth(uint entity, double health) =>
             Library.Try(Native.hantei_host_set_health(handle, entity, health));
+
+        /// <summary>The same for a part. 0 breaks it, and more mends it. False too if it has no health.</summary>
+        public bool TrySetPartHealth(uint entity, uint part, double health) =>
+            Library.Try(Native.hantei_host_set_part_health(handle, entity, part, health));
+
+        /// <summary>With the damage layer: of a body, or of its part. False if it is gone or has no health.</summary>
+        public bool TryGetHealth(uint entity, out double health, uint part = Constants.NoIndex)
+        {
+            health = 0;
+            return Library.Try(Native.hantei_host_health(handle, entity, part, ref health));
+        }
 
         /// <summary>Sidecar and embedded: admits a player, or changes what it owns.</summary>
         public void AddPlayer(uint player, ReadOnlySpan<uint> entities)

@@ -6,7 +6,7 @@ using System;
 
 namespace Hantei
 {
-    /// <summary>A capsule's ends, in root space before the scale.</summary>
+    /// <summary>A capsule's ends, or the centre and turn of a box on a bone, in root space before the scale.</summary>
     public struct Ends
     {
         public Vec3 A, B;
@@ -45,6 +45,16 @@ namespace Hantei
         public byte Discontinuity;
         public byte Team;
         fixed byte reserved[2];
+        fixed ulong partsOff[2];
+
+        /// <summary>No attack or query meets a part that is off.</summary>
+        public void SwitchPart(uint part, bool on) =>
+            Library.Check(Native.hantei_pose_switch_part(ref this, part, (byte)(on ? 1 : 0)));
+
+        public bool IsPartOff(uint part)
+        {
+            fixed (ulong* mask = partsOff) return PartMask.Has(mask, part);
+        }
 
         public static BodyPose Create(uint entity, Vec3 position)
         {

@@ -90,6 +90,8 @@ namespace Hantei
         [DllImport(Name, CallingConvention = Cdecl)]
         internal static extern Status hantei_pose_init(out BodyPose pose, UIntPtr size);
         [DllImport(Name, CallingConvention = Cdecl)]
+        internal static extern Status hantei_pose_switch_part(ref BodyPose pose, uint part, byte on);
+        [DllImport(Name, CallingConvention = Cdecl)]
         internal static extern Status hantei_pose_from_bones(
             ref BodyPose pose, Handle game, BoneSpace space, Bone* bones, uint boneCount, Ends* ends, uint endCapacity);
         [DllImport(Name, CallingConvention = Cdecl)]
@@ -112,6 +114,12 @@ namespace Hantei
         [DllImport(Name, CallingConvention = Cdecl)]
         internal static extern Status hantei_game_name(
             Handle game, GameList list, uint index, out IntPtr name);
+        [DllImport(Name, CallingConvention = Cdecl)]
+        internal static extern Status hantei_game_rig(Handle game, uint rig, out RigInfo* info);
+        [DllImport(Name, CallingConvention = Cdecl)]
+        internal static extern Status hantei_game_part(Handle game, uint rig, uint part, out PartInfo* info);
+        [DllImport(Name, CallingConvention = Cdecl)]
+        internal static extern Status hantei_game_find_part(Handle game, uint rig, byte[] name, out uint part);
         [DllImport(Name, CallingConvention = Cdecl)]
         internal static extern Status hantei_game_capsule(
             Handle game, uint rig, uint capsule, out CapsuleInfo* info);
@@ -179,6 +187,8 @@ namespace Hantei
         [DllImport(Name, CallingConvention = Cdecl)]
         internal static extern Status hantei_client_remove(Handle client, uint entity);
         [DllImport(Name, CallingConvention = Cdecl)]
+        internal static extern Status hantei_client_health(Handle client, uint entity, uint part, ref double health);
+        [DllImport(Name, CallingConvention = Cdecl)]
         internal static extern Status hantei_client_poll(Handle client, out MatchEvent* next);
 
         [DllImport(Name, CallingConvention = Cdecl)]
@@ -196,11 +206,17 @@ namespace Hantei
         [DllImport(Name, CallingConvention = Cdecl)]
         internal static extern Status hantei_host_pose(Handle host, ref BodyPose pose);
         [DllImport(Name, CallingConvention = Cdecl)]
+        internal static extern Status hantei_host_remove(Handle host, uint entity);
+        [DllImport(Name, CallingConvention = Cdecl)]
         internal static extern Status hantei_host_close_tick(Handle host);
         [DllImport(Name, CallingConvention = Cdecl)]
         internal static extern Status hantei_host_scene(Handle host, long time, out IntPtr scene);
         [DllImport(Name, CallingConvention = Cdecl)]
         internal static extern Status hantei_host_set_health(Handle host, uint entity, double health);
+        [DllImport(Name, CallingConvention = Cdecl)]
+        internal static extern Status hantei_host_set_part_health(Handle host, uint entity, uint part, double health);
+        [DllImport(Name, CallingConvention = Cdecl)]
+        internal static extern Status hantei_host_health(Handle host, uint entity, uint part, ref double health);
         [DllImport(Name, CallingConvention = Cdecl)]
         internal static extern Status hantei_host_add_player(
             Handle host, uint player, uint* entities, uint count);

@@ -19,11 +19,16 @@ namespace Hantei
         public PoseFlags Flags;
         public ContactKind Kind;
         byte hit;
-        public byte Pellet, Rig, Capsule, Group, Material;
-        fixed byte reserved[17];
+        public byte Pellet, Rig, Capsule, Group, Material, Part;
+        /// <summary>With the damage layer, in a verdict: what a part that has health has left.</summary>
+        public double PartHealth;
+        byte broke;
+        fixed byte reserved[7];
 
-        /// <summary>Whether the kind is one that does damage.</summary>
+        /// <summary>Whether it is with a capsule that counts, and is not armour.</summary>
         public bool Hit => hit != 0;
+        /// <summary>Whether this contact took the last of its part's health.</summary>
+        public bool Broke => broke != 0;
     }
 
     /// <summary>A verdict or a prediction.</summary>
@@ -75,9 +80,19 @@ namespace Hantei
         uint capsuleCount;
         public long FromTick, ToTick;
         public double Fraction;
+        fixed ulong partsOff[2];
+        Box* boxes;
+        uint boxCount;
 
         /// <summary>In world space: exactly what an attack is judged against.</summary>
         public ReadOnlySpan<Capsule> Capsules => new ReadOnlySpan<Capsule>(capsules, (int)capsuleCount);
+        public ReadOnlySpan<Box> Boxes => new ReadOnlySpan<Box>(boxes, (int)boxCount);
+
+        /// <summary>A part that is off is listed all the same, so that indexes stay.</summary>
+        public bool IsPartOff(uint part)
+        {
+            fixed (ulong* mask = partsOff) return PartMask.Has(mask, part);
+        }
     }
 
     public unsafe struct SceneHit
@@ -86,8 +101,8 @@ namespace Hantei
         /// <summary>For a cast, how far it went. For an overlap, the depth.</summary>
         public double Distance;
         public uint Entity;
-        public byte Capsule, Material;
-        fixed byte reserved[10];
+        public byte Capsule, Material, Part;
+        fixed byte reserved[9];
     }
 
     public unsafe struct ClientInfo
@@ -128,9 +143,34 @@ namespace Hantei
     {
         IntPtr name;
         public ulong Hash;
-        public uint TickHz, SnapshotHz, InterpolationMs, MaxBodies;
+        public uint TickHz, SnapshotHz, InterpolationMs, MaxBodies, MaxProps;
 
         public string Name => Library.Text(name);
+    }
+
+    public struct RigInfo
+    {
+        IntPtr name;
+        public uint CapsuleCount, BoxCount;
+        public double Health;
+        byte prop;
+
+        public string Name => Library.Text(name);
+        /// <summary>Its bodies stay until they are changed or removed.</summary>
+        public bool Prop => prop != 0;
+    }
+
+    public struct PartInfo
+    {
+        IntPtr name;
+        public uint Group, Material;
+        /// <summary>0 for a part that never breaks.</summary>
+        public double Health;
+        public double BodyShare;
+        byte removable;
+
+        public string Name => Library.Text(name);
+        public bool Removable => removable != 0;
     }
 
     public struct CapsuleInfo

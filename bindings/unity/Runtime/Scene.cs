@@ -14,7 +14,7 @@ namespace Hantei
             this.scene = scene;
         }
 
-        /// <summary>The bodies that are there, in rising order.</summary>
+        /// <summary>The bodies that are there, props included, in rising order.</summary>
         public ReadOnlySpan<uint> Entities
         {
             get

@@ -66,6 +66,18 @@ inline Items<hantei_vec3> pellets(const hantei_verdict& verdict) {
 inline Items<hantei_capsule> capsules(const hantei_body& body) {
     return {body.capsules, body.capsule_count};
 }
+inline Items<hantei_box> boxes(const hantei_body& body) {
+    return {body.boxes, body.box_count};
+}
+
+inline Status switch_part(hantei_pose& pose, uint32_t part, bool on) {
+    return {hantei_pose_switch_part(&pose, part, on)};
+}
+/// Whether the part's bit is set in the `parts_off` of a hantei_pose or a hantei_body.
+template <typename PoseOrBody>
+bool is_part_off(const PoseOrBody& body, uint32_t part) {
+    return part < HANTEI_FIRST_BOX + HANTEI_MAX_BOXES && (body.parts_off[part / 64] >> part % 64 & 1) != 0;
+}
 
 namespace detail {
 
@@ -141,7 +153,7 @@ private:
 
 }  // namespace detail
 
-// ---- Parts of a client or a host, valid as long as it is ----
+// ---- What a client or a host lends, valid as long as it is ----
 
 class Scene {
 public:
@@ -221,6 +233,15 @@ public:
     Expected<const char*> name(hantei_list list, uint32_t index) const {
         return detail::fetch<const char*>(hantei_game_name, get(), list, index);
     }
+    Expected<const hantei_rig_info*> rig(uint32_t index) const {
+        return detail::fetch<const hantei_rig_info*>(hantei_game_rig, get(), index);
+    }
+    Expected<const hantei_part_info*> part(uint32_t rig, uint32_t index) const {
+        return detail::fetch<const hantei_part_info*>(hantei_game_part, get(), rig, index);
+    }
+    Expected<uint32_t> find_part(uint32_t rig, const char* name) const {
+        return detail::fetch<uint32_t>(hantei_game_find_part, get(), rig, name);
+    }
     Expected<const hantei_capsule_info*> capsule(uint32_t rig, uint32_t index) const {
         return detail::fetch<const hantei_capsule_info*>(hantei_game_capsule, get(), rig, index);
     }
@@ -268,6 +289,10 @@ public:
     }
     Status pose(const hantei_pose& pose) { return {hantei_client_pose(get(), &pose)}; }
     Status remove(hantei_entity entity) { return {hantei_client_remove(get(), entity)}; }
+    /// The body's own health, unless a part is given.
+    Expected<double> health(hantei_entity entity, uint32_t part = HANTEI_NO_INDEX) {
+        return detail::fetch<double>(hantei_client_health, get(), entity, part);
+    }
     /// The next event, or null.
     const hantei_event* poll() { return detail::fetch<const hantei_event*>(hantei_client_poll, get()).value; }
 };
@@ -287,12 +312,20 @@ public:
     Status update(int64_t now_ns) { return {hantei_host_update(get(), now_ns)}; }
     Status open_tick(int64_t tick, int64_t now_ns) { return {hantei_host_open_tick(get(), tick, now_ns)}; }
     Status pose(const hantei_pose& pose) { return {hantei_host_pose(get(), &pose)}; }
+    Status remove(hantei_entity entity) { return {hantei_host_remove(get(), entity)}; }
     Status close_tick() { return {hantei_host_close_tick(get())}; }
     Expected<Scene> scene(hantei_time time = HANTEI_NOW) {
         return detail::fetch<hantei_scene*, Scene>(hantei_host_scene, get(), time);
     }
     Status set_health(hantei_entity entity, double health) {
         return {hantei_host_set_health(get(), entity, health)};
+    }
+    Status set_part_health(hantei_entity entity, uint32_t part, double health) {
+        return {hantei_host_set_part_health(get(), entity, part, health)};
+    }
+    /// The body's own health, unless a part is given.
+    Expected<double> health(hantei_entity entity, uint32_t part = HANTEI_NO_INDEX) {
+        return detail::fetch<double>(hantei_host_health, get(), entity, part);
     }
     Status add_player(hantei_player player, const hantei_entity* entities, uint32_t count) {
         return {hantei_host_add_player(get(), player, entities, count)};

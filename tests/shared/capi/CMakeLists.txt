@@ -3,10 +3,19 @@ hantei_tests(capi
   LIBRARIES hantei hantei_builtin_game hantei_shard hantei_socket)
 set_target_properties(test_capi PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
 
+# The C# binding's tests play this game too.
+set(parts_game ${PROJECT_BINARY_DIR}/tests/parts.hgame)
+add_custom_command(
+  OUTPUT ${parts_game}
+  COMMAND hantei-cli bake ${CMAKE_CURRENT_SOURCE_DIR}/parts_game/game.toml -o ${parts_game}
+  DEPENDS hantei-cli parts_game/game.toml parts_game/knight.toml)
+add_custom_target(hantei_parts_game DEPENDS ${parts_game})
+
 # Apart from the tests above, since the wrapper's names are also those of the core.
-hantei_tests(embedding SOURCES embedding_test.cpp growth_test.cpp LIBRARIES hantei glm::glm)
-target_compile_definitions(test_embedding PRIVATE HANTEI_ARENA="${PROJECT_BINARY_DIR}/share/hantei/arena.hgame")
-add_dependencies(test_embedding hantei_builtin_game)
+hantei_tests(embedding SOURCES embedding_test.cpp growth_test.cpp parts_test.cpp LIBRARIES hantei glm::glm)
+target_compile_definitions(test_embedding PRIVATE
+  HANTEI_ARENA="${PROJECT_BINARY_DIR}/share/hantei/arena.hgame" HANTEI_PARTS_GAME="${parts_game}")
+add_dependencies(test_embedding hantei_builtin_game hantei_parts_game)
 
 add_test(NAME exports
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/exports.sh $<TARGET_FILE:hantei> ${PROJECT_SOURCE_DIR}/shared/include/hantei)

@@ -170,6 +170,8 @@ TEST_CASE("the C numbers of outcomes and reasons have the judge's names") {
     CHECK(std::string(hantei_reason_name(HANTEI_REASON_INVULNERABLE)) == "invulnerable");
     CHECK(std::string(hantei_reason_name(HANTEI_REASON_TOO_MANY_LIVE)) == "too_many_live");
     CHECK(std::string(hantei_reason_name(HANTEI_REASON_TOO_MANY_BODIES)) == "too_many_bodies");
+    CHECK(std::string(hantei_reason_name(HANTEI_REASON_ARMOUR)) == "armour");
+    CHECK(std::string(hantei_reason_name(HANTEI_REASON_POSE_PARTS)) == "pose_parts");
     CHECK(std::string(hantei_reason_name(256 + HANTEI_REASON_WALL)) == "unknown");
 }
 

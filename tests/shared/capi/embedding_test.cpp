@@ -9,24 +9,12 @@
 #include <string>
 #include <vector>
 
-#include "tests/support/catch.hpp"
+#include "tests/shared/capi/relayed_match.hpp"
 
 using namespace hantei;
+using namespace hantei::test;
 
 namespace {
-
-constexpr std::int64_t tick_ns = 15'625'000;
-
-std::string last_error() {
-    return hantei_last_error();
-}
-
-template <typename T>
-T must(Expected<T> expected) {
-    INFO(last_error());
-    REQUIRE(expected.code == HANTEI_OK);
-    return std::move(expected.value);
-}
 
 /// An engine's allocator and log.
 struct Engine {
@@ -67,60 +55,22 @@ struct Engine {
     }
 };
 
-HostDef embedded() {
-    HostDef def;
-    def.embedded = true;
-    return def;
-}
-
 /// An embedded match of 64 players in a row, of whom the first has a client. Host and client each have a game
 /// of their own, so that their memory is told apart.
-struct Row {
-    Row(const Game& host_game, const Game& client_game) {
-        HostDef host_def = embedded();
-        host_def.user = this;
-        host_def.broadcast = feed;
-        host_def.send_to_player = [](void* user, hantei_player, const void* packet, size_t size) {
-            feed(user, packet, size);
-        };
-        host = must(Host::create(host_game, host_def));
-        const hantei_entity own = 1;
-        REQUIRE(host.add_player(1, &own, 1));
-
-        ClientDef client_def;
-        client_def.user = this;
-        client_def.send_to_host = [](void* user, const void* packet, size_t size) {
-            const auto* bytes = static_cast<const char*>(packet);
-            static_cast<Row*>(user)->to_host.emplace_back(bytes, bytes + size);
-        };
-        client = must(Client::create(client_game, client_def));
-    }
-
-    static void feed(void* user, const void* packet, size_t size) {
-        auto& row = *static_cast<Row*>(user);
-        row.refused_packets += row.client.feed(packet, size, row.tick * tick_ns) ? 0 : 1;
-    }
+struct Row : RelayedMatch {
+    using RelayedMatch::RelayedMatch;
 
     void run(int ticks) {
-        for (bool ok = true; ticks > 0; --ticks) {
-            const std::int64_t now_ns = ++tick * tick_ns;
-            ok = ok && host.open_tick(tick, now_ns);
-            for (hantei_entity entity = 1; entity <= 64; ++entity) {
-                ok = ok && host.pose(make_pose(entity, 0, {entity * 0.5 - 16, 0, entity == 1 ? 5 : 8}));
-            }
-            ok = ok && host.close_tick() && client.update(now_ns);
-            for (const std::string& packet : std::exchange(to_host, {})) {
-                ok = ok && host.relay(1, packet.data(), packet.size(), now_ns);
-            }
-            REQUIRE((ok && host.update(now_ns)));
+        while (ticks-- > 0) {
+            run_tick([&] {
+                for (hantei_entity entity = 1; entity <= 64; ++entity) {
+                    if (!host.pose(make_pose(entity, 0, {entity * 0.5 - 16, 0, entity == 1 ? 5 : 8})))
+                        return false;
+                }
+                return true;
+            });
         }
     }
-
-    Host host;
-    Client client;
-    std::vector<std::string> to_host;
-    std::int64_t tick = 0;
-    int refused_packets = 0;
 };
 
 }  // namespace
