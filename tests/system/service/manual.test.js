@@ -91,7 +91,9 @@ test("the TOML is valid", (t) => {
   copyFileSync(site.key, site.write("secrets/key", ""));
   const [settings] = snippets("docs/operations.md", "toml");
   succeeds(site.run("hantei-server", ["--check", "--config", site.write("server.toml", settings)]), settings);
-  assert.equal(PAGES.flatMap((page) => snippets(page, "toml")).length, capsules.length + 2);
+  // tests/system/examples bakes and plays the recipes.
+  const others = PAGES.filter((page) => page !== "docs/parts.md");
+  assert.equal(others.flatMap((page) => snippets(page, "toml")).length, capsules.length + 2);
 });
 
 test("the C compiles", () => {
