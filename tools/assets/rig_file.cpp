@@ -30,12 +30,14 @@ Game game_around(TomlTable rig) {
         for (const TomlValue& item : set.list("capsules", max_capsules_per_set)) {
             TomlTable capsule(item);
             add_names(capsule, "layers", max_layers, game.layers);
-            add_names(capsule, "group", max_capsules_per_rig, groups);
+            add_names(capsule, "group", max_parts_per_rig, groups);
+            add_names(capsule, "material", max_parts_per_rig, materials);
         }
     }
     for (const TomlValue& value : rig.list("boxes", max_boxes_per_rig)) {
         TomlTable box(value);
-        add_names(box, "material", max_boxes_per_rig, materials);
+        add_names(box, "group", max_parts_per_rig, groups);
+        add_names(box, "material", max_parts_per_rig, materials);
     }
     for (const std::string& name : groups) {
         game.groups.push_back({name});
@@ -63,6 +65,13 @@ FitRecord read_fit(TomlTable table) {
         fit.settings.capsules = capsules->whole(1, max_capsules_per_set);
     fit.settings.inflate =
         read_numbers(table.find("inflate"), FitSettings::min_inflate, FitSettings::max_inflate);
+    for (const TomlValue& value : table.list("boxes", max_boxes_per_rig)) {
+        TomlTable box(value);
+        const BoxRule rule{box.need("name").text(), box.need("mesh").text()};
+        fit.settings.boxes.push_back(rule);
+        fit.model.box_meshes[rule.name] = {read_point(box.need("min_m")), read_point(box.need("max_m"))};
+        box.finish();
+    }
     const auto size = table.find("size_m");
     fit.model.skin_m2 = read_numbers(table.find("skin_m2"), 0, largest);
     for (const std::string& line : read_patterns(table, "checksums")) {
@@ -113,6 +122,7 @@ Result<RigFile> parse_rig_file(std::string_view text, const std::string& path) {
         if (const auto valid = check(file.rig, game); !valid)
             top.fail(valid.error().key, valid.error().message);
         file.groups = names_of(game.groups);
+        file.materials = names_of(game.materials);
         return file;
     } catch (const TomlMistake& mistake) {
         return Error{mistake.what()};

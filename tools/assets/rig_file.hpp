@@ -9,6 +9,11 @@
 
 namespace hantei {
 
+/// Makes the meshes that match a pattern, or what follows the bones that match it, into a box of this name.
+struct BoxRule {
+    std::string name, mesh;
+};
+
 /// The flags of a fit, other than those that say how the model is read.
 struct FitSettings {
     static constexpr double min_inflate = 0.1, max_inflate = 4;
@@ -20,6 +25,7 @@ struct FitSettings {
     std::map<std::string, double> inflate;
     /// Empty if the rig is named after the model.
     std::string name;
+    std::vector<BoxRule> boxes{};
 };
 
 /// Enough of a character at rest to tell that it has changed.
@@ -28,6 +34,8 @@ struct ModelFigures {
     Vec3 size_m{0};
     /// By hit group.
     std::map<std::string, double> skin_m2;
+    /// By the name of each fitted box, the bounds of its mesh.
+    std::map<std::string, AlignedBox> box_meshes{};
 };
 
 /// A rig's `[fit]` table.
@@ -41,8 +49,8 @@ struct FitRecord {
 /// A rig.toml, read without a game.
 struct RigFile {
     Rig rig;
-    /// What the capsules' `group` indexes.
-    std::vector<std::string> groups;
+    /// What the parts' `group` and `material` index.
+    std::vector<std::string> groups, materials;
     /// From its `[model]` table, which may be absent: the model's path, and how it is read.
     std::string model;
     CharacterOptions options;
@@ -50,7 +58,7 @@ struct RigFile {
     std::optional<FitRecord> fit;
 };
 
-/// Reads and checks it. Any name of a group or a layer passes, since only a game defines those.
+/// Reads and checks it. Any name of a group, a layer or a material passes, since only a game defines those.
 [[nodiscard]] Result<RigFile> read_rig_file(const std::string& path);
 
 /// The same from memory. `path` names the text in errors, and the model is found relative to it.

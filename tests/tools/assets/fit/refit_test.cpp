@@ -74,6 +74,17 @@ TEST_CASE_METHOD(Shell,
               .name == "tail");
 }
 
+TEST_CASE(
+    "a rig file is read without a game, whatever its armour is made of and whatever group a box is in") {
+    const RigFile file = needed(parse_rig_file(R"(name = "guard"
+        boxes = [{ centre_m = [0, 1, 1], size_m = [1, 1, 1], group = "gear", material = "oak" }]
+        sets = [{ name = "all", capsules = [{ name = "cap", centre_m = [0, 2, 0], radius_m = 1, material = "tin" }] }])",
+                                               "rig.toml"));
+    CHECK(file.materials.at(file.rig.capsules.at(0).material) == "tin");
+    CHECK(file.materials.at(file.rig.boxes.at(0).material) == "oak");
+    CHECK(file.groups.at(file.rig.boxes.at(0).group) == "gear");
+}
+
 TEST_CASE_METHOD(Shell, "a rig that does not record its fit is checked, and replaced only by force") {
     write_figure(folder, {.units_per_m = 100, .root_undoes = false});
     REQUIRE(run("hantei rig fit hero.gltf --capsules 2 --scale 0.01 -o new.toml\n"
