@@ -83,12 +83,16 @@ struct Measured {
     FitReport report;
 };
 
-Result<Measured> measure(const Character& character, const RigFile& file, const std::string& model) {
-    auto match = match_rig(character, file);
+Result<Measured> measure(const Character& character, const RigFile& file, std::span<const BoxMesh> boxes,
+                         const std::string& model) {
+    auto match = match_rig(character, file, boxes);
     if (!match) return Error{model + ": " + match.error().message};
     const Progress progress("Measuring");
     auto report = measure_fit(match->rigged, file.groups, std::ref(progress));
     if (!report) return Error{model + ": " + report.error().message};
+    auto box_scores = measure_boxes(match->rigged, boxes);
+    if (!box_scores) return Error{model + ": " + box_scores.error().message};
+    report->boxes = *std::move(box_scores);
     return Measured{*std::move(match), *std::move(report)};
 }
 
@@ -137,15 +141,23 @@ Result<FitJob> plan_fit(const RigOptions& options) {
     if (!import) return import.error();
     auto settings = options.fit_flags.over(job.source.settings);
     if (!settings) return settings.error();
+    // What becomes a box is no part of the body, so no capsule may cover it.
+    for (const BoxRule& rule : settings->boxes) {
+        std::erase(import->keep, rule.mesh);
+        if (std::ranges::count(import->leave_out, rule.mesh) == 0) import->leave_out.push_back(rule.mesh);
+    }
     job.source = {job.source.model, *std::move(import), *std::move(settings)};
     return job;
 }
 
-Result<Refit> fitted_text(const FitJob& job, const Character& character, const std::string& path) {
+Result<Refit> fitted_text(const FitJob& job, const Character& character, std::span<const BoxMesh> boxes,
+                          const std::string& path) {
     const Progress progress("Fitting");
     RigSource source = job.source;
     auto fitted = fit_rig(character, source.settings, std::ref(progress));
     if (!fitted) return Error{source.model + ": " + fitted.error().message};
+    if (const auto added = add_boxes(boxes, character, *fitted); !added)
+        return Error{source.model + ": " + added.error().message};
     fitted->rig.name = source.settings.name.empty() ? default_name(source.model) : source.settings.name;
     source.model = path_from_rig(source.model, path);
     for (std::string& clip : source.options.clips) {
@@ -162,12 +174,14 @@ Result<void> fit(const RigOptions& options) {
     if (auto checked = check_outputs(options, model, job->source.options); !checked) return checked;
     const auto character = import_character(model, job->source.options);
     if (!character) return character.error();
-    const auto refit = fitted_text(*job, *character, options.rig);
+    const auto boxes = read_box_meshes(model, job->source.options, job->source.settings.boxes);
+    if (!boxes) return boxes.error();
+    const auto refit = fitted_text(*job, *character, *boxes, options.rig);
     if (!refit) return refit.error();
     // Reading the text back proves it, and the figures are those of what is written.
     const auto file = parse_rig_file(refit->text, options.rig);
     if (!file) return Error{model + ": gives no usable rig: " + file.error().message};
-    const auto measured = measure(*character, *file, model);
+    const auto measured = measure(*character, *file, *boxes, model);
     if (!measured) return measured.error();
     if (auto written = write_file(options.rig, as_bytes(refit->text)); !written) return written;
     if (auto written = write_report(options, *measured); !written) return written;
@@ -190,7 +204,9 @@ Result<void> check_rig_file(const RigOptions& options) {
     if (auto checked = check_outputs(options, model, *import); !checked) return checked;
     const auto character = import_character(model, *import);
     if (!character) return character.error();
-    const auto measured = measure(*character, *file, model);
+    const auto boxes = read_box_meshes(model, *import, file->fit.value_or(FitRecord{}).settings.boxes);
+    if (!boxes) return boxes.error();
+    const auto measured = measure(*character, *file, *boxes, model);
     if (!measured) return measured.error();
     if (auto written = write_report(options, *measured); !written) return written;
     print_report(options.rig, measured->match, measured->report);

@@ -83,6 +83,8 @@ void FitFlags::add_to(Command& command) {
     command.number("--capsules", capsules, 1, max_capsules_per_set,
                    "In the damage set: by default 19, or more for more limbs");
     command.texts("--inflate", "GROUP=FACTOR", inflate, "Multiply a group's radii, as in head=1.2");
+    command.texts("--box", "NAME=MESH", boxes,
+                  "Make a mesh, or what a bone carries, a box on its bone, as in shield=Round_Shield");
     command.text("--name", "NAME", name, "The rig's name; by default the model's");
 }
 
@@ -101,6 +103,19 @@ Result<FitSettings> FitFlags::over(FitSettings recorded) const {
         }
         recorded.inflate[group] = *factor;
     }
+    for (const std::string& text : boxes) {
+        const auto [box, mesh] = split_at_equals(text);
+        if (box.empty() || mesh.empty() || box.size() > max_name_bytes || one_line(box) != box) {
+            return Error{
+                fmt::format("--box: must be a name of up to {} bytes and a mesh or bone, as in "
+                            "shield=Round_Shield, not {}",
+                            max_name_bytes, in_quotes(text))};
+        }
+        const auto known = std::ranges::find(recorded.boxes, box, &BoxRule::name);
+        (known != recorded.boxes.end() ? *known : recorded.boxes.emplace_back()) = {box, mesh};
+    }
+    if (recorded.boxes.size() > max_boxes_per_rig)
+        return Error{fmt::format("--box: the limit is {} boxes in a rig", max_boxes_per_rig)};
     return recorded;
 }
 
@@ -111,6 +126,9 @@ std::string flags_text(const CharacterOptions& options, const FitSettings& setti
     if (settings.capsules) add("--capsules", *settings.capsules);
     for (const auto& [group, factor] : settings.inflate) {
         add("--inflate", fmt::format("{}={}", group, factor));
+    }
+    for (const BoxRule& rule : settings.boxes) {
+        add("--box", rule.name + '=' + rule.mesh);
     }
     if (options.scale) add("--scale", *options.scale);
     if (options.up) add("--up", options.up == UpAxis::z ? 'z' : 'y');

@@ -20,7 +20,7 @@ struct FitFlags {
     std::string name;
     /// Zero if it was not given.
     std::uint64_t capsules = 0;
-    std::vector<std::string> inflate;
+    std::vector<std::string> inflate, boxes;
 
     void add_to(Command& command);
     [[nodiscard]] Result<FitSettings> over(FitSettings recorded) const;

@@ -6,7 +6,10 @@
 #include <algorithm>
 
 #include "base/core/utf8.hpp"
+#include "shared/rig/parts.hpp"
 #include "tools/assets/fit/anatomy.hpp"
+#include "tools/assets/name_patterns.hpp"
+#include "tools/replay/words.hpp"
 
 namespace hantei {
 namespace {
@@ -49,8 +52,14 @@ bool seems_to_lie_down(const RiggedCharacter& rigged) {
 void print_model(const std::string& path, const RigMatch& match) {
     const Rig& rig = match.rigged.rig();
     const Character& character = match.rigged.character();
-    fmt::print("{}: {} capsules on {} bones, {:.2f} m tall\n", one_line(path), rig.capsules.size(),
-               rig.bones.size(), top_of(rig));
+    fmt::print("{}: {} capsules{} on {} bones, {:.2f} m tall\n", one_line(path), rig.capsules.size(),
+               rig.boxes.empty() ? "" : " and " + words::count(rig.boxes.size(), "box"), rig.bones.size(),
+               top_of(rig));
+    std::vector<std::string> armour;
+    for (const std::uint8_t capsule : armour_of(rig)) {
+        armour.push_back(rig.capsules[capsule].name);
+    }
+    if (!armour.empty()) fmt::print("Armour, which the figures leave out: {}\n", short_list(armour));
     if (!character.left_out.empty())
         fmt::print("Left out (see --keep): {}\n", short_list(character.left_out));
     if (seems_to_lie_down(match.rigged))
@@ -89,6 +98,7 @@ void print_report(const std::string& path, const RigMatch& match, const FitRepor
     print_rows(std::span(report.sets).first(1), "");
     print_rows(report.groups, "  ");
     print_rows(std::span(report.sets).subspan(1), "");
+    print_rows(report.boxes, "box ");
     print_rows(report.baselines, "one ");
     const auto worst =
         std::min_element(report.parts.begin(), report.parts.end(),
@@ -104,6 +114,7 @@ std::string report_json(const RigMatch& match, const FitReport& report) {
     json["poses"] = report.poses;
     json["sets"] = json_of(report.sets);
     json["groups"] = json_of(report.groups);
+    json["boxes"] = json_of(report.boxes);
     json["baselines"] = json_of(report.baselines);
     for (const FitScore& part : report.parts) {
         json["parts"][part.name]["coverage"] = part.coverage;

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "base/text/suggest.hpp"
+#include "shared/rig/parts.hpp"
 #include "tools/assets/character/bounds.hpp"
 #include "tools/assets/fit/layout.hpp"
 #include "tools/assets/fit/piece.hpp"
@@ -168,6 +169,14 @@ private:
     std::vector<std::uint32_t> nodes_;
 };
 
+Result<void> take_limits(const Character& character, FittedRig& fitted) {
+    const auto rigged = RiggedCharacter::from(character, fitted.rig);
+    if (!rigged) return rigged.error();
+    fitted.extremes = clip_extremes(*rigged);
+    set_limits(fitted.rig, fitted.extremes);
+    return {};
+}
+
 }  // namespace
 
 Result<FittedRig> fit_rig(const Character& character, const FitSettings& settings,
@@ -202,11 +211,45 @@ Result<FittedRig> fit_rig(const Character& character, const FitSettings& setting
         if (i < rig.sets[0].count && factor != settings.inflate.end()) capsule.radius_m *= factor->second;
         capsule.radius_m = std::max(capsule.radius_m, min_radius_m);
     }
-    const auto rigged = RiggedCharacter::from(character, rig);
-    if (!rigged) return rigged.error();
-    fitted.extremes = clip_extremes(*rigged);
-    set_limits(rig, fitted.extremes);
+    if (const auto limited = take_limits(character, fitted); !limited) return limited.error();
     return fitted;
+}
+
+Result<std::uint8_t> add_bone(const std::string& name, const Character& character, FittedRig& fitted) {
+    std::vector<RigBone>& bones = fitted.rig.bones;
+    const auto has_name = [&](const auto& named) { return named.name == name; };
+    if (const auto known = std::ranges::find_if(bones, has_name); known != bones.end())
+        return static_cast<std::uint8_t>(known - bones.begin());
+    const auto node = std::ranges::find_if(character.nodes, has_name);
+    if (node == character.nodes.end())
+        return Error{fmt::format("the model lacks the bone {}", in_quotes(name))};
+    const Affine frame = place_nodes(character, rest_pose(character))[node - character.nodes.begin()];
+    bones.push_back({name, frame.origin, decompose(frame).rotation});
+    std::erase_if(fitted.spare_bones, has_name);
+    return static_cast<std::uint8_t>(bones.size() - 1);
+}
+
+Result<void> add_boxes(std::span<const BoxMesh> meshes, const Character& character, FittedRig& fitted) {
+    if (meshes.empty()) return {};
+    for (const BoxMesh& mesh : meshes) {
+        if (find_part(fitted.rig, mesh.rule.name))
+            return Error{fmt::format(
+                "--box: the rig already has a part {}; give the box another name, as in shield={}",
+                in_quotes(mesh.rule.name), mesh.rule.mesh)};
+        const FittedBox& box = fitted.boxes.emplace_back(fit_box(mesh, character));
+        const auto index = add_bone(box.bone, character, fitted);
+        if (!index) return index.error();
+        const RigBone& bone = fitted.rig.bones[*index];
+        const Basis turn = basis_of(bone.rotation);
+        const auto [centre, axes, half_size] = box.shape.box();
+        fitted.rig.boxes.push_back(
+            {.shape = {at_rest(bone).carry(centre),
+                       {turn.to_world(axes.x), turn.to_world(axes.y), turn.to_world(axes.z)},
+                       half_size},
+             .name = box.rule.name,
+             .anchor = {*index, centre}});
+    }
+    return take_limits(character, fitted);
 }
 
 }  // namespace hantei

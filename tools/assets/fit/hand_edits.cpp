@@ -25,9 +25,11 @@ bool follows_the_model(std::string_view path) {
     return path.starts_with("/model") || path.starts_with("/fit") || path.starts_with("/skeleton");
 }
 
-/// The keys that place a capsule mean something only together, so they are kept or replaced as one.
+/// The keys that place a capsule or a box mean something only together, so they are kept or replaced as one.
 std::string unit_of(const std::string& key) {
-    constexpr std::array<std::string_view, 6> ends{"bone", "from_m", "to_bone", "to_m", "centre_m", "unity"};
+    constexpr std::array<std::string_view, 10> ends{"bone",          "from_m",      "to_bone", "to_m",
+                                                    "centre_m",      "unity",       "size_m",  "yaw_degrees",
+                                                    "pitch_degrees", "roll_degrees"};
     return std::find(ends.begin(), ends.end(), key) == ends.end() ? key : "ends";
 }
 
@@ -153,7 +155,10 @@ private:
             const TomlTree& child = fresh->children[i];
             const TomlTree* old = earlier.find(child.key);
             const std::string child_path = path + '/' + child.key;
-            if (old != nullptr && child.kind != Kind::value) {
+            if (child.kind == Kind::list && (old == nullptr || old->kind == Kind::value)) {
+                // A list that is missing or empty, such as the boxes before the first --box.
+                merged.children.push_back(merge({child.key, Kind::list}, &child, child_path));
+            } else if (old != nullptr && child.kind != Kind::value) {
                 merged.children.push_back(merge(*old, &child, child_path));
             } else if (is_edited(child.key) && !follows_the_model(child_path)) {
                 note(child.key);
@@ -164,6 +169,10 @@ private:
         }
         for (const TomlTree& child : earlier.children) {
             if (fresh != nullptr && fresh->find(child.key) != nullptr) continue;
+            if (child.kind == Kind::list) {
+                merged.children.push_back(merge(child, nullptr, path + '/' + child.key));
+                continue;
+            }
             if (is_edited(child.key)) note(child.key);
             if (is_edited(child.key) || fresh == nullptr)
                 merged.children.push_back(with_comments(child, nullptr, child));

@@ -18,7 +18,7 @@ struct MergedRig {
     TomlTree rig;
     /// The user's changes that it holds, such as "head.radius_m" or "left_hand (removed)".
     std::vector<std::string> edits;
-    /// The bones that its capsules follow, and those that the user added to the skeleton.
+    /// The bones that its parts follow, and those that the user added to the skeleton.
     std::vector<std::string> bones;
 };
 

@@ -4,6 +4,8 @@
 
 #include "shared/game/check.hpp"
 #include "tools/assets/character/motion.hpp"
+#include "tools/assets/fit/boxes.hpp"
+#include "tools/assets/fit/pose_split.hpp"
 
 namespace hantei {
 namespace {
@@ -25,10 +27,20 @@ void raise(ClipExtreme& most, double value, const std::string& clip) {
     if (value > most.value) most = {value, clip};
 }
 
+/// A match limits the centre of a box on a bone as it does an end, so it is added as a capsule of no length.
+void add_box_centres(const RiggedCharacter& rigged, const Moment& moment, std::vector<CapsuleEnds>& ends) {
+    if (posed_parts(rigged.rig()) == rigged.rig().capsules.size()) return;
+    const std::vector<OrientedBox> boxes = posed_boxes(rigged, pose_at(rigged.character(), moment));
+    for (std::size_t i = 0; i < boxes.size(); ++i) {
+        if (rigged.rig().boxes[i].follows_bone()) ends.push_back({boxes[i].centre, boxes[i].centre});
+    }
+}
+
 void add_pose(ClipExtremes& most, const Rig& rig, const std::vector<CapsuleEnds>& ends,
               const std::string& clip) {
     for (std::size_t i = 0; i < ends.size(); ++i) {
         raise(most.reach_m, std::max(length(ends[i].a), length(ends[i].b)), clip);
+        if (i >= rig.capsules.size()) continue;
         const double rest_m = length(rig.capsules[i].b - rig.capsules[i].a),
                      now_m = length(ends[i].b - ends[i].a);
         if (rest_m == 0) continue;
@@ -68,14 +80,20 @@ double round_up(double value, double step) {
 ClipExtremes clip_extremes(const RiggedCharacter& rigged) {
     const Character& character = rigged.character();
     ClipExtremes most;
-    add_pose(most, rigged.rig(), rigged.ends(place_nodes(character, rest_pose(character))), "");
+    std::vector<CapsuleEnds> at_rest = rigged.ends(pose_at(character, {}));
+    add_box_centres(rigged, {}, at_rest);
+    add_pose(most, rigged.rig(), at_rest, "");
     most.rest_reach_m = most.reach_m.value;
-    for (const AnimationClip& clip : character.clips) {
+    for (std::size_t index = 0; index < character.clips.size(); ++index) {
+        const AnimationClip& clip = character.clips[index];
         std::vector<ClipFrame> frames = trace_clip(rigged, clip);
         const double speed_mps = length(ground_velocity_mps(rigged.rig(), frames));
         most.clip_speeds_mps.push_back(speed_mps);
         if (speed_mps > min_walk_mps) raise(most.speed_mps, speed_mps, clip.name);
         most.moves = most.moves || frames.size() > 1;
+        for (ClipFrame& frame : frames) {
+            add_box_centres(rigged, {index, frame.time_s}, frame.ends);
+        }
         remove_root_motion(frames, max_travel_share * most.rest_reach_m);
         for (std::size_t i = 0; i < frames.size(); ++i) {
             add_pose(most, rigged.rig(), frames[i].ends, clip.name);

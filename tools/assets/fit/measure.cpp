@@ -5,6 +5,7 @@
 #include <random>
 
 #include "shared/geometry/raycast.hpp"
+#include "shared/rig/parts.hpp"
 #include "shared/world/level.hpp"
 #include "tools/assets/character/bounds.hpp"
 #include "tools/assets/fit/anatomy.hpp"
@@ -64,18 +65,59 @@ void enclose(const std::vector<Vec3>& points, Target& target) {
     target.upright = {{centre.x, low, centre.z}, {centre.x, high, centre.z}, radius};
 }
 
-Result<Target> make_target(const RiggedCharacter& rigged, const Moment& moment) {
-    const NodePose pose = pose_at(rigged.character(), moment);
-    const std::vector<Vec3> points = skin(rigged.character(), pose);
+Result<Level> mesh_of(const Character& character, const std::vector<Vec3>& points) {
     LevelShapes shapes;
     for (const Vec3& point : points) {
         shapes.vertices.push_back(
             {static_cast<float>(point.x), static_cast<float>(point.y), static_cast<float>(point.z)});
     }
-    for (const auto& corners : rigged.character().triangles) {
+    for (const auto& corners : character.triangles) {
         shapes.triangles.push_back({corners});
     }
     auto mesh = Level::from(std::move(shapes));
+    if (!mesh) return Error{"a pose cannot be measured: " + mesh.error().message};
+    return mesh;
+}
+
+/// The sets that have a soft capsule.
+std::vector<CapsuleSet> soft_sets(const Rig& rig) {
+    std::vector<CapsuleSet> sets = rig.sets;
+    std::erase_if(sets, [&](const CapsuleSet& set) {
+        return std::ranges::all_of(std::span(rig.capsules).subspan(set.first, set.count),
+                                   [](const RigCapsule& capsule) { return capsule.material != no_index; });
+    });
+    return sets;
+}
+
+std::size_t directions_for(const PoseSplit& split) {
+    return std::max(wanted_views / split.measuring.size(), min_directions);
+}
+
+/// Casts parallel rays through a sphere: from a random direction, over a grid at a random offset.
+template <typename Cast>
+void cast_grid(const Sphere& sphere, double spacing, std::mt19937_64& generator, const Cast& cast) {
+    // The generator's sequence is standard, and a distribution's is not.
+    const auto random = [&] { return static_cast<double>(generator() >> 11) * 0x1p-53; };
+    const double y = 2 * random() - 1, turn = 2 * std::numbers::pi * random();
+    const Vec3 side{std::cos(turn), 0, std::sin(turn)};
+    const Vec3 direction = Vec3(side.z, 0, -side.x) * std::sqrt(1 - y * y) + Vec3(0, y, 0),
+               up = cross(direction, side);
+    if (!std::isnormal(spacing)) return;
+    const auto& [centre, reach] = sphere;
+    const int steps = static_cast<int>(reach / spacing) + 1;
+    const double shift_x = random(), shift_y = random();
+    for (int row = -steps; row < steps; ++row) {
+        for (int column = -steps; column < steps; ++column) {
+            const Vec3 aside = (side * (column + shift_x) + up * (row + shift_y)) * spacing;
+            if (length(aside) <= reach) cast(Ray{centre + aside - direction * reach, direction, 2 * reach});
+        }
+    }
+}
+
+Result<Target> make_target(const RiggedCharacter& rigged, const Moment& moment) {
+    const NodePose pose = pose_at(rigged.character(), moment);
+    const std::vector<Vec3> points = skin(rigged.character(), pose);
+    auto mesh = mesh_of(rigged.character(), points);
     if (!mesh) return mesh.error();
 
     Target target{.mesh = *std::move(mesh)};
@@ -96,7 +138,7 @@ public:
     Surveyor(const RiggedCharacter& rigged, const std::vector<std::string>& groups)
         : rigged_(rigged),
           rig_(rigged.rig()),
-          sets_(rig_.sets),
+          sets_(soft_sets(rig_)),
           anatomy_(guess_anatomy(rigged.character())),
           group_names_(groups),
           by_set_(sets_.size()),
@@ -109,26 +151,12 @@ public:
         spacing_m_ = length(box.max - box.min) / std::numbers::sqrt2 / rays_per_body;
     }
 
-    /// From a random direction, over a grid at a random offset.
     void view(const Target& target) {
-        const double y = 2 * random() - 1, turn = 2 * std::numbers::pi * random();
-        const Vec3 side{std::cos(turn), 0, std::sin(turn)};
-        const Vec3 direction = Vec3(side.z, 0, -side.x) * std::sqrt(1 - y * y) + Vec3(0, y, 0),
-                   up = cross(direction, side);
         const Vec3 centre = target.sphere.centre;
         const double reach = std::max(length(glm::max(target.near.max - centre, centre - target.near.min)),
                                       length(target.upright.b - target.upright.a) + target.upright.radius);
-        const double spacing = std::max(spacing_m_, 2 * reach / max_rays_per_side);
-        if (!std::isnormal(spacing)) return;
-        const int steps = static_cast<int>(reach / spacing) + 1;
-        const double shift_x = random(), shift_y = random();
-        for (int row = -steps; row < steps; ++row) {
-            for (int column = -steps; column < steps; ++column) {
-                const Vec3 aside = (side * (column + shift_x) + up * (row + shift_y)) * spacing;
-                if (length(aside) <= reach)
-                    cast(target, {centre + aside - direction * reach, direction, 2 * reach});
-            }
-        }
+        cast_grid({centre, reach}, std::max(spacing_m_, 2 * reach / max_rays_per_side), generator_,
+                  [&](const Ray& ray) { cast(target, ray); });
     }
 
     void finish(FitReport& report) const {
@@ -146,9 +174,6 @@ public:
     }
 
 private:
-    /// The generator's sequence is standard, and a distribution's is not.
-    double random() { return static_cast<double>(generator_() >> 11) * 0x1p-53; }
-
     /// The skin is in the group that its part has by default, unless the rig ties a capsule of a group of the
     /// game's own to its node, or to one above it in the same part.
     void find_groups() {
@@ -159,7 +184,7 @@ private:
         for (const RigCapsule& capsule : std::span(rig_.capsules).subspan(sets_[0].first, sets_[0].count)) {
             const bool is_default =
                 std::count(default_groups.begin(), default_groups.end(), group_names_[capsule.group]) > 0;
-            if (capsule.anchor_a.bone != no_bone && !is_default)
+            if (capsule.anchor_a.bone != no_bone && !is_default && capsule.material == no_index)
                 own[rigged_.nodes()[capsule.anchor_a.bone]] = capsule.group;
         }
         for (std::size_t node = 0; node < nodes; ++node) {
@@ -173,12 +198,13 @@ private:
         }
     }
 
-    /// The group of the first capsule on the ray.
+    /// The group of the first soft capsule on the ray.
     [[nodiscard]] std::optional<std::size_t> group_hit(const Target& target, const CapsuleSet& set,
                                                        const Ray& ray) const {
         std::optional<std::size_t> group;
         double nearest = ray.length;
         for (std::size_t i = set.first; i < std::size_t{set.first} + set.count; ++i) {
+            if (rig_.capsules[i].material != no_index) continue;
             const auto hit = raycast(ray, target.capsules[i]);
             if (!hit || hit->distance >= nearest) continue;
             nearest = hit->distance;
@@ -230,16 +256,17 @@ private:
 
 Result<FitReport> measure_fit(const RiggedCharacter& rigged, const std::vector<std::string>& groups,
                               const std::function<void(double)>& progress) {
-    if (rigged.rig().sets.empty()) return Error{"the rig has no capsules to measure"};
+    if (soft_sets(rigged.rig()).empty())
+        return Error{"the rig has no capsules, other than armour, to measure"};
     const PoseSplit split = split_poses(rigged.character());
     FitReport report{.held_out = split.held_out,
                      .clips = split.measuring_clips,
                      .poses = split.measuring.size(),
-                     .directions = std::max(wanted_views / split.measuring.size(), min_directions)};
+                     .directions = directions_for(split)};
     Surveyor surveyor(rigged, groups);
     for (std::size_t i = 0; i < report.poses; ++i) {
         const auto target = make_target(rigged, split.measuring[i]);
-        if (!target) return Error{"a pose cannot be measured: " + target.error().message};
+        if (!target) return target.error();
         for (std::size_t j = 0; j < report.directions; ++j) {
             surveyor.view(*target);
         }
@@ -247,6 +274,37 @@ Result<FitReport> measure_fit(const RiggedCharacter& rigged, const std::vector<s
     }
     surveyor.finish(report);
     return report;
+}
+
+Result<std::vector<FitScore>> measure_boxes(const RiggedCharacter& rigged, std::span<const BoxMesh> meshes) {
+    std::vector<FitScore> scores;
+    for (const auto& [rule, character] : meshes) {
+        const auto part = find_part(rigged.rig(), rule.name);
+        if (!part || !is_box(*part)) continue;
+        const PoseSplit split = split_poses(rigged.character());
+        std::mt19937_64 generator;
+        Tally tally;
+        for (const Moment& moment : split.measuring) {
+            const NodePose pose = pose_at(rigged.character(), moment);
+            const OrientedBox box = posed_boxes(rigged, pose)[*part - first_box_part];
+            const std::vector<Vec3> points = skin(character, pose);
+            const auto mesh = mesh_of(character, points);
+            if (!mesh) return mesh.error();
+            Sphere around{box.centre, length(box.half_size)};
+            for (const auto& corners : character.triangles) {
+                for (const std::uint32_t corner : corners) {
+                    around.radius = std::max(around.radius, length(points[corner] - box.centre));
+                }
+            }
+            for (std::size_t i = 0; i < directions_for(split); ++i) {
+                cast_grid(around, 2 * around.radius / rays_per_body, generator, [&](const Ray& ray) {
+                    tally.add(mesh->cast(ray).has_value(), raycast(ray, box).has_value());
+                });
+            }
+        }
+        scores.push_back(tally.score(rule.name));
+    }
+    return scores;
 }
 
 }  // namespace hantei

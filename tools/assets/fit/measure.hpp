@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "tools/assets/character/rigged.hpp"
+#include "tools/assets/fit/boxes.hpp"
 #include "tools/assets/fit/pose_split.hpp"
 
 namespace hantei {
@@ -19,7 +19,8 @@ struct FitScore {
 };
 
 struct FitReport {
-    /// The first is the set "damage", or else the rig's first. Groups and parts are of that set.
+    /// The first is the set "damage", or else the rig's first. Groups and parts are of that set. Only soft
+    /// capsules count, since armour can break, so a set of nothing but armour is left out.
     std::vector<FitScore> sets;
     /// A ray belongs to the group that it meets first, in the mesh and among the capsules. Coverage and air
     /// accept a hit on any group; IoU needs the groups to agree.
@@ -28,6 +29,8 @@ struct FitReport {
     std::vector<FitScore> parts;
     /// The sphere, the upright capsule and the box that enclose the mesh, made anew for each pose.
     std::vector<FitScore> baselines;
+    /// Each fitted box, against its own mesh. `measure_boxes` gives them.
+    std::vector<FitScore> boxes{};
 
     HeldOut held_out = HeldOut::directions;
     std::size_t clips = 0, poses = 0, directions = 0;
@@ -39,5 +42,9 @@ struct FitReport {
 [[nodiscard]] Result<FitReport> measure_fit(
     const RiggedCharacter& rigged, const std::vector<std::string>& groups,
     const std::function<void(double)>& progress = [](double) {});
+
+/// The same for each box of the rig that has the name of one of these meshes.
+[[nodiscard]] Result<std::vector<FitScore>> measure_boxes(const RiggedCharacter& rigged,
+                                                          std::span<const BoxMesh> meshes);
 
 }  // namespace hantei

@@ -68,6 +68,17 @@ void compare_skin(const ModelFigures& now, const ModelFigures& before, Findings&
     }
 }
 
+void compare_box_meshes(std::span<const BoxMesh> boxes, const Character& body, const ModelFigures& before,
+                        Findings& found) {
+    for (const BoxMesh& box : boxes) {
+        const AlignedBox now = bounds_at_rest(box, body), &then = before.box_meshes.at(box.rule.name);
+        const double moved_m = longest(glm::max(glm::abs(now.min - then.min), glm::abs(now.max - then.max)));
+        if (moved_m > length_tolerance * longest(before.size_m))
+            found.push_back(fmt::format("the mesh of the box {} has moved or changed its size, by {:.3f} m",
+                                        in_quotes(box.rule.name), moved_m));
+    }
+}
+
 /// The root's speed is the game's to choose, so it is not compared.
 void compare_limits(const ClipExtremes& most, const Rig& rig, Findings& found) {
     const auto compare = [&](const char* key, const ClipExtreme& needed, double limit, double sign) {
@@ -93,7 +104,7 @@ ModelFigures figures_of(const Character& character) {
     return figures;
 }
 
-Result<RigMatch> match_rig(const Character& character, const RigFile& file) {
+Result<RigMatch> match_rig(const Character& character, const RigFile& file, std::span<const BoxMesh> boxes) {
     auto scaled = RiggedCharacter::from(character, file.rig);
     if (!scaled) return scaled.error();
     RigMatch match{*std::move(scaled)};
@@ -108,7 +119,10 @@ Result<RigMatch> match_rig(const Character& character, const RigFile& file) {
         return match;
     }
     compare_bones(match.rigged, match.mismatches);
-    if (file.fit) compare_skin(figures_of(character), file.fit->model, match.mismatches);
+    if (file.fit) {
+        compare_skin(figures_of(character), file.fit->model, match.mismatches);
+        compare_box_meshes(boxes, character, file.fit->model, match.mismatches);
+    }
     compare_limits(match.extremes, file.rig, file.fit ? match.mismatches : match.doubts);
     return match;
 }

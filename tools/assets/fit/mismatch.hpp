@@ -1,5 +1,6 @@
 #pragma once
 
+#include "tools/assets/fit/boxes.hpp"
 #include "tools/assets/fit/limits.hpp"
 #include "tools/assets/rig_file.hpp"
 
@@ -17,8 +18,10 @@ struct RigMatch {
     std::vector<std::string> doubts;
 };
 
-/// Compares the model's bones with the rig's, its skin with what the fit recorded, and its clips with the
-/// limits. An edit to the capsules is no mismatch. A bone that the model lacks is an error.
-[[nodiscard]] Result<RigMatch> match_rig(const Character& character, const RigFile& file);
+/// Compares the model's bones with the rig's, its skin and the meshes of its boxes with what the fit
+/// recorded, and its clips with the limits. An edit to the parts is no mismatch. A bone that the model lacks
+/// is an error.
+[[nodiscard]] Result<RigMatch> match_rig(const Character& character, const RigFile& file,
+                                         std::span<const BoxMesh> boxes = {});
 
 }  // namespace hantei

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "base/text/plain_text.hpp"
-#include "base/text/suggest.hpp"
 #include "tools/assets/fit/hand_edits.hpp"
 #include "tools/assets/fit/mismatch.hpp"
 
@@ -56,6 +55,22 @@ std::string set_text(const CapsuleSet& set, const FittedRig& fitted) {
     return text + "]\n";
 }
 
+std::string boxes_text(const std::vector<FittedBox>& boxes) {
+    std::string text =
+        boxes.empty()
+            ? ""
+            : "# A box follows its bone and stops attacks. It may be given a `material` and `health`.\n";
+    for (const FittedBox& box : boxes) {
+        text += fmt::format(
+            "[[boxes]]\nname = {}\nbone = {}\ncentre_m = {}\nsize_m = {}\nyaw_degrees = {}\npitch_degrees = "
+            "{}\nroll_degrees = {}\n",
+            toml_string(box.rule.name), toml_string(box.bone), point(box.shape.centre_m),
+            point(box.shape.size_m), number(box.shape.degrees.x, 2), number(box.shape.degrees.y, 2),
+            number(box.shape.degrees.z, 2));
+    }
+    return text;
+}
+
 /// A limit's line, and above it the clip that sets it. `does` has {} for the clip's figure.
 std::string limit_text(const char* key, double limit, const ClipExtreme& most, std::string_view does,
                        const char* otherwise) {
@@ -81,7 +96,8 @@ std::string limits_text(const FittedRig& fitted) {
                       "stretches a capsule to {} of its length", "No clip stretches a capsule.");
 }
 
-std::string source_text(const RigSource& source, const ModelFigures& figures) {
+std::string source_text(const RigSource& source, const ModelFigures& figures,
+                        const std::vector<FittedBox>& boxes) {
     const CharacterOptions& options = source.options;
     const FitSettings& settings = source.settings;
     std::string text =
@@ -99,6 +115,12 @@ std::string source_text(const RigSource& source, const ModelFigures& figures) {
     text += "# For the tools only: the fit's flags, which the next fit repeats.\n[fit]\n";
     if (!settings.name.empty()) text += fmt::format("name = {}\n", toml_string(settings.name));
     if (settings.capsules) text += fmt::format("capsules = {}\n", *settings.capsules);
+    const auto box_text = [](const FittedBox& box) {
+        return fmt::format("{{ name = {}, mesh = {}, min_m = {}, max_m = {} }}", toml_string(box.rule.name),
+                           toml_string(box.rule.mesh), point(box.mesh_bounds.min),
+                           point(box.mesh_bounds.max));
+    };
+    if (!boxes.empty()) text += fmt::format("boxes = [{}]\n", joined(boxes, box_text));
     return text + fmt::format(
                       "inflate = {}\n# The model as it was, which `hantei rig check` compares it "
                       "with.\nsize_m = {}\nskin_m2 = {}\n"
@@ -139,12 +161,12 @@ TomlTree rig_tree(const FittedRig& fitted, const ModelFigures& figures, const Ri
         "along the\n"
         "# axes of `bone`, to `to_m`, along those of `to_bone` if it has one. Hit groups are guessed.\n"
         "name = {}\neye = {}\n{}# What shots and blades hit.\n{}# A coarse body, for weapons with layers = "
-        "\"hazard\".\n{}{}{}{}",
+        "\"hazard\".\n{}{}{}{}{}",
         toml_string(rig.name), toml_string(rig.capsules[rig.eye].name),
         limit_text("reach_m", rig.reach_m, fitted.extremes.reach_m, "takes an end {} m from the root",
                    "No clip reaches further than the rest pose."),
-        set_text(rig.sets[0], fitted), set_text(rig.sets[1], fitted), limits_text(fitted),
-        skeleton_text(fitted), source_text(source, figures)));
+        set_text(rig.sets[0], fitted), set_text(rig.sets[1], fitted), boxes_text(fitted.boxes),
+        limits_text(fitted), skeleton_text(fitted), source_text(source, figures, fitted.boxes)));
 }
 
 std::string text_with_checksums(TomlTree rig, const Checksums& sums) {
@@ -156,22 +178,6 @@ std::string text_with_checksums(TomlTree rig, const Checksums& sums) {
     }
     rig.find("fit")->find("checksums")->text = "[\n  \"" + lines + "\",\n]";
     return toml_text(rig);
-}
-
-/// Makes sure that the rig lists these bones, as the model now has them.
-Result<void> add_bones(const std::vector<std::string>& names, const Character& character, FittedRig& fitted) {
-    const std::vector<std::string> known = node_names(character);
-    const NodePose rest = place_nodes(character, rest_pose(character));
-    for (const std::string& name : names) {
-        const auto has_name = [&](const RigBone& bone) { return bone.name == name; };
-        if (std::any_of(fitted.rig.bones.begin(), fitted.rig.bones.end(), has_name)) continue;
-        const auto node = std::find(known.begin(), known.end(), name);
-        if (node == known.end()) return Error{fmt::format("the model lacks the bone {}", in_quotes(name))};
-        const Affine& frame = rest[node - known.begin()];
-        fitted.rig.bones.push_back({name, frame.origin, decompose(frame).rotation});
-        std::erase_if(fitted.spare_bones, has_name);
-    }
-    return {};
 }
 
 }  // namespace
@@ -202,10 +208,11 @@ Result<Refit> refitted_text(FittedRig fitted, const Character& character, const 
         return keep_hand_edits(old, file->fit->checksums, rig_tree(fresh, figures, source));
     };
 
-    // The capsules that are kept need their bones, and limits that admit them.
+    // The parts that are kept need their bones, and limits that admit them.
     FittedRig widened = fitted;
-    if (const auto added = add_bones(merge(fitted).bones, character, widened); !added)
-        return unsuited(added.error());
+    for (const std::string& bone : merge(fitted).bones) {
+        if (const auto added = add_bone(bone, character, widened); !added) return unsuited(added.error());
+    }
     const auto merged_file = parse_rig_file(toml_text(merge(widened).rig), "the merged file");
     if (!merged_file) return unsuited(merged_file.error());
     const auto rigged = RiggedCharacter::from(character, merged_file->rig);
