@@ -127,7 +127,13 @@ Result<Page> rig_page(const ViewOptions& options) {
     const std::string model = options.model.empty() ? file->model : options.model;
     if (model.empty()) return Error{options.input + ": it has no [model] table, so give --model"};
     if (const auto valid = check_not_input(options.output, model); !valid) return valid.error();
-    const auto import = ModelFlags{.clips = options.clips}.over(file->options);
+    ModelFlags flags{.clips = options.clips};
+    // The mesh of a box is no part of the body, but it shows how the box fits.
+    const FitRecord fit = file->fit.value_or(FitRecord{});
+    for (const BoxRule& rule : fit.settings.boxes) {
+        flags.keep.push_back(rule.mesh);
+    }
+    const auto import = flags.over(file->options);
     if (!import) return import.error();
     for (const std::string& clip : import->clips) {
         if (const auto valid = check_not_input(options.output, clip); !valid) return valid.error();
@@ -147,10 +153,12 @@ Result<Page> rig_page(const ViewOptions& options) {
         rig.file = viewer::file_name(options.input);
         rig.model = viewer::file_name(model);
         rig.groups = file->groups;
+        rig.materials = file->materials;
         auto html = viewer::to_html(viewer::encode(rig));
         if (!html) return html.error();
         return Page{std::move(*html),
                     words::count(rig.rig.capsules.size(), "capsule") + ", " +
+                        (rig.rig.boxes.empty() ? "" : words::count(rig.rig.boxes.size(), "box") + ", ") +
                         words::count(rigged->character().clips.size(), "clip"),
                     notes};
     });

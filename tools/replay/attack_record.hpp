@@ -37,7 +37,7 @@ struct Trace {
     std::variant<Capsule, OrientedBox> shape;
 };
 
-/// How an attack lay relative to one capsule that it could have hurt.
+/// How an attack lay relative to one soft capsule.
 struct Approach {
     EntityId entity = EntityId::none;
     std::uint8_t rig = 0, capsule = 0, pellet = 0;
@@ -48,6 +48,13 @@ struct Approach {
     double gap_m = 0;
     /// The two ends of the gap.
     Vec3 on_capsule{0}, on_attack{0};
+};
+
+/// When a capsule was switched off.
+struct OffSince {
+    Tick tick;
+    /// False if the recording lacks the tick before, so that it may have been off already.
+    bool is_exact = true;
 };
 
 /// All that a replay learns of one attack.
@@ -89,6 +96,9 @@ struct AttackRecord {
     std::optional<Approach> sheltered;
     /// If it hit nobody: a capsule of a team-mate or of a dead body that it went through.
     std::optional<Approach> ignored;
+    /// If it hit nobody: a soft capsule that was off, and whose place it went through.
+    std::optional<Approach> through_off;
+    std::optional<OffSince> off_since;
     /// If it exploded and hit nobody: the capsule nearest to the centre.
     std::optional<Approach> near_blast;
 };
@@ -107,6 +117,10 @@ enum class Agreement : std::uint8_t {
 
 /// Every contact of these verdicts, in order.
 [[nodiscard]] std::vector<RuledContact> contacts_of(const std::vector<Verdict>& verdicts);
+/// Whether the contact did damage to a box or to armour.
+[[nodiscard]] inline bool damages_solid(const Contact& contact) {
+    return !is_hit(contact.kind) && contact.damage > 0;
+}
 [[nodiscard]] inline bool has_final(const std::vector<Verdict>& verdicts) {
     return !verdicts.empty() && verdicts.back().head.is_final();
 }

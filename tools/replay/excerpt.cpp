@@ -145,6 +145,9 @@ private:
 
     /// Keeps the samples of the ticks that are still in the history.
     void hold(Instant at, const Samples& samples, const History& history) {
+        // The samples of an earlier map would make the replay forget this one's props.
+        if (!held_.empty() && held_.back().samples.props.generation != samples.props.generation)
+            held_.clear();
         const PoseList& poses = samples.poses;
         held_.push_back(
             {at, samples, {poses.heads.begin(), poses.heads.end()}, {poses.ends.begin(), poses.ends.end()}});

@@ -1,6 +1,7 @@
 #include "tools/replay/explain.hpp"
 #include <fmt/core.h>
 
+#include "shared/rig/parts.hpp"
 #include "tools/replay/words.hpp"
 
 namespace hantei {
@@ -56,9 +57,12 @@ private:
     [[nodiscard]] std::string length_of(Duration duration) const { return span(rate_.seconds(duration)); }
     [[nodiscard]] bool is_shot() const { return std::holds_alternative<RayWeapon>(weapon_.kind); }
 
-    [[nodiscard]] std::string part(EntityId entity, std::uint8_t rig, std::uint8_t capsule) const {
-        const std::string name = capsule_name(game_, rig, capsule);
-        return name.empty() ? body(entity) : "the capsule \"" + name + "\" of " + body(entity);
+    [[nodiscard]] std::string part(EntityId entity, std::uint8_t rig, std::uint8_t index) const {
+        if (part_name(game_, rig, index).empty()) return body(entity);
+        const Part found = part_of(game_.rigs[rig], index);
+        if (found.name.empty()) return "a box of " + body(entity);
+        const char* kind = is_box(index) ? "box" : found.is_solid() ? "armour" : "capsule";
+        return fmt::format("the {} \"{}\" of {}", kind, found.name, body(entity));
     }
     [[nodiscard]] std::string part(const Approach& approach) const {
         return part(approach.entity, approach.rig, approach.capsule);
@@ -102,20 +106,44 @@ private:
         const std::string material = material_name(game_, contact.material);
         const std::string made = material.empty() ? "" : " (" + material + ')';
         if (contact.entity == EntityId::none) return "a wall" + made;
-        if (capsule_index(contact.part) == no_index) return "a box of " + body(contact.entity) + made;
+        if (contact.material != no_index) return part(contact.entity, contact.rig, contact.part) + made;
         const char* defence = (contact.flags & pose_flags::invulnerable) != 0 ? ", which was invulnerable,"
                               : (contact.flags & pose_flags::blocking) != 0   ? ", which was guarding,"
                                                                               : ", which parried in time,";
         return part(contact.entity, contact.rig, contact.part) + defence;
     }
 
+    /// What the contact did to a part and its body. Empty if it could do nothing.
     [[nodiscard]] std::string damage(const RuledContact& ruled) const {
-        const std::string text = fmt::format(" Hit group {}, {:.1f} damage",
-                                             group_name(game_, ruled.contact.group), ruled.contact.damage);
+        const Contact& contact = ruled.contact;
+        const bool is_soft = is_hit(contact.kind);
+        if (!is_soft && !damages_solid(contact)) return {};
+        const std::string text = is_soft ? fmt::format(" Hit group {}, {:.1f} damage",
+                                                       group_name(game_, contact.group), contact.damage)
+                                         : fmt::format(" That took {:.1f} damage", contact.damage);
         if (!game_.rules.damage.enabled) return text + '.';
+        const Rig& rig = game_.rigs[contact.rig];
+        const bool is_breakable = part_of(rig, contact.part).rules.health.has_value();
+        const bool hurts_body = is_soft || body_share_of(rig, contact.part) > 0;
+        if (!is_breakable && !hurts_body) return text + '.';
         if (ruled.dealt == 0 && ruled.health == 0) return text + ", but that life had already ended.";
-        return text + (ruled.health == 0 ? ", which killed it."
-                                         : fmt::format(", leaving {:.1f} health.", ruled.health));
+        return text + (hurts_body ? effect_on_body(ruled) : ".") +
+               (is_breakable ? effect_on_part(ruled) : "");
+    }
+
+    [[nodiscard]] std::string effect_on_body(const RuledContact& ruled) const {
+        const std::string whom = is_hit(ruled.contact.kind) ? "" : body(ruled.contact.entity);
+        if (ruled.health > 0)
+            return fmt::format(", leaving {}{:.1f} health.", whom.empty() ? "" : whom + " with ",
+                               ruled.health);
+        return fmt::format(", which {} {}.", game_.rigs[ruled.contact.rig].is_prop ? "destroyed" : "killed",
+                           whom.empty() ? "it" : whom);
+    }
+
+    [[nodiscard]] static std::string effect_on_part(const RuledContact& ruled) {
+        if (ruled.part.has_broken()) return " The part broke.";
+        if (ruled.part.health == 0) return " The part had already broken.";
+        return fmt::format(" The part has {:.1f} health left.", ruled.part.health);
     }
 
     [[nodiscard]] std::string sentence(const RuledContact& ruled) const {
@@ -130,26 +158,30 @@ private:
         switch (contact.kind) {
             case ContactKind::hit: return it + " hit " + what + how_far + damage(ruled);
             case ContactKind::crossed: return it + " also crossed " + what + ", which does not count.";
-            case ContactKind::stopped: return it + " was stopped by " + obstacle(contact) + how_far;
-            case ContactKind::pierced: return it + " pierced " + obstacle(contact) + how_far;
+            case ContactKind::stopped:
+                return it + " was stopped by " + obstacle(contact) + how_far + damage(ruled);
+            case ContactKind::pierced: return it + " pierced " + obstacle(contact) + how_far + damage(ruled);
             case ContactKind::exploded: return it + " exploded" + where + '.';
             case ContactKind::splashed:
                 return "The blast reached " + what + ", " + metres(contact.distance_m) + " from its centre." +
                        damage(ruled);
             case ContactKind::entered: return when + what + " entered it." + damage(ruled);
             case ContactKind::stayed: return when + what + " was still in it." + damage(ruled);
-            case ContactKind::absorbed: return it + " reached " + obstacle(contact) + '.';
+            case ContactKind::absorbed:
+                return (std::holds_alternative<ProjectileWeapon>(weapon_.kind) ? "The blast" : it) +
+                       " reached " + obstacle(contact) + '.' + damage(ruled);
             case ContactKind::left: break;
         }
         return when + body(contact.entity) + " left it.";
     }
 
     void contacts() {
-        // Hits come first when there are too many to list.
+        // Hits, and parts that broke, come first when there are too many to list.
         std::vector<RuledContact> listed = contacts_;
         if (listed.size() > max_contact_lines) {
-            std::stable_partition(listed.begin(), listed.end(),
-                                  [](const RuledContact& ruled) { return is_hit(ruled.contact.kind); });
+            std::stable_partition(listed.begin(), listed.end(), [](const RuledContact& ruled) {
+                return is_hit(ruled.contact.kind) || ruled.part.has_broken();
+            });
             listed.resize(max_contact_lines);
         }
         for (const RuledContact& ruled : listed) {
@@ -169,10 +201,12 @@ private:
                      ? ", which was dead."
                      : ", which is on the attacker's team; friendly fire is off."));
         }
+        if (const auto& passed = record_.through_off) say(through_off(*passed));
         if (met_a_body) return;
         if (const auto& hidden = record_.sheltered)
             say("Behind the obstacle, its line goes on to " + part(*hidden) + '.');
-        nearest();
+        // What lies under the armour says more than the thickness of the armour would.
+        if (head_.reason != Reason::armour || !record_.sheltered) nearest();
         const auto* projectile = std::get_if<ProjectileWeapon>(&weapon_.kind);
         if (const auto& near = record_.near_blast; near && projectile != nullptr && projectile->explosion) {
             const double radius_m = projectile->explosion->radius_m;
@@ -184,10 +218,18 @@ private:
         }
     }
 
+    [[nodiscard]] std::string through_off(const Approach& passed) const {
+        const std::string line = "It went through where " + part(passed) + " would have been, but that part ";
+        const auto& since = record_.off_since;
+        if (!since) return line + "was off.";
+        return line + "had been off since " + at(MatchTime::at(since->tick)) +
+               (since->is_exact ? "." : " or earlier.");
+    }
+
     void nearest() {
         if (!record_.nearest) return say("There was no body that it could have hit.");
         const Approach& near = *record_.nearest;
-        std::string line = "The nearest capsule was \"" + capsule_name(game_, near.rig, near.capsule) +
+        std::string line = "The nearest capsule was \"" + part_name(game_, near.rig, near.capsule) +
                            "\" of " + body(near.entity);
         if (record_.rays.size() > 1) line += fmt::format(", to pellet {}", near.pellet + 1);
         if (!is_shot()) line += ", after " + length_of(near.time - head_.used);
@@ -244,17 +286,22 @@ std::string summarise(const std::vector<Verdict>& verdicts, const Game& game) {
     const VerdictHead& head = verdicts.back().head;
     std::string text = name(head.outcome);
     std::size_t hits = 0;
-    double damage = 0;
+    double damage = 0, solid_damage = 0;
+    std::vector<std::string> broken;
     for (const RuledContact& ruled : contacts_of(verdicts)) {
         const Contact& contact = ruled.contact;
+        const std::string touched = body(contact.entity) + ' ' + part_name(game, contact.rig, contact.part);
+        if (ruled.part.has_broken()) broken.push_back(touched);
+        if (damages_solid(contact)) solid_damage += contact.damage;
         if (!is_hit(contact.kind)) continue;
-        if (hits++ == 0)
-            text += ": " + body(contact.entity) + ' ' + capsule_name(game, contact.rig, contact.part);
+        if (hits++ == 0) text += ": " + touched;
         damage += contact.damage;
     }
     if (hits > 1) text += fmt::format(" and {} more", hits - 1);
     if (hits > 0) text += fmt::format(", {:.1f} damage", damage);
     if (head.reason != Reason::none) text += (hits > 0 ? ", then " : ": ") + std::string(name(head.reason));
+    if (solid_damage > 0) text += fmt::format(", {:.1f} damage to boxes or armour", solid_damage);
+    if (!broken.empty()) text += ", broke " + (broken.size() == 1 ? broken[0] : count(broken.size(), "part"));
     return head.clamped ? text + " (clamped)" : text;
 }
 

@@ -36,7 +36,11 @@ constexpr const char* columns[] = {"index",
                                    "recorded_outcome",
                                    "recorded_reason",
                                    "replayed_outcome",
-                                   "replayed_reason"};
+                                   "replayed_reason",
+                                   "solid_damage",
+                                   "solid_entity",
+                                   "solid_part",
+                                   "parts_broken"};
 
 std::string dump(const Json& json, int indent = -1) {
     return json.dump(indent, ' ', false, Json::error_handler_t::replace) + '\n';
@@ -51,7 +55,8 @@ Json json_of(const RuledContact& ruled, const Game& game) {
     const Vec3 point = decode(contact.point);
     return {{"kind", name(contact.kind)},
             {"entity", static_cast<std::uint32_t>(contact.entity)},
-            {"capsule", name_or_null(words::capsule_name(game, contact.rig, capsule_index(contact.part)))},
+            {"capsule", name_or_null(words::part_name(game, contact.rig, capsule_index(contact.part)))},
+            {"part", name_or_null(words::part_name(game, contact.rig, contact.part))},
             {"group", name_or_null(words::group_name(game, contact.group))},
             {"material", name_or_null(words::material_name(game, contact.material))},
             {"pellet", contact.pellet},
@@ -60,7 +65,10 @@ Json json_of(const RuledContact& ruled, const Game& game) {
             {"delay_ms", game.rules.time.tick_rate.seconds(Duration{contact.delay}) * 1000},
             {"damage", contact.damage},
             {"dealt", ruled.dealt},
-            {"health", ruled.health}};
+            {"health", ruled.health},
+            {"part_dealt", ruled.part.dealt},
+            {"part_health", ruled.part.health},
+            {"broke", ruled.part.has_broken()}};
 }
 
 Json json_of(const std::vector<Verdict>& verdicts, const Game& game) {
@@ -85,6 +93,22 @@ void add_hits(Json& row, const std::vector<Verdict>& verdicts, const Game& game)
     for (const char* key : {"capsule", "group", "distance_m"}) {
         row[key] = first[key];
     }
+}
+
+void add_solids(Json& row, const std::vector<Verdict>& verdicts, const Game& game) {
+    Json first = Json::object();
+    double damage = 0;
+    std::size_t broken = 0;
+    for (const RuledContact& ruled : contacts_of(verdicts)) {
+        broken += ruled.part.has_broken() ? 1 : 0;
+        if (!damages_solid(ruled.contact)) continue;
+        if (first.empty()) first = json_of(ruled, game);
+        damage += ruled.contact.damage;
+    }
+    row["solid_damage"] = damage;
+    row["solid_entity"] = first["entity"];
+    row["solid_part"] = first["part"];
+    row["parts_broken"] = broken;
 }
 
 /// The values of `columns`.
@@ -117,6 +141,7 @@ Json row_of(const AttackRecord& record, const Game& game) {
     row["recorded_reason"] = name(recorded.reason);
     row["replayed_outcome"] = name(replayed.outcome);
     row["replayed_reason"] = name(replayed.reason);
+    add_solids(row, record.shown(), game);
     return row;
 }
 

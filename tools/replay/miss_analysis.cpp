@@ -17,6 +17,14 @@ bool has_hit(const std::vector<RuledContact>& contacts) {
                        [](const RuledContact& ruled) { return is_hit(ruled.contact.kind); });
 }
 
+PartBits soft_capsules_off(const Body& body, LayerMask layers) {
+    PartBits found;
+    for (const std::uint8_t part : body.parts_off() - armour_of(body.rig())) {
+        if (!is_box(part) && (body.rig().capsules[part].layers & layers) != 0) found.add(part);
+    }
+    return found;
+}
+
 Sphere bounds_of(const AttackShape& shape) {
     if (const auto* box = std::get_if<OrientedBox>(&shape)) return {box->centre, length(box->half_size)};
     const auto& capsule = std::get<Capsule>(shape);
@@ -59,13 +67,16 @@ MissAnalysis::MissAnalysis(const Attack& attack, const Attacker& attacker, Sprea
 
 void MissAnalysis::for_each_body(const View& view, FunctionRef<void(const Body&)> visit) const {
     const Targets targets(ignored_, view, history_);
-    history_.for_each_body(view, [&](const Body& body) { visit(targets.as_met(body)); });
+    history_.for_each_body(view, [&](const Body& body) {
+        if (!body.rig().capsules.empty()) visit(targets.as_met(body));
+    });
 }
 
-std::optional<Approach> MissAnalysis::approach(const Trace& trace, const Body& body) const {
+std::optional<Approach> MissAnalysis::approach(const Trace& trace, const Body& body, bool is_off) const {
     const PoseHead& state = body.state();
     std::optional<Approach> best;
-    for (const std::uint8_t index : body.soft_capsules(weapon_.layers)) {
+    for (const std::uint8_t index :
+         is_off ? soft_capsules_off(body, weapon_.layers) : body.soft_capsules(weapon_.layers)) {
         const Separation gap = std::visit(
             [&](const auto& shape) { return separation(body.capsule(index), shape); }, trace.shape);
         keep_nearer(best, Approach{state.entity, state.rig, index, 0, state.flags, trace.time, gap.distance,
@@ -74,13 +85,15 @@ std::optional<Approach> MissAnalysis::approach(const Trace& trace, const Body& b
     return best;
 }
 
-std::optional<Approach>* MissAnalysis::slot_for(const Body& body, const View& view,
-                                                AttackRecord& record) const {
+void MissAnalysis::for_each_slot(const Body& body, const View& view, AttackRecord& record,
+                                 FunctionRef<void(const Slot&)> visit) const {
     const PoseHead& state = body.state();
-    if (!ignored_.body(state, view, history_)) return &record.nearest;
-    const bool is_own =
-        state.entity == ignored_.attacker().entity || ignored_.is_family(state, view, history_);
-    return is_own ? nullptr : &record.ignored;
+    if (!ignored_.body(state, view, history_)) {
+        visit({record.nearest});
+        if (state.has_parts_off != 0) visit({record.through_off, true, true});
+    } else if (state.entity != ignored_.attacker().entity && !ignored_.is_family(state, view, history_)) {
+        visit({record.ignored, false, true});
+    }
 }
 
 void MissAnalysis::finish(AttackRecord& record) const {
@@ -90,9 +103,12 @@ void MissAnalysis::finish(AttackRecord& record) const {
     } else {
         finish_path(contacts, record);
     }
-    if (record.ignored && record.ignored->gap_m > 0) record.ignored.reset();
+    for (std::optional<Approach>* passed : {&record.ignored, &record.through_off}) {
+        if (*passed && (*passed)->gap_m > 0) passed->reset();
+    }
     if (has_hit(contacts))
-        record.nearest = record.sheltered = record.ignored = record.near_blast = std::nullopt;
+        record.nearest = record.sheltered = record.ignored = record.through_off = record.near_blast =
+            std::nullopt;
 }
 
 void MissAnalysis::finish_shot(const RayWeapon& weapon, const std::vector<RuledContact>& contacts,
@@ -102,18 +118,17 @@ void MissAnalysis::finish_shot(const RayWeapon& weapon, const std::vector<RuledC
     }
     if (has_hit(contacts)) return;
 
-    for_each_body(view_, [&](const Body& body) {
-        std::optional<Approach>* best = slot_for(body, view_, record);
-        for (std::size_t pellet = 0; best != nullptr && pellet < record.rays.size(); ++pellet) {
+    const auto measure = [&](const Body& body, const Slot& slot) {
+        for (std::size_t pellet = 0; pellet < record.rays.size(); ++pellet) {
             const Ray& ray = record.rays[pellet];
             const auto along = [&](double from_m, double to_m) {
-                auto found =
-                    approach({view_.time, Capsule{ray.at(from_m), ray.at(to_m), weapon.radius_m}}, body);
+                auto found = approach({view_.time, Capsule{ray.at(from_m), ray.at(to_m), weapon.radius_m}},
+                                      body, slot.is_off);
                 if (found) found->pellet = static_cast<std::uint8_t>(pellet);
                 return found;
             };
-            keep_nearer(*best, along(0, ray.length));
-            if (best != &record.nearest || ray.length >= weapon.range_m) continue;
+            keep_nearer(slot.best, along(0, ray.length));
+            if (slot.needs_overlap || ray.length >= weapon.range_m) continue;
             const auto beyond = along(ray.length, weapon.range_m);
             const auto is_sooner = [&](const Approach& a, const Approach& b) {
                 return length(a.on_capsule - origin_) < length(b.on_capsule - origin_);
@@ -121,6 +136,9 @@ void MissAnalysis::finish_shot(const RayWeapon& weapon, const std::vector<RuledC
             if (beyond && beyond->gap_m <= 0 && (!record.sheltered || is_sooner(*beyond, *record.sheltered)))
                 record.sheltered = beyond;
         }
+    };
+    for_each_body(view_, [&](const Body& body) {
+        for_each_slot(body, view_, record, [&](const Slot& slot) { measure(body, slot); });
     });
 }
 
@@ -185,44 +203,48 @@ void MissAnalysis::sweep(AttackRecord& record) const {
     const Trace middle = between(from, to, 0.5);
     const auto view = history_.snapshot_view(middle.time);
     if (!view) return;
+    for_each_body(*view, [&](const Body& body) {
+        for_each_slot(body, *view, record,
+                      [&](const Slot& slot) { sweep_body(from, to, *view, body, slot); });
+    });
+}
+
+void MissAnalysis::sweep_body(const Trace& from, const Trace& to, const View& view, const Body& body,
+                              const Slot& slot) const {
+    const Trace middle = between(from, to, 0.5);
     const Sphere bounds = bounds_of(middle.shape);
     const double seconds = game_.rules.time.tick_rate.seconds(to.time - from.time);
+    const RigLimits& limits = body.rig().limits;
+    const double slack_m = (travel_m(from.shape, to.shape) +
+                            (limits.speed_mps + limits.joint_speed_mps) * body.scale() * seconds) /
+                           2;
+    const auto is_too_far = [&](double gap_m) {
+        return slot.needs_overlap ? gap_m > slack_m : slot.best && gap_m - slack_m > slot.best->gap_m;
+    };
+    if (is_too_far(length(body.position() - bounds.centre) - bounds.radius -
+                   2 * body.rig().reach_m * body.scale()))
+        return;
+    const auto rough = approach(middle, body, slot.is_off);
+    if (!rough || is_too_far(rough->gap_m)) return;
+    keep_nearer(slot.best, rough);
 
-    for_each_body(*view, [&](const Body& body) {
-        std::optional<Approach>* best = slot_for(body, *view, record);
-        if (best == nullptr) return;
-        const RigLimits& limits = body.rig().limits;
-        const double slack_m = (travel_m(from.shape, to.shape) +
-                                (limits.speed_mps + limits.joint_speed_mps) * body.scale() * seconds) /
-                               2;
-        const auto is_too_far = [&](double gap_m) {
-            return best == &record.ignored ? gap_m > slack_m : *best && gap_m - slack_m > (*best)->gap_m;
-        };
-        if (is_too_far(length(body.position() - bounds.centre) - bounds.radius -
-                       2 * body.rig().reach_m * body.scale()))
-            return;
-        const auto rough = approach(middle, body);
-        if (!rough || is_too_far(rough->gap_m)) return;
-        keep_nearer(*best, rough);
-
-        const auto gap_at = [&](double fraction) {
-            const Trace trace = between(from, to, fraction);
-            const View then{trace.time, history_.snapshot_view(trace.time).value_or(*view).placement};
-            const auto placed = Targets(ignored_, then, history_).rewind(body.state().entity);
-            const auto found = placed ? approach(trace, *placed) : std::nullopt;
-            keep_nearer(*best, found);
-            return found ? found->gap_m : rough->gap_m;
-        };
-        double low = 0, high = 1;
-        for (int round = 0; round < search_rounds; ++round) {
-            const double third = (high - low) / 3;
-            if (gap_at(low + third) < gap_at(high - third)) {
-                high -= third;
-            } else {
-                low += third;
-            }
+    const auto gap_at = [&](double fraction) {
+        const Trace trace = between(from, to, fraction);
+        const View then{trace.time, history_.snapshot_view(trace.time).value_or(view).placement};
+        const auto placed = Targets(ignored_, then, history_).rewind(body.state().entity);
+        const auto found = placed ? approach(trace, *placed, slot.is_off) : std::nullopt;
+        keep_nearer(slot.best, found);
+        return found ? found->gap_m : rough->gap_m;
+    };
+    double low = 0, high = 1;
+    for (int round = 0; round < search_rounds; ++round) {
+        const double third = (high - low) / 3;
+        if (gap_at(low + third) < gap_at(high - third)) {
+            high -= third;
+        } else {
+            low += third;
         }
-    });
+    }
 }
 
 }  // namespace hantei

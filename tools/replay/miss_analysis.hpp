@@ -19,18 +19,31 @@ public:
     void finish(AttackRecord& record) const;
 
 private:
-    /// Visits every body that the view places, where the attack meets it.
+    /// The record's place for the best approach to some of a body's soft capsules.
+    struct Slot {
+        std::optional<Approach>& best;
+        /// It is for the capsules that are off, not for those that are on.
+        bool is_off = false;
+        /// An approach is of interest only if they overlap.
+        bool needs_overlap = false;
+    };
+
+    /// Visits every body with capsules that the view places, where the attack meets it.
     void for_each_body(const View& view, FunctionRef<void(const Body&)> visit) const;
     void finish_shot(const RayWeapon& weapon, const std::vector<RuledContact>& contacts,
                      AttackRecord& record) const;
     void finish_path(const std::vector<RuledContact>& contacts, AttackRecord& record) const;
     /// Finds the closest approach to each body over the last step of the path.
     void sweep(AttackRecord& record) const;
+    void sweep_body(const Trace& from, const Trace& to, const View& view, const Body& body,
+                    const Slot& slot) const;
     [[nodiscard]] Trace between(const Trace& from, const Trace& to, double fraction) const;
-    [[nodiscard]] std::optional<Approach> approach(const Trace& trace, const Body& body) const;
-    /// Where the record keeps its best approach to such a body, or null if that is of no interest.
-    [[nodiscard]] std::optional<Approach>* slot_for(const Body& body, const View& view,
-                                                    AttackRecord& record) const;
+    /// To the nearest of the body's soft capsules that are on, or of those that are off.
+    [[nodiscard]] std::optional<Approach> approach(const Trace& trace, const Body& body,
+                                                   bool is_off = false) const;
+    /// Visits each slot that concerns this body.
+    void for_each_slot(const Body& body, const View& view, AttackRecord& record,
+                       FunctionRef<void(const Slot&)> visit) const;
 
     const Game& game_;
     const History& history_;

@@ -15,14 +15,15 @@ Error differs(const std::string& what, const Value& value, const Recorded& recor
     return {fmt::format("{} {}, but {} in the recording's game", what, value, recorded)};
 }
 
-/// Poses and attacks name rigs and weapons by their place in the list.
+/// Poses and attacks name rigs, parts and weapons by their place in the list.
 template <typename Named>
 Result<void> check_order(const std::string& kind, const std::vector<Named>& other,
                          const std::vector<Named>& recorded) {
     if (other.size() < recorded.size())
         return differs("it has", words::count(other.size(), kind), recorded.size());
     for (std::size_t i = 0; i < recorded.size(); ++i) {
-        if (other[i].name == recorded[i].name) continue;
+        // Only a box can be without a name, and it may be given one.
+        if (other[i].name == recorded[i].name || recorded[i].name.empty()) continue;
         return differs(fmt::format("{} {} is", kind, i + 1), quoted(other[i].name), quoted(recorded[i].name));
     }
     return {};
@@ -43,8 +44,10 @@ Result<void> check_rig(const Rig& other, const Rig& recorded) {
     if (end_step_m(other) != end_step_m(recorded)) {
         return Error{rig + " has a reach_m that changes the unit of its poses; keep the recording's"};
     }
-    if (const auto valid = check_order("capsule", other.capsules, recorded.capsules); !valid)
-        return Error{"in " + rig + ", " + valid.error().message};
+    for (const auto& valid : {check_order("capsule", other.capsules, recorded.capsules),
+                              check_order("box", other.boxes, recorded.boxes)}) {
+        if (!valid) return Error{"in " + rig + ", " + valid.error().message};
+    }
     return {};
 }
 
@@ -56,6 +59,13 @@ Result<void> check_can_judge(const Game& other, const Game& recorded) {
     if (auto valid = check_order("rig", other.rigs, recorded.rigs); !valid) return valid;
     for (std::size_t i = 0; i < recorded.rigs.size(); ++i) {
         if (auto valid = check_rig(other.rigs[i], recorded.rigs[i]); !valid) return valid;
+    }
+    if (most_values_per_prop(recorded.rigs)) {
+        // With less room, some of the recording's props would go missing.
+        const Rules &now = other.rules, &then = recorded.rules;
+        if (now.max_props < then.max_props) return differs("max_props is", now.max_props, then.max_props);
+        if (now.max_prop_changes < then.max_prop_changes)
+            return differs("max_prop_changes is", now.max_prop_changes, then.max_prop_changes);
     }
     return check_order("weapon", other.weapons, recorded.weapons);
 }

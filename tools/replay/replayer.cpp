@@ -9,7 +9,11 @@ constexpr std::size_t max_open_attacks = 1 << 17;
 }  // namespace
 
 Replayer::Replayer(const Game& game, ReplayListener& listener, bool from_other_judge)
-    : game_(game), listener_(listener), from_other_judge_(from_other_judge), match_(game) {
+    : game_(game),
+      listener_(listener),
+      from_other_judge_(from_other_judge),
+      match_(game),
+      parts_off_(game.rigs, match_.history()) {
     match_.observe(*this);
 }
 
@@ -29,6 +33,7 @@ void Replayer::take_input(const Entry& entry) {
     if (const auto* samples = std::get_if<Samples>(&entry.body)) {
         if (!match_.apply(entry.at, *samples)) return;
         ++summary_.ticks;
+        parts_off_.catch_up();
         // A tick that fills a hole is not the match's present.
         if (samples->tick == match_.clock().newest()) listener_.on_tick(samples->tick, match_);
     } else if (const auto* changes = std::get_if<PropChanges>(&entry.body)) {
@@ -36,9 +41,28 @@ void Replayer::take_input(const Entry& entry) {
     } else if (const auto* command = std::get_if<MatchCommand>(&entry.body)) {
         match_.apply(entry.at, *command);
     } else if (const auto* checkpoint = std::get_if<PlayerCheckpoint>(&entry.body)) {
-        match_.restore(*checkpoint);
+        restore(*checkpoint);
     } else {
         match_.wait(entry.at);
+    }
+}
+
+void Replayer::restore(PlayerCheckpoint checkpoint) {
+    // Another game may give no health to a part that had some in the recording's.
+    std::erase_if(checkpoint.health.parts, [this](const HealthTable::PartHealth& saved) {
+        return !part_of(game_.rigs[saved.rig], saved.part).rules.health;
+    });
+    match_.restore(checkpoint);
+}
+
+void Replayer::finish_analysis(OpenAttack& tracked) {
+    if (!tracked.analysis) return;
+    AttackRecord& record = tracked.record;
+    tracked.analysis->finish(record);
+    if (const auto& passed = record.through_off) {
+        // The verdict may come while its tick is still being closed.
+        parts_off_.catch_up();
+        record.off_since = parts_off_.find(passed->entity, passed->capsule, passed->time.tick());
     }
 }
 
@@ -113,7 +137,7 @@ void Replayer::on_verdict(const Verdict& verdict) {
     if (found == open_.end()) return;
     OpenAttack& tracked = found->second;
     tracked.record.replayed.push_back(verdict);
-    if (verdict.head.is_final() && tracked.analysis) tracked.analysis->finish(tracked.record);
+    if (verdict.head.is_final()) finish_analysis(tracked);
     listener_.on_verdict(tracked.record, match_);
     if (verdict.head.is_final() && has_final(tracked.record.recorded)) close(found);
 }

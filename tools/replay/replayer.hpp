@@ -3,6 +3,7 @@
 #include <map>
 
 #include "tools/replay/miss_analysis.hpp"
+#include "tools/replay/parts_off_log.hpp"
 #include "tools/replay/replay.hpp"
 
 namespace hantei {
@@ -37,6 +38,8 @@ private:
     void on_verdict(const Verdict& verdict) override;
 
     void take_input(const Entry& entry);
+    void restore(PlayerCheckpoint checkpoint);
+    void finish_analysis(OpenAttack& tracked);
     void take_recorded(const Verdict& verdict);
     [[nodiscard]] OpenAttacks::iterator open(const Arrival& arrival);
     /// The oldest open attack with this id that lacks its final verdict on that side, recorded or replayed.
@@ -49,6 +52,7 @@ private:
     ReplayListener& listener_;
     bool from_other_judge_;
     Match match_;
+    PartsOffLog parts_off_;
     OpenAttacks open_;
     ReplaySummary summary_;
     std::uint64_t attacks_ = 0;

@@ -1,6 +1,8 @@
 #include "tools/replay/words.hpp"
 #include <fmt/core.h>
 
+#include "shared/rig/parts.hpp"
+
 namespace hantei::words {
 namespace {
 
@@ -12,7 +14,7 @@ std::string name_in(const std::vector<Named>& list, std::size_t index) {
 }  // namespace
 
 std::string count(std::uint64_t number, const std::string& noun) {
-    return fmt::format("{} {}{}", number, noun, number == 1 ? "" : "s");
+    return fmt::format("{} {}{}", number, noun, number == 1 ? "" : noun.ends_with('x') ? "es" : "s");
 }
 
 std::string moment(double seconds) {
@@ -43,8 +45,10 @@ std::string weapon_name(const Game& game, std::size_t weapon) {
     return name_in(game.weapons, weapon);
 }
 
-std::string capsule_name(const Game& game, std::size_t rig, std::size_t capsule) {
-    return rig < game.rigs.size() ? name_in(game.rigs[rig].capsules, capsule) : std::string();
+std::string part_name(const Game& game, std::uint8_t rig, std::uint8_t part) {
+    if (rig >= game.rigs.size() || !has_part(game.rigs[rig], part)) return {};
+    const std::string& name = part_of(game.rigs[rig], part).name;
+    return name.empty() ? fmt::format("box {}", part - first_box_part + 1) : name;
 }
 
 std::string group_name(const Game& game, std::size_t group) {

@@ -23,7 +23,8 @@ namespace hantei::words {
 
 // Each is empty for an index that names nothing in this game.
 [[nodiscard]] std::string weapon_name(const Game& game, std::size_t weapon);
-[[nodiscard]] std::string capsule_name(const Game& game, std::size_t rig, std::size_t capsule);
+/// A box without a name is "box 1", "box 2" and so on.
+[[nodiscard]] std::string part_name(const Game& game, std::uint8_t rig, std::uint8_t part);
 [[nodiscard]] std::string group_name(const Game& game, std::size_t group);
 [[nodiscard]] std::string material_name(const Game& game, std::size_t material);
 

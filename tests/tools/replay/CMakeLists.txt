@@ -1,6 +1,6 @@
 hantei_tests(replay
-  SOURCES explain_test.cpp replay_test.cpp
-  LIBRARIES hantei_files hantei_game_file hantei_replay)
+  SOURCES explain_test.cpp parts_test.cpp replay_test.cpp
+  LIBRARIES hantei_files hantei_game_file hantei_host hantei_replay)
 
 add_test(NAME replay_command_line
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/command_line.sh $<TARGET_FILE_DIR:hantei-cli> ${PROJECT_SOURCE_DIR}/games/arena/game.toml)

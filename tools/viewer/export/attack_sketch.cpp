@@ -13,10 +13,11 @@ constexpr double least_intended_cosine = 0.96;
 /// How far the aim of an attack that was never judged is drawn.
 constexpr double max_aim_m = 100;
 
-/// What a verdict that hit nobody is about: a body that it passed through, one that a wall saved, or else the
-/// nearest.
+/// What a verdict that hit nobody is about: a body or a missing part that it passed through, a body that a
+/// wall saved, or else the nearest.
 const std::optional<Approach>& approach_of(const AttackRecord& record) {
     if (record.ignored && record.ignored->gap_m <= 0) return record.ignored;
+    if (record.through_off && record.through_off->gap_m <= 0) return record.through_off;
     return record.sheltered ? record.sheltered : record.nearest;
 }
 
@@ -160,7 +161,7 @@ void AttackSketch::sight_intended(const AttackRecord& record, const History& his
     double best = least_intended_cosine;
     history.for_each_body(attack.view, [&](const Body& body) {
         if (body.state().entity == attack.attacker) return;
-        for (std::size_t i = 0; i < body.rig().capsules.size(); ++i) {
+        for (const std::uint8_t i : body.capsules(~LayerMask{0})) {
             const Vec3 toward = body.capsule(i).a - decode(attack.aim.origin);
             const double along = dot(toward, decode(attack.aim.direction));
             if (along <= best * length(toward)) continue;
@@ -189,7 +190,8 @@ void AttackSketch::set_times(PageAttack& attack, const AttackRecord& record) con
     for (const Verdict& verdict : record.shown()) {
         for (const RuledContact& ruled : verdict.contacts) {
             const double time_s = seconds(verdict.head.used + Duration{ruled.contact.delay});
-            attack.contacts.push_back({ruled.contact, time_s});
+            attack.contacts.push_back(
+                {ruled.contact, time_s, ruled.part.has_broken(), ruled.dealt > 0 && ruled.health == 0});
             if (ends_the_attack(ruled.contact, game_.weapons[sent.weapon])) attack.end_s = time_s;
         }
     }
@@ -206,6 +208,14 @@ PageAttack AttackSketch::finish() && {
         if (approach && approach->gap_m > 0) attack.near_miss = approach;
         attack.subjects.push_back(std::move(missed_->subject));
     }
+    // A body that it hit matters more than a crate that it went through.
+    const std::vector<RuledContact> contacts = contacts_of(record.shown());
+    std::stable_partition(touched_.begin(), touched_.end(), [&](const Sighting& sighting) {
+        return std::any_of(contacts.begin(), contacts.end(), [&](const RuledContact& ruled) {
+            return is_hit(ruled.contact.kind) && ruled.contact.entity == sighting.subject.seen.entity;
+        });
+    });
+    attack.through_off = record.through_off;
     for (Sighting& sighting : touched_) {
         attack.subjects.push_back(std::move(sighting.subject));
     }

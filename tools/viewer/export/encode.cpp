@@ -1,6 +1,7 @@
 #include <glm/common.hpp>
 #include <nlohmann/json.hpp>
 
+#include "shared/rig/parts.hpp"
 #include "tools/viewer/export/page_data.hpp"
 #include "tools/viewer/export/wording.hpp"
 
@@ -42,22 +43,47 @@ Json box_json(const RigBox& box) {
             {"halves", {point(axes.x * half.x), point(axes.y * half.y), point(axes.z * half.z)}}};
 }
 
-Json rig_json(const Rig& rig) {
-    Json capsules = array_of(rig.capsules, [](const RigCapsule& capsule) {
-        return Json{{"name", capsule.name}, {"radius", capsule.radius_m}, {"group", capsule.group}};
-    });
+Json parts_json(const PartBits& parts) {
+    return array_of(parts, [](std::uint8_t part) { return part; });
+}
+
+/// What capsules and boxes share.
+Json part_json(const Part& part, const Json& materials) {
+    return {{"name", part.name},
+            {"group", part.group == no_index ? Json() : Json(part.group)},
+            {"material", part.is_solid() ? materials.at(part.material) : Json()}};
+}
+
+/// `materials` are the names that its parts index.
+Json rig_json(const Rig& rig, const Json& materials) {
+    Json capsules = Json::array(), boxes = Json::array();
+    for (const std::uint8_t index : all_parts(rig)) {
+        Json part = part_json(part_of(rig, index), materials);
+        if (is_box(index)) {
+            const RigBox& box = rig.boxes[index - first_box_part];
+            part.update(box_json(box));
+            part["followsBone"] = box.follows_bone();
+        } else {
+            part["radius"] = rig.capsules[index].radius_m;
+        }
+        (is_box(index) ? boxes : capsules).push_back(std::move(part));
+    }
     for (const CapsuleSet& set : rig.sets) {
         for (std::size_t i = 0; i < set.count; ++i) {
             capsules[set.first + i]["set"] = set.name;
         }
     }
-    return {{"name", rig.name}, {"capsules", capsules}, {"boxes", array_of(rig.boxes, box_json)}};
+    return {{"name", rig.name}, {"capsules", capsules}, {"boxes", boxes}};
 }
 
 /// Its first set of capsules, and its boxes.
 Json resting_rig_json(const Rig& rig) {
     const auto capsule = [](const RigCapsule& of) {
-        return Json{{"a", point(of.a)}, {"b", point(of.b)}, {"radius", of.radius_m}, {"group", of.group}};
+        return Json{{"a", point(of.a)},
+                    {"b", point(of.b)},
+                    {"radius", of.radius_m},
+                    {"group", of.group},
+                    {"armour", of.material != no_index}};
     };
     double height_m = top_of(rig);
     for (const RigBox& box : rig.boxes) {
@@ -73,11 +99,11 @@ Json resting_rig_json(const Rig& rig) {
 
 Json contact_json(const PageContact& timed, const Game& game) {
     const Contact& contact = timed.contact;
-    const bool on_capsule = contact.group != no_index;
     return {{"kind", name(contact.kind)},
             {"counts", is_hit(contact.kind)},
             {"entity", contact.entity},
-            {"capsule", on_capsule ? Json(contact.part) : Json()},
+            {"part", contact.part == no_index ? Json() : Json(contact.part)},
+            {"effect", effect_of(timed, game)},
             {"what", what_was_touched(contact, game)},
             {"point", point(decode(contact.point))},
             {"time", seconds(timed.time_s)},
@@ -85,9 +111,9 @@ Json contact_json(const PageContact& timed, const Game& game) {
             {"damage", rounded(contact.damage, 100)}};
 }
 
-Json near_miss_json(const Approach& miss) {
+Json approach_json(const Approach& miss) {
     return {{"entity", miss.entity},
-            {"capsule", miss.capsule},
+            {"part", miss.capsule},
             {"from", point(miss.on_attack)},
             {"to", point(miss.on_capsule)},
             {"gap", rounded(miss.gap_m, 1e6)}};
@@ -103,9 +129,13 @@ public:
     }
 
     Json track(const BodyTrack& of) {
-        return {{"entity", of.entity},      {"rig", of.rig},          {"scale", of.scale},
-                {"endUnit", of.end_unit_m}, {"to", seconds(of.to_s)}, {"from", seconds(of.from_s)},
-                {"poses", table(of.poses)}};
+        const auto mask = [](const MaskChange& change) {
+            return Json{{"time", seconds(change.time_s)}, {"off", parts_json(change.off)}};
+        };
+        return {{"entity", of.entity},      {"rig", of.rig},
+                {"scale", of.scale},        {"endUnit", of.end_unit_m},
+                {"to", seconds(of.to_s)},   {"from", seconds(of.from_s)},
+                {"poses", table(of.poses)}, {"masks", array_of(of.masks, mask)}};
     }
 
     Json level(const LevelShapes& shapes);
@@ -192,7 +222,8 @@ Json Encoder::attack(const PageAttack& of, const Game& game) {
             {"rays", array_of(of.rays, [](const Vec3& end) { return point(end); })},
             {"sweep", sweep(of, game.weapons[of.head.weapon])},
             {"contacts", array_of(of.contacts, [&](const PageContact& c) { return contact_json(c, game); })},
-            {"nearMiss", of.near_miss ? near_miss_json(*of.near_miss) : Json()},
+            {"nearMiss", of.near_miss ? approach_json(*of.near_miss) : Json()},
+            {"throughOff", of.through_off ? approach_json(*of.through_off) : Json()},
             {"shooter", of.shooter ? track(*of.shooter) : Json()},
             {"subjects", array_of(of.subjects, [&](const Subject& one) { return subject(one); })}};
 }
@@ -203,6 +234,7 @@ std::vector<std::uint8_t> encode(const MatchPage& page, const Game& game) {
     Encoder encoder;
     const auto track = [&](const BodyTrack& of) { return encoder.track(of); };
     const auto attack = [&](const PageAttack& of) { return encoder.attack(of, game); };
+    const auto rig = [&](const Rig& of) { return rig_json(of, names_of(game.materials)); };
     return encoder.finish({{"kind", "match"},
                            {"game", game.name},
                            {"file", page.file},
@@ -213,7 +245,7 @@ std::vector<std::uint8_t> encode(const MatchPage& page, const Game& game) {
                            {"opening", page.opening ? to_string(*page.opening) : ""},
                            {"groups", names_of(game.groups)},
                            {"weapons", names_of(game.weapons)},
-                           {"rigs", array_of(game.rigs, rig_json)},
+                           {"rigs", array_of(game.rigs, rig)},
                            {"level", encoder.level(game.level.shapes())},
                            {"tracks", array_of(page.tracks, track)},
                            {"attacks", array_of(page.attacks, attack)}});
@@ -248,13 +280,14 @@ std::vector<std::uint8_t> encode(const RigPage& page) {
         return Json{{"name", of.name},
                     {"duration", of.duration_s},
                     {"ends", encoder.table(of.ends)},
+                    {"boxes", encoder.table(of.boxes)},
                     {"bones", encoder.table(of.bones)}};
     };
     return encoder.finish({{"kind", "rig"},
                            {"file", page.file},
                            {"model", page.model},
                            {"groups", page.groups},
-                           {"rig", rig_json(page.rig)},
+                           {"rig", rig_json(page.rig, page.materials)},
                            {"vertexCount", page.vertex_count},
                            {"triangles", encoder.table(page.triangles)},
                            {"weights", encoder.table(page.weights)},

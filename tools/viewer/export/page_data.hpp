@@ -14,12 +14,20 @@
 
 namespace hantei::viewer {
 
+/// The parts that are off from a time on.
+struct MaskChange {
+    double time_s;
+    PartBits off;
+};
+
 struct BodyTrack {
     EntityId entity;
     std::uint8_t rig;
     double scale, end_unit_m;
     double from_s, to_s;
     Table poses;
+    /// Every part is on before the first.
+    std::vector<MaskChange> masks{};
 };
 
 struct Ghost {
@@ -35,6 +43,8 @@ struct Subject {
 struct PageContact {
     Contact contact;
     double time_s;
+    /// It took the last of its part's health, and the last of its body's.
+    bool broke_part = false, ended_life = false;
 };
 
 struct AttackWords {
@@ -52,7 +62,7 @@ struct PageAttack {
     /// Of a live attack.
     std::vector<Table> paths;
     std::vector<PageContact> contacts;
-    std::optional<Approach> near_miss;
+    std::optional<Approach> near_miss, through_off;
     std::optional<BodyTrack> shooter;
     std::vector<Subject> subjects;
 };
@@ -70,12 +80,12 @@ struct MatchPage {
 struct PageClip {
     std::string name;
     double duration_s;
-    Table ends, bones;
+    Table ends, boxes, bones;
 };
 
 struct RigPage {
     std::string file, model;
-    std::vector<std::string> groups;
+    std::vector<std::string> groups, materials;
     Rig rig;
     std::size_t vertex_count = 0;
     Table triangles{3}, weights{6};

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 
+#include "tools/assets/fit/boxes.hpp"
+
 namespace hantei::viewer {
 namespace {
 
 constexpr double frames_per_second = 30;
-constexpr std::size_t values_per_bone = 12;
+constexpr std::size_t values_per_bone = 12, values_per_box = 12;
 constexpr double bytes_per_value = 1.5;
 
 /// A node that moves vertices. Its scale at rest, which may hold the file's unit, is moved out of its matrix
@@ -53,6 +55,9 @@ void add_frame(PageClip& clip, const RiggedCharacter& rigged, const std::vector<
         clip.ends.put(ends.a);
         clip.ends.put(ends.b);
     }
+    for (const OrientedBox& box : posed_boxes(rigged, pose)) {
+        clip.boxes.put(box);
+    }
     for (const Bone& bone : bones) {
         const Affine& placed = pose[bone.node];
         for (const Vec3& axis : {placed.axes.x, placed.axes.y, placed.axes.z}) {
@@ -70,19 +75,20 @@ RigPage collect(const RiggedCharacter& rigged, std::size_t budget_bytes) {
     RigPage page{.rig = rigged.rig()};
     const std::vector<Bone> bones = add_mesh(page, character, rest);
     const Table no_ends(values_per_capsule * page.rig.capsules.size()),
-        no_bones(values_per_bone * bones.size());
-    page.clips.push_back({"rest pose", 0, no_ends, no_bones});
+        no_boxes(values_per_box * page.rig.boxes.size()), no_bones(values_per_bone * bones.size());
+    page.clips.push_back({"rest pose", 0, no_ends, no_boxes, no_bones});
     add_frame(page.clips.back(), rigged, bones, rest);
 
     double total_s = 0;
     for (const AnimationClip& clip : character.clips) {
         total_s += clip.length_s;
     }
-    const double frame_bytes = static_cast<double>(no_ends.columns() + no_bones.columns()) * bytes_per_value;
+    const double frame_bytes =
+        static_cast<double>(no_ends.columns() + no_boxes.columns() + no_bones.columns()) * bytes_per_value;
     const double affordable = static_cast<double>(budget_bytes) / frame_bytes;
     const double rate = total_s * frames_per_second > affordable ? affordable / total_s : frames_per_second;
     for (const AnimationClip& clip : character.clips) {
-        page.clips.push_back({clip.name, clip.length_s, no_ends, no_bones});
+        page.clips.push_back({clip.name, clip.length_s, no_ends, no_boxes, no_bones});
         const auto steps = static_cast<std::size_t>(std::ceil(clip.length_s * rate));
         for (std::size_t step = 0; step <= steps; ++step) {
             const double share = step == 0 ? 0 : static_cast<double>(step) / static_cast<double>(steps);

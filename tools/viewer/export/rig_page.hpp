@@ -5,8 +5,8 @@
 
 namespace hantei::viewer {
 
-/// The mesh, the rest pose and every clip, without the names of files and groups. Clips get 30 frames a
-/// second, or fewer where they would pass about `budget_bytes`.
+/// The mesh, the rest pose and every clip, without the names of files, groups and materials. Clips get 30
+/// frames a second, or fewer where they would pass about `budget_bytes`.
 [[nodiscard]] RigPage collect(const RiggedCharacter& rigged, std::size_t budget_bytes);
 
 }  // namespace hantei::viewer

@@ -16,8 +16,9 @@ std::string distance(double length_m) {
     return length_m < 1 ? words::millimetres(length_m) : words::metres(length_m);
 }
 
-std::string capsule_of(EntityId entity, std::uint8_t rig, std::uint8_t capsule, const Game& game) {
-    return body(entity) + ", " + words::capsule_name(game, rig, capsule);
+std::string name_part(EntityId entity, std::uint8_t rig, std::uint8_t part, const Game& game) {
+    const std::string name = words::part_name(game, rig, part);
+    return body(entity) + (name.empty() ? "" : ", " + name);
 }
 
 std::string spaced(Reason reason) {
@@ -37,15 +38,28 @@ std::string victims(const PageAttack& attack, const Game& game) {
     return hurt.size() > 1 ? fmt::format("{}, and {} more", first, hurt.size() - 1) : first;
 }
 
-std::string summary(const PageAttack& attack, const Game& game) {
+/// What an attack that hit nobody passed. Empty if nothing was near.
+std::string instead_of_a_hit(const PageAttack& attack, const Game& game) {
+    if (const auto& off = attack.through_off)
+        return "through " + name_part(off->entity, off->rig, off->capsule, game) + ", which was off";
     const auto& miss = attack.near_miss;
-    const std::string gap =
-        miss ? distance(miss->gap_m) + " from " + capsule_of(miss->entity, miss->rig, miss->capsule, game)
-             : "";
+    return miss ? distance(miss->gap_m) + " from " + name_part(miss->entity, miss->rig, miss->capsule, game)
+                : "";
+}
+
+std::string summary(const PageAttack& attack, const Game& game) {
+    const std::string detail = instead_of_a_hit(attack, game);
+    const auto solid = std::ranges::find_if(attack.contacts, [](const PageContact& timed) {
+        const Contact& contact = timed.contact;
+        return contact.kind == ContactKind::stopped && contact.entity != EntityId::none &&
+               contact.material != no_index;
+    });
     switch (attack.head.outcome) {
         case Outcome::hit: return victims(attack, game);
-        case Outcome::miss: return miss ? gap : "touched nobody";
-        case Outcome::blocked: return spaced(attack.head.reason) + (miss ? ", " + gap : "");
+        case Outcome::miss: return detail.empty() ? "touched nobody" : detail;
+        case Outcome::blocked:
+            if (solid != attack.contacts.end()) return "by " + what_was_touched(solid->contact, game);
+            return spaced(attack.head.reason) + (detail.empty() ? "" : ", " + detail);
         case Outcome::refused: return spaced(attack.head.reason);
         default: return "the recording stops first";
     }
@@ -56,6 +70,9 @@ std::vector<std::string> marks(const VerdictHead& head, const AttackRecord& reco
     if (head.clamped) list.emplace_back("clamped");
     if (head.inexact) list.emplace_back("inexact");
     if (head.disputed) list.emplace_back("disputed");
+    const std::vector<RuledContact> contacts = contacts_of(record.shown());
+    if (std::ranges::any_of(contacts, [](const RuledContact& ruled) { return ruled.part.has_broken(); }))
+        list.emplace_back("broke a part");
     if (agreement(record) != Agreement::identical) list.emplace_back(name(agreement(record)));
     return list;
 }
@@ -63,10 +80,18 @@ std::vector<std::string> marks(const VerdictHead& head, const AttackRecord& reco
 }  // namespace
 
 std::string what_was_touched(const Contact& contact, const Game& game) {
-    if (contact.group != no_index) return capsule_of(contact.entity, contact.rig, contact.part, game);
     std::string material = words::material_name(game, contact.material);
     if (contact.entity == EntityId::none) return material;
-    return body(contact.entity) + (material.empty() ? "" : ", " + material);
+    return name_part(contact.entity, contact.rig, contact.part, game) +
+           (material.empty() ? "" : " (" + material + ')');
+}
+
+std::string effect_of(const PageContact& timed, const Game& game) {
+    std::string part =
+        timed.broke_part ? words::part_name(game, timed.contact.rig, timed.contact.part) + " broke" : "";
+    if (!timed.ended_life) return part;
+    return (part.empty() ? "" : part + ", ") +
+           (game.rigs[timed.contact.rig].is_prop ? "destroyed" : "killed");
 }
 
 AttackWords words_for(const PageAttack& attack, const AttackRecord& record, const Game& game) {

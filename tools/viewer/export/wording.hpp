@@ -7,6 +7,8 @@
 namespace hantei::viewer {
 
 [[nodiscard]] std::string what_was_touched(const Contact& contact, const Game& game);
+/// Such as "helmet broke" or "destroyed". Empty if neither the part nor its body ran out of health.
+[[nodiscard]] std::string effect_of(const PageContact& timed, const Game& game);
 
 /// The attack must have all its other fields.
 [[nodiscard]] AttackWords words_for(const PageAttack& attack, const AttackRecord& record, const Game& game);

@@ -42,6 +42,17 @@ export function recordMatch() {
   return recording;
 }
 
+/**
+ * A zombie that loses its helmet and its head, and a crate that breaks.
+ * tests/tools/replay/siege.hpp lists the attacks.
+ * @param {string} file
+ * @param {number} idleCrates
+ */
+export function recordSiege(file, idleCrates) {
+  const program = resolve(process.env["HANTEI_RECORD_SIEGE"] ?? "../../build/release/tests/bin/record_siege");
+  execFileSync(program, [join(folder, file), `${idleCrates}`]);
+}
+
 /** A post in centimetres, whose top half slides 1 m along X in its one clip, and a rig that covers it. */
 export function writeRig() {
   const corners = [-15, 0, -15, 15, 0, -15, 0, 0, 15, 0, 80, 0];
@@ -88,6 +99,22 @@ export function writeRig() {
      [[sets]]
      name = "lower"
      capsules = [{ name = "foot", bone = "base", from_m = [0, 0.2, 0], to_m = [0, 0.6, 0], radius_m = 0.2 }]`,
+  );
+}
+
+/** The same post, with armour on its foot and a box on its top. `writeRig` must have run. */
+export function writeArmouredRig() {
+  writeFileSync(
+    join(folder, "armoured.toml"),
+    `${readFileSync(join(folder, "post.toml"), "utf8")}
+     [[sets]]
+     name = "plates"
+     capsules = [{ name = "greave", material = "${hostile}", centre_m = [0, 0.3, 0], radius_m = 0.3 }]
+     [[boxes]]
+     name = "sign"
+     bone = "top"
+     centre_m = [0, 0.4, 0.3]
+     size_m = [0.5, 0.3, 0.05]`,
   );
 }
 

@@ -1,7 +1,19 @@
 import assert from "node:assert/strict";
+import { statSync } from "node:fs";
+import { join } from "node:path";
 import { after, before, describe, it } from "node:test";
 import { change, countOf, launch, open, picture } from "./browser.js";
-import { hostile, hostileFile, recordMatch, run, writeLevel, writeRig } from "./fixtures.js";
+import {
+  folder,
+  hostile,
+  hostileFile,
+  recordMatch,
+  recordSiege,
+  run,
+  writeArmouredRig,
+  writeLevel,
+  writeRig,
+} from "./fixtures.js";
 
 const colours = { hit: 0x2fe68a, miss: 0xffc933, refused: 0xe055ff };
 
@@ -164,6 +176,78 @@ describe("hantei view", () => {
     });
   });
 
+  describe("on a recording with parts and props", () => {
+    /** @param {number} number */
+    async function choose(number) {
+      await page.getByRole("option").filter({ hasText: "Host ·" }).nth(number - 1).click();
+      assert.equal(await text(".verdict code"), `0:${number}`);
+    }
+
+    /**
+     * What changes in the picture in each tick after the judged instant.
+     * @param {number} ticks
+     */
+    async function changesOver(ticks) {
+      const changes = [];
+      await page.keyboard.press("ArrowRight");
+      for (let before = await picture(page); changes.length < ticks; ) {
+        await page.keyboard.press("ArrowRight");
+        const next = await picture(page);
+        changes.push(change(before, next).pixels);
+        before = next;
+      }
+      return changes;
+    }
+
+    before(async () => {
+      recordSiege("siege.hrec", 0);
+      run("hantei", "view", "siege.hrec");
+      ({ page, troubles } = await open(browser, "siege.html"));
+    });
+    after(() => page.close());
+
+    it("names the part, what it took, and that it broke", async () => {
+      await choose(2);
+      const cells = await texts(".contacts span");
+      assert.deepEqual(cells, ["body 2, helmet (kevlar)", "9.88 m", "25 dmg", "helmet broke"]);
+      assert.equal(await text("article h3"), "by body 2, helmet (kevlar)");
+      await choose(4);
+      assert.ok((await texts(".label")).includes("head is off"));
+      assert.match(await text(".story"), /had been off since 1\.910 s/);
+    });
+
+    // Each attack saw the world three ticks before the game showed what it did.
+    for (const [what, number] of Object.entries({ helmet: 2, head: 3, lid: 5, crate: 7 })) {
+      it(`stops drawing the ${what} at its own tick`, async () => {
+        await choose(number);
+        const changes = await changesOver(3);
+        assert.deepEqual(changes.map((pixels) => pixels > 100), [false, true, false], changes.join());
+      });
+    }
+
+    it("turns a box with its bone", async () => {
+      // From the shooter's eye, which is 3.5 degrees aside, the shield is as wide as its turn of 40 allows.
+      await choose(8);
+      await page.keyboard.press("e");
+      await page.keyboard.press("g");
+      const blue = (await picture(page)).filter(({ colour }) => (colour & 255) - ((colour >> 8) & 255) > 35);
+      const span = (/** @type {"x" | "y"} */ axis) =>
+        Math.max(...blue.map((pixel) => pixel[axis])) - Math.min(...blue.map((pixel) => pixel[axis]));
+      const turn = (36.5 * Math.PI) / 180;
+      const expected = (0.6 * Math.cos(turn) + 0.04 * Math.sin(turn)) / 0.8;
+      assert.ok(Math.abs(span("x") / span("y") - expected) < 0.04, `${span("x")} by ${span("y")}`);
+      await assertUntroubled();
+    });
+
+    it("stores an idle prop once", () => {
+      recordSiege("crowded.hrec", 2000);
+      run("hantei", "view", "crowded.hrec");
+      const bytes = (/** @type {string} */ file) => statSync(join(folder, file)).size;
+      const perProp = (bytes("crowded.html") - bytes("siege.html")) / 2000;
+      assert.ok(perProp > 1 && perProp < 30, `${perProp}`);
+    });
+  });
+
   describe("on a level", () => {
     before(async () => {
       writeLevel();
@@ -215,6 +299,27 @@ describe("hantei view", () => {
     it("keeps the names of clips and capsules as text", async () => {
       assert.deepEqual(await texts(".row .title"), ["rest pose", hostile]);
       assert.deepEqual(await texts(".capsules .swatch"), [hostile, "foot"]);
+      await assertUntroubled();
+    });
+
+    it("shows armour, and moves a box with its bone", async () => {
+      writeArmouredRig();
+      run("hantei", "view", "armoured.toml", "--model", "post.gltf");
+      ({ page, troubles } = await open(browser, "armoured.html"));
+      assert.deepEqual(await texts(".capsules button:has(.armour) span"), ["greave", hostile, "300 mm"]);
+      await page.keyboard.press("-");
+      await page.keyboard.press("-");
+      assert.ok((await effectOf("3")).pixels > 500);
+      const box = async () => {
+        const before = await picture(page);
+        await page.getByRole("button", { name: "sign" }).click();
+        const picked = change(before, await picture(page));
+        await page.getByRole("button", { name: "sign" }).click();
+        return picked;
+      };
+      const start = await box();
+      await page.keyboard.press("End");
+      assert.ok((await box()).x - start.x > 40);
       await assertUntroubled();
     });
   });

@@ -21,13 +21,33 @@ export interface Box {
   halves: [Point, Point, Point];
 }
 
-export interface Rig {
+/** Capsule i of a rig is part i, and box j is part `firstBoxPart` + j. */
+export const firstBoxPart = 96;
+
+export interface Part {
+  /** Empty for a box that has none. */
   name: string;
-  capsules: { name: string; radius: number; group: number; set: string }[];
-  boxes: Box[];
+  group: number | null;
+  /** Null for a soft capsule. A capsule that has one is armour. */
+  material: string | null;
 }
 
-/** One body over a stretch in which it moves smoothly, or with one row, at one instant. */
+export interface RigCapsule extends Part {
+  radius: number;
+  set: string;
+}
+
+export interface RigBox extends Part, Box {
+  followsBone: boolean;
+}
+
+export interface Rig {
+  name: string;
+  capsules: RigCapsule[];
+  boxes: RigBox[];
+}
+
+/** One body over a stretch in which it moves smoothly. With one row it stands still, or is of one instant. */
 export interface Track {
   entity: number;
   rig: number;
@@ -36,8 +56,13 @@ export interface Track {
   endUnit: number;
   from: number;
   to: number;
-  /** Time, flags, position (3), rotation (4), then two ends (6) in root space for each capsule. */
+  /**
+   * Time, flags, position (3), rotation (4). Then in root space, two ends (6) for each capsule, and for
+   * each box that follows a bone its centre (3) and its turn from rest (4).
+   */
   poses: TableRef;
+  /** The parts that are off from each time on. Before the first, none is. */
+  masks: { time: number; off: number[] }[];
 }
 
 export type Outcome = "hit" | "miss" | "blocked" | "refused" | "pending";
@@ -47,9 +72,11 @@ export interface Contact {
   counts: boolean;
   /** Zero for the level. */
   entity: number;
-  capsule: number | null;
-  /** The body and capsule, or the wall, in words. */
+  part: number | null;
+  /** The body and part, or the wall, in words. */
   what: string;
+  /** That the part broke or the body was destroyed, in words, or empty. */
+  effect: string;
   point: Point;
   time: number;
   distance: number;
@@ -72,6 +99,15 @@ export interface Sweep {
   /** One for each shape. Time, then a capsule's ends (6), or a box's centre and halves (12). */
   paths: TableRef[];
   blastRadius: number;
+}
+
+/** How an attack lay relative to a capsule that it did not hit. */
+export interface Approach {
+  entity: number;
+  part: number;
+  from: Point;
+  to: Point;
+  gap: number;
 }
 
 export interface Attack {
@@ -99,7 +135,9 @@ export interface Attack {
   rays: Point[];
   sweep: Sweep | null;
   contacts: Contact[];
-  nearMiss: { entity: number; capsule: number; from: Point; to: Point; gap: number } | null;
+  nearMiss: Approach | null;
+  /** A capsule that was off, whose place it went through. */
+  throughOff: Approach | null;
   shooter: Track | null;
   /** The one that matters most is first. */
   subjects: Subject[];
@@ -136,6 +174,8 @@ export interface Clip {
   duration: number;
   /** Even frames from its start to its end. Two ends (6) for each capsule. */
   ends: TableRef;
+  /** The same frames. The centre and halves (12) of each box. */
+  boxes: TableRef;
   /** The same frames. For each bone, the images of the axes (9, as shares) and of the origin (3). */
   bones: TableRef;
 }
@@ -157,7 +197,7 @@ export interface RigPage {
 export interface RestingRig {
   name: string;
   height: number;
-  capsules: { a: Point; b: Point; radius: number; group: number }[];
+  capsules: { a: Point; b: Point; radius: number; group: number; armour: boolean }[];
   boxes: Box[];
 }
 

@@ -2,8 +2,8 @@ import { Box3, Color, Group, Mesh, Raycaster, Sphere, Vector2, Vector3 } from "t
 import type { LevelPage, RestingRig } from "../data/format";
 import type { Tables } from "../data/table";
 import { Boxes, boxMatrix } from "../scene/boxes";
-import { Capsules } from "../scene/capsules";
-import { ghostColour, groupColour } from "../scene/palette";
+import { armourLook, Capsules } from "../scene/capsules";
+import { armourColour, ghostColour, groupColour } from "../scene/palette";
 import { Stage } from "../scene/stage";
 import { accented, button, el, header, select, setPressed } from "../ui/dom";
 import { bindKeys, hints } from "../ui/keys";
@@ -23,9 +23,10 @@ class LevelView {
   private readonly solid = new Switch("solid walls", "Or see through them (X)", true, () => this.draw());
   private readonly backs = new Switch("back faces", "Off, to look into rooms (B)", true, () => this.draw());
   private readonly capsules = new Capsules({});
+  private readonly armour = new Capsules(armourLook);
   /** The rig again, faintly, where walls hide it. */
   private readonly outline = new Capsules({ opacity: [0.3, 0.5], shading: 0, onTop: true, leastSize: 0.002 });
-  private readonly boxes = new Boxes();
+  private readonly boxes = new Boxes(0.6);
 
   constructor(
     private readonly page: LevelPage,
@@ -36,7 +37,7 @@ class LevelView {
     const positions = Solids.positionsOf(page, tables);
     this.solids = page.materials.map((_, material) => new Solids(page, tables, material, positions));
     for (const solids of this.solids) this.level.add(solids);
-    this.stage.scene.add(this.level, this.capsules, this.outline, this.boxes);
+    this.stage.scene.add(this.level, this.capsules, this.armour, this.outline, this.boxes);
   }
 
   open(): void {
@@ -117,14 +118,15 @@ class LevelView {
   private draw(): void {
     const { place, rig } = this;
     for (const solids of this.solids) solids.dress(this.solid.on, this.backs.on);
-    for (const shapes of [this.capsules, this.outline, this.boxes]) shapes.clearAll();
-    for (const { a, b, radius, group } of rig?.capsules ?? []) {
+    for (const shapes of [this.capsules, this.armour, this.outline, this.boxes]) shapes.clearAll();
+    for (const { a, b, radius, group, armour } of rig?.capsules ?? []) {
       const ends = [new Vector3(...a).add(place), new Vector3(...b).add(place)] as const;
-      this.capsules.put(...ends, radius, new Color(groupColour(group)));
-      this.outline.put(...ends, radius, new Color(groupColour(group)));
+      const colour = new Color(armour ? armourColour : groupColour(group));
+      (armour ? this.armour : this.capsules).put(...ends, radius, colour);
+      this.outline.put(...ends, radius, colour);
     }
     this.boxes.position.copy(place);
-    for (const box of rig?.boxes ?? []) this.boxes.put(boxMatrix(box), new Color(ghostColour), 0.6);
+    for (const box of rig?.boxes ?? []) this.boxes.put(boxMatrix(box), new Color(ghostColour));
     const top = new Vector3(0, rig?.height ?? 0, 0).add(place);
     this.stage.labels.set(rig ? [{ at: top, text: `${rig.name}, ${length(rig.height)}`, colour: ghostColour }] : []);
     this.stage.redraw();

@@ -1,33 +1,55 @@
 import { Color, Group, Vector3 } from "three";
 import type { Attack } from "../data/format";
 import { Boxes } from "../scene/boxes";
-import { Capsules } from "../scene/capsules";
+import { armourLook, Capsules } from "../scene/capsules";
 import type { Label } from "../scene/labels";
 import { Lines } from "../scene/lines";
-import { deadColour, ghostColour, groupColour, outcomeColours } from "../scene/palette";
+import { deadColour, ghostColour, outcomeColours, partColour } from "../scene/palette";
 import type { SetSwitches } from "../ui/switches";
 import { length } from "../ui/units";
 import { type Figure, type Figures, topOf } from "./figure";
 import { playerName } from "./names";
 
-const boxColour = new Color("#9fb0c8");
+const offColour = "#b9c4d4";
 const ghostTint = new Color(ghostColour);
 const shooterColour = "#b9c4d4";
 const ringTint = new Color("#75849c");
 const faintRingTint = new Color("#3a4556");
 const maxCaptionedSubjects = 4;
 
+const tints = new Map<string, Color>();
+
+/** Parses each colour once, since thousands of props may ask for it in every frame. */
+function tint(colour: string): Color {
+  const parsed = tints.get(colour) ?? new Color(colour);
+  tints.set(colour, parsed);
+  return parsed;
+}
+
+/** The parts of this body that the attack met at this time, or nearly. */
+function touchedParts({ entity }: Figure, attack: Attack, time: number): Set<number | null> {
+  const now = attack.contacts.filter((contact) => contact.time === time && contact.kind !== "crossed");
+  return new Set([...now, attack.nearMiss].flatMap((touch) => (touch?.entity === entity ? [touch.part] : [])));
+}
+
 /** Draws every body at one time. Those that the chosen attack concerns are the exported ones, unblended. */
 export class Bodies extends Group {
   /** Apart from the rest, because it would fill the shooter's own view. */
-  readonly shooter = new Capsules({});
+  readonly attacker = new Group();
+  private readonly shooter = new Capsules({});
+  private readonly shooterArmour = new Capsules(armourLook);
+  private readonly armour = new Capsules(armourLook);
   private readonly crowd = new Capsules({ segments: 12 });
   /** At the judged instant the crowd is see-through, so that nobody hides the target. */
   private readonly bystanders = new Capsules({ segments: 16, opacity: [0.2, 0.35], skin: true, order: 6 });
   private readonly subjects = new Capsules({});
   private readonly touched = new Capsules({ opacity: [0.55, 1], shading: 0.3, order: 1 });
   private readonly ghosts = new Capsules({ opacity: [0.07, 0.6], shading: 0, skin: true, order: 5 });
-  private readonly boxes = new Boxes();
+  private readonly touchedArmour = new Capsules({ ...armourLook, shading: 0, lattice: 1, order: 3 });
+  /** Where a capsule that the attack went through would have been. */
+  private readonly missing = new Capsules({ opacity: [0, 0.5], shading: 0, order: 4 });
+  private readonly boxes = new Boxes(0.45);
+  private readonly ghostBoxes = new Boxes(0.06);
   private readonly rings = new Lines(1.5);
 
   constructor(
@@ -35,14 +57,16 @@ export class Bodies extends Group {
     private readonly sets: SetSwitches,
   ) {
     super();
-    this.add(this.shooter, this.crowd, this.bystanders, this.subjects, this.touched, this.ghosts);
-    this.add(this.boxes, this.rings);
+    this.attacker.add(this.shooter, this.shooterArmour);
+    this.add(this.attacker, this.crowd, this.bystanders, this.subjects, this.touched, this.ghosts);
+    this.add(this.armour, this.touchedArmour, this.missing, this.ghostBoxes, this.boxes, this.rings);
   }
 
   /** Returns the captions. */
   draw(time: number, attack: Attack | null, withGhosts: boolean): Label[] {
-    for (const child of this.children) if (child instanceof Capsules) child.clearAll();
-    this.boxes.clearAll();
+    this.traverse((child) => {
+      if (child instanceof Capsules || child instanceof Boxes) child.clearAll();
+    });
     const drawn = new Set<number>();
     const labels = attack ? this.drawCast(time, attack, withGhosts, drawn) : [];
     const involved = new Set(attack?.subjects.map(({ seen }) => seen.entity));
@@ -67,11 +91,15 @@ export class Bodies extends Group {
         labels.push({ at: topOf(figure), text: playerName(attack.player), colour: shooterColour });
         continue;
       }
-      this.put(figure, this.subjects);
-      this.highlight(figure, attack, time);
+      const touched = touchedParts(figure, attack, time);
+      const colour = new Color(outcomeColours[attack.outcome]);
+      this.put({ ...figure, boxes: figure.boxes.filter(({ part }) => !touched.has(part)) }, this.subjects);
+      this.highlight(figure, touched, colour);
+      captions.push(...this.explainParts(figure, attack, time));
       const how = attack.marks.includes("clamped") ? "as judged" : "as seen";
       captions.push({ at: topOf(figure), text: `Body ${figure.entity} ${how}`, colour: "#ffffff" });
-      if (!ghost || !withGhosts) continue;
+      // A crate's ghost would only hide the crate.
+      if (!ghost || !withGhosts || (ghost.moved === 0 && figure.capsules.length === 0)) continue;
       const later = this.figures.at(ghost.track);
       this.putGhost(later, figure);
       const text = `${attack.sweep ? "on the server" : "on arrival"}, ${length(ghost.moved)} away`;
@@ -87,12 +115,13 @@ export class Bodies extends Group {
   }
 
   private put(figure: Figure, batch: Capsules): void {
-    const colour = new Color();
     for (const { a, b, radius, of } of figure.capsules) {
       if (!this.sets.shows(of.set)) continue;
-      batch.put(a, b, radius, colour.set(figure.dead ? deadColour : groupColour(of.group)));
+      const into = of.material === null ? batch : batch === this.shooter ? this.shooterArmour : this.armour;
+      into.put(a, b, radius, tint(figure.dead ? deadColour : partColour(of, "capsule")));
     }
-    for (const box of figure.boxes) this.boxes.put(box, boxColour, 0.45);
+    for (const { matrix, of } of figure.boxes)
+      this.boxes.put(matrix, tint(figure.dead ? deadColour : partColour(of, "box")));
     if (figure.capsules.length > 0)
       this.putRing(figure.root, batch === this.bystanders ? faintRingTint : ringTint);
   }
@@ -101,19 +130,30 @@ export class Bodies extends Group {
     for (const { a, b, radius, of } of ghost.capsules) {
       if (this.sets.shows(of.set)) this.ghosts.put(a, b, radius, ghostTint);
     }
-    for (const box of ghost.boxes) this.boxes.put(box, ghostTint, 0.06);
+    for (const { matrix } of ghost.boxes) this.ghostBoxes.put(matrix, ghostTint);
     this.rings.put(seen.root, ghost.root, ghostTint);
     if (ghost.capsules.length > 0) this.putRing(ghost.root, ghostTint);
   }
 
   /** The capsules that were hit, or nearly, show whether or not their set does. */
-  private highlight({ entity, capsules }: Figure, attack: Attack, time: number): void {
-    const now = attack.contacts.filter((contact) => contact.time === time && contact.kind !== "crossed");
-    const touches = [...now, attack.nearMiss].filter((touch) => touch?.entity === entity);
-    const colour = new Color(outcomeColours[attack.outcome]);
-    capsules.forEach(({ a, b, radius }, index) => {
-      if (touches.some((touch) => touch?.capsule === index)) this.touched.put(a, b, radius * 1.02, colour);
-    });
+  private highlight({ capsules, boxes }: Figure, touched: Set<number | null>, colour: Color): void {
+    for (const { a, b, radius, of } of capsules.filter(({ part }) => touched.has(part)))
+      (of.material === null ? this.touched : this.touchedArmour).put(a, b, radius * 1.02, colour);
+    for (const { matrix } of boxes.filter(({ part }) => touched.has(part))) this.boxes.put(matrix, colour);
+  }
+
+  /** Outlines the missing capsule that the attack went through. Returns captions for it and for what broke. */
+  private explainParts({ entity, capsulesOff }: Figure, attack: Attack, time: number): Label[] {
+    const colour = outcomeColours[attack.outcome];
+    const labels = attack.contacts
+      .filter((contact) => contact.entity === entity && contact.time === time && contact.effect !== "")
+      .map(({ point, effect }) => ({ at: new Vector3(...point), text: effect, colour }));
+    const { throughOff } = attack;
+    const gone = throughOff?.entity === entity && capsulesOff.find(({ part }) => part === throughOff.part);
+    if (!gone) return labels;
+    this.missing.put(gone.a, gone.b, gone.radius, tint(offColour));
+    const at = gone.a.clone().lerp(gone.b, 0.5);
+    return [...labels, { at, text: `${gone.of.name} is off`, colour: offColour }];
   }
 
   private putRing(root: Vector3, colour: Color): void {

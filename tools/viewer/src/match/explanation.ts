@@ -36,8 +36,9 @@ function moments(attack: Attack, seek: Seek): HTMLElement {
 
 function contactRow(contact: Contact, attack: Attack, seek: Seek): HTMLElement {
   const place = attack.sweep ? `+${milliseconds(contact.time - attack.used)}` : length(contact.distance);
-  const damage = contact.counts ? `${Number(contact.damage.toFixed(1))} dmg` : "";
+  const damage = contact.counts || contact.damage > 0 ? `${Number(contact.damage.toFixed(1))} dmg` : "";
   const cells = [el("b", contact.kind), el("span", contact.what), el("span", place), el("span", damage)];
+  if (contact.effect) cells.push(el("span.effect", contact.effect));
   const row = button(cells, contact.what, () => seek(contact.time));
   row.classList.toggle("counts", contact.counts);
   return row;

@@ -50,7 +50,7 @@ class MatchView {
     const world = this.level.bounds.clone();
     for (const figure of figures.everyone((page.from + page.to) / 2)) world.union(boundsOf(figure));
     this.cameras = new Cameras(this.stage, figures, world);
-    this.stage.onPicture = (camera) => (this.bodies.shooter.visible = camera !== this.cameras.eye);
+    this.stage.onPicture = (camera) => (this.bodies.attacker.visible = camera !== this.cameras.eye);
     this.attacks = new AttackList(
       page,
       (attack) => this.choose(attack),

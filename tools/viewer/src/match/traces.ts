@@ -20,7 +20,7 @@ export class Traces extends Group {
   private readonly faint = new Lines(1.2, 0.55);
   private readonly solids = new Capsules({ shading: 0.4, leastSize: 0.004, segments: 16 });
   private readonly volumes = new Capsules({ opacity: [0.03, 0.45], shading: 0, segments: 40, order: 3 });
-  private readonly boxes = new Boxes();
+  private readonly boxes = new Boxes(0.15);
   private readonly halos = new Capsules({
     shading: 0,
     leastSize: 0.017,
@@ -93,7 +93,7 @@ export class Traces extends Group {
   }
 
   private drawShape({ kind, radius }: Sweep, path: Table, at: Bracket, colour: Color): void {
-    if (radius === null) this.boxes.put(boxInTable(path, at, 1), fireColour, 0.15);
+    if (radius === null) this.boxes.put(boxInTable(path, at, 1), fireColour);
     else if (kind === "hazard") this.volumes.put(path.point(at, 1), path.point(at, 4), radius, fireColour);
     else this.solids.put(path.point(at, 1), path.point(at, 4), radius, colour);
   }

@@ -1,12 +1,13 @@
 import { Box3, Color, Sphere, Vector3 } from "three";
-import type { Clip, RigPage } from "../data/format";
+import { type Clip, firstBoxPart, type RigBox, type RigPage } from "../data/format";
 import type { Bracket, Tables } from "../data/table";
-import { Capsules } from "../scene/capsules";
+import { Boxes, boxInTable } from "../scene/boxes";
+import { armourLook, Capsules } from "../scene/capsules";
 import { ground } from "../scene/ground";
 import type { Label } from "../scene/labels";
-import { groupColour } from "../scene/palette";
+import { partColour } from "../scene/palette";
 import { Stage } from "../scene/stage";
-import { accented, button, el, header, setPressed } from "../ui/dom";
+import { accented, button, type Child, el, header, setPressed } from "../ui/dom";
 import { bindKeys, hints } from "../ui/keys";
 import { List } from "../ui/list";
 import { SetSwitches, Switch } from "../ui/switches";
@@ -21,6 +22,10 @@ function frameAt({ duration, ends }: Clip, time: number): Bracket {
   return { from: Math.floor(frames), to: Math.ceil(frames), share: frames % 1 };
 }
 
+function boxName({ name }: RigBox, index: number): string {
+  return name || `box ${index + 1}`;
+}
+
 function clipRow({ name, duration }: Clip): HTMLElement {
   return el(
     "div.clip",
@@ -29,10 +34,10 @@ function clipRow({ name, duration }: Clip): HTMLElement {
   );
 }
 
-/** A rig's capsules over its model, clip by clip. */
+/** A rig's capsules and boxes over its model, clip by clip. */
 class RigView {
   private clip: Clip | null = null;
-  /** The capsule that is singled out. */
+  /** The part that is singled out. */
   private picked: number | null = null;
   private readonly stage = new Stage();
   private readonly timeline = new Timeline(() => this.draw());
@@ -40,9 +45,12 @@ class RigView {
   private readonly mesh = new Switch("mesh", "The model's mesh (M)", true, () => this.draw());
   private readonly capsules = new Capsules({ opacity: [0.42, 0.95], shading: 0.75, skin: true, order: 4 });
   private readonly pickedCapsule = new Capsules({ opacity: [0.6, 1], shading: 0.4, onTop: true, order: 6 });
+  private readonly armour = new Capsules({ ...armourLook, order: 5 });
+  private readonly boxes = new Boxes(0.3);
   private readonly sets: SetSwitches;
   private readonly skin: Skin;
-  private readonly rows: HTMLElement[];
+  /** By part. */
+  private readonly rows = new Map<number, HTMLElement>();
 
   constructor(
     private readonly page: RigPage,
@@ -50,15 +58,21 @@ class RigView {
   ) {
     this.sets = new SetSwitches([page.rig], () => this.draw());
     this.skin = new Skin(page, tables);
-    this.stage.scene.add(this.skin, this.capsules, this.pickedCapsule);
-    this.rows = page.rig.capsules.map(({ name, group, radius }, index) => {
-      const cells = [
-        el("span.swatch", name),
-        el("span", page.groups[group] ?? ""),
+    this.stage.scene.add(this.skin, this.capsules, this.armour, this.boxes, this.pickedCapsule);
+    page.rig.capsules.forEach((capsule, index) => {
+      const { name, group, material, radius } = capsule;
+      this.addRow(index, partColour(capsule, "capsule"), [
+        el(material === null ? "span.swatch" : "span.swatch.armour", name),
+        el("span", material ?? page.groups[group ?? -1] ?? ""),
         el("span", length(radius)),
-      ];
-      const row = button(cells, "Single out this capsule", () => this.pick(index));
-      return accented(row, groupColour(group));
+      ]);
+    });
+    page.rig.boxes.forEach((box, index) => {
+      this.addRow(firstBoxPart + index, partColour(box, "box"), [
+        el("span.swatch.box", boxName(box, index)),
+        el("span", box.material ?? ""),
+        el("span", box.followsBone ? "on a bone" : "fixed"),
+      ]);
     });
   }
 
@@ -77,7 +91,7 @@ class RigView {
       header(page.rig.name, `${page.file} · ${page.model}`, help),
       el("aside.left", el("p.total", counted(page.clips.length - 1, "clip")), this.clips.element),
       stage.element,
-      el("aside.right", ...this.capsuleTables()),
+      el("aside.right", ...this.capsuleTables(), this.boxTable()),
       timeline.element,
     );
 
@@ -93,10 +107,19 @@ class RigView {
   private capsuleTables(): HTMLElement[] {
     const { capsules } = this.page.rig;
     return [...new Set(capsules.map(({ set }) => set))].map((set) => {
-      const rows = this.rows.filter((_, index) => capsules[index]?.set === set);
+      const rows = [...this.rows].flatMap(([part, row]) => (capsules[part]?.set === set ? [row] : []));
       const title = `${set} · ${counted(rows.length, "capsule")} · radii`;
       return el("section", el("h2", title), el("div.capsules", ...rows));
     });
+  }
+
+  private boxTable(): Child {
+    const rows = [...this.rows].flatMap(([part, row]) => (part >= firstBoxPart ? [row] : []));
+    return rows.length > 0 && el("section", el("h2", "Boxes · material"), el("div.capsules", ...rows));
+  }
+
+  private addRow(part: number, colour: string, cells: HTMLElement[]): void {
+    this.rows.set(part, accented(button(cells, "Single out this part", () => this.pick(part)), colour));
   }
 
   /** Returns the bounds of the mesh as it stands. */
@@ -117,8 +140,8 @@ class RigView {
     if (!matchMedia("(prefers-reduced-motion)").matches) this.timeline.play();
   }
 
-  private pick(capsule: number): void {
-    this.picked = this.picked === capsule ? null : capsule;
+  private pick(part: number): void {
+    this.picked = this.picked === part ? null : part;
     this.rows.forEach((row, index) => setPressed(row, index === this.picked));
     this.draw();
   }
@@ -131,15 +154,25 @@ class RigView {
 
     const ends = this.tables.get(this.clip.ends);
     const labels: Label[] = [];
-    this.capsules.clearAll();
-    this.pickedCapsule.clearAll();
-    this.page.rig.capsules.forEach(({ name, radius, group, set }, index) => {
+    for (const shapes of [this.capsules, this.armour, this.boxes, this.pickedCapsule]) shapes.clearAll();
+    this.page.rig.capsules.forEach((capsule, index) => {
+      const { name, radius, material, set } = capsule;
       const [a, b] = [ends.point(at, 6 * index), ends.point(at, 6 * index + 3)];
-      const colour = groupColour(group);
-      if (this.sets.shows(set)) this.capsules.put(a, b, radius, new Color(colour));
+      const colour = partColour(capsule, "capsule");
+      const batch = material === null ? this.capsules : this.armour;
+      if (this.sets.shows(set)) batch.put(a, b, radius, new Color(colour));
       if (index !== this.picked) return;
       this.pickedCapsule.put(a, b, radius, new Color(colour));
       labels.push({ at: a.clone().lerp(b, 0.5), text: name, colour });
+    });
+    const boxes = this.tables.get(this.clip.boxes);
+    this.page.rig.boxes.forEach((box, index) => {
+      const matrix = boxInTable(boxes, at, 12 * index);
+      const isPicked = firstBoxPart + index === this.picked;
+      const colour = isPicked ? "#ffffff" : partColour(box, "box");
+      this.boxes.put(matrix, new Color(colour));
+      const centre = new Vector3().setFromMatrixPosition(matrix);
+      if (isPicked) labels.push({ at: centre, text: boxName(box, index), colour });
     });
     this.stage.labels.set(labels);
     this.stage.redraw();

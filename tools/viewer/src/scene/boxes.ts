@@ -1,13 +1,17 @@
 import {
   BoxGeometry,
+  type BufferGeometry,
   type Color,
+  DynamicDrawUsage,
   EdgesGeometry,
   Group,
-  LineBasicMaterial,
+  InstancedBufferGeometry,
+  InstancedInterleavedBuffer,
+  InterleavedBufferAttribute,
   LineSegments,
   Matrix4,
   Mesh,
-  MeshLambertMaterial,
+  ShaderMaterial,
   Vector3,
 } from "three";
 import type { Box } from "../data/format";
@@ -28,31 +32,88 @@ export function boxInTable(table: Table, at: Bracket, column: number): Matrix4 {
   return new Matrix4().makeBasis(point(1), point(2), point(3)).setPosition(point(0));
 }
 
-class OutlinedBox extends Mesh<BoxGeometry, MeshLambertMaterial> {
-  readonly outline = new LineSegments(cubeEdges, new LineBasicMaterial());
+const vertexShader = /* glsl */ `
+  attribute vec4 halfX, halfY, halfZ, centre;
+  attribute vec3 tint;
+  varying vec3 colour, point;
 
-  constructor() {
-    super(cube, new MeshLambertMaterial({ transparent: true, depthWrite: false }));
-    this.matrixAutoUpdate = false;
-    this.add(this.outline);
-  }
+  void main() {
+    vec4 placed = modelMatrix * mat4(halfX, halfY, halfZ, centre) * vec4(position, 1);
+    colour = tint;
+    point = (viewMatrix * placed).xyz;
+    gl_Position = projectionMatrix * viewMatrix * placed;
+  }`;
+
+const fragmentShader = /* glsl */ `
+  uniform float opacity;
+  varying vec3 colour, point;
+
+  void main() {
+    float light = 1.0;
+    #ifdef FACES
+      vec3 outward = normalize(cross(dFdx(point), dFdy(point)));
+      light = 0.3 + 0.6 * max(dot(outward, normalize(vec3(0.3, 0.7, 0.8))), 0.0);
+    #endif
+    gl_FragColor = vec4(colour * light, opacity);
+    #include <colorspace_fragment>
+  }`;
+
+/** A matrix, then a colour. */
+const stride = 19;
+
+function instanced(shape: BufferGeometry): InstancedBufferGeometry {
+  const geometry = new InstancedBufferGeometry();
+  geometry.setIndex(shape.index).setAttribute("position", shape.getAttribute("position"));
+  return geometry;
 }
 
-/** The few boxes that move: doors, shields and hazards. */
+/** Any number of outlined boxes, such as doors, shields, crates and hazards, in two draw calls. */
 export class Boxes extends Group {
-  private readonly pool: OutlinedBox[] = [];
+  private readonly faces = instanced(cube);
+  private readonly edges = instanced(cubeEdges);
+  private buffer = new InstancedInterleavedBuffer(new Float32Array(0), stride);
 
-  clearAll(): void {
-    this.clear();
+  /** `opacity` is that of the faces. */
+  constructor(opacity: number) {
+    super();
+    const shaders = { vertexShader, fragmentShader };
+    const faces = new ShaderMaterial({
+      ...shaders,
+      defines: { FACES: true },
+      uniforms: { opacity: { value: opacity } },
+      transparent: true,
+      depthWrite: false,
+    });
+    const edges = new ShaderMaterial({ ...shaders, uniforms: { opacity: { value: 1 } } });
+    this.add(new Mesh(this.faces, faces), new LineSegments(this.edges, edges));
+    for (const pass of this.children) pass.frustumCulled = false;
+    this.clearAll();
+    this.grow();
   }
 
-  put(matrix: Matrix4, colour: Color, opacity: number): void {
-    const box = (this.pool[this.children.length] ??= new OutlinedBox());
-    box.matrix.copy(matrix);
-    box.matrixWorldNeedsUpdate = true;
-    box.material.color.copy(colour);
-    box.material.opacity = opacity;
-    box.outline.material.color.copy(colour);
-    this.add(box);
+  clearAll(): void {
+    this.faces.instanceCount = this.edges.instanceCount = 0;
+  }
+
+  put(matrix: Matrix4, colour: Color): void {
+    const offset = this.faces.instanceCount * stride;
+    if (offset === this.buffer.array.length) this.grow();
+    this.buffer.array.set(matrix.elements, offset);
+    colour.toArray(this.buffer.array, offset + 16);
+    this.buffer.needsUpdate = true;
+    this.edges.instanceCount = ++this.faces.instanceCount;
+  }
+
+  private grow(): void {
+    const values = new Float32Array(Math.max(2 * this.buffer.array.length, 16 * stride));
+    values.set(this.buffer.array);
+    this.buffer = new InstancedInterleavedBuffer(values, stride).setUsage(DynamicDrawUsage);
+    for (const geometry of [this.faces, this.edges]) {
+      geometry.dispose();
+      ["halfX", "halfY", "halfZ", "centre"].forEach((name, i) =>
+        geometry.setAttribute(name, new InterleavedBufferAttribute(this.buffer, 4, 4 * i)),
+      );
+      geometry.setAttribute("tint", new InterleavedBufferAttribute(this.buffer, 3, 16));
+    }
   }
 }

@@ -16,7 +16,7 @@ const vertexShader = /* glsl */ `
   attribute vec3 endA, endB, tint;
   attribute float radius;
   uniform float leastSize;
-  varying vec3 colour, facing, toEye;
+  varying vec3 colour, facing, toEye, inRadii;
 
   void main() {
     vec3 axis = distance(endA, endB) > 1e-6 ? normalize(endB - endA) : vec3(0, 1, 0);
@@ -25,21 +25,24 @@ const vertexShader = /* glsl */ `
     float least = leastSize * distance(end, cameraPosition) / projectionMatrix[1][1];
     facing = mat3(side, axis, cross(side, axis)) * normal;
     vec3 point = end + facing * max(radius, least);
+    inRadii = normal + vec3(0, dot(end - endA, axis) / max(radius, 1e-6), 0);
     colour = tint;
     toEye = cameraPosition - point;
     gl_Position = projectionMatrix * viewMatrix * vec4(point, 1);
   }`;
 
 const fragmentShader = /* glsl */ `
-  uniform float faceOpacity, rimOpacity, shading;
-  varying vec3 colour, facing, toEye;
+  uniform float faceOpacity, rimOpacity, shading, lattice;
+  varying vec3 colour, facing, toEye, inRadii;
 
   void main() {
     vec3 outward = normalize(facing), eye = normalize(toEye);
     float rim = pow(1.0 - min(abs(dot(outward, eye)), 1.0), 2.0);
     float key = max(dot(outward, normalize(eye + vec3(0.3, 0.9, 0.2))), 0.0);
     float light = (0.22 + 0.08 * outward.y + 0.72 * key) * (1.0 - 0.35 * rim);
-    gl_FragColor = vec4(colour * mix(1.0, light, shading), mix(faceOpacity, rimOpacity, rim));
+    vec3 cell = abs(fract(2.5 * inRadii) - 0.5);
+    float bar = lattice * step(0.44, max(cell.x, max(cell.y, cell.z)));
+    gl_FragColor = vec4(colour * mix(1.0, light, shading), max(mix(faceOpacity, rimOpacity, rim), bar));
     #include <colorspace_fragment>
   }`;
 
@@ -48,6 +51,8 @@ export interface Look {
   opacity?: [face: number, rim: number];
   /** From 0, flat colour, to 1. */
   shading?: number;
+  /** The opacity of a lattice on the surface. */
+  lattice?: number;
   /** Never drawn smaller than this share of the picture's height. */
   leastSize?: number;
   /** Around the axis. */
@@ -59,6 +64,9 @@ export interface Look {
   /** Translucent things are drawn in rising order. */
   order?: number;
 }
+
+/** Armour is a cage, through which the soft capsule inside it shows. */
+export const armourLook: Look = { opacity: [0.14, 0.7], shading: 0.6, lattice: 0.9, order: 2 };
 
 const stride = 10;
 
@@ -88,6 +96,7 @@ export class Capsules extends Group {
         faceOpacity: { value: opacity[0] },
         rimOpacity: { value: opacity[1] },
         shading: { value: shading },
+        lattice: { value: look.lattice ?? 0 },
         leastSize: { value: leastSize },
       },
     });

@@ -1,8 +1,10 @@
-import type { Outcome } from "../data/format";
+import type { Outcome, Part } from "../data/format";
 
 export const sky = "#11151c";
 export const ghostColour = "#8fe3ff";
 export const deadColour = "#4a515c";
+export const armourColour = "#c8d6ee";
+export const boxColour = "#9fb0c8";
 
 export const outcomeColours: Record<Outcome, string> = {
   hit: "#2fe68a",
@@ -26,4 +28,10 @@ const groupColours = ["#f08a76", "#e6d3b3", "#7cc0b8", "#8d9fd1", "#d39bbd", "#b
 
 export function groupColour(group: number): string {
   return groupColours[group % groupColours.length] ?? deadColour;
+}
+
+/** Of a capsule or a box. Armour has one colour whatever its group. */
+export function partColour(part: Part, shape: "capsule" | "box"): string {
+  if (shape === "capsule" && part.material !== null) return armourColour;
+  return part.group === null ? boxColour : groupColour(part.group);
 }

@@ -1,5 +1,5 @@
 import type { Rig } from "../data/format";
-import { groupColour } from "../scene/palette";
+import { armourColour, groupColour } from "../scene/palette";
 import { accented, button, el, setPressed } from "./dom";
 import type { Binding } from "./keys";
 
@@ -24,12 +24,15 @@ export class Switch {
   };
 }
 
-/** One switch for each name of a capsule set. At first, each rig shows its first set. */
+/** One switch for each name of a capsule set. At first, each rig shows its first set, and those with armour. */
 export class SetSwitches {
   private readonly switches = new Map<string, Switch>();
+  private readonly hasArmour: boolean;
 
   constructor(rigs: Rig[], changed: () => void) {
+    this.hasArmour = rigs.some(({ capsules }) => capsules.some(({ material }) => material !== null));
     const first = new Set(rigs.map((rig) => rig.capsules[0]?.set));
+    for (const { material, set } of rigs.flatMap((rig) => rig.capsules)) if (material !== null) first.add(set);
     for (const name of new Set(rigs.flatMap((rig) => rig.capsules.map(({ set }) => set)))) {
       this.switches.set(name, new Switch(name, "Show this capsule set", first.has(name), changed));
     }
@@ -43,6 +46,7 @@ export class SetSwitches {
   panel(groups: string[], others: Switch[]): HTMLElement {
     const elements = (switches: Switch[]) => switches.map(({ element }) => element);
     const key = groups.map((name, group) => accented(el("span.swatch", name), groupColour(group)));
+    if (this.hasArmour) key.push(accented(el("span.swatch.armour", "armour"), armourColour));
     return el(
       "div.legend",
       el("div.sets", el("h2", "Sets"), ...elements([...this.switches.values()])),
