@@ -87,7 +87,7 @@ std::vector<std::string> caveats(const Opening& opening, const ReplaySummary& su
         lines.push_back("The recording has " + words::count(summary.gaps, "gap") +
                         ", where a full or slow disk lost " + words::count(summary.lost_chunks, "chunk") +
                         ". Attacks in a gap are missing, and later ones are replayed without the poses, "
-                        "joins and wounds that it held, so a difference after one proves nothing.");
+                        "props, joins and wounds that it held, so a difference after one proves nothing.");
     }
     if (opening.judge != judge_version) {
         lines.push_back(fmt::format(

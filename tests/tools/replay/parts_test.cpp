@@ -144,6 +144,18 @@ TEST_CASE("an excerpt keeps the props and the health of parts, and replays to th
     }
 }
 
+TEST_CASE("an excerpt from just after a map change has the new map's props") {
+    Siege siege;
+    siege.put_crate(target_crate, {-2, 0, 9});
+    siege.run_to(20);
+    siege.change_map();
+    siege.put_crate(late_crate, {-2, 0, 9});
+    siege.run_to(30);
+    siege.fire_at({-2, 0.5, 9});
+    siege.run_to(40);
+    CHECK_THAT(told(records_of(cut(siege.finish(), 1)).at(0)), ContainsSubstring("of body 102 (wood)"));
+}
+
 TEST_CASE("an excerpt keeps the wounds of thousands of props") {
     Game game = Siege::siege_game();
     game.weapons[rifle].damage = 5;

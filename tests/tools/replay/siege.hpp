@@ -48,10 +48,17 @@ public:
         changed_.push_back(entity);
     }
 
+    /// The ticks start over, and the crates are gone.
+    void change_map() {
+        next_ = 0;
+        crates_.clear();
+        changed_.clear();
+    }
+
     /// Closes every tick up to and including this one.
     void run_to(std::int64_t last) {
         for (; next_ <= last; ++next_) {
-            now_ = Instant(Millis(10 * next_));
+            now_ = now_ + Millis(10);
             host_->update(now_);
             need(host_->open_tick({next_}, now_));
             need(host_->pose(pose_of(game, 1, humanoid_rig, {}).view()));

@@ -80,6 +80,18 @@ TEST_CASE("A window that begins late has the props as they were then") {
     CHECK(masks_of(track_of(page, Siege::zombie)) == Masks{{500, {zombie_head, helmet}}});
 }
 
+TEST_CASE("A map change ends the props of the old map") {
+    Siege siege;
+    siege.put_crate(target_crate, {-2, 0, 9});
+    siege.run_to(20);
+    siege.change_map();
+    siege.put_crate(late_crate, {-2, 0, 9});
+    siege.run_to(30);
+    const MatchPage page = page_of(siege.finish());
+    CHECK(track_of(page, EntityId{target_crate}).to_s == Approx(0.21));
+    CHECK(track_of(page, EntityId{late_crate}).from_s == Approx(0.21));
+}
+
 TEST_CASE("A box on a bone has its turn in the page") {
     const MatchPage page = page_of(record_siege());
     const BodyTrack& seen = page.attacks.at(7).subjects.at(0).seen;
