@@ -23,7 +23,9 @@ HistoryShape client_history_shape(const Game& game) {
     }
     rules.time.history =
         std::min(rules.time.history, oldest + std::max(rules.time.max_pair_gap, rules.time.max_hold));
-    return history_shape(rules);
+    HistoryShape shape = history_shape(rules);
+    shape.is_snapshots_only = true;
+    return shape;
 }
 
 Claim claim_of(const Prediction& prediction) {

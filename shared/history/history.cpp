@@ -1,6 +1,7 @@
 #include "shared/history/history.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 // Storing and looking up samples. Placing bodies under a view is in rewind.cpp.
@@ -23,16 +24,28 @@ bool is_in_range(Tick tick) {
     return tick >= Tick{0} && tick <= max_tick;
 }
 
+HistoryShape usable(HistoryShape shape) {
+    shape.ticks = std::max<std::size_t>(shape.ticks, 1);
+    shape.snapshot_interval = std::max<std::int64_t>(shape.snapshot_interval, 1);
+    // With whole intervals in a ring, the frames of two snapshots are always an interval apart.
+    const auto interval = static_cast<std::size_t>(shape.snapshot_interval);
+    if (shape.is_snapshots_only) shape.ticks = (shape.ticks + interval - 1) / interval * interval;
+    return shape;
+}
+
 }  // namespace
 
 History::History(std::span<const Rig> rigs, const HistoryShape& shape)
     : rigs_(rigs),
-      shape_{std::max<std::size_t>(shape.ticks, 1), shape.bodies,
-             std::max<std::int64_t>(shape.snapshot_interval, 1), shape.props, shape.prop_changes},
+      shape_(usable(shape)),
       sample_bytes_(sizeof(PoseHead) + most_values_per_pose(rigs) * sizeof(std::int16_t)),
+      frame_shift_(shape_.is_snapshots_only
+                       ? 63 - std::countl_zero(static_cast<std::uint64_t>(shape_.snapshot_interval))
+                       : 0),
+      samples_per_ring_(((shape_.ticks - 1) >> frame_shift_) + 1),
       block_stride_(shape_.bodies > max_bodies_without_circles ? 1 : shape_.ticks),
       frame_stride_(shape_.bodies > max_bodies_without_circles ? blocks_for(shape_.bodies) : 1),
-      samples_(new std::byte[shape_.bodies * shape_.ticks * sample_bytes_ + over_read_bytes]),
+      samples_(new std::byte[shape_.bodies * samples_per_ring_ * sample_bytes_ + over_read_bytes]),
       cylinders_(new CylinderBlock[blocks_for(shape_.bodies) * shape_.ticks]),
       broad_phase_(shape_.bodies > max_bodies_without_circles ? shape_.bodies : 0, shape_.ticks,
                    shape_.snapshot_interval),
@@ -41,8 +54,13 @@ History::History(std::span<const Rig> rigs, const HistoryShape& shape)
       frames_(shape_.ticks),
       props_(rigs, shape_) {}
 
+inline bool History::takes_samples(Tick tick) const {
+    return is_in_range(tick) && tick >= oldest_tick() && !is_closed(tick) &&
+           !(shape_.is_snapshots_only && tick.number % shape_.snapshot_interval != 0);
+}
+
 [[gnu::always_inline]] inline Result<std::size_t, PoseProblem> History::reserve(Tick tick, EntityId entity) {
-    if (!is_in_range(tick) || tick < oldest_tick() || is_closed(tick)) return PoseProblem::too_old;
+    if (!takes_samples(tick)) return PoseProblem::too_old;
     const std::optional<std::size_t> known = rings_.find(entity);
     if (known && has_sample(*known, frame_of(tick))) return PoseProblem::duplicate;
     if (!known && !rings_.has_room(oldest_with(tick))) return PoseProblem::too_many_bodies;
@@ -93,7 +111,7 @@ Result<void, PoseProblem> History::store(Tick tick, const PoseView& pose) {
 }
 
 void History::set_roster_size(Tick tick, std::size_t bodies) {
-    if (!is_in_range(tick) || tick < oldest_tick() || is_closed(tick)) return;
+    if (!takes_samples(tick)) return;
     if (tick > newest_) advance_to(tick);
     Frame& frame = frames_[frame_of(tick)];
     frame.roster = static_cast<std::uint32_t>(std::min<std::size_t>(bodies, no_roster - 1));

@@ -185,7 +185,7 @@ private:
     }
     /// A sample is its head, then its ends.
     [[nodiscard]] std::byte* sample_at(std::size_t ring, std::size_t frame) const {
-        return &samples_[(ring * shape_.ticks + frame) * sample_bytes_];
+        return &samples_[(ring * samples_per_ring_ + (frame >> frame_shift_)) * sample_bytes_];
     }
     [[nodiscard]] const PoseHead& head_at(std::size_t ring, std::size_t frame) const {
         return *reinterpret_cast<const PoseHead*>(sample_at(ring, frame));
@@ -193,6 +193,7 @@ private:
     [[nodiscard]] std::size_t blocks_in_use() const { return (rings_.size() + max_lanes - 1) / max_lanes; }
     [[nodiscard]] PoseView view_at(std::size_t ring, std::size_t frame) const;
 
+    [[nodiscard]] bool takes_samples(Tick tick) const;
     [[nodiscard]] Tick oldest_with(Tick tick) const;
     /// Makes room for the entity at an open tick, and returns its ring. A refusal changes nothing.
     [[nodiscard]] Result<std::size_t, PoseProblem> reserve(Tick tick, EntityId entity);
@@ -231,6 +232,9 @@ private:
     std::span<const Rig> rigs_;
     HistoryShape shape_;
     std::size_t sample_bytes_;
+    /// Runs of 2^frame_shift_ frames share the room for one sample, since at most one is a snapshot.
+    int frame_shift_;
+    std::size_t samples_per_ring_;
     /// The strides in `cylinders_` from one block of rings to the next, and from one frame to the next.
     std::size_t block_stride_, frame_stride_;
     Tick newest_{-1};

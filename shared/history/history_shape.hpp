@@ -14,6 +14,8 @@ struct HistoryShape {
     std::int64_t snapshot_interval = 1;
     /// How many props there can be, and how many changes of them within `ticks`.
     std::size_t props = 0, prop_changes = 0;
+    /// Whether only snapshot ticks can have samples, as in a client. The others then take no room for any.
+    bool is_snapshots_only = false;
 };
 
 }  // namespace hantei

@@ -11,14 +11,19 @@ conforms() {
   done
 }
 
+# A reserved field of a struct may since have been given a name.
+without_zeros() {
+  jq --sort-keys 'walk(if type == "object" then with_entries(select(.value != 0)) else . end)'
+}
+
 # `--conform` misses a field that was deleted, and cannot see one that the code has stopped reading or writing.
 carries_all() {
   local packet
   for packet in "$release"/packets/*.bin; do
-    jq --sort-keys . "${packet%.bin}.json" >expected
-    reading "$1/message.fbs" "$packet" | diff expected - || return 1
+    without_zeros <"${packet%.bin}.json" >expected
+    reading "$1/message.fbs" "$packet" | without_zeros | diff expected - || return 1
     "$build/tests/bin/reencode" "$release/game.hgame" "$packet" >again || return 1
-    reading "$release/schema/message.fbs" again | diff expected - || return 1
+    reading "$release/schema/message.fbs" again | without_zeros | diff expected - || return 1
   done
 }
 

@@ -142,8 +142,9 @@ TEST_CASE(
     CHECK(Yard::props_drawn(*yard.player) == 1800);
     CHECK(Yard::props_drawn(late) == 1800);
 
+    // The host sends parity for a while after the last loss.
     yard.loss = 0;
-    yard.run(5000);
+    yard.run(30'000);
     // Each datagram of samples says how many changes there have been, and another body has joined.
     CHECK(bytes_in_a_second() < bytes_without + 100 * (16 + 64));
     const Verdict verdict = yard.shoot_at({0, 0.5, 20});

@@ -266,7 +266,7 @@ TEST_CASE("without the damage layer, a part's contact has damage, and healths ca
     range.add(2, "zombie", {0, 0, 10});
     const std::uint32_t part = range.part(2, "helmet");
     const hantei_attack_contact contact = range.shoot("rifle", {0, 1.8, 10}).contacts.at(0);
-    CHECK((contact.part == part && contact.damage == 25 && contact.part_health == 0 && !contact.broke));
+    CHECK((contact.part == part && contact.damage == 100 && contact.part_health == 0 && !contact.broke));
     expect_error(range.host.health(2), HANTEI_NOT_ALLOWED, "no damage layer");
     expect_error(range.client.health(2, part), HANTEI_NOT_ALLOWED, "no damage layer");
     expect_error(range.host.set_part_health(2, part, 1), HANTEI_NOT_ALLOWED, "no damage layer");

@@ -114,7 +114,7 @@ TEST_CASE("an index, an enum or a number that the judge could not use is refused
         {[](Game& g) { g.rigs[0].sets[1].first = 18; }, "rigs[0].sets[1]: the sets must hold"},
         {[](Game& g) { g.rigs[0].sets[1].count = 3; }, "rigs[0].sets[1]: the sets must hold"},
         {[](Game& g) { g.rigs[0].sets.pop_back(); }, "rigs[0].sets: the sets must hold"},
-        {[](Game& g) { g.rigs[3].boxes[0].material = 3; }, "rigs[3].boxes[0].material"},
+        {[](Game& g) { g.rigs[3].boxes[0].material = 4; }, "rigs[3].boxes[0].material"},
         {[](Game& g) { g.rigs[3].boxes[0].shape.axes.z.z = -1; }, "rigs[3].boxes[0]: a box's axes"},
         {[](Game& g) { g.weapons[0].layers = 4; }, "weapons[0].layers"},
         {[](Game& g) { g.weapons[0].cooldown_group = 6; }, "weapons[0].cooldown_group"},
@@ -123,7 +123,7 @@ TEST_CASE("an index, an enum or a number that the judge could not use is refused
         {[](Game& g) { g.rules.audience = Audience{3}; }, "rules.audience"},
         {[](Game& g) { g.materials[1].resistance = -1; }, "materials[1].resistance"},
         {[](Game& g) {
-             g.level = *Level::from({.planes = {{{Vec3(0), {0, 1, 0}}, 3}}});
+             g.level = *Level::from({.planes = {{{Vec3(0), {0, 1, 0}}, 4}}});
          },
          "level.planes[0].material"},
     });

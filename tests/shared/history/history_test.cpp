@@ -311,4 +311,23 @@ TEST_CASE("a beam finds the capsule that it touches, and no body beside it, howe
     }
 }
 
+TEST_CASE("a history of snapshots alone keeps each one apart, and takes no other tick") {
+    const Game game = small_game();
+    const std::int64_t interval = GENERATE(1, 2, 3, 4, 7);
+    History history(game.rigs,
+                    {.ticks = 10, .bodies = 2, .snapshot_interval = interval, .is_snapshots_only = true});
+    for (const std::int64_t first : {0, 1001}) {
+        for (Tick tick{first}; tick < Tick{first + 60}; tick = tick + 1) {
+            const Pose pose = head_at(game, 1, {static_cast<double>(tick.number), 0, 0});
+            CHECK(static_cast<bool>(history.store(tick, pose.view())) == (tick.number % interval == 0));
+            for (Tick old = std::max(history.oldest_tick(), Tick{first}); old <= history.newest_tick();
+                 old = old + 1) {
+                const auto sample = history.sample(old, EntityId{1});
+                REQUIRE(sample.has_value() == (old.number % interval == 0));
+                if (sample) REQUIRE(decode(sample->head.position).x == static_cast<double>(old.number));
+            }
+        }
+    }
+}
+
 }  // namespace hantei::test

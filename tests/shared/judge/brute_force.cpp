@@ -166,9 +166,10 @@ std::vector<Touch> all_touches(const Attack& attack, const Attacker& attacker, c
         if (other.entity == attacker.entity || (other.flags & pose_flags::dead) != 0) return;
         if (!weapon.hits_own_vehicle && (is_carried || ridden.contains(other.entity))) return;
         if (!game.rules.friendly_fire && attacker.team != 0 && attacker.team == other.team) return;
-        const bool is_aboard = other.entity == vehicle || under.contains(vehicle);
+        const bool is_shifted =
+            !attacker.vehicle_shift.is_identity() && (other.entity == vehicle || under.contains(vehicle));
         const Body body =
-            is_aboard ? ShiftSpan{attacker.vehicle_shift, attacker.vehicle_shift}.apply(placed) : placed;
+            is_shifted ? ShiftSpan{attacker.vehicle_shift, attacker.vehicle_shift}.apply(placed) : placed;
         touch_capsules(body, ray, weapon, touches);
         for (std::size_t i = 0; !is_carried && i < body.rig().boxes.size(); ++i) {
             if (!is_off(body, 96 + i))
@@ -188,6 +189,15 @@ std::vector<Touch> all_touches(const Attack& attack, const Attacker& attacker, c
                std::tie(b.distance, b.contact.entity, b.contact.part);
     });
     return touches;
+}
+
+bool has_capsule_in_own_box(const std::vector<Touch>& touches) {
+    return std::ranges::any_of(touches, [&](const Touch& box) {
+        return !box.is_capsule() && std::ranges::any_of(touches, [&](const Touch& other) {
+            return other.is_capsule() && other.contact.entity == box.contact.entity &&
+                   other.distance >= box.distance && other.distance <= box.last_touch;
+        });
+    });
 }
 
 /// Cuts the centre line at every face, and charges each slice by the boxes that hold its middle.
@@ -313,15 +323,17 @@ Reason walk(const std::vector<Touch>& touches, const Weapon& weapon, const Game&
 
 }  // namespace
 
-Ruling brute_force_shot(const Attack& attack, const Attacker& attacker, SpreadSeed seed, const Game& game,
-                        const History& history) {
+std::optional<Ruling> brute_force_shot(const Attack& attack, const Attacker& attacker, SpreadSeed seed,
+                                       const Game& game, const History& history) {
     const Weapon& weapon = game.weapons[attack.weapon];
     const auto& ballistics = std::get<RayWeapon>(weapon.kind);
     Ruling ruling{Outcome::miss};
     std::uint8_t pellet = 0;
     for (const FixedDirection& direction : pellet_directions(attack, seed, ballistics)) {
         const Ray ray{decode(attack.aim.origin), decode(direction), ballistics.range_m};
-        const auto touches = join_walls(all_touches(attack, attacker, ray, game, history), ballistics, game);
+        const auto all = all_touches(attack, attacker, ray, game, history);
+        if (has_capsule_in_own_box(all)) return std::nullopt;
+        const auto touches = join_walls(all, ballistics, game);
         std::vector<Contact> path;
         const Reason reason = walk(touches, weapon, game, path);
         if (ruling.outcome == Outcome::miss && reason != Reason::none) {

@@ -8,7 +8,10 @@ namespace hantei::test {
 /// comparable bit for bit it shares the blend, the shape queries and the rounding with the judge, which have
 /// tests of their own; it shares no rejection, ordering or rule. The contacts must fit without dropping any,
 /// and the level must be made of boxes.
-[[nodiscard]] Ruling brute_force_shot(const Attack& attack, const Attacker& attacker, SpreadSeed seed,
-                                      const Game& game, const History& history);
+/// It gives nothing for a shot that enters a capsule from within a box of the same body, which is pierced in
+/// part.
+[[nodiscard]] std::optional<Ruling> brute_force_shot(const Attack& attack, const Attacker& attacker,
+                                                     SpreadSeed seed, const Game& game,
+                                                     const History& history);
 
 }  // namespace hantei::test

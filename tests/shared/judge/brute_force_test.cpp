@@ -153,12 +153,15 @@ TEST_CASE("the judge equals brute force, bit for bit, on every instruction set o
         std::vector<Attack> attacks;
         std::vector<Attacker> attackers;
         std::vector<Ruling> expected;
-        for (int i = 0; i < 150; ++i) {
-            attacks.push_back(random_attack(game, histories[0], bodies, centre, dice));
-            attackers.push_back(attacker_of(attacks.back(), histories[0]));
-            if (dice.chance(0.3)) attackers.back().vehicle_shift = {dice.point(2), {0, 0.28, 0, 0.96}};
-            expected.push_back(
-                brute_force_shot(attacks.back(), attackers.back(), SpreadSeed{seed}, game, histories[0]));
+        while (attacks.size() < 150) {
+            const Attack attack = random_attack(game, histories[0], bodies, centre, dice);
+            Attacker attacker = attacker_of(attack, histories[0]);
+            if (dice.chance(0.3)) attacker.vehicle_shift = {dice.point(2), {0, 0.28, 0, 0.96}};
+            const auto ruling = brute_force_shot(attack, attacker, SpreadSeed{seed}, game, histories[0]);
+            if (!ruling) continue;
+            attacks.push_back(attack);
+            attackers.push_back(attacker);
+            expected.push_back(*ruling);
             ++outcomes[expected.back().outcome];
             for (const Contact& contact : expected.back().contacts) {
                 ++kinds[contact.kind];
@@ -172,6 +175,14 @@ TEST_CASE("the judge equals brute force, bit for bit, on every instruction set o
                 if (ruling.outcome == expected[i].outcome && ruling.reason == expected[i].reason &&
                     ruling.contacts == expected[i].contacts) {
                     continue;
+                }
+                for (const Ruling* one : {&ruling, &std::as_const(expected[i])}) {
+                    UNSCOPED_INFO((one == &ruling ? "judged" : "expected"));
+                    for (const Contact& contact : one->contacts) {
+                        UNSCOPED_INFO("  " << name(contact.kind) << ' ' << static_cast<int>(contact.entity)
+                                           << '.' << int{contact.part} << " at " << contact.distance_m
+                                           << " m: " << contact.damage);
+                    }
                 }
                 FAIL("seed " << seed << ", shot " << i << ", " << hwy::TargetName(targets[t]));
             }

@@ -19,14 +19,14 @@ struct WalledRange : Range {
     }
 
     /// Whether the head is hit through exactly `walls` walls with a little more than this budget, and not
-    /// with a little less.
+    /// with a little less. `joined` more boxes of bodies lie within those walls, and have contacts.
     [[nodiscard]] bool costs(double cost_m, int walls,
-                             const Attack& attack = attack_of(view_at(0), {0, 1.7, 0})) {
+                             const Attack& attack = attack_of(view_at(0), {0, 1.7, 0}), int joined = 0) {
         ballistics().pierce_walls_m = cost_m - 0.002;
         if (judge(attack).outcome != Outcome::blocked) return false;
         ballistics().pierce_walls_m = cost_m + 0.002;
         const Ruling ruling = judge(attack);
-        return ruling.contacts.size() == static_cast<std::size_t>(walls) + 1 &&
+        return ruling.contacts.size() == static_cast<std::size_t>(walls + joined) + 1 &&
                ruling.contacts.back().damage == std::ldexp(100, -walls);
     }
 
@@ -105,7 +105,7 @@ TEST_CASE_METHOD(WalledRange, "a door that overlaps a wall, or another door, is 
     add_box(4.95, 5.05);
     store_tick(history, 1,
                {head(0), pose_of(game, 2, door_rig, {{0, 0, 5}}), pose_of(game, 3, door_rig, {{0, 0, 5.1}})});
-    CHECK(costs(0.25, 1, attack_of(view_at(1), {0, 1.7, 0})));
+    CHECK(costs(0.25, 1, attack_of(view_at(1), {0, 1.7, 0}), 2));
 }
 
 TEST_CASE_METHOD(WalledRange,

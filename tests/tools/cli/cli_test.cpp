@@ -66,13 +66,12 @@ TEST_CASE_METHOD(Shell, "bake writes beside its input, and prints the hash") {
     std::ostringstream hash;
     hash << std::hex << static_cast<std::uint64_t>(decode_game(builtin_game_file())->hash) << '\n';
     CHECK_THAT(result.out,
-               ContainsSubstring("game.hgame: \"arena\", 7 rigs") && ContainsSubstring(hash.str()));
+               ContainsSubstring("game.hgame: \"arena\", 9 rigs") && ContainsSubstring(hash.str()));
 }
 
 TEST_CASE_METHOD(Shell, "bake finds a model relative to the game, whatever the folders are called") {
     folder.write("遊び 場/été.obj", "v 0 0 0\nv 2 0 0\nv 0 1 0\nf 1 2 3\n");
-    folder.write("遊び 場/game.toml",
-                 test::arena_toml() + "[[level.meshes]]\nfile = 'été.obj'\n");
+    folder.write("遊び 場/game.toml", test::arena_toml() + "[[level.meshes]]\nfile = 'été.obj'\n");
     REQUIRE(run("bake '遊び 場/game.toml' -o 出力.hgame").status == 0);
     CHECK(decode_game(as_bytes(folder.read("出力.hgame")))->level.shapes().triangles.size() == 1);
 }

@@ -130,8 +130,8 @@ TEST_CASE("a body enters when the door that shielded it opens") {
         return Poses{stage.head(1, ahead(0.8)), pose_of(stage.game, 2, door_rig, {{ms * 0.008, 0, 0.3}})};
     });
     const Story story = stage.run();
-    REQUIRE(story.summary() == "entered 1, left 1");
-    CHECK(stage.delay_ms(story.contacts[0]) == Approx(125).margin(0.05));
+    REQUIRE(story.summary() == "absorbed 2, entered 1, left 1");
+    CHECK(stage.delay_ms(story.contacts[1]) == Approx(125).margin(0.05));
 }
 
 TEST_CASE("a body enters when it is in sight for only part of a tick") {
@@ -141,9 +141,9 @@ TEST_CASE("a body enters when it is in sight for only part of a tick") {
                      pose_of(stage.game, 3, door_rig, {{ms * 0.04 - 2.1, 0, 0.3}})};
     });
     const Story story = stage.run();
-    REQUIRE(story.summary() == "entered 1, left 1");
-    CHECK(stage.delay_ms(story.contacts[0]) == Approx(25).margin(0.05));
-    CHECK(stage.delay_ms(story.contacts[1]) == Approx(27.5).margin(0.05));
+    REQUIRE(story.summary() == "absorbed 2, entered 1, left 1");
+    CHECK(stage.delay_ms(story.contacts[1]) == Approx(25).margin(0.05));
+    CHECK(stage.delay_ms(story.contacts[2]) == Approx(27.5).margin(0.05));
 }
 
 TEST_CASE("a hazard tests only the capsules on its layers") {

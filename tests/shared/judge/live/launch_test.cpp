@@ -16,7 +16,8 @@ const Kind fire = HazardWeapon{.radius_m = 3, .duration = Millis{20}};
 std::vector<std::uint32_t> hurt(const Story& story) {
     std::vector<std::uint32_t> entities;
     for (const Contact& contact : story.contacts) {
-        if (contact.damage > 0) entities.push_back(static_cast<std::uint32_t>(contact.entity));
+        if (is_hit(contact.kind) && contact.damage > 0)
+            entities.push_back(static_cast<std::uint32_t>(contact.entity));
     }
     return entities;
 }

@@ -175,18 +175,18 @@ TEST_CASE("a burst on a wall reaches this side of it, nearest first, and not wha
                       stage.head(3, eye + Vec3(0, 0, 10.5)), stage.head(4, eye + Vec3(-4.2, 0, 9.8)),
                       pose_of(stage.game, 5, door_rig, {{1.5, 0, 9}}), stage.head(6, eye + Vec3(2, 0, 8))});
     const Story story = stage.run();
-    REQUIRE(story.summary() == "stopped 0, exploded 0, splashed 2, splashed 1");
+    REQUIRE(story.summary() == "stopped 0, exploded 0, absorbed 5, splashed 2, splashed 1");
     CHECK(story.outcome == Outcome::hit);
     CHECK(story.reason == Reason::none);
-    CHECK(story.contacts[2].distance_m == Approx(1.9).margin(0.001));
-    CHECK(story.contacts[2].damage == Approx(100 * (1 - 1.9 / 4)).margin(0.1));
+    CHECK(story.contacts[3].distance_m == Approx(1.9).margin(0.001));
+    CHECK(story.contacts[3].damage == Approx(100 * (1 - 1.9 / 4)).margin(0.1));
 }
 
 TEST_CASE("a burst on a door reaches this side of it only") {
     Stage stage(rocket());
     stage.stand(500, {pose_of(stage.game, 1, door_rig, {{0, 0, 10}}), stage.head(2, eye + Vec3(0.5, 0, 9)),
                       stage.head(3, eye + Vec3(0.5, 0, 11))});
-    CHECK(stage.run().summary() == "stopped 1, exploded 0, splashed 2");
+    CHECK(stage.run().summary() == "stopped 1, exploded 0, absorbed 1, splashed 2");
 }
 
 TEST_CASE("a body behind low cover is splashed where it shows") {
