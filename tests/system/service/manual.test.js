@@ -87,13 +87,19 @@ test("the TOML is valid", (t) => {
     succeeds(site.run("hantei", ["bake", site.write("game.toml", toml)]), toml);
   }
 
+  // The guide to rigs shows only the keys that are added to a fitted box.
+  const [box] = snippets("docs/rigs.md", "toml");
+  site.write("hero.toml", `name = "hero"\n${box}centre_m = [0, 1, 0]\nsize_m = [1, 1, 1]`);
+  const withBox = `materials = [{ name = "wood" }]\n${smallest}[[rigs]]\nfile = "hero.toml"`;
+  succeeds(site.run("hantei", ["bake", site.write("game.toml", withBox)]), box);
+
   site.bake("games/a.hgame", 25);
   copyFileSync(site.key, site.write("secrets/key", ""));
   const [settings] = snippets("docs/operations.md", "toml");
   succeeds(site.run("hantei-server", ["--check", "--config", site.write("server.toml", settings)]), settings);
   // tests/system/examples bakes and plays the recipes.
   const others = PAGES.filter((page) => page !== "docs/parts.md");
-  assert.equal(others.flatMap((page) => snippets(page, "toml")).length, capsules.length + 2);
+  assert.equal(others.flatMap((page) => snippets(page, "toml")).length, capsules.length + 3);
 });
 
 test("the C compiles", () => {
