@@ -54,12 +54,19 @@ Attacker hosts_attacker(const Attack& attack, const MatchFacts& match) {
     return {.entity = attack.attacker, .team = match.former_teams.team_of(attack.attacker)};
 }
 
-/// The first tick from `from` on in which this life of the attacker holds the attack's weapon.
-std::optional<Tick> first_held(const Attack& attack, const LifeSpan& life, Tick from,
+/// The first tick from `from` on in which this life of the attacker holds the attack's weapon. Where the host
+/// replaced the life without a death, a change of weapon that its player made before hearing of that shows
+/// only in the next life, so that counts too for as long as the player can have been unaware.
+std::optional<Tick> first_held(const Admission& admission, const LifeSpan& life, Tick from,
                                const History& history) {
-    for (Tick tick = std::clamp(from, life.first, life.last); tick <= life.last; tick = tick + 1) {
+    const Attack& attack = admission.attack();
+    const bool has_died = (life.head.flags & pose_flags::dead) != 0;
+    const Tick last = has_died ? life.last : (MatchTime::at(life.last) + admission.foresight).tick();
+    for (Tick tick = std::clamp(from, life.first, life.last); tick <= std::min(last, history.newest_tick());
+         tick = tick + 1) {
         const auto sample = history.sample(tick, attack.attacker);
         if (sample && (sample->head.weapons >> attack.weapon & 1) != 0) return tick;
+        if (!sample && history.is_closed(tick)) break;
     }
     return std::nullopt;
 }
@@ -71,7 +78,7 @@ Result<Attacker, Rejection> attacker_during(const LifeSpan& life, const Attacker
         if (const auto alive = match.damage.check_alive(life, attack->fire, admission.arrival); !alive)
             return alive.error();
         // An older view must not bring back a weapon that was taken away before the rewind limit.
-        if (!first_held(*attack, life, admission.oldest_or_any().tick(), match.history)) {
+        if (!first_held(admission, life, admission.oldest_or_any().tick(), match.history)) {
             const bool is_stale = (life.head.flags & pose_flags::stale) != 0;
             return Rejection::of_numbers(is_stale ? Rule::weapon_unknown : Rule::weapon_not_held,
                                          attack->weapon, life.head.weapons);
@@ -106,7 +113,7 @@ Result<Located, Rejection> players_attacker(const AttackerPath& path, const Admi
 /// How early a player can have known of the life and the weapon that it attacks with. Without this bound,
 /// attacks dated before a respawn or a pickup could all be spent at once after it.
 MatchTime armed_since(const LifeSpan& life, const Admission& admission, const MatchFacts& match) {
-    const auto held = first_held(admission.attack(), life, life.first, match.history);
+    const auto held = first_held(admission, life, life.first, match.history);
     return held ? MatchTime::at(*held) - admission.foresight : Floor::lowest;
 }
 

@@ -198,6 +198,23 @@ TEST_CASE("a player attacks only as a body that it owns, that is there and that 
     CHECK(referee.word_on(referee.attack(500, 500), PlayerId::host) == "hit");
 }
 
+TEST_CASE("a weapon that a player drew before it heard of its respawn counts in the life that it fired in") {
+    Referee referee;
+    referee.rtt = Millis(200);
+    // The old life ends at 800 ms, and the player can be unaware of that for 310 ms.
+    const auto [has_died, drawn_ms, is_judged] =
+        GENERATE(table<bool, int, bool>({{false, 900, true}, {true, 900, false}, {false, 9000, false}}));
+    referee.direct = [died = has_died, drawn = drawn_ms](int ms, std::vector<Pose>& poses) {
+        if (ms < drawn) poses[0].head.weapons = 1 << sword;
+        if (died && ms > 780 && ms <= 800) poses[0].head.flags = pose_flags::dead;
+        if (ms <= 800) return;
+        place(poses[0], {-30, 0, 0});
+        poses[0].head.life = 1;
+    };
+    referee.run_to(950);
+    CHECK((referee.final_word_on(referee.attack(740, 770)) == "hit") == is_judged);
+}
+
 TEST_CASE("a player whose pose is stale may attack from as far as it could have run, and is never blamed") {
     Referee referee;
     referee.match.apply(Instant{},
