@@ -11,8 +11,9 @@ hantei_library(sim_parts
 # are for cheaters.
 hantei_library(sim
   SOURCES cheat/attack_forger.cpp cheat/cheater.cpp cheat/modified_client.cpp
-          match/actor.cpp match/aim.cpp match/bot.cpp match/fighter.cpp match/foreign_bot.cpp match/host.cpp
-          match/ledger.cpp match/match.cpp match/peer.cpp match/player.cpp match/stage.cpp match/witness.cpp
+          match/actor.cpp match/aim.cpp match/bot.cpp match/crates.cpp match/fighter.cpp match/foreign_bot.cpp
+          match/host.cpp match/ledger.cpp match/match.cpp match/peer.cpp match/player.cpp match/stage.cpp
+          match/witness.cpp match/wounds.cpp
           motion/performer.cpp net/server_process.cpp net/udp_network.cpp net/virtual_network.cpp
           report/json.cpp report/plot.cpp report/ramp_page.cpp report/report.cpp report/summary.cpp
           behaviours.cpp director.cpp ramp.cpp scenario.cpp simulate.cpp record_output.cpp

@@ -9,12 +9,13 @@
 namespace hantei::sim {
 namespace {
 
-constexpr std::array<std::pair<const char*, bool Behaviours::*>, 5> switches{{
+constexpr std::array<std::pair<const char*, bool Behaviours::*>, 6> switches{{
     {"vehicle", &Behaviours::vehicle},
     {"blink", &Behaviours::blink},
     {"swap", &Behaviours::swap},
     {"corners", &Behaviours::corners},
     {"spawn-fire", &Behaviours::spawn_fire},
+    {"sever", &Behaviours::sever},
 }};
 
 Result<void> turn_on(const std::string& wanted, Behaviours& behaviours) {
@@ -24,7 +25,7 @@ Result<void> turn_on(const std::string& wanted, Behaviours& behaviours) {
         if (wanted == name || wanted == "all") behaviours.*is_on = true;
     }
     if (std::find(known.begin(), known.end(), wanted) != known.end()) return {};
-    if (wanted == "sever" || wanted == "dodge") {
+    if (wanted == "dodge") {
         Behaviours all;
         static_cast<void>(turn_on("all", all));
         return Error{in_quotes(wanted) + " is not built yet; there are " + to_string(all)};

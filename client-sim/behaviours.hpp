@@ -13,6 +13,7 @@ struct Behaviours {
     bool swap = false;
     bool corners = false;
     bool spawn_fire = false;
+    bool sever = false;
 
     friend bool operator==(const Behaviours&, const Behaviours&) = default;
 };

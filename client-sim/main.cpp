@@ -67,7 +67,8 @@ void add_match_flags(CLI::App& group, Options& options) {
         .add_option_function<std::string>(
             "--behaviour",
             [&options](const std::string& text) { options.behaviours = *parse_behaviours(text); },
-            "What the players also do: vehicle, blink, swap, corners, spawn-fire or all, parted by commas")
+            "What the players also do: vehicle, blink, swap, corners, spawn-fire, sever or all, parted by "
+            "commas")
         ->check(check_behaviours)
         ->type_name("LIST");
     add_number(group, "--time-scale", options.time_scale, "X", 0.1, 4,

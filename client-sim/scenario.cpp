@@ -198,6 +198,26 @@ Result<void> choose_rigs(Scenario& scenario) {
     return {};
 }
 
+Result<void> choose_breakables(Scenario& scenario) {
+    constexpr std::uint32_t crates = 24;
+    if (!scenario.options.behaviours.sever) return {};
+    const std::vector<Rig>& rigs = scenario.game->rigs;
+    const auto crate = index_of(rigs, "crate"), zombie = index_of(rigs, "zombie");
+    if (!crate || !rigs[*crate].is_prop)
+        return Error{
+            "--behaviour sever needs a rig named \"crate\" with prop = true, as the built-in game has"};
+    scenario.crate_rig = *crate;
+    scenario.crate_count = std::min<std::uint32_t>(crates, scenario.game->rules.max_props);
+    if (scenario.options.npcs == 0) return {};
+    if (!zombie || rigs[*zombie].is_prop || rigs[*zombie].capsules.empty()) {
+        return Error{
+            "--behaviour sever with --npcs needs a rig named \"zombie\" that has capsules and is no prop, as "
+            "the built-in game has"};
+    }
+    scenario.npc_rigs = {*zombie};
+    return {};
+}
+
 Result<void> check_room(Scenario& scenario) {
     const Options& options = scenario.options;
     const Rules& rules = scenario.game->rules;
@@ -265,8 +285,8 @@ Result<std::unique_ptr<const Scenario>> Scenario::load(const Options& options) {
     if (const auto valid = check_flags(options); !valid) return valid.error();
     auto scenario = std::make_unique<Scenario>();
     scenario->options = options;
-    for (const auto step : {load_game, load_trace, choose_weapon, choose_rigs, load_motion, check_room,
-                            lay_ground, lay_circuit}) {
+    for (const auto step : {load_game, load_trace, choose_weapon, choose_rigs, choose_breakables, load_motion,
+                            check_room, lay_ground, lay_circuit}) {
         if (const auto done = step(*scenario); !done) return done.error();
     }
     return std::unique_ptr<const Scenario>(std::move(scenario));

@@ -57,6 +57,8 @@ public:
     /// With the `vehicle` behaviour: the rigs named "car" and "turret", and where they drive.
     std::uint32_t car_rig = 0, turret_rig = 0;
     std::optional<Circuit> circuit;
+    /// With the `sever` behaviour: the rig named "crate", and how many props wear it.
+    std::uint32_t crate_rig = 0, crate_count = 0;
 
     /// One for each rig.
     std::vector<Puppet> puppets;

@@ -1,5 +1,6 @@
 #include "client-sim/match/actor.hpp"
 
+#include "client-sim/match/c_values.hpp"
 #include "client-sim/units.hpp"
 
 namespace hantei::sim {
@@ -41,6 +42,7 @@ Actor::Actor(const Stage& stage, hantei_entity entity, std::int64_t first_tick)
       walker_(*scenario_.ground, scenario_.height_m(rig_), scenario_.game->rigs[rig_].limits.speed_mps,
               dice_.fork(0), behaviours_.corners),
       state_{{.team = stage.team_of(entity)}, scenario_.weapon_of(entity)},
+      wounds_(*scenario_.game),
       clip_offset_s_(draw_clip_offset_s(scenario_, dice_)),
       first_tick_(first_tick) {
     state_.seat = seat_due();
@@ -51,9 +53,19 @@ void Actor::take_over(const Vec3& position, const Status& status) {
     walker_.move_to(position);
     state_.status.life = status.life;
     state_.status.discontinuity = status.discontinuity;
+    state_.status.parts_off = status.parts_off;
     if (status.has(HANTEI_POSE_DEAD))
         die(to_seconds(scenario_.game->rules.damage.respawn) + respawn_margin_s);
     moments_ = {{walker_.stride(), scale_, state_}};
+}
+
+void Actor::hurt(const hantei_attack_contact& contact) {
+    if (contact.life != state_.status.life || state_.status.has(HANTEI_POSE_DEAD)) return;
+    if (stage_.is_zombie(entity_) && wounds_.take(contact, state_.status.parts_off))
+        ++stage_.run.report.parts_removed;
+    if (killed_life_ == contact.life || (!is_kill(contact) && !wounds_.are_fatal())) return;
+    ++stage_.run.report.deaths;
+    kill(contact.life);
 }
 
 std::int64_t Actor::next_tick() const {
@@ -230,6 +242,8 @@ void Actor::die(double dead_s) {
 void Actor::reappear() {
     ++state_.status.life;
     state_.status.flags = 0;
+    state_.status.parts_off.reset();
+    wounds_ = Wounds(*scenario_.game);
     state_.seat = seat_due();
     state_.is_present = true;
     state_.saves_shot = false;

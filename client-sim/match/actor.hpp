@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "client-sim/match/stage.hpp"
+#include "client-sim/match/wounds.hpp"
 #include "client-sim/motion/walker.hpp"
 
 namespace hantei::sim {
@@ -53,6 +54,9 @@ public:
     void chase(const std::optional<Vec3>& quarry) { walker_.chase(quarry); }
     /// A life that is already over is not ended again.
     void kill(std::uint16_t life) { killed_life_ = life; }
+    /// For a contact with this body. A zombie loses the parts that break, and dies of its wounds with or
+    /// without the damage layer. Any other body dies when the damage layer says so.
+    void hurt(const hantei_attack_contact& contact);
 
 private:
     struct Moment {
@@ -94,6 +98,7 @@ private:
     Dice dice_;
     Walker walker_;
     State state_;
+    Wounds wounds_;
     double scale_ = 1;
     double clip_offset_s_;
     std::optional<std::uint16_t> killed_life_;

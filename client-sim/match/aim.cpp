@@ -10,6 +10,8 @@ namespace {
 
 /// How far beyond the blade's tip a swing may begin, since both bodies move during it.
 constexpr double lunge_m = 1;
+/// Sideways, in metres at the target. A bot takes more care over a part, whatever its weapon.
+constexpr double part_scatter_m = 0.08;
 
 double range_of(const RayWeapon& weapon) {
     return weapon.range_m;
@@ -62,8 +64,8 @@ Vec3 aim_at(const Weapon& weapon, const Vec3& origin, const AimTarget& mark, con
     const auto* projectile = std::get_if<ProjectileWeapon>(&weapon.kind);
     // A blast wants to land beside its target, and a miss at the chest flies on.
     const double height = projectile != nullptr && projectile->explosion ? 0.15 : 0.72;
-    Vec3 point = glm::mix(mark.position, mark.eye, height);
-    point += error * scatter_m(weapon, glm::distance(origin, point));
+    Vec3 point = mark.part.value_or(glm::mix(mark.position, mark.eye, height));
+    point += error * (mark.part ? part_scatter_m : scatter_m(weapon, glm::distance(origin, point)));
     if (projectile != nullptr) point = lead(*projectile, origin, point, mark.velocity_mps);
     return point == origin ? up : glm::normalize(point - origin);
 }

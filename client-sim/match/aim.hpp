@@ -7,13 +7,16 @@ namespace hantei::sim {
 /// A target as a bot draws it.
 struct AimTarget {
     Vec3 position, eye, velocity_mps;
+    /// The middle of the one part that the bot goes for, if it has picked one.
+    std::optional<Vec3> part{};
 };
 
 /// How near a bot wants to be before it attacks.
 [[nodiscard]] double useful_range_m(const Weapon& weapon);
 
-/// The unit direction in which to attack: straight at the chest, or for a projectile ahead of the target and
-/// above it. `error` is in standard deviations, of a size that makes each weapon miss about half the time.
+/// The unit direction in which to attack: straight at the part or the chest, or for a projectile ahead of the
+/// target and above it. `error` is in standard deviations, of a size that makes each weapon miss about half
+/// the time.
 [[nodiscard]] Vec3 aim_at(const Weapon& weapon, const Vec3& origin, const AimTarget& mark, const Vec3& error);
 
 }  // namespace hantei::sim

@@ -39,7 +39,8 @@ TokenClaims Bot::claims() const {
     claims.entities = {{id(), 1}};
     claims.rewind = stage_.options.rewind;
     if (host_ != nullptr) return claims;
-    const std::uint32_t shared = stage_.options.npcs + stage_.scenario.vehicle_bodies();
+    const std::uint32_t shared =
+        stage_.options.npcs + stage_.scenario.vehicle_bodies() + stage_.scenario.crate_count;
     if (shared > 0) claims.shared = {stage_.options.players + 1, shared};
     claims.rig = static_cast<std::uint8_t>(stage_.rig_of(id()));
     claims.team = stage_.team_of(id());
@@ -68,6 +69,7 @@ void Bot::frame() {
     if (host_ == nullptr) {
         if (owns_npcs_ && actors_.size() <= stage_.options.npcs && info->ready) take_npcs(info->view);
         give_poses();
+        if (owns_npcs_ && info->ready) run_crates(info->view);
     }
     if (has_joined_ && stage_.is_playing) fight(*info);
 }
@@ -94,7 +96,7 @@ void Bot::draw(hantei_time view) {
     look_.sightings.clear();
     look_.drawn.clear();
     for_each_body(client_.get(), HANTEI_NOW, [&](const hantei_body& body) {
-        look_.sightings.push_back({body.entity, status_of(body), root_of(body), from_c(body.eye)});
+        look_.sightings.push_back({body.entity, status_of(body), root_of(body), from_c(body.eye), body.rig});
         look_.drawn.push_back({body.entity, body.from_tick, body.to_tick, body.fraction});
     });
 }
@@ -140,7 +142,10 @@ void Bot::read_events() {
                 if (event->verdict->player != id()) break;
                 ++stage_.run.report.poses_refused[hantei_reason_name(event->verdict->reason)];
                 break;
-            case HANTEI_EVENT_BODIES_GAINED: owns_npcs_ = true; break;
+            case HANTEI_EVENT_BODIES_GAINED:
+                owns_npcs_ = true;
+                crates_.reset();
+                break;
             case HANTEI_EVENT_BODIES_LOST: drop_npcs(); break;
             case HANTEI_EVENT_DISCONNECTED:
                 if (link().is_cut()) stage_.ledger.abandon(id());
@@ -153,13 +158,11 @@ void Bot::read_events() {
 
 void Bot::hear(const hantei_verdict& verdict) {
     if (verdict.player == id()) stage_.ledger.attacker_heard(verdict, stage_.now());
-    for_each_kill(verdict, [&](const hantei_attack_contact& kill) {
-        stage_.ledger.life_ended(kill.entity, kill.life, to_ticks(kill.time));
-        const auto body = actors_.find(kill.entity);
-        if (body == actors_.end()) return;
-        ++stage_.run.report.deaths;
-        body->second.kill(kill.life);
-    });
+    stage_.ledger.lives_ended(verdict);
+    for (const hantei_attack_contact& contact : contacts_of(verdict)) {
+        if (const auto body = actors_.find(contact.entity); body != actors_.end()) body->second.hurt(contact);
+        if (crates_) crates_->hurt(contact);
+    }
 }
 
 /// An owner moves its bodies by its own clock.
@@ -246,7 +249,22 @@ void Bot::take_npcs(hantei_time view) {
     }
 }
 
+/// Each crate stays where it is drawn, and those that are missing come back.
+void Bot::run_crates(hantei_time view) {
+    if (!crates_) {
+        crates_.emplace(stage_);
+        draw(view);
+        for (const Sighting& drawn : look_.sightings) {
+            if (stage_.is_crate(drawn.entity)) crates_->take_over(drawn.entity, drawn.root, drawn.status);
+        }
+    }
+    crates_->update(
+        to_seconds(uptime()), [&](const Sample& crate) { give_pose(crate); },
+        [&](hantei_entity crate) { stage_.run.check(hantei_client_remove(client_.get(), crate)); });
+}
+
 void Bot::drop_npcs() {
+    crates_.reset();
     owns_npcs_ = false;
     while (fighters_.size() > 1) {
         fighters_.pop_back();

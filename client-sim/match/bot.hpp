@@ -38,6 +38,7 @@ private:
     [[nodiscard]] double lead_of_own_car();
     [[nodiscard]] double circuit_seconds() const;
     void take_npcs(hantei_time view);
+    void run_crates(hantei_time view);
     void drop_npcs();
 
     Host* host_;
@@ -45,8 +46,9 @@ private:
     std::map<hantei_entity, Actor> actors_;
     /// Its own body's comes first.
     std::deque<Fighter> fighters_;
-    /// Standalone: whether it runs the shared bodies, which are the enemies and the vehicles.
+    /// Standalone: whether it runs the shared bodies, which are the enemies, the vehicles and the crates.
     bool owns_npcs_ = false;
+    std::optional<Crates> crates_;
     /// Its own body's last attack.
     std::uint64_t last_number_ = 0;
 

@@ -26,7 +26,8 @@ namespace hantei::sim {
 }
 
 [[nodiscard]] inline Status status_of(const hantei_body& body) {
-    return {body.life, body.flags, body.discontinuity, body.team};
+    const PartMask parts_off = PartMask(body.parts_off[1]) << 64 | PartMask(body.parts_off[0]);
+    return {body.life, body.flags, body.discontinuity, body.team, parts_off};
 }
 
 /// The pose points into `ends`.
@@ -50,6 +51,8 @@ namespace hantei::sim {
     pose.flags = sample.status.flags;
     pose.discontinuity = sample.status.discontinuity;
     pose.team = sample.status.team;
+    pose.parts_off[0] = (sample.status.parts_off & PartMask(UINT64_MAX)).to_ullong();
+    pose.parts_off[1] = (sample.status.parts_off >> 64).to_ullong();
     return pose;
 }
 
@@ -78,12 +81,13 @@ bool for_each_body(hantei_client* client, hantei_time time, Visit visit) {
     return true;
 }
 
-/// Visits each contact of the verdict that ended a life.
-template <typename Visit>
-void for_each_kill(const hantei_verdict& verdict, Visit visit) {
-    for (const hantei_attack_contact& contact : std::span(verdict.contacts, verdict.contact_count)) {
-        if (contact.dealt > 0 && contact.health == 0) visit(contact);
-    }
+[[nodiscard]] inline std::span<const hantei_attack_contact> contacts_of(const hantei_verdict& verdict) {
+    return {verdict.contacts, verdict.contact_count};
+}
+
+/// Whether the damage layer ended a life with this contact.
+[[nodiscard]] inline bool is_kill(const hantei_attack_contact& contact) {
+    return contact.dealt > 0 && contact.health == 0;
 }
 
 using ClientHandle = std::unique_ptr<hantei_client, decltype(&hantei_client_destroy)>;

@@ -10,6 +10,8 @@ namespace {
 constexpr Millis look_interval{100}, swing_look_interval{45};
 /// So that some attacks go into walls.
 constexpr double chance_to_overlook_wall = 0.1;
+/// With `sever`.
+constexpr double chance_to_pick_crate = 0.3, chance_to_keep_part = 0.8;
 /// A game keeps its camera this far from a wall that the head leans into.
 constexpr double camera_radius_m = 0.08;
 
@@ -67,6 +69,10 @@ bool Fighter::is_enemy(const Sighting& body) const {
     return is_alive(body) && body.status.team != state_.status.team;
 }
 
+bool Fighter::is_crate(const Sighting& body) const {
+    return stage_.is_crate(body.entity) && !body.status.has(HANTEI_POSE_DEAD);
+}
+
 const Sighting* Fighter::nearest_ally(const Look& look, const Vec3& eye) const {
     const Sighting* nearest = nullptr;
     for (const Sighting& body : look.sightings) {
@@ -79,24 +85,53 @@ const Sighting* Fighter::nearest_ally(const Look& look, const Vec3& eye) const {
 
 const Sighting* Fighter::choose_target(const Look& look, const Vec3& eye) {
     const Sighting* best = is_fresh_ && dice_.chance(0.5) ? nearest_ally(look, eye) : nullptr;
-    if (best != nullptr) return best;
+    if (best != nullptr) {
+        target_part_.reset();
+        return best;
+    }
     best = look.find(target_.entity);
-    if (best != nullptr && is_enemy(*best) && now_ < next_target_) return best;
+    const bool is_target = best != nullptr && (is_enemy(*best) || is_crate(*best));
+    if (is_target && now_ < next_target_) return best;
 
     next_target_ = now_ + from_seconds(dice_.between(0.5, 1.5));
+    const bool is_unfinished = is_target && target_part_ && !best->status.parts_off[target_part_->part];
+    if (is_unfinished && dice_.chance(chance_to_keep_part)) return best;
     const bool minds_walls = !dice_.chance(chance_to_overlook_wall);
     const bool is_close_fight = std::holds_alternative<MeleeWeapon>(held().kind);
+    const bool severs = stage_.behaviours_of(entity()).sever;
+    const bool wants_crate = severs && dice_.chance(chance_to_pick_crate);
     best = nullptr;
     double least_cost = never;
     for (const Sighting& body : look.sightings) {
-        if (!is_enemy(body)) continue;
+        if (wants_crate ? !is_crate(body) : !is_enemy(body)) continue;
         double cost = glm::distance(eye, body.eye) * dice_.between(1, is_close_fight ? 1.5 : 5);
         if (cost < least_cost && minds_walls && stage_.scenario.game->level.blocks(eye, body.eye)) cost *= 10;
+        if (cost < least_cost && severs && parts_to_break(body).empty()) cost *= 10;
         if (cost >= least_cost) continue;
         least_cost = cost;
         best = &body;
     }
+    const std::vector<Part> parts = severs && best != nullptr ? parts_to_break(*best) : std::vector<Part>{};
+    target_part_ = parts.empty() ? std::nullopt : std::optional(parts[dice_.index(parts.size())]);
     return best;
+}
+
+/// Those that have health and are still on. A hazard engulfs a whole body, so it is aimed at
+/// no limb.
+std::vector<Fighter::Part> Fighter::parts_to_break(const Sighting& target) const {
+    const Rig& rig = stage_.scenario.game->rigs[target.rig];
+    const bool spares_limbs = std::holds_alternative<HazardWeapon>(held().kind);
+    std::vector<Part> parts;
+    for (std::size_t i = 0; i < rig.capsules.size(); ++i) {
+        const RigCapsule& capsule = rig.capsules[i];
+        if (capsule.rules.health && (!spares_limbs || capsule.material != HANTEI_NO_INDEX))
+            parts.push_back({i, (capsule.a + capsule.b) / 2.0});
+    }
+    for (std::size_t i = 0; i < rig.boxes.size(); ++i) {
+        if (rig.boxes[i].rules.health) parts.push_back({part_of_box(i), rig.boxes[i].shape.centre});
+    }
+    std::erase_if(parts, [&](const Part& one) { return target.status.parts_off[one.part]; });
+    return parts;
 }
 
 void Fighter::watch(const Sighting& target, double view) {
@@ -165,7 +200,8 @@ std::optional<Fighter::Move> Fighter::decide(const Look& look, const Sample* pos
     } else {
         error_ = {dice_.normal(), dice_.normal(), dice_.normal()};
     }
-    const AimTarget mark{target->root.position, target->eye, target_velocity_mps_};
+    AimTarget mark{target->root.position, target->eye, target_velocity_mps_};
+    if (target_part_) mark.part = target->root * target_part_->middle;
     return Move{{eye, aim_at(held(), eye, mark, error_)}, steers};
 }
 

@@ -13,6 +13,7 @@ struct Sighting {
     Status status;
     RigidTransform root;
     Vec3 eye{0};
+    std::uint32_t rig = 0;
 };
 
 /// One frame of a bot's screen.
@@ -54,14 +55,22 @@ public:
     [[nodiscard]] Act act_of(const Look& look, const Aim& aim, double fire) const;
 
 private:
+    struct Part {
+        std::size_t part = 0;
+        /// At rest, in root space.
+        Vec3 middle{0};
+    };
+
     [[nodiscard]] const Weapon& held() const { return stage_.scenario.game->weapons[state_.weapon]; }
     [[nodiscard]] Nanos frame_period() const;
     void place_self(const Look& look);
     [[nodiscard]] Vec3 camera() const;
     [[nodiscard]] const Sighting* choose_target(const Look& look, const Vec3& eye);
+    [[nodiscard]] std::vector<Part> parts_to_break(const Sighting& target) const;
     [[nodiscard]] const Sighting* nearest_ally(const Look& look, const Vec3& eye) const;
     [[nodiscard]] bool is_alive(const Sighting& body) const;
     [[nodiscard]] bool is_enemy(const Sighting& body) const;
+    [[nodiscard]] bool is_crate(const Sighting& body) const;
     void watch(const Sighting& target, double view);
     void release_triggers();
 
@@ -83,6 +92,9 @@ private:
     /// As it was last drawn, at `target_view_`.
     Sighting target_;
     double target_view_ = 0;
+    /// With `sever`: the part that it goes for. It goes on aiming there when the part has gone, until it next
+    /// chooses a target.
+    std::optional<Part> target_part_;
     Vec3 target_velocity_mps_{0};
     /// How far off this attack is, in standard deviations.
     Vec3 error_{0};

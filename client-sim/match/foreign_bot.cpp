@@ -125,7 +125,7 @@ void ForeignBot::draw() {
     const double fraction = (look_.view - static_cast<double>(from->tick)) / span;
     for (const Sample& body : from->bodies) {
         const Figure figure(stage_.scenario.game->rigs[body.rig], body, to->find(body.entity), fraction);
-        look_.sightings.push_back({body.entity, body.status, figure.root(), figure.eye()});
+        look_.sightings.push_back({body.entity, body.status, figure.root(), figure.eye(), body.rig});
         look_.drawn.push_back({body.entity, from->tick, to->tick, fraction});
     }
 }

@@ -12,6 +12,7 @@ constexpr double door_cycle_s = 6;
 
 Host::Host(Stage& stage)
     : Peer(stage, 0, stage.options.host_link, nullptr, 0),
+      crates_(stage),
       start_(stage.now() +
              from_seconds(stage.dice(RandomStream::frames, 0).unit() / stage.scenario.tick_hz())) {
     for (hantei_entity entity = 1; entity <= stage.actor_count(); ++entity) {
@@ -78,23 +79,32 @@ void Host::publish(std::int64_t tick) {
     for (Actor& body : actors_) {
         add_actor(body, tick);
     }
-    stage_.add_vehicles(static_cast<double>(tick) / stage_.scenario.tick_hz(), bodies_.bodies);
+    const double seconds = static_cast<double>(tick) / stage_.scenario.tick_hz();
+    stage_.add_vehicles(seconds, bodies_.bodies);
     if (stage_.scenario.door_rig) place_door(tick, bodies_.bodies.emplace_back());
 
     Run& run = stage_.run;
     if (!run.check(hantei_host_open_tick(host_.get(), tick, clock_ns()))) return;
     for (const Sample& body : bodies_.bodies) {
-        const hantei_pose pose = to_pose(body, ends_);
-        run.check(hantei_host_pose(host_.get(), &pose));
+        give_pose(body);
     }
+    crates_.update(
+        seconds, [&](const Sample& crate) { give_pose(crate); },
+        [&](hantei_entity crate) { run.check(hantei_host_remove(host_.get(), crate)); });
     run.check(hantei_host_close_tick(host_.get()));
 
     if (tick % stage_.scenario.time().snapshot_interval() != 0) return;
+    crates_.add_to(bodies_.bodies);
     const auto snapshot = std::make_shared<const Snapshot>(bodies_);
     stage_.record(snapshot);
     for (Player* player : players_) {
         player->snapshot_made(snapshot);
     }
+}
+
+void Host::give_pose(const Sample& body) {
+    const hantei_pose pose = to_pose(body, ends_);
+    stage_.run.check(hantei_host_pose(host_.get(), &pose));
 }
 
 void Host::add_actor(Actor& actor, std::int64_t tick) {
@@ -161,11 +171,12 @@ void Host::read_events() {
         if (event->type == HANTEI_EVENT_DISCONNECTED) reconnect_elsewhere();
         if (event->type != HANTEI_EVENT_VERDICT) continue;
         stage_.ledger.host_heard(*event->verdict, stage_.now());
-        for_each_kill(*event->verdict, [&](const hantei_attack_contact& kill) {
-            ++stage_.run.report.deaths;
-            stage_.ledger.life_ended(kill.entity, kill.life, to_ticks(kill.time));
-            if (kill.entity <= stage_.actor_count()) actor(kill.entity).kill(kill.life);
-        });
+        stage_.ledger.lives_ended(*event->verdict);
+        for (const hantei_attack_contact& contact : contacts_of(*event->verdict)) {
+            if (contact.entity != 0 && contact.entity <= stage_.actor_count())
+                actor(contact.entity).hurt(contact);
+            crates_.hurt(contact);
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "client-sim/match/actor.hpp"
 #include "client-sim/match/c_values.hpp"
+#include "client-sim/match/crates.hpp"
 #include "client-sim/match/player.hpp"
 
 namespace hantei::sim {
@@ -38,6 +39,7 @@ private:
     [[nodiscard]] Instant time_of(std::int64_t tick) const;
     void catch_up();
     void publish(std::int64_t tick);
+    void give_pose(const Sample& body);
     void add_actor(Actor& actor, std::int64_t tick);
     void place_door(std::int64_t tick, Sample& door) const;
     void read_events() override;
@@ -47,6 +49,7 @@ private:
     static void send_to_player(void* user, hantei_player player, const void* packet, std::size_t size);
 
     std::deque<Actor> actors_;
+    Crates crates_;
     std::vector<Player*> players_;
     Instant start_;
     std::int64_t next_tick_ = first_tick;

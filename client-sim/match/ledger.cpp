@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "client-sim/match/c_values.hpp"
 #include "client-sim/units.hpp"
 
 namespace hantei::sim {
@@ -34,9 +35,11 @@ void Ledger::Account::add(const hantei_verdict& part) {
     if (part.outcome != HANTEI_PENDING) ending = part;
     clamped = clamped || part.clamped;
     inexact = inexact || part.inexact;
-    for (std::uint32_t i = 0; i < part.contact_count; ++i) {
-        append_bits(part.contacts[i], bits);
-        if (part.contacts[i].hit) victims.insert(part.contacts[i].entity);
+    for (const hantei_attack_contact& contact : contacts_of(part)) {
+        append_bits(contact, bits);
+        if (contact.hit) victims.insert(contact.entity);
+        if (contact.entity != 0 && contact.part != HANTEI_NO_INDEX)
+            touches.push_back({{contact.entity, contact.part}, to_ticks(contact.time)});
     }
 }
 
@@ -113,6 +116,12 @@ void Ledger::cheater_heard(hantei_player player, std::uint64_t number, hantei_ou
     part.reason = reason;
     entry->second.at_attacker.add(part);
     entry->second.at_attacker.victims.insert(victims.begin(), victims.end());
+}
+
+void Ledger::lives_ended(const hantei_verdict& verdict) {
+    for (const hantei_attack_contact& contact : contacts_of(verdict)) {
+        if (is_kill(contact)) life_ended(contact.entity, contact.life, to_ticks(contact.time));
+    }
 }
 
 void Ledger::life_ended(hantei_entity entity, std::uint16_t life, double tick) {
@@ -230,9 +239,21 @@ void Ledger::score_sight(const Entry& entry, const Account& ruling) {
     } else {
         score_seen(seen, ruled);
     }
-    if (!ruling.clamped && !includes(seen.possible, ruling.victims)) ++report_.false_hits;
+    score_solids(seen, ruling);
+    const bool is_true =
+        includes(seen.possible, ruling.victims) && oracle_.shows(entry.act, archive_, ruling.touches);
+    if (!ruling.clamped && !is_true) ++report_.false_hits;
     if (fair_archive_ != nullptr && !includes(seen.possible, oracle_.watch(entry.act, *fair_archive_).sure))
         ++report_.cheat_hits;
+}
+
+void Ledger::score_solids(const Seen& seen, const Account& ruling) {
+    if (seen.solids.empty()) return;
+    ++report_.solid_hits;
+    const auto is_reported = [&](const BodyPart& solid) {
+        return std::ranges::find(ruling.touches, solid, &Touch::part) != ruling.touches.end();
+    };
+    if (std::ranges::all_of(seen.solids, is_reported)) ++report_.solid_hits_confirmed;
 }
 
 void Ledger::score_seen(const Seen& seen, const Victims& ruled) {

@@ -50,6 +50,8 @@ public:
     void predicted(hantei_player player, const hantei_verdict& step);
     void attacker_heard(const hantei_verdict& verdict, Instant now);
     void host_heard(const hantei_verdict& verdict, Instant now);
+    /// Notes each life that the verdict ended.
+    void lives_ended(const hantei_verdict& verdict);
     /// A body's life was over from this tick on. The earliest word counts.
     void life_ended(hantei_entity entity, std::uint16_t life, double tick);
     /// The player's link has been cut, and it has been told so: it is owed nothing more.
@@ -78,6 +80,8 @@ private:
         /// Every field of every contact that a client can predict.
         std::vector<std::uint64_t> bits;
         Victims victims;
+        /// Its contacts with parts.
+        std::vector<Touch> touches;
         /// Of the first final part. Its pointers are stale.
         hantei_verdict ending{};
         std::uint32_t endings = 0;
@@ -107,6 +111,7 @@ private:
     void score(const Id& id, const Entry& entry);
     void score_cheat(const Entry& entry, CheatKind kind);
     void score_sight(const Entry& entry, const Account& ruling);
+    void score_solids(const Seen& seen, const Account& ruling);
     void score_seen(const Seen& seen, const Victims& ruled);
     void score_hazards(double tick);
     void score_prediction(const Entry& entry, const Account& ruling);

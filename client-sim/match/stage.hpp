@@ -33,7 +33,17 @@ struct Run {
 };
 
 /// What random numbers are drawn for. Each use has its own stream, so that it never disturbs another.
-enum class RandomStream : std::uint8_t { link, clock, frames, motion, tactics, spread, rejoins, rebinds };
+enum class RandomStream : std::uint8_t {
+    link,
+    clock,
+    frames,
+    motion,
+    tactics,
+    spread,
+    rejoins,
+    rebinds,
+    crates
+};
 
 /// How long a trace is taken to hold a datagram at most.
 inline constexpr std::chrono::seconds longest_outage{60};
@@ -42,7 +52,7 @@ inline constexpr std::chrono::seconds longest_outage{60};
 [[nodiscard]] Nanos longest_way_out(const Options& options);
 
 /// What the peers of one match share. Player n owns entity n. The enemies come next, then each car and
-/// its turret, and then the door.
+/// its turret, the door, and the crates.
 class Stage {
 public:
     /// No two matches of a run have the same `index`. It also picks the first server to try.
@@ -63,6 +73,13 @@ public:
         return actor_count() + 1 + 2 * seat.car + (seat.role == VehicleSeat::Role::gunner ? 1 : 0);
     }
     [[nodiscard]] hantei_entity door() const { return actor_count() + scenario.vehicle_bodies() + 1; }
+    [[nodiscard]] hantei_entity first_crate() const { return door() + (scenario.door_rig ? 1 : 0); }
+    [[nodiscard]] bool is_crate(hantei_entity entity) const {
+        return entity >= first_crate() && entity < first_crate() + scenario.crate_count;
+    }
+    [[nodiscard]] bool is_zombie(hantei_entity entity) const {
+        return options.behaviours.sever && entity > options.players && entity <= actor_count();
+    }
     /// Appends the cars and turrets as they are at this time of the game's clock.
     void add_vehicles(double seconds, std::vector<Sample>& bodies) const;
     /// Enemies and cheaters have none.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bitset>
 #include <deque>
 #include <memory>
 
@@ -10,12 +11,20 @@
 
 namespace hantei::sim {
 
+/// One bit for each part of a body, numbered as in `hantei_pose.parts_off`: a capsule by its index.
+using PartMask = std::bitset<128>;
+
+[[nodiscard]] constexpr std::size_t part_of_box(std::size_t index) {
+    return 96 + index;
+}
+
 /// All of a body's state that does not blend.
 struct Status {
     std::uint16_t life = 0;
     std::uint16_t flags = 0;
     std::uint8_t discontinuity = 0;
     std::uint8_t team = 0;
+    PartMask parts_off{};
 
     [[nodiscard]] bool has(int flag) const { return (flags & flag) != 0; }
     /// Whether no respawn or teleport lies between the two.

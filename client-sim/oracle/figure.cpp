@@ -48,7 +48,14 @@ OrientedBox Figure::box(std::size_t index) const {
 
 Vec3 Figure::eye() const {
     if (rig_->capsules.empty()) return position_;
-    const Capsule head = capsule(rig_->eye);
+    const auto rest = [&](std::size_t index) { return rig_->capsules[index].a + rig_->capsules[index].b; };
+    std::size_t eye = rig_->eye;
+    for (std::size_t i = 0; i < rig_->capsules.size() && !is_on(rig_->eye); ++i) {
+        const bool is_nearer =
+            glm::distance(rest(i), rest(rig_->eye)) < glm::distance(rest(eye), rest(rig_->eye));
+        if (is_on(i) && (!is_on(eye) || is_nearer)) eye = i;
+    }
+    const Capsule head = capsule(eye);
     return (head.a + head.b) / 2.0;
 }
 

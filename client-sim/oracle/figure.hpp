@@ -43,12 +43,22 @@ public:
 
     [[nodiscard]] Capsule capsule(std::size_t index) const;
     [[nodiscard]] OrientedBox box(std::size_t index) const;
+    /// The middle of the rig's eye capsule or, while that is off, of the nearest one at rest that is on.
     [[nodiscard]] Vec3 eye() const;
+    [[nodiscard]] bool is_on(std::size_t part) const { return !status().parts_off[part]; }
 
+    /// Visits each soft capsule that is on.
     template <typename Visit>
     void for_each_capsule(LayerMask layers, Visit visit) const {
         for (std::size_t i = 0; i < rig_->capsules.size(); ++i) {
-            if ((rig_->capsules[i].layers & layers) != 0) visit(capsule(i));
+            if (is_tested(i, layers) && !is_armour(i)) visit(capsule(i));
+        }
+    }
+    /// Visits each piece of armour that is on, with its part.
+    template <typename Visit>
+    void for_each_armour(LayerMask layers, Visit visit) const {
+        for (std::size_t i = 0; i < rig_->capsules.size(); ++i) {
+            if (is_armour(i) && is_tested(i, layers)) visit(i, capsule(i));
         }
     }
 
@@ -60,6 +70,12 @@ public:
     [[nodiscard]] double root_travel_m(double reach_m) const;
 
 private:
+    [[nodiscard]] bool is_armour(std::size_t index) const {
+        return rig_->capsules[index].material != HANTEI_NO_INDEX;
+    }
+    [[nodiscard]] bool is_tested(std::size_t index, LayerMask layers) const {
+        return (rig_->capsules[index].layers & layers) != 0 && is_on(index);
+    }
     /// Before the scale.
     [[nodiscard]] double extent_m() const;
     [[nodiscard]] double carried_m() const { return carriage_ ? carriage_->travel_m : 0; }

@@ -39,10 +39,9 @@ std::vector<Flame> landings(const Screen& screen, const HazardWeapon& weapon) {
 
     const Ray ray{aim.origin, aim.direction, weapon.range_m};
     std::vector<Encounter> met = screen.bodies_along(figures, ray, least_radius_m);
-    screen.for_each_obstacle(figures, ray, least_radius_m,
-                             [&](hantei_entity entity, const Obstacle&, const Window& when) {
-                                 met.push_back({entity, when});
-                             });
+    screen.for_each_obstacle(figures, ray, least_radius_m, [&](const Obstacle& obstacle, const Window& when) {
+        met.push_back({obstacle.owner.entity, when});
+    });
     met.push_back({0, {ray.length, ray.length, ray.length}});
     const double farthest = std::min_element(met.begin(), met.end(), [](auto& a, auto& b) {
                                 return a.when.late < b.when.late;
@@ -70,6 +69,8 @@ public:
         Flame last_place = source_;
         for (step_ = Step::first(screen_); step_.exists(); step_ = step_.next(screen_)) {
             figures_ = screen_.at(step_.from);
+            bounds_.resize(figures_.size());
+            std::ranges::transform(figures_, bounds_.begin(), &Figure::bounds);
             if (source_.carrier != 0 && carrier_of(source_) == nullptr) source_ = last_place;
             last_place = place_at(source_, step_.to);
             std::erase_if(carried_, [&](const Flame& flame) {
@@ -162,11 +163,17 @@ private:
 
     /// One of its capsules must both touch the shape and be in sight of the hazard's position.
     [[nodiscard]] bool is_inside(const Figure& figure, const Flame& place, double time) const {
-        const Figures figures = screen_.at(time);
+        // The step's own figures serve up to its very end, where the next snapshot may show a part off.
+        const double reach_m = glm::distance(place.position, figure.bounds().centre) + figure.bounds().radius;
+        Figures figures;
+        for (std::size_t i = 0; i < figures_.size(); ++i) {
+            if (glm::distance(place.position, bounds_[i].centre) <= reach_m + bounds_[i].radius + graze_m)
+                figures.push_back(figure_at(figures_[i], time));
+        }
         Answer seen = Answer::no;
         figure.for_each_capsule(screen_.weapon().layers, [&](const Capsule& capsule) {
             if (gap(capsule, shape_of(place)) > level_m()) return;
-            seen = std::max(seen, screen_.is_in_sight(figures, place.position, capsule, never));
+            seen = std::max(seen, screen_.is_in_sight(figures, place.position, figure, capsule, never));
         });
         return seen == Answer::yes || (seen == Answer::graze && grazes_hit_);
     }
@@ -182,6 +189,8 @@ private:
 
     Step step_;
     Figures figures_;
+    /// One for each figure.
+    std::vector<Sphere> bounds_;
 };
 
 }  // namespace

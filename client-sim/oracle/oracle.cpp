@@ -29,6 +29,12 @@ Seen Oracle::watch(const Act& act, const Archive& archive) const {
     return std::visit([&](const auto& kind) { return sim::watch(screen, kind); }, screen.weapon().kind);
 }
 
+bool Oracle::shows(const Act& act, const Archive& archive, std::span<const Touch> touches) const {
+    if (touches.empty()) return true;
+    const Screen screen(game_, walls_, archive, act);
+    return std::ranges::all_of(touches, [&](const Touch& touch) { return screen.shows(touch); });
+}
+
 std::int64_t Oracle::horizon(const Act& act) const {
     std::int64_t last = static_cast<std::int64_t>(end_of(act, game_) + act.vehicle_lead) +
                         game_.rules.time.snapshot_interval();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <set>
+#include <span>
 
 #include "client-sim/oracle/archive.hpp"
 #include "client-sim/oracle/solids.hpp"
@@ -52,18 +53,36 @@ struct Act {
 
 using Victims = std::set<hantei_entity>;
 
+struct BodyPart {
+    /// 0 for the level, which has no parts.
+    hantei_entity entity = 0;
+    std::size_t part = 0;
+
+    friend auto operator<=>(const BodyPart&, const BodyPart&) = default;
+};
+
+/// A verdict's word that its attack met a part, and when.
+struct Touch {
+    BodyPart part;
+    double time = 0;
+};
+
 /// Whom an attack hit on its attacker's screen.
 struct Seen {
     /// Hit, however each graze falls.
     Victims sure;
     /// Also those who are hit if the grazes fall their way.
     Victims possible;
+    /// The boxes and armour that a pellet, a projectile or a blade met before anything else, however each
+    /// graze falls.
+    std::set<BodyPart> solids{};
 };
 
 struct Obstacle {
     Solid solid;
     Sphere bounds;
     std::uint8_t material = 0;
+    BodyPart owner{};
 };
 
 /// Works out what a player saw by brute force, from the game's own unquantised samples. It shares the rules
@@ -75,6 +94,9 @@ public:
     /// The archive must reach `horizon`. A shot is placed by what was drawn. A live attack then follows
     /// every snapshot, as a client does that loses none.
     [[nodiscard]] Seen watch(const Act& act, const Archive& archive) const;
+
+    /// Whether each of these parts was in the match, and on, at that moment of the attacker's screen.
+    [[nodiscard]] bool shows(const Act& act, const Archive& archive, std::span<const Touch> touches) const;
 
     [[nodiscard]] const Game& game() const { return game_; }
 

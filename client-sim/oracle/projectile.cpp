@@ -31,7 +31,7 @@ Answer splashes(const Screen& screen, const Figures& figures, const Figure& figu
     if (is_spared || figure.status().has(HANTEI_POSE_DEAD | HANTEI_POSE_INVULNERABLE)) return reached;
     figure.for_each_capsule(screen.weapon().layers, [&](const Capsule& capsule) {
         if (reached == Answer::yes) return;
-        reached = std::max(reached, screen.is_in_sight(figures, centre, capsule, explosion.radius_m));
+        reached = std::max(reached, screen.is_in_sight(figures, centre, figure, capsule, explosion.radius_m));
     });
     return reached;
 }

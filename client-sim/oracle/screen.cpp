@@ -9,6 +9,12 @@ bool passes_near(const Ray& ray, double radius_m, const Sphere& bounds) {
            bounds.radius + radius_m + graze_m;
 }
 
+void meet(const Obstacle& obstacle, const Ray& ray, double radius_m, ObstacleVisitor visit) {
+    if (!passes_near(ray, radius_m, obstacle.bounds)) return;
+    const Window window = approach(ray, radius_m, obstacle.solid);
+    if (window.early != never) visit(obstacle, window);
+}
+
 /// Whether following the parents from the figure leads to `carrier`.
 bool is_carried_by(const Figure& figure, hantei_entity carrier, const Figures& figures) {
     const Figure* rider = &figure;
@@ -49,7 +55,7 @@ std::optional<Figure> Screen::figure_at(hantei_entity entity, double time) const
 }
 
 const Sample* Screen::sample_at(hantei_entity entity, std::int64_t tick) const {
-    const Snapshot* snapshot = archive_.find(tick);
+    const Snapshot* snapshot = archive_.find(tick - tick % game_.rules.time.snapshot_interval());
     return snapshot != nullptr ? snapshot->find(entity) : nullptr;
 }
 
@@ -118,6 +124,20 @@ double Screen::fraction(double start, double time) const {
     return time / ticks_per_snapshot() - std::floor(start / ticks_per_snapshot());
 }
 
+bool Screen::shows(const Touch& touch) const {
+    const auto& [entity, part] = touch.part;
+    const auto drawn = std::ranges::find(act_.drawn, entity, &Drawn::entity);
+    if (end() == act_.view && drawn != act_.drawn.end()) {
+        const Sample* sample = sample_at(entity, drawn->from_tick);
+        return sample != nullptr && !sample->status.parts_off[part];
+    }
+    // A contact at the very time of a snapshot can belong to the tick on either side of it.
+    return std::ranges::any_of(std::array{touch.time, touch.time - 1.0 / HANTEI_TICK}, [&](double time) {
+        const auto figure = entity == act_.attacker ? attacker_at(time) : figure_at(entity, time);
+        return figure && figure->is_on(part);
+    });
+}
+
 bool Screen::passes_through(const Figure& figure) const {
     const bool is_friend = !game_.rules.friendly_fire && act_.team != 0 && figure.status().team == act_.team;
     const auto is_among = [&](const std::vector<hantei_entity>& entities) {
@@ -135,20 +155,26 @@ double Screen::gap_to(const Figure& figure, const Solid& solid) const {
 }
 
 void Screen::for_each_obstacle(const Figures& figures, const Ray& ray, double radius_m,
-                               FunctionRef<void(hantei_entity, const Obstacle&, const Window&)> visit) const {
-    const auto meet = [&](hantei_entity entity, const Obstacle& obstacle) {
-        if (!passes_near(ray, radius_m, obstacle.bounds)) return;
-        const Window window = approach(ray, radius_m, obstacle.solid);
-        if (window.early != never) visit(entity, obstacle, window);
-    };
+                               ObstacleVisitor visit) const {
     for (const Obstacle& wall : walls_) {
-        meet(0, wall);
+        meet(wall, ray, radius_m, visit);
     }
     for (const Figure& figure : figures) {
-        for (std::size_t i = 0; i < figure.rig().boxes.size() && !passes_through(figure); ++i) {
-            const Solid box = figure.box(i);
-            meet(figure.entity(), {box, bounds_of(box), figure.rig().boxes[i].material});
-        }
+        if (!passes_through(figure)) for_each_solid(figure, ray, radius_m, visit);
+    }
+}
+
+void Screen::for_each_solid(const Figure& figure, const Ray& ray, double radius_m,
+                            ObstacleVisitor visit) const {
+    const auto meet_part = [&](std::size_t part, const Solid& solid, std::uint8_t material) {
+        meet({solid, bounds_of(solid), material, {figure.entity(), part}}, ray, radius_m, visit);
+    };
+    figure.for_each_armour(weapon().layers, [&](std::size_t part, const Capsule& armour) {
+        meet_part(part, armour, figure.rig().capsules[part].material);
+    });
+    for (std::size_t i = 0; i < figure.rig().boxes.size(); ++i) {
+        if (figure.is_on(part_of_box(i)))
+            meet_part(part_of_box(i), figure.box(i), figure.rig().boxes[i].material);
     }
 }
 
@@ -168,25 +194,31 @@ std::vector<Encounter> Screen::bodies_along(const Figures& figures, const Ray& r
     return bodies;
 }
 
-Answer Screen::is_clear(const Figures& figures, const Vec3& from, const Vec3& to) const {
-    const double distance = glm::distance(from, to);
+Answer Screen::is_clear(const Figures& figures, const Vec3& viewer, const Figure& body,
+                        const Vec3& point) const {
+    const double distance = glm::distance(viewer, point);
     Answer clear = Answer::yes;
     if (distance == 0) return clear;
-    for_each_obstacle(figures, {from, (to - from) / distance, distance}, 0,
-                      [&](hantei_entity, const Obstacle&, const Window& window) {
-                          clear = std::min(clear, window.late != never ? Answer::no : Answer::graze);
-                      });
+    const Ray ray{viewer, (point - viewer) / distance, distance};
+    const auto hide = [&](const Obstacle& obstacle, const Window& window) {
+        const double gap_m =
+            std::holds_alternative<Capsule>(obstacle.solid) ? gap(viewer, obstacle.solid) : never;
+        const Answer is_inside = gap_m > clear_m ? Answer::no : by_margin(-gap_m);
+        clear = std::min(clear, std::max(is_inside, window.late != never ? Answer::no : Answer::graze));
+    };
+    for_each_obstacle(figures, ray, 0, hide);
+    if (passes_through(body)) for_each_solid(body, ray, 0, hide);
     return clear;
 }
 
-Answer Screen::is_in_sight(const Figures& figures, const Vec3& viewer, const Capsule& capsule,
-                           double range_m) const {
+Answer Screen::is_in_sight(const Figures& figures, const Vec3& viewer, const Figure& body,
+                           const Capsule& capsule, double range_m) const {
     Answer seen = Answer::no;
     for (const Capsule& part : {capsule, Capsule{capsule.a, capsule.a, capsule.radius},
                                 Capsule{capsule.b, capsule.b, capsule.radius}}) {
         const Vec3 spot = nearest_point(part, viewer);
         const Answer in_range = by_margin(range_m - glm::distance(viewer, spot));
-        if (in_range > seen) seen = std::max(seen, std::min(in_range, is_clear(figures, viewer, spot)));
+        if (in_range > seen) seen = std::max(seen, std::min(in_range, is_clear(figures, viewer, body, spot)));
     }
     return seen;
 }
@@ -194,6 +226,16 @@ Answer Screen::is_in_sight(const Figures& figures, const Vec3& viewer, const Cap
 Rotation looking(const Vec3& direction) {
     const double pitch = std::atan2(-direction.y, std::hypot(direction.x, direction.z));
     return about_y(std::atan2(direction.x, direction.z)) * glm::angleAxis(pitch, Vec3(1, 0, 0));
+}
+
+void note_first_solid(Seen& seen, std::span<const Encounter> encounters) {
+    for (const Encounter& first : encounters) {
+        const auto is_later = [&](const Encounter& other) {
+            return &other == &first || other.when.early > first.when.late;
+        };
+        if (first.solid && first.when.late != never && std::ranges::all_of(encounters, is_later))
+            seen.solids.insert({first.entity, *first.solid});
+    }
 }
 
 void note(Seen& seen, hantei_entity victim, Answer hit) {

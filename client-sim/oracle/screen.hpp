@@ -28,7 +28,11 @@ struct Encounter {
     Window when;
     /// What it does not hurt stops it.
     Answer hurts = Answer::no;
+    /// The box or the armour, if it is surely one.
+    std::optional<std::size_t> solid{};
 };
+
+using ObstacleVisitor = FunctionRef<void(const Obstacle&, const Window&)>;
 
 /// The world as one attack sees it.
 class Screen {
@@ -55,24 +59,33 @@ public:
     /// Where `time` lies between the snapshots around `start`.
     [[nodiscard]] double fraction(double start, double time) const;
 
+    /// Whether the part is there, and on, at that time.
+    [[nodiscard]] bool shows(const Touch& touch) const;
+
     /// The attacker, its team, the dead, what it rides, and what rides it.
     [[nodiscard]] bool passes_through(const Figure& figure) const;
-    /// Between the solid and the figure's nearest capsule that the weapon tests.
+    /// Between the solid and the figure's nearest soft capsule that the weapon tests.
     [[nodiscard]] double gap_to(const Figure& figure, const Solid& solid) const;
 
-    /// Visits each wall, and each box of a figure, that a sphere following the ray comes within a graze of.
+    /// Visits each wall, box and piece of armour that a sphere following the ray comes within a graze of.
     void for_each_obstacle(const Figures& figures, const Ray& ray, double radius_m,
-                           FunctionRef<void(hantei_entity, const Obstacle&, const Window&)> visit) const;
-    /// The figures whose capsules it comes within a graze of, by distance along the ray.
+                           ObstacleVisitor visit) const;
+    /// The figures whose soft capsules it comes within a graze of, by distance along the ray.
     [[nodiscard]] std::vector<Encounter> bodies_along(const Figures& figures, const Ray& ray,
                                                       double radius_m) const;
 
-    [[nodiscard]] Answer is_clear(const Figures& figures, const Vec3& from, const Vec3& to) const;
+    /// Whether nothing hides a point of `body` from the viewer. The body's own armour and boxes can, whoever
+    /// it is. Armour hides nothing from a viewer that is inside it.
+    [[nodiscard]] Answer is_clear(const Figures& figures, const Vec3& viewer, const Figure& body,
+                                  const Vec3& point) const;
     /// Whether the viewer sees, within range, the nearest point of the capsule or of either of its ends.
-    [[nodiscard]] Answer is_in_sight(const Figures& figures, const Vec3& viewer, const Capsule& capsule,
-                                     double range_m) const;
+    [[nodiscard]] Answer is_in_sight(const Figures& figures, const Vec3& viewer, const Figure& body,
+                                     const Capsule& capsule, double range_m) const;
 
 private:
+    void for_each_solid(const Figure& figure, const Ray& ray, double radius_m, ObstacleVisitor visit) const;
+    /// In the snapshot at or just before the tick. While snapshots are missing, a prop is drawn from any
+    /// tick.
     [[nodiscard]] const Sample* sample_at(hantei_entity entity, std::int64_t tick) const;
     /// The body as a client draws it that has every snapshot.
     [[nodiscard]] std::optional<Figure> figure_at(hantei_entity entity, double time) const;
@@ -92,6 +105,9 @@ private:
 [[nodiscard]] Rotation looking(const Vec3& direction);
 
 void note(Seen& seen, hantei_entity victim, Answer hit);
+
+/// Notes the box or the armour that comes before every other encounter, if one surely does.
+void note_first_solid(Seen& seen, std::span<const Encounter> encounters);
 
 /// Null if it is not among them.
 [[nodiscard]] const Figure* find(const Figures& figures, hantei_entity entity);

@@ -4,10 +4,11 @@
 namespace hantei::sim {
 namespace {
 
-/// A wall or a box on a pellet's path.
+/// A wall, a box or armour on a pellet's path.
 struct Barrier {
     Window when;
     Solid solid;
+    BodyPart owner;
     /// Nothing if it stops the pellet outright.
     std::optional<double> resistance;
 };
@@ -15,12 +16,21 @@ struct Barrier {
 std::vector<Barrier> barriers_along(const Screen& screen, const Figures& figures, const Ray& ray,
                                     const RayWeapon& weapon) {
     std::vector<Barrier> barriers;
-    screen.for_each_obstacle(
-        figures, ray, weapon.radius_m, [&](hantei_entity, const Obstacle& wall, const Window& when) {
-            const auto& resistance = screen.game().materials[wall.material].resistance;
-            barriers.push_back({when, wall.solid, weapon.pierce_walls_m > 0 ? resistance : std::nullopt});
-        });
+    screen.for_each_obstacle(figures, ray, weapon.radius_m, [&](const Obstacle& wall, const Window& when) {
+        const auto& resistance = screen.game().materials[wall.material].resistance;
+        barriers.push_back(
+            {when, wall.solid, wall.owner, weapon.pierce_walls_m > 0 ? resistance : std::nullopt});
+    });
     return barriers;
+}
+
+std::vector<Encounter> merged(std::vector<Encounter> bodies, const std::vector<Barrier>& barriers) {
+    for (const Barrier& barrier : barriers) {
+        const auto& [entity, part] = barrier.owner;
+        bodies.push_back(
+            {entity, barrier.when, Answer::no, entity != 0 ? std::optional(part) : std::nullopt});
+    }
+    return bodies;
 }
 
 /// Whether the pellet gets as far as the victim, with every graze against it or with every graze for it.
@@ -38,7 +48,10 @@ bool reaches(const Encounter& victim, const std::vector<Encounter>& bodies,
     for (const Barrier& barrier : barriers) {
         if (!comes_first(barrier.when)) continue;
         if (!barrier.resistance) return false;
-        passed.push_back({barrier.solid, *barrier.resistance});
+        // A pellet is through a body's own armour once it has reached the flesh inside.
+        const double flesh_m = (against ? victim.when.late : victim.when.early) + weapon.radius_m;
+        passed.push_back(
+            {barrier.solid, *barrier.resistance, barrier.owner.entity == victim.entity ? flesh_m : never});
     }
     const Penetration penetration = penetrate(ray, passed, against ? graze_m : -graze_m);
     return penetration.cost_m <= weapon.pierce_walls_m && penetration.walls <= max_pierced;
@@ -53,8 +66,8 @@ Seen watch(const Screen& screen, const RayWeapon& weapon) {
     for (const Vec3& direction : act.pellets.empty() ? std::vector{act.aim.direction} : act.pellets) {
         const Ray ray{act.aim.origin, direction, weapon.range_m};
         const std::vector<Encounter> bodies = screen.bodies_along(figures, ray, weapon.radius_m);
-        if (bodies.empty()) continue;
         const std::vector<Barrier> barriers = barriers_along(screen, figures, ray, weapon);
+        note_first_solid(seen, merged(bodies, barriers));
         for (const Encounter& body : bodies) {
             if (body.hurts == Answer::no || !reaches(body, bodies, barriers, ray, weapon, false)) continue;
             const bool is_sure =

@@ -10,8 +10,6 @@ namespace hantei::sim {
 namespace {
 
 constexpr double tolerance_m = 1e-8;
-/// More than the error of any quantised origin.
-constexpr double clear_m = 0.0002;
 
 double gap_to(const Vec3& point, const Capsule& capsule) {
     return glm::distance(point, nearest_on_axis(capsule, point)) - capsule.radius;

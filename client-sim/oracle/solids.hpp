@@ -12,6 +12,8 @@ namespace hantei::sim {
 
 /// A contact shallower than this, or a miss narrower, counts for neither side.
 inline constexpr double graze_m = 0.001;
+/// More than the error of any quantised origin.
+inline constexpr double clear_m = 0.0002;
 inline constexpr double never = std::numeric_limits<double>::infinity();
 
 using Solid = std::variant<Capsule, OrientedBox, Plane, Triangle>;

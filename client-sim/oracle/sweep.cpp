@@ -12,6 +12,12 @@ bool surely_stops(const Encounter& encounter, bool stops_in_victim) {
     return encounter.when.late != never && (stops_in_victim || encounter.hurts == Answer::no);
 }
 
+/// What touching something at one instant comes to, as in an `Encounter`.
+struct Effect {
+    Answer hurts = Answer::no;
+    std::optional<std::size_t> solid{};
+};
+
 class Sweep {
 public:
     Sweep(const Screen& screen, const Mover& mover) : screen_(screen), mover_(mover) {}
@@ -51,29 +57,56 @@ private:
             if (!is_near(wall.bounds)) continue;
             follow(
                 {0, i}, speed_, [&](double time) { return gap(mover_.at(time), wall.solid); },
-                [](double) { return Answer::no; });
+                [](double) { return Effect{}; });
         }
     }
 
+    /// A body's soft capsules and its armour are met as one, so the first of them decides.
     void meet(const Figure& figure) {
         const auto at = [&](double time) { return figure.at(screen_.fraction(step_.from, time)); };
         const double speed = speed_ + figure.travel_m() / screen_.ticks_per_snapshot();
-        const bool is_immune = figure.status().has(HANTEI_POSE_INVULNERABLE);
         follow(
             {figure.entity(), capsules}, speed,
-            [&](double time) { return screen_.gap_to(at(time), mover_.at(time)); },
-            [&](double time) { return is_immune ? Answer::no : mover_.hurts(at(time), time); });
+            [&](double time) { return gap_to_capsules(at(time), mover_.at(time)); },
+            [&](double time) { return effect_on_capsules(at(time), time); });
         for (std::size_t i = 0; i < figure.rig().boxes.size(); ++i) {
+            if (!figure.is_on(part_of_box(i))) continue;
             follow(
                 {figure.entity(), i}, speed,
                 [&](double time) { return gap(mover_.at(time), Solid(at(time).box(i))); },
-                [](double) { return Answer::no; });
+                [&](double) {
+                    return Effect{Answer::no, part_of_box(i)};
+                });
         }
+    }
+
+    [[nodiscard]] double gap_to_capsules(const Figure& figure, const Capsule& shape) const {
+        double least_m = screen_.gap_to(figure, shape);
+        figure.for_each_armour(screen_.weapon().layers, [&](std::size_t, const Capsule& armour) {
+            least_m = std::min(least_m, gap(armour, shape));
+        });
+        return least_m;
+    }
+
+    [[nodiscard]] Effect effect_on_capsules(const Figure& figure, double time) const {
+        if (figure.status().has(HANTEI_POSE_INVULNERABLE)) return {};
+        const Capsule shape = mover_.at(time);
+        const double touching_m = std::max(gap_to_capsules(figure, shape), 0.0) + graze_m;
+        std::vector<std::size_t> touched;
+        figure.for_each_armour(screen_.weapon().layers, [&](std::size_t part, const Capsule& armour) {
+            if (gap(armour, shape) <= touching_m) touched.push_back(part);
+        });
+        if (touched.empty()) return {mover_.hurts(figure, time)};
+        if (screen_.gap_to(figure, shape) <= touching_m)
+            return {std::min(mover_.hurts(figure, time), Answer::graze)};
+        // A blade can be stopped by something else that lies between the hand and the armour.
+        const bool is_sure = touched.size() == 1 && mover_.is_projectile;
+        return {Answer::no, is_sure ? std::optional(touched.front()) : std::nullopt};
     }
 
     /// Fills in as much of the part's window as falls in this step.
     void follow(Part part, double speed, FunctionRef<double(double)> surface_gap_at,
-                FunctionRef<Answer(double)> hurts_at) {
+                FunctionRef<Effect(double)> effect_at) {
         const bool is_leaving =
             is_launching_ && surface_gap_at(step_.from) <= graze_m &&
             surface_gap_at(step_.from + finest_step_m / speed) >= surface_gap_at(step_.from);
@@ -90,7 +123,8 @@ private:
             if (*mark != never) continue;
             *mark = time = first_time_within(level_m, time, step_.to, speed, gap_at);
             if (time == never) break;
-            const Answer hurts = hurts_at(time);
+            const auto [hurts, solid] = effect_at(time);
+            encounter.solid = mark == &when.early || solid == encounter.solid ? solid : std::nullopt;
             encounter.hurts = mark == &when.early || hurts == encounter.hurts ? hurts : Answer::graze;
         }
         if (when.early == never) return;
@@ -129,6 +163,7 @@ std::vector<Encounter> sweep(const Screen& screen, const Mover& mover) {
 
 Seen victims_among(const std::vector<Encounter>& encounters, bool stops_in_victim) {
     Seen seen;
+    note_first_solid(seen, encounters);
     for (const Encounter& victim : encounters) {
         Answer hit = std::min(victim.hurts, victim.when.late != never ? Answer::yes : Answer::graze);
         for (const Encounter& other : encounters) {

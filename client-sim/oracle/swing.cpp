@@ -82,7 +82,7 @@ Answer is_within_reach(const Screen& screen, const Figure& victim, const Capsule
         if (gap(capsule, blade) > touching_m) return;
         const Vec3 core = nearest_on_axis(capsule, blade), edge = nearest_on_axis(blade, core);
         const Vec3 cut = core == edge ? core : core + glm::normalize(edge - core) * capsule.radius;
-        const Answer answer = screen.is_clear(figures, grip.origin, cut);
+        const Answer answer = screen.is_clear(figures, grip.origin, victim, cut);
         clear = clear.value_or(answer) == answer ? answer : Answer::graze;
     });
     return clear.value_or(Answer::graze);

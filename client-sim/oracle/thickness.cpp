@@ -17,13 +17,15 @@ struct Face {
     double resistance = 0;
 };
 
-/// Walks up to the box from both sides.
-Stretch through_box(const Ray& ray, const OrientedBox& box, double resistance, bool is_grown) {
-    const double beyond = glm::distance(ray.origin, box.centre) + glm::length(box.half_size) + 1;
-    const Window in = approach({ray.origin, ray.direction, beyond}, 0, box);
-    const Window out = approach({ray.origin + ray.direction * beyond, -ray.direction, beyond}, 0, box);
-    if (is_grown) return {in.early, beyond - out.early, resistance};
-    return {in.late, beyond - out.late, resistance};
+/// Walks up to a box or a capsule from both sides.
+Stretch through(const Ray& ray, const Pierceable& piece, bool is_grown) {
+    const Sphere bounds = bounds_of(piece.solid);
+    const double beyond = glm::distance(ray.origin, bounds.centre) + bounds.radius + 1;
+    const Window in = approach({ray.origin, ray.direction, beyond}, 0, piece.solid);
+    const Window out =
+        approach({ray.origin + ray.direction * beyond, -ray.direction, beyond}, 0, piece.solid);
+    return {is_grown ? in.early : in.late,
+            std::min(beyond - (is_grown ? out.early : out.late), piece.until_m), piece.resistance};
 }
 
 /// Pairs the faces as brackets are paired, so that solids inside or across each other stay solid.
@@ -84,16 +86,15 @@ std::size_t count_walls(std::vector<Stretch> stretches, double gap_m) {
 Penetration penetrate(const Ray& ray, std::span<const Pierceable> solids, double margin_m) {
     std::vector<Stretch> stretches;
     std::vector<Face> faces;
-    for (const auto& [solid, resistance] : solids) {
-        if (const auto* box = std::get_if<OrientedBox>(&solid)) {
-            stretches.push_back(through_box(ray, *box, resistance, margin_m > 0));
-        } else if (const auto* face = std::get_if<Triangle>(&solid)) {
-            const double along = approach(ray, 0, solid).exact;
+    for (const Pierceable& piece : solids) {
+        if (std::holds_alternative<Plane>(piece.solid)) return {never, 1};
+        if (const auto* face = std::get_if<Triangle>(&piece.solid)) {
+            const double along = approach(ray, 0, piece.solid).exact;
             const bool is_front =
                 glm::dot(glm::cross(face->b - face->a, face->c - face->a), ray.direction) < 0;
-            if (along != never) faces.push_back({along, is_front, resistance});
+            if (along != never) faces.push_back({along, is_front, piece.resistance});
         } else {
-            return {never, 1};
+            stretches.push_back(through(ray, piece, margin_m > 0));
         }
     }
     add_meshes(std::move(faces), margin_m, stretches);

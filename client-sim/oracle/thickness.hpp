@@ -14,6 +14,8 @@ namespace hantei::sim {
 struct Pierceable {
     Solid solid;
     double resistance = 0;
+    /// For a box or a capsule: what lies further along the ray than this costs nothing.
+    double until_m = never;
 };
 
 struct Penetration {

@@ -52,6 +52,8 @@ std::string to_summary(const Report& report, const Options& options) {
     row("shots not made", fmt::format("{} of {} due", listed(report.shots_not_made), report.shots_due));
     row("seen as hits", share(report.seen_hits, report.attacks, "attacks"));
     row("confirmed", share(report.seen_hits_confirmed, report.seen_hits, "seen hits"));
+    if (report.solid_hits > 0)
+        row("boxes and armour", share(report.solid_hits_confirmed, report.solid_hits, "those seen struck"));
     row("false hits", report.false_hits);
     row("mispredicted", report.mispredicted);
     if (report.differs_wrong > 0) row("`differs` was wrong", report.differs_wrong);
@@ -74,6 +76,10 @@ std::string to_summary(const Report& report, const Options& options) {
             row("  origin accepted", fmt::format("up to {:.2f} m off its path", report.cheat_origin_m));
     }
     if (report.deaths > 0) row("deaths", report.deaths);
+    if (options.behaviours.sever) {
+        row("parts removed", report.parts_removed);
+        row("props broken", report.props_broken);
+    }
     if (options.rebind_s) row("ports changed", report.rebinds);
     if (report.disconnects > 0) row("disconnects", report.disconnects);
     if (!report.endings.empty()) row("connections ended", listed(report.endings));

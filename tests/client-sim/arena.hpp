@@ -6,7 +6,9 @@
 namespace hantei::test {
 
 /// The built-in game's rigs and weapons, in its order.
-enum ArenaRig : std::uint8_t { humanoid, grunt, snake, door, shield, car, turret };
+enum ArenaRig : std::uint8_t { humanoid, grunt, snake, door, shield, car, turret, zombie, crate };
+enum ZombiePart : std::uint8_t { head, body, left_arm, right_arm, left_leg, right_leg, helmet };
+enum CratePart : std::uint8_t { crate_body = 96, lid };
 enum ArenaWeapon : std::uint8_t { rifle, shotgun, rocket, grenade, sword, fire };
 
 [[nodiscard]] inline Game arena() {

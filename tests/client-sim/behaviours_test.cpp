@@ -1,4 +1,5 @@
 #include "client-sim/match/actor.hpp"
+#include "client-sim/match/crates.hpp"
 #include "client-sim/match/trigger.hpp"
 #include "tests/client-sim/arena.hpp"
 #include "tests/support/catch.hpp"
@@ -14,9 +15,9 @@ constexpr int hz = 64;
 
 /// A match's stage with nobody on it.
 struct EmptyStage {
-    explicit EmptyStage(const std::string& behaviours, Mode mode = Mode::hosted)
-        : scenario(
-              *Scenario::load({.players = 6, .mode = mode, .behaviours = *parse_behaviours(behaviours)})),
+    explicit EmptyStage(const std::string& behaviours, Mode mode = Mode::hosted, std::uint32_t npcs = 0)
+        : scenario(*Scenario::load(
+              {.players = 6, .npcs = npcs, .mode = mode, .behaviours = *parse_behaviours(behaviours)})),
           network(*make_virtual_network(scheduler, scenario->game, 1, 1, 1, nullptr)),
           run{*scenario, scheduler, *network, Random(1)},
           stage(run, 0) {}
@@ -48,6 +49,15 @@ double top_speed_mps(const std::vector<Sample>& film) {
     return top;
 }
 
+hantei_attack_contact blow(const Sample& victim, std::uint8_t part, double damage) {
+    return {.normal = {1, 0, 0},
+            .damage = damage,
+            .entity = victim.entity,
+            .life = victim.status.life,
+            .rig = static_cast<std::uint8_t>(victim.rig),
+            .part = part};
+}
+
 std::string error_of(const std::string& list) {
     const auto behaviours = parse_behaviours(list);
     return behaviours ? "" : behaviours.error().message;
@@ -57,9 +67,9 @@ std::string error_of(const std::string& list) {
 
 TEST_CASE("Behaviours are a list of names, and a wrong one is named") {
     CHECK(to_string(*parse_behaviours("spawn-fire,blink")) == "blink,spawn-fire");
-    CHECK(to_string(*parse_behaviours("all")) == "vehicle,blink,swap,corners,spawn-fire");
+    CHECK(to_string(*parse_behaviours("all")) == "vehicle,blink,swap,corners,spawn-fire,sever");
     CHECK_THAT(error_of("blink,corner"), ContainsSubstring("\"corner\"; did you mean \"corners\""));
-    CHECK_THAT(error_of("all,sever"), ContainsSubstring("\"sever\" is not built yet"));
+    CHECK_THAT(error_of("all,dodge"), ContainsSubstring("\"dodge\" is not built yet"));
     CHECK_THAT(error_of("blink,"), ContainsSubstring("no behaviour \"\""));
 }
 
@@ -138,6 +148,61 @@ TEST_CASE("A player runs on in its old life until it hears that the host has kil
     actor.sample({112, 102}, believed);
     CHECK(believed.status.has(HANTEI_POSE_DEAD));
     CHECK(believed.position == truth.position);
+}
+
+TEST_CASE("A zombie loses a part that has taken its health, and has it again in its next life") {
+    const EmptyStage empty("sever", Mode::standalone, 1);
+    Actor actor(empty.stage, 7, 0);
+    Sample body;
+    double tick = 0;
+    const auto after = [&](std::uint8_t part, double damage) {
+        actor.hurt(blow(body, part, damage));
+        actor.sample(tick += 2, body);
+        return body.status.parts_off;
+    };
+    actor.sample(tick, body);
+    CHECK(after(test::left_arm, 29).none());
+    CHECK(after(test::left_arm, 1) == PartMask().set(test::left_arm));
+    CHECK(after(test::helmet, 1000).count() == 2);
+    CHECK(empty.run.report.parts_removed == 2);
+    // The helmet passed nothing on to the body, which has 270 left.
+    after(test::body, 269);
+    CHECK_FALSE(body.status.has(HANTEI_POSE_DEAD));
+    after(test::body, 1);
+    CHECK(body.status.has(HANTEI_POSE_DEAD));
+    actor.sample(tick += 4 * hz, body);
+    CHECK(body.status.life == 1);
+    CHECK(after(test::left_arm, 29).none());
+}
+
+TEST_CASE("A crate is posed only when it changes: it is shoved, loses its lid, is removed and comes back") {
+    const EmptyStage empty("sever");
+    Crates crates(empty.stage);
+    std::vector<Sample> posed;
+    std::vector<hantei_entity> removed;
+    const auto update = [&](double seconds) {
+        posed.clear();
+        crates.update(
+            seconds, [&](const Sample& crate) { posed.push_back(crate); },
+            [&](hantei_entity crate) { removed.push_back(crate); });
+        return posed.size();
+    };
+    REQUIRE(update(0) == 24);
+    const Sample first = posed.front();
+    CHECK(update(1) == 0);
+
+    crates.hurt(blow(first, test::lid, 25));
+    REQUIRE(update(2) == 1);
+    CHECK(posed.front().status.parts_off == PartMask().set(test::lid));
+    CHECK(posed.front().position.x == Approx(first.position.x - 0.3));
+    crates.hurt(blow(first, test::crate_body, 75));
+    CHECK(update(3) == 0);
+    CHECK(removed == std::vector{first.entity});
+    REQUIRE(update(5) == 1);
+    CHECK(posed.front().status == Status{.life = 2});
+
+    crates.hurt(blow(first, test::crate_body, 100));
+    CHECK(update(6) == 0);
 }
 
 TEST_CASE("A held trigger reports the shots that fall short of the weapon's rate, by status") {

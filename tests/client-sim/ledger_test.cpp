@@ -13,7 +13,7 @@ namespace {
 constexpr hantei_player player = 1;
 constexpr hantei_entity target = 2, bystander = 3;
 
-/// A ledger of shots at one grunt that stands still.
+/// A ledger of shots at one body that stands still: a grunt, unless it is given another.
 struct Books {
     Game game = test::arena();
     Oracle oracle{game};
@@ -22,9 +22,9 @@ struct Books {
     Ledger ledger{oracle, archive, {}, report, 0};
     hantei_attack_contact contact{};
 
-    Books() {
-        Sample body{target, test::grunt, {}, {5, 0, 10}};
-        Puppet(game.rigs[test::grunt]).pose({}, body.ends);
+    explicit Books(std::uint32_t rig = test::grunt, const PartMask& parts_off = {}) {
+        Sample body{target, rig, {.parts_off = parts_off}, {5, 0, 10}};
+        Puppet(game.rigs[rig]).pose({}, body.ends);
         for (const std::int64_t tick : {0, 2}) {
             archive.add(std::make_shared<Snapshot>(Snapshot{tick, {body}}));
         }
@@ -86,6 +86,26 @@ TEST_CASE_METHOD(Books, "A seen miss that is ruled a hit is false, unless it was
     CHECK(report.false_hits == (ruled.clamped ? 0 : 1));
     CHECK(report.mispredicted == (ruled.clamped ? 0 : 1));
     CHECK(report.clamped == (ruled.clamped ? 1 : 0));
+}
+
+TEST_CASE("A judge that ignores masks makes a false hit, also where the body is hit all the same") {
+    // The shot goes through the helmet into the head. The verdict names the helmet, or else the head.
+    const auto named = GENERATE(test::head, test::helmet);
+    const auto off = GENERATE(test::head, test::left_arm, test::helmet);
+    Books books(test::zombie, PartMask().set(off));
+    books.contact.part = named;
+    books.shoot(0, HANTEI_HIT);
+    books.rule(books.verdict(HANTEI_HIT));
+    CHECK(books.report.false_hits == (off == test::head || off == named ? 1 : 0));
+}
+
+TEST_CASE("A hit on armour is confirmed only by a contact with that very part") {
+    Books books(test::zombie);
+    books.contact.part = GENERATE(test::head, test::helmet);
+    books.shoot(0, HANTEI_HIT);
+    books.rule(books.verdict(HANTEI_HIT));
+    CHECK(books.report.solid_hits == 1);
+    CHECK(books.report.solid_hits_confirmed == (books.contact.part == test::helmet ? 1 : 0));
 }
 
 TEST_CASE_METHOD(Books, "A graze counts for neither side") {

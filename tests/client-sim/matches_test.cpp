@@ -1,6 +1,6 @@
 #include "client-sim/simulate.hpp"
-#include "tests/support/arena_toml.hpp"
 #include "tests/client-sim/arena.hpp"
+#include "tests/support/arena_toml.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/test_data.hpp"
 #include "tools/assets/game_toml.hpp"
@@ -123,6 +123,22 @@ TEST_CASE("Bots that behave like players are never refused, at any round trip an
     CHECK(sum.lost + sum.duplicated + sum.mispredicted + sum.differs_wrong == 0);
     CHECK(confirmed_share(sum) >= 0.995);
     CHECK(sum.false_hits == 0);
+}
+
+TEST_CASE("Hits on zombies and crates are confirmed as their parts go, with or without the damage layer") {
+    Options options = match({.rtt_ms = 80}, 5);
+    options.mode = GENERATE(Mode::hosted, Mode::sidecar, Mode::embedded, Mode::standalone);
+    if (GENERATE(false, true)) options.game_bytes = arena_with({{"enabled = false", "enabled = true"}});
+    options.players = 12;
+    options.npcs = 20;
+    options.weapon = "all";
+    options.behaviours = *parse_behaviours("sever");
+    const Report report = play_soundly(options, 1);
+    CHECK(report.parts_removed > 20);
+    CHECK(report.props_broken > 0);
+    CHECK(report.solid_hits > 10);
+    CHECK(report.solid_hits_confirmed == report.solid_hits);
+    CHECK(total(report.refused) + total(report.poses_refused) == 0);
 }
 
 TEST_CASE("An owner's new weapon or life counts at once, however seldom its poses are sent") {
@@ -264,6 +280,13 @@ TEST_CASE("A run that cannot be played says why") {
         options.is_virtual = false;
         options.server_program = "/nonexistent/hantei-server";
         CHECK_THAT(error_of(options), ContainsSubstring("/nonexistent/hantei-server: No such file"));
+    }
+    SECTION("nothing to sever") {
+        const std::string rig = GENERATE("zombie", "crate");
+        options.npcs = 1;
+        options.behaviours = *parse_behaviours("sever");
+        options.game_bytes = arena_with({{"name = \"" + rig + '"', "name = \"other\""}});
+        CHECK_THAT(error_of(options), ContainsSubstring("needs a rig named \"" + rig + '"'));
     }
     SECTION("too many players") {
         options.players = 81;

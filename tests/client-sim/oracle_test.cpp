@@ -19,6 +19,7 @@ struct Range {
         std::uint32_t rig = test::grunt;
         hantei_entity parent = 0;
         double scale = 1, growth_per_tick = 0;
+        std::int64_t death_tick = INT64_MAX;
     };
 
     Game game = test::arena();
@@ -59,6 +60,7 @@ struct Range {
             Sample& body =
                 snapshot.bodies.emplace_back(Sample{entity++, runner.rig, runner.status, position});
             body.parent = runner.parent;
+            if (tick >= runner.death_tick) body.status.flags = HANTEI_POSE_DEAD;
             body.scale = runner.scale + runner.growth_per_tick * static_cast<double>(tick - 1);
             Puppet(game.rigs[runner.rig]).pose({}, body.ends);
         }
@@ -75,6 +77,14 @@ std::string said(const Seen& seen) {
     }
     if (!grazed.empty()) text += (text.empty() ? "graze" : " graze") + grazed;
     return text.empty() ? "miss" : text;
+}
+
+Status without(std::initializer_list<std::size_t> parts) {
+    Status status;
+    for (const std::size_t part : parts) {
+        status.parts_off.set(part);
+    }
+    return status;
 }
 
 constexpr Vec3 eye{0, 1.65, 0};
@@ -279,4 +289,60 @@ TEST_CASE("Fire stays on the body that it lands on, and spreads to those whom th
     range.add_wall({5, 0, 11.5}, {5, 5, 0.05});
     CHECK(said(range.watch(test::fire, eye)) == "hit 2 3");
     CHECK(said(range.watch(test::fire, eye, {-1, 0, 1})) == "miss");
+}
+
+TEST_CASE("No kind of attack meets a part that is off") {
+    Range range;
+    const auto weapon = GENERATE(test::rifle, test::rocket, test::sword, test::fire);
+    range.runners = {{{0, 0, 1.5}, {}, without({test::helmet}), test::zombie}};
+    CHECK(said(range.watch(weapon, eye)) == "hit 2");
+    range.runners[0].status = without({test::helmet, test::head});
+    CHECK(said(range.watch(weapon, eye)) == "miss");
+}
+
+TEST_CASE("A helmet stops all but the rifle, which pierces it where the head is near enough inside") {
+    Range range;
+    range.runners = {{{0, 0, 1.5}, {}, {}, test::zombie}};
+    const std::set<BodyPart> helmet{{2, test::helmet}};
+    std::get<ProjectileWeapon>(range.game.weapons[test::rocket].kind).explosion.reset();
+    for (const auto weapon : {test::shotgun, test::rocket}) {
+        CHECK(said(range.watch(weapon, eye)) == "miss");
+        CHECK(range.watch(weapon, eye).solids == helmet);
+    }
+    CHECK(said(range.watch(test::sword, eye + up * 0.1)) == "miss");
+    // There are 2.8 cm of kevlar before the head here, 12 cm near its crown, and the rifle passes 7.5 cm.
+    CHECK(said(range.watch(test::rifle, eye)) == "hit 2");
+    CHECK(range.watch(test::rifle, eye).solids == helmet);
+    CHECK(said(range.watch(test::rifle, eye + up * 0.125)) == "miss");
+    range.runners[0].status = without({test::helmet});
+    CHECK(said(range.watch(test::rifle, eye + up * 0.125)) == "hit 2");
+    CHECK(range.watch(test::rifle, eye).solids.empty());
+}
+
+TEST_CASE("A helmet shades the head from a blast above it") {
+    Range range;
+    std::get<ProjectileWeapon>(range.game.weapons[test::rocket].kind).explosion->radius_m = 0.25;
+    range.runners = {{{0, 0, 0}, {}, {}, test::zombie}};
+    CHECK(said(range.watch(test::rocket, {0, 5, 0}, -up)) == "miss");
+    std::get<ProjectileWeapon>(range.game.weapons[test::rocket].kind).explosion->radius_m = 3;
+    CHECK(said(range.watch(test::rocket, {0, 5, 0}, -up)) == "hit 2");
+}
+
+TEST_CASE("A fire on top of a helmet burns nobody, not even in the instant of its wearer's death") {
+    Range range;
+    range.runners = {{.start = {0, 0, 0.02}, .rig = test::zombie, .death_tick = 20}};
+    CHECK(said(range.watch(test::fire, {0, 5, 0}, -up)) == "miss");
+    range.runners[0].status = without({test::helmet});
+    CHECK(said(range.watch(test::fire, {0, 5, 0}, -up)) == "hit 2");
+}
+
+TEST_CASE("A crate's lid is struck while it is on, and then hides nobody") {
+    Range range;
+    range.runners = {{{0, 0, 10}}, {{0, 0, 5}, {}, {}, test::crate}};
+    const Seen covered = range.watch(test::rifle, {0, 0.85, 0});
+    CHECK(said(covered) == "miss");
+    CHECK(covered.solids == std::set<BodyPart>{{3, test::lid}});
+    range.runners[1].status = without({test::lid});
+    CHECK(said(range.watch(test::rifle, {0, 0.85, 0})) == "hit 2");
+    CHECK(range.watch(test::rifle, {0, 0.5, 0}).solids == std::set<BodyPart>{{3, test::crate_body}});
 }
