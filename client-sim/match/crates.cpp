@@ -6,6 +6,8 @@ namespace hantei::sim {
 namespace {
 
 constexpr double absence_s = 2;
+/// How long a crate that has lost a part lasts on average before it collapses by itself.
+constexpr double mean_damaged_life_s = 6;
 constexpr double shove_mps = 2, shove_s = 0.15;
 /// The headroom that a crate needs to slide on.
 constexpr double headroom_m = 1;
@@ -44,7 +46,8 @@ void Crates::update(double seconds, FunctionRef<void(const Sample&)> pose,
                     FunctionRef<void(hantei_entity)> remove) {
     const double dt_s = seconds - std::exchange(seconds_, seconds);
     for (Crate& crate : crates_) {
-        const bool is_broken = crate.is_present && crate.wounds.are_fatal();
+        const bool collapses = crate.body.status.parts_off.any() && dice_.chance(dt_s / mean_damaged_life_s);
+        const bool is_broken = crate.is_present && (collapses || crate.wounds.are_fatal());
         if (is_broken) ++stage_.run.report.props_broken;
         if (is_broken && crate.body.status.life % 2 == 1) {
             crate.is_present = false;
