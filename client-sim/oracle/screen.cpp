@@ -108,7 +108,7 @@ Figures Screen::at(double time) const {
 }
 
 std::optional<Figure> Screen::attacker_at(double time) const {
-    const auto shown = figure_at(act_.attacker, time + act_.vehicle_lead);
+    auto shown = figure_at(act_.attacker, time + act_.vehicle_lead);
     if (shown && act_.vehicle_lead > 0) return shown;
     const auto is_in_life = [&](const Status& status) { return status.life == act_.life; };
     for (const Snapshot* later = archive_.after(static_cast<std::int64_t>(time));

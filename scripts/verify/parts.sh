@@ -8,6 +8,7 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 failures=0
 
+# shellcheck disable=SC2016 # jq expands these.
 vocabulary='
   def sound: .seen_hits > 0 and .parts_removed > 100 and .poses_refused == {}
     and .lost + .duplicated + .mispredicted + .differs_wrong + .false_hits == 0;
