@@ -46,6 +46,7 @@ template <typename Value, typename Of = std::identity>
 void rewind_section(Run& run);
 void cold_rewind_section(Run& run);
 void store_section(Run& run);
+void props_section(Run& run);
 void level_section(Run& run);
 void swing_section(Run& run);
 void pair_section(Run& run);

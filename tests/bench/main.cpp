@@ -20,6 +20,7 @@ constexpr Section sections[] = {
     {"rewind", rewind_section},
     {"cold", cold_rewind_section},
     {"store", store_section},
+    {"props", props_section},
     {"level", level_section},
     {"swing", swing_section},
     {"pair", pair_section},
