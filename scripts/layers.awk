@@ -4,7 +4,7 @@ BEGIN {
   # A folder of base/, protocol/ or shared/ may include only itself and those before it.
   count = split("base/core base/os base/text protocol/session protocol/channel protocol/recording " \
                 "shared/include shared/geometry shared/rig shared/history shared/world shared/game shared/judge " \
-                "shared/match shared/wire shared/formats shared/net shared/client shared/host shared/capi", folders, " ")
+                "shared/match shared/relevance shared/wire shared/formats shared/net shared/client shared/host shared/capi", folders, " ")
   for (i = 1; i <= count; ++i) rank[folders[i]] = i
 
   # What each top folder may include, besides itself.
@@ -23,7 +23,7 @@ function refuse(why) { print FILENAME ":" FNR ": " why > "/dev/stderr"; failed =
 
 FNR == 1 {
   own = layer(FILENAME)
-  is_rules = own ~ /^shared\/(geometry|rig|history|world|game|judge|match)$/
+  is_rules = own ~ /^shared\/(geometry|rig|history|world|game|judge|match|relevance)$/
   has_no_io = is_rules || own ~ /^(shared\/(net|client|host)|server\/core)$/
   if (top(FILENAME) ~ /^(base|protocol|shared)$/ && !(own in rank)) {
     refuse(own " has no place in the order of scripts/layers.awk")

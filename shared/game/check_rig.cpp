@@ -21,6 +21,8 @@ void check_bones(const Checker& checker, const std::vector<RigBone>& bones) {
         const Checker in_bone = checker.at("bones", i);
         in_bone.new_name("name", bones[i].name, names);
         in_bone.range("position_m", bones[i].position, -max_reach_m, max_reach_m);
+        in_bone.require(bones[i].parent == no_bone || bones[i].parent < i, "parent",
+                        "must be listed before this bone");
         const auto [x, y, z, w] = bones[i].rotation;
         in_bone.require(std::abs(x * x + y * y + z * z + w * w - 1) <= 0.1, "rotation", "must have length 1");
     }

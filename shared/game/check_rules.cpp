@@ -62,6 +62,7 @@ void check_time_agrees(const Checker& checker, const TimeRules& time) {
 
 void check_rules(const Checker& checker, const Rules& rules) {
     checker.at("rules").fields(rules);
+    checker.at("snapshots").fields(rules.snapshots);
     checker.at("damage").fields(rules.damage);
     checker.require(rules.damage.trades == Trades::grace || rules.damage.trade_grace == 0ms,
                     "damage.trade_grace_ms", "has no effect without trades = \"grace\"");

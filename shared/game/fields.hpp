@@ -130,7 +130,7 @@ void for_each_field(MaybeConst<PartRules> auto& part, const auto& visit) {
     visit({"removable"}, part.removable);
 }
 
-/// The [rules] table. `time` and `damage` are tables of their own.
+/// The [rules] table. `time`, `snapshots` and `damage` are tables of their own.
 void for_each_field(MaybeConst<Rules> auto& rules, const auto& visit) {
     visit({"max_players", 1, player_limit}, rules.max_players);
     visit({"max_bodies", 1, body_limit}, rules.max_bodies);
@@ -160,6 +160,18 @@ void for_each_field(MaybeConst<TimeRules> auto& time, const auto& visit) {
     visit({"reconnect_ms", 0, field_limits::hour_ms}, time.reconnect);
     visit({"handover_ms", 1, 60'000}, time.handover);
     visit({.key = "cooldown_slack_ms", .high = 1000, .absent = 40}, time.cooldown_slack);
+}
+
+void for_each_field(MaybeConst<SnapshotRules> auto& snapshots, const auto& visit) {
+    constexpr double most_kb_per_s = 1'000'000;
+    visit({"precision_m", 0, 0.1}, snapshots.precision_m);
+    visit({.key = "budget_kb_per_s", .low = 4, .high = most_kb_per_s, .absent = most_kb_per_s},
+          snapshots.budget_kb_per_s);
+    visit({.key = "relevance", .names = {"everyone", "distance", "sight"}}, snapshots.relevance);
+    visit({"distance_m", 1, field_limits::range_m}, snapshots.distance_m);
+    visit({.key = "earshot_m", .high = field_limits::range_m, .absent = 5}, snapshots.earshot_m);
+    visit({"camera_m", 0, field_limits::size_m}, snapshots.camera_m);
+    visit({"look_ahead_ms", 0, 5000}, snapshots.look_ahead);
 }
 
 void for_each_field(MaybeConst<DamageRules> auto& damage, const auto& visit) {

@@ -28,6 +28,8 @@ struct Material {
     std::string name;
     /// How much of a weapon's `pierce_walls_m` one metre of it uses. Without a value it cannot be pierced.
     std::optional<double> resistance;
+    /// Whether it hides bodies. Without a value, it does if no weapon of the game can pierce it.
+    std::optional<bool> blocks_sight = std::nullopt;
 };
 
 /// Everything that server and clients must agree on. It never changes once loaded.

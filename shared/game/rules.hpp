@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "shared/history/time.hpp"
 
@@ -67,8 +68,38 @@ struct DamageRules {
     Millis respawn{3000};
 };
 
+/// Which bodies a player is told of, besides those that always matter to it.
+enum class RelevanceRule : std::uint8_t {
+    everyone,
+    distance,
+    /// Those that it may see before a later snapshot could tell it of them.
+    sight,
+};
+
+/// What players are sent of the bodies: the [snapshots] table of game.toml.
+struct SnapshotRules {
+    /// The furthest that a capsule's end may lie from where the game gave it. Zero is as near as 16 bits
+    /// allow.
+    double precision_m = 0.01;
+    /// For each player, in thousands of bytes for each second of match time.
+    std::uint32_t budget_kb_per_s = 256;
+    RelevanceRule relevance = RelevanceRule::sight;
+    /// Nothing further away is relevant. Without it, `distance` uses `default_distance_m` and `sight` no
+    /// limit.
+    std::optional<double> distance_m;
+    /// With `sight`, a body this near is relevant through any wall.
+    double earshot_m = 5;
+    /// How far a third-person camera can be from the eye.
+    double camera_m = 0;
+    /// Added to the time that a snapshot takes to be drawn, which the match measures.
+    Millis look_ahead{0};
+
+    static constexpr double default_distance_m = 100;
+};
+
 struct Rules {
     TimeRules time;
+    SnapshotRules snapshots;
     /// An origin may lie this far from the eye, besides what the body could have moved.
     double origin_tolerance_m = 0.5;
     /// Without it, attacks pass through the attacker's team.

@@ -1,5 +1,7 @@
 #include "shared/history/body.hpp"
 
+#include "shared/geometry/quaternion.hpp"
+
 namespace hantei {
 
 Body Body::at(double fraction) const {
@@ -38,10 +40,7 @@ OrientedBox Body::local_box(std::size_t index) const {
 
 Quat Body::box_turn(std::size_t index) const {
     const std::size_t offset = box_offset(*rig_, index) + 3;
-    const Quat a = decode_turn(from_ends_ + offset), b = decode_turn(to_ends_ + offset);
-    const double sign = a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w >= 0 ? 1 : -1;
-    const auto blend = [&](double start, double end) { return start + (end * sign - start) * fraction_; };
-    return {blend(a.x, b.x), blend(a.y, b.y), blend(a.z, b.z), blend(a.w, b.w)};
+    return lerp(decode_turn(from_ends_ + offset), decode_turn(to_ends_ + offset), fraction_);
 }
 
 Capsule Body::capsule(std::size_t index) const {

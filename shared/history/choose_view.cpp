@@ -97,9 +97,13 @@ bool is_placed_well(const History& history, EntityId entity, const NearestSample
     return nearest.from == from && !nearest.to && second != Presence::present && second != Presence::unknown;
 }
 
-/// Whether a body's sample at `tick` was lost: it is unknown there, and continuous across the gap.
+/// Whether a body's sample at `tick` was lost: it is unknown there, and withheld before the gap or continuous
+/// across it.
 bool was_lost(const History& history, EntityId entity, Tick tick) {
     if (history.presence(tick, entity) != Presence::unknown) return false;
+    const auto is_known = [&](Tick at) { return history.presence(at, entity) != Presence::unknown; };
+    const auto before = first_known(history, tick, -1, is_known);
+    if (before && history.presence(*before, entity) == Presence::withheld) return true;
     const NearestSamples nearest = nearest_samples(history, entity, tick);
     return nearest.from && nearest.to &&
            is_root_continuous(history.sample(*nearest.from, entity)->head,

@@ -4,6 +4,8 @@
 #include <bit>
 #include <cstring>
 
+#include "shared/rig/skeleton.hpp"
+
 // Storing and looking up samples. Placing bodies under a view is in rewind.cpp.
 
 namespace hantei {
@@ -22,6 +24,17 @@ std::size_t blocks_for(std::size_t rings) {
 
 bool is_in_range(Tick tick) {
     return tick >= Tick{0} && tick <= max_tick;
+}
+
+std::size_t most_bone_values(std::span<const Rig> rigs) {
+    std::size_t most = 0;
+    for (const Rig& rig : rigs) {
+        for (const PoseForm form : {PoseForm::bones, PoseForm::stretched_bones}) {
+            if (can_have_form(rig, form))
+                most = std::max(most, value_count(rig, {.has_parts_off = 1, .form = form}));
+        }
+    }
+    return most;
 }
 
 HistoryShape usable(HistoryShape shape) {
@@ -47,6 +60,8 @@ History::History(std::span<const Rig> rigs, const HistoryShape& shape)
       frame_stride_(shape_.bodies > max_bodies_without_circles ? blocks_for(shape_.bodies) : 1),
       samples_(new std::byte[shape_.bodies * samples_per_ring_ * sample_bytes_ + over_read_bytes]),
       cylinders_(new CylinderBlock[blocks_for(shape_.bodies) * shape_.ticks]),
+      bone_values_per_sample_(most_bone_values(rigs)),
+      bone_values_(new std::int16_t[shape_.bodies * samples_per_ring_ * bone_values_per_sample_]),
       broad_phase_(shape_.bodies > max_bodies_without_circles ? shape_.bodies : 0, shape_.ticks,
                    shape_.snapshot_interval),
       rig_bounds_(rigs.begin(), rigs.end()),
@@ -62,7 +77,7 @@ inline bool History::takes_samples(Tick tick) const {
 [[gnu::always_inline]] inline Result<std::size_t, PoseProblem> History::reserve(Tick tick, EntityId entity) {
     if (!takes_samples(tick)) return PoseProblem::too_old;
     const std::optional<std::size_t> known = rings_.find(entity);
-    if (known && has_sample(*known, frame_of(tick))) return PoseProblem::duplicate;
+    if (known && presence_in(*known, frame_of(tick)) != Presence::unknown) return PoseProblem::duplicate;
     if (!known && !rings_.has_room(oldest_with(tick))) return PoseProblem::too_many_bodies;
 
     // The ring is marked first, so that advancing the history cannot release it.
@@ -76,11 +91,15 @@ Result<void, PoseProblem> History::withhold(Tick tick, EntityId entity) {
     const auto ring = reserve(tick, entity);
     if (!ring) return ring.error();
     block_of(*ring, frame_of(tick)).radius[*ring % max_lanes] = CylinderBlock::withheld;
+    withheld_ = std::max(withheld_, tick);
+    ++frames_[frame_of(tick)].samples;
+    note_if_closed(tick, frames_[frame_of(tick)]);
     return {};
 }
 
-Result<void, PoseProblem> History::store(Tick tick, const PoseView& pose) {
-    if (const auto valid = check(pose, rigs_); !valid) return valid;
+[[gnu::always_inline]] inline Result<std::size_t, PoseProblem> History::store_ends(Tick tick,
+                                                                                   const PoseView& pose,
+                                                                                   PoseForm source) {
     const auto reserved = reserve(tick, pose.head.entity);
     if (!reserved) return reserved.error();
     const std::size_t ring = *reserved;
@@ -93,7 +112,7 @@ Result<void, PoseProblem> History::store(Tick tick, const PoseView& pose) {
     set_cylinder(block, ring % max_lanes, pose, rig);
     broad_phase_.add(ring, tick, pose.head.position, block.radius[ring % max_lanes]);
     std::byte* sample = sample_at(ring, frame);
-    new (sample) PoseHead(pose.head);
+    (new (sample) PoseHead(pose.head))->source = source;
     if (!pose.ends.empty()) std::memmove(sample + sizeof(PoseHead), pose.ends.data(), pose.ends.size_bytes());
     RingTable::Ring& owner = rings_[ring];
     owner.has_boxes |= rig.has_boxes;
@@ -107,6 +126,22 @@ Result<void, PoseProblem> History::store(Tick tick, const PoseView& pose) {
     }
     ++frames_[frame].samples;
     note_if_closed(tick, frames_[frame]);
+    return ring;
+}
+
+Result<void, PoseProblem> History::store(Tick tick, const PoseView& pose) {
+    if (const auto valid = check(pose, rigs_); !valid) return valid;
+    if (pose.head.form != PoseForm::ends) return store_with_source(tick, pose);
+    if (const auto ring = store_ends(tick, pose, PoseForm::ends); !ring) return ring.error();
+    return {};
+}
+
+[[gnu::noinline]] Result<void, PoseProblem> History::store_with_source(Tick tick, const PoseView& pose) {
+    const auto ring = store_ends(tick, with_ends(pose, rigs_[pose.head.rig]).view(), pose.head.form);
+    if (!ring) return ring.error();
+    if (pose.head.form != PoseForm::rest)
+        std::memmove(&bone_values_[index_of(*ring, frame_of(tick)) * bone_values_per_sample_],
+                     pose.ends.data(), pose.ends.size_bytes());
     return {};
 }
 
@@ -125,7 +160,7 @@ void History::close(Tick tick) {
 void History::clear() {
     rings_.release_before(max_tick + 1);
     std::fill(frames_.begin(), frames_.end(), Frame{});
-    newest_ = reshaped_ = Tick{-1};
+    newest_ = reshaped_ = withheld_ = Tick{-1};
     has_solids_ = false;
     newest_closed_.reset();
 }
@@ -163,6 +198,23 @@ std::optional<PoseView> History::sample(Tick tick, EntityId entity) const {
     if (props_.empty() || frame == no_frame) return std::nullopt;
     const auto prop = props_.find(entity, tick);
     return prop ? std::optional(prop->pose) : std::nullopt;
+}
+
+std::optional<PoseView> History::source(Tick tick, EntityId entity) const {
+    const auto ring = rings_.find(entity);
+    return ring && has_sample(*ring, frame_of(tick)) ? source(tick, *ring) : sample(tick, entity);
+}
+
+PoseView History::source(Tick tick, std::size_t ring) const {
+    const std::size_t frame = frame_of(tick);
+    PoseView pose = view_at(ring, frame);
+    std::swap(pose.head.form, pose.head.source);
+    const std::size_t count = value_count(rigs_[pose.head.rig], pose.head);
+    // The mask ends the values in every form.
+    pose.ends = pose.head.form < PoseForm::bones
+                    ? pose.ends.last(count)
+                    : std::span(&bone_values_[index_of(ring, frame) * bone_values_per_sample_], count);
+    return pose;
 }
 
 bool History::contains(EntityId entity) const {

@@ -53,8 +53,7 @@ public:
     /// Stores one sample, in any order of ticks. A tick beyond the newest pushes the oldest out. A pose that
     /// is refused changes nothing.
     [[nodiscard]] Result<void, PoseProblem> store(Tick tick, const PoseView& pose);
-    /// Records that the sender left the entity out of an open tick on purpose. It is not on the tick's
-    /// roster.
+    /// Records that the sender left the entity out of an open tick on purpose. It counts as a sample.
     [[nodiscard]] Result<void, PoseProblem> withhold(Tick tick, EntityId entity);
     /// Says how many bodies a tick has. The tick is closed once it holds that many samples.
     void set_roster_size(Tick tick, std::size_t bodies);
@@ -98,6 +97,8 @@ public:
     [[nodiscard]] Presence presence(Tick tick, EntityId entity) const;
     /// Nothing unless the entity is `present`.
     [[nodiscard]] std::optional<PoseView> sample(Tick tick, EntityId entity) const;
+    /// The same sample in the form that it was stored in.
+    [[nodiscard]] std::optional<PoseView> source(Tick tick, EntityId entity) const;
     /// Visits the samples on one tick's roster, in no particular order.
     void for_each_sample(Tick tick, FunctionRef<void(const PoseView&)> visit) const;
     /// Whether the entity is present or withheld in any tick that is still in the history.
@@ -108,6 +109,21 @@ public:
     [[nodiscard]] bool has_solids() const { return has_solids_ || !props_.empty(); }
     /// Visits every entity that has a ring, and says whether any of its samples has had boxes.
     void for_each_entity(FunctionRef<void(EntityId, bool has_boxes)> visit) const;
+
+    // A ring is a body's own for as long as any tick has it, so its number can index a table. Props have
+    // none.
+    [[nodiscard]] std::size_t ring_count() const { return rings_.size(); }
+    [[nodiscard]] std::optional<std::size_t> ring_of(EntityId entity) const { return rings_.find(entity); }
+    /// `EntityId::none` while the ring is free.
+    [[nodiscard]] EntityId entity_in(std::size_t ring) const { return rings_[ring].entity; }
+    [[nodiscard]] Presence presence(Tick tick, std::size_t ring) const {
+        return presence_in(ring, frame_of(tick));
+    }
+    /// For these two, the body must be `present`.
+    [[nodiscard]] PoseView sample(Tick tick, std::size_t ring) const { return view_at(ring, frame_of(tick)); }
+    [[nodiscard]] PoseView source(Tick tick, std::size_t ring) const;
+    /// Whether any body has been withheld from this tick or a later one.
+    [[nodiscard]] bool has_withheld_since(Tick tick) const { return withheld_ >= tick; }
 
     /// The view of a client that lost nothing: the nearest closed snapshot ticks around `time`, or a hold
     /// when `time` is one of them. Nothing when either side has none within `max_placement_ticks`.
@@ -185,7 +201,10 @@ private:
     }
     /// A sample is its head, then its ends.
     [[nodiscard]] std::byte* sample_at(std::size_t ring, std::size_t frame) const {
-        return &samples_[(ring * samples_per_ring_ + (frame >> frame_shift_)) * sample_bytes_];
+        return &samples_[index_of(ring, frame) * sample_bytes_];
+    }
+    [[nodiscard]] std::size_t index_of(std::size_t ring, std::size_t frame) const {
+        return ring * samples_per_ring_ + (frame >> frame_shift_);
     }
     [[nodiscard]] const PoseHead& head_at(std::size_t ring, std::size_t frame) const {
         return *reinterpret_cast<const PoseHead*>(sample_at(ring, frame));
@@ -197,6 +216,10 @@ private:
     [[nodiscard]] Tick oldest_with(Tick tick) const;
     /// Makes room for the entity at an open tick, and returns its ring. A refusal changes nothing.
     [[nodiscard]] Result<std::size_t, PoseProblem> reserve(Tick tick, EntityId entity);
+    /// The pose must be valid, and have the form `ends`. Returns its ring.
+    [[nodiscard]] Result<std::size_t, PoseProblem> store_ends(Tick tick, const PoseView& pose,
+                                                              PoseForm source);
+    [[nodiscard]] Result<void, PoseProblem> store_with_source(Tick tick, const PoseView& pose);
     void advance_to(Tick tick);
     [[nodiscard]] std::size_t add_ring(EntityId entity, Tick tick);
     void note_if_closed(Tick tick, const Frame& frame);
@@ -243,6 +266,9 @@ private:
     // cylinders lie frame by frame instead, so that a scan reads contiguous memory.
     std::unique_ptr<std::byte[]> samples_;
     std::unique_ptr<CylinderBlock[]> cylinders_;
+    /// The values of the samples that came as bones. They lie apart, since no attack reads them.
+    std::size_t bone_values_per_sample_;
+    std::unique_ptr<std::int16_t[]> bone_values_;
     CircleBroadPhase broad_phase_;
     std::vector<RigBounds> rig_bounds_;
     RingTable rings_;
@@ -250,6 +276,8 @@ private:
     std::optional<Tick> newest_closed_;
     /// The latest `reshaped` of any ring.
     Tick reshaped_{-1};
+    /// The newest tick with a withheld body.
+    Tick withheld_{-1};
     bool has_solids_ = false;
     Props props_;
 };

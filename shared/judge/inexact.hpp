@@ -14,6 +14,8 @@ enum class Inexact : std::uint8_t {
     parry_hold,
     /// A snapshot tick that the attack needed was missing, or was not complete.
     missing_snapshot,
+    /// The attack touched a body that had been withheld from its client.
+    withheld_body,
     /// The spread is drawn from a seed that the client is not told.
     secret_spread,
     /// The view cannot describe exactly how the client placed every body.

@@ -1,19 +1,11 @@
 #include "shared/judge/vehicle_shift.hpp"
 
+#include "shared/geometry/quaternion.hpp"
+
 namespace hantei {
-namespace {
-
-Quat product(const Quat& a, const Quat& b) {
-    const Vec3 u{a.x, a.y, a.z}, v{b.x, b.y, b.z};
-    const Vec3 axis = v * a.w + u * b.w + cross(u, v);
-    return {axis.x, axis.y, axis.z, a.w * b.w - dot(u, v)};
-}
-
-}  // namespace
 
 VehicleShift VehicleShift::between(const Body& from, const Body& to) {
-    const Quat start = from.rotation();
-    const Quat turn = product(to.rotation(), {-start.x, -start.y, -start.z, start.w});
+    const Quat turn = product(to.rotation(), conjugate(from.rotation()));
     return {to.position() - basis_of(turn).to_world(from.position()), turn};
 }
 

@@ -22,7 +22,7 @@ Result<void, Reason> check_shape(const PoseView& pose, const Rig& rig) {
     const double rounding = 1.0 / unit_scale;
     if (scale < limits.min_scale - rounding || scale > limits.max_scale + rounding) return Reason::pose_scale;
 
-    const double reach_m = rig.reach_m + bone_slack_m;
+    const double slack_m = bone_slack_m + rig.precision_m, reach_m = rig.reach_m + slack_m;
     const Body body(rig, pose, pose, 0);
     for (const std::uint8_t i : body.boxes()) {
         if (rig.boxes[i].follows_bone() && length(body.local_box(i).centre) > reach_m * scale)
@@ -33,8 +33,8 @@ Result<void, Reason> check_shape(const PoseView& pose, const Rig& rig) {
         if (length(ends.a) > reach_m || length(ends.b) > reach_m) return Reason::pose_reach;
         const double rest_m = length(rig.capsules[i].b - rig.capsules[i].a);
         const double now_m = length(ends.b - ends.a);
-        if (now_m < rest_m * limits.min_bone_share - bone_slack_m ||
-            now_m > rest_m * limits.max_bone_share + bone_slack_m) {
+        if (now_m < rest_m * limits.min_bone_share - slack_m ||
+            now_m > rest_m * limits.max_bone_share + slack_m) {
             return Reason::pose_bone_length;
         }
     }
@@ -48,7 +48,7 @@ Result<void, Reason> check_motion(const PoseView& from, const PoseView& to, doub
         return Reason::pose_speed;
     if (from.head.rig != to.head.rig) return {};
 
-    const double allowed_m = rig.limits.joint_speed_mps * allowed_s + 2 * end_step_m(rig);
+    const double allowed_m = rig.limits.joint_speed_mps * allowed_s + 2 * (end_step_m(rig) + rig.precision_m);
     const Body first(rig, from, from, 0), last(rig, to, to, 0);
     for (const std::uint8_t i : first.boxes() & last.boxes()) {
         if (length(last.local_box(i).centre / last.scale() - first.local_box(i).centre / first.scale()) >

@@ -5,6 +5,8 @@
 
 // What a standalone match asks of poses that come from players. An owner can still cheat within these limits.
 
+// The poses must have the form `ends`.
+
 namespace hantei {
 
 /// Whether the rig can take this shape: its scale, the lengths of its bones, and their reach.

@@ -2,6 +2,7 @@
 
 #include "shared/geometry/raycast.hpp"
 #include "shared/match/plausibility.hpp"
+#include "shared/rig/skeleton.hpp"
 
 namespace hantei {
 namespace {
@@ -15,12 +16,9 @@ constexpr Millis respawn_slack{250};
 /// How far above or below its root a rider's floor may be.
 constexpr double riding_slack_m = 1;
 
-Pose blend(const Pose& from, const Pose& to, double fraction, const Rig& rig) {
+Pose blend_ends(const Pose& from, const Pose& to, double fraction, const Rig& rig) {
     const Body body(rig, from.view(), to.view(), fraction);
     Pose pose = from;
-    pose.head.position = saturate_point(body.position());
-    pose.head.rotation = quantise_rotation(body.rotation()).value_or(from.head.rotation);
-    pose.head.scale = round_to<std::uint16_t>(body.scale() * unit_scale);
     for (std::size_t i = 0; i < values_per_capsule * posed_parts(rig); ++i) {
         pose.ends[i] = round_to<std::int16_t>(from.ends[i] + (to.ends[i] - from.ends[i]) * fraction);
     }
@@ -28,6 +26,19 @@ Pose blend(const Pose& from, const Pose& to, double fraction, const Rig& rig) {
         if (rig.boxes[box].follows_bone())
             std::ranges::copy(quantise_turn(body.box_turn(box)), &pose.ends[box_offset(rig, box) + 3]);
     }
+    round_ends(pose, rig);
+    return pose;
+}
+
+Pose blend(const Pose& from, const Pose& to, double fraction, const Rig& rig) {
+    Pose pose = from.head.form == to.head.form && from.head.form != PoseForm::ends
+                    ? blend_bones(from.view(), to.view(), fraction, rig)
+                    : blend_ends(with_ends(from.view(), rig), with_ends(to.view(), rig), fraction, rig);
+    // Only its root is read.
+    const Body body(rig, from.view(), to.view(), fraction);
+    pose.head.position = saturate_point(body.position());
+    pose.head.rotation = quantise_rotation(body.rotation()).value_or(from.head.rotation);
+    pose.head.scale = round_to<std::uint16_t>(body.scale() * unit_scale);
     return pose;
 }
 
@@ -89,7 +100,8 @@ const Props& PoseJitterBuffer::update_props() {
 Result<void, Reason> PoseJitterBuffer::offer_body(MatchTime time, const PoseView& pose,
                                                   const std::optional<Avatar>& avatar) {
     const Rig& rig = game_.rigs[pose.head.rig];
-    if (const auto shape = check_shape(pose, rig); !shape) return shape;
+    const Pose judged = with_ends(pose, rig);
+    if (const auto shape = check_shape(judged.view(), rig); !shape) return shape;
 
     auto index = index_of(pose.head.entity);
     if (index) {
@@ -99,7 +111,8 @@ Result<void, Reason> PoseJitterBuffer::offer_body(MatchTime time, const PoseView
             if (time.tick() < next_tick_) return Reason::pose_in_past;
             return {};
         }
-        if (const auto step = check_against(known, time, pose, avatar.has_value()); !step) return step;
+        if (const auto step = check_against(known, time, judged.view(), avatar.has_value()); !step)
+            return step;
     } else {
         if (tracks_.size() == game_.rules.max_bodies) return Reason::too_many_bodies;
         index = tracks_.size();
@@ -135,8 +148,8 @@ Result<void, Reason> PoseJitterBuffer::check_against(const Track& track, MatchTi
     const TickRate rate = game_.rules.time.tick_rate;
     const DatedPose& last = track.poses.back();
     if (pose.head.life == last.pose.head.life) {
-        return check_motion(last.pose.view(), pose, rate.seconds(time - last.time),
-                            game_.rigs[pose.head.rig]);
+        return check_motion(with_ends(last.pose.view(), game_.rigs[last.pose.head.rig]).view(), pose,
+                            rate.seconds(time - last.time), game_.rigs[pose.head.rig]);
     }
     // A new life starts anywhere and at full health, so it has to be earned by dying.
     const auto death = death_of(track);
@@ -158,9 +171,11 @@ bool PoseJitterBuffer::stands_on_parent(const PoseHead& head) const {
     const TimeRules& rules = game_.rules.time;
     const MatchTime oldest = track.poses.back().time - rules.tick_rate.duration(rules.max_view_age);
     const Ray down{decode(head.position) + Vec3(0, riding_slack_m, 0), {0, -1, 0}, 2 * riding_slack_m};
+    const Pose newest = with_ends(track.poses.back().pose.view(), game_.rigs[track.newest().rig]);
     for (const DatedHead& then : track.trail) {
         if (then.time < oldest || then.head.rig != track.newest().rig) continue;
-        PoseView pose{then.head, track.poses.back().pose.ends};
+        PoseView pose{then.head, newest.ends};
+        pose.head.form = PoseForm::ends;
         pose.head.has_parts_off = track.newest().has_parts_off;
         const Body parent(game_.rigs[pose.head.rig], pose, pose, 0);
         for (const std::uint8_t box : parent.boxes()) {

@@ -59,6 +59,8 @@ struct VerdictHead {
     bool disputed = false;
     /// The next verdict holds more contacts of the same ruling.
     bool continued = false;
+    /// Its reader is a bystander, and is told only a summary of each contact.
+    bool is_summary = false;
 
     [[nodiscard]] bool is_final() const { return outcome != Outcome::pending; }
     friend bool operator==(const VerdictHead&, const VerdictHead&) = default;

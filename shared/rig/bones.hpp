@@ -18,6 +18,12 @@ struct BoneTransform {
     /// radii alone.
     Vec3 stretch{1};
 
+    /// A game that hides a limb may scale its bones to nothing, or let them fly off.
+    [[nodiscard]] bool is_usable() const {
+        const auto [x, y, z, w] = rotation;
+        const double norm = x * x + y * y + z * z + w * w;
+        return is_finite(position) && is_finite(stretch) && stretch != Vec3(0) && norm > 1e-12 && norm < 1e12;
+    }
     [[nodiscard]] Vec3 carry(const Vec3& offset_m) const {
         return position + basis_of(rotation).to_world(offset_m * stretch);
     }

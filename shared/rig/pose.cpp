@@ -5,7 +5,12 @@
 namespace hantei {
 namespace {
 
-constexpr double turn_unit = 32767;
+PartBits decode_mask(const std::int16_t* mask) {
+    const auto word = [mask](std::size_t index, int shift) {
+        return std::uint64_t{static_cast<std::uint16_t>(mask[index])} << shift;
+    };
+    return {word(0, 0) | word(1, 16) | word(2, 32) | word(3, 48), word(4, 0) | word(5, first_box_part % 64)};
+}
 
 /// Appends the values of each box that follows a bone. `given` may be empty.
 Result<void, PoseProblem> append_boxes(Pose& pose, const Rig& rig, std::span<const CapsuleEnds> given,
@@ -74,7 +79,8 @@ Result<void, PoseProblem> check(const PoseView& pose, std::span<const Rig> rigs)
     if (head.entity == EntityId::none) return PoseProblem::no_entity;
     if (head.rig >= rigs.size()) return PoseProblem::unknown_rig;
     const Rig& rig = rigs[head.rig];
-    if (pose.ends.size() != value_count(rig, head)) return PoseProblem::wrong_capsule_count;
+    if (!can_have_form(rig, head.form) || pose.ends.size() != value_count(rig, head))
+        return PoseProblem::wrong_capsule_count;
     if (head.has_parts_off != 0 && !(parts_off(pose, rig) - all_parts(rig)).empty())
         return PoseProblem::no_such_part;
     if (!is_valid(head.position)) return PoseProblem::bad_position;
@@ -100,6 +106,7 @@ Result<Pose, PoseProblem> quantise(const PoseHead& state, const Transform& root,
     if (!(root.scale >= 0.001 && root.scale <= 63)) return PoseProblem::bad_scale;
 
     Pose pose{state, {}};
+    pose.head.form = pose.head.source = PoseForm::ends;
     pose.head.position = *position;
     pose.head.rotation = *rotation;
     pose.head.scale = round_to<std::uint16_t>(root.scale * unit_scale);
@@ -121,24 +128,36 @@ Result<Pose, PoseProblem> quantise(const PoseHead& state, const Transform& root,
     return pose;
 }
 
-std::size_t most_values_per_pose(std::span<const Rig> rigs) {
+bool can_have_form(const Rig& rig, PoseForm form) {
+    if (form == PoseForm::ends) return true;
+    if (rig.is_prop || form > PoseForm::stretched_bones) return false;
+    return form == PoseForm::rest ||
+           (!rig.bones.empty() &&
+            value_count(rig, {.has_parts_off = 1, .form = form}) <= max_values_per_pose);
+}
+
+std::size_t most_values_per_pose(std::span<const Rig> rigs, PoseForm form) {
     std::size_t most = 0;
     for (const Rig& rig : rigs) {
-        most = std::max(most, value_count(rig, {.has_parts_off = 1}));
+        for (const PoseForm each : {PoseForm::ends, PoseForm::bones, PoseForm::stretched_bones}) {
+            if (each <= form && can_have_form(rig, each))
+                most = std::max(most, value_count(rig, {.has_parts_off = 1, .form = each}));
+        }
     }
     return most;
 }
 
 PartBits decode_parts_off(const std::int16_t* values, const Rig& rig) {
-    const std::int16_t* mask = values + values_per_capsule * posed_parts(rig);
-    const auto word = [mask](std::size_t index, int shift) {
-        return std::uint64_t{static_cast<std::uint16_t>(mask[index])} << shift;
-    };
-    return {word(0, 0) | word(1, 16) | word(2, 32) | word(3, 48), word(4, 0) | word(5, first_box_part % 64)};
+    return decode_mask(values + values_per_capsule * posed_parts(rig));
+}
+
+PartBits parts_off(const PoseView& pose, const Rig& rig) {
+    if (pose.head.has_parts_off == 0) return {};
+    return decode_mask(&pose.ends[value_count(rig, {.form = pose.head.form})]);
 }
 
 void set_parts_off(Pose& pose, const Rig& rig, const PartBits& off) {
-    pose.ends.truncate(values_per_capsule * posed_parts(rig));
+    pose.ends.truncate(value_count(rig, {.form = pose.head.form}));
     pose.head.has_parts_off = off.empty() ? 0 : 1;
     if (off.empty()) return;
     for (const std::uint64_t word :
@@ -147,32 +166,20 @@ void set_parts_off(Pose& pose, const Rig& rig, const PartBits& off) {
     }
 }
 
-void hold_parts_off(Pose& pose, const PoseView& before, const Rig& rig) {
-    for (const std::uint8_t part : parts_off(pose.view(), rig)) {
-        const std::size_t box = part - first_box_part;
-        if (is_box(part) && !rig.boxes[box].follows_bone()) continue;
-        for (std::size_t i = 0; i < values_per_capsule; ++i) {
-            const std::size_t at = is_box(part) ? box_offset(rig, box) + i : i * rig.capsules.size() + part;
-            pose.ends[at] = before.ends[at];
-        }
-    }
-}
-
 std::size_t box_offset(const Rig& rig, std::size_t box) {
     const auto earlier = std::ranges::count_if(std::span(rig.boxes).first(box), &RigBox::follows_bone);
     return values_per_capsule * (rig.capsules.size() + static_cast<std::size_t>(earlier));
 }
 
-std::array<std::int16_t, 3> quantise_turn(const Quat& turn) {
+std::array<std::int16_t, 3> quantise_turn(const Quat& turn, double steps) {
     const Vec3 axis{turn.x, turn.y, turn.z};
     const double norm = std::sqrt(length_squared(axis) + turn.w * turn.w);
-    const Vec3 steps = axis * (turn_unit / (turn.w + (turn.w < 0 ? -norm : norm)));
-    return {round_to<std::int16_t>(steps.x), round_to<std::int16_t>(steps.y),
-            round_to<std::int16_t>(steps.z)};
+    const Vec3 p = axis * (steps / (turn.w + (turn.w < 0 ? -norm : norm)));
+    return {round_to<std::int16_t>(p.x), round_to<std::int16_t>(p.y), round_to<std::int16_t>(p.z)};
 }
 
-Quat decode_turn(const std::int16_t* values) {
-    const Vec3 p = Vec3(values[0], values[1], values[2]) / turn_unit;
+Quat decode_turn(const std::int16_t* values, double steps) {
+    const Vec3 p = Vec3(values[0], values[1], values[2]) / steps;
     const double twice = 2 / (1 + length_squared(p));
     return {p.x * twice, p.y * twice, p.z * twice, twice - 1};
 }

@@ -3,6 +3,7 @@
 #include <array>
 #include <span>
 
+#include "base/core/bytes.hpp"
 #include "base/core/fixed_vector.hpp"
 #include "base/core/result.hpp"
 #include "shared/rig/fixed_point.hpp"
@@ -23,9 +24,24 @@ inline constexpr std::uint16_t blocking = 2;
 inline constexpr std::uint16_t invulnerable = 4;
 /// The pose repeats an older one, because none has come from the body's player since.
 inline constexpr std::uint16_t stale = 8;
+/// Only in a contact: its reader is not told where this body is.
+inline constexpr std::uint16_t hidden = 16;
 }  // namespace pose_flags
 
 inline constexpr std::uint16_t unit_scale = 1024;
+
+/// What a pose's values are. Whichever it has, a history stores its ends too, and only those are judged.
+enum class PoseForm : std::uint8_t {
+    /// The ends of its parts, as described at `values_per_capsule`.
+    ends,
+    /// None, since every part is at rest.
+    rest,
+    /// Three for each bone's turn from rest, relative to its parent's. Then three for each bone's offset from
+    /// where its parent has it at rest.
+    bones,
+    /// The same, and then three for each bone's stretch.
+    stretched_bones,
+};
 
 /// All of a pose but its values. The wire carries this same layout.
 struct PoseHead {
@@ -50,15 +66,18 @@ struct PoseHead {
     std::uint8_t team = 0;
     /// 1 if the pose's values end with a mask of the parts that are off, and otherwise 0.
     std::uint8_t has_parts_off = 0;
-    std::uint8_t reserved[2] = {};
+    PoseForm form = PoseForm::ends;
+    /// Only in a history's samples, whose form is `ends`: the form that they came in.
+    PoseForm source = PoseForm::ends;
 
     friend bool operator==(const PoseHead&, const PoseHead&) = default;
 };
 
-/// A pose's values begin with the ends of its n capsules, as six planes of n (every a.x, every a.y, ... every
-/// b.z), so that vector code reads them in place. They are in root space, before the scale, in steps of the
-/// rig's `end_step_m`. Each box that follows a bone has six more: its centre, then its turn. If any part is
-/// off, the last six are the mask: five for the capsules and one for the boxes.
+/// In the form `ends`, a pose's values begin with the ends of its n capsules, as six planes of n (every a.x,
+/// every a.y, ... every b.z), so that vector code reads them in place. They are in root space, before the
+/// scale, in steps of the rig's `end_step_m`. Each box that follows a bone has six more: its centre, then its
+/// turn. In every form, if any part is off, the last six are the mask: five for the capsules and one for the
+/// boxes.
 inline constexpr std::size_t values_per_capsule = 6;
 inline constexpr std::size_t max_values_per_pose = values_per_capsule * (max_capsules_per_rig + 1);
 
@@ -72,11 +91,17 @@ inline constexpr std::size_t max_values_per_pose = values_per_capsule * (max_cap
 }
 
 [[nodiscard]] inline std::size_t value_count(const Rig& rig, const PoseHead& head) {
-    return values_per_capsule * (posed_parts(rig) + (head.has_parts_off != 0 ? 1 : 0));
+    const std::size_t mask = head.has_parts_off != 0 ? values_per_capsule : 0;
+    if (head.form == PoseForm::ends) return values_per_capsule * posed_parts(rig) + mask;
+    const std::size_t per_bone = head.form == PoseForm::rest ? 0 : head.form == PoseForm::bones ? 6 : 9;
+    return per_bone * rig.bones.size() + mask;
 }
 
-/// The most that `value_count` can be for any of these rigs.
-[[nodiscard]] std::size_t most_values_per_pose(std::span<const Rig> rigs);
+/// A prop always has ends, and bones must fit one datagram as ends do.
+[[nodiscard]] bool can_have_form(const Rig& rig, PoseForm form);
+
+/// The most that `value_count` can be for any of these rigs, in this form or an earlier one.
+[[nodiscard]] std::size_t most_values_per_pose(std::span<const Rig> rigs, PoseForm form = PoseForm::ends);
 
 /// A pose whose values are borrowed, from a datagram or from the history.
 struct PoseView {
@@ -105,6 +130,8 @@ struct PoseList {
     std::span<const PoseHead> heads;
     /// The values of each pose in turn.
     std::span<const std::int16_t> ends;
+    /// If not empty, a message carries these bits of the pose codec in place of the two above.
+    Bytes packed{};
 
     /// The list must have been checked against these rigs.
     template <typename Visit>
@@ -170,23 +197,18 @@ struct Transform {
                                                  std::span<const CapsuleEnds> ends, std::span<const Rig> rigs,
                                                  const PartBits& off = {});
 
-/// `values` are those of a pose whose head `has_parts_off`.
+/// `values` are the ends of a pose whose head `has_parts_off`.
 [[nodiscard]] PartBits decode_parts_off(const std::int16_t* values, const Rig& rig);
-[[nodiscard]] inline PartBits parts_off(const PoseView& pose, const Rig& rig) {
-    return pose.head.has_parts_off != 0 ? decode_parts_off(pose.ends.data(), rig) : PartBits{};
-}
+[[nodiscard]] PartBits parts_off(const PoseView& pose, const Rig& rig);
 void set_parts_off(Pose& pose, const Rig& rig, const PartBits& off);
-/// Keeps the parts that are off where an earlier pose of the same rig had them. A game may tuck a severed
-/// limb away, and a view just before the cut must not blend the limb toward that place.
-void hold_parts_off(Pose& pose, const PoseView& before, const Rig& rig);
 
 /// Where the values of a box that follows a bone begin.
 [[nodiscard]] std::size_t box_offset(const Rig& rig, std::size_t box);
-/// A box's turn as modified Rodrigues parameters, times 32767. Any three values are a rotation.
-[[nodiscard]] std::array<std::int16_t, 3> quantise_turn(const Quat& turn);
-[[nodiscard]] Quat decode_turn(const std::int16_t* values);
+/// A turn as modified Rodrigues parameters, times `steps`. Any three values are a rotation.
+[[nodiscard]] std::array<std::int16_t, 3> quantise_turn(const Quat& turn, double steps = finest_turn_steps);
+[[nodiscard]] Quat decode_turn(const std::int16_t* values, double steps = finest_turn_steps);
 
-/// One capsule's ends, in root space before the scale.
+/// One capsule's ends, in root space before the scale. The form must be `ends`.
 [[nodiscard]] CapsuleEnds decode_ends(const PoseView& pose, const Rig& rig, std::size_t capsule);
 
 /// Whether a body's position and rotation are blended from one sample to the other. A teleport and a respawn

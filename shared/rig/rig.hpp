@@ -21,6 +21,9 @@ inline constexpr std::size_t max_bones_per_rig = 2 * max_capsules_per_rig;
 /// One bit per layer of the game. An attack tests the capsules that share a layer with it.
 using LayerMask = std::uint32_t;
 
+inline constexpr std::uint8_t no_bone = 255;
+inline constexpr double finest_turn_steps = 32767;
+
 /// A bone of the game's skeleton that a part follows.
 struct RigBone {
     /// The bone's name, as the model spells it.
@@ -28,9 +31,11 @@ struct RigBone {
     /// The bone's transform at rest, in root space.
     Vec3 position{0};
     Quat rotation;
+    /// An earlier bone that carries this one. Poses are sent relative to it, which is what makes them small.
+    std::uint8_t parent = no_bone;
+    /// How many steps a half turn of it has. `set_precision` sets it.
+    double turn_steps = finest_turn_steps;
 };
-
-inline constexpr std::uint8_t no_bone = 255;
 
 /// Ties one end of a capsule, or the centre of a box, to a bone. Without a bone it stays where it is at rest.
 struct Anchor {
@@ -122,6 +127,8 @@ struct Rig {
     std::optional<double> health = std::nullopt;
     /// Whether its bodies are props, which stay until they are changed or removed.
     bool is_prop = false;
+    /// The game's `precision_m`, as `set_precision` has set it.
+    double precision_m = 0;
 };
 
 /// How far above the root its capsules reach at rest, in metres.

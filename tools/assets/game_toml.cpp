@@ -2,6 +2,7 @@
 
 #include "base/os/files.hpp"
 #include "shared/game/check.hpp"
+#include "shared/rig/skeleton.hpp"
 #include "tools/assets/sections.hpp"
 
 namespace hantei {
@@ -19,6 +20,7 @@ HitGroup read_group(TomlTable table) {
 Material read_material(TomlTable table) {
     Material material{table.need("name").text(), std::nullopt};
     if (const auto resistance = table.find("resistance")) material.resistance = resistance->number();
+    if (table.find("blocks_sight")) table.read("blocks_sight", material.blocks_sight.emplace());
     table.finish();
     return material;
 }
@@ -33,6 +35,7 @@ public:
         TomlTable table(top_);
         const auto name = table.find("name"), level = table.find("level");
         const auto rules = table.find("rules"), time = table.find("time"), damage = table.find("damage");
+        const auto snapshots = table.find("snapshots");
         const auto layers = table.list("layers", max_layers), groups = table.list("groups", max_named);
         const auto materials = table.list("materials", max_named), rigs = table.list("rigs", max_named);
         const auto weapons = table.list("weapons", max_weapons);
@@ -42,6 +45,7 @@ public:
         if (rules) read_rules(TomlTable(*rules), game_.rules);
         if (time) read_time_rules(TomlTable(*time), game_.rules.time);
         if (damage) read_damage_rules(TomlTable(*damage), game_.rules.damage);
+        if (snapshots) read_snapshot_rules(TomlTable(*snapshots), game_.rules.snapshots);
         read_names(layers, groups, materials);
         for (const TomlValue& rig : rigs) {
             add_rig(rig);
@@ -51,6 +55,9 @@ public:
         }
         if (level) game_.level = read_level(TomlTable(*level), game_, importer_);
         if (const auto valid = check(game_); !valid) blame(valid.error());
+        for (Rig& rig : game_.rigs) {
+            set_precision(rig, game_.rules.snapshots.precision_m);
+        }
         return std::move(game_);
     }
 

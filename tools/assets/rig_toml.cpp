@@ -51,13 +51,19 @@ std::vector<RigBone> read_skeleton(TomlTable skeleton) {
     const std::vector<TomlValue> values = skeleton.list("bones", max_bones_per_rig);
     skeleton.finish();
     std::vector<RigBone> bones;
+    std::vector<std::optional<TomlValue>> parents;
     for (const TomlValue& value : values) {
         TomlTable table(value);
         const auto position = table.find("position_m"), rotation = table.find("rotation");
         const std::string name = table.need("name").text();
+        parents.push_back(table.find("parent"));
         table.finish();
         bones.push_back({name, position ? read_point(*position) : Vec3(0),
                          rotation ? read_quaternion(*rotation) : Quat{}});
+    }
+    for (std::size_t i = 0; i < bones.size(); ++i) {
+        if (const auto& parent = parents[i])
+            bones[i].parent = static_cast<std::uint8_t>(parent->choice(names_of(bones), "bone"));
     }
     return bones;
 }

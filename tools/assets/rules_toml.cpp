@@ -45,6 +45,11 @@ void read_time_rules(TomlTable table, TimeRules& time) {
     table.finish();
 }
 
+void read_snapshot_rules(TomlTable table, SnapshotRules& snapshots) {
+    read_fields(table, snapshots);
+    table.finish();
+}
+
 void read_damage_rules(TomlTable table, DamageRules& damage) {
     read_fields(table, damage);
     table.finish();

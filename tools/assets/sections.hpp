@@ -13,6 +13,7 @@ namespace hantei {
 // Rules. Each leaves what the file does not mention as it is.
 void read_rules(TomlTable table, Rules& rules);
 void read_time_rules(TomlTable table, TimeRules& time);
+void read_snapshot_rules(TomlTable table, SnapshotRules& snapshots);
 void read_damage_rules(TomlTable table, DamageRules& damage);
 
 /// From a table of game.toml, or the top of a rig's own file.

@@ -3,6 +3,7 @@
 #include "shared/formats/game_file/envelope.hpp"
 #include "shared/formats/game_file/field_codec.hpp"
 #include "shared/formats/game_file/game_file.hpp"
+#include "shared/rig/skeleton.hpp"
 
 namespace hantei {
 namespace {
@@ -36,6 +37,7 @@ Rules read_rules(const baked::Rules& stored) {
     auto rules = decode_fields<Rules>(stored);
     rules.time = decode_fields<TimeRules>(*stored.time());
     rules.damage = decode_fields<DamageRules>(*stored.damage());
+    rules.snapshots = decode_fields<SnapshotRules>(stored.snapshots());
     return rules;
 }
 
@@ -44,7 +46,7 @@ HitGroup read_group(const baked::HitGroup& group) {
 }
 
 Material read_material(const baked::Material& material) {
-    return {read_name(*material.name()), material.resistance()};
+    return {read_name(*material.name()), material.resistance(), material.blocks_sight()};
 }
 
 Anchor read_anchor(const baked::Anchor* anchor) {
@@ -53,7 +55,7 @@ Anchor read_anchor(const baked::Anchor* anchor) {
 
 RigBone read_bone(const baked::Bone& bone) {
     const baked::Quaternion& q = *bone.rotation();
-    return {read_name(*bone.name()), unpack(*bone.position()), {q.x(), q.y(), q.z(), q.w()}};
+    return {read_name(*bone.name()), unpack(*bone.position()), {q.x(), q.y(), q.z(), q.w()}, bone.parent()};
 }
 
 PartRules read_part_rules(const baked::PartRules* rules) {
@@ -179,6 +181,9 @@ Result<Game> read_game(const baked::Game& stored, GameHash hash) {
               .level = *std::move(level)};
     if (const auto valid = check(game); !valid)
         return invalid(valid.error().key + ": " + valid.error().message);
+    for (Rig& rig : game.rigs) {
+        set_precision(rig, game.rules.snapshots.precision_m);
+    }
     return game;
 }
 

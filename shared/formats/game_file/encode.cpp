@@ -55,6 +55,7 @@ auto write_rules(Builder& out, const Rules& rules) {
     FieldEncoder table(out, baked::RulesTypeTable(), rules);
     table.add("time", FieldEncoder(out, baked::TimeRulesTypeTable(), rules.time).finish());
     table.add("damage", FieldEncoder(out, baked::DamageRulesTypeTable(), rules.damage).finish());
+    table.add("snapshots", FieldEncoder(out, baked::SnapshotRulesTypeTable(), rules.snapshots).finish());
     return table.finish<baked::Rules>();
 }
 
@@ -63,7 +64,8 @@ auto write_group(Builder& out, const HitGroup& group) {
 }
 
 auto write_material(Builder& out, const Material& material) {
-    return baked::CreateMaterial(out, write_name(out, material.name), material.resistance);
+    return baked::CreateMaterial(out, write_name(out, material.name), material.resistance,
+                                 material.blocks_sight);
 }
 
 baked::Anchor pack(const Anchor& anchor) {
@@ -91,7 +93,7 @@ auto write_capsule(Builder& out, const RigCapsule& capsule) {
 auto write_bone(Builder& out, const RigBone& bone) {
     const baked::Vector position = pack(bone.position);
     const baked::Quaternion rotation(bone.rotation.x, bone.rotation.y, bone.rotation.z, bone.rotation.w);
-    return baked::CreateBone(out, write_name(out, bone.name), &position, &rotation);
+    return baked::CreateBone(out, write_name(out, bone.name), &position, &rotation, bone.parent);
 }
 
 auto write_set(Builder& out, const CapsuleSet& set) {

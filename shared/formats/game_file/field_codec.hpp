@@ -131,4 +131,13 @@ template <typename Record, typename Table>
     return record;
 }
 
+/// The same for a table that older games lack. It then reads as one without fields.
+template <typename Record, typename Table>
+[[nodiscard]] Record decode_fields(const Table* stored) {
+    if (stored != nullptr) return decode_fields<Record>(*stored);
+    flatbuffers::FlatBufferBuilder empty;
+    empty.Finish(flatbuffers::Offset<Table>(empty.EndTable(empty.StartTable())));
+    return decode_fields<Record>(*flatbuffers::GetRoot<Table>(empty.GetBufferPointer()));
+}
+
 }  // namespace hantei

@@ -1,10 +1,25 @@
 #include "shared/judge/live/step.hpp"
 
+#include "shared/geometry/separation.hpp"
+
 namespace hantei::live {
 namespace {
 
 double ratio(Duration part, Duration whole) {
     return static_cast<double>(part.fractions) / static_cast<double>(whole.fractions);
+}
+
+/// How far from its root any part of a rig can be, before the scale.
+double reach_of(const Rig& rig) {
+    double reach_m = 0;
+    for (const RigCapsule& capsule : rig.capsules) {
+        reach_m = std::max(reach_m, rig.reach_m + capsule.radius_m);
+    }
+    for (const RigBox& box : rig.boxes) {
+        const double centre_m = box.follows_bone() ? rig.reach_m : length(box.shape.centre);
+        reach_m = std::max(reach_m, centre_m + length(box.shape.half_size));
+    }
+    return reach_m;
 }
 
 RayHit place_of(const Impact& impact, double distance_m) {
@@ -26,8 +41,16 @@ Step::Step(const Game& game, const History& history, const Weapon& weapon, const
       // The middle of a tick is never a snapshot, so this view always has the samples on both sides.
       view_(history.snapshot_view(MatchTime::at((began + start).tick()) + Duration{fractions_per_tick / 2})) {
     if (!view_) return;
-    const MatchTime from = MatchTime::at(view_->placement.from(view_->time));
-    const Duration gap = MatchTime::at(view_->placement.to(view_->time)) - from;
+    const Tick first_tick = view_->placement.from(view_->time), last_tick = view_->placement.to(view_->time);
+    has_gap_ = last_tick - first_tick != history.shape().snapshot_interval;
+    lacks_samples_ = has_gap_ || history.has_withheld_since(last_tick);
+    const bool skips_a_change =
+        has_gap_ && (history.prop_serial(first_tick) != history.prop_serial(last_tick) ||
+                     ignored.attacker().vehicle_lead > Duration{});
+    is_exact_ = history.has_props_of(last_tick) && !skips_a_change;
+
+    const MatchTime from = MatchTime::at(first_tick);
+    const Duration gap = MatchTime::at(last_tick) - from;
     first_fraction_ = ratio(began + start - from, gap);
     last_fraction_ = ratio(began + end - from, gap);
 
@@ -47,12 +70,37 @@ double Step::fraction_at(Duration elapsed) const {
     return ratio(elapsed - start_, end_ - start_);
 }
 
-bool Step::is_exact() const {
-    return view_ && view_->placement.back + view_->placement.ahead == history_.shape().snapshot_interval &&
-           history_.has_props_of(view_->placement.to(view_->time));
+bool Step::is_unsure(std::size_t ring) const {
+    const View& view = view_.value();
+    return has_gap_ || (history_.presence(view.placement.from(view.time), ring) == Presence::present &&
+                        history_.presence(view.placement.to(view.time), ring) == Presence::withheld);
+}
+
+void Step::doubt_if_unsure(EntityId entity) const {
+    if (const auto ring = history_.ring_of(entity); ring && is_unsure(*ring)) is_exact_ = false;
+}
+
+void Step::doubt_if_unsure_near(const Capsule& region, Targets::Filter wanted) const {
+    const View& view = view_.value();
+    const Tick from = view.placement.from(view.time), to = view.placement.to(view.time);
+    const double gap_s = game_.rules.time.tick_rate.seconds(Duration::ticks(to - from));
+    for (std::size_t ring = 0; is_exact_ && ring < history_.ring_count(); ++ring) {
+        if (!is_unsure(ring)) continue;
+        for (const Tick tick : {from, to}) {
+            if (history_.presence(tick, ring) != Presence::present) continue;
+            const PoseView pose = history_.sample(tick, ring);
+            const Rig& rig = game_.rigs[pose.head.rig];
+            const Vec3 root = decode(pose.head.position);
+            const double reach_m =
+                (reach_of(rig) + rig.limits.speed_mps * gap_s) * pose.head.scale / unit_scale;
+            if (separation(region, Capsule{root, root, reach_m}).touching() && wanted(rig, pose.head))
+                is_exact_ = false;
+        }
+    }
 }
 
 std::optional<BodyMotion> Step::motion_of(EntityId entity) const {
+    if (lacks_samples_) doubt_if_unsure(entity);
     const auto body = view_ ? targets().rewind(entity) : std::nullopt;
     if (!body) return std::nullopt;
     return BodyMotion(*body, first_fraction_, last_fraction_);
@@ -83,6 +131,7 @@ std::optional<Body> Step::driver_at(double fraction) const {
 void Step::for_each_near(const Capsule& region, Targets::Filter wanted,
                          FunctionRef<void(const BodyMotion&)> visit) const {
     if (!view_) return;
+    if (lacks_samples_) doubt_if_unsure_near(region, wanted);
     targets().for_each_near(ray_between(region.a, region.b), region.radius, wanted, [&](const Body& body) {
         visit(BodyMotion(body, first_fraction_, last_fraction_));
     });

@@ -26,12 +26,15 @@ public:
     [[nodiscard]] double fraction_at(Duration elapsed) const;
     [[nodiscard]] MatchTime time_at(double fraction) const { return began_ + elapsed_at(fraction); }
 
-    /// Whether the bodies are interpolated between two adjacent snapshots, so that none was missing.
-    [[nodiscard]] bool is_exact() const;
+    /// Whether every query so far would have had the same answer in a history that lacks nothing. A missing
+    /// snapshot matters only if a body that was asked about, or one that may have come near, could differ in
+    /// it.
+    [[nodiscard]] bool is_exact() const { return is_exact_; }
 
     [[nodiscard]] std::optional<BodyMotion> motion_of(EntityId entity) const;
     /// The state of the body that `motion_of` gives, or null, without the work of placing it.
     [[nodiscard]] const PoseHead* state_of(EntityId entity) const {
+        if (lacks_samples_) doubt_if_unsure(entity);
         return view_ ? history_.state_of(entity, *view_) : nullptr;
     }
     /// The attacker where its resolved life first appears, if that is after this step. An attack's timeline
@@ -95,6 +98,11 @@ private:
     }
     [[nodiscard]] Hit hit_at(double fraction, const HitTarget& target, Crossing crossing) const;
 
+    /// Whether the view may place this ring's body otherwise than a history that lacks nothing.
+    [[nodiscard]] bool is_unsure(std::size_t ring) const;
+    void doubt_if_unsure(EntityId entity) const;
+    void doubt_if_unsure_near(const Capsule& region, Targets::Filter wanted) const;
+
     const Game& game_;
     const History& history_;
     const Weapon& weapon_;
@@ -108,6 +116,10 @@ private:
     double first_fraction_ = 0, last_fraction_ = 0;
     /// For a driver, while the snapshots show its vehicle.
     std::optional<ShiftSpan> shift_;
+    /// Whether the view spans a missing snapshot; and whether it does that, or may hold a body that is
+    /// withheld.
+    bool has_gap_ = false, lacks_samples_ = false;
+    mutable bool is_exact_ = false;
 };
 
 /// The ray from one point to another. They may coincide.

@@ -1,0 +1,1 @@
+hantei_library(relevance SOURCES relevance.cpp PUBLIC hantei_match)
