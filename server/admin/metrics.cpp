@@ -192,6 +192,11 @@ void add_traffic(Page& page) {
     page.add_sum([](const ShardCopy& c) { return c.shard.timed_out; }, {{"reason", "timed_out"}});
     page.counter("hantei_verdicts_skipped_total", "Verdicts that peers were denied, once for each peer.")
         .add_sum([](const ShardCopy& c) { return c.shard.verdicts_skipped; });
+    page.counter("hantei_bodies_withheld_total",
+                 "Bodies that snapshots left out, once for each player and snapshot.");
+    page.add_sum([](const ShardCopy& c) { return c.shard.withheld.irrelevant; }, {{"reason", "irrelevant"}});
+    page.add_sum([](const ShardCopy& c) { return c.shard.withheld.over_budget; },
+                 {{"reason", "over_budget"}});
 }
 
 void add_load(Page& page, const Service& service) {

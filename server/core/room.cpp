@@ -1,7 +1,5 @@
 #include "server/core/room.hpp"
 
-#include "server/core/snapshot_fan_out.hpp"
-
 namespace hantei {
 namespace {
 
@@ -43,6 +41,7 @@ Room::Room(const TokenClaims& first, std::shared_ptr<const Game> game, Random& r
       match_(*game_, channels_, nullptr),
       host_stream_(*game_) {
     channels_.reserve();
+    if (deployment_ != Deployment::sidecar) channels_.reserve_snapshots();
     match_.defer_steps();
     if (deployment_ == Deployment::standalone)
         standalone_ = std::make_unique<StandaloneHost>(*game_, roster_, channels_, match_, now);
@@ -114,7 +113,7 @@ Result<void, Misuse> Room::receive(Member& member, const Message& message, Bytes
         result = Misuse::not_welcomed;
     } else if (const auto* piece = std::get_if<HostPacket>(&message);
                piece != nullptr && role == Role::host) {
-        result = take(member, *piece, payload, now, out);
+        result = take(member, *piece, payload, now);
     } else if (const auto* poses = std::get_if<OwnerPoses>(&message);
                poses != nullptr && standalone_ && role == Role::player) {
         standalone_->take(member, *poses, now, [&](const PoseRefusal& refusal) {
@@ -131,11 +130,12 @@ Result<void, Misuse> Room::receive(Member& member, const Message& message, Bytes
 Result<void, Misuse> Room::take(Member& member, const ClientPacket& packet, Instant now, RoomOutput& out) {
     PeerState& peer = *member.peer;
     if (packet.hello) {
-        if (const auto compatible = channels_.check(*packet.hello); !compatible) {
+        if (const auto compatible = channels_.check(peer, *packet.hello); !compatible) {
             disconnect(member, compatible.error(), out);
             return {};
         }
         PeerChannels::set_route(peer, index_of(member.slot.value()));
+        if (peer.role() == Role::host) follow_broadcast(packet.hello->broadcasts, out);
     }
     if (!peer.route()) return Misuse::not_welcomed;
     if (peer.role() != Role::player && !packet.actions.empty()) return Misuse::not_allowed;
@@ -149,6 +149,7 @@ Result<void, Misuse> Room::take(Member& member, const ClientPacket& packet, Inst
     if (peer.role() == Role::host && peer.channel() != before) {
         // A new host process starts its stream over, and in a sidecar adds its own players.
         host_stream_.restart();
+        channels_.relevance().forget_overrides();
         PeerChannels::set_stream_ack(peer, host_stream_.ack());
         while (deployment_ == Deployment::sidecar && !match_.match().players().empty()) {
             match_.apply(now, Leave{match_.match().players().front()});
@@ -157,11 +158,18 @@ Result<void, Misuse> Room::take(Member& member, const ClientPacket& packet, Inst
     return {};
 }
 
-Result<void, Misuse> Room::take(Member& host, const HostPacket& packet, Bytes payload, Instant now,
-                                RoomOutput& out) {
+void Room::follow_broadcast(bool broadcasts, RoomOutput& out) {
+    channels_.set_broadcast(broadcasts);
+    for (const auto& member : members()) {
+        if (member->peer->protocol() == plain_protocol_version && channels_.needs_snapshots(*member->peer))
+            disconnect(*member, DisconnectReason::wrong_protocol, out);
+    }
+}
+
+Result<void, Misuse> Room::take(Member& host, const HostPacket& packet, Bytes payload, Instant now) {
     if (packet.channel != host.peer->channel()) return Misuse::not_welcomed;
     const bool in_order = host_stream_.receive(packet, payload);
-    if (in_order) apply(packet, now, out);
+    if (in_order) apply(packet, now);
     PeerChannels::set_stream_ack(*host.peer, host_stream_.ack());
     channels_.schedule_send(*host.peer,
                             now + (in_order || packet.parity ? max_stream_ack_delay : reorder_ack_delay));
@@ -170,12 +178,16 @@ Result<void, Misuse> Room::take(Member& host, const HostPacket& packet, Bytes pa
     return {};
 }
 
-void Room::apply(const HostPacket& packet, Instant now, RoomOutput& out) {
+void Room::apply(const HostPacket& packet, Instant now) {
+    // The host has room for as many, so none is refused here.
+    for (const RelevanceOverride& given : packet.relevance) {
+        if (deployment_ == Deployment::hosted) channels_.relevance().set(given);
+    }
     for (const MatchCommand& command : packet.commands) {
         if (deployment_ == Deployment::sidecar || !is_for_a_player(command)) apply(command, now);
     }
     if (packet.props) match_.apply(now, *packet.props);
-    if (packet.samples) apply(*packet.samples, now, out);
+    if (packet.samples) match_.apply(now, *packet.samples);
 }
 
 void Room::apply(const MatchCommand& command, Instant now) {
@@ -192,15 +204,9 @@ void Room::apply(const MatchCommand& command, Instant now) {
     match_.apply(now, command);
 }
 
-void Room::apply(const Samples& samples, Instant at, RoomOutput& out) {
-    if (!match_.apply(at, samples)) return;
-    fan_out_snapshot(roster_, match_.match().history(), samples,
-                     [&](Slot slot, Bytes payload) { out.send(slot, payload); });
-}
-
-void Room::update(Instant now, RoomOutput& out) {
+void Room::update(Instant now) {
     if (standalone_)
-        standalone_->advance(now, [&](Instant at, const Samples& samples) { apply(samples, at, out); });
+        standalone_->advance(now, [&](Instant at, const Samples& samples) { match_.apply(at, samples); });
     match_.update(now);
     if (now >= housekeeping_at_) {
         housekeeping_at_ = now + housekeeping_interval;
@@ -215,16 +221,17 @@ bool Room::work(Instant now, RoomOutput& out) {
     const bool has_stepped = match_.work();
     publish(now, out);
     if (has_stepped) return true;
-    if (host_stream_.holds_packets() && take_held_packet(now, out)) return true;
+    if (host_stream_.holds_packets() && take_held_packet(now)) return true;
     if (channels_.next_due() > now) return false;
     send_packets(now, out);
     return true;
 }
 
-bool Room::take_held_packet(Instant now, RoomOutput& out) {
+bool Room::take_held_packet(Instant now) {
     Message held;
-    const HostPacket* packet = host_stream_.take(held, match_.match().latest_early_tick());
-    if (packet != nullptr) apply(*packet, now, out);
+    UnpackedPoses poses;
+    const HostPacket* packet = host_stream_.take(held, poses, match_.match().latest_early_tick());
+    if (packet != nullptr) apply(*packet, now);
     return packet != nullptr;
 }
 
@@ -245,7 +252,7 @@ void Room::publish(Instant now, RoomOutput& out) {
 void Room::send_packets(Instant now, RoomOutput& out) {
     const Match& match = match_.match();
     channels_.drain_packets(
-        now, {match.epoch(), match.clock().stamp(now), judge_version, &match.history().props()},
+        now, {match.epoch(), match.clock().stamp(now), judge_version},
         [&](const PeerState& peer, Payload& payload, bool more_follows) {
             // Pad a burst to full size, so that UDP GSO sends it in one call. Such
             // packets are nearly full anyway.
@@ -254,6 +261,7 @@ void Room::send_packets(Instant now, RoomOutput& out) {
             out.send(Slot{peer.route().value()}, payload);
         },
         peers_per_piece);
+    out.count_withheld(channels_.take_withheld());
 }
 
 void Room::close(DisconnectReason why, Instant now, RoomOutput& out) {

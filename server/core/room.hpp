@@ -23,6 +23,7 @@ public:
     virtual void count(MatchId match, const Notice& notice) = 0;
     /// Peers have been denied this many verdicts, counted once for each peer.
     virtual void count_skipped(std::uint64_t verdicts) = 0;
+    virtual void count_withheld(const WithheldCounts& bodies) = 0;
 
 protected:
     ~RoomOutput() = default;
@@ -57,7 +58,7 @@ public:
     [[nodiscard]] Result<void, Misuse> receive(Member& member, const Message& message, Bytes payload,
                                                Instant now, RoomOutput& out);
     /// Lets time pass. The room must have no work left.
-    void update(Instant now, RoomOutput& out);
+    void update(Instant now);
     /// Does one piece of judging or sending. Returns false if there was none left.
     [[nodiscard]] bool work(Instant now, RoomOutput& out);
     /// Sends what is left to send, and disconnects everyone.
@@ -82,13 +83,13 @@ private:
     void retire(Member& member, Instant now);
 
     Result<void, Misuse> take(Member& member, const ClientPacket& packet, Instant now, RoomOutput& out);
-    Result<void, Misuse> take(Member& host, const HostPacket& packet, Bytes payload, Instant now,
-                              RoomOutput& out);
+    Result<void, Misuse> take(Member& host, const HostPacket& packet, Bytes payload, Instant now);
+    /// A host that broadcasts has players who draw, and a plain one could not read what it is given.
+    void follow_broadcast(bool broadcasts, RoomOutput& out);
     /// Returns false if no packet that came early has its turn.
-    bool take_held_packet(Instant now, RoomOutput& out);
-    void apply(const HostPacket& packet, Instant now, RoomOutput& out);
+    bool take_held_packet(Instant now);
+    void apply(const HostPacket& packet, Instant now);
     void apply(const MatchCommand& command, Instant now);
-    void apply(const Samples& samples, Instant at, RoomOutput& out);
     void publish(Instant now, RoomOutput& out);
     /// Sends a few peers the packets that are due.
     void send_packets(Instant now, RoomOutput& out);

@@ -53,7 +53,7 @@ void RoomRunner::resume(const Turn& turn) {
         const bool is_read_with_last = !backlog_.empty() && at == last_arrival_;
         if (at >= room_.next_due() && updated_at != at && !is_read_with_last) {
             updated_at = last_arrival_ = at;
-            room_.update(at, turn.out);
+            room_.update(at);
             return true;
         }
         if (backlog_.empty()) return false;

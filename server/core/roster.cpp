@@ -59,12 +59,10 @@ Member& Roster::add(const TokenClaims& claims, PeerState& peer) {
     Member& member =
         *members_.emplace_back(std::make_unique<Member>(Member{.peer = &peer, .claims = claims}));
     ids_.push_back(claims.player);
-    snapshot_readers_ += member.reads_snapshots() ? 1 : 0;
     return member;
 }
 
 void Roster::remove(const Member& member) {
-    snapshot_readers_ -= member.reads_snapshots() ? 1 : 0;
     std::erase(ids_, member.claims.player);
     std::erase_if(members_, [&](const auto& other) { return other.get() == &member; });
 }

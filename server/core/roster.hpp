@@ -19,11 +19,6 @@ struct Member {
     /// Limits how many of its refused poses it is told of: 10 a second.
     RateLimit pose_refusals{10, 10};
     Tally tally;
-
-    /// Other players get their snapshots from their host. A new token never changes this.
-    [[nodiscard]] bool reads_snapshots() const {
-        return claims.deployment == Deployment::standalone || claims.role == Role::observer;
-    }
 };
 
 /// The members of one match, and the rules on who else fits in.
@@ -46,15 +41,12 @@ public:
     void remove(const Member& member);
     [[nodiscard]] Member* find(PlayerId player) const;
     [[nodiscard]] const Members& members() const { return members_; }
-    /// Whether any member draws from the server: an observer, or a player of a standalone match.
-    [[nodiscard]] bool has_snapshot_readers() const { return snapshot_readers_ > 0; }
 
 private:
     std::uint32_t max_players_;
     Members members_;
     /// Parallel to the members, so that a search touches none of them.
     std::vector<PlayerId> ids_;
-    std::size_t snapshot_readers_ = 0;
 };
 
 }  // namespace hantei

@@ -65,6 +65,10 @@ public:
             shard_.notify({ShardEvent::Kind::disputed, match, verdict->head.player, std::nullopt, verdict});
     }
     void count_skipped(std::uint64_t verdicts) override { shard_.counts_.verdicts_skipped += verdicts; }
+    void count_withheld(const WithheldCounts& bodies) override {
+        shard_.counts_.withheld.irrelevant += bodies.irrelevant;
+        shard_.counts_.withheld.over_budget += bodies.over_budget;
+    }
     void end_session(Slot slot, DisconnectReason why) {
         const Payload payload = encode(why);
         for (int copy = 0; copy < reason_copies; ++copy) {
@@ -226,7 +230,8 @@ void Shard::deliver(Slot slot, std::uint64_t session, Bytes payload, Instant at,
     if (route.session != session) return;
     Room& room = rooms_[route.place]->room();
     Message message;
-    if (const auto decoded = decode_message(payload, room.game(), message); !decoded) {
+    UnpackedPoses poses;
+    if (const auto decoded = decode_message(payload, room.game(), message, &poses); !decoded) {
         ++counts_.malformed[static_cast<std::size_t>(decoded.error())];
     } else if (const auto taken = room.receive(*route.member, message, payload, at, call); !taken) {
         ++counts_.misuse[static_cast<std::size_t>(taken.error())];

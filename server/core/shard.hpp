@@ -63,6 +63,7 @@ struct ShardCounts {
     std::uint64_t timed_out = 0;
     /// Verdicts that peers were denied, counted once for each peer.
     std::uint64_t verdicts_skipped = 0;
+    WithheldCounts withheld;
     /// Datagrams that were dropped because their match's backlog was full.
     std::uint64_t backlog_drops = 0;
     /// How many slices matches have had to wait for.

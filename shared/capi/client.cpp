@@ -87,7 +87,8 @@ hantei_status hantei_client_describe(hantei_client* client, const hantei_client_
             .clock = frame ? frame->clock.value_or(MatchTime{}).fractions : 0,
             .view = frame ? frame->drawn.view.time.fractions : 0,
             .awaited = self.awaited.data(),
-            .awaited_count = static_cast<std::uint32_t>(self.awaited.size())};
+            .awaited_count = static_cast<std::uint32_t>(self.awaited.size()),
+            .over_budget = core.over_budget()};
         *info = &self.info;
         return {};
     });

@@ -120,7 +120,7 @@ GameParts::GameParts(const Hooks& hooks, Game decoded)
         }
         auto& bone_infos = bones.emplace_back();
         for (const RigBone& bone : rig.bones) {
-            bone_infos.push_back({bone.name.c_str(), to_c(bone.position), to_c(bone.rotation)});
+            bone_infos.push_back({bone.name.c_str(), to_c(bone.position), to_c(bone.rotation), bone.parent});
         }
     }
 }

@@ -232,6 +232,18 @@ hantei_status hantei_host_commit(hantei_host* host, const hantei_relay_def* rela
     });
 }
 
+hantei_status hantei_host_set_relevance(hantei_host* host, hantei_player player, hantei_entity entity,
+                                        hantei_relevance relevance) {
+    return call(__func__, host, {}, [&](HostParts& self) -> CallResult {
+        if (entity == 0) return invalid(describe(PoseProblem::no_entity));
+        if (relevance > HANTEI_NEVER_RELEVANT)
+            return invalid(
+                "the relevance must be HANTEI_BY_RULES, HANTEI_ALWAYS_RELEVANT or HANTEI_NEVER_RELEVANT");
+        return self.host.set_relevance(
+            {PlayerId{player}, EntityId{entity}, static_cast<RelevanceOverride::Value>(relevance)});
+    });
+}
+
 hantei_status hantei_host_tally(hantei_host* host, hantei_player player, const hantei_tally** tally) {
     return call(__func__, host, {tally}, [&](HostParts& self) -> CallResult {
         const Tally& counts = self.host.tally(PlayerId{player});

@@ -1,12 +1,17 @@
 #include "shared/capi/pose.hpp"
 
 #include "shared/capi/game.hpp"
-#include "shared/rig/bones.hpp"
+#include "shared/rig/skeleton.hpp"
 
 namespace hantei::capi {
 namespace {
 
 using Bones = FixedVector<BoneTransform, max_bones_per_rig>;
+using Ends = FixedVector<CapsuleEnds, max_capsules_per_rig>;
+
+PartBits off_in(const hantei_pose& pose) {
+    return {pose.parts_off[0], pose.parts_off[1]};
+}
 
 bool is_rotation(const Quat& q) {
     const double length_squared = q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w;
@@ -28,12 +33,11 @@ bool is_followed_only_by(const PartBits& off, const Rig& rig, std::size_t bone) 
 CallResult read_bones(std::span<const hantei_bone> given, const Rig& rig, const PartBits& off, Bones& bones) {
     for (const hantei_bone& one : given) {
         const BoneTransform bone{from_c(one.position), from_c(one.rotation), from_c(one.stretch)};
-        const bool is_valid =
-            is_finite(bone.position) && is_finite(bone.stretch) && is_rotation(bone.rotation);
-        if ((!is_valid || bone.stretch == Vec3(0)) && !is_followed_only_by(off, rig, bones.size())) {
+        if (!bone.is_usable() && !is_followed_only_by(off, rig, bones.size())) {
             // A field that was left zeroed would shrink every capsule to a sphere without a word.
-            return invalid(is_valid ? "a bone's stretch is zero; unstretched, it is 1, 1, 1"
-                                    : "a bone's values must be finite, and its rotation other than zero");
+            return invalid(bone.stretch == Vec3(0)
+                               ? "a bone's stretch is zero; unstretched, it is 1, 1, 1"
+                               : "a bone's values must be finite, and its rotation other than zero");
         }
         bones.push_back(bone);
     }
@@ -51,9 +55,20 @@ CallResult move_into_root_space(const hantei_pose& pose, Bones& bones) {
     return {};
 }
 
-CallResult write_ends(const Rig& rig, const Bones& bones, const PartBits& off, hantei_ends* out) {
-    std::array<CapsuleEnds, max_capsules_per_rig> storage;
-    const std::span ends(storage.data(), posed_parts(rig));
+/// The bones in root space.
+CallResult read_skeleton(const hantei_pose& pose, const Rig& rig, hantei_space space,
+                         std::span<const hantei_bone> given, Bones& bones) {
+    if (space > HANTEI_WORLD_SPACE)
+        return invalid("the space must be HANTEI_ROOT_SPACE or HANTEI_WORLD_SPACE");
+    if (given.size() != rig.bones.size()) return invalid("give one transform per bone of the pose's rig");
+    if (const CallResult read = read_bones(given, rig, off_in(pose), bones); !read) return read;
+    return space == HANTEI_WORLD_SPACE ? move_into_root_space(pose, bones) : CallResult{};
+}
+
+CallResult place_ends(const Rig& rig, const Bones& bones, const PartBits& off, Ends& ends) {
+    while (ends.size() < posed_parts(rig)) {
+        ends.push_back({});
+    }
     ends_from_bones(rig, bones, ends);
     for (const std::uint8_t part : off& all_parts(rig)) {
         if (!is_box(part)) {
@@ -66,21 +81,16 @@ CallResult write_ends(const Rig& rig, const Bones& bones, const PartBits& off, h
     const auto fits = [range_m](const Vec3& end) {
         return std::abs(end.x) <= range_m && std::abs(end.y) <= range_m && std::abs(end.z) <= range_m;
     };
-    for (const CapsuleEnds& capsule : ends) {
-        if (fits(capsule.a) && fits(capsule.b)) continue;
-        return invalid(
-            "a capsule lies beyond the rig's reach; are the bones in metres, and in the space given?");
-    }
-    for (const CapsuleEnds& capsule : ends) {
-        *out++ = {to_c(capsule.a), to_c(capsule.b)};
-    }
-    return {};
+    if (std::ranges::all_of(ends, [&](const CapsuleEnds& part) { return fits(part.a) && fits(part.b); }))
+        return {};
+    return invalid("a capsule lies beyond the rig's reach; are the bones in metres, and in the space given?");
 }
 
 }  // namespace
 
 static_assert(HANTEI_POSE_DEAD == pose_flags::dead && HANTEI_POSE_BLOCKING == pose_flags::blocking &&
-              HANTEI_POSE_INVULNERABLE == pose_flags::invulnerable && HANTEI_POSE_STALE == pose_flags::stale);
+              HANTEI_POSE_INVULNERABLE == pose_flags::invulnerable &&
+              HANTEI_POSE_STALE == pose_flags::stale && HANTEI_POSE_HIDDEN == pose_flags::hidden);
 
 Result<Pose, Failure> checked(const hantei_pose* given, const Game& game) {
     const auto read = read_def(given);
@@ -93,7 +103,18 @@ Result<Pose, Failure> checked(const hantei_pose* given, const Game& game) {
     constexpr unsigned reserved_flags = 0xF0;
     if ((pose.flags & reserved_flags) != 0)
         return Failure{Failure::Code::not_allowed, "flags 4 to 7 are reserved; the game's own are 8 to 15"};
-    FixedVector<CapsuleEnds, max_capsules_per_rig> ends;
+    const Rig& rig = game.rigs[pose.rig];
+    Ends ends;
+    Bones bones;
+    if (pose.bone_count > 0) {
+        if (pose.end_count > 0) return invalid("give a pose its ends or its bones, not both");
+        if (pose.bones == nullptr) return invalid("the pose has a bone_count, but its bones are null");
+        if (const CallResult done =
+                read_skeleton(pose, rig, pose.bone_space, {pose.bones, pose.bone_count}, bones);
+            !done)
+            return done.error();
+        if (const CallResult done = place_ends(rig, bones, off_in(pose), ends); !done) return done.error();
+    }
     for (const hantei_ends& pair : std::span(pose.ends, pose.end_count)) {
         ends.push_back({from_c(pair.a), from_c(pair.b)});
     }
@@ -105,9 +126,17 @@ Result<Pose, Failure> checked(const hantei_pose* given, const Game& game) {
                          .discontinuity = pose.discontinuity,
                          .rig = static_cast<std::uint8_t>(pose.rig),
                          .team = pose.team};
-    const auto quantised = quantise(state, {from_c(pose.position), from_c(pose.rotation), pose.scale}, ends,
-                                    game.rigs, {pose.parts_off[0], pose.parts_off[1]});
+    auto quantised = quantise(state, {from_c(pose.position), from_c(pose.rotation), pose.scale}, ends,
+                              game.rigs, off_in(pose));
     if (!quantised) return invalid(describe(quantised.error()));
+    if (rig.is_prop) return *quantised;
+    if (!bones.empty()) {
+        set_bones(*quantised, rig, bones);
+    } else if (ends.empty()) {
+        set_at_rest(*quantised, rig);
+    } else {
+        round_ends(*quantised, rig);
+    }
     return *quantised;
 }
 
@@ -127,21 +156,18 @@ hantei_status hantei_pose_from_bones(hantei_pose* pose, const hantei_game* game,
         const auto read = read_def(pose);
         if (!read) return read.error();
         if (pose->rig >= self.game->rigs.size()) return invalid(describe(PoseProblem::unknown_rig));
-        if (space > HANTEI_WORLD_SPACE)
-            return invalid("the space must be HANTEI_ROOT_SPACE or HANTEI_WORLD_SPACE");
         const Rig& rig = self.game->rigs[pose->rig];
-        if (bone_count != rig.bones.size()) return invalid("give one transform per bone of the pose's rig");
+        Bones placed;
+        if (const CallResult done = read_skeleton(*read, rig, space, {bones, bone_count}, placed); !done)
+            return done;
         if (end_capacity < posed_parts(rig))
             return invalid(
                 "ends must have room for each capsule of the rig, and each box that follows a bone");
-
-        const PartBits off{read->parts_off[0], read->parts_off[1]};
-        Bones placed;
-        if (const CallResult done = read_bones({bones, bone_count}, rig, off, placed); !done) return done;
-        if (space == HANTEI_WORLD_SPACE) {
-            if (const CallResult done = move_into_root_space(*read, placed); !done) return done;
-        }
-        if (const CallResult done = write_ends(rig, placed, off, ends); !done) return done;
+        Ends parts;
+        if (const CallResult done = place_ends(rig, placed, off_in(*read), parts); !done) return done;
+        std::ranges::transform(parts, ends, [](const CapsuleEnds& part) {
+            return hantei_ends{to_c(part.a), to_c(part.b)};
+        });
         pose->ends = ends;
         pose->end_count = static_cast<std::uint32_t>(posed_parts(rig));
         return {};

@@ -2,7 +2,9 @@
 
 #include "shared/capi/geometry.hpp"
 #include "shared/capi/parts.hpp"
+#include "shared/geometry/quaternion.hpp"
 #include "shared/judge/query.hpp"
+#include "shared/rig/skeleton.hpp"
 
 using namespace hantei;
 using namespace hantei::capi;
@@ -71,6 +73,24 @@ std::pair<Tick, Tick> ticks_of(const Body& body, const Scene& scene) {
     return {from, is_blended ? placement.to(view.time) : from};
 }
 
+/// Visits the body's bones in root space, unless it was posed by its ends. Positions are blended linearly, as
+/// ends are, so each bone stays with its capsules.
+void for_each_bone(const Body& body, const Scene& scene, FunctionRef<void(const BoneTransform&)> visit) {
+    const auto [from_tick, to_tick] = ticks_of(body, scene);
+    const auto from = scene.history.source(from_tick, body.state().entity);
+    const auto to = scene.history.source(to_tick, body.state().entity);
+    if (!from || from->head.form == PoseForm::ends) return;
+    const bool is_blended = to && to->head.form != PoseForm::ends && is_continuous(from->head, to->head);
+    std::array<BoneTransform, max_bones_per_rig> first, last;
+    place_bones(*from, body.rig(), first);
+    place_bones(is_blended ? *to : *from, body.rig(), last);
+    for (std::size_t i = 0; i < body.rig().bones.size(); ++i) {
+        visit({lerp(first[i].position, last[i].position, body.fraction()),
+               lerp(first[i].rotation, last[i].rotation, body.fraction()),
+               lerp(first[i].stretch, last[i].stretch, body.fraction())});
+    }
+}
+
 }  // namespace
 
 hantei_status hantei_scene_entities(hantei_scene* scene, const hantei_entity** entities, uint32_t* count) {
@@ -121,6 +141,27 @@ hantei_status hantei_scene_body(hantei_scene* scene, hantei_entity entity, const
                      .boxes = self.boxes.data(),
                      .box_count = static_cast<std::uint32_t>(self.boxes.size())};
         *body = &self.body;
+        return {};
+    });
+}
+
+hantei_status hantei_scene_bones(hantei_scene* scene, hantei_entity entity, hantei_space space,
+                                 const hantei_bone** bones, uint32_t* count) {
+    return call(__func__, scene, {bones, count}, [&](Scene& self) -> CallResult {
+        if (space > HANTEI_WORLD_SPACE)
+            return invalid("the space must be HANTEI_ROOT_SPACE or HANTEI_WORLD_SPACE");
+        const auto found = self.history.rewind(EntityId{entity}, self.view);
+        if (!found) return not_there;
+        self.bones.clear();
+        for_each_bone(*found, self, [&](BoneTransform bone) {
+            if (space == HANTEI_WORLD_SPACE) {
+                bone.position = found->to_world(bone.position * found->scale());
+                bone.rotation = product(found->rotation(), bone.rotation);
+            }
+            self.bones.push_back({to_c(bone.position), to_c(normalised(bone.rotation)), to_c(bone.stretch)});
+        });
+        *bones = self.bones.data();
+        *count = static_cast<std::uint32_t>(self.bones.size());
         return {};
     });
 }

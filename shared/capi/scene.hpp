@@ -23,6 +23,7 @@ struct Scene {
     hantei_body body{};
     FixedVector<hantei_capsule, max_capsules_per_rig> capsules;
     FixedVector<hantei_box, max_boxes_per_rig> boxes;
+    FixedVector<hantei_bone, max_bones_per_rig> bones;
     hantei_scene_hit ray_hit{}, cast_hit{};
     FixedVector<hantei_scene_hit, HANTEI_MAX_OVERLAPS> overlaps, body_overlaps;
 };

@@ -54,7 +54,8 @@ const hantei_event* VerdictBuffer::hold(const std::optional<Event>& event) {
     }
     const bool has_verdict = event->type >= EventType::verdict && event->type <= EventType::pose_refused;
     event_ = {static_cast<hantei_event_type>(event->type),
-              has_verdict ? finish(event->head, event->differs) : nullptr, event->skipped};
+              has_verdict ? finish(event->head, event->differs) : nullptr, event->skipped,
+              static_cast<hantei_entity>(event->entity)};
     return &event_;
 }
 
@@ -99,7 +100,8 @@ const hantei_verdict* VerdictBuffer::finish(const VerdictHead& head, bool differ
                 .clamped = head.clamped,
                 .inexact = static_cast<bool>(head.inexact),
                 .disputed = head.disputed,
-                .differs = differs};
+                .differs = differs,
+                .summary = head.is_summary};
     return &verdict_;
 }
 

@@ -212,11 +212,12 @@ void Client::send_packet() {
     // The changes that went with the newest snapshot may be just behind it.
     const Tick settled = history_.newest_tick() - history_.shape().snapshot_interval;
     if (!history_.has_props_of(settled)) packet.props_wanted = history_.props().cursor();
+    packet.snapshot_ack = {snapshot_.epoch, snapshot_.tick, loss_.is_lossy()};
     channel_.send(packet, now_);
 }
 
 void Client::take(const ClientChannel::Input& input, Instant now) {
-    if (const auto* samples = std::get_if<Samples>(&input)) take(*samples, now);
+    if (const auto* snapshot = std::get_if<Snapshot>(&input)) take(*snapshot, now);
     if (const auto* changes = std::get_if<PropChanges>(&input)) history_.store(*changes);
     if (const auto* reply = std::get_if<ClientChannel::Reply>(&input)) take(*reply, now);
 }
@@ -245,6 +246,7 @@ void Client::take(const ClientChannel::Reply& reply, Instant now) {
     while (!pending_.empty() && as_attack(pending_.front()).number < packet.next_attack) {
         pending_.erase(pending_.begin());
     }
+    if (!packet.snapshot.empty()) take(Snapshot{packet.snapshot}, now);
     drain_verdicts(now);
 }
 
@@ -274,37 +276,68 @@ bool Client::deliver(const Notice& notice, Instant now) {
     return true;
 }
 
-void Client::take(const Samples& samples, Instant now) {
+void Client::take(const Snapshot& snapshot, Instant now) {
+    SnapshotReader reader(snapshot.bits, game_, history_);
+    if (!reader.is_valid()) return channel_.count_dropped();
+    loss_.add(reader.serial());
+    while (const auto head = reader.next_part()) {
+        const bool is_current = begin_part(*head, now);
+        const auto before = history_.newest_closed();
+        if (is_current) {
+            if (head->tick >= history_.newest_tick()) history_.follow_props(head->props.generation);
+            history_.set_roster_size(head->tick, head->roster_size);
+            if (head->props.generation == history_.props().cursor().generation)
+                history_.set_prop_serial(head->tick, head->props.serial);
+        }
+        // A body that is refused here is a repeat, or too late to matter.
+        reader.read_bodies(*head, [&](EntityId entity, const PoseView* pose) {
+            if (!is_current || history_.is_closed(head->tick)) return;
+            (void)(pose != nullptr ? history_.store(head->tick, *pose)
+                                   : history_.withhold(head->tick, entity));
+        });
+        if (!is_current) continue;
+        // A repeat would look like a snapshot that was delayed.
+        if (!head->is_repeat) clocks_.add_snapshot(head->tick, head->pace, now);
+        if (history_.newest_closed() != before && history_.is_closed(head->tick))
+            on_snapshot_closed(*head, before);
+    }
+}
+
+bool Client::begin_part(const SnapshotHead& head, Instant now) {
     // A host's new process can count epochs and ticks from the start, and one stray packet of the old one
     // must not shut it out for good.
     const bool is_outdated =
-        samples.epoch < first_epoch_ || (samples.epoch <= epoch_ && samples.tick < history_.oldest_tick());
+        head.epoch < first_epoch_ || (head.epoch <= epoch_ && head.tick < history_.oldest_tick());
     if (is_outdated) {
         if (!outdated_since_) outdated_since_ = now;
-        if (now - *outdated_since_ < max_outdated) return;
+        if (now - *outdated_since_ < max_outdated) return false;
     }
     // After a stall or a pause the ticks go on under a new epoch, and nothing is forgotten.
-    const bool goes_on = history_.newest_tick() >= Tick{0} && samples.tick > history_.newest_tick();
-    if (is_outdated || (samples.epoch > epoch_ && !goes_on)) start_over(samples.epoch);
-    epoch_ = std::max(epoch_, samples.epoch);
+    const bool goes_on = history_.newest_tick() >= Tick{0} && head.tick > history_.newest_tick();
+    if (is_outdated || (head.epoch > epoch_ && !goes_on)) start_over(head.epoch);
+    epoch_ = std::max(epoch_, head.epoch);
     outdated_since_.reset();
-    const auto was_newest = history_.newest_closed();
-    if (samples.tick >= history_.newest_tick()) history_.follow_props(samples.props.generation);
-    history_.set_roster_size(samples.tick, samples.roster_size);
-    if (samples.props.generation == history_.props().cursor().generation)
-        history_.set_prop_serial(samples.tick, samples.props.serial);
-    // A pose that is refused here is a repeat, or too late to matter.
-    samples.poses.for_each(game_.rigs,
-                           [&](const PoseView& pose) { (void)history_.store(samples.tick, pose); });
-    clocks_.add_snapshot(samples.tick, samples.pace, now);
-    if (history_.newest_closed() == was_newest) return;
-    cooldowns_.on_tick_closed(samples.tick, history_);
-    damage_.on_tick_closed(samples.tick);
+    return true;
+}
+
+void Client::on_snapshot_closed(const SnapshotHead& head, std::optional<Tick> before) {
+    snapshot_ = head;
+    cooldowns_.on_tick_closed(head.tick, history_);
+    damage_.on_tick_closed(head.tick);
+    if (!before || !history_.has_withheld_since(*before)) return;
+    for (std::size_t ring = 0; ring < history_.ring_count() && events_.has_room(); ++ring) {
+        const Presence was = history_.presence(*before, ring), is = history_.presence(head.tick, ring);
+        if (was == Presence::withheld && is == Presence::present)
+            events_.push(EventType::body_shown, history_.entity_in(ring));
+        if (was == Presence::present && is == Presence::withheld)
+            events_.push(EventType::body_withheld, history_.entity_in(ring));
+    }
 }
 
 void Client::start_over(Epoch epoch) {
     first_epoch_ = epoch_ = match_epoch_ = epoch;
     outdated_since_.reset();
+    snapshot_ = {};
     history_.clear();
     damage_.clear();
     clocks_ = ClientClocks(game_.rules.time, now_);

@@ -2,11 +2,13 @@
 
 #include "shared/client/client_clock.hpp"
 #include "shared/client/intent.hpp"
+#include "shared/client/loss_meter.hpp"
 #include "shared/client/owned_bodies.hpp"
 #include "shared/client/owned_props.hpp"
 #include "shared/client/predictions.hpp"
 #include "shared/client/steady_time.hpp"
 #include "shared/match/cooldowns.hpp"
+#include "shared/wire/snapshot_codec.hpp"
 
 namespace hantei {
 
@@ -43,6 +45,8 @@ public:
     [[nodiscard]] Epoch epoch() const { return match_epoch_; }
     /// The instant that the library goes by when the game says `now`.
     [[nodiscard]] Instant steady(Instant now) const { return time_.at(now); }
+    /// How many bodies the budget has withheld from the newest snapshot.
+    [[nodiscard]] std::uint32_t over_budget() const { return snapshot_.over_budget; }
     [[nodiscard]] const History& history() const { return history_; }
     /// A copy, as far as the verdicts that the client has heard tell.
     [[nodiscard]] const DamageLayer& damage_layer() const { return damage_; }
@@ -53,7 +57,12 @@ public:
 private:
     void take(const ClientChannel::Input& input, Instant now);
     void take(const ClientChannel::Reply& reply, Instant now);
-    void take(const Samples& samples, Instant now);
+    /// Bits that are not valid, or whose baseline is gone, are counted and change nothing.
+    void take(const Snapshot& snapshot, Instant now);
+    /// Follows the part's epoch. Returns false if it is from before the ticks started over.
+    [[nodiscard]] bool begin_part(const SnapshotHead& head, Instant now);
+    /// `before` was the newest closed tick.
+    void on_snapshot_closed(const SnapshotHead& head, std::optional<Tick> before);
     void drain_verdicts(Instant now);
     /// Returns false if the verdict must wait for its prediction to finish.
     [[nodiscard]] bool deliver(const Notice& notice, Instant now);
@@ -90,6 +99,9 @@ private:
     Epoch match_epoch_ = Epoch::none;
     /// Since when every sample has been from before the ticks started over, or older than the history.
     std::optional<Instant> outdated_since_;
+    /// The newest snapshot that has closed.
+    SnapshotHead snapshot_;
+    LossMeter loss_;
     ClientClocks clocks_;
     std::optional<Frame> frame_;
     /// No attack will be dated before this, which is what the client commits to.

@@ -63,7 +63,7 @@ void OwnedBodies::send_staged() {
     const auto send = [&, time = *time_](const PoseList& poses) {
         channel_.send_payload(encode(OwnerPoses{time, poses, {}}), now_);
     };
-    PoseBatch batch(send);
+    PoseBatch batch(game_.rigs, send);
     for (const Pose& pose : staged_) {
         batch.add(pose.view());
     }

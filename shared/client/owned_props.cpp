@@ -56,7 +56,7 @@ void OwnedProps::send(MatchTime time, Instant now) {
     const auto send = [&](const PoseList& poses) {
         channel_.send_payload(encode(OwnerPoses{time, poses, {}}), now);
     };
-    PoseBatch batch(send);
+    PoseBatch batch(game_.rigs, send);
     std::size_t bytes = 0;
     // A copy that is still catching up cannot show a change, so sends do not count against it meanwhile.
     const bool is_current = history_.has_props_of(history_.newest_tick());

@@ -120,6 +120,8 @@ bool Predictions::settle(const Verdict& verdict, Instant now) {
     if (ruled.is_final() && awaited->live && comparable)
         told.head.inexact.set(Inexact::unfinished_prediction);
     if (!ruled.is_final()) {
+        // A step that touched a withheld body is flagged by itself, and what follows it can differ too.
+        awaited->head.inexact.set(ruled.inexact.cause());
         events_.push(told);
         return true;
     }

@@ -2,7 +2,6 @@
 
 #include "shared/host/host_match.hpp"
 #include "shared/net/event_queue.hpp"
-#include "shared/wire/pose_batch.hpp"
 
 namespace hantei {
 
@@ -12,7 +11,7 @@ public:
     /// The first three must outlive it. `recorder` may be null.
     EmbeddedMatch(const Game& game, PeerChannels& players, const EventQueue& events,
                   std::unique_ptr<Recorder> recorder)
-        : game_(game), events_(events), local_(game, players, std::move(recorder)) {}
+        : events_(events), local_(game, players, std::move(recorder)) {}
 
     [[nodiscard]] const History& history() const override { return local_.match().history(); }
     [[nodiscard]] const DamageLayer& damage_layer() const override { return local_.match().damage_layer(); }
@@ -23,8 +22,7 @@ public:
     void submit(const MatchCommand& command, Instant now) override { local_.apply(now, command); }
     void close_tick(const Samples& tick, const Props& props, Instant now) override {
         for_each_new_batch(props, history(), [&](const PropChanges& changes) { local_.apply(now, changes); });
-        // In parts, since a recording's entries have a datagram's size.
-        for_each_part(tick, game_.rigs, [&](const Samples& part) { local_.apply(now, part); });
+        local_.apply(now, tick);
     }
     void update(Instant now, bool /*is_paused*/) override { local_.update(now); }
     void publish(Instant now, FunctionRef<void(const Verdict&)> visit) override {
@@ -32,7 +30,6 @@ public:
     }
 
 private:
-    const Game& game_;
     const EventQueue& events_;
     LocalMatch local_;
 };

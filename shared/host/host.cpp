@@ -3,6 +3,7 @@
 #include "shared/formats/game_file/game_file.hpp"
 #include "shared/host/embedded_match.hpp"
 #include "shared/host/remote_match.hpp"
+#include "shared/rig/skeleton.hpp"
 
 namespace hantei {
 namespace {
@@ -20,6 +21,7 @@ Host::Host(const Game& game, HostSettings settings, std::uint64_t identity, Rand
       players_(game, Deployment::sidecar, seeds, Random(identity)),
       records_(game.rules),
       server_(game, ClientChannel::End::host, events_, identity) {
+    players_.relevance().reserve();
     health_set_.reserve(max_waiting_health(game));
     if (settings_.embedded) {
         auto recorder = settings_.record
@@ -28,6 +30,11 @@ Host::Host(const Game& game, HostSettings settings, std::uint64_t identity, Rand
         match_ = std::make_unique<EmbeddedMatch>(game, players_, events_, std::move(recorder));
     } else {
         match_ = std::make_unique<RemoteMatch>(game, server_, players_, events_);
+    }
+    if (settings_.broadcast) {
+        players_.set_broadcast(true);
+        players_.reserve_snapshots();
+        server_.announce_broadcast();
     }
 }
 
@@ -53,7 +60,7 @@ CallResult Host::open_tick(Tick tick, Instant now) {
 
 CallResult Host::pose(const PoseView& pose) {
     const auto newest = pose.head.has_parts_off != 0 ? history().newest_closed() : std::nullopt;
-    const auto before = newest ? history().sample(*newest, pose.head.entity) : std::nullopt;
+    const auto before = newest ? history().source(*newest, pose.head.entity) : std::nullopt;
     if (!before || before->head.rig != pose.head.rig || !check(pose, game_.rigs)) return source_.add(pose);
     Pose held = Pose::copy_of(pose);
     hold_parts_off(held, *before, game_.rigs[pose.head.rig]);
@@ -63,13 +70,10 @@ CallResult Host::pose(const PoseView& pose) {
 CallResult Host::close_tick() {
     const auto tick = source_.close_tick(now_);
     if (!tick) return tick.error();
-    const bool broadcasts =
-        settings_.broadcast && tick->tick.number % game_.rules.time.snapshot_interval() == 0;
-    const auto broadcast = [&](const auto& message) { settings_.broadcast(encode(message)); };
-    if (broadcasts) for_each_part(*tick, game_.rigs, broadcast);
     pass_health_to_new_lives(*tick);
     match_->close_tick(*tick, source_.props(), now_);
-    if (broadcasts) for_each_snapshot_batch(history(), tick->tick, broadcast);
+    if (settings_.broadcast && tick->tick.number % game_.rules.time.snapshot_interval() == 0)
+        players_.broadcast(settings_.broadcast);
     drain();
     return {};
 }
@@ -141,8 +145,21 @@ CallResult Host::add_player(PlayerId player, const OwnedEntities& entities) {
 CallResult Host::remove_player(PlayerId player) {
     if (players_.find(player) == nullptr) return no_such_player;
     const CallResult changed = change_roster(Leave{player});
-    if (changed) players_.remove(player);
-    return changed;
+    if (!changed) return changed;
+    players_.remove(player);
+    players_.relevance().forget_overrides(player);
+    return {};
+}
+
+CallResult Host::set_relevance(const RelevanceOverride& given) {
+    if (settings_.broadcast)
+        return Failure{Code::not_allowed,
+                       "a host that was made with broadcast sends every body to every player"};
+    if (!players_.relevance().set(given))
+        return Failure{Code::full,
+                       "too many overrides are set; set those of bodies that have left to HANTEI_BY_RULES"};
+    match_->pass_on(given);
+    return {};
 }
 
 CallResult Host::change_roster(const MatchCommand& command) {
@@ -168,7 +185,7 @@ CallResult Host::relay(PlayerId player, Bytes bytes, Instant now) {
 
     pass_time(now);
     if (packet->hello) {
-        if (const auto compatible = players_.check(*packet->hello); !compatible) {
+        if (const auto compatible = players_.check(**peer, *packet->hello); !compatible) {
             settings_.send_to_player(player, encode(compatible.error()));
             return Failure{Code::bad_data, "the player's client has another game or protocol"};
         }
@@ -262,11 +279,10 @@ void Host::drain() {
     while (PeerState* peer = players_.take_fallen_behind()) {
         players_.schedule_send(*peer, now_);
     }
-    players_.drain_packets(
-        now_, {source_.epoch(), source_.clock().stamp(now_), server_.judge(), &history().props()},
-        [&](const PeerState& peer, Bytes packet, bool /*more_follows*/) {
-            settings_.send_to_player(peer.player(), packet);
-        });
+    players_.drain_packets(now_, {source_.epoch(), source_.clock().stamp(now_), server_.judge()},
+                           [&](const PeerState& peer, Bytes packet, bool /*more_follows*/) {
+                               settings_.send_to_player(peer.player(), packet);
+                           });
 }
 
 }  // namespace hantei

@@ -40,6 +40,7 @@ public:
 
     [[nodiscard]] CallResult add_player(PlayerId player, const OwnedEntities& entities);
     [[nodiscard]] CallResult remove_player(PlayerId player);
+    [[nodiscard]] CallResult set_relevance(const RelevanceOverride& given);
     /// Takes a packet from a player's Hantei client.
     [[nodiscard]] CallResult relay(PlayerId player, Bytes bytes, Instant now);
     [[nodiscard]] Result<AttackNumber, Failure> attack(const Intent& intent, const Relay& relay, Instant now);

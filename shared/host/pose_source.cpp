@@ -26,7 +26,7 @@ PoseSource::PoseSource(const Game& game, std::uint32_t seed)
       props_(game.rigs, history_shape(game.rules)) {
     if (most_values_per_prop(game.rigs)) props_.restart(seed | 1);
     heads_.reserve(game.rules.max_bodies);
-    ends_.reserve(game.rules.max_bodies * most_values_per_pose(game.rigs));
+    ends_.reserve(game.rules.max_bodies * most_values_per_pose(game.rigs, PoseForm::stretched_bones));
     seen_.reserve(game.rules.max_bodies);
 }
 

@@ -17,6 +17,8 @@ RemoteMatch::RemoteMatch(const Game& game, ClientChannel& server, PeerChannels& 
       damage_(game, history_),
       stream_(game, server) {
     awaited_.reserve(max_awaited);
+    unsent_overrides_.reserve(max_overrides_per_packet);
+    players.serve(history_, damage_);
 }
 
 CallResult RemoteMatch::can_submit() const {
@@ -56,9 +58,30 @@ void RemoteMatch::close_tick(const Samples& tick, const Props& props, Instant no
     history_.set_prop_serial(tick.tick, tick.props.serial);
     damage_.on_tick_closed(tick.tick);
     // Without a server the game goes on, and attacks on the ticks that the server missed are refused.
-    if (stream_.add(props) && stream_.has_room_for_tick()) stream_.add(tick);
+    if (send_overrides() && stream_.add(props) && stream_.has_room_for_tick()) stream_.add(tick);
     stream_.flush(now);
+    players_.post(tick.epoch, tick.tick, tick.pace, now);
     players_.send_with_tick(now);
+}
+
+void RemoteMatch::pass_on(const RelevanceOverride& given) {
+    // A new channel is sent all that are set by then.
+    if (server_.id() == ChannelId::none) return;
+    std::erase_if(unsent_overrides_, [&](const RelevanceOverride& earlier) {
+        return earlier.player == given.player && earlier.entity == given.entity;
+    });
+    unsent_overrides_.push_back(given);
+    if (unsent_overrides_.size() >= max_overrides_per_packet) (void)send_overrides();
+}
+
+bool RemoteMatch::send_overrides() {
+    if (unsent_overrides_.empty()) return true;
+    // A sidecar's players get their snapshots from this host, and its server's observers are told of
+    // everything.
+    if (server_.welcome().value().deployment == Deployment::hosted && !stream_.add(unsent_overrides_))
+        return false;
+    unsent_overrides_.clear();
+    return true;
 }
 
 void RemoteMatch::update(Instant now, bool is_paused) {
@@ -80,6 +103,8 @@ std::optional<Epoch> RemoteMatch::receive(const Address& from, Bytes datagram, I
         // A match that has had no tick remembers no health.
         if (reply->packet->epoch == Epoch::none) damage_.clear();
         abandoned_ = awaited_.size();
+        const auto overrides = players_.relevance().overrides();
+        unsent_overrides_.assign(overrides.begin(), overrides.end());
         for (const auto& player : players_.peers()) {
             stream_.add(player->terms());
         }

@@ -17,6 +17,7 @@ public:
     [[nodiscard]] CallResult can_change_roster() const override;
     void submit(const MatchCommand& command, Instant now) override;
     void close_tick(const Samples& tick, const Props& props, Instant now) override;
+    void pass_on(const RelevanceOverride& given) override;
     void flush(Instant now) override { stream_.flush(now); }
     void update(Instant now, bool is_paused) override;
     std::optional<Epoch> receive(const Address& from, Bytes datagram, Instant now) override;
@@ -26,6 +27,9 @@ private:
     /// Returns false for a verdict that the game must not be told of.
     [[nodiscard]] bool settle(const VerdictHead& head);
 
+    /// Returns false while some must wait for room in the stream.
+    [[nodiscard]] bool send_overrides();
+
     const Game& game_;
     ClientChannel& server_;
     PeerChannels& players_;
@@ -33,6 +37,8 @@ private:
     History history_;
     DamageLayer damage_;
     HostStream stream_;
+    /// The overrides that the server has yet to be sent, at most one for each player and body.
+    std::vector<RelevanceOverride> unsent_overrides_;
     /// The attacks that the server has yet to answer. The first `abandoned_` went to a match that is gone.
     std::vector<VerdictHead> awaited_;
     std::size_t abandoned_ = 0;

@@ -128,7 +128,7 @@ Result<void, Reason> PoseJitterBuffer::offer_body(MatchTime time, const PoseView
     if (!track.poses.empty() && track.newest().rig == pose.head.rig)
         hold_parts_off(dated.pose, track.poses.back().pose.view(), rig);
     PoseHead& head = dated.pose.head;
-    head.flags &= static_cast<std::uint16_t>(~pose_flags::stale);
+    head.flags &= static_cast<std::uint16_t>(~(pose_flags::stale | pose_flags::hidden));
     if (track.died) head.flags |= pose_flags::dead;
     if (avatar) {
         head.team = avatar->team;

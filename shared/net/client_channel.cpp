@@ -64,7 +64,7 @@ ClientChannel::Input ClientChannel::receive_from_host(Bytes packet, Instant now)
 
 ClientChannel::Input ClientChannel::receive_payload(Bytes payload, bool is_from_match, Instant now) {
     if (decode_message(payload, game_, message_)) {
-        if (const auto* samples = std::get_if<Samples>(&message_)) return *samples;
+        if (const auto* snapshot = std::get_if<Snapshot>(&message_)) return *snapshot;
         if (const auto* changes = std::get_if<PropChanges>(&message_)) return *changes;
         const auto* packet = std::get_if<ServerPacket>(&message_);
         if (packet != nullptr && is_from_match) return take(*packet, payload, now);
@@ -107,7 +107,7 @@ void ClientChannel::update(Instant now) {
 }
 
 void ClientChannel::send(ClientPacket& packet, Instant now) {
-    if (!welcomed_) packet.hello = Hello{.game = game_.hash, .client = identity_};
+    if (!welcomed_) packet.hello = Hello{.game = game_.hash, .client = identity_, .broadcasts = broadcasts_};
     packet.ping = round_trip_.stamp(now);
     packet.channel = id_;
     packet.next_verdict = inbox_.next();

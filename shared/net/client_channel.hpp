@@ -38,7 +38,7 @@ public:
     struct Handled {};
     struct Dropped {};
     /// What some bytes held. It is valid until the channel is next fed.
-    using Input = std::variant<Dropped, Handled, Reply, Samples, PropChanges>;
+    using Input = std::variant<Dropped, Handled, Reply, Snapshot, PropChanges>;
 
     /// `identity` is random and not zero. With a `relay`, payloads go through it and there is no session.
     ClientChannel(const Game& game, End end, EventQueue& events, std::uint64_t identity,
@@ -46,6 +46,10 @@ public:
 
     /// With a `flush`, `send` may hold datagrams back until that is called.
     void open(ClientSession session, SendDatagram send, std::function<void()> flush = {});
+    /// Tells the match that this host sends its players their snapshots itself.
+    void announce_broadcast() { broadcasts_ = true; }
+    /// Counts a packet that turned out to be of no use.
+    void count_dropped() { ++traffic_.dropped; }
     /// Ends the session without an event.
     void close();
 
@@ -91,6 +95,7 @@ private:
     SendDatagram send_datagram_;
     std::function<void()> flush_;
     bool is_batching_ = false;
+    bool broadcasts_ = false;
     std::optional<ClientSession> session_;
     const char* ending_ = "";
     Traffic traffic_;

@@ -34,7 +34,9 @@ void EventQueue::push(const Verdict& verdict, bool differs) {
         entries_.push_back({.type = EventType::verdict});
     }
     Entry& entry = entries_.back();
+    const bool is_summary = entry.head.is_summary || head.is_summary;
     entry.head = head;
+    entry.head.is_summary = is_summary;
     entry.differs = differs;
     entry.contact_count += static_cast<std::uint32_t>(verdict.contacts.size());
     contacts_.insert(contacts_.end(), verdict.contacts.begin(), verdict.contacts.end());
@@ -57,6 +59,7 @@ std::optional<Event> EventQueue::poll() {
     const Entry& entry = entries_[polled_entries_++];
     if (entry.type == EventType::verdicts_skipped)
         return Event{.type = entry.type, .skipped = entry.head.number};
+    if (entry.type >= EventType::body_shown) return Event{.type = entry.type, .entity = entry.head.attacker};
     const auto contacts = std::span(contacts_).subspan(polled_contacts_, entry.contact_count);
     polled_contacts_ += entry.contact_count;
     return Event{entry.type, entry.head, contacts, entry.differs};

@@ -17,6 +17,8 @@ enum class EventType : std::uint8_t {
     bodies_lost = 7,
     clock_jumped = 8,
     verdicts_skipped = 9,
+    body_shown = 10,
+    body_withheld = 11,
 };
 
 struct Event {
@@ -27,6 +29,8 @@ struct Event {
     bool differs = false;
     /// For `verdicts_skipped`: how many.
     std::uint64_t skipped = 0;
+    /// For `body_shown` and `body_withheld`.
+    EntityId entity = EntityId::none;
 };
 
 /// The events that a game has not polled yet. A ruling that was split over several verdicts is one event
@@ -38,6 +42,7 @@ public:
     /// While this holds, adding one ruling allocates nothing.
     [[nodiscard]] bool has_room() const;
     void push(EventType type) { insert({.type = type}); }
+    void push(EventType type, EntityId body) { insert({{.attacker = body}, 0, type}); }
     void push(const Verdict& verdict, bool differs = false);
     void push(const PoseRefusal& refusal) {
         entries_.push_back({head_of(refusal), 0, EventType::pose_refused});
@@ -49,7 +54,7 @@ public:
 
 private:
     struct Entry {
-        /// For `verdicts_skipped`, its `number` is how many.
+        /// For `verdicts_skipped`, its `number` is how many. An event about a body has it as `attacker`.
         VerdictHead head;
         std::uint32_t contact_count = 0;
         EventType type{};

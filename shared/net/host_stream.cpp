@@ -45,6 +45,8 @@ Ordering ordering_of(const HostPacket& packet, bool keeps_tick_in_order) {
     Ordering ordering = packet.samples && keeps_tick_in_order ? Ordering::strict : Ordering::loose;
     // The first changes of a generation make the match forget its earlier props.
     if (packet.props) ordering = packet.props->first.serial == 0 ? Ordering::strict : Ordering::barrier;
+    // No snapshot may be made before the word that hides a body from it.
+    if (!packet.relevance.empty()) ordering = Ordering::barrier;
     for (const MatchCommand& command : packet.commands) {
         ordering = std::max(ordering, ordering_of(command));
     }
@@ -118,18 +120,31 @@ void HostStream::add(const Samples& samples) {
     if (std::exchange(epoch_, samples.epoch) != samples.epoch) keep_next_tick_in_order();
     if (const Tick before = std::exchange(tick_, samples.tick); before != tick_)
         ticks_skipped_ = saturated(static_cast<std::uint64_t>(tick_ - before - 1));
-    const auto add_part = [&](const Samples& part) {
-        if (open_cost_ + wire_cost::of(part.poses) > wire_cost::stream_room) seal();
-        open_.samples = part;
-        poses_added_ += part.poses.heads.size();
-        if (poses_added_ >= part.roster_size) poses_added_ = 0;
-        seal(poses_added_ == 0);
+    std::size_t added = 0;
+    const auto add_part = [&](const PoseList& poses) {
+        if (open_cost_ + wire_cost::of(poses) > wire_cost::stream_room) seal();
+        open_.samples.emplace(samples).poses = poses;
+        added += poses.heads.size();
+        seal(added == samples.poses.heads.size());
     };
-    for_each_part(samples, game_.rigs, add_part, wire_cost::stream_room);
+    PoseBatch batch(game_.rigs, add_part, wire_cost::stream_room);
+    samples.poses.for_each(game_.rigs, [&](const PoseView& pose) { batch.add(pose); });
+    batch.finish();
+}
+
+bool HostStream::add(std::span<const RelevanceOverride> overrides) {
+    if (spare_room() <= overrides.size() / max_overrides_per_packet + 1) return false;
+    while (!overrides.empty()) {
+        seal();
+        open_.relevance.assign(overrides.data(), overrides.size());
+        overrides = overrides.subspan(open_.relevance.size());
+    }
+    seal();
+    return true;
 }
 
 void HostStream::seal(bool ends_tick) {
-    if (open_.commands.empty() && !open_.samples && !open_.props) return;
+    if (open_.commands.empty() && !open_.samples && !open_.props && open_.relevance.empty()) return;
     open_.channel = channel_.id();
     open_.sequence = sender_.next_sequence();
     link_open_packet();
@@ -137,6 +152,7 @@ void HostStream::seal(bool ends_tick) {
     open_.commands.clear();
     open_.samples.reset();
     open_.props.reset();
+    open_.relevance.clear();
     open_cost_ = 0;
     if (ends_tick) keeps_tick_in_order_ = false;
 }
@@ -173,7 +189,7 @@ void HostStream::resend(Instant now) {
 void HostStream::restart() {
     sender_.reset();
     open_.commands.clear();
-    open_cost_ = poses_added_ = 0;
+    open_cost_ = 0;
     epoch_ = Epoch::none;
     props_ = {};
     barrier_ = command_barrier_ = std::nullopt;

@@ -29,7 +29,9 @@ public:
     /// Takes the changes of props that the server has not been sent, as far as that leaves room for a tick.
     /// Returns whether that was all of them, as it must be before the next tick is added.
     [[nodiscard]] bool add(const Props& props);
-    /// Takes a tick's poses, all at once or in parts.
+    /// Takes all of them, or returns false if that would leave no room for a tick.
+    [[nodiscard]] bool add(std::span<const RelevanceOverride> overrides);
+    /// Takes all of a tick's poses.
     void add(const Samples& samples);
     /// The server will close the next tick only after all earlier ones, and before any later one.
     void keep_next_tick_in_order() { keeps_tick_in_order_ = true; }
@@ -56,8 +58,6 @@ private:
     StreamSender sender_;
     HostPacket open_;
     std::size_t open_cost_ = 0;
-    /// How many poses of the tick that is being added have come.
-    std::size_t poses_added_ = 0;
     /// Of the newest tick that has been added, or is being added.
     Epoch epoch_ = Epoch::none;
     Tick tick_;

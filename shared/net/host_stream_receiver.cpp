@@ -10,10 +10,10 @@ bool HostStreamReceiver::receive(const HostPacket& packet, Bytes payload) {
     return false;
 }
 
-const HostPacket* HostStreamReceiver::take(Message& storage, Tick latest_early) {
+const HostPacket* HostStreamReceiver::take(Message& storage, UnpackedPoses& poses, Tick latest_early) {
     // What is rebuilt from false parity can be anything, and is passed over.
     const auto read = [&](Bytes held) {
-        return decode_message(held, game_, storage) ? std::get_if<HostPacket>(&storage) : nullptr;
+        return decode_message(held, game_, storage, &poses) ? std::get_if<HostPacket>(&storage) : nullptr;
     };
     for (Bytes held = stream_.take_next(); !held.empty(); held = stream_.take_next()) {
         if (const HostPacket* packet = read(held)) return packet;

@@ -15,10 +15,10 @@ public:
     [[nodiscard]] bool receive(const HostPacket& packet, Bytes payload);
     /// While this is false, `take` has nothing to give.
     [[nodiscard]] bool holds_packets() const { return stream_.holds_payloads(); }
-    /// Decodes into `storage` a packet that came early or was rebuilt, and whose turn has come: it is the
-    /// next in order, or it may overtake those that are missing and has no tick beyond `latest_early`. Null
-    /// if there is none.
-    [[nodiscard]] const HostPacket* take(Message& storage, Tick latest_early);
+    /// Decodes into `storage` and `poses` a packet that came early or was rebuilt, and whose turn has come:
+    /// it is the next in order, or it may overtake those that are missing and has no tick beyond
+    /// `latest_early`. Null if there is none.
+    [[nodiscard]] const HostPacket* take(Message& storage, UnpackedPoses& poses, Tick latest_early);
     [[nodiscard]] StreamAck ack() const { return stream_.ack(); }
     void restart() { stream_.reset(); }
 

@@ -3,6 +3,7 @@
 #include "shared/formats/recording/recorder.hpp"
 #include "shared/match/match.hpp"
 #include "shared/net/peer_channels.hpp"
+#include "shared/wire/pose_batch.hpp"
 
 namespace hantei {
 
@@ -12,7 +13,8 @@ class LocalMatch {
 public:
     /// The game and the channels must outlive it. `recorder` may be null.
     LocalMatch(const Game& game, PeerChannels& channels, std::unique_ptr<Recorder> recorder)
-        : channels_(channels), match_(game) {
+        : game_(game), channels_(channels), match_(game) {
+        channels.serve(match_.history(), match_.damage_layer());
         record(std::move(recorder));
     }
 
@@ -22,11 +24,13 @@ public:
         if (recorder_) match_.observe(*recorder_);
     }
 
-    /// Returns whether the samples close their tick.
-    bool apply(Instant at, const Samples& samples) {
-        const bool closes = match_.apply(at, samples);
-        has_closed_tick_ |= closes;
-        return closes;
+    void apply(Instant at, const Samples& samples) {
+        // In parts, since a recording's entries have a datagram's size.
+        for_each_part(samples, game_.rigs, [&](const Samples& part) {
+            if (!match_.apply(at, part)) return;
+            has_closed_tick_ = true;
+            channels_.post(part.epoch, part.tick, part.pace, at);
+        });
     }
     void apply(Instant at, const PropChanges& changes) { match_.apply(at, changes); }
     void apply(Instant at, const MatchCommand& command) { match_.apply(at, command); }
@@ -51,6 +55,7 @@ public:
     [[nodiscard]] const Match& match() const { return match_; }
 
 private:
+    const Game& game_;
     PeerChannels& channels_;
     std::unique_ptr<Recorder> recorder_;
     Match match_;

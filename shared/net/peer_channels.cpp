@@ -1,6 +1,6 @@
 #include "shared/net/peer_channels.hpp"
 
-#include "shared/wire/codec.hpp"
+#include "shared/net/verdict_audience.hpp"
 
 namespace hantei {
 namespace {
@@ -47,11 +47,26 @@ PeerChannels::PeerChannels(const Game& game, Deployment deployment, Random seeds
       tick_interval_(game.rules.time.tick_rate.nanos(Duration::ticks(1))),
       snapshot_interval_(tick_interval_ * game.rules.time.snapshot_interval()),
       packet_interval_(Nanos(std::chrono::seconds(1)) / game.rules.time.packet_hz),
+      relevance_(game),
       log_(verdict_log_limits(game)) {}
+
+void PeerChannels::serve(const History& history, const DamageLayer& damage) {
+    history_ = &history;
+    damage_ = &damage;
+}
+
+void PeerChannels::reserve_snapshots() {
+    if (sender_ || history_ == nullptr) return;
+    relevance_.reserve();
+    sender_ = std::make_unique<SnapshotSender>(game_, *history_, *damage_, relevance_);
+}
 
 PeerState& PeerChannels::add(Role role, PlayerId player, const OwnedEntities& entities) {
     reserve();
+    if (role != Role::host) reserve_snapshots();
+    auto feed = role != Role::host ? std::make_unique<SnapshotFeed>(game_) : nullptr;
     PeerState& peer = *peers_.emplace_back(std::make_unique<PeerState>(log_));
+    peer.feed_ = std::move(feed);
     peer.role_ = role;
     peer.terms_ = {player, entities, SpreadSeed{seeds_.next()}, SpreadSeed{seeds_.next()}, first_attack_};
     peer.attack_rate_ = attack_rate_for(entities, game_.rules);
@@ -84,11 +99,17 @@ void PeerChannels::set_shared_owner(PeerState& peer, bool is_owner, const Entity
     ownership.bodies = is_owner ? bodies : EntityRange{};
 }
 
-Result<void, DisconnectReason> PeerChannels::check(const Hello& hello) const {
-    if (hello.min_protocol > protocol_version || hello.max_protocol < protocol_version)
+Result<void, DisconnectReason> PeerChannels::check(const PeerState& peer, const Hello& hello) const {
+    const std::uint16_t lowest = needs_snapshots(peer) ? protocol_version : plain_protocol_version;
+    if (hello.min_protocol > protocol_version || hello.max_protocol < lowest)
         return DisconnectReason::wrong_protocol;
     if (hello.game != game_.hash) return DisconnectReason::wrong_game;
     return {};
+}
+
+bool PeerChannels::needs_snapshots(const PeerState& peer) const {
+    if (peer.role_ == Role::host) return false;
+    return peer.role_ == Role::observer || deployment_ != Deployment::hosted || is_broadcast_;
 }
 
 Result<IncomingCommands, Misuse> PeerChannels::receive(PeerState& peer, const ClientPacket& packet,
@@ -104,6 +125,7 @@ Result<IncomingCommands, Misuse> PeerChannels::receive(PeerState& peer, const Cl
     peer.round_trip_.receive(packet.ping, now);
     if (packet.syncing) schedule_send(peer, now);
     acknowledge(peer, packet, now);
+    if (peer.feed_) peer.feed_->acknowledge(packet.snapshot_ack);
     if (packet.props_wanted) {
         peer.props_.ask(*packet.props_wanted, peer.round_trip_.timeout() + 2 * packet_interval_, now);
         schedule_send(peer, now);
@@ -126,7 +148,9 @@ void PeerChannels::greet(PeerState& peer, const Hello& hello, Instant now) {
         peer.client_ = hello.client;
         peer.round_trip_ = {};
         peer.skipped_before_ = peer.skipped_told_;
+        if (peer.feed_) peer.feed_->forget_acknowledgement();
     }
+    peer.protocol_ = std::min(hello.max_protocol, protocol_version);
     // Whatever was on its way over the last connection is lost.
     peer.outbox_.rewind();
     peer.owes_welcome_ = true;
@@ -157,16 +181,61 @@ void PeerChannels::post(const Notice& notice, Instant now) {
         make_room();
     }
     std::optional<VerdictLog::Link> logged;
+    VerdictAudience audience(notice, game_, history_, relevance_);
     for (const auto& peer : peers_) {
-        const VerdictDetail detail = detail_for(*peer, notice, game_.rules.audience);
-        if (peer->channel_ == ChannelId::none || detail == VerdictDetail::nothing) continue;
+        if (peer->channel_ == ChannelId::none) continue;
+        const VerdictClass kind = audience.class_for(*peer);
+        const Disclosure told =
+            audience.disclosure_for(*peer, peer->role_ == Role::player ? feed_of(*peer) : nullptr, kind);
+        if (told.detail == VerdictDetail::nothing) continue;
         if (!logged) logged = log_.add(notice, now);
-        const VerdictClass kind = class_for(*peer, notice);
-        peer->outbox_.add(*logged, kind, detail, now);
+        peer->outbox_.add(*logged, kind, told, now);
         // Sending a datagram is the largest cost of a verdict. So the host and the attacker get it at once,
         // and everyone else in a batch.
         schedule_send(*peer, kind == VerdictClass::own ? now : now + snapshot_interval_);
     }
+}
+
+void PeerChannels::post(Epoch epoch, Tick tick, Pace pace, Instant now) {
+    if (!sender_ || tick.number % history_->shape().snapshot_interval != 0) return;
+    sender_->post(epoch, tick, pace);
+    next_due_ = std::min(next_due_, now);
+}
+
+void PeerChannels::broadcast(FunctionRef<void(Bytes)> send) {
+    sender_->begin_broadcast();
+    send_rest_of_snapshot([&](Payload& payload, bool /*more_follows*/) { send(payload); });
+}
+
+SnapshotFeed* PeerChannels::feed_of(const PeerState& peer) const {
+    const bool has_no_use = peer.channel_ == ChannelId::none || (is_broadcast_ && peer.role_ == Role::player);
+    return has_no_use || !sender_ ? nullptr : peer.feed_.get();
+}
+
+bool PeerChannels::has_snapshot_due(const PeerState& peer) const {
+    const SnapshotFeed* feed = feed_of(peer);
+    return feed != nullptr && sender_->has_news_for(*feed);
+}
+
+void PeerChannels::begin_snapshot(PeerState& peer, Instant now) {
+    const SnapshotSender::Reader reader{*peer.feed_, peer.role_ == Role::player ? &peer.terms_ : nullptr,
+                                        peer.round_trip_.conservative(),
+                                        peer.route_ && peer.protocol_ != plain_protocol_version};
+    sender_->begin(reader, [&](const HealthChange& change) {
+        if (game_.rules.audience == Audience::everyone && log_.has_room(change, 1))
+            peer.outbox_.add(log_.add(change, now), VerdictClass::bystander, {}, now);
+    });
+}
+
+void PeerChannels::send_rest_of_snapshot(FunctionRef<void(Payload&, bool)> send) {
+    while (sender_->has_more()) {
+        Payload payload = encode(Snapshot{sender_->next(wire_cost::snapshot_room)});
+        send(payload, sender_->has_more());
+    }
+    for_each_snapshot_batch(*history_, sender_->tick().value(), [&](const PropChanges& changes) {
+        Payload payload = encode(changes);
+        send(payload, false);
+    });
 }
 
 void PeerChannels::make_room() {
@@ -211,12 +280,16 @@ void PeerChannels::drain_packets(Instant now, const MatchStatus& status, SendToP
     if (now < next_due_) return;
     next_due_ = Instant::max();
     for (const auto& peer : peers_) {
-        if (!peer->route_) continue;
-        if (peer->due_at_ <= now && max_peers > 0) {
-            send_packets(*peer, now, status, send);
+        for (; max_peers > 0 && has_snapshot_due(*peer); --max_peers) {
+            begin_snapshot(*peer, now);
+            if (sender_->has_more()) send_packets(*peer, true, now, status, send);
+        }
+        if (max_peers > 0 && peer->route_ && peer->due_at_ <= now) {
+            send_packets(*peer, false, now, status, send);
             --max_peers;
         }
-        next_due_ = std::min(next_due_, peer->due_at_);
+        if (peer->route_) next_due_ = std::min(next_due_, peer->due_at_);
+        if (has_snapshot_due(*peer)) next_due_ = std::min(next_due_, now);
     }
 }
 
@@ -225,15 +298,16 @@ Instant PeerChannels::resend_at(const PeerState& peer) const {
     return peer.waiting_since_ + peer.round_trip_.timeout() + 2 * packet_interval_;
 }
 
-void PeerChannels::send_packets(PeerState& peer, Instant now, const MatchStatus& status, SendToPeer send) {
+void PeerChannels::send_packets(PeerState& peer, bool has_snapshot, Instant now, const MatchStatus& status,
+                                SendToPeer send) {
     VerdictOutbox& outbox = peer.outbox_;
     if (now >= resend_at(peer)) outbox.rewind();
     if (outbox.sent() == outbox.acknowledged()) peer.waiting_since_ = now;
 
     ServerPacket packet;
     if (peer.owes_welcome_) {
-        packet.welcome = {protocol_version, peer.client_,     peer.player(),        peer.role_,
-                          deployment_,      peer.terms_.seed, outbox.acknowledged()};
+        packet.welcome = {peer.protocol_, peer.client_,     peer.player(),        peer.role_,
+                          deployment_,    peer.terms_.seed, outbox.acknowledged()};
     }
     packet.ping = peer.round_trip_.stamp(now);
     packet.epoch = status.epoch;
@@ -246,22 +320,28 @@ void PeerChannels::send_packets(PeerState& peer, Instant now, const MatchStatus&
     packet.skipped_verdicts = outbox.skipped() - peer.skipped_before_;
 
     const std::uint32_t most = max_packets_at_once * (peer.role_ == Role::host ? host_multiple : 1);
+    const auto verdicts = [&](OfferVerdict offer) {
+        outbox.send(offer);
+        return outbox.sent();
+    };
+    const auto snapshot = [&](std::size_t room) { return has_snapshot ? sender_->next(room) : Bytes{}; };
     bool more = true;
     for (std::uint32_t count = 0; more && count < most; ++count) {
         if (count > 0 && !peer.burst_rate_.take(now)) break;
         packet.first_verdict = outbox.sent();
-        Payload payload = encode(packet, [&](OfferVerdict offer) {
-            outbox.send(offer);
-            return outbox.sent();
-        });
+        Payload payload =
+            encode(packet, {verdicts, snapshot, peer.protocol_ != plain_protocol_version ? &game_ : nullptr});
         more = outbox.can_send();
-        send(peer, payload, more);
+        send(peer, payload, more || (has_snapshot && sender_->has_more()));
         // The rest of a long acknowledgement could keep the largest verdict from fitting.
         packet.stream.later.truncate(1);
     }
-    if (status.props != nullptr) {
+    if (has_snapshot)
+        send_rest_of_snapshot(
+            [&](Payload& payload, bool more_follows) { send(peer, payload, more_follows); });
+    if (history_ != nullptr) {
         peer.props_.send(
-            *status.props, [&] { return peer.burst_rate_.take(now); },
+            history_->props(), [&] { return peer.burst_rate_.take(now); },
             [&](Payload& payload) { send(peer, payload, false); });
     }
     peer.owes_welcome_ = false;

@@ -4,6 +4,7 @@
 
 #include "base/core/crypto.hpp"
 #include "shared/net/peer_state.hpp"
+#include "shared/net/snapshot_sender.hpp"
 
 namespace hantei {
 
@@ -26,8 +27,6 @@ struct MatchStatus {
     Epoch epoch = Epoch::none;
     std::optional<MatchTime> now;
     std::uint16_t judge = judge_version;
-    /// What a peer that lacks changes of props is sent them from. It may be null.
-    const Props* props = nullptr;
 };
 
 /// The match commands in one player's packet: each new attack or steer once and in order, then the
@@ -50,12 +49,12 @@ private:
     Instant now_;
 };
 
-/// The match's end of every peer channel: greetings, round trips, attacks coming in, and verdicts going out
-/// until they are acknowledged. Feed it packets and verdicts, then drain the packets that are due. A server
-/// has one for each match, and so has a host that relays. It allocates only for a new peer.
+/// The match's end of every peer channel: greetings, round trips, attacks coming in, and snapshots and
+/// verdicts going out. Feed it packets, verdicts and closed ticks, then drain the packets that are due. A
+/// server has one for each match, and so has a host that relays. It allocates only for a new peer.
 class PeerChannels {
 public:
-    /// The callee may change the payload. `more_follows`: the peer has more verdicts waiting.
+    /// The callee may change the payload. `more_follows`: another packet for the peer comes next.
     using SendToPeer = FunctionRef<void(const PeerState&, Payload&, bool more_follows)>;
 
     /// The game must outlive it. `seeds` decides the weapons' spread. `ids` numbers the channels, so it must
@@ -66,11 +65,17 @@ public:
     PeerChannels(const PeerChannels&) = delete;
     PeerChannels& operator=(const PeerChannels&) = delete;
 
+    /// Names what snapshots are made from. Both must outlive every later call. Without them none are sent.
+    void serve(const History& history, const DamageLayer& damage);
+    /// The host sends its players every body itself. They then get no snapshots here, and nothing is hidden.
+    void set_broadcast(bool broadcasts) { is_broadcast_ = broadcasts; }
+    [[nodiscard]] Relevance& relevance() { return relevance_; }
+
     /// Takes the verdict log's memory now, and not when the first peer is added.
     void reserve() { log_.reserve(); }
     /// Prefetches what most packets touch.
     void prefetch() const {
-        hantei::prefetch(this, sizeof(*this) - sizeof(log_));
+        hantei::prefetch(this, sizeof(*this) - sizeof(log_) - sizeof(relevance_));
         log_.prefetch_entries();
     }
 
@@ -89,11 +94,19 @@ public:
     /// Numbers an attack that a host makes for a player who has no Hantei client.
     static AttackNumber take_attack_number(PeerState& peer) { return peer.terms_.next_attack++; }
 
-    [[nodiscard]] Result<void, DisconnectReason> check(const Hello& hello) const;
+    [[nodiscard]] Result<void, DisconnectReason> check(const PeerState& peer, const Hello& hello) const;
+    /// Whether the peer could play only with snapshots, which a plain peer cannot read.
+    [[nodiscard]] bool needs_snapshots(const PeerState& peer) const;
     /// A hello in the packet must have passed `check`.
     [[nodiscard]] Result<IncomingCommands, Misuse> receive(PeerState& peer, const ClientPacket& packet,
                                                            Instant now);
     void post(const Notice& notice, Instant now);
+    /// The history has closed this tick. If it is a snapshot, every peer's packet is then due.
+    void post(Epoch epoch, Tick tick, Pace pace, Instant now);
+    /// Takes the memory that snapshots need now, and not when the first player or observer is added.
+    void reserve_snapshots();
+    /// Visits the packets that give anyone the snapshot that has just been posted.
+    void broadcast(FunctionRef<void(Bytes)> send);
 
     /// Makes the peer's next packet due no later than `by`.
     void schedule_send(PeerState& peer, Instant by);
@@ -109,11 +122,21 @@ public:
     [[nodiscard]] PeerState* take_fallen_behind();
     /// How many verdicts peers have been denied since the last call, counted once for each peer.
     [[nodiscard]] std::uint64_t take_skipped() { return std::exchange(skipped_, 0); }
+    [[nodiscard]] WithheldCounts take_withheld() {
+        return sender_ ? sender_->take_counts() : WithheldCounts{};
+    }
 
 private:
     void greet(PeerState& peer, const Hello& hello, Instant now);
     void acknowledge(PeerState& peer, const ClientPacket& packet, Instant now);
-    void send_packets(PeerState& peer, Instant now, const MatchStatus& status, SendToPeer send);
+    /// With `has_snapshot`, the sender has begun one for this peer.
+    void send_packets(PeerState& peer, bool has_snapshot, Instant now, const MatchStatus& status,
+                      SendToPeer send);
+    /// Null if the peer has no use for one now.
+    [[nodiscard]] SnapshotFeed* feed_of(const PeerState& peer) const;
+    [[nodiscard]] bool has_snapshot_due(const PeerState& peer) const;
+    void begin_snapshot(PeerState& peer, Instant now);
+    void send_rest_of_snapshot(FunctionRef<void(Payload&, bool more_follows)> send);
     /// Frees some of a full log, at the cost of the peer who loses least by it or who is to blame.
     void make_room();
     void bring_forward(Instant now, Instant due_by);
@@ -132,6 +155,12 @@ private:
     Instant next_due_ = Instant::max();
     std::uint64_t skipped_ = 0;
     bool has_any_fallen_behind_ = false;
+    bool is_broadcast_ = false;
+    const History* history_ = nullptr;
+    const DamageLayer* damage_ = nullptr;
+    /// Null until someone could be sent a snapshot.
+    std::unique_ptr<SnapshotSender> sender_;
+    Relevance relevance_;
     VerdictLog log_;
 };
 

@@ -2,6 +2,7 @@
 
 #include "base/core/rate_limit.hpp"
 #include "shared/net/prop_repair.hpp"
+#include "shared/net/snapshot_feed.hpp"
 #include "shared/net/verdict_outbox.hpp"
 
 namespace hantei {
@@ -21,6 +22,8 @@ public:
     [[nodiscard]] ChannelId channel() const { return channel_; }
     /// Where its packets go, such as a session slot. While it has no route, nothing is sent to it.
     [[nodiscard]] std::optional<std::uint32_t> route() const { return route_; }
+    /// The version that it speaks.
+    [[nodiscard]] std::uint16_t protocol() const { return protocol_; }
     [[nodiscard]] const RoundTrip& round_trip() const { return round_trip_; }
     [[nodiscard]] const SharedOwnership& shared_ownership() const { return shared_ownership_; }
 
@@ -29,9 +32,8 @@ private:
     friend class IncomingCommands;
 
     /// Every verdict touches every peer from its start to the first of its entities, so those lie together.
-    static constexpr std::size_t bytes_for_post = sizeof(VerdictOutbox) + 64;
+    static constexpr std::size_t bytes_for_post = sizeof(VerdictOutbox) + 72;
 
-    PropRepair props_;
     VerdictOutbox outbox_;
     ChannelId channel_ = ChannelId::none;
     /// When the next packet to this peer is due.
@@ -41,6 +43,8 @@ private:
     bool owes_welcome_ = false;
     /// Its channel has been closed for want of room in the log, and nobody has been told yet.
     bool has_fallen_behind_ = false;
+    /// Null for the host.
+    std::unique_ptr<SnapshotFeed> feed_;
     Join terms_;
 
     RoundTrip round_trip_;
@@ -57,13 +61,12 @@ private:
 
     /// The `Hello::client` of the process that has the channel.
     std::uint64_t client_ = 0;
+    std::uint16_t protocol_ = protocol_version;
+    PropRepair props_;
     /// When a reported gap last caused a resend.
     Instant resent_at_;
     /// Limits the extra packets of a burst, which a client that never acknowledges could ask for without end.
     RateLimit burst_rate_;
 };
-
-[[nodiscard]] VerdictDetail detail_for(const PeerState& peer, const Notice& notice, Audience audience);
-[[nodiscard]] VerdictClass class_for(const PeerState& peer, const Notice& notice);
 
 }  // namespace hantei

@@ -109,11 +109,10 @@ VerdictLog::Link VerdictLog::add(const Notice& notice, Instant now) {
     return records_.add({verdict->head, next_serial_++, now, last, 0, count}, first);
 }
 
-void VerdictLog::enqueue(Queue& queue, Link verdict, VerdictDetail detail) {
-    static_assert(max_contacts_per_verdict < 64);
+void VerdictLog::enqueue(Queue& queue, Link verdict, const Disclosure& told) {
     Record& held = records_[verdict].value;
     ++held.holders;
-    const Entry entry{verdict & 0xFFFFFFU, held.contacts & 63U, static_cast<Link>(detail) & 3U};
+    const Entry entry{verdict & 0xFFFFFFU, held.contacts, told};
     append(queue, entries_.add(entry, no_link));
 }
 
@@ -149,25 +148,20 @@ VerdictLog::Link VerdictLog::unlink(Queue& queue, Link before) {
 }
 
 Notice VerdictLog::notice(Link entry) const {
-    const auto detail = static_cast<VerdictDetail>(entries_[entry].value.detail);
     const auto& node = records_[entries_[entry].value.verdict];
     if (const auto* refusal = std::get_if<PoseRefusal>(&node.value.head)) return *refusal;
     if (const auto* change = std::get_if<HealthChange>(&node.value.head)) return *change;
-    return verdict_in(std::get<VerdictHead>(node.value.head), node.link, detail);
+    return verdict_in(std::get<VerdictHead>(node.value.head), node.link, entries_[entry].value.told);
 }
 
-Notice VerdictLog::verdict_in(const VerdictHead& head, Link contact, VerdictDetail detail) const {
+Notice VerdictLog::verdict_in(const VerdictHead& head, Link contact, const Disclosure& told) const {
     // Built in place, and returned by one name, so that it is never copied.
     Notice notice = Verdict{head, {}};
     auto& verdict = std::get<Verdict>(notice);
-    if (detail == VerdictDetail::part) verdict.head.continued = false;
-    if (detail == VerdictDetail::outcome) {
-        verdict.head.inexact.set(Inexact::contacts_withheld);
-        return notice;
-    }
     for (Link link = contact; link != no_link; link = contacts_[link].link) {
         verdict.contacts.push_back(contacts_[link].value);
     }
+    disclose(verdict, told);
     return notice;
 }
 

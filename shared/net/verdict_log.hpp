@@ -3,20 +3,10 @@
 #include <vector>
 
 #include "shared/game/game.hpp"
-#include "shared/match/verdict.hpp"
+#include "shared/net/disclosure.hpp"
 #include "shared/net/prefetch.hpp"
 
 namespace hantei {
-
-/// How much of a verdict a peer is told, by the game's `audience`.
-enum class VerdictDetail : std::uint8_t {
-    all,
-    /// All of this verdict, but perhaps none of the attack's other verdicts.
-    part,
-    /// The verdict without its contacts.
-    outcome,
-    nothing,
-};
 
 /// A match's verdicts, each kept once for as long as any peer's queue has an entry for it. It reuses what was
 /// freed last, so of the memory that it reserves it touches only as much as the longest backlog needed.
@@ -67,7 +57,7 @@ public:
     [[nodiscard]] bool has_room(const Notice& notice, std::size_t entries) const;
     /// There must be room, and the caller must `enqueue` the verdict at least once.
     [[nodiscard]] Link add(const Notice& notice, Instant now);
-    void enqueue(Queue& queue, Link verdict, VerdictDetail detail);
+    void enqueue(Queue& queue, Link verdict, const Disclosure& told);
     /// Moves the entry that follows `before`, or the first if that is `no_link`, to the end of `to`.
     void move(Queue& from, Link before, Queue& to);
     /// Drops the first entry, and with its last entry a verdict.
@@ -78,7 +68,7 @@ public:
     [[nodiscard]] const Record& record(Link entry) const {
         return records_[entries_[entry].value.verdict].value;
     }
-    /// With as much detail as the entry has.
+    /// As far as the entry discloses it.
     [[nodiscard]] Notice notice(Link entry) const;
 
 private:
@@ -112,11 +102,11 @@ private:
     /// what a queue needs to know of its verdict.
     struct Entry {
         Link verdict : 24;
-        Link contacts : 6;
-        Link detail : 2;
+        Link contacts : 8;
+        Disclosure told;
     };
 
-    [[nodiscard]] Notice verdict_in(const VerdictHead& head, Link contact, VerdictDetail detail) const;
+    [[nodiscard]] Notice verdict_in(const VerdictHead& head, Link contact, const Disclosure& told) const;
     void append(Queue& queue, Link entry);
     [[nodiscard]] Link unlink(Queue& queue, Link before);
 

@@ -29,11 +29,11 @@ bool is_of_same_attack(const Record& a, const Record& b) {
 
 }  // namespace
 
-void VerdictOutbox::add(Link verdict, VerdictClass kind, VerdictDetail detail, Instant now) {
+void VerdictOutbox::add(Link verdict, VerdictClass kind, const Disclosure& told, Instant now) {
     const bool is_next = !has_waiting();
     if (is_next && numbered_.empty()) progress_at_ = now;
-    if (!is_next || bytes_of(numbered_) >= prompt_bytes) return log_.enqueue(waiting(kind), verdict, detail);
-    log_.enqueue(numbered_, verdict, detail);
+    if (!is_next || bytes_of(numbered_) >= prompt_bytes) return log_.enqueue(waiting(kind), verdict, told);
+    log_.enqueue(numbered_, verdict, told);
     note_numbered(numbered_.last);
 }
 

@@ -33,7 +33,7 @@ public:
     VerdictOutbox& operator=(const VerdictOutbox&) = delete;
 
     /// `verdict` is the newest in the log.
-    void add(VerdictLog::Link verdict, VerdictClass kind, VerdictDetail detail, Instant now);
+    void add(VerdictLog::Link verdict, VerdictClass kind, const Disclosure& told, Instant now);
     /// Offers the verdicts from `sent()` on, for as long as they are taken and the window has room.
     void send(OfferVerdict offer);
     [[nodiscard]] bool can_send() const;

@@ -81,7 +81,8 @@ Result<void, PoseProblem> check(const PoseView& pose, std::span<const Rig> rigs)
     const Rig& rig = rigs[head.rig];
     if (!can_have_form(rig, head.form) || pose.ends.size() != value_count(rig, head))
         return PoseProblem::wrong_capsule_count;
-    if (head.has_parts_off != 0 && !(parts_off(pose, rig) - all_parts(rig)).empty())
+    if (head.has_parts_off != 0 &&
+        (head.has_parts_off > 1 || !(parts_off(pose, rig) - all_parts(rig)).empty()))
         return PoseProblem::no_such_part;
     if (!is_valid(head.position)) return PoseProblem::bad_position;
     if (!is_valid(head.rotation)) return PoseProblem::bad_rotation;

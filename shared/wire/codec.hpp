@@ -23,8 +23,10 @@ inline constexpr std::size_t malformed_count = 5;
 [[nodiscard]] const char* name(Malformed malformed);
 
 /// Verifies the payload, which must be 8-byte aligned, and checks every value against the game. On success
-/// `message` is set, and its poses refer into the payload.
-[[nodiscard]] Result<void, Malformed> decode_message(Bytes payload, const Game& game, Message& message);
+/// `message` is set, and it refers into the payload and into `poses`. Without those, packed poses are
+/// refused. The bits of a snapshot are left to a `SnapshotReader`.
+[[nodiscard]] Result<void, Malformed> decode_message(Bytes payload, const Game& game, Message& message,
+                                                     UnpackedPoses* poses = nullptr);
 
 /// Takes the oldest attacks that fit, and the commitment only if they all do.
 [[nodiscard]] Payload encode(const ClientPacket& packet);
@@ -34,12 +36,20 @@ inline constexpr std::size_t malformed_count = 5;
 /// Returns false, and takes nothing, if the verdict does not fit. A packet's first always does, unless the
 /// packet acknowledges host packets far beyond a hole.
 using OfferVerdict = FunctionRef<bool(std::uint64_t index, const Notice&)>;
-/// In place of the packet's own verdicts, takes those that `fill` offers. That returns the `end_verdict`.
-[[nodiscard]] Payload encode(const ServerPacket& packet, FunctionRef<std::uint64_t(OfferVerdict)> fill);
+/// What goes into a packet in place of its own verdicts and snapshot.
+struct PacketFiller {
+    /// Offers verdicts, and returns the `end_verdict`.
+    FunctionRef<std::uint64_t(OfferVerdict)> verdicts;
+    /// Returns at most this many bytes.
+    FunctionRef<Bytes(std::size_t room)> snapshot;
+    /// If not null, summaries are packed as bits, which takes this game's rigs.
+    const Game* packs_summaries_of = nullptr;
+};
+[[nodiscard]] Payload encode(const ServerPacket& packet, const PacketFiller& filler);
 
 // The caller keeps each of these within the payload, by the costs below.
 [[nodiscard]] Payload encode(const HostPacket& packet);
-[[nodiscard]] Payload encode(const Samples& samples);
+[[nodiscard]] Payload encode(const Snapshot& snapshot);
 [[nodiscard]] Payload encode(const PropChanges& changes);
 [[nodiscard]] Payload encode(const OwnerPoses& poses);
 /// A server packet that only ends the session.
@@ -50,6 +60,8 @@ namespace wire_cost {
 
 /// What a packet has room for: poses, commands and removed entities.
 inline constexpr std::size_t poses_room = max_payload_bytes - 168;
+/// What a `Snapshot` has room for.
+inline constexpr std::size_t snapshot_room = max_payload_bytes - 48;
 /// The same for a host packet that parity is to cover.
 inline constexpr std::size_t stream_room = max_parity_bytes - 168;
 
@@ -60,7 +72,7 @@ inline constexpr std::size_t stream_room = max_parity_bytes - 168;
     return sizeof(PoseHead) + pose.ends.size_bytes();
 }
 [[nodiscard]] inline std::size_t of(const PoseList& poses) {
-    return poses.heads.size_bytes() + poses.ends.size_bytes();
+    return !poses.packed.empty() ? poses.packed.size() : poses.heads.size_bytes() + poses.ends.size_bytes();
 }
 
 }  // namespace wire_cost

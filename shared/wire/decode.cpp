@@ -1,4 +1,5 @@
 #include "shared/wire/codec.hpp"
+#include "shared/wire/summary_codec.hpp"
 #include "shared/wire/table_decoder.hpp"
 #include "shared/world/insert_sorted.hpp"
 
@@ -21,12 +22,10 @@ public:
                 return read(*flat.body_as_ServerPacket(), message.emplace<ServerPacket>());
             case schema::Body::HostPacket:
                 return read(*flat.body_as_HostPacket(), message.emplace<HostPacket>());
-            case schema::Body::Samples:
-                if (const auto* changes = flat.body_as_Samples()->props()) {
-                    message = prop_changes(*changes);
-                    return;
-                }
-                return read(*flat.body_as_Samples(), message.emplace<Samples>());
+            case schema::Body::Snapshot:
+                message = Snapshot{bytes_of(flat.body_as_Snapshot()->bits())};
+                return;
+            case schema::Body::PropChanges: message = prop_changes(*flat.body_as_PropChanges()); return;
             case schema::Body::OwnerPoses:
                 return read(*flat.body_as_OwnerPoses(), message.emplace<OwnerPoses>());
             default: require(false, Malformed::unknown_message);
@@ -44,8 +43,8 @@ private:
 
     void read(const schema::ClientPacket& flat, ClientPacket& packet) {
         if (const auto* hello = flat.hello()) {
-            packet.hello = {hello->min_protocol(), hello->max_protocol(), hello->judge(),
-                            GameHash{hello->game()}, hello->client()};
+            packet.hello = {hello->min_protocol(),   hello->max_protocol(), hello->judge(),
+                            GameHash{hello->game()}, hello->client(),       hello->broadcasts()};
             require(hello->client() != 0);
         }
         if (flat.ping() != nullptr) packet.ping = from_wire<Ping>(*flat.ping());
@@ -61,6 +60,8 @@ private:
         if (flat.commitment() != nullptr) packet.commitment = commitment(flat.commitment());
         if (flat.prop_generation() != 0)
             packet.props_wanted = {flat.prop_generation(), counter(flat.prop_serial())};
+        packet.snapshot_ack = {Epoch{flat.snapshot_epoch()}, {flat.snapshot_tick()}, flat.wants_repeats()};
+        require(packet.snapshot_ack.tick >= Tick{0} && packet.snapshot_ack.tick < max_tick);
     }
 
     void read(const schema::ServerPacket& flat, ServerPacket& packet) {
@@ -108,9 +109,35 @@ private:
             return NumberedNotice{index, notice(*given)};
         });
         if (flat.health_changes() != nullptr) merge(*flat.health_changes(), packet);
+        if (const Bytes summaries = bytes_of(flat.summaries()); !summaries.empty()) merge(summaries, packet);
+        packet.snapshot = bytes_of(flat.snapshot());
     }
 
-    /// Puts each change in its place among the packet's verdicts.
+    /// Puts a notice in its place among the packet's verdicts. Returns false if it has none.
+    bool insert(const NumberedNotice& notice, ServerPacket& packet) {
+        if (!require(notice.index < packet.end_verdict && !packet.verdicts.full() &&
+                     std::ranges::count(packet.verdicts, notice.index, &NumberedNotice::index) == 0))
+            return false;
+        insert_sorted(packet.verdicts, notice, [](const NumberedNotice& of) { return of.index; });
+        return true;
+    }
+
+    void merge(Bytes summaries, ServerPacket& packet) {
+        BitReader in(summaries);
+        SummaryCodec codec(game());
+        for (std::uint64_t index = packet.first_verdict; in.flag(); ++index) {
+            index += in.code_up_to(UINT32_MAX, 0);
+            const Verdict verdict = codec.read(in);
+            require(counter(verdict.head.number) != 0);
+            check_head(verdict.head);
+            for (const RuledContact& contact : verdict.contacts) {
+                check_contact(contact);
+            }
+            if (!insert({index, verdict}, packet)) return;
+        }
+        require(in.is_sound());
+    }
+
     void merge(const flatbuffers::Vector<flatbuffers::Offset<schema::HealthChange>>& changes,
                ServerPacket& packet) {
         for (const schema::HealthChange* given : changes) {
@@ -119,11 +146,7 @@ private:
                 EntityId{given->entity()}, given->part(), given->health(), {given->tick()}};
             require(change.health >= 0 && std::isfinite(change.health) && change.tick >= Tick{0} &&
                     change.tick < max_tick);
-            require(index < packet.end_verdict &&
-                    std::ranges::count(packet.verdicts, index, &NumberedNotice::index) == 0);
-            if (!require(!packet.verdicts.full())) return;
-            insert_sorted(packet.verdicts, {index, change},
-                          [](const NumberedNotice& of) { return of.index; });
+            if (!insert({index, change}, packet)) return;
         }
     }
 
@@ -132,6 +155,11 @@ private:
         packet.sequence = counter(flat.sequence());
         packet.follows = flat.follows();
         packet.ticks_skipped = flat.ticks_skipped();
+        read_each(flat.relevance(), packet.relevance, [this](const schema::RelevanceOverride* given) {
+            const RelevanceOverride::Value value{given->value()};
+            require(value <= RelevanceOverride::Value::never && given->entity() != 0);
+            return RelevanceOverride{PlayerId{given->player()}, EntityId{given->entity()}, value};
+        });
         read_each(flat.orders(), packet.commands,
                   [this](const schema::Order* given) { return command(*given); });
         if (flat.samples() != nullptr) read(*flat.samples(), packet.samples.emplace(Samples{}));
@@ -142,7 +170,7 @@ private:
                                 Bytes(given->bytes()->data(), given->bytes()->size())};
             require(parity.count >= 1 && parity.count <= max_parity_group && parity.row < max_parity_rows);
             require(!parity.bytes.empty() && parity.bytes.size() <= max_parity_bytes);
-            require(packet.commands.empty() && !packet.samples && !packet.props);
+            require(packet.commands.empty() && !packet.samples && !packet.props && packet.relevance.empty());
             packet.parity = parity;
         }
     }
@@ -161,11 +189,12 @@ const char* name(Malformed malformed) {
     return "unknown";
 }
 
-Result<void, Malformed> decode_message(Bytes payload, const Game& game, Message& message) {
+Result<void, Malformed> decode_message(Bytes payload, const Game& game, Message& message,
+                                       UnpackedPoses* poses) {
     if (payload.size() > max_payload_bytes) return Malformed::not_a_message;
     flatbuffers::Verifier verifier(payload.data(), payload.size(), max_depth, max_tables);
     if (!schema::VerifyMessageBuffer(verifier)) return Malformed::not_a_message;
-    Decoder decoder(game);
+    Decoder decoder(game, poses);
     decoder.read(*schema::GetMessage(payload.data()), message);
     return decoder.result();
 }

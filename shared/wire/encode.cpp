@@ -1,6 +1,7 @@
 #include <stdexcept>
 
 #include "shared/wire/codec.hpp"
+#include "shared/wire/summary_codec.hpp"
 #include "shared/wire/table_encoder.hpp"
 
 namespace hantei {
@@ -15,6 +16,37 @@ struct TableBytes {
 };
 
 const TableBytes& table_bytes();
+
+/// The bits of one packet's summaries: for each a one, how many verdicts lie between it and the last, and
+/// itself.
+class Summaries {
+public:
+    [[nodiscard]] std::size_t count() const { return count_; }
+    [[nodiscard]] std::size_t size_bytes() const { return out_.size() / 8 + 1; }
+
+    /// Returns false if it would add more than `room` bytes. None can be added after that.
+    bool add(const Verdict& verdict, std::uint32_t offset, const Game& game, std::size_t room) {
+        if (!codec_) codec_.emplace(game);
+        const std::size_t start = out_.size(), limit = size_bytes() + room;
+        out_.flag(true);
+        out_.code(offset - std::exchange(next_offset_, offset + 1), 0);
+        codec_->write(out_, verdict);
+        if (size_bytes() > limit) out_.truncate(start);
+        count_ += out_.size() > start ? 1 : 0;
+        return out_.size() > start;
+    }
+    [[nodiscard]] Bytes finish() {
+        out_.flag(false);
+        return count_ > 0 ? out_.bytes() : Bytes{};
+    }
+
+private:
+    std::array<std::uint8_t, max_payload_bytes + max_summary_bytes + 32> memory_;
+    BitWriter out_{memory_.data()};
+    std::optional<SummaryCodec> codec_;
+    std::size_t count_ = 0;
+    std::uint32_t next_offset_ = 0;
+};
 
 /// Builds one message on the stack.
 class Encoder : public TableEncoder {
@@ -39,22 +71,18 @@ public:
         return encoder.size() + overhead;
     }
 
-    Offset<schema::Samples> add_alone(const PropChanges& changes) {
-        const auto props = add(changes);
-        schema::SamplesBuilder samples(builder_);
-        samples.add_props(props);
-        return samples.Finish();
+    Offset<schema::Snapshot> add(const Snapshot& snapshot) {
+        return schema::CreateSnapshot(builder_, scalars(snapshot.bits));
     }
 
     Offset<schema::OwnerPoses> add(const OwnerPoses& poses) {
-        const auto heads = structs(poses.poses.heads);
-        const auto ends = scalars(poses.poses.ends);
+        const auto [heads, ends, packed] = add(poses.poses);
         FixedVector<std::uint32_t, max_removed_per_packet> removed;
         for (const EntityId entity : poses.removed) {
             removed.push_back(number(entity));
         }
         return schema::CreateOwnerPoses(builder_, poses.time.fractions, heads, ends,
-                                        scalars<std::uint32_t>(removed));
+                                        scalars<std::uint32_t>(removed), packed);
     }
 
     Offset<schema::ClientPacket> add(const ClientPacket& packet) {
@@ -68,28 +96,39 @@ public:
         const PropCursor props = packet.props_wanted.value_or(PropCursor{});
         return schema::CreateClientPacket(builder_, hello, to_wire(&packet.ping), packet.syncing,
                                           number(packet.channel), packet.next_verdict, packet.verdict_gap,
-                                          tables(attacks), commitment, props.generation, props.serial);
+                                          tables(attacks), commitment, props.generation, props.serial,
+                                          number(packet.snapshot_ack.epoch), packet.snapshot_ack.tick.number,
+                                          packet.snapshot_ack.wants_repeats);
     }
 
     [[gnu::flatten]] Offset<schema::ServerPacket> add(const ServerPacket& packet,
-                                                      FunctionRef<std::uint64_t(OfferVerdict)> fill) {
+                                                      const PacketFiller& filler) {
         const auto welcome = maybe(packet.welcome);
         const std::span<const std::uint64_t> later = packet.stream.later;
         const auto further = scalars(later.subspan(later.empty() ? 0 : 1));
         FixedVector<Offset<schema::Verdict>, max_verdicts_per_packet> verdicts;
         FixedVector<Offset<schema::HealthChange>, max_verdicts_per_packet> changes;
-        const std::uint64_t end = fill([&](std::uint64_t index, const Notice& notice) {
-            const std::size_t count = verdicts.size() + changes.size();
-            if (count == max_verdicts_per_packet ||
-                !fits(table_bytes().server_packet, count, wire_cost::of(notice)))
-                return false;
+        Summaries summaries;
+        const auto room = [&] {
+            const std::size_t used = size() +
+                                     (verdicts.size() + changes.size()) * sizeof(flatbuffers::uoffset_t) +
+                                     summaries.size_bytes() + table_bytes().server_packet + envelope_bytes;
+            return max_payload_bytes - std::min(used, max_payload_bytes);
+        };
+        const std::uint64_t end = filler.verdicts([&](std::uint64_t index, const Notice& notice) {
+            if (verdicts.size() + changes.size() + summaries.count() == max_verdicts_per_packet) return false;
             const auto offset = static_cast<std::uint32_t>(index - packet.first_verdict);
-            if (const auto* verdict = std::get_if<Verdict>(&notice))
-                return verdicts.push_back(add(*verdict, offset));
+            const auto* verdict = std::get_if<Verdict>(&notice);
+            if (verdict != nullptr && verdict->head.is_summary && filler.packs_summaries_of != nullptr)
+                return summaries.add(*verdict, offset, *filler.packs_summaries_of, room());
+            if (wire_cost::of(notice) > room()) return false;
+            if (verdict != nullptr) return verdicts.push_back(add(*verdict, offset));
             if (const auto* change = std::get_if<HealthChange>(&notice))
                 return changes.push_back(add(*change, offset));
             return verdicts.push_back(add(std::get<PoseRefusal>(notice), offset));
         });
+        const auto snapshot = scalars(filler.snapshot(room()));
+        const auto packed = scalars(summaries.finish());
         const auto health_changes = tables(changes);
         const auto& [times_gained, is_owner, shared] = packet.shared_ownership;
         return schema::CreateServerPacket(
@@ -99,7 +138,7 @@ public:
             2 * times_gained - (is_owner ? 1 : 0), packet.first_verdict,
             static_cast<std::uint32_t>(end - packet.first_verdict), tables(verdicts), packet.judge, further,
             packet.stream.window, packet.stream.repairs, packet.skipped_verdicts, shared.first, shared.count,
-            health_changes);
+            health_changes, packed, snapshot);
     }
 
     Offset<schema::HostPacket> add(const HostPacket& packet) {
@@ -110,8 +149,15 @@ public:
         const auto samples = maybe(packet.samples);
         const auto parity = maybe(packet.parity);
         const auto props = maybe(packet.props);
+        FixedVector<schema::RelevanceOverride, max_overrides_per_packet> overrides;
+        for (const auto& [player, entity, value] : packet.relevance) {
+            overrides.push_back({number(player), number(entity), number(value)});
+        }
+        const auto relevance =
+            overrides.empty() ? 0 : builder_.CreateVectorOfStructs(overrides.data(), overrides.size());
         return schema::CreateHostPacket(builder_, number(packet.channel), packet.sequence, tables(commands),
-                                        samples, parity, packet.follows, packet.ticks_skipped, props);
+                                        samples, parity, packet.follows, packet.ticks_skipped, props,
+                                        relevance);
     }
 
 private:
@@ -124,7 +170,7 @@ private:
 
     Offset<schema::Hello> add(const Hello& hello) {
         return schema::CreateHello(builder_, hello.min_protocol, hello.max_protocol, hello.judge,
-                                   number(hello.game), hello.client);
+                                   number(hello.game), hello.client, hello.broadcasts);
     }
     Offset<schema::Welcome> add(const Welcome& welcome) {
         return schema::CreateWelcome(builder_, welcome.protocol, welcome.client, number(welcome.player),
@@ -145,10 +191,13 @@ const TableBytes& table_bytes() {
         ClientPacket from_client;
         from_client.commitment.emplace();
         const auto no_verdicts = [](OfferVerdict) { return std::uint64_t{0}; };
+        const auto no_snapshot = [](std::size_t) { return Bytes{}; };
+        // The fields, slots, lengths and padding of the two vectors of bits.
+        constexpr std::size_t packed_vectors_bytes = 28;
         const PlayerAction attack = Attack{.claim = Claim{}};
         return TableBytes{
             Encoder::measure(from_client),
-            Encoder::measure(ServerPacket{}, no_verdicts),
+            Encoder::measure(ServerPacket{}, PacketFiller{no_verdicts, no_snapshot}) + packed_vectors_bytes,
             Encoder::measure(attack),
             Encoder::measure(Verdict{}, 0U),
             Encoder::measure(HealthChange{}, 0U),
@@ -183,30 +232,30 @@ Payload encode(const ClientPacket& packet) {
 }
 
 Payload encode(const ServerPacket& packet) {
-    return encode(packet, [&](OfferVerdict offer) {
+    const auto verdicts = [&](OfferVerdict offer) {
         for (const auto& [index, notice] : packet.verdicts) {
             if (!offer(index, notice)) return index;
         }
         return packet.end_verdict;
-    });
+    };
+    return encode(packet, {verdicts, [&](std::size_t) { return packet.snapshot; }});
 }
 
-Payload encode(const ServerPacket& packet, FunctionRef<std::uint64_t(OfferVerdict)> fill) {
+Payload encode(const ServerPacket& packet, const PacketFiller& filler) {
     Encoder encoder;
-    return encoder.finish(encoder.add(packet, fill));
+    return encoder.finish(encoder.add(packet, filler));
 }
 
 Payload encode(const HostPacket& packet) {
     return encode_message(packet);
 }
 
-Payload encode(const Samples& samples) {
-    return encode_message(samples);
+Payload encode(const Snapshot& snapshot) {
+    return encode_message(snapshot);
 }
 
 Payload encode(const PropChanges& changes) {
-    Encoder encoder;
-    return encoder.finish(encoder.add_alone(changes));
+    return encode_message(changes);
 }
 
 Payload encode(const OwnerPoses& poses) {

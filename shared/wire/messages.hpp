@@ -6,6 +6,7 @@
 #include "protocol/channel/stream.hpp"
 #include "shared/match/input.hpp"
 #include "shared/match/verdict.hpp"
+#include "shared/relevance/override.hpp"
 #include "shared/wire/token_claims.hpp"
 
 // The messages of protocol/schema/message.fbs as plain values. docs/protocol.md says how they are used.
@@ -13,7 +14,10 @@
 
 namespace hantei {
 
-inline constexpr std::uint16_t protocol_version = 1;
+inline constexpr std::uint16_t protocol_version = 2;
+/// A peer of this version only attacks and hears verdicts, as tables: it reads nothing that is packed as
+/// bits.
+inline constexpr std::uint16_t plain_protocol_version = 1;
 
 /// Names one peer channel, which its attack and verdict numbers belong to. It survives a reconnect. A client
 /// that is welcomed under another id has lost whatever it was waiting for. The schema calls it `seat`.
@@ -28,6 +32,8 @@ struct Hello {
     GameHash game{};
     /// Stays the same across this client's reconnects, and differs from any other's.
     std::uint64_t client = 0;
+    /// From a host: it sends its players the snapshots itself.
+    bool broadcasts = false;
 };
 
 /// In every server packet that answers a hello.
@@ -66,6 +72,14 @@ enum class DisconnectReason : std::uint8_t {
 /// Past this many unacknowledged attacks a client refuses to make more.
 inline constexpr std::size_t max_pending_attacks = 32;
 
+/// What a client tells the sender of its snapshots.
+struct SnapshotAck {
+    /// The newest that it has whole. Without one the epoch is `none`.
+    Epoch epoch = Epoch::none;
+    Tick tick;
+    bool wants_repeats = false;
+};
+
 /// From a player, an observer or a host.
 struct ClientPacket {
     ClientPacket() {}
@@ -84,6 +98,7 @@ struct ClientPacket {
     std::optional<Commitment> commitment;
     /// Where the client's copy of the props ends, while it lacks some.
     std::optional<PropCursor> props_wanted;
+    SnapshotAck snapshot_ack;
 };
 
 struct NumberedNotice {
@@ -131,9 +146,17 @@ struct ServerPacket {
     /// The packet holds every verdict of its channel from `first_verdict` up to `end_verdict`.
     std::uint64_t first_verdict = 0, end_verdict = 0;
     FixedVector<NumberedNotice, max_verdicts_per_packet> verdicts;
+    /// The bits of a `Snapshot`, or none.
+    Bytes snapshot;
+};
+
+/// The rest of a snapshot that did not fit a `ServerPacket`, or a host's broadcast.
+struct Snapshot {
+    Bytes bits;
 };
 
 inline constexpr std::size_t max_commands_per_packet = 24;
+inline constexpr std::size_t max_overrides_per_packet = 64;
 inline constexpr std::size_t max_prop_changes_per_packet = 20;
 /// How long a server may put off acknowledging host packets that came in order.
 inline constexpr Millis max_stream_ack_delay{30};
@@ -152,6 +175,7 @@ struct HostPacket {
     /// With `follows`: how many ticks just before that of `samples` the host did not send.
     std::uint16_t ticks_skipped = 0;
     std::optional<PropChanges> props;
+    FixedVector<RelevanceOverride, max_overrides_per_packet> relevance;
     /// A packet with parity is not part of the stream, and has nothing else but its channel.
     std::optional<Parity> parity;
 };
@@ -165,7 +189,14 @@ struct OwnerPoses {
     FixedVector<EntityId, max_removed_per_packet> removed;
 };
 
-/// Bare `Samples` and `PropChanges` go from a host or a server to the clients that draw them.
-using Message = std::variant<ClientPacket, ServerPacket, HostPacket, Samples, PropChanges, OwnerPoses>;
+using Message = std::variant<ClientPacket, ServerPacket, HostPacket, Snapshot, PropChanges, OwnerPoses>;
+
+/// Room for the poses of a message that carries them packed.
+struct UnpackedPoses {
+    static constexpr std::size_t max_poses = 96, max_values = 6144;
+
+    FixedVector<PoseHead, max_poses> heads;
+    FixedVector<std::int16_t, max_values> values;
+};
 
 }  // namespace hantei

@@ -1,39 +1,63 @@
 #include "shared/wire/pose_batch.hpp"
 
 namespace hantei {
+namespace {
+
+constexpr int entity_order = 4;
 
 static_assert(sizeof(PoseHead) + sizeof(PropStamp) + sizeof(std::int16_t) * max_values_per_pose <=
               wire_cost::poses_room);
+static_assert(max_coded_bytes(max_values_per_pose) <= wire_cost::poses_room);
+
+}  // namespace
 
 void PoseBatch::add(const PoseView& pose) {
-    if (wire_cost::of(PoseList{heads_, ends_}) + wire_cost::of(pose) > wire_cost::poses_room) finish();
+    if (heads_.full() || values_ + pose.ends.size() > UnpackedPoses::max_values) finish();
+    const std::size_t start = out_.size();
+    write(pose);
+    if (out_.size() >= 8 * room_ && !heads_.empty()) {
+        out_.truncate(start);
+        finish();
+        write(pose);
+    }
     heads_.push_back(pose.head);
-    ends_.append(pose.ends.data(), pose.ends.size());
+    values_ += pose.ends.size();
+}
+
+void PoseBatch::write(const PoseView& pose) {
+    out_.flag(true);
+    out_.code(static_cast<std::uint32_t>(pose.head.entity), entity_order);
+    write_pose(out_, pose, nullptr, rigs_);
 }
 
 void PoseBatch::finish() {
-    emit_({heads_, ends_});
+    out_.flag(false);
+    emit_({heads_, {}, out_.bytes()});
     heads_.clear();
-    ends_.clear();
+    values_ = 0;
+    out_.truncate(0);
 }
 
-void for_each_part(const History& history, Epoch epoch, Tick tick, Pace pace,
-                   FunctionRef<void(const Samples&)> visit) {
-    const auto roster_size = static_cast<std::uint32_t>(history.sample_count(tick));
-    const PropCursor props{history.props().cursor().generation, history.prop_serial(tick)};
-    const auto emit = [&](const PoseList& poses) { visit({epoch, tick, roster_size, poses, pace, props}); };
-    PoseBatch batch(emit);
-    history.for_each_sample(tick, [&](const PoseView& pose) { batch.add(pose); });
-    batch.finish();
+bool unpack(Bytes packed, std::span<const Rig> rigs, UnpackedPoses& poses) {
+    poses.heads.clear();
+    poses.values.clear();
+    BitReader in(packed);
+    Pose pose;
+    while (in.flag() &&
+           read_pose(in, EntityId{in.code_up_to(UINT32_MAX, entity_order)}, nullptr, rigs, pose)) {
+        in.require(poses.heads.push_back(pose.head) &&
+                   poses.values.size() + pose.ends.size() <= UnpackedPoses::max_values);
+        poses.values.append(pose.ends.data(), pose.ends.size());
+    }
+    return in.is_sound();
 }
 
-void for_each_part(const Samples& tick, std::span<const Rig> rigs, FunctionRef<void(const Samples&)> visit,
-                   std::size_t room) {
+void for_each_part(const Samples& tick, std::span<const Rig> rigs, FunctionRef<void(const Samples&)> visit) {
     Samples part = tick;
     PoseList& list = part.poses;
     list = {list.heads.first(0), list.ends.first(0)};
     tick.poses.for_each(rigs, [&](const PoseView& pose) {
-        if (!list.heads.empty() && wire_cost::of(list) + wire_cost::of(pose) > room) {
+        if (!list.heads.empty() && wire_cost::of(list) + wire_cost::of(pose) > wire_cost::poses_room) {
             visit(part);
             list = {{list.heads.data() + list.heads.size(), 0}, pose.ends.first(0)};
         }
@@ -44,7 +68,8 @@ void for_each_part(const Samples& tick, std::span<const Rig> rigs, FunctionRef<v
 }
 
 std::size_t max_parts_per_tick(const Game& game) {
-    const std::size_t pose_bytes = sizeof(PoseHead) + sizeof(std::int16_t) * most_values_per_pose(game.rigs);
+    const std::size_t pose_bytes =
+        max_coded_bytes(most_values_per_pose(game.rigs, PoseForm::stretched_bones));
     return game.rules.max_bodies / std::max<std::size_t>(wire_cost::stream_room / pose_bytes, 1) + 1;
 }
 

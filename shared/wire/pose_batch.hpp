@@ -1,36 +1,45 @@
 #pragma once
 
-#include "shared/history/history.hpp"
 #include "shared/wire/codec.hpp"
+#include "shared/wire/pose_codec.hpp"
 
 namespace hantei {
 
-/// Gathers poses into lists that each fit one datagram.
+/// Packs poses, each without a baseline, into lists that each fit one datagram.
 class PoseBatch {
 public:
-    /// `emit` must outlive the batch. Each list is valid only during its call.
-    explicit PoseBatch(FunctionRef<void(const PoseList&)> emit) : emit_(emit) {}
+    /// The rigs and `emit` must outlive the batch. Each list is valid only during its call, and has its heads
+    /// and its bits but not its values. A pose that is larger than `room` bytes is a list by itself.
+    PoseBatch(std::span<const Rig> rigs, FunctionRef<void(const PoseList&)> emit,
+              std::size_t room = wire_cost::poses_room)
+        : rigs_(rigs), emit_(emit), room_(room) {}
+    PoseBatch(const PoseBatch&) = delete;
+    PoseBatch& operator=(const PoseBatch&) = delete;
 
     void add(const PoseView& pose);
     /// Emits the last list, even an empty one: a tick with no bodies must still close.
     void finish();
 
 private:
+    void write(const PoseView& pose);
+
+    std::span<const Rig> rigs_;
     FunctionRef<void(const PoseList&)> emit_;
-    FixedVector<PoseHead, wire_cost::poses_room / sizeof(PoseHead)> heads_;
-    FixedVector<std::int16_t, wire_cost::poses_room / sizeof(std::int16_t)> ends_;
+    std::size_t room_;
+    FixedVector<PoseHead, UnpackedPoses::max_poses> heads_;
+    std::size_t values_ = 0;
+    std::array<std::uint8_t, max_payload_bytes + pose_scratch_bytes> memory_;
+    BitWriter out_{memory_.data()};
 };
 
-/// One tick's samples, in parts that each fit one datagram.
-void for_each_part(const History& history, Epoch epoch, Tick tick, Pace pace,
-                   FunctionRef<void(const Samples&)> visit);
+/// Reads the bits of one such list. Returns false if they are not valid.
+[[nodiscard]] bool unpack(Bytes packed, std::span<const Rig> rigs, UnpackedPoses& poses);
 
-/// The same from a list of all of one tick's poses, without copying them. A pose that is larger than
-/// `room` is a part by itself.
-void for_each_part(const Samples& tick, std::span<const Rig> rigs, FunctionRef<void(const Samples&)> visit,
-                   std::size_t room = wire_cost::poses_room);
+/// Splits a list of one tick's poses, without copying them, into parts that would each fit one datagram
+/// without being packed.
+void for_each_part(const Samples& tick, std::span<const Rig> rigs, FunctionRef<void(const Samples&)> visit);
 
-/// The most parts that a tick of this game can need.
+/// The most packed lists that a tick of this game can need.
 [[nodiscard]] std::size_t max_parts_per_tick(const Game& game);
 
 }  // namespace hantei

@@ -2,6 +2,7 @@
 
 #include "shared/wire/codec.hpp"
 #include "shared/wire/layout.hpp"
+#include "shared/wire/pose_batch.hpp"
 
 // The verifier proves only that a buffer can be read. It passes absent fields, unknown enums and union tags,
 // NaN and any index, so every value is checked here, and the rest of the code trusts what it is given.
@@ -12,7 +13,9 @@ namespace hantei {
 /// after one is harmless, and is thrown away.
 class TableDecoder {
 public:
-    explicit TableDecoder(const Game& game) : game_(game) {}
+    /// Without `unpacked`, packed poses are refused.
+    explicit TableDecoder(const Game& game, UnpackedPoses* unpacked = nullptr)
+        : game_(game), unpacked_(unpacked) {}
 
     [[nodiscard]] Result<void, Malformed> result() const { return result_; }
 
@@ -45,8 +48,22 @@ protected:
         if (require(values.size() <= Capacity)) list.assign(values.data(), values.size());
     }
 
+    /// Empty for a vector that is absent.
+    static Bytes bytes_of(const flatbuffers::Vector<std::uint8_t>* vector) {
+        return vector != nullptr ? Bytes(vector->data(), vector->size()) : Bytes{};
+    }
+
     template <typename Flat>
     PoseList poses(const Flat& flat) {
+        if constexpr (requires { flat.packed(); }) {
+            if (const Bytes packed = bytes_of(flat.packed()); !packed.empty()) {
+                if (!require(unpacked_ != nullptr && span_of<PoseHead>(flat.heads()).empty() &&
+                                 unpack(packed, game_.rigs, *unpacked_),
+                             Malformed::bad_pose))
+                    return {};
+                return {unpacked_->heads, unpacked_->values, packed};
+            }
+        }
         PoseList list{span_of<PoseHead>(flat.heads()), {}};
         if (flat.ends() != nullptr) list.ends = {flat.ends()->data(), flat.ends()->size()};
         std::span<const std::int16_t> rest = list.ends;
@@ -150,6 +167,11 @@ protected:
         return {Epoch{flat->epoch()}, time(flat->clock()), time(flat->view())};
     }
 
+    void check_head(const VerdictHead& head) {
+        require(head.outcome <= Outcome::unanswered && static_cast<std::size_t>(head.reason) < reason_limit);
+        require(head.weapon < game_.weapons.size() || head.number == 0);
+    }
+
     void check_contact(const RuledContact& ruled) {
         const Contact& contact = ruled.contact;
         const auto is_index = [](std::uint8_t index, std::size_t count) {
@@ -190,9 +212,9 @@ protected:
                         .clamped = has(Flags::clamped),
                         .inexact = has(Flags::inexact) ? Inexact::remote : Inexact::exact,
                         .disputed = has(Flags::disputed),
-                        .continued = has(Flags::continued)};
-        require(verdict.head.outcome <= Outcome::unanswered && flat.reason() < reason_limit);
-        require(flat.weapon() < game_.weapons.size() || flat.number() == 0);
+                        .continued = has(Flags::continued),
+                        .is_summary = has(Flags::summary)};
+        check_head(verdict.head);
         const auto contacts = span_of<WireContact>(flat.contacts());
         const auto* remainders = flat.health_remainders();
         const auto* parts = flat.parts();
@@ -252,12 +274,15 @@ protected:
         return {};
     }
 
+    [[nodiscard]] const Game& game() const { return game_; }
+
 private:
     /// Low enough that counting on from any accepted number cannot overflow.
     static constexpr std::uint64_t max_number = std::uint64_t{1} << 62;
     static constexpr Nanos max_rtt = std::chrono::seconds(60);
 
     const Game& game_;
+    UnpackedPoses* unpacked_;
     Result<void, Malformed> result_;
 };
 

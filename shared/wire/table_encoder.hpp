@@ -22,11 +22,10 @@ public:
     [[nodiscard]] std::size_t size() const { return builder_.GetSize(); }
 
     Offset<schema::Samples> add(const Samples& samples) {
-        const auto heads = structs(samples.poses.heads);
-        const auto ends = scalars(samples.poses.ends);
+        const auto [heads, ends, packed] = add(samples.poses);
         return schema::CreateSamples(builder_, number(samples.epoch), samples.tick.number,
                                      samples.roster_size, heads, ends, samples.pace.value,
-                                     samples.props.generation, samples.props.serial);
+                                     samples.props.generation, samples.props.serial, packed);
     }
 
     Offset<schema::PropChanges> add(const PropChanges& changes) {
@@ -63,7 +62,8 @@ public:
         const auto flag = [](bool set, Flags bit) { return set ? bit : Flags::NONE; };
         const Flags flags = flag(head.clamped, Flags::clamped) |
                             flag(static_cast<bool>(head.inexact), Flags::inexact) |
-                            flag(head.disputed, Flags::disputed) | flag(head.continued, Flags::continued);
+                            flag(head.disputed, Flags::disputed) | flag(head.continued, Flags::continued) |
+                            flag(head.is_summary, Flags::summary);
         FixedVector<WireContact, max_contacts_per_verdict> contacts;
         FixedVector<float, max_contacts_per_verdict> remainders;
         FixedVector<schema::PartReport, max_contacts_per_verdict> reports;
@@ -127,6 +127,17 @@ public:
     }
 
 protected:
+    struct PoseVectors {
+        Offset<flatbuffers::Vector<const schema::PoseHead*>> heads;
+        Offset<flatbuffers::Vector<std::int16_t>> ends;
+        Offset<flatbuffers::Vector<std::uint8_t>> packed;
+    };
+
+    PoseVectors add(const PoseList& poses) {
+        if (!poses.packed.empty()) return {0, 0, scalars(poses.packed)};
+        return {structs(poses.heads), scalars(poses.ends), 0};
+    }
+
     template <typename Plain>
     Offset<flatbuffers::Vector<const typename OnWire<Plain>::Type*>> structs(std::span<const Plain> values) {
         return values.empty() ? 0 : builder_.CreateVectorOfStructs(to_wire(values.data()), values.size());

@@ -28,7 +28,7 @@ HANTEI_API void hantei_client_destroy(hantei_client* client);
 
 HANTEI_API hantei_status hantei_client_connection(hantei_client* client, hantei_connection** connection);
 
-/* Takes a packet that the host's library made: samples, or an answer to this player. */
+/* Takes a packet that the host's library made, for this player or for all. */
 HANTEI_API hantei_status hantei_client_feed(hantei_client* client, const void* packet, size_t size,
                                             int64_t now_ns);
 
@@ -46,6 +46,8 @@ typedef struct {
     /* The attacks that await a final verdict. */
     const uint64_t* awaited;
     uint32_t awaited_count;
+    /* How many relevant bodies the newest snapshot left out, to keep within the game's budget_kb_per_s. */
+    uint32_t over_budget;
 } hantei_client_info;
 
 /* Valid until the next call of this function on the client. */

@@ -128,6 +128,8 @@ typedef struct {
     /* At rest, in root space: what hantei_pose_from_bones expects of a character in its rest pose. */
     hantei_vec3 position;
     hantei_quat rotation;
+    /* An earlier bone that carries this one, or HANTEI_NO_INDEX. */
+    uint32_t parent;
 } hantei_bone_info;
 
 /* The bones that a rig's parts follow, indexed from 0. HANTEI_NOT_FOUND past the last. */

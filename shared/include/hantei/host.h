@@ -19,9 +19,11 @@ typedef struct {
     /* The match runs inside this host, with no connection, and a shot's verdict can be polled at once. */
     bool embedded;
     const hantei_game* game;
-    /* Carries samples to every player, for hantei_client_feed. Null if the clients use no Hantei code. */
+    /* Usually null: each player then gets its own snapshots, from the server or through `send_to_player`. If
+     * it is set, they get none that way. The game carries these packets to every player, for
+     * hantei_client_feed: they are larger, and hide nothing. */
     hantei_packet_fn broadcast;
-    /* Carries an answer to one player whose packets are relayed, for hantei_client_feed. */
+    /* Carries snapshots and verdicts to one player whose packets are relayed, for hantei_client_feed. */
     hantei_player_packet_fn send_to_player;
     void* user;
     /* Decides the spread of relayed players' weapons. 0, the default, draws one from the system. */
@@ -71,6 +73,15 @@ HANTEI_API hantei_status hantei_host_set_part_health(hantei_host* host, hantei_e
  */
 HANTEI_API hantei_status hantei_host_health(hantei_host* host, hantei_entity entity, uint32_t part,
                                             double* health);
+
+typedef uint32_t hantei_relevance;
+enum { HANTEI_BY_RULES = 0, HANTEI_ALWAYS_RELEVANT = 1, HANTEI_NEVER_RELEVANT = 2 };
+
+/* Overrides the game's `relevance` for one player and one body, from the next tick to close until it is set
+ * again. Player 0 is every player that has no override of its own for that body. A player's own bodies, and
+ * props, are always relevant. HANTEI_NOT_ALLOWED with `broadcast`. */
+HANTEI_API hantei_status hantei_host_set_relevance(hantei_host* host, hantei_player player,
+                                                   hantei_entity entity, hantei_relevance relevance);
 
 /* Sidecar and embedded: admits a player whose attacks come through the host, or changes what it owns. The
  * entities must form at most 16 runs of consecutive numbers. It may own none. */

@@ -2,7 +2,7 @@
 #ifndef HANTEI_SCENE_H
 #define HANTEI_SCENE_H
 
-#include "hantei/geometry.h"
+#include "hantei/pose.h"
 
 /* From hantei_client_scene or hantei_host_scene. Each client or host has one, which that call sets. What a
  * scene hands out is valid until the same function is called on it again. */
@@ -41,6 +41,11 @@ typedef struct {
 /* HANTEI_NOT_FOUND when the body is not there. */
 HANTEI_API hantei_status hantei_scene_body(hantei_scene* scene, hantei_entity entity,
                                            const hantei_body** body);
+
+/* The body's bones, in the order of hantei_game_bone, blended between the same two samples. `count` is 0 if
+ * it was posed by its ends. HANTEI_NOT_FOUND when the body is not there. */
+HANTEI_API hantei_status hantei_scene_bones(hantei_scene* scene, hantei_entity entity, hantei_space space,
+                                            const hantei_bone** bones, uint32_t* count);
 
 typedef struct {
     uint32_t size;

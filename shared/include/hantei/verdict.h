@@ -175,6 +175,9 @@ typedef struct {
     bool disputed;
     /* On the final verdict of this client's own attack: it is not what was predicted, bit for bit. */
     bool differs;
+    /* This player had no part in the attack. Its contacts' points are rounded to 8 mm and their normals to a
+     * few degrees; they have no `facing` or `distance`, and none is HANTEI_CONTACT_CROSSED. */
+    bool summary;
 } hantei_verdict;
 
 typedef uint32_t hantei_event_type;
@@ -198,7 +201,12 @@ enum {
     HANTEI_EVENT_CLOCK_JUMPED = 8,
     /* The match could not deliver `skipped` verdicts in time. They were on other players' attacks and touched
      * none of this player's bodies, unless the connection has just been lost as `fell_behind`. */
-    HANTEI_EVENT_VERDICTS_SKIPPED = 9
+    HANTEI_EVENT_VERDICTS_SKIPPED = 9,
+    /* `entity` has entered this client's snapshots, or has left them while it stays in the match: it has
+     * become relevant, or has ceased to be or to fit the budget. The scene follows an interpolation delay
+     * later. */
+    HANTEI_EVENT_BODY_SHOWN = 10,
+    HANTEI_EVENT_BODY_WITHHELD = 11
 };
 
 /* Later versions add types: ignore those that you do not know. */
@@ -208,6 +216,8 @@ typedef struct {
     const hantei_verdict* verdict;
     /* Zero unless the type is HANTEI_EVENT_VERDICTS_SKIPPED. */
     uint64_t skipped;
+    /* Zero unless the type is about one body. */
+    hantei_entity entity;
 } hantei_event;
 
 #endif

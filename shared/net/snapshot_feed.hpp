@@ -1,0 +1,57 @@
+#pragma once
+
+#include "shared/relevance/relevance.hpp"
+#include "shared/wire/messages.hpp"
+
+namespace hantei {
+
+/// What one player or observer has been told of the bodies, snapshot by snapshot. It allocates only when it
+/// is made.
+class SnapshotFeed {
+public:
+    /// The bodies of one snapshot.
+    struct Record {
+        Tick tick{-1};
+        Epoch epoch = Epoch::none;
+        /// Those that the peer may know of, and those of them that its budget had room for.
+        RingSet relevant, sent;
+        std::uint32_t over_budget = 0;
+    };
+
+    explicit SnapshotFeed(const Game& game);
+    SnapshotFeed(const SnapshotFeed&) = delete;
+    SnapshotFeed& operator=(const SnapshotFeed&) = delete;
+
+    /// Takes the place of the record from one history's length before. Its sets are left to the caller.
+    Record& add(Tick tick, Epoch epoch);
+    /// Null if the tick is no snapshot, or was not recorded, or is too old.
+    [[nodiscard]] const Record* find(Tick tick) const;
+    [[nodiscard]] const Record* newest() const { return find(newest_); }
+    /// Forgets every tick, because the ticks have started over.
+    void clear();
+
+    void acknowledge(const SnapshotAck& ack);
+    /// The peer has a new client, or has lost all that it was sent.
+    void forget_acknowledgement() { ack_ = {}; }
+    [[nodiscard]] const SnapshotAck& ack() const { return ack_; }
+
+    Viewer viewer;
+    /// How many of the sender's snapshots the peer has had its turn for, and the sender's timeline then.
+    std::uint64_t snapshots_seen = 0, timeline = 0;
+    /// Of the next datagram.
+    std::uint16_t serial = 0;
+    /// What the peer has been sent below its budget, in bytes. It is negative after a snapshot that was
+    /// larger.
+    std::int64_t savings = 0;
+    /// The newest tick from which the budget withheld a body.
+    Tick cut_at{-1};
+
+private:
+    std::int64_t interval_;
+    std::vector<std::uint64_t> words_;
+    std::vector<Record> records_;
+    Tick newest_{-1};
+    SnapshotAck ack_;
+};
+
+}  // namespace hantei

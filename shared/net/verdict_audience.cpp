@@ -1,0 +1,140 @@
+#include "shared/net/verdict_audience.hpp"
+
+namespace hantei {
+
+VerdictAudience::VerdictAudience(const Notice& notice, const Game& game, const History* history,
+                                 Relevance& relevance)
+    : notice_(notice), game_(game), history_(history), relevance_(relevance) {}
+
+VerdictClass VerdictAudience::class_for(const PeerState& peer) const {
+    if (peer.role() == Role::host) return VerdictClass::own;
+    const auto is_own = [&](EntityId entity) { return owns(peer.terms().entities, entity); };
+    if (const auto* change = std::get_if<HealthChange>(&notice_))
+        return is_own(change->entity) ? VerdictClass::victim : VerdictClass::bystander;
+    if (const auto* refusal = std::get_if<PoseRefusal>(&notice_))
+        return refusal->player == peer.player() ? VerdictClass::own : VerdictClass::bystander;
+    const auto& [head, contacts] = std::get<Verdict>(notice_);
+    if (head.player == peer.player()) return VerdictClass::own;
+    return std::ranges::any_of(contacts,
+                               [&](const RuledContact& ruled) { return is_own(ruled.contact.entity); })
+               ? VerdictClass::victim
+               : VerdictClass::bystander;
+}
+
+VerdictDetail VerdictAudience::detail_for(const PeerState& peer, VerdictClass kind) const {
+    using Detail = VerdictDetail;
+    if (peer.role() != Role::player) return Detail::all;
+    if (std::holds_alternative<PoseRefusal>(notice_))
+        return kind == VerdictClass::own ? Detail::all : Detail::nothing;
+
+    const Audience audience = game_.rules.audience;
+    const auto* verdict = std::get_if<Verdict>(&notice_);
+    if (verdict != nullptr && kind == VerdictClass::own) {
+        if (audience != Audience::host) return Detail::all;
+        return verdict->head.outcome == Outcome::pending ? Detail::nothing : Detail::outcome;
+    }
+    // Other players are not told of refusals, so that a flood of them cannot cost their bandwidth.
+    const bool never_judged =
+        verdict != nullptr && verdict->head.outcome >= Outcome::refused && verdict->contacts.empty();
+    if (never_judged || audience == Audience::host) return Detail::nothing;
+    if (audience == Audience::everyone) return Detail::all;
+    return kind == VerdictClass::victim ? Detail::part : Detail::nothing;
+}
+
+Disclosure VerdictAudience::disclosure_for(const PeerState& peer, SnapshotFeed* feed, VerdictClass kind) {
+    Disclosure told{detail_for(peer, kind)};
+    const auto* verdict = std::get_if<Verdict>(&notice_);
+    told.is_summary = verdict != nullptr && peer.role() == Role::player && kind == VerdictClass::bystander;
+    if (feed == nullptr || history_ == nullptr || told.detail >= VerdictDetail::outcome) return told;
+
+    const bool hides = relevance_.can_hide();
+    if (const auto* change = std::get_if<HealthChange>(&notice_); change != nullptr && hides) {
+        // It is told the health when the body becomes relevant.
+        const auto ring = history_->ring_of(change->entity);
+        const SnapshotFeed::Record* newest = feed->newest();
+        if (kind == VerdictClass::bystander && ring && newest != nullptr && !newest->relevant.has(*ring) &&
+            history_->presence(newest->tick, *ring) == Presence::present)
+            told.detail = VerdictDetail::nothing;
+    }
+    const bool may_be_inexact = kind == VerdictClass::own && feed->cut_at >= history_->oldest_tick();
+    if (verdict == nullptr || !(hides || may_be_inexact)) return told;
+
+    if (sightings_.empty()) {
+        for (const RuledContact& ruled : verdict->contacts) {
+            sightings_.push_back(
+                sighting_of(ruled.contact.entity, verdict->head.used + Duration{ruled.contact.delay}));
+        }
+        sightings_.push_back(sighting_of(verdict->head.attacker, verdict->head.used));
+    }
+    if (hides) hide(*verdict, peer, *feed, kind, told);
+    if (kind == VerdictClass::own) {
+        told.is_inexact =
+            told.hidden != 0 || std::any_of(sightings_.begin(), sightings_.end() - 1,
+                                            [&](const Sighting& body) { return was_withheld(*feed, body); });
+    }
+    return told;
+}
+
+VerdictAudience::Sighting VerdictAudience::sighting_of(EntityId entity, MatchTime time) const {
+    const std::int64_t interval = history_->shape().snapshot_interval;
+    const Tick from = time.tick() - time.tick().number % interval;
+    return {entity != EntityId::none ? history_->ring_of(entity) : std::nullopt, from, from + interval};
+}
+
+bool VerdictAudience::knows(const SnapshotFeed& feed, const Sighting& body) const {
+    if (!body.ring) return true;
+    return std::ranges::any_of(std::array{feed.newest(), feed.find(body.from), feed.find(body.to)},
+                               [&](const SnapshotFeed::Record* record) {
+                                   return record != nullptr && record->relevant.has(*body.ring) &&
+                                          history_->presence(record->tick, *body.ring) == Presence::present;
+                               });
+}
+
+bool VerdictAudience::was_withheld(const SnapshotFeed& feed, const Sighting& body) const {
+    return body.ring && std::ranges::any_of(std::array{body.from, body.to}, [&](Tick tick) {
+               const SnapshotFeed::Record* record = feed.find(tick);
+               return record != nullptr && !record->sent.has(*body.ring) &&
+                      history_->presence(tick, *body.ring) == Presence::present;
+           });
+}
+
+void VerdictAudience::hide(const Verdict& verdict, const PeerState& peer, SnapshotFeed& feed,
+                           VerdictClass kind, Disclosure& told) {
+    const auto& [head, contacts] = verdict;
+    const auto is_known = [&](EntityId entity, const Sighting& body) {
+        return knows(feed, body) || owns(peer.terms().entities, entity);
+    };
+    const bool has_revealed_itself =
+        kind == VerdictClass::victim && relevance_.note_attacker(feed.viewer, peer.player(), head.attacker);
+    const bool knows_attacker =
+        kind == VerdictClass::own || has_revealed_itself || is_known(head.attacker, sightings_.back());
+    // A contact's distance would tell how far away the attacker is.
+    if (!knows_attacker) told.is_summary = true;
+    if (kind != VerdictClass::own) told.detail = VerdictDetail::part;
+
+    bool has_struck_hidden = false;
+    for (std::size_t i = 0; i < contacts.size(); ++i) {
+        const Contact& contact = contacts[i].contact;
+        if (contact.entity == EntityId::none || is_known(contact.entity, sightings_[i])) continue;
+        told.hidden |= static_cast<std::uint16_t>(1U << i);
+        has_struck_hidden |= contact.kind <= ContactKind::pierced;
+    }
+    for (std::size_t i = 0; i < contacts.size(); ++i) {
+        const Contact& contact = contacts[i].contact;
+        // The level and props are never hidden, but where they were hit may tell of a body that is.
+        if (sightings_[i].ring) continue;
+        const bool is_explosion = contact.kind == ContactKind::exploded;
+        const bool is_shown = !(is_explosion && has_struck_hidden) &&
+                              (knows_attacker || contact.entity != EntityId::none ||
+                               (is_explosion && relevance_.is_relevant(feed.viewer, decode(contact.point))));
+        if (!is_shown) told.hidden |= static_cast<std::uint16_t>(1U << i);
+    }
+
+    bool has_news = knows_attacker && (head.is_final() || !told.is_summary);
+    for (std::size_t i = 0; i < contacts.size(); ++i) {
+        has_news = has_news || is_in_summary(contacts[i], (told.hidden >> i & 1) != 0);
+    }
+    if (!has_news) told.detail = VerdictDetail::nothing;
+}
+
+}  // namespace hantei
