@@ -155,6 +155,7 @@ CallResult Host::set_relevance(const RelevanceOverride& given) {
     if (settings_.broadcast)
         return Failure{Code::not_allowed,
                        "a host that was made with broadcast sends every body to every player"};
+    if (const CallResult room = match_->can_pass_on_override(); !room) return room;
     if (!players_.relevance().set(given))
         return Failure{Code::full,
                        "too many overrides are set; set those of bodies that have left to HANTEI_BY_RULES"};

@@ -23,6 +23,7 @@ public:
     virtual void submit(const MatchCommand& command, Instant now) = 0;
     /// `tick` holds every pose of one tick, and `props` are as that tick shows them.
     virtual void close_tick(const Samples& tick, const Props& props, Instant now) = 0;
+    [[nodiscard]] virtual CallResult can_pass_on_override() const { return {}; }
     /// Tells a server, before the next tick, of an override that the host's own channels have been given.
     virtual void pass_on(const RelevanceOverride& /*given*/) {}
     /// Sends a server the commands that would otherwise leave with the next tick.

@@ -4,6 +4,7 @@ namespace hantei {
 namespace {
 
 constexpr std::size_t max_awaited = 8192;
+constexpr Failure too_much_waiting{Failure::Code::full, "too much is waiting for the server"};
 
 }  // namespace
 
@@ -24,8 +25,7 @@ RemoteMatch::RemoteMatch(const Game& game, ClientChannel& server, PeerChannels& 
 CallResult RemoteMatch::can_submit() const {
     if (server_.id() == ChannelId::none)
         return Failure{Failure::Code::not_ready, "the host has not connected yet"};
-    if (!stream_.has_room_for_command() || awaited_.size() == max_awaited)
-        return Failure{Failure::Code::full, "too much is waiting for the server"};
+    if (!stream_.has_room_for_command() || awaited_.size() == max_awaited) return too_much_waiting;
     return {};
 }
 
@@ -62,6 +62,11 @@ void RemoteMatch::close_tick(const Samples& tick, const Props& props, Instant no
     stream_.flush(now);
     players_.post(tick.epoch, tick.tick, tick.pace, now);
     players_.send_with_tick(now);
+}
+
+CallResult RemoteMatch::can_pass_on_override() const {
+    if (unsent_overrides_.size() < players_.relevance().overrides().size() + max_awaited) return {};
+    return too_much_waiting;
 }
 
 void RemoteMatch::pass_on(const RelevanceOverride& given) {

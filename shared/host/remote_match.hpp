@@ -17,6 +17,7 @@ public:
     [[nodiscard]] CallResult can_change_roster() const override;
     void submit(const MatchCommand& command, Instant now) override;
     void close_tick(const Samples& tick, const Props& props, Instant now) override;
+    [[nodiscard]] CallResult can_pass_on_override() const override;
     void pass_on(const RelevanceOverride& given) override;
     void flush(Instant now) override { stream_.flush(now); }
     void update(Instant now, bool is_paused) override;

@@ -74,11 +74,11 @@ private:
     Instant now_;
     Tick tick_{100};
     std::vector<std::pair<Action, Input>> sent_;
-    Host host_{game_,
-               {true, [this](Bytes payload) { keep(to_client, payload); },
-                [this](PlayerId, Bytes payload) { keep(to_client, payload); }},
-               1,
-               Random(1)};
+    Host host_{
+        game_,
+        {.embedded = true, .send_to_player = [this](PlayerId, Bytes payload) { keep(to_client, payload); }},
+        1,
+        Random(1)};
     Client client_{game_, 2, [this](Bytes payload) { keep(to_host, payload); }};
 };
 

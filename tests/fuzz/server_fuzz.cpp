@@ -4,6 +4,7 @@
 #include <set>
 
 #include "server/core/room.hpp"
+#include "shared/wire/pose_batch.hpp"
 #include "tests/fuzz/stage.hpp"
 
 namespace hantei::fuzz {
@@ -45,7 +46,7 @@ public:
     void take(const Step& step) {
         now_ += Millis(step.wait_ms);
         step.bytes.empty() ? deliver_tick() : deliver(step.what % member_count, step.bytes);
-        room_.update(now_, *this);
+        room_.update(now_);
         finish_work();
     }
 
@@ -88,7 +89,8 @@ private:
 
     void deliver(std::uint8_t who, Bytes payload) {
         Message message;
-        if (payload.size() > max_payload_bytes || !decode_message(payload, game_, message)) return;
+        UnpackedPoses poses;
+        if (payload.size() > max_payload_bytes || !decode_message(payload, game_, message, &poses)) return;
         const auto* piece = std::get_if<HostPacket>(&message);
         if (piece != nullptr && who == host && piece->sequence == next_sequence_) ++next_sequence_;
         if (members_[who] != nullptr) (void)room_.receive(*members_[who], message, payload, now_, *this);
@@ -123,6 +125,8 @@ private:
         const Pose pose = stand(game_, entity, grunt_rig).value();
         tick_ = tick_ + 1;
         HostPacket packet = host_packet();
+        packet.relevance = {
+            {PlayerId{2}, EntityId{1}, static_cast<RelevanceOverride::Value>(tick_.number % 3)}};
         packet.samples = Samples{Epoch{1}, tick_, roster_size, {{&pose.head, 1}, pose.ends}};
         return encode(packet);
     }
@@ -138,7 +142,14 @@ private:
 
     [[nodiscard]] Payload poses_of(std::uint32_t entity) const {
         const Pose pose = stand(game_, entity, grunt_rig).value();
-        return encode(OwnerPoses{present() + Duration::ticks(4), {{&pose.head, 1}, pose.ends}, {}});
+        Payload payload;
+        const auto keep = [&](const PoseList& list) {
+            payload = encode(OwnerPoses{present() + Duration::ticks(4), list, {}});
+        };
+        PoseBatch batch(game_.rigs, keep);
+        batch.add(pose.view());
+        batch.finish();
+        return payload;
     }
 
     void send(Slot slot, Bytes payload) override {
@@ -151,6 +162,7 @@ private:
     void disconnect(Slot slot, const Member& /*member*/, DisconnectReason /*why*/) override {
         members_[index_of(slot)] = nullptr;
     }
+    void count_withheld(const WithheldCounts& /*bodies*/) override {}
     void count_skipped(std::uint64_t /*verdicts*/) override {}
     void count(MatchId /*match*/, const Notice& notice) override {
         if (!std::holds_alternative<Verdict>(notice)) return;

@@ -87,8 +87,7 @@ public:
     std::function<void()> frame = [] {};
 
     Host host{game,
-              {true, [this](Bytes packet) { post(down_, packet); },
-               [this](PlayerId, Bytes packet) { post(down_, packet); }},
+              {.embedded = true, .send_to_player = [this](PlayerId, Bytes packet) { post(down_, packet); }},
               1,
               Random(1)};
     Client client{game, 2, [this](Bytes packet) { post(up_, packet); }};

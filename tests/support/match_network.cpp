@@ -98,8 +98,9 @@ void Network::start_process(Peer& peer) {
                 if (other.claims.player == player) post(Way::to_client, other, packet);
             }
         };
-        peer.host = std::make_unique<Host>(*game, HostSettings{embedded, broadcast, answer}, random_.next(),
-                                           Random(7));
+        HostSettings settings{.embedded = embedded, .send_to_player = answer};
+        if (broadcasts) settings.broadcast = broadcast;
+        peer.host = std::make_unique<Host>(*game, settings, random_.next(), Random(7));
     } else if (peer.is_relayed) {
         peer.client = std::make_unique<Client>(
             *game, random_.next(), [this, &peer](Bytes packet) { post(Way::to_host, peer, packet); });
@@ -146,6 +147,14 @@ Pose Network::host_pose(std::uint32_t entity) const {
 
 void Network::post(Way way, Peer& peer, Bytes bytes) {
     if (way == Way::to_server || way == Way::to_host ? peer.mute : peer.deaf) return;
+    if (way == Way::to_client && shows_payloads) on_payload(peer, bytes);
+    if (const auto packet = way == Way::to_peer && shows_payloads ? parse_packet(bytes) : Drop{}) {
+        BodyBuffer buffer;
+        const auto token = read_token(peer.token);
+        const auto body =
+            open_packet(*packet, token->session.server_to_client, token->sealed.protocol_id, buffer);
+        if (body && packet->type == PacketType::payload) on_payload(peer, *body);
+    }
     for (const Nanos delay : delays(peer)) {
         in_flight_.push_back({now + delay, way, &peer, peer.address, {}});
         in_flight_.back().bytes.assign(bytes.data(), bytes.size());

@@ -96,6 +96,9 @@ public:
     Instant now{std::chrono::hours(1)};
     /// Of a host that is started from now on: the match runs inside it.
     bool embedded = false;
+    /// The same: it sends its players their snapshots itself.
+    bool broadcasts = false;
+    bool shows_payloads = false;
     std::uint32_t bodies = 3;
     std::int64_t tick = 0;
     bool paused = false;
@@ -120,6 +123,9 @@ protected:
     virtual void on_token(const Peer& /*peer*/, const Token& /*token*/) {}
     /// Sees every datagram of a session as it is sent. `address` is the client's.
     virtual void on_datagram(Way /*way*/, const Address& /*address*/, Bytes /*datagram*/) {}
+    /// With `shows_payloads`: sees every payload for a peer as it is sent, through its session or from its
+    /// host.
+    virtual void on_payload(const Peer& /*peer*/, Bytes /*payload*/) {}
 
 private:
     struct InFlight {

@@ -42,6 +42,12 @@ public:
         ClientPacket packet;
         packet.actions.assign(pending.data(), std::min(pending.size(), max_pending_attacks));
         if (channel.is_welcomed()) packet.commitment = commitment;
+        if (commitment && commitment->view.tick() >= Tick{0}) {
+            // It reads no snapshot, but acknowledges one as old as a real player's, which costs the server
+            // the same.
+            const Tick view = commitment->view.tick();
+            packet.snapshot_ack = {epoch, view - view.number % load_.game_.rules.time.snapshot_interval()};
+        }
         channel.send(packet, now);
     }
 
@@ -187,9 +193,7 @@ void Load::close_tick(Peer& host, const Appointment& appointment, Instant now) {
     if (stream.has_room_for_tick()) {
         const Tick tick = times_of(appointment).clock.tick();
         const auto roster = static_cast<std::uint32_t>(workload_.script.players());
-        workload_.script.for_each_part(tick, [&](const PoseList& poses) {
-            stream.add(Samples{epoch, tick, roster, poses});
-        });
+        stream.add(Samples{epoch, tick, roster, workload_.script.poses(tick)});
         stream.flush(now);
     }
     if (host.channel.is_packet_due(now)) host.send_packet(std::nullopt, now);

@@ -4,7 +4,7 @@
 #include "client-sim/motion/walker.hpp"
 #include "games/builtin.hpp"
 #include "shared/formats/game_file/game_file.hpp"
-#include "shared/wire/pose_batch.hpp"
+#include "shared/rig/skeleton.hpp"
 
 namespace hantei::bench {
 namespace {
@@ -50,20 +50,16 @@ Script::Script(std::size_t players, Scene scene, std::shared_ptr<const Game> gam
         walkers.emplace_back(ground, puppet.height_m(), rig.limits.speed_mps, sim::Dice(player));
     }
     for (Frame& frame : frames_) {
-        const auto keep = [&](const PoseList& part) {
-            frame.parts.push_back(
-                {{part.heads.begin(), part.heads.end()}, {part.ends.begin(), part.ends.end()}});
-        };
-        PoseBatch batch(keep);
         for (std::size_t player = 0; player < players; ++player) {
             walkers[player].step(game_->rules.time.tick_rate.seconds(Duration::ticks(1)));
             sim::Stride stride = walkers[player].stride();
             if (scene == Scene::burning_crowd) stride.position = place_in_crowd(player, players);
             const Pose pose = pose_of(player, stride, puppet, *game_);
-            batch.add(pose.view());
-            frame.eyes.push_back(Body(rig, pose.view(), pose.view(), 0).eye());
+            frame.heads.push_back(pose.head);
+            frame.values.insert(frame.values.end(), pose.ends.begin(), pose.ends.end());
+            const Pose judged = with_ends(pose.view(), rig);
+            frame.eyes.push_back(Body(rig, judged.view(), judged.view(), 0).eye());
         }
-        batch.finish();
     }
 }
 
@@ -76,12 +72,6 @@ std::uint8_t Script::weapon_of(PlayerId player) const {
 const Script::Frame& Script::frame(Tick tick) const {
     const std::int64_t at = tick.number % (2 * frame_count);
     return frames_[std::min(at, 2 * frame_count - 1 - at)];
-}
-
-void Script::for_each_part(Tick tick, FunctionRef<void(const PoseList&)> visit) const {
-    for (const Part& part : frame(tick).parts) {
-        visit({part.heads, part.ends});
-    }
 }
 
 Aim Script::aim(PlayerId player, Tick fire, Tick view, sim::Dice& dice) const {

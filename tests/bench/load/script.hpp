@@ -27,18 +27,15 @@ public:
 
     [[nodiscard]] std::uint8_t weapon_of(PlayerId player) const;
 
-    /// The tick's poses, in the parts that a host sends. Player n is entity n, from 1.
-    void for_each_part(Tick tick, FunctionRef<void(const PoseList&)> visit) const;
+    /// Player n is entity n, from 1.
+    [[nodiscard]] PoseList poses(Tick tick) const { return {frame(tick).heads, frame(tick).values}; }
     /// From the player's eye at `fire` to somewhere about another's chest at `view`.
     [[nodiscard]] Aim aim(PlayerId player, Tick fire, Tick view, sim::Dice& dice) const;
 
 private:
-    struct Part {
-        std::vector<PoseHead> heads;
-        std::vector<std::int16_t> ends;
-    };
     struct Frame {
-        std::vector<Part> parts;
+        std::vector<PoseHead> heads;
+        std::vector<std::int16_t> values;
         std::vector<Vec3> eyes;
     };
 

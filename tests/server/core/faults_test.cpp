@@ -233,8 +233,11 @@ TEST_CASE("a sidecar's new host passes on nothing of the attacks that the old on
 
 TEST_CASE("a stray sample of a host that is gone does not shut a client out for good") {
     Running match(GENERATE(Deployment::hosted, Deployment::sidecar));
-    const Samples stray{Epoch{GENERATE(1U, 9U)}, Tick{5000}, 0, {}};
-    REQUIRE(match.first->client->feed(encode(stray), match.now));
+    SnapshotWriter stray(0, wire_cost::snapshot_room);
+    REQUIRE(stray.begin_part({.epoch = Epoch{GENERATE(1U, 9U)}, .tick = {5000}}, EntityId::none));
+    stray.end_part(true);
+    REQUIRE(match.first->client->feed(encode(Snapshot{stray.finish()}), match.now));
+    REQUIRE(match.first->client->history().newest_tick() == Tick{5000});
     match.run(1600);
     match.shoot(*match.first, 2);
     match.run(200);

@@ -116,7 +116,7 @@ TEST_CASE("a token cannot act in another role, for another's body, or in another
     HostPacket as_host;
     as_host.channel = host.channel().id();
     as_host.samples = samples;
-    for (const Payload& payload : {encode(as_host), encode(samples), encode(OwnerPoses{{}, samples.poses}),
+    for (const Payload& payload : {encode(as_host), encode(Snapshot{}), encode(OwnerPoses{{}, samples.poses}),
                                    encode(DisconnectReason::superseded)}) {
         network.send(player, payload);
     }

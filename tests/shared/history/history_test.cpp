@@ -82,7 +82,7 @@ TEST_CASE_METHOD(Rings, "a body at a tick is present, absent, unknown or withhel
     CHECK(history.presence(Tick{12}, first) == Presence::absent);
     CHECK(history.presence(Tick{12}, second) == Presence::withheld);
     CHECK(history.presence(Tick{13}, second) == Presence::unknown);
-    CHECK(history.sample_count(Tick{12}) == 0);
+    CHECK(history.sample_count(Tick{12}) == 1);
     CHECK_FALSE(history.rewind(second, view_at(12)));
 
     // Tick 20 takes the place of tick 12.

@@ -1,1 +1,1 @@
-hantei_tests(rig SOURCES pose_test.cpp LIBRARIES hantei_history hantei_world)
+hantei_tests(rig SOURCES pose_test.cpp skeleton_test.cpp LIBRARIES hantei_history hantei_world)

@@ -251,33 +251,6 @@ TEST_CASE("a host packet that is full of poses is small enough for parity") {
     CHECK(encode(packet).size() <= max_parity_bytes);
 }
 
-TEST_CASE("a tick of any mix of rigs is split into parts that hold every pose once") {
-    Dice dice(4);
-    History history = history_of(game());
-    for (std::uint32_t entity = 1; entity <= game().rules.max_bodies; ++entity) {
-        store(history, 5,
-              pose_of(game(), entity, static_cast<std::uint8_t>(pick(dice, 4)), {{entity, 0, 0}}));
-    }
-    history.close(Tick{5});
-    History copy = history_of(game());
-    std::size_t parts = 0;
-    for_each_part(history, Epoch{1}, Tick{5}, {}, [&](const Samples& part) {
-        ++parts;
-        CHECK_FALSE(copy.is_closed(Tick{5}));
-        const Payload payload = encode(part);
-        const auto read = decoded<Samples>(payload);
-        copy.set_roster_size(read.tick, read.roster_size);
-        read.poses.for_each(game().rigs, [&](const PoseView& pose) {
-            REQUIRE(copy.store(read.tick, pose));
-            const PoseView original = history.sample(Tick{5}, pose.head.entity).value();
-            REQUIRE(pose.head == original.head);
-            REQUIRE(std::ranges::equal(pose.ends, original.ends));
-        });
-    });
-    CHECK(copy.is_closed(Tick{5}));
-    CHECK(parts <= max_parts_per_tick(game()));
-}
-
 TEST_CASE("values that the verifier passes are refused by name") {
     const auto attack_with = [](auto spoil) {
         ClientPacket packet;
@@ -304,15 +277,17 @@ TEST_CASE("values that the verifier passes are refused by name") {
 
     const auto samples_with = [](auto spoil) {
         Pose pose = head_at(game(), 1, {0, 0, 0});
-        Samples samples{Epoch{1}, Tick{1}, 1, {{&pose.head, 1}, pose.ends}};
-        spoil(samples, pose.head);
-        return fault_of(encode(samples));
+        HostPacket packet;
+        packet.samples = {Epoch{1}, Tick{1}, 1, {{&pose.head, 1}, pose.ends}};
+        spoil(*packet.samples, pose.head);
+        return fault_of(encode(packet));
     };
     CHECK(samples_with([](Samples&, PoseHead&) {}) == "none");
     CHECK(samples_with([](Samples&, PoseHead& head) { head.rotation = {}; }) == "bad_pose");
     CHECK(samples_with([](Samples&, PoseHead& head) { head.rig = 200; }) == "bad_pose");
     CHECK(samples_with([](Samples&, PoseHead& head) { head.rig = humanoid_rig; }) == "bad_pose");
     CHECK(samples_with([](Samples&, PoseHead& head) { head.rig = door_rig; }) == "bad_pose");
+    CHECK(samples_with([](Samples&, PoseHead& head) { head.form = PoseForm::bones; }) == "bad_pose");
     CHECK(samples_with([](Samples& samples, PoseHead&) { samples.roster_size = 0; }) == "bad_value");
     CHECK(samples_with([](Samples& samples, PoseHead&) { samples.pace = {0}; }) == "bad_value");
     CHECK(samples_with([](Samples& samples, PoseHead&) { samples.tick = {-1}; }) == "bad_value");
@@ -324,7 +299,7 @@ TEST_CASE("values that the verifier passes are refused by name") {
 
 TEST_CASE("a message too large for a datagram is an error, never a short or an empty payload") {
     const std::vector<PoseHead> heads(max_payload_bytes / sizeof(PoseHead) + 1);
-    CHECK_THROWS_AS(encode(Samples{Epoch{1}, Tick{1}, 99, {heads, {}}}), std::length_error);
+    CHECK_THROWS_AS(encode(OwnerPoses{{}, {heads, {}}}), std::length_error);
 }
 
 TEST_CASE("a message that is cut short is not a message") {

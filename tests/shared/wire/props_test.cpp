@@ -165,8 +165,9 @@ TEST_CASE("changes of props that no host could have made are refused") {
     CHECK(!decode({}, without(game, crate, {box_part(2)})));
 
     Message message;
-    CHECK(!decode_message(encode(Samples{Epoch{1}, Tick{0}, 1, {{&crate.head, 1}, crate.ends}}), game,
-                          message));
+    HostPacket packet;
+    packet.samples = {Epoch{1}, Tick{0}, 1, {{&crate.head, 1}, crate.ends}};
+    CHECK(!decode_message(encode(packet), game, message));
 }
 
 }  // namespace hantei::test

@@ -69,6 +69,27 @@ TEST_CASE("a lost snapshot is bridged, and the attack says that it is inexact") 
     CHECK(story.inexact == Inexact::missing_snapshot);
 }
 
+TEST_CASE("a lost snapshot leaves an attack exact if no body can have come near its path") {
+    Stage stage(bolt);
+    const double arrives_x = GENERATE(30.0, 1.0);
+    stage.stand(0, {stage.head(1, eye + Vec3(30, 0, 2.6))});
+    LiveAttack attack = stage.launch();
+    store_tick(stage.history(), 10,
+               {stage.head(1, eye + Vec3(30, 0, 2.6)), stage.head(2, eye + Vec3(arrives_x, 0, 2.6))});
+    CHECK(stage.finish(attack).inexact == (arrives_x > 1 ? Inexact::exact : Inexact::missing_snapshot));
+}
+
+TEST_CASE("an attack is inexact near a body that its client holds because the next snapshot withholds it") {
+    Stage stage(bolt);
+    const double x = GENERATE(30.0, 1.0);
+    stage.stand(0, {stage.head(1, eye + Vec3(x, 0, 1))});
+    LiveAttack attack = stage.launch();
+    const Tick next{stage.history().shape().snapshot_interval};
+    REQUIRE(stage.history().withhold(next, EntityId{1}));
+    stage.history().close(next);
+    CHECK(stage.finish(attack).inexact == (x > 1 ? Inexact::exact : Inexact::missing_snapshot));
+}
+
 TEST_CASE("an attack whose ticks have left the ring still ends, against the level alone") {
     Stage stage(bolt);
     stage.add_wall(4);

@@ -1,0 +1,334 @@
+#include "tests/support/allocations.hpp"
+#include "tests/support/match_network.hpp"
+#include "tests/support/skeleton.hpp"
+
+namespace hantei::test {
+namespace {
+
+using Words = std::vector<std::string>;
+
+constexpr std::uint8_t jointed = 3, grenade = 4;
+constexpr std::uint32_t hidden = 3;
+
+enum class Setup : std::uint8_t { hosted, sidecar, embedded };
+
+auto all_setups() {
+    return Catch::Generators::values({Setup::hosted, Setup::sidecar, Setup::embedded});
+}
+
+/// A stone wall stands at z 25, so body 3 is hidden from bodies 1 and 2.
+Game walled_game(RelevanceRule relevance = RelevanceRule::sight) {
+    Game game = armed_game();
+    game.rules.time.snapshot_hz = 50;
+    game.rules.snapshots.relevance = relevance;
+    game.rules.damage = {.enabled = true, .health = 1000};
+    game.rigs.push_back(jointed_rig());
+    game.weapons.push_back(
+        {"grenade",
+         2,
+         Millis{0},
+         damage_layer,
+         0,
+         {},
+         ProjectileWeapon{.speed_mps = 50, .lifetime = Millis(600), .explosion = Explosion{8, 30}}});
+    game.level = *Level::from({.boxes = {{{{0, 0, 25}, {}, {40, 6, 0.5}}, stone}}});
+    return game;
+}
+
+/// A match in which each of the first three bodies is a player's. The rest flail about in a row beside them.
+class Yard : public Network {
+public:
+    explicit Yard(Setup setup, Game the_game = walled_game()) : Network(std::move(the_game)) {
+        deployment = setup == Setup::hosted ? Deployment::hosted : Deployment::sidecar;
+        embedded = setup == Setup::embedded;
+        shows_payloads = true;
+        host = &join(claims(Role::host));
+        run(300);
+        for (std::uint32_t number = 1; number <= 3; ++number) {
+            players.push_back(setup == Setup::hosted ? &join(claims(Role::player, number))
+                                                     : &join_through(*host, number));
+        }
+        run(1500);
+    }
+
+    [[nodiscard]] Presence presence(std::uint32_t player, std::uint32_t entity) const {
+        const History& history = players[player - 1]->client->history();
+        return history.presence(history.newest_closed().value(), EntityId{entity});
+    }
+
+    Peer* host = nullptr;
+    std::vector<Peer*> players;
+    Vec3 third_at{0, 0, 30};
+    double loss = 0;
+    /// The first player's events about bodies, and every payload that has been sent to it.
+    Words body_events;
+    std::vector<Payload> traffic;
+    std::size_t bytes = 0;
+    bool keeps_traffic = true;
+
+protected:
+    Pose host_pose(std::uint32_t entity) const override {
+        if (entity <= 3)
+            return entity == hidden ? head_at(*game, entity, third_at) : Network::host_pose(entity);
+        if (!keeps_traffic)
+            return head_at(*game, entity, {entity, 0, 0.01 * static_cast<double>(tick % 100)});
+        Dice dice(entity + 1000 * static_cast<std::uint64_t>(tick));
+        return pose_by_bones(game->rigs, {.entity = EntityId{entity}, .rig = jointed},
+                             {{2.0 * entity, 0, 10}}, bent_bones(game->rigs[jointed], dice, 0.3));
+    }
+    FixedVector<Nanos, 2> delays(const Peer& peer) override {
+        return !peer.host && dice_.chance(loss) ? FixedVector<Nanos, 2>{} : Network::delays(peer);
+    }
+    void on_event(Peer& peer, const Event& event) override {
+        if (event.entity == EntityId::none) return Network::on_event(peer, event);
+        if (!players.empty() && &peer == players[0])
+            body_events.push_back((event.type == EventType::body_shown ? "shown " : "withheld ") +
+                                  std::to_string(static_cast<std::uint32_t>(event.entity)));
+    }
+    void on_payload(const Peer& peer, Bytes payload) override {
+        if (peer.claims.player != first_player) return;
+        bytes += payload.size();
+        if (keeps_traffic) traffic.push_back(copy_payload(payload));
+    }
+
+private:
+    Dice dice_{3};
+};
+
+/// Every place that a player could take from its traffic: the roots of bodies, and the points of contacts.
+std::vector<Vec3> places_in(const std::vector<Payload>& traffic, const Game& game) {
+    std::vector<Vec3> places;
+    History history = history_of(game);
+    for (const Payload& payload : traffic) {
+        Message message;
+        REQUIRE(decode_message(payload, game, message));
+        const auto* packet = std::get_if<ServerPacket>(&message);
+        for (const auto& [index, notice] :
+             packet != nullptr ? packet->verdicts : decltype(packet->verdicts){}) {
+            const auto* verdict = std::get_if<Verdict>(&notice);
+            for (const RuledContact& ruled :
+                 verdict != nullptr ? verdict->contacts : decltype(verdict->contacts){}) {
+                places.push_back(decode(ruled.contact.point));
+                if (ruled.contact.entity == EntityId{hidden} &&
+                    (ruled.contact.distance_m != 0 || ruled.contact.delay != 0))
+                    FAIL("a contact says how far away a hidden body is");
+            }
+        }
+        const Bytes bits = packet != nullptr ? packet->snapshot : std::get<Snapshot>(message).bits;
+        if (bits.empty()) continue;
+        SnapshotReader reader(bits, game, history);
+        REQUIRE(reader.is_valid());
+        while (const auto head = reader.next_part()) {
+            history.set_roster_size(head->tick, head->roster_size);
+            reader.read_bodies(*head, [&](EntityId entity, const PoseView* pose) {
+                if (pose != nullptr) places.push_back(decode(pose->head.position));
+                (void)(pose != nullptr ? history.store(head->tick, *pose)
+                                       : history.withhold(head->tick, entity));
+            });
+        }
+    }
+    return places;
+}
+
+}  // namespace
+
+TEST_CASE("nothing that a player is sent gives away a hidden enemy's place") {
+    const RelevanceRule relevance = GENERATE(RelevanceRule::sight, RelevanceRule::everyone);
+    Yard yard(GENERATE(all_setups()), walled_game(relevance));
+    Peer &first = *yard.players[0], &third = *yard.players[2];
+    // The hidden player shoots the wall and a grenade at its own feet, and the host shoots it from behind.
+    yard.shoot(third, 1);
+    REQUIRE(third.client->attack({EntityId{hidden}, grenade, aim_of({0, head_height_m, 30}, {0, 0, -1})}));
+    REQUIRE(yard.host->host->attack({EntityId{2}, rifle, aim_of({0, head_height_m, 33}, {0, 0, -1})}, {},
+                                    yard.now));
+    // The first player lobs a grenade over the wall, which bursts in the air 8 m beyond it.
+    REQUIRE(first.client->attack({EntityId{1}, grenade, aim_of({0, head_height_m, 10}, {0, 0.32, 1})}));
+    yard.run(1500);
+
+    const auto places = places_in(yard.traffic, *yard.game);
+    const auto is_near = [&](const Vec3& place) { return length(place - yard.third_at) < 5.5; };
+    CHECK(places.size() > 200);
+    CHECK(std::ranges::any_of(places, is_near) == (relevance == RelevanceRule::everyone));
+    CHECK(first.differing == 0);
+}
+
+TEST_CASE("a blast that reaches a hidden body hits it, tells nothing of its place, and is inexact") {
+    Game game = walled_game();
+    std::get<ProjectileWeapon>(game.weapons[grenade].kind) = {
+        .speed_mps = 50, .lifetime = Millis(420), .explosion = Explosion{8, 30}};
+    Yard yard(GENERATE(all_setups()), game);
+    Peer& first = *yard.players[0];
+    REQUIRE(first.client->attack({EntityId{1}, grenade, aim_of({0, head_height_m, 10}, {0, 0.33, 1})}));
+    yard.run(1000);
+    REQUIRE(first.finals(1) == Words{"1:hit"});
+    const Verdict& verdict = first.verdicts.back();
+    CHECK(verdict.head.inexact);
+    const Contact& splash = verdict.contacts.back().contact;
+    CHECK((splash.entity == EntityId{hidden} && splash.flags == pose_flags::hidden && splash.damage > 0));
+    CHECK((splash.point == FixedPoint{} && splash.distance_m == 0));
+    CHECK(yard.host->verdicts.back().contacts.back().contact.distance_m > 0);
+}
+
+TEST_CASE("a body that enters and leaves relevance is an event each time, and comes with its health") {
+    Yard yard(GENERATE(all_setups()));
+    const Client& client = *yard.players[0]->client;
+    CHECK((yard.presence(1, 2) == Presence::present && yard.presence(1, hidden) == Presence::withheld));
+    REQUIRE(yard.host->host->attack({EntityId{2}, rifle, aim_of({0, head_height_m, 33}, {0, 0, -1})}, {},
+                                    yard.now));
+    yard.run(300);
+    CHECK(client.damage_layer().health_of(EntityId{hidden}, no_index) != 900);
+
+    yard.third_at = {3, 0, 20};
+    yard.run(300);
+    CHECK(yard.presence(1, hidden) == Presence::present);
+    CHECK(client.damage_layer().health_of(EntityId{hidden}, no_index) == 900);
+    yard.third_at = {0, 0, 30};
+    yard.run(3000);
+    CHECK(yard.body_events == Words{"shown 3", "withheld 3"});
+}
+
+TEST_CASE("the host's word overrides the rules, for one player or all, and outlasts a server") {
+    using Value = RelevanceOverride::Value;
+    const Setup setup = GENERATE(all_setups());
+    Yard yard(setup);
+    Host& host = *yard.host->host;
+    REQUIRE(host.set_relevance({first_player, EntityId{hidden}, Value::always}));
+    REQUIRE(host.set_relevance({PlayerId::host, EntityId{2}, Value::never}));
+    if (setup == Setup::hosted) {
+        yard.restart_server();
+        yard.run(2000);
+        for (Peer* peer : {yard.host, yard.players[0], yard.players[1]}) {
+            yard.connect(*peer);
+        }
+    }
+    yard.run(1000);
+    CHECK((yard.presence(1, hidden) == Presence::present && yard.presence(2, hidden) == Presence::withheld));
+    CHECK((yard.presence(1, 2) == Presence::withheld && yard.presence(2, 2) == Presence::present));
+    REQUIRE(host.set_relevance({PlayerId::host, EntityId{2}, Value::by_rules}));
+    yard.run(200);
+    CHECK(yard.presence(1, 2) == Presence::present);
+}
+
+TEST_CASE("an observer is told of every body and every contact") {
+    Yard yard(Setup::hosted);
+    const Peer& observer = yard.join(yard.claims(Role::observer, 9));
+    yard.run(500);
+    yard.shoot(*yard.players[2], 1);
+    yard.run(300);
+    const History& history = observer.client->history();
+    CHECK(history.presence(history.newest_closed().value(), EntityId{hidden}) == Presence::present);
+    CHECK(observer.verdicts == yard.host->verdicts);
+    CHECK((observer.verdicts.size() == 1 && yard.players[0]->verdicts.empty()));
+}
+
+TEST_CASE("a bystander hears a summary, and the attacker and the victim hear it all") {
+    Yard yard(GENERATE(all_setups()), walled_game(RelevanceRule::everyone));
+    yard.shoot(*yard.players[0], 2);
+    yard.run(300);
+    CHECK(yard.players[0]->verdicts == yard.host->verdicts);
+    CHECK(yard.players[1]->verdicts == yard.host->verdicts);
+    const Verdict &whole = yard.host->verdicts.at(0), &summary = yard.players[2]->verdicts.at(0);
+    REQUIRE((summary.head.is_summary && summary.contacts.size() == 1));
+    const RuledContact& heard = summary.contacts[0];
+    CHECK((heard.contact.entity == EntityId{2} && heard.contact.group == head_group && heard.health == 900));
+    CHECK(length(decode(heard.contact.point) - decode(whole.contacts[0].contact.point)) < 0.007);
+}
+
+TEST_CASE("past its budget a player is sent the nearest bodies, steadily, and is told how many it lacks") {
+    Game game = walled_game(RelevanceRule::everyone);
+    game.rules.snapshots.budget_kb_per_s = 40;
+    Yard yard(GENERATE(all_setups()), game);
+    yard.bodies = 60;
+    yard.run(2000);
+    yard.bytes = 0;
+    yard.body_events.clear();
+    yard.run(2000);
+    // The budget leaves out what a packet has besides its snapshot.
+    CHECK(yard.bytes > 2 * 32'000);
+    CHECK(yard.bytes < 2 * (40'000 + 50 * 100));
+    const std::uint32_t lacking = yard.players[0]->client->over_budget();
+    CHECK((lacking > 20 && lacking < 55));
+    CHECK((yard.presence(1, 1) == Presence::present && yard.presence(1, 8) == Presence::present));
+    CHECK(yard.presence(1, 40) == Presence::withheld);
+    CHECK(yard.body_events.size() < 40);
+}
+
+TEST_CASE("over a lossy link snapshots come twice, few are missed, and each that comes is the host's own") {
+    Yard yard(GENERATE(all_setups()), walled_game(RelevanceRule::everyone));
+    yard.bodies = 40;
+    yard.loss = 0.08;
+    yard.run(3000);
+    const History &sent = yard.host->host->history(), &got = yard.players[0]->client->history();
+    std::size_t missed = 0;
+    for (int i = 0; i < 300; ++i) {
+        yard.run(20);
+        const Tick tick{yard.tick / 2 * 2 - 10};
+        missed += got.is_closed(tick) ? 0 : 1;
+        got.for_each_sample(tick, [&](const PoseView& pose) {
+            if (pose != sent.sample(tick, pose.head.entity)) FAIL("tick " << tick.number);
+        });
+    }
+    // Without repeats it would be about 45.
+    CHECK(missed < 15);
+}
+
+TEST_CASE("a client whose snapshots stop for a while, or whose match starts over, draws again") {
+    Yard yard(GENERATE(all_setups()));
+    Peer& first = *yard.players[0];
+    if (GENERATE(false, true)) {
+        yard.tick = 0;
+    } else {
+        first.deaf = true;
+        yard.run(1200);
+        first.deaf = false;
+    }
+    yard.run(1000);
+    yard.shoot(first, 2);
+    yard.run(200);
+    CHECK(first.finals(1) == Words{"1:hit"});
+    CHECK(yard.presence(1, hidden) == Presence::withheld);
+}
+
+TEST_CASE("sending snapshots allocates nothing") {
+    Game game = walled_game();
+    game.rules.snapshots.budget_kb_per_s = 8;
+    Yard yard(GENERATE(all_setups()), game);
+    yard.keeps_traffic = false;
+    yard.bodies = 100;
+    yard.body_events.reserve(10'000);
+    const std::size_t before = allocation_count();
+    yard.run(1000);
+    CHECK(allocation_count() == before);
+    CHECK(yard.players[0]->client->over_budget() > 0);
+}
+
+TEST_CASE("a peer of protocol 1 hears verdicts as tables, unless it would need snapshots") {
+    Network network;
+    network.broadcasts = GENERATE(false, true);
+    const bool is_host_first = GENERATE(false, true);
+    Peer& plain = network.join(network.claims(Role::player, 3));
+    Peer& observer = network.join(network.claims(Role::observer, 4));
+    if (is_host_first) network.join(network.claims(Role::host));
+    network.run(500);
+    ClientPacket hello;
+    hello.hello = {.min_protocol = 1,
+                   .max_protocol = 1,
+                   .game = network.game->hash,
+                   .client = plain.channel().welcome().value().client};
+    network.send(plain, encode(hello));
+    network.send(observer, encode(hello));
+    network.run(100);
+    if (!is_host_first) network.join(network.claims(Role::host));
+    Peer& shooter = network.join(network.claims(Role::player, 1));
+    network.run(1000);
+    CHECK(observer.ending() == "wrong_protocol");
+    CHECK(plain.ending() == (network.broadcasts ? "wrong_protocol" : ""));
+    if (network.broadcasts) return;
+
+    network.shoot(shooter, 2);
+    network.run(300);
+    CHECK(plain.finals(1) == Words{"1:hit"});
+    CHECK(plain.client->history().newest_tick() < Tick{network.tick - 100});
+}
+
+}  // namespace hantei::test
