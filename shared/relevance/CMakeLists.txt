@@ -1,1 +1,3 @@
-hantei_library(relevance SOURCES relevance.cpp PUBLIC hantei_match)
+hantei_library(relevance
+  SOURCES barriers.cpp occluders.cpp patches.cpp relevance.cpp roster.cpp shaft.cpp sight.cpp
+  PUBLIC hantei_match)

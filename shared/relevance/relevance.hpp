@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "shared/game/game.hpp"
@@ -16,13 +17,79 @@ public:
 
     /// Forgets all times, because the match's ticks have started over.
     void clear();
+
+private:
+    friend class Relevance;
+
+    /// A player with more bodies to look from than this is served by distance.
+    static constexpr std::size_t max_eyes = 4;
+    using Point = std::array<float, 3>;
+
+    struct Eye {
+        /// The body's `RosterBody::track`.
+        std::uint64_t track;
+        Vec3 root, position;
+        /// How far the eye or the camera can be from `position` while this snapshot is drawn, in metres.
+        double reach_m;
+    };
+
+    /// The places between which sight was last shown to be blocked. Lengths are in metres.
+    struct Proof {
+        /// Of the eye's body. Zero if there is no proof.
+        std::uint64_t eye_track = 0;
+        Tick expires;
+        Point eye{}, target{};
+        float eye_reach_m = 0, target_radius_m = 0, target_half_height_m = 0;
+        std::uint32_t boxes_version = 0;
+        bool needs_boxes = false;
+        /// Which of the margins it has, and which the next proof tries first.
+        std::uint8_t margin = 0, next_margin = 1;
+        std::uint8_t points_through_walls = 0;
+    };
+
+    /// What is remembered of one body.
+    struct Pair {
+        /// The rest is about the body with this `RosterBody::track`.
+        std::uint64_t track = 0;
+        /// The last snapshots, by `Viewer::snapshots_`, in which it was in range, and was urgent.
+        std::uint64_t in_range = 0, urgent = 0;
+        /// It is relevant before `kept_until`, and not looked at before `next_look`.
+        Tick kept_until, next_look;
+    };
+
+    struct Attacker {
+        EntityId entity;
+        /// Its pose when it attacked, or else in the first snapshot to have it.
+        std::optional<PoseHead> head;
+        /// The next snapshot sets it.
+        std::optional<Tick> until;
+    };
+
+    /// Counts the calls of `decide`, from 2 so that a new pair was not in range in the one before.
+    std::uint64_t snapshots_ = 1;
+    /// These two stay as they were while the player has no body.
+    FixedVector<Eye, max_eyes> eyes_;
+    FixedVector<std::uint8_t, 255> teams_;
+    /// The bounds of the roots of its bodies, if it has more eyes than fit.
+    std::optional<AlignedBox> crowd_;
+    /// The latest is last.
+    FixedVector<Attacker, 32> attackers_;
+    /// By ring.
+    std::vector<Pair> pairs_;
+    /// By eye, then ring.
+    std::vector<Proof> proofs_;
 };
+
+class Occluders;
+class Roster;
 
 /// Decides which bodies each player is told of. One serves a match, and allocates only in `reserve`.
 class Relevance {
 public:
     /// The game must outlive it.
-    explicit Relevance(const Game& game) : game_(game) {}
+    explicit Relevance(const Game& game);
+    Relevance(Relevance&&) noexcept;
+    ~Relevance();
     /// Takes the memory, if that has not been done. It must come before any call that is not const.
     void reserve();
 
@@ -52,10 +119,22 @@ public:
     [[nodiscard]] bool is_relevant(const Viewer& viewer, const Vec3& point) const;
 
 private:
+    class Decision;
+    class SightCheck;
+
+    [[nodiscard]] RelevanceOverride::Value override_for(PlayerId player, EntityId entity) const;
+
     const Game& game_;
     const History* history_ = nullptr;
     Tick tick_;
+    /// Sorted by player, then entity.
     std::vector<RelevanceOverride> overrides_;
+    /// Null unless the rule is `sight`.
+    std::unique_ptr<const Occluders> occluders_;
+    std::unique_ptr<Roster> roster_;
+    /// Scratch for `decide`: marks by ring, and a list of rings.
+    std::vector<std::uint8_t> marks_;
+    std::vector<std::uint32_t> rings_;
 };
 
 }  // namespace hantei

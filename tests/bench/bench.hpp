@@ -48,6 +48,7 @@ void cold_rewind_section(Run& run);
 void store_section(Run& run);
 void props_section(Run& run);
 void level_section(Run& run);
+void sight_section(Run& run);
 void swing_section(Run& run);
 void pair_section(Run& run);
 void body_growth_section(Run& run);

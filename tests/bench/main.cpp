@@ -22,6 +22,7 @@ constexpr Section sections[] = {
     {"store", store_section},
     {"props", props_section},
     {"level", level_section},
+    {"sight", sight_section},
     {"swing", swing_section},
     {"pair", pair_section},
     {"bodies", body_growth_section},

@@ -1,0 +1,263 @@
+#include "shared/relevance/roster.hpp"
+
+#include <glm/common.hpp>
+
+#include <bit>
+
+namespace hantei {
+namespace {
+
+/// A box hides bodies once it has stood still for this long.
+constexpr Millis settle_time{500};
+/// A limb that is this near to coming out of a wall's far side, in metres, is taken to have done so.
+constexpr double poke_m = 0.1;
+/// A longer chain of parents is taken for a loop.
+constexpr int max_family_depth = 16;
+
+/// FNV-1a of what places a pose's parts.
+std::uint64_t hash_of(const PoseView& pose) {
+    std::uint64_t hash = 0xcbf29ce484222325;
+    const auto mix = [&](std::int64_t value) {
+        hash = (hash ^ static_cast<std::uint64_t>(value)) * 0x100000001b3;
+    };
+    const PoseHead& head = pose.head;
+    for (const std::int64_t value : std::initializer_list<std::int64_t>{
+             head.position.x, head.position.y, head.position.z, head.rotation.x, head.rotation.y,
+             head.rotation.z, head.rotation.w, head.scale, head.rig,
+             static_cast<std::int64_t>(head.entity)}) {
+        mix(value);
+    }
+    std::ranges::for_each(pose.ends, mix);
+    return hash;
+}
+
+bool is_dead(const PoseHead& head) {
+    return (head.flags & pose_flags::dead) != 0;
+}
+
+constexpr double diagonal = 0.7071067811865476;
+constexpr std::array<Vec3, 8> compass{{{1, 0, 0},
+                                       {diagonal, 0, diagonal},
+                                       {0, 0, 1},
+                                       {-diagonal, 0, diagonal},
+                                       {-1, 0, 0},
+                                       {-diagonal, 0, -diagonal},
+                                       {0, 0, -1},
+                                       {diagonal, 0, -diagonal}}};
+
+/// The bounds of some spheres, and which of them reaches furthest toward each point of the compass.
+struct Outline {
+    AlignedBox bounds{Vec3(HUGE_VAL), Vec3(-HUGE_VAL)};
+    std::array<Sphere, compass.size()> outermost{};
+    std::array<double, compass.size()> extents_m{};
+
+    void add(const Vec3& centre, double radius_m) {
+        const bool is_first = bounds.min.x > bounds.max.x;
+        for (std::size_t i = 0; i < compass.size(); ++i) {
+            const double extent_m = centre.x * compass[i].x + centre.z * compass[i].z + radius_m;
+            if (!is_first && extent_m <= extents_m[i]) continue;
+            extents_m[i] = extent_m;
+            outermost[i] = {centre, radius_m};
+        }
+        const Vec3 low = centre - radius_m, high = centre + radius_m;
+        bounds = {glm::min(bounds.min, low), glm::max(bounds.max, high)};
+    }
+};
+
+Outline outline_of(const Body& body) {
+    Outline outline;
+    for (const std::uint8_t index : body.capsules(~LayerMask{0})) {
+        const Capsule capsule = body.capsule(index);
+        outline.add(capsule.a, capsule.radius);
+        outline.add(capsule.b, capsule.radius);
+    }
+    for (const std::uint8_t index : body.boxes()) {
+        const OrientedBox box = body.box(index);
+        for (const double x : {-1, 1}) {
+            for (const double y : {-1, 1}) {
+                for (const double z : {-1, 1}) {
+                    outline.add(box.centre + box.axes.to_world(box.half_size * Vec3{x, y, z}), 0);
+                }
+            }
+        }
+    }
+    if (outline.bounds.min.x > outline.bounds.max.x) outline.add(body.position(), 0);
+    return outline;
+}
+
+}  // namespace
+
+Roster::Roster(const Game& game, const Occluders* occluders, std::optional<double> range_m)
+    : game_(game),
+      occluders_(occluders),
+      range_m_(range_m),
+      settle_ticks_(game.rules.time.tick_rate.duration(settle_time).fractions / fractions_per_tick),
+      bodies_(game.rules.max_bodies),
+      cells_(range_m ? std::bit_ceil(std::size_t{4} * game.rules.max_bodies) : 0) {
+    present_.reserve(bodies_.size());
+}
+
+void Roster::read(const History& history, Tick tick) {
+    const bool has_restarted = &history != history_ || tick <= tick_;
+    history_ = &history;
+    tick_ = tick;
+    for (const RingIndex ring : present_) {
+        RosterBody& body = bodies_[ring];
+        body.is_present =
+            ring < history.ring_count() && history.presence(tick, std::size_t{ring}) == Presence::present;
+        if (!body.is_present && std::exchange(body.is_occluder, false)) ++boxes_version_;
+    }
+    present_.clear();
+    teams_.fill(no_ring);
+    std::ranges::fill(cells_, no_ring);
+    for (RingIndex ring = 0; ring < std::min(history.ring_count(), bodies_.size()); ++ring) {
+        if (history.presence(tick, std::size_t{ring}) == Presence::present) read_body(ring, has_restarted);
+    }
+    link_families();
+    if (occluders_) find_occluders();
+}
+
+void Roster::read_body(RingIndex ring, bool has_restarted) {
+    const PoseView pose = history_->sample(tick_, std::size_t{ring});
+    RosterBody& body = bodies_[ring];
+    if (has_restarted || !body.is_present || body.head.entity != pose.head.entity ||
+        !is_root_continuous(body.head, pose.head)) {
+        body.track = ++tracks_;
+        body.still_since = tick_;
+    }
+    body.head = pose.head;
+    body.is_present = true;
+    body.is_scenery = true;
+    body.root = decode(pose.head.position);
+    body.first_child = no_ring;
+    body.next_in_team = std::exchange(teams_[pose.head.team], ring);
+    if (range_m_) body.next_in_cell = std::exchange(cells_[cell_of(body.root)], ring);
+    present_.push_back(ring);
+}
+
+void Roster::link_families() {
+    for (const RingIndex ring : present_) {
+        RosterBody& body = bodies_[ring];
+        body.parent = find(body.head.parent);
+        if (body.parent != no_ring) body.next_sibling = std::exchange(bodies_[body.parent].first_child, ring);
+    }
+    for (const RingIndex ring : present_) {
+        const RosterBody& body = bodies_[ring];
+        const bool is_orphan = body.head.parent != EntityId::none && body.parent == no_ring &&
+                               !history_->props().slot_of(body.head.parent);
+        if (is_orphan || body.head.team != 0 || !game_.rigs[body.head.rig].capsules.empty())
+            bodies_[top_of_family(ring)].is_scenery = false;
+    }
+    for (const RingIndex ring : present_) {
+        const RosterBody& top = bodies_[top_of_family(ring)];
+        bodies_[ring].is_scenery = top.is_scenery && top.parent == no_ring;
+    }
+}
+
+RingIndex Roster::top_of_family(RingIndex ring) const {
+    for (int depth = 0; depth < max_family_depth && bodies_[ring].parent != no_ring; ++depth) {
+        ring = bodies_[ring].parent;
+    }
+    return ring;
+}
+
+void Roster::find_occluders() {
+    if (std::exchange(props_, history_->props().cursor()) != history_->props().cursor()) ++boxes_version_;
+    has_occluders_ = !history_->props().empty();
+    for (const RingIndex ring : present_) {
+        RosterBody& body = bodies_[ring];
+        const PoseView pose = history_->sample(tick_, std::size_t{ring});
+        measure(body, pose);
+        const std::uint64_t hash = body.is_scenery ? hash_of(pose) : 0;
+        if (std::exchange(body.pose_hash, hash) != hash) body.still_since = tick_;
+        const bool is_occluder =
+            body.is_scenery && !is_dead(body.head) && tick_ - body.still_since >= settle_ticks_;
+        if (std::exchange(body.is_occluder, is_occluder) && !is_occluder) ++boxes_version_;
+        has_occluders_ |= is_occluder;
+    }
+}
+
+void Roster::measure(RosterBody& entry, const PoseView& pose) const {
+    const Body body(game_.rigs[pose.head.rig], pose, pose, 0);
+    const Outline outline = outline_of(body);
+    const Vec3 half_size = (outline.bounds.max - outline.bounds.min) * 0.5;
+    entry.centre = outline.bounds.min + half_size;
+    entry.radius_m = length({half_size.x, 0, half_size.z});
+    entry.half_height_m = half_size.y;
+    entry.eye = body.rig().capsules.empty() ? entry.centre : body.eye();
+    // A rider moves as fast as what it rides.
+    entry.speed_mps = body.rig().limits.speed_mps * std::max(body.scale(), 1.0);
+    RingIndex carrier = entry.parent;
+    for (int depth = 0; depth < max_family_depth && carrier != no_ring;
+         ++depth, carrier = bodies_[carrier].parent) {
+        entry.speed_mps = std::max(entry.speed_mps, game_.rigs[bodies_[carrier].head.rig].limits.speed_mps);
+    }
+    entry.through_walls.clear();
+    if (entry.is_scenery) return;
+    for (std::size_t i = 0; i < compass.size(); ++i) {
+        const Vec3 point = outline.outermost[i].centre + compass[i] * (outline.outermost[i].radius + poke_m);
+        const auto is_beside = [&](const Vec3& other) { return !occluders_->blocks({other, point}); };
+        if (occluders_->blocks({entry.centre, point}) && std::ranges::none_of(entry.through_walls, is_beside))
+            entry.through_walls.push_back(point);
+    }
+}
+
+RingIndex Roster::find(EntityId entity) const {
+    const auto ring = history_ && entity != EntityId::none ? history_->ring_of(entity) : std::nullopt;
+    const bool is_present =
+        ring && *ring < bodies_.size() && bodies_[*ring].is_present && bodies_[*ring].head.entity == entity;
+    return is_present ? static_cast<RingIndex>(*ring) : no_ring;
+}
+
+std::size_t Roster::cell_of(const Vec3& point, int step_x, int step_z) const {
+    const auto index = [&](double metres, int step) {
+        return static_cast<std::uint64_t>(static_cast<std::int64_t>(std::floor(metres / *range_m_)) + step);
+    };
+    const std::uint64_t hash =
+        index(point.x, step_x) * 0x9e3779b97f4a7c15 + index(point.z, step_z) * 0xc2b2ae3d27d4eb4f;
+    return hash >> 32 & (cells_.size() - 1);
+}
+
+void Roster::for_each_near(const Vec3& point, FunctionRef<void(RingIndex)> visit) const {
+    if (!range_m_) {
+        std::ranges::for_each(present_, visit);
+        return;
+    }
+    for (int x = -1; x <= 1; ++x) {
+        for (int z = -1; z <= 1; ++z) {
+            for (RingIndex ring = cells_[cell_of(point, x, z)]; ring != no_ring;
+                 ring = bodies_[ring].next_in_cell) {
+                visit(ring);
+            }
+        }
+    }
+}
+
+Roster::Boxes Roster::boxes_near(const SightLine& line, double radius_m) const {
+    Boxes boxes;
+    const double distance_m = length(line.target - line.eye);
+    if (!has_occluders_ || distance_m <= 0) return boxes;
+    const auto has_settled = [&](const Candidate& near) {
+        if (!near.rig.is_prop) {
+            const RingIndex ring = find(near.state().entity);
+            return ring != no_ring && bodies_[ring].is_occluder;
+        }
+        // The newest change counts even if it is for a later tick.
+        const auto change = history_->props().find(near.state().entity);
+        return change && tick_ - change->tick >= settle_ticks_ && !is_dead(near.state());
+    };
+    const Ray ray{line.eye, (line.target - line.eye) / distance_m, distance_m};
+    history_->for_each_candidate_near(ray, radius_m, {MatchTime::at(tick_), {}, {}},
+                                      [&](const Candidate& near) {
+                                          if (!near.bounds.has_boxes || boxes.full() || !has_settled(near))
+                                              return;
+                                          const Body body = near.body();
+                                          for (const std::uint8_t index : body.boxes()) {
+                                              if (occluders_->is_opaque(near.rig.boxes[index].material))
+                                                  boxes.push_back(body.box(index));
+                                          }
+                                      });
+    return boxes;
+}
+
+}  // namespace hantei

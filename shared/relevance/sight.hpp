@@ -1,0 +1,24 @@
+#pragma once
+
+#include "shared/relevance/occluders.hpp"
+
+namespace hantei {
+
+enum class Cover : std::uint8_t {
+    /// The eye may see the target.
+    none,
+    level,
+    /// The cover holds only while the doors and props stay as they are.
+    movable,
+};
+
+/// Tries to prove that no place in the eye's reach can see any place in the target's.
+///
+/// First it looks for one patch of mesh that seals the shaft between them. Failing that, it sweeps a plane
+/// through the shaft from top to bottom and looks for a barrier in each slice, which any walls that touch can
+/// form together. Each slice lies just past the next corner of the last barrier, so that no window is stepped
+/// over. If either takes too long, there is no cover.
+[[nodiscard]] Cover find_cover(const Occluders& occluders, MovableBoxes boxes, const Reach& eye,
+                               const Reach& target);
+
+}  // namespace hantei
