@@ -16,6 +16,16 @@ bool can_pierce_walls(const Weapon& weapon) {
     return ray && ray->pierce_walls_m > 0;
 }
 
+Materials opaque_materials(const Game& game) {
+    const bool has_piercing = std::ranges::any_of(game.weapons, can_pierce_walls);
+    Materials opaque;
+    for (std::size_t index = 0; index < game.materials.size(); ++index) {
+        const Material& material = game.materials[index];
+        opaque[index] = material.blocks_sight.value_or(!(has_piercing && material.resistance));
+    }
+    return opaque;
+}
+
 /// An affine function of position, for four points or boxes at once.
 class Affine4 {
 public:
@@ -100,7 +110,7 @@ public:
 
     /// Adds the tree's opaque shapes, roughly from the gate outward, until a barrier is found. Rounding can
     /// only leave a shape out, which errs toward sight.
-    void add(const SearchTree& tree, const LevelShapes& shapes, const std::bitset<256>& opaque) {
+    void add(const SearchTree& tree, const LevelShapes& shapes, const Materials& opaque) {
         const Vec3& eye = slice_.line.eye;
         const auto& [left, right, front, back] = barriers_.rim();
         const auto outward = [&](const HalfPlane& side) {
@@ -155,7 +165,7 @@ private:
     }
 
     void add(const SearchTree::Leaf& leaf, unsigned lanes, const SearchTree& tree, const LevelShapes& shapes,
-             const std::bitset<256>& opaque) {
+             const Materials& opaque) {
         for (; lanes != 0; lanes &= lanes - 1) {
             const int lane = std::countr_zero(lanes);
             const PrimitiveId id = leaf.primitives[lane];
@@ -195,21 +205,11 @@ private:
 
 }  // namespace
 
-Occluders::Occluders(const Game& game) : shapes_(game.level.shapes()), tree_(game.level.tree(), shapes_) {
-    const bool has_piercing = std::ranges::any_of(game.weapons, can_pierce_walls);
-    for (std::size_t index = 0; index < game.materials.size(); ++index) {
-        const Material& material = game.materials[index];
-        opaque_[index] = material.blocks_sight.value_or(!(has_piercing && material.resistance));
-    }
-    neighbours_ = find_neighbours(shapes_);
-    for (auto& edges : neighbours_) {
-        for (Neighbour& neighbour : edges) {
-            if (neighbour.triangle != Neighbour::none &&
-                !opaque_[shapes_.triangles[neighbour.triangle].material])
-                neighbour = {};
-        }
-    }
-}
+Occluders::Occluders(const Game& game)
+    : shapes_(game.level.shapes()),
+      tree_(game.level.tree(), shapes_),
+      opaque_(opaque_materials(game)),
+      patches_(shapes_, opaque_) {}
 
 template <typename Visit>
 void Occluders::for_each_hit(const Ray& ray, const Visit& visit) const {
@@ -256,7 +256,7 @@ bool Occluders::blocks(const SightLine& line, MovableBoxes boxes) const {
 
 Seal Occluders::find_seal(const Shaft& shaft, const SightLine& line) const {
     const Vec3 offset = line.target - line.eye;
-    if (neighbours_.empty() || length(offset) < shortest_line_m) return Seal::unknown;
+    if (shapes_.triangles.empty() || length(offset) < shortest_line_m) return Seal::unknown;
     // A ray through an edge would cross one surface twice. Round coordinates make that likely, so it is
     // nudged.
     const Ray ray{line.eye + Vec3{1.41421e-5, 1.73205e-5, 2.23607e-5}, normalised(offset), length(offset)};
@@ -268,7 +268,7 @@ Seal Occluders::find_seal(const Shaft& shaft, const SightLine& line) const {
         return ray.length;
     });
     if (crossed.empty() || crossed.full()) return Seal::unknown;
-    const Seal seal = fill_patches(shapes_, neighbours_, shaft, crossed);
+    const Seal seal = patches_.find_seal(shaft, crossed);
     return seal == Seal::open && crosses_solids ? Seal::unknown : seal;
 }
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <bitset>
-
 #include "shared/game/game.hpp"
 #include "shared/relevance/barriers.hpp"
 #include "shared/relevance/patches.hpp"
@@ -31,7 +29,7 @@ struct Slice {
     Plane wall;
 };
 
-/// What blocks sight in a game's level. Queries allocate nothing.
+/// What blocks sight in a game's level. A query allocates nothing, but only one may run at a time.
 class Occluders {
 public:
     /// The game must outlive it.
@@ -53,8 +51,8 @@ private:
 
     const LevelShapes& shapes_;
     SearchTree tree_;
-    std::bitset<256> opaque_;
-    MeshNeighbours neighbours_;
+    Materials opaque_;
+    Patches patches_;
 };
 
 }  // namespace hantei

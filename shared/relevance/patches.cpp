@@ -1,93 +1,153 @@
 #include "shared/relevance/patches.hpp"
 
-#include "base/core/fixed_vector.hpp"
+#include "shared/world/mesh_edges.hpp"
 
 namespace hantei {
 namespace {
 
 /// The most triangles that all the patches of one shaft may have.
-constexpr std::size_t max_triangles = 1024;
+constexpr std::size_t max_triangles = 2048;
 /// A smaller patch may be one block of a wall that is built from several.
 constexpr std::size_t large_patch_triangles = 48;
+constexpr std::uint8_t rim_patch = 255;
+/// How many of the open edges that follow one in their order are tried as its partner.
+constexpr std::size_t max_seam_candidates = 256;
 
-/// The triangles reached so far, in that order, with an open-addressed hash table of them.
-class Reached {
-public:
-    static constexpr std::size_t nowhere = max_triangles;
-
-    [[nodiscard]] const FixedVector<std::uint32_t, max_triangles>& order() const { return order_; }
-
-    /// The triangle's place in `order`, or `nowhere`.
-    [[nodiscard]] std::size_t find(std::uint32_t triangle) const {
-        const std::size_t entry = table_[slot_of(triangle)];
-        return entry == 0 ? nowhere : entry - 1;
-    }
-
-    /// The same, but a new triangle is added if there is room.
-    std::size_t add(std::uint32_t triangle) {
-        std::uint16_t& entry = table_[slot_of(triangle)];
-        if (entry == 0 && order_.push_back(triangle)) entry = static_cast<std::uint16_t>(order_.size());
-        return entry == 0 ? nowhere : entry - std::size_t{1};
-    }
-
-private:
-    static constexpr int table_bits = 11;
-    static_assert(std::size_t{1} << table_bits == 2 * max_triangles);
-
-    [[nodiscard]] std::size_t slot_of(std::uint32_t triangle) const {
-        std::size_t slot = triangle * 0x9e3779b1U >> (32 - table_bits);
-        while (table_[slot] != 0 && order_[table_[slot] - 1] != triangle) {
-            slot = (slot + 1) % table_.size();
-        }
-        return slot;
-    }
-
-    FixedVector<std::uint32_t, max_triangles> order_;
-    /// One more than a place in `order_`, or zero.
-    std::array<std::uint16_t, std::size_t{1} << table_bits> table_{};
+struct OpenEdge {
+    Vec3 from, to;
+    /// Where its middle lies along a skew axis, on which the edges of an axis-aligned level do not pile up.
+    double order_m;
+    std::uint32_t triangle, side;
 };
 
-/// Grows the patch whose one triangle so far is at `first` in the order. Returns false at a rim, at an
-/// earlier patch, which must have had one, or when there is no room.
-bool fill(const LevelShapes& shapes, const MeshNeighbours& neighbours, const Shaft& shaft, Reached& reached,
-          std::size_t first) {
-    bool is_whole = true;
-    // After a rim it goes on only to learn whether the patch is large.
-    for (std::size_t next = first;
-         next < reached.order().size() && (is_whole || next < first + large_patch_triangles); ++next) {
-        const std::uint32_t triangle = reached.order()[next];
-        const auto corner = [&](int which) {
-            return shaft.place_of(shapes.vertices[shapes.triangles[triangle].vertices[which]]);
-        };
-        const std::array corners{corner(0), corner(1), corner(2)};
-        for (std::size_t edge = 0; edge < 3; ++edge) {
-            if (!Shaft::meets(corners[edge], corners[(edge + 1) % 3])) continue;
-            const std::uint32_t neighbour = neighbours[triangle][edge].triangle;
-            const std::size_t place =
-                neighbour == Neighbour::none ? Reached::nowhere : reached.add(neighbour);
-            is_whole &= place >= first && place != Reached::nowhere;
-        }
-    }
-    return is_whole;
+bool is_seam(const OpenEdge& a, const OpenEdge& b) {
+    const auto meet = [](const Vec3& p, const Vec3& q) {
+        return length_squared(p - q) <= Patches::seam_m * Patches::seam_m;
+    };
+    return a.triangle != b.triangle &&
+           ((meet(a.from, b.to) && meet(a.to, b.from)) || (meet(a.from, b.from) && meet(a.to, b.to)));
 }
 
 }  // namespace
 
-Seal fill_patches(const LevelShapes& shapes, const MeshNeighbours& neighbours, const Shaft& shaft,
-                  std::span<const std::uint32_t> crossed) {
-    Reached reached;
+/// The breadth-first fills of one query. It wipes its marks when it ends.
+class Patches::Fill {
+public:
+    struct Patch {
+        /// Whether it was filled to its end, and met neither a rim nor an earlier patch, which had one.
+        bool is_whole;
+        bool is_large;
+    };
+
+    Fill(const Patches& mesh, const Shaft& shaft) : mesh_(mesh), shaft_(shaft) {}
+    Fill(const Fill&) = delete;
+    Fill& operator=(const Fill&) = delete;
+    ~Fill() {
+        for (std::size_t i = 0; i < count_; ++i) {
+            mesh_.patch_of_[queue_[i]] = 0;
+        }
+    }
+
+    [[nodiscard]] bool is_full() const { return count_ >= max_triangles; }
+
+    Patch grow(std::uint32_t seed, std::uint8_t number) {
+        // Locals, because a store through a byte pointer would make the compiler reload every member.
+        const Shaft shaft = shaft_;
+        const auto* const vertices = mesh_.shapes_.vertices.data();
+        const auto* const triangles = mesh_.shapes_.triangles.data();
+        const auto* const neighbours = mesh_.neighbours_.data();
+        std::uint8_t* const patch_of = mesh_.patch_of_.data();
+        const std::size_t first = count_;
+        std::size_t next = first, count = first + 1;
+        queue_[first] = seed;
+        patch_of[seed] = number;
+        unsigned leaks = 0;
+        // After a leak it goes on only to learn whether the patch is large.
+        for (; next < count && count < max_triangles && (leaks == 0 || count < first + large_patch_triangles);
+             ++next) {
+            const std::uint32_t triangle = queue_[next];
+            const auto& [a, b, c] = triangles[triangle].vertices;
+            const Shaft::Place at_a = shaft.place_of(vertices[a]), at_b = shaft.place_of(vertices[b]),
+                               at_c = shaft.place_of(vertices[c]);
+            // Without branches, which the CPU would mispredict.
+            const auto cross_edge = [&](std::uint32_t beyond, unsigned is_in_shaft) {
+                const unsigned mark = patch_of[beyond], is_new = is_in_shaft & unsigned{mark == 0};
+                leaks |= is_in_shaft & unsigned{mark != 0} & unsigned{mark != number};
+                patch_of[beyond] = static_cast<std::uint8_t>(mark + is_new * number);
+                queue_[count] = beyond;
+                count += is_new;
+            };
+            cross_edge(neighbours[triangle][0], Shaft::meets(at_a, at_b));
+            cross_edge(neighbours[triangle][1], Shaft::meets(at_b, at_c));
+            cross_edge(neighbours[triangle][2], Shaft::meets(at_c, at_a));
+        }
+        count_ = count;
+        return {leaks == 0 && next == count, count - first >= large_patch_triangles};
+    }
+
+private:
+    const Patches& mesh_;
+    const Shaft& shaft_;
+    std::size_t count_ = 0;
+    /// The last triangle to be expanded may add three.
+    std::array<std::uint32_t, max_triangles + 3> queue_;
+};
+
+Patches::Patches(const LevelShapes& shapes, const Materials& opaque)
+    : shapes_(shapes), patch_of_(shapes.triangles.size() + 1) {
+    patch_of_.back() = rim_patch;
+    const auto rim = static_cast<std::uint32_t>(shapes.triangles.size());
+    const auto beyond = [&](Neighbour neighbour) {
+        return neighbour.triangle != Neighbour::none && opaque[shapes.triangles[neighbour.triangle].material]
+                   ? neighbour.triangle
+                   : rim;
+    };
+    neighbours_.reserve(rim);
+    for (const auto& [a, b, c] : find_neighbours(shapes)) {
+        neighbours_.push_back({beyond(a), beyond(b), beyond(c)});
+    }
+    join_seams(opaque);
+}
+
+void Patches::join_seams(const Materials& opaque) {
+    const auto rim = static_cast<std::uint32_t>(neighbours_.size());
+    const Vec3 skew = normalised({0.62, 0.27, 0.73});
+    std::vector<OpenEdge> edges;
+    for (std::uint32_t triangle = 0; triangle < rim; ++triangle) {
+        const auto [a, b, c] = shapes_.triangle(shapes_.first_triangle() + triangle);
+        const std::array corners{a, b, c, a};
+        for (std::uint32_t side = 0; side < 3; ++side) {
+            if (neighbours_[triangle][side] != rim || !opaque[shapes_.triangles[triangle].material]) continue;
+            edges.push_back({corners[side], corners[side + 1],
+                             dot(corners[side] + corners[side + 1], skew) / 2, triangle, side});
+        }
+    }
+    std::ranges::stable_sort(edges, {}, &OpenEdge::order_m);
+    const auto beyond = [&](const OpenEdge& edge) -> std::uint32_t& {
+        return neighbours_[edge.triangle][edge.side];
+    };
+    for (std::size_t i = 0; i < edges.size(); ++i) {
+        const std::size_t end = std::min(edges.size(), i + max_seam_candidates);
+        for (std::size_t j = i + 1;
+             j < end && beyond(edges[i]) == rim && edges[j].order_m - edges[i].order_m <= seam_m; ++j) {
+            if (beyond(edges[j]) != rim || !is_seam(edges[i], edges[j])) continue;
+            beyond(edges[i]) = edges[j].triangle;
+            beyond(edges[j]) = edges[i].triangle;
+        }
+    }
+}
+
+Seal Patches::find_seal(const Shaft& shaft, std::span<const std::uint32_t> crossed) const {
+    Fill fill(*this, shaft);
     Seal seal = Seal::open;
+    std::uint8_t number = 0;
     for (const std::uint32_t seed : crossed) {
-        const std::size_t first = reached.order().size();
-        if (reached.order().full()) return Seal::unknown;
-        if (reached.add(seed) != first) continue;
-        const bool is_whole = fill(shapes, neighbours, shaft, reached, first);
-        const auto is_in_patch = [&](std::uint32_t triangle) {
-            const std::size_t place = reached.find(triangle);
-            return place >= first && place != Reached::nowhere;
-        };
-        if (is_whole && std::ranges::count_if(crossed, is_in_patch) % 2 == 1) return Seal::sealed;
-        if (reached.order().size() - first < large_patch_triangles) seal = Seal::unknown;
+        if (patch_of_[seed] != 0) continue;
+        if (fill.is_full() || ++number == rim_patch) return Seal::unknown;
+        const Fill::Patch patch = fill.grow(seed, number);
+        const auto is_in_patch = [&](std::uint32_t triangle) { return patch_of_[triangle] == number; };
+        if (patch.is_whole && std::ranges::count_if(crossed, is_in_patch) % 2 == 1) return Seal::sealed;
+        if (!patch.is_large) seal = Seal::unknown;
     }
     return seal;
 }

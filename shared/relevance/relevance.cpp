@@ -26,7 +26,7 @@ constexpr double drawn_intervals = 2;
 struct Margin {
     double level_m, upright_m;
 };
-constexpr std::array<Margin, 3> margins{{{0.5, 0.25}, {1.5, 0.5}, {3.5, 1.2}}};
+constexpr std::array<Margin, 3> margins{{{0.3, 0.15}, {1.2, 0.5}, {3, 1.2}}};
 /// The size of what happens at a point, and how far off a wall that is taken to be.
 constexpr double event_radius_m = 1, event_clearance_m = 0.05;
 
@@ -39,6 +39,15 @@ std::optional<double> range_of(const SnapshotRules& rules) {
     if (rules.relevance == RelevanceRule::everyone) return std::nullopt;
     if (rules.relevance == RelevanceRule::sight) return rules.distance_m;
     return rules.distance_m.value_or(SnapshotRules::default_distance_m);
+}
+
+/// How far ahead of a moving party a proof is centred, so that it lasts longer.
+Vec3 drift_of(const Vec3& velocity, const Margin& margin) {
+    constexpr double most_s = 0.5, most_share = 0.8;
+    const double seconds = std::min(most_s, most_share * margin.level_m / (length(velocity) + 1e-9));
+    const double most_rise_m = most_share * margin.upright_m / 2;
+    return {velocity.x * seconds, std::clamp(velocity.y * seconds, -most_rise_m, most_rise_m),
+            velocity.z * seconds};
 }
 
 bool is_within(const Vec3& a, const Vec3& b, double distance_m) {
@@ -103,8 +112,8 @@ public:
             if (cover == Cover::none) continue;
             proof = {.eye_track = eye_.track,
                      .expires = relevance_.tick_ + ticks_in(proof_time, relevance_.game_.rules.time),
-                     .eye = to_floats(eye_.position),
-                     .target = to_floats(body_.centre),
+                     .eye = to_floats(eye_.position + drift_of(eye_.velocity, margins[margin])),
+                     .target = to_floats(body_.centre + drift_of(body_.velocity, margins[margin])),
                      .eye_reach_m = static_cast<float>(eye_.reach_m),
                      .target_radius_m = static_cast<float>(body_.radius_m + travel_m_),
                      .target_half_height_m = static_cast<float>(body_.half_height_m),
@@ -121,14 +130,17 @@ public:
 
 private:
     [[nodiscard]] Cover cover_with(const Margin& margin, MovableBoxes boxes) const {
-        const Reach eye{eye_.position, eye_.reach_m + margin.level_m, 0, eye_.reach_m + margin.upright_m};
+        const Reach eye{eye_.position, eye_.reach_m + margin.level_m, 0, eye_.reach_m + margin.upright_m,
+                        drift_of(eye_.velocity, margin)};
+        const Vec3 drift = drift_of(body_.velocity, margin);
         Cover cover = find_cover(*relevance_.occluders_, boxes, eye,
                                  {body_.centre, body_.radius_m + travel_m_ + margin.level_m,
-                                  body_.half_height_m, travel_m_ + margin.upright_m});
+                                  body_.half_height_m, travel_m_ + margin.upright_m, drift});
         for (const Vec3& point : body_.through_walls) {
             if (cover == Cover::none) break;
-            const Cover of_point = find_cover(*relevance_.occluders_, boxes, eye,
-                                              {point, travel_m_ + margin.level_m, 0, margin.upright_m});
+            const Cover of_point =
+                find_cover(*relevance_.occluders_, boxes, eye,
+                           {point, travel_m_ + margin.level_m, 0, margin.upright_m, drift});
             if (of_point != Cover::level) cover = of_point;
         }
         return cover;
@@ -230,7 +242,7 @@ private:
                 viewer_.teams_.push_back(body.head.team);
             if (!takes_all && !can_look(ring)) continue;
             const double reach_m = body.speed_mps * lead_s + lean_m + rules_.snapshots.camera_m;
-            is_crowd |= !viewer_.eyes_.push_back({body.track, body.root, body.eye, reach_m});
+            is_crowd |= !viewer_.eyes_.push_back({body.track, body.root, body.eye, body.velocity, reach_m});
         }
         if (is_crowd) viewer_.crowd_ = bounds;
     }

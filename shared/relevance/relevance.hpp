@@ -28,7 +28,7 @@ private:
     struct Eye {
         /// The body's `RosterBody::track`.
         std::uint64_t track;
-        Vec3 root, position;
+        Vec3 root, position, velocity;
         /// How far the eye or the camera can be from `position` while this snapshot is drawn, in metres.
         double reach_m;
     };

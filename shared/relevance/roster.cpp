@@ -120,15 +120,18 @@ void Roster::read(const History& history, Tick tick) {
 void Roster::read_body(RingIndex ring, bool has_restarted) {
     const PoseView pose = history_->sample(tick_, std::size_t{ring});
     RosterBody& body = bodies_[ring];
+    const Vec3 root = decode(pose.head.position);
+    body.velocity = (root - body.root) * static_cast<double>(game_.rules.time.snapshot_hz);
     if (has_restarted || !body.is_present || body.head.entity != pose.head.entity ||
         !is_root_continuous(body.head, pose.head)) {
         body.track = ++tracks_;
+        body.velocity = Vec3(0);
         body.still_since = tick_;
     }
     body.head = pose.head;
     body.is_present = true;
     body.is_scenery = true;
-    body.root = decode(pose.head.position);
+    body.root = root;
     body.first_child = no_ring;
     body.next_in_team = std::exchange(teams_[pose.head.team], ring);
     if (range_m_) body.next_in_cell = std::exchange(cells_[cell_of(body.root)], ring);

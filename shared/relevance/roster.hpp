@@ -19,6 +19,8 @@ struct RosterBody {
     /// It changes when the ring's body appears, teleports or respawns. No two bodies have the same.
     std::uint64_t track = 0;
     Vec3 root{0};
+    /// Of the root, since the last snapshot, in metres per second.
+    Vec3 velocity{0};
     RingIndex parent = no_ring, first_child = no_ring, next_sibling = no_ring;
     RingIndex next_in_team = no_ring, next_in_cell = no_ring;
 

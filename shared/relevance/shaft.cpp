@@ -8,26 +8,26 @@ Shaft::Shaft(const Reach& eye, const Reach& target)
     : origin_{static_cast<float>(eye.centre.x), static_cast<float>(eye.centre.y),
               static_cast<float>(eye.centre.z)} {
     constexpr Vec3 up{0, 1, 0};
-    const Vec3 offset = target.centre - eye.centre;
+    const Vec3 offset = target.centre + target.drift - eye.centre - eye.drift;
     const double run_m = length({offset.x, 0, offset.z});
-    forward_ = run_m > 1e-6 ? Vec3{offset.x, 0, offset.z} / run_m : Vec3{0, 0, 1};
+    const Vec3 forward = level_direction(offset), side = cross(up, forward);
 
     // Any normals would do, since each plane is then pushed out to touch a cylinder. These taper the shaft.
     const double taper =
         (eye.radius_m - target.radius_m) / std::max(run_m, eye.radius_m + target.radius_m + 1e-6);
     const double taller_m = target.half_height_m + target.climb_m - eye.half_height_m - eye.climb_m;
-    const std::array normals{forward_ * taper + side(),
-                             forward_ * taper - side(),
-                             up * run_m - forward_ * (offset.y + taller_m),
-                             forward_ * (offset.y - taller_m) - up * run_m,
-                             forward_,
-                             -forward_,
+    const std::array normals{forward * taper + side,
+                             forward * taper - side,
+                             up * run_m - forward * (offset.y + taller_m),
+                             forward * (offset.y - taller_m) - up * run_m,
+                             forward,
+                             -forward,
                              up,
                              -up};
     for (std::size_t i = 0; i < normals.size(); ++i) {
         const Vec3 normal = length_squared(normals[i]) > 1e-12 ? normalised(normals[i]) : up;
         const auto support = [&](const Reach& reach) {
-            return dot(normal, reach.centre - Vec3{origin_[0], origin_[1], origin_[2]}) +
+            return dot(normal, reach.centre + reach.drift - Vec3{origin_[0], origin_[1], origin_[2]}) +
                    reach.radius_m * length({normal.x, 0, normal.z}) +
                    (reach.half_height_m + reach.climb_m) * std::abs(normal.y);
         };
@@ -39,7 +39,7 @@ Shaft::Shaft(const Reach& eye, const Reach& target)
 }
 
 /// Cyrus-Beck clipping.
-bool Shaft::is_left_after_clipping(const Place& a, const Place& b) {
+bool Shaft::is_left_after_clipping(Place a, Place b) {
     Rows<2> crossings;
     for (std::size_t half = 0; half < 2; ++half) {
         (a.distances[half] / (a.distances[half] - b.distances[half])).store(crossings, row_start(half));

@@ -14,7 +14,15 @@ struct Reach {
     double half_height_m;
     /// How far it can rise or sink.
     double climb_m;
+    /// From `centre` to the middle of the cylinder, which must hold `centre`.
+    Vec3 drift{0};
 };
+
+/// The unit vector along the offset's level part. For an upright offset it is +Z.
+[[nodiscard]] inline Vec3 level_direction(const Vec3& offset) {
+    const Vec3 level{offset.x, 0, offset.z};
+    return length(level) > 1e-6 ? normalised(level) : Vec3{0, 0, 1};
+}
 
 /// A convex volume of eight planes around two reaches, and so around every line of sight between them.
 class Shaft {
@@ -28,10 +36,6 @@ public:
 
     Shaft(const Reach& eye, const Reach& target);
 
-    /// A level unit vector toward the target, and another at right angles to it.
-    [[nodiscard]] const Vec3& forward() const { return forward_; }
-    [[nodiscard]] Vec3 side() const { return {forward_.z, 0, -forward_.x}; }
-
     [[nodiscard]] Place place_of(const std::array<float, 3>& point) const {
         const Float4 x(point[0] - origin_[0]), y(point[1] - origin_[1]), z(point[2] - origin_[2]), zero(0.0F);
         const auto distances = [&](const Rows<4>& planes) {
@@ -44,14 +48,15 @@ public:
 
     /// Whether the segment between two points passes through the shaft.
     [[nodiscard]] static bool meets(const Place& a, const Place& b) {
-        if ((a.outside & b.outside) != 0) return false;
-        return a.outside == 0 || b.outside == 0 || is_left_after_clipping(a, b);
+        const unsigned is_apart = unsigned{(a.outside & b.outside) == 0};
+        if ((is_apart & unsigned{a.outside != 0} & unsigned{b.outside != 0}) != 0) [[unlikely]]
+            return is_left_after_clipping(a, b);
+        return is_apart != 0;
     }
 
 private:
-    [[nodiscard]] static bool is_left_after_clipping(const Place& a, const Place& b);
+    [[nodiscard]] static bool is_left_after_clipping(Place a, Place b);
 
-    Vec3 forward_;
     std::array<float, 3> origin_;
     /// Four planes each: rows of the normals' x, y and z, then of their distances from `origin_`.
     std::array<Rows<4>, 2> planes_;

@@ -15,6 +15,11 @@ constexpr double past_corner = 0.004;
 /// From this sine of a line's slope, the whole of a horizontal reach counts toward seeing over an edge.
 constexpr double steep_sine = 0.25;
 
+/// About its centre.
+double radius_of(const Reach& reach) {
+    return reach.radius_m + length({reach.drift.x, 0, reach.drift.z});
+}
+
 /// The point `distance_m` along the unit `direction`, or as far as walls allow.
 Vec3 moved(const Occluders& occluders, const Vec3& from, const Vec3& direction, double distance_m) {
     if (distance_m <= clearance_m) return from;
@@ -25,16 +30,17 @@ Vec3 moved(const Occluders& occluders, const Vec3& from, const Vec3& direction, 
 /// The lines that a sweep passes through, from over the top of both reaches to under them.
 using SweepLines = std::array<SightLine, 4>;
 
-SweepLines sweep_lines(const Occluders& occluders, const Shaft& shaft, const Reach& eye,
+SweepLines sweep_lines(const Occluders& occluders, const Vec3& forward, const Reach& eye,
                        const Reach& target) {
     // On a line that slopes down, a step forward raises the line as a jump would: that is how one sees over a
     // ledge.
     const Vec3 offset = target.centre - eye.centre;
     const double downhill = std::clamp(-offset.y / (steep_sine * length(offset)), -1.0, 1.0);
     const auto extreme = [&](const Reach& reach, double sign) {
-        const Vec3 end = moved(occluders, reach.centre, up * sign, reach.half_height_m + reach.climb_m);
-        return moved(occluders, end, shaft.forward() * std::copysign(1.0, sign * downhill),
-                     reach.radius_m * downhill * downhill);
+        const Vec3 end = moved(occluders, reach.centre, up * sign,
+                               reach.half_height_m + reach.climb_m + sign * reach.drift.y);
+        return moved(occluders, end, forward * std::copysign(1.0, sign * downhill),
+                     radius_of(reach) * downhill * downhill);
     };
     const Vec3 head = moved(occluders, target.centre, up, target.half_height_m), feet = extreme(target, -1);
     return {{{extreme(eye, 1), extreme(target, 1)},
@@ -65,21 +71,21 @@ Cover sweep(const Occluders& occluders, MovableBoxes boxes, const SweepLines& li
 }  // namespace
 
 Cover find_cover(const Occluders& occluders, MovableBoxes boxes, const Reach& eye, const Reach& target) {
-    const Shaft shaft(eye, target);
-    const Seal seal = occluders.find_seal(shaft, {eye.centre, target.centre});
+    const Seal seal = occluders.find_seal(Shaft(eye, target), {eye.centre, target.centre});
     if (seal == Seal::sealed) return Cover::level;
     const double distance_m = length(target.centre - eye.centre);
     if ((seal == Seal::open && boxes.empty()) || distance_m < clearance_m) return Cover::none;
 
+    const Vec3 forward = level_direction(target.centre - eye.centre), side = cross(up, forward);
     Ray ray{eye.centre, (target.centre - eye.centre) / distance_m, distance_m};
     std::optional<SweepLines> lines;
     for (int wall = 0; wall < max_walls && ray.length > 0; ++wall) {
         const auto hit = occluders.cast(ray, boxes);
         if (!hit) break;
-        if (!lines) lines = sweep_lines(occluders, shaft, eye, target);
+        if (!lines) lines = sweep_lines(occluders, forward, eye, target);
         const Cover cover =
             sweep(occluders, boxes, *lines,
-                  {{}, shaft.side(), eye.radius_m, target.radius_m, {}, {hit->point, hit->normal}});
+                  {{}, side, radius_of(eye), radius_of(target), {}, {hit->point, hit->normal}});
         if (cover != Cover::none) return cover;
         const double past_m = hit->distance + wall_depth_m / std::max(-dot(hit->normal, ray.direction), 0.25);
         ray = {ray.at(past_m), ray.direction, ray.length - past_m};
