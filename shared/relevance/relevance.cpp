@@ -2,8 +2,8 @@
 
 #include <glm/common.hpp>
 
-#include "shared/relevance/roster.hpp"
 #include "shared/relevance/sight.hpp"
+#include "shared/relevance/tick_bodies.hpp"
 
 namespace hantei {
 namespace {
@@ -68,7 +68,7 @@ std::int64_t ticks_in(Millis span, const TimeRules& time) {
 /// Whether one eye may see one body in this snapshot.
 class Relevance::SightCheck {
 public:
-    SightCheck(const Relevance& relevance, const Viewer::Eye& eye, const RosterBody& body)
+    SightCheck(const Relevance& relevance, const Viewer::Eye& eye, const TickBody& body)
         : relevance_(relevance),
           eye_(eye),
           body_(body),
@@ -103,7 +103,7 @@ public:
     bool prove_hidden(Viewer::Proof& proof) const {
         proof.eye_track = 0;
         const std::size_t first = std::exchange(proof.next_margin, 0);
-        const Roster::Boxes boxes = relevance_.roster_->boxes_near(
+        const TickBodies::Boxes boxes = relevance_.roster_->boxes_near(
             {eye_.position, body_.centre},
             margins[first].level_m +
                 std::max(eye_.reach_m, body_.radius_m + body_.half_height_m + travel_m_));
@@ -148,7 +148,7 @@ private:
 
     const Relevance& relevance_;
     const Viewer::Eye& eye_;
-    const RosterBody& body_;
+    const TickBody& body_;
     /// How far the body can move while this snapshot is drawn.
     double travel_m_;
 };
@@ -224,7 +224,7 @@ private:
             std::chrono::duration<double>(lead).count() + 1 / static_cast<double>(time.snapshot_hz);
         // A door or a carried shield is no place to look from, unless the player has nothing else.
         const auto can_look = [&](RingIndex ring) {
-            const RosterBody& body = roster_[ring];
+            const TickBody& body = roster_[ring];
             return !relevance_.game_.rigs[body.head.rig].capsules.empty() ||
                    (!body.is_scenery && body.parent == no_ring);
         };
@@ -236,7 +236,7 @@ private:
         bool is_crowd = false;
         AlignedBox bounds{roster_[own_[0]].root, roster_[own_[0]].root};
         for (const RingIndex ring : own_) {
-            const RosterBody& body = roster_[ring];
+            const TickBody& body = roster_[ring];
             bounds = {glm::min(bounds.min, body.root), glm::max(bounds.max, body.root)};
             if (body.head.team != 0 && std::ranges::count(viewer_.teams_, body.head.team) == 0)
                 viewer_.teams_.push_back(body.head.team);
@@ -375,7 +375,7 @@ private:
     }
 
     const Relevance& relevance_;
-    const Roster& roster_;
+    const TickBodies& roster_;
     const Rules& rules_;
     std::optional<double> range_m_;
     Viewer& viewer_;
@@ -410,7 +410,7 @@ void Relevance::reserve() {
     if (rules.snapshots.relevance == RelevanceRule::sight) occluders_ = std::make_unique<Occluders>(game_);
     std::optional<double> range_m = range_of(rules.snapshots);
     if (range_m) *range_m *= hysteresis;
-    roster_ = std::make_unique<Roster>(game_, occluders_.get(), range_m);
+    roster_ = std::make_unique<TickBodies>(game_, occluders_.get(), range_m);
 }
 
 bool Relevance::can_hide() const {
@@ -455,7 +455,7 @@ void Relevance::decide(Viewer& viewer, const Join& player, Nanos rtt, RingSet re
 }
 
 float Relevance::rank(const Viewer& viewer, const Join& player, std::size_t ring) const {
-    const RosterBody& body = (*roster_)[ring];
+    const TickBody& body = (*roster_)[ring];
     if (owns(player.entities, body.head.entity)) return 0;
     double nearest_m = viewer.eyes_.empty() ? 0 : HUGE_VAL;
     for (const Viewer::Eye& eye : viewer.eyes_) {

@@ -26,7 +26,7 @@ private:
     using Point = std::array<float, 3>;
 
     struct Eye {
-        /// The body's `RosterBody::track`.
+        /// The body's `TickBody::track`.
         std::uint64_t track;
         Vec3 root, position, velocity;
         /// How far the eye or the camera can be from `position` while this snapshot is drawn, in metres.
@@ -49,7 +49,7 @@ private:
 
     /// What is remembered of one body.
     struct Pair {
-        /// The rest is about the body with this `RosterBody::track`.
+        /// The rest is about the body with this `TickBody::track`.
         std::uint64_t track = 0;
         /// The last snapshots, by `Viewer::snapshots_`, in which it was in range, and was urgent.
         std::uint64_t in_range = 0, urgent = 0;
@@ -81,7 +81,7 @@ private:
 };
 
 class Occluders;
-class Roster;
+class TickBodies;
 
 /// Decides which bodies each player is told of. One serves a match, and allocates only in `reserve`.
 class Relevance {
@@ -131,7 +131,7 @@ private:
     std::vector<RelevanceOverride> overrides_;
     /// Null unless the rule is `sight`.
     std::unique_ptr<const Occluders> occluders_;
-    std::unique_ptr<Roster> roster_;
+    std::unique_ptr<TickBodies> roster_;
     /// Scratch for `decide`: marks by ring, and a list of rings.
     std::vector<std::uint8_t> marks_;
     std::vector<std::uint32_t> rings_;

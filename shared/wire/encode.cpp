@@ -67,6 +67,7 @@ public:
         constexpr std::size_t overhead = 24;
         Encoder encoder;
         encoder.builder_.ForceDefaults(true);
+        encoder.is_measuring_ = true;
         encoder.add(values...);
         return encoder.size() + overhead;
     }
@@ -127,7 +128,7 @@ public:
                 return changes.push_back(add(*change, offset));
             return verdicts.push_back(add(std::get<PoseRefusal>(notice), offset));
         });
-        const auto snapshot = scalars(filler.snapshot(room()));
+        const auto snapshot = scalars(filler.snapshot(is_measuring_ ? 0 : room()));
         const auto packed = scalars(summaries.finish());
         const auto health_changes = tables(changes);
         const auto& [times_gained, is_owner, shared] = packet.shared_ownership;
@@ -184,6 +185,9 @@ private:
     auto maybe(const std::optional<Plain>& value) -> decltype(add(*value)) {
         return value ? add(*value) : 0;
     }
+
+    /// While it is, `table_bytes` is not known yet.
+    bool is_measuring_ = false;
 };
 
 const TableBytes& table_bytes() {

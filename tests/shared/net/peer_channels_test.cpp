@@ -123,7 +123,7 @@ bool is_in_order(const std::vector<Heard>& heard) {
 
 TEST_CASE("a client whose judge is of another release is admitted") {
     Listeners match;
-    CHECK(match.channels.check({.judge = judge_version + 1, .game = match.game.hash, .client = 1}));
+    CHECK(match.channels.check(*match.channels.peers().front(), {.judge = judge_version + 1, .game = match.game.hash, .client = 1}));
 }
 
 TEST_CASE("without a backlog everyone hears all classes of verdict in the match's order") {

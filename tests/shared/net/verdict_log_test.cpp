@@ -11,10 +11,10 @@ TEST_CASE("the verdict log keeps a verdict until its last entry is gone") {
     VerdictLog log({.verdicts = 3, .contacts = 3, .entries = 4});
     log.reserve();
     VerdictLog::Queue first, second;
-    log.enqueue(first, log.add(refusal, {}), VerdictDetail::all);
+    log.enqueue(first, log.add(refusal, {}), {});
     const auto shared = log.add(verdict, {});
-    log.enqueue(first, shared, VerdictDetail::all);
-    log.enqueue(second, shared, VerdictDetail::all);
+    log.enqueue(first, shared, {});
+    log.enqueue(second, shared, {});
     CHECK(log.has_room(refusal, 1));
     CHECK_FALSE(log.has_room(refusal, 2));
 

@@ -11,7 +11,7 @@ using RingIndex = std::uint32_t;
 inline constexpr RingIndex no_ring = UINT32_MAX;
 
 /// What relevance needs of one body in a snapshot. Lengths are in metres.
-struct RosterBody {
+struct TickBody {
     PoseHead head;
     bool is_present = false;
     /// Neither it nor any body that it is attached to has capsules or a team: a door, or an empty lift.
@@ -40,17 +40,17 @@ struct RosterBody {
 
 /// The bodies of one snapshot, by ring, with their families, their teams and a grid of where they are. It
 /// allocates only when it is made.
-class Roster {
+class TickBodies {
 public:
     using Boxes = FixedVector<OrientedBox, 64>;
 
     /// Both pointers must outlive it. Without `occluders` it leaves out what only sight needs.
     /// `for_each_near` finds the bodies within `range_m`, or all of them.
-    Roster(const Game& game, const Occluders* occluders, std::optional<double> range_m);
+    TickBodies(const Game& game, const Occluders* occluders, std::optional<double> range_m);
 
     void read(const History& history, Tick tick);
 
-    [[nodiscard]] const RosterBody& operator[](std::size_t ring) const { return bodies_[ring]; }
+    [[nodiscard]] const TickBody& operator[](std::size_t ring) const { return bodies_[ring]; }
     [[nodiscard]] std::span<const RingIndex> present() const { return present_; }
     /// `no_ring` unless the entity is present.
     [[nodiscard]] RingIndex find(EntityId entity) const;
@@ -65,7 +65,7 @@ public:
 
 private:
     void read_body(RingIndex ring, bool has_restarted);
-    void measure(RosterBody& entry, const PoseView& pose) const;
+    void measure(TickBody& entry, const PoseView& pose) const;
     void link_families();
     void find_occluders();
     [[nodiscard]] RingIndex top_of_family(RingIndex ring) const;
@@ -77,7 +77,7 @@ private:
     const History* history_ = nullptr;
     Tick tick_;
     std::int64_t settle_ticks_;
-    std::vector<RosterBody> bodies_;
+    std::vector<TickBody> bodies_;
     std::vector<RingIndex> present_;
     std::array<RingIndex, 256> teams_{};
     /// A hash table of square cells on the ground, each `range_m_` wide. Its size is a power of two.

@@ -1,4 +1,4 @@
-#include "shared/relevance/roster.hpp"
+#include "shared/relevance/tick_bodies.hpp"
 
 #include <glm/common.hpp>
 
@@ -87,7 +87,7 @@ Outline outline_of(const Body& body) {
 
 }  // namespace
 
-Roster::Roster(const Game& game, const Occluders* occluders, std::optional<double> range_m)
+TickBodies::TickBodies(const Game& game, const Occluders* occluders, std::optional<double> range_m)
     : game_(game),
       occluders_(occluders),
       range_m_(range_m),
@@ -97,12 +97,12 @@ Roster::Roster(const Game& game, const Occluders* occluders, std::optional<doubl
     present_.reserve(bodies_.size());
 }
 
-void Roster::read(const History& history, Tick tick) {
+void TickBodies::read(const History& history, Tick tick) {
     const bool has_restarted = &history != history_ || tick <= tick_;
     history_ = &history;
     tick_ = tick;
     for (const RingIndex ring : present_) {
-        RosterBody& body = bodies_[ring];
+        TickBody& body = bodies_[ring];
         body.is_present =
             ring < history.ring_count() && history.presence(tick, std::size_t{ring}) == Presence::present;
         if (!body.is_present && std::exchange(body.is_occluder, false)) ++boxes_version_;
@@ -117,9 +117,9 @@ void Roster::read(const History& history, Tick tick) {
     if (occluders_) find_occluders();
 }
 
-void Roster::read_body(RingIndex ring, bool has_restarted) {
+void TickBodies::read_body(RingIndex ring, bool has_restarted) {
     const PoseView pose = history_->sample(tick_, std::size_t{ring});
-    RosterBody& body = bodies_[ring];
+    TickBody& body = bodies_[ring];
     const Vec3 root = decode(pose.head.position);
     body.velocity = (root - body.root) * static_cast<double>(game_.rules.time.snapshot_hz);
     if (has_restarted || !body.is_present || body.head.entity != pose.head.entity ||
@@ -138,37 +138,37 @@ void Roster::read_body(RingIndex ring, bool has_restarted) {
     present_.push_back(ring);
 }
 
-void Roster::link_families() {
+void TickBodies::link_families() {
     for (const RingIndex ring : present_) {
-        RosterBody& body = bodies_[ring];
+        TickBody& body = bodies_[ring];
         body.parent = find(body.head.parent);
         if (body.parent != no_ring) body.next_sibling = std::exchange(bodies_[body.parent].first_child, ring);
     }
     for (const RingIndex ring : present_) {
-        const RosterBody& body = bodies_[ring];
+        const TickBody& body = bodies_[ring];
         const bool is_orphan = body.head.parent != EntityId::none && body.parent == no_ring &&
                                !history_->props().slot_of(body.head.parent);
         if (is_orphan || body.head.team != 0 || !game_.rigs[body.head.rig].capsules.empty())
             bodies_[top_of_family(ring)].is_scenery = false;
     }
     for (const RingIndex ring : present_) {
-        const RosterBody& top = bodies_[top_of_family(ring)];
+        const TickBody& top = bodies_[top_of_family(ring)];
         bodies_[ring].is_scenery = top.is_scenery && top.parent == no_ring;
     }
 }
 
-RingIndex Roster::top_of_family(RingIndex ring) const {
+RingIndex TickBodies::top_of_family(RingIndex ring) const {
     for (int depth = 0; depth < max_family_depth && bodies_[ring].parent != no_ring; ++depth) {
         ring = bodies_[ring].parent;
     }
     return ring;
 }
 
-void Roster::find_occluders() {
+void TickBodies::find_occluders() {
     if (std::exchange(props_, history_->props().cursor()) != history_->props().cursor()) ++boxes_version_;
     has_occluders_ = !history_->props().empty();
     for (const RingIndex ring : present_) {
-        RosterBody& body = bodies_[ring];
+        TickBody& body = bodies_[ring];
         const PoseView pose = history_->sample(tick_, std::size_t{ring});
         measure(body, pose);
         const std::uint64_t hash = body.is_scenery ? hash_of(pose) : 0;
@@ -180,7 +180,7 @@ void Roster::find_occluders() {
     }
 }
 
-void Roster::measure(RosterBody& entry, const PoseView& pose) const {
+void TickBodies::measure(TickBody& entry, const PoseView& pose) const {
     const Body body(game_.rigs[pose.head.rig], pose, pose, 0);
     const Outline outline = outline_of(body);
     const Vec3 half_size = (outline.bounds.max - outline.bounds.min) * 0.5;
@@ -205,14 +205,14 @@ void Roster::measure(RosterBody& entry, const PoseView& pose) const {
     }
 }
 
-RingIndex Roster::find(EntityId entity) const {
+RingIndex TickBodies::find(EntityId entity) const {
     const auto ring = history_ && entity != EntityId::none ? history_->ring_of(entity) : std::nullopt;
     const bool is_present =
         ring && *ring < bodies_.size() && bodies_[*ring].is_present && bodies_[*ring].head.entity == entity;
     return is_present ? static_cast<RingIndex>(*ring) : no_ring;
 }
 
-std::size_t Roster::cell_of(const Vec3& point, int step_x, int step_z) const {
+std::size_t TickBodies::cell_of(const Vec3& point, int step_x, int step_z) const {
     const auto index = [&](double metres, int step) {
         return static_cast<std::uint64_t>(static_cast<std::int64_t>(std::floor(metres / *range_m_)) + step);
     };
@@ -221,7 +221,7 @@ std::size_t Roster::cell_of(const Vec3& point, int step_x, int step_z) const {
     return hash >> 32 & (cells_.size() - 1);
 }
 
-void Roster::for_each_near(const Vec3& point, FunctionRef<void(RingIndex)> visit) const {
+void TickBodies::for_each_near(const Vec3& point, FunctionRef<void(RingIndex)> visit) const {
     if (!range_m_) {
         std::ranges::for_each(present_, visit);
         return;
@@ -236,7 +236,7 @@ void Roster::for_each_near(const Vec3& point, FunctionRef<void(RingIndex)> visit
     }
 }
 
-Roster::Boxes Roster::boxes_near(const SightLine& line, double radius_m) const {
+TickBodies::Boxes TickBodies::boxes_near(const SightLine& line, double radius_m) const {
     Boxes boxes;
     const double distance_m = length(line.target - line.eye);
     if (!has_occluders_ || distance_m <= 0) return boxes;
