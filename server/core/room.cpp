@@ -41,7 +41,10 @@ Room::Room(const TokenClaims& first, std::shared_ptr<const Game> game, Random& r
       match_(*game_, channels_, nullptr),
       host_stream_(*game_) {
     channels_.reserve();
-    if (deployment_ != Deployment::sidecar) channels_.reserve_snapshots();
+    if (deployment_ != Deployment::sidecar) {
+        channels_.relevance().reserve();
+        channels_.reserve_snapshots();
+    }
     match_.defer_steps();
     if (deployment_ == Deployment::standalone)
         standalone_ = std::make_unique<StandaloneHost>(*game_, roster_, channels_, match_, now);
@@ -181,7 +184,7 @@ Result<void, Misuse> Room::take(Member& host, const HostPacket& packet, Bytes pa
 void Room::apply(const HostPacket& packet, Instant now) {
     // The host has room for as many, so none is refused here.
     for (const RelevanceOverride& given : packet.relevance) {
-        if (deployment_ == Deployment::hosted) channels_.relevance().set(given);
+        channels_.relevance().set(given);
     }
     for (const MatchCommand& command : packet.commands) {
         if (deployment_ == Deployment::sidecar || !is_for_a_player(command)) apply(command, now);

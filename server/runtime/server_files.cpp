@@ -7,6 +7,7 @@
 #include "base/os/files.hpp"
 #include "base/text/plain_text.hpp"
 #include "protocol/session/key_file.hpp"
+#include "shared/relevance/sight_mesh.hpp"
 
 namespace hantei {
 namespace {
@@ -49,6 +50,15 @@ Result<std::vector<std::string>> game_files_at(const std::string& path) {
     return files;
 }
 
+/// The same game, which now holds its mesh for sight. Otherwise each first match would make that on a shard's
+/// thread.
+std::shared_ptr<const Game> with_sight_mesh(const std::shared_ptr<const Game>& game) {
+    if (game->rules.snapshots.relevance != RelevanceRule::sight) return game;
+    return {std::make_shared<std::pair<std::shared_ptr<const Game>, std::shared_ptr<const SightMesh>>>(
+                game, SightMesh::of(*game)),
+            game.get()};
+}
+
 Result<GameCatalog::Games> load_games(const std::vector<std::string>& paths) {
     GameCatalog::Games games;
     for (const std::string& path : paths.empty() ? std::vector{std::string()} : paths) {
@@ -57,7 +67,7 @@ Result<GameCatalog::Games> load_games(const std::vector<std::string>& paths) {
         for (const std::string& file : *files) {
             const auto game = load_baked_game(file);
             if (!game) return game.error();
-            games.push_back(*game);
+            games.push_back(with_sight_mesh(*game));
         }
     }
     return games;

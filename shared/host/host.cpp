@@ -21,7 +21,8 @@ Host::Host(const Game& game, HostSettings settings, std::uint64_t identity, Rand
       players_(game, Deployment::sidecar, seeds, Random(identity)),
       records_(game.rules),
       server_(game, ClientChannel::End::host, events_, identity) {
-    players_.relevance().reserve();
+    players_.relevance().reserve_overrides();
+    if (settings_.send_to_player && !settings_.broadcast) players_.relevance().reserve();
     health_set_.reserve(max_waiting_health(game));
     if (settings_.embedded) {
         auto recorder = settings_.record

@@ -57,7 +57,6 @@ void PeerChannels::serve(const History& history, const DamageLayer& damage) {
 
 void PeerChannels::reserve_snapshots() {
     if (sender_ || history_ == nullptr) return;
-    relevance_.reserve();
     sender_ = std::make_unique<SnapshotSender>(game_, *history_, *damage_, relevance_);
 }
 

@@ -69,6 +69,7 @@ public:
     void serve(const History& history, const DamageLayer& damage);
     /// The host sends its players every body itself. They then get no snapshots here, and nothing is hidden.
     void set_broadcast(bool broadcasts) { is_broadcast_ = broadcasts; }
+    /// It must be reserved before any player who is sent snapshots here says hello.
     [[nodiscard]] Relevance& relevance() { return relevance_; }
 
     /// Takes the verdict log's memory now, and not when the first peer is added.

@@ -75,8 +75,8 @@ void SnapshotSender::decide(const Reader& reader, Record& record, const Record* 
         record.relevant.fill(false);
     }
     record.sent.assign(record.relevant);
-    for (std::size_t ring = 0; reader.is_listening && relevance_.can_hide() && ring < history_.ring_count();
-         ++ring) {
+    if (!reader.is_listening || !relevance_.can_hide()) return;
+    for (std::size_t ring = 0; ring < history_.ring_count(); ++ring) {
         if (!record.relevant.has(ring) && history_.presence(record.tick, ring) == Presence::present)
             ++counts_.irrelevant;
     }

@@ -49,8 +49,9 @@ std::optional<SlicePoint> contact_of(SlicePoint a, SlicePoint b, SlicePoint c, S
 
 }  // namespace
 
-Barriers::Barriers(float distance_m, float eye_radius_m, float target_radius_m, Gate gate)
-    : distance_m_(distance_m), gate_(gate) {
+Barriers::Barriers(float distance_m, float eye_radius_m, float target_radius_m, Gate gate,
+                   std::size_t max_segments)
+    : distance_m_(distance_m), gate_(gate), max_segments_(std::min(max_segments, capacity)) {
     const auto around_discs = [&](float x, float y) {
         return HalfPlane{x, y, std::max(eye_radius_m, x * distance_m + target_radius_m)};
     };

@@ -27,7 +27,6 @@ struct Gate {
 struct Barrier {
     /// How far a sweep of the slice can go before it passes a corner of one of the walls, from 0 to 1.
     float lasts = 1;
-    std::uint16_t segments = 1;
     /// Whether a door or a prop is part of it.
     bool is_movable = false;
 };
@@ -44,15 +43,18 @@ public:
     static constexpr float weld_m = 0.002F;
 
     /// A barrier may cross the line from eye to target only within `gate`.
-    Barriers(float distance_m, float eye_radius_m, float target_radius_m, Gate gate);
+    Barriers(float distance_m, float eye_radius_m, float target_radius_m, Gate gate,
+             std::size_t max_segments);
 
     [[nodiscard]] const std::array<HalfPlane, 4>& rim() const { return rim_; }
     /// `wall` describes this segment alone.
     void add(SlicePoint a, SlicePoint b, const Barrier& wall);
+    /// How many segments lay within the rim.
+    [[nodiscard]] std::size_t size() const { return count_; }
     /// The first barrier that cut the two off.
     [[nodiscard]] const std::optional<Barrier>& found() const { return found_; }
     /// Whether more segments would change nothing, because a barrier is found or there is no room.
-    [[nodiscard]] bool is_done() const { return found_ || count_ == capacity; }
+    [[nodiscard]] bool is_done() const { return found_ || count_ == max_segments_; }
 
 private:
     static constexpr std::size_t capacity = 512;
@@ -82,13 +84,13 @@ private:
     }
     [[nodiscard]] Root root_of(std::size_t index) const;
     void join(std::size_t first, std::size_t second, SlicePoint contact);
-    void finish(const Segment& root) { found_ = {root.lasts, root.size, root.is_movable}; }
+    void finish(const Segment& root) { found_ = {root.lasts, root.is_movable}; }
 
     float distance_m_;
     Gate gate_;
     std::array<HalfPlane, 4> rim_;
     std::optional<Barrier> found_;
-    std::size_t count_ = 0;
+    std::size_t count_ = 0, max_segments_;
     std::array<Segment, capacity> segments_;
     /// The bounds of four segments each: rows of the least x and y, then the greatest.
     std::array<Rows<4>, capacity / 4> bounds_;

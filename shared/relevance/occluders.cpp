@@ -11,21 +11,6 @@ namespace {
 /// A line that is shorter than this, in metres, has no direction.
 constexpr double shortest_line_m = 1e-3;
 
-bool can_pierce_walls(const Weapon& weapon) {
-    const auto* ray = std::get_if<RayWeapon>(&weapon.kind);
-    return ray && ray->pierce_walls_m > 0;
-}
-
-Materials opaque_materials(const Game& game) {
-    const bool has_piercing = std::ranges::any_of(game.weapons, can_pierce_walls);
-    Materials opaque;
-    for (std::size_t index = 0; index < game.materials.size(); ++index) {
-        const Material& material = game.materials[index];
-        opaque[index] = material.blocks_sight.value_or(!(has_piercing && material.resistance));
-    }
-    return opaque;
-}
-
 /// An affine function of position, for four points or boxes at once.
 class Affine4 {
 public:
@@ -70,7 +55,7 @@ Gate gate_of(const Slice& slice, const Vec3& forward) {
 /// Cuts shapes with a slice's plane, and hands the segments to its `Barriers`.
 class Slicer {
 public:
-    explicit Slicer(const Slice& slice)
+    Slicer(const Slice& slice, std::size_t max_segments)
         : slice_(slice),
           distance_m_(length(slice.line.target - slice.line.eye)),
           forward_((slice.line.target - slice.line.eye) / distance_m_),
@@ -78,7 +63,7 @@ public:
           swept_normal_(cross(slice.side, slice.swept_to.target - slice.swept_to.eye) / distance_m_),
           gate_(gate_of(slice, forward_)),
           barriers_(static_cast<float>(distance_m_), static_cast<float>(slice.eye_radius_m),
-                    static_cast<float>(slice.target_radius_m), gate_) {}
+                    static_cast<float>(slice.target_radius_m), gate_, max_segments) {}
 
     [[nodiscard]] const Barriers& barriers() const { return barriers_; }
 
@@ -207,9 +192,10 @@ private:
 
 Occluders::Occluders(const Game& game)
     : shapes_(game.level.shapes()),
-      tree_(game.level.tree(), shapes_),
-      opaque_(opaque_materials(game)),
-      patches_(shapes_, opaque_) {}
+      mesh_(SightMesh::of(game)),
+      tree_(mesh_->tree),
+      opaque_(mesh_->opaque),
+      marks_(mesh_->patches.make_marks()) {}
 
 template <typename Visit>
 void Occluders::for_each_hit(const Ray& ray, const Visit& visit) const {
@@ -260,21 +246,21 @@ Seal Occluders::find_seal(const Shaft& shaft, const SightLine& line) const {
     // A ray through an edge would cross one surface twice. Round coordinates make that likely, so it is
     // nudged.
     const Ray ray{line.eye + Vec3{1.41421e-5, 1.73205e-5, 2.23607e-5}, normalised(offset), length(offset)};
-    FixedVector<std::uint32_t, max_surfaces_per_ray> crossed;
+    Patches::Crossed crossed;
     bool crosses_solids = false;
     for_each_hit(ray, [&](PrimitiveId id, const auto&, double) {
         if (id >= shapes_.first_triangle()) crossed.push_back(id - shapes_.first_triangle());
         crosses_solids |= id < shapes_.first_triangle();
         return ray.length;
     });
-    if (crossed.empty() || crossed.full()) return Seal::unknown;
-    const Seal seal = patches_.find_seal(shaft, crossed);
+    const Seal seal = mesh_->patches.find_seal(shaft, ray, crossed, marks_);
     return seal == Seal::open && crosses_solids ? Seal::unknown : seal;
 }
 
-std::optional<Barrier> Occluders::find_barrier(const Slice& slice, MovableBoxes boxes) const {
+std::optional<Barrier> Occluders::find_barrier(const Slice& slice, MovableBoxes boxes,
+                                               std::size_t& budget) const {
     if (length(slice.line.target - slice.line.eye) < shortest_line_m) return std::nullopt;
-    Slicer slicer(slice);
+    Slicer slicer(slice, budget);
     for (const LevelPlane& plane : shapes_.planes) {
         if (opaque_[plane.material]) slicer.add(plane.plane);
     }
@@ -283,6 +269,7 @@ std::optional<Barrier> Occluders::find_barrier(const Slice& slice, MovableBoxes 
         slicer.add(box, true);
     }
     if (!tree_.empty()) slicer.add(tree_, shapes_, opaque_);
+    budget -= slicer.barriers().size();
     return slicer.barriers().found();
 }
 

@@ -2,7 +2,7 @@
 
 #include "shared/game/game.hpp"
 #include "shared/relevance/barriers.hpp"
-#include "shared/relevance/patches.hpp"
+#include "shared/relevance/sight_mesh.hpp"
 
 namespace hantei {
 
@@ -41,8 +41,10 @@ public:
     [[nodiscard]] bool blocks(const SightLine& line, MovableBoxes boxes = {}) const;
     /// Whether one patch of mesh divides the shaft around this line.
     [[nodiscard]] Seal find_seal(const Shaft& shaft, const SightLine& line) const;
-    /// A run of opaque surfaces that cuts the slice's eye off from its target.
-    [[nodiscard]] std::optional<Barrier> find_barrier(const Slice& slice, MovableBoxes boxes) const;
+    /// A run of opaque surfaces that cuts the slice's eye off from its target. Each segment that
+    /// it tries takes one from `budget`, and it gives up at zero.
+    [[nodiscard]] std::optional<Barrier> find_barrier(const Slice& slice, MovableBoxes boxes,
+                                                      std::size_t& budget) const;
 
 private:
     /// Calls `visit(id, shape, distance)` for the opaque shapes on the ray, which returns as for `search`.
@@ -50,9 +52,10 @@ private:
     void for_each_hit(const Ray& ray, const Visit& visit) const;
 
     const LevelShapes& shapes_;
-    SearchTree tree_;
-    Materials opaque_;
-    Patches patches_;
+    std::shared_ptr<const SightMesh> mesh_;
+    const SearchTree& tree_;
+    const Materials& opaque_;
+    mutable std::vector<std::uint8_t> marks_;
 };
 
 }  // namespace hantei

@@ -1,6 +1,7 @@
 #include "shared/relevance/patches.hpp"
 
 #include "shared/world/mesh_edges.hpp"
+#include "shared/world/search.hpp"
 
 namespace hantei {
 namespace {
@@ -10,22 +11,44 @@ constexpr std::size_t max_triangles = 2048;
 /// A smaller patch may be one block of a wall that is built from several.
 constexpr std::size_t large_patch_triangles = 48;
 constexpr std::uint8_t rim_patch = 255;
+/// The pieces of a modular level seldom meet exactly. Two open edges are joined if their ends are within
+/// `seam_m` of each other's, as a step or an overlap, and leave a gap of at most `seam_gap_m` when seen face
+/// on.
+constexpr double seam_m = 0.12, seam_gap_m = 0.025;
+constexpr std::size_t max_seams = max_level_triangles / 2;
 /// How many of the open edges that follow one in their order are tried as its partner.
 constexpr std::size_t max_seam_candidates = 256;
 
 struct OpenEdge {
     Vec3 from, to;
+    /// The unit vector in its triangle's plane that points out across it.
+    Vec3 outward;
     /// Where its middle lies along a skew axis, on which the edges of an axis-aligned level do not pile up.
     double order_m;
     std::uint32_t triangle, side;
 };
 
-bool is_seam(const OpenEdge& a, const OpenEdge& b) {
-    const auto meet = [](const Vec3& p, const Vec3& q) {
-        return length_squared(p - q) <= Patches::seam_m * Patches::seam_m;
+/// The ends of `b` in the order of the ends of `a` that they meet. Nothing unless the two form a seam.
+std::optional<std::array<Vec3, 2>> seam_between(const OpenEdge& a, const OpenEdge& b) {
+    const auto meet = [&](const Vec3& on_a, const Vec3& on_b) {
+        const Vec3 offset = on_b - on_a;
+        return length_squared(offset) <= seam_m * seam_m &&
+               std::min(dot(offset, a.outward), -dot(offset, b.outward)) <= seam_gap_m;
     };
-    return a.triangle != b.triangle &&
-           ((meet(a.from, b.to) && meet(a.to, b.from)) || (meet(a.from, b.from) && meet(a.to, b.to)));
+    if (a.triangle == b.triangle) return std::nullopt;
+    const auto ends =
+        dot(a.to - a.from, b.to - b.from) > 0 ? std::array{b.from, b.to} : std::array{b.to, b.from};
+    return meet(a.from, ends[0]) && meet(a.to, ends[1]) ? std::optional(ends) : std::nullopt;
+}
+
+void add_quad(LevelShapes& shapes, const std::array<Vec3, 4>& corners) {
+    const auto first = static_cast<std::uint32_t>(shapes.vertices.size());
+    for (const Vec3& corner : corners) {
+        shapes.vertices.push_back(
+            {static_cast<float>(corner.x), static_cast<float>(corner.y), static_cast<float>(corner.z)});
+    }
+    shapes.triangles.push_back({{first, first + 1, first + 2}});
+    shapes.triangles.push_back({{first, first + 2, first + 3}});
 }
 
 }  // namespace
@@ -39,12 +62,13 @@ public:
         bool is_large;
     };
 
-    Fill(const Patches& mesh, const Shaft& shaft) : mesh_(mesh), shaft_(shaft) {}
+    Fill(const Patches& mesh, const Shaft& shaft, std::span<std::uint8_t> patch_of)
+        : mesh_(mesh), shaft_(shaft), patch_of_(patch_of) {}
     Fill(const Fill&) = delete;
     Fill& operator=(const Fill&) = delete;
     ~Fill() {
         for (std::size_t i = 0; i < count_; ++i) {
-            mesh_.patch_of_[queue_[i]] = 0;
+            patch_of_[queue_[i]] = 0;
         }
     }
 
@@ -56,7 +80,7 @@ public:
         const auto* const vertices = mesh_.shapes_.vertices.data();
         const auto* const triangles = mesh_.shapes_.triangles.data();
         const auto* const neighbours = mesh_.neighbours_.data();
-        std::uint8_t* const patch_of = mesh_.patch_of_.data();
+        std::uint8_t* const patch_of = patch_of_.data();
         const std::size_t first = count_;
         std::size_t next = first, count = first + 1;
         queue_[first] = seed;
@@ -88,14 +112,13 @@ public:
 private:
     const Patches& mesh_;
     const Shaft& shaft_;
+    std::span<std::uint8_t> patch_of_;
     std::size_t count_ = 0;
     /// The last triangle to be expanded may add three.
     std::array<std::uint32_t, max_triangles + 3> queue_;
 };
 
-Patches::Patches(const LevelShapes& shapes, const Materials& opaque)
-    : shapes_(shapes), patch_of_(shapes.triangles.size() + 1) {
-    patch_of_.back() = rim_patch;
+Patches::Patches(const LevelShapes& shapes, const Materials& opaque) : shapes_(shapes) {
     const auto rim = static_cast<std::uint32_t>(shapes.triangles.size());
     const auto beyond = [&](Neighbour neighbour) {
         return neighbour.triangle != Neighbour::none && opaque[shapes.triangles[neighbour.triangle].material]
@@ -107,6 +130,8 @@ Patches::Patches(const LevelShapes& shapes, const Materials& opaque)
         neighbours_.push_back({beyond(a), beyond(b), beyond(c)});
     }
     join_seams(opaque);
+    // This cannot fail: the corners are the level's own, and `max_seams` keeps the quads within its limits.
+    seam_tree_ = SearchTree(*build_level_tree(seams_), seams_);
 }
 
 void Patches::join_seams(const Materials& opaque) {
@@ -118,8 +143,10 @@ void Patches::join_seams(const Materials& opaque) {
         const std::array corners{a, b, c, a};
         for (std::uint32_t side = 0; side < 3; ++side) {
             if (neighbours_[triangle][side] != rim || !opaque[shapes_.triangles[triangle].material]) continue;
-            edges.push_back({corners[side], corners[side + 1],
-                             dot(corners[side] + corners[side + 1], skew) / 2, triangle, side});
+            const Vec3 &from = corners[side], &to = corners[side + 1],
+                       outward = cross(to - from, cross(b - a, c - a));
+            if (length_squared(outward) > 0)
+                edges.push_back({from, to, normalised(outward), dot(from + to, skew) / 2, triangle, side});
         }
     }
     std::ranges::stable_sort(edges, {}, &OpenEdge::order_m);
@@ -130,24 +157,45 @@ void Patches::join_seams(const Materials& opaque) {
         const std::size_t end = std::min(edges.size(), i + max_seam_candidates);
         for (std::size_t j = i + 1;
              j < end && beyond(edges[i]) == rim && edges[j].order_m - edges[i].order_m <= seam_m; ++j) {
-            if (beyond(edges[j]) != rim || !is_seam(edges[i], edges[j])) continue;
+            const auto ends = beyond(edges[j]) == rim ? seam_between(edges[i], edges[j]) : std::nullopt;
+            if (!ends || seam_triangles_.size() == max_seams) continue;
+            add_quad(seams_, {edges[i].from, edges[i].to, (*ends)[1], (*ends)[0]});
+            seam_triangles_.push_back(edges[i].triangle);
             beyond(edges[i]) = edges[j].triangle;
             beyond(edges[j]) = edges[i].triangle;
         }
     }
 }
 
-Seal Patches::find_seal(const Shaft& shaft, std::span<const std::uint32_t> crossed) const {
-    Fill fill(*this, shaft);
-    Seal seal = Seal::open;
+std::vector<std::uint8_t> Patches::make_marks() const {
+    std::vector<std::uint8_t> marks(shapes_.triangles.size() + 1);
+    marks.back() = rim_patch;
+    return marks;
+}
+
+Seal Patches::find_seal(const Shaft& shaft, const Ray& ray, Crossed crossed,
+                        std::span<std::uint8_t> patch_of) const {
+    const ShearedRay sheared(ray);
+    search(seams_, seam_tree_, {ray, Vec3(0), 0}, sheared,
+           [&]<typename Shape>(PrimitiveId id, const Shape& shape) {
+               if constexpr (std::is_same_v<Shape, Triangle>) {
+                   const auto distance = sheared.distance_to(shape);
+                   if (distance && *distance <= ray.length) crossed.push_back(seam_triangles_[id / 2]);
+               }
+               return ray.length;
+           });
+    if (crossed.empty() || crossed.full()) return Seal::unknown;
+
+    Fill fill(*this, shaft, patch_of);
+    Seal seal = Seal::unknown;
     std::uint8_t number = 0;
     for (const std::uint32_t seed : crossed) {
-        if (patch_of_[seed] != 0) continue;
-        if (fill.is_full() || ++number == rim_patch) return Seal::unknown;
+        if (patch_of[seed] != 0) continue;
+        if (fill.is_full() || ++number == rim_patch) break;
         const Fill::Patch patch = fill.grow(seed, number);
-        const auto is_in_patch = [&](std::uint32_t triangle) { return patch_of_[triangle] == number; };
+        const auto is_in_patch = [&](std::uint32_t triangle) { return patch_of[triangle] == number; };
         if (patch.is_whole && std::ranges::count_if(crossed, is_in_patch) % 2 == 1) return Seal::sealed;
-        if (!patch.is_large) seal = Seal::unknown;
+        if (patch.is_large) seal = Seal::open;
     }
     return seal;
 }

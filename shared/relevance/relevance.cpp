@@ -86,7 +86,7 @@ public:
         const double further_m = eye_.reach_m - proof.eye_reach_m;
         return proof.eye_track == eye_.track && relevance_.tick_ < proof.expires &&
                body_.through_walls.size() <= proof.points_through_walls &&
-               (!proof.needs_boxes || proof.boxes_version == relevance_.roster_->boxes_version()) &&
+               (!proof.needs_boxes || proof.boxes_version == relevance_.bodies_->boxes_version()) &&
                stays(proof.eye, eye_.position, further_m, further_m) &&
                stays(proof.target, body_.centre, body_.radius_m + travel_m_ - proof.target_radius_m,
                      body_.half_height_m - proof.target_half_height_m);
@@ -96,14 +96,14 @@ public:
     [[nodiscard]] bool is_in_plain_sight() const {
         const SightLine line{eye_.position, body_.centre + Vec3{0, 0.6 * body_.half_height_m, 0}};
         return !relevance_.occluders_->blocks(line) &&
-               !relevance_.occluders_->blocks(line, relevance_.roster_->boxes_near(line, 0));
+               !relevance_.occluders_->blocks(line, relevance_.bodies_->boxes_near(line, 0));
     }
 
     /// Returns whether the body is hidden, and if so renews the proof.
     bool prove_hidden(Viewer::Proof& proof) const {
         proof.eye_track = 0;
         const std::size_t first = std::exchange(proof.next_margin, 0);
-        const TickBodies::Boxes boxes = relevance_.roster_->boxes_near(
+        const TickBodies::Boxes boxes = relevance_.bodies_->boxes_near(
             {eye_.position, body_.centre},
             margins[first].level_m +
                 std::max(eye_.reach_m, body_.radius_m + body_.half_height_m + travel_m_));
@@ -117,7 +117,7 @@ public:
                      .eye_reach_m = static_cast<float>(eye_.reach_m),
                      .target_radius_m = static_cast<float>(body_.radius_m + travel_m_),
                      .target_half_height_m = static_cast<float>(body_.half_height_m),
-                     .boxes_version = relevance_.roster_->boxes_version(),
+                     .boxes_version = relevance_.bodies_->boxes_version(),
                      .needs_boxes = cover == Cover::movable,
                      .margin = static_cast<std::uint8_t>(margin),
                      .next_margin = static_cast<std::uint8_t>(
@@ -158,7 +158,7 @@ class Relevance::Decision {
 public:
     Decision(Relevance& relevance, Viewer& viewer, const Join& player, RingSet relevant)
         : relevance_(relevance),
-          roster_(*relevance.roster_),
+          bodies_(*relevance.bodies_),
           rules_(relevance.game_.rules),
           range_m_(range_of(rules_.snapshots)),
           viewer_(viewer),
@@ -204,14 +204,14 @@ private:
             own_.push_back(ring);
         };
         for (const EntityRange& range : player_.entities) {
-            if (range.count <= roster_.present().size()) {
+            if (range.count <= bodies_.present().size()) {
                 for (std::uint32_t i = 0; i < range.count; ++i) {
-                    take(roster_.find(EntityId{range.first + i}));
+                    take(bodies_.find(EntityId{range.first + i}));
                 }
                 continue;
             }
-            for (const RingIndex ring : roster_.present()) {
-                if (range.contains(roster_[ring].head.entity)) take(ring);
+            for (const RingIndex ring : bodies_.present()) {
+                if (range.contains(bodies_[ring].head.entity)) take(ring);
             }
         }
     }
@@ -224,7 +224,7 @@ private:
             std::chrono::duration<double>(lead).count() + 1 / static_cast<double>(time.snapshot_hz);
         // A door or a carried shield is no place to look from, unless the player has nothing else.
         const auto can_look = [&](RingIndex ring) {
-            const TickBody& body = roster_[ring];
+            const TickBody& body = bodies_[ring];
             return !relevance_.game_.rigs[body.head.rig].capsules.empty() ||
                    (!body.is_scenery && body.parent == no_ring);
         };
@@ -234,9 +234,9 @@ private:
         viewer_.eyes_.clear();
         viewer_.teams_.clear();
         bool is_crowd = false;
-        AlignedBox bounds{roster_[own_[0]].root, roster_[own_[0]].root};
+        AlignedBox bounds{bodies_[own_[0]].root, bodies_[own_[0]].root};
         for (const RingIndex ring : own_) {
-            const TickBody& body = roster_[ring];
+            const TickBody& body = bodies_[ring];
             bounds = {glm::min(bounds.min, body.root), glm::max(bounds.max, body.root)};
             if (body.head.team != 0 && std::ranges::count(viewer_.teams_, body.head.team) == 0)
                 viewer_.teams_.push_back(body.head.team);
@@ -254,14 +254,14 @@ private:
                  std::ranges::equal_range(relevance_.overrides_, player, {}, &RelevanceOverride::player)) {
                 if (given.value != value || relevance_.override_for(player_.player, given.entity) != value)
                     continue;
-                if (const RingIndex ring = roster_.find(given.entity); ring != no_ring) visit(ring);
+                if (const RingIndex ring = bodies_.find(given.entity); ring != no_ring) visit(ring);
             }
         }
     }
 
     /// Adds the body and its ancestors, but none that the host has banned. A banned body brings no others.
     void add(RingIndex ring) {
-        for (; ring != no_ring && (marks_[ring] & (added | banned)) == 0; ring = roster_[ring].parent) {
+        for (; ring != no_ring && (marks_[ring] & (added | banned)) == 0; ring = bodies_[ring].parent) {
             marks_[ring] |= added;
             relevant_.add(ring);
         }
@@ -270,7 +270,7 @@ private:
     void add_urgent(RingIndex ring) {
         add(ring);
         // The walk ends in a loop of parents too, since it stops at a body that it has marked.
-        for (; ring != no_ring && pair_of(ring).urgent != viewer_.snapshots_; ring = roster_[ring].parent) {
+        for (; ring != no_ring && pair_of(ring).urgent != viewer_.snapshots_; ring = bodies_[ring].parent) {
             pair_of(ring).urgent = viewer_.snapshots_;
         }
     }
@@ -279,8 +279,8 @@ private:
     void add_families() {
         for (std::size_t next = 0; next < own_.size(); ++next) {
             add_urgent(own_[next]);
-            for (RingIndex child = roster_[own_[next]].first_child; child != no_ring;
-                 child = roster_[child].next_sibling) {
+            for (RingIndex child = bodies_[own_[next]].first_child; child != no_ring;
+                 child = bodies_[child].next_sibling) {
                 if ((marks_[child] & in_family) == 0) own_.push_back(child);
                 marks_[child] |= in_family;
             }
@@ -289,8 +289,8 @@ private:
 
     void add_team_mates() {
         for (const std::uint8_t team : viewer_.teams_) {
-            for (RingIndex ring = roster_.first_in_team(team); ring != no_ring;
-                 ring = roster_[ring].next_in_team) {
+            for (RingIndex ring = bodies_.first_in_team(team); ring != no_ring;
+                 ring = bodies_[ring].next_in_team) {
                 add(ring);
             }
         }
@@ -301,10 +301,10 @@ private:
         for (std::size_t i = attackers.size(); i-- > 0;) {
             Viewer::Attacker& attacker = attackers[i];
             if (!attacker.until) attacker.until = relevance_.tick_ + ticks_in(attacker_time, rules_.time);
-            const RingIndex ring = roster_.find(attacker.entity);
-            if (ring != no_ring && !attacker.head) attacker.head = roster_[ring].head;
+            const RingIndex ring = bodies_.find(attacker.entity);
+            if (ring != no_ring && !attacker.head) attacker.head = bodies_[ring].head;
             if (relevance_.tick_ >= *attacker.until ||
-                (ring != no_ring && !is_root_continuous(*attacker.head, roster_[ring].head))) {
+                (ring != no_ring && !is_root_continuous(*attacker.head, bodies_[ring].head))) {
                 attackers.erase(&attacker);
             } else if (ring != no_ring) {
                 add_urgent(ring);
@@ -313,23 +313,23 @@ private:
     }
 
     void add_all_in_range() {
-        for (const RingIndex ring : roster_.present()) {
-            const auto is_near = [&](RingIndex mine) { return is_in_range(ring, roster_[mine].root); };
+        for (const RingIndex ring : bodies_.present()) {
+            const auto is_near = [&](RingIndex mine) { return is_in_range(ring, bodies_[mine].root); };
             if (!range_m_ || std::ranges::any_of(own_, is_near)) add(ring);
         }
     }
 
     void add_by_eyes() {
         if (viewer_.eyes_.empty() && !range_m_) {
-            for (const RingIndex ring : roster_.present()) {
-                if (roster_[ring].is_scenery) add(ring);
+            for (const RingIndex ring : bodies_.present()) {
+                if (bodies_[ring].is_scenery) add(ring);
             }
         }
         for (std::size_t eye = 0; eye < viewer_.eyes_.size(); ++eye) {
             const Vec3& root = viewer_.eyes_[eye].root;
-            roster_.for_each_near(root, [&](RingIndex ring) {
+            bodies_.for_each_near(root, [&](RingIndex ring) {
                 if ((marks_[ring] & (added | banned)) != 0 || !is_in_range(ring, root)) return;
-                if (!relevance_.occluders_ || roster_[ring].is_scenery || may_see(eye, ring)) add(ring);
+                if (!relevance_.occluders_ || bodies_[ring].is_scenery || may_see(eye, ring)) add(ring);
             });
         }
     }
@@ -339,7 +339,7 @@ private:
         if (!range_m_) return true;
         Viewer::Pair& pair = pair_of(ring);
         const bool was_in_range = pair.in_range + 1 >= viewer_.snapshots_;
-        if (!is_within(from, roster_[ring].root, *range_m_ * (was_in_range ? hysteresis : 1))) return false;
+        if (!is_within(from, bodies_[ring].root, *range_m_ * (was_in_range ? hysteresis : 1))) return false;
         pair.in_range = viewer_.snapshots_;
         return true;
     }
@@ -350,8 +350,8 @@ private:
         if (now < pair.next_look && now < pair.kept_until) return true;
         const Viewer::Eye& eye = viewer_.eyes_[eye_index];
         Viewer::Proof& proof = viewer_.proofs_[eye_index * viewer_.pairs_.size() + ring];
-        const SightCheck check(relevance_, eye, roster_[ring]);
-        const bool is_heard = is_within(eye.root, roster_[ring].root, rules_.snapshots.earshot_m);
+        const SightCheck check(relevance_, eye, bodies_[ring]);
+        const bool is_heard = is_within(eye.root, bodies_[ring].root, rules_.snapshots.earshot_m);
         const bool is_kept = now < pair.kept_until;
         if (!is_heard && !is_kept && check.is_covered_by(proof)) return false;
 
@@ -367,15 +367,15 @@ private:
     /// What was remembered of an earlier body in the ring, or of this one before a teleport, is dropped.
     Viewer::Pair& pair_of(RingIndex ring) {
         Viewer::Pair& pair = viewer_.pairs_[ring];
-        if (pair.track == roster_[ring].track) return pair;
+        if (pair.track == bodies_[ring].track) return pair;
         for (std::size_t at = ring; at < viewer_.proofs_.size(); at += viewer_.pairs_.size()) {
             viewer_.proofs_[at] = {};
         }
-        return pair = {.track = roster_[ring].track};
+        return pair = {.track = bodies_[ring].track};
     }
 
     const Relevance& relevance_;
-    const TickBodies& roster_;
+    const TickBodies& bodies_;
     const Rules& rules_;
     std::optional<double> range_m_;
     Viewer& viewer_;
@@ -401,16 +401,20 @@ Relevance::Relevance(const Game& game) : game_(game) {}
 Relevance::Relevance(Relevance&&) noexcept = default;
 Relevance::~Relevance() = default;
 
+void Relevance::reserve_overrides() {
+    overrides_.reserve(overrides_per_player * game_.rules.max_players + game_.rules.max_bodies);
+}
+
 void Relevance::reserve() {
-    if (roster_) return;
+    if (bodies_) return;
     const Rules& rules = game_.rules;
-    overrides_.reserve(overrides_per_player * rules.max_players + rules.max_bodies);
+    reserve_overrides();
     marks_.resize(rules.max_bodies);
     rings_.reserve(rules.max_bodies);
     if (rules.snapshots.relevance == RelevanceRule::sight) occluders_ = std::make_unique<Occluders>(game_);
     std::optional<double> range_m = range_of(rules.snapshots);
     if (range_m) *range_m *= hysteresis;
-    roster_ = std::make_unique<TickBodies>(game_, occluders_.get(), range_m);
+    bodies_ = std::make_unique<TickBodies>(game_, occluders_.get(), range_m);
 }
 
 bool Relevance::can_hide() const {
@@ -447,7 +451,7 @@ Value Relevance::override_for(PlayerId player, EntityId entity) const {
 void Relevance::begin_snapshot(const History& history, Tick tick) {
     history_ = &history;
     tick_ = tick;
-    roster_->read(history, tick);
+    bodies_->read(history, tick);
 }
 
 void Relevance::decide(Viewer& viewer, const Join& player, Nanos rtt, RingSet relevant) {
@@ -455,7 +459,7 @@ void Relevance::decide(Viewer& viewer, const Join& player, Nanos rtt, RingSet re
 }
 
 float Relevance::rank(const Viewer& viewer, const Join& player, std::size_t ring) const {
-    const TickBody& body = (*roster_)[ring];
+    const TickBody& body = (*bodies_)[ring];
     if (owns(player.entities, body.head.entity)) return 0;
     double nearest_m = viewer.eyes_.empty() ? 0 : HUGE_VAL;
     for (const Viewer::Eye& eye : viewer.eyes_) {

@@ -90,8 +90,10 @@ public:
     explicit Relevance(const Game& game);
     Relevance(Relevance&&) noexcept;
     ~Relevance();
-    /// Takes the memory, if that has not been done. It must come before any call that is not const.
+    /// Takes the memory, if that has not been done. It must come before `begin_snapshot` and `note_attacker`.
     void reserve();
+    /// The same for `set` alone.
+    void reserve_overrides();
 
     /// False while every body is relevant to every player.
     [[nodiscard]] bool can_hide() const;
@@ -131,7 +133,7 @@ private:
     std::vector<RelevanceOverride> overrides_;
     /// Null unless the rule is `sight`.
     std::unique_ptr<const Occluders> occluders_;
-    std::unique_ptr<TickBodies> roster_;
+    std::unique_ptr<TickBodies> bodies_;
     /// Scratch for `decide`: marks by ring, and a list of rings.
     std::vector<std::uint8_t> marks_;
     std::vector<std::uint32_t> rings_;

@@ -6,8 +6,8 @@ namespace {
 constexpr Vec3 up{0, 1, 0};
 /// The ends of a slice keep this far from floors, ceilings and walls.
 constexpr double clearance_m = 0.03;
-/// A sweep gives up once its barriers have had this many segments in all.
-constexpr int max_sweep_segments = 400;
+/// The sweeps of one shaft give up once their slices have had this many segments in all.
+constexpr std::size_t max_segments = 600;
 /// How many of the walls between the two are swept.
 constexpr int max_walls = 3;
 /// How far past a corner the next slice lies, as a fraction of its leg of the sweep.
@@ -50,17 +50,15 @@ SweepLines sweep_lines(const Occluders& occluders, const Vec3& forward, const Re
 }
 
 /// Sweeps the slice along the lines, for as long as it has a barrier at its wall.
-Cover sweep(const Occluders& occluders, MovableBoxes boxes, const SweepLines& lines, Slice slice) {
+Cover sweep(const Occluders& occluders, MovableBoxes boxes, const SweepLines& lines, Slice slice,
+            std::size_t& budget) {
     Cover cover = Cover::level;
-    int segments = 0;
     for (std::size_t leg = 1; leg < lines.size(); ++leg) {
         const SightLine &from = lines[leg - 1], &to = slice.swept_to = lines[leg];
         for (double fraction = 0; fraction < 1;) {
             slice.line = {lerp(from.eye, to.eye, fraction), lerp(from.target, to.target, fraction)};
-            const auto barrier = occluders.find_barrier(slice, boxes);
+            const auto barrier = occluders.find_barrier(slice, boxes, budget);
             if (!barrier) return Cover::none;
-            segments += barrier->segments;
-            if (segments > max_sweep_segments) return Cover::none;
             if (barrier->is_movable) cover = Cover::movable;
             fraction += (1 - fraction) * barrier->lasts + past_corner;
         }
@@ -79,13 +77,14 @@ Cover find_cover(const Occluders& occluders, MovableBoxes boxes, const Reach& ey
     const Vec3 forward = level_direction(target.centre - eye.centre), side = cross(up, forward);
     Ray ray{eye.centre, (target.centre - eye.centre) / distance_m, distance_m};
     std::optional<SweepLines> lines;
-    for (int wall = 0; wall < max_walls && ray.length > 0; ++wall) {
+    std::size_t budget = max_segments;
+    for (int wall = 0; wall < max_walls && ray.length > 0 && budget > 0; ++wall) {
         const auto hit = occluders.cast(ray, boxes);
         if (!hit) break;
         if (!lines) lines = sweep_lines(occluders, forward, eye, target);
         const Cover cover =
             sweep(occluders, boxes, *lines,
-                  {{}, side, radius_of(eye), radius_of(target), {}, {hit->point, hit->normal}});
+                  {{}, side, radius_of(eye), radius_of(target), {}, {hit->point, hit->normal}}, budget);
         if (cover != Cover::none) return cover;
         const double past_m = hit->distance + wall_depth_m / std::max(-dot(hit->normal, ray.direction), 0.25);
         ray = {ray.at(past_m), ray.direction, ray.length - past_m};

@@ -42,6 +42,7 @@ void measure(Run& run, const std::string& level, LevelShapes shapes, std::size_t
     if (copies > 1) game.rules.snapshots.distance_m = near_m;
 
     test::WalkerMatch match(game, players);
+    std::size_t hidden = 0;
     Nanos total{0}, longest{0};
     for (const std::vector<Transform>& roots : walks) {
         match.store(roots);
@@ -50,15 +51,21 @@ void measure(Run& run, const std::string& level, LevelShapes shapes, std::size_t
         const Nanos spent = cpu_time() - start;
         total += spent;
         longest = std::max(longest, spent);
+        for (std::size_t pair = 0; pair < players * per_copy; ++pair) {
+            const std::size_t viewer = pair / per_copy;
+            hidden += match.is_sent(viewer, viewer / per_copy * per_copy + pair % per_copy) ? 0 : 1;
+        }
     }
     const double snapshot_ns = static_cast<double>(total.count()) / static_cast<double>(snapshots);
     const double player_ns = snapshot_ns / static_cast<double>(players);
     const double pair_ns = player_ns / static_cast<double>(per_copy - 1);
     const std::string row = std::to_string(per_copy) + (copies > 1 ? "x" + std::to_string(copies) : "");
     std::printf(
-        "    %-8s %6s players %8.1f us a player %7.0f ns a near pair %7.2f ms a second %7.2f ms at most\n",
+        "    %-8s %6s players %8.1f us a player %7.0f ns a near pair %7.2f ms a second %7.2f ms at most "
+        "%5.1f %% hidden\n",
         level.c_str(), row.c_str(), player_ns / 1e3, pair_ns, snapshot_ns * test::walker_hz / 1e6,
-        static_cast<double>(longest.count()) / 1e6);
+        static_cast<double>(longest.count()) / 1e6,
+        100 * static_cast<double>(hidden) / static_cast<double>(snapshots * players * (per_copy - 1)));
     run.figures.push_back({{"sight_ns", level, row, "player"}, player_ns});
     run.figures.push_back({{"sight_ns", level, row, "pair"}, pair_ns});
 }

@@ -17,6 +17,8 @@ constexpr EntityId target{2};
 struct Burst : Network {
     Burst(Deployment mode, bool is_lossy) : Network(with_damage()), loses(is_lossy) {
         deployment = mode;
+        // So the player draws the very ticks that the server lacks.
+        broadcasts = true;
         host = &join(claims(Role::host));
         player = mode == Deployment::hosted ? &join(claims(Role::player, 1)) : &join_through(*host, 1);
         observer = &join(claims(Role::observer, 9));

@@ -23,7 +23,12 @@ TEST_CASE("when a player's or the host's port changes in mid-burst, every shot s
     for (std::uint16_t shot = 1; shot <= 30; ++shot) {
         if (shot % 10 == 5) mover.address = mover.address.with_port(static_cast<std::uint16_t>(20000 + shot));
         expected.push_back(std::to_string(match.shoot(*match.first, 2)) + ":hit");
-        match.run(120);
+        // Its clock waits while its snapshots go to the old port.
+        const auto clock = [&] { return match.first->client->frame().value().clock.value(); };
+        for (const MatchTime next = clock() + Duration::ticks(12); clock() < next;) {
+            match.run(10);
+            REQUIRE(mover.channel().state() == LinkState::connected);
+        }
     }
     match.run(1000);
     CHECK(mover.channel().state() == LinkState::connected);

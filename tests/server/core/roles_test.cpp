@@ -204,7 +204,7 @@ TEST_CASE("the game's own transport cannot speak for the server to a player who 
 TEST_CASE("a hello with another game or protocol is turned away by name") {
     const auto [hello, why] = GENERATE(
         table<Hello, std::string>({{{.game = GameHash{5}, .client = 1}, "wrong_game"},
-                                   {{.min_protocol = 2, .max_protocol = 3, .client = 1}, "wrong_protocol"}}));
+                                   {{.min_protocol = 3, .max_protocol = 4, .client = 1}, "wrong_protocol"}}));
     Network network;
     Peer& player = network.join(network.claims(Role::player, 1));
     network.run(500);

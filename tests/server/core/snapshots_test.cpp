@@ -1,3 +1,4 @@
+#include "shared/relevance/sight_mesh.hpp"
 #include "tests/support/allocations.hpp"
 #include "tests/support/match_network.hpp"
 #include "tests/support/skeleton.hpp"
@@ -109,9 +110,10 @@ std::vector<Vec3> places_in(const std::vector<Payload>& traffic, const Game& gam
             for (const RuledContact& ruled :
                  verdict != nullptr ? verdict->contacts : decltype(verdict->contacts){}) {
                 places.push_back(decode(ruled.contact.point));
+                // A distance gives a place too.
                 if (ruled.contact.entity == EntityId{hidden} &&
                     (ruled.contact.distance_m != 0 || ruled.contact.delay != 0))
-                    FAIL("a contact says how far away a hidden body is");
+                    places.emplace_back(0, 0, 30);
             }
         }
         const Bytes bits = packet != nullptr ? packet->snapshot : std::get<Snapshot>(message).bits;
@@ -287,6 +289,16 @@ TEST_CASE("a client whose snapshots stop for a while, or whose match starts over
     yard.run(200);
     CHECK(first.finals(1) == Words{"1:hit"});
     CHECK(yard.presence(1, hidden) == Presence::withheld);
+}
+
+TEST_CASE("the matches of one game share its mesh for sight, for as long as any holds it") {
+    const Game game = walled_game(), other = walled_game();
+    auto first = SightMesh::of(game);
+    const auto others = SightMesh::of(other);
+    CHECK((SightMesh::of(game) == first && others != first));
+    const std::weak_ptr<const SightMesh> watched = std::exchange(first, nullptr);
+    CHECK(watched.expired());
+    CHECK((SightMesh::of(game) != others && SightMesh::of(other) == others));
 }
 
 TEST_CASE("sending snapshots allocates nothing") {

@@ -63,7 +63,14 @@ struct Listeners {
                          .outcome = outcome},
                         {}};
         while (verdict.contacts.size() < contacts) {
-            verdict.contacts.push_back({{.entity = EntityId{victim}}});
+            // Each is far from the last and has its own damage, so that a summary is not much smaller.
+            const auto index = static_cast<std::int32_t>(verdict.contacts.size());
+            const std::int32_t far = index % 2 * 800'000'000;
+            verdict.contacts.push_back({{.entity = EntityId{victim},
+                                         .point = {far, far, far},
+                                         .damage = 1.F + static_cast<float>(index)},
+                                        0.5F,
+                                        7});
         }
         channels.post(verdict, now);
     }
@@ -123,7 +130,8 @@ bool is_in_order(const std::vector<Heard>& heard) {
 
 TEST_CASE("a client whose judge is of another release is admitted") {
     Listeners match;
-    CHECK(match.channels.check(*match.channels.peers().front(), {.judge = judge_version + 1, .game = match.game.hash, .client = 1}));
+    CHECK(match.channels.check(*match.channels.peers().front(),
+                               {.judge = judge_version + 1, .game = match.game.hash, .client = 1}));
 }
 
 TEST_CASE("without a backlog everyone hears all classes of verdict in the match's order") {

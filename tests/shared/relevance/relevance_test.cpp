@@ -320,6 +320,32 @@ TEST_CASE("A narrow slit, upright or level, can be seen through, but a seam cann
         Stage(game_with({wall(-500, 0.5), wall(0.5, 500, 0, 0.9), wall(0.5, 500, 0.9)})).run().sends(enemy));
 }
 
+TEST_CASE(
+    "A seam between two pieces of a mesh is closed, and a line through it counts as crossing the mesh") {
+    // An upright sheet in two halves, of which the second stands `gap_m` to the side.
+    const auto sheets = [](const Vec3& seam, double gap_m, const Vec3& left_end, const Vec3& right_end) {
+        const Vec3 up{0, 100, 0}, beside = seam + Vec3{gap_m, 0, 0};
+        LevelShapes shapes;
+        add_triangle(shapes, {seam - up, seam + up, left_end});
+        add_triangle(shapes, {beside - up, beside + up, right_end});
+        Game game = game_with();
+        game.level = *Level::from(shapes);
+        return game;
+    };
+    CHECK_FALSE(Stage(sheets({0.5, 0, 0}, 0.02, {-100, 0, 0}, {100, 0, 0})).run().sends(enemy));
+    CHECK(Stage(sheets({0.5, 0, 0}, 0.03, {-100, 0, 0}, {100, 0, 0})).run().sends(enemy));
+    // The tip of a wedge lies across the line, which enters by a face and leaves by the seam.
+    LevelShapes wedge;
+    const Vec3 up{0, 100, 0}, near_edge{0.01, 0, -0.01}, far_edge{-0.01, 0, 0.01};
+    add_triangle(wedge, {near_edge - up, near_edge + up, {-100, 0, -1}});
+    add_triangle(wedge, {far_edge - up, far_edge + up, {-100, 0, 1}});
+    Game game = game_with();
+    game.level = *Level::from(wedge);
+    Stage stage(game);
+    stage.put(enemy, behind_wall, head_rig);
+    CHECK(stage.run().sends(enemy));
+}
+
 TEST_CASE("A hand that sticks through a thin wall gives its body away") {
     Game game = game_with({{{{0, 5, 0}, {}, {0.005, 5, 500}}, stone}});
     Stage stage(game);
