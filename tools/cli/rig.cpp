@@ -188,6 +188,8 @@ Result<void> fit(const RigOptions& options) {
     print_report(options.rig, measured->match, measured->report);
     if (!job->note.empty()) fmt::print("{}\n", job->note);
     if (!refit->edits.empty()) fmt::print("Kept your edits (see --force): {}\n", short_list(refit->edits));
+    if (refit->has_renumbered_bones)
+        fmt::print("The order of the bones has changed. A game that finds them by name need not change.\n");
     for (const std::string& mismatch : measured->match.mismatches) {
         fmt::print("Note: {}\n", mismatch);
     }

@@ -7,6 +7,7 @@
 #include "base/text/plain_text.hpp"
 #include "tools/assets/fit/hand_edits.hpp"
 #include "tools/assets/fit/mismatch.hpp"
+#include "tools/assets/fit/skeleton.hpp"
 
 namespace hantei {
 namespace {
@@ -130,29 +131,35 @@ std::string source_text(const RigSource& source, const ModelFigures& figures,
                       numbers_by_name(figures.skin_m2));
 }
 
-std::string bone_line(const RigBone& bone) {
+std::string bone_line(const RigBone& bone, std::span<const RigBone> bones) {
     const auto [x, y, z, w] = bone.rotation;
-    return fmt::format("{{ name = {}, position_m = {}, rotation = [{}, {}, {}, {}] }},\n",
-                       toml_string(bone.name), point(bone.position), number(x, 6), number(y, 6), number(z, 6),
-                       number(w, 6));
+    const std::string parent =
+        bone.parent == no_bone ? "" : "parent = " + toml_string(bones[bone.parent].name) + ", ";
+    return fmt::format("{{ name = {}, {}position_m = {}, rotation = [{}, {}, {}, {}] }},\n",
+                       toml_string(bone.name), parent, point(bone.position), number(x, 6), number(y, 6),
+                       number(z, 6), number(w, 6));
 }
 
-std::string skeleton_text(const FittedRig& fitted) {
+std::string skeleton_text(const FittedRig& fitted, const Character& character,
+                          std::span<const RigBone> earlier) {
+    const std::vector<RigBone> bones = linked_bones(fitted.rig.bones, earlier, character);
     std::string text =
         "# The bones at rest, in root space. A game gives their transforms in this order.\n[skeleton]\nbones "
         "= [\n";
-    for (const RigBone& bone : fitted.rig.bones) {
-        text += bone_line(bone);
+    for (const RigBone& bone : bones) {
+        text += bone_line(bone, bones);
     }
     if (!fitted.spare_bones.empty()) text += "# To tie a capsule to one of these, remove its #.\n";
-    for (const RigBone& bone : fitted.spare_bones) {
-        text += "# " + bone_line(bone);
+    for (RigBone bone : fitted.spare_bones) {
+        bone.parent = nearest_ancestor(bone.name, bones, character);
+        text += "# " + bone_line(bone, bones);
     }
     return text + "]\n";
 }
 
-/// Without its checksums.
-TomlTree rig_tree(const FittedRig& fitted, const ModelFigures& figures, const RigSource& source) {
+/// Without its checksums. `earlier` are the bones of the file that it replaces.
+TomlTree rig_tree(const FittedRig& fitted, const Character& character, const ModelFigures& figures,
+                  const RigSource& source, std::span<const RigBone> earlier = {}) {
     const Rig& rig = fitted.rig;
     return parse_toml_tree(fmt::format(
         "# Written by `hantei rig fit`, which keeps your edits when it is run again. `hantei rig check` "
@@ -166,7 +173,8 @@ TomlTree rig_tree(const FittedRig& fitted, const ModelFigures& figures, const Ri
         limit_text("reach_m", rig.reach_m, fitted.extremes.reach_m, "takes an end {} m from the root",
                    "No clip reaches further than the rest pose."),
         set_text(rig.sets[0], fitted), set_text(rig.sets[1], fitted), boxes_text(fitted.boxes),
-        limits_text(fitted), skeleton_text(fitted), source_text(source, figures, fitted.boxes)));
+        limits_text(fitted), skeleton_text(fitted, character, earlier),
+        source_text(source, figures, fitted.boxes)));
 }
 
 std::string text_with_checksums(TomlTree rig, const Checksums& sums) {
@@ -183,7 +191,7 @@ std::string text_with_checksums(TomlTree rig, const Checksums& sums) {
 }  // namespace
 
 std::string rig_text(const FittedRig& fitted, const Character& character, const RigSource& source) {
-    const TomlTree rig = rig_tree(fitted, figures_of(character), source);
+    const TomlTree rig = rig_tree(fitted, character, figures_of(character), source);
     return text_with_checksums(rig, checksums_of(rig));
 }
 
@@ -205,7 +213,8 @@ Result<Refit> refitted_text(FittedRig fitted, const Character& character, const 
     const TomlTree old = parse_toml_tree(*plain_text(earlier));
     const ModelFigures figures = figures_of(character);
     const auto merge = [&](const FittedRig& fresh) {
-        return keep_hand_edits(old, file->fit->checksums, rig_tree(fresh, figures, source));
+        return keep_hand_edits(old, file->fit->checksums,
+                               rig_tree(fresh, character, figures, source, file->rig.bones));
     };
 
     // The parts that are kept need their bones, and limits that admit them.
@@ -224,8 +233,8 @@ Result<Refit> refitted_text(FittedRig fitted, const Character& character, const 
     }
     MergedRig merged = merge(widened);
     // The checksums leave out the added bones, so that those stay the user's.
-    return Refit{text_with_checksums(merged.rig, checksums_of(rig_tree(fitted, figures, source))),
-                 std::move(merged.edits)};
+    return Refit{text_with_checksums(merged.rig, checksums_of(rig_tree(fitted, character, figures, source))),
+                 std::move(merged.edits), is_renumbered(file->rig.bones, merged_file->rig.bones)};
 }
 
 }  // namespace hantei

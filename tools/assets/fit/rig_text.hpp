@@ -19,6 +19,8 @@ struct Refit {
     std::string text;
     /// The user's changes that were kept, such as "head.radius_m".
     std::vector<std::string> edits;
+    /// Some bone has another index than in the earlier file.
+    bool has_renumbered_bones = false;
 };
 
 /// The same, with the changes that the user made to the rig file at `path`, whose contents are `earlier`. It

@@ -74,6 +74,46 @@ TEST_CASE_METHOD(Shell,
               .name == "tail");
 }
 
+TEST_CASE_METHOD(
+    Shell, "a fit links each bone to its nearest listed ancestor, and a refit moves none without need") {
+    REQUIRE(run("hantei rig fit hero.gltf") == 0);
+    const auto bones = [&] { return needed(read_rig_file(folder.path("rig.toml"))).rig.bones; };
+    const auto parents = [](const std::vector<RigBone>& of) {
+        std::map<std::string, std::string> names;
+        for (const RigBone& bone : of) {
+            names[bone.name] = bone.parent == no_bone ? "" : of[bone.parent].name;
+        }
+        return names;
+    };
+    const auto order = [&] {
+        std::vector<std::string> names;
+        std::ranges::transform(bones(), std::back_inserter(names), &RigBone::name);
+        return names;
+    };
+    const auto linked = parents(bones());
+    CHECK(linked.at("foot.L") == "shin.L");
+    CHECK(linked.at("hand.R") == "forearm.R");
+    CHECK(std::ranges::count(bones(), no_bone, &RigBone::parent) == 1);
+
+    // The left foot has no children, so it may come last.
+    const std::string move_foot =
+        R"(sed -i -e '/^  { name = "foot.L", /{h;d}' -e '/^.skeleton/,/^]/{/^]/{x;G}}' rig.toml)"
+        "\n";
+    REQUIRE(run(move_foot) == 0);
+    const auto by_hand = order();
+    REQUIRE(by_hand.back() == "foot.L");
+    REQUIRE(run("hantei rig fit") == 0);
+    CHECK(order() == by_hand);
+    CHECK_THAT(folder.read("out"), !ContainsSubstring("order"));
+
+    // A rig without parents may list a child first.
+    REQUIRE(run(R"(sed -i -e 's/parent = "[^"]*", //' -e 's/name = "foot.L"/name = "swapped"/' )"
+                R"(-e 's/name = "shin.L"/name = "foot.L"/' -e 's/"swapped"/"shin.L"/' rig.toml)"
+                "\nhantei rig fit") == 0);
+    CHECK(parents(bones()) == linked);
+    CHECK_THAT(folder.read("out"), ContainsSubstring("The order of the bones has changed"));
+}
+
 TEST_CASE(
     "a rig file is read without a game, whatever its armour is made of and whatever group a box is in") {
     const RigFile file = needed(parse_rig_file(R"(name = "guard"
