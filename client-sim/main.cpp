@@ -76,6 +76,18 @@ void add_match_flags(CLI::App& group, Options& options) {
     group
         .add_option("--game", options.game_file, "A baked game or a game.toml, in place of the built-in one")
         ->type_name("FILE");
+    group.add_option("--level", options.level_file, "An OBJ, glTF or FBX mesh, in place of the game's level")
+        ->type_name("FILE");
+    const std::vector<std::string> rules(relevance_rule_names.begin(), relevance_rule_names.end());
+    const auto set_relevance = [&options, rules](const std::string& text) {
+        options.relevance = static_cast<RelevanceRule>(std::ranges::find(rules, text) - rules.begin());
+    };
+    group
+        .add_option_function<std::string>("--relevance", set_relevance,
+                                          "Which bodies a player is sent, in place of the game's rule")
+        ->check(CLI::IsMember(rules))
+        ->type_name("RULE");
+    group.add_flag("--broadcast", options.broadcast, "The host sends one stream of snapshots to everybody");
     group
         .add_option("--motion", options.motion_file,
                     "Animate the players: a BVH file, their rig's model, or its rig.toml")

@@ -8,6 +8,7 @@
 #include "client-sim/behaviours.hpp"
 #include "client-sim/cheat/cheat.hpp"
 #include "client-sim/net/link.hpp"
+#include "shared/game/rules.hpp"
 
 namespace hantei::sim {
 
@@ -17,6 +18,9 @@ enum class Mode : std::uint8_t { hosted, sidecar, embedded, standalone };
     constexpr const char* names[] = {"hosted", "sidecar", "embedded", "standalone"};
     return names[static_cast<std::size_t>(mode)];
 }
+
+/// In the order of `RelevanceRule`.
+inline constexpr std::array<const char*, 3> relevance_rule_names{"everyone", "distance", "sight"};
 
 /// One run. The fields are hantei-sim's flags, which docs/simulator.md explains; an empty text is one that
 /// was not given.
@@ -35,12 +39,15 @@ struct Options {
     double time_scale = 1;
     bool rewind = true;
     bool foreign = false;
+    bool broadcast = false;
+    std::optional<RelevanceRule> relevance;
     Cheat cheat = Cheat::none;
     std::optional<double> cut_owner_s;
 
     std::string game_file;
     /// A baked game in place of a file.
     std::vector<std::uint8_t> game_bytes;
+    std::string level_file;
     std::string motion_file;
     std::vector<std::string> clip_files;
     std::string record_file;
@@ -59,6 +66,9 @@ struct Options {
     /// For the simulator's own server.
     std::string listen = "127.0.0.1:0";
     std::string server_program;
+
+    /// Casting rays in every frame would slow a load test. A foreign client has no snapshots of Hantei's.
+    [[nodiscard]] bool measures_sight() const { return !foreign && (is_virtual || matches == 1); }
 };
 
 }  // namespace hantei::sim

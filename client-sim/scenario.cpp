@@ -25,6 +25,12 @@ Result<void> check_flags(const Options& options) {
         return Error{"--no-rewind is a term of a player's token, so it needs --mode hosted or standalone"};
     }
     if (options.foreign && !is_relayed) return Error{"--foreign needs --mode sidecar or embedded"};
+    if (options.broadcast && (options.mode == Mode::standalone || options.foreign))
+        return Error{
+            "--broadcast needs a host, and clients that use Hantei: not --mode standalone or --foreign"};
+    if ((options.broadcast || options.foreign) &&
+        options.relevance.value_or(RelevanceRule::everyone) != RelevanceRule::everyone)
+        return Error{"--relevance: nothing is hidden with --broadcast or --foreign"};
     if (options.cheat != Cheat::none && options.foreign) return Error{"give --cheat or --foreign, not both"};
     if (forges_poses(options.cheat) && options.mode != Mode::standalone) {
         return Error{std::string("--cheat ") + name(options.cheat) +
@@ -75,8 +81,39 @@ Result<std::vector<std::uint8_t>> read_game(const Options& options) {
     return encode_game(*game);
 }
 
+/// All of the mesh has the first material that stops every attack and blocks sight.
+Result<void> replace_level(Game& game, const std::string& path) {
+    auto mesh = import_mesh(path, {});
+    if (!mesh) return mesh.error();
+    const auto is_solid = [](const Material& one) { return !one.resistance && is_opaque(one); };
+    const auto material =
+        static_cast<std::size_t>(std::ranges::find_if(game.materials, is_solid) - game.materials.begin());
+    if (material == game.materials.size()) game.materials.push_back({"--level", std::nullopt});
+    LevelShapes shapes{.vertices = std::move(mesh->vertices)};
+    for (const MeshTriangle& triangle : mesh->triangles) {
+        shapes.triangles.push_back({triangle.vertices, static_cast<MaterialIndex>(material)});
+    }
+    auto level = Level::from(std::move(shapes));
+    if (!level) return in_file(path, level.error());
+    game.level = *std::move(level);
+    return {};
+}
+
+/// The baked game with `--level` and `--relevance` applied.
+Result<std::vector<std::uint8_t>> read_changed_game(const Options& options) {
+    auto bytes = read_game(options);
+    if (!bytes || (options.level_file.empty() && !options.relevance)) return bytes;
+    auto game = decode_game(*bytes);
+    if (!game) return in_file(options.game_file, game.error());
+    if (options.relevance) game->rules.snapshots.relevance = *options.relevance;
+    if (!options.level_file.empty()) {
+        if (const auto done = replace_level(*game, options.level_file); !done) return done.error();
+    }
+    return encode_game(*game);
+}
+
 Result<void> load_game(Scenario& scenario) {
-    auto bytes = read_game(scenario.options);
+    auto bytes = read_changed_game(scenario.options);
     if (!bytes) return bytes.error();
     scenario.game_bytes = std::move(*bytes);
     auto game = decode_game(scenario.game_bytes);
@@ -194,7 +231,7 @@ Result<void> choose_rigs(Scenario& scenario) {
     scenario.npc_rigs.assign(7, index_of(rigs, "grunt").value_or(scenario.player_rig));
     // Owned enemies attack, and a snake's head reaches through the walls that its root keeps clear of.
     if (const auto snake = index_of(rigs, "snake"); snake && has_host) scenario.npc_rigs.push_back(*snake);
-    if (has_host) scenario.door_rig = index_of(rigs, "door");
+    if (has_host && scenario.options.level_file.empty()) scenario.door_rig = index_of(rigs, "door");
     return {};
 }
 
@@ -250,9 +287,15 @@ Result<void> lay_ground(Scenario& scenario) {
         scenario.door_height_m = doorway->max.y;
     }
     scenario.ground.emplace(scenario.game->level, doorway, scenario.height_m(scenario.player_rig));
+    if (!scenario.options.level_file.empty() && scenario.ground->nav_grid() == nullptr) {
+        return in_file(scenario.options.level_file,
+                       {"has no floor, 2 m across and with headroom, to walk on; it must be in metres, with "
+                        "+Y up and its floors facing up"});
+    }
     if (!scenario.ground->has_room())
         return Error{"the game's level has no open floor, 4 m across, to stand on"};
     scenario.oracle.emplace(*scenario.game);
+    scenario.opaque_faces.emplace(*scenario.game);
     return {};
 }
 

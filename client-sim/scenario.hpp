@@ -8,6 +8,7 @@
 #include "client-sim/motion/performer.hpp"
 #include "client-sim/motion/puppet.hpp"
 #include "client-sim/options.hpp"
+#include "client-sim/oracle/opaque_faces.hpp"
 #include "client-sim/oracle/oracle.hpp"
 #include "hantei/game.h"
 
@@ -51,7 +52,7 @@ public:
     std::uint32_t player_rig = 0;
     /// Enemies take these in turn.
     std::vector<std::uint32_t> npc_rigs;
-    /// It stands at the origin, if the game has a rig named "door" and the match a host to move it.
+    /// It stands at the origin, if the game has a rig named "door" and its own level, and the match a host.
     std::optional<std::uint32_t> door_rig;
     double door_height_m = 0;
     /// With the `vehicle` behaviour: the rigs named "car" and "turret", and where they drive.
@@ -64,6 +65,7 @@ public:
     std::vector<Puppet> puppets;
     std::optional<Ground> ground;
     std::optional<Oracle> oracle;
+    std::optional<OpaqueFaces> opaque_faces;
 };
 
 }  // namespace hantei::sim

@@ -112,6 +112,9 @@ Result<Report> play(const Scenario& scenario, const RunServers& servers, RecordO
         report->add(*share);
     }
     report->weapon = options.weapon.empty() ? scenario.game->weapons[0].name : options.weapon;
+    const bool can_hide = !options.broadcast && !options.foreign;
+    report->relevance = relevance_rule_names[static_cast<std::size_t>(
+        can_hide ? scenario.game->rules.snapshots.relevance : RelevanceRule::everyone)];
     for (std::size_t i = 0; i < servers.addresses.size(); ++i) {
         report->servers[i].address = to_string(servers.addresses[i]);
     }

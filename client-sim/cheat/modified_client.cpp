@@ -43,7 +43,8 @@ void ModifiedClient::open_session() {
 void ModifiedClient::send(Bytes payload) {
     Payload out = copy_payload(payload);
     Message message;
-    if (!decode_message(out, game_, message)) return;
+    UnpackedPoses unpacked;
+    if (!decode_message(out, game_, message, &unpacked)) return;
     if (const auto* poses = std::get_if<OwnerPoses>(&message)) on_sent(*poses);
     if (auto* packet = std::get_if<ClientPacket>(&message)) {
         if (!rewrite(*packet)) return;

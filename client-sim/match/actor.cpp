@@ -109,10 +109,10 @@ void Actor::sample(const OwnTime& time, Sample& out) {
     }
     const double clip_s = tick / scenario_.tick_hz() + clip_offset_s_;
     if (scenario_.is_performed(rig_)) {
-        scenario_.performer->pose(clip_s, out.ends);
+        scenario_.performer->pose(clip_s, out.ends, out.bones);
     } else {
         const auto& clip = scenario_.clip;
-        scenario_.puppets[rig_].pose(clip ? clip->at(clip_s) : stance_of(stride.gait), out.ends);
+        scenario_.puppets[rig_].pose(clip ? clip->at(clip_s) : stance_of(stride.gait), out.ends, &out.bones);
     }
 }
 

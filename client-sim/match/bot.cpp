@@ -20,6 +20,10 @@ const char* denial_name(hantei_status status) {
 Bot::Bot(Stage& stage, hantei_player id, Host* host) : Player(stage, id), host_(host) {
     Actor& body = host != nullptr ? host->actor(id) : actors_.try_emplace(id, stage, id, 0).first->second;
     fighters_.emplace_back(stage, body, true);
+    if (stage.options.measures_sight()) {
+        sight_meter_.emplace(*stage.scenario.game, stage.scenario.opaque_faces.value(), stage.archive,
+                             stage.actor_count(), id, stage.run.report.sight);
+    }
 
     const bool is_relayed = stage.options.mode == Mode::sidecar || stage.options.mode == Mode::embedded;
     hantei_client_def def;
@@ -81,9 +85,14 @@ void Bot::fight(const hantei_client_info& info) {
     bool has_drawn = !info.ready;
     for (Fighter& fighter : fighters_) {
         const bool is_posed = host_ == nullptr && fighter.entity() == id();
-        if ((is_posed && !posed_) || !fighter.begin_frame(time)) continue;
-        if (!std::exchange(has_drawn, true)) draw(info.view);
-        const auto move = fighter.decide(look_, is_posed ? &posed_.value() : nullptr);
+        if (is_posed && !posed_) continue;
+        const Sample* posed = is_posed ? &posed_.value() : nullptr;
+        const bool decides = fighter.begin_frame(time);
+        const bool is_measured = sight_meter_ && info.ready && fighter.entity() == id();
+        if ((decides || is_measured) && !std::exchange(has_drawn, true)) draw(info.view);
+        if (is_measured) measure_sight(posed);
+        if (!decides) continue;
+        const auto move = fighter.decide(look_, posed);
         if (move && move->steers) steer(move->aim);
         for (bool pulls = move && !move->steers; pulls;) {
             pulls = attack(fighter, move->aim, fire) && fighter.attacked();
@@ -99,6 +108,30 @@ void Bot::draw(hantei_time view) {
         look_.sightings.push_back({body.entity, status_of(body), root_of(body), from_c(body.eye), body.rig});
         look_.drawn.push_back({body.entity, body.from_tick, body.to_tick, body.fraction});
     });
+}
+
+void Bot::measure_sight(const Sample* posed) {
+    Fighter& fighter = fighters_.front();
+    const Vec3 eye = fighter.place_camera(look_, posed);
+    measure_snapshots(static_cast<std::int64_t>(look_.view));
+    sight_meter_.value().drew({look_.view, eye, fighter.self().status, fighter.self().parent, look_.drawn});
+}
+
+/// A snapshot has arrived if the client has its own body's sample from it.
+void Bot::measure_snapshots(std::int64_t view_tick) {
+    const std::int64_t interval = stage_.scenario.time().snapshot_interval(),
+                       last = view_tick / interval * interval;
+    for (std::int64_t tick = measured_tick_.value_or(last) + interval; tick <= last; tick += interval) {
+        hantei_scene* scene = nullptr;
+        const hantei_body* own = nullptr;
+        const hantei_entity* entities = nullptr;
+        std::uint32_t count = 0;
+        if (hantei_client_scene(client_.get(), tick * HANTEI_TICK, &scene) == HANTEI_OK &&
+            hantei_scene_body(scene, id(), &own) == HANTEI_OK && own->from_tick == tick &&
+            stage_.run.check(hantei_scene_entities(scene, &entities, &count)))
+            sight_meter_.value().received(tick, {entities, entities + count});
+    }
+    measured_tick_ = last;
 }
 
 bool Bot::attack(Fighter& fighter, const Aim& aim, double fire) {
@@ -158,7 +191,6 @@ void Bot::read_events() {
 
 void Bot::hear(const hantei_verdict& verdict) {
     if (verdict.player == id()) stage_.ledger.attacker_heard(verdict, stage_.now());
-    stage_.ledger.lives_ended(verdict);
     for (const hantei_attack_contact& contact : contacts_of(verdict)) {
         if (const auto body = actors_.find(contact.entity); body != actors_.end()) body->second.hurt(contact);
         if (crates_) crates_->hurt(contact);
@@ -190,7 +222,7 @@ void Bot::give_poses() {
 }
 
 void Bot::give_pose(const Sample& body) {
-    const hantei_pose pose = to_pose(body, ends_);
+    const hantei_pose pose = to_pose(body, pose_buffer_);
     const hantei_status status = hantei_client_pose(client_.get(), &pose);
     if (status != HANTEI_NOT_READY) stage_.run.check(status);
 }

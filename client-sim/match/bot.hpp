@@ -4,6 +4,7 @@
 
 #include "client-sim/match/fighter.hpp"
 #include "client-sim/match/host.hpp"
+#include "client-sim/match/sight_meter.hpp"
 
 namespace hantei::sim {
 
@@ -26,6 +27,8 @@ private:
     bool attack(Fighter& fighter, const Aim& aim, double fire);
     void steer(const Aim& aim);
     void draw(hantei_time view);
+    void measure_sight(const Sample* posed);
+    void measure_snapshots(std::int64_t view_tick);
 
     void read_events() override;
     void hear(const hantei_verdict& verdict);
@@ -53,12 +56,15 @@ private:
     std::uint64_t last_number_ = 0;
 
     Look look_;
+    std::optional<SightMeter> sight_meter_;
+    /// The last tick whose snapshot the meter has been told of, or that had none.
+    std::optional<std::int64_t> measured_tick_;
     Sample sample_;
     /// Standalone: its own body as it last posed it, and when by its own clock.
     std::optional<Sample> posed_;
     Nanos posed_at_{};
     std::vector<Sample> vehicles_;
-    std::vector<hantei_ends> ends_;
+    PoseBuffer pose_buffer_;
     ClientHandle client_{nullptr, hantei_client_destroy};
 };
 

@@ -30,12 +30,34 @@ namespace hantei::sim {
     return {body.life, body.flags, body.discontinuity, body.team, parts_off};
 }
 
-/// The pose points into `ends`.
-[[nodiscard]] inline hantei_pose to_pose(const Sample& sample, std::vector<hantei_ends>& ends) {
-    ends.resize(sample.ends.size());
-    std::transform(sample.ends.begin(), sample.ends.end(), ends.begin(), [](const Ends& capsule) {
-        return hantei_ends{to_c(capsule.a), to_c(capsule.b)};
-    });
+[[nodiscard]] inline hantei_quat to_c_quat(const Quat& q) {
+    return {q.x, q.y, q.z, q.w};
+}
+
+/// Copies the body's capsule ends, and its boxes if any follows a bone, into the sample's root space.
+inline void take_shape(const hantei_body& body, const Rig& rig, Sample& sample) {
+    const RigidTransform to_root = root_of(body).inverse();
+    const auto to_local = [&](const hantei_vec3& point) { return to_root * from_c(point) / body.scale; };
+    sample.ends.clear();
+    for (const hantei_capsule& capsule : std::span(body.capsules, body.capsule_count)) {
+        sample.ends.push_back({to_local(capsule.a), to_local(capsule.b)});
+    }
+    sample.bones = {};
+    if (std::ranges::none_of(rig.boxes, &RigBox::follows_bone)) return;
+    for (const hantei_box& box : std::span(body.boxes, body.box_count)) {
+        const hantei_quat& q = box.rotation;
+        sample.boxes.push_back({to_local(box.centre), to_root.rotation * Rotation(q.w, q.x, q.y, q.z)});
+    }
+}
+
+/// What a `hantei_pose` points into.
+struct PoseBuffer {
+    std::vector<hantei_ends> ends;
+    std::vector<hantei_bone> bones;
+};
+
+/// By its bones, or by its ends if it has none.
+[[nodiscard]] inline hantei_pose to_pose(const Sample& sample, PoseBuffer& buffer) {
     hantei_pose pose;
     hantei_pose_init(&pose, sizeof pose);
     pose.entity = sample.entity;
@@ -45,8 +67,21 @@ namespace hantei::sim {
     pose.weapons = sample.weapons;
     pose.position = to_c(sample.position);
     pose.rotation = {sample.rotation.x, sample.rotation.y, sample.rotation.z, sample.rotation.w};
-    pose.ends = ends.data();
-    pose.end_count = static_cast<std::uint32_t>(ends.size());
+    if (sample.bones.empty()) {
+        buffer.ends.resize(sample.ends.size());
+        std::ranges::transform(sample.ends, buffer.ends.begin(), [](const Ends& capsule) {
+            return hantei_ends{to_c(capsule.a), to_c(capsule.b)};
+        });
+        pose.ends = buffer.ends.data();
+        pose.end_count = static_cast<std::uint32_t>(buffer.ends.size());
+    } else {
+        buffer.bones.resize(sample.bones.size());
+        std::ranges::transform(sample.bones, buffer.bones.begin(), [](const BoneTransform& bone) {
+            return hantei_bone{to_c(bone.position), to_c_quat(bone.rotation), to_c(bone.stretch)};
+        });
+        pose.bones = buffer.bones.data();
+        pose.bone_count = static_cast<std::uint32_t>(buffer.bones.size());
+    }
     pose.life = sample.status.life;
     pose.flags = sample.status.flags;
     pose.discontinuity = sample.status.discontinuity;
@@ -83,6 +118,11 @@ bool for_each_body(hantei_client* client, hantei_time time, Visit visit) {
 
 [[nodiscard]] inline std::span<const hantei_attack_contact> contacts_of(const hantei_verdict& verdict) {
     return {verdict.contacts, verdict.contact_count};
+}
+
+/// Whether the contact says where and when it was made.
+[[nodiscard]] inline bool is_placed(const hantei_attack_contact& contact) {
+    return (contact.flags & HANTEI_POSE_HIDDEN) == 0;
 }
 
 /// Whether the damage layer ended a life with this contact.

@@ -168,15 +168,19 @@ Vec3 Fighter::camera() const {
     return wall ? upright + lean.direction * wall->distance : eye;
 }
 
-std::optional<Fighter::Move> Fighter::decide(const Look& look, const Sample* posed) {
-    next_look_ = now_ + look_interval;
+Vec3 Fighter::place_camera(const Look& look, const Sample* posed) {
     vehicle_lead_ = 0;
     if (posed != nullptr) {
         self_ = *posed;
     } else {
         place_self(look);
     }
-    const Vec3 eye = camera();
+    return camera();
+}
+
+std::optional<Fighter::Move> Fighter::decide(const Look& look, const Sample* posed) {
+    next_look_ = now_ + look_interval;
+    const Vec3 eye = place_camera(look, posed);
     const Sighting* target = state_.status.has(HANTEI_POSE_DEAD) ? nullptr : choose_target(look, eye);
     const double distance_m = target != nullptr ? glm::distance(eye, target->eye) : never;
     const double range_m = useful_range_m(held());
@@ -187,7 +191,10 @@ std::optional<Fighter::Move> Fighter::decide(const Look& look, const Sample* pos
     } else {
         release_triggers();
     }
-    if (target == nullptr) return std::nullopt;
+    if (target == nullptr) {
+        actor_.chase(std::nullopt);
+        return std::nullopt;
+    }
 
     watch(*target, look.view);
     const bool must_close_in = distance_m > range_m || std::holds_alternative<MeleeWeapon>(held().kind);

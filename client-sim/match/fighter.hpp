@@ -49,6 +49,9 @@ public:
     [[nodiscard]] bool begin_frame(const OwnTime& time);
     /// `posed` is its body as a standalone player gave it in this frame. Null means as its actor has it.
     [[nodiscard]] std::optional<Move> decide(const Look& look, const Sample* posed = nullptr);
+    /// Puts its own body where it is on this frame's screen, and returns where its camera is.
+    Vec3 place_camera(const Look& look, const Sample* posed);
+    [[nodiscard]] const Sample& self() const { return self_; }
     /// The attack that it decided on has been made. Returns whether to try another in the same frame.
     bool attacked();
     /// `fire` is the match's present, in ticks.

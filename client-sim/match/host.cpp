@@ -1,5 +1,6 @@
 #include "client-sim/match/host.hpp"
 
+#include "client-sim/oracle/figure.hpp"
 #include "client-sim/record_output.hpp"
 #include "client-sim/units.hpp"
 
@@ -23,7 +24,7 @@ Host::Host(Stage& stage)
     hantei_host_def_init(&def, sizeof def);
     def.embedded = stage.options.mode == Mode::embedded;
     def.game = stage.scenario.library_game.get();
-    def.broadcast = stage.options.foreign ? nullptr : broadcast;
+    def.broadcast = stage.options.broadcast ? broadcast : nullptr;
     def.send_to_player = stage.options.foreign ? nullptr : send_to_player;
     if (def.embedded && stage.run.record_output != nullptr && stage.run.record_output->claim())
         def.record = record;
@@ -95,6 +96,7 @@ void Host::publish(std::int64_t tick) {
 
     if (tick % stage_.scenario.time().snapshot_interval() != 0) return;
     crates_.add_to(bodies_.bodies);
+    take_quantised_shapes();
     const auto snapshot = std::make_shared<const Snapshot>(bodies_);
     stage_.record(snapshot);
     for (Player* player : players_) {
@@ -103,8 +105,30 @@ void Host::publish(std::int64_t tick) {
 }
 
 void Host::give_pose(const Sample& body) {
-    const hantei_pose pose = to_pose(body, ends_);
+    const hantei_pose pose = to_pose(body, pose_buffer_);
     stage_.run.check(hantei_host_pose(host_.get(), &pose));
+}
+
+/// What the library made of each pose is the truth. How far that lies from the game's own is reported apart.
+void Host::take_quantised_shapes() {
+    Run& run = stage_.run;
+    hantei_scene* scene = nullptr;
+    if (!run.check(hantei_host_scene(host_.get(), HANTEI_NOW, &scene))) return;
+    for (Sample& sample : bodies_.bodies) {
+        if (sample.ends.empty()) continue;
+        const hantei_body* body = nullptr;
+        if (!run.check(hantei_scene_body(scene, sample.entity, &body))) return;
+        const Rig& rig = stage_.scenario.game->rigs[sample.rig];
+        const Figure own(rig, sample, nullptr, 0);
+        for (std::size_t i = 0; i < sample.ends.size(); ++i) {
+            if (!own.is_on(i)) continue;
+            const Capsule given = own.capsule(i);
+            run.report.pose_error_m =
+                std::max({run.report.pose_error_m, glm::distance(given.a, from_c(body->capsules[i].a)),
+                          glm::distance(given.b, from_c(body->capsules[i].b))});
+        }
+        take_shape(*body, rig, sample);
+    }
 }
 
 void Host::add_actor(Actor& actor, std::int64_t tick) {

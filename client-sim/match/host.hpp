@@ -40,6 +40,7 @@ private:
     void catch_up();
     void publish(std::int64_t tick);
     void give_pose(const Sample& body);
+    void take_quantised_shapes();
     void add_actor(Actor& actor, std::int64_t tick);
     void place_door(std::int64_t tick, Sample& door) const;
     void read_events() override;
@@ -54,7 +55,7 @@ private:
     Instant start_;
     std::int64_t next_tick_ = first_tick;
     Snapshot bodies_;
-    std::vector<hantei_ends> ends_;
+    PoseBuffer pose_buffer_;
     /// Last, since destroying it calls `record`.
     HostHandle host_{nullptr, hantei_host_destroy};
 };

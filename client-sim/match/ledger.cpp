@@ -38,7 +38,7 @@ void Ledger::Account::add(const hantei_verdict& part) {
     for (const hantei_attack_contact& contact : contacts_of(part)) {
         append_bits(contact, bits);
         if (contact.hit) victims.insert(contact.entity);
-        if (contact.entity != 0 && contact.part != HANTEI_NO_INDEX)
+        if (contact.entity != 0 && contact.part != HANTEI_NO_INDEX && is_placed(contact))
             touches.push_back({{contact.entity, contact.part}, to_ticks(contact.time)});
     }
 }
@@ -120,7 +120,8 @@ void Ledger::cheater_heard(hantei_player player, std::uint64_t number, hantei_ou
 
 void Ledger::lives_ended(const hantei_verdict& verdict) {
     for (const hantei_attack_contact& contact : contacts_of(verdict)) {
-        if (is_kill(contact)) life_ended(contact.entity, contact.life, to_ticks(contact.time));
+        if (is_kill(contact) && is_placed(contact))
+            life_ended(contact.entity, contact.life, to_ticks(contact.time));
     }
 }
 

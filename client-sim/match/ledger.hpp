@@ -50,7 +50,7 @@ public:
     void predicted(hantei_player player, const hantei_verdict& step);
     void attacker_heard(const hantei_verdict& verdict, Instant now);
     void host_heard(const hantei_verdict& verdict, Instant now);
-    /// Notes each life that the verdict ended.
+    /// Notes each life that the verdict ended, unless it hides when.
     void lives_ended(const hantei_verdict& verdict);
     /// A body's life was over from this tick on. The earliest word counts.
     void life_ended(hantei_entity entity, std::uint16_t life, double tick);

@@ -5,18 +5,13 @@ namespace {
 
 constexpr Millis frame_interval{25};
 
-Sample sample_of(const hantei_body& body) {
+Sample sample_of(const hantei_body& body, const Game& game) {
     Sample sample{body.entity, body.rig, status_of(body)};
     sample.place(root_of(body));
     sample.scale = body.scale;
     sample.parent = body.parent;
     sample.weapons = body.weapons;
-    const RigidTransform to_root = root_of(body).inverse();
-    const auto to_local = [&](const hantei_vec3& point) { return to_root * from_c(point) / body.scale; };
-    sample.ends.reserve(body.capsule_count);
-    for (const hantei_capsule& capsule : std::span(body.capsules, body.capsule_count)) {
-        sample.ends.push_back({to_local(capsule.a), to_local(capsule.b)});
-    }
+    take_shape(body, game.rigs[body.rig], sample);
     return sample;
 }
 
@@ -52,8 +47,9 @@ void Witness::frame() {
 void Witness::take_down(std::int64_t tick) {
     auto snapshot = std::make_shared<Snapshot>();
     snapshot->tick = tick;
-    for_each_body(client_.get(), tick * HANTEI_TICK,
-                  [&](const hantei_body& body) { snapshot->bodies.push_back(sample_of(body)); });
+    for_each_body(client_.get(), tick * HANTEI_TICK, [&](const hantei_body& body) {
+        snapshot->bodies.push_back(sample_of(body, *stage_.scenario.game));
+    });
     stage_.record(std::move(snapshot));
 }
 
@@ -62,6 +58,7 @@ void Witness::read_events() {
     while (stage_.run.check(hantei_client_poll(client_.get(), &event)) && event != nullptr) {
         if (event->type == HANTEI_EVENT_CONNECTED) count_arrival();
         if (event->type == HANTEI_EVENT_DISCONNECTED) reconnect_elsewhere();
+        if (event->type == HANTEI_EVENT_VERDICT) stage_.ledger.lives_ended(*event->verdict);
     }
 }
 

@@ -7,9 +7,9 @@
 namespace hantei::sim {
 namespace {
 
-constexpr double step_m = 0.35;
+constexpr double step_m = 0.5;
 /// The least upward share of a floor's normal.
-constexpr double min_flatness = 0.75;
+constexpr double min_flatness = 0.65;
 constexpr double open_field_m = 20;
 /// A spawn point has floor this far all round, which the top of a wall has not.
 constexpr double elbow_room_m = 2;
@@ -18,6 +18,10 @@ constexpr std::size_t wanted_spawns = 256, max_spawn_tries = 20'000;
 bool is_over(const AlignedBox& box, const Vec3& place, double margin_m) {
     return place.x >= box.min.x - margin_m && place.x <= box.max.x + margin_m &&
            place.z >= box.min.z - margin_m && place.z <= box.max.z + margin_m;
+}
+
+bool faces_up(const Triangle& face) {
+    return glm::cross(face.b - face.a, face.c - face.a).y > 0;
 }
 
 AlignedBox bounds_of(const LevelShapes& shapes) {
@@ -39,6 +43,11 @@ AlignedBox bounds_of(const LevelShapes& shapes) {
 
 Ground::Ground(const Level& level, std::optional<AlignedBox> keep_out, double body_height_m)
     : level_(level), keep_out_(keep_out), bounds_(bounds_of(level.shapes())) {
+    if (!level.shapes().triangles.empty()) {
+        spawns_ = nav_grid_.emplace(*this, bounds_, body_height_m).open_places();
+        if (has_room()) return;
+        nav_grid_.reset();
+    }
     find_spawns(body_height_m);
     if (has_room()) return;
     has_own_floor_ = false;
@@ -79,6 +88,22 @@ std::optional<double> Ground::floor_near(const Vec3& place, double headroom_m, d
     const Capsule body{{place.x, *floor + low, place.z}, {place.x, *floor + high, place.z}, radius_m};
     if (level_.nearest(body, 0)) return std::nullopt;
     return floor;
+}
+
+std::vector<Vec3> Ground::floors_at(const Vec3& place, double headroom_m) const {
+    std::vector<Vec3> floors;
+    Vec3 from{place.x, bounds_.max.y + 1, place.z};
+    while (from.y > bounds_.min.y - 1) {
+        const auto hit = level_.cast(Ray{from, -up, from.y - bounds_.min.y + 1});
+        if (!hit) break;
+        from.y -= hit->distance;
+        // The top of a ceiling is the back of a face.
+        const bool is_back = hit->primitive >= level_.shapes().first_triangle() &&
+                             !faces_up(level_.shapes().triangle(hit->primitive));
+        if (!is_back && hit->distance > 0 && floor_near(from, headroom_m)) floors.push_back(from);
+        from.y -= step_m;
+    }
+    return floors;
 }
 
 std::optional<Vec3> Ground::from_wall(const Vec3& point, double within_m) const {

@@ -13,7 +13,8 @@ constexpr double min_eye_share = 0.4;
 
 }  // namespace
 
-Performer::Performer(RiggedCharacter rigged) : rigged_(std::move(rigged)) {
+Performer::Performer(RiggedCharacter rigged)
+    : rigged_(std::move(rigged)), rest_(place_nodes(rigged_.character(), rest_pose(rigged_.character()))) {
     const std::size_t eye = rigged_.rig().eye;
     const RigCapsule& head = rigged_.rig().capsules[eye];
     const double rest_m = (head.a.y + head.b.y) / 2;
@@ -45,15 +46,20 @@ LocalPose Performer::local_pose(double time_s) const {
     return hantei::blend(pose, sample(character, character.clips[next.clip], 0), share);
 }
 
-void Performer::pose(double time_s, std::vector<Ends>& ends) const {
-    const std::vector<CapsuleEnds> placed =
-        rigged_.ends(place_nodes(rigged_.character(), local_pose(time_s)));
+void Performer::pose(double time_s, std::vector<Ends>& ends, std::vector<BoneTransform>& bones) const {
+    const NodePose nodes = place_nodes(rigged_.character(), local_pose(time_s));
+    const std::vector<CapsuleEnds> placed = rigged_.ends(nodes);
     const CapsuleEnds& eye = placed[rigged_.rig().eye];
     const Vec3 lean = (eye.a + eye.b) * Vec3(0.5, 0, 0.5);
     const Vec3 shift = lean * (Puppet::max_eye_lean_m / std::max(length(lean), Puppet::max_eye_lean_m) - 1);
     ends.clear();
     for (const CapsuleEnds& capsule : placed) {
         ends.push_back({capsule.a + shift, capsule.b + shift});
+    }
+    bones.clear();
+    for (const std::uint32_t node : rigged_.nodes()) {
+        bones.push_back(bone_transform(nodes[node], rest_[node]));
+        bones.back().position += shift;
     }
 }
 

@@ -16,8 +16,9 @@ public:
     /// Of the eye's capsule, at its highest.
     [[nodiscard]] double height_m() const { return height_m_; }
 
-    /// One pair per capsule, in root space, with the eye within `Puppet::max_eye_lean_m` of the upright.
-    void pose(double time_s, std::vector<Ends>& ends) const;
+    /// One pair per capsule and one transform per bone, in root space, with the eye within
+    /// `Puppet::max_eye_lean_m` of the upright.
+    void pose(double time_s, std::vector<Ends>& ends, std::vector<BoneTransform>& bones) const;
 
 private:
     /// A clip, and the blend from it to the next.
@@ -29,6 +30,7 @@ private:
     [[nodiscard]] LocalPose local_pose(double time_s) const;
 
     RiggedCharacter rigged_;
+    NodePose rest_;
     std::vector<Act> acts_;
     double height_m_ = 0;
 };

@@ -44,7 +44,7 @@ std::optional<Puppet::Skeleton> Puppet::find_skeleton(const Rig& rig) {
     const auto skull = find_capsule(rig, "head");
     if (!skull) return std::nullopt;
     constexpr std::size_t unbound = bone_count;
-    Skeleton skeleton{{}, std::vector(rig.capsules.size(), unbound), {}};
+    Skeleton skeleton{{}, std::vector(rig.capsules.size(), unbound), {}, {}};
     for (std::size_t limb = 0; limb < limb_count; ++limb) {
         const bool is_leg = limb >= left_leg;
         Vec3 joint = middle(rig.capsules[*skull]), direction = -up;
@@ -81,7 +81,27 @@ std::optional<Puppet::Skeleton> Puppet::find_skeleton(const Rig& rig) {
         const auto is_above = [&](std::size_t bone) { return y > skeleton.bones[bone].pivot.y; };
         skeleton.bone_of_capsule[i] = is_above(head) ? head : is_above(chest) ? chest : pelvis;
     }
+    bind_rig_bones(rig, skeleton);
     return skeleton;
+}
+
+/// A bone of the rig goes with the first capsule that starts at it, or else with its parent. The first to go
+/// with a bone of the skeleton is where that one turns, so that the rig's joints stay together.
+void Puppet::bind_rig_bones(const Rig& rig, Skeleton& skeleton) {
+    std::array<bool, bone_count> has_pivot{};
+    for (std::size_t i = 0; i < rig.bones.size(); ++i) {
+        const RigBone& own = rig.bones[i];
+        std::size_t bone = own.parent != no_bone ? skeleton.bone_of_rig_bone[own.parent] : pelvis;
+        for (std::size_t j = 0; j < rig.capsules.size(); ++j) {
+            const RigCapsule& capsule = rig.capsules[j];
+            const bool leaves_limb = bone >= trunk_bones && skeleton.bone_of_capsule[j] < trunk_bones;
+            if (std::min(capsule.anchor_a.bone, capsule.anchor_b.bone) != i || leaves_limb) continue;
+            bone = skeleton.bone_of_capsule[j];
+            if (!std::exchange(has_pivot[bone], true)) skeleton.bones[bone].pivot = own.position;
+            break;
+        }
+        skeleton.bone_of_rig_bone.push_back(bone);
+    }
 }
 
 Puppet::Puppet(const Rig& rig) : rig_(&rig), skeleton_(find_skeleton(rig)) {
@@ -90,7 +110,13 @@ Puppet::Puppet(const Rig& rig) : rig_(&rig), skeleton_(find_skeleton(rig)) {
     }
 }
 
-void Puppet::pose(const Stance& stance, std::vector<Ends>& ends) const {
+void Puppet::pose(const Stance& stance, std::vector<Ends>& ends,
+                  std::vector<BoneTransform>* rig_bones) const {
+    if (rig_bones != nullptr) {
+        rig_bones->resize(rig_->bones.size());
+        std::ranges::transform(rig_->bones, rig_bones->begin(),
+                               [](const RigBone& bone) { return at_rest(bone); });
+    }
     ends.resize(rig_->capsules.size());
     std::transform(rig_->capsules.begin(), rig_->capsules.end(), ends.begin(), [](const RigCapsule& capsule) {
         return Ends{capsule.a, capsule.b};
@@ -111,24 +137,41 @@ void Puppet::pose(const Stance& stance, std::vector<Ends>& ends) const {
         rotations[i] = turn(rotations[bone.parent] * bone.direction, wanted) * rotations[bone.parent];
     }
     for (std::size_t i = 0; i < ends.size(); ++i) {
-        const std::size_t bone = skeleton_->bone_of_capsule[i];
-        ends[i] = {carried(bone, ends[i].a), carried(bone, ends[i].b)};
+        const auto bone_of = [&](const Anchor& anchor) {
+            return anchor.bone != no_bone ? skeleton_->bone_of_rig_bone[anchor.bone]
+                                          : skeleton_->bone_of_capsule[i];
+        };
+        const RigCapsule& capsule = rig_->capsules[i];
+        ends[i] = {carried(bone_of(capsule.anchor_a), capsule.a),
+                   carried(bone_of(capsule.anchor_b), capsule.b)};
     }
-    settle(stance.lift, ends);
+    const Vec3 shift = settling_shift(stance.lift, ends);
+    for (Ends& capsule : ends) {
+        capsule = {capsule.a + shift, capsule.b + shift};
+    }
+    if (rig_bones == nullptr) return;
+    // Bones would leave a capsule that has none at rest.
+    const auto is_loose = [](const RigCapsule& one) {
+        return std::max(one.anchor_a.bone, one.anchor_b.bone) == no_bone;
+    };
+    if (std::ranges::any_of(rig_->capsules, is_loose)) return rig_bones->clear();
+    for (std::size_t i = 0; i < rig_bones->size(); ++i) {
+        auto& [position, rest, stretch] = (*rig_bones)[i];
+        const std::size_t bone = skeleton_->bone_of_rig_bone[i];
+        const Rotation now = rotations[bone] * Rotation(rest.w, rest.x, rest.y, rest.z);
+        (*rig_bones)[i] = {carried(bone, position) + shift, {now.x, now.y, now.z, now.w}};
+    }
 }
 
-/// Stands the body on the ground, with its eye over its root.
-void Puppet::settle(double lift, std::vector<Ends>& ends) const {
+/// What stands the body on the ground, with its eye over its root.
+Vec3 Puppet::settling_shift(double lift, const std::vector<Ends>& ends) const {
     double lowest = std::numeric_limits<double>::infinity();
     for (const std::size_t sole : skeleton_->soles) {
         lowest = std::min(lowest, std::min(ends[sole].a.y, ends[sole].b.y) - rig_->capsules[sole].radius_m);
     }
     const Vec3 lean = (ends[rig_->eye].a + ends[rig_->eye].b) * Vec3(0.5, 0, 0.5);
     const double excess = 1 - max_eye_lean_m / std::max(glm::length(lean), max_eye_lean_m);
-    const Vec3 shift = up * (lift * skeleton_->leg_m - lowest) - lean * excess;
-    for (Ends& capsule : ends) {
-        capsule = {capsule.a + shift, capsule.b + shift};
-    }
+    return up * (lift * skeleton_->leg_m - lowest) - lean * excess;
 }
 
 }  // namespace hantei::sim

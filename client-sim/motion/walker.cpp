@@ -10,6 +10,10 @@ constexpr double run_mps = 6, jump_mps = 4, gravity_mps2 = 14;
 constexpr double acceleration_mps2 = 40;
 constexpr double turn_radians_per_s = 7;
 constexpr double stride_m = 2.6;
+/// How far its feet may lag behind a rising or falling floor at full speed.
+constexpr double stair_lag_m = 0.2;
+/// With a navigation grid: of its decisions, the share that follow a route. The rest dodge.
+constexpr double travel_chance = 0.75;
 constexpr double crouch_chance = 0.1, jump_chance = 0.15;
 /// Nearer than this, a chaser circles its quarry.
 constexpr double arms_length_m = 1.3;
@@ -59,6 +63,7 @@ Walker::Walker(const Ground& ground, double height_m, double top_speed_mps, Dice
     move_to(ground.spawn_point(dice_));
     stride_.yaw = dice_.angle();
     stride_.gait.phase = dice_.angle();
+    if (ground.nav_grid() != nullptr) goal_ = dice_.index(NavGrid::goal_count);
 }
 
 void Walker::move_to(const Vec3& place) {
@@ -89,6 +94,7 @@ void Walker::step(double dt_s) {
     resolve_s_ -= dt_s;
     dash_s_ -= dt_s;
     if (resolve_s_ <= 0) make_up_mind();
+    follow_route();
     follow_wall();
     walk(dt_s);
     rise_and_fall(dt_s);
@@ -118,6 +124,19 @@ void Walker::make_up_mind() {
     }
     wall_side_ = 0;
     if (hugs_walls_ && dice_.chance(quarry_ ? 0.25 : 0.8)) head_for_wall();
+    is_travelling_ = ground_.nav_grid() != nullptr && wall_side_ == 0 && dice_.chance(travel_chance);
+    glance_ = facing_ - heading_;
+}
+
+void Walker::follow_route() {
+    if (!is_travelling_ || quarry_) return;
+    const Vec3 feet{stride_.position.x, floor_m_, stride_.position.z};
+    if (const auto waypoint = ground_.nav_grid()->waypoint(feet, goal_)) {
+        heading_ = heading_of(*waypoint - feet);
+        facing_ = heading_ + glance_;
+    } else {
+        goal_ = dice_.index(NavGrid::goal_count);
+    }
 }
 
 Vec3 Walker::waist() const {
@@ -158,7 +177,10 @@ Vec3 Walker::wished_velocity() const {
         heading =
             heading_of(way) + (glm::length(way) > arms_length_m ? weave / 2 : std::copysign(1.8, weave));
     }
-    return toward(heading) * (dash_s_ > 0 ? dash_mps_ : crouches_ ? 0.6 * run_mps_ : run_mps_);
+    // On a steep stair it slows until its feet keep up with the floor.
+    const double lag_m = std::abs(floor_m_ + leap_m_ - stride_.position.y);
+    const double pace = std::clamp(2 - lag_m / stair_lag_m, 0.25, 1.0);
+    return toward(heading) * pace * (dash_s_ > 0 ? dash_mps_ : crouches_ ? 0.6 * run_mps_ : run_mps_);
 }
 
 void Walker::walk(double dt_s) {
@@ -169,6 +191,11 @@ void Walker::walk(double dt_s) {
         if (try_move(wish - *wall_normal_ * glm::dot(wish, *wall_normal_), dt_s)) return;
         wall_side_ = -wall_side_;
     }
+    // One on a route turns sharply, and sidesteps what it has run into.
+    for (const double aside : {0.0, 0.5, -0.5, 1.0, -1.0}) {
+        if (is_travelling_ && try_move(about_y(aside) * wished_velocity(), dt_s)) return;
+    }
+    is_travelling_ = false;
     avoids_wall_ = true;
     resolve_s_ = dice_.between(0.3, 0.8);
     for (int tries = 0; tries < 6; ++tries) {

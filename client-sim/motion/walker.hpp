@@ -17,7 +17,8 @@ struct Stride {
 
 /// Runs about as a player does who would rather not be hit: it turns without warning, strafes, crouches and
 /// jumps. It stays clear of the walls, or else hugs them: it slides along them, leans, and peeks round their
-/// corners.
+/// corners. Where the ground has a navigation grid, it spends most of its time on the way to one goal after
+/// another.
 class Walker {
 public:
     /// It keeps well under `top_speed_mps`, even in a jump, unless it dashes.
@@ -36,6 +37,7 @@ public:
 
 private:
     void make_up_mind();
+    void follow_route();
     void head_for_wall();
     void follow_wall();
     [[nodiscard]] Vec3 waist() const;
@@ -62,6 +64,11 @@ private:
     double heading_ = 0, facing_ = 0, resolve_s_ = 0;
     bool crouches_ = false, avoids_wall_ = false;
     std::optional<Vec3> quarry_;
+    /// One of the navigation grid's goals, and whether it is making for that now.
+    std::size_t goal_ = 0;
+    bool is_travelling_ = false;
+    /// How far to the side of its route it looks, in radians.
+    double glance_ = 0;
     double dash_s_ = 0, lean_ = 0;
     /// Which way it follows a wall that it meets: 1 or -1, or 0 for not at all.
     double wall_side_ = 0;

@@ -37,7 +37,8 @@ struct Status {
 
 inline constexpr std::uint32_t all_weapons = UINT32_MAX;
 
-/// One body at one tick as the game made it, before the library quantised it.
+/// One body at one tick. In the archive its ends and boxes are those that the library made of the game's
+/// pose.
 struct Sample {
     hantei_entity entity = 0;
     std::uint32_t rig = 0;
@@ -51,6 +52,10 @@ struct Sample {
     hantei_entity parent = 0;
     /// One bit for each weapon that it holds.
     std::uint32_t weapons = all_weapons;
+    /// What the game gives the library in place of the ends, if its rig has any. In the same space.
+    std::vector<BoneTransform> bones{};
+    /// Each box's centre and axes, in the same space. Empty if none of them follows a bone.
+    std::vector<RigidTransform> boxes{};
 
     void place(const RigidTransform& root) {
         position = root.position;

@@ -41,6 +41,11 @@ Capsule Figure::capsule(std::size_t index) const {
 
 OrientedBox Figure::box(std::size_t index) const {
     const OrientedBox& rest = rig_->boxes[index].shape;
+    if (!from_->boxes.empty()) {
+        const RigidTransform &from = from_->boxes[index], &to = to_->boxes[index];
+        return box_at(to_world(glm::mix(from.position, to.position, fraction_)),
+                      rotation_ * nlerp(from.rotation, to.rotation, fraction_), rest.half_size * scale());
+    }
     return {to_world(rest.centre),
             {rotation_ * rest.axes.x, rotation_ * rest.axes.y, rotation_ * rest.axes.z},
             rest.half_size * scale()};
@@ -68,8 +73,12 @@ double Figure::extent_m() const {
         radius_m = std::max(radius_m, rig_->capsules[i].radius_m);
     }
     double extent = std::sqrt(squared) + radius_m;
-    for (const RigBox& box : rig_->boxes) {
-        extent = std::max(extent, glm::length(box.shape.centre) + glm::length(box.shape.half_size));
+    for (std::size_t i = 0; i < rig_->boxes.size(); ++i) {
+        const OrientedBox& rest = rig_->boxes[i].shape;
+        const double centre_m = from_->boxes.empty() ? glm::length(rest.centre)
+                                                     : std::max(glm::length(from_->boxes[i].position),
+                                                                glm::length(to_->boxes[i].position));
+        extent = std::max(extent, centre_m + glm::length(rest.half_size));
     }
     return extent;
 }
@@ -85,6 +94,12 @@ double Figure::travel_m() const {
     for (std::size_t i = 0; i < from_->ends.size(); ++i) {
         limbs_m = std::max({limbs_m, glm::distance(from_->ends[i].a, to_->ends[i].a),
                             glm::distance(from_->ends[i].b, to_->ends[i].b)});
+    }
+    for (std::size_t i = 0; i < from_->boxes.size(); ++i) {
+        const RigidTransform &from = from_->boxes[i], &to = to_->boxes[i];
+        const double turn_m =
+            peak_turn(from.rotation, to.rotation) * glm::length(rig_->boxes[i].shape.half_size);
+        limbs_m = std::max(limbs_m, glm::distance(from.position, to.position) + turn_m);
     }
     return root_travel_m(extent_m()) + limbs_m * largest_scale();
 }

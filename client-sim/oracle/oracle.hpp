@@ -85,7 +85,7 @@ struct Obstacle {
     BodyPart owner{};
 };
 
-/// Works out what a player saw by brute force, from the game's own unquantised samples. It shares the rules
+/// Works out what a player saw by brute force, from the archive's samples. It shares the rules
 /// of the game with the judge, and none of its code.
 class Oracle {
 public:

@@ -22,6 +22,7 @@ Json json_of(const Report& report, const Options& options) {
         {"mode", name(options.mode)},
         {"weapon", report.weapon},
         {"behaviour", to_string(options.behaviours)},
+        {"relevance", report.relevance},
         {"matches", options.matches},
         {"players", options.players},
         {"npcs", options.npcs},
@@ -60,6 +61,16 @@ Json json_of(const Report& report, const Options& options) {
         {"endings", report.endings},
         {"target_speed_mps", rounded(report.target_speed_mps())},
     };
+    const auto if_measured = [&](const auto& value) {
+        return options.measures_sight() ? Json(value) : Json();
+    };
+    json["hidden_share"] = if_measured(report.sight.hidden_share());
+    json["reveals"] = if_measured(report.sight.reveals);
+    json["pop_ins"] = if_measured(report.sight.pop_ins);
+    json["late_after_jumps"] = if_measured(report.sight.late_after_jumps);
+    json["frozen_share"] = if_measured(report.sight.frozen_share());
+    json["pose_error_mm"] =
+        options.mode != Mode::standalone ? Json(rounded(1000 * report.pose_error_m)) : Json();
     json["bandwidth"] = {{"player", json_of(report.player_bandwidth)},
                          {"host", json_of(report.host_bandwidth)},
                          {"host_server", json_of(report.host_server_bandwidth)}};

@@ -59,12 +59,18 @@ void Report::add(const Report& other) {
     for (const auto histogram : {&R::cheat_backtrack_ms, &R::latency_ms, &R::lag_ms}) {
         (this->*histogram).add(other.*histogram);
     }
-    for (const auto most : {&R::most_backtrack_ms, &R::cheat_burst, &R::cheat_origin_m, &R::busy}) {
+    for (const auto most :
+         {&R::most_backtrack_ms, &R::cheat_burst, &R::cheat_origin_m, &R::pose_error_m, &R::busy}) {
         this->*most = std::max(this->*most, other.*most);
     }
     for (const auto bandwidth : {&R::player_bandwidth, &R::host_bandwidth, &R::host_server_bandwidth}) {
         (this->*bandwidth).up += (other.*bandwidth).up;
         (this->*bandwidth).down += (other.*bandwidth).down;
+    }
+    using F = SightFigures;
+    for (const auto count :
+         {&F::enemies, &F::hidden, &F::reveals, &F::pop_ins, &F::late_after_jumps, &F::drawn, &F::frozen}) {
+        sight.*count += other.sight.*count;
     }
     servers.resize(std::max(servers.size(), other.servers.size()));
     for (std::size_t i = 0; i < other.servers.size(); ++i) {

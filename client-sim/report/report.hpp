@@ -20,6 +20,23 @@ struct Bandwidth {
     double up = 0, down = 0;
 };
 
+/// What the players were sent and drew, against what was in their sight.
+struct SightFigures {
+    /// Of (player, living enemy, snapshot that arrived): all, and those not in the snapshot.
+    std::uint64_t enemies = 0, hidden = 0;
+    std::uint64_t reveals = 0, pop_ins = 0, late_after_jumps = 0;
+    /// Of (frame, drawn body): all, and those held for want of a newer sample.
+    std::uint64_t drawn = 0, frozen = 0;
+
+    [[nodiscard]] double hidden_share() const { return share_of(hidden, enemies); }
+    [[nodiscard]] double frozen_share() const { return share_of(frozen, drawn); }
+
+private:
+    [[nodiscard]] static double share_of(std::uint64_t part, std::uint64_t whole) {
+        return whole > 0 ? static_cast<double>(part) / static_cast<double>(whole) : 0;
+    }
+};
+
 struct ServerFigures {
     std::string address;
     /// Of the attacks made while their match was there.
@@ -30,7 +47,7 @@ struct ServerFigures {
 
 /// What a run measured, over all its matches. docs/simulator.md defines each figure.
 struct Report {
-    std::string weapon;
+    std::string weapon, relevance;
 
     std::uint64_t attacks = 0, lost = 0, duplicated = 0, abandoned = 0;
     std::uint64_t clamped = 0, inexact = 0, grazes = 0;
@@ -59,6 +76,10 @@ struct Report {
     /// Why one of the unconnected is so.
     std::string unconnected_why;
     std::optional<double> handover_ms;
+
+    SightFigures sight;
+    /// With a host: the furthest that a capsule's end in a snapshot lay from where the game had it.
+    double pose_error_m = 0;
 
     /// Summed over the living bodies.
     double target_metres = 0, target_seconds = 0;

@@ -87,6 +87,15 @@ std::string to_summary(const Report& report, const Options& options) {
         row("abandoned", report.abandoned);
         row("handover", report.handover_ms ? fmt::format("{:.0f} ms", *report.handover_ms) : "none");
     }
+    if (options.measures_sight()) {
+        const SightFigures& sight = report.sight;
+        row("enemies hidden", fmt::format("{:.1f} % ({})", 100 * sight.hidden_share(), report.relevance));
+        row("pop-ins", fmt::format("{} in {} reveals; {} late after the player's own jump", sight.pop_ins,
+                                   sight.reveals, sight.late_after_jumps));
+        row("bodies frozen", fmt::format("{:.2f} % of those drawn", 100 * sight.frozen_share()));
+    }
+    if (options.mode != Mode::standalone)
+        row("pose error", fmt::format("{:.1f} mm at worst", 1000 * report.pose_error_m));
     row("each player", rates(report.player_bandwidth));
     if (options.mode != Mode::standalone) row("each host", rates(report.host_bandwidth));
     if (!options.is_virtual) {

@@ -15,7 +15,8 @@ fail() {
 grep -q confirmed summary || fail "no summary"
 [[ ! -s errors ]] || fail "a good run wrote to standard error"
 for key in attacks lost duplicated clamped inexact grazes refused seen_hits seen_hits_confirmed false_hits \
-  mispredicted shots_due shots_not_made fired_dead cheat_attacks cheat_hits verdict_hash target_speed_mps bandwidth; do
+  mispredicted shots_due shots_not_made fired_dead cheat_attacks cheat_hits verdict_hash target_speed_mps bandwidth \
+  hidden_share reveals pop_ins frozen_share pose_error_mm; do
   grep -q "\"$key\":" report.json || fail "the report has no $key"
 done
 
@@ -40,10 +41,15 @@ refuses '"dodge" is not built' --behaviour blink,dodge
 refuses 'did you mean "vehicle"' --behaviour vehicles
 refuses 'needs a host' --mode standalone --time-scale 2
 refuses 'no port' --mode embedded --rebind 2
+refuses 'everyone,distance,sight' --relevance near
+refuses 'needs a host' --mode standalone --broadcast
+refuses 'nothing is hidden' --broadcast --relevance sight
+printf 'v 0 0 0\nv 9 0 0\nv 0 9 0\nf 1 2 3\n' >wall.obj
+refuses 'wall.obj: has no floor' --level wall.obj
 refuses '--npcs' --cut-owner 1
 refuses '--key-file' --server 127.0.0.1:9
 refuses 'missing/report.json' --report missing/report.json
-for flag in --game --motion --trace --key-file; do
+for flag in --game --level --motion --trace --key-file; do
   refuses 'missing: ' "$flag" missing
   refuses 'junk: ' "$flag" junk
 done

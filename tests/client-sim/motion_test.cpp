@@ -17,13 +17,20 @@ constexpr double tick_s = 1.0 / 64;
 
 /// The worst of each thing that a standalone match checks, over a run of poses a tick apart.
 struct Extremes {
-    double stretch_m = 0, joint_mps = 0, eye_lean_m = 0, highest_eye_m = 0, lowest_eye_m = 10;
+    double off_bones_m = 0, stretch_m = 0, joint_mps = 0, eye_lean_m = 0, highest_eye_m = 0,
+           lowest_eye_m = 10;
     std::vector<Ends> last;
 
     void add(const Puppet& puppet, const Stance& stance) {
         std::vector<Ends> ends;
-        puppet.pose(stance, ends);
+        std::vector<BoneTransform> bones;
+        puppet.pose(stance, ends, &bones);
+        REQUIRE(bones.size() == puppet.rig().bones.size());
+        std::vector<CapsuleEnds> carried(ends.size());
+        ends_from_bones(puppet.rig(), bones, carried);
         for (std::size_t i = 0; i < ends.size(); ++i) {
+            off_bones_m =
+                std::max({off_bones_m, length(carried[i].a - ends[i].a), length(carried[i].b - ends[i].b)});
             const RigCapsule& rest = puppet.rig().capsules[i];
             stretch_m =
                 std::max(stretch_m, std::abs(length(ends[i].a - ends[i].b) - length(rest.a - rest.b)));
@@ -37,6 +44,7 @@ struct Extremes {
     }
 
     void check_within(const Rig& rig) const {
+        CHECK(off_bones_m < 1e-9);
         CHECK(stretch_m < 1e-9);
         CHECK(joint_mps < rig.limits.joint_speed_mps);
         CHECK(joint_mps > 1);
