@@ -1,6 +1,7 @@
 #include "tools/replay/other_game.hpp"
 #include <fmt/core.h>
 
+#include "shared/rig/skeleton.hpp"
 #include "tools/replay/words.hpp"
 
 namespace hantei {
@@ -68,6 +69,17 @@ Result<void> check_can_judge(const Game& other, const Game& recorded) {
             return differs("max_prop_changes is", now.max_prop_changes, then.max_prop_changes);
     }
     return check_order("weapon", other.weapons, recorded.weapons);
+}
+
+void RecordedEnds::convert(Samples& samples) {
+    heads_.clear();
+    ends_.clear();
+    samples.poses.for_each(rigs_, [this](const PoseView& recorded) {
+        const Pose pose = with_ends(recorded, rigs_[recorded.head.rig]);
+        heads_.push_back(pose.head);
+        ends_.insert(ends_.end(), pose.ends.begin(), pose.ends.end());
+    });
+    samples.poses = {heads_, ends_};
 }
 
 }  // namespace hantei

@@ -53,6 +53,7 @@ Result<ReplaySummary> Recording::replay(ReplayListener& listener, const Game* ot
     }
     Replayer replayer(other != nullptr ? *other : *game_, listener,
                       other == nullptr && opening_.judge != judge_version);
+    RecordedEnds recorded_ends(*game_);
     Entry entry;
     for (bool has_ended = false;;) {
         const auto next = reader_.next();
@@ -70,6 +71,8 @@ Result<ReplaySummary> Recording::replay(ReplayListener& listener, const Game* ot
                 return reader_.corrupted(read.error());
             if (!std::holds_alternative<Verdict>(entry.body) && listener.is_done())
                 return replayer.finish(false);
+            if (auto* samples = std::get_if<Samples>(&entry.body); samples != nullptr && other != nullptr)
+                recorded_ends.convert(*samples);
             replayer.take(entry);
         }
     }

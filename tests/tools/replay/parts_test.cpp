@@ -193,6 +193,17 @@ TEST_CASE("another game may change what parts are made of, but not which parts t
         zombie.capsules[helmet].rules.health.reset();
         CHECK(replay(cut(whole, 2), &other).summary.changed == 1);
     }
+    SECTION("another skeleton, rest pose and precision leave the recorded ends where they were") {
+        zombie.bones.insert(zombie.bones.begin(), {"hips", {0, 1, 0}});
+        zombie.bones[1].parent = 0;
+        zombie.boxes[0].anchor.bone = 1;
+        RigCapsule& eye = other.rigs[humanoid_rig].capsules[other.rigs[humanoid_rig].eye];
+        eye.a.y = eye.b.y = 0.2;
+        set_precision(zombie, other.rules.snapshots.precision_m = 0.1);
+        const Replayed result = replay(whole, &other);
+        CHECK(result.summary.verdicts == std::size(siege_ticks));
+        CHECK(result.summary.is_identical());
+    }
     SECTION("boxes in another order") {
         std::swap(crate.boxes[0], crate.boxes[1]);
         CHECK_THAT(replay(whole, &other).error, ContainsSubstring("box 1 is \"lid\", but \"body\""));

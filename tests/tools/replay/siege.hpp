@@ -4,12 +4,14 @@
 
 #include "protocol/recording/writer.hpp"
 #include "shared/host/host.hpp"
+#include "shared/rig/skeleton.hpp"
 #include "tests/support/parts.hpp"
 
 namespace hantei::test {
 
 /// An embedded host that records, and that switches broken parts off and removes broken crates as a game
-/// would. Its ticks are 10 ms. It poses a gunner at the origin, and a zombie at z 10 whose root is at x 0.
+/// would. Its ticks are 10 ms. It poses a gunner at rest at the origin, and by its bone a zombie at z 10
+/// whose root is at x 0.
 class Siege {
 public:
     static constexpr EntityId gunner{1}, zombie{2};
@@ -31,6 +33,9 @@ public:
         rig.capsules[zombie_head].rules.health = 100;
         rig.bones = {{"hand", hand}};
         rig.boxes = {{{hand, {}, {0.3, 0.4, 0.02}}, wood, "shield", no_index, {0}}};
+        for (Rig& each : game.rigs) {
+            set_precision(each, game.rules.snapshots.precision_m);
+        }
         return game;
     }
 
@@ -61,7 +66,9 @@ public:
             now_ = now_ + Millis(10);
             host_->update(now_);
             need(host_->open_tick({next_}, now_));
-            need(host_->pose(pose_of(game, 1, humanoid_rig, {}).view()));
+            Pose at_rest = pose_of(game, 1, humanoid_rig, {});
+            set_at_rest(at_rest, game.rigs[humanoid_rig]);
+            need(host_->pose(at_rest.view()));
             need(host_->pose(zombie_pose().view()));
             for (const std::uint32_t entity : std::exchange(changed_, {})) {
                 Pose& crate = crates_.at(entity);
@@ -107,13 +114,9 @@ private:
 
     [[nodiscard]] Pose zombie_pose() const {
         const Rig& rig = game.rigs[zombie_rig];
-        std::vector<CapsuleEnds> ends;
-        ends.reserve(rig.capsules.size() + 1);
-        for (const RigCapsule& capsule : rig.capsules) {
-            ends.push_back({capsule.a, capsule.b});
-        }
-        ends.push_back({hand, {0, yaw(shield_degrees).y, 0}});
-        Pose pose = pose_of(game, 2, zombie_rig, {{0, 0, 10}}, ends);
+        Pose pose = pose_of(game, 2, zombie_rig, {{0, 0, 10}});
+        const BoneTransform bone{hand, yaw(shield_degrees)};
+        set_bones(pose, rig, {&bone, 1});
         set_parts_off(pose, rig, parts_hidden);
         host_->damage_layer().show_in(pose);
         return pose;
