@@ -7,6 +7,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <vector>
 
 namespace {
 
@@ -30,6 +31,15 @@ glm::dvec3 runner_at(double seconds) {
     return {6 * seconds, 0, 12};
 }
 
+// Stands in for the engine's animation: each bone of the rig, as it is at rest.
+std::vector<hantei_bone> skeleton_of(const hantei::Game& game, std::uint32_t rig) {
+    std::vector<hantei_bone> bones;
+    while (const auto bone = game.bone(rig, static_cast<std::uint32_t>(bones.size()))) {
+        bones.push_back({bone.value->position, bone.value->rotation, {1, 1, 1}});
+    }
+    return bones;
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -42,13 +52,20 @@ int main(int argc, char** argv) {
     hantei::Host host = must(hantei::Host::create(game, def));
     check(host.add_player(player, &shooter, 1));
 
+    const std::vector<hantei_bone> bones = skeleton_of(game, humanoid);
+    const auto pose = [&](hantei_entity entity, const glm::dvec3& position) {
+        hantei_pose body = hantei::make_pose(entity, humanoid, position);
+        hantei::set_bones(body, HANTEI_ROOT_SPACE, bones.data(), static_cast<std::uint32_t>(bones.size()));
+        check(host.pose(body));
+    };
+
     // Each tick, after animation, give every body's pose.
     std::int64_t now_ns = 0;
     for (std::int64_t tick = 1; tick <= tick_hz; ++tick) {
         now_ns = tick * 1'000'000'000 / tick_hz;
         check(host.open_tick(tick, now_ns));
-        check(host.pose(hantei::make_pose(shooter, humanoid, {5, 0, 4})));
-        check(host.pose(hantei::make_pose(runner, humanoid, runner_at(static_cast<double>(tick) / tick_hz))));
+        pose(shooter, {5, 0, 4});
+        pose(runner, runner_at(static_cast<double>(tick) / tick_hz));
         check(host.close_tick());
         check(host.update(now_ns));
     }

@@ -18,8 +18,9 @@ static class BindingTests
         public readonly Host Host;
         public readonly Client Client;
         public int Confirmed, RecordedBytes;
+        public MatchEvent LastAboutBody;
         readonly byte[] toHost = new byte[Constants.MaxDatagram];
-        readonly Ends[] ends = new Ends[21];
+        public readonly Bone[] Bones = new Bone[15];
         int toHostSize;
         long tick;
 
@@ -31,13 +32,13 @@ static class BindingTests
                 Host = new Host(game, new HostOptions
                 {
                     Embedded = true,
-                    Broadcast = packet => Client.TryFeed(packet, tick * TickNs),
                     SendToPlayer = (player, packet) => Client.TryFeed(packet, tick * TickNs),
                     Record = (head, body) => RecordedBytes += head.Length + body.Length,
                 });
-                for (uint i = 0; game.TryGetCapsule(0, i, out CapsuleInfo capsule); ++i)
+                for (uint i = 0; game.TryGetBone(0, i, out BoneInfo bone); ++i)
                 {
-                    ends[i] = new Ends { A = capsule.Rest.A, B = capsule.Rest.B };
+                    Bones[i] = new Bone(bone.Position, bone.Rotation);
+                    Expect(i == 0 ? bone.Parent == Constants.NoIndex : bone.Parent < i);
                 }
             }
             Host.AddPlayer(1, new uint[] { 1 });
@@ -56,7 +57,7 @@ static class BindingTests
                 long nowNs = ++tick * TickNs;
                 Host.OpenTick(tick, nowNs);
                 Host.Pose(BodyPose.Create(1, new Vec3(5, 0, 4)));
-                Host.Pose(BodyPose.Create(2, new Vec3(tick / 64.0, 0, 8)), ends);
+                Host.Pose(BodyPose.Create(2, new Vec3(tick / 64.0, 0, 8)), BoneSpace.RootSpace, Bones);
                 Host.CloseTick();
                 Client.Update(nowNs);
                 Shoot();
@@ -66,6 +67,7 @@ static class BindingTests
                 while (Host.TryPoll(out _)) { }
                 while (Client.TryPoll(out MatchEvent next))
                 {
+                    if (next.Entity != 0) LastAboutBody = next;
                     Verdict verdict = next.Verdict;
                     if (verdict.Outcome == Outcome.Hit && !verdict.Differs && verdict.Contacts[0].Entity == 2) ++Confirmed;
                 }
@@ -75,7 +77,9 @@ static class BindingTests
         void Shoot()
         {
             if (!Client.Info.Ready || !Client.TryGetScene(out Scene scene)) return;
-            Expect(scene.Entities.Length == 2 & scene.TryGetBody(2, out Body target) && target.Capsules.Length == 21);
+            if (!scene.TryGetBody(2, out Body target)) return;
+            Expect(scene.Entities.Length == 2 && target.Capsules.Length == 21);
+            Expect(scene.BonesOf(2, BoneSpace.WorldSpace).Length == Bones.Length);
             var eye = new Vec3(5, 1.68, 4);
             Expect(scene.Raycast(new RaySegment(eye, target.Eye - eye, 50), Filter.Create(1), out SceneHit hit));
             Expect(hit.Entity == 2);
@@ -96,6 +100,26 @@ static class BindingTests
             Expect(GC.GetAllocatedBytesForCurrentThread() > before);
             Expect(duel.Confirmed >= confirmed + 40 && duel.RecordedBytes > 10000);
             Expect(duel.Host.TallyOf(1).Hits >= (ulong)duel.Confirmed);
+        }
+    }
+
+    public static void A_client_draws_a_body_by_its_bones_until_the_host_withholds_it()
+    {
+        using (var duel = new Duel())
+        {
+            duel.Bones[2].Position.Y = 1.25;
+            duel.Run(64);
+            Expect(duel.Client.TryGetScene(out Scene scene) && duel.Client.Info.OverBudget == 0);
+            Expect(Math.Abs(scene.BonesOf(2, BoneSpace.RootSpace)[2].Position.Y - 1.25) < 0.01);
+            Expect(Math.Abs(scene.BonesOf(2, BoneSpace.WorldSpace)[2].Position.Z - 8) < 0.01);
+
+            Expect(duel.Host.TrySetRelevance(1, 2, Relevance.NeverRelevant));
+            duel.Run(32);
+            Expect(duel.LastAboutBody.Type == MatchEventType.BodyWithheld && duel.LastAboutBody.Entity == 2);
+            Expect(duel.Client.TryGetScene(out scene) && scene.BonesOf(2, BoneSpace.RootSpace).IsEmpty);
+            Expect(duel.Host.TrySetRelevance(1, 2, Relevance.ByRules));
+            duel.Run(32);
+            Expect(duel.LastAboutBody.Type == MatchEventType.BodyShown);
         }
     }
 

@@ -55,7 +55,7 @@ namespace Hantei
         /// <summary>Begins a frame. Call it at least 30 times a second.</summary>
         public void Update(long nowNs) => Library.Check(Native.hantei_client_update(handle, nowNs));
 
-        /// <summary>By default, the scene to draw this frame and to aim at. False until samples have come.</summary>
+        /// <summary>By default, the scene to draw this frame and to aim at. False until snapshots have come.</summary>
         public bool TryGetScene(out Scene scene, long time = Constants.Now)
         {
             bool isReady = Library.Try(Native.hantei_client_scene(handle, time, out IntPtr found));
@@ -82,6 +82,18 @@ namespace Hantei
             {
                 pose.ends = given;
                 pose.endCount = (uint)ends.Length;
+                return Library.Try(Native.hantei_client_pose(handle, ref pose));
+            }
+        }
+
+        /// <summary>The same by its bones, in the order of Game.TryGetBone.</summary>
+        public bool TryPose(BodyPose pose, BoneSpace space, ReadOnlySpan<Bone> bones)
+        {
+            fixed (Bone* given = &MemoryMarshal.GetReference(bones))
+            {
+                pose.bones = given;
+                pose.boneCount = (uint)bones.Length;
+                pose.boneSpace = space;
                 return Library.Try(Native.hantei_client_pose(handle, ref pose));
             }
         }

@@ -13,9 +13,11 @@ namespace Hantei
 
     /// <summary>Rewound with the pose. Bits 8 to 15 are the game's own.</summary>
     [System.Flags]
-    public enum PoseFlags : ushort { Dead = 1, Blocking = 2, Invulnerable = 4, Stale = 8 }
+    public enum PoseFlags : ushort { Dead = 1, Blocking = 2, Invulnerable = 4, Stale = 8, Hidden = 16 }
 
     public enum BoneSpace : uint { RootSpace, WorldSpace }
+
+    public enum Relevance : uint { ByRules, AlwaysRelevant, NeverRelevant }
 
     public enum ConnectionState : uint { Disconnected, Connecting, Connected }
 
@@ -49,7 +51,7 @@ namespace Hantei
     public enum MatchEventType : uint
     {
         Connected = 1, Disconnected, Verdict, Prediction, PoseRefused, BodiesGained, BodiesLost, ClockJumped,
-        VerdictsSkipped,
+        VerdictsSkipped, BodyShown, BodyWithheld,
     }
 
     public static class Constants

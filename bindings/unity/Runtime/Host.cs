@@ -7,9 +7,9 @@ namespace Hantei
     {
         /// <summary>The match runs inside the host, with no connection.</summary>
         public bool Embedded;
-        /// <summary>Carries samples to every player, for Client.TryFeed.</summary>
+        /// <summary>Usually null. If set, it carries one stream of snapshots that hides nothing to every player.</summary>
         public PacketHandler Broadcast;
-        /// <summary>Carries an answer to one player whose packets are relayed, for Client.TryFeed.</summary>
+        /// <summary>Carries snapshots and verdicts to one relayed player, for Client.TryFeed.</summary>
         public PlayerPacketHandler SendToPlayer;
         /// <summary>Takes the recording of an embedded match.</summary>
         public RecordHandler Record;
@@ -70,6 +70,18 @@ namespace Hantei
             }
         }
 
+        /// <summary>One transform per bone, in the order of Game.TryGetBone. They cost less to send than ends.</summary>
+        public void Pose(BodyPose pose, BoneSpace space, ReadOnlySpan<Bone> bones)
+        {
+            fixed (Bone* given = &MemoryMarshal.GetReference(bones))
+            {
+                pose.bones = given;
+                pose.boneCount = (uint)bones.Length;
+                pose.boneSpace = space;
+                Library.Check(Native.hantei_host_pose(handle, ref pose));
+            }
+        }
+
         /// <summary>Takes a prop out of the match, from the open tick on. False if the entity is no prop.</summary>
         public bool TryRemove(uint entity) => Library.Try(Native.hantei_host_remove(handle, entity));
 
@@ -97,6 +109,10 @@ namespace Hantei
             health = 0;
             return Library.Try(Native.hantei_host_health(handle, entity, part, ref health));
         }
+
+        /// <summary>Overrides the game's relevance. Player 0 is every player. False if it cannot be taken now.</summary>
+        public bool TrySetRelevance(uint player, uint entity, Relevance relevance) =>
+            Library.Try(Native.hantei_host_set_relevance(handle, player, entity, relevance));
 
         /// <summary>Sidecar and embedded: admits a player, or changes what it owns.</summary>
         public void AddPlayer(uint player, ReadOnlySpan<uint> entities)

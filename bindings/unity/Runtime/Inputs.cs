@@ -26,7 +26,7 @@ namespace Hantei
         }
     }
 
-    /// <summary>One body at one tick. Its capsules' ends are passed beside it.</summary>
+    /// <summary>One body at one tick. Its bones, or its capsules' ends, are passed beside it.</summary>
     public unsafe struct BodyPose
     {
         uint size;
@@ -46,6 +46,9 @@ namespace Hantei
         public byte Team;
         fixed byte reserved[2];
         fixed ulong partsOff[2];
+        internal Bone* bones;
+        internal uint boneCount;
+        internal BoneSpace boneSpace;
 
         /// <summary>No attack or query meets a part that is off.</summary>
         public void SwitchPart(uint part, bool on) =>

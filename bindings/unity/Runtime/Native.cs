@@ -147,6 +147,9 @@ namespace Hantei
         [DllImport(Name, CallingConvention = Cdecl)]
         internal static extern Status hantei_scene_body(IntPtr scene, uint entity, out Body* body);
         [DllImport(Name, CallingConvention = Cdecl)]
+        internal static extern Status hantei_scene_bones(
+            IntPtr scene, uint entity, BoneSpace space, out Bone* bones, out uint count);
+        [DllImport(Name, CallingConvention = Cdecl)]
         internal static extern Status hantei_scene_raycast(
             IntPtr scene, ref RaySegment ray, ref Filter filter, out SceneHit* hit);
         [DllImport(Name, CallingConvention = Cdecl)]
@@ -217,6 +220,9 @@ namespace Hantei
         internal static extern Status hantei_host_set_part_health(Handle host, uint entity, uint part, double health);
         [DllImport(Name, CallingConvention = Cdecl)]
         internal static extern Status hantei_host_health(Handle host, uint entity, uint part, ref double health);
+        [DllImport(Name, CallingConvention = Cdecl)]
+        internal static extern Status hantei_host_set_relevance(
+            Handle host, uint player, uint entity, Relevance relevance);
         [DllImport(Name, CallingConvention = Cdecl)]
         internal static extern Status hantei_host_add_player(
             Handle host, uint player, uint* entities, uint count);

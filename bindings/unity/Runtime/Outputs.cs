@@ -43,7 +43,7 @@ namespace Hantei
         uint contactCount;
         Vec3* pellets;
         uint pelletCount;
-        byte clamped, inexact, disputed, differs;
+        byte clamped, inexact, disputed, differs, summary;
 
         public ReadOnlySpan<AttackContact> Contacts => new ReadOnlySpan<AttackContact>(contacts, (int)contactCount);
         /// <summary>In the prediction of a shot: where each pellet flies.</summary>
@@ -53,6 +53,8 @@ namespace Hantei
         public bool Disputed => disputed != 0;
         /// <summary>On this client's own final verdict: it is not what was predicted, bit for bit.</summary>
         public bool Differs => differs != 0;
+        /// <summary>This player had no part in the attack, and is told of its contacts only roughly.</summary>
+        public bool Summary => summary != 0;
     }
 
     public unsafe struct MatchEvent
@@ -61,6 +63,8 @@ namespace Hantei
         Verdict* verdict;
         /// <summary>For VerdictsSkipped: how many of other players' verdicts this client will never hear.</summary>
         public ulong Skipped;
+        /// <summary>For BodyShown and BodyWithheld.</summary>
+        public uint Entity;
 
         /// <summary>All zero unless the type has one.</summary>
         public Verdict Verdict => verdict != null ? *verdict : default(Verdict);
@@ -112,6 +116,8 @@ namespace Hantei
         public long Clock, View;
         ulong* awaited;
         uint awaitedCount;
+        /// <summary>How many relevant bodies the newest snapshot left out, to keep within the budget.</summary>
+        public uint OverBudget;
 
         public bool Ready => ready != 0;
         public ReadOnlySpan<ulong> Awaited => new ReadOnlySpan<ulong>(awaited, (int)awaitedCount);
@@ -187,6 +193,8 @@ namespace Hantei
         IntPtr name;
         public Vec3 Position;
         public Quat Rotation;
+        /// <summary>An earlier bone, or Constants.NoIndex.</summary>
+        public uint Parent;
 
         public string Name => Library.Text(name);
     }

@@ -34,6 +34,14 @@ namespace Hantei
             return isFound;
         }
 
+        /// <summary>In the order of Game.TryGetBone. None if the body is not there, or was posed by its ends.</summary>
+        public ReadOnlySpan<Bone> BonesOf(uint entity, BoneSpace space)
+        {
+            bool isFound = Library.Try(Native.hantei_scene_bones(Pointer, entity, space, out Bone* bones, out uint count));
+            GC.KeepAlive(owner);
+            return isFound ? new ReadOnlySpan<Bone>(bones, (int)count) : default(ReadOnlySpan<Bone>);
+        }
+
         public bool Raycast(RaySegment ray, Filter filter, out SceneHit hit)
         {
             Check(Native.hantei_scene_raycast(Pointer, ref ray, ref filter, out SceneHit* found));

@@ -70,6 +70,14 @@ inline Items<hantei_box> boxes(const hantei_body& body) {
     return {body.boxes, body.box_count};
 }
 
+/// Poses the body by its bones, which must stay where they are until the pose has been given.
+inline void set_bones(hantei_pose& pose, hantei_space space, const hantei_bone* bones, uint32_t count) {
+    pose.ends = nullptr;
+    pose.end_count = 0;
+    pose.bones = bones;
+    pose.bone_count = count;
+    pose.bone_space = space;
+}
 inline Status switch_part(hantei_pose& pose, uint32_t part, bool on) {
     return {hantei_pose_switch_part(&pose, part, on)};
 }
@@ -166,6 +174,10 @@ public:
     }
     Expected<const hantei_body*> body(hantei_entity entity) const {
         return detail::fetch<const hantei_body*>(hantei_scene_body, scene_, entity);
+    }
+    /// None if the body was posed by its ends.
+    Expected<Items<hantei_bone>> bones(hantei_entity entity, hantei_space space) const {
+        return detail::fetch_items<hantei_bone>(hantei_scene_bones, scene_, entity, space);
     }
     Expected<const hantei_scene_hit*> raycast(const glm::dvec3& origin, const glm::dvec3& direction,
                                               double length, const hantei_filter* filter = nullptr) const {
@@ -326,6 +338,10 @@ public:
     /// The body's own health, unless a part is given.
     Expected<double> health(hantei_entity entity, uint32_t part = HANTEI_NO_INDEX) {
         return detail::fetch<double>(hantei_host_health, get(), entity, part);
+    }
+    /// Player 0 is every player that has no override of its own for that body.
+    Status set_relevance(hantei_player player, hantei_entity entity, hantei_relevance relevance) {
+        return {hantei_host_set_relevance(get(), player, entity, relevance)};
     }
     Status add_player(hantei_player player, const hantei_entity* entities, uint32_t count) {
         return {hantei_host_add_player(get(), player, entities, count)};

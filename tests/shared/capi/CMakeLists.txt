@@ -12,9 +12,16 @@ add_custom_command(
 add_custom_target(hantei_parts_game DEPENDS ${parts_game})
 
 # Apart from the tests above, since the wrapper's names are also those of the core.
-hantei_tests(embedding SOURCES embedding_test.cpp growth_test.cpp parts_test.cpp LIBRARIES hantei glm::glm)
+add_custom_command(
+  OUTPUT crowd.hgame
+  COMMAND hantei-cli bake ${CMAKE_CURRENT_SOURCE_DIR}/crowd.toml -o crowd.hgame
+  DEPENDS hantei-cli crowd.toml)
+hantei_tests(embedding
+  SOURCES embedding_test.cpp growth_test.cpp parts_test.cpp snapshots_test.cpp crowd.hgame
+  LIBRARIES hantei glm::glm)
 target_compile_definitions(test_embedding PRIVATE
-  HANTEI_ARENA="${PROJECT_BINARY_DIR}/share/hantei/arena.hgame" HANTEI_PARTS_GAME="${parts_game}")
+  HANTEI_ARENA="${PROJECT_BINARY_DIR}/share/hantei/arena.hgame" HANTEI_PARTS_GAME="${parts_game}"
+  HANTEI_CROWD_GAME="${CMAKE_CURRENT_BINARY_DIR}/crowd.hgame")
 add_dependencies(test_embedding hantei_builtin_game hantei_parts_game)
 
 add_test(NAME exports

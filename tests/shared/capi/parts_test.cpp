@@ -23,11 +23,6 @@ struct Range : ShootingRange {
     }
 };
 
-void expect_error(const Status& status, hantei_status code, const std::string& words) {
-    CHECK_THAT(last_error(), ContainsSubstring(words));
-    CHECK(status.code == code);
-}
-
 bool is_near(const hantei_vec3& found, const glm::dvec3& expected) {
     return glm::distance(to_glm(found), expected) < 1e-3;
 }

@@ -23,6 +23,11 @@ T must(Expected<T> expected) {
     return std::move(expected.value);
 }
 
+inline void expect_error(const Status& status, hantei_status code, const std::string& words) {
+    CHECK_THAT(last_error(), ContainsSubstring(words));
+    CHECK(status.code == code);
+}
+
 inline HostDef embedded() {
     HostDef def;
     def.embedded = true;
@@ -34,7 +39,6 @@ struct RelayedMatch {
     RelayedMatch(const Game& host_game, const Game& client_game) {
         HostDef host_def = embedded();
         host_def.user = this;
-        host_def.broadcast = feed;
         host_def.send_to_player = [](void* user, hantei_player, const void* packet, size_t size) {
             feed(user, packet, size);
         };
