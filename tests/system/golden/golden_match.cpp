@@ -1,20 +1,13 @@
 #include "tests/system/golden/golden_match.hpp"
 
-#include <hantei/hantei.h>
-
-#include <bit>
-#include <memory>
 #include <numeric>
-#include <span>
-#include <stdexcept>
 #include <vector>
 
-// Random numbers are drawn in separate statements or inside braces: compilers order arguments differently.
+#include "tests/system/golden/inputs.hpp"
 
 namespace hantei::golden {
 namespace {
 
-constexpr std::int64_t tick_ns = 15'625'000;
 constexpr std::int64_t first_attack_tick = 32;
 constexpr std::size_t body_count = 16;
 /// The first few bodies each belong to a player, whom the rules of time bind. The host moves the rest.
@@ -38,30 +31,6 @@ constexpr std::array<Weapon, 6> weapons{{{"rifle", 0, 12, false},
 constexpr std::array<const char*, 8> rigs{"humanoid", "humanoid", "humanoid", "humanoid",
                                           "humanoid", "grunt",    "snake",    "shield"};
 
-void check(hantei_status status) {
-    if (status != HANTEI_OK) throw std::runtime_error(hantei_last_error());
-}
-
-/// The finaliser of SplitMix64.
-std::uint64_t mix(std::uint64_t x) {
-    x = (x ^ x >> 30) * 0xBF58'476D'1CE4'E5B9;
-    x = (x ^ x >> 27) * 0x94D0'49BB'1331'11EB;
-    return x ^ x >> 31;
-}
-
-class Dice {
-public:
-    std::uint64_t below(std::uint64_t limit) { return mix(state_ += 0x9E37'79B9'7F4A'7C15) % limit; }
-    bool one_in(std::uint64_t count) { return below(count) == 0; }
-    double within(double limit) { return (static_cast<double>(below(1 << 21)) / (1 << 20) - 1) * limit; }
-    hantei_vec3 around(const hantei_vec3& point, double limit) {
-        return {point.x + within(limit), point.y + within(limit), point.z + within(limit)};
-    }
-
-private:
-    std::uint64_t state_ = 0;
-};
-
 struct Body {
     hantei_pose pose{};
     std::vector<hantei_ends> rest, ends;
@@ -80,18 +49,10 @@ private:
     void run_tick();
     void attack(const Weapon& weapon);
     void take_verdicts();
-    void hash(const hantei_verdict& verdict);
-
-    template <typename... Values>
-    void add(Values... values) {
-        ((summary_.hash = mix(summary_.hash + bits_of(values) + 1)), ...);
-    }
-    static std::uint64_t bits_of(double value) { return std::bit_cast<std::uint64_t>(value); }
-    static std::uint64_t bits_of(std::integral auto value) { return static_cast<std::uint64_t>(value); }
     [[nodiscard]] std::int64_t now_ns() const { return tick_ * tick_ns; }
 
-    std::unique_ptr<hantei_game, void (*)(hantei_game*)> game_{nullptr, hantei_game_destroy};
-    std::unique_ptr<hantei_host, void (*)(hantei_host*)> host_{nullptr, hantei_host_destroy};
+    Owned<hantei_game> game_{nullptr, hantei_game_destroy};
+    Owned<hantei_host> host_{nullptr, hantei_host_destroy};
     Dice dice_;
     std::vector<Body> bodies_;
     std::int64_t tick_ = 0;
@@ -216,17 +177,7 @@ void GoldenMatch::take_verdicts() {
         if (event->type != HANTEI_EVENT_VERDICT) continue;
         ++summary_.verdicts.at(weapons.at(event->verdict->weapon).kind).at(event->verdict->outcome);
         summary_.contacts += event->verdict->contact_count;
-        hash(*event->verdict);
-    }
-}
-
-void GoldenMatch::hash(const hantei_verdict& verdict) {
-    add(verdict.number, verdict.player, verdict.attacker, verdict.weapon, verdict.outcome, verdict.reason);
-    add(verdict.asked, verdict.used, verdict.clamped, verdict.inexact, verdict.contact_count);
-    for (const hantei_attack_contact& c : std::span(verdict.contacts, verdict.contact_count)) {
-        add(c.point.x, c.point.y, c.point.z, c.normal.x, c.normal.y, c.normal.z);
-        add(c.facing.x, c.facing.y, c.facing.z, c.facing.w, c.distance, c.damage, c.dealt, c.health, c.time);
-        add(c.entity, c.life, c.flags, c.kind, c.hit, c.pellet, c.rig, c.capsule, c.group, c.material);
+        add_to_hash(summary_.hash, *event->verdict);
     }
 }
 
@@ -251,7 +202,9 @@ Summary GoldenMatch::play(std::uint64_t verdicts_per_kind) {
 }  // namespace
 
 Summary play(const char* game_path, std::uint64_t verdicts_per_kind) {
-    return GoldenMatch(game_path).play(verdicts_per_kind);
+    Summary summary = GoldenMatch(game_path).play(verdicts_per_kind);
+    add_snapshots(game_path, summary);
+    return summary;
 }
 
 }  // namespace hantei::golden

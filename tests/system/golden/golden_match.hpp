@@ -8,16 +8,25 @@ namespace hantei::golden {
 inline constexpr std::array kind_names{"ray", "projectile", "blade", "hazard"};
 
 struct Summary {
-    /// Of every field of every verdict, in order.
+    /// Of every field of every verdict, in order; then of the snapshots' bits, and what a client makes of
+    /// them.
     std::uint64_t hash = 0;
     /// By kind of attack, and then by `hantei_outcome`.
     std::array<std::array<std::uint64_t, 6>, kind_names.size()> verdicts{};
     std::uint64_t contacts = 0;
+    std::uint64_t coded_bytes = 0, drawn_bodies = 0;
 };
 
+/// Call it first. A host draws the generation of its props from libsodium, and every snapshot's bits hold
+/// that.
+void fix_system_randomness();
+
+/// Plays the match of `play_snapshots`, and adds what its player gets to the summary.
+void add_snapshots(const char* game_path, Summary& summary);
+
 /// Plays an embedded match of the built-in game, through the C API alone, until each kind of attack has had
-/// this many verdicts. Its inputs come from integers, so only the library's arithmetic can vary. Throws if a
-/// call fails.
+/// this many verdicts, and then calls `add_snapshots`. Its inputs come from integers, so only the library's
+/// arithmetic can vary. Throws if a call fails.
 [[nodiscard]] Summary play(const char* game_path, std::uint64_t verdicts_per_kind);
 
 }  // namespace hantei::golden

@@ -24,10 +24,14 @@ void describe(const Summary& summary) {
                      " blocked %6" PRIu64 " refused\n",
                      kind_names[kind], counts[0], counts[1], counts[2], counts[3], counts[4]);
     }
-    std::fprintf(stderr, "%" PRIu64 " contacts\n", summary.contacts);
+    std::fprintf(stderr,
+                 "%" PRIu64 " contacts; %" PRIu64 " bodies drawn from %" PRIu64
+                 " bytes of snapshots and summaries\n",
+                 summary.contacts, summary.drawn_bodies, summary.coded_bytes);
 }
 
 int run(const char* game, std::uint64_t verdicts_per_kind, bool on_every_target) {
+    fix_system_randomness();
     const Summary summary = play(game, verdicts_per_kind);
     describe(summary);
     if (on_every_target) {
