@@ -1,29 +1,31 @@
-// The conversation that every role has with its match: greeting, clock, attacks and verdicts.
+// The conversation that every role has with its match: greeting, clock, snapshots, attacks and verdicts.
 // See docs/protocol.md.
 
 import { randomBytes } from "node:crypto";
+import { BadBits } from "./bits";
+import type { Game } from "./game";
 import { type AttackT, Body, ClientPacketT, HelloT, PingT, ServerPacketT, type VerdictT } from "./messages";
-import { VerdictFlags, decode, encode, fromTime } from "./messages";
+import { SnapshotT, VerdictFlags, decode, encode, fromTime } from "./messages";
 import { Session } from "./session";
+import { Snapshots } from "./snapshots";
+import { readSummaries } from "./summaries";
 
-const PROTOCOL = 1;
-const JUDGE = 1;
+const PROTOCOL = 2;
+const JUDGE = 2;
 const PACKET_HZ = 30;
 /** A hundred bytes or so each, so that these fit one payload. */
 const ATTACKS_PER_PACKET = 6;
 
 export const OUTCOMES = ["pending", "hit", "miss", "blocked", "refused"];
 
-export interface Game {
-  hash: bigint;
-  tickHz: number;
-}
-
 const micros = () => Math.floor(performance.now() * 1000) >>> 0 || 1;
 
 export class Client {
   /** Why the conversation is over, once it is. To go on, make a new client with a new token. */
   ended?: string;
+  /** Hears every verdict once and in order, those on other players' attacks too. */
+  onVerdict?: (verdict: VerdictT) => void;
+  readonly snapshots: Snapshots;
   /** The latest word from the match, from its welcome on. */
   protected latest?: ServerPacketT;
   protected readonly session: Session;
@@ -40,13 +42,20 @@ export class Client {
 
   constructor(
     token: Buffer,
-    private readonly game: Game,
+    readonly game: Game,
   ) {
+    this.snapshots = new Snapshots(game);
     this.hello = new HelloT(PROTOCOL, PROTOCOL, JUDGE, game.hash, randomBytes(8).readBigUInt64LE() | 1n);
     this.session = new Session(token, {
       onPayload: (payload) => {
         const packet = decode(payload);
-        if (packet instanceof ServerPacketT) this.receive(packet);
+        try {
+          if (packet instanceof ServerPacketT) this.receive(packet);
+          if (packet instanceof SnapshotT) this.snapshots.take(packet.bits);
+        } catch (error) {
+          // Such bits count as lost.
+          if (!(error instanceof BadBits)) throw error;
+        }
       },
       onEnd: (reason) => {
         this.ended ??= reason;
@@ -89,6 +98,8 @@ export class Client {
     packet.seat = this.latest?.seat ?? 0n;
     packet.nextVerdict = this.nextVerdict;
     packet.verdictGap = this.verdictGap;
+    packet.snapshotEpoch = this.snapshots.newest?.epoch ?? 0;
+    packet.snapshotTick = BigInt(this.snapshots.newest?.tick ?? 0);
     packet.attacks = this.unacknowledged.slice(0, ATTACKS_PER_PACKET);
     this.session.send(encode(Body.ClientPacket, packet));
   }
@@ -107,19 +118,22 @@ export class Client {
     this.heardUs = micros();
     this.unacknowledged = this.unacknowledged.filter(({ number }) => number >= packet.nextAttack);
     this.takeVerdicts(packet);
+    if (packet.snapshot.length > 0) this.snapshots.take(packet.snapshot);
   }
 
-  private takeVerdicts({ firstVerdict, verdictSpan, verdicts }: ServerPacketT) {
+  private takeVerdicts({ firstVerdict, verdictSpan, verdicts, summaries }: ServerPacketT) {
     if (verdictSpan === 0) return;
     const taken = Number(this.nextVerdict - firstVerdict);
     if (taken >= verdictSpan) return;
     this.verdictGap = taken < 0;
     if (this.verdictGap) return;
 
+    const fresh = [...verdicts, ...readSummaries(summaries, this.game.rigs)].filter(({ offset }) => offset >= taken);
     this.nextVerdict = firstVerdict + BigInt(verdictSpan);
-    for (const verdict of verdicts) {
+    for (const verdict of fresh.sort((a, b) => a.offset - b.offset)) {
+      this.onVerdict?.(verdict);
       const isFinal = OUTCOMES[verdict.outcome] !== "pending" && (verdict.flags & VerdictFlags.continued) === 0;
-      if (verdict.offset < taken || verdict.player !== this.player || !isFinal) continue;
+      if (verdict.player !== this.player || !isFinal) continue;
       this.awaited.get(verdict.number)?.(verdict);
       this.awaited.delete(verdict.number);
     }

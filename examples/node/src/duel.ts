@@ -6,20 +6,19 @@ import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { Client, OUTCOMES } from "./client";
-import { Host, type Pose } from "./host";
-import { AttackT, PlacementT, PoseHeadT, RotationT, type SamplesT, type Vec3, VerdictFlags } from "./messages";
-import { STEPS_PER_METRE, fromPoint, toDirection, toPoint, toTime } from "./messages";
+import { readGame } from "./game";
+import { Host, type PlainPose } from "./host";
+import { AttackT, PlacementT, PoseHeadT, RotationT, VerdictFlags, toDirection, toPoint, toTime } from "./messages";
+import { Form } from "./pose";
+import { capsulesOf } from "./skeleton";
 import { firstKey, mintToken } from "./token";
+import type { Vec3 } from "./vectors";
 
 // From games/arena/game.toml.
-const TICK_HZ = 64;
-const SNAPSHOT_TICKS = 2;
-const INTERPOLATION_TICKS = 0.05 * TICK_HZ;
 const COOLDOWN_MS = 100;
 const RIFLE = 0;
 const HEAD_Y = 1.65;
-/** Head, body and legs all stand on the Y axis: a.x, a.y, a.z, b.x, b.y and b.z of each. */
-const GRUNT = { rig: 1, ends: [0, 0, 0, HEAD_Y, 1.05, 0.2, 0, 0, 0, 0, 0, 0, HEAD_Y, 1.28, 0.75, 0, 0, 0] };
+const GRUNT = 1;
 
 const [SHOOTER, RUNNER] = [1, 2];
 const SHOOTER_AT: Vec3 = [0, 0, 3];
@@ -29,46 +28,43 @@ const PATIENCE_MS = 20_000;
 const runnerAt = (tick: number): Vec3 => [Math.abs(((tick / 8) % 16) - 8) - 4, 4, 20.25];
 const headOf = ([x, y, z]: Vec3): Vec3 => [x, y + HEAD_Y, z];
 
-function grunt(entity: number, at: Vec3): Pose {
+function grunt(entity: number, at: Vec3): PlainPose {
   const head = new PoseHeadT(entity, 0, toPoint(at), new RotationT(0, 0, 0, 32767));
-  Object.assign(head, { rig: GRUNT.rig, team: entity, life: 1, scale: 1024, weapons: 1 << RIFLE });
-  return { head, ends: GRUNT.ends.map((metres) => Math.round(metres * STEPS_PER_METRE)) };
+  Object.assign(head, { rig: GRUNT, team: entity, life: 1, scale: 1024, weapons: 1 << RIFLE, form: Form.rest });
+  return { head, ends: [] };
 }
 
-/** Plays the game server. `snapshots` stands for the game's own netcode, which takes poses to its players. */
-function runHost(host: Host, snapshots: Map<number, SamplesT>) {
+/** Plays the game server. */
+function runHost(host: Host) {
   let tick = 0;
   return setInterval(() => {
-    for (; tick <= (performance.now() / 1000) * TICK_HZ; tick++) {
-      const samples = host.publish(tick, [grunt(SHOOTER, SHOOTER_AT), grunt(RUNNER, runnerAt(tick))]);
-      if (samples && tick % SNAPSHOT_TICKS === 0) snapshots.set(tick, samples);
+    for (; tick <= (performance.now() / 1000) * host.game.tickHz; tick++) {
+      host.publish(tick, [grunt(SHOOTER, SHOOTER_AT), grunt(RUNNER, runnerAt(tick))]);
     }
   }, 2);
 }
 
-/** What the player's screen shows at `clock`: the runner a moment ago, between two snapshots. */
-function draw(clock: number, snapshots: Map<number, SamplesT>) {
-  const view = clock - INTERPOLATION_TICKS;
-  const from = Math.floor(view / SNAPSHOT_TICKS) * SNAPSHOT_TICKS;
-  const to = from + SNAPSHOT_TICKS;
-  const [a, b] = [from, to].map((tick) => snapshots.get(tick)?.heads.find(({ entity }) => entity === RUNNER));
-  if (!a?.position || !b?.position) return undefined;
+/** What the player's screen shows at `clock`: the runner's head a moment ago, between two of the server's snapshots. */
+function draw({ game, snapshots }: Client, clock: number) {
+  const view = clock - game.interpolation;
+  const from = Math.floor(view / game.snapshotInterval) * game.snapshotInterval;
+  const to = from + game.snapshotInterval;
+  const [a, b] = [from, to].map((tick) => snapshots.at(tick)?.bodies.get(RUNNER));
+  if (!a || !b || a === "withheld" || b === "withheld") return undefined;
 
-  const [start, end] = [fromPoint(a.position), fromPoint(b.position)];
-  const blend = (axis: 0 | 1 | 2) => start[axis] + ((end[axis] - start[axis]) * (view - from)) / SNAPSHOT_TICKS;
-  const placement = new PlacementT(Math.floor(view) - from, to - Math.floor(view), 0);
-  return { view, placement, runner: [blend(0), blend(1), blend(2)] as Vec3 };
+  const head = capsulesOf(game.rigs, a, b, (view - from) / game.snapshotInterval)[0]?.[0];
+  return head && { view, head, placement: new PlacementT(Math.floor(view) - from, to - Math.floor(view), 0) };
 }
 
 /** Shoots until a shot is judged as asked: a hitch of this process gets one refused or clamped. */
-async function shoot(player: Client, snapshots: Map<number, SamplesT>, aim: "drawn" | "real") {
+async function shoot(player: Client, aim: "drawn" | "real") {
   let excuse = "the match did not start";
   while (!player.ended && performance.now() < PATIENCE_MS) {
     await sleep(COOLDOWN_MS * 1.2);
     const clock = player.clock;
-    const frame = clock === undefined ? undefined : draw(clock, snapshots);
+    const frame = clock === undefined ? undefined : draw(player, clock);
     // As the runner turns, the two aims are one.
-    if (clock === undefined || !frame || Math.abs(frame.runner[0]) > 3) continue;
+    if (clock === undefined || !frame || Math.abs(frame.head[0]) > 3) continue;
 
     const eye = headOf(SHOOTER_AT);
     const attack = new AttackT();
@@ -78,7 +74,7 @@ async function shoot(player: Client, snapshots: Map<number, SamplesT>, aim: "dra
     attack.view = toTime(frame.view);
     attack.placement = frame.placement;
     attack.origin = toPoint(eye);
-    attack.direction = toDirection(eye, headOf(aim === "drawn" ? frame.runner : runnerAt(clock)));
+    attack.direction = toDirection(eye, aim === "drawn" ? frame.head : headOf(runnerAt(clock)));
 
     const verdict = await player.attack(attack);
     if (!verdict) break;
@@ -95,25 +91,24 @@ async function shoot(player: Client, snapshots: Map<number, SamplesT>, aim: "dra
 async function main() {
   const text = { type: "string" } as const;
   const { values } = parseArgs({ options: { server: text, "key-file": text, game: text, match: text, token: text } });
-  const { server, "key-file": keyFile, game: hash, token: hostTokenFile } = values;
-  if (!server || !keyFile || !hash) {
-    throw new Error("usage: --server ADDRESS --key-file FILE --game HASH [--match N --token HOST_TOKEN_FILE]");
+  const { server, "key-file": keyFile, game: gameFile, token: hostTokenFile } = values;
+  if (!server || !keyFile || !gameFile) {
+    throw new Error("usage: --server ADDRESS --key-file FILE --game arena.hgame [--match N --token HOST_TOKEN_FILE]");
   }
 
   const key = firstKey(readFileSync(keyFile, "utf8"));
-  const game = { hash: BigInt(`0x${hash}`), tickHz: TICK_HZ };
+  const game = readGame(readFileSync(gameFile));
   const match = { match: values.match ? BigInt(values.match) : randomBytes(8).readBigUInt64LE(), game: game.hash };
   const hostToken = hostTokenFile ? readFileSync(hostTokenFile) : mintToken(key, server, { ...match, role: "host" });
   const entities = [{ first: SHOOTER, count: 1 }];
   const playerToken = mintToken(key, server, { ...match, role: "player", player: 1, entities });
 
   const [host, player] = [new Host(hostToken, game), new Client(playerToken, game)];
-  const snapshots = new Map<number, SamplesT>();
   const giveUp = setTimeout(player.close.bind(player, "no verdict came"), 2 * PATIENCE_MS);
-  const hosting = runHost(host, snapshots);
+  const hosting = runHost(host);
   try {
-    console.log(`where it is drawn: ${await shoot(player, snapshots, "drawn")}`);
-    console.log(`where it really is: ${await shoot(player, snapshots, "real")}`);
+    console.log(`where it is drawn: ${await shoot(player, "drawn")}`);
+    console.log(`where it really is: ${await shoot(player, "real")}`);
   } finally {
     clearTimeout(giveUp);
     clearInterval(hosting);

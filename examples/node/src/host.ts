@@ -5,7 +5,8 @@ import { Body, HostPacketT, type PoseHeadT, SamplesT, encode } from "./messages"
 
 const RESEND_MS = 50;
 
-export interface Pose {
+/** A pose that is not packed as bits, which the server also takes. */
+export interface PlainPose {
   head: PoseHeadT;
   ends: number[];
 }
@@ -16,8 +17,8 @@ export class Host extends Client {
   private kept: { sequence: bigint; payload: Uint8Array; sentAt: number }[] = [];
 
   /** Closes a tick with these poses, which must fit one payload. Does nothing before the welcome. */
-  publish(tick: number, poses: Pose[]): SamplesT | undefined {
-    if (!this.latest) return undefined;
+  publish(tick: number, poses: PlainPose[]) {
+    if (!this.latest) return;
     const { seat, epoch, nextSequence } = this.latest;
     this.epoch ??= epoch + 1;
 
@@ -33,6 +34,5 @@ export class Host extends Client {
       packet.sentAt = now;
       this.session.send(packet.payload);
     }
-    return samples;
   }
 }

@@ -2,10 +2,9 @@
 
 import { Builder, ByteBuffer } from "flatbuffers";
 import { Body, DirectionT, Message, MessageT, PointT } from "../build/schema/message_generated";
+import type { Vec3 } from "./vectors";
 
 export * from "../build/schema/message_generated";
-
-export type Vec3 = [x: number, y: number, z: number];
 
 export const STEPS_PER_METRE = 8192;
 const STEPS_PER_TICK = 65536;

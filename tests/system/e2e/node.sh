@@ -2,6 +2,7 @@
 # tests/system/e2e/node.sh BIN: a second implementation, made from the specification, plays on a real server.
 set -euo pipefail
 bin=$1
+arena=$bin/../share/hantei/arena.hgame
 # shellcheck source=tests/system/e2e/common.sh
 source "$(dirname "$0")/common.sh"
 
@@ -9,7 +10,7 @@ source "$(dirname "$0")/common.sh"
 duel() {
   local played expected="where it is drawn: hit, entity 2 capsule 0 damage 100
 where it really is: miss"
-  played=$(node "$root/examples/node/build/duel.cjs" --server "$address" --game "$game_hash" "$@") ||
+  played=$(node "$root/examples/node/build/duel.cjs" --server "$address" --game "$arena" "$@") ||
     fail "the duel did not finish"
   [[ $played == "$expected" ]] || fail "the duel went: $played"
 }
@@ -18,6 +19,12 @@ where it really is: miss"
 "$bin/hantei" key >"$scratch/new.key"
 cat "$scratch/old.key" "$scratch/new.key" >"$scratch/both.key"
 "$root/scripts/npm.sh" "$root/examples/node" build
+
+echo "Its decoder agrees with the library's"
+for game in "$arena" "$bin/../tests/parts.hgame"; do
+  "$bin/../tests/bin/snapshot_transcript" "$game" | node "$root/examples/node/build/conformance.cjs" "$game" ||
+    fail "the snapshots of $game were decoded differently"
+done
 
 echo "The snippet in the example's README"
 cp "$scratch/old.key" "$scratch/server.key"
