@@ -14,6 +14,34 @@ plays() {
       | {mode, attacks, seen_hits, seen_hits_confirmed, mispredicted}'
 }
 
+# examples_play SOURCE GAME: a release's examples, built against its own headers, run on today's library.
+examples_play() {
+  local with_server=(tests/system/examples/with_server.sh "$PWD/build/release") example headers
+  local link=(-L "$today" -lhantei)
+  cc -I "$1/shared/include" "$1/examples/c/predicting_client.c" "${link[@]}" -o "$scratch/player"
+  LD_LIBRARY_PATH=$today "${with_server[@]}" player "$scratch/player" | grep '^confirmed' || fail "its C example failed"
+  # The wrapper is all in its header, so today's must take the release's source too.
+  for headers in "$1/shared/include" shared/include; do
+    c++ -std=c++17 -I "$headers" "$1/examples/cpp/embedded_match.cpp" "${link[@]}" -o "$scratch/game"
+    LD_LIBRARY_PATH=$today "$scratch/game" "$2" | grep '^hit' || fail "its C++ example missed, with $headers"
+  done
+  for example in player:PredictingClient sidecar:SidecarHost; do
+    mcs -unsafe -out:"$scratch/example.exe" "$1"/bindings/unity/Runtime/*.cs "$1/examples/csharp/${example#*:}.cs"
+    LD_LIBRARY_PATH=$today "${with_server[@]}" "${example%:*}" mono "$scratch/example.exe" | tail -n 1 ||
+      fail "its ${example#*:}.cs failed"
+  done
+}
+
+# node_plays SOURCE: a release's Node example, which has no Hantei code, hits and misses in today's built-in game.
+node_plays() {
+  scripts/npm.sh "$1/examples/node" build
+  start_server --listen 127.0.0.1:0 --key-file "$scratch/key"
+  node "$1/examples/node/build/duel.cjs" --server "$address" --key-file "$scratch/key" --game "$game_hash" |
+    paste -s | grep 'drawn: hit, entity 2 capsule 0 damage 100.*is: miss' || fail "its Node example went wrong"
+  stop_server
+}
+
+today=$PWD/build/release/lib
 "$bin/hantei" key >"$scratch/key"
 for release in tests/compat/[0-9]*; do
   # A release's folder never changes again, so the last commit to touch it is that release.
@@ -26,14 +54,18 @@ for release in tests/compat/[0-9]*; do
   (cd "$source" && cmake --preset release --log-level=WARNING -DHANTEI_BUILD_VIEWER=OFF -DHANTEI_WERROR=OFF) >/dev/null
   cmake --build "$old" --parallel "$(nproc)" --target hantei-sim >/dev/null
 
+  examples_play "$source" "$old/share/hantei/arena.hgame"
+  node_plays "$source"
+
   start_server --listen 127.0.0.1:0 --key-file "$scratch/key" --game "$old/share/hantei/arena.hgame"
-  for mode in hosted sidecar standalone; do plays "$old" --mode "$mode" || fail "its $mode match went wrong"; done
-  today=$PWD/build/release/lib
   LD_LIBRARY_PATH=$today ldd "$old/bin/hantei-sim" | grep -qF "$today/libhantei" || fail "it ignores today's library"
-  LD_LIBRARY_PATH=$today plays "$old" || fail "its simulator does not run on today's library"
-  # Its sources also compile against today's headers.
-  c++ -std=c++17 -I shared/include "$source/examples/cpp/embedded_match.cpp" -L "$today" -lhantei -o "$scratch/game"
-  LD_LIBRARY_PATH=$today "$scratch/game" "$old/share/hantei/arena.hgame" | grep '^hit' || fail "its example missed"
+  for mode in hosted sidecar standalone; do
+    LD_LIBRARY_PATH=$today plays "$old" --mode "$mode" || fail "its $mode match does not run on today's library"
+  done
+  for mode in hosted sidecar; do plays "$old" --mode "$mode" || fail "its $mode match went wrong"; done
+  # A standalone player draws from the server's snapshots, which protocol 1 cannot read.
+  if plays "$old" --mode standalone 2>"$scratch/said"; then fail "a client that cannot read snapshots was admitted"; fi
+  grep wrong_protocol "$scratch/said" || fail "its standalone match failed otherwise: $(cat "$scratch/said")"
 
   # The deliberate break: its client speaks only a protocol that the server does not.
   uplink=$source/shared/client/uplink.cpp

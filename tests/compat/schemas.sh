@@ -22,6 +22,12 @@ carries_all() {
   for packet in "$release"/packets/*.bin; do
     without_zeros <"${packet%.bin}.json" >expected
     reading "$1/message.fbs" "$packet" | without_zeros | diff expected - || return 1
+    # From protocol 2, Samples are no message by themselves. Those in the host's packet have the same fields.
+    if [[ $(jq -r .body_type expected) == Samples ]]; then
+      if "$build/tests/bin/reencode" "$release/game.hgame" "$packet" >again 2>said; then return 1; fi
+      grep -q unknown_message said || return 1
+      continue
+    fi
     "$build/tests/bin/reencode" "$release/game.hgame" "$packet" >again || return 1
     reading "$release/schema/message.fbs" again | without_zeros | diff expected - || return 1
   done
