@@ -52,11 +52,11 @@ Result<std::vector<std::string>> game_files_at(const std::string& path) {
 
 /// The same game, which now holds its mesh for sight. Otherwise each first match would make that on a shard's
 /// thread.
-std::shared_ptr<const Game> with_sight_mesh(const std::shared_ptr<const Game>& game) {
-    if (game->rules.snapshots.relevance != RelevanceRule::sight) return game;
-    return {std::make_shared<std::pair<std::shared_ptr<const Game>, std::shared_ptr<const SightMesh>>>(
-                game, SightMesh::of(*game)),
-            game.get()};
+std::shared_ptr<const BakedGame> with_sight_mesh(const std::shared_ptr<const BakedGame>& baked) {
+    if (baked->game.rules.snapshots.relevance != RelevanceRule::sight) return baked;
+    return {std::make_shared<std::pair<std::shared_ptr<const BakedGame>, std::shared_ptr<const SightMesh>>>(
+                baked, SightMesh::of(baked->game)),
+            baked.get()};
 }
 
 Result<GameCatalog::Games> load_games(const std::vector<std::string>& paths) {
