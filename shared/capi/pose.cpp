@@ -35,7 +35,9 @@ CallResult read_bones(std::span<const hantei_bone> given, const Rig& rig, const 
         const BoneTransform bone{from_c(one.position), from_c(one.rotation), from_c(one.stretch)};
         if (!bone.is_usable() && !is_followed_only_by(off, rig, bones.size())) {
             // A field that was left zeroed would shrink every capsule to a sphere without a word.
-            return invalid(bone.stretch == Vec3(0)
+            const bool lacks_only_stretch =
+                bone.stretch == Vec3(0) && BoneTransform{bone.position, bone.rotation}.is_usable();
+            return invalid(lacks_only_stretch
                                ? "a bone's stretch is zero; unstretched, it is 1, 1, 1"
                                : "a bone's values must be finite, and its rotation other than zero");
         }
