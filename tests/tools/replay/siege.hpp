@@ -22,6 +22,7 @@ public:
     static Game siege_game() {
         Game game = with_parts(small_game());
         game.rules.damage.enabled = true;
+        game.rules.snapshots.precision_m = 0;
         game.weapons.push_back({"launcher",
                                 0,
                                 Millis{0},
@@ -33,9 +34,6 @@ public:
         rig.capsules[zombie_head].rules.health = 100;
         rig.bones = {{"hand", hand}};
         rig.boxes = {{{hand, {}, {0.3, 0.4, 0.02}}, wood, "shield", no_index, {0}}};
-        for (Rig& each : game.rigs) {
-            set_precision(each, game.rules.snapshots.precision_m);
-        }
         return game;
     }
 

@@ -226,7 +226,7 @@ TEST_CASE_METHOD(Shell, "rig check repeats the figures of rig fit, and sees an e
 
     write_figure(folder, {.names = {}, .props = true});
     CHECK(run("hantei rig check b.toml") == 1);
-    CHECK_THAT(folder.read("err"), ContainsSubstring("hero.gltf: the model lacks the rig's bone \"head\""));
+    CHECK_THAT(folder.read("err"), ContainsSubstring("hero.gltf: the model lacks the rig's bone \"spine\""));
 }
 
 TEST_CASE_METHOD(Shell, "a file that is no model, or is cut short, names the cause and leaves no output") {
