@@ -27,6 +27,20 @@ bool includes(const Victims& all, const Victims& some) {
     return std::includes(all.begin(), all.end(), some.begin(), some.end());
 }
 
+/// The same attack, on a screen that also shows the bodies which its client did not draw.
+Act with_undrawn_bodies(Act act, const Archive& archive) {
+    const auto tick = static_cast<std::int64_t>(act.view);
+    const Snapshot *from = archive.at_or_before(tick), *to = archive.after(tick);
+    if (from == nullptr || to == nullptr) return act;
+    const double fraction =
+        (act.view - static_cast<double>(from->tick)) / static_cast<double>(to->tick - from->tick);
+    for (const Sample& body : from->bodies) {
+        if (std::ranges::find(act.drawn, body.entity, &Drawn::entity) == act.drawn.end())
+            act.drawn.push_back({body.entity, from->tick, to->tick, fraction});
+    }
+    return act;
+}
+
 }  // namespace
 
 void Ledger::Account::add(const hantei_verdict& part) {
@@ -241,8 +255,14 @@ void Ledger::score_sight(const Entry& entry, const Account& ruling) {
         score_seen(seen, ruled);
     }
     score_solids(seen, ruling);
-    const bool is_true =
-        includes(seen.possible, ruling.victims) && oracle_.shows(entry.act, archive_, ruling.touches);
+    // A withheld body can be hit all the same, if the verdict says that it is inexact.
+    const auto could_hit_withheld = [&] {
+        return (ruling.inexact || entry.at_attacker.inexact) &&
+               includes(oracle_.watch(with_undrawn_bodies(entry.act, archive_), archive_).possible,
+                        ruling.victims);
+    };
+    const bool is_true = (includes(seen.possible, ruling.victims) || could_hit_withheld()) &&
+                         oracle_.shows(entry.act, archive_, ruling.touches);
     if (!ruling.clamped && !is_true) ++report_.false_hits;
     if (fair_archive_ != nullptr && !includes(seen.possible, oracle_.watch(entry.act, *fair_archive_).sure))
         ++report_.cheat_hits;

@@ -87,8 +87,11 @@ void SightMeter::count_reveals(const Frame& frame, const Snapshot& from, const S
     for (hantei_entity entity = 1; entity <= actors_; ++entity) {
         Enemy& enemy = enemies_[entity];
         const Sample* body = from.find(entity);
-        const bool is_in_sight = body != nullptr && is_living_enemy(*body, frame.status.team) &&
-                                 is_visible(frame.eye, figure_of(*body), level_, covers, enemy.faces);
+        const bool is_watched = body != nullptr && is_living_enemy(*body, frame.status.team);
+        const bool is_in_sight =
+            is_watched && is_visible(frame.eye, figure_of(*body), level_, covers, enemy.faces);
+        if (is_watched) ++figures_.watched;
+        if (is_watched && !is_in_sight) ++figures_.occluded;
         const bool is_missing = is_in_sight && !is_drawn(*body);
         if (has_jumped) {
             if (is_missing && !std::exchange(enemy.was_late, true)) ++figures_.late_after_jumps;

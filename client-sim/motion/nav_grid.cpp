@@ -15,6 +15,7 @@ constexpr double link_step_m = 0.125;
 constexpr double edge_cost = 3;
 /// How far above or below a place its cell may be, besides the spacing.
 constexpr double reach_m = 0.5;
+constexpr std::size_t goals_drawn = 4;
 
 /// The floor's height at the end of a straight walk, unless something is in the way.
 std::optional<double> walk_straight(const Ground& ground, Vec3 place, const Vec3& span, double height_m) {
@@ -53,7 +54,9 @@ NavGrid::NavGrid(const Ground& ground, const AlignedBox& bounds, double body_hei
     }
     Dice dice(0);
     for (std::size_t goal = 0; goal < goal_count && !open.empty(); ++goal) {
-        flows_[goal] = flow_to(open[dice.index(open.size())]);
+        const Index cell = open[dice.index(open.size())];
+        goals_[goal] = cells_[cell].place;
+        flows_[goal] = flow_to(cell);
     }
 }
 
@@ -141,6 +144,12 @@ std::vector<Vec3> NavGrid::open_places() const {
         if (cell.region == region_ && cell.is_open()) places.push_back(cell.place);
     }
     return places;
+}
+
+std::size_t NavGrid::goal_near(const Vec3& place, Dice& dice) const {
+    std::array<std::size_t, goals_drawn> drawn{};
+    std::ranges::generate(drawn, [&] { return dice.index(goal_count); });
+    return std::ranges::min(drawn, {}, [&](std::size_t goal) { return glm::distance(goals_[goal], place); });
 }
 
 std::optional<Vec3> NavGrid::waypoint(const Vec3& place, std::size_t goal) const {

@@ -15,12 +15,13 @@ class Ground;
 /// flow field to each of some goals that are spread over it.
 class NavGrid {
 public:
-    static constexpr std::size_t goal_count = 32;
-
     NavGrid(const Ground& ground, const AlignedBox& bounds, double body_height_m);
 
     /// The places of the region that have floor all round them.
     [[nodiscard]] std::vector<Vec3> open_places() const;
+    /// The nearest of a few goals drawn by chance. Routes between goals anywhere would crowd the level's
+    /// middle.
+    [[nodiscard]] std::size_t goal_near(const Vec3& place, Dice& dice) const;
     /// Where to make for next, on the way from a place on the floor to a goal. Nothing at the goal, or away
     /// from the region.
     [[nodiscard]] std::optional<Vec3> waypoint(const Vec3& place, std::size_t goal) const;
@@ -28,6 +29,7 @@ public:
 private:
     using Index = std::uint32_t;
     static constexpr Index none = UINT32_MAX;
+    static constexpr std::size_t goal_count = 32;
 
     struct Cell {
         Vec3 place;
@@ -54,6 +56,7 @@ private:
     /// Where each column begins in `cells_`, and then where the last ends.
     std::vector<Index> columns_;
     Index region_ = none;
+    std::array<Vec3, goal_count> goals_{};
     std::array<std::vector<Index>, goal_count> flows_;
 };
 

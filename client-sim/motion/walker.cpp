@@ -63,13 +63,13 @@ Walker::Walker(const Ground& ground, double height_m, double top_speed_mps, Dice
     move_to(ground.spawn_point(dice_));
     stride_.yaw = dice_.angle();
     stride_.gait.phase = dice_.angle();
-    if (ground.nav_grid() != nullptr) goal_ = dice_.index(NavGrid::goal_count);
 }
 
 void Walker::move_to(const Vec3& place) {
     stride_.position = place;
     floor_m_ = place.y;
     leap_m_ = leap_mps_ = resolve_s_ = 0;
+    if (const NavGrid* grid = ground_.nav_grid()) goal_ = grid->goal_near(place, dice_);
     // A body that is taken over in the middle of a jump comes down from there.
     for (const double drop_m : {0.0, 0.5}) {
         if (const auto floor = ground_.floor_near(place - up * drop_m, height_m_, radius_m_)) {
@@ -135,7 +135,7 @@ void Walker::follow_route() {
         heading_ = heading_of(*waypoint - feet);
         facing_ = heading_ + glance_;
     } else {
-        goal_ = dice_.index(NavGrid::goal_count);
+        goal_ = ground_.nav_grid()->goal_near(feet, dice_);
     }
 }
 

@@ -65,6 +65,7 @@ Json json_of(const Report& report, const Options& options) {
         return options.measures_sight() ? Json(value) : Json();
     };
     json["hidden_share"] = if_measured(report.sight.hidden_share());
+    json["occluded_share"] = if_measured(report.sight.occluded_share());
     json["reveals"] = if_measured(report.sight.reveals);
     json["pop_ins"] = if_measured(report.sight.pop_ins);
     json["late_after_jumps"] = if_measured(report.sight.late_after_jumps);

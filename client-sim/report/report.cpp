@@ -68,8 +68,8 @@ void Report::add(const Report& other) {
         (this->*bandwidth).down += (other.*bandwidth).down;
     }
     using F = SightFigures;
-    for (const auto count :
-         {&F::enemies, &F::hidden, &F::reveals, &F::pop_ins, &F::late_after_jumps, &F::drawn, &F::frozen}) {
+    for (const auto count : {&F::enemies, &F::hidden, &F::reveals, &F::pop_ins, &F::late_after_jumps,
+                             &F::watched, &F::occluded, &F::drawn, &F::frozen}) {
         sight.*count += other.sight.*count;
     }
     servers.resize(std::max(servers.size(), other.servers.size()));

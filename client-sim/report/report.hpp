@@ -25,10 +25,13 @@ struct SightFigures {
     /// Of (player, living enemy, snapshot that arrived): all, and those not in the snapshot.
     std::uint64_t enemies = 0, hidden = 0;
     std::uint64_t reveals = 0, pop_ins = 0, late_after_jumps = 0;
+    /// Of (frame, living enemy): all, and those with no point in sight.
+    std::uint64_t watched = 0, occluded = 0;
     /// Of (frame, drawn body): all, and those held for want of a newer sample.
     std::uint64_t drawn = 0, frozen = 0;
 
     [[nodiscard]] double hidden_share() const { return share_of(hidden, enemies); }
+    [[nodiscard]] double occluded_share() const { return share_of(occluded, watched); }
     [[nodiscard]] double frozen_share() const { return share_of(frozen, drawn); }
 
 private:

@@ -89,7 +89,9 @@ std::string to_summary(const Report& report, const Options& options) {
     }
     if (options.measures_sight()) {
         const SightFigures& sight = report.sight;
-        row("enemies hidden", fmt::format("{:.1f} % ({})", 100 * sight.hidden_share(), report.relevance));
+        row("enemies hidden",
+            fmt::format("{:.1f} % ({}); {:.1f} % were out of sight", 100 * sight.hidden_share(),
+                        report.relevance, 100 * sight.occluded_share()));
         row("pop-ins", fmt::format("{} in {} reveals; {} late after the player's own jump", sight.pop_ins,
                                    sight.reveals, sight.late_after_jumps));
         row("bodies frozen", fmt::format("{:.2f} % of those drawn", 100 * sight.frozen_share()));

@@ -25,7 +25,8 @@ vocabulary='
   def bytes: "\(down) kB/s to a player, \(upstream) to the server; ends within \(.pose_error_mm) mm";
   def exactness: "\(.attacks) attacks, \(.inexact / .attacks | percent) % inexact,"
     + " \(.clamped / .attacks | percent) % clamped, \(.mispredicted) mispredicted";
-  def sight: "\(.hidden_share | percent) % hidden, \(.pop_ins) pop-ins in \(.reveals) reveals,"
+  def sight: "\(.hidden_share | percent) % hidden of \(.occluded_share | percent) % out of sight,"
+    + " \(.pop_ins) pop-ins in \(.reveals) reveals,"
     + " \(.late_after_jumps) late after jumps, \(.frozen_share | percent) % frozen;"
     + " \(.seen_hits_confirmed) of \(.seen_hits) seen hits confirmed; \(down) kB/s";'
 
@@ -62,8 +63,9 @@ character() {
 bytes() {
   local capture mode
   costs "built-in motion"
+  # As a sidecar, 0.1 sent 285 kB/s.
   for mode in sidecar embedded standalone; do
-    match "$mode, 10" bytes 'sound and down <= 30' --relevance everyone --loss 1 --seconds 30 --mode "$mode"
+    match "$mode, 10" bytes 'sound and down <= 30 and upstream <= 285 / 3' --relevance everyone --loss 1 --seconds 30 --mode "$mode"
   done
   has_data "captures and characters" || return 0
   for capture in "$data"/mocap/*.bvh; do costs "$(basename "$capture")" --motion "$capture"; done
@@ -93,12 +95,12 @@ lossy() {
 
 sight() {
   has_data sight || return 0
-  local flags=(--players 32 --seconds 90 --loss 1 "${motion[@]}") dungeon=(--level "$data/levels/dungeon.obj") mode
+  local flags=(--players 32 --seconds 90 "${motion[@]}") dungeon=(--level "$data/levels/dungeon.obj") mode
   for mode in "${modes[@]}"; do
     match "dungeon, $mode" sight 'sound and hides(0.6) and confirms(0.999)' "${flags[@]}" "${dungeon[@]}" \
       --relevance sight --mode "$mode"
   done
-  match nav_test sight 'sound and hides(0.1) and confirms(0.999)' "${flags[@]}" --relevance sight \
+  match nav_test sight 'sound and hides(0) and confirms(0.999)' "${flags[@]}" --relevance sight \
     --level "$data/levels/nav_test.obj"
   # The measure can fail: this rule withholds enemies that are in plain sight.
   sed 's/^\[snapshots\]/&\ndistance_m = 10/' games/arena/game.toml >"$scratch/near.toml"

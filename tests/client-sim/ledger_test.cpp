@@ -43,10 +43,11 @@ struct Books {
     }
 
     /// Past the head's centre by `off_m`.
-    void shoot(double off_m, hantei_outcome predicted) {
+    void shoot(double off_m, hantei_outcome predicted, bool is_drawn = true) {
         const hantei_verdict prediction = verdict(predicted);
         Act act{1, 0, test::rifle, 0, {{5 + off_m, 1.65, 5}, {0, 0, 1}}, {}, {{target, 0, 2, 0}}, {}};
         act.fire = 10;
+        if (!is_drawn) act.drawn.clear();
         ledger.made(player, 1, act, &prediction, {});
     }
 
@@ -188,4 +189,14 @@ TEST_CASE("A body is no sure hit for a fire if as many others as it can be in ma
     });
     CHECK(burns == sure + static_cast<std::size_t>(others));
     CHECK(hits == sure);
+}
+
+TEST_CASE("A hit on a body that was not drawn is false unless it is inexact and the shot met the body") {
+    const bool is_inexact = GENERATE(false, true), is_on_target = GENERATE(false, true);
+    Books books;
+    books.shoot(is_on_target ? 0 : 1, HANTEI_MISS, false);
+    hantei_verdict hit = books.verdict(HANTEI_HIT);
+    hit.inexact = is_inexact;
+    books.rule(hit);
+    CHECK(books.report.false_hits == (is_inexact && is_on_target ? 0 : 1));
 }

@@ -46,7 +46,7 @@ TEST_CASE("On a mesh, a walker runs up and down the stairs and stays on the floo
     const Level level = two_storeys();
     const Ground ground(level, std::nullopt, 1.8);
     Walker walker(ground, 1.8, 10, Dice(GENERATE(1U, 2U, 3U)));
-    constexpr int hz = 64, seconds = 60;
+    constexpr int hz = 64, seconds = 300;
     int flights = 0;
     double metres = 0;
     bool is_upstairs = walker.stride().position.x > 13;

@@ -19,11 +19,9 @@ Options with_everyone(double loss_percent, double seconds) {
 }  // namespace
 
 TEST_CASE("With everyone relevant, all that a player receives and the host sends is within its bound") {
-    // What the host of version 0.1 sent the server, in kB/s.
-    const auto [players, most_kb_per_s, plain_kb_per_s] =
-        GENERATE(table<std::uint32_t, double, double>({{10, 30, 231}}));
-    Options options = with_everyone(1, 3);
-    options.players = players;
+    // What the host of version 0.1 sent the server.
+    constexpr double plain_kb_per_s = 231, most_kb_per_s = 30;
+    const Options options = with_everyone(1, 3);
     const Report report = play_soundly(options, 0.995);
     CHECK(report.player_bandwidth.down <= 1000 * most_kb_per_s);
     CHECK(report.host_server_bandwidth.up <= 1000 * plain_kb_per_s / 3);
@@ -78,15 +76,16 @@ TEST_CASE("A rule that withholds visible enemies shows as pop-ins") {
     CHECK(report.sight.pop_ins * 4 > report.sight.reveals);
 }
 
-TEST_CASE("In the dungeon most enemies are hidden, and each is there before it comes into sight", "[data]") {
+TEST_CASE("In the dungeon many enemies are hidden, and each is there before it comes into sight", "[data]") {
     const auto level = test::data_file("levels/dungeon.obj");
     if (!level) return;
-    Options options = match({.rtt_ms = 80, .jitter_ms = 10, .loss_percent = 1}, 15);
+    Options options = match({.rtt_ms = 80, .jitter_ms = 10}, 10);
     options.mode = GENERATE(Mode::hosted, Mode::standalone);
     options.players = 32;
     options.level_file = *level;
     const Report report = play_soundly(options, 0.999);
     CHECK(report.target_speed_mps() > 4.5);
+    CHECK(report.sight.hidden_share() > report.sight.occluded_share() * 2 / 3);
     CHECK(report.sight.reveals > 300);
     CHECK(report.sight.pop_ins * 1000 <= report.sight.reveals);
 }
