@@ -16,7 +16,7 @@ plays() {
 
 # examples_play SOURCE GAME: a release's examples, built against its own headers, run on today's library.
 examples_play() {
-  local with_server=(tests/system/examples/with_server.sh "$PWD/build/release") example headers
+  local with_server=(tests/system/examples/with_server.sh "$PWD/build/release") example headers binding
   local link=(-L "$today" -lhantei)
   cc -I "$1/shared/include" "$1/examples/c/predicting_client.c" "${link[@]}" -o "$scratch/player"
   LD_LIBRARY_PATH=$today "${with_server[@]}" player "$scratch/player" | grep '^confirmed' || fail "its C example failed"
@@ -25,8 +25,9 @@ examples_play() {
     c++ -std=c++17 -I "$headers" "$1/examples/cpp/embedded_match.cpp" "${link[@]}" -o "$scratch/game"
     LD_LIBRARY_PATH=$today "$scratch/game" "$2" | grep '^hit' || fail "its C++ example missed, with $headers"
   done
+  binding=$(find "$1" -path "$1/build" -prune -o -name Native.cs -printf %h)
   for example in player:PredictingClient sidecar:SidecarHost; do
-    mcs -unsafe -out:"$scratch/example.exe" "$1"/bindings/unity/Runtime/*.cs "$1/examples/csharp/${example#*:}.cs"
+    mcs -unsafe -out:"$scratch/example.exe" "$binding"/*.cs "$1/examples/csharp/${example#*:}.cs"
     LD_LIBRARY_PATH=$today "${with_server[@]}" "${example%:*}" mono "$scratch/example.exe" | tail -n 1 ||
       fail "its ${example#*:}.cs failed"
   done
