@@ -71,7 +71,7 @@ void Bot::frame() {
     if (!run.check(hantei_client_describe(client_.get(), &info))) return;
     has_joined_ = has_joined_ || info->ready;
     if (host_ == nullptr) {
-        if (owns_npcs_ && actors_.size() <= stage_.options.npcs && info->ready) take_npcs(info->view);
+        if (owns_npcs_ && actors_.size() <= stage_.options.npcs && info->ready) take_npcs(*info);
         give_poses();
         if (owns_npcs_ && info->ready) run_crates(info->view);
     }
@@ -177,6 +177,7 @@ void Bot::read_events() {
                 break;
             case HANTEI_EVENT_BODIES_GAINED:
                 owns_npcs_ = true;
+                gained_at_.reset();
                 crates_.reset();
                 break;
             case HANTEI_EVENT_BODIES_LOST: drop_npcs(); break;
@@ -266,9 +267,14 @@ double Bot::circuit_seconds() const {
     return to_seconds(stage_.now().time_since_epoch());
 }
 
-/// Each enemy goes on from where it is drawn.
-void Bot::take_npcs(hantei_time view) {
-    draw(view);
+/// Each enemy goes on from where it is drawn. One that was hidden from this player is drawn only once the
+/// view has reached the handover, so it waits for that.
+void Bot::take_npcs(const hantei_client_info& info) {
+    draw(info.view);
+    if (!gained_at_) gained_at_ = info.clock;
+    for (hantei_entity entity = stage_.options.players + 1; entity <= stage_.actor_count(); ++entity) {
+        if (look_.find(entity) == nullptr && info.view < *gained_at_) return;
+    }
     for (hantei_entity entity = stage_.options.players + 1; entity <= stage_.actor_count(); ++entity) {
         Actor& body = actors_.try_emplace(entity, stage_, entity, static_cast<std::int64_t>(local_tick()))
                           .first->second;

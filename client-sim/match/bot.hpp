@@ -40,7 +40,7 @@ private:
     [[nodiscard]] bool take_seat(const VehicleSeat& seat, Sample& body);
     [[nodiscard]] double lead_of_own_car();
     [[nodiscard]] double circuit_seconds() const;
-    void take_npcs(hantei_time view);
+    void take_npcs(const hantei_client_info& info);
     void run_crates(hantei_time view);
     void drop_npcs();
 
@@ -51,6 +51,8 @@ private:
     std::deque<Fighter> fighters_;
     /// Standalone: whether it runs the shared bodies, which are the enemies, the vehicles and the crates.
     bool owns_npcs_ = false;
+    /// Its clock in the first frame after it gained them.
+    std::optional<hantei_time> gained_at_;
     std::optional<Crates> crates_;
     /// Its own body's last attack.
     std::uint64_t last_number_ = 0;

@@ -89,3 +89,18 @@ TEST_CASE("In the dungeon many enemies are hidden, and each is there before it c
     CHECK(report.sight.reveals > 300);
     CHECK(report.sight.pop_ins * 1000 <= report.sight.reveals);
 }
+
+TEST_CASE("A player that takes the enemies over goes on from where the hidden ones were", "[data]") {
+    const auto level = test::data_file("levels/dungeon.obj");
+    if (!level) return;
+    Options options = match({.rtt_ms = 60}, 5);
+    options.mode = Mode::standalone;
+    options.players = 4;
+    options.npcs = 30;
+    options.cut_owner_s = 2;
+    options.level_file = *level;
+    const Report report = play(options);
+    CHECK(report.sight.hidden > 0);
+    CHECK(report.handover_ms.value() < 2000);
+    CHECK(total(report.poses_refused) == 0);
+}
