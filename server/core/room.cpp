@@ -3,6 +3,7 @@
 namespace hantei {
 namespace {
 
+constexpr std::size_t most_padding_bytes = 48;
 constexpr Millis housekeeping_interval{100};
 /// A client's own numbers are capped at this in the histograms, so that they cannot swamp the sums.
 constexpr Millis longest_time_counted{2000};
@@ -257,9 +258,9 @@ void Room::send_packets(Instant now, RoomOutput& out) {
     channels_.drain_packets(
         now, {match.epoch(), match.clock().stamp(now), judge_version},
         [&](const PeerState& peer, Payload& payload, bool more_follows) {
-            // Pad a burst to full size, so that UDP GSO sends it in one call. Such
-            // packets are nearly full anyway.
-            while (more_follows && payload.push_back(0)) {
+            // Pad a burst's nearly full datagrams to full size, so that UDP GSO sends them in one call.
+            const bool is_padded = more_follows && payload.size() + most_padding_bytes >= max_payload_bytes;
+            while (is_padded && payload.push_back(0)) {
             }
             out.send(Slot{peer.route().value()}, payload);
         },

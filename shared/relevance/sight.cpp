@@ -20,13 +20,6 @@ double radius_of(const Reach& reach) {
     return reach.radius_m + length({reach.drift.x, 0, reach.drift.z});
 }
 
-/// The point `distance_m` along the unit `direction`, or as far as walls allow.
-Vec3 moved(const Occluders& occluders, const Vec3& from, const Vec3& direction, double distance_m) {
-    if (distance_m <= clearance_m) return from;
-    const auto hit = occluders.cast({from, direction, distance_m + clearance_m});
-    return from + direction * (hit ? std::max(hit->distance - clearance_m, 0.0) : distance_m);
-}
-
 /// The lines that a sweep passes through, from over the top of both reaches to under them.
 using SweepLines = std::array<SightLine, 4>;
 
@@ -67,6 +60,12 @@ Cover sweep(const Occluders& occluders, MovableBoxes boxes, const SweepLines& li
 }
 
 }  // namespace
+
+Vec3 moved(const Occluders& occluders, const Vec3& from, const Vec3& direction, double distance_m) {
+    if (distance_m <= clearance_m) return from;
+    const auto hit = occluders.cast({from, direction, distance_m + clearance_m});
+    return from + direction * (hit ? std::max(hit->distance - clearance_m, 0.0) : distance_m);
+}
 
 Cover find_cover(const Occluders& occluders, MovableBoxes boxes, const Reach& eye, const Reach& target) {
     const Seal seal = occluders.find_seal(Shaft(eye, target), {eye.centre, target.centre});

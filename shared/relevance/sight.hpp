@@ -21,4 +21,8 @@ enum class Cover : std::uint8_t {
 [[nodiscard]] Cover find_cover(const Occluders& occluders, MovableBoxes boxes, const Reach& eye,
                                const Reach& target);
 
+/// The point `distance_m` along the unit `direction`, or as far as walls allow.
+[[nodiscard]] Vec3 moved(const Occluders& occluders, const Vec3& from, const Vec3& direction,
+                         double distance_m);
+
 }  // namespace hantei

@@ -4,6 +4,8 @@
 
 #include <bit>
 
+#include "shared/relevance/sight.hpp"
+
 namespace hantei {
 namespace {
 
@@ -197,6 +199,9 @@ void TickBodies::measure(TickBody& entry, const PoseView& pose) const {
     }
     entry.through_walls.clear();
     if (entry.is_scenery) return;
+    // A head that leans into a wall leaves its camera on the body's side.
+    if (const Vec3 to_eye = entry.eye - entry.centre; length(to_eye) > 0)
+        entry.eye = moved(*occluders_, entry.centre, normalised(to_eye), length(to_eye));
     for (std::size_t i = 0; i < compass.size(); ++i) {
         const Vec3 point = outline.outermost[i].centre + compass[i] * (outline.outermost[i].radius + poke_m);
         const auto is_beside = [&](const Vec3& other) { return !occluders_->blocks({other, point}); };

@@ -8,17 +8,18 @@
 namespace hantei {
 namespace {
 
-/// The shares of the precision that go to a bone's position and to its turn. The rest is for rounding the
-/// root, the scale and the ends.
-constexpr double position_share = 0.45, turn_share = 0.4;
+/// The shares of the precision that a bone may use up, and that its turn alone may. The rest is for rounding
+/// the root and the ends. Coarser turns cost more than they save, since offsets must then make up for them.
+constexpr double bone_share = 0.94, turn_share = 0.5;
 /// Rounding modified Rodrigues parameters to a step of 1 / n turns a bone by at most this many radians over
 /// n.
 constexpr double worst_turn_error = 3.5;
-/// About one degree, so that a short bone is still good to draw.
-constexpr double fewest_turn_steps = 256;
+/// Within about a degree and a half, so that a short bone is still good to draw.
+constexpr double fewest_turn_steps = 128;
 constexpr double stretch_steps = 1024;
 
 using BoneSet = std::bitset<max_bones_per_rig>;
+using Levers = std::array<double, no_bone + 1>;
 using Values = std::array<std::int16_t, max_values_per_pose>;
 
 /// A bone in root space. `turn` takes it from rest to where it is.
@@ -135,10 +136,27 @@ BoneSet severed_bones(const PartBits& off, const Rig& rig) {
     return severed;
 }
 
+/// How far from each bone the furthest point of a part lies that is anchored to it.
+Levers levers_of(const Rig& rig) {
+    Levers lever_m{};
+    const auto carry = [&](const Anchor& anchor, double beyond_m) {
+        lever_m[anchor.bone] = std::max(lever_m[anchor.bone], length(anchor.offset_m) + beyond_m);
+    };
+    for (const RigCapsule& capsule : rig.capsules) {
+        carry(capsule.anchor_a, 0);
+        carry(capsule.anchor_b, 0);
+    }
+    for (const RigBox& box : rig.boxes) {
+        carry(box.anchor, length(box.shape.half_size));
+    }
+    return lever_m;
+}
+
 /// Fills the turns and the offsets. Returns false if an offset is out of range.
 bool quantise_bones(std::span<const BoneTransform> bones, const BoneSet& at_rest, const Rig& rig,
                     Values& values) {
-    const double step_m = offset_step_m(rig), tolerance_m = position_share * rig.precision_m;
+    const double step_m = offset_step_m(rig);
+    const Levers levers = levers_of(rig);
     Frames given, rounded;
     for (std::size_t i = 0; i < rig.bones.size(); ++i) {
         const RigBone& bone = rig.bones[i];
@@ -163,7 +181,9 @@ bool quantise_bones(std::span<const BoneTransform> bones, const BoneSet& at_rest
                           &values[slots.turn]);
         if (!offset_from(parent_of(bone, given))) return false;
         Frame frame = next_frame(rounded, rig, values.data(), step_m);
-        if (length_squared(frame.position - wanted.position) > tolerance_m * tolerance_m) {
+        const Quat miss = product(frame.turn, conjugate(wanted.turn));
+        const double swing_m = 2 * length(Vec3(miss.x, miss.y, miss.z)) * levers[i];
+        if (length(frame.position - wanted.position) + swing_m > bone_share * rig.precision_m) {
             if (!offset_from(parent)) return false;
             frame = next_frame(rounded, rig, values.data(), step_m);
         }
@@ -175,7 +195,7 @@ bool quantise_bones(std::span<const BoneTransform> bones, const BoneSet& at_rest
 
 /// Whether the ends of the capsules that are on agree within the rig's precision.
 bool is_within_precision(const PoseView& pose, const PoseView& exact, const Rig& rig) {
-    const double limit_m = std::max((position_share + turn_share) * rig.precision_m, 8 * end_step_m(rig));
+    const double limit_m = std::max(bone_share * rig.precision_m, 8 * end_step_m(rig));
     const PartBits off = parts_off(exact, rig);
     for (std::size_t i = 0; i < rig.capsules.size(); ++i) {
         const CapsuleEnds one = decode_ends(pose, rig, i), other = decode_ends(exact, rig, i);
@@ -197,20 +217,10 @@ Pose pose_of(const PoseView& like, PoseForm form, const Values& values, const Ri
 
 void set_precision(Rig& rig, double precision_m) {
     rig.precision_m = precision_m;
-    // How far from each bone the furthest thing lies that it carries directly.
-    std::vector<double> lever_m(rig.bones.size());
-    const auto carry = [&](std::uint8_t bone, double distance_m) {
-        if (bone < lever_m.size()) lever_m[bone] = std::max(lever_m[bone], distance_m);
-    };
-    for (const RigCapsule& capsule : rig.capsules) {
-        carry(capsule.anchor_a.bone, length(capsule.anchor_a.offset_m));
-        carry(capsule.anchor_b.bone, length(capsule.anchor_b.offset_m));
-    }
-    for (const RigBox& box : rig.boxes) {
-        carry(box.anchor.bone, length(box.anchor.offset_m) + length(box.shape.half_size));
-    }
+    Levers lever_m = levers_of(rig);
     for (const RigBone& bone : rig.bones) {
-        carry(bone.parent, length(rest_offset(bone, rig)));
+        if (bone.parent < rig.bones.size())
+            lever_m[bone.parent] = std::max(lever_m[bone.parent], length(rest_offset(bone, rig)));
     }
     for (std::size_t i = 0; i < rig.bones.size(); ++i) {
         const double steps = precision_m > 0

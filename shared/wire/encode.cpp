@@ -107,8 +107,8 @@ public:
         const auto welcome = maybe(packet.welcome);
         const std::span<const std::uint64_t> later = packet.stream.later;
         const auto further = scalars(later.subspan(later.empty() ? 0 : 1));
-        FixedVector<Offset<schema::Verdict>, max_verdicts_per_packet> verdicts;
-        FixedVector<Offset<schema::HealthChange>, max_verdicts_per_packet> changes;
+        FixedVector<Offset<schema::Verdict>, max_verdict_tables_per_packet> verdicts;
+        FixedVector<Offset<schema::HealthChange>, max_verdict_tables_per_packet> changes;
         Summaries summaries;
         const auto room = [&] {
             const std::size_t used = size() +
@@ -122,7 +122,9 @@ public:
             const auto* verdict = std::get_if<Verdict>(&notice);
             if (verdict != nullptr && verdict->head.is_summary && filler.packs_summaries_of != nullptr)
                 return summaries.add(*verdict, offset, *filler.packs_summaries_of, room());
-            if (wire_cost::of(notice) > room()) return false;
+            if (verdicts.size() + changes.size() == max_verdict_tables_per_packet ||
+                wire_cost::of(notice) > room())
+                return false;
             if (verdict != nullptr) return verdicts.push_back(add(*verdict, offset));
             if (const auto* change = std::get_if<HealthChange>(&notice))
                 return changes.push_back(add(*change, offset));

@@ -106,7 +106,8 @@ struct NumberedNotice {
     Notice notice;
 };
 
-inline constexpr std::size_t max_verdicts_per_packet = 20;
+/// With summaries, and without them.
+inline constexpr std::size_t max_verdicts_per_packet = 32, max_verdict_tables_per_packet = 20;
 
 /// Standalone: whether a player owns the shared bodies that its token names. The schema packs it into
 /// `stewardship`.

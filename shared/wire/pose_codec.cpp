@@ -1,17 +1,17 @@
 #include "shared/wire/pose_codec.hpp"
 
+#include <cmath>
+
 namespace hantei {
 namespace {
 
 /// Differences of 16-bit values, which wrap.
 using Residuals = std::array<std::int16_t, max_values_per_pose>;
 
+using Components = std::array<std::int32_t, 3>;
+
 /// What a pose without a baseline is coded against.
 constexpr PoseHead blank_head{.weapons = UINT32_MAX};
-
-/// In place of a block's order: its values follow in 16 bits each.
-constexpr int raw_block = 15;
-constexpr int order_classes = 4;
 
 /// Visits the fields of two heads that seldom change, with their widths in bits.
 void for_each_state(auto& head, const PoseHead& base, const auto& visit) {
@@ -27,21 +27,25 @@ void for_each_state(auto& head, const PoseHead& base, const auto& visit) {
     visit(head.form, base.form, 2);
 }
 
-std::array<std::int32_t, 3> components(const FixedPoint& p) {
+Components components(const FixedPoint& p) {
     return {p.x, p.y, p.z};
 }
 
-std::array<std::int32_t, 4> components(const FixedRotation& q) {
-    return {q.x, q.y, q.z, q.w};
+Components components(const FixedRotation& q) {
+    return {q.x, q.y, q.z};
+}
+
+/// The size of w that would make a unit quaternion of x, y and z.
+std::int64_t implied_w(const FixedRotation& q) {
+    const double rest = INT16_MAX * INT16_MAX - length_squared(Vec3(q.x, q.y, q.z));
+    return static_cast<std::int64_t>(std::sqrt(std::max(rest, 0.0)));
 }
 
 /// The width of the widest difference, and then each that is not zero in that many bits.
-template <std::size_t Count>
-void write_vector(BitWriter& out, const std::array<std::int32_t, Count>& values,
-                  const std::array<std::int32_t, Count>& base) {
-    std::array<std::uint64_t, Count> codes;
+void write_vector(BitWriter& out, const Components& values, const Components& base) {
+    std::array<std::uint64_t, 3> codes;
     std::uint64_t all = 0;
-    for (std::size_t i = 0; i < Count; ++i) {
+    for (std::size_t i = 0; i < 3; ++i) {
         all |= codes[i] = zigzag(std::int64_t{values[i]} - base[i]);
     }
     if (!out.flag(all != 0)) return;
@@ -52,8 +56,7 @@ void write_vector(BitWriter& out, const std::array<std::int32_t, Count>& values,
     }
 }
 
-template <std::size_t Count>
-std::array<std::int32_t, Count> read_vector(BitReader& in, std::array<std::int32_t, Count> values) {
+Components read_vector(BitReader& in, Components values) {
     if (!in.flag()) return values;
     const int width = static_cast<int>(in.read(5)) + 1;
     for (std::int32_t& value : values) {
@@ -72,6 +75,9 @@ void write_head(BitWriter& out, const PoseHead& head, const PoseHead& base) {
     }
     write_vector(out, components(head.position), components(base.position));
     write_vector(out, components(head.rotation), components(base.rotation));
+    if (!out.flag(head.rotation.w != base.rotation.w)) return;
+    out.flag(head.rotation.w < 0);
+    out.signed_code(std::abs(head.rotation.w) - implied_w(head.rotation), 1);
 }
 
 PoseHead read_head(BitReader& in, const PoseHead& base) {
@@ -85,15 +91,30 @@ PoseHead read_head(BitReader& in, const PoseHead& base) {
     const auto rotation = read_vector(in, components(base.rotation));
     const auto narrow = [&](std::size_t i) { return static_cast<std::int16_t>(rotation[i]); };
     head.position = {position[0], position[1], position[2]};
-    head.rotation = {narrow(0), narrow(1), narrow(2), narrow(3)};
+    head.rotation = {narrow(0), narrow(1), narrow(2), base.rotation.w};
+    if (in.flag()) {
+        const int sign = in.flag() ? -1 : 1;
+        head.rotation.w =
+            static_cast<std::int16_t>(sign * (implied_w(head.rotation) + in.signed_code(-INT16_MIN, 1)));
+    }
     return head;
 }
 
-/// The order of Exp-Golomb code that suits three values.
-int order_for(const std::int16_t* triple, int shift) {
-    const std::uint64_t sum =
-        zigzag(triple[0] >> shift) + zigzag(triple[1] >> shift) + zigzag(triple[2] >> shift);
-    return 63 - std::countl_zero(sum / 4 + 1);
+/// For each axis, the order of Exp-Golomb code that suits its values: about their mean width. A joint mostly
+/// turns about one axis, and so do its neighbours.
+std::array<int, 3> orders_for(std::span<const std::int16_t> values, int shift) {
+    std::array<int, 3> widths{};
+    int moved = 0;
+    for (std::size_t i = 0; i < values.size(); i += 3) {
+        moved += (values[i] | values[i + 1] | values[i + 2]) != 0 ? 1 : 0;
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            widths[axis] += 64 - std::countl_zero(zigzag(values[i + axis] >> shift));
+        }
+    }
+    for (int& width : widths) {
+        width = std::max(4 * width - moved, 0) / (4 * std::max(moved, 1));
+    }
+    return widths;
 }
 
 /// Values of one kind, in threes. Poses are often rounded to coarse steps, so the low zeros that all share
@@ -105,28 +126,24 @@ void write_block(BitWriter& out, std::span<const std::int16_t> values) {
     }
     if (values.empty() || !out.flag(all != 0)) return;
     const int shift = std::countr_zero(all);
-    std::array<std::uint8_t, max_values_per_pose / 3> orders;
-    int highest = 0;
-    for (std::size_t i = 0; i < values.size(); i += 3) {
-        highest =
-            std::max<int>(highest, orders[i / 3] = static_cast<std::uint8_t>(order_for(&values[i], shift)));
-    }
-    const int lowest = std::max(highest - 2 * (order_classes - 1), 0);
+    const auto orders = orders_for(values, shift);
 
     const std::size_t start = out.size();
-    out.write(static_cast<std::uint64_t>(lowest), 4);
+    out.flag(false);
     out.code(static_cast<std::uint64_t>(shift), 0);
+    for (const int order : orders) {
+        out.code(static_cast<std::uint64_t>(order), 1);
+    }
     for (std::size_t i = 0; i < values.size(); i += 3) {
         if (!out.flag((values[i] | values[i + 1] | values[i + 2]) != 0)) continue;
-        const int order_class = std::max(orders[i / 3] - lowest, 0) / 2;
-        out.write(static_cast<std::uint64_t>(order_class), 2);
-        for (const std::int16_t value : values.subspan(i, 3)) {
-            out.signed_code(value >> shift, lowest + 2 * order_class);
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            out.signed_code(values[i + axis] >> shift, orders[axis]);
         }
     }
     if (out.size() - start <= 16 * values.size()) return;
+    // Noise is shorter as it is.
     out.truncate(start);
-    out.write(raw_block, 4);
+    out.flag(true);
     for (const std::int16_t value : values) {
         out.write(static_cast<std::uint16_t>(value), 16);
     }
@@ -135,19 +152,19 @@ void write_block(BitWriter& out, std::span<const std::int16_t> values) {
 void read_block(BitReader& in, std::span<std::int16_t> values) {
     std::ranges::fill(values, 0);
     if (values.empty() || !in.flag()) return;
-    const auto lowest = static_cast<int>(in.read(4));
-    if (lowest == raw_block) {
+    if (in.flag()) {
         for (std::int16_t& value : values) {
             value = static_cast<std::int16_t>(in.read(16));
         }
         return;
     }
     const int shift = in.code_up_to(15, 0);
+    const std::array orders{in.code_up_to(15, 1), in.code_up_to(15, 1), in.code_up_to(15, 1)};
     for (std::size_t i = 0; i < values.size(); i += 3) {
         if (!in.flag()) continue;
-        const int order = lowest + 2 * static_cast<int>(in.read(2));
-        for (std::int16_t& value : values.subspan(i, 3)) {
-            value = static_cast<std::int16_t>(static_cast<std::uint64_t>(unzigzag(in.code(order))) << shift);
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            values[i + axis] = static_cast<std::int16_t>(
+                static_cast<std::uint64_t>(unzigzag(in.code(orders[axis]))) << shift);
         }
     }
 }

@@ -8,6 +8,8 @@ constexpr std::int64_t point_step = 64;
 constexpr auto max_point = static_cast<std::int64_t>(world_limit_m / position_step_m) / point_step;
 /// A normal is scaled so that its largest component is this.
 constexpr int normal_steps = 7;
+/// Damage and health are mostly small round numbers, which are sent in quarters.
+constexpr int most_quarters = 1 << 18;
 constexpr std::int64_t max_time = MatchTime::at(max_tick).fractions;
 
 /// An index that may be `no_index`, which becomes 0.
@@ -20,11 +22,19 @@ std::uint8_t read_index(BitReader& in, int order) {
 }
 
 void write_float(BitWriter& out, float value, float likely) {
-    if (out.flag(value != likely)) out.write(std::bit_cast<std::uint32_t>(value), 32);
+    if (!out.flag(value != likely)) return;
+    const float quarters = 4 * value;
+    if (out.flag(quarters >= 0 && quarters <= most_quarters && quarters == std::floor(quarters))) {
+        out.code(static_cast<std::uint64_t>(quarters), 8);
+    } else {
+        out.write(std::bit_cast<std::uint32_t>(value), 32);
+    }
 }
 
 float read_float(BitReader& in, float likely) {
-    return in.flag() ? std::bit_cast<float>(static_cast<std::uint32_t>(in.read(32))) : likely;
+    if (!in.flag()) return likely;
+    return in.flag() ? static_cast<float>(in.code_up_to(most_quarters, 8)) / 4
+                     : std::bit_cast<float>(static_cast<std::uint32_t>(in.read(32)));
 }
 
 void write_normal(BitWriter& out, const FixedNormal& normal) {

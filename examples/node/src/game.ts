@@ -76,9 +76,9 @@ function readRig(rig: baked.RigT, precision: number): Rig {
   ];
   const bones = rig.bones.map((bone, index): Bone => {
     const lever = Math.max(0, ...carried.filter((load) => load.bone === index).map((load) => load.lever));
-    const steps = precision > 0 ? Math.ceil(((3.5 / 0.4) * lever) / precision) : Infinity;
+    const steps = precision > 0 ? Math.ceil(((3.5 / 0.5) * lever) / precision) : Infinity;
     const { x, y, z, w } = bone.rotation ?? { x: 0, y: 0, z: 0, w: 1 };
-    const turnSteps = Math.min(Math.max(steps, 256), 32767);
+    const turnSteps = Math.min(Math.max(steps, 128), 32767);
     return { parent: bone.parent, position: vec3(bone.position), rotation: [x, y, z, w], link: linkOf(bone), turnSteps };
   });
 

@@ -33,7 +33,6 @@ const NO_BASELINE: Pose = {
   ...{ parent: 0, weapons: 0xffffffff, life: 0, scale: 1024, flags: 0, discontinuity: 0, rig: 0, team: 0 },
   ...{ hasPartsOff: 0, form: Form.ends, position: [0, 0, 0], rotation: [0, 0, 0, 32767], values: new Int16Array() },
 };
-const RAW_BLOCK = 15;
 
 function blockSizes({ form, hasPartsOff }: Pose, rig: Rig): number[] {
   const bones = 3 * rig.bones.length;
@@ -42,23 +41,27 @@ function blockSizes({ form, hasPartsOff }: Pose, rig: Rig): number[] {
   return [...(byForm[form] ?? []), 6 * hasPartsOff];
 }
 
-function readVector<Vector extends number[]>(bits: BitReader, baseline: Vector): Vector {
+function readVector(bits: BitReader, baseline: Vec3): Vec3 {
   if (!bits.flag()) return baseline;
   const width = bits.unsigned(5) + 1;
-  return baseline.map((value) => value + (bits.flag() ? unzigzag(bits.unsigned(width)) : 0)) as Vector;
+  return baseline.map((value) => value + (bits.flag() ? unzigzag(bits.unsigned(width)) : 0)) as Vec3;
+}
+
+function readRotation(bits: BitReader, baseline: Quat): Quat {
+  const [x, y, z] = readVector(bits, [baseline[0], baseline[1], baseline[2]]);
+  if (!bits.flag()) return [x, y, z, baseline[3]];
+  const sign = bits.flag() ? -1 : 1;
+  const implied = Math.floor(Math.sqrt(Math.max(32767 ** 2 - x * x - y * y - z * z, 0)));
+  return [x, y, z, sign * (implied + bits.signed(1))];
 }
 
 function readResiduals(bits: BitReader, size: number): number[] {
   if (size === 0 || !bits.flag()) return Array<number>(size).fill(0);
-  const lowest = bits.unsigned(4);
-  if (lowest === RAW_BLOCK) return Array.from({ length: size }, () => bits.unsigned(16));
+  if (bits.flag()) return Array.from({ length: size }, () => bits.unsigned(16));
   const shift = bits.code(0);
-  demand(shift <= 15, "a block's shift is too large");
-  const readThree = () => {
-    if (!bits.flag()) return [0, 0, 0];
-    const order = lowest + 2 * bits.unsigned(2);
-    return Array.from({ length: 3 }, () => bits.signed(order) << shift);
-  };
+  const orders = [bits.code(1), bits.code(1), bits.code(1)];
+  demand(Math.max(shift, ...orders) <= 15, "a block's shift or order is too large");
+  const readThree = () => (bits.flag() ? orders.map((order) => bits.signed(order) << shift) : [0, 0, 0]);
   return Array.from({ length: size / 3 }, readThree).flat();
 }
 
@@ -70,7 +73,7 @@ export function readPose(bits: BitReader, rigs: Rig[], baseline = NO_BASELINE): 
     }
   }
   pose.position = readVector(bits, baseline.position);
-  pose.rotation = readVector(bits, baseline.rotation);
+  pose.rotation = readRotation(bits, baseline.rotation);
   const rig = rigs[pose.rig];
   demand(rig !== undefined, "a pose names a rig that the game lacks");
 

@@ -41,7 +41,8 @@ class SummaryReader {
   }
 
   private float(likely = 0) {
-    return this.bits.flag() ? this.bits.float() : likely;
+    if (!this.bits.flag()) return likely;
+    return this.bits.flag() ? this.bits.code(8) / 4 : this.bits.float();
   }
 
   private addContact(verdict: VerdictT) {

@@ -22,6 +22,11 @@ TEST_CASE("when a player's or the host's port changes in mid-burst, every shot s
     std::vector<std::string> expected;
     for (std::uint16_t shot = 1; shot <= 30; ++shot) {
         if (shot % 10 == 5) mover.address = mover.address.with_port(static_cast<std::uint16_t>(20000 + shot));
+        // A target whose snapshots went to the old port is not drawn for a moment.
+        for (int waited = 0; !match.first->client->scene().value().body(EntityId{2}); waited += 10) {
+            REQUIRE(waited < 300);
+            match.run(10);
+        }
         expected.push_back(std::to_string(match.shoot(*match.first, 2)) + ":hit");
         // Its clock waits while its snapshots go to the old port.
         const auto clock = [&] { return match.first->client->frame().value().clock.value(); };

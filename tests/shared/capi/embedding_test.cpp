@@ -119,7 +119,7 @@ TEST_CASE("a handle of another type is an error, and is left alone") {
     CHECK(Client().update(0).code == HANTEI_INVALID_ARGUMENT);
 }
 
-TEST_CASE("a client of 64 players holds under 4 MB, takes none as it plays, and gives all back") {
+TEST_CASE("a client of 64 players holds under 4 MB and their bones, takes none as it plays, and gives all back") {
     Engine server, player;
     {
         Row row(must(Game::create(server.def())), must(Game::create(player.def())));
@@ -140,7 +140,9 @@ TEST_CASE("a client of 64 players holds under 4 MB, takes none as it plays, and 
         CHECK(server.allocations + player.allocations == taken);
         // The samples alone come to more than the lower bound, so the hook does see them.
         CHECK(player.bytes() > 500'000);
-        CHECK(player.bytes() < 4'000'000);
+        // 55 snapshots of each body, with room for 15 stretched bones and a mask.
+        constexpr std::size_t bones_bytes = 64 * 55 * (15 * 9 + 6) * sizeof(std::int16_t);
+        CHECK(player.bytes() < 4'000'000 + bones_bytes);
     }
     CHECK(server.blocks.size() + player.blocks.size() == 0);
     CHECK(server.wrong_releases + player.wrong_releases == 0);

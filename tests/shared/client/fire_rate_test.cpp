@@ -86,7 +86,10 @@ TEST_CASE("a new body under an old id does not inherit its cooldown") {
 }
 
 TEST_CASE("a body that attacks before its client has drawn it keeps its cooldown") {
-    ListenServer match(game_with_cooldown(15'000), 0.12);
+    Game game = game_with_cooldown(15'000);
+    // Without a body, the player would have no sight of its target.
+    game.rules.snapshots.relevance = RelevanceRule::everyone;
+    ListenServer match(game, 0.12);
     match.direct = [](double time, std::vector<Pose>& poses) {
         if (time < 3) poses.erase(poses.begin());
     };

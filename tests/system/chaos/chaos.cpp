@@ -24,6 +24,8 @@ Game game_for(const Plan& plan) {
     time.snapshot_hz = time.packet_hz = plan.tick_hz > 25 ? plan.tick_hz / 2 : plan.tick_hz;
     time.interpolation = Millis(100);
     game.rules.audience = plan.audience;
+    // The audit expects every bystander to hear every verdict.
+    game.rules.snapshots.relevance = RelevanceRule::everyone;
     time.reconnect = plan.reconnect;
     game.rules.max_players = 8;
     game.rules.max_bodies = plan.is_full ? 32 : 8;
