@@ -43,6 +43,12 @@ void LiveAttack::outline(const Game& game, const History& history, AttackShapeVi
     std::visit([&](const auto& kind) { kind.outline(step, visit); }, kind_);
 }
 
+std::optional<Capsule> LiveAttack::blade_at(const Game& game, double fraction) const {
+    const auto* swing = std::get_if<live::Swing>(&kind_);
+    if (swing == nullptr) return std::nullopt;
+    return swing->blade_at(fraction, *std::get_if<MeleeWeapon>(&game.weapons[weapon_].kind));
+}
+
 MatchTime LiveAttack::step_end() const {
     return std::min(MatchTime::at((began_ + elapsed_).tick() + 1), began_ + duration_);
 }

@@ -27,6 +27,8 @@ public:
     /// Visits its shapes at `time()`, for a tool to draw. Where something stopped it partway through the last
     /// step, they lie where that step would have ended.
     void outline(const Game& game, const History& history, AttackShapeVisitor visit) const;
+    /// For a swing, its blade at a fraction of the last step.
+    [[nodiscard]] std::optional<Capsule> blade_at(const Game& game, double fraction) const;
 
     /// The match time at which the next step ends.
     [[nodiscard]] MatchTime step_end() const;

@@ -126,8 +126,11 @@ BladePose blade_pose_of(const Aim& aim) {
 }  // namespace
 
 Swing::Swing(const Aim& aim, const MeleeWeapon& weapon, TickRate rate)
-    : pose_(blade_pose_of(aim)),
+    : last_pose_(blade_pose_of(aim)),
+      pose_(last_pose_),
       next_pose_(pose_),
+      last_degrees_(weapon.from_degrees),
+      degrees_(last_degrees_),
       roll_(sin_cos_degrees(weapon.roll_degrees)),
       duration_(rate.duration(weapon.duration)) {}
 
@@ -149,9 +152,11 @@ double Swing::degrees_at(Duration elapsed, const MeleeWeapon& weapon) const {
 }
 
 void Swing::outline(const Step& step, AttackShapeVisitor visit) const {
-    const auto& weapon = *std::get_if<MeleeWeapon>(&step.weapon().kind);
-    const double degrees = degrees_at(step.end(), weapon);
-    visit(BladeSweep{weapon, pose_, pose_, roll_, degrees, degrees}.at(1));
+    visit(blade_at(1, *std::get_if<MeleeWeapon>(&step.weapon().kind)));
+}
+
+Capsule Swing::blade_at(double fraction, const MeleeWeapon& weapon) const {
+    return BladeSweep{weapon, last_pose_, pose_, roll_, last_degrees_, degrees_}.at(fraction);
 }
 
 std::optional<Reason> Swing::advance(const Step& step, Contacts& out) {
@@ -175,7 +180,9 @@ std::optional<Reason> Swing::advance(const Step& step, Contacts& out) {
         [&](const Body& body, const PartImpact& impact) {
             consider(step.part_hit(body, impact, swing.reach_to(impact)));
         });
-    pose_ = next_pose_;
+    last_pose_ = std::exchange(pose_, next_pose_);
+    last_degrees_ = swing.from_degrees;
+    degrees_ = swing.to_degrees;
 
     cuts.truncate(max_victims - victim_count_);
     HitResolver resolver(step.rules(), out);

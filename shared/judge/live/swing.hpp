@@ -30,12 +30,15 @@ public:
     [[nodiscard]] std::optional<Reason> advance(const Step& step, Contacts& out);
     /// Visits the attack's shapes at the end of the step that it has just taken.
     void outline(const Step& step, AttackShapeVisitor visit) const;
+    /// The blade at a fraction of the step that it has just taken.
+    [[nodiscard]] Capsule blade_at(double fraction, const MeleeWeapon& weapon) const;
 
 private:
     [[nodiscard]] bool has_hit(EntityId entity) const;
     [[nodiscard]] double degrees_at(Duration elapsed, const MeleeWeapon& weapon) const;
 
-    BladePose pose_, next_pose_;
+    BladePose last_pose_, pose_, next_pose_;
+    double last_degrees_, degrees_;
     SinCos roll_;
     Duration duration_;
     std::size_t victim_count_ = 0;

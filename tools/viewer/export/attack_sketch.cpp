@@ -40,24 +40,18 @@ void put_capsule(Table& path, double time_s, const Vec3& a, const Vec3& b) {
 
 /// The page blends a capsule's ends in straight lines, which would shorten a blade that turns far in one
 /// step. This adds rows along the arc from the path's last row.
-void put_arc(Table& path, double to_s, const Capsule& to) {
-    constexpr double max_turn_radians = 0.15;
-    if (path.rows() == 0) return;
-    const std::size_t last = path.rows() - 1;
-    const auto end = [&](std::size_t column) {
-        return Vec3(path.at(last, column), path.at(last, column + 1), path.at(last, column + 2)) *
-               length_unit_m;
-    };
-    const double from_s = path.at(last, 0) * time_unit_s;
-    const Vec3 from_a = end(1), from_axis = end(4) - from_a, to_axis = to.b - to.a;
-    const double turn = std::atan2(length(cross(from_axis, to_axis)), dot(from_axis, to_axis));
-    const int parts = static_cast<int>(std::ceil(turn / max_turn_radians));
-    for (int part = 1; part < parts; ++part) {
-        const double share = static_cast<double>(part) / parts;
-        const Vec3 a = lerp(from_a, to.a, share);
-        const Vec3 axis =
-            (from_axis * std::sin((1 - share) * turn) + to_axis * std::sin(share * turn)) / std::sin(turn);
-        put_capsule(path, std::lerp(from_s, to_s, share), a, a + axis);
+void put_arc(Table& path, double to_s, const LiveAttack& live, const Game& game) {
+    constexpr double max_stride_m = 0.15;
+    constexpr int samples = 64;
+    auto last = live.blade_at(game, 0);
+    if (!last || path.rows() == 0) return;
+    const double from_s = path.at(path.rows() - 1, 0) * time_unit_s;
+    for (int sample = 1; sample < samples; ++sample) {
+        const double share = static_cast<double>(sample) / samples;
+        const Capsule blade = live.blade_at(game, share).value();
+        if (length(blade.b - last->b) < max_stride_m) continue;
+        put_capsule(path, std::lerp(from_s, to_s, share), blade.a, blade.b);
+        last = blade;
     }
 }
 
@@ -75,7 +69,7 @@ void AttackSketch::on_step(const AttackRecord& record, const LiveAttack& live, c
             path.put(time_s, time_unit_s);
             return path.put(std::get<OrientedBox>(shape));
         }
-        put_arc(path, time_s, *capsule);
+        put_arc(path, time_s, live, game_);
         put_capsule(path, time_s, capsule->a, capsule->b);
     });
     sight_nearest(record, history);
