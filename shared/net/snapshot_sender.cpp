@@ -10,6 +10,8 @@ constexpr std::int64_t most_saved = 8, spending_divisor = 4;
 constexpr std::int64_t datagram_bytes = 80;
 /// A body that was sent last time ranks as this much nearer, so that two of like rank do not take turns.
 constexpr float sent_rank_share = 0.8F;
+/// A body that was not sent last time must leave this share of the budget spare, or it would come and go.
+constexpr std::int64_t spare_divisor = 8;
 
 std::int64_t with_datagrams(std::size_t bytes) {
     const auto size = static_cast<std::int64_t>(bytes);
@@ -163,7 +165,8 @@ void SnapshotSender::cut(const Reader& reader, Record& record, const SnapshotEnc
     });
     for (const Ranked& body : ranked_) {
         bytes -= static_cast<std::int64_t>(encoder_.bytes_for(plan, body.ring));
-        if (bytes >= 0 || &body == ranked_.data()) continue;
+        const bool is_new = last != nullptr && !last->sent.has(body.ring);
+        if (bytes >= (is_new ? budget_ / spare_divisor : 0) || &body == ranked_.data()) continue;
         record.sent.remove(body.ring);
         ++record.over_budget;
     }

@@ -83,8 +83,8 @@ TEST_CASE("a file that is no recording of this version says what it is") {
     File file = pack(chunks);
     CHECK_THAT(replay({}).error, ContainsSubstring("empty"));
     CHECK_THAT(replay(encode_game(armed_game())).error, ContainsSubstring("not a Hantei recording"));
-    CHECK_THAT(replay(pack(short_match(armed_game(), {.protocol = 2}))).error,
-               ContainsSubstring("protocol version 2"));
+    CHECK_THAT(replay(pack(short_match(armed_game(), {.protocol = 3}))).error,
+               ContainsSubstring("protocol version 3"));
     CHECK_THAT(replay(pack(short_match(armed_game(), {.judge = 9}))).notes,
                ContainsSubstring("judge version 9"));
     SECTION("a newer format") {

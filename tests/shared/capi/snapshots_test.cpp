@@ -96,9 +96,9 @@ TEST_CASE_METHOD(Arena,
                 const hantei_bone& bone = drawn.data[i];
                 CHECK(gap_m(bone.position, expected[i].position) < 0.01);
                 CHECK(gap_m(bone.stretch, expected[i].stretch) < 0.001);
-                // The cosine of half of one degree.
+                // The cosine of half of 1.6 degrees, by which the coarsest steps can be off.
                 CHECK(std::abs(glm::dot(to_glm(bone.rotation), to_glm(expected[i].rotation))) ==
-                      Approx(1).margin(4e-5));
+                      Approx(1).margin(1e-4));
             }
         }
     }

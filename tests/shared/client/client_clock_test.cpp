@@ -47,14 +47,15 @@ TEST_CASE("through a hitch or a pause the enemy stays on screen, and no shot is 
         match.fire();
     };
     match.run_to(3);
+    const int before = match.words["hit"];
     match.next_tick_at += hitch;
     match.run_to(match.next_tick_at);
     if (is_made_up) match.next_tick_at -= hitch;
 
-    const int before = match.words["hit"];
     match.play(match.now + 2, match.frame);
     CHECK(match.words.size() == 1);
-    CHECK(match.words["hit"] - before >= 19);
+    // Ten shots for each second of match time, some of them fired while the host stood still.
+    CHECK(match.words["hit"] - before >= 10 * (is_made_up ? 2 + hitch : 2) - 1);
     CHECK(match.clock_jumps == 0);
 }
 

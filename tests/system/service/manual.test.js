@@ -97,9 +97,11 @@ test("the TOML is valid", (t) => {
   copyFileSync(site.key, site.write("secrets/key", ""));
   const [settings] = snippets("docs/operations.md", "toml");
   succeeds(site.run("hantei-server", ["--check", "--config", site.write("server.toml", settings)]), settings);
+  const [relevance] = snippets("docs/relevance.md", "toml");
+  succeeds(site.run("hantei", ["bake", site.write("game.toml", smallest + relevance)]), relevance);
   // tests/system/examples bakes and plays the recipes.
   const others = PAGES.filter((page) => page !== "docs/parts.md");
-  assert.equal(others.flatMap((page) => snippets(page, "toml")).length, capsules.length + 3);
+  assert.equal(others.flatMap((page) => snippets(page, "toml")).length, capsules.length + 4);
 });
 
 test("the C compiles", () => {

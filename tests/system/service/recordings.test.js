@@ -87,7 +87,7 @@ describe("recordings", { concurrency: 2 }, () => {
       const mount = `mount -t tmpfs -o ${options} none tapes && cp -p old/* tapes && exec "$0" "$@"`;
       const prelude = `exec unshare -Urm sh -c '${mount}' "$0" "$@"`;
       const server = await site.server(["--record-dir", site.path("tapes")], {}, prelude);
-      const report = await site.play([server.address], { players: 6, seconds: 4 });
+      const report = await site.play([server.address], { players: 12, seconds: 5 });
       assertSound(report);
 
       const deleted = await deletions(server, "disk_full", "the disk is nearly full");
