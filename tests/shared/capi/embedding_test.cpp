@@ -119,7 +119,7 @@ TEST_CASE("a handle of another type is an error, and is left alone") {
     CHECK(Client().update(0).code == HANTEI_INVALID_ARGUMENT);
 }
 
-TEST_CASE("a client of 64 players holds under 4 MB and their bones, takes none as it plays, and gives all back") {
+TEST_CASE("a client of 64 players holds 4 MB plus their bones, takes none in play, and gives all back") {
     Engine server, player;
     {
         Row row(must(Game::create(server.def())), must(Game::create(player.def())));
