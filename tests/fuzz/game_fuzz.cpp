@@ -6,8 +6,8 @@
 #include "shared/formats/game_file/envelope.hpp"
 #include "shared/formats/game_file/game_file.hpp"
 #include "shared/match/match.hpp"
-#include "tests/support/arena_toml.hpp"
 #include "tests/fuzz/stage.hpp"
+#include "tests/support/arena_toml.hpp"
 #include "tools/assets/game_toml.hpp"
 
 namespace hantei::fuzz {

@@ -24,7 +24,9 @@ TEST_CASE("when a player's or the host's port changes in mid-burst, every shot s
         if (shot % 10 == 5) mover.address = mover.address.with_port(static_cast<std::uint16_t>(20000 + shot));
         // A target whose snapshots went to the old port is not drawn for a moment.
         const Client& client = *match.first->client;
-        const auto is_drawn = [&] { return client.history().rewind(EntityId{2}, client.frame().value().drawn.view); };
+        const auto is_drawn = [&] {
+            return client.history().rewind(EntityId{2}, client.frame().value().drawn.view);
+        };
         for (int waited = 0; !is_drawn(); waited += 10) {
             REQUIRE(waited < 300);
             match.run(10);
