@@ -10,7 +10,8 @@ constexpr double damage_rounding = 1.0 / (1 << 23);
 
 std::size_t breakable_parts(const Rig& rig) {
     const PartBits parts = parts_where(rig, [](const Part& part) { return part.rules.health.has_value(); });
-    return static_cast<std::size_t>(std::popcount(parts.low) + std::popcount(parts.high));
+    const int count = std::popcount(parts.low) + std::popcount(parts.high);
+    return static_cast<std::size_t>(count);
 }
 
 }  // namespace

@@ -16,6 +16,7 @@ std::vector<Pose> poses_at(Tick tick) {
     const Game& game = *small_arena();
     const Rig& rig = game.rigs[0];
     std::vector<BoneTransform> bones;
+    bones.reserve(rig.bones.size());
     for (const RigBone& bone : rig.bones) {
         bones.push_back({bone.position, {0.01 * static_cast<double>(tick - baseline), 0.1, 0, 1}});
     }

@@ -129,7 +129,8 @@ TEST_CASE(
 
     yard.loss = 0.05;
     for (std::uint32_t i = 0; i < 2000; ++i) {
-        yard.once.push_back(yard.crate(first_crate + i, {2.0 * (i % 50), 0, 20.0 + 2 * (i / 50)}));
+        const auto row = i / 50;
+        yard.once.push_back(yard.crate(first_crate + i, {2.0 * (i % 50), 0, 20.0 + 2 * row}));
     }
     yard.run(4000);
     CHECK(Yard::props_drawn(*yard.player) == 2000);
