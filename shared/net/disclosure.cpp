@@ -19,7 +19,9 @@ void disclose(Verdict& verdict, const Disclosure& disclosure) {
         RuledContact ruled = verdict.contacts[i];
         Contact& contact = ruled.contact;
         const bool is_hidden = (disclosure.hidden >> i & 1) != 0;
-        if (head.is_summary && !is_in_summary(ruled, is_hidden)) continue;
+        // Without its `left`, a game would never put out a fire.
+        if (head.is_summary && !is_in_summary(ruled, is_hidden) && contact.kind != ContactKind::left)
+            continue;
         if (head.is_summary || is_hidden) {
             contact.distance_m = 0;
             contact.facing = Contact{}.facing;

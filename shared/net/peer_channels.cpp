@@ -22,6 +22,12 @@ RateLimit attack_rate_for(const OwnedEntities& entities, const Rules& rules) {
     return {static_cast<std::uint32_t>(2 * rules.time.tick_rate.hz + 20 * bodies), 2 * max_pending_attacks};
 }
 
+/// Tells one peer a health that it has not learnt from verdicts.
+void tell(VerdictOutbox& outbox, const HealthChange& change, const Game& game, VerdictLog& log, Instant now) {
+    if (game.rules.audience == Audience::everyone && log.has_room(change, 1))
+        outbox.add(log.add(change, now), VerdictClass::bystander, {}, now);
+}
+
 }  // namespace
 
 std::optional<MatchCommand> IncomingCommands::next() {
@@ -181,17 +187,29 @@ void PeerChannels::post(const Notice& notice, Instant now) {
     }
     std::optional<VerdictLog::Link> logged;
     VerdictAudience audience(notice, game_, history_, relevance_);
+    const auto disclosure_for = [&](const PeerState& peer, VerdictClass kind) {
+        return audience.disclosure_for(peer, peer.role_ == Role::player ? feed_of(peer) : nullptr, kind);
+    };
+    bool has_untold_health = false;
     for (const auto& peer : peers_) {
         if (peer->channel_ == ChannelId::none) continue;
         const VerdictClass kind = audience.class_for(*peer);
-        const Disclosure told =
-            audience.disclosure_for(*peer, peer->role_ == Role::player ? feed_of(*peer) : nullptr, kind);
+        const Disclosure told = disclosure_for(*peer, kind);
+        audience.for_each_untold_health(told, [&](const HealthChange&) { has_untold_health = true; });
         if (told.detail == VerdictDetail::nothing) continue;
         if (!logged) logged = log_.add(notice, now);
         peer->outbox_.add(*logged, kind, told, now);
         // Sending a datagram is the largest cost of a verdict. So the host and the attacker get it at once,
         // and everyone else in a batch.
         schedule_send(*peer, kind == VerdictClass::own ? now : now + snapshot_interval_);
+    }
+    if (!has_untold_health) return;
+    // These come last, so that they cannot take the room that was made for the notice.
+    for (const auto& peer : peers_) {
+        if (peer->channel_ == ChannelId::none) continue;
+        audience.for_each_untold_health(
+            disclosure_for(*peer, audience.class_for(*peer)),
+            [&](const HealthChange& change) { tell(peer->outbox_, change, game_, log_, now); });
     }
 }
 
@@ -220,10 +238,7 @@ void PeerChannels::begin_snapshot(PeerState& peer, Instant now) {
     const SnapshotSender::Reader reader{*peer.feed_, peer.role_ == Role::player ? &peer.terms_ : nullptr,
                                         peer.round_trip_.conservative(),
                                         peer.route_ && peer.protocol_ != plain_protocol_version};
-    sender_->begin(reader, [&](const HealthChange& change) {
-        if (game_.rules.audience == Audience::everyone && log_.has_room(change, 1))
-            peer.outbox_.add(log_.add(change, now), VerdictClass::bystander, {}, now);
-    });
+    sender_->begin(reader, [&](const HealthChange& change) { tell(peer.outbox_, change, game_, log_, now); });
 }
 
 void PeerChannels::send_rest_of_snapshot(FunctionRef<void(Payload&, bool)> send) {

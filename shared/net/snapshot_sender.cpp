@@ -60,8 +60,8 @@ void SnapshotSender::begin(const Reader& reader, FunctionRef<void(const HealthCh
     if (before != nullptr && !history_.is_closed(before->tick)) before = nullptr;
     Record& record = feed.add(posted.tick, posted.epoch);
     decide(reader, record, before);
-    if (before != nullptr && before->tick < record.tick) tell_health(record, *before, tell);
     if (reader.is_listening) queue(reader, record, posted.pace);
+    if (before != nullptr && before->tick < record.tick) tell_health(record, *before, tell);
 }
 
 void SnapshotSender::decide(const Reader& reader, Record& record, const Record* before) {
@@ -87,7 +87,7 @@ void SnapshotSender::decide(const Reader& reader, Record& record, const Record* 
 void SnapshotSender::tell_health(const Record& record, const Record& before,
                                  FunctionRef<void(const HealthChange&)> tell) const {
     for (std::size_t ring = 0; game_.rules.damage.enabled && ring < history_.ring_count(); ++ring) {
-        if (!record.relevant.has(ring) || before.relevant.has(ring) ||
+        if (!record.sent.has(ring) || before.sent.has(ring) ||
             history_.presence(record.tick, ring) != Presence::present ||
             history_.presence(before.tick, ring) != Presence::present)
             continue;
@@ -120,7 +120,8 @@ SnapshotEncoder::Plan SnapshotSender::plan_for(const SnapshotFeed& feed, const R
     const Tick oldest = (MatchTime::at(newest_.tick) - time.tick_rate.duration(time.max_view_age)).tick() + 1;
     const Record* baseline = feed.find(feed.ack().tick);
     if (baseline != nullptr && baseline != &record && baseline->epoch == feed.ack().epoch &&
-        baseline->epoch == record.epoch && std::min(baseline->tick, record.tick) >= oldest) {
+        baseline->epoch == record.epoch && std::min(baseline->tick, record.tick) >= oldest &&
+        history_.is_closed(baseline->tick)) {
         plan.head.baseline = baseline->tick;
         plan.sent_in_baseline = baseline->sent;
     }

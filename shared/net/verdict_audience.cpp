@@ -98,14 +98,42 @@ bool VerdictAudience::was_withheld(const SnapshotFeed& feed, const Sighting& bod
            });
 }
 
+bool VerdictAudience::is_scenery(const Contact& contact) const {
+    return contact.entity != EntityId::none && contact.rig < game_.rigs.size() &&
+           (game_.rigs[contact.rig].is_prop || game_.rigs[contact.rig].capsules.empty());
+}
+
+/// Whether it has neither respawned nor teleported since it attacked.
+bool VerdictAudience::has_attacker_stayed(EntityId attacker) const {
+    const PoseHead* now = history_->newest_head(attacker);
+    return now != nullptr &&
+           std::ranges::any_of(std::array{sightings_.back().from, sightings_.back().to}, [&](Tick tick) {
+               const auto then = history_->sample(tick, attacker);
+               return then && is_root_continuous(then->head, *now);
+           });
+}
+
+void VerdictAudience::for_each_untold_health(const Disclosure& told,
+                                             FunctionRef<void(const HealthChange&)> tell) const {
+    if (!told.is_summary || told.hidden == 0) return;
+    const auto& [head, contacts] = std::get<Verdict>(notice_);
+    for (std::size_t i = 0; i < contacts.size(); ++i) {
+        const auto& [contact, dealt, health, part] = contacts[i];
+        if ((told.hidden >> i & 1) == 0 || !is_scenery(contact)) continue;
+        const Tick tick = (head.used + Duration{contact.delay}).tick();
+        if (dealt > 0) tell({contact.entity, no_index, health, tick});
+        if (part.dealt > 0) tell({contact.entity, contact.part, part.health, tick});
+    }
+}
+
 void VerdictAudience::hide(const Verdict& verdict, const PeerState& peer, SnapshotFeed& feed,
                            VerdictClass kind, Disclosure& told) {
     const auto& [head, contacts] = verdict;
     const auto is_known = [&](EntityId entity, const Sighting& body) {
         return knows(feed, body) || owns(peer.terms().entities, entity);
     };
-    const bool has_revealed_itself =
-        kind == VerdictClass::victim && relevance_.note_attacker(feed.viewer, peer.player(), head.attacker);
+    const bool has_revealed_itself = kind == VerdictClass::victim && has_attacker_stayed(head.attacker) &&
+                                     relevance_.note_attacker(feed.viewer, peer.player(), head.attacker);
     const bool knows_attacker =
         kind == VerdictClass::own || has_revealed_itself || is_known(head.attacker, sightings_.back());
     // A contact's distance would tell how far away the attacker is.
@@ -119,20 +147,30 @@ void VerdictAudience::hide(const Verdict& verdict, const PeerState& peer, Snapsh
         told.hidden |= static_cast<std::uint16_t>(1U << i);
         has_struck_hidden |= contact.kind <= ContactKind::pierced;
     }
-    for (std::size_t i = 0; i < contacts.size(); ++i) {
-        const Contact& contact = contacts[i].contact;
-        // The level and props are never hidden, but where they were hit may tell of a body that is.
-        if (sightings_[i].ring) continue;
-        const bool is_explosion = contact.kind == ContactKind::exploded;
-        const bool is_shown = !(is_explosion && has_struck_hidden) &&
-                              (knows_attacker || contact.entity != EntityId::none ||
-                               (is_explosion && relevance_.is_relevant(feed.viewer, decode(contact.point))));
-        if (!is_shown) told.hidden |= static_cast<std::uint16_t>(1U << i);
-    }
+    const auto* hazard = head.weapon < game_.weapons.size()
+                             ? std::get_if<HazardWeapon>(&game_.weapons[head.weapon].kind)
+                             : nullptr;
+    // A contact on the level, or on a body that the peer knows, can still tell of one that it does not.
+    const auto tells_of_hidden = [&](const Contact& contact) {
+        const auto is_unseen = [&] { return !relevance_.is_relevant(feed.viewer, decode(contact.point)); };
+        // Its point is where the hazard's carrier is now.
+        if (contact.kind == ContactKind::left) return hazard != nullptr && hazard->follows && is_unseen();
+        if (contact.kind == ContactKind::exploded)
+            return has_struck_hidden || (!knows_attacker && is_unseen());
+        if (knows_attacker) return false;
+        return contact.entity == EntityId::none ||
+               (is_scenery(contact) && !owns(peer.terms().entities, contact.entity) && is_unseen());
+    };
 
     bool has_news = knows_attacker && (head.is_final() || !told.is_summary);
     for (std::size_t i = 0; i < contacts.size(); ++i) {
-        has_news = has_news || is_in_summary(contacts[i], (told.hidden >> i & 1) != 0);
+        const Contact& contact = contacts[i].contact;
+        const bool is_body_known = (told.hidden >> i & 1) == 0;
+        if (is_body_known && tells_of_hidden(contact)) told.hidden |= static_cast<std::uint16_t>(1U << i);
+        const bool is_hidden = (told.hidden >> i & 1) != 0;
+        // A crate that breaks unseen is no score, and would tie the attacker to its place.
+        has_news = has_news || (is_body_known && contact.kind == ContactKind::left) ||
+                   (is_in_summary(contacts[i], is_hidden) && !(is_hidden && is_scenery(contact)));
     }
     if (!has_news) told.detail = VerdictDetail::nothing;
 }

@@ -14,6 +14,9 @@ public:
     [[nodiscard]] VerdictClass class_for(const PeerState& peer) const;
     /// `feed` is null for a peer from whom nothing is hidden.
     [[nodiscard]] Disclosure disclosure_for(const PeerState& peer, SnapshotFeed* feed, VerdictClass kind);
+    /// Gives the health that the peer would have learnt from hidden contacts on props and scenery, which it
+    /// draws wherever they are.
+    void for_each_untold_health(const Disclosure& told, FunctionRef<void(const HealthChange&)> tell) const;
 
 private:
     /// A body at the time of a contact.
@@ -28,6 +31,8 @@ private:
     [[nodiscard]] Sighting sighting_of(EntityId entity, MatchTime time) const;
     [[nodiscard]] bool knows(const SnapshotFeed& feed, const Sighting& body) const;
     [[nodiscard]] bool was_withheld(const SnapshotFeed& feed, const Sighting& body) const;
+    [[nodiscard]] bool is_scenery(const Contact& contact) const;
+    [[nodiscard]] bool has_attacker_stayed(EntityId attacker) const;
     void hide(const Verdict& verdict, const PeerState& peer, SnapshotFeed& feed, VerdictClass kind,
               Disclosure& told);
 

@@ -7,7 +7,7 @@
 namespace hantei {
 
 /// The most bytes that one summary takes.
-inline constexpr std::size_t max_summary_bytes = 80 + 72 * max_contacts_per_verdict;
+inline constexpr std::size_t max_summary_bytes = 80 + 88 * max_contacts_per_verdict;
 
 /// Bystanders' verdicts as bits. Those of one packet are coded in turn by one of these, each against the
 /// last. Points are rounded to 1/128 m and normals to a few degrees. docs/snapshots.md specifies the bits.

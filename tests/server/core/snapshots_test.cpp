@@ -60,6 +60,9 @@ public:
     Peer* host = nullptr;
     std::vector<Peer*> players;
     Vec3 third_at{0, 0, 30};
+    std::uint16_t third_life = 0;
+    /// The host poses it once.
+    std::optional<Pose> prop;
     double loss = 0;
     /// The first player's events about bodies, and every payload that has been sent to it.
     Words body_events;
@@ -68,9 +71,18 @@ public:
     bool keeps_traffic = true;
 
 protected:
+    void before_frame(Peer& peer) override {
+        if (!peer.host || !prop) return;
+        REQUIRE(peer.host->open_tick({tick}, peer.steady(now)));
+        REQUIRE(peer.host->pose(std::exchange(prop, {})->view()));
+    }
     Pose host_pose(std::uint32_t entity) const override {
-        if (entity <= 3)
-            return entity == hidden ? head_at(*game, entity, third_at) : Network::host_pose(entity);
+        if (entity < hidden) return Network::host_pose(entity);
+        if (entity == hidden) {
+            Pose pose = head_at(*game, entity, third_at);
+            pose.head.life = third_life;
+            return pose;
+        }
         if (!keeps_traffic)
             return head_at(*game, entity, {entity, 0, 0.01 * static_cast<double>(tick % 100)});
         Dice dice(entity + 1000 * static_cast<std::uint64_t>(tick));
@@ -152,6 +164,70 @@ TEST_CASE("nothing that a player is sent gives away a hidden enemy's place") {
     CHECK(places.size() > 200);
     CHECK(std::ranges::any_of(places, is_near) == (relevance == RelevanceRule::everyone));
     CHECK(first.differing == 0);
+}
+
+TEST_CASE("a fire that follows a body out of sight ends for its other victim, and does not say where") {
+    Game game = walled_game();
+    game.weapons[grenade].kind = HazardWeapon{
+        .radius_m = 3, .range_m = 30, .duration = Millis(2000), .follows = true, .spreads = true};
+    Yard yard(GENERATE(all_setups()), game);
+    yard.third_at = {2, 0, 20};
+    yard.run(500);
+    const Aim at_third = aim_of({0, head_height_m, 10}, {2, 0, 10});
+    REQUIRE(yard.host->host->attack({EntityId{1}, grenade, at_third}, {}, yard.now));
+    yard.run(300);
+    yard.third_at = {0, 0, 30};
+    yard.run(2500);
+    const auto places_left = [](const Peer& peer) {
+        std::vector<double> places;
+        for (const Verdict& verdict : peer.verdicts) {
+            for (const RuledContact& ruled : verdict.contacts) {
+                if (ruled.contact.kind == ContactKind::left && ruled.contact.entity == EntityId{2})
+                    places.push_back(decode(ruled.contact.point).z);
+            }
+        }
+        return places;
+    };
+    REQUIRE(places_left(*yard.host).size() == 1);
+    CHECK(places_left(*yard.host)[0] > 25);
+    CHECK(places_left(*yard.players[1]) == std::vector{0.0});
+}
+
+TEST_CASE("a hidden enemy that shoots a crate is not heard of, but the crate's health is") {
+    Game game = walled_game();
+    Rig crate{"crate"};
+    crate.is_prop = true;
+    crate.health = 500;
+    crate.boxes = {{{{0, 1, 0}, {}, Vec3(1)}, stone, "body"}};
+    game.rigs.push_back(crate);
+    Yard yard(GENERATE(all_setups()), game);
+    yard.prop = *quantise({.entity = EntityId{50}, .rig = jointed + 1}, {{0, 0, 34}}, {}, game.rigs);
+    yard.run(500);
+    REQUIRE(yard.players[2]->client->attack(
+        {EntityId{hidden}, rifle, aim_of({0, head_height_m, 30}, {0, 0, 1})}));
+    yard.run(500);
+    const auto health_at = [&](std::size_t player) {
+        return yard.players[player]->client->damage_layer().health_of(EntityId{50}, no_index).value();
+    };
+    CHECK(yard.players[0]->verdicts.empty());
+    CHECK((health_at(2) < 500 && health_at(0) == health_at(2)));
+}
+
+TEST_CASE("a slow attack does not reveal where its attacker has respawned") {
+    Game game = walled_game();
+    game.weapons[grenade].kind = ProjectileWeapon{.speed_mps = 20, .lifetime = Millis(1000)};
+    game.weapons[grenade].damage = 10;
+    Yard yard(GENERATE(all_setups()), game);
+    yard.third_at = {12, 0, 10};
+    yard.run(500);
+    const Aim at_first = aim_of(yard.third_at + Vec3{0, head_height_m, 0}, {-1, 0, 0});
+    REQUIRE(yard.players[2]->client->attack({EntityId{hidden}, grenade, at_first}));
+    yard.run(200);
+    yard.third_at = {0, 0, 30};
+    ++yard.third_life;
+    yard.run(1000);
+    REQUIRE(yard.players[2]->finals(3) == Words{"1:hit"});
+    CHECK(yard.body_events == Words{"shown 3", "withheld 3"});
 }
 
 TEST_CASE("a blast that reaches a hidden body hits it, tells nothing of its place, and is inexact") {
