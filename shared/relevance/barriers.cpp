@@ -128,8 +128,8 @@ void Barriers::join(std::size_t first, std::size_t second, SlicePoint contact) {
     Segment &child = segments_[small.index], &root = segments_[large.index];
     child.parent = static_cast<std::uint16_t>(large.index);
     child.parity = parity;
-    root.rim_parities |=
-        parity ? (child.rim_parities & 1) << 1 | child.rim_parities >> 1 : child.rim_parities;
+    root.rim_parities |= static_cast<std::uint8_t>(
+        parity ? (child.rim_parities & 1) << 1 | child.rim_parities >> 1 : child.rim_parities);
     root.lasts = std::min(root.lasts, child.lasts);
     root.size += child.size;
     root.is_movable |= child.is_movable;

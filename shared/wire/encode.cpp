@@ -15,7 +15,8 @@ struct TableBytes {
     std::size_t client_packet, server_packet, attack, verdict, health_change, submit, join, other_command;
 };
 
-const TableBytes& table_bytes();
+/// Not inlined: a flattened caller would take in every encoder, and need minutes to compile.
+[[gnu::noinline]] const TableBytes& table_bytes();
 
 /// The bits of one packet's summaries: for each a one, how many verdicts lie between it and the last, and
 /// itself.
