@@ -2,6 +2,8 @@
 
 #include <tuple>
 
+#include "base/core/run_of.hpp"
+
 namespace hantei {
 namespace {
 
@@ -91,7 +93,7 @@ const HealthTable::Life* HealthTable::find(EntityId entity, std::uint16_t life,
 }
 
 std::span<const HealthTable::PartHealth> HealthTable::parts_of(EntityId entity) const {
-    const auto [first, last] = std::ranges::equal_range(parts_, entity, {}, &PartHealth::entity);
+    const auto [first, last] = run_of(parts_, entity, &PartHealth::entity);
     return {first, last};
 }
 
@@ -120,7 +122,7 @@ void HealthTable::forget_if(std::vector<Life>& lives, const Test& test) {
 }
 
 void HealthTable::forget_parts(EntityId entity) {
-    const auto [first, last] = std::ranges::equal_range(parts_, entity, {}, &PartHealth::entity);
+    const auto [first, last] = run_of(parts_, entity, &PartHealth::entity);
     parts_.erase(first, last);
 }
 

@@ -2,6 +2,7 @@
 
 #include <glm/common.hpp>
 
+#include "base/core/run_of.hpp"
 #include "shared/relevance/sight.hpp"
 #include "shared/relevance/tick_bodies.hpp"
 
@@ -250,8 +251,8 @@ private:
     template <typename Visit>
     void for_each_override(Value value, const Visit& visit) const {
         for (const PlayerId player : {PlayerId::host, player_.player}) {
-            for (const RelevanceOverride& given :
-                 std::ranges::equal_range(relevance_.overrides_, player, {}, &RelevanceOverride::player)) {
+            const auto [first, last] = run_of(relevance_.overrides_, player, &RelevanceOverride::player);
+            for (const RelevanceOverride& given : std::span(first, last)) {
                 if (given.value != value || relevance_.override_for(player_.player, given.entity) != value)
                     continue;
                 if (const RingIndex ring = bodies_.find(given.entity); ring != no_ring) visit(ring);
