@@ -35,22 +35,6 @@ void check_material(const Checker& checker, const Material& material) {
     if (material.resistance) checker.range("resistance", *material.resistance, 0, 1e6);
 }
 
-void check_weapon(const Checker& checker, const Weapon& weapon, const Game& game) {
-    checker.index("cooldown_group", weapon.cooldown_group, game.cooldown_groups.size());
-    checker.layers(weapon.layers, game);
-    checker.fields(weapon);
-    std::visit([&](const auto& kind) { checker.fields(kind); }, weapon.kind);
-    if (const auto* melee = std::get_if<MeleeWeapon>(&weapon.kind); melee != nullptr && !checker.failed()) {
-        // A contact that waits for a parry is judged that much later, and its poses must still be in the
-        // history.
-        const TimeRules& time = game.rules.time;
-        const Millis most = time.history - Millis(1000 / time.snapshot_hz + 1);
-        checker.require(
-            melee->parry_hold <= most, "parry_hold_ms",
-            "must be at most " + std::to_string(most.count()) + " (history_ms less one snapshot interval)");
-    }
-}
-
 /// A `Level` has already checked its own shapes and tree.
 template <typename Shape>
 void check_materials(const Checker& level, std::string_view key, const std::vector<Shape>& shapes,

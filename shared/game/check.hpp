@@ -15,7 +15,7 @@ inline constexpr std::uint32_t player_limit = 1024;
 inline constexpr std::uint32_t body_limit = 4096;
 inline constexpr std::uint32_t live_attack_limit = 4096;
 inline constexpr std::uint32_t prop_limit = 16384, prop_change_limit = 262144;
-/// The longest life of a projectile, a swing or a hazard.
+/// The longest life of a swing or a hazard.
 inline constexpr Millis max_attack_duration{60'000};
 inline constexpr double max_reach_m = 250;
 inline constexpr double max_speed_mps = 10'000;

@@ -33,26 +33,27 @@ public:
     /// Checks every key that `for_each_field` lists for the record.
     template <typename Record>
     void fields(const Record& record) const {
-        for_each_field(record, [this]<typename Member>(const Field& field, const Member& value) {
-            if constexpr (std::is_same_v<Member, Millis>) {
-                range(field.key, static_cast<double>(value.count()), field.low, field.high);
-            } else if constexpr (std::is_same_v<Member, Vec3>) {
-                range(field.key, value, field.low, field.high);
-            } else if constexpr (std::is_enum_v<Member>) {
-                choice(field, static_cast<std::size_t>(value));
-            } else if constexpr (std::is_same_v<Member, std::optional<double>>) {
-                if (value) range(field.key, *value, field.low, field.high);
-            } else if constexpr (requires { value.has_value(); }) {
-                if (value) at(field.key).fields(*value);
-            } else if constexpr (std::is_class_v<Member>) {
-                at(field.key).fields(value);
-            } else if constexpr (!std::is_same_v<Member, bool>) {
-                range(field.key, static_cast<double>(value), field.low, field.high);
-            }
-        });
+        for_each_field(record, [this](const Field& field, const auto& value) { this->value(field, value); });
     }
 
 private:
+    template <typename Member>
+    void value(const Field& field, const Member& member) const {
+        if constexpr (requires { member.has_value(); }) {
+            if (member) value(field, *member);
+        } else if constexpr (std::is_same_v<Member, Millis> || std::is_same_v<Member, Nanos>) {
+            range(field.key, std::chrono::duration<double, std::milli>(member).count(), field.low,
+                  field.high);
+        } else if constexpr (std::is_same_v<Member, Vec3>) {
+            range(field.key, member, field.low, field.high);
+        } else if constexpr (std::is_enum_v<Member>) {
+            choice(field, static_cast<std::size_t>(member));
+        } else if constexpr (std::is_class_v<Member>) {
+            at(field.key).fields(member);
+        } else if constexpr (!std::is_same_v<Member, bool>) {
+            range(field.key, static_cast<double>(member), field.low, field.high);
+        }
+    }
     void choice(const Field& field, std::size_t value) const;
 
     Result<void, GameProblem>* first_;
@@ -60,6 +61,7 @@ private:
 };
 
 void check_rules(const Checker& checker, const Rules& rules);
+void check_weapon(const Checker& checker, const Weapon& weapon, const Game& game);
 void check_rig(const Checker& checker, const Rig& rig, const Game& game);
 
 }  // namespace hantei

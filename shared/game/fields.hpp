@@ -52,14 +52,38 @@ void for_each_field(MaybeConst<Falloff> auto& falloff, const auto& visit) {
     visit({"end_share", 0, 1}, falloff.end_share);
 }
 
+/// In game.toml it is [low, high].
+void for_each_field(MaybeConst<Interval> auto& interval, const auto& visit) {
+    visit({"low", 0, field_limits::hour_ms}, interval.low);
+    visit({"high", interval.low, field_limits::hour_ms}, interval.high);
+}
+
+void for_each_field(MaybeConst<ValueBounds> auto& bounds, const auto& visit) {
+    for (const Varied value : all_varied) {
+        visit({name(value)}, bounds[value]);
+    }
+}
+
+void for_each_field(MaybeConst<Charge> auto& charge, const auto& visit) {
+    visit({"full_ms", 1, max_charge_ms, Field::required}, charge.full);
+    visit({"speed_share", 0, 1}, charge.speed_share);
+    visit({"range_share", 0, 1}, charge.range_share);
+    visit({"damage_share", 0, 1}, charge.damage_share);
+    visit({"cooks"}, charge.cooks);
+}
+
 /// The keys of every kind of weapon, except those that hold names: name, kind, layers and cooldown_group.
 void for_each_field(MaybeConst<Weapon> auto& weapon, const auto& visit) {
     visit({"cooldown_ms", 0, field_limits::hour_ms, Field::required}, weapon.cooldown);
-    visit({"damage", 0, field_limits::damage}, weapon.damage);
+    visit({"damage", -field_limits::damage, field_limits::damage}, weapon.damage);
     visit({"falloff"}, weapon.falloff);
     visit({"origin_tolerance_m", 0, 1000}, weapon.origin_tolerance_m);
     visit({"respawn_resets_cooldown"}, weapon.respawn_resets_cooldown);
     visit({"hits_own_vehicle"}, weapon.hits_own_vehicle);
+    visit({"slot", 0, weapon_slots - 1}, weapon.slot);
+    visit({.key = "targets", .names = {"enemies", "allies", "all"}}, weapon.targets);
+    visit({"bounds"}, weapon.bounds);
+    visit({"charge"}, weapon.charge);
 }
 
 void for_each_field(MaybeConst<RayWeapon> auto& ray, const auto& visit) {
@@ -76,20 +100,59 @@ void for_each_field(MaybeConst<RayWeapon> auto& ray, const auto& visit) {
 
 void for_each_field(MaybeConst<Explosion> auto& explosion, const auto& visit) {
     visit({"radius_m", 0.01, 1000, Field::required}, explosion.radius_m);
-    visit({"damage", 0, field_limits::damage}, explosion.damage);
+    visit({"damage", -field_limits::damage, field_limits::damage}, explosion.damage);
     visit({"falloff"}, explosion.falloff);
     visit({"hurts_attacker"}, explosion.hurts_attacker);
     visit({"hit_groups"}, explosion.hit_groups);
     visit({.key = "reports", .names = {"body", "group", "part"}}, explosion.reports);
 }
 
+void for_each_field(MaybeConst<ExplosionWeapon> auto& explosion, const auto& visit) {
+    visit({"radius_m", 0.01, 1000, Field::required}, explosion.radius_m);
+    visit({"hurts_attacker"}, explosion.hurts_attacker);
+    visit({"hit_groups"}, explosion.hit_groups);
+    visit({.key = "reports", .names = {"body", "group", "part"}}, explosion.reports);
+}
+
+void for_each_field(MaybeConst<Trigger> auto& trigger, const auto& visit) {
+    visit({"radius_m", 0.01, field_limits::size_m, Field::required}, trigger.radius_m);
+    visit({"arm_ms", 0, field_limits::hour_ms}, trigger.arm);
+}
+
 void for_each_field(MaybeConst<ProjectileWeapon> auto& projectile, const auto& visit) {
     visit({"speed_mps", 0.01, max_speed_mps, Field::required}, projectile.speed_mps);
     visit({"gravity_mps2", -1000, 1000}, projectile.gravity_mps2);
     visit({"radius_m", 0, field_limits::size_m}, projectile.radius_m);
-    visit({"lifetime_ms", 1, field_limits::duration_ms}, projectile.lifetime);
+    visit({"lifetime_ms", 0, field_limits::hour_ms}, projectile.lifetime);
     visit({"catch_up"}, projectile.catch_up);
     visit({"explosion"}, projectile.explosion);
+    visit({"drag_per_m", 0, 1}, projectile.drag_per_m);
+    visit({"range_m", 0.01, field_limits::range_m}, projectile.range_m);
+    visit({.key = "pellets", .low = 1, .high = max_pellets, .absent = 1}, projectile.pellets);
+    visit({"spread_degrees", 0, 89}, projectile.spread_degrees);
+    visit({"secret_spread"}, projectile.secret_spread);
+    visit({.key = "on_wall", .names = {"stop", "bounce", "stick"}}, projectile.on_wall);
+    visit({.key = "on_body", .names = {"stop", "bounce", "stick"}}, projectile.on_body);
+
+    const bool walls_stop = projectile.on_wall == Response::stop;
+    const bool bodies_stop = projectile.on_body == Response::stop;
+    visit(Field{.key = "counts", .names = {"first", "best"}}.only_if(bodies_stop, R"(on_body is "stop")"),
+          projectile.counts);
+    visit(Field{"pierce_bodies", 0, max_pierced}.only_if(bodies_stop, R"(on_body is "stop")"),
+          projectile.pierce_bodies);
+    visit(Field{"pierce_walls_m", 0, field_limits::size_m}.only_if(walls_stop, R"(on_wall is "stop")"),
+          projectile.pierce_walls_m);
+    visit({.key = "pierce_share", .high = 1, .absent = 0.5}, projectile.pierce_share);
+
+    const bool bounces = projectile.on_wall == Response::bounce || projectile.on_body == Response::bounce;
+    const char* if_bounces = R"(on_wall or on_body is "bounce")";
+    visit(Field{.key = "restitution", .high = 1, .absent = 0.4}.only_if(bounces, if_bounces),
+          projectile.restitution);
+    visit(Field{.key = "friction", .high = 1, .absent = 0.3}.only_if(bounces, if_bounces),
+          projectile.friction);
+    visit(Field{"max_bounces", 1, 254}.only_if(bounces, if_bounces), projectile.max_bounces);
+    visit({"trigger"}, projectile.trigger);
+    visit({"remote"}, projectile.remote);
 }
 
 void for_each_field(MaybeConst<MeleeWeapon> auto& melee, const auto& visit) {
@@ -117,7 +180,8 @@ void for_each_field(MaybeConst<HazardWeapon> auto& hazard, const auto& visit) {
     visit({"range_m", 0, field_limits::range_m}, hazard.range_m);
     visit({"duration_ms", 1, field_limits::duration_ms}, hazard.duration);
     visit({"pulse_ms", 1, field_limits::duration_ms}, hazard.pulse);
-    visit({"follows"}, hazard.follows);
+    visit({"held"}, hazard.held);
+    visit(Field{"follows"}.only_if(!hazard.held, "held is false"), hazard.follows);
     visit({"spreads"}, hazard.spreads);
     visit({"max_stacks", 0, 255}, hazard.max_stacks);
     visit({"hit_groups"}, hazard.hit_groups);

@@ -11,7 +11,7 @@
 
 namespace hantei {
 
-inline constexpr std::size_t max_weapons = 32;
+inline constexpr std::size_t max_weapons = 4096;
 inline constexpr std::size_t max_layers = 32;
 /// The most rigs, hit groups or materials that a game has. The index 255 means none.
 inline constexpr std::size_t max_named = 255;
@@ -45,6 +45,16 @@ struct Game {
     std::vector<Weapon> weapons;
     Level level;
 };
+
+/// Whether a pose's `weapons` has the bit that this weapon needs.
+[[nodiscard]] inline bool holds(std::uint32_t held, WeaponIndex weapon, const Game& game) {
+    const auto& slot = game.weapons[weapon].slot;
+    return (held >> (slot ? *slot : weapon) & 1) != 0;
+}
+
+[[nodiscard]] inline TargetRule targets_of(const Weapon& weapon, const Rules& rules) {
+    return weapon.targets.value_or(rules.friendly_fire ? TargetRule::all : TargetRule::enemies);
+}
 
 [[nodiscard]] inline HistoryShape history_shape(const Rules& rules) {
     const Duration length = rules.time.tick_rate.duration(rules.time.history);

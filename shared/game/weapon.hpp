@@ -5,10 +5,16 @@
 #include <variant>
 
 #include "base/core/instant.hpp"
+#include "shared/game/attack_values.hpp"
 #include "shared/rig/rig.hpp"
 
 namespace hantei {
 
+/// An index into a game's weapons.
+using WeaponIndex = std::uint16_t;
+
+/// How many bits a pose has for the weapons that its body holds.
+inline constexpr std::size_t weapon_slots = 32;
 inline constexpr std::size_t max_pellets = 32;
 /// The most bodies, and the most walls, that one pellet passes through.
 inline constexpr std::size_t max_pierced = 4;
@@ -63,17 +69,62 @@ struct Explosion {
     Reports reports = Reports::body;
 };
 
-/// A sphere that flies on a parabola until it touches a body or a wall, or its lifetime ends.
+/// A blast at the attack's origin, with the weapon's own damage and falloff. The fields are `Explosion`'s.
+struct ExplosionWeapon {
+    double radius_m = 0;
+    bool hurts_attacker = true;
+    bool hit_groups = false;
+    Reports reports = Reports::body;
+};
+
+/// What a projectile does when it touches something that it does not pierce.
+enum class Response : std::uint8_t { stop, bounce, stick };
+
+/// A proximity fuse: the projectile ends when it has a target in sight within the radius.
+struct Trigger {
+    double radius_m = 0;
+    /// How long after the launch it begins to work.
+    Millis arm{0};
+};
+
+/// A sphere in flight, or several pellets of them.
 struct ProjectileWeapon {
     double speed_mps = 0;
     /// The acceleration along -Y.
     double gravity_mps2 = 0;
     double radius_m = 0;
+    /// Zero is no limit.
     Millis lifetime{5000};
     /// Fast-forwards from the shooter's view to the present, so it can be dodged but not predicted exactly.
     bool catch_up = false;
-    /// It explodes at its first contact, or at the end of its lifetime.
+    /// It explodes where it ends, unless it is cancelled.
     std::optional<Explosion> explosion;
+    /// Quadratic drag: the deceleration is this times the speed squared.
+    double drag_per_m = 0;
+    /// The length of path after which it ends.
+    std::optional<double> range_m = std::nullopt;
+
+    // As in `RayWeapon`.
+    CapsuleRule counts = CapsuleRule::first;
+    std::uint8_t pellets = 1;
+    double spread_degrees = 0;
+    bool secret_spread = false;
+    std::uint8_t pierce_bodies = 0;
+    double pierce_walls_m = 0;
+    double pierce_share = 0.5;
+
+    /// Against the level and boxes, and against capsules.
+    Response on_wall = Response::stop, on_body = Response::stop;
+    /// A bounce keeps `restitution` of the speed into the surface, and loses `friction` of that along it.
+    double restitution = 0.4, friction = 0.3;
+    /// The touch after this many bounces stops it.
+    std::optional<std::uint8_t> max_bounces = std::nullopt;
+    std::optional<Trigger> trigger = std::nullopt;
+    /// Whether its player may detonate or cancel it.
+    bool remote = false;
+
+    /// Whether it can outlast a touch by lying still or sticking.
+    [[nodiscard]] bool can_rest() const { return on_wall != Response::stop || on_body == Response::stick; }
 };
 
 /// A blade that points away from the attack's origin and turns evenly about it.
@@ -119,25 +170,95 @@ struct HazardWeapon {
     /// Whether the damage is multiplied by the hit group of the capsule that is nearest to the hazard.
     bool hit_groups = false;
     Reports reports = Reports::body;
+    /// A beam or a flame: it is steered, and is placed anew by the aim at each step.
+    bool held = false;
+};
+
+/// Whose capsules an attack tests.
+enum class TargetRule : std::uint8_t { enemies, allies, all };
+
+/// A weapon that is held before it is let go. Each share applies with no charge, and rises evenly to 1 at `full`.
+struct Charge {
+    Millis full{1000};
+    double speed_share = 1, range_share = 1, damage_share = 1;
+    /// Whether the charge is taken off a projectile's lifetime.
+    bool cooks = false;
 };
 
 struct Weapon {
     std::string name;
     /// Index into the game's cooldown groups. Weapons of one group share one cooldown.
-    std::uint8_t cooldown_group = 0;
-    Millis cooldown{0};
+    WeaponIndex cooldown_group = 0;
+    Nanos cooldown{0};
     LayerMask layers = 0;
-    /// The damage of each pellet, direct hit, cut or pulse, before the hit group's multiplier.
+    /// The damage of each pellet, direct hit, cut or pulse, before the hit group's multiplier. Below zero it heals.
     double damage = 0;
     /// The falloff's distance is how far a pellet or a projectile has travelled.
     Falloff falloff;
-    std::variant<RayWeapon, ProjectileWeapon, MeleeWeapon, HazardWeapon> kind;
+    std::variant<RayWeapon, ProjectileWeapon, MeleeWeapon, HazardWeapon, ExplosionWeapon> kind;
     /// How far from the eye an attack may start. Without a value it is `Rules::origin_tolerance_m`.
     std::optional<double> origin_tolerance_m = std::nullopt;
     /// Whether a new life starts with this weapon's cooldown over.
     bool respawn_resets_cooldown = false;
     /// Whether it can hit what the attacker rides, and the capsules of the bodies that ride the attacker.
     bool hits_own_vehicle = false;
+    /// The bit of a pose's `weapons` that it needs. Without a value it is the weapon's index.
+    std::optional<std::uint8_t> slot = std::nullopt;
+    /// Without a value it is `all` with friendly fire, and `enemies` without.
+    std::optional<TargetRule> targets = std::nullopt;
+    /// What a player's attack may fill in. A value without an interval must be the weapon's own.
+    std::optional<ValueBounds> bounds = std::nullopt;
+    std::optional<Charge> charge = std::nullopt;
 };
+
+/// Whether its attacks take time, rather than being judged at one instant.
+[[nodiscard]] inline bool is_live(const Weapon& weapon) {
+    return !std::holds_alternative<RayWeapon>(weapon.kind) &&
+           !std::holds_alternative<ExplosionWeapon>(weapon.kind);
+}
+
+/// Whether its attacker wields it for as long as it lasts: a swing, a beam or a flame.
+[[nodiscard]] inline bool is_steered(const Weapon& weapon) {
+    const auto* hazard = std::get_if<HazardWeapon>(&weapon.kind);
+    return std::holds_alternative<MeleeWeapon>(weapon.kind) || (hazard != nullptr && hazard->held);
+}
+
+/// Whether its player can act on a live attack, which then keeps to that player's view time.
+[[nodiscard]] inline bool is_guided(const Weapon& weapon) {
+    const auto* projectile = std::get_if<ProjectileWeapon>(&weapon.kind);
+    return is_steered(weapon) || (projectile != nullptr && projectile->remote);
+}
+
+/// The blast of an explosion, or of a projectile that has one.
+[[nodiscard]] inline std::optional<Explosion> explosion_of(const Weapon& weapon) {
+    if (const auto* blast = std::get_if<ExplosionWeapon>(&weapon.kind)) {
+        return Explosion{blast->radius_m,       weapon.damage,     weapon.falloff,
+                         blast->hurts_attacker, blast->hit_groups, blast->reports};
+    }
+    const auto* projectile = std::get_if<ProjectileWeapon>(&weapon.kind);
+    return projectile != nullptr ? projectile->explosion : std::nullopt;
+}
+
+/// The keys that rays and projectiles share.
+struct PelletRules {
+    CapsuleRule counts = CapsuleRule::first;
+    std::uint8_t pellets = 1;
+    double spread_degrees = 0;
+    bool secret_spread = false;
+    std::uint8_t pierce_bodies = 0;
+    double pierce_walls_m = 0;
+    double pierce_share = 1;
+};
+
+/// Nothing unless the weapon is a ray or a projectile.
+[[nodiscard]] inline std::optional<PelletRules> pellet_rules(const Weapon& weapon) {
+    const auto of = [](const auto& kind) {
+        return PelletRules{kind.counts,        kind.pellets,        kind.spread_degrees, kind.secret_spread,
+                           kind.pierce_bodies, kind.pierce_walls_m, kind.pierce_share};
+    };
+    if (const auto* ray = std::get_if<RayWeapon>(&weapon.kind)) return of(*ray);
+    if (const auto* projectile = std::get_if<ProjectileWeapon>(&weapon.kind)) return of(*projectile);
+    return std::nullopt;
+}
 
 }  // namespace hantei

@@ -7,10 +7,11 @@ namespace hantei {
 
 // The tables inside a weapon, which `read_fields` finds by argument-dependent lookup.
 
-static void read_inner_table(TomlTable& table, Falloff& falloff, const Weapon& /*weapon*/) {
-    falloff = {.end_share = 0};
+static void read_inner_table(TomlTable& table, Falloff& falloff, const Weapon& weapon) {
+    const auto* explosion = std::get_if<ExplosionWeapon>(&weapon.kind);
+    falloff = {.end_m = explosion != nullptr ? explosion->radius_m : 0, .end_share = 0};
     read_fields(table, falloff);
-    static_cast<void>(table.need("end_m"));
+    if (explosion == nullptr) static_cast<void>(table.need("end_m"));
 }
 
 static void read_inner_table(TomlTable& table, Falloff& falloff, const Explosion& explosion) {
@@ -18,15 +19,15 @@ static void read_inner_table(TomlTable& table, Falloff& falloff, const Explosion
     read_fields(table, falloff);
 }
 
-static void read_inner_table(TomlTable& table, std::optional<Explosion>& explosion,
-                             const ProjectileWeapon& /*weapon*/) {
-    read_fields(table, explosion.emplace());
+template <typename Inner, typename Outer>
+static void read_inner_table(TomlTable& table, Inner& inner, const Outer& /*outer*/) {
+    read_fields(table, inner);
 }
 
 namespace {
 
 /// A cooldown group exists because a weapon names it.
-std::uint8_t cooldown_group_index(const TomlValue& value, std::vector<std::string>& groups) {
+WeaponIndex cooldown_group_index(const TomlValue& value, std::vector<std::string>& groups) {
     const std::string name = value.text();
     Result<void, GameProblem> valid;
     Checker(valid).name("", name);
@@ -34,7 +35,7 @@ std::uint8_t cooldown_group_index(const TomlValue& value, std::vector<std::strin
     const auto index =
         static_cast<std::size_t>(std::find(groups.begin(), groups.end(), name) - groups.begin());
     if (index == groups.size()) groups.push_back(name);
-    return static_cast<std::uint8_t>(index);
+    return static_cast<WeaponIndex>(index);
 }
 
 }  // namespace
@@ -46,11 +47,12 @@ Weapon read_weapon(TomlTable table, Game& game) {
     weapon.cooldown_group =
         cooldown_group_index(table.find("cooldown_group").value_or(name), game.cooldown_groups);
     weapon.layers = read_layers(table, game, 1);
-    read_fields(table, weapon);
-    const std::array<decltype(Weapon::kind), 4> kinds{RayWeapon{}, ProjectileWeapon{}, MeleeWeapon{},
-                                                      HazardWeapon{}};
-    weapon.kind = kinds.at(table.need("kind").choice({"ray", "projectile", "melee", "hazard"}, "kind"));
+    const std::array<decltype(Weapon::kind), 5> kinds{RayWeapon{}, ProjectileWeapon{}, MeleeWeapon{},
+                                                      HazardWeapon{}, ExplosionWeapon{}};
+    weapon.kind =
+        kinds.at(table.need("kind").choice({"ray", "projectile", "melee", "hazard", "explosion"}, "kind"));
     std::visit([&](auto& kind) { read_fields(table, kind); }, weapon.kind);
+    read_fields(table, weapon);
     table.finish();
     return weapon;
 }

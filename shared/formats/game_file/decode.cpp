@@ -9,9 +9,9 @@ namespace hantei {
 namespace {
 
 constexpr flatbuffers::uoffset_t max_depth = 8;
-/// The verifier's limit: the largest game's tables, with room for rules, weapons, groups and materials.
+/// The verifier's limit: the largest game's tables, with room for rules, groups and materials.
 constexpr auto max_tables = static_cast<flatbuffers::uoffset_t>(
-    max_level_planes + max_level_boxes +
+    max_level_planes + max_level_boxes + max_weapons * (varied_count + 6) +
     max_named * (2 * max_parts_per_rig + max_sets_per_rig + max_bones_per_rig + 2) + 1024);
 
 Vec3 unpack(const baked::Vector& v) {
@@ -121,13 +121,14 @@ bool has_known_kind(const baked::Weapon* weapon) {
 Weapon read_weapon(const baked::Weapon& stored) {
     auto weapon = decode_fields<Weapon>(stored);
     weapon.name = read_name(*stored.name());
-    weapon.cooldown_group = stored.cooldown_group();
+    weapon.cooldown_group = static_cast<WeaponIndex>(stored.cooldown_group_high() << 8 | stored.cooldown_group());
     weapon.layers = stored.layers();
     if (const auto* kind = stored.kind_as_RayWeapon()) weapon.kind = decode_fields<RayWeapon>(*kind);
     if (const auto* kind = stored.kind_as_ProjectileWeapon())
         weapon.kind = decode_fields<ProjectileWeapon>(*kind);
     if (const auto* kind = stored.kind_as_MeleeWeapon()) weapon.kind = decode_fields<MeleeWeapon>(*kind);
     if (const auto* kind = stored.kind_as_HazardWeapon()) weapon.kind = decode_fields<HazardWeapon>(*kind);
+    if (const auto* kind = stored.kind_as_ExplosionWeapon()) weapon.kind = decode_fields<ExplosionWeapon>(*kind);
     return weapon;
 }
 
@@ -161,7 +162,7 @@ Error invalid(const std::string& why) {
 
 Result<Game> read_game(const baked::Game& stored, GameHash hash) {
     // Strings do not count as tables, so the verifier has not bounded these two lists.
-    if (stored.layers()->size() > max_named || stored.cooldown_groups()->size() > max_named) {
+    if (stored.layers()->size() > max_named || stored.cooldown_groups()->size() > max_weapons) {
         return invalid("it has too many layers or cooldown groups");
     }
     for (const baked::Weapon* weapon : *stored.weapons()) {

@@ -133,7 +133,8 @@ auto write_rig(Builder& out, const Rig& rig) {
 auto write_weapon(Builder& out, const Weapon& weapon) {
     FieldEncoder table(out, baked::WeaponTypeTable(), weapon);
     table.add("name", write_name(out, weapon.name));
-    table.add("cooldown_group", weapon.cooldown_group);
+    table.add("cooldown_group", static_cast<std::uint8_t>(weapon.cooldown_group));
+    table.add("cooldown_group_high", static_cast<std::uint8_t>(weapon.cooldown_group >> 8));
     table.add("layers", weapon.layers);
     // The union lists the kinds in the variant's order, after NONE.
     const auto* type = baked::WeaponKindTypeTable()->type_refs[weapon.kind.index()]();

@@ -34,6 +34,18 @@ inline flatbuffers::voffset_t field_offset(const flatbuffers::TypeTable& type, s
     throw std::logic_error("game.fbs lacks the field " + std::string(key) + ", or gives it another type");
 }
 
+/// The type of a field that is a table itself.
+inline const flatbuffers::TypeTable* inner_type(const flatbuffers::TypeTable& type, std::string_view key) {
+    const auto offset = field_offset(type, key, sizeof(flatbuffers::uoffset_t));
+    const int id = (offset - flatbuffers::FieldIndexToOffset(0)) / static_cast<int>(sizeof(offset));
+    return type.type_refs[type.type_codes[id].sequence_ref]();
+}
+
+/// A duration that may have a fraction of a millisecond is stored as whole ones, and this field of nanoseconds.
+inline std::string remainder_key(std::string_view key) {
+    return std::string(key) + "_remainder";
+}
+
 /// Collects a table's fields, and writes them in the order of flatc's `Create` functions: by falling size,
 /// then by falling id, with a struct sized as an offset. A game's hash depends on that order.
 class FieldEncoder {
@@ -45,6 +57,9 @@ public:
         for_each_field(record, [this]<typename Member>(const Field& field, const Member& member) {
             if constexpr (std::is_same_v<Member, Millis>) {
                 this->add(field.key, member.count(), field.absent);
+            } else if constexpr (std::is_same_v<Member, Nanos>) {
+                this->add(field.key, std::chrono::floor<Millis>(member).count());
+                this->add(remainder_key(field.key), static_cast<std::uint32_t>((member % Millis(1)).count()));
             } else if constexpr (std::is_scalar_v<Member>) {
                 this->add(field.key, member, field.absent);
             } else {
@@ -66,17 +81,20 @@ public:
         const auto at = field_offset(type_, key, offset_size);
         writers_[{offset_size, at}] = [=, this] { out_.AddOffset(at, value); };
     }
-    void add(std::string_view key, std::optional<double> value) {
-        const auto at = field_offset(type_, key, sizeof(double));
-        if (value)
-            writers_[{sizeof(double), at}] = [this, at, number = *value] { out_.AddElement(at, number); };
+    template <typename Value>
+    void add(std::string_view key, const std::optional<Value>& value) {
+        if (!value) return;
+        if constexpr (std::is_scalar_v<Value>) {
+            const auto stored = static_cast<StoredAs<Value>>(*value);
+            const auto at = field_offset(type_, key, sizeof(stored));
+            writers_[{sizeof(stored), at}] = [this, at, stored] { out_.AddElement(at, stored); };
+        } else {
+            add(key, FieldEncoder(out_, inner_type(type_, key), *value).finish());
+        }
     }
     void add(std::string_view key, const Vec3& v) { add_struct(key, baked::Vector(v.x, v.y, v.z)); }
     void add(std::string_view key, const Falloff& f) {
         add_struct(key, baked::Falloff(f.start_m, f.end_m, f.end_share));
-    }
-    void add(std::string_view key, const std::optional<Explosion>& value) {
-        if (value) add(key, FieldEncoder(out_, baked::ExplosionTypeTable(), *value).finish());
     }
 
     template <typename Table = void>
@@ -103,25 +121,32 @@ private:
 };
 
 /// Reads a verified table. A struct field must be `required` in game.fbs.
-template <typename Record, typename Table>
-[[nodiscard]] Record decode_fields(const Table& stored) {
-    const auto& table = reinterpret_cast<const flatbuffers::Table&>(stored);
+template <typename Record>
+[[nodiscard]] Record decode_table(const flatbuffers::Table& table, const flatbuffers::TypeTable& type) {
     Record record;
     for_each_field(record, [&]<typename Member>(const Field& field, Member& member) {
-        const auto at = [&](std::size_t size) {
-            return field_offset(*Table::MiniReflectTypeTable(), field.key, size);
-        };
+        const auto at = [&](std::size_t size) { return field_offset(type, field.key, size); };
         if constexpr (std::is_same_v<Member, Vec3>) {
             const auto* v = table.GetStruct<const baked::Vector*>(at(sizeof(baked::Vector)));
             member = {v->x(), v->y(), v->z()};
         } else if constexpr (std::is_same_v<Member, Falloff>) {
             const auto* f = table.GetStruct<const baked::Falloff*>(at(sizeof(baked::Falloff)));
             member = {f->start_m(), f->end_m(), f->end_share()};
-        } else if constexpr (std::is_same_v<Member, std::optional<Explosion>>) {
-            const auto* inner = table.GetPointer<const baked::Explosion*>(at(sizeof(flatbuffers::uoffset_t)));
-            if (inner != nullptr) member = decode_fields<Explosion>(*inner);
-        } else if constexpr (std::is_same_v<Member, std::optional<double>>) {
-            member = table.GetOptional<double, double>(at(sizeof(double)));
+        } else if constexpr (std::is_same_v<Member, Nanos>) {
+            // Clamped, so that the conversion cannot overflow. `check` refuses it either way.
+            const auto whole = std::clamp<std::int64_t>(table.GetField<std::int64_t>(at(8), 0), -1, INT32_MAX);
+            member = Millis(whole) +
+                     Nanos(table.GetField<std::uint32_t>(field_offset(type, remainder_key(field.key), 4), 0));
+        } else if constexpr (requires { member.has_value(); }) {
+            using Value = typename Member::value_type;
+            if constexpr (std::is_scalar_v<Value>) {
+                using Stored = StoredAs<Value>;
+                if (table.CheckField(at(sizeof(Stored))))
+                    member = static_cast<Value>(table.GetField<Stored>(at(sizeof(Stored)), 0));
+            } else if (const auto* inner =
+                           table.GetPointer<const flatbuffers::Table*>(at(sizeof(flatbuffers::uoffset_t)))) {
+                member = decode_table<Value>(*inner, *inner_type(type, field.key));
+            }
         } else {
             using Stored = StoredAs<Member>;
             member =
@@ -129,6 +154,12 @@ template <typename Record, typename Table>
         }
     });
     return record;
+}
+
+template <typename Record, typename Table>
+[[nodiscard]] Record decode_fields(const Table& stored) {
+    return decode_table<Record>(reinterpret_cast<const flatbuffers::Table&>(stored),
+                                *Table::MiniReflectTypeTable());
 }
 
 /// The same for a table that older games lack. It then reads as one without fields.

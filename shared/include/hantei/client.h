@@ -65,9 +65,36 @@ HANTEI_API hantei_status hantei_client_scene(hantei_client* client, hantei_time 
 HANTEI_API hantei_status hantei_client_attack(hantei_client* client, const hantei_attack* attack,
                                               const hantei_verdict** prediction);
 
-/* Moves the origin and aim of a live swing. HANTEI_NOT_FOUND once it has ended. */
+/* Begins to hold a weapon that has a `charge`, or begins again. The body's next attack with it spends the
+ * charge, which builds only once the weapon's cooldown is over. */
+HANTEI_API hantei_status hantei_client_charge(hantei_client* client, hantei_entity attacker, uint32_t weapon);
+
+/* Moves the origin and aim of a live swing, beam or flame. HANTEI_NOT_FOUND once it has ended. A beam or a
+ * flame ends by itself 250 ms after it was last steered. */
 HANTEI_API hantei_status hantei_client_steer(hantei_client* client, uint64_t number,
                                              const hantei_vec3* origin, const hantei_vec3* direction);
+
+/* Cancels or detonates this player's live attacks, at the time that this frame draws. It passes over those
+ * whose weapon is not `can_end`, and is HANTEI_NOT_ALLOWED if `number` or `weapon` names one. */
+HANTEI_API hantei_status hantei_client_end(hantei_client* client, const hantei_end* end);
+
+/* Forgets a cooldown that the host resets too, so that the client can attack. `weapon` may be HANTEI_ANY. */
+HANTEI_API hantei_status hantei_client_reset_cooldown(hantei_client* client, hantei_entity entity,
+                                                      uint32_t weapon);
+
+typedef struct {
+    /* How long until the body can use the weapon, and for how long it has charged it, up to a full charge. */
+    double cooldown_ms, charge_ms;
+} hantei_readiness_info;
+
+/* Valid until the next call of this function on the client. */
+HANTEI_API hantei_status hantei_client_readiness(hantei_client* client, hantei_entity entity, uint32_t weapon,
+                                                 const hantei_readiness_info** info);
+
+/* This player's live attacks, and those whose launch it has heard, as this frame draws them. Other players'
+ * steers and spreads are not known. Valid until the next call, which may take more memory. */
+HANTEI_API hantei_status hantei_client_live_attacks(hantei_client* client, const hantei_live_attack** attacks,
+                                                    uint32_t* count);
 
 /* Standalone: where a body that the player owns is in this frame. Give every such body every frame; the
  * library sends them at the snapshot rate. The first pose spawns a body. A prop is one of the shared

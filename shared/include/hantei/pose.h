@@ -63,7 +63,7 @@ typedef struct {
      * follows a bone. Without the boxes', or with none at all, the rest are at rest. */
     const hantei_ends* ends;
     uint32_t end_count;
-    /* One bit per weapon that the body holds. Default: all. */
+    /* One bit for each `slot` whose weapons the body holds. Default: all. */
     uint32_t weapons;
     /* Change it at a respawn. */
     uint16_t life;

@@ -3,6 +3,7 @@
 #define HANTEI_SCENE_H
 
 #include "hantei/pose.h"
+#include "hantei/verdict.h"
 
 /* From hantei_client_scene or hantei_host_scene. Each client or host has one, which that call sets. What a
  * scene hands out is valid until the same function is called on it again. */
@@ -92,5 +93,19 @@ HANTEI_API hantei_status hantei_scene_overlap(hantei_scene* scene, const hantei_
 HANTEI_API hantei_status hantei_scene_overlap_body(hantei_scene* scene, hantei_entity entity,
                                                    const hantei_filter* filter, const hantei_scene_hit** hits,
                                                    uint32_t* count);
+
+typedef struct {
+    hantei_vec3 position;
+    /* Since the launch. */
+    double time_ms;
+} hantei_path_point;
+
+#define HANTEI_MAX_PATH_POINTS 1024
+
+/* The flight of a projectile's centre if every body stayed where it is, with no spread: a point for its origin,
+ * each tick, each bounce, and where it ends or comes to rest. A negative `charge_ms` is a full charge.
+ * HANTEI_NOT_ALLOWED for another kind of weapon. */
+HANTEI_API hantei_status hantei_scene_path(hantei_scene* scene, const hantei_attack* attack,
+                                           const hantei_path_point** points, uint32_t* count);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef HANTEI_VERDICT_H
 #define HANTEI_VERDICT_H
 
-#include "hantei/base.h"
+#include "hantei/weapon.h"
 
 /* What the sender itself found. The server counts and logs the claims that it disagrees with; a claim never
  * changes a verdict. */
@@ -28,9 +28,40 @@ typedef struct {
     hantei_entity claimed_victim;
     /* Default: HANTEI_NO_INDEX, for any. */
     uint32_t claimed_group;
+    /* The game's own, such as the id of an item. The launch and every verdict repeat it. */
+    uint64_t tag;
+    hantei_values values;
 } hantei_attack;
 
 HANTEI_API hantei_status hantei_attack_init(hantei_attack* attack, size_t size);
+
+typedef uint32_t hantei_ending;
+enum {
+    /* It ends with no explosion. */
+    HANTEI_CANCEL = 0,
+    /* It ends as if its time were up, so a projectile explodes. */
+    HANTEI_DETONATE = 1,
+    /* From the host only, and only for swings, beams and flames: the attacker is staggered. What it did before
+     * this moment on its own screen still counts, under the game's trade rule. */
+    HANTEI_INTERRUPT = 2
+};
+
+#define HANTEI_ANY UINT32_MAX
+
+/* Ends the live attacks that match every field. The defaults match all, and cancel them. */
+typedef struct {
+    uint32_t size;
+    hantei_ending how;
+    /* Each is HANTEI_ANY by default. A client ends only its own player's, whatever `player` says. */
+    hantei_player player;
+    hantei_entity attacker;
+    uint32_t weapon;
+    uint32_t reserved;
+    /* One attack of `player`, or by default 0 for any. */
+    uint64_t number;
+} hantei_end;
+
+HANTEI_API hantei_status hantei_end_init(hantei_end* end, size_t size);
 
 typedef uint32_t hantei_outcome;
 enum {
@@ -57,6 +88,9 @@ enum {
     HANTEI_REASON_PARRY = 4,
     HANTEI_REASON_INVULNERABLE = 5,
     HANTEI_REASON_ARMOUR = 6,
+    /* A live attack was ended early, with a hit or a miss. */
+    HANTEI_REASON_CANCELLED = 8,
+    HANTEI_REASON_INTERRUPTED = 9,
     /* Refused. */
     HANTEI_REASON_OLD_EPOCH = 16,
     HANTEI_REASON_FIRE_BELOW_FLOOR = 17,
@@ -75,6 +109,9 @@ enum {
     HANTEI_REASON_ORIGIN_BEHIND_WALL = 30,
     HANTEI_REASON_TOO_MANY_PARKED = 31,
     HANTEI_REASON_TOO_MANY_LIVE = 32,
+    HANTEI_REASON_OUT_OF_BOUNDS = 33,
+    HANTEI_REASON_CHARGE_NOT_HELD = 34,
+    HANTEI_REASON_NO_AMMO = 35,
     /* A pose refused in a standalone match; also HANTEI_REASON_NOT_OWNER. */
     HANTEI_REASON_POSE_IN_PAST = 48,
     HANTEI_REASON_POSE_IN_FUTURE = 49,
@@ -114,7 +151,11 @@ enum {
     HANTEI_CONTACT_STAYED = 7,
     HANTEI_CONTACT_LEFT = 8,
     /* A box or armour that an explosion, or a pulse of a hazard, reached. */
-    HANTEI_CONTACT_ABSORBED = 9
+    HANTEI_CONTACT_ABSORBED = 9,
+    /* What a projectile bounced off, stuck to, or came to rest on. It goes on. */
+    HANTEI_CONTACT_BOUNCED = 10,
+    HANTEI_CONTACT_STUCK = 11,
+    HANTEI_CONTACT_RESTED = 12
 };
 
 /* One thing that an attack touched. */
@@ -124,7 +165,7 @@ typedef struct {
     hantei_quat facing;
     double distance;
     /* The weapon's damage with the hit group's multiplier, falloff and piercing: what a hit, a box or
-     * armour takes. */
+     * armour takes. Below zero it heals. */
     double damage;
     /* With the damage layer, in a verdict: what the victim lost, and what it has left. A contact that killed
      * has `dealt` above 0 and `health` 0. */
@@ -164,7 +205,7 @@ typedef struct {
     hantei_time asked, used;
     const hantei_attack_contact* contacts;
     uint32_t contact_count;
-    /* In the prediction of a shot: where each pellet flies, for tracers. */
+    /* In the first prediction of a ray or a projectile: where each pellet flies, for tracers. */
     const hantei_vec3* pellets;
     uint32_t pellet_count;
     /* The attack asked for a longer rewind than it was given. */
@@ -178,7 +219,43 @@ typedef struct {
     /* This player had no part in the attack. Its contacts' points are rounded to 8 mm and their normals to a
      * few degrees; they have no `facing` or `distance`, and none is HANTEI_CONTACT_CROSSED. */
     bool summary;
+    /* The attack's own. `values` has the weapon's where the attack gave none, and in a summary always. */
+    uint64_t tag;
+    hantei_values values;
 } hantei_verdict;
+
+/* An attack that the match has accepted. It comes before any verdict of that attack, and a refused one has none. */
+typedef struct {
+    uint64_t number;
+    hantei_player player;
+    hantei_entity attacker;
+    uint32_t weapon;
+    /* The view time that it is judged from. */
+    hantei_time time;
+    hantei_vec3 origin;
+    /* The aim or, for a single pellet, where its spread sent it. */
+    hantei_vec3 direction;
+    uint64_t tag;
+    /* With the weapon's own where the attack gave none. */
+    hantei_values values;
+} hantei_launch;
+
+/* Where a live attack is. A projectile has one for each pellet that is still in play. */
+typedef struct {
+    uint64_t number, tag;
+    hantei_player player;
+    hantei_entity attacker;
+    uint32_t weapon, pellet;
+    /* The centre of a projectile, the position of a hazard, or the tip of a blade. */
+    hantei_vec3 position;
+    /* Of a projectile, in metres per second. */
+    hantei_vec3 velocity;
+    /* The time that those hold for. */
+    hantei_time time;
+    /* The body that it is stuck to, lies on or follows, or 0. */
+    hantei_entity carrier;
+    uint8_t reserved[20];
+} hantei_live_attack;
 
 typedef uint32_t hantei_event_type;
 enum {
@@ -206,7 +283,9 @@ enum {
      * become relevant, or has ceased to be or to fit the budget. The scene follows an interpolation delay
      * later. */
     HANTEI_EVENT_BODY_SHOWN = 10,
-    HANTEI_EVENT_BODY_WITHHELD = 11
+    HANTEI_EVENT_BODY_WITHHELD = 11,
+    /* The host hears of every launch, and a player of those whose attacker is relevant to it. */
+    HANTEI_EVENT_LAUNCH = 12
 };
 
 /* Later versions add types: ignore those that you do not know. */
@@ -218,6 +297,8 @@ typedef struct {
     uint64_t skipped;
     /* Zero unless the type is about one body. */
     hantei_entity entity;
+    /* Null unless the type is HANTEI_EVENT_LAUNCH. */
+    const hantei_launch* launch;
 } hantei_event;
 
 #endif
