@@ -8,8 +8,8 @@ function(hantei_precompiled name)
     file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/empty.cpp CONTENT "")
     add_library(precompiled_${name} OBJECT ${PROJECT_BINARY_DIR}/empty.cpp)
     target_link_libraries(precompiled_${name} PRIVATE hantei_options glm::glm ${arg_LIBRARIES})
-    target_precompile_headers(precompiled_${name}
-      PRIVATE ${PROJECT_SOURCE_DIR}/cmake/precompiled.hpp ${arg_UNPARSED_ARGUMENTS})
+    # In angle brackets CMake adds no absolute path, which would keep two checkouts from sharing a cache.
+    target_precompile_headers(precompiled_${name} PRIVATE <cmake/precompiled.hpp> ${arg_UNPARSED_ARGUMENTS})
   endif()
 endfunction()
 

@@ -4,7 +4,7 @@ find_package(Catch2 REQUIRED)
 add_library(hantei_test_options INTERFACE)
 target_compile_options(hantei_test_options INTERFACE $<$<CONFIG:Release>:-O1>)
 
-hantei_precompiled(tests support/catch.hpp LIBRARIES Catch2::Catch2 hantei_test_options)
+hantei_precompiled(tests <tests/support/catch.hpp> LIBRARIES Catch2::Catch2 hantei_test_options)
 add_subdirectory(support)
 
 # hantei_tests(<name> SOURCES ... LIBRARIES ... [DATA]): the program test_<name>. With DATA, its cases tagged

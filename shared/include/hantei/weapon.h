@@ -65,7 +65,7 @@ typedef struct {
     double damage;
     /* Its own. `charge_ms` is the time of a full charge. */
     hantei_values values;
-    hantei_bounds bounds;
+    const hantei_bounds* bounds;
     /* Of a ray, a projectile, a blade or a hazard. */
     double radius_m;
     double gravity_mps2, drag_per_m;
