@@ -23,8 +23,10 @@ bool has_left(const Member& member, Instant now) {
 /// Whether the command speaks for a player, which only a sidecar's host may.
 bool is_for_a_player(const MatchCommand& command) {
     const auto* submit = std::get_if<Submit>(&command);
-    return submit != nullptr ? std::holds_alternative<FromPlayer>(submit->sender)
-                             : !std::holds_alternative<SetHealth>(command);
+    return submit != nullptr
+               ? std::holds_alternative<FromPlayer>(submit->sender)
+               : std::holds_alternative<Join>(command) || std::holds_alternative<Leave>(command) ||
+                     std::holds_alternative<Commit>(command);
 }
 
 }  // namespace

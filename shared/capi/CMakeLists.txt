@@ -1,6 +1,6 @@
 hantei_library(capi
   SOURCES base.cpp client.cpp connection.cpp game.cpp geometry.cpp handles.cpp hooks.cpp host.cpp parts.cpp pose.cpp
-          scene.cpp token.cpp verdict.cpp
+          scene.cpp token.cpp verdict.cpp weapon.cpp
   PUBLIC hantei_client hantei_game_file hantei_host hantei_socket)
 target_compile_definitions(hantei_capi PRIVATE HANTEI_BUILDING HANTEI_VERSION="${PROJECT_VERSION}")
 

@@ -7,11 +7,14 @@
 #include "shared/capi/pose.hpp"
 #include "shared/capi/scene.hpp"
 #include "shared/capi/verdict.hpp"
+#include "shared/capi/weapon.hpp"
 
 using namespace hantei;
 using namespace hantei::capi;
 
 namespace {
+
+constexpr Failure too_few_samples{Failure::Code::not_ready, "too few samples have come to draw"};
 
 ClientChannel::SendPayload relay_of(const hantei_client_def& def) {
     if (def.send_to_host == nullptr) return {};
@@ -28,7 +31,9 @@ struct hantei::capi::ClientParts {
           game(from.game),
           client(*game, Random::from_system().next() | 1, relay_of(def)),
           connection(handle.registry(), client, def.send_to_host == nullptr),
-          scene(handle.registry(), *game, client.history()) {}
+          scene(handle.registry(), *game, client.history()),
+          prediction(*game),
+          event(*game) {}
 
     Issued<hantei_client> handle;
     std::shared_ptr<const Game> game;
@@ -37,6 +42,8 @@ struct hantei::capi::ClientParts {
     Scene scene;
     VerdictBuffer prediction, event;
     hantei_client_info info{};
+    hantei_readiness_info readiness{};
+    std::vector<hantei_live_attack> live_attacks;
     FixedVector<std::uint64_t, Predictions::max_awaited> awaited;
 };
 
@@ -104,7 +111,7 @@ hantei_status hantei_client_scene(hantei_client* client, hantei_time time, hante
         } else if (frame) {
             self.scene.view = frame->drawn.view;
         } else {
-            return Failure{Failure::Code::not_ready, "too few samples have come to draw"};
+            return too_few_samples;
         }
         *scene = self.scene.handle.get();
         return {};
@@ -128,6 +135,51 @@ hantei_status hantei_client_steer(hantei_client* client, uint64_t number, const 
     return call(__func__, client, {origin, direction}, [&](ClientParts& self) -> CallResult {
         const auto aim = checked_aim(*origin, *direction);
         return aim ? self.client.steer(number, *aim) : aim.error();
+    });
+}
+
+hantei_status hantei_client_charge(hantei_client* client, hantei_entity attacker, uint32_t weapon) {
+    return call(__func__, client, {}, [&](ClientParts& self) -> CallResult {
+        const auto index = checked_charging(weapon, *self.game);
+        return index ? self.client.charge(EntityId{attacker}, *index) : index.error();
+    });
+}
+
+hantei_status hantei_client_end(hantei_client* client, const hantei_end* end) {
+    return call(__func__, client, {end}, [&](ClientParts& self) -> CallResult {
+        const auto command = checked(end, *self.game);
+        return command ? self.client.end(command->how, command->which) : command.error();
+    });
+}
+
+hantei_status hantei_client_reset_cooldown(hantei_client* client, hantei_entity entity, uint32_t weapon) {
+    return call(__func__, client, {}, [&](ClientParts& self) -> CallResult {
+        const auto index = checked_or_any(weapon, *self.game);
+        return index ? self.client.reset_cooldown(EntityId{entity}, *index) : index.error();
+    });
+}
+
+hantei_status hantei_client_readiness(hantei_client* client, hantei_entity entity, uint32_t weapon,
+                                      const hantei_readiness_info** info) {
+    return call(__func__, client, {info}, [&](ClientParts& self) -> CallResult {
+        const auto index = checked_weapon(weapon, *self.game);
+        if (!index) return index.error();
+        const auto found = self.client.readiness(EntityId{entity}, *index);
+        if (!found) return found.error();
+        self.readiness = {found->cooldown_ms, found->charge_ms};
+        *info = &self.readiness;
+        return {};
+    });
+}
+
+hantei_status hantei_client_live_attacks(hantei_client* client, const hantei_live_attack** attacks,
+                                         uint32_t* count) {
+    return call(__func__, client, {attacks, count}, [&](ClientParts& self) -> CallResult {
+        const auto& frame = self.client.frame();
+        if (!frame) return too_few_samples;
+        list_live_attacks(self.client.live_attacks(), frame->drawn.view.time, self.live_attacks, attacks,
+                          count);
+        return {};
     });
 }
 

@@ -26,9 +26,14 @@ struct DefTraits;
         static constexpr Def defaults{__VA_ARGS__};                          \
     }
 
-HANTEI_DEF(hantei_attack, claimed_group, .direction = {0, 0, 1}, .claimed_group = HANTEI_NO_INDEX);
+HANTEI_DEF(hantei_attack, claimed_group, .direction = {0, 0, 1}, .claimed_group = HANTEI_NO_INDEX,
+           .values = {-1, -1, -1, -1, -1, -1, -1, {0, 0, 0}});
+HANTEI_DEF(hantei_bounds, added_speed_mps, .spread_degrees = {-1, -1}, .speed_mps = {-1, -1},
+           .range_m = {-1, -1}, .damage_scale = {-1, -1}, .play_rate = {-1, -1}, .cooldown_ms = {-1, -1},
+           .added_speed_mps = {-1, -1});
 HANTEI_DEF(hantei_client_def, user, .game = nullptr);
 HANTEI_DEF(hantei_connection_def, user, .timeout_ms = 1500);
+HANTEI_DEF(hantei_end, number, .player = HANTEI_ANY, .attacker = HANTEI_ANY, .weapon = HANTEI_ANY);
 HANTEI_DEF(hantei_filter, reserved, .layers = UINT32_MAX, .walls = true);
 HANTEI_DEF(hantei_game_def, user, .path = nullptr);
 HANTEI_DEF(hantei_host_def, record, .game = nullptr);

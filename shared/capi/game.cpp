@@ -7,6 +7,7 @@
 #include <filesystem>
 #endif
 
+#include "shared/capi/weapon.hpp"
 #include "shared/formats/game_file/envelope.hpp"
 #include "shared/formats/game_file/game_file.hpp"
 #include "shared/match/health_table.hpp"
@@ -103,6 +104,12 @@ GameParts::GameParts(const Hooks& hooks, Game decoded)
             static_cast<std::uint32_t>(time.interpolation.count()),
             game->rules.max_bodies,
             game->rules.max_props};
+    // Reserved, since each weapon points at its bounds.
+    bounds.reserve(game->weapons.size());
+    for (const Weapon& weapon : game->weapons) {
+        const auto index = static_cast<WeaponIndex>(weapons.size());
+        weapons.push_back(describe_weapon(index, *game, bounds.emplace_back(bounds_to_c(weapon))));
+    }
     for (const Rig& rig : game->rigs) {
         rigs.push_back({rig.name.c_str(), static_cast<std::uint32_t>(rig.capsules.size()),
                         static_cast<std::uint32_t>(rig.boxes.size()), full_health(rig, game->rules),

@@ -14,6 +14,8 @@ struct GameParts {
     /// Shared with every client and host that uses it.
     std::shared_ptr<const Game> game;
     hantei_game_info info{};
+    std::vector<hantei_bounds> bounds;
+    std::vector<hantei_weapon_info> weapons;
     std::vector<hantei_rig_info> rigs;
     /// By rig. Of its parts, the boxes follow right after the capsules.
     std::vector<std::vector<hantei_part_info>> parts;

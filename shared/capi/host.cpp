@@ -7,6 +7,7 @@
 #include "shared/capi/pose.hpp"
 #include "shared/capi/scene.hpp"
 #include "shared/capi/verdict.hpp"
+#include "shared/capi/weapon.hpp"
 
 using namespace hantei;
 using namespace hantei::capi;
@@ -14,6 +15,7 @@ using namespace hantei::capi;
 namespace {
 
 constexpr double max_delay_ms = 60'000;
+constexpr Failure no_tick{Failure::Code::not_ready, "no tick has been closed"};
 constexpr Failure bad_health = invalid("health must lie from 0 to 1e9");
 
 bool is_health(double health) {
@@ -55,7 +57,9 @@ Result<Relay, Failure> relay_of(const hantei_relay_def* given) {
         return invalid("there must be one direction for each of the weapon's pellets");
     }
     const auto nanos = [](double ms) { return Nanos(static_cast<std::int64_t>(ms * 1e6)); };
-    Relay relay{.rtt = nanos(def.rtt_ms)};
+    if (def.player != 0 && def.credit != 0)
+        return invalid("only the host's own attack can be credited to a player");
+    Relay relay{.rtt = nanos(def.rtt_ms), .credit = PlayerId{def.credit}};
     if (def.player != 0) relay.player = PlayerId{def.player};
     if (def.steers != 0) relay.steers = def.steers;
     if (def.fire != HANTEI_NOW) relay.fire = MatchTime{def.fire};
@@ -78,7 +82,8 @@ struct hantei::capi::HostParts {
           host(*game, settings_of(def), Random::from_system().next() | 1,
                def.seed == 0 ? Random::from_system() : Random(def.seed)),
           connection(handle.registry(), host, !def.embedded),
-          scene(handle.registry(), *game, host.history()) {}
+          scene(handle.registry(), *game, host.history()),
+          event(*game) {}
 
     Issued<hantei_host> handle;
     std::shared_ptr<const Game> game;
@@ -87,6 +92,12 @@ struct hantei::capi::HostParts {
     Scene scene;
     VerdictBuffer event;
     hantei_tally tally{};
+    std::vector<hantei_live_attack> live_attacks;
+
+    CallResult set_ammo(hantei_entity entity, std::uint32_t weapon, const SetAmmo& ammo) {
+        const auto index = checked_weapon(weapon, *game);
+        return index ? host.set_weapon({EntityId{entity}, *index, ammo}) : index.error();
+    }
 };
 
 hantei_status hantei_host_def_init(hantei_host_def* def, size_t size) {
@@ -148,7 +159,7 @@ hantei_status hantei_host_scene(hantei_host* host, hantei_time time, hantei_scen
         if (!is_time_or_now(time)) return bad_time;
         const History& history = self.host.history();
         const auto newest = history.newest_closed();
-        if (!newest) return Failure{Failure::Code::not_ready, "no tick has been closed"};
+        if (!newest) return no_tick;
         const auto view = history.closest_view(time == HANTEI_NOW ? MatchTime::at(*newest) : MatchTime{time});
         if (!view) return Failure{Failure::Code::not_found, "the time lies outside the history"};
         self.scene.view = *view;
@@ -176,6 +187,39 @@ hantei_status hantei_host_set_part_health(hantei_host* host, hantei_entity entit
 hantei_status hantei_host_health(hantei_host* host, hantei_entity entity, uint32_t part, double* health) {
     return call(__func__, host, {health}, [&](HostParts& self) -> CallResult {
         return read_health(*self.game, self.host.damage_layer(), entity, part, health);
+    });
+}
+
+hantei_status hantei_host_set_bounds(hantei_host* host, hantei_entity entity, uint32_t weapon,
+                                     const hantei_bounds* bounds) {
+    return call(__func__, host, {}, [&](HostParts& self) -> CallResult {
+        const auto index = checked_weapon(weapon, *self.game);
+        if (!index) return index.error();
+        const auto narrowed = checked(bounds, self.game->weapons[*index]);
+        return narrowed ? self.host.set_weapon({EntityId{entity}, *index, *narrowed}) : narrowed.error();
+    });
+}
+
+hantei_status hantei_host_set_ammo(hantei_host* host, hantei_entity entity, uint32_t weapon,
+                                   uint32_t rounds) {
+    return call(__func__, host, {}, [&](HostParts& self) {
+        return self.set_ammo(entity, weapon, {rounds, false});
+    });
+}
+
+hantei_status hantei_host_add_ammo(hantei_host* host, hantei_entity entity, uint32_t weapon,
+                                   uint32_t rounds) {
+    return call(__func__, host, {}, [&](HostParts& self) {
+        return self.set_ammo(entity, weapon, {rounds, true});
+    });
+}
+
+hantei_status hantei_host_reset_cooldown(hantei_host* host, hantei_entity entity, uint32_t weapon) {
+    return call(__func__, host, {}, [&](HostParts& self) -> CallResult {
+        const auto index = checked_or_any(weapon, *self.game);
+        if (!index) return index.error();
+        return self.host.set_weapon(
+            {EntityId{entity}, index->value_or(0), ResetCooldown{!index->has_value()}});
     });
 }
 
@@ -213,13 +257,49 @@ hantei_status hantei_host_attack(hantei_host* host, const hantei_attack* attack,
         if (!intent) return intent.error();
         const auto source = relay != nullptr ? relay_of(relay) : Relay{};
         if (!source) return source.error();
-        const auto* ray = std::get_if<RayWeapon>(&self.game->weapons[intent->weapon].kind);
-        if (!source->pellets.empty() && (ray == nullptr || ray->pellets != source->pellets.size())) {
+        const auto rules = pellet_rules(self.game->weapons[intent->weapon]);
+        if (!source->pellets.empty() && (!rules || rules->pellets != source->pellets.size())) {
             return invalid("there must be one direction for each of the weapon's pellets");
         }
         const auto made = self.host.attack(*intent, *source, instant(now_ns));
         if (!made) return made.error();
         if (number != nullptr) *number = *made;
+        return {};
+    });
+}
+
+hantei_status hantei_host_charge(hantei_host* host, hantei_entity attacker, uint32_t weapon,
+                                 const hantei_relay_def* relay, int64_t now_ns) {
+    return call(__func__, host, {relay}, [&](HostParts& self) -> CallResult {
+        if (!is_instant(now_ns)) return bad_instant;
+        const auto index = checked_charging(weapon, *self.game);
+        if (!index) return index.error();
+        auto source = relay_of(relay);
+        if (!source) return source.error();
+        source->pellets.clear();
+        return self.host.charge(EntityId{attacker}, *index, *source, instant(now_ns));
+    });
+}
+
+hantei_status hantei_host_end(hantei_host* host, const hantei_end* end, int64_t now_ns) {
+    return call(__func__, host, {end}, [&](HostParts& self) -> CallResult {
+        if (!is_instant(now_ns)) return bad_instant;
+        const auto command = checked(end, *self.game);
+        if (!command) return command.error();
+        if (command->which.number && !command->player && (*command->which.number & credited_bit) == 0)
+            return invalid(
+                "every player numbers its own attacks, so give `player` with `number`; 0 is the host");
+        return self.host.end(*command, instant(now_ns));
+    });
+}
+
+hantei_status hantei_host_live_attacks(hantei_host* host, const hantei_live_attack** attacks,
+                                       uint32_t* count) {
+    return call(__func__, host, {attacks, count}, [&](HostParts& self) -> CallResult {
+        const auto newest = self.host.history().newest_closed();
+        if (!newest) return no_tick;
+        list_live_attacks(self.host.live_attacks(), MatchTime::at(*newest), self.live_attacks, attacks,
+                          count);
         return {};
     });
 }

@@ -2,7 +2,9 @@
 
 #include "shared/capi/geometry.hpp"
 #include "shared/capi/parts.hpp"
+#include "shared/capi/verdict.hpp"
 #include "shared/geometry/quaternion.hpp"
+#include "shared/judge/flight_path.hpp"
 #include "shared/judge/query.hpp"
 #include "shared/rig/skeleton.hpp"
 
@@ -224,6 +226,32 @@ hantei_status hantei_scene_overlap_body(hantei_scene* scene, hantei_entity entit
         };
         *count = static_cast<std::uint32_t>(std::remove_if(found.begin(), found.end(), is_ignored) -
                                             found.begin());
+        return {};
+    });
+}
+
+hantei_status hantei_scene_path(hantei_scene* scene, const hantei_attack* attack,
+                                const hantei_path_point** points, uint32_t* count) {
+    return call(__func__, scene, {attack, points, count}, [&](Scene& self) -> CallResult {
+        const auto intent = capi::checked(attack, self.game);
+        if (!intent) return intent.error();
+        if (!std::holds_alternative<ProjectileWeapon>(self.game.weapons[intent->weapon].kind))
+            return Failure{Failure::Code::not_allowed,
+                           "only a projectile has a path; use hantei_scene_raycast"};
+        const PoseHead* body = self.history.state_of(intent->attacker, self.view);
+        const Attacker attacker =
+            body != nullptr ? attacker_at(*body, self.view.placement.from(self.view.time), self.history)
+                            : Attacker{intent->attacker};
+        self.path.clear();
+        self.path.reserve(HANTEI_MAX_PATH_POINTS);
+        trace_flight(
+            {.weapon = intent->weapon, .view = self.view, .aim = intent->aim, .values = intent->values},
+            attacker, self.game, self.history, [&](const Vec3& position, double seconds) {
+                self.path.push_back({to_c(position), seconds * 1000});
+                return self.path.size() < HANTEI_MAX_PATH_POINTS;
+            });
+        *points = self.path.data();
+        *count = static_cast<std::uint32_t>(self.path.size());
         return {};
     });
 }

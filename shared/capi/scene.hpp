@@ -26,6 +26,7 @@ struct Scene {
     FixedVector<hantei_bone, max_bones_per_rig> bones;
     hantei_scene_hit ray_hit{}, cast_hit{};
     FixedVector<hantei_scene_hit, HANTEI_MAX_OVERLAPS> overlaps, body_overlaps;
+    std::vector<hantei_path_point> path;
 };
 
 }  // namespace hantei::capi

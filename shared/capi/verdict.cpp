@@ -1,5 +1,7 @@
 #include "shared/capi/verdict.hpp"
 
+#include "shared/capi/weapon.hpp"
+
 namespace hantei::capi {
 
 static_assert(HANTEI_NO_INDEX == no_index && HANTEI_REASON_LIMIT == reason_limit);
@@ -16,13 +18,21 @@ Result<Intent, Failure> checked(const hantei_attack* given, const Game& game) {
     const auto read = read_def(given);
     if (!read) return read.error();
     const hantei_attack& attack = *read;
-    if (attack.weapon >= game.weapons.size()) return invalid("the game has no weapon with this index");
+    const auto weapon = checked_weapon(attack.weapon, game);
+    if (!weapon) return weapon.error();
+    const auto values = checked(attack.values, game.weapons[*weapon]);
+    if (!values) return values.error();
     const auto aim = checked_aim(attack.origin, attack.direction);
     if (!aim) return aim.error();
     if (attack.claim > HANTEI_CLAIM_PREDICTED) return invalid("the claim must be one of HANTEI_CLAIM_*");
 
-    Intent intent{EntityId{attack.attacker}, static_cast<std::uint8_t>(attack.weapon), *aim, std::nullopt,
-                  attack.claim == HANTEI_CLAIM_PREDICTED};
+    Intent intent{EntityId{attack.attacker},
+                  *weapon,
+                  *aim,
+                  std::nullopt,
+                  attack.claim == HANTEI_CLAIM_PREDICTED,
+                  *values,
+                  attack.tag};
     if (attack.claim == HANTEI_CLAIM_GIVEN) {
         if (attack.claimed_group != no_index && attack.claimed_group >= game.groups.size()) {
             return invalid("the game has no hit group with the claimed index");
@@ -56,6 +66,19 @@ const hantei_event* VerdictBuffer::hold(const std::optional<Event>& event) {
     event_ = {static_cast<hantei_event_type>(event->type),
               has_verdict ? finish(event->head, event->differs) : nullptr, event->skipped,
               static_cast<hantei_entity>(event->entity)};
+    if (event->type == EventType::launch) {
+        const VerdictHead& head = event->head;
+        launch_ = {.number = head.number,
+                   .player = static_cast<hantei_player>(head.player),
+                   .attacker = static_cast<hantei_entity>(head.attacker),
+                   .weapon = head.weapon,
+                   .time = head.used.fractions,
+                   .origin = to_c(decode(event->aim.origin)),
+                   .direction = to_c(decode(event->aim.direction)),
+                   .tag = head.tag,
+                   .values = to_c(head.values, game_.weapons[head.weapon])};
+        event_.launch = &launch_;
+    }
     return &event_;
 }
 
@@ -101,7 +124,9 @@ const hantei_verdict* VerdictBuffer::finish(const VerdictHead& head, bool differ
                 .inexact = static_cast<bool>(head.inexact),
                 .disputed = head.disputed,
                 .differs = differs,
-                .summary = head.is_summary};
+                .summary = head.is_summary,
+                .tag = head.tag,
+                .values = to_c(head.values, game_.weapons[head.weapon])};
     return &verdict_;
 }
 

@@ -12,6 +12,9 @@ namespace hantei::capi {
 /// Holds one verdict in the C API's form, until it is given the next.
 class VerdictBuffer {
 public:
+    /// The game must outlive it.
+    explicit VerdictBuffer(const Game& game) : game_(game) {}
+
     const hantei_verdict* hold(const Prediction& prediction);
     /// Null for no event.
     const hantei_event* hold(const std::optional<Event>& event);
@@ -20,7 +23,9 @@ private:
     void add(const RuledContact& ruled, MatchTime used);
     const hantei_verdict* finish(const VerdictHead& head, bool differs);
 
+    const Game& game_;
     hantei_event event_{};
+    hantei_launch launch_{};
     hantei_verdict verdict_{};
     FixedVector<hantei_attack_contact, Contacts::capacity()> contacts_;
     FixedVector<hantei_vec3, max_pellets> pellets_;

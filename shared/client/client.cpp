@@ -1,5 +1,6 @@
 #include "shared/client/client.hpp"
 
+#include "shared/game/filled_in.hpp"
 #include "shared/match/time_rules.hpp"
 
 namespace hantei {
@@ -43,11 +44,14 @@ Client::Client(const Game& game, std::uint64_t identity, ClientChannel::SendPayl
       damage_(game, history_),
       channel_(game, ClientChannel::End::client, events_, identity, std::move(relay)),
       predictions_(game, history_, events_),
+      tracker_(game, history_),
       owned_(game, channel_),
       owned_props_(game, history_, damage_, channel_),
       clocks_(game.rules.time, {}),
       earliest_fire_(Floor::lowest),
-      cooldowns_(game) {}
+      cooldowns_(game),
+      charges_(game),
+      reset_awaited_until_(Floor::lowest) {}
 
 CallResult Client::feed(Bytes packet, Instant now) {
     const auto input = channel_.receive_from_host(packet, steady(now));
@@ -88,13 +92,14 @@ void Client::begin_frame() {
     frame_ = {choose_view(history_, times->view, view_limits(rules)), times->clock};
 }
 
-std::optional<MatchTime> Client::fire_time(const Attacker& attacker, std::uint8_t weapon) const {
+std::optional<MatchTime> Client::fire_time(const Attacker& attacker, const Attack& attack) const {
     const MatchTime clock = frame_.value().clock.value();
-    const auto ready = cooldowns_.ready_at(attacker, weapon);
+    const auto ready = cooldowns_.ready_at(attacker, attack.weapon);
     if (ready > clock) return std::nullopt;
     // While the trigger is held each attack is dated when its weapon became ready, between two frames. So the
     // rate of fire does not depend on the frame rate.
-    const bool is_held = ready >= earliest_fire_ && game_.weapons[weapon].cooldown > Millis{0};
+    const bool is_held =
+        ready >= earliest_fire_ && cooldown_of(game_.weapons[attack.weapon], attack.values) > Nanos{0};
     return is_held ? std::max(*ready, frame_.value().drawn.view.time) : clock;
 }
 
@@ -117,37 +122,66 @@ CallResult Client::check_owns_bodies() const {
     return check_can_act();
 }
 
-Attack Client::next_attack(EntityId attacker, std::uint8_t weapon, const Aim& aim) const {
+Attack Client::next_attack(EntityId attacker, WeaponIndex weapon, const Aim& aim) const {
     const Frame& frame = frame_.value();
     return {next_number_, attacker, weapon, match_epoch_, frame.clock.value(), frame.drawn.view, aim};
+}
+
+Attack Client::next_update(EntityId attacker, WeaponIndex weapon, const Aim& aim) const {
+    Attack update = next_attack(attacker, weapon, aim);
+    update.view = {update.view.time, {.absent = true}, {}};
+    return update;
+}
+
+CallResult Client::queue(const PlayerAction& action) {
+    if (!pending_.push_back(action)) return too_many_pending;
+    ++next_number_;
+    raise_floor(as_attack(action).fire);
+    return {};
+}
+
+std::optional<Reason> Client::fill_in(Attack& attack) const {
+    const Weapon& weapon = game_.weapons[attack.weapon];
+    const float held_ms = weapon.charge ? charges_.held_ms(attack) : 0;
+    if (weapon.charge && attack.values.charge_ms == AttackValues::not_given)
+        attack.values.charge_ms = held_ms;
+    if (first_out_of_bounds(weapon, attack.values)) return Reason::out_of_bounds;
+    if (charge_ms_of(weapon, attack.values) > held_ms) return Reason::charge_not_held;
+    return std::nullopt;
 }
 
 Result<const Prediction*, Failure> Client::attack(const Intent& intent) {
     if (const CallResult can = check_can_act(); !can) return can.error();
     Attack attack = next_attack(intent.attacker, intent.weapon, intent.aim);
+    attack.values = intent.values;
+    attack.tag = intent.tag;
+    attack.follows_reset = attack.fire < reset_awaited_until_;
     const MatchTime arrival = attack.fire + clocks_.duration(channel_.round_trip().smoothed() / 2);
     OwnAttacker own = resolve_own_attacker(attack, arrival, game_, history_);
     // In a standalone match only the player who runs the vehicles draws them ahead of its view.
     if (terms().deployment == Deployment::standalone && !shared_ownership_.is_owner)
         own.attacker.draw_vehicle_at_view();
-    const auto fire = fire_time(own.attacker, attack.weapon);
+    const auto fire = fire_time(own.attacker, attack);
     if (!fire) return Failure{Code::cooling_down, "the weapon is cooling down"};
     if (pending_.full()) return too_many_pending;
     if (predictions_.full()) return Failure{Code::full, "256 attacks are waiting for their verdicts"};
 
     attack.fire = *fire;
+    const auto refusal = fill_in(attack);
     InexactFlag inexact;
     if (!frame_.value().drawn.exact) inexact.set(Inexact::uncertain_view);
     if (channel_.judge() != judge_version) inexact.set(Inexact::other_judge);
     const Prediction& prediction =
-        predictions_.begin(attack, own, {terms().player, terms().seed, inexact, arrival});
+        predictions_.begin(attack, own, {terms().player, terms().seed, inexact, arrival, refusal});
+    if (prediction.head.outcome == Outcome::pending)
+        tracker_.begin(prediction.head, attack.aim, terms().seed);
     const bool is_claimable = prediction.head.outcome != Outcome::pending && !prediction.head.inexact;
     attack.claim = intent.claims_prediction && is_claimable ? claim_of(prediction) : intent.claim;
 
-    cooldowns_.start(own.attacker, attack.weapon, attack.fire);
-    raise_floor(attack.fire);
-    pending_.push_back(attack);
-    ++next_number_;
+    // One that will be refused starts a cooldown here too, or a held trigger would repeat it without end.
+    cooldowns_.start(own.attacker, attack.weapon, attack.fire, refusal ? AttackValues{} : attack.values);
+    charges_.spend(attack);
+    (void)queue(attack);
     send_packet();
     return &prediction;
 }
@@ -155,9 +189,8 @@ Result<const Prediction*, Failure> Client::attack(const Intent& intent) {
 CallResult Client::steer(AttackNumber swing, const Aim& aim) {
     if (const CallResult can = check_can_act(); !can) return can;
     const auto steered = predictions_.find_swing(swing);
-    if (!steered) return Failure{Code::not_found, "no swing with this number is live"};
-    Attack update = next_attack(steered->attacker, steered->weapon, aim);
-    update.view = {update.view.time, {.absent = true}, {}};
+    if (!steered) return Failure{Code::not_found, "no swing, beam or flame with this number is live"};
+    const Attack update = next_update(steered->attacker, steered->weapon, aim);
 
     // Only the last steer in a tick counts, so one that has not been sent yet can take this one's aim.
     PlayerAction* const same_step =
@@ -168,14 +201,61 @@ CallResult Client::steer(AttackNumber swing, const Aim& aim) {
         });
     if (same_step != pending_.end()) {
         std::get<Steer>(*same_step).update.aim = aim;
-    } else if (pending_.push_back(Steer{swing, update})) {
-        ++next_number_;
-    } else {
-        return too_many_pending;
+    } else if (const CallResult queued = queue(Steer{swing, update}); !queued) {
+        return queued;
     }
-    raise_floor(update.fire);
     predictions_.steer(swing, aim, update.view.time);
+    tracker_.steer(terms().player, swing, aim);
     return {};
+}
+
+CallResult Client::charge(EntityId attacker, WeaponIndex weapon) {
+    if (const CallResult can = check_can_act(); !can) return can;
+    if (!history_.newest_head(attacker))
+        return Failure{Code::not_ready, "no snapshot has shown this body yet"};
+    const Attack update = next_update(attacker, weapon);
+    const CallResult queued = queue(BeginCharge{update});
+    if (queued) charges_.begin(attacker, weapon, update.fire, cooldowns_, history_);
+    return queued;
+}
+
+CallResult Client::end(Ending how, const AttackFilter& which) {
+    if (const CallResult can = check_can_act(); !can) return can;
+    if (how == Ending::interrupt) return Failure{Code::not_allowed, "only the host can interrupt an attack"};
+    const bool is_own = which.number && (*which.number & credited_bit) == 0;
+    const auto weapon = is_own ? predictions_.weapon_of(*which.number) : which.weapon;
+    if (is_own && !weapon) return Failure{Code::not_found, "no attack with this number is live"};
+    if (weapon && !is_guided(game_.weapons[*weapon])) {
+        return Failure{
+            Code::not_allowed,
+            "a player can end only a swing, a held hazard, or a projectile that has remote = true"};
+    }
+    const Attack update = next_update(EntityId::none, 0);
+    if (const CallResult queued = queue(End{how, which, update}); !queued) return queued;
+    predictions_.end(how, which, update.view.time);
+    tracker_.end(terms().player, which);
+    send_packet();
+    return {};
+}
+
+CallResult Client::reset_cooldown(EntityId entity, std::optional<WeaponIndex> weapon) {
+    if (const CallResult can = check_can_act(); !can) return can;
+    if (terms().deployment == Deployment::standalone)
+        return Failure{Code::not_allowed, "a standalone match has no host to reset a cooldown"};
+    cooldowns_.reset(entity, weapon);
+    const TimeRules& rules = game_.rules.time;
+    reset_awaited_until_ = frame_.value().clock.value() + rules.tick_rate.duration(rules.max_view_age);
+    return {};
+}
+
+Result<Client::Readiness, Failure> Client::readiness(EntityId entity, WeaponIndex weapon) const {
+    if (const CallResult can = check_can_act(); !can) return can.error();
+    const PoseHead* body = history_.newest_head(entity);
+    if (body == nullptr) return Failure{Code::not_found, "no snapshot has shown this body"};
+    const Attack attack = next_update(entity, weapon);
+    const MatchTime ready = cooldowns_.ready_at({entity, body->life}, weapon).value_or(attack.fire);
+    const double left_s = game_.rules.time.tick_rate.seconds(std::max(ready - attack.fire, Duration{}));
+    return Readiness{left_s * 1000, charges_.held_ms(attack)};
 }
 
 CallResult Client::pose(const Pose& pose) {
@@ -261,7 +341,7 @@ void Client::drain_verdicts(Instant now) {
 bool Client::deliver(const Notice& notice, Instant now) {
     const auto* verdict = std::get_if<Verdict>(&notice);
     if (const auto* refusal = std::get_if<PoseRefusal>(&notice)) events_.push(*refusal);
-    if (verdict != nullptr && verdict->head.player != terms().player) {
+    if (verdict != nullptr && (verdict->head.player != terms().player || verdict->head.is_credited())) {
         events_.push(*verdict);
     } else if (verdict != nullptr && verdict->head.number >= given_up_below_) {
         // An attack with a lower number has been reported as unanswered, and so has had its final verdict.
@@ -272,6 +352,7 @@ bool Client::deliver(const Notice& notice, Instant now) {
             cooldowns_.cancel(head.attacker, head.weapon, *fire);
         if (!predictions_.settle(*verdict, now)) return false;
     }
+    if (verdict != nullptr) tracker_.learn(*verdict);
     damage_.learn(notice);
     return true;
 }
@@ -323,6 +404,7 @@ bool Client::begin_part(const SnapshotHead& head, Instant now) {
 void Client::on_snapshot_closed(const SnapshotHead& head, std::optional<Tick> before) {
     snapshot_ = head;
     cooldowns_.on_tick_closed(head.tick, history_);
+    charges_.on_tick_closed(head.tick, history_);
     damage_.on_tick_closed(head.tick);
     if (!before || !history_.has_withheld_since(*before)) return;
     for (std::size_t ring = 0; ring < history_.ring_count() && events_.has_room(); ++ring) {
@@ -344,7 +426,10 @@ void Client::start_over(Epoch epoch) {
     frame_.reset();
     earliest_fire_ = Floor::lowest;
     cooldowns_.assign({});
+    charges_.assign({});
+    reset_awaited_until_ = Floor::lowest;
     predictions_.stop_stepping();
+    tracker_.clear();
 }
 
 void Client::set_shared_ownership(const SharedOwnership& ownership) {

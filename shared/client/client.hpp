@@ -2,12 +2,13 @@
 
 #include "shared/client/client_clock.hpp"
 #include "shared/client/intent.hpp"
+#include "shared/client/live_tracker.hpp"
 #include "shared/client/loss_meter.hpp"
 #include "shared/client/owned_bodies.hpp"
 #include "shared/client/owned_props.hpp"
 #include "shared/client/predictions.hpp"
 #include "shared/client/steady_time.hpp"
-#include "shared/match/cooldowns.hpp"
+#include "shared/match/charges.hpp"
 #include "shared/wire/snapshot_codec.hpp"
 
 namespace hantei {
@@ -36,8 +37,18 @@ public:
     /// The prediction is valid until the next attack.
     [[nodiscard]] Result<const Prediction*, Failure> attack(const Intent& intent);
     [[nodiscard]] CallResult steer(AttackNumber swing, const Aim& aim);
+    [[nodiscard]] CallResult charge(EntityId attacker, WeaponIndex weapon);
+    [[nodiscard]] CallResult end(Ending how, const AttackFilter& which);
+    /// With no weapon, all of the body's.
+    [[nodiscard]] CallResult reset_cooldown(EntityId entity, std::optional<WeaponIndex> weapon);
     [[nodiscard]] CallResult pose(const Pose& pose);
     [[nodiscard]] CallResult remove(EntityId entity);
+
+    struct Readiness {
+        /// How long until the weapon can be used, and for how long it has been charged.
+        double cooldown_ms, charge_ms;
+    };
+    [[nodiscard]] Result<Readiness, Failure> readiness(EntityId entity, WeaponIndex weapon) const;
 
     [[nodiscard]] bool is_ready() const { return channel_.is_welcomed() && frame_ && frame_->clock; }
     /// Nothing until enough samples have come.
@@ -51,6 +62,7 @@ public:
     /// A copy, as far as the verdicts that the client has heard tell.
     [[nodiscard]] const DamageLayer& damage_layer() const { return damage_; }
     [[nodiscard]] const Predictions& predictions() const { return predictions_; }
+    [[nodiscard]] LiveTracker& live_attacks() { return tracker_; }
     [[nodiscard]] ClientChannel& channel() { return channel_; }
     [[nodiscard]] EventQueue& events() { return events_; }
 
@@ -73,9 +85,15 @@ private:
     [[nodiscard]] CallResult check_can_act() const;
     [[nodiscard]] CallResult check_owns_bodies() const;
     /// The next attack, as far as the frame decides it. The client must be ready.
-    [[nodiscard]] Attack next_attack(EntityId attacker, std::uint8_t weapon, const Aim& aim) const;
+    [[nodiscard]] Attack next_attack(EntityId attacker, WeaponIndex weapon, const Aim& aim) const;
+    /// The same for an action that is not judged, whose view names only its time.
+    [[nodiscard]] Attack next_update(EntityId attacker, WeaponIndex weapon, const Aim& aim = {}) const;
+    /// Numbers an action, unless too many are pending.
+    [[nodiscard]] CallResult queue(const PlayerAction& action);
+    /// Fills in the attack's charge, and returns why the match will refuse its values, if it will.
+    [[nodiscard]] std::optional<Reason> fill_in(Attack& attack) const;
     /// When the attack counts as made. Nothing while its weapon cools down.
-    [[nodiscard]] std::optional<MatchTime> fire_time(const Attacker& attacker, std::uint8_t weapon) const;
+    [[nodiscard]] std::optional<MatchTime> fire_time(const Attacker& attacker, const Attack& attack) const;
     /// Follows what an attack at this time does to the floor that the match keeps.
     void raise_floor(MatchTime fire);
     void send_packet();
@@ -88,6 +106,7 @@ private:
     EventQueue events_;
     ClientChannel channel_;
     Predictions predictions_;
+    LiveTracker tracker_;
     OwnedBodies owned_;
     OwnedProps owned_props_;
 
@@ -107,9 +126,12 @@ private:
     /// No attack will be dated before this, which is what the client commits to.
     MatchTime earliest_fire_;
     Cooldowns cooldowns_;
+    Charges charges_;
+    /// Attacks before this may reach the match ahead of the host's reset of their cooldown.
+    MatchTime reset_awaited_until_;
     SharedOwnership shared_ownership_;
 
-    /// Attacks and steers that the match has not acknowledged, oldest first.
+    /// Actions that the match has not acknowledged, oldest first.
     FixedVector<PlayerAction, max_pending_attacks> pending_;
     AttackNumber next_number_ = 0;
     /// Every attack and steer with a lower number has been sent at least once.

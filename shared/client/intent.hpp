@@ -8,11 +8,13 @@ namespace hantei {
 struct Intent {
     EntityId attacker = EntityId::none;
     /// One of the game's.
-    std::uint8_t weapon = 0;
+    WeaponIndex weapon = 0;
     Aim aim;
     std::optional<Claim> claim;
     /// Claims what a client predicts, if that is exact.
     bool claims_prediction = false;
+    AttackValues values{};
+    std::uint64_t tag = 0;
 };
 
 }  // namespace hantei

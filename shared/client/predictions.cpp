@@ -31,27 +31,29 @@ const Prediction& Predictions::begin(const Attack& attack, const OwnAttacker& ow
     head.inexact.set(own.doubt);
     newest_.contacts.clear();
     newest_.pellets.clear();
-    const auto* ray = std::get_if<RayWeapon>(&game_.weapons[attack.weapon].kind);
+    const Weapon& weapon = game_.weapons[attack.weapon];
+    const auto pellets = pellet_rules(weapon);
     // The pellets are given even with a predicted refusal, which may be wrong.
-    if (ray != nullptr) newest_.pellets = pellet_directions(attack, terms.seed, *ray);
+    if (pellets) newest_.pellets = pellet_directions(attack, terms.seed, weapon);
     // A weapon whose origin has been accepted before is not at fault now. A live attack gets the benefit of
     // the doubt at first, since a wrong refusal would also keep it from being steered.
     const std::optional<bool> was_accepted = origin_accepted_[attack.weapon];
     if (own.suspect_origin && was_accepted != true) head.inexact.set(Inexact::unverified_origin);
-    if (own.suspect_origin && !was_accepted.value_or(ray == nullptr)) {
+    if (terms.refusal || (own.suspect_origin && !was_accepted.value_or(is_live(weapon)))) {
         head.outcome = Outcome::refused;
-        head.reason = *own.suspect_origin;
-    } else if (ray != nullptr) {
+        head.reason = terms.refusal ? *terms.refusal : *own.suspect_origin;
+    } else if (!is_live(weapon)) {
         const Ruling ruling = judge_shot(attack, own.attacker, terms.seed, game_, history_);
         head.outcome = ruling.outcome;
         head.reason = ruling.reason;
-        if (ray->secret_spread) head.inexact.set(Inexact::secret_spread);
+        if (pellets && pellets->secret_spread) head.inexact.set(Inexact::secret_spread);
         for (const Contact& contact : ruling.contacts) {
             digest(awaited.predicted, contact);
         }
         newest_.contacts = ruling.contacts;
     } else {
-        const LiveAttack& live = awaited.live.emplace(attack, own.attacker, terms.arrival, game_, history_);
+        const LiveAttack& live =
+            awaited.live.emplace(attack, own.attacker, terms.arrival, game_, history_, terms.seed);
         head.inexact.set(live.inexact());
     }
     newest_.head = head;
@@ -67,10 +69,11 @@ void Predictions::advance(MatchTime view) {
 void Predictions::step(Awaited& awaited, MatchTime view) {
     while (awaited.live && events_.has_room()) {
         LiveAttack& live = *awaited.live;
-        if ((live.can_steer() && live.step_end() > view) || !live.can_step(game_, history_)) return;
+        if ((live.is_guided() && live.step_end() > view) || !live.can_step(game_, history_)) return;
         const Ruling ruling = live.step(game_, history_);
         awaited.head.outcome = ruling.outcome;
         awaited.head.reason = ruling.reason;
+        awaited.head.used = live.delay_base();
         awaited.head.inexact.set(live.inexact());
         for (const Contact& contact : ruling.contacts) {
             digest(awaited.predicted, contact);
@@ -95,6 +98,18 @@ void Predictions::steer(AttackNumber number, const Aim& aim, MatchTime view) {
     // For want of samples the prediction is behind what is drawn, so the server will turn at a later step.
     if (awaited->live->step_end() <= view) awaited->head.inexact.set(Inexact::late_steer);
     awaited->live->steer(aim);
+}
+
+void Predictions::end(Ending how, const AttackFilter& which, MatchTime view) {
+    for (Awaited& awaited : awaited_) {
+        if (awaited.live && awaited.live->is_guided() && matches(which, awaited.head))
+            awaited.live->end_at(view, how);
+    }
+}
+
+std::optional<WeaponIndex> Predictions::weapon_of(AttackNumber number) {
+    const Awaited* awaited = find(number);
+    return awaited != nullptr ? std::optional(awaited->head.weapon) : std::nullopt;
 }
 
 bool Predictions::settle(const Verdict& verdict, Instant now) {

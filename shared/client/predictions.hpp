@@ -29,19 +29,24 @@ public:
         InexactFlag inexact;
         /// When the attack should reach the match.
         MatchTime arrival;
+        /// Why the match will refuse it, if the client can tell.
+        std::optional<Reason> refusal{};
     };
     /// There must be room. The result is valid until the next call.
     const Prediction& begin(const Attack& attack, const OwnAttacker& own, const Terms& terms);
-    /// Steps live attacks as far as the samples reach, and swings no further than is drawn.
+    /// Steps live attacks as far as the samples reach, and guided ones no further than is drawn.
     void advance(MatchTime view);
 
-    /// A live swing.
+    /// A live swing, beam or flame.
     struct Swing {
         EntityId attacker;
-        std::uint8_t weapon;
+        WeaponIndex weapon;
     };
     [[nodiscard]] std::optional<Swing> find_swing(AttackNumber number) const;
     void steer(AttackNumber number, const Aim& aim, MatchTime view);
+    void end(Ending how, const AttackFilter& which, MatchTime view);
+    /// The weapon of an attack that is awaited.
+    [[nodiscard]] std::optional<WeaponIndex> weapon_of(AttackNumber number);
 
     /// Takes a verdict of this client's own, and queues its event. Returns false to be given it again later:
     /// the prediction that it is compared with may be waiting for samples that left the host with it.

@@ -6,7 +6,8 @@
 
 #include "shared/geometry/vector.hpp"
 
-// A weapon is a template, and an attack fills it in. The values are floats, so every judge reads the same bits.
+// A weapon is a template, and an attack fills it in. The values are floats, so every judge reads the same
+// bits.
 
 namespace hantei {
 
@@ -73,7 +74,8 @@ struct AttackValues {
     /// In the order of `Varied`. Where it is `not_given`, the weapon's own value applies.
     std::array<float, varied_count - 1> given{not_given, not_given, not_given,
                                               not_given, not_given, not_given};
-    /// For how long the weapon was charged. If it is `not_given`, admission fills in the time that it was held.
+    /// For how long the weapon was charged. If it is `not_given`, admission fills in the time that it was
+    /// held.
     float charge_ms = not_given;
     /// Added to a projectile's launch velocity, in metres per second.
     std::array<float, 3> added_velocity{};

@@ -16,10 +16,10 @@ std::optional<double> own_range(const Weapon& weapon) {
 
 std::optional<OutOfBounds> outside(Varied value, double found, const Interval& allowed) {
     // The length of a vector of floats is a few roundings away from the length that the game meant.
-    const double lenient = value == Varied::added_speed_mps
-                               ? std::clamp(std::clamp(found, allowed.low, allowed.high), found * (1 - 1e-6),
-                                            found * (1 + 1e-6))
-                               : found;
+    const double lenient =
+        value == Varied::added_speed_mps
+            ? std::clamp(std::clamp(found, allowed.low, allowed.high), found * (1 - 1e-6), found * (1 + 1e-6))
+            : found;
     if (allowed.contains(lenient)) return std::nullopt;
     return OutOfBounds{value, found, found < allowed.low ? allowed.low : allowed.high};
 }
@@ -70,7 +70,8 @@ double judged_value(const Weapon& weapon, const AttackValues& values, Varied val
 
 double charge_ms_of(const Weapon& weapon, const AttackValues& values) {
     const double full_ms = weapon.charge ? static_cast<double>(weapon.charge->full.count()) : 0;
-    return values.charge_ms == AttackValues::not_given ? full_ms : std::min<double>(values.charge_ms, full_ms);
+    return values.charge_ms == AttackValues::not_given ? full_ms
+                                                       : std::min<double>(values.charge_ms, full_ms);
 }
 
 Nanos cooldown_of(const Weapon& weapon, const AttackValues& values) {

@@ -177,7 +177,8 @@ struct HazardWeapon {
 /// Whose capsules an attack tests.
 enum class TargetRule : std::uint8_t { enemies, allies, all };
 
-/// A weapon that is held before it is let go. Each share applies with no charge, and rises evenly to 1 at `full`.
+/// A weapon that is held before it is let go. Each share applies with no charge, and rises evenly to 1 at
+/// `full`.
 struct Charge {
     Millis full{1000};
     double speed_share = 1, range_share = 1, damage_share = 1;
@@ -191,7 +192,8 @@ struct Weapon {
     WeaponIndex cooldown_group = 0;
     Nanos cooldown{0};
     LayerMask layers = 0;
-    /// The damage of each pellet, direct hit, cut or pulse, before the hit group's multiplier. Below zero it heals.
+    /// The damage of each pellet, direct hit, cut or pulse, before the hit group's multiplier. Below zero it
+    /// heals.
     double damage = 0;
     /// The falloff's distance is how far a pellet or a projectile has travelled.
     Falloff falloff;

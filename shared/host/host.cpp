@@ -10,6 +10,8 @@ namespace {
 
 using Code = Failure::Code;
 
+constexpr Failure no_such_body{Code::not_found,
+                               "no body has this entity in the newest tick or the open one; pose it first"};
 constexpr Failure no_such_player{Code::not_found, "the host has not added this player"};
 
 }  // namespace
@@ -20,23 +22,25 @@ Host::Host(const Game& game, HostSettings settings, std::uint64_t identity, Rand
       source_(game, static_cast<std::uint32_t>(identity >> 32)),
       players_(game, Deployment::sidecar, seeds, Random(identity)),
       records_(game.rules),
-      server_(game, ClientChannel::End::host, events_, identity) {
+      server_(game, ClientChannel::End::host, events_, identity),
+      match_(make_match()),
+      tracker_(game, history()) {
     players_.relevance().reserve_overrides();
     if (settings_.send_to_player && !settings_.broadcast) players_.relevance().reserve();
     health_set_.reserve(max_waiting_health(game));
-    if (settings_.embedded) {
-        auto recorder = settings_.record
-                            ? std::make_unique<Recorder>(Opening{}, encode_game(game), settings_.record)
-                            : nullptr;
-        match_ = std::make_unique<EmbeddedMatch>(game, players_, events_, std::move(recorder));
-    } else {
-        match_ = std::make_unique<RemoteMatch>(game, server_, players_, events_);
-    }
     if (settings_.broadcast) {
         players_.set_broadcast(true);
         players_.reserve_snapshots();
         server_.announce_broadcast();
     }
+}
+
+std::unique_ptr<HostMatch> Host::make_match() {
+    if (!settings_.embedded) return std::make_unique<RemoteMatch>(game_, server_, players_, events_);
+    auto recorder = settings_.record
+                        ? std::make_unique<Recorder>(Opening{}, encode_game(game_), settings_.record)
+                        : nullptr;
+    return std::make_unique<EmbeddedMatch>(game_, players_, events_, std::move(recorder));
 }
 
 void Host::receive_datagram(const Address& from, Bytes datagram, Instant now) {
@@ -84,9 +88,7 @@ CallResult Host::set_health(EntityId entity, double health, std::uint8_t part) {
     if (const CallResult room = match_->can_submit(); !room) return room;
     const auto posed = source_.pose_of(entity);
     const auto life = newest_life(entity);
-    if (!posed && !life)
-        return Failure{Code::not_found,
-                       "no body has this entity in the newest tick or the open one; pose it first"};
+    if (!posed && !life) return no_such_body;
     const Rig& rig = game_.rigs[(posed ? *posed : *history().newest_head(entity)).rig];
     if (part != no_index && !(has_part(rig, part) && part_of(rig, part).rules.health))
         return Failure{Code::not_found, "the body's rig gives this part no health"};
@@ -100,6 +102,13 @@ CallResult Host::set_health(EntityId entity, double health, std::uint8_t part) {
     // Spawn code may set the health before it poses the new life. But a kill is never meant for that life.
     if (health > 0 || !is_present_life)
         health_set_.push_back({entity, part, health, is_present_life ? life : std::nullopt});
+    return {};
+}
+
+CallResult Host::set_weapon(const SetWeapon& command) {
+    if (const CallResult room = match_->can_submit(); !room) return room;
+    if (!source_.pose_of(command.entity) && !newest_life(command.entity)) return no_such_body;
+    match_->submit(command, now_);
     return {};
 }
 
@@ -208,35 +217,76 @@ CallResult Host::relay(PlayerId player, Bytes bytes, Instant now) {
     return {};
 }
 
-Result<AttackNumber, Failure> Host::attack(const Intent& intent, const Relay& relay, Instant now) {
+Result<PeerState*, Failure> Host::sender_of(const Relay& relay) {
     const auto peer = relay.player ? relayed_player(*relay.player) : nullptr;
-    if (!peer) return peer.error();
+    if (!peer) return peer;
     if (relay.player && (*peer)->channel() != ChannelId::none)
         return Failure{Code::not_allowed, "this player's own client numbers its attacks"};
     if (const CallResult can = check_can_date(); !can) return can.error();
-    if (relay.steers >= (relay.player ? (*peer)->terms().next_attack : next_own_attack_))
+    return peer;
+}
+
+void Host::submit(AttackNumber number, const Intent& intent, const Relay& relay, bool is_judged,
+                  FunctionRef<PlayerAction(const Attack&)> wrap) {
+    const Commitment times = records_.date(relay, source_, now_);
+    const View view =
+        is_judged ? assumed_view(times.view, history()) : View{times.view, {.absent = true}, {}};
+    const Attack attack{number,     intent.attacker, intent.weapon, times.epoch,   times.clock, view,
+                        intent.aim, relay.pellets,   intent.claim,  intent.values, intent.tag};
+    Submit given{FromHost{relay.credit}, wrap(attack), source_.clock().now(now_)};
+    if (relay.player) given.sender = FromPlayer{*relay.player, relay.rtt, true};
+    match_->submit(given, now_);
+    match_->flush(now_);
+    drain();
+}
+
+Result<AttackNumber, Failure> Host::attack(const Intent& intent, const Relay& relay, Instant now) {
+    const auto peer = sender_of(relay);
+    if (!peer) return peer.error();
+    const AttackNumber next = relay.player ? (*peer)->terms().next_attack : next_own_attack_;
+    if (relay.steers && (*relay.steers & ~credited_bit) >= next)
         return Failure{Code::not_found, "no swing with this number has been made"};
 
     pass_time(now);
-    const AttackNumber number = relay.player ? PeerChannels::take_attack_number(**peer) : next_own_attack_++;
-    // It has taken its number, so later numbers do not depend on how soon the swing's verdict came.
+    AttackNumber number = relay.player ? PeerChannels::take_attack_number(**peer) : next_own_attack_++;
     const PlayerId sender = relay.player.value_or(PlayerId::host);
-    if (relay.steers && !records_.has_swing(sender, *relay.steers))
+    if (!relay.steers) {
+        if (relay.credit != PlayerId::host) number |= credited_bit;
+        if (is_steered(game_.weapons[intent.weapon])) records_.add_swing(sender, number);
+        submit(number, intent, relay, true, [](const Attack& attack) { return attack; });
+        return number;
+    }
+    // It has taken its number, so later numbers do not depend on how soon the swing's verdict came.
+    if (!records_.has_swing(sender, *relay.steers))
         return Failure{Code::not_found, "no swing with this number is live"};
-    if (!relay.steers && std::holds_alternative<MeleeWeapon>(game_.weapons[intent.weapon].kind))
-        records_.add_swing(sender, number);
-    const Commitment times = records_.date(relay, source_, now_);
-    const View view =
-        relay.steers ? View{times.view, {.absent = true}, {}} : assumed_view(times.view, history());
-    const Attack attack{number, intent.attacker, intent.weapon, times.epoch, times.clock,
-                        view,   intent.aim,      relay.pellets, intent.claim};
-    Submit submit{FromHost{}, attack, source_.clock().now(now_)};
-    if (relay.player) submit.sender = FromPlayer{*relay.player, relay.rtt, true};
-    if (relay.steers) submit.action = Steer{*relay.steers, attack};
-    match_->submit(submit, now_);
+    tracker_.steer(sender, *relay.steers, intent.aim);
+    submit(number, {intent.attacker, intent.weapon, intent.aim}, relay, false, [&](const Attack& update) {
+        return Steer{*relay.steers, update};
+    });
+    return number;
+}
+
+CallResult Host::charge(EntityId attacker, WeaponIndex weapon, const Relay& relay, Instant now) {
+    if (!relay.player)
+        return Failure{Code::invalid_argument,
+                       "the host's own attack gives its charge_ms, and needs no holding"};
+    const auto peer = sender_of(relay);
+    if (!peer) return peer.error();
+    if (history().newest_head(attacker) == nullptr)
+        return Failure{Code::not_found, "no closed tick has a body with this entity"};
+    pass_time(now);
+    submit(PeerChannels::take_attack_number(**peer), {attacker, weapon}, relay, false,
+           [](const Attack& update) { return BeginCharge{update}; });
+    return {};
+}
+
+CallResult Host::end(const EndAttacks& command, Instant now) {
+    if (const CallResult can = check_can_date(); !can) return can;
+    pass_time(now);
+    match_->submit(command, now_);
     match_->flush(now_);
     drain();
-    return number;
+    return {};
 }
 
 CallResult Host::commit(const Relay& relay, Instant now) {
@@ -271,6 +321,7 @@ CallResult Host::check_can_date() const {
 void Host::publish() {
     match_->publish(now_, [this](const Verdict& verdict) {
         events_.push(verdict);
+        tracker_.learn(verdict);
         records_.count(verdict.head, now_);
     });
 }

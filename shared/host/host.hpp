@@ -1,6 +1,7 @@
 #pragma once
 
 #include "shared/client/intent.hpp"
+#include "shared/client/live_tracker.hpp"
 #include "shared/client/steady_time.hpp"
 #include "shared/host/host_match.hpp"
 #include "shared/host/relay.hpp"
@@ -37,6 +38,7 @@ public:
     [[nodiscard]] CallResult remove(EntityId prop) { return source_.remove_prop(prop); }
     [[nodiscard]] CallResult close_tick();
     [[nodiscard]] CallResult set_health(EntityId entity, double health, std::uint8_t part = no_index);
+    [[nodiscard]] CallResult set_weapon(const SetWeapon& command);
 
     [[nodiscard]] CallResult add_player(PlayerId player, const OwnedEntities& entities);
     [[nodiscard]] CallResult remove_player(PlayerId player);
@@ -44,6 +46,8 @@ public:
     /// Takes a packet from a player's Hantei client.
     [[nodiscard]] CallResult relay(PlayerId player, Bytes bytes, Instant now);
     [[nodiscard]] Result<AttackNumber, Failure> attack(const Intent& intent, const Relay& relay, Instant now);
+    [[nodiscard]] CallResult charge(EntityId attacker, WeaponIndex weapon, const Relay& relay, Instant now);
+    [[nodiscard]] CallResult end(const EndAttacks& command, Instant now);
     [[nodiscard]] CallResult commit(const Relay& relay, Instant now);
 
     [[nodiscard]] const Tally& tally(PlayerId player) const { return records_.tally(player); }
@@ -53,6 +57,7 @@ public:
     [[nodiscard]] Instant steady(Instant now) const { return time_.at(now); }
     /// To the server. An embedded host never opens it.
     [[nodiscard]] ClientChannel& channel() { return server_; }
+    [[nodiscard]] LiveTracker& live_attacks() { return tracker_; }
     [[nodiscard]] EventQueue& events() { return events_; }
 
 private:
@@ -67,6 +72,12 @@ private:
     [[nodiscard]] CallResult check_relays() const;
     [[nodiscard]] Result<PeerState*, Failure> relayed_player(PlayerId player);
     [[nodiscard]] CallResult check_can_date() const;
+    /// The player that an action is relayed for, or null for the host's own.
+    [[nodiscard]] Result<PeerState*, Failure> sender_of(const Relay& relay);
+    /// Dates an action, which `wrap` makes of the attack, and sends it.
+    void submit(AttackNumber number, const Intent& intent, const Relay& relay, bool is_judged,
+                FunctionRef<PlayerAction(const Attack&)> wrap);
+    [[nodiscard]] std::unique_ptr<HostMatch> make_match();
     /// Passes a `Join` or a `Leave` to the match. Before the first connection there is nothing to pass it to.
     [[nodiscard]] CallResult change_roster(const MatchCommand& command);
     /// The life of the entity in the newest closed tick, if it is in that tick and is still that body.
@@ -87,6 +98,7 @@ private:
     PlayerRecords records_;
     ClientChannel server_;
     std::unique_ptr<HostMatch> match_;
+    LiveTracker tracker_;
     /// Health that was set since the last tick closed. If the next tick begins a new life, that life has it.
     std::vector<HealthSet> health_set_;
     SteadyTime time_;

@@ -9,7 +9,9 @@ PlayerRecords::PlayerRecords(const Rules& rules) : rules_(rules.time) {
 
 void PlayerRecords::count(const VerdictHead& verdict, Instant now) {
     record_of(verdict.player, now).tally.add(verdict);
-    if (verdict.is_final()) std::erase(swings_, std::pair(verdict.player, verdict.number));
+    if (verdict.is_final())
+        std::erase(swings_,
+                   std::pair(verdict.is_credited() ? PlayerId::host : verdict.player, verdict.number));
 }
 
 void PlayerRecords::add_swing(PlayerId player, AttackNumber number) {

@@ -22,6 +22,8 @@ struct Relay {
     Pellets pellets;
     /// If this is a steer, the number of its swing.
     std::optional<AttackNumber> steers;
+    /// For the host's own attack: the player whose name it bears.
+    PlayerId credit = PlayerId::host;
 };
 
 /// What a host keeps of each player, also for a while after it has left.

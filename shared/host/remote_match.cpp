@@ -141,8 +141,8 @@ void RemoteMatch::publish(Instant now, FunctionRef<void(const Verdict&)> visit) 
 }
 
 bool RemoteMatch::settle(const VerdictHead& head) {
-    const bool went_through_here =
-        head.player == PlayerId::host || server_.welcome().value().deployment == Deployment::sidecar;
+    const bool went_through_here = head.player == PlayerId::host || head.is_credited() ||
+                                   server_.welcome().value().deployment == Deployment::sidecar;
     if (!went_through_here) return true;
     // An attack that is not awaited has been reported as unanswered, or was an earlier host's, whose numbers
     // this host uses again.

@@ -34,8 +34,8 @@ struct Attacker {
 };
 
 [[nodiscard]] inline bool can_splash_attacker(const Weapon& weapon) {
-    const auto* projectile = std::get_if<ProjectileWeapon>(&weapon.kind);
-    return projectile != nullptr && projectile->explosion && projectile->explosion->hurts_attacker;
+    const auto explosion = explosion_of(weapon);
+    return explosion && explosion->hurts_attacker;
 }
 
 /// The attacker of this sample, with its ancestors as they are in `tick`, and no shift.

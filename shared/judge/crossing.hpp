@@ -10,15 +10,15 @@
 
 namespace hantei {
 
-/// The rewound state of the body that an attack touched, or `level_target`. The fields are `Contact`'s.
+/// The rewound state of the body that an attack touched, or `level_target`. All but `team` are `Contact`'s.
 struct HitTarget {
     FixedRotation facing;
     EntityId entity;
     std::uint16_t life, flags;
-    std::uint8_t rig;
+    std::uint8_t rig, team;
 };
 
-inline constexpr HitTarget level_target{{0, 0, 0, 32767}, EntityId::none, 0, 0, no_index};
+inline constexpr HitTarget level_target{{0, 0, 0, 32767}, EntityId::none, 0, 0, no_index, 0};
 
 [[nodiscard]] inline HitTarget target_of(const Body& body) {
     const Quat facing = body.rotation();
@@ -28,7 +28,8 @@ inline constexpr HitTarget level_target{{0, 0, 0, 32767}, EntityId::none, 0, 0, 
             state.entity,
             state.life,
             state.flags,
-            state.rig};
+            state.rig,
+            state.team};
 }
 
 /// Where and when an attack enters one capsule, box or wall. The fields are `Contact`'s.

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "shared/game/rules.hpp"
+#include "shared/game/game.hpp"
 #include "shared/judge/attack.hpp"
 #include "shared/judge/attacker.hpp"
 
@@ -16,7 +16,8 @@ public:
     explicit Ignored(const Attacker& attacker) : attacker_(attacker) {}
     Ignored(const Attacker& attacker, const Weapon& weapon, const Rules& rules)
         : attacker_(attacker),
-          team_(rules.friendly_fire ? std::uint8_t{0} : attacker.team),
+          team_(targets_of(weapon, rules) == TargetRule::enemies ? attacker.team : std::uint8_t{0}),
+          is_for_allies_(weapon.targets == TargetRule::allies),
           hits_own_vehicle_(weapon.hits_own_vehicle) {}
 
     [[nodiscard]] const Attacker& attacker() const { return attacker_; }
@@ -25,6 +26,16 @@ public:
     /// its own vehicle, an ancestor or a descendant of the attacker.
     [[nodiscard]] bool body(const PoseHead& state, const View& view, const History& history) const {
         return is_excused(state) || (!hits_own_vehicle_ && is_family(state, view, history));
+    }
+
+    /// Whether the body's capsules are ignored. A weapon for allies passes those of everyone else, though
+    /// their boxes stop it.
+    [[nodiscard]] bool capsules(const PoseHead& state, const View& view, const History& history) const {
+        return spares(state.team) || body(state, view, history);
+    }
+    /// Whether the weapon is for allies, and this team is not the attacker's.
+    [[nodiscard]] bool spares(std::uint8_t team) const {
+        return is_for_allies_ && (team == 0 || team != attacker_.team);
     }
 
     /// Whether the body's boxes are ignored. Those of a descendant, such as the attacker's shield, always
@@ -61,8 +72,10 @@ private:
     }
 
     Attacker attacker_;
-    /// The team whose bodies are ignored. Zero with friendly fire, and for an attacker without a team.
+    /// The team whose bodies are ignored. Zero unless the weapon is for enemies, and for an attacker without
+    /// a team.
     std::uint8_t team_ = 0;
+    bool is_for_allies_ = false;
     bool hits_own_vehicle_ = false;
 };
 

@@ -22,11 +22,11 @@ enum class Inexact : std::uint8_t {
     uncertain_view,
     /// The client and the match run different versions of the judge.
     other_judge,
-    /// A steer arrived after the step that it was meant for.
+    /// A steer, or an end, arrived after the step that it was meant for.
     late_steer,
     /// A steer never arrived.
     lost_steer,
-    /// The attacker stopped sending during a steered swing, so the match went on without it.
+    /// The attacker stopped sending during an attack that it guides, so the match went on without it.
     silent_attacker,
     /// The host's epoch changed while the attack was live.
     new_epoch,

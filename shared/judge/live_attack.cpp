@@ -1,34 +1,44 @@
 #include "shared/judge/live_attack.hpp"
 
+#include "shared/game/filled_in.hpp"
 #include "shared/judge/launch.hpp"
 #include "shared/judge/live/step.hpp"
 
 namespace hantei {
 
 LiveAttack::Kind LiveAttack::launch(const Attack& attack, MatchTime present, const Ignored& ignored,
-                                    const Game& game, const History& history) {
-    const auto& weapon = game.weapons[attack.weapon].kind;
+                                    const Game& game, const History& history, SpreadSeed seed) {
+    const Weapon& weapon = game.weapons[attack.weapon];
     const TickRate rate = game.rules.time.tick_rate;
-    if (const auto* melee = std::get_if<MeleeWeapon>(&weapon)) return live::Swing(attack.aim, *melee, rate);
+    if (const auto* melee = std::get_if<MeleeWeapon>(&weapon.kind))
+        return live::Swing(attack.aim, *melee, judged_value(weapon, attack.values, Varied::play_rate), rate);
     const Targets targets(ignored, attack.view, history);
     const Vec3 origin = in_the_open(decode(attack.aim.origin), game.level, targets);
-    const Vec3 aim = decode(attack.aim.direction);
-    if (std::holds_alternative<HazardWeapon>(weapon))
-        return live::Hazard(origin, aim, game.weapons[attack.weapon], targets, game);
-    return live::Projectile(origin, aim, std::get<ProjectileWeapon>(weapon), present - attack.view.time,
-                            rate);
+    if (std::holds_alternative<HazardWeapon>(weapon.kind)) {
+        const double range_m = judged_value(weapon, attack.values, Varied::range_m);
+        return live::Hazard({origin, decode(attack.aim.direction), range_m}, weapon, targets, game);
+    }
+    return live::Projectile(origin, pellet_directions(attack, seed, weapon), weapon, attack.values,
+                            present - attack.view.time, rate);
 }
 
 LiveAttack::LiveAttack(const Attack& attack, const Attacker& attacker, MatchTime present, const Game& game,
-                       const History& history)
+                       const History& history, SpreadSeed seed)
     : began_(attack.view.time),
       ignored_(attacker, game.weapons[attack.weapon], game.rules),
-      kind_(launch(attack, present, ignored_, game, history)),
-      duration_(std::visit([](const auto& kind) { return kind.duration(); }, kind_)),
-      weapon_(attack.weapon) {
+      damage_scale_(judged_value(game.weapons[attack.weapon], attack.values, Varied::damage_scale)),
+      weapon_(attack.weapon),
+      is_guided_(hantei::is_guided(game.weapons[attack.weapon])),
+      kind_(launch(attack, present, ignored_, game, history, seed)) {
+    duration_ = limit_ = std::visit([](const auto& kind) { return kind.duration(); }, kind_);
+    if (is_guided_ && std::holds_alternative<live::Hazard>(kind_)) {
+        grip_ = std::max(game.rules.time.tick_rate.duration(max_unsteered), Duration::ticks(3));
+        duration_ = std::min(limit_, *grip_);
+    }
     const auto& weapon = game.weapons[weapon_].kind;
     const auto* projectile = std::get_if<ProjectileWeapon>(&weapon);
     if (projectile != nullptr && projectile->catch_up) inexact_ = Inexact::catch_up;
+    if (projectile != nullptr && projectile->secret_spread) inexact_ = Inexact::secret_spread;
     if (const auto* melee = std::get_if<MeleeWeapon>(&weapon)) {
         hold_ = game.rules.time.tick_rate.duration(melee->parry_hold);
         if (hold_ != Duration{}) inexact_ = Inexact::parry_hold;
@@ -36,10 +46,23 @@ LiveAttack::LiveAttack(const Attack& attack, const Attacker& attacker, MatchTime
     hold_ = std::max(hold_, attacker.vehicle_lead);
 }
 
+live::Step LiveAttack::step_between(Duration start, Duration end, const Game& game,
+                                    const History& history) const {
+    return {{game, history, game.weapons[weapon_], ignored_, damage_scale_}, began_, start, end};
+}
+
+live::Step LiveAttack::last_instant(const Game& game, const History& history) const {
+    return step_between(std::max(elapsed_ - Duration{1}, Duration{}), elapsed_, game, history);
+}
+
+void LiveAttack::for_each_place(const Game& game, AttackPlaceVisitor visit) const {
+    if (const auto* projectile = std::get_if<live::Projectile>(&kind_)) projectile->for_each_place(visit);
+    if (const auto* hazard = std::get_if<live::Hazard>(&kind_)) visit(hazard->place());
+    if (const auto blade = blade_at(game, 1)) visit({blade->b});
+}
+
 void LiveAttack::outline(const Game& game, const History& history, AttackShapeVisitor visit) const {
-    // The last instant of the step before, whose samples are certain to have come.
-    const Duration start = std::max(elapsed_ - Duration{1}, Duration{});
-    const live::Step step(game, history, game.weapons[weapon_], ignored_, began_, start, elapsed_);
+    const live::Step step = last_instant(game, history);
     std::visit([&](const auto& kind) { kind.outline(step, visit); }, kind_);
 }
 
@@ -64,11 +87,11 @@ bool LiveAttack::can_step(const Game& /*game*/, const History& history) const {
     return false;
 }
 
-Ruling LiveAttack::step(const Game& game, const History& history, live::IsSaturated is_saturated) {
+Ruling LiveAttack::step_to(MatchTime end, const Game& game, const History& history,
+                           live::IsSaturated is_saturated) {
     Ruling ruling;
-    if (elapsed_ < duration_) {
-        const live::Step step(game, history, game.weapons[weapon_], ignored_, began_, elapsed_,
-                              step_end() - began_);
+    if (!has_ended()) {
+        const live::Step step = step_between(elapsed_, end - began_, game, history);
         const auto advance = [&]<typename Weapon>(Weapon& kind) -> std::optional<Reason> {
             if constexpr (std::is_same_v<Weapon, live::Hazard>) {
                 kind.advance(step, is_saturated, ruling.contacts);
@@ -78,46 +101,64 @@ Ruling LiveAttack::step(const Game& game, const History& history, live::IsSatura
                 return kind.advance(step, ruling.contacts);
             }
         };
-        const auto ending = std::visit(advance, kind_);
-        if (inexact_ == Inexact::exact && !step.is_exact()) inexact_ = Inexact::missing_snapshot;
+        const auto stop = std::visit(advance, kind_);
         elapsed_ = step.end();
-        const bool may_burst_on_other_life =
-            ignored_.attacker().is_life_in_doubt && (ending || elapsed_ == duration_);
-        if (may_burst_on_other_life && step.attacker_to_come()) inexact_ = Inexact::attacker_changed;
-        has_hit_ = has_hit_ || std::any_of(ruling.contacts.begin(), ruling.contacts.end(),
-                                           [](const Contact& contact) { return is_hit(contact.kind); });
-        if (ending) {
-            stopped_by_ = *ending;
+        delay_base_ = step.delay_base();
+        if (stop || (has_ended() && duration_ < limit_)) ending_.reset();
+        if (stop) {
+            stopped_by_ = *stop;
             duration_ = elapsed_;
+        } else if (has_ended()) {
+            expire(step, ruling.contacts);
         }
+        if (inexact_ == Inexact::exact && !step.is_exact()) inexact_ = Inexact::missing_snapshot;
+        const bool may_burst_on_other_life = ignored_.attacker().is_life_in_doubt && has_ended();
+        if (may_burst_on_other_life && step.attacker_to_come()) inexact_ = Inexact::attacker_changed;
+        has_hit_ = has_hit_ || has_hit(ruling.contacts);
     }
-    if (elapsed_ == duration_) conclude(ruling);
+    if (has_ended()) conclude(ruling);
     return ruling;
 }
 
-Ruling LiveAttack::cut_short() {
+void LiveAttack::expire(const live::Step& step, Contacts& out) {
+    if (auto* hazard = std::get_if<live::Hazard>(&kind_)) hazard->evict_all(elapsed_, out);
+    const auto* projectile = std::get_if<live::Projectile>(&kind_);
+    if (projectile != nullptr && ending_.value_or(Ending::detonate) == Ending::detonate)
+        projectile->detonate(step, out);
+    if (ending_ == Ending::interrupt && inexact_ == Inexact::exact) inexact_ = Inexact::cut_short;
+}
+
+Ruling LiveAttack::end_now(Ending how, const Game& game, const History& history) {
     Ruling ruling;
-    if (auto* hazard = std::get_if<live::Hazard>(&kind_)) hazard->evict_all(elapsed_, ruling.contacts);
-    duration_ = elapsed_;
+    const live::Step step = last_instant(game, history);
+    duration_ = limit_ = elapsed_;
+    delay_base_ = step.delay_base();
+    ending_ = how;
+    expire(step, ruling.contacts);
+    has_hit_ = has_hit_ || has_hit(ruling.contacts);
     conclude(ruling);
     return ruling;
 }
 
-void LiveAttack::conclude(Ruling& ruling) const {
-    if (has_hit_) {
-        ruling.outcome = Outcome::hit;
-    } else {
-        ruling.outcome = stopped_by_ == Reason::none ? Outcome::miss : Outcome::blocked;
-        ruling.reason = stopped_by_;
-    }
+void LiveAttack::end_at(MatchTime time, Ending how) {
+    const Duration last = std::max(time - began_, elapsed_) + Duration{1};
+    if (last >= limit_ || has_ended()) return;
+    limit_ = last;
+    duration_ = std::min(duration_, limit_);
+    ending_ = how;
 }
 
-bool LiveAttack::can_steer() const {
-    return std::holds_alternative<live::Swing>(kind_) && elapsed_ < duration_;
+void LiveAttack::conclude(Ruling& ruling) const {
+    ruling.outcome = has_hit_ ? Outcome::hit : stopped_by_ == Reason::none ? Outcome::miss : Outcome::blocked;
+    if (!has_hit_) ruling.reason = stopped_by_;
+    if (ending_ == Ending::cancel) ruling.reason = Reason::cancelled;
+    if (ending_ == Ending::interrupt) ruling.reason = Reason::interrupted;
 }
 
 void LiveAttack::steer(const Aim& aim) {
     if (auto* swing = std::get_if<live::Swing>(&kind_)) swing->steer(aim);
+    if (auto* hazard = std::get_if<live::Hazard>(&kind_)) hazard->steer(aim);
+    if (grip_ && !has_ended()) duration_ = std::min(limit_, elapsed_ + *grip_);
 }
 
 }  // namespace hantei

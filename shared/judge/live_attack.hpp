@@ -13,19 +13,29 @@
 
 namespace hantei {
 
+/// A beam or a flame ends this long after it was last steered.
+inline constexpr Millis max_unsteered{250};
+
 /// A live attack: a projectile, a swing or a hazard, which takes time to judge. It steps from its view's time
 /// to each whole tick in turn, against the snapshot ticks alone, so that a client that lost none of them
 /// takes the very same steps. It is a plain value: it never allocates, and keeps no pointer into the history.
 class LiveAttack {
 public:
-    /// The attack's weapon must not be a `RayWeapon`. `present` is the time that a projectile catches up to.
+    /// The attack's weapon must be `is_live`. `present` is the time that a projectile catches up to.
     LiveAttack(const Attack& attack, const Attacker& attacker, MatchTime present, const Game& game,
-               const History& history);
+               const History& history, SpreadSeed seed = {});
 
     /// The match time up to which the attack has been stepped.
     [[nodiscard]] MatchTime time() const { return began_ + elapsed_; }
-    /// Visits its shapes at `time()`, for a tool to draw. Where something stopped it partway through the last
-    /// step, they lie where that step would have ended.
+    /// The time that the delays of its last step's contacts count from: its view's, unless it is very old.
+    [[nodiscard]] MatchTime delay_base() const { return began_ + delay_base_; }
+    [[nodiscard]] bool has_stepped() const { return elapsed_ > Duration{}; }
+    [[nodiscard]] bool has_ended() const { return elapsed_ == duration_; }
+    [[nodiscard]] const Attacker& attacker() const { return ignored_.attacker(); }
+    /// Visits where it is at `time()`.
+    void for_each_place(const Game& game, AttackPlaceVisitor visit) const;
+    /// Visits its shapes at `time()`, for a tool to draw. A blade that was stopped partway through the last
+    /// step lies where that step would have ended.
     void outline(const Game& game, const History& history, AttackShapeVisitor visit) const;
     /// For a swing, its blade at a fraction of the last step.
     [[nodiscard]] std::optional<Capsule> blade_at(const Game& game, double fraction) const;
@@ -38,15 +48,32 @@ public:
     [[nodiscard]] bool can_step(const Game& game, const History& history) const;
     /// Takes one step. The outcome is `pending` until the last one, where it is that of the whole attack.
     /// A hazard does not enter a body that `is_saturated`.
-    [[nodiscard]] Ruling step(const Game& game, const History& history, live::IsSaturated is_saturated);
+    [[nodiscard]] Ruling step(const Game& game, const History& history, live::IsSaturated is_saturated) {
+        return step_to(step_end(), game, history, is_saturated);
+    }
     [[nodiscard]] Ruling step(const Game& game, const History& history) {
         return step(game, history, [](EntityId) { return false; });
     }
-    /// Ends the attack where it stands, with the outcome so far.
-    [[nodiscard]] Ruling cut_short();
+    /// Takes part of a step, for drawing. `end` lies after `time()`, and no later than `step_end()`.
+    [[nodiscard]] Ruling step_to(MatchTime end, const Game& game, const History& history,
+                                 live::IsSaturated is_saturated);
 
-    [[nodiscard]] bool can_steer() const;
-    /// Moves a swing's origin and aim to these over the next step.
+    /// Ends the attack where it stands, with the outcome so far.
+    [[nodiscard]] Ruling end_now(Ending how, const Game& game, const History& history);
+    /// Makes it end just after this time or, if it is beyond that, just after `time()`. An earlier end
+    /// stands.
+    void end_at(MatchTime time, Ending how);
+
+    /// Whether its player may yet steer or end it.
+    [[nodiscard]] bool is_guided() const {
+        return is_guided_ && !has_ended() && ending_.value_or(Ending::interrupt) == Ending::interrupt;
+    }
+    /// Whether it is a swing or a held hazard.
+    [[nodiscard]] bool is_steered() const {
+        return is_guided_ && !std::holds_alternative<live::Projectile>(kind_);
+    }
+    [[nodiscard]] bool can_steer() const { return is_guided() && is_steered(); }
+    /// Moves a swing's origin and aim to these over the next step. A held hazard takes them at once.
     void steer(const Aim& aim);
 
     /// The first reason so far why a client's steps could differ from the server's.
@@ -56,22 +83,37 @@ private:
     using Kind = std::variant<live::Projectile, live::Swing, live::Hazard>;
 
     [[nodiscard]] static Kind launch(const Attack& attack, MatchTime present, const Ignored& ignored,
-                                     const Game& game, const History& history);
+                                     const Game& game, const History& history, SpreadSeed seed);
+    [[nodiscard]] live::Step step_between(Duration start, Duration end, const Game& game,
+                                          const History& history) const;
+    /// The last instant of the step before, whose samples are certain to have come.
+    [[nodiscard]] live::Step last_instant(const Game& game, const History& history) const;
+    /// Its time is up at the end of this step.
+    void expire(const live::Step& step, Contacts& out);
     void conclude(Ruling& ruling) const;
 
     MatchTime began_;
     Ignored ignored_;
-    Kind kind_;
-    Duration elapsed_, duration_;
+    /// It lasts for `limit_`, unless it is stopped, or is held and no longer steered. Then `duration_` is
+    /// less.
+    Duration elapsed_, duration_, limit_;
+    /// For a held hazard: how long it lasts after a steer.
+    std::optional<Duration> grip_;
+    Duration delay_base_;
+    double damage_scale_;
     /// How far past a step's end the attack looks: for a parry, or for its driver's vehicle.
     Duration hold_;
-    std::uint8_t weapon_;
+    WeaponIndex weapon_;
+    bool is_guided_;
+    /// Why `limit_` is earlier than the weapon's own.
+    std::optional<Ending> ending_;
     /// What blocked the attack, if anything has.
     Reason stopped_by_ = Reason::none;
     bool has_hit_ = false;
     Inexact inexact_ = Inexact::exact;
+    Kind kind_;
 };
 
-static_assert(std::is_trivially_destructible_v<LiveAttack> && sizeof(LiveAttack) <= 2560);
+static_assert(std::is_trivially_destructible_v<LiveAttack> && sizeof(LiveAttack) <= 4096);
 
 }  // namespace hantei

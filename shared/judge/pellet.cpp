@@ -19,26 +19,53 @@ void sift_last(T* first, T* end, Less less) {
 
 }  // namespace
 
-// Flattened, as is `HitResolver::add_body`: the calls between them cost 7 % of a shot.
-[[gnu::flatten]] void Pellet::trace(Ruling& ruling, std::size_t& spare) {
-    const Attack& attack = shot_.attack;
-    const Beam beam(attack.aim.origin, direction_, shot_.ballistics.range_m, shot_.ballistics.radius_m);
-    if (shot_.ballistics.radius_m > 0) find_backdrop();
+inline void Pellet::collect() {
+    const Beam beam(shot_.origin, direction_, shot_.range_m, shot_.radius_m);
+    if (shot_.radius_m > 0) find_backdrop();
     if (shot_.targets().has_shift()) [[unlikely]] {
         test_with_shift(beam);
     } else {
         shot_.history.for_each_body_along(
-            beam, shot_.weapon.layers, attack.view, attack.attacker,
+            beam, shot_.weapon.layers, shot_.view, shot_.attacker(),
             [&](const Candidate& candidate) { return test_body<false>(candidate); });
     }
     if (!shot_.history.props().empty()) test_props(beam);
     if (!shot_.game.level.empty()) test_level();
-    if (victim_count_ != 0 || !walls_.empty()) resolve(ruling, spare);
+}
+
+// Flattened, as is `HitResolver::add_body`: the calls between them cost 7 % of a shot.
+[[gnu::flatten]] void Pellet::trace(std::uint8_t index, Ruling& ruling, std::size_t& spare) {
+    collect();
+    if (victim_count_ == 0 && walls_.empty()) return;
+    HitResolver resolver(shot_.rules, ruling.contacts, index);
+    resolve(resolver, ruling.contacts, spare);
+    if (resolver.has_hit()) {
+        ruling.outcome = Outcome::hit;
+        ruling.reason = Reason::none;
+    } else if (const auto ending = resolver.ending(); ending && ruling.outcome == Outcome::miss) {
+        ruling.outcome = Outcome::blocked;
+        ruling.reason = *ending;
+    }
+}
+
+double Pellet::trace_first_run(double near_m, HitResolver& resolver, Contacts& out, std::size_t& spare) {
+    collect();
+    double end_m = walls_.release_m(near_m);
+    std::size_t reached = 0;
+    for (; reached < victim_count_; ++reached) {
+        const Victim& victim = victims_[order_[reached]];
+        if (victim.crossings[0].distance_m > end_m) break;
+        end_m = walls_.release_m(std::max(end_m, victim.crossings[victim.count - 1].distance_m));
+    }
+    victim_count_ = reached;
+    walls_.drop_beyond(end_m);
+    resolve(resolver, out, spare);
+    return end_m;
 }
 
 [[gnu::noinline]] void Pellet::find_backdrop() {
     const Ray path = ray();
-    const Sphere start{path.origin, shot_.ballistics.radius_m};
+    const Sphere start{path.origin, shot_.radius_m};
     backdrop_ = backdrop_of(start, path.direction, shot_.game.level, [&](BoxVisitor visit) {
         shot_.targets().for_each_with_boxes_near({start.centre, Vec3(0), 0}, start.radius,
                                                  [&](const Body& body) {
@@ -50,16 +77,15 @@ void sift_last(T* first, T* end, Less less) {
 }
 
 [[gnu::noinline]] void Pellet::test_with_shift(const Beam& beam) {
-    const Attack& attack = shot_.attack;
     const Targets targets = shot_.targets();
     shot_.history.for_each_body_along(
-        beam, shot_.weapon.layers, attack.view, attack.attacker, [&](const Candidate& candidate) {
+        beam, shot_.weapon.layers, shot_.view, shot_.attacker(), [&](const Candidate& candidate) {
             return targets.is_aboard(candidate.state()) ? horizon_m() : test_body<false>(candidate);
         });
     const Ray unshifted = targets.attacker().vehicle_shift.undo(ray());
     shot_.history.for_each_body_along(
-        Beam(unshifted, shot_.ballistics.radius_m + shift_rounding_m), shot_.weapon.layers, attack.view,
-        attack.attacker, [&](const Candidate& candidate) {
+        Beam(unshifted, shot_.radius_m + shift_rounding_m), shot_.weapon.layers, shot_.view, shot_.attacker(),
+        [&](const Candidate& candidate) {
             return targets.is_aboard(candidate.state()) ? test_body<true>(candidate) : horizon_m();
         });
 }
@@ -77,10 +103,9 @@ inline Body Pellet::place(const Candidate& candidate) const {
 
 template <bool IsShifted>
 inline double Pellet::test_body(const Candidate& candidate) {
-    if (!shot_.targets().tests_capsules(candidate.state())) return horizon_m();
-    if (candidate.bounds.has_solids) [[unlikely]] {
+    if (candidate.bounds.has_solids || !shot_.passed.empty()) [[unlikely]] {
         test_with_solids<IsShifted>(candidate);
-    } else {
+    } else if (shot_.targets().tests_capsules(candidate.state())) {
         test_capsules<IsShifted>(candidate, candidate.capsules);
     }
     return horizon_m();
@@ -88,9 +113,12 @@ inline double Pellet::test_body(const Candidate& candidate) {
 
 template <bool IsShifted>
 [[gnu::noinline]] void Pellet::test_with_solids(const Candidate& candidate) {
-    const PartBits armour = candidate.capsules & candidate.bounds.armour, soft = candidate.capsules - armour;
+    const PartBits tested =
+        shot_.targets().tests_capsules(candidate.state()) ? candidate.capsules : PartBits{};
+    const PartBits armour = tested & candidate.bounds.armour, soft = tested - armour;
+    const bool is_passed = std::ranges::count(shot_.passed, candidate.state().entity) > 0;
     const auto capsules =
-        soft.empty() ? std::span<const Crossing>() : test_capsules<IsShifted>(candidate, soft);
+        soft.empty() || is_passed ? std::span<const Crossing>() : test_capsules<IsShifted>(candidate, soft);
     const Body body = place<IsShifted>(candidate);
     const Ray local = body.to_local(ray());
     const auto test = [&](std::uint8_t part, const auto& shape, double radius) {
@@ -99,7 +127,7 @@ template <bool IsShifted>
         walls_.add(target_of(body), part_crossing(body.to_world(*hit), body.rig(), part),
                    passage_through(local, radius, shape, hit->distance), capsules);
     };
-    const double radius = shot_.ballistics.radius_m;
+    const double radius = shot_.radius_m;
     for (const std::uint8_t i : armour) {
         test(i, body.local_capsule(i), radius == 0 ? 0 : radius_against<IsShifted>(candidate));
     }
@@ -114,7 +142,7 @@ template <bool IsShifted>
 /// that, so the result does not depend on their order.
 [[gnu::noinline]] void Pellet::test_props(const Beam& beam) {
     if (ends_in_victim_) length_m_ = last_crossing_m();
-    shot_.history.for_each_prop_along(beam, shot_.weapon.layers, shot_.attack.view, shot_.attack.attacker,
+    shot_.history.for_each_prop_along(beam, shot_.weapon.layers, shot_.view, shot_.attacker(),
                                       std::min(length_m_, walls_.horizon_m()),
                                       [&](const Candidate& candidate) {
                                           test_body<false>(candidate);
@@ -134,7 +162,7 @@ double Pellet::last_crossing_m() const {
 template <bool IsShifted>
 [[gnu::noinline]] double Pellet::radius_against(const Candidate& candidate) const {
     const Ray path = ray();
-    const double radius = shot_.ballistics.radius_m;
+    const double radius = shot_.radius_m;
     return is_leaving(place<IsShifted>(candidate), shot_.weapon.layers, {path.origin, radius}, path.direction)
                ? 0
                : radius;
@@ -144,7 +172,7 @@ template <bool IsShifted>
 /// chord stay in registers.
 template <bool IsShifted>
 [[gnu::flatten]] std::span<const Crossing> Pellet::test_capsules(const Candidate& candidate, PartBits soft) {
-    const double radius = shot_.ballistics.radius_m == 0 ? 0 : radius_against<IsShifted>(candidate);
+    const double radius = shot_.radius_m == 0 ? 0 : radius_against<IsShifted>(candidate);
     const Body body = place<IsShifted>(candidate);
     const Ray local = body.to_local(ray());
 
@@ -200,7 +228,7 @@ void Pellet::test_level() {
                    {wall.start, wall.thickness, wall.release});
         return wall.entry.distance <= walls_.horizon_m();
     };
-    const double radius = shot_.ballistics.radius_m;
+    const double radius = shot_.radius_m;
     if (shot_.rules.pierce_walls_m > 0) {
         level.for_each_wall(ray, radius, add_wall, backdrop_);
     } else if (const auto hit = level.cast(ray, radius, backdrop_, 0)) {
@@ -218,7 +246,7 @@ bool Pellet::enters_capsule(double from_m, double to_m) const {
 }
 
 /// Merges the victims and the obstacles into one path.
-void Pellet::resolve(Ruling& ruling, std::size_t& spare) const {
+void Pellet::resolve(HitResolver& resolver, Contacts& out, std::size_t& spare) const {
     const Obstacles obstacles = walls_.empty() ? Obstacles{} : walls_.join([&](double from_m, double to_m) {
         return enters_capsule(from_m, to_m);
     });
@@ -227,8 +255,7 @@ void Pellet::resolve(Ruling& ruling, std::size_t& spare) const {
     };
     const bool ends_in_obstacle = !obstacles.empty() && obstacles.back().cost_m == infinity;
 
-    Contact* const first = ruling.contacts.end();
-    HitResolver resolver(shot_.rules, ruling.contacts, index_);
+    Contact* const first = out.end();
     const Obstacle* obstacle = obstacles.begin();
     for (std::size_t i = 0; i < victim_count_; ++i) {
         const Victim& victim = victims_[order_[i]];
@@ -256,18 +283,11 @@ void Pellet::resolve(Ruling& ruling, std::size_t& spare) const {
     }
 
     // A body's contacts were appended together, though another body or a wall may lie between its capsules.
-    for (Contact* next = first; next != ruling.contacts.end(); ++next) {
+    for (Contact* next = first; next != out.end(); ++next) {
         sift_last(first, next + 1, [](const Contact& a, const Contact& b) {
             return a.distance_m <= b.distance_m &&
                    std::tie(a.distance_m, a.entity, a.part) < std::tie(b.distance_m, b.entity, b.part);
         });
-    }
-    if (resolver.has_hit()) {
-        ruling.outcome = Outcome::hit;
-        ruling.reason = Reason::none;
-    } else if (const auto ending = resolver.ending(); ending && ruling.outcome == Outcome::miss) {
-        ruling.outcome = Outcome::blocked;
-        ruling.reason = *ending;
     }
 }
 

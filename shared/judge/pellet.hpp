@@ -13,12 +13,16 @@ struct Shot {
     const Game& game;
     const History& history;
     const Weapon& weapon;
-    const RayWeapon& ballistics;
-    const Attack& attack;
-    Ignored ignored;
+    const View& view;
+    const Ignored& ignored;
+    FixedPoint origin;
+    double range_m, radius_m;
     HitRules rules;
+    /// The bodies whose soft capsules a projectile has been through already.
+    std::span<const EntityId> passed{};
 
-    [[nodiscard]] Targets targets() const { return {ignored, attack.view, history}; }
+    [[nodiscard]] Targets targets() const { return {ignored, view, history}; }
+    [[nodiscard]] EntityId attacker() const { return ignored.attacker().entity; }
 };
 
 /// The most contacts of one pellet, besides `crossed` ones: every body and wall that it can pass, and the
@@ -31,16 +35,15 @@ static_assert(max_pellets * max_counted_per_pellet <= Contacts::capacity());
 /// does not depend on the order in which bodies are tested.
 class Pellet {
 public:
-    Pellet(const Shot& shot, const FixedDirection& direction, std::uint8_t index)
-        : shot_(shot),
-          direction_(direction),
-          index_(index),
-          length_m_(shot.ballistics.range_m),
-          walls_(shot.rules) {}
+    Pellet(const Shot& shot, const FixedDirection& direction)
+        : shot_(shot), direction_(direction), length_m_(shot.range_m), walls_(shot.rules) {}
 
     /// Appends the pellet's contacts to the ruling, and raises its outcome from miss to blocked to hit.
     /// `spare` is how many more `crossed` contacts fit.
-    void trace(Ruling& ruling, std::size_t& spare);
+    void trace(std::uint8_t index, Ruling& ruling, std::size_t& spare);
+    /// For a projectile that has just touched something: resolves only what the pellet enters within
+    /// `near_m`, and what it enters before it is through that. Returns the distance at which it is.
+    double trace_first_run(double near_m, HitResolver& resolver, Contacts& out, std::size_t& spare);
 
 private:
     /// The order along the path: distance in metres, entity, part.
@@ -60,7 +63,7 @@ private:
     /// Room for all that a pellet can pierce, the one that ends it, and one that is being inserted.
     static constexpr std::size_t max_kept = max_pierced + 2;
 
-    [[nodiscard]] Ray ray() const { return {decode(shot_.attack.aim.origin), decode(direction_), length_m_}; }
+    [[nodiscard]] Ray ray() const { return {decode(shot_.origin), decode(direction_), length_m_}; }
     /// The distance in metres beyond which no further body can be hit.
     [[nodiscard]] double horizon_m() const;
     /// Returns the horizon. `IsShifted` moves the body by the attacker's `vehicle_shift`.
@@ -72,7 +75,7 @@ private:
     [[nodiscard]] Body place(const Candidate& candidate) const;
     template <bool IsShifted>
     std::span<const Crossing> test_capsules(const Candidate& candidate, PartBits soft);
-    /// For a body that has boxes or armour.
+    /// For a body that has boxes or armour, or that may have been passed.
     template <bool IsShifted>
     void test_with_solids(const Candidate& candidate);
     /// Call it after every other body has been tested.
@@ -82,16 +85,17 @@ private:
     /// The radius of a thick pellet against the body's capsules: 0 if it starts in them and is leaving.
     template <bool IsShifted>
     [[nodiscard]] double radius_against(const Candidate& candidate) const;
+    void collect();
     void find_backdrop();
     /// Call it after every body has been tested.
     void test_level();
     void add_victim();
     [[nodiscard]] bool enters_capsule(double from_m, double to_m) const;
-    void resolve(Ruling& ruling, std::size_t& spare) const;
+    /// `out` is the resolver's.
+    void resolve(HitResolver& resolver, Contacts& out, std::size_t& spare) const;
 
     const Shot& shot_;
     const FixedDirection& direction_;
-    std::uint8_t index_;
     /// Nothing further along than this is tested.
     double length_m_;
     /// Whether the last victim would end the pellet, were it not for the walls.

@@ -16,6 +16,9 @@ namespace hantei {
     X(parry, 4)                                            \
     X(invulnerable, 5)                                     \
     X(armour, 6)                                           \
+    /* Why a live attack ended early. */                   \
+    X(cancelled, 8)                                        \
+    X(interrupted, 9)                                      \
     /* Why an attack was refused. */                       \
     X(old_epoch, 16)                                       \
     X(fire_below_floor, 17)                                \
@@ -34,6 +37,9 @@ namespace hantei {
     X(origin_behind_wall, 30)                              \
     X(too_many_parked, 31)                                 \
     X(too_many_live, 32)                                   \
+    X(out_of_bounds, 33)                                   \
+    X(charge_not_held, 34)                                 \
+    X(no_ammo, 35)                                         \
     /* Why a standalone pose was refused, or not_owner. */ \
     X(pose_in_past, 48)                                    \
     X(pose_in_future, 49)                                  \

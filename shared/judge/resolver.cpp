@@ -97,17 +97,19 @@ void HitResolver::add_obstacle(const Obstacle& obstacle, std::size_t& spare) {
     const auto& [target, crossing, cost_m, role] = obstacle;
     const bool is_level = target.entity == EntityId::none;
     const Reason immunity = rules_.blocked_by(target);
-    const double damage = is_level || immunity != Reason::none ? 0 : damage_of(rules_, crossing) * kept_;
+    const bool is_spared = rules_.ignored != nullptr && rules_.ignored->spares(target.team);
+    const double damage =
+        is_level || is_spared || immunity != Reason::none ? 0 : damage_of(rules_, crossing) * pierced_.kept;
     if (role == Obstacle::Role::joined) {
         if (spare == 0) return;
         --spare;
         return append(ContactKind::pierced, target, crossing, damage);
     }
-    cost_m_ += cost_m;
-    if (rules_.pierces_obstacle(obstacles_, cost_m_)) {
+    pierced_.cost_m += cost_m;
+    if (rules_.pierces_obstacle(pierced_.obstacles, pierced_.cost_m)) {
         append(ContactKind::pierced, target, crossing, damage);
-        ++obstacles_;
-        kept_ *= rules_.pierce_share;
+        ++pierced_.obstacles;
+        pierced_.kept *= rules_.pierce_share;
         return;
     }
     if (role == Obstacle::Role::front) append(ContactKind::stopped, target, crossing, damage);
@@ -127,15 +129,15 @@ void HitResolver::add_obstacle(const Obstacle& obstacle, std::size_t& spare) {
     }
     for (const Crossing& crossing : capsules) {
         if (&crossing == &capsules[counted]) {
-            append(ContactKind::hit, body, crossing, damage_of(rules_, crossing) * kept_);
+            append(ContactKind::hit, body, crossing, damage_of(rules_, crossing) * pierced_.kept);
         } else if (spare > 0) {
             --spare;
             append(ContactKind::crossed, body, crossing);
         }
     }
-    if (!rules_.pierces_body(body, bodies_)) ending_ = Reason::none;
-    ++bodies_;
-    kept_ *= rules_.pierce_share;
+    if (!rules_.pierces_body(body, pierced_.bodies)) ending_ = Reason::none;
+    ++pierced_.bodies;
+    pierced_.kept *= rules_.pierce_share;
 }
 
 void HitResolver::add(const Hit& hit) {

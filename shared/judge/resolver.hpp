@@ -30,14 +30,25 @@ struct HitRules {
     std::size_t pierce_bodies = 0;
     double pierce_walls_m = 0;
     double pierce_share = 1;
+    std::size_t pierce_obstacles = max_pierced;
+    /// Null, or what decides whose boxes take nothing.
+    const Ignored* ignored = nullptr;
+
+    /// These rules for one attack, which `the_ignored` must outlive.
+    [[nodiscard]] HitRules for_attack(const Ignored& the_ignored, double damage_scale) const {
+        HitRules rules = *this;
+        rules.damage *= damage_scale;
+        rules.ignored = &the_ignored;
+        return rules;
+    }
 
     /// Whether the body's capsules can be touched at all: teams, the dead and the attacker itself.
-    [[nodiscard]] bool tests_capsules(const Ignored& ignored, const PoseHead& body, const View& view,
+    [[nodiscard]] bool tests_capsules(const Ignored& passed, const PoseHead& body, const View& view,
                                       const History& history) const {
         if (passes_invulnerable && (body.flags & pose_flags::invulnerable) != 0) return false;
-        if (hurts_attacker && body.entity == ignored.attacker().entity)
+        if (hurts_attacker && body.entity == passed.attacker().entity)
             return (body.flags & pose_flags::dead) == 0;
-        return !ignored.body(body, view, history);
+        return !passed.capsules(body, view, history);
     }
 
     /// Why a body stops the attack without taking a hit. `Reason::none` if it takes the hit.
@@ -57,18 +68,18 @@ struct HitRules {
     /// Whether the attack goes on through an obstacle, when it has already passed `passed` others. `cost_m`
     /// is the total for all of them and this one.
     [[nodiscard]] bool pierces_obstacle(std::size_t passed, double cost_m) const {
-        return passed < max_pierced && cost_m <= pierce_walls_m;
+        return passed < pierce_obstacles && cost_m <= pierce_walls_m;
     }
 };
 
 [[nodiscard]] inline HitRules hit_rules(const Game& game, const Weapon& weapon) {
     HitRules rules{.game = game, .damage = weapon.damage, .falloff = weapon.falloff};
-    if (const auto* ray = std::get_if<RayWeapon>(&weapon.kind)) {
-        rules.counts = ray->counts;
-        rules.pierce_bodies = std::min<std::size_t>(ray->pierce_bodies, max_pierced);
-        rules.pierce_walls_m = ray->pierce_walls_m;
-        rules.pierce_share = ray->pierce_share;
-    } else if (!std::holds_alternative<ProjectileWeapon>(weapon.kind)) {
+    if (const auto pellets = pellet_rules(weapon)) {
+        rules.counts = pellets->counts;
+        rules.pierce_bodies = std::min<std::size_t>(pellets->pierce_bodies, max_pierced);
+        rules.pierce_walls_m = pellets->pierce_walls_m;
+        rules.pierce_share = pellets->pierce_share;
+    } else {
         rules.falloff = {};
         rules.pierce_bodies = HitRules::every_body;
         if (const auto* hazard = std::get_if<HazardWeapon>(&weapon.kind)) {
@@ -118,6 +129,16 @@ struct Obstacle {
 [[nodiscard]] std::size_t counted_capsule(const HitRules& rules, std::span<const Crossing> capsules,
                                           std::span<const Obstacle> ahead);
 
+/// What a path has passed through so far.
+struct Pierced {
+    /// How many bodies it has hit, and how many obstacles it has pierced.
+    std::size_t bodies = 0, obstacles = 0;
+    /// The summed cost of those obstacles.
+    double cost_m = 0;
+    /// The factor on damage that is left, 0 to 1.
+    double kept = 1;
+};
+
 /// Follows one path, such as a pellet's or a blade's, and appends its contacts. Give it the crossings in path
 /// order. Once the path has ended, it ignores the rest.
 class HitResolver {
@@ -133,7 +154,8 @@ public:
     /// A body with one crossing, or an obstacle that cannot be pierced.
     void add(const Hit& hit);
 
-    [[nodiscard]] bool has_hit() const { return bodies_ > 0; }
+    [[nodiscard]] bool has_hit() const { return pierced_.bodies > 0; }
+    [[nodiscard]] const Pierced& pierced() const { return pierced_; }
     /// Nothing while the path goes on. Then what blocked it, or `Reason::none` if it ended in a hit.
     [[nodiscard]] std::optional<Reason> ending() const { return ending_; }
 
@@ -144,12 +166,7 @@ private:
     Contacts& out_;
     std::uint8_t pellet_;
     std::optional<Reason> ending_;
-    /// How many bodies the path has hit, and how many obstacles it has pierced.
-    std::size_t bodies_ = 0, obstacles_ = 0;
-    /// The summed cost of those obstacles.
-    double cost_m_ = 0;
-    /// The factor on damage that piercing has left, 0 to 1.
-    double kept_ = 1;
+    Pierced pierced_;
 };
 
 }  // namespace hantei

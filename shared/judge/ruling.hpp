@@ -44,11 +44,16 @@ enum class ContactKind : std::uint8_t {
     left = 8,
     /// A box or armour that an explosion, or a pulse of a hazard, reached.
     absorbed = 9,
+    // What a projectile bounced off, stuck to, or came to rest on.
+    bounced = 10,
+    stuck = 11,
+    rested = 12,
 };
 
 [[nodiscard]] constexpr const char* name(ContactKind kind) {
     constexpr const char* names[] = {"hit",      "crossed", "stopped", "pierced", "exploded",
-                                     "splashed", "entered", "stayed",  "left",    "absorbed"};
+                                     "splashed", "entered", "stayed",  "left",    "absorbed",
+                                     "bounced",  "stuck",   "rested"};
     return names[static_cast<std::size_t>(kind)];
 }
 
@@ -93,6 +98,10 @@ static_assert(sizeof(Contact) == 52);
 /// Holds every contact that counts in the largest shot or step. `crossed` ones are listed while there is
 /// room.
 using Contacts = FixedVector<Contact, 512>;
+
+[[nodiscard]] inline bool has_hit(const Contacts& contacts) {
+    return std::ranges::any_of(contacts, [](const Contact& contact) { return is_hit(contact.kind); });
+}
 
 /// What the judge found in one shot, or in one step of a live attack.
 struct Ruling {

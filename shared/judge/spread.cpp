@@ -1,5 +1,6 @@
 #include <sodium/crypto_shorthash_siphash24.h>
 
+#include "shared/game/filled_in.hpp"
 #include "shared/geometry/trig.hpp"
 #include "shared/judge/shot.hpp"
 
@@ -38,11 +39,12 @@ Basis axes_about(const Vec3& aim) {
 
 }  // namespace
 
-Pellets pellet_directions(const Attack& attack, SpreadSeed seed, const RayWeapon& weapon) {
+Pellets pellet_directions(const Attack& attack, SpreadSeed seed, const Weapon& weapon) {
     if (!attack.pellets.empty()) return attack.pellets;
     Pellets pellets;
-    const std::size_t count = std::min<std::size_t>(weapon.pellets, max_pellets);
-    if (weapon.spread_degrees == 0) {
+    const std::size_t count = std::min<std::size_t>(pellet_rules(weapon).value().pellets, max_pellets);
+    const double spread_degrees = judged_value(weapon, attack.values, Varied::spread_degrees);
+    if (spread_degrees == 0) {
         while (pellets.size() < count) {
             pellets.push_back(attack.aim.direction);
         }
@@ -51,7 +53,7 @@ Pellets pellet_directions(const Attack& attack, SpreadSeed seed, const RayWeapon
 
     // Uniform sampling of a spherical cap: equal slices of a sphere have equal areas, so `drop`, which is 1 -
     // cos(angle from the aim), is drawn uniformly.
-    const double half_sine = sin_cos_degrees(weapon.spread_degrees / 2).sin;
+    const double half_sine = sin_cos_degrees(spread_degrees / 2).sin;
     const double rim_drop = 2 * half_sine * half_sine;
     const Basis axes = axes_about(decode(attack.aim.direction));
     while (pellets.size() < count) {

@@ -30,7 +30,7 @@ public:
     }
 
     [[nodiscard]] bool tests_capsules(const PoseHead& state) const {
-        return !ignored_.body(state, view_, history_);
+        return !ignored_.capsules(state, view_, history_);
     }
     [[nodiscard]] bool tests_boxes(const Rig& rig, const PoseHead& state) const {
         return !rig.boxes.empty() && !ignored_.boxes(state, view_, history_);

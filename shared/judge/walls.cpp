@@ -7,9 +7,6 @@ namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
-/// Pieces with no more air than this between them are one wall.
-constexpr double max_joint_m = 0.005;
-
 }  // namespace
 
 void WallPieces::add(const HitTarget& target, const Crossing& crossing, const Passage& passage,
@@ -40,6 +37,20 @@ void WallPieces::add_piece(const HitTarget& target, const Crossing& crossing, co
         return std::tuple(piece.crossing.distance_m, piece.target.entity, piece.crossing.part);
     });
     if (stops) horizon_m_ = crossing.distance_m;
+}
+
+double WallPieces::release_m(double from_m) const {
+    for (const Piece& piece : pieces_) {
+        if (piece.crossing.distance_m <= from_m + max_joint_m)
+            from_m = std::max(from_m, piece.passage.release);
+    }
+    return from_m;
+}
+
+void WallPieces::drop_beyond(double release_m) {
+    while (!pieces_.empty() && pieces_.back().crossing.distance_m > release_m + max_joint_m) {
+        pieces_.pop_back();
+    }
 }
 
 double WallPieces::cost_of(std::span<const Piece> wall) {

@@ -8,6 +8,9 @@ namespace hantei {
 /// How many parts of bodies a pellet reports inside the walls that it pierces, besides each wall's front.
 inline constexpr std::size_t max_joined = 8;
 
+/// Pieces with no more air than this between them are one wall.
+inline constexpr double max_joint_m = 0.005;
+
 /// Every wall that a pellet can pierce, and what stops it.
 using Obstacles = FixedVector<Obstacle, max_pierced + 1 + max_joined>;
 
@@ -26,6 +29,12 @@ public:
     [[nodiscard]] bool empty() const { return pieces_.empty(); }
     /// No piece further than this, in metres, can matter.
     [[nodiscard]] double horizon_m() const { return horizon_m_; }
+
+    /// Where the pellet is clear of every piece that it has touched by `from_m`, and of those that adjoin
+    /// them.
+    [[nodiscard]] double release_m(double from_m) const;
+    /// Forgets the pieces beyond such a place.
+    void drop_beyond(double release_m);
 
     /// The walls in path order, as far as the pellet gets. `has_capsule(from_m, to_m)` says whether it enters
     /// a capsule at or after the first distance and before the second.

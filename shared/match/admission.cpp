@@ -1,5 +1,7 @@
 #include "shared/match/admission.hpp"
 
+#include "shared/game/filled_in.hpp"
+
 namespace hantei {
 namespace {
 
@@ -7,10 +9,11 @@ Rejection old_epoch(const Attack& attack, const Timeline& timeline) {
     return Rejection::of_numbers(Rule::old_epoch, attack.epoch, timeline.newest);
 }
 
-RuleCheck check_on_arrival(const Attack& attack, const PlayerState& player, MatchTime arrival,
+RuleCheck check_on_arrival(const PlayerAction& action, const PlayerState& player, MatchTime arrival,
                            const MatchFacts& match, Instant now) {
+    const Attack& attack = as_attack(action);
     const OwnedEntities& bodies = player.terms.entities;
-    if (!owns(bodies, attack.attacker))
+    if (!owns(bodies, attack.attacker) && !std::holds_alternative<End>(action))
         return Rejection::of_numbers(Rule::not_owner, attack.attacker, count_of(bodies));
     if (!match.timeline.contains(attack.epoch)) return old_epoch(attack, match.timeline);
     if (!match.clock.newest()) return Rejection{Rule::no_tick_yet};
@@ -21,7 +24,10 @@ RuleCheck check_on_arrival(const Attack& attack, const PlayerState& player, Matc
     const auto times = check_times(attack, arrival, behind, player.floor, match.game.rules.time);
     // A client that sets its clock only at a new epoch has run on through the stall.
     if (!times && attack.epoch != match.timeline.newest) return old_epoch(attack, match.timeline);
-    return times;
+    if (!times) return times;
+    const auto fault = first_out_of_bounds(match.game.weapons[attack.weapon], attack.values);
+    return fault ? Rejection{Rule::outside_weapon_bounds, fault->found, fault->limit, fault->value}
+                 : RuleCheck{};
 }
 
 Rejection tick_not_closed(MatchTime needed, const MatchFacts& match) {
@@ -58,14 +64,15 @@ Attacker hosts_attacker(const Attack& attack, const MatchFacts& match) {
 /// replaced the life without a death, a change of weapon that its player made before hearing of that shows
 /// only in the next life, so that counts too for as long as the player can have been unaware.
 std::optional<Tick> first_held(const Admission& admission, const LifeSpan& life, Tick from,
-                               const History& history) {
+                               const MatchFacts& match) {
+    const History& history = match.history;
     const Attack& attack = admission.attack();
     const bool has_died = (life.head.flags & pose_flags::dead) != 0;
     const Tick last = has_died ? life.last : (MatchTime::at(life.last) + admission.foresight).tick();
     for (Tick tick = std::clamp(from, life.first, life.last); tick <= std::min(last, history.newest_tick());
          tick = tick + 1) {
         const auto sample = history.sample(tick, attack.attacker);
-        if (sample && (sample->head.weapons >> attack.weapon & 1) != 0) return tick;
+        if (sample && holds(sample->head.weapons, attack.weapon, match.game)) return tick;
         if (!sample && history.is_closed(tick)) break;
     }
     return std::nullopt;
@@ -77,8 +84,8 @@ Result<Attacker, Rejection> attacker_during(const LifeSpan& life, const Attacker
     if (const auto* attack = std::get_if<Attack>(&admission.action)) {
         if (const auto alive = match.damage.check_alive(life, attack->fire, admission.arrival); !alive)
             return alive.error();
-        // An older view must not bring back a weapon that was taken away before the rewind limit.
-        if (!first_held(admission, life, admission.oldest_or_any().tick(), match.history)) {
+        // An older view must not bring back a weapon that the player has had time to hear was taken away.
+        if (!first_held(admission, life, admission.unaware_since().tick(), match)) {
             const bool is_stale = (life.head.flags & pose_flags::stale) != 0;
             return Rejection::of_numbers(is_stale ? Rule::weapon_unknown : Rule::weapon_not_held,
                                          attack->weapon, life.head.weapons);
@@ -113,7 +120,7 @@ Result<Located, Rejection> players_attacker(const AttackerPath& path, const Admi
 /// How early a player can have known of the life and the weapon that it attacks with. Without this bound,
 /// attacks dated before a respawn or a pickup could all be spent at once after it.
 MatchTime armed_since(const LifeSpan& life, const Admission& admission, const MatchFacts& match) {
-    const auto held = first_held(admission, life, life.first, match.history);
+    const auto held = first_held(admission, life, life.first, match);
     return held ? MatchTime::at(*held) - admission.foresight : Floor::lowest;
 }
 
@@ -130,6 +137,17 @@ Result<MatchTime, Rejection> check_cooldown(const Admission& admission, const At
     if (ready > std::max(attack.fire, latest))
         return Rejection::of(Rule::cooldown, rules.tick_rate, attack.fire, ready);
     return std::max(ready, attack.fire);
+}
+
+Result<float, Rejection> check_charge(const Admission& admission, const MatchFacts& match) {
+    const Attack& attack = admission.attack();
+    const float held_ms = match.charges.held_ms(attack);
+    if (attack.values.charge_ms == AttackValues::not_given) return held_ms;
+    const double claimed_ms = charge_ms_of(match.game.weapons[attack.weapon], attack.values);
+    const double slack_ms = match.game.rules.time.tick_rate.seconds(admission.cooldown_slack) * 1000;
+    if (claimed_ms > held_ms + slack_ms)
+        return Rejection{Rule::charge_not_held, claimed_ms / 1000, held_ms / 1000.0};
+    return static_cast<float>(claimed_ms);
 }
 
 Result<std::optional<View>, Rejection> clamp_view(const Admission& admission, const MatchFacts& match) {
@@ -169,15 +187,16 @@ bool may_drive(const Attacker& attacker, const Admission& admission) {
 Admission admit(const Submit& submit, const PlayerState* player, const MatchFacts& match, Instant now) {
     const TimeRules& rules = match.game.rules.time;
     const Attack& attack = submit.attack();
-    Admission admission{submit.player(), submit.action, submit.arrival.value_or(match.clock.now(now))};
+    Admission admission{submit.player(), submit.sent_by(), submit.action,
+                        submit.arrival.value_or(match.clock.now(now))};
     admission.shown_by = submit.arrival.value_or(match.clock.free_running(now));
     if (player == nullptr) {
         admission.check = Rejection{Rule::unknown_player};
         return admission;
     }
     const Join& terms = player->terms;
-    const auto* ray = std::get_if<RayWeapon>(&match.game.weapons[attack.weapon].kind);
-    admission.seed = ray != nullptr && ray->secret_spread ? terms.secret_seed : terms.seed;
+    const auto pellets = pellet_rules(match.game.weapons[attack.weapon]);
+    admission.seed = pellets && pellets->secret_spread ? terms.secret_seed : terms.seed;
 
     if (const auto* from = std::get_if<FromPlayer>(&submit.sender)) {
         const Duration limit = terms.rewind ? rewind_limit(from->rtt, match.clock.pace(), rules) : Duration{};
@@ -190,7 +209,7 @@ Admission admit(const Submit& submit, const PlayerState* player, const MatchFact
             match.clock.pace().scale(from->rtt) + terms.pose_delay + rules.rewind_margin + rules.max_park);
         if (terms.pose_delay > Millis{0}) admission.posed = terms.entities;
         if (from->is_dated_by_host) admission.cooldown_slack = rules.tick_rate.duration(rules.cooldown_slack);
-        admission.check = check_on_arrival(attack, *player, admission.arrival, match, now);
+        admission.check = check_on_arrival(submit.action, *player, admission.arrival, match, now);
     } else if (!match.timeline.contains(attack.epoch)) {
         admission.check = old_epoch(attack, match.timeline);
     }
@@ -206,7 +225,7 @@ bool has_waited_enough(const Admission& admission, const MatchFacts& match) {
     const Attack& attack = admission.attack();
     const PoseHead* head = admission.posed ? match.history.newest_head(attack.attacker) : nullptr;
     return head == nullptr || (head->flags & pose_flags::stale) == 0 ||
-           ((head->flags & pose_flags::dead) == 0 && (head->weapons >> attack.weapon & 1) != 0);
+           ((head->flags & pose_flags::dead) == 0 && holds(head->weapons, attack.weapon, match.game));
 }
 
 std::variant<Undecided, Accepted, Rejection> resolve(const Admission& admission, const MatchFacts& match,
@@ -231,7 +250,17 @@ std::variant<Undecided, Accepted, Rejection> resolve(const Admission& admission,
     if (std::holds_alternative<Steer>(admission.action)) return accepted;
 
     const auto from = check_cooldown(admission, attacker, match);
+    // A player can predict a reset, a reload or new bounds, so the host's word may be on its way.
+    if (!from && attack.follows_reset && !is_overdue) return Undecided{};
     if (!from) return from.error();
+    const auto loaded = match.loadouts.check(attack, admission.unaware_since());
+    if (!loaded && !is_overdue) return Undecided{};
+    if (!loaded) return loaded.error();
+    if (match.game.weapons[attack.weapon].charge) {
+        const auto charge = check_charge(admission, match);
+        if (!charge) return charge.error();
+        accepted.charge_ms = *charge;
+    }
     accepted.cooldown_from = std::max(*from, armed_since(located->life, admission, match));
     if (can_splash_attacker(match.game.weapons[attack.weapon])) {
         // Until the view shows a new life, a blast meets that body where its first snapshot has it.

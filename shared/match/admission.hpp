@@ -1,9 +1,10 @@
 #pragma once
 
+#include "shared/match/charges.hpp"
 #include "shared/match/clock.hpp"
-#include "shared/match/cooldowns.hpp"
 #include "shared/match/damage_layer.hpp"
 #include "shared/match/former_teams.hpp"
+#include "shared/match/loadouts.hpp"
 #include "shared/match/player_table.hpp"
 
 // Admission decides whether an attack may be judged, in which view, and as whom. Nothing here changes any
@@ -25,14 +26,17 @@ struct MatchFacts {
     const History& history;
     const DamageLayer& damage;
     const Cooldowns& cooldowns;
+    const Charges& charges;
+    const Loadouts& loadouts;
     const FormerTeams& former_teams;
     const MatchClock& clock;
     Timeline timeline;
 };
 
-/// An attack or a steer on its way from its arrival to the judge.
+/// An action on its way from its arrival to the judge.
 struct Admission {
-    PlayerId player{};
+    /// Whose verdict it becomes, and in whose sequence of actions it is. They differ for a credited attack.
+    PlayerId player{}, sender{};
     PlayerAction action;
     MatchTime arrival;
     /// Oldest view time allowed: arrival minus the rewind limit. Older views are clamped. The host has none.
@@ -47,11 +51,17 @@ struct Admission {
     /// In a standalone match: the bodies that the player poses. It can predict no other vehicle.
     std::optional<OwnedEntities> posed{};
     SpreadSeed seed{};
-    /// A steer that fails still takes its turn in the player's order, to flag its swing.
+    /// Any action but an attack takes its turn in the player's order even if it fails: a steer to flag its
+    /// swing.
     RuleCheck check;
 
     [[nodiscard]] const Attack& attack() const { return as_attack(action); }
     [[nodiscard]] MatchTime oldest_or_any() const { return oldest_view.value_or(Floor::lowest); }
+    /// What the host changed from this time on, an honest player may not have heard of when it attacked.
+    [[nodiscard]] MatchTime unaware_since() const {
+        const MatchTime drawn = MatchTime::at(attack().view.placement.from(attack().view.time));
+        return std::max(drawn, std::min(oldest_or_any(), arrival - foresight));
+    }
 };
 
 /// The first step, on arrival: applies the rules that need no samples. `player` is null for a sender that has
@@ -67,6 +77,8 @@ struct Accepted {
     Inexact doubt = Inexact::exact;
     /// When the weapon's cooldown starts. The host's attacks have none.
     std::optional<MatchTime> cooldown_from;
+    /// For a weapon that charges: the charge that counts.
+    std::optional<float> charge_ms;
 };
 
 /// A later tick may still change the answer.

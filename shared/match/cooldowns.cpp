@@ -1,13 +1,16 @@
 #include "shared/match/cooldowns.hpp"
 
+#include "shared/game/filled_in.hpp"
+
 namespace hantei {
 
 Cooldowns::Cooldowns(const Game& game) : game_(game) {
-    // Every group of every body, in its present life and in the one before.
-    cooldowns_.reserve(2 * game.rules.max_bodies * std::max<std::size_t>(game.cooldown_groups.size(), 1));
+    // Every group that a body can hold at once, of every body, in its present life and in the one before.
+    cooldowns_.reserve(2 * game.rules.max_bodies *
+                       std::clamp<std::size_t>(game.cooldown_groups.size(), 1, weapon_slots));
 }
 
-std::optional<MatchTime> Cooldowns::ready_at(const Attacker& attacker, std::uint8_t weapon) const {
+std::optional<MatchTime> Cooldowns::ready_at(const Attacker& attacker, WeaponIndex weapon) const {
     const Weapon& used = game_.weapons[weapon];
     std::optional<MatchTime> ready;
     for (const Cooldown& cooldown : cooldowns_) {
@@ -18,10 +21,11 @@ std::optional<MatchTime> Cooldowns::ready_at(const Attacker& attacker, std::uint
     return ready;
 }
 
-void Cooldowns::start(const Attacker& attacker, std::uint8_t weapon, MatchTime from) {
+void Cooldowns::start(const Attacker& attacker, WeaponIndex weapon, MatchTime from,
+                      const AttackValues& values) {
     const Weapon& used = game_.weapons[weapon];
-    const Cooldown started{from + game_.rules.time.tick_rate.duration(used.cooldown), attacker.entity,
-                           used.cooldown_group, attacker.life};
+    const MatchTime ends = from + game_.rules.time.tick_rate.duration(cooldown_of(used, values));
+    const Cooldown started{ends, attacker.entity, used.cooldown_group, attacker.life, false, from};
     auto slot = std::ranges::find_if(cooldowns_, [&](const Cooldown& other) {
         return other.entity == started.entity && other.group == started.group && other.life == started.life;
     });
@@ -35,11 +39,17 @@ void Cooldowns::start(const Attacker& attacker, std::uint8_t weapon, MatchTime f
     *slot = started;
 }
 
-void Cooldowns::cancel(EntityId entity, std::uint8_t weapon, MatchTime from) {
+void Cooldowns::cancel(EntityId entity, WeaponIndex weapon, MatchTime from) {
     const Weapon& used = game_.weapons[weapon];
-    const MatchTime ends = from + game_.rules.time.tick_rate.duration(used.cooldown);
     std::erase_if(cooldowns_, [&](const Cooldown& cooldown) {
-        return cooldown.entity == entity && cooldown.group == used.cooldown_group && cooldown.ends == ends;
+        return cooldown.entity == entity && cooldown.group == used.cooldown_group && cooldown.began == from;
+    });
+}
+
+void Cooldowns::reset(EntityId entity, std::optional<WeaponIndex> weapon) {
+    std::erase_if(cooldowns_, [&](const Cooldown& cooldown) {
+        return cooldown.entity == entity &&
+               (!weapon || cooldown.group == game_.weapons[*weapon].cooldown_group);
     });
 }
 

@@ -15,21 +15,25 @@ public:
     struct Cooldown {
         MatchTime ends;
         EntityId entity;
-        std::uint8_t group;
+        WeaponIndex group;
         /// The body's life when it attacked.
         std::uint16_t life = 0;
         /// A tick has closed without the body since.
         bool has_left = false;
+        /// When it began. Only `cancel` needs it.
+        MatchTime began{};
     };
 
     /// The game must outlive them.
     explicit Cooldowns(const Game& game);
 
     /// When the weapon's last cooldown ends or ended. Nothing if it has none that is remembered.
-    [[nodiscard]] std::optional<MatchTime> ready_at(const Attacker& attacker, std::uint8_t weapon) const;
-    void start(const Attacker& attacker, std::uint8_t weapon, MatchTime from);
+    [[nodiscard]] std::optional<MatchTime> ready_at(const Attacker& attacker, WeaponIndex weapon) const;
+    void start(const Attacker& attacker, WeaponIndex weapon, MatchTime from, const AttackValues& values = {});
+    /// Ends the body's cooldown in the weapon's group, or with no weapon in every group.
+    void reset(EntityId entity, std::optional<WeaponIndex> weapon);
     /// Takes back the cooldown that was started from this time, unless a later one has replaced it.
-    void cancel(EntityId entity, std::uint8_t weapon, MatchTime from);
+    void cancel(EntityId entity, WeaponIndex weapon, MatchTime from);
     /// Call it when a tick closes. It forgets the cooldowns that no attack can be dated before any more, and
     /// those of a body whose id has passed to a new one.
     void on_tick_closed(Tick tick, const History& history);

@@ -52,11 +52,16 @@ RuledContact DamageLayer::deal(const Contact& contact, MatchTime used, MatchTime
         is_hit(contact.kind) || share > 0 || is_breakable ? victim_of(contact, used) : nullptr;
     if (life == nullptr || life->death) return ruled;
 
+    const auto apply = [](HealthTable::Health& health, float damage, double full) {
+        return damage < 0 ? health.heal(damage, full) : health.take(damage);
+    };
     if (is_breakable) {
         HealthTable::Health& part = table_.part(contact.entity, contact.rig, contact.part);
-        ruled.part = {part.take(contact.damage), static_cast<float>(part.left)};
+        ruled.part = {apply(part, contact.damage, *part_of(rig, contact.part).rules.health),
+                      static_cast<float>(part.left)};
     }
-    ruled.dealt = life->health.take(static_cast<float>(contact.damage * share));
+    ruled.dealt =
+        apply(life->health, static_cast<float>(contact.damage * share), full_health(rig, game_.rules));
     ruled.health = WireHealth::of(life->health.left).sum();
     if (life->health.left == 0) life->death = now;
     losses_ += life->death || ruled.part.has_broken() ? 1 : 0;
@@ -111,11 +116,11 @@ void DamageLayer::learn(const Notice& notice) {
     if (verdict == nullptr) return;
     for (const auto& [contact, dealt, health, part] : verdict->contacts) {
         HealthTable::Life* life =
-            dealt > 0 || part.dealt > 0 ? victim_of(contact, verdict->head.used) : nullptr;
+            dealt != 0 || part.dealt != 0 ? victim_of(contact, verdict->head.used) : nullptr;
         if (life == nullptr) continue;
         life->health = {health};
         life->death = health > 0 ? std::nullopt : std::optional(verdict->head.used);
-        if (part.dealt > 0) table_.part(contact.entity, contact.rig, contact.part) = {part.health};
+        if (part.dealt != 0) table_.part(contact.entity, contact.rig, contact.part) = {part.health};
     }
 }
 
@@ -158,6 +163,10 @@ void DamageLayer::show_in(Pose& pose) const {
     const Rig& rig = game_.rigs[pose.head.rig];
     if (const PartBits broken = broken_parts(pose.head); !broken.empty())
         set_parts_off(pose, rig, parts_off(pose.view(), rig) | broken);
+}
+
+std::optional<MatchTime> DamageLayer::last_trade(MatchTime death) const {
+    return rules_.trades != Trades::off ? std::optional(death + grace_) : std::nullopt;
 }
 
 RuleCheck DamageLayer::check_alive(const LifeSpan& life, MatchTime fire, MatchTime arrival) const {

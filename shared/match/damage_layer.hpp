@@ -44,6 +44,8 @@ public:
     void show_in(Pose& pose) const;
     /// Rises whenever a life ends or a part breaks.
     [[nodiscard]] std::uint64_t losses() const { return losses_; }
+    /// The last time on its own clock at which an attacker that died then still acts. Nothing without trades.
+    [[nodiscard]] std::optional<MatchTime> last_trade(MatchTime death) const;
     /// Applies the trade rule to one life of an attacker.
     [[nodiscard]] RuleCheck check_alive(const LifeSpan& life, MatchTime fire, MatchTime arrival) const;
 

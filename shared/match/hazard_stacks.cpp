@@ -7,22 +7,23 @@ HazardStacks::HazardStacks(const Game& game) : game_(game) {
         return std::holds_alternative<HazardWeapon>(weapon.kind);
     };
     // Twice the bodies, since a hazard learns only in its next step that one has left the match.
-    stacks_.reserve(2 * std::size_t{game.rules.max_bodies} * std::ranges::count_if(game.weapons, is_hazard));
+    const auto hazards = static_cast<std::size_t>(std::ranges::count_if(game.weapons, is_hazard));
+    stacks_.reserve(2 * std::size_t{game.rules.max_bodies} * std::min(hazards, weapon_slots));
 }
 
-std::uint32_t HazardStacks::limit_of(std::uint8_t weapon) const {
+std::uint32_t HazardStacks::limit_of(WeaponIndex weapon) const {
     const auto* hazard = std::get_if<HazardWeapon>(&game_.weapons[weapon].kind);
     return hazard != nullptr ? hazard->max_stacks : 0;
 }
 
-bool HazardStacks::is_saturated(std::uint8_t weapon, EntityId entity, MatchTime now) const {
+bool HazardStacks::is_saturated(WeaponIndex weapon, EntityId entity, MatchTime now) const {
     const Key key{weapon, entity};
     const auto stack = std::ranges::lower_bound(stacks_, key, {}, &Stack::key);
     return stack != stacks_.end() && stack->key == key &&
            (stack->hazards >= limit_of(weapon) || now < stack->closed_until);
 }
 
-void HazardStacks::count(std::uint8_t weapon, const Contacts& contacts, MatchTime now) {
+void HazardStacks::count(WeaponIndex weapon, const Contacts& contacts, MatchTime now) {
     if (limit_of(weapon) == 0 || contacts.empty()) return;
     std::erase_if(stacks_,
                   [&](const Stack& stack) { return stack.hazards == 0 && stack.closed_until <= now; });

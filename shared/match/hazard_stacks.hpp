@@ -15,14 +15,14 @@ public:
     /// The game must outlive it.
     explicit HazardStacks(const Game& game);
 
-    [[nodiscard]] bool is_saturated(std::uint8_t weapon, EntityId entity, MatchTime now) const;
+    [[nodiscard]] bool is_saturated(WeaponIndex weapon, EntityId entity, MatchTime now) const;
     /// Counts the entries and the exits in one ruling of an attack with this weapon.
-    void count(std::uint8_t weapon, const Contacts& contacts, MatchTime now);
+    void count(WeaponIndex weapon, const Contacts& contacts, MatchTime now);
     /// For when no hazard is left.
     void clear() { stacks_.clear(); }
 
 private:
-    using Key = std::pair<std::uint8_t, EntityId>;
+    using Key = std::pair<WeaponIndex, EntityId>;
     struct Stack {
         Key key;
         std::uint32_t hazards;
@@ -30,7 +30,7 @@ private:
     };
 
     /// Zero for a weapon that has no limit.
-    [[nodiscard]] std::uint32_t limit_of(std::uint8_t weapon) const;
+    [[nodiscard]] std::uint32_t limit_of(WeaponIndex weapon) const;
 
     const Game& game_;
     /// Sorted by key.

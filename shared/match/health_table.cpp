@@ -28,6 +28,13 @@ float HealthTable::Health::take(float damage) {
     return std::min(damage, static_cast<float>(before));
 }
 
+float HealthTable::Health::heal(float damage, double full) {
+    if (left == 0 || left >= full) return 0;
+    const double before = std::exchange(left, std::min(left - damage, full));
+    taken = left == full ? 0 : taken - damage;
+    return static_cast<float>(before - left);
+}
+
 HealthTable::HealthTable(const Game& game, const History& history) : game_(game), history_(history) {
     if (!game.rules.damage.enabled) return;
     // Twice as many, since those that have gone are forgotten late.

@@ -17,6 +17,9 @@ public:
 
         /// Returns how much it lost.
         float take(float damage);
+        /// Heals up to `full`, and returns how much it lost, which is not above zero. What has none left
+        /// stays so.
+        float heal(float damage, double full);
     };
 
     struct Life {

@@ -51,6 +51,9 @@ struct Leave {
 
 /// The game server's own attack, such as an AI's. It is trusted, so no time or attacker rule applies.
 struct FromHost {
+    /// The player whose name its verdicts bear.
+    PlayerId credit = PlayerId::host;
+
     friend bool operator==(const FromHost&, const FromHost&) = default;
 };
 
@@ -64,7 +67,7 @@ struct FromPlayer {
     friend bool operator==(const FromPlayer&, const FromPlayer&) = default;
 };
 
-/// An attack or a steer, as it arrives.
+/// An action, as it arrives.
 struct Submit {
     std::variant<FromHost, FromPlayer> sender;
     PlayerAction action;
@@ -74,7 +77,11 @@ struct Submit {
     /// Whose verdict it becomes.
     [[nodiscard]] PlayerId player() const {
         const auto* from = std::get_if<FromPlayer>(&sender);
-        return from != nullptr ? from->player : PlayerId::host;
+        return from != nullptr ? from->player : std::get<FromHost>(sender).credit;
+    }
+    /// In whose sequence of actions it is.
+    [[nodiscard]] PlayerId sent_by() const {
+        return std::holds_alternative<FromHost>(sender) ? PlayerId::host : player();
     }
     [[nodiscard]] Nanos rtt() const {
         const auto* from = std::get_if<FromPlayer>(&sender);
@@ -111,7 +118,42 @@ struct SetHealth {
     friend bool operator==(const SetHealth&, const SetHealth&) = default;
 };
 
+/// The host ends live attacks, of one player or of any.
+struct EndAttacks {
+    Ending how = Ending::cancel;
+    std::optional<PlayerId> player{};
+    AttackFilter which{};
+
+    friend bool operator==(const EndAttacks&, const EndAttacks&) = default;
+};
+
+inline constexpr std::uint32_t unlimited_ammo = UINT32_MAX;
+
+struct SetAmmo {
+    std::uint32_t rounds = unlimited_ammo;
+    /// Whether they come on top of what is left.
+    bool adds = false;
+
+    friend bool operator==(const SetAmmo&, const SetAmmo&) = default;
+};
+
+struct ResetCooldown {
+    /// Every cooldown of the body, and not only the weapon's.
+    bool is_all = false;
+
+    friend bool operator==(const ResetCooldown&, const ResetCooldown&) = default;
+};
+
+/// The host changes one weapon of one body.
+struct SetWeapon {
+    EntityId entity = EntityId::none;
+    WeaponIndex weapon = 0;
+    std::variant<ValueBounds, SetAmmo, ResetCooldown> change;
+
+    friend bool operator==(const SetWeapon&, const SetWeapon&) = default;
+};
+
 /// Every input but samples, changes of props and the passing of time. The schema calls it an `Order`.
-using MatchCommand = std::variant<Join, Leave, Submit, Commit, SetHealth>;
+using MatchCommand = std::variant<Join, Leave, Submit, Commit, SetHealth, EndAttacks, SetWeapon>;
 
 }  // namespace hantei

@@ -1,73 +1,162 @@
 #include "shared/match/live_attacks.hpp"
 
 namespace hantei {
-namespace {
-
-/// A swing that is clamped runs this much later than on its player's screen, and so do its steers.
-Duration clamp_shift(const VerdictHead& head) {
-    return head.used - head.asked;
-}
-
-}  // namespace
 
 LiveAttacks::LiveAttacks(const Game& game, const History& history, const TickHoles& holes,
-                         const MatchClock& clock, VerdictQueue& verdicts)
-    : game_(game), history_(history), holes_(holes), clock_(clock), verdicts_(verdicts), stacks_(game) {
+                         const MatchClock& clock, const DamageLayer& damage, VerdictQueue& verdicts)
+    : game_(game),
+      history_(history),
+      holes_(holes),
+      clock_(clock),
+      damage_(damage),
+      verdicts_(verdicts),
+      stacks_(game) {
     live_.reserve(game.rules.max_live_attacks);
+    attacks_.reserve(game.rules.max_live_attacks);
+    recent_ends_.reserve(2 * std::size_t{game.rules.max_players} + 16);
+}
+
+RuleCheck LiveAttacks::check_room(const Admission& admission) const {
+    const std::size_t pool = game_.rules.max_live_attacks;
+    if (live_.size() == pool) return Rejection::of_numbers(Rule::too_many_live, pool, pool);
+    // A player gets half of the pool at most, so that it cannot leave the others without.
+    if (admission.sender == PlayerId::host || 2 * live_.size() < pool) return {};
+    const auto own = static_cast<std::size_t>(std::ranges::count(live_, admission.sender, &Entry::sender));
+    return 2 * own < pool ? RuleCheck{} : Rejection::of_numbers(Rule::too_many_live, own, (pool + 1) / 2);
 }
 
 void LiveAttacks::launch(const OpenVerdict& verdict, const Admission& admission, const Attacker& attacker) {
-    const std::size_t pool = game_.rules.max_live_attacks;
-    if (live_.size() == pool)
-        return verdicts_.refuse(verdict, Rejection::of_numbers(Rule::too_many_live, pool, pool));
-    Duration limit;
-    if (admission.oldest_view) {
-        // A player gets half of the pool at most, so that it cannot leave the others without.
-        const auto is_own = [&](const Entry& entry) { return entry.verdict.head.player == admission.player; };
-        const auto own = static_cast<std::size_t>(std::count_if(live_.begin(), live_.end(), is_own));
-        if (2 * own >= pool)
-            return verdicts_.refuse(verdict, Rejection::of_numbers(Rule::too_many_live, own, (pool + 1) / 2));
-        limit = std::max(admission.arrival - *admission.oldest_view, Duration{});
-    }
     const Attack& attack = admission.attack();
-    live_.push_back(
-        {verdict, LiveAttack(attack, attacker, admission.arrival, game_, history_), limit, attack.view.time});
-    verdicts_.observer().on_step(verdict.head, live_.back().attack);
+    const Duration limit =
+        admission.oldest_view ? std::max(admission.arrival - *admission.oldest_view, Duration{}) : Duration{};
+    Entry& entry = live_.emplace_back(
+        Entry{.sender = admission.sender,
+              .slot = attacks_.add(attack, attacker, admission.arrival, game_, history_, admission.seed),
+              .rewind_limit = limit,
+              .clamp_shift = verdict.head.used - verdict.head.asked,
+              .attacker_lead = attack.fire - attack.view.time,
+              .verdict = verdict});
+    verdicts_.observer().on_step(verdict.head, attacks_[entry.slot]);
+    verdicts_.add(entry.verdict, {}, admission.arrival);
+    for (const RecentEnd& end : recent_ends_) {
+        // The host's own attacks and its ends come in order.
+        const bool was_before = admission.sender != PlayerId::host && attack.fire <= end.at;
+        if (was_before || end.command.which.number) apply(end, entry, true);
+    }
 }
 
-bool LiveAttacks::try_steer(const Admission& admission, const Steer& steer, bool is_overdue) {
-    Entry* swing = find_swing(admission.player, steer);
+bool LiveAttacks::try_steer(const Admission& admission, const Steer& steer, const Attacker& attacker,
+                            bool is_overdue) {
+    Entry* swing = find_swing(admission.sender, steer);
     if (swing == nullptr) return true;
     VerdictHead& head = swing->verdict.head;
+    LiveAttack& attack = attacks_[swing->slot];
 
-    const MatchTime asked = steer.update.view.time + clamp_shift(head);
+    const MatchTime asked = steer.update.view.time + swing->clamp_shift;
     const MatchTime used = std::max(asked, admission.oldest_or_any());
+    follow_attacker(*swing);
     step_until(*swing, asked);
     if (swing->ended) return true;
     // Flagged before the steps that the steer is too late for, since the swing may end in one of them.
-    const bool misses_last_step = used > asked && swing->attack.step_end() <= used;
+    const bool misses_last_step = used > asked && attack.step_end() <= used;
     head.clamped = head.clamped || used.tick() > asked.tick() || misses_last_step;
     step_until(*swing, used);
     if (swing->ended) return true;
 
-    const bool lacks_ticks = swing->attack.step_end() <= used;
+    const bool lacks_ticks = attack.step_end() <= used;
     if (lacks_ticks && !is_overdue) return false;
-    if (lacks_ticks || swing->stepped_to > used) head.inexact.set(Inexact::late_steer);
-    swing->attack.steer(steer.update.aim);
+    // A player predicts its own teleport, so its steers show one before its samples interrupt the swing.
+    if (attacker.life != attack.attacker().life ||
+        attacker.discontinuity != attack.attacker().discontinuity) {
+        end_now(*swing, Ending::interrupt);
+        return true;
+    }
+    if (lacks_ticks || attack.time() > used) head.inexact.set(Inexact::late_steer);
+    attack.steer(steer.update.aim);
     return true;
 }
 
-void LiveAttacks::reject_steer(PlayerId player, const Steer& steer, const Rejection& why) {
-    Entry* swing = find_swing(player, steer);
+void LiveAttacks::reject_steer(PlayerId sender, const Steer& steer, const Rejection& why) {
+    Entry* swing = find_swing(sender, steer);
     if (swing == nullptr) return;
-    if (why.is_about_origin()) return cut_short(*swing, why);
+    if (why.is_about_origin()) return end_now(*swing, Ending::cancel, why);
     swing->verdict.head.clamped = true;
     swing->verdict.head.inexact.set(Inexact::lost_steer);
 }
 
-void LiveAttacks::step(const PlayerTable& players, const ParkedAttacks& parked) {
+void LiveAttacks::end(const Admission& admission, const End& end) {
+    for (Entry& entry : live_) {
+        VerdictHead& head = entry.verdict.head;
+        if (entry.ended || head.player != admission.player || !matches(end.which, head)) continue;
+        LiveAttack& attack = attacks_[entry.slot];
+        if (!attack.is_guided()) continue;
+        // An end whose times break a rule still ends the attack, as soon as it can.
+        const MatchTime asked = end.update.view.time + entry.clamp_shift;
+        const MatchTime used = admission.check ? std::max(asked, admission.oldest_or_any()) : attack.time();
+        head.clamped = head.clamped || used != asked;
+        if (attack.time() > used) head.inexact.set(Inexact::late_steer);
+        attack.end_at(used, end.how);
+    }
+}
+
+void LiveAttacks::end(const EndAttacks& command, MatchTime now) {
+    const RecentEnd end{command, now};
+    for (Entry& entry : live_) {
+        apply(end, entry, false);
+    }
+    // An attack can be `max_view_age` old on arrival, and can then wait as long again for its ticks.
+    const MatchTime oldest = now - game_.rules.time.tick_rate.duration(2 * game_.rules.time.max_view_age);
+    std::erase_if(recent_ends_, [&](const RecentEnd& earlier) {
+        return earlier.at < oldest || (earlier.command == command && command.how != Ending::interrupt);
+    });
+    if (recent_ends_.size() == recent_ends_.capacity()) recent_ends_.erase(recent_ends_.begin());
+    recent_ends_.push_back(end);
+}
+
+void LiveAttacks::apply(const RecentEnd& end, Entry& entry, bool is_new) {
+    VerdictHead& head = entry.verdict.head;
+    const EndAttacks& command = end.command;
+    if (entry.ended || command.player.value_or(head.player) != head.player || !matches(command.which, head))
+        return;
+    LiveAttack& attack = attacks_[entry.slot];
+    if (command.how == Ending::interrupt) {
+        if (is_steered(game_.weapons[head.weapon])) interrupt(entry, end.at);
+    } else if (command.how == Ending::detonate && (is_new || !attack.has_stepped())) {
+        head.inexact.set(Inexact::cut_short);
+        attack.end_at(end.at - entry.attacker_lead, Ending::detonate);
+    } else {
+        end_now(entry, command.how);
+    }
+}
+
+void LiveAttacks::follow_attacker(Entry& entry) {
+    const Attacker& attacker = attacks_[entry.slot].attacker();
+    std::optional<MatchTime> lost;
+    for (Tick tick = clock_.newest().value_or(Tick{-1}); tick >= history_.oldest_tick(); tick = tick - 1) {
+        if (!history_.is_closed(tick)) continue;
+        const auto sample = history_.sample(tick, attacker.entity);
+        if (!sample || sample->head.life != attacker.life || (sample->head.flags & pose_flags::dead) != 0 ||
+            sample->head.discontinuity != attacker.discontinuity) {
+            lost = MatchTime::at(tick);
+            continue;
+        }
+        if (const auto death = damage_.death_of(sample->head)) lost = std::min(lost.value_or(*death), *death);
+        if (lost) interrupt(entry, *lost);
+        return;
+    }
+}
+
+void LiveAttacks::interrupt(Entry& entry, MatchTime at) {
+    if (const auto last = damage_.last_trade(at))
+        return attacks_[entry.slot].end_at(*last - entry.attacker_lead, Ending::interrupt);
+    end_now(entry, Ending::interrupt);
+}
+
+void LiveAttacks::step(const PlayerTable& players, const ParkedAttacks& parked,
+                       std::optional<PlayerId> only) {
     if (live_.empty() || !clock_.newest()) return;
     next_in_pass_ = 0;
+    pass_for_ = only;
     while (!defers_steps_ && continue_pass(players, parked)) {
     }
 }
@@ -77,85 +166,105 @@ bool LiveAttacks::continue_pass(const PlayerTable& players, const ParkedAttacks&
     const MatchTime newest = MatchTime::at(clock_.newest().value());
     while (*next_in_pass_ < live_.size()) {
         Entry& entry = live_[(*next_in_pass_)++];
-        const MatchTime before = entry.stepped_to;
-        if (!entry.attack.can_steer()) {
+        if (entry.ended ||
+            (pass_for_ && entry.sender != *pass_for_ && entry.verdict.head.player != *pass_for_))
+            continue;
+        const LiveAttack& attack = attacks_[entry.slot];
+        const MatchTime before = attack.time();
+        if (attack.is_steered()) follow_attacker(entry);
+        if (!attack.is_guided()) {
             step_until(entry, MatchTime::at(max_tick));
-        } else if (const PlayerState* player = players.find(entry.verdict.head.player)) {
-            step_swing(entry, newest, *player, parked);
+        } else if (const PlayerState* player = players.find(entry.sender)) {
+            step_guided(entry, newest, *player, parked);
         } else {
             step_until(entry, newest);
         }
-        if (entry.stepped_to != before) return true;
+        if (attack.time() != before) return true;
     }
-    std::erase_if(live_, [](const Entry& entry) { return entry.ended; });
+    std::erase_if(live_, [&](const Entry& entry) {
+        if (entry.ended) attacks_.remove(entry.slot);
+        return entry.ended;
+    });
     next_in_pass_.reset();
     return true;
 }
 
-void LiveAttacks::step_swing(Entry& swing, MatchTime newest, const PlayerState& player,
-                             const ParkedAttacks& parked) {
+void LiveAttacks::step_guided(Entry& entry, MatchTime newest, const PlayerState& player,
+                              const ParkedAttacks& parked) {
+    const LiveAttack& attack = attacks_[entry.slot];
     const MatchTime committed = player.floor.view;
-    const MatchTime settled =
-        std::min(committed, parked.oldest_view_of(player.terms.player).value_or(committed));
-    step_until(swing, settled + clamp_shift(swing.verdict.head));
+    const MatchTime settled = std::min(committed, parked.oldest_view_of(entry.sender).value_or(committed));
+    step_until(entry, settled + entry.clamp_shift);
 
-    // The player is not to blame for the time that its swing or its steers spend at a hole.
-    if (!holes_.empty() && (is_at_hole(swing) || parked.oldest_view_of(player.terms.player))) return;
+    // The player is not to blame for the time that its attack or its steers spend at a hole.
+    if (!holes_.empty() && (is_at_hole(attack) || parked.oldest_view_of(entry.sender))) return;
 
-    // A silent player holds its swing back for the rewind cap at most. One that never commits holds it back
+    // A silent player holds its attack back for the rewind cap at most. One that never commits holds it back
     // only for its own rewind limit, since a later steer would be clamped anyway.
     const TimeRules& rules = game_.rules.time;
     const MatchTime overdue =
-        newest - (player.commits ? rules.tick_rate.duration(rules.max_rewind) : swing.rewind_limit);
-    if (swing.ended || swing.attack.step_end() > overdue || !swing.attack.can_step(game_, history_)) return;
-    if (player.commits) {
-        // Any steer for these steps is now too late, and the swing may end before one arrives to show that.
-        swing.verdict.head.clamped = true;
-        swing.verdict.head.inexact.set(Inexact::silent_attacker);
-    }
-    step_until(swing, overdue);
+        newest - (player.commits ? rules.tick_rate.duration(rules.max_rewind) : entry.rewind_limit);
+    entry.is_unattended = player.commits;
+    step_until(entry, overdue);
+    entry.is_unattended = false;
 }
 
 void LiveAttacks::step_until(Entry& entry, MatchTime until) {
     const MatchTime now = MatchTime::at(clock_.newest().value_or(Tick{}));
-    while (!entry.ended && entry.attack.step_end() <= until && entry.attack.can_step(game_, history_) &&
-           !is_at_hole(entry)) {
-        entry.stepped_to = entry.attack.step_end();
-        const std::uint8_t weapon = entry.verdict.head.weapon;
-        const Ruling ruling = entry.attack.step(
-            game_, history_, [&](EntityId body) { return stacks_.is_saturated(weapon, body, now); });
-        stacks_.count(weapon, ruling.contacts, now);
-        entry.ended = ruling.outcome != Outcome::pending;
-        entry.verdict.head.inexact.set(entry.attack.inexact());
-        verdicts_.observer().on_step(entry.verdict.head, entry.attack);
-        verdicts_.add(entry.verdict, ruling, now);
+    LiveAttack& attack = attacks_[entry.slot];
+    VerdictHead& head = entry.verdict.head;
+    while (!entry.ended && attack.step_end() <= until && attack.can_step(game_, history_) &&
+           !is_at_hole(attack)) {
+        const Ruling ruling = attack.step(
+            game_, history_, [&](EntityId body) { return stacks_.is_saturated(head.weapon, body, now); });
+        // Any steer for this step is now too late, and the attack may end before one arrives to show that. A
+        // projectile that has merely flown on is still as its player has it.
+        if (entry.is_unattended && (attack.is_steered() || attack.has_ended() || !ruling.contacts.empty())) {
+            head.clamped = true;
+            head.inexact.set(Inexact::silent_attacker);
+        }
+        head.inexact.set(attack.inexact());
+        head.used = attack.delay_base();
+        verdicts_.observer().on_step(head, attack);
+        report(entry, ruling, now);
     }
+}
+
+void LiveAttacks::report(Entry& entry, const Ruling& ruling, MatchTime now) {
+    stacks_.count(entry.verdict.head.weapon, ruling.contacts, now);
+    entry.ended = ruling.outcome != Outcome::pending;
+    verdicts_.add(entry.verdict, ruling, now);
 }
 
 void LiveAttacks::end_all(const Rejection& why) {
     for (Entry& entry : live_) {
-        if (!entry.ended) cut_short(entry, why);
+        if (!entry.ended) end_now(entry, Ending::cancel, why);
     }
     live_.clear();
+    attacks_.clear();
     stacks_.clear();
+    recent_ends_.clear();
 }
 
-void LiveAttacks::cut_short(Entry& entry, const Rejection& why) {
-    verdicts_.observer().on_rejection(entry.verdict.head, why);
-    Ruling ruling = entry.attack.cut_short();
-    stacks_.count(entry.verdict.head.weapon, ruling.contacts, entry.stepped_to);
-    if (ruling.outcome != Outcome::hit) ruling.outcome = Outcome::refused;
-    ruling.reason = why.reason();
-    entry.ended = true;
-    entry.verdict.head.inexact.set(Inexact::cut_short);
-    verdicts_.add(entry.verdict, ruling, entry.stepped_to);
+void LiveAttacks::end_now(Entry& entry, Ending how, const std::optional<Rejection>& refusal) {
+    VerdictHead& head = entry.verdict.head;
+    LiveAttack& attack = attacks_[entry.slot];
+    if (refusal) verdicts_.observer().on_rejection(head, *refusal);
+    Ruling ruling = attack.end_now(how, game_, history_);
+    if (refusal) {
+        if (ruling.outcome != Outcome::hit) ruling.outcome = Outcome::refused;
+        ruling.reason = refusal->reason();
+    }
+    head.inexact.set(Inexact::cut_short);
+    head.used = attack.delay_base();
+    report(entry, ruling, std::max(attack.time(), MatchTime::at(clock_.newest().value_or(Tick{}))));
 }
 
-LiveAttacks::Entry* LiveAttacks::find_swing(PlayerId player, const Steer& steer) {
+LiveAttacks::Entry* LiveAttacks::find_swing(PlayerId sender, const Steer& steer) {
     const auto swing = std::find_if(live_.begin(), live_.end(), [&](const Entry& entry) {
         const VerdictHead& head = entry.verdict.head;
-        return head.player == player && head.number == steer.swing &&
-               head.attacker == steer.update.attacker && !entry.ended && entry.attack.can_steer();
+        return entry.sender == sender && head.number == steer.swing &&
+               head.attacker == steer.update.attacker && !entry.ended && attacks_[entry.slot].can_steer();
     });
     return swing == live_.end() ? nullptr : &*swing;
 }

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "shared/judge/live_attack.hpp"
+#include "shared/judge/live_attack_pool.hpp"
 #include "shared/match/hazard_stacks.hpp"
 #include "shared/match/parked_attacks.hpp"
 #include "shared/match/tick_holes.hpp"
@@ -10,63 +10,92 @@
 
 namespace hantei {
 
-/// A match's projectiles, swings and hazards. A projectile or a hazard steps as soon as its ticks close. A
-/// swing can be steered, so each of its steps also waits until its player has committed to a later view,
-/// after which no steer can come for that step. No attack steps over a snapshot that is still on its way.
+/// A match's projectiles, swings and hazards. Most step as soon as their ticks close. One that its player can
+/// steer or end is *guided*: each of its steps also waits until that player has committed to a later view,
+/// after which nothing can come for that step. No attack steps over a snapshot that is still on its way.
 class LiveAttacks {
 public:
-    /// All five must outlive it.
+    /// All six must outlive it.
     LiveAttacks(const Game& game, const History& history, const TickHoles& holes, const MatchClock& clock,
-                VerdictQueue& verdicts);
+                const DamageLayer& damage, VerdictQueue& verdicts);
 
-    /// Refuses the attack if the match, or this player, has too many.
+    /// Fails if the match, or this player, has too many.
+    [[nodiscard]] RuleCheck check_room(const Admission& admission) const;
+    /// There must be room.
     void launch(const OpenVerdict& verdict, const Admission& admission, const Attacker& attacker);
-    /// Returns false if the steer must wait for ticks, which it never does once `is_overdue`.
-    bool try_steer(const Admission& admission, const Steer& steer, bool is_overdue);
+    /// `attacker` is as the steer's origin has resolved it. Returns false if the steer must wait for ticks,
+    /// which it never does once `is_overdue`.
+    bool try_steer(const Admission& admission, const Steer& steer, const Attacker& attacker, bool is_overdue);
     /// Ends the swing if the steer's origin is at fault. Otherwise it flags the swing as inexact, since its
     /// player's prediction has used a steer that the match will not.
-    void reject_steer(PlayerId player, const Steer& steer, const Rejection& why);
-    [[nodiscard]] bool has_swing(PlayerId player, const Steer& steer) {
-        return find_swing(player, steer) != nullptr;
+    void reject_steer(PlayerId sender, const Steer& steer, const Rejection& why);
+    [[nodiscard]] bool has_swing(PlayerId sender, const Steer& steer) {
+        return find_swing(sender, steer) != nullptr;
     }
-    /// Steps every attack as far as it may go, and forgets those that have ended.
+    /// A player ends its guided attacks, at its view time.
+    void end(const Admission& admission, const End& end);
+    /// The host ends attacks, and those that players have made by `now` and that have yet to be launched.
+    void end(const EndAttacks& command, MatchTime now);
+    void end_all(const Rejection& why);
+
+    /// Steps every attack, or those of one sender, as far as it may go, and forgets those that have ended.
     /// After `defer_steps` it only begins that pass, and `continue_pass` does it.
-    void step(const PlayerTable& players, const ParkedAttacks& parked);
+    void step(const PlayerTable& players, const ParkedAttacks& parked, std::optional<PlayerId> only = {});
     void defer_steps() { defers_steps_ = true; }
     /// Goes on until one attack has moved, or the pass is over. Returns false if there was no pass.
     bool continue_pass(const PlayerTable& players, const ParkedAttacks& parked);
 
-    void end_all(const Rejection& why);
-
 private:
     struct Entry {
-        OpenVerdict verdict;
-        LiveAttack attack;
+        PlayerId sender;
+        LiveAttackPool::Slot slot;
+        bool ended = false;
+        /// While it steps beyond the view that its player has committed to.
+        bool is_unattended = false;
         /// The longest rewind that its player was allowed. Zero for the host.
         Duration rewind_limit;
-        MatchTime stepped_to;
-        bool ended = false;
+        /// It runs this much later than on its player's screen, for a clamp, and so do its steers.
+        Duration clamp_shift;
+        /// How far its attacker's own clock is ahead of the attack's time.
+        Duration attacker_lead;
+        OpenVerdict verdict;
     };
 
-    void step_swing(Entry& swing, MatchTime newest, const PlayerState& player, const ParkedAttacks& parked);
+    struct RecentEnd {
+        EndAttacks command;
+        MatchTime at;
+    };
+
+    void step_guided(Entry& entry, MatchTime newest, const PlayerState& player, const ParkedAttacks& parked);
     void step_until(Entry& entry, MatchTime until);
-    [[nodiscard]] bool is_at_hole(const Entry& entry) const {
-        return !holes_.empty() && holes_.any_snapshot_around(entry.attack.time(), entry.attack.reads_until());
+    [[nodiscard]] bool is_at_hole(const LiveAttack& attack) const {
+        return !holes_.empty() && holes_.any_snapshot_around(attack.time(), attack.reads_until());
     }
-    void cut_short(Entry& entry, const Rejection& why);
-    [[nodiscard]] Entry* find_swing(PlayerId player, const Steer& steer);
+    /// Interrupts a swing or a held hazard whose attacker has died, left, respawned or teleported.
+    void follow_attacker(Entry& entry);
+    /// Under the trade rule.
+    void interrupt(Entry& entry, MatchTime at);
+    void apply(const RecentEnd& end, Entry& entry, bool is_new);
+    void end_now(Entry& entry, Ending how, const std::optional<Rejection>& refusal = {});
+    void report(Entry& entry, const Ruling& ruling, MatchTime now);
+    [[nodiscard]] Entry* find_swing(PlayerId sender, const Steer& steer);
 
     const Game& game_;
     const History& history_;
     const TickHoles& holes_;
     const MatchClock& clock_;
+    const DamageLayer& damage_;
     VerdictQueue& verdicts_;
     /// In order of launch.
     std::vector<Entry> live_;
+    LiveAttackPool attacks_;
     HazardStacks stacks_;
+    /// The host's ends that attacks on their way may still meet, oldest first.
+    std::vector<RecentEnd> recent_ends_;
     bool defers_steps_ = false;
-    /// During a pass: the index of the next attack to step.
+    /// During a pass: the index of the next attack to step, and the one sender that the pass is for.
     std::optional<std::size_t> next_in_pass_;
+    std::optional<PlayerId> pass_for_;
 };
 
 }  // namespace hantei

@@ -2,6 +2,8 @@
 
 #include <tuple>
 
+#include "shared/game/filled_in.hpp"
+
 namespace hantei {
 namespace {
 
@@ -13,6 +15,16 @@ Tick first_tick_of(const View& view) {
     return first;
 }
 
+/// A single pellet's launch gives the way that it really flies, since only its own player knows the spread.
+Aim launch_of(const Attack& attack, SpreadSeed seed, const Weapon& weapon) {
+    const auto rules = pellet_rules(weapon);
+    const bool strays =
+        rules && rules->pellets == 1 &&
+        (!attack.pellets.empty() || chosen_value(weapon, attack.values, Varied::spread_degrees) > 0);
+    return {attack.aim.origin,
+            strays ? pellet_directions(attack, seed, weapon).front() : attack.aim.direction};
+}
+
 }  // namespace
 
 Match::Match(const Game& game)
@@ -22,10 +34,12 @@ Match::Match(const Game& game)
       clock_(game.rules.time),
       damage_(game, history_),
       cooldowns_(game),
+      charges_(game),
+      loadouts_(game, history_),
       verdicts_(game.rules, damage_),
       players_(game.rules.max_players),
       parked_(game.rules.max_players),
-      live_(game, history_, holes_, clock_, verdicts_) {
+      live_(game, history_, holes_, clock_, damage_, verdicts_) {
     open_ticks_.reserve(history_.shape().ticks);
 }
 
@@ -78,6 +92,7 @@ void Match::advance_to(const Samples& last_part, Instant at) {
     if (std::exchange(is_after_stall_, false)) clock_.limit_lost_time();
     damage_.on_tick_closed(tick, [this](const HealthChange& change) { verdicts_.add(change); });
     cooldowns_.on_tick_closed(tick, history_);
+    charges_.on_tick_closed(tick, history_);
     former_teams_.on_tick_closed(tick, history_);
 }
 
@@ -120,8 +135,8 @@ void Match::take(Instant /*at*/, const Leave& leave) {
         return live_.end_all({Rule::host_lost});
     }
     parked_.remove_if([&](const Admission& admission) {
-        if (admission.player == leave.player) reject(admission, {Rule::player_left});
-        return admission.player == leave.player;
+        if (admission.sender == leave.player) reject(admission, {Rule::player_left});
+        return admission.sender == leave.player;
     });
     players_.remove(leave.player);
 }
@@ -129,7 +144,7 @@ void Match::take(Instant /*at*/, const Leave& leave) {
 void Match::take(Instant at, const Submit& submit) {
     const Attack& attack = submit.attack();
     const bool is_trusted = std::holds_alternative<FromHost>(submit.sender);
-    PlayerState* player = players_.find(submit.player());
+    PlayerState* player = players_.find(submit.sent_by());
     if (player != nullptr && !is_trusted) {
         if (attack.number < player->terms.next_attack) return;
         player->terms.next_attack = attack.number + 1;
@@ -144,12 +159,12 @@ void Match::take(Instant at, const Submit& submit) {
         return reject(admission, admission.check.error());
     }
 
-    const bool is_next = !parked_.oldest_view_of(admission.player);
+    const bool is_next = !parked_.oldest_view_of(admission.sender);
     if (!is_next || !try_to_judge(admission, false)) {
         const auto parked = parked_.park(admission, at + std::max(rules.max_park, rules.max_view_age));
         if (!parked) reject(admission, parked.error());
     }
-    live_.step(players_, parked_);
+    live_.step(players_, parked_, admission.sender);
 }
 
 void Match::take(Instant /*at*/, const Commit& commit) {
@@ -158,12 +173,26 @@ void Match::take(Instant /*at*/, const Commit& commit) {
     if (player == nullptr || promise.epoch != epoch()) return;
     player->floor = {std::max(player->floor.fire, promise.clock), std::max(player->floor.view, promise.view)};
     player->commits = true;
-    live_.step(players_, parked_);
+    live_.step(players_, parked_, commit.player);
 }
 
 void Match::take(Instant /*at*/, const SetHealth& change) {
     if (const auto changed = damage_.set_health(change, MatchTime::at(clock_.newest().value_or(Tick{}))))
         verdicts_.add(*changed);
+}
+
+void Match::take(Instant at, const EndAttacks& command) {
+    live_.end(command, clock_.now(at));
+    live_.step(players_, parked_);
+}
+
+void Match::take(Instant at, const SetWeapon& command) {
+    if (const auto* bounds = std::get_if<ValueBounds>(&command.change))
+        loadouts_.set(command.entity, command.weapon, *bounds, clock_.now(at));
+    if (const auto* ammo = std::get_if<SetAmmo>(&command.change))
+        loadouts_.set(command.entity, command.weapon, *ammo);
+    if (const auto* reset = std::get_if<ResetCooldown>(&command.change))
+        cooldowns_.reset(command.entity, reset->is_all ? std::nullopt : std::optional(command.weapon));
 }
 
 void Match::finish_work() {
@@ -191,6 +220,8 @@ void Match::begin_epoch(const Samples& samples) {
     history_.clear();
     damage_.clear();
     cooldowns_.assign({});
+    charges_.assign({});
+    loadouts_.forget_past();
     former_teams_.clear();
     clock_.reset();
 }
@@ -202,19 +233,36 @@ void Match::release_parked(Instant at) {
 }
 
 bool Match::try_to_judge(const Admission& admission, bool is_past_deadline) {
+    if (try_at_once(admission)) return true;
     const auto* steer = std::get_if<Steer>(&admission.action);
-    if (steer != nullptr && !live_.has_swing(admission.player, *steer)) return true;
+    if (steer != nullptr && !live_.has_swing(admission.sender, *steer)) return true;
     const bool can_await_hole = !is_past_deadline && meets_hole(admission);
     const bool is_overdue = is_past_deadline || (!can_await_hole && has_waited_enough(admission, facts()));
     const auto resolution = resolve(admission, facts(), is_overdue);
     if (const auto* accepted = std::get_if<Accepted>(&resolution)) {
         if (can_await_hole && !can_ignore_holes(admission.attack(), *accepted)) return false;
-        if (steer != nullptr) return live_.try_steer(admission, *steer, is_past_deadline);
+        if (steer != nullptr) return live_.try_steer(admission, *steer, accepted->attacker, is_past_deadline);
         judge(admission, *accepted);
     } else if (const auto* rejection = std::get_if<Rejection>(&resolution)) {
         reject(admission, *rejection);
     }
     return !std::holds_alternative<Undecided>(resolution);
+}
+
+bool Match::try_at_once(const Admission& admission) {
+    if (const auto* end = std::get_if<End>(&admission.action)) {
+        live_.end(admission, *end);
+        return true;
+    }
+    if (!std::holds_alternative<BeginCharge>(admission.action)) return false;
+    // One that an outage has held up counts from as long ago as an attack can be dated.
+    if (admission.check || admission.check.error().rule == Rule::view_too_old) {
+        const Attack& begun = admission.attack();
+        const TimeRules& rules = game_.rules.time;
+        const MatchTime earliest = admission.arrival - rules.tick_rate.duration(rules.max_view_age);
+        charges_.begin(begun.attacker, begun.weapon, std::max(begun.fire, earliest), cooldowns_, history_);
+    }
+    return true;
 }
 
 bool Match::meets_hole(const Admission& admission) const {
@@ -245,32 +293,45 @@ bool Match::can_ignore_holes(const Attack& attack, const Accepted& accepted) con
 }
 
 void Match::judge(const Admission& admission, const Accepted& accepted) {
-    const auto* ray = std::get_if<RayWeapon>(&game_.weapons[admission.attack().weapon].kind);
-    if (ray == nullptr && is_host_lost_) return reject(admission, {Rule::host_lost});
+    const Weapon& weapon = game_.weapons[admission.attack().weapon];
+    if (is_live(weapon)) {
+        const RuleCheck room = is_host_lost_ ? Rejection{Rule::host_lost} : live_.check_room(admission);
+        if (!room) return reject(admission, room.error());
+    }
     OpenVerdict verdict(admission.player, admission.attack());
     verdict.head.inexact.set(accepted.doubt);
-    std::optional<Admission> clamped;
-    if (accepted.clamped) {
-        std::get<Attack>(clamped.emplace(admission).action).view = *accepted.clamped;
-        verdict.head.used = accepted.clamped->time;
-        verdict.head.clamped = true;
+    std::optional<Admission> changed;
+    if (accepted.clamped || accepted.charge_ms) {
+        auto& attack = std::get<Attack>(changed.emplace(admission).action);
+        attack.view = accepted.clamped.value_or(attack.view);
+        attack.values.charge_ms = accepted.charge_ms.value_or(attack.values.charge_ms);
+        verdict.head.values = attack.values;
+        verdict.head.used = attack.view.time;
+        verdict.head.clamped = accepted.clamped.has_value();
     }
-    const Admission& judged = clamped ? *clamped : admission;
+    const Admission& judged = changed ? *changed : admission;
     const Attack& attack = judged.attack();
-    if (accepted.cooldown_from) cooldowns_.start(accepted.attacker, attack.weapon, *accepted.cooldown_from);
+    if (accepted.cooldown_from) {
+        cooldowns_.start(accepted.attacker, attack.weapon, *accepted.cooldown_from, attack.values);
+        charges_.spend(attack);
+        loadouts_.spend_round(attack);
+    }
+    verdict.launch = launch_of(attack, judged.seed, weapon);
     verdicts_.observer().on_judging(judged, accepted.attacker);
 
-    if (ray == nullptr) return live_.launch(verdict, judged, accepted.attacker);
-    if (ray->secret_spread) verdict.head.inexact.set(Inexact::secret_spread);
+    if (is_live(weapon)) return live_.launch(verdict, judged, accepted.attacker);
+    if (const auto* ray = std::get_if<RayWeapon>(&weapon.kind); ray != nullptr && ray->secret_spread)
+        verdict.head.inexact.set(Inexact::secret_spread);
     verdicts_.add(verdict, judge_shot(attack, accepted.attacker, judged.seed, game_, history_),
                   judged.arrival);
 }
 
 void Match::reject(const Admission& admission, const Rejection& rejection) {
+    if (try_at_once(admission)) return;
     const auto* steer = std::get_if<Steer>(&admission.action);
     if (steer == nullptr) return verdicts_.refuse({admission.player, admission.attack()}, rejection);
     if (admission.check) verdicts_.observer().on_steer_rejected(admission, rejection);
-    live_.reject_steer(admission.player, *steer, rejection);
+    live_.reject_steer(admission.sender, *steer, rejection);
 }
 
 PlayerCheckpoint Match::checkpoint_of(PlayerId id) const {

@@ -6,7 +6,8 @@
 namespace hantei {
 
 /// One match's rules and state. Feed it samples, commands and the passing of time, then drain its verdicts:
-/// every attack gets exactly one that is final. It allocates when it is made and when a player joins.
+/// every attack gets exactly one that is final. It allocates when it is made, when a player joins, and
+/// as the host sets bounds and ammunition.
 class Match {
 public:
     /// The game must outlive the match, and every input must have been checked against it.
@@ -40,10 +41,11 @@ public:
     /// Visits the verdicts and the changes of health since the last call, in order. `visit` must not give the
     /// match input.
     void drain_notices(FunctionRef<void(const Notice&)> visit) { verdicts_.drain(visit); }
-    /// The same, but only the verdicts.
+    /// The same, but only the verdicts as a recording has them, without launches.
     void drain_verdicts(FunctionRef<void(const Verdict&)> visit) {
         drain_notices([&](const Notice& notice) {
-            if (const auto* verdict = std::get_if<Verdict>(&notice)) visit(*verdict);
+            const auto* verdict = std::get_if<Verdict>(&notice);
+            if (verdict != nullptr && !verdict->is_only_launch()) visit({verdict->head, verdict->contacts});
         });
     }
 
@@ -72,6 +74,8 @@ private:
     void take(Instant at, const Submit& submit);
     void take(Instant at, const Commit& commit);
     void take(Instant at, const SetHealth& change);
+    void take(Instant at, const EndAttacks& command);
+    void take(Instant at, const SetWeapon& command);
     void finish_work();
     void begin_epoch(const Samples& samples);
     void release_parked(Instant at);
@@ -82,9 +86,11 @@ private:
     /// Of an attack that meets a hole: whether it would be judged the same whatever fills that.
     [[nodiscard]] bool can_ignore_holes(const Attack& attack, const Accepted& accepted) const;
     void judge(const Admission& admission, const Accepted& accepted);
+    /// Returns false unless the action is the start of a charge or an end, which need no samples.
+    bool try_at_once(const Admission& admission);
     void reject(const Admission& admission, const Rejection& rejection);
     [[nodiscard]] MatchFacts facts() const {
-        return {game_, history_, damage_, cooldowns_, former_teams_, clock_, timeline_};
+        return {game_, history_, damage_, cooldowns_, charges_, loadouts_, former_teams_, clock_, timeline_};
     }
 
     const Game& game_;
@@ -93,6 +99,8 @@ private:
     MatchClock clock_;
     DamageLayer damage_;
     Cooldowns cooldowns_;
+    Charges charges_;
+    Loadouts loadouts_;
     FormerTeams former_teams_;
     VerdictQueue verdicts_;
     PlayerTable players_;

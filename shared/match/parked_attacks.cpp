@@ -14,7 +14,7 @@ ParkedAttacks::ParkedAttacks(std::uint32_t max_players) {
 }
 
 RuleCheck ParkedAttacks::park(const Admission& admission, Instant deadline) {
-    const auto is_own = [&](const Parked& parked) { return parked.admission.player == admission.player; };
+    const auto is_own = [&](const Parked& parked) { return parked.admission.sender == admission.sender; };
     const auto own = static_cast<std::size_t>(std::count_if(queue_.begin(), queue_.end(), is_own));
     if (own == max_parked_per_player) return Rejection::of_numbers(Rule::too_many_parked, own, own);
     if (queue_.size() >= queue_.capacity() / (own < assured_per_player ? 1 : 2))
@@ -27,7 +27,7 @@ void ParkedAttacks::release(Instant now, FunctionRef<bool(const Admission&, bool
     auto kept = queue_.begin();
     for (const Parked& parked : queue_) {
         const auto is_own = [&](const Parked& other) {
-            return other.admission.player == parked.admission.player;
+            return other.admission.sender == parked.admission.sender;
         };
         const bool is_next = std::none_of(queue_.begin(), kept, is_own);
         if (!is_next || !judge(parked.admission, now >= parked.deadline)) *kept++ = parked;
@@ -43,7 +43,7 @@ std::optional<MatchTime> ParkedAttacks::oldest_view_of(PlayerId player) const {
     std::optional<MatchTime> oldest;
     for (const auto& [admission, deadline] : queue_) {
         const MatchTime view = admission.attack().view.time;
-        if (admission.player == player) oldest = std::min(oldest.value_or(view), view);
+        if (admission.sender == player) oldest = std::min(oldest.value_or(view), view);
     }
     return oldest;
 }

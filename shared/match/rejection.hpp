@@ -56,6 +56,12 @@ enum class Rule : std::uint16_t {
     /// How many there are; how many there may be.
     too_many_parked = refuses_as(Reason::too_many_parked),
     too_many_live = refuses_as(Reason::too_many_live),
+    /// The attack's `Rejection::value`; the end of the weapon's bounds, or of its body's, that it has passed.
+    outside_weapon_bounds = refuses_as(Reason::out_of_bounds),
+    outside_body_bounds = refuses_as(Reason::out_of_bounds, 1),
+    /// The charge claimed; the time for which it was held.
+    charge_not_held = refuses_as(Reason::charge_not_held),
+    no_ammo = refuses_as(Reason::no_ammo),
 };
 
 /// The rule that an attack broke, with the very values that were compared.
@@ -63,6 +69,7 @@ struct Rejection {
     Rule rule{};
     double found = 0;
     double limit = 0;
+    Varied value{};
 
     [[nodiscard]] Reason reason() const {
         return static_cast<Reason>(static_cast<std::uint16_t>(rule) & 0xFF);

@@ -8,7 +8,9 @@ VerdictHead head_of(PlayerId player, const Attack& attack) {
             .used = attack.view.time,
             .player = player,
             .attacker = attack.attacker,
-            .weapon = attack.weapon};
+            .weapon = attack.weapon,
+            .values = attack.values,
+            .tag = attack.tag};
 }
 
 VerdictHead head_of(const PoseRefusal& refusal) {

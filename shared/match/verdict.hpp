@@ -49,7 +49,7 @@ struct VerdictHead {
     MatchTime asked, used;
     PlayerId player{};
     EntityId attacker = EntityId::none;
-    std::uint8_t weapon = 0;
+    WeaponIndex weapon = 0;
     Outcome outcome = Outcome::pending;
     Reason reason = Reason::none;
     bool clamped = false;
@@ -61,7 +61,11 @@ struct VerdictHead {
     bool continued = false;
     /// Its reader is a bystander, and is told only a summary of each contact.
     bool is_summary = false;
+    /// The attack's own, with the charge that admission found.
+    AttackValues values{};
+    std::uint64_t tag = 0;
 
+    [[nodiscard]] bool is_credited() const { return (number & credited_bit) != 0; }
     [[nodiscard]] bool is_final() const { return outcome != Outcome::pending; }
     friend bool operator==(const VerdictHead&, const VerdictHead&) = default;
 };
@@ -75,7 +79,11 @@ inline constexpr std::size_t max_contacts_with_parts = 9;
 struct Verdict {
     VerdictHead head;
     FixedVector<RuledContact, max_contacts_per_verdict> contacts;
+    /// The first verdict of an attack that was accepted says where it started. Recordings leave this out.
+    std::optional<Aim> launch{};
 
+    /// Whether it only announces a live attack.
+    [[nodiscard]] bool is_only_launch() const { return launch && !head.is_final() && contacts.empty(); }
     friend bool operator==(const Verdict&, const Verdict&) = default;
 };
 
@@ -112,6 +120,12 @@ using Notice = std::variant<Verdict, PoseRefusal, HealthChange>;
 
 /// What a client or a host says of an attack whose match is gone.
 [[nodiscard]] Verdict unanswered(const VerdictHead& attack);
+
+[[nodiscard]] inline bool matches(const AttackFilter& filter, const VerdictHead& attack) {
+    return filter.attacker.value_or(attack.attacker) == attack.attacker &&
+           filter.weapon.value_or(attack.weapon) == attack.weapon &&
+           filter.number.value_or(attack.number) == attack.number;
+}
 
 /// The enumerator's own spelling, or "unknown".
 [[nodiscard]] const char* name(Outcome outcome);

@@ -17,8 +17,10 @@ void note_hit(OpenVerdict& attack, const Contact& contact) {
 }
 
 bool has_room(const Verdict& verdict, const RuledContact& next) {
-    if (verdict.contacts.size() < max_contacts_with_parts) return true;
-    return !verdict.contacts.full() && !next.has_part_report() &&
+    // An attack's values take the room of one contact.
+    const std::size_t taken = verdict.contacts.size() + (verdict.head.values != AttackValues{} ? 1 : 0);
+    if (taken < max_contacts_with_parts) return true;
+    return taken < max_contacts_per_verdict && !next.has_part_report() &&
            std::ranges::none_of(verdict.contacts, &RuledContact::has_part_report);
 }
 
@@ -35,13 +37,13 @@ VerdictQueue::VerdictQueue(const Rules& rules, DamageLayer& damage) : damage_(da
 }
 
 void VerdictQueue::add(OpenVerdict& attack, const Ruling& ruling, MatchTime now) {
-    if (ruling.outcome == Outcome::pending && ruling.contacts.empty()) return;
+    if (ruling.outcome == Outcome::pending && ruling.contacts.empty() && !attack.launch) return;
     Verdict verdict{attack.head, {}};
     for (const Contact& contact : ruling.contacts) {
         const RuledContact ruled = damage_.deal(contact, attack.head.used, now);
         if (!has_room(verdict, ruled)) {
             verdict.head.continued = true;
-            push(verdict);
+            push(verdict, attack);
             verdict.contacts.clear();
         }
         if (is_hit(contact.kind)) note_hit(attack, contact);
@@ -51,23 +53,24 @@ void VerdictQueue::add(OpenVerdict& attack, const Ruling& ruling, MatchTime now)
     verdict.head.outcome = ruling.outcome;
     verdict.head.reason = ruling.reason;
     verdict.head.disputed = ruling.outcome != Outcome::pending && is_disputed(attack);
-    push(verdict);
+    push(verdict, attack);
 }
 
 void VerdictQueue::refuse(OpenVerdict attack, const Rejection& rejection) {
     observer_->on_rejection(attack.head, rejection);
+    attack.launch.reset();
     add(attack, {Outcome::refused, rejection.reason(), {}}, {});
 }
 
-void VerdictQueue::push(const Verdict& verdict) {
-    observer_->on_verdict(verdict);
-    entries_.push_back({verdict.head, verdict.contacts.size()});
+void VerdictQueue::push(const Verdict& verdict, OpenVerdict& attack) {
+    if (verdict.head.is_final() || !verdict.contacts.empty()) observer_->on_verdict(verdict);
+    entries_.push_back({verdict.head, verdict.contacts.size(), std::exchange(attack.launch, std::nullopt)});
     contacts_.insert(contacts_.end(), verdict.contacts.begin(), verdict.contacts.end());
 }
 
 void VerdictQueue::drain(FunctionRef<void(const Notice&)> visit) {
     const RuledContact* contacts = contacts_.data();
-    for (const auto& [head, count] : entries_) {
+    for (const auto& [head, count, launch] : entries_) {
         if (const auto* change = std::get_if<HealthChange>(&head)) {
             visit(*change);
             continue;
@@ -76,6 +79,7 @@ void VerdictQueue::drain(FunctionRef<void(const Notice&)> visit) {
         Verdict& verdict = std::get<Verdict>(notice);
         verdict.head = std::get<VerdictHead>(head);
         verdict.contacts.assign(contacts, count);
+        verdict.launch = launch;
         contacts += count;
         visit(notice);
     }

@@ -13,6 +13,8 @@ struct OpenVerdict {
 
     VerdictHead head;
     std::optional<Claim> claim;
+    /// Set from when it is accepted until its first verdict.
+    std::optional<Aim> launch;
     bool hit_anyone = false;
     bool hit_claimed = false;
 };
@@ -27,19 +29,20 @@ public:
     void observe(MatchObserver& observer) { observer_ = &observer; }
     [[nodiscard]] MatchObserver& observer() const { return *observer_; }
 
-    /// Adds nothing for a step that is pending and touched nothing.
+    /// Adds nothing for a step that is pending and touched nothing, unless it has the launch to tell of.
     void add(OpenVerdict& attack, const Ruling& ruling, MatchTime now);
     void refuse(OpenVerdict attack, const Rejection& rejection);
-    void add(const HealthChange& change) { entries_.push_back({change, 0}); }
+    void add(const HealthChange& change) { entries_.push_back({change, 0, std::nullopt}); }
     void drain(FunctionRef<void(const Notice&)> visit);
 
 private:
     struct Entry {
         std::variant<VerdictHead, HealthChange> head;
         std::size_t contact_count;
+        std::optional<Aim> launch;
     };
 
-    void push(const Verdict& verdict);
+    void push(const Verdict& verdict, OpenVerdict& attack);
 
     DamageLayer& damage_;
     MatchObserver* observer_;

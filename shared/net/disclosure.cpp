@@ -13,6 +13,8 @@ void disclose(Verdict& verdict, const Disclosure& disclosure) {
     }
     if (disclosure.is_inexact) head.inexact.set(Inexact::withheld_body);
     head.is_summary = disclosure.is_summary;
+    if (disclosure.hides_launch) verdict.launch.reset();
+    if (head.is_summary && !verdict.launch) head.values = {};
 
     std::size_t kept = 0;
     for (std::size_t i = 0; i < verdict.contacts.size(); ++i) {
@@ -32,6 +34,13 @@ void disclose(Verdict& verdict, const Disclosure& disclosure) {
             // With the weapon's speed, the time of flight is a distance.
             contact.delay = 0;
             contact.flags = pose_flags::hidden;
+            // With the weapon's falloff, so is the damage. What a kill took was only the health that was
+            // left.
+            const bool has_killed = ruled.dealt > 0 && ruled.health == 0;
+            contact.damage = 0;
+            ruled.dealt = has_killed ? ruled.dealt : 0;
+            ruled.health = 0;
+            ruled.part = {};
         }
         verdict.contacts[kept++] = ruled;
     }

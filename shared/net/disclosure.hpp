@@ -21,6 +21,8 @@ struct Disclosure {
     bool is_summary : 1 = false;
     /// It touched a body that the attacker's client had not been sent.
     bool is_inexact : 1 = false;
+    /// The peer must not learn where the attack started.
+    bool hides_launch : 1 = false;
     /// One bit for each contact whose place the peer must not learn.
     std::uint16_t hidden = 0;
 };

@@ -26,6 +26,12 @@ std::span<RuledContact> EventQueue::insert(const Entry& entry) {
 
 void EventQueue::push(const Verdict& verdict, bool differs) {
     const VerdictHead& head = verdict.head;
+    if (verdict.launch) {
+        Entry launch{head, 0, EventType::launch, false, *verdict.launch};
+        launch.head.continued = false;
+        entries_.push_back(launch);
+    }
+    if (verdict.is_only_launch()) return;
     const auto is_continued_by = [&](const Entry& last) {
         return last.head.continued && last.head.player == head.player && last.head.number == head.number &&
                last.contact_count + verdict.contacts.size() <= Contacts::capacity();
@@ -59,6 +65,8 @@ std::optional<Event> EventQueue::poll() {
     const Entry& entry = entries_[polled_entries_++];
     if (entry.type == EventType::verdicts_skipped)
         return Event{.type = entry.type, .skipped = entry.head.number};
+    if (entry.type == EventType::launch)
+        return Event{.type = entry.type, .head = entry.head, .aim = entry.aim};
     if (entry.type >= EventType::body_shown) return Event{.type = entry.type, .entity = entry.head.attacker};
     const auto contacts = std::span(contacts_).subspan(polled_contacts_, entry.contact_count);
     polled_contacts_ += entry.contact_count;

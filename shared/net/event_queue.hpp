@@ -19,6 +19,7 @@ enum class EventType : std::uint8_t {
     verdicts_skipped = 9,
     body_shown = 10,
     body_withheld = 11,
+    launch = 12,
 };
 
 struct Event {
@@ -31,6 +32,8 @@ struct Event {
     std::uint64_t skipped = 0;
     /// For `body_shown` and `body_withheld`.
     EntityId entity = EntityId::none;
+    /// For `launch`.
+    Aim aim{};
 };
 
 /// The events that a game has not polled yet. A ruling that was split over several verdicts is one event
@@ -43,6 +46,7 @@ public:
     [[nodiscard]] bool has_room() const;
     void push(EventType type) { insert({.type = type}); }
     void push(EventType type, EntityId body) { insert({{.attacker = body}, 0, type}); }
+    /// A launch becomes an event of its own, which comes first.
     void push(const Verdict& verdict, bool differs = false);
     void push(const PoseRefusal& refusal) {
         entries_.push_back({head_of(refusal), 0, EventType::pose_refused});
@@ -59,6 +63,7 @@ private:
         std::uint32_t contact_count = 0;
         EventType type{};
         bool differs = false;
+        Aim aim{};
     };
 
     /// Adds an event that is not the match's, and returns the place for its contacts. It goes before a ruling

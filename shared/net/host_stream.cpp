@@ -36,8 +36,10 @@ Ordering ordering_of(const MatchCommand& command) {
                                      std::holds_alternative<Attack>(submit->action);
         return is_hosts_attack ? Ordering::loose : Ordering::barrier;
     }
-    // Health, joins and leaves act on the match as every earlier packet has left it.
-    return std::holds_alternative<Commit>(command) ? Ordering::barrier : Ordering::strict;
+    // Health, ends, joins and leaves act on the match as every earlier packet has left it.
+    return std::holds_alternative<Commit>(command) || std::holds_alternative<SetWeapon>(command)
+               ? Ordering::barrier
+               : Ordering::strict;
 }
 
 /// The one place that decides whether the server may take a packet early.

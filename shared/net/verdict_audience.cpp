@@ -13,7 +13,7 @@ VerdictClass VerdictAudience::class_for(const PeerState& peer) const {
         return is_own(change->entity) ? VerdictClass::victim : VerdictClass::bystander;
     if (const auto* refusal = std::get_if<PoseRefusal>(&notice_))
         return refusal->player == peer.player() ? VerdictClass::own : VerdictClass::bystander;
-    const auto& [head, contacts] = std::get<Verdict>(notice_);
+    const auto& [head, contacts, launch] = std::get<Verdict>(notice_);
     if (head.player == peer.player()) return VerdictClass::own;
     return std::ranges::any_of(contacts,
                                [&](const RuledContact& ruled) { return is_own(ruled.contact.entity); })
@@ -116,19 +116,20 @@ bool VerdictAudience::has_attacker_stayed(EntityId attacker) const {
 void VerdictAudience::for_each_untold_health(const Disclosure& told,
                                              FunctionRef<void(const HealthChange&)> tell) const {
     if (!told.is_summary || told.hidden == 0) return;
-    const auto& [head, contacts] = std::get<Verdict>(notice_);
+    const auto& [head, contacts, launch] = std::get<Verdict>(notice_);
     for (std::size_t i = 0; i < contacts.size(); ++i) {
         const auto& [contact, dealt, health, part] = contacts[i];
         if ((told.hidden >> i & 1) == 0 || !is_scenery(contact)) continue;
         const Tick tick = (head.used + Duration{contact.delay}).tick();
-        if (dealt > 0) tell({contact.entity, no_index, health, tick});
-        if (part.dealt > 0) tell({contact.entity, contact.part, part.health, tick});
+        if (dealt != 0) tell({contact.entity, no_index, health, tick});
+        if (part.dealt != 0) tell({contact.entity, contact.part, part.health, tick});
     }
 }
 
 void VerdictAudience::hide(const Verdict& verdict, const PeerState& peer, SnapshotFeed& feed,
                            VerdictClass kind, Disclosure& told) {
-    const auto& [head, contacts] = verdict;
+    const VerdictHead& head = verdict.head;
+    const auto& contacts = verdict.contacts;
     const auto is_known = [&](EntityId entity, const Sighting& body) {
         return knows(feed, body) || owns(peer.terms().entities, entity);
     };
@@ -137,7 +138,7 @@ void VerdictAudience::hide(const Verdict& verdict, const PeerState& peer, Snapsh
     const bool knows_attacker =
         kind == VerdictClass::own || has_revealed_itself || is_known(head.attacker, sightings_.back());
     // A contact's distance would tell how far away the attacker is.
-    if (!knows_attacker) told.is_summary = true;
+    if (!knows_attacker) told.is_summary = told.hides_launch = true;
     if (kind != VerdictClass::own) told.detail = VerdictDetail::part;
 
     bool has_struck_hidden = false;
@@ -147,22 +148,25 @@ void VerdictAudience::hide(const Verdict& verdict, const PeerState& peer, Snapsh
         told.hidden |= static_cast<std::uint16_t>(1U << i);
         has_struck_hidden |= contact.kind <= ContactKind::pierced;
     }
-    const auto* hazard = head.weapon < game_.weapons.size()
-                             ? std::get_if<HazardWeapon>(&game_.weapons[head.weapon].kind)
-                             : nullptr;
+    const auto* hazard = std::get_if<HazardWeapon>(&game_.weapons[head.weapon].kind);
+    const auto* projectile = std::get_if<ProjectileWeapon>(&game_.weapons[head.weapon].kind);
+    const bool rides_bodies = projectile != nullptr && projectile->on_body == Response::stick;
     // A contact on the level, or on a body that the peer knows, can still tell of one that it does not.
     const auto tells_of_hidden = [&](const Contact& contact) {
         const auto is_unseen = [&] { return !relevance_.is_relevant(feed.viewer, decode(contact.point)); };
         // Its point is where the hazard's carrier is now.
-        if (contact.kind == ContactKind::left) return hazard != nullptr && hazard->follows && is_unseen();
-        if (contact.kind == ContactKind::exploded)
-            return has_struck_hidden || (!knows_attacker && is_unseen());
+        if (contact.kind == ContactKind::left)
+            return hazard != nullptr && (hazard->follows || hazard->held) && is_unseen();
+        if (contact.kind == ContactKind::exploded || contact.kind >= ContactKind::bounced)
+            return has_struck_hidden || ((!knows_attacker || rides_bodies) && is_unseen());
         if (knows_attacker) return false;
         return contact.entity == EntityId::none ||
                (is_scenery(contact) && !owns(peer.terms().entities, contact.entity) && is_unseen());
     };
 
-    bool has_news = knows_attacker && (head.is_final() || !told.is_summary);
+    // A peer that heard of a mine's launch must hear of its end, wherever its owner has gone by then.
+    bool has_news = knows_attacker ? head.is_final() || !told.is_summary || verdict.launch
+                                   : head.is_final() && projectile != nullptr && projectile->can_rest();
     for (std::size_t i = 0; i < contacts.size(); ++i) {
         const Contact& contact = contacts[i].contact;
         const bool is_body_known = (told.hidden >> i & 1) == 0;

@@ -20,9 +20,12 @@ Yield yield_of(const Weapon& weapon) {
     }
     if (const auto* hazard = std::get_if<HazardWeapon>(&weapon.kind)) {
         const auto reports = static_cast<double>(2 + hazard->duration / std::max(hazard->pulse, Millis(1)));
-        return {reports, victims * reports};
+        return {1 + reports, victims * reports};
     }
-    return {2, 1 + victims};
+    const auto* projectile = std::get_if<ProjectileWeapon>(&weapon.kind);
+    const double touches =
+        projectile == nullptr ? 1 : projectile->pellets * (projectile->can_rest() ? 10 : 1);
+    return {2 + touches, touches + victims};
 }
 
 std::size_t contact_count(const Notice& notice) {
@@ -36,16 +39,16 @@ VerdictLog::Limits verdict_log_limits(const Game& game) {
     using Seconds = std::chrono::duration<double>;
     const TimeRules& time = game.rules.time;
     const Nanos tick = time.tick_rate.nanos(Duration::ticks(1));
+    std::vector<Yield> by_group(game.cooldown_groups.size());
+    for (const Weapon& weapon : game.weapons) {
+        const double interval_s = Seconds(std::max<Nanos>(weapon.cooldown, tick)).count();
+        const Yield each = yield_of(weapon);
+        Yield& most = by_group.at(weapon.cooldown_group);
+        most = {std::max(most.verdicts, each.verdicts / interval_s),
+                std::max(most.contacts, each.contacts / interval_s)};
+    }
     Yield per_second{};
-    for (std::size_t group = 0; group < game.cooldown_groups.size(); ++group) {
-        Yield most{};
-        for (const Weapon& weapon : game.weapons) {
-            if (weapon.cooldown_group != group) continue;
-            const double interval_s = Seconds(std::max<Nanos>(weapon.cooldown, tick)).count();
-            const Yield each = yield_of(weapon);
-            most = {std::max(most.verdicts, each.verdicts / interval_s),
-                    std::max(most.contacts, each.contacts / interval_s)};
-        }
+    for (const Yield& most : by_group) {
         per_second = {per_second.verdicts + most.verdicts, per_second.contacts + most.contacts};
     }
     const double player_seconds = game.rules.max_players * Seconds(time.reconnect).count();
@@ -106,7 +109,7 @@ VerdictLog::Link VerdictLog::add(const Notice& notice, Instant now) {
         if (last == no_link) last = first;
     }
     const auto count = static_cast<std::uint8_t>(verdict->contacts.size());
-    return records_.add({verdict->head, next_serial_++, now, last, 0, count}, first);
+    return records_.add({verdict->head, next_serial_++, now, last, 0, count, verdict->launch}, first);
 }
 
 void VerdictLog::enqueue(Queue& queue, Link verdict, const Disclosure& told) {
@@ -151,12 +154,12 @@ Notice VerdictLog::notice(Link entry) const {
     const auto& node = records_[entries_[entry].value.verdict];
     if (const auto* refusal = std::get_if<PoseRefusal>(&node.value.head)) return *refusal;
     if (const auto* change = std::get_if<HealthChange>(&node.value.head)) return *change;
-    return verdict_in(std::get<VerdictHead>(node.value.head), node.link, entries_[entry].value.told);
+    return verdict_in(node.value, node.link, entries_[entry].value.told);
 }
 
-Notice VerdictLog::verdict_in(const VerdictHead& head, Link contact, const Disclosure& told) const {
+Notice VerdictLog::verdict_in(const Record& record, Link contact, const Disclosure& told) const {
     // Built in place, and returned by one name, so that it is never copied.
-    Notice notice = Verdict{head, {}};
+    Notice notice = Verdict{std::get<VerdictHead>(record.head), {}, record.launch};
     auto& verdict = std::get<Verdict>(notice);
     for (Link link = contact; link != no_link; link = contacts_[link].link) {
         verdict.contacts.push_back(contacts_[link].value);

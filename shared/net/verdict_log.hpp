@@ -41,6 +41,7 @@ public:
         /// How many entries it has.
         std::uint16_t holders;
         std::uint8_t contacts;
+        std::optional<Aim> launch{};
     };
 
     explicit VerdictLog(const Limits& limits) : limits_(limits) {}
@@ -106,7 +107,7 @@ private:
         Disclosure told;
     };
 
-    [[nodiscard]] Notice verdict_in(const VerdictHead& head, Link contact, const Disclosure& told) const;
+    [[nodiscard]] Notice verdict_in(const Record& record, Link contact, const Disclosure& told) const;
     void append(Queue& queue, Link entry);
     [[nodiscard]] Link unlink(Queue& queue, Link before);
 

@@ -9,8 +9,8 @@ SightMesh* first_mesh = nullptr;
 std::mutex list_mutex;
 
 bool can_pierce_walls(const Weapon& weapon) {
-    const auto* ray = std::get_if<RayWeapon>(&weapon.kind);
-    return ray && ray->pierce_walls_m > 0;
+    const auto pellets = pellet_rules(weapon);
+    return pellets && pellets->pierce_walls_m > 0;
 }
 
 Materials opaque_materials(const Game& game) {

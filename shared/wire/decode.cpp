@@ -7,7 +7,7 @@ namespace hantei {
 namespace {
 
 constexpr flatbuffers::uoffset_t max_depth = 6;
-constexpr flatbuffers::uoffset_t max_tables = 96;
+constexpr flatbuffers::uoffset_t max_tables = 128;
 
 class Decoder : public TableDecoder {
 public:
@@ -129,7 +129,7 @@ private:
             index += in.code_up_to(UINT32_MAX, 0);
             const Verdict verdict = codec.read(in);
             require(counter(verdict.head.number) != 0);
-            check_head(verdict.head);
+            check_head(verdict);
             for (const RuledContact& contact : verdict.contacts) {
                 check_contact(contact);
             }

@@ -12,7 +12,8 @@ constexpr std::size_t envelope_bytes = 40;
 
 /// The most that the tables of one message or of one of its parts take, without their lists of structs.
 struct TableBytes {
-    std::size_t client_packet, server_packet, attack, verdict, health_change, submit, join, other_command;
+    std::size_t client_packet, server_packet, attack, verdict, health_change, submit, join, other_command,
+        end;
 };
 
 /// Not inlined: a flattened caller would take in every encoder, and need minutes to compile.
@@ -210,7 +211,9 @@ const TableBytes& table_bytes() {
             Encoder::measure(HealthChange{}, 0U),
             Encoder::measure(MatchCommand{Submit{{}, attack, {}}}),
             Encoder::measure(MatchCommand{Join{}}),
-            std::max(Encoder::measure(MatchCommand{Commit{}}), Encoder::measure(MatchCommand{SetHealth{}}))};
+            std::max({Encoder::measure(MatchCommand{Commit{}}), Encoder::measure(MatchCommand{SetHealth{}}),
+                      Encoder::measure(MatchCommand{SetWeapon{}})}),
+            Encoder::measure(MatchCommand{EndAttacks{{}, PlayerId{}, {EntityId{}, 0, 0}}})};
     }();
     return bytes;
 }
@@ -224,6 +227,11 @@ std::size_t contact_bytes(const Verdict& verdict) {
     const bool has_parts = std::ranges::any_of(verdict.contacts, &RuledContact::has_part_report);
     return count * sizeof(WireContact) + (has_parts ? count * sizeof(schema::PartReport) + 16 : 0) +
            (std::ranges::any_of(verdict.contacts, is_large) ? count * sizeof(float) + 16 : 0);
+}
+
+/// With its slot in the vtable, and padding.
+std::size_t values_bytes(const AttackValues& values) {
+    return values != AttackValues{} ? sizeof(values) + 4 : 0;
 }
 
 template <typename Plain>
@@ -280,13 +288,16 @@ namespace wire_cost {
 std::size_t of(const Notice& notice) {
     if (std::holds_alternative<HealthChange>(notice)) return table_bytes().health_change;
     const auto* verdict = std::get_if<Verdict>(&notice);
-    return table_bytes().verdict + (verdict != nullptr ? contact_bytes(*verdict) : 0);
+    if (verdict == nullptr) return table_bytes().verdict;
+    return table_bytes().verdict + contact_bytes(*verdict) + values_bytes(verdict->head.values) +
+           (verdict->launch ? sizeof(Aim) + 4 : 0);
 }
 
 std::size_t of(const PlayerAction& action) {
     const Attack& attack = as_attack(action);
     return table_bytes().attack + attack.view.overrides.size() * sizeof(schema::Override) +
-           attack.pellets.size() * sizeof(FixedDirection);
+           attack.pellets.size() * sizeof(FixedDirection) + values_bytes(attack.values) +
+           (std::holds_alternative<End>(action) ? table_bytes().end : 0);
 }
 
 std::size_t of(const MatchCommand& command) {
@@ -295,7 +306,10 @@ std::size_t of(const MatchCommand& command) {
         return bytes.submit - bytes.attack + of(submit->action);
     if (const auto* join = std::get_if<Join>(&command))
         return bytes.join + join->entities.size() * sizeof(EntityRange);
-    return bytes.other_command;
+    if (std::holds_alternative<EndAttacks>(command)) return bytes.end;
+    const auto* change = std::get_if<SetWeapon>(&command);
+    const bool has_bounds = change != nullptr && std::holds_alternative<ValueBounds>(change->change);
+    return bytes.other_command + (has_bounds ? varied_count * sizeof(schema::Bound) : 0);
 }
 
 }  // namespace wire_cost

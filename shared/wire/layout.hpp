@@ -19,11 +19,27 @@ struct WireContact {
     float dealt, health;
 };
 
+// The index of a weapon or of a cooldown group lies in two fields.
+[[nodiscard]] inline std::uint8_t low_byte(WeaponIndex index) {
+    return static_cast<std::uint8_t>(index);
+}
+[[nodiscard]] inline std::uint8_t high_byte(WeaponIndex index) {
+    return static_cast<std::uint8_t>(index >> 8);
+}
+[[nodiscard]] inline WeaponIndex from_bytes(std::uint8_t low, std::uint8_t high) {
+    return static_cast<WeaponIndex>(high << 8 | low);
+}
+
+/// The values of `schema::SetWeapon::change`.
+enum class WeaponChange : std::uint8_t { bounds, set_ammo, add_ammo, reset_cooldown, reset_cooldowns };
+
 template <typename Plain>
 struct OnWire;
 // clang-format off
 template <> struct OnWire<FixedPoint> { using Type = schema::Point; };
 template <> struct OnWire<FixedDirection> { using Type = schema::Direction; };
+template <> struct OnWire<Aim> { using Type = schema::Launch; };
+template <> struct OnWire<AttackValues> { using Type = schema::Values; };
 template <> struct OnWire<Ping> { using Type = schema::Ping; };
 template <> struct OnWire<PoseHead> { using Type = schema::PoseHead; };
 template <> struct OnWire<PropStamp> { using Type = schema::PropStamp; };

@@ -125,20 +125,62 @@ protected:
     }
 
     PlayerAction action(const schema::Attack* flat) {
-        if (flat == nullptr || flat->steers() == 0) return attack(flat);
-        return Steer{flat->steers(), attack(flat)};
+        if (flat == nullptr) return attack(flat);
+        if (flat->steers() != 0) return Steer{flat->steers(), attack(flat)};
+        if (flat->begins_charge()) return BeginCharge{attack(flat)};
+        if (flat->end() == nullptr) return attack(flat);
+        const EndAttacks end = end_attacks(*flat->end());
+        require(end.how != Ending::interrupt && !end.player);
+        return End{end.how, end.which, attack(flat)};
+    }
+
+    EndAttacks end_attacks(const schema::End& flat) {
+        EndAttacks end{Ending{flat.how()}, std::nullopt, {std::nullopt, flat.weapon(), flat.number()}};
+        if (const auto player = flat.player()) end.player = PlayerId{*player};
+        if (const auto attacker = flat.attacker()) end.which.attacker = EntityId{*attacker};
+        require(end.how <= Ending::interrupt && end.which.weapon.value_or(0) < game_.weapons.size());
+        return end;
+    }
+
+    SetWeapon set_weapon(const schema::SetWeapon& flat) {
+        const WeaponChange change{flat.change()};
+        if (!require(flat.weapon() < game_.weapons.size() && change <= WeaponChange::reset_cooldowns))
+            return {};
+        SetWeapon command{EntityId{flat.entity()}, flat.weapon(), ValueBounds{}};
+        if (change >= WeaponChange::reset_cooldown) {
+            command.change = ResetCooldown{change == WeaponChange::reset_cooldowns};
+        } else if (change != WeaponChange::bounds) {
+            command.change = SetAmmo{flat.rounds(), change == WeaponChange::add_ammo};
+        } else if (flat.bounds() != nullptr) {
+            for (const schema::Bound* bound : *flat.bounds()) {
+                if (require(bound->value() < varied_count && bound->low() >= 0 &&
+                            bound->low() <= bound->high()))
+                    std::get<ValueBounds>(command.change)[Varied{bound->value()}] = {bound->low(),
+                                                                                     bound->high()};
+            }
+        }
+        return command;
+    }
+
+    AttackValues values(const schema::Values* flat) {
+        const AttackValues given = flat != nullptr ? from_wire<AttackValues>(*flat) : AttackValues{};
+        return flat == nullptr || require(given.is_valid()) ? given : AttackValues{};
     }
 
     Attack attack(const schema::Attack* flat) {
         Attack attack;
         const bool whole = flat != nullptr && flat->placement() != nullptr && flat->origin() != nullptr &&
                            flat->direction() != nullptr;
-        if (!require(whole, Malformed::missing_field) || !require(flat->weapon() < game_.weapons.size()))
-            return attack;
+        if (!require(whole, Malformed::missing_field)) return attack;
+        const WeaponIndex weapon = from_bytes(flat->weapon(), flat->weapon_high());
+        if (!require(weapon < game_.weapons.size())) return attack;
         attack.number = counter(flat->number());
-        require(flat->steers() < attack.number);
+        require((flat->steers() & ~credited_bit) < attack.number);
         attack.attacker = EntityId{flat->attacker()};
-        attack.weapon = flat->weapon();
+        attack.weapon = weapon;
+        attack.values = values(flat->values());
+        attack.tag = flat->tag();
+        attack.follows_reset = flat->follows_reset();
         attack.epoch = Epoch{flat->epoch()};
         attack.fire = time(flat->fire());
         attack.view.time = time(flat->view());
@@ -152,8 +194,8 @@ protected:
         attack.aim = {from_wire<FixedPoint>(*flat->origin()), from_wire<FixedDirection>(*flat->direction())};
         require(is_valid(attack.aim.origin) && is_valid(attack.aim.direction));
         read_structs(span_of<FixedDirection>(flat->pellets()), attack.pellets);
-        const auto* ray = std::get_if<RayWeapon>(&game_.weapons[attack.weapon].kind);
-        require(attack.pellets.empty() || (ray != nullptr && attack.pellets.size() == ray->pellets));
+        const auto rules = pellet_rules(game_.weapons[weapon]);
+        require(attack.pellets.empty() || (rules && attack.pellets.size() == rules->pellets));
         for (const FixedDirection& pellet : attack.pellets) {
             require(is_valid(pellet));
         }
@@ -167,7 +209,10 @@ protected:
         return {Epoch{flat->epoch()}, time(flat->clock()), time(flat->view())};
     }
 
-    void check_head(const VerdictHead& head) {
+    void check_head(const Verdict& verdict) {
+        const VerdictHead& head = verdict.head;
+        require(!verdict.launch || (is_valid(verdict.launch->origin) && is_valid(verdict.launch->direction) &&
+                                    head.values.is_valid()));
         require(head.outcome <= Outcome::unanswered && static_cast<std::size_t>(head.reason) < reason_limit);
         require(head.weapon < game_.weapons.size() || head.number == 0);
     }
@@ -206,15 +251,18 @@ protected:
                         .used = asked + Duration{time(flat.shift()).fractions},
                         .player = PlayerId{flat.player()},
                         .attacker = EntityId{flat.attacker()},
-                        .weapon = flat.weapon(),
+                        .weapon = from_bytes(flat.weapon(), flat.weapon_high()),
                         .outcome = Outcome{flat.outcome()},
                         .reason = Reason{flat.reason()},
                         .clamped = has(Flags::clamped),
                         .inexact = has(Flags::inexact) ? Inexact::remote : Inexact::exact,
                         .disputed = has(Flags::disputed),
                         .continued = has(Flags::continued),
-                        .is_summary = has(Flags::summary)};
-        check_head(verdict.head);
+                        .is_summary = has(Flags::summary),
+                        .values = values(flat.values()),
+                        .tag = flat.tag()};
+        if (flat.launch() != nullptr) verdict.launch = from_wire<Aim>(*flat.launch());
+        check_head(verdict);
         const auto contacts = span_of<WireContact>(flat.contacts());
         const auto* remainders = flat.health_remainders();
         const auto* parts = flat.parts();
@@ -256,7 +304,8 @@ protected:
     MatchCommand command(const schema::Order& flat) {
         if (const auto* given = flat.body_as_Submit()) {
             require(given->rtt_ns() <= static_cast<std::uint64_t>(max_rtt.count()));
-            Submit submit{FromHost{}, action(given->attack()), time_if_given(given->arrival())};
+            Submit submit{FromHost{PlayerId{given->credit()}}, action(given->attack()),
+                          time_if_given(given->arrival())};
             if (given->player() != 0)
                 submit.sender =
                     FromPlayer{PlayerId{given->player()}, Nanos(given->rtt_ns()), given->dated_by_host()};
@@ -270,6 +319,8 @@ protected:
         if (const auto* given = flat.body_as_SetHealth()) {
             return SetHealth{EntityId{given->entity()}, health(*given), given->next_tick(), given->part()};
         }
+        if (flat.end() != nullptr) return end_attacks(*flat.end());
+        if (flat.set_weapon() != nullptr) return set_weapon(*flat.set_weapon());
         require(false, Malformed::unknown_message);
         return {};
     }

@@ -48,11 +48,14 @@ public:
         const schema::Placement placement = flat(attack.view.placement);
         const Claim given = attack.claim.value_or(Claim{});
         const schema::Claim claim(number(given.victim), given.group);
-        return schema::CreateAttack(builder_, attack.number, steer != nullptr ? steer->swing : 0,
-                                    number(attack.attacker), attack.weapon, number(attack.epoch),
-                                    attack.fire.fractions, attack.view.time.fractions, &placement, overrides,
-                                    to_wire(&attack.aim.origin), to_wire(&attack.aim.direction), pellets,
-                                    attack.claim ? &claim : nullptr);
+        const auto* end = std::get_if<End>(&action);
+        const auto ending = end != nullptr ? add(EndAttacks{end->how, std::nullopt, end->which}) : 0;
+        return schema::CreateAttack(
+            builder_, attack.number, steer != nullptr ? steer->swing : 0, number(attack.attacker),
+            low_byte(attack.weapon), number(attack.epoch), attack.fire.fractions, attack.view.time.fractions,
+            &placement, overrides, to_wire(&attack.aim.origin), to_wire(&attack.aim.direction), pellets,
+            attack.claim ? &claim : nullptr, high_byte(attack.weapon), if_given(attack.values), attack.tag,
+            attack.follows_reset, std::holds_alternative<BeginCharge>(action), ending);
     }
 
     /// Flattened, since a verdict is encoded for each peer, and the builder makes several calls for a field.
@@ -81,10 +84,12 @@ public:
             remainders.clear();
         const auto exact = scalars<float>(remainders);
         const auto parts = has_reports ? builder_.CreateVectorOfStructs(reports.data(), reports.size()) : 0;
-        return schema::CreateVerdict(
-            builder_, offset, number(head.player), head.number, number(head.attacker), head.weapon,
-            number(head.outcome), number(head.reason), flags, head.asked.fractions,
-            (head.used - head.asked).fractions, structs<WireContact>(contacts), exact, parts);
+        return schema::CreateVerdict(builder_, offset, number(head.player), head.number,
+                                     number(head.attacker), low_byte(head.weapon), number(head.outcome),
+                                     number(head.reason), flags, head.asked.fractions,
+                                     (head.used - head.asked).fractions, structs<WireContact>(contacts),
+                                     exact, parts, high_byte(head.weapon), if_given(head.values), head.tag,
+                                     verdict.launch ? to_wire(&*verdict.launch) : nullptr);
     }
 
     Offset<schema::Verdict> add(const PoseRefusal& refusal, std::uint32_t offset) {
@@ -109,9 +114,10 @@ public:
     }
     Offset<schema::Submit> add(const Submit& submit) {
         const auto* from = std::get_if<FromPlayer>(&submit.sender);
-        return schema::CreateSubmit(builder_, number(submit.player()), add(submit.action),
+        return schema::CreateSubmit(builder_, number(submit.sent_by()), add(submit.action),
                                     submit.arrival ? submit.arrival->fractions : -1, submit.rtt().count(),
-                                    from != nullptr && from->is_dated_by_host);
+                                    from != nullptr && from->is_dated_by_host,
+                                    from == nullptr ? number(submit.player()) : 0);
     }
     Offset<schema::Commit> add(const Commit& commit) {
         return schema::CreateCommit(builder_, number(commit.player), add(commit.commitment));
@@ -120,6 +126,32 @@ public:
         const auto rounded = static_cast<float>(change.health);
         return schema::CreateSetHealth(builder_, number(change.entity), rounded, change.health - rounded,
                                        change.next_tick, change.part);
+    }
+
+    Offset<schema::End> add(const EndAttacks& end) {
+        const auto id = [](const auto& given) {
+            return given ? std::optional(number(*given)) : std::nullopt;
+        };
+        return schema::CreateEnd(builder_, number(end.how), id(end.player), id(end.which.attacker),
+                                 end.which.weapon, end.which.number);
+    }
+    Offset<schema::SetWeapon> add(const SetWeapon& command) {
+        const auto* bounds = std::get_if<ValueBounds>(&command.change);
+        const auto* ammo = std::get_if<SetAmmo>(&command.change);
+        FixedVector<schema::Bound, varied_count> list;
+        for (const Varied value : all_varied) {
+            if (const auto interval = bounds != nullptr ? (*bounds)[value] : std::nullopt)
+                list.push_back(
+                    {static_cast<float>(interval->low), static_cast<float>(interval->high), number(value)});
+        }
+        WeaponChange change = WeaponChange::bounds;
+        if (ammo != nullptr) change = ammo->adds ? WeaponChange::add_ammo : WeaponChange::set_ammo;
+        if (const auto* reset = std::get_if<ResetCooldown>(&command.change))
+            change = reset->is_all ? WeaponChange::reset_cooldowns : WeaponChange::reset_cooldown;
+        return schema::CreateSetWeapon(
+            builder_, number(command.entity), command.weapon, number(change),
+            list.empty() ? 0 : builder_.CreateVectorOfStructs(list.data(), list.size()),
+            ammo != nullptr ? ammo->rounds : 0);
     }
 
     Offset<schema::Order> add(const MatchCommand& command) {
@@ -167,7 +199,16 @@ private:
     Offset<schema::Order> wrap(Offset<Table> body) {
         return schema::CreateOrder(builder_, schema::OrderBodyTraits<Table>::enum_value, body.Union());
     }
+    Offset<schema::Order> wrap(Offset<schema::End> end) {
+        return schema::CreateOrder(builder_, schema::OrderBody::NONE, 0, end);
+    }
+    Offset<schema::Order> wrap(Offset<schema::SetWeapon> change) {
+        return schema::CreateOrder(builder_, schema::OrderBody::NONE, 0, 0, change);
+    }
 
+    static const schema::Values* if_given(const AttackValues& values) {
+        return values != AttackValues{} ? to_wire(&values) : nullptr;
+    }
     static schema::Placement flat(const Placement& placement) {
         return {placement.back, placement.ahead, static_cast<std::uint8_t>(placement.absent)};
     }

@@ -2,7 +2,7 @@
 
 import { BitReader, demand, unzigzag } from "./bits";
 import { FIRST_BOX, NONE, type Rig } from "./game";
-import { ContactT, NormalT, PartReportT, VerdictFlags, VerdictT, toPoint } from "./messages";
+import { ContactT, LaunchT, NormalT, PartReportT, ValuesT, VerdictFlags, VerdictT, toDirection, toPoint } from "./messages";
 import { type Vec3, add, byAxis, length, scaled } from "./vectors";
 
 /** In a contact's flags. Such a contact has no point and no normal. */
@@ -28,12 +28,19 @@ class SummaryReader {
     verdict.player = bits.code(4);
     verdict.attacker = verdict.player + bits.signed(0);
     verdict.number = bits.longCode(8);
-    [verdict.weapon, verdict.outcome, verdict.reason] = [bits.code(0), bits.unsigned(3), bits.code(0)];
-    // The four flags are in the order of their bits in the schema.
-    verdict.flags = VerdictFlags.summary | (bits.flag() ? bits.unsigned(4) : 0);
+    const weapon = bits.code(0);
+    [verdict.weapon, verdict.weaponHigh] = [weapon % 256, weapon >> 8];
+    [verdict.outcome, verdict.reason] = [bits.unsigned(3), bits.code(0)];
+    verdict.flags = VerdictFlags.summary;
+    if (bits.flag()) {
+      // The four flags are in the order of their bits in the schema.
+      verdict.flags = VerdictFlags.summary | bits.unsigned(4);
+      if (bits.flag()) verdict.tag = bits.longCode(8) + (bits.longCode(0) << 32n);
+    }
     this.used += bits.signed(17);
     verdict.shift = BigInt(bits.signed(0));
     verdict.asked = BigInt(this.used) - verdict.shift;
+    if (bits.flag()) this.addLaunch(verdict);
     const count = bits.code(1);
     demand(count <= MAX_CONTACTS, "a summary has too many contacts");
     while (verdict.contacts.length < count) this.addContact(verdict);
@@ -43,6 +50,24 @@ class SummaryReader {
   private float(likely = 0) {
     if (!this.bits.flag()) return likely;
     return this.bits.flag() ? this.bits.code(8) / 4 : this.bits.float();
+  }
+
+  private nextPoint() {
+    this.point = add(this.point, [this.bits.signed(11), this.bits.signed(7), this.bits.signed(11)]);
+    return toPoint(scaled(this.point, 1 / 128));
+  }
+
+  private addLaunch(verdict: VerdictT) {
+    const { bits } = this;
+    const origin = this.nextPoint();
+    const width = bits.flag() ? 16 : 11;
+    const largest = bits.unsigned(2);
+    demand(largest < 3, "a launch has no direction");
+    const direction: Vec3 = [0, 0, 0];
+    direction[largest] = (bits.flag() ? -1 : 1) * (2 ** (width - 1) - 1);
+    for (const next of [1, 2]) direction[(largest + next) % 3] = unzigzag(bits.unsigned(width));
+    verdict.launch = new LaunchT(origin, toDirection([0, 0, 0], direction));
+    if (bits.flag()) verdict.values = new ValuesT(...Array.from({ length: 10 }, (_, i) => this.float(i < 7 ? -1 : 0)));
   }
 
   private addContact(verdict: VerdictT) {
@@ -67,8 +92,7 @@ class SummaryReader {
       [report.dealt, report.health] = [this.float(), this.float()];
     }
     if ((contact.flags & HIDDEN) === 0) {
-      this.point = add(this.point, [bits.signed(11), bits.signed(7), bits.signed(11)]);
-      contact.point = toPoint(scaled(this.point, 1 / 128));
+      contact.point = this.nextPoint();
       const normal = byAxis(() => unzigzag(bits.unsigned(4)));
       contact.normal = new NormalT(...scaled(normal, 32767 / (length(normal) || 1)).map(Math.round));
     }

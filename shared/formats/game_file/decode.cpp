@@ -121,14 +121,16 @@ bool has_known_kind(const baked::Weapon* weapon) {
 Weapon read_weapon(const baked::Weapon& stored) {
     auto weapon = decode_fields<Weapon>(stored);
     weapon.name = read_name(*stored.name());
-    weapon.cooldown_group = static_cast<WeaponIndex>(stored.cooldown_group_high() << 8 | stored.cooldown_group());
+    weapon.cooldown_group =
+        static_cast<WeaponIndex>(stored.cooldown_group_high() << 8 | stored.cooldown_group());
     weapon.layers = stored.layers();
     if (const auto* kind = stored.kind_as_RayWeapon()) weapon.kind = decode_fields<RayWeapon>(*kind);
     if (const auto* kind = stored.kind_as_ProjectileWeapon())
         weapon.kind = decode_fields<ProjectileWeapon>(*kind);
     if (const auto* kind = stored.kind_as_MeleeWeapon()) weapon.kind = decode_fields<MeleeWeapon>(*kind);
     if (const auto* kind = stored.kind_as_HazardWeapon()) weapon.kind = decode_fields<HazardWeapon>(*kind);
-    if (const auto* kind = stored.kind_as_ExplosionWeapon()) weapon.kind = decode_fields<ExplosionWeapon>(*kind);
+    if (const auto* kind = stored.kind_as_ExplosionWeapon())
+        weapon.kind = decode_fields<ExplosionWeapon>(*kind);
     return weapon;
 }
 

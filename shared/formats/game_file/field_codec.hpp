@@ -41,9 +41,11 @@ inline const flatbuffers::TypeTable* inner_type(const flatbuffers::TypeTable& ty
     return type.type_refs[type.type_codes[id].sequence_ref]();
 }
 
-/// A duration that may have a fraction of a millisecond is stored as whole ones, and this field of nanoseconds.
+/// A duration that may have a fraction of a millisecond is stored as whole ones, and this field of
+/// nanoseconds.
 inline std::string remainder_key(std::string_view key) {
-    return std::string(key) + "_remainder";
+    std::string name(max_name_bytes, ' ');
+    return name.assign(key).append("_remainder");
 }
 
 /// Collects a table's fields, and writes them in the order of flatc's `Create` functions: by falling size,
@@ -134,7 +136,8 @@ template <typename Record>
             member = {f->start_m(), f->end_m(), f->end_share()};
         } else if constexpr (std::is_same_v<Member, Nanos>) {
             // Clamped, so that the conversion cannot overflow. `check` refuses it either way.
-            const auto whole = std::clamp<std::int64_t>(table.GetField<std::int64_t>(at(8), 0), -1, INT32_MAX);
+            const auto whole =
+                std::clamp<std::int64_t>(table.GetField<std::int64_t>(at(8), 0), -1, INT32_MAX);
             member = Millis(whole) +
                      Nanos(table.GetField<std::uint32_t>(field_offset(type, remainder_key(field.key), 4), 0));
         } else if constexpr (requires { member.has_value(); }) {

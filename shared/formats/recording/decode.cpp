@@ -54,7 +54,8 @@ private:
         if (flat.cooldowns() != nullptr) {
             for (const schema::Cooldown* cooldown : *flat.cooldowns()) {
                 checkpoint.cooldowns.push_back({time(cooldown->ends()), EntityId{cooldown->entity()},
-                                                cooldown->group(), cooldown->life()});
+                                                from_bytes(cooldown->group(), cooldown->group_high()),
+                                                cooldown->life()});
             }
         }
         if (flat.lives() != nullptr) {

@@ -37,8 +37,9 @@ public:
         std::vector<Offset<schema::Cooldown>> cooldowns;
         cooldowns.reserve(checkpoint.cooldowns.size());
         for (const Cooldowns::Cooldown& cooldown : checkpoint.cooldowns) {
-            cooldowns.push_back(schema::CreateCooldown(builder_, number(cooldown.entity), cooldown.group,
-                                                       cooldown.ends.fractions, cooldown.life));
+            cooldowns.push_back(schema::CreateCooldown(builder_, number(cooldown.entity),
+                                                       low_byte(cooldown.group), cooldown.ends.fractions,
+                                                       cooldown.life, high_byte(cooldown.group)));
         }
         std::vector<Offset<schema::Life>> lives;
         lives.reserve(checkpoint.health.lives.size());

@@ -75,23 +75,23 @@ HANTEI_API hantei_status hantei_host_health(hantei_host* host, hantei_entity ent
                                             double* health);
 
 /* These four are about one weapon of a body that is posed, and are HANTEI_NOT_FOUND for any other. They hold
- * until they are set again or the map changes. A server that is new to the match has none of them, so set them
- * again at HANTEI_EVENT_CONNECTED. */
+ * until they are set again, through respawns and changes of map. A server that is new to the match has none
+ * of them, so set them again at HANTEI_EVENT_CONNECTED. */
 
-/* Narrows what the body's attacks may fill in, or with null undoes that. An attack passes if the bounds allowed
- * it at any time from its view to its arrival. */
+/* Narrows what the body's attacks may fill in, or with null undoes that. An attack passes if the bounds
+ * allowed it at any time from its view to its arrival. */
 HANTEI_API hantei_status hantei_host_set_bounds(hantei_host* host, hantei_entity entity, uint32_t weapon,
                                                 const hantei_bounds* bounds);
 #define HANTEI_UNLIMITED UINT32_MAX
-/* Each of a player's launches spends one round, and an attack with none left is HANTEI_REASON_NO_AMMO. Until it
- * is set, it is HANTEI_UNLIMITED. */
+/* Each of a player's launches spends one round, and an attack with none left is HANTEI_REASON_NO_AMMO. Until
+ * it is set, it is HANTEI_UNLIMITED. */
 HANTEI_API hantei_status hantei_host_set_ammo(hantei_host* host, hantei_entity entity, uint32_t weapon,
                                               uint32_t rounds);
 /* Adds to what the match has, which counts the launches that the host has yet to hear of. */
 HANTEI_API hantei_status hantei_host_add_ammo(hantei_host* host, hantei_entity entity, uint32_t weapon,
                                               uint32_t rounds);
-/* Ends the cooldown of the weapon's group, or with HANTEI_ANY all of the body's. The player's client must call
- * hantei_client_reset_cooldown too. */
+/* Ends the cooldown of the weapon's group, or with HANTEI_ANY all of the body's. The player's client must
+ * call hantei_client_reset_cooldown too. */
 HANTEI_API hantei_status hantei_host_reset_cooldown(hantei_host* host, hantei_entity entity, uint32_t weapon);
 
 typedef uint32_t hantei_relevance;
@@ -116,7 +116,8 @@ HANTEI_API hantei_status hantei_host_relay(hantei_host* host, hantei_player play
 /* Who made an attack, and when, for a client that uses no Hantei code. */
 typedef struct {
     uint32_t size;
-    /* 0 is the host itself, which is trusted: no rule of time, ownership, cooldown, bounds or origin binds it. */
+    /* 0 is the host itself, which is trusted: no rule of time, ownership, cooldown, bounds or origin binds
+     * it. */
     hantei_player player;
     /* The match's present as the player knew it. Default: HANTEI_NOW, the arrival less half the RTT. */
     hantei_time fire;
@@ -138,7 +139,8 @@ typedef struct {
 
 HANTEI_API hantei_status hantei_relay_def_init(hantei_relay_def* def, size_t size);
 
-/* The number of an attack that the host credits to a player has this bit, which none of the player's own has. */
+/* The number of an attack that the host credits to a player has this bit, which none of the player's own has.
+ */
 #define HANTEI_CREDITED ((uint64_t)1 << 40)
 
 /* Hands the match an attack that arrived at `now_ns`. `relay` may be null for the host's own attack on the
@@ -150,8 +152,8 @@ HANTEI_API hantei_status hantei_host_attack(hantei_host* host, const hantei_atta
 HANTEI_API hantei_status hantei_host_charge(hantei_host* host, hantei_entity attacker, uint32_t weapon,
                                             const hantei_relay_def* relay, int64_t now_ns);
 
-/* Ends live attacks, of any player and any weapon. Unless it names a number, it also ends those that were made
- * before now and are still on their way to the match. */
+/* Ends live attacks, of any player and any weapon. It also ends those that players made before now, and that
+ * are still on their way to the match. */
 HANTEI_API hantei_status hantei_host_end(hantei_host* host, const hantei_end* end, int64_t now_ns);
 
 /* As hantei_client_live_attacks, at the newest snapshot tick. */

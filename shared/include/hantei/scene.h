@@ -102,9 +102,9 @@ typedef struct {
 
 #define HANTEI_MAX_PATH_POINTS 1024
 
-/* The flight of a projectile's centre if every body stayed where it is, with no spread: a point for its origin,
- * each tick, each bounce, and where it ends or comes to rest. A negative `charge_ms` is a full charge.
- * HANTEI_NOT_ALLOWED for another kind of weapon. */
+/* The flight of a projectile's centre if every body stayed where it is, with no spread: a point for its
+ * origin, each tick, each bounce, and where it ends or comes to rest. A negative `charge_ms` is a full
+ * charge. HANTEI_NOT_ALLOWED for another kind of weapon. */
 HANTEI_API hantei_status hantei_scene_path(hantei_scene* scene, const hantei_attack* attack,
                                            const hantei_path_point** points, uint32_t* count);
 

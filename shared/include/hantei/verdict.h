@@ -41,8 +41,8 @@ enum {
     HANTEI_CANCEL = 0,
     /* It ends as if its time were up, so a projectile explodes. */
     HANTEI_DETONATE = 1,
-    /* From the host only, and only for swings, beams and flames: the attacker is staggered. What it did before
-     * this moment on its own screen still counts, under the game's trade rule. */
+    /* From the host only, and only for swings, beams and flames: the attacker is staggered. What it did
+     * before this moment on its own screen still counts, under the game's trade rule. */
     HANTEI_INTERRUPT = 2
 };
 
@@ -224,7 +224,8 @@ typedef struct {
     hantei_values values;
 } hantei_verdict;
 
-/* An attack that the match has accepted. It comes before any verdict of that attack, and a refused one has none. */
+/* An attack that the match has accepted. It comes before any verdict of that attack, and a refused one has
+ * none. */
 typedef struct {
     uint64_t number;
     hantei_player player;

@@ -54,7 +54,7 @@ enum {
 typedef uint32_t hantei_targets;
 enum { HANTEI_TARGETS_ENEMIES = 0, HANTEI_TARGETS_ALLIES = 1, HANTEI_TARGETS_ALL = 2 };
 
-/* The keys of game.toml. A number that the weapon's kind lacks is 0. */
+/* The keys of game.toml. A number that the weapon lacks is 0, but in `values` and `bounds` -1. */
 typedef struct {
     const char* name;
     hantei_weapon_kind kind;

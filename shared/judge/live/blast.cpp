@@ -7,7 +7,7 @@ namespace hantei::live {
 
 void explode(const Step& step, const Explosion& explosion, const Impact& centre, double flown_m,
              Contacts& out) {
-    const HitRules rules = hit_rules(step.game(), explosion);
+    const HitRules rules = step.rules(explosion);
     out.push_back(make_contact(rules, ContactKind::exploded, step.level_hit(centre, no_index, flown_m)));
 
     // Each victim's nearest soft part has room of its own, so that neither props nor further parts can crowd
@@ -35,6 +35,7 @@ void explode(const Step& step, const Explosion& explosion, const Impact& centre,
     step.for_each_near({centre.point, centre.point, explosion.radius_m}, wanted,
                        [&](const BodyMotion& motion) { splash(motion.at(centre.fraction)); });
 
+    others.truncate(Contacts::capacity() - out.size() - nearest.size());
     for (const Hit *a = nearest.begin(), *b = others.begin(); a != nearest.end() || b != others.end();) {
         const Hit& hit =
             b == others.end() || (a != nearest.end() && order_of(*a) < order_of(*b)) ? *a++ : *b++;

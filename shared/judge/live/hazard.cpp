@@ -82,14 +82,17 @@ std::pair<double, EntityId> landing_of(const Ray& aim, LayerMask layers, const T
     const auto wall = level.cast(aim, min_swept_radius_m);
     const Ray path{aim.origin, aim.direction, wall ? wall->distance : aim.length};
     std::pair first(path.length, EntityId::none);
-    const auto wanted = [&](const Rig&, const PoseHead& body) { return targets.tests_capsules(body); };
+    const auto wanted = [&](const Rig& rig, const PoseHead& body) {
+        return targets.tests_capsules(body) || targets.tests_boxes(rig, body);
+    };
     targets.for_each_near(path, min_swept_radius_m, wanted, [&](const Body& body) {
         const Ray local = body.to_local(path);
         const auto consider = [&](const auto& shape) {
             if (const auto hit = sphere_cast(local, min_swept_radius_m, shape))
                 first = std::min(first, std::pair(hit->distance, body.state().entity));
         };
-        for (const std::uint8_t index : body.capsules(layers)) {
+        for (const std::uint8_t index :
+             targets.tests_capsules(body.state()) ? body.capsules(layers) : PartBits{}) {
             consider(body.local_capsule(index));
         }
         if (!targets.tests_boxes(body.rig(), body.state())) return;
@@ -102,10 +105,15 @@ std::pair<double, EntityId> landing_of(const Ray& aim, LayerMask layers, const T
 
 }  // namespace
 
-Hazard::Hazard(const Vec3& origin, const Vec3& aim, const Weapon& weapon, const Targets& targets,
-               const Game& game) {
+Hazard::Hazard(const Ray& aim, const Weapon& weapon, const Targets& targets, const Game& game)
+    : aim_(aim), duration_(game.rules.time.tick_rate.duration(std::get<HazardWeapon>(weapon.kind).duration)) {
+    place_by_aim(weapon, targets, game.level);
+}
+
+void Hazard::place_by_aim(const Weapon& weapon, const Targets& targets, const Level& level) {
     const auto& hazard = std::get<HazardWeapon>(weapon.kind);
-    duration_ = game.rules.time.tick_rate.duration(hazard.duration);
+    const Vec3 &origin = aim_.origin, &aim = aim_.direction;
+    attachment_.reset();
     transform_ = {origin,
                   basis_of(hazard.shape == HazardShape::box ? yaw_toward(aim) : rotation_toward(aim))};
     if (hazard.range_m == 0) {
@@ -114,10 +122,9 @@ Hazard::Hazard(const Vec3& origin, const Vec3& aim, const Weapon& weapon, const 
         if (attacker) follow_attacker(*attacker, targets.attacker());
         return;
     }
-    const auto [distance_m, met] =
-        landing_of({origin, aim, hazard.range_m}, weapon.layers, targets, game.level);
+    const auto [distance_m, met] = landing_of(aim_, weapon.layers, targets, level);
     transform_.position = origin + aim * distance_m;
-    if (const auto body = hazard.follows ? targets.rewind(met) : std::nullopt) follow(*body);
+    if (const auto body = hazard.follows || hazard.held ? targets.rewind(met) : std::nullopt) follow(*body);
 }
 
 void Hazard::follow_attacker(const Body& body, const Attacker& attacker) {
@@ -261,6 +268,9 @@ void Hazard::admit(const Step& step, const Volume& volume, const Entry& entry, C
 
 void Hazard::advance(const Step& step, IsSaturated is_saturated, Contacts& out) {
     const HazardWeapon& weapon = hazard_of(step);
+    if (const auto targets =
+            weapon.held ? step.targets_within({aim_.origin, aim_.at(aim_.length), 0}) : std::nullopt)
+        place_by_aim(step.weapon(), *targets, step.game().level);
     const Volume volume = volume_in(step, weapon);
     transform_ = volume.transform_at(1);
     remove_invalid_occupants(step, out);
@@ -285,7 +295,6 @@ void Hazard::advance(const Step& step, IsSaturated is_saturated, Contacts& out) 
     for (const Entry& entry : entries) {
         admit(step, volume, entry, out);
     }
-    if (step.end() == duration_) evict_all(duration_, out);
 }
 
 void Hazard::outline(const Step& step, AttackShapeVisitor visit) const {

@@ -25,12 +25,17 @@ struct RootTransform {
 /// A trigger volume that stays for a while, and the bodies that are inside it.
 class Hazard {
 public:
-    /// The weapon must be a `HazardWeapon`.
-    Hazard(const Vec3& origin, const Vec3& aim, const Weapon& weapon, const Targets& targets,
-           const Game& game);
+    /// The weapon must be a `HazardWeapon`. `aim` is as long as the attack's range.
+    Hazard(const Ray& aim, const Weapon& weapon, const Targets& targets, const Game& game);
 
     [[nodiscard]] Duration duration() const { return duration_; }
 
+    [[nodiscard]] AttackPlace place() const {
+        return {transform_.position, Vec3(0), attachment_ ? attachment_->entity : EntityId::none};
+    }
+
+    /// For one that is held: the aim that places it from the next step on.
+    void steer(const Aim& aim) { aim_ = {decode(aim.origin), decode(aim.direction), aim_.length}; }
     /// Takes one step.
     void advance(const Step& step, IsSaturated is_saturated, Contacts& out);
     /// Whether a body would have entered, had it not been saturated.
@@ -67,6 +72,7 @@ private:
     };
     using Entries = FixedVector<Entry, max_victims>;
 
+    void place_by_aim(const Weapon& weapon, const Targets& targets, const Level& level);
     void follow(const Body& body);
     /// Starts to follow the attacker, from its eye, if `body` is the life that made the attack.
     void follow_attacker(const Body& body, const Attacker& attacker);
@@ -85,6 +91,7 @@ private:
     [[nodiscard]] std::span<const Occupant> occupants() const { return {occupants_.data(), count_}; }
     [[nodiscard]] std::span<Occupant> occupants() { return {occupants_.data(), count_}; }
 
+    Ray aim_;
     RootTransform transform_;
     std::optional<Attachment> attachment_;
     /// Whether it will follow the attacker, once the timeline shows the life that made the attack.

@@ -32,6 +32,12 @@ public:
     /// The state of the earlier sample, which applies for the whole step.
     [[nodiscard]] const PoseHead& state() const { return start_.state(); }
     [[nodiscard]] Body at(double fraction) const;
+    /// The motion during a part of the step, whose own fractions then run from 0 to 1.
+    [[nodiscard]] BodyMotion during(double first, double last) const {
+        if (first == 0 && last == 1) return *this;
+        const double span = end_.fraction() - start_.fraction();
+        return {start_, start_.fraction() + span * first, start_.fraction() + span * last};
+    }
     /// How far the root moves over the step.
     [[nodiscard]] Vec3 travel() const { return end_.position() - start_.position(); }
     /// The acceleration bound of a point that is fixed in root space, `arm_m` from the root.
@@ -52,12 +58,14 @@ public:
         return first;
     }
 
-    /// The first impact on a box. `mover_for(box)` gives the mover to sweep against a box that starts the
-    /// step there.
+    /// The first impact on a box that is not `skipped`. `mover_for(box)` gives the mover to sweep against a
+    /// box that starts the step there.
     template <typename MoverFor>
-    [[nodiscard]] std::optional<PartImpact> sweep_boxes(const MoverFor& mover_for) const {
+    [[nodiscard]] std::optional<PartImpact> sweep_boxes(const MoverFor& mover_for,
+                                                        const PartBits& skipped = {}) const {
         std::optional<PartImpact> first;
         for (const std::uint8_t index : start_.boxes()) {
+            if (skipped.has(box_part(index))) continue;
             const auto path =
                 make_path(box_accel_m(index), [&](double fraction) { return at(fraction).box(index); });
             keep_first(first, sweep(mover_for(path.start), path, first ? first->fraction : 1),

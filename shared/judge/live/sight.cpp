@@ -14,8 +14,11 @@ void meet_solids(const Step& step, double fraction, const Ray& ray, const Body& 
                  std::optional<Hit>& first) {
     body.for_each_solid(step.weapon().layers, [&](std::uint8_t part, const auto& shape) {
         const auto hit = with_boxes || !is_box(part) ? raycast(ray, shape) : std::nullopt;
-        // Armour does not smother what starts inside it, such as a fire that its wearer carries.
-        if (!hit || (hit->distance == 0 && !is_box(part))) return;
+        // Armour does not smother what starts inside it, such as a fire that its wearer carries. Nor does a
+        // barrel smother its own explosion.
+        if (!hit || (hit->distance == 0 &&
+                     (!is_box(part) || std::holds_alternative<ExplosionWeapon>(step.weapon().kind))))
+            return;
         const Hit stop = step.part_hit(body, {{fraction, hit->point, hit->normal}, part}, hit->distance);
         if (!first || order_of(stop) < order_of(*first)) first = stop;
     });
@@ -32,19 +35,39 @@ std::optional<Hit> solid_between(const Step& step, double fraction, const Vec3& 
     return first;
 }
 
-}  // namespace
+/// The point `kerb_m` above the ground beneath the viewer, or under a lower ceiling. Nothing if the viewer is
+/// no lower than that.
+std::optional<Vec3> over_kerbs(const Step& step, double fraction, const Vec3& viewer) {
+    const Level& level = step.game().level;
+    const auto ground = level.cast({viewer, {0, -1, 0}, kerb_m});
+    if (!ground || ground->distance == 0) return std::nullopt;
+    const double wanted_m = kerb_m - ground->distance;
+    const auto ceiling = level.cast({viewer, {0, 1, 0}, wanted_m + standoff_m});
+    const Vec3 raised = viewer + Vec3(0, ceiling ? ceiling->distance - standoff_m : wanted_m, 0);
+    if (raised.y <= viewer.y || solid_between(step, fraction, viewer, raised, EntityId::none))
+        return std::nullopt;
+    return raised;
+}
 
-bool is_in_sight(const Step& step, const Vec3& viewer, const Body& body, const SurfacePoint& spot) {
-    if (spot.distance_m == 0) return true;
+bool has_line_to(const Step& step, const Vec3& viewer, const Body& body, const SurfacePoint& spot) {
     const auto& [fraction, point, normal] = static_cast<const Impact&>(spot.impact);
     const bool is_solid = part_of(body.rig(), spot.impact.part).is_solid();
-    if (is_solid && spot.distance_m <= standoff_m) return true;
-    const Vec3 end = is_solid ? lerp(point, viewer, standoff_m / spot.distance_m) : point;
+    const double distance_m = length(point - viewer);
+    if (is_solid && distance_m <= standoff_m) return true;
+    const Vec3 end = is_solid ? lerp(point, viewer, standoff_m / distance_m) : point;
     if (step.game().level.blocks(viewer, end)) return false;
     if (!step.history().has_solids()) return true;
     std::optional<Hit> own;
     meet_solids(step, fraction, ray_between(viewer, end), body, step.tests_own_boxes(body), own);
     return !own && !solid_between(step, fraction, viewer, end, body.state().entity);
+}
+
+}  // namespace
+
+bool is_in_sight(const Step& step, const Vec3& viewer, const Body& body, const SurfacePoint& spot) {
+    if (spot.distance_m == 0 || has_line_to(step, viewer, body, spot)) return true;
+    const auto raised = over_kerbs(step, spot.impact.fraction, viewer);
+    return raised && has_line_to(step, *raised, body, spot);
 }
 
 std::optional<Hit> obstacle_between(const Step& step, double fraction, const Vec3& from, const Vec3& to) {

@@ -7,6 +7,9 @@
 
 namespace hantei::live {
 
+/// A blast or a hazard that lies lower than this above the ground also looks from this height.
+inline constexpr double kerb_m = 0.3;
+
 /// The first wall, box or armour on the way from one point to the other.
 [[nodiscard]] std::optional<Hit> obstacle_between(const Step& step, double fraction, const Vec3& from,
                                                   const Vec3& to);

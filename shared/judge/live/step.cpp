@@ -28,25 +28,41 @@ RayHit place_of(const Impact& impact, double distance_m) {
 
 }  // namespace
 
-Step::Step(const Game& game, const History& history, const Weapon& weapon, const Ignored& ignored,
-           MatchTime began, Duration start, Duration end)
-    : game_(game),
-      history_(history),
-      weapon_(weapon),
-      ignored_(ignored),
-      rules_(hit_rules(game, weapon)),
+Step::Step(const StepContext& context, const View& frozen, Duration start, Duration end)
+    : game_(context.game),
+      history_(context.history),
+      weapon_(context.weapon),
+      ignored_(context.ignored),
+      damage_scale_(context.damage_scale),
+      rules_(hit_rules(game_, weapon_).for_attack(ignored_, damage_scale_)),
+      began_(frozen.time),
+      start_(start),
+      end_(end),
+      view_(frozen),
+      is_frozen_(true),
+      is_exact_(true) {}
+
+Step::Step(const StepContext& context, MatchTime began, Duration start, Duration end)
+    : game_(context.game),
+      history_(context.history),
+      weapon_(context.weapon),
+      ignored_(context.ignored),
+      damage_scale_(context.damage_scale),
+      rules_(hit_rules(game_, weapon_).for_attack(ignored_, damage_scale_)),
       began_(began),
       start_(start),
       end_(end),
       // The middle of a tick is never a snapshot, so this view always has the samples on both sides.
-      view_(history.snapshot_view(MatchTime::at((began + start).tick()) + Duration{fractions_per_tick / 2})) {
+      view_(
+          history_.snapshot_view(MatchTime::at((began + start).tick()) + Duration{fractions_per_tick / 2})) {
     if (!view_) return;
+    const History& history = history_;
     const Tick first_tick = view_->placement.from(view_->time), last_tick = view_->placement.to(view_->time);
     has_gap_ = last_tick - first_tick != history.shape().snapshot_interval;
     lacks_samples_ = has_gap_ || history.has_withheld_since(last_tick);
     const bool skips_a_change =
         has_gap_ && (history.prop_serial(first_tick) != history.prop_serial(last_tick) ||
-                     ignored.attacker().vehicle_lead > Duration{});
+                     ignored_.attacker().vehicle_lead > Duration{});
     is_exact_ = history.has_props_of(last_tick) && !skips_a_change;
 
     const MatchTime from = MatchTime::at(first_tick);
@@ -54,7 +70,7 @@ Step::Step(const Game& game, const History& history, const Weapon& weapon, const
     first_fraction_ = ratio(began + start - from, gap);
     last_fraction_ = ratio(began + end - from, gap);
 
-    const Attacker& attacker = ignored.attacker();
+    const Attacker& attacker = ignored_.attacker();
     if (attacker.vehicle_lead <= Duration{} || start == end) return;
     const auto first = shift_at(attacker.ancestors.back(), began + start, attacker.vehicle_lead, history);
     const auto last = shift_at(attacker.ancestors.back(), began + end, attacker.vehicle_lead, history);
@@ -68,6 +84,27 @@ Duration Step::elapsed_at(double fraction) const {
 
 double Step::fraction_at(Duration elapsed) const {
     return ratio(elapsed - start_, end_ - start_);
+}
+
+Duration Step::delay_base() const {
+    // A step is at most a tick long, so its delays fit.
+    constexpr std::int64_t lap = (std::int64_t{1} << 32) - 2 * fractions_per_tick;
+    return {start_.fractions / lap * lap};
+}
+
+View Step::view_at(double fraction) const {
+    if (!view_) return {time_at(fraction), {.absent = true}, {}};
+    View view = *view_;
+    // A placement counts from the view's tick, so the time must stay within it.
+    if (!is_frozen_)
+        view.time = std::min(time_at(fraction), MatchTime::at(view.time.tick() + 1) - Duration{1});
+    return view;
+}
+
+std::optional<Targets> Step::targets_within(const Capsule& region) const {
+    if (!view_) return std::nullopt;
+    if (lacks_samples_) doubt_if_unsure_near(region, [](const Rig&, const PoseHead&) { return true; });
+    return targets();
 }
 
 bool Step::is_unsure(std::size_t ring) const {
@@ -103,7 +140,7 @@ std::optional<BodyMotion> Step::motion_of(EntityId entity) const {
     if (lacks_samples_) doubt_if_unsure(entity);
     const auto body = view_ ? targets().rewind(entity) : std::nullopt;
     if (!body) return std::nullopt;
-    return BodyMotion(*body, first_fraction_, last_fraction_);
+    return motion_of(*body);
 }
 
 std::optional<Body> Step::attacker_to_come() const {
@@ -132,9 +169,8 @@ void Step::for_each_near(const Capsule& region, Targets::Filter wanted,
                          FunctionRef<void(const BodyMotion&)> visit) const {
     if (!view_) return;
     if (lacks_samples_) doubt_if_unsure_near(region, wanted);
-    targets().for_each_near(ray_between(region.a, region.b), region.radius, wanted, [&](const Body& body) {
-        visit(BodyMotion(body, first_fraction_, last_fraction_));
-    });
+    targets().for_each_near(ray_between(region.a, region.b), region.radius, wanted,
+                            [&](const Body& body) { visit(motion_of(body)); });
 }
 
 void Step::for_each_with_solids_near(const Capsule& region,
@@ -143,13 +179,14 @@ void Step::for_each_with_solids_near(const Capsule& region,
     for_each_near(
         region,
         [&](const Rig& rig, const PoseHead& body) {
-            return (!rig.boxes.empty() || !armour_of(rig).empty()) && tests_capsules(body, {game_});
+            const bool has_solids = !rig.boxes.empty() || !armour_of(rig).empty();
+            return has_solids && (tests_capsules(body, {game_}) || tests_boxes(rig, body));
         },
         visit);
 }
 
 Hit Step::hit_at(double fraction, const HitTarget& target, Crossing crossing) const {
-    crossing.delay = as_delay(elapsed_at(fraction));
+    crossing.delay = delay_at(fraction);
     return {target, crossing};
 }
 

@@ -6,17 +6,36 @@
 
 namespace hantei::live {
 
+/// A time since the start of the attack, saturated to fit `Contact::delay`.
+[[nodiscard]] inline std::uint32_t as_delay(Duration elapsed) {
+    return static_cast<std::uint32_t>(
+        std::min<std::int64_t>(elapsed.fractions, std::numeric_limits<std::uint32_t>::max()));
+}
+
+/// What the steps of one attack have in common.
+struct StepContext {
+    const Game& game;
+    const History& history;
+    const Weapon& weapon;
+    const Ignored& ignored;
+    double damage_scale;
+};
+
 /// One step of a live attack: its interval of time, and the rewound bodies and the level during it.
 class Step {
 public:
     /// The step runs from `start` to `end` after `began`, within one tick.
-    Step(const Game& game, const History& history, const Weapon& weapon, const Ignored& ignored,
-         MatchTime began, Duration start, Duration end);
+    Step(const StepContext& context, MatchTime began, Duration start, Duration end);
+    /// A step during which every body stays where the view places it.
+    Step(const StepContext& context, const View& frozen, Duration start, Duration end);
 
     [[nodiscard]] const Game& game() const { return game_; }
     [[nodiscard]] const History& history() const { return history_; }
     [[nodiscard]] const Weapon& weapon() const { return weapon_; }
     [[nodiscard]] const HitRules& rules() const { return rules_; }
+    [[nodiscard]] HitRules rules(const Explosion& explosion) const {
+        return hit_rules(game_, explosion).for_attack(ignored_, damage_scale_);
+    }
     [[nodiscard]] const Ignored& ignored() const { return ignored_; }
 
     // Durations count from the start of the attack. A fraction runs from 0 to 1 over the step.
@@ -25,6 +44,16 @@ public:
     [[nodiscard]] Duration elapsed_at(double fraction) const;
     [[nodiscard]] double fraction_at(Duration elapsed) const;
     [[nodiscard]] MatchTime time_at(double fraction) const { return began_ + elapsed_at(fraction); }
+
+    /// What this step's `Contact::delay` counts from. It is zero until that would no longer fit 32 bits.
+    [[nodiscard]] Duration delay_base() const;
+    [[nodiscard]] std::uint32_t delay_at(double fraction) const {
+        return as_delay(elapsed_at(fraction) - delay_base());
+    }
+    /// The view of one instant of the step. If the history has none, it places no body.
+    [[nodiscard]] View view_at(double fraction) const;
+    /// The bodies in the middle of the step's tick, for a query within `region`. Nothing if there is no view.
+    [[nodiscard]] std::optional<Targets> targets_within(const Capsule& region) const;
 
     /// Whether every query so far would have had the same answer in a history that lacks nothing. A missing
     /// snapshot matters only if a body that was asked about, or one that may have come near, could differ in
@@ -96,6 +125,10 @@ private:
     [[nodiscard]] Targets targets() const {
         return {ignored_, *view_, history_, shift_ ? &*shift_ : nullptr};
     }
+    [[nodiscard]] BodyMotion motion_of(const Body& body) const {
+        return is_frozen_ ? BodyMotion(body, body.fraction(), body.fraction())
+                          : BodyMotion(body, first_fraction_, last_fraction_);
+    }
     [[nodiscard]] Hit hit_at(double fraction, const HitTarget& target, Crossing crossing) const;
 
     /// Whether the view may place this ring's body otherwise than a history that lacks nothing.
@@ -107,6 +140,7 @@ private:
     const History& history_;
     const Weapon& weapon_;
     const Ignored& ignored_;
+    double damage_scale_;
     HitRules rules_;
     MatchTime began_;
     Duration start_, end_;
@@ -119,6 +153,7 @@ private:
     /// Whether the view spans a missing snapshot; and whether it does that, or may hold a body that is
     /// withheld.
     bool has_gap_ = false, lacks_samples_ = false;
+    bool is_frozen_ = false;
     mutable bool is_exact_ = false;
 };
 
@@ -126,12 +161,6 @@ private:
 [[nodiscard]] inline Ray ray_between(const Vec3& from, const Vec3& to) {
     const double length_m = length(to - from);
     return {from, length_m > 0 ? (to - from) / length_m : Vec3(0, -1, 0), length_m};
-}
-
-/// A time since the start of the attack, saturated to fit `Contact::delay`.
-[[nodiscard]] inline std::uint32_t as_delay(Duration elapsed) {
-    return static_cast<std::uint32_t>(
-        std::min<std::int64_t>(elapsed.fractions, std::numeric_limits<std::uint32_t>::max()));
 }
 
 /// The first snapshot tick at or after a time.

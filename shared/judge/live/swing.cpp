@@ -125,14 +125,16 @@ BladePose blade_pose_of(const Aim& aim) {
 
 }  // namespace
 
-Swing::Swing(const Aim& aim, const MeleeWeapon& weapon, TickRate rate)
+Swing::Swing(const Aim& aim, const MeleeWeapon& weapon, double play_rate, TickRate rate)
     : last_pose_(blade_pose_of(aim)),
       pose_(last_pose_),
       next_pose_(pose_),
       last_degrees_(weapon.from_degrees),
       degrees_(last_degrees_),
       roll_(sin_cos_degrees(weapon.roll_degrees)),
-      duration_(rate.duration(weapon.duration)) {}
+      duration_{std::max<std::int64_t>(
+          round_to<std::int64_t>(static_cast<double>(rate.duration(weapon.duration).fractions) / play_rate),
+          1)} {}
 
 void Swing::steer(const Aim& aim) {
     next_pose_ = blade_pose_of(aim);

@@ -20,7 +20,7 @@ struct BladePose {
 /// A melee attack: a capsule, the blade, that is swept along an arc.
 class Swing {
 public:
-    Swing(const Aim& aim, const MeleeWeapon& weapon, TickRate rate);
+    Swing(const Aim& aim, const MeleeWeapon& weapon, double play_rate, TickRate rate);
 
     [[nodiscard]] Duration duration() const { return duration_; }
 
