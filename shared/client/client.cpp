@@ -134,7 +134,8 @@ Attack Client::next_update(EntityId attacker, WeaponIndex weapon, const Aim& aim
 }
 
 CallResult Client::queue(const PlayerAction& action) {
-    if (!pending_.push_back(action)) return too_many_pending;
+    if (pending_.full()) return too_many_pending;
+    pending_.add(action);
     ++next_number_;
     raise_floor(as_attack(action).fire);
     return {};
@@ -193,13 +194,12 @@ CallResult Client::steer(AttackNumber swing, const Aim& aim) {
     const Attack update = next_update(steered->attacker, steered->weapon, aim);
 
     // Only the last steer in a tick counts, so one that has not been sent yet can take this one's aim.
-    PlayerAction* const same_step =
-        std::find_if(pending_.begin(), pending_.end(), [&](const PlayerAction& action) {
-            const auto* other = std::get_if<Steer>(&action);
-            return other != nullptr && other->swing == swing && other->update.number >= unsent_from_ &&
-                   other->update.view.time.tick() == update.view.time.tick();
-        });
-    if (same_step != pending_.end()) {
+    PlayerAction* const same_step = pending_.find_unsent([&](const PlayerAction& action) {
+        const auto* other = std::get_if<Steer>(&action);
+        return other != nullptr && other->swing == swing &&
+               other->update.view.time.tick() == update.view.time.tick();
+    });
+    if (same_step != nullptr) {
         std::get<Steer>(*same_step).update.aim = aim;
     } else if (const CallResult queued = queue(Steer{swing, update}); !queued) {
         return queued;
@@ -283,17 +283,21 @@ CallResult Client::remove(EntityId entity) {
 void Client::send_packet() {
     ClientPacket packet;
     packet.syncing = epoch_ != Epoch::none && !clocks_.is_synchronised();
-    if (channel_.is_welcomed() && terms().role == Role::player) {
-        packet.actions = pending_;
-        unsent_from_ = next_number_;
-        if (frame_ && frame_->clock)
-            packet.commitment = {match_epoch_, earliest_fire_, frame_->drawn.view.time};
-    }
     // The changes that went with the newest snapshot may be just behind it.
     const Tick settled = history_.newest_tick() - history_.shape().snapshot_interval;
     if (!history_.has_props_of(settled)) packet.props_wanted = history_.props().cursor();
     packet.snapshot_ack = {snapshot_.epoch, snapshot_.tick, loss_.is_lossy()};
-    channel_.send(packet, now_);
+    if (!channel_.is_welcomed() || terms().role != Role::player) return channel_.send(packet, now_);
+
+    // The match acknowledges within a tick, and the client reads that in its next frame.
+    const Nanos timeout =
+        channel_.round_trip().timeout() + Nanos(std::chrono::seconds(1)) / game_.rules.time.packet_hz;
+    pending_.for_each_packet(now_, timeout, [&](std::span<const PlayerAction> actions, bool is_last) {
+        packet.actions.assign(actions.data(), actions.size());
+        if (is_last && frame_ && frame_->clock)
+            packet.commitment = {match_epoch_, earliest_fire_, frame_->drawn.view.time};
+        channel_.send(packet, now_);
+    });
 }
 
 void Client::take(const ClientChannel::Input& input, Instant now) {
@@ -313,7 +317,7 @@ void Client::take(const ClientChannel::Reply& reply, Instant now) {
         }
         set_shared_ownership({});
         pending_.clear();
-        next_number_ = unsent_from_ = std::max<AttackNumber>(packet.next_attack, 1);
+        next_number_ = std::max<AttackNumber>(packet.next_attack, 1);
     }
     if (epoch_ == Epoch::none && packet.epoch != Epoch::none) start_over(packet.epoch);
     // Only the samples tell whether the ticks of a newer epoch go on or start over.
@@ -323,9 +327,7 @@ void Client::take(const ClientChannel::Reply& reply, Instant now) {
     }
     if (packet.shared_ownership.is_newer_than(shared_ownership_))
         set_shared_ownership(packet.shared_ownership);
-    while (!pending_.empty() && as_attack(pending_.front()).number < packet.next_attack) {
-        pending_.erase(pending_.begin());
-    }
+    pending_.acknowledge(packet.next_attack);
     if (!packet.snapshot.empty()) take(Snapshot{packet.snapshot}, now);
     drain_verdicts(now);
 }

@@ -6,6 +6,7 @@
 #include "shared/client/loss_meter.hpp"
 #include "shared/client/owned_bodies.hpp"
 #include "shared/client/owned_props.hpp"
+#include "shared/client/pending_actions.hpp"
 #include "shared/client/predictions.hpp"
 #include "shared/client/steady_time.hpp"
 #include "shared/match/charges.hpp"
@@ -131,11 +132,8 @@ private:
     MatchTime reset_awaited_until_;
     SharedOwnership shared_ownership_;
 
-    /// Actions that the match has not acknowledged, oldest first.
-    FixedVector<PlayerAction, max_pending_attacks> pending_;
+    PendingActions pending_;
     AttackNumber next_number_ = 0;
-    /// Every attack and steer with a lower number has been sent at least once.
-    AttackNumber unsent_from_ = 0;
     /// Every attack with a lower number has been reported as unanswered.
     AttackNumber given_up_below_ = 0;
 };

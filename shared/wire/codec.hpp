@@ -68,6 +68,8 @@ inline constexpr std::size_t stream_room = max_parity_bytes - 168;
 [[nodiscard]] std::size_t of(const Notice& notice);
 [[nodiscard]] std::size_t of(const PlayerAction& action);
 [[nodiscard]] std::size_t of(const MatchCommand& command);
+/// How many of the first of these a client packet without a hello takes. It is at least one, if there is one.
+[[nodiscard]] std::size_t count_that_fit(std::span<const PlayerAction> actions);
 [[nodiscard]] inline std::size_t of(const PoseView& pose) {
     return sizeof(PoseHead) + pose.ends.size_bytes();
 }

@@ -88,13 +88,19 @@ public:
                                         scalars<std::uint32_t>(removed), packed);
     }
 
-    Offset<schema::ClientPacket> add(const ClientPacket& packet) {
-        const auto hello = maybe(packet.hello);
+    FixedVector<Offset<schema::Attack>, max_pending_attacks> add_those_that_fit(
+        std::span<const PlayerAction> actions) {
         FixedVector<Offset<schema::Attack>, max_pending_attacks> attacks;
-        for (const PlayerAction& action : packet.actions) {
+        for (const PlayerAction& action : actions) {
             if (!fits(table_bytes().client_packet, attacks.size(), wire_cost::of(action))) break;
             attacks.push_back(add(action));
         }
+        return attacks;
+    }
+
+    Offset<schema::ClientPacket> add(const ClientPacket& packet) {
+        const auto hello = maybe(packet.hello);
+        const auto attacks = add_those_that_fit(packet.actions);
         const auto commitment = attacks.size() == packet.actions.size() ? maybe(packet.commitment) : 0;
         const PropCursor props = packet.props_wanted.value_or(PropCursor{});
         return schema::CreateClientPacket(builder_, hello, to_wire(&packet.ping), packet.syncing,
@@ -298,6 +304,11 @@ std::size_t of(const PlayerAction& action) {
     return table_bytes().attack + attack.view.overrides.size() * sizeof(schema::Override) +
            attack.pellets.size() * sizeof(FixedDirection) + values_bytes(attack.values) +
            (std::holds_alternative<End>(action) ? table_bytes().end : 0);
+}
+
+std::size_t count_that_fit(std::span<const PlayerAction> actions) {
+    return actions.size() <= 1 ? actions.size()
+                               : std::max<std::size_t>(Encoder().add_those_that_fit(actions).size(), 1);
 }
 
 std::size_t of(const MatchCommand& command) {

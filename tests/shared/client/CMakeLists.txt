@@ -1,1 +1,2 @@
-hantei_tests(client SOURCES client_clock_test.cpp fire_rate_test.cpp own_attacker_test.cpp LIBRARIES hantei_host)
+hantei_tests(client SOURCES client_clock_test.cpp fire_rate_test.cpp own_attacker_test.cpp
+  weapon_change_test.cpp LIBRARIES hantei_host)

@@ -329,7 +329,7 @@ std::optional<Ruling> brute_force_shot(const Attack& attack, const Attacker& att
     const auto& ballistics = std::get<RayWeapon>(weapon.kind);
     Ruling ruling{Outcome::miss};
     std::uint8_t pellet = 0;
-    for (const FixedDirection& direction : pellet_directions(attack, seed, ballistics)) {
+    for (const FixedDirection& direction : pellet_directions(attack, seed, game.weapons[attack.weapon])) {
         const Ray ray{decode(attack.aim.origin), decode(direction), ballistics.range_m};
         const auto all = all_touches(attack, attacker, ray, game, history);
         if (has_capsule_in_own_box(all)) return std::nullopt;

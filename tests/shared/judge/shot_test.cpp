@@ -148,7 +148,7 @@ TEST_CASE_METHOD(Range, "walls and doors are pierced by material and thickness")
 }
 
 TEST_CASE("a pattern depends on the seed and the attack's number, not on aim or time") {
-    const RayWeapon shotgun{.pellets = 11, .spread_degrees = 5};
+    const Weapon shotgun{.kind = RayWeapon{.pellets = 11, .spread_degrees = 5}};
     Attack attack = attack_of(view_at(0), {0, 0, 0});
     attack.number = 42;
     const Pellets pattern = pellet_directions(attack, SpreadSeed{7}, shotgun);

@@ -55,7 +55,7 @@ TEST_CASE("an attack whose tick has not closed waits for it, in order, and then 
 TEST_CASE("players who fill the queue leave room for another's attacks") {
     ParkedAttacks parked(8);
     const auto park = [&](std::uint32_t player) {
-        return static_cast<bool>(parked.park({PlayerId{player}, Attack{}}, Instant{}));
+        return static_cast<bool>(parked.park({PlayerId{player}, PlayerId{player}, Attack{}}, Instant{}));
     };
     for (std::uint32_t greedy = 1; greedy <= 7; ++greedy) {
         while (park(greedy)) {

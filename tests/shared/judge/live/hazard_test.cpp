@@ -222,7 +222,7 @@ TEST_CASE("a hazard that is cut short lets everyone leave") {
     stage.stand(100, {stage.head(1, eye)});
     LiveAttack hazard = stage.launch();
     REQUIRE(stage.finish(hazard).outcome == Outcome::pending);
-    const Ruling ruling = hazard.cut_short();
+    const Ruling ruling = hazard.end_now(Ending::cancel, stage.game, stage.history());
     CHECK(ruling.outcome == Outcome::hit);
     REQUIRE(ruling.contacts.size() == 1);
     CHECK(ruling.contacts[0].kind == ContactKind::left);

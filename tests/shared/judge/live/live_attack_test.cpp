@@ -105,7 +105,7 @@ TEST_CASE("an attack that is cut short before it touches anything is a miss, and
     Stage stage(bolt);
     stage.stand(100, {stage.head(1, eye + Vec3(0, 0, 0.3))});
     LiveAttack attack = stage.launch();
-    CHECK(attack.cut_short().outcome == Outcome::miss);
+    CHECK(attack.end_now(Ending::cancel, stage.game, stage.history()).outcome == Outcome::miss);
     CHECK(stage.finish(attack).outcome == Outcome::miss);
 }
 

@@ -38,6 +38,11 @@ void Stage::add_ground() {
     game.level = *Level::from(shapes_);
 }
 
+void Stage::add_box(const Vec3& centre, const Vec3& size, std::uint8_t material, const Quat& turn) {
+    shapes_.boxes.push_back({{centre, basis_of(turn), size / 2.0}, material});
+    game.level = *Level::from(shapes_);
+}
+
 void Stage::play(double until_ms, const std::function<Poses(double)>& script) {
     history_.emplace(game.rigs, history_shape(game.rules));
     const auto hz = static_cast<double>(game.rules.time.tick_rate.hz);
@@ -61,7 +66,8 @@ Pose Stage::head(std::uint32_t entity, const Vec3& centre, std::uint16_t flags) 
 
 LiveAttack Stage::launch(const Vec3& origin, const Vec3& aim, double view_ms, double present_ms) {
     const View view = history().snapshot_view(time(view_ms)).value();
-    const Attack attack = attack_of(view, origin, aim, 1, attacker_id);
+    Attack attack = attack_of(view, origin, aim, 1, attacker_id);
+    attack.values = values;
     return {attack, attacker.value_or(attacker_of(attack, history())), time(present_ms), game, history()};
 }
 
@@ -75,6 +81,26 @@ Story Stage::finish(LiveAttack& attack) {
     }
     story.inexact = attack.inexact();
     return story;
+}
+
+Story Stage::follow(const Vec3& origin, const Vec3& aim, const std::function<Poses(double)>& script,
+                    const std::function<void(double, const AttackPlace&)>& visit) {
+    play(0, script);
+    LiveAttack attack = launch(origin, aim);
+    Story whole;
+    for (Tick tick{1}; whole.outcome == Outcome::pending; tick = tick + 1) {
+        const double ms = game.rules.time.tick_rate.seconds(Duration::ticks(tick.number)) * 1000;
+        for (const Pose& pose : script(ms)) {
+            store(history(), tick.number, pose);
+        }
+        history().close(tick);
+        const Story part = finish(attack);
+        whole.contacts.insert(whole.contacts.end(), part.contacts.begin(), part.contacts.end());
+        whole.outcome = part.outcome;
+        whole.reason = part.reason;
+        if (visit) attack.for_each_place(game, [&](const AttackPlace& place) { visit(ms, place); });
+    }
+    return whole;
 }
 
 Story Stage::run(const Vec3& origin, const Vec3& aim, double view_ms, double present_ms) {

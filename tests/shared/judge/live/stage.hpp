@@ -37,6 +37,7 @@ public:
     /// A stone sheet of two triangles across +Z, whose diagonal passes through x 0 at half its height.
     void add_wall(float z, float top = 4, float left = -20, float right = 20);
     void add_ground();
+    void add_box(const Vec3& centre, const Vec3& size, std::uint8_t material = stone, const Quat& turn = {});
 
     /// Makes a history from 0 to `until_ms`. `script` gives the bodies at each time in milliseconds.
     void play(double until_ms, const std::function<Poses(double)>& script);
@@ -49,6 +50,11 @@ public:
                                     double present_ms = 0);
     /// Steps until the attack ends or has to wait.
     [[nodiscard]] Story finish(LiveAttack& attack);
+    /// Launches at time 0 and closes tick after tick, so that it can outlast the history. `visit` is given
+    /// the attack's place after each step.
+    [[nodiscard]] Story follow(const Vec3& origin, const Vec3& aim,
+                               const std::function<Poses(double)>& script,
+                               const std::function<void(double ms, const AttackPlace&)>& visit = {});
     [[nodiscard]] Story run(const Vec3& origin = eye, const Vec3& aim = forward, double view_ms = 0,
                             double present_ms = 0);
 
@@ -56,6 +62,7 @@ public:
     [[nodiscard]] double delay_ms(const Contact& contact) const;
 
     Game game;
+    AttackValues values;
     /// The attacker as a match would have resolved it. By default it is as the attack's view has it.
     std::optional<Attacker> attacker;
 
