@@ -148,7 +148,8 @@ hantei_weapon_info describe_weapon(WeaponIndex index, const Game& game, const ha
                             .explosion_radius_m = explosion.radius_m,
                             .explosion_damage = explosion.damage,
                             .can_steer = is_steered(weapon),
-                            .can_end = is_guided(weapon)};
+                            .can_end = is_guided(weapon),
+                            .is_move = is_move(weapon)};
     const auto describe_kind = [&]<typename Kind>(const Kind& kind) {
         if constexpr (!std::is_same_v<Kind, ExplosionWeapon>) info.radius_m = kind.radius_m;
         if constexpr (requires { kind.duration; })

@@ -24,6 +24,11 @@ Predictions::Predictions(const Game& game, const History& history, EventQueue& e
 }
 
 const Prediction& Predictions::begin(const Attack& attack, const OwnAttacker& own, const Terms& terms) {
+    for (Awaited& earlier : awaited_) {
+        if (earlier.live && earlier.head.attacker == attack.attacker && !terms.refusal &&
+            cancels(game_.weapons[attack.weapon], game_.weapons[earlier.head.weapon]))
+            earlier.live->end_at(attack.view.time, Ending::cancel);
+    }
     Awaited& awaited = awaited_.emplace_back();
     VerdictHead& head = awaited.head = head_of(terms.player, attack);
     awaited.fire = attack.fire;

@@ -37,11 +37,43 @@ void check_projectile(const Checker& checker, const ProjectileWeapon& projectile
                     "can be 0, for no limit, only if the projectile bounces off walls or sticks");
 }
 
-void check_melee(const Checker& checker, const Weapon& weapon, const TimeRules& time) {
+void check_hitbox(const Checker& checker, const Hitbox& hitbox, Millis duration, const Game& game) {
+    checker.fields(hitbox);
+    checker.require(hitbox.to <= duration, "to_ms",
+                    "must be at most the weapon's duration_ms, " + std::to_string(duration.count()));
+    checker.require(hitbox.track.empty() != hitbox.capsule.empty(), "",
+                    "needs one of bone, track and capsule");
+    checker.at_most("track", hitbox.track.size(), max_track_keys, "keys");
+    for (const Hitbox::Key& key : hitbox.track) {
+        checker.range("track", key.a, -max_reach_m, max_reach_m);
+        checker.range("track", key.b, -max_reach_m, max_reach_m);
+    }
+    const auto has_capsule = [&](const Rig& rig) {
+        return std::ranges::count(rig.capsules, hitbox.capsule, &RigCapsule::name) > 0;
+    };
+    checker.require(hitbox.capsule.empty() || std::ranges::any_of(game.rigs, has_capsule), "capsule",
+                    "no rig has a capsule of this name");
+}
+
+void check_melee(const Checker& checker, const Weapon& weapon, const Game& game) {
+    const auto& melee = std::get<MeleeWeapon>(weapon.kind);
+    checker.at_most("hitboxes", melee.hitboxes.size(), max_hitboxes, "hitboxes");
+    std::vector<std::string_view> names;
+    for (std::size_t i = 0; i < melee.hitboxes.size() && !checker.failed(); ++i) {
+        checker.at("hitboxes", i).new_name("name", melee.hitboxes[i].name, names);
+        check_hitbox(checker.at("hitboxes", i), melee.hitboxes[i], melee.duration, game);
+    }
+    checker.at_most("root_motion", melee.root_motion.size(), max_track_keys, "keys");
+    checker.require(melee.root_motion.empty() || is_move(weapon), "root_motion",
+                    "has no effect unless the weapon has hitboxes");
+    for (const Vec3& key : melee.root_motion) {
+        checker.range("root_motion", key, -max_reach_m, max_reach_m);
+    }
+    const TimeRules& time = game.rules.time;
     // A contact that waits for a parry is judged that much later, and its poses must still be in the history.
     const Millis most = time.history - Millis(1000 / time.snapshot_hz + 1);
     checker.require(
-        std::get<MeleeWeapon>(weapon.kind).parry_hold <= most, "parry_hold_ms",
+        melee.parry_hold + weapon.defence <= most, "parry_hold_ms",
         "must be at most " + std::to_string(most.count()) + " (history_ms less one snapshot interval)");
 }
 
@@ -59,7 +91,16 @@ void check_weapon(const Checker& checker, const Weapon& weapon, const Game& game
     if (weapon.charge) check_charge(checker.at("charge"), weapon);
     if (const auto* projectile = std::get_if<ProjectileWeapon>(&weapon.kind))
         check_projectile(checker, *projectile);
-    if (std::holds_alternative<MeleeWeapon>(weapon.kind)) check_melee(checker, weapon, game.rules.time);
+    if (std::holds_alternative<MeleeWeapon>(weapon.kind)) check_melee(checker, weapon, game);
+    checker.require(weapon.on_invulnerable != StopOrPass::stop || pellet_rules(weapon) ||
+                        std::holds_alternative<MeleeWeapon>(weapon.kind),
+                    "on_invulnerable", "nothing stops an explosion or a hazard");
+    // What a verdict waits with must still be in the history afterward.
+    const Millis longest =
+        game.rules.time.history - game.rules.time.max_rewind - game.rules.time.max_pair_gap;
+    checker.require(weapon.defence <= std::max(longest, Millis{0}), "defence_ms",
+                    "must be at most " + std::to_string(std::max(longest, Millis{0}).count()) +
+                        " (history_ms less max_rewind_ms and max_pair_gap_ms)");
 }
 
 }  // namespace hantei

@@ -84,6 +84,8 @@ void for_each_field(MaybeConst<Weapon> auto& weapon, const auto& visit) {
     visit({.key = "targets", .names = {"enemies", "allies", "all"}}, weapon.targets);
     visit({"bounds"}, weapon.bounds);
     visit({"charge"}, weapon.charge);
+    visit({.key = "on_invulnerable", .names = {"stop", "pass"}}, weapon.on_invulnerable);
+    visit({"defence_ms", 0, 1000}, weapon.defence);
 }
 
 void for_each_field(MaybeConst<RayWeapon> auto& ray, const auto& visit) {
@@ -155,16 +157,36 @@ void for_each_field(MaybeConst<ProjectileWeapon> auto& projectile, const auto& v
     visit({"remote"}, projectile.remote);
 }
 
+/// Its other keys are name, track and capsule.
+void for_each_field(MaybeConst<Hitbox> auto& hitbox, const auto& visit) {
+    visit({"radius_m", 0, field_limits::size_m}, hitbox.radius_m);
+    visit({"from_ms", 0, field_limits::duration_ms, Field::required}, hitbox.from);
+    visit({"to_ms", static_cast<double>(hitbox.from.count()) + 1, field_limits::duration_ms, Field::required},
+          hitbox.to);
+    visit({"damage", -field_limits::damage, field_limits::damage}, hitbox.damage);
+    visit({"hit", 0, max_hitboxes - 1}, hitbox.hit);
+}
+
+/// Its other keys are hitboxes and root_motion.
 void for_each_field(MaybeConst<MeleeWeapon> auto& melee, const auto& visit) {
-    visit({"tip_m", 0.01, field_limits::size_m}, melee.tip_m);
-    visit({"hilt_m", 0, melee.tip_m}, melee.hilt_m);
+    const auto of_arc = [&](const Field& field) {
+        return field.only_if(melee.hitboxes.empty(), "the weapon has no hitboxes");
+    };
+    visit(of_arc({"tip_m", 0.01, field_limits::size_m}), melee.tip_m);
+    visit(of_arc({"hilt_m", 0, melee.tip_m}), melee.hilt_m);
     visit({"radius_m", 0, field_limits::size_m}, melee.radius_m);
-    visit({"from_degrees", -360, 360}, melee.from_degrees);
-    visit({"to_degrees", -360, 360}, melee.to_degrees);
-    visit({"roll_degrees", -360, 360}, melee.roll_degrees);
+    visit(of_arc({"from_degrees", -360, 360}), melee.from_degrees);
+    visit(of_arc({"to_degrees", -360, 360}), melee.to_degrees);
+    visit(of_arc({"roll_degrees", -360, 360}), melee.roll_degrees);
     visit({"duration_ms", 1, field_limits::duration_ms}, melee.duration);
     visit({"guard_degrees", 0, 180}, melee.guard_degrees);
     visit({"parry_hold_ms", 0, 500}, melee.parry_hold);
+    visit({.key = "on_wall", .names = {"stop", "pass"}, .absent = 1}, melee.on_wall);
+    visit({.key = "on_guard", .names = {"stop", "pass"}}, melee.on_guard);
+    visit({.key = "on_shield", .names = {"stop", "pass"}}, melee.on_shield);
+    visit({.key = "turn_degrees_per_s", .high = 100'000, .absent = 360}, melee.turn_degrees_per_s);
+    visit({"hit_stop_ms", 0, 1000}, melee.hit_stop);
+    visit({"rehit_ms", 0, field_limits::duration_ms}, melee.rehit);
 }
 
 void for_each_field(MaybeConst<HazardWeapon> auto& hazard, const auto& visit) {

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <variant>
+#include <vector>
 
 #include "base/core/instant.hpp"
 #include "shared/game/attack_values.hpp"
@@ -127,7 +128,35 @@ struct ProjectileWeapon {
     [[nodiscard]] bool can_rest() const { return on_wall != Response::stop || on_body == Response::stick; }
 };
 
-/// A blade that points away from the attack's origin and turns evenly about it.
+/// Whether something ends an attack, or lets it go on.
+enum class StopOrPass : std::uint8_t { stop, pass };
+
+inline constexpr std::size_t max_hitboxes = 8;
+inline constexpr std::size_t max_track_keys = 1024;
+
+/// A capsule that a move strikes with for a while.
+struct Hitbox {
+    struct Key {
+        Vec3 a{0}, b{0};
+    };
+
+    std::string name;
+    /// Without a value it is that of `capsule`, or for a track the weapon's.
+    std::optional<double> radius_m = std::nullopt;
+    /// When it is active, from the start of the move at a play rate of 1.
+    Millis from{0}, to{0};
+    /// In place of the weapon's.
+    std::optional<double> damage = std::nullopt;
+    /// Hitboxes with the same number are one hit, which a victim takes once.
+    std::uint8_t hit = 0;
+    /// Its ends in root space, evenly spaced from `from` to `to`, and blended linearly.
+    std::vector<Key> track{};
+    /// In place of a track: the capsule of the attacker's rig that it follows, as the host poses it.
+    std::string capsule{};
+};
+
+/// A move, whose hitboxes play at the attacker's root. Without any it is an arc: one blade that points away
+/// from the attack's origin and turns evenly about it.
 struct MeleeWeapon {
     /// The blade's ends, as distances from the origin.
     double hilt_m = 0.3;
@@ -143,6 +172,17 @@ struct MeleeWeapon {
     double guard_degrees = 70;
     /// A victim that starts to block within this time after the contact parries it.
     Millis parry_hold{0};
+    /// The level and doors; a victim's guard; and armour, and the boxes that a body carries.
+    StopOrPass on_wall = StopOrPass::pass, on_guard = StopOrPass::stop, on_shield = StopOrPass::stop;
+    /// How fast steering can turn it.
+    double turn_degrees_per_s = 360;
+    /// How long it pauses after a step in which it has hit.
+    Millis hit_stop{0};
+    /// After how long a victim can take the same hit again. Zero is never.
+    Millis rehit{0};
+    std::vector<Hitbox> hitboxes{};
+    /// Where the root is, relative to its start, evenly spaced over the duration. It may be empty.
+    std::vector<Vec3> root_motion{};
 };
 
 enum class HazardShape : std::uint8_t { sphere, capsule, box };
@@ -211,7 +251,23 @@ struct Weapon {
     /// What a player's attack may fill in. A value without an interval must be the weapon's own.
     std::optional<ValueBounds> bounds = std::nullopt;
     std::optional<Charge> charge = std::nullopt;
+    /// Without a value, an invulnerable body stops a ray or a projectile, and lets anything else pass.
+    std::optional<StopOrPass> on_invulnerable = std::nullopt;
+    /// The longest that a verdict waits for a victim's own lag, so that its dodge or block can count.
+    Millis defence{0};
 };
+
+/// Whether its origin is the attacker's root, rather than its eye.
+[[nodiscard]] inline bool is_move(const Weapon& weapon) {
+    const auto* melee = std::get_if<MeleeWeapon>(&weapon.kind);
+    return melee != nullptr && !melee->hitboxes.empty();
+}
+
+/// Whether a swing with the one ends its body's swing with the other, as the next move of a combo does.
+[[nodiscard]] inline bool cancels(const Weapon& next, const Weapon& earlier) {
+    return next.cooldown_group == earlier.cooldown_group && std::holds_alternative<MeleeWeapon>(next.kind) &&
+           std::holds_alternative<MeleeWeapon>(earlier.kind);
+}
 
 /// Whether its attacks take time, rather than being judged at one instant.
 [[nodiscard]] inline bool is_live(const Weapon& weapon) {

@@ -14,6 +14,25 @@ constexpr Failure no_such_body{Code::not_found,
                                "no body has this entity in the newest tick or the open one; pose it first"};
 constexpr Failure no_such_player{Code::not_found, "the host has not added this player"};
 
+/// Attacks are judged against snapshots. So a dodge or a block that came and went between two of them is
+/// shown in the second.
+std::uint16_t defence_between_snapshots(const PoseHead& head, Tick tick, const History& history) {
+    const std::int64_t interval = history.shape().snapshot_interval;
+    if (interval == 1 || tick.number % interval != 0 || tick <= history.newest_tick()) return 0;
+    const auto ring = history.ring_of(head.entity);
+    const auto flags_at = [&](Tick earlier) -> int {
+        if (!ring || history.presence(earlier, *ring) != Presence::present) return 0;
+        const PoseHead sample = history.sample(earlier, *ring).head;
+        return sample.life == head.life ? sample.flags & (pose_flags::invulnerable | pose_flags::blocking)
+                                        : 0;
+    };
+    int between = 0;
+    for (std::int64_t back = 1; back < interval; ++back) {
+        between |= flags_at(tick - back);
+    }
+    return static_cast<std::uint16_t>(between == 0 ? 0 : between & ~flags_at(tick - interval));
+}
+
 }  // namespace
 
 Host::Host(const Game& game, HostSettings settings, std::uint64_t identity, Random seeds)
@@ -63,7 +82,9 @@ CallResult Host::open_tick(Tick tick, Instant now) {
     return source_.open_tick(tick);
 }
 
-CallResult Host::pose(const PoseView& pose) {
+CallResult Host::pose(const PoseView& given) {
+    PoseView pose = given;
+    pose.head.flags |= defence_between_snapshots(pose.head, source_.tick(), history());
     const auto newest = pose.head.has_parts_off != 0 ? history().newest_closed() : std::nullopt;
     const auto before = newest ? history().source(*newest, pose.head.entity) : std::nullopt;
     if (!before || before->head.rig != pose.head.rig || !check(pose, game_.rigs)) return source_.add(pose);

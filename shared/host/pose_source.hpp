@@ -27,6 +27,8 @@ public:
 
     /// The entity's pose so far in the open tick or, while none is open, in the one that closed last.
     [[nodiscard]] std::optional<PoseHead> pose_of(EntityId entity) const;
+    /// The tick that is open, or that closed last.
+    [[nodiscard]] Tick tick() const { return tick_; }
     [[nodiscard]] const Props& props() const { return props_; }
     [[nodiscard]] Epoch epoch() const { return epoch_; }
     [[nodiscard]] const MatchClock& clock() const { return clock_; }

@@ -7,6 +7,8 @@ namespace hantei {
 Attacker attacker_at(const PoseHead& sample, Tick tick, const History& history) {
     Attacker attacker{sample.entity, sample.life, sample.team};
     attacker.discontinuity = sample.discontinuity;
+    attacker.rig = sample.rig;
+    attacker.scale = sample.scale;
     auto& ancestors = attacker.ancestors;
     const auto is_new = [&](EntityId body) {
         return body != sample.entity &&

@@ -26,6 +26,9 @@ struct Attacker {
     std::uint8_t discontinuity = 0;
     /// Whether its client may have taken it for another life, and so have put a blast on another body.
     bool is_life_in_doubt = false;
+    /// As in its pose. A move is played at this size.
+    std::uint8_t rig = 0;
+    std::uint16_t scale = unit_scale;
 
     void draw_vehicle_at_view() {
         vehicle_shift = {};

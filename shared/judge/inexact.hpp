@@ -42,6 +42,10 @@ enum class Inexact : std::uint8_t {
     unverified_origin,
     /// The hazard was kept from a body that was in the weapon's `max_stacks` already.
     max_stacks,
+    /// A victim's dodge or block counted that showed only after the contact.
+    late_defence,
+    /// A player's move follows its live pose, which its client does not have yet.
+    live_pose,
     /// The match said that the verdict is inexact. The wire does not carry the cause.
     remote,
 };

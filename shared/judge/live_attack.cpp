@@ -5,13 +5,29 @@
 #include "shared/judge/live/step.hpp"
 
 namespace hantei {
+namespace {
+
+/// A player's samples show what it did at about the time that its attack arrives. It is a whole number of
+/// snapshot intervals, so that a step lies between two samples on both timelines. The host's own attack has
+/// no lead.
+Duration pose_lead_of(const Attack& attack, MatchTime arrival, const History& history) {
+    if (attack.fire == attack.view.time) return {};
+    const std::int64_t interval = Duration::ticks(history.shape().snapshot_interval).fractions;
+    return {std::max<std::int64_t>((arrival - attack.view.time).fractions + interval / 2, 0) / interval *
+            interval};
+}
+
+}  // namespace
 
 LiveAttack::Kind LiveAttack::launch(const Attack& attack, MatchTime present, const Ignored& ignored,
                                     const Game& game, const History& history, SpreadSeed seed) {
     const Weapon& weapon = game.weapons[attack.weapon];
     const TickRate rate = game.rules.time.tick_rate;
-    if (const auto* melee = std::get_if<MeleeWeapon>(&weapon.kind))
-        return live::Swing(attack.aim, *melee, judged_value(weapon, attack.values, Varied::play_rate), rate);
+    if (const auto* melee = std::get_if<MeleeWeapon>(&weapon.kind)) {
+        return live::Swing(attack.aim, ignored.attacker(), *melee,
+                           judged_value(weapon, attack.values, Varied::play_rate),
+                           pose_lead_of(attack, present, history), game);
+    }
     const Targets targets(ignored, attack.view, history);
     const Vec3 origin = in_the_open(decode(attack.aim.origin), game.level, targets);
     if (std::holds_alternative<HazardWeapon>(weapon.kind)) {
@@ -42,13 +58,16 @@ LiveAttack::LiveAttack(const Attack& attack, const Attacker& attacker, MatchTime
     if (const auto* melee = std::get_if<MeleeWeapon>(&weapon)) {
         hold_ = game.rules.time.tick_rate.duration(melee->parry_hold);
         if (hold_ != Duration{}) inexact_ = Inexact::parry_hold;
+        const Duration lead = std::get<live::Swing>(kind_).pose_lead();
+        if (lead != Duration{}) inexact_ = Inexact::live_pose;
+        hold_ = std::max(hold_, lead);
     }
     hold_ = std::max(hold_, attacker.vehicle_lead);
 }
 
-live::Step LiveAttack::step_between(Duration start, Duration end, const Game& game,
-                                    const History& history) const {
-    return {{game, history, game.weapons[weapon_], ignored_, damage_scale_}, began_, start, end};
+live::Step LiveAttack::step_between(Duration start, Duration end, const Game& game, const History& history,
+                                    const Defenders* defenders) const {
+    return {{game, history, game.weapons[weapon_], ignored_, damage_scale_, defenders}, began_, start, end};
 }
 
 live::Step LiveAttack::last_instant(const Game& game, const History& history) const {
@@ -58,7 +77,8 @@ live::Step LiveAttack::last_instant(const Game& game, const History& history) co
 void LiveAttack::for_each_place(const Game& game, AttackPlaceVisitor visit) const {
     if (const auto* projectile = std::get_if<live::Projectile>(&kind_)) projectile->for_each_place(visit);
     if (const auto* hazard = std::get_if<live::Hazard>(&kind_)) visit(hazard->place());
-    if (const auto blade = blade_at(game, 1)) visit({blade->b});
+    if (const auto* swing = std::get_if<live::Swing>(&kind_))
+        visit(swing->place(std::get<MeleeWeapon>(game.weapons[weapon_].kind)));
 }
 
 void LiveAttack::outline(const Game& game, const History& history, AttackShapeVisitor visit) const {
@@ -88,10 +108,10 @@ bool LiveAttack::can_step(const Game& /*game*/, const History& history) const {
 }
 
 Ruling LiveAttack::step_to(MatchTime end, const Game& game, const History& history,
-                           live::IsSaturated is_saturated) {
+                           live::IsSaturated is_saturated, const Defenders* defenders) {
     Ruling ruling;
     if (!has_ended()) {
-        const live::Step step = step_between(elapsed_, end - began_, game, history);
+        const live::Step step = step_between(elapsed_, end - began_, game, history, defenders);
         const auto advance = [&]<typename Weapon>(Weapon& kind) -> std::optional<Reason> {
             if constexpr (std::is_same_v<Weapon, live::Hazard>) {
                 kind.advance(step, is_saturated, ruling.contacts);
@@ -104,6 +124,10 @@ Ruling LiveAttack::step_to(MatchTime end, const Game& game, const History& histo
         const auto stop = std::visit(advance, kind_);
         elapsed_ = step.end();
         delay_base_ = step.delay_base();
+        if (const auto* swing = std::get_if<live::Swing>(&kind_)) {
+            if (!ending_) duration_ = limit_ = swing->duration();
+            stopped_by_ = swing->turned_by();
+        }
         if (stop || (has_ended() && duration_ < limit_)) ending_.reset();
         if (stop) {
             stopped_by_ = *stop;
@@ -112,6 +136,7 @@ Ruling LiveAttack::step_to(MatchTime end, const Game& game, const History& histo
             expire(step, ruling.contacts);
         }
         if (inexact_ == Inexact::exact && !step.is_exact()) inexact_ = Inexact::missing_snapshot;
+        if (defenders != nullptr && defenders->has_found()) inexact_ = Inexact::late_defence;
         const bool may_burst_on_other_life = ignored_.attacker().is_life_in_doubt && has_ended();
         if (may_burst_on_other_life && step.attacker_to_come()) inexact_ = Inexact::attacker_changed;
         has_hit_ = has_hit_ || has_hit(ruling.contacts);

@@ -37,7 +37,7 @@ public:
     /// Visits its shapes at `time()`, for a tool to draw. A blade that was stopped partway through the last
     /// step lies where that step would have ended.
     void outline(const Game& game, const History& history, AttackShapeVisitor visit) const;
-    /// For a swing, its blade at a fraction of the last step.
+    /// For a swing that has an active blade, that blade at a fraction of the last step.
     [[nodiscard]] std::optional<Capsule> blade_at(const Game& game, double fraction) const;
 
     /// The match time at which the next step ends.
@@ -48,15 +48,16 @@ public:
     [[nodiscard]] bool can_step(const Game& game, const History& history) const;
     /// Takes one step. The outcome is `pending` until the last one, where it is that of the whole attack.
     /// A hazard does not enter a body that `is_saturated`.
-    [[nodiscard]] Ruling step(const Game& game, const History& history, live::IsSaturated is_saturated) {
-        return step_to(step_end(), game, history, is_saturated);
+    [[nodiscard]] Ruling step(const Game& game, const History& history, live::IsSaturated is_saturated,
+                              const Defenders* defenders = nullptr) {
+        return step_to(step_end(), game, history, is_saturated, defenders);
     }
     [[nodiscard]] Ruling step(const Game& game, const History& history) {
         return step(game, history, [](EntityId) { return false; });
     }
     /// Takes part of a step, for drawing. `end` lies after `time()`, and no later than `step_end()`.
     [[nodiscard]] Ruling step_to(MatchTime end, const Game& game, const History& history,
-                                 live::IsSaturated is_saturated);
+                                 live::IsSaturated is_saturated, const Defenders* defenders = nullptr);
 
     /// Ends the attack where it stands, with the outcome so far.
     [[nodiscard]] Ruling end_now(Ending how, const Game& game, const History& history);
@@ -85,7 +86,7 @@ private:
     [[nodiscard]] static Kind launch(const Attack& attack, MatchTime present, const Ignored& ignored,
                                      const Game& game, const History& history, SpreadSeed seed);
     [[nodiscard]] live::Step step_between(Duration start, Duration end, const Game& game,
-                                          const History& history) const;
+                                          const History& history, const Defenders* defenders = nullptr) const;
     /// The last instant of the step before, whose samples are certain to have come.
     [[nodiscard]] live::Step last_instant(const Game& game, const History& history) const;
     /// Its time is up at the end of this step.
@@ -101,7 +102,8 @@ private:
     std::optional<Duration> grip_;
     Duration delay_base_;
     double damage_scale_;
-    /// How far past a step's end the attack looks: for a parry, or for its driver's vehicle.
+    /// How far past a step's end the attack looks: for a parry, for its attacker's live pose, or for its
+    /// driver's vehicle.
     Duration hold_;
     WeaponIndex weapon_;
     bool is_guided_;

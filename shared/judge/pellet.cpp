@@ -105,7 +105,7 @@ template <bool IsShifted>
 inline double Pellet::test_body(const Candidate& candidate) {
     if (candidate.bounds.has_solids || !shot_.passed.empty()) [[unlikely]] {
         test_with_solids<IsShifted>(candidate);
-    } else if (shot_.targets().tests_capsules(candidate.state())) {
+    } else if (shot_.tests_capsules(candidate.state())) {
         test_capsules<IsShifted>(candidate, candidate.capsules);
     }
     return horizon_m();
@@ -113,8 +113,7 @@ inline double Pellet::test_body(const Candidate& candidate) {
 
 template <bool IsShifted>
 [[gnu::noinline]] void Pellet::test_with_solids(const Candidate& candidate) {
-    const PartBits tested =
-        shot_.targets().tests_capsules(candidate.state()) ? candidate.capsules : PartBits{};
+    const PartBits tested = shot_.tests_capsules(candidate.state()) ? candidate.capsules : PartBits{};
     const PartBits armour = tested & candidate.bounds.armour, soft = tested - armour;
     const bool is_passed = std::ranges::count(shot_.passed, candidate.state().entity) > 0;
     const auto capsules =

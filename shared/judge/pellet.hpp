@@ -22,6 +22,9 @@ struct Shot {
     std::span<const EntityId> passed{};
 
     [[nodiscard]] Targets targets() const { return {ignored, view, history}; }
+    [[nodiscard]] bool tests_capsules(const PoseHead& body) const {
+        return rules.tests_capsules(ignored, body, view, history);
+    }
     [[nodiscard]] EntityId attacker() const { return ignored.attacker().entity; }
 };
 

@@ -96,7 +96,7 @@ void HitResolver::add_obstacle(const Obstacle& obstacle, std::size_t& spare) {
     if (ending_) return;
     const auto& [target, crossing, cost_m, role] = obstacle;
     const bool is_level = target.entity == EntityId::none;
-    const Reason immunity = rules_.blocked_by(target);
+    const Reason immunity = !is_level && rules_.is_invulnerable(target) ? Reason::invulnerable : Reason::none;
     const bool is_spared = rules_.ignored != nullptr && rules_.ignored->spares(target.team);
     const double damage =
         is_level || is_spared || immunity != Reason::none ? 0 : damage_of(rules_, crossing) * pierced_.kept;

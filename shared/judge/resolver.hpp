@@ -5,6 +5,7 @@
 
 #include "shared/game/game.hpp"
 #include "shared/judge/crossing.hpp"
+#include "shared/judge/defenders.hpp"
 #include "shared/judge/ignored.hpp"
 
 // The hit resolver. Every kind of weapon finds its crossings by its own geometry and leaves the rest to this
@@ -33,19 +34,30 @@ struct HitRules {
     std::size_t pierce_obstacles = max_pierced;
     /// Null, or what decides whose boxes take nothing.
     const Ignored* ignored = nullptr;
+    /// Null unless late dodges count.
+    const Defenders* defenders = nullptr;
 
-    /// These rules for one attack, which `the_ignored` must outlive.
-    [[nodiscard]] HitRules for_attack(const Ignored& the_ignored, double damage_scale) const {
+    /// These rules for one attack, which both of these must outlive.
+    [[nodiscard]] HitRules for_attack(const Ignored& the_ignored, double damage_scale,
+                                      const Defenders* the_defenders) const {
         HitRules rules = *this;
         rules.damage *= damage_scale;
         rules.ignored = &the_ignored;
+        rules.defenders = the_defenders;
         return rules;
+    }
+
+    /// `body` is a `PoseHead` or a `HitTarget`.
+    template <typename State>
+    [[nodiscard]] bool is_invulnerable(const State& body) const {
+        return (body.flags & pose_flags::invulnerable) != 0 ||
+               (defenders != nullptr && defenders->dodges(body.entity, body.life));
     }
 
     /// Whether the body's capsules can be touched at all: teams, the dead and the attacker itself.
     [[nodiscard]] bool tests_capsules(const Ignored& passed, const PoseHead& body, const View& view,
                                       const History& history) const {
-        if (passes_invulnerable && (body.flags & pose_flags::invulnerable) != 0) return false;
+        if (passes_invulnerable && is_invulnerable(body)) return false;
         if (hurts_attacker && body.entity == passed.attacker().entity)
             return (body.flags & pose_flags::dead) == 0;
         return !passed.capsules(body, view, history);
@@ -53,8 +65,7 @@ struct HitRules {
 
     /// Why a body stops the attack without taking a hit. `Reason::none` if it takes the hit.
     [[nodiscard]] Reason blocked_by(const HitTarget& body, Reason defence = Reason::none) const {
-        return !passes_invulnerable && (body.flags & pose_flags::invulnerable) != 0 ? Reason::invulnerable
-                                                                                    : defence;
+        return !passes_invulnerable && is_invulnerable(body) ? Reason::invulnerable : defence;
     }
 
     /// Whether the attack goes on through a body, when it has already passed `passed` others.
@@ -82,11 +93,11 @@ struct HitRules {
     } else {
         rules.falloff = {};
         rules.pierce_bodies = HitRules::every_body;
-        if (const auto* hazard = std::get_if<HazardWeapon>(&weapon.kind)) {
-            rules.passes_invulnerable = true;
+        rules.passes_invulnerable = true;
+        if (const auto* hazard = std::get_if<HazardWeapon>(&weapon.kind))
             rules.hit_groups = hazard->hit_groups;
-        }
     }
+    if (weapon.on_invulnerable) rules.passes_invulnerable = weapon.on_invulnerable == StopOrPass::pass;
     return rules;
 }
 

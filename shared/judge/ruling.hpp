@@ -48,12 +48,14 @@ enum class ContactKind : std::uint8_t {
     bounced = 10,
     stuck = 11,
     rested = 12,
+    /// A guard or a parry that turned a blade from one victim, and did not end the swing.
+    guarded = 13,
 };
 
 [[nodiscard]] constexpr const char* name(ContactKind kind) {
     constexpr const char* names[] = {"hit",      "crossed", "stopped", "pierced", "exploded",
                                      "splashed", "entered", "stayed",  "left",    "absorbed",
-                                     "bounced",  "stuck",   "rested"};
+                                     "bounced",  "stuck",   "rested",  "guarded"};
     return names[static_cast<std::size_t>(kind)];
 }
 

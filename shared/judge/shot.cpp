@@ -8,11 +8,11 @@ namespace hantei {
 namespace {
 
 [[gnu::noinline]] void judge_explosion(const Attack& attack, const Ignored& ignored, const Game& game,
-                                       const History& history, Ruling& ruling) {
+                                       const History& history, const Defenders* defenders, Ruling& ruling) {
     const Weapon& weapon = game.weapons[attack.weapon];
-    const live::Step instant(
-        {game, history, weapon, ignored, judged_value(weapon, attack.values, Varied::damage_scale)},
-        attack.view, {}, {});
+    const live::Step instant({game, history, weapon, ignored,
+                              judged_value(weapon, attack.values, Varied::damage_scale), defenders},
+                             attack.view, {}, {});
     const Vec3 centre = in_the_open(decode(attack.aim.origin), game.level, {ignored, attack.view, history});
     live::explode(instant, explosion_of(weapon).value(), {0, centre, {0, 1, 0}}, 0, ruling.contacts);
     if (has_hit(ruling.contacts)) ruling.outcome = Outcome::hit;
@@ -21,14 +21,14 @@ namespace {
 }  // namespace
 
 Ruling judge_shot(const Attack& attack, const Attacker& attacker, SpreadSeed seed, const Game& game,
-                  const History& history) {
+                  const History& history, const Defenders* defenders) {
     Ruling ruling;
     ruling.outcome = Outcome::miss;
     const Weapon& weapon = game.weapons[attack.weapon];
     const Ignored ignored(attacker, weapon, game.rules);
     const auto* ray = std::get_if<RayWeapon>(&weapon.kind);
     if (ray == nullptr) {
-        judge_explosion(attack, ignored, game, history, ruling);
+        judge_explosion(attack, ignored, game, history, defenders, ruling);
         return ruling;
     }
     const bool is_as_written = !weapon.charge && attack.values.given == AttackValues{}.given;
@@ -43,7 +43,7 @@ Ruling judge_shot(const Attack& attack, const Attacker& attacker, SpreadSeed see
                     attack.aim.origin,
                     value(Varied::range_m, ray->range_m),
                     ray->radius_m,
-                    hit_rules(game, weapon).for_attack(ignored, value(Varied::damage_scale, 1))};
+                    hit_rules(game, weapon).for_attack(ignored, value(Varied::damage_scale, 1), defenders)};
     const bool follows_aim = attack.pellets.empty() && ray->pellets == 1 &&
                              value(Varied::spread_degrees, ray->spread_degrees) == 0;
     const Pellets pattern = follows_aim ? Pellets{} : pellet_directions(attack, seed, weapon);

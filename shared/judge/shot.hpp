@@ -2,7 +2,7 @@
 
 #include "shared/game/game.hpp"
 #include "shared/judge/attacker.hpp"
-#include "shared/judge/ruling.hpp"
+#include "shared/judge/defenders.hpp"
 
 namespace hantei {
 
@@ -17,6 +17,7 @@ using Pellets = FixedVector<FixedDirection, max_pellets>;
 
 /// Judges a ray or an explosion, at one instant, against the bodies as its view places them. Reads only.
 [[nodiscard]] Ruling judge_shot(const Attack& attack, const Attacker& attacker, SpreadSeed seed,
-                                const Game& game, const History& history);
+                                const Game& game, const History& history,
+                                const Defenders* defenders = nullptr);
 
 }  // namespace hantei

@@ -12,6 +12,9 @@ constexpr double seated_m = 0.002;
 /// only if that fits this many times better, or, while the samples have yet to get there, the second many.
 constexpr double driver_odds = 8, extrapolated_driver_odds = 2;
 
+/// A move's origin is its attacker's root, which lies on the floor. Both are compared this much higher.
+constexpr Vec3 root_lift_m{0, 0.5, 0};
+
 /// Whether it is a hazard that is cast on its attacker, and goes where that goes.
 bool is_aura(const Weapon& weapon) {
     const auto* hazard = std::get_if<HazardWeapon>(&weapon.kind);
@@ -88,7 +91,8 @@ AttackerPath::AttackerPath(const Attack& attack, const Game& game, const History
     : attack_(attack),
       game_(game),
       history_(history),
-      origin_(decode(attack.aim.origin)),
+      is_move_(is_move(game.weapons[attack.weapon])),
+      origin_(decode(attack.aim.origin) + (is_move_ ? root_lift_m : Vec3(0))),
       tolerance_m_(game.weapons[attack.weapon].origin_tolerance_m.value_or(game.rules.origin_tolerance_m)) {
     const View& view = attack.view;
     const auto own = std::ranges::find(view.overrides, attack.attacker, &Override::entity);
@@ -156,7 +160,7 @@ Result<Attacker, Rejection> AttackerPath::locate(const LifeSpan& life,
 }
 
 std::optional<Drive> AttackerPath::drive_of(const Attacker& attacker, const LifeSpan& life) const {
-    if (attacker.ancestors.empty()) return std::nullopt;
+    if (attacker.ancestors.empty() || is_move_) return std::nullopt;
     double passenger_m = std::numeric_limits<double>::infinity();
     for (const EntityId ancestor : attacker.ancestors) {
         const auto vehicle = as_drawn(ancestor);
@@ -179,7 +183,7 @@ std::optional<Drive> AttackerPath::drive_of(const Attacker& attacker, const Life
 std::optional<AttackerPath::Point> AttackerPath::point_at(Tick tick, const Body* drawn_vehicle) const {
     const auto body = body_at(tick, attack_.attacker, game_, history_);
     if (!body) return std::nullopt;
-    Vec3 eye = body->eye();
+    Vec3 eye = is_move_ ? body->position() + root_lift_m : body->eye();
     Vec3 axis = body->to_world(Vec3(0, body->axes().to_local(eye - body->position()).y, 0));
     if (drawn_vehicle != nullptr) {
         const auto vehicle = body_at(tick, drawn_vehicle->state().entity, game_, history_);
@@ -328,6 +332,7 @@ Inexact AttackerPath::doubt_about(const Attacker& attacker) const {
     // A client can only guess a shift.
     const bool is_in_doubt =
         known.team != attacker.team || known.ancestors != attacker.ancestors ||
+        (is_move_ && (known.rig != attacker.rig || known.scale != attacker.scale)) ||
         (!attacker.vehicle_shift.is_identity() && depends_on_shift(attacker)) ||
         (is_aura(weapon) && (known.life != attacker.life || known.discontinuity != attacker.discontinuity));
     return is_in_doubt ? Inexact::attacker_changed : Inexact::exact;

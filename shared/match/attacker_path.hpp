@@ -80,6 +80,8 @@ private:
     const Attack& attack_;
     const Game& game_;
     const History& history_;
+    /// For a move, the root takes the place of the eye.
+    bool is_move_;
     Vec3 origin_;
     double tolerance_m_;
     /// The tick of the earliest sample that the client can have drawn its own body from.

@@ -3,12 +3,14 @@
 namespace hantei {
 
 LiveAttacks::LiveAttacks(const Game& game, const History& history, const TickHoles& holes,
-                         const MatchClock& clock, const DamageLayer& damage, VerdictQueue& verdicts)
+                         const MatchClock& clock, const DamageLayer& damage, const PlayerTable& players,
+                         VerdictQueue& verdicts)
     : game_(game),
       history_(history),
       holes_(holes),
       clock_(clock),
       damage_(damage),
+      players_(players),
       verdicts_(verdicts),
       stacks_(game) {
     live_.reserve(game.rules.max_live_attacks);
@@ -29,6 +31,12 @@ void LiveAttacks::launch(const OpenVerdict& verdict, const Admission& admission,
     const Attack& attack = admission.attack();
     const Duration limit =
         admission.oldest_view ? std::max(admission.arrival - *admission.oldest_view, Duration{}) : Duration{};
+    for (Entry& earlier : live_) {
+        if (!is_cancelled_by(earlier, admission)) continue;
+        const MatchTime seen = verdict.head.asked + earlier.clamp_shift;
+        if (attacks_[earlier.slot].time() > seen) earlier.verdict.head.inexact.set(Inexact::late_steer);
+        attacks_[earlier.slot].end_at(seen, Ending::cancel);
+    }
     Entry& entry = live_.emplace_back(
         Entry{.sender = admission.sender,
               .slot = attacks_.add(attack, attacker, admission.arrival, game_, history_, admission.seed),
@@ -42,6 +50,19 @@ void LiveAttacks::launch(const OpenVerdict& verdict, const Admission& admission,
         // The host's own attacks and its ends come in order.
         const bool was_before = admission.sender != PlayerId::host && attack.fire <= end.at;
         if (was_before || end.command.which.number) apply(end, entry, true);
+    }
+}
+
+bool LiveAttacks::is_cancelled_by(const Entry& entry, const Admission& next) const {
+    const VerdictHead& head = entry.verdict.head;
+    return head.attacker == next.attack().attacker && entry.sender == next.sender && !entry.ended &&
+           cancels(game_.weapons[next.attack().weapon], game_.weapons[head.weapon]);
+}
+
+void LiveAttacks::doubt_cancelled_by(const Admission& refused) {
+    if (refused.sender == PlayerId::host) return;
+    for (Entry& entry : live_) {
+        if (is_cancelled_by(entry, refused)) entry.verdict.head.inexact.set(Inexact::lost_steer);
     }
 }
 
@@ -152,16 +173,15 @@ void LiveAttacks::interrupt(Entry& entry, MatchTime at) {
     end_now(entry, Ending::interrupt);
 }
 
-void LiveAttacks::step(const PlayerTable& players, const ParkedAttacks& parked,
-                       std::optional<PlayerId> only) {
+void LiveAttacks::step(const ParkedAttacks& parked, std::optional<PlayerId> only) {
     if (live_.empty() || !clock_.newest()) return;
     next_in_pass_ = 0;
     pass_for_ = only;
-    while (!defers_steps_ && continue_pass(players, parked)) {
+    while (!defers_steps_ && continue_pass(parked)) {
     }
 }
 
-bool LiveAttacks::continue_pass(const PlayerTable& players, const ParkedAttacks& parked) {
+bool LiveAttacks::continue_pass(const ParkedAttacks& parked) {
     if (!next_in_pass_) return false;
     const MatchTime newest = MatchTime::at(clock_.newest().value());
     while (*next_in_pass_ < live_.size()) {
@@ -174,7 +194,7 @@ bool LiveAttacks::continue_pass(const PlayerTable& players, const ParkedAttacks&
         if (attack.is_steered()) follow_attacker(entry);
         if (!attack.is_guided()) {
             step_until(entry, MatchTime::at(max_tick));
-        } else if (const PlayerState* player = players.find(entry.sender)) {
+        } else if (const PlayerState* player = players_.find(entry.sender)) {
             step_guided(entry, newest, *player, parked);
         } else {
             step_until(entry, newest);
@@ -215,8 +235,13 @@ void LiveAttacks::step_until(Entry& entry, MatchTime until) {
     VerdictHead& head = entry.verdict.head;
     while (!entry.ended && attack.step_end() <= until && attack.can_step(game_, history_) &&
            !is_at_hole(attack)) {
-        const Ruling ruling = attack.step(
-            game_, history_, [&](EntityId body) { return stacks_.is_saturated(head.weapon, body, now); });
+        const auto is_saturated = [&](EntityId body) { return stacks_.is_saturated(head.weapon, body, now); };
+        const Weapon& weapon = game_.weapons[head.weapon];
+        const std::optional<Ruling> stepped = weapon.defence > Millis{0}
+                                                  ? step_with_defence(attack, weapon, is_saturated)
+                                                  : attack.step(game_, history_, is_saturated);
+        if (!stepped) return;
+        const Ruling& ruling = *stepped;
         // Any steer for this step is now too late, and the attack may end before one arrives to show that. A
         // projectile that has merely flown on is still as its player has it.
         if (entry.is_unattended && (attack.is_steered() || attack.has_ended() || !ruling.contacts.empty())) {
@@ -228,6 +253,23 @@ void LiveAttacks::step_until(Entry& entry, MatchTime until) {
         verdicts_.observer().on_step(head, attack);
         report(entry, ruling, now);
     }
+}
+
+std::optional<Ruling> LiveAttacks::step_with_defence(LiveAttack& attack, const Weapon& weapon,
+                                                     live::IsSaturated is_saturated) const {
+    const TickRate rate = game_.rules.time.tick_rate;
+    const auto lag_of = [this](EntityId entity) { return players_.lag_of(entity); };
+    const Defenders::LagOf lags = lag_of;
+    const Defenders defenders(history_, lags, rate.duration(weapon.defence), attack.time(),
+                              attack.step_end());
+    LiveAttack trial = attack;
+    const Ruling ruling = trial.step(game_, history_, is_saturated, &defenders);
+    const auto* melee = std::get_if<MeleeWeapon>(&weapon.kind);
+    if (defenders.can_yet_defend(ruling.contacts,
+                                 melee != nullptr ? rate.duration(melee->parry_hold) : Duration{}))
+        return std::nullopt;
+    attack = trial;
+    return ruling;
 }
 
 void LiveAttacks::report(Entry& entry, const Ruling& ruling, MatchTime now) {

@@ -15,9 +15,9 @@ namespace hantei {
 /// after which nothing can come for that step. No attack steps over a snapshot that is still on its way.
 class LiveAttacks {
 public:
-    /// All six must outlive it.
+    /// All seven must outlive it.
     LiveAttacks(const Game& game, const History& history, const TickHoles& holes, const MatchClock& clock,
-                const DamageLayer& damage, VerdictQueue& verdicts);
+                const DamageLayer& damage, const PlayerTable& players, VerdictQueue& verdicts);
 
     /// Fails if the match, or this player, has too many.
     [[nodiscard]] RuleCheck check_room(const Admission& admission) const;
@@ -32,6 +32,8 @@ public:
     [[nodiscard]] bool has_swing(PlayerId sender, const Steer& steer) {
         return find_swing(sender, steer) != nullptr;
     }
+    /// Flags the swings that a refused attack has cancelled on its player's screen.
+    void doubt_cancelled_by(const Admission& refused);
     /// A player ends its guided attacks, at its view time.
     void end(const Admission& admission, const End& end);
     /// The host ends attacks, and those that players have made by `now` and that have yet to be launched.
@@ -40,10 +42,10 @@ public:
 
     /// Steps every attack, or those of one sender, as far as it may go, and forgets those that have ended.
     /// After `defer_steps` it only begins that pass, and `continue_pass` does it.
-    void step(const PlayerTable& players, const ParkedAttacks& parked, std::optional<PlayerId> only = {});
+    void step(const ParkedAttacks& parked, std::optional<PlayerId> only = {});
     void defer_steps() { defers_steps_ = true; }
     /// Goes on until one attack has moved, or the pass is over. Returns false if there was no pass.
-    bool continue_pass(const PlayerTable& players, const ParkedAttacks& parked);
+    bool continue_pass(const ParkedAttacks& parked);
 
 private:
     struct Entry {
@@ -68,6 +70,10 @@ private:
 
     void step_guided(Entry& entry, MatchTime newest, const PlayerState& player, const ParkedAttacks& parked);
     void step_until(Entry& entry, MatchTime until);
+    /// Nothing, and the attack stays where it was, while a victim of the step can still defend itself.
+    [[nodiscard]] std::optional<Ruling> step_with_defence(LiveAttack& attack, const Weapon& weapon,
+                                                          live::IsSaturated is_saturated) const;
+    [[nodiscard]] bool is_cancelled_by(const Entry& entry, const Admission& next) const;
     [[nodiscard]] bool is_at_hole(const LiveAttack& attack) const {
         return !holes_.empty() && holes_.any_snapshot_around(attack.time(), attack.reads_until());
     }
@@ -85,6 +91,7 @@ private:
     const TickHoles& holes_;
     const MatchClock& clock_;
     const DamageLayer& damage_;
+    const PlayerTable& players_;
     VerdictQueue& verdicts_;
     /// In order of launch.
     std::vector<Entry> live_;

@@ -39,7 +39,8 @@ Match::Match(const Game& game)
       verdicts_(game.rules, damage_),
       players_(game.rules.max_players),
       parked_(game.rules.max_players),
-      live_(game, history_, holes_, clock_, damage_, verdicts_) {
+      live_(game, history_, holes_, clock_, damage_, players_, verdicts_),
+      held_(game, history_, players_, verdicts_) {
     open_ticks_.reserve(history_.shape().ticks);
 }
 
@@ -60,8 +61,9 @@ bool Match::apply(Instant at, const Samples& samples) {
     } else {
         advance_to(samples, at);
     }
+    held_.release(clock_.now(at), false);
     release_parked(at);
-    live_.step(players_, parked_);
+    live_.step(parked_);
     return true;
 }
 
@@ -122,16 +124,17 @@ void Match::wait(Instant at) {
     finish_work();
     verdicts_.observer().on_wait(at);
     release_parked(at);
-    live_.step(players_, parked_);
+    live_.step(parked_);
 }
 
 void Match::take(Instant /*at*/, const Join& join) {
     players_.join(join);
 }
 
-void Match::take(Instant /*at*/, const Leave& leave) {
+void Match::take(Instant at, const Leave& leave) {
     if (leave.player == PlayerId::host) {
         is_host_lost_ = true;
+        held_.release(clock_.now(at), true);
         return live_.end_all({Rule::host_lost});
     }
     parked_.remove_if([&](const Admission& admission) {
@@ -164,16 +167,20 @@ void Match::take(Instant at, const Submit& submit) {
         const auto parked = parked_.park(admission, at + std::max(rules.max_park, rules.max_view_age));
         if (!parked) reject(admission, parked.error());
     }
-    live_.step(players_, parked_, admission.sender);
+    live_.step(parked_, admission.sender);
 }
 
-void Match::take(Instant /*at*/, const Commit& commit) {
+void Match::take(Instant at, const Commit& commit) {
     PlayerState* player = players_.find(commit.player);
     const Commitment& promise = commit.commitment;
     if (player == nullptr || promise.epoch != epoch()) return;
     player->floor = {std::max(player->floor.fire, promise.clock), std::max(player->floor.view, promise.view)};
     player->commits = true;
-    live_.step(players_, parked_, commit.player);
+    const TimeRules& rules = game_.rules.time;
+    const Duration age =
+        std::min(clock_.now(at) - promise.view, rules.tick_rate.duration(rules.max_view_age));
+    player->measure_lag(age + rules.tick_rate.duration(player->terms.pose_delay), clock_.now(at));
+    live_.step(parked_, commit.player);
 }
 
 void Match::take(Instant /*at*/, const SetHealth& change) {
@@ -183,7 +190,7 @@ void Match::take(Instant /*at*/, const SetHealth& change) {
 
 void Match::take(Instant at, const EndAttacks& command) {
     live_.end(command, clock_.now(at));
-    live_.step(players_, parked_);
+    live_.step(parked_);
 }
 
 void Match::take(Instant at, const SetWeapon& command) {
@@ -216,6 +223,7 @@ void Match::begin_epoch(const Samples& samples) {
         reject(admission, outdated);
         return true;
     });
+    held_.release(MatchTime::at(history_.newest_tick()), true);
     live_.end_all(outdated);
     history_.clear();
     damage_.clear();
@@ -322,6 +330,7 @@ void Match::judge(const Admission& admission, const Accepted& accepted) {
     if (is_live(weapon)) return live_.launch(verdict, judged, accepted.attacker);
     if (const auto* ray = std::get_if<RayWeapon>(&weapon.kind); ray != nullptr && ray->secret_spread)
         verdict.head.inexact.set(Inexact::secret_spread);
+    if (weapon.defence > Millis{0} && !is_host_lost_) return held_.judge(verdict, judged, accepted.attacker);
     verdicts_.add(verdict, judge_shot(attack, accepted.attacker, judged.seed, game_, history_),
                   judged.arrival);
 }
@@ -329,7 +338,10 @@ void Match::judge(const Admission& admission, const Accepted& accepted) {
 void Match::reject(const Admission& admission, const Rejection& rejection) {
     if (try_at_once(admission)) return;
     const auto* steer = std::get_if<Steer>(&admission.action);
-    if (steer == nullptr) return verdicts_.refuse({admission.player, admission.attack()}, rejection);
+    if (steer == nullptr) {
+        live_.doubt_cancelled_by(admission);
+        return verdicts_.refuse({admission.player, admission.attack()}, rejection);
+    }
     if (admission.check) verdicts_.observer().on_steer_rejected(admission, rejection);
     live_.reject_steer(admission.sender, *steer, rejection);
 }
@@ -346,7 +358,7 @@ void Match::restore(const PlayerCheckpoint& checkpoint) {
     players_.join(checkpoint.player->terms);
     if (PlayerState* player = players_.find(checkpoint.player->terms.player)) *player = *checkpoint.player;
     // A floor that rises lets a swing go on, as a commitment does.
-    live_.step(players_, parked_);
+    live_.step(parked_);
 }
 
 }  // namespace hantei

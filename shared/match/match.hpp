@@ -1,6 +1,7 @@
 #pragma once
 
 #include "shared/match/checkpoint.hpp"
+#include "shared/match/held_shots.hpp"
 #include "shared/match/live_attacks.hpp"
 
 namespace hantei {
@@ -36,7 +37,7 @@ public:
     /// same.
     void defer_steps() { live_.defer_steps(); }
     /// Steps about one attack. Returns false if nothing was left to do.
-    bool work() { return live_.continue_pass(players_, parked_); }
+    bool work() { return live_.continue_pass(parked_); }
 
     /// Visits the verdicts and the changes of health since the last call, in order. `visit` must not give the
     /// match input.
@@ -106,6 +107,7 @@ private:
     PlayerTable players_;
     ParkedAttacks parked_;
     LiveAttacks live_;
+    HeldShots held_;
     Timeline timeline_;
     /// The tick that is coming in is the first of an epoch that followed a stall or a pause.
     bool is_after_stall_ = false;

@@ -29,6 +29,13 @@ PlayerState* PlayerTable::find(PlayerId id) const {
     return at != ids_.end() && *at == id ? states_[at - ids_.begin()].get() : nullptr;
 }
 
+Duration PlayerTable::lag_of(EntityId entity) const {
+    for (const auto& state : states_) {
+        if (owns(state->terms.entities, entity)) return state->lag;
+    }
+    return {};
+}
+
 void PlayerTable::reset_floors() {
     for (const auto& state : states_) {
         state->floor = {};

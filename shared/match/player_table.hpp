@@ -14,6 +14,16 @@ struct PlayerState {
     Floor floor;
     /// True once it has sent a commitment. Clients with no Hantei code may never do so.
     bool commits = false;
+    /// How long after a moment its answer to that moment reaches its samples: the recent peak of the age of
+    /// its views on arrival. `lag_at` is when that was last measured.
+    Duration lag{};
+    MatchTime lag_at{};
+
+    void measure_lag(Duration sample, MatchTime now) {
+        // The peak falls by a sixteenth of its excess each time, and by at least 20 ms a second.
+        const Duration fall{std::max(now - std::exchange(lag_at, now), Duration{}).fractions / 50};
+        lag = std::max(sample, lag - std::max(fall, Duration{(lag - sample).fractions / 16}));
+    }
 };
 
 /// A match's players. The host always has an entry, which orders its own swings.
@@ -26,6 +36,8 @@ public:
     void remove(PlayerId id);
     /// Null for a player that has not joined. The state stays where it is until the player is removed.
     [[nodiscard]] PlayerState* find(PlayerId id) const;
+    /// The `lag` of the player who owns the body. Zero for the host's.
+    [[nodiscard]] Duration lag_of(EntityId entity) const;
     /// For a new epoch, in which a client may set its clock back.
     void reset_floors();
     /// In rising order, without the host's.

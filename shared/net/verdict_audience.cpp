@@ -157,7 +157,8 @@ void VerdictAudience::hide(const Verdict& verdict, const PeerState& peer, Snapsh
         // Its point is where the hazard's carrier is now.
         if (contact.kind == ContactKind::left)
             return hazard != nullptr && (hazard->follows || hazard->held) && is_unseen();
-        if (contact.kind == ContactKind::exploded || contact.kind >= ContactKind::bounced)
+        if (contact.kind == ContactKind::exploded ||
+            (contact.kind >= ContactKind::bounced && contact.kind <= ContactKind::rested))
             return has_struck_hidden || ((!knows_attacker || rides_bodies) && is_unseen());
         if (knows_attacker) return false;
         return contact.entity == EntityId::none ||

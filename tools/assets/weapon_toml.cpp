@@ -38,6 +38,30 @@ WeaponIndex cooldown_group_index(const TomlValue& value, std::vector<std::string
     return static_cast<WeaponIndex>(index);
 }
 
+Hitbox read_hitbox(TomlTable table) {
+    Hitbox hitbox{table.need("name").text()};
+    read_fields(table, hitbox);
+    table.read("capsule", hitbox.capsule);
+    for (const TomlValue& key : table.list("track", max_track_keys)) {
+        const std::vector<TomlValue> ends = key.list();
+        if (ends.size() != 2) key.fail("must be the capsule's two ends, such as [[0, 1, 0.3], [0, 1, 1.5]]");
+        hitbox.track.push_back({read_point(ends[0]), read_point(ends[1])});
+    }
+    table.finish();
+    return hitbox;
+}
+
+void read_move(TomlTable& table, MeleeWeapon& melee) {
+    for (const TomlValue& hitbox : table.list("hitboxes", max_hitboxes)) {
+        melee.hitboxes.push_back(read_hitbox(TomlTable(hitbox)));
+        melee.duration =
+            std::max(melee.hitboxes.size() == 1 ? Millis{1} : melee.duration, melee.hitboxes.back().to);
+    }
+    for (const TomlValue& key : table.list("root_motion", max_track_keys)) {
+        melee.root_motion.push_back(read_point(key));
+    }
+}
+
 }  // namespace
 
 Weapon read_weapon(TomlTable table, Game& game) {
@@ -51,6 +75,7 @@ Weapon read_weapon(TomlTable table, Game& game) {
                                                       HazardWeapon{}, ExplosionWeapon{}};
     weapon.kind =
         kinds.at(table.need("kind").choice({"ray", "projectile", "melee", "hazard", "explosion"}, "kind"));
+    if (auto* melee = std::get_if<MeleeWeapon>(&weapon.kind)) read_move(table, *melee);
     std::visit([&](auto& kind) { read_fields(table, kind); }, weapon.kind);
     read_fields(table, weapon);
     table.finish();

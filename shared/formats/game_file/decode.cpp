@@ -11,7 +11,7 @@ namespace {
 constexpr flatbuffers::uoffset_t max_depth = 8;
 /// The verifier's limit: the largest game's tables, with room for rules, groups and materials.
 constexpr auto max_tables = static_cast<flatbuffers::uoffset_t>(
-    max_level_planes + max_level_boxes + max_weapons * (varied_count + 6) +
+    max_level_planes + max_level_boxes + max_weapons * (varied_count + max_hitboxes + 6) +
     max_named * (2 * max_parts_per_rig + max_sets_per_rig + max_bones_per_rig + 2) + 1024);
 
 Vec3 unpack(const baked::Vector& v) {
@@ -113,6 +113,33 @@ Rig read_rig(const baked::Rig& rig) {
             .is_prop = rig.prop()};
 }
 
+/// Many tables can point at one huge vector, so this copies only enough for `check` to refuse it.
+template <typename Vector, typename Read>
+auto read_at_most(const Vector* vector, std::size_t limit, Read read) {
+    std::vector<decltype(read(*vector->Get(0)))> items;
+    for (flatbuffers::uoffset_t i = 0; vector != nullptr && i < vector->size() && i <= limit; ++i) {
+        items.push_back(read(*vector->Get(i)));
+    }
+    return items;
+}
+
+Hitbox read_hitbox(const baked::Hitbox& stored) {
+    auto hitbox = decode_fields<Hitbox>(stored);
+    hitbox.name = read_name(*stored.name());
+    hitbox.capsule = read_name(*stored.capsule());
+    hitbox.track = read_at_most(stored.track(), max_track_keys, [](const baked::HitboxKey& key) {
+        return Hitbox::Key{unpack(key.a()), unpack(key.b())};
+    });
+    return hitbox;
+}
+
+MeleeWeapon read_melee(const baked::MeleeWeapon& stored) {
+    auto melee = decode_fields<MeleeWeapon>(stored);
+    melee.hitboxes = read_at_most(stored.hitboxes(), max_hitboxes, read_hitbox);
+    melee.root_motion = read_at_most(stored.root_motion(), max_track_keys, unpack);
+    return melee;
+}
+
 /// The verifier lets an unknown union tag through.
 bool has_known_kind(const baked::Weapon* weapon) {
     return weapon->kind_type() > baked::WeaponKind::NONE && weapon->kind_type() <= baked::WeaponKind::MAX;
@@ -127,7 +154,7 @@ Weapon read_weapon(const baked::Weapon& stored) {
     if (const auto* kind = stored.kind_as_RayWeapon()) weapon.kind = decode_fields<RayWeapon>(*kind);
     if (const auto* kind = stored.kind_as_ProjectileWeapon())
         weapon.kind = decode_fields<ProjectileWeapon>(*kind);
-    if (const auto* kind = stored.kind_as_MeleeWeapon()) weapon.kind = decode_fields<MeleeWeapon>(*kind);
+    if (const auto* kind = stored.kind_as_MeleeWeapon()) weapon.kind = read_melee(*kind);
     if (const auto* kind = stored.kind_as_HazardWeapon()) weapon.kind = decode_fields<HazardWeapon>(*kind);
     if (const auto* kind = stored.kind_as_ExplosionWeapon())
         weapon.kind = decode_fields<ExplosionWeapon>(*kind);

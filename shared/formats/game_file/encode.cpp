@@ -27,6 +27,10 @@ baked::TreeNode pack(const LevelNode& node) {
     return {node.is_leaf, node.count, node.items[0], node.items[1], node.items[2], node.items[3]};
 }
 
+baked::HitboxKey pack(const Hitbox::Key& key) {
+    return {pack(key.a), pack(key.b)};
+}
+
 template <typename Item>
 auto write_structs(Builder& out, const std::vector<Item>& items) {
     std::vector<decltype(pack(items[0]))> packed;
@@ -130,6 +134,24 @@ auto write_rig(Builder& out, const Rig& rig) {
                             rig.is_prop);
 }
 
+auto write_hitbox(Builder& out, const Hitbox& hitbox) {
+    FieldEncoder table(out, baked::HitboxTypeTable(), hitbox);
+    table.add("name", write_name(out, hitbox.name));
+    table.add("track", write_structs(out, hitbox.track));
+    table.add("capsule", write_name(out, hitbox.capsule));
+    return table.finish<baked::Hitbox>();
+}
+
+template <typename Kind>
+auto write_kind(Builder& out, const flatbuffers::TypeTable* type, const Kind& kind) {
+    FieldEncoder table(out, type, kind);
+    if constexpr (std::is_same_v<Kind, MeleeWeapon>) {
+        if (!kind.hitboxes.empty()) table.add("hitboxes", write_each(out, kind.hitboxes, write_hitbox));
+        if (!kind.root_motion.empty()) table.add("root_motion", write_structs(out, kind.root_motion));
+    }
+    return table.finish();
+}
+
 auto write_weapon(Builder& out, const Weapon& weapon) {
     FieldEncoder table(out, baked::WeaponTypeTable(), weapon);
     table.add("name", write_name(out, weapon.name));
@@ -139,8 +161,7 @@ auto write_weapon(Builder& out, const Weapon& weapon) {
     // The union lists the kinds in the variant's order, after NONE.
     const auto* type = baked::WeaponKindTypeTable()->type_refs[weapon.kind.index()]();
     table.add("kind_type", static_cast<baked::WeaponKind>(weapon.kind.index() + 1));
-    std::visit([&](const auto& kind) { table.add("kind", FieldEncoder(out, type, kind).finish()); },
-               weapon.kind);
+    std::visit([&](const auto& kind) { table.add("kind", write_kind(out, type, kind)); }, weapon.kind);
     return table.finish<baked::Weapon>();
 }
 

@@ -21,7 +21,7 @@ typedef struct {
     hantei_entity attacker;
     uint32_t weapon;
     hantei_claim claim;
-    /* Where the attacker's eye is on its own screen. */
+    /* Where the attacker's eye is on its own screen; for a weapon that `is_move`, its root. */
     hantei_vec3 origin;
     /* Of any length but zero. */
     hantei_vec3 direction;
@@ -141,7 +141,7 @@ enum {
     HANTEI_CONTACT_CROSSED = 1,
     /* What ended a pellet, a projectile or a swing. */
     HANTEI_CONTACT_STOPPED = 2,
-    /* A wall, a box or armour that a pellet passed through. */
+    /* A wall, a box or armour that a pellet or a blade passed through. */
     HANTEI_CONTACT_PIERCED = 3,
     /* The centre of an explosion, and a body that it reached. */
     HANTEI_CONTACT_EXPLODED = 4,
@@ -155,7 +155,9 @@ enum {
     /* What a projectile bounced off, stuck to, or came to rest on. It goes on. */
     HANTEI_CONTACT_BOUNCED = 10,
     HANTEI_CONTACT_STUCK = 11,
-    HANTEI_CONTACT_RESTED = 12
+    HANTEI_CONTACT_RESTED = 12,
+    /* A guard or a parry that turned a blade from one victim, and did not end the swing. */
+    HANTEI_CONTACT_GUARDED = 13
 };
 
 /* One thing that an attack touched. */
@@ -179,6 +181,7 @@ typedef struct {
     hantei_contact_kind kind;
     /* Whether it is with a capsule that counts, and is not armour: hit, splashed, entered or stayed. */
     bool hit;
+    /* For a move, the index of its hitbox. */
     uint8_t pellet;
     /* Each may be HANTEI_NO_INDEX. */
     uint8_t rig, capsule, group, material;

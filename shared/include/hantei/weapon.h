@@ -75,6 +75,8 @@ typedef struct {
     double explosion_radius_m, explosion_damage;
     /* Whether its player may steer a live attack, and whether it may cancel or detonate one. */
     bool can_steer, can_end;
+    /* It has hitboxes, so its origin is the attacker's root, and its direction is where that faces. */
+    bool is_move;
 } hantei_weapon_info;
 
 /* Valid as long as the game. HANTEI_NOT_FOUND past the last. */

@@ -43,6 +43,9 @@ public:
     /// The acceleration bound of a point that is fixed in root space, `arm_m` from the root.
     [[nodiscard]] double rigid_accel_m(double arm_m) const { return turn_accel_m(turn_, arm_m, 0); }
 
+    /// The acceleration bound of one of its capsules.
+    [[nodiscard]] double capsule_accel_m(std::size_t index) const;
+
     /// The mover's first impact on a capsule that is on, on these layers, and not `skipped`. A tie goes to
     /// the lowest capsule.
     template <typename Mover>
@@ -91,7 +94,6 @@ private:
     /// The mid phase: culls the capsules that are outside the box in both samples, on the same side.
     [[nodiscard]] PartBits capsules_within(const AlignedBox& bounds, LayerMask layers) const;
 
-    [[nodiscard]] double capsule_accel_m(std::size_t index) const;
     [[nodiscard]] double box_accel_m(std::size_t index) const;
 
     static void keep_first(std::optional<PartImpact>& first, const std::optional<Impact>& impact,

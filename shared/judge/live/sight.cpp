@@ -25,10 +25,10 @@ void meet_solids(const Step& step, double fraction, const Ray& ray, const Body& 
 }
 
 std::optional<Hit> solid_between(const Step& step, double fraction, const Vec3& from, const Vec3& to,
-                                 EntityId except) {
+                                 EntityId except, bool with_shields = true) {
     std::optional<Hit> first;
     step.for_each_with_solids_near({from, to, 0}, [&](const BodyMotion& motion) {
-        if (motion.state().entity == except) return;
+        if (motion.state().entity == except || (!with_shields && is_shield(motion.at(0)))) return;
         meet_solids(step, fraction, ray_between(from, to), motion.at(fraction),
                     step.tests_boxes(motion.rig(), motion.state()), first);
     });
@@ -70,9 +70,11 @@ bool is_in_sight(const Step& step, const Vec3& viewer, const Body& body, const S
     return raised && has_line_to(step, *raised, body, spot);
 }
 
-std::optional<Hit> obstacle_between(const Step& step, double fraction, const Vec3& from, const Vec3& to) {
+std::optional<Hit> obstacle_between(const Step& step, double fraction, const Vec3& from, const Vec3& to,
+                                    bool with_shields) {
     const auto wall = step.game().level.cast(ray_between(from, to));
-    if (auto solid = solid_between(step, fraction, from, wall ? wall->point : to, EntityId::none))
+    if (auto solid =
+            solid_between(step, fraction, from, wall ? wall->point : to, EntityId::none, with_shields))
         return solid;
     if (!wall) return std::nullopt;
     return step.level_hit({fraction, wall->point, wall->normal}, wall->material, wall->distance);

@@ -10,9 +10,14 @@ namespace hantei::live {
 /// A blast or a hazard that lies lower than this above the ground also looks from this height.
 inline constexpr double kerb_m = 0.3;
 
+/// Whether a solid part is armour or a box that somebody carries, rather than a door or a crate.
+[[nodiscard]] inline bool is_shield(const Body& body) {
+    return !body.rig().capsules.empty() || (body.state().parent != EntityId::none && !body.rig().is_prop);
+}
+
 /// The first wall, box or armour on the way from one point to the other.
 [[nodiscard]] std::optional<Hit> obstacle_between(const Step& step, double fraction, const Vec3& from,
-                                                  const Vec3& to);
+                                                  const Vec3& to, bool with_shields);
 
 /// A point on one of a body's parts.
 struct SurfacePoint {

@@ -19,6 +19,8 @@ struct StepContext {
     const Weapon& weapon;
     const Ignored& ignored;
     double damage_scale;
+    /// Null unless late dodges and blocks count.
+    const Defenders* defenders = nullptr;
 };
 
 /// One step of a live attack: its interval of time, and the rewound bodies and the level during it.
@@ -34,7 +36,12 @@ public:
     [[nodiscard]] const Weapon& weapon() const { return weapon_; }
     [[nodiscard]] const HitRules& rules() const { return rules_; }
     [[nodiscard]] HitRules rules(const Explosion& explosion) const {
-        return hit_rules(game_, explosion).for_attack(ignored_, damage_scale_);
+        return hit_rules(game_, explosion).for_attack(ignored_, damage_scale_, rules_.defenders);
+    }
+    [[nodiscard]] double damage_scale() const { return damage_scale_; }
+    /// The same step, this much later on the bodies' timeline.
+    [[nodiscard]] Step later_by(Duration lead) const {
+        return {{game_, history_, weapon_, ignored_, damage_scale_}, began_ + lead, start_, end_};
     }
     [[nodiscard]] const Ignored& ignored() const { return ignored_; }
 
@@ -89,31 +96,6 @@ public:
     /// Whether the boxes of a body that a blast or a hazard reaches count. The attacker's own do.
     [[nodiscard]] bool tests_own_boxes(const Body& body) const {
         return body.state().entity == ignored_.attacker().entity || tests_boxes(body.rig(), body.state());
-    }
-
-    /// Visits the mover's first impact on the capsules of each body that `is_target`, and on each body's
-    /// boxes. The body is given as it is at the time of impact.
-    template <typename Mover, typename IsTarget, typename OnCapsule, typename OnBox>
-    void sweep_bodies(const Mover& mover, const IsTarget& is_target, const OnCapsule& on_capsule,
-                      const OnBox& on_box) const {
-        const auto is_open = [&](const PoseHead& body) {
-            return tests_capsules(body) && is_target(body.entity);
-        };
-        const auto wanted = [&](const Rig& rig, const PoseHead& body) {
-            return is_open(body) || tests_boxes(rig, body);
-        };
-        for_each_near(envelope(mover), wanted, [&](const BodyMotion& motion) {
-            if (is_open(motion.state())) {
-                if (const auto impact = motion.sweep_capsules(mover, weapon_.layers)) {
-                    on_capsule(motion.at(impact->fraction), *impact);
-                }
-            }
-            if (tests_boxes(motion.rig(), motion.state())) {
-                if (const auto impact =
-                        motion.sweep_boxes([&](const OrientedBox&) -> const Mover& { return mover; }))
-                    on_box(motion.at(impact->fraction), *impact);
-            }
-        });
     }
 
     // An impact as a hit for the resolver. `distance_m` becomes `Contact::distance_m`.
