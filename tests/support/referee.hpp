@@ -17,8 +17,13 @@ inline constexpr PlayerId first_player{1}, second_player{2};
 inline Game armed_game() {
     Game game = small_game();
     game.cooldown_groups = {"guns", "sword", "rocket"};
-    game.weapons.push_back(
-        {"sword", 1, Millis{300}, damage_layer, 50, {}, MeleeWeapon{.duration = Millis{200}}});
+    game.weapons.push_back({"sword",
+                            1,
+                            Millis{300},
+                            damage_layer,
+                            50,
+                            {},
+                            MeleeWeapon{.duration = Millis{200}, .turn_degrees_per_s = 100'000}});
     game.weapons.push_back({"rocket", 2, Millis{0}, damage_layer, 50, {}, ProjectileWeapon{.speed_mps = 50}});
     game.weapons.push_back({"pistol", 0, Millis{100}, damage_layer, 10, {}, RayWeapon{}});
     return game;

@@ -47,6 +47,7 @@ struct Duel : Referee {
     static Game with(Trades trades) {
         Game game = armed_game();
         game.rules.damage.trades = trades;
+        game.weapons[sword].cooldown = Millis{150};
         return game;
     }
     std::string result() {
@@ -145,6 +146,20 @@ TEST_CASE("the host's stagger interrupts a swing at that instant of its attacker
     end(duel, {.how = Ending::interrupt, .which = {.attacker = EntityId{1}}});
     CHECK(duel.result() == word);
     CHECK(duel.verdicts.back().head.inexact);
+}
+
+TEST_CASE("the next move of a combo cancels the last one where its player saw it") {
+    const auto [next_ms, outcome] =
+        GENERATE(table<int, Outcome>({{170, Outcome::miss}, {190, Outcome::hit}}));
+    Duel duel(Trades::fired_before_death);
+    play_to(duel, 520 + next_ms - 10);
+    duel.run_to(520 + next_ms);
+    duel.submit(duel.attack(430 + next_ms, 500 + next_ms, sword));
+    play_to(duel, 1500);
+    std::erase_if(duel.verdicts, [](const Verdict& verdict) { return verdict.head.number != 1; });
+    CHECK(duel.verdicts.back().head.outcome == outcome);
+    CHECK(duel.verdicts.back().head.reason == Reason::cancelled);
+    CHECK_FALSE(duel.verdicts.back().head.inexact);
 }
 
 TEST_CASE("a mine that waits for longer than a contact's delay can count still dates its contact") {

@@ -178,6 +178,7 @@ TEST_CASE("armour stops a projectile and a blade, and says what it took") {
 
     Pose rolling = yard.zombie(1);
     rolling.head.flags = pose_flags::invulnerable;
+    yard.weapon().on_invulnerable = StopOrPass::stop;
     yard.stand(400, {rolling});
     CHECK(yard.told(yard.run()) == "stopped helmet 0");
     CHECK(yard.run().reason == Reason::invulnerable);

@@ -163,7 +163,7 @@ struct Steering {
         glm::dquat turn;
     };
 
-    [[nodiscard]] Capsule blade(const MeleeWeapon& weapon, double elapsed_s) const {
+    [[nodiscard]] Key grip(double elapsed_s) const {
         std::size_t next = 1;
         while (next + 1 < keys.size() && keys[next].elapsed_s < elapsed_s) {
             ++next;
@@ -171,12 +171,27 @@ struct Steering {
         const Key &from = keys[next - 1], &to = keys[next];
         const double share = (elapsed_s - from.elapsed_s) / (to.elapsed_s - from.elapsed_s);
         const double side = glm::dot(from.turn, to.turn) < 0 ? -1 : 1;
+        return {elapsed_s, glm::mix(from.origin, to.origin, share),
+                glm::normalize(from.turn * (1 - share) + to.turn * (side * share))};
+    }
+
+    [[nodiscard]] Capsule blade(const MeleeWeapon& weapon, double elapsed_s) const {
+        const Key at = grip(elapsed_s);
         const double degrees = glm::mix(weapon.from_degrees, weapon.to_degrees, elapsed_s / attack_s);
-        const Vec3 along = glm::normalize(from.turn * (1 - share) + to.turn * (side * share)) *
-                           glm::angleAxis(glm::radians(weapon.roll_degrees), forward) *
+        const Vec3 along = at.turn * glm::angleAxis(glm::radians(weapon.roll_degrees), forward) *
                            glm::angleAxis(glm::radians(degrees), Vec3(0, 1, 0)) * forward;
-        const Vec3 origin = glm::mix(from.origin, to.origin, share);
-        return {origin + along * weapon.hilt_m, origin + along * weapon.tip_m, weapon.radius_m};
+        return {at.origin + along * weapon.hilt_m, at.origin + along * weapon.tip_m, weapon.radius_m};
+    }
+
+    [[nodiscard]] Capsule hitbox(const Hitbox& of, double elapsed_s) const {
+        const Key at = grip(elapsed_s);
+        const double share = (elapsed_s * 1000 - static_cast<double>(of.from.count())) /
+                             static_cast<double>((of.to - of.from).count());
+        const double place = std::clamp(share, 0.0, 1.0) * static_cast<double>(of.track.size() - 1);
+        const Hitbox::Key& before = of.track[static_cast<std::size_t>(std::floor(place))];
+        const Hitbox::Key& after = of.track[static_cast<std::size_t>(std::ceil(place))];
+        return {at.origin + at.turn * glm::mix(before.a, after.a, glm::fract(place)),
+                at.origin + at.turn * glm::mix(before.b, after.b, glm::fract(place)), of.radius_m.value()};
     }
 
     std::vector<Key> keys;
@@ -184,7 +199,7 @@ struct Steering {
     double speed_mps = 0;
 };
 
-/// Steps the swing to its end, with a new grip for every step.
+/// Steps the swing to its end, with a new grip for every step. A level aim stays level.
 Story steer_at_random(Dice& dice, Trial& trial, Vec3 origin, Vec3 aim, Steering& steering) {
     LiveAttack swing = trial.stage.launch(origin, aim, trial.start_s * 1000);
     const MatchTime began = trial.stage.time(trial.start_s * 1000);
@@ -195,7 +210,7 @@ Story steer_at_random(Dice& dice, Trial& trial, Vec3 origin, Vec3 aim, Steering&
         const double elapsed_s = trial.stage.game.rules.time.tick_rate.seconds(swing.step_end() - began);
         const double step_s = elapsed_s - last.elapsed_s;
         origin = snapped(origin + dice.within(8 * step_s));
-        aim = glm::normalize(aim + dice.within(15 * step_s));
+        aim = glm::normalize(aim + dice.within(15 * step_s) * Vec3(1, aim.y != 0, 1));
         steering.keys.push_back({elapsed_s, origin, turn_toward(aim)});
         const double turned = 2 * std::acos(std::min(std::abs(glm::dot(last.turn, turn_toward(aim))), 1.0));
         steering.speed_mps =
@@ -210,13 +225,27 @@ Story steer_at_random(Dice& dice, Trial& trial, Vec3 origin, Vec3 aim, Steering&
 }
 
 MeleeWeapon random_blade(Dice& dice) {
-    return {0,
-            dice.between(0.6, 1.5),
-            dice.flip() ? 0 : dice.between(0, 0.05),
-            dice.between(-180, 0),
-            dice.between(0, 180),
-            dice.between(-180, 180),
-            Millis{100}};
+    return {.hilt_m = 0,
+            .tip_m = dice.between(0.6, 1.5),
+            .radius_m = dice.flip() ? 0 : dice.between(0, 0.05),
+            .from_degrees = dice.between(-180, 0),
+            .to_degrees = dice.between(0, 180),
+            .roll_degrees = dice.between(-180, 180),
+            .duration = Millis{100},
+            .on_wall = StopOrPass::stop,
+            .turn_degrees_per_s = 100'000};
+}
+
+/// One hitbox that jerks about within 1.5 m of the root, for part of the move.
+MeleeWeapon random_move(Dice& dice) {
+    Hitbox hitbox{.radius_m = dice.flip() ? 0 : dice.between(0, 0.05),
+                  .from = Millis{static_cast<int>(dice.between(0, 30))},
+                  .to = Millis{static_cast<int>(dice.between(60, 101))}};
+    hitbox.track.resize(static_cast<std::size_t>(dice.between(1, 10)));
+    for (Hitbox::Key& key : hitbox.track) {
+        key = {forward * 0.6 + dice.within(0.4), forward * 0.6 + dice.within(0.4)};
+    }
+    return {.duration = Millis{100}, .turn_degrees_per_s = 100'000, .hitboxes = {hitbox}};
 }
 
 double blade_speed_mps(const MeleeWeapon& weapon, const Steering& steering) {
@@ -268,6 +297,36 @@ TEST_CASE("steered swings agree with the oracle on moving capsules and boxes") {
         tally.compare(trial, story, trial.window(blade_speed_mps(weapon, steering), [&](double s) {
             return steering.blade(weapon, std::min(s, steering.keys.back().elapsed_s));
         }));
+    }
+    tally.require_plenty();
+}
+
+TEST_CASE("steered moves agree with the oracle on moving capsules") {
+    Tally tally;
+    for (int seed = 0; seed < cases; ++seed) {
+        CAPTURE(seed);
+        Dice dice(seed);
+        const MeleeWeapon weapon = random_move(dice);
+        const Hitbox& hitbox = weapon.hitboxes[0];
+        Trial trial(dice, weapon, false);
+        const Vec3 aim = glm::normalize(dice.direction() * Vec3(1, 0, 1));
+        const Vec3 origin = snapped(trial.near_body(dice, attack_s / 2, 0.6) - aim * 0.6);
+        Steering steering;
+        const Story story = steer_at_random(dice, trial, origin, aim, steering);
+        // An end moves at most 1.4 m between two keys, which are at least 3 ms apart.
+        const double speed_mps = steering.speed_mps + 470 + body_speed_mps;
+        const double from_s = std::chrono::duration<double>(hitbox.from).count();
+        const double to_s =
+            std::min(std::chrono::duration<double>(hitbox.to).count(), steering.keys.back().elapsed_s);
+        Window window;
+        for (std::size_t i = 0; i < 3; ++i) {
+            const auto gap = [&](double s) {
+                return oracle::gap(steering.hitbox(hitbox, s),
+                                   oracle::capsule_field(trial.track.capsule(i, trial.start_s + s)));
+            };
+            window = window.or_sooner(oracle::first_contact(gap, from_s, to_s, speed_mps));
+        }
+        tally.compare(trial, story, window);
     }
     tally.require_plenty();
 }

@@ -9,6 +9,11 @@ MeleeWeapon sword() {
     return {.duration = Millis{120}};
 }
 
+MeleeWeapon stopped_by_walls(MeleeWeapon weapon) {
+    weapon.on_wall = StopOrPass::stop;
+    return weapon;
+}
+
 /// Level with the eye.
 Vec3 at_bearing(double degrees, double distance_m = 1) {
     const SinCos angle = sin_cos_degrees(degrees);
@@ -46,7 +51,7 @@ TEST_CASE("a swing cuts each victim once, in order of contact") {
                  stage.head(4, at_bearing(0, 1.63)), stage.head(5, at_bearing(68)),
                  stage.head(6, at_bearing(0, 0.17)), stage.head(attacker_id, at_bearing(20))});
     const Story story = stage.run();
-    REQUIRE(story.summary() == "hit 2, hit 3, hit 1");
+    REQUIRE(story.summary() == "hit 6, hit 2, hit 3, hit 1");
     CHECK(story.inexact == Inexact::exact);
     CHECK(story.contacts[0].damage == 40);
 }
@@ -81,7 +86,8 @@ TEST_CASE("a swing aimed straight down or straight behind keeps its arc") {
 }
 
 TEST_CASE("steering sweeps the blade to its new grip over the next step") {
-    Stage stage(MeleeWeapon{.from_degrees = 0, .to_degrees = 0, .duration = Millis{50}});
+    Stage stage(MeleeWeapon{
+        .from_degrees = 0, .to_degrees = 0, .duration = Millis{50}, .turn_degrees_per_s = 100'000});
     stage.stand(100, {stage.head(1, at_bearing(90)), stage.head(2, eye + Vec3(0, 0.5, 1))});
     LiveAttack swing = stage.launch();
     REQUIRE(swing.step(stage.game, stage.history()).contacts.empty());
@@ -102,8 +108,8 @@ TEST_CASE("steering sweeps the blade to its new grip over the next step") {
     CHECK_FALSE(swing.can_steer());
 }
 
-TEST_CASE("a wall or a shield ends a swing, and what it cut before stands") {
-    Stage stage(sword());
+TEST_CASE("a wall or a door ends a swing that asks for it, and what it cut before stands") {
+    Stage stage(stopped_by_walls(sword()));
     Poses poses{stage.head(1, at_bearing(40))};
     const bool is_wall = GENERATE(false, true);
     if (is_wall) {
@@ -131,17 +137,45 @@ TEST_CASE("a wall or a shield ends a swing, and what it cut before stands") {
     }
 }
 
-TEST_CASE("a blade whose hilt is past a wall cuts nobody behind it") {
-    Stage stage(sword());
+TEST_CASE("a blade that reaches past a wall cuts nobody behind it") {
+    MeleeWeapon weapon = sword();
+    weapon.hilt_m = GENERATE(0.0, 0.5);
+    weapon.on_wall = GENERATE(StopOrPass::stop, StopOrPass::pass);
+    Stage stage(weapon);
     stage.add_wall(0.1F);
     stage.stand(200, {stage.head(1, at_bearing(0))});
     const Story story = stage.run();
-    CHECK(story.summary() == "stopped 0");
-    CHECK(story.reason == Reason::wall);
+    CHECK(story.summary() == (weapon.on_wall == StopOrPass::stop ? "stopped 0" : ""));
+    CHECK(story.reason == (weapon.on_wall == StopOrPass::stop ? Reason::wall : Reason::none));
+}
+
+TEST_CASE("by default a long sword cuts in a corridor, and up from the floor") {
+    Stage stage(MeleeWeapon{.tip_m = 1.8, .from_degrees = -90, .roll_degrees = GENERATE(0.0, 90.0)});
+    stage.add_ground();
+    stage.add_box({1.35, 2, 0}, {0.2, 4, 20});
+    stage.add_box({-1.35, 2, 0}, {0.2, 4, 20});
+    stage.stand(300, {stage.head(1, at_bearing(0))});
+    CHECK(stage.run().summary() == "hit 1");
+}
+
+TEST_CASE("an enemy who stands inside the attacker is cut") {
+    Stage stage(sword());
+    stage.stand(200, {stage.head(1, at_bearing(0, GENERATE(0.0, 0.05, 0.15)))});
+    CHECK(stage.run().summary() == "hit 1");
+}
+
+TEST_CASE("steering turns a swing no faster than its weapon allows") {
+    Stage stage(MeleeWeapon{.from_degrees = 0, .to_degrees = 0, .turn_degrees_per_s = 400});
+    stage.stand(300, {stage.head(1, at_bearing(60)), stage.head(2, at_bearing(120))});
+    LiveAttack swing = stage.launch();
+    swing.steer(aim_of(eye, at_bearing(170) - eye));
+    const Story story = stage.finish(swing);
+    REQUIRE(story.summary() == "hit 1");
+    CHECK(stage.delay_ms(story.contacts[0]) == Approx((60 - lead_degrees) / 0.4).margin(0.05));
 }
 
 TEST_CASE("two victims that one wall hides alike stop a blade at the same point in either order") {
-    Stage stage(MeleeWeapon{.from_degrees = 0, .duration = Millis{10}});
+    Stage stage(stopped_by_walls({.hilt_m = 0.5, .from_degrees = 0, .duration = Millis{10}}));
     stage.add_wall(0.1F);
     const auto stop = [&](const Poses& poses) {
         stage.stand(10, poses);
@@ -160,10 +194,37 @@ TEST_CASE("a guard holds only within its angle") {
     CHECK(story.reason == (degrees < 70 ? Reason::guard : Reason::none));
 }
 
-TEST_CASE("an invulnerable body stops a blade") {
+TEST_CASE("a blade that passes guards reports each once and cuts whoever comes after") {
+    MeleeWeapon weapon = sword();
+    weapon.on_guard = StopOrPass::pass;
+    Stage stage(weapon);
+    stage.stand(200, {defender(stage, 0, pose_flags::blocking), stage.head(2, at_bearing(40))});
+    const Story story = stage.run();
+    CHECK(story.summary() == "guarded 1, hit 2");
+    CHECK(story.contacts[0].damage == 0);
+}
+
+TEST_CASE("a grab, which has no guard angle, cannot be blocked") {
+    Stage stage(MeleeWeapon{.guard_degrees = 0});
+    stage.stand(300, {defender(stage, 0, pose_flags::blocking)});
+    CHECK(stage.run().summary() == "hit 1");
+}
+
+TEST_CASE("a rolling body shields nobody from a blade, unless the weapon asks") {
     Stage stage(sword());
-    stage.stand(200, {defender(stage, 180, pose_flags::invulnerable)});
+    stage.stand(200, {defender(stage, 180, pose_flags::invulnerable), stage.head(2, at_bearing(20)),
+                      stage.head(3, at_bearing(40))});
+    CHECK(stage.run().summary() == "hit 2, hit 3");
+    stage.weapon().on_invulnerable = StopOrPass::stop;
     CHECK(stage.run().reason == Reason::invulnerable);
+}
+
+TEST_CASE("an arrow passes a rolling body, if the weapon asks") {
+    Stage stage(ProjectileWeapon{.speed_mps = 50});
+    stage.stand(200, {defender(stage, 180, pose_flags::invulnerable), stage.head(2, at_bearing(0, 3))});
+    CHECK(stage.run().reason == Reason::invulnerable);
+    stage.weapon().on_invulnerable = StopOrPass::pass;
+    CHECK(stage.run().summary() == "hit 2");
 }
 
 TEST_CASE("a block that comes after the contact wins only within the parry hold") {
