@@ -10,6 +10,8 @@ using UnityEngine;
 static class BindingTests
 {
     const long TickNs = 15625000;
+    const uint Sword = 4, Frag = 7, Bow = 8;
+    static readonly Vec3 Eye = new Vec3(5, 1.68, 4);
     static byte[] baked, bakedWithParts;
 
     /// <summary>An embedded match, and a client whose packets go through it. The client shoots every frame.</summary>
@@ -19,6 +21,10 @@ static class BindingTests
         public readonly Client Client;
         public int Confirmed, RecordedBytes;
         public MatchEvent LastAboutBody;
+        public Launch LastLaunch;
+        /// <summary>The host's newest final verdict on a weapon other than the rifle. Its contacts are not valid.</summary>
+        public Verdict LastOther;
+        public long NowNs => tick * TickNs;
         readonly byte[] toHost = new byte[Constants.MaxDatagram];
         public readonly Bone[] Bones = new Bone[15];
         int toHostSize;
@@ -64,7 +70,11 @@ static class BindingTests
                 Host.TryRelay(1, new ReadOnlySpan<byte>(toHost, 0, toHostSize), nowNs);
                 toHostSize = 0;
                 Host.Update(nowNs);
-                while (Host.TryPoll(out _)) { }
+                while (Host.TryPoll(out MatchEvent news))
+                {
+                    if (news.Launch.Weapon != 0) LastLaunch = news.Launch;
+                    if (news.Verdict.Weapon != 0 && news.Verdict.Outcome != Outcome.Pending) LastOther = news.Verdict;
+                }
                 while (Client.TryPoll(out MatchEvent next))
                 {
                     if (next.Entity != 0) LastAboutBody = next;
@@ -80,10 +90,9 @@ static class BindingTests
             if (!scene.TryGetBody(2, out Body target)) return;
             Expect(scene.Entities.Length == 2 && target.Capsules.Length == 21);
             Expect(scene.BonesOf(2, BoneSpace.WorldSpace).Length == Bones.Length);
-            var eye = new Vec3(5, 1.68, 4);
-            Expect(scene.Raycast(new RaySegment(eye, target.Eye - eye, 50), Filter.Create(1), out SceneHit hit));
+            Expect(scene.Raycast(new RaySegment(Eye, target.Eye - Eye, 50), Filter.Create(1), out SceneHit hit));
             Expect(hit.Entity == 2);
-            Client.TryAttack(Attack.Create(1, 0, eye, target.Eye - eye), out _);
+            Client.TryAttack(Attack.Create(1, 0, Eye, target.Eye - Eye), out _);
         }
     }
 
@@ -272,7 +281,8 @@ static class BindingTests
             {
                 runTicks(null);
                 Attack attack = Attack.Create(1, 0, new Vec3(0, 1.6, 0), new Vec3(0, 0, 1));
-                Expect(host.TryAttack(attack, Relay.Create(), tick * TickNs, out _) & host.TryPoll(out MatchEvent next));
+                Expect(host.TryAttack(attack, Relay.Create(), tick * TickNs, out _));
+                Expect(host.TryPoll(out MatchEvent next) && next.Type == MatchEventType.Launch && host.TryPoll(out next));
                 return next.Verdict;
             };
 
@@ -296,6 +306,111 @@ static class BindingTests
             Expect(scene.Raycast(ray, Filter.Create(), out SceneHit hit) && hit.Part == game.FindPart(2, "lid"));
             runTicks(() => Expect(host.TryRemove(3) && !host.TryRemove(2)));
             Expect(host.TryGetScene(out scene) && !scene.Raycast(ray, Filter.Create(), out _));
+        }
+    }
+
+    public static void Weapons_are_described()
+    {
+        using (var game = new Game(baked))
+        {
+            Expect(game.TryGetWeapon(Frag, out WeaponInfo frag) && !game.TryGetWeapon(99, out _));
+            Expect(frag.Name == "frag" && frag.Kind == WeaponKind.Projectile && frag.Slot == Frag);
+            Expect(frag.Targets == Targets.Enemies && frag.Values.ChargeMs == 2000 && frag.ExplosionRadiusM == 4);
+            Expect(frag.Bounds.SpeedMps.Low == 5 && frag.Bounds.AddedSpeedMps.High == 10 && !frag.CanEnd);
+            Expect(game.TryGetWeapon(Sword, out WeaponInfo sword) && sword.CanSteer && sword.CanEnd);
+            Expect(Library.NameOf(Reason.NoAmmo) == "no_ammo");
+        }
+    }
+
+    public static void A_bow_is_drawn_and_its_arrow_follows_its_path_with_no_allocation()
+    {
+        using (var duel = new Duel())
+        {
+            duel.Run(128);
+            Attack arrow = Attack.Create(1, Bow, Eye, new Vec3(0, 0, -1));
+            arrow.Tag = ulong.MaxValue;
+            long before = GC.GetAllocatedBytesForCurrentThread();
+            Expect(duel.Client.TryCharge(1, Bow));
+            duel.Run(32);
+            Expect(duel.Client.TryGetReadiness(1, Bow, out ReadinessInfo readiness));
+            Expect(Math.Abs(readiness.ChargeMs - 500) < 2 && readiness.CooldownMs == 0);
+            arrow.Values.ChargeMs = readiness.ChargeMs;
+            Expect(duel.Client.TryGetScene(out Scene scene));
+            PathPoint ahead = scene.PathOf(arrow)[8];
+            Expect(duel.Client.TryAttack(arrow, out Verdict prediction) && prediction.Tag == ulong.MaxValue);
+            duel.Run(8);
+
+            Launch launch = duel.LastLaunch;
+            Expect(launch.Number == prediction.Number && launch.Tag == ulong.MaxValue && IsNear(launch.Origin, 5, 1.68, 4));
+            Expect(Math.Abs(launch.Values.ChargeMs - 500) < 2 && launch.Values.SpeedMps == 70);
+            LiveAttack live = duel.Client.LiveAttacks[0];
+            Expect(live.Weapon == Bow && Math.Abs(live.Velocity.Z + 45.5) < 0.1);
+            Expect(Math.Abs(ahead.Position.Z - (4 - 45.5 * ahead.TimeMs / 1000)) < 0.02);
+            Expect(Math.Abs(live.Position.Z - (4 - 45.5 / 8)) < 0.05);
+            Expect(duel.Host.LiveAttacks.Length == 1 && duel.Host.LiveAttacks[0].Tag == ulong.MaxValue);
+            Expect(GC.GetAllocatedBytesForCurrentThread() == before);
+            Throws<HanteiException>(() => scene.PathOf(Attack.Create(1, 0, Eye, Eye)));
+        }
+    }
+
+    public static void The_host_sets_bounds_and_ammunition_and_resets_cooldowns()
+    {
+        using (var duel = new Duel())
+        {
+            Func<double, Reason> lob = speed =>
+            {
+                Attack frag = Attack.Create(1, Frag, Eye, new Vec3(0, 1, 0));
+                frag.Values.SpeedMps = speed;
+                duel.Run(16);
+                duel.Client.ResetCooldown(1);
+                Expect(duel.Host.TryResetCooldown(1, Frag) && duel.Client.TryAttack(frag, out _));
+                duel.Run(8);
+                Expect(duel.Host.TryEnd(EndRequest.Create(), duel.NowNs));
+                duel.Run(4);
+                return duel.LastOther.Reason;
+            };
+            duel.Run(64);
+            WeaponBounds bounds = WeaponBounds.Create();
+            bounds.SpeedMps = new Interval(5, 8);
+            Expect(duel.Host.TrySetBounds(1, Frag, bounds) && !duel.Host.TrySetBounds(99, Frag, bounds));
+            Expect(duel.Host.TrySetAmmo(1, Frag, 1));
+            Expect(lob(9) == Reason.OutOfBounds && lob(8) == Reason.Cancelled && lob(8) == Reason.NoAmmo);
+            Expect(duel.Host.TryAddAmmo(1, Frag, 1) && duel.Host.TryClearBounds(1, Frag));
+            Expect(lob(9) == Reason.Cancelled && duel.LastOther.Values.SpeedMps == 9);
+        }
+    }
+
+    public static void A_player_cancels_its_swing_and_the_host_attacks_in_its_name()
+    {
+        using (var duel = new Duel())
+        {
+            duel.Run(64);
+            Expect(duel.Client.TryAttack(Attack.Create(1, Sword, Eye, new Vec3(1, 0, 0)), out Verdict swing));
+            duel.Run(4);
+            Expect(duel.Client.TryEnd(EndRequest.Create(Ending.Cancel, swing.Number)));
+            duel.Run(8);
+            Expect(duel.LastOther.Number == swing.Number && duel.LastOther.Reason == Reason.Cancelled);
+
+            Relay relay = Relay.Create();
+            relay.Credit = 1;
+            Expect(duel.Host.TryAttack(Attack.Create(2, Bow, Eye, Eye), relay, duel.NowNs, out ulong number));
+            duel.Run(1);
+            Expect((number & Constants.Credited) != 0 && duel.LastLaunch.Number == number && duel.LastLaunch.Player == 1);
+        }
+    }
+
+    public static void The_host_times_the_charge_of_a_relayed_player()
+    {
+        using (var duel = new Duel())
+        {
+            duel.Host.AddPlayer(2, new uint[] { 2 });
+            duel.Run(32);
+            Expect(duel.Host.TryCharge(2, Bow, Relay.Create(2), duel.NowNs));
+            duel.Run(32);
+            Attack arrow = Attack.Create(2, Bow, new Vec3(1, 1.68, 8), new Vec3(0, 1, 0));
+            Expect(duel.Host.TryAttack(arrow, Relay.Create(2), duel.NowNs, out _));
+            duel.Run(1);
+            Expect(duel.LastLaunch.Player == 2 && Math.Abs(duel.LastLaunch.Values.ChargeMs - 500) < 2);
         }
     }
 

@@ -14,14 +14,15 @@ static class Layouts
     static readonly Dictionary<Type, string> renamed = new Dictionary<Type, string>
     {
         [typeof(BodyPose)] = "pose", [typeof(HalfSpace)] = "plane", [typeof(RaySegment)] = "ray",
-        [typeof(MatchEvent)] = "event", [typeof(Relay)] = "relay_def",
+        [typeof(MatchEvent)] = "event", [typeof(Relay)] = "relay_def", [typeof(AttackValues)] = "values",
+        [typeof(WeaponBounds)] = "bounds", [typeof(EndRequest)] = "end",
     };
 
     static readonly Dictionary<Type, string> prefixes = new Dictionary<Type, string>
     {
         [typeof(LogLevel)] = "LOG_", [typeof(PoseFlags)] = "POSE_", [typeof(Role)] = "ROLE_",
         [typeof(Claim)] = "CLAIM_", [typeof(Reason)] = "REASON_", [typeof(ContactKind)] = "CONTACT_",
-        [typeof(MatchEventType)] = "EVENT_",
+        [typeof(MatchEventType)] = "EVENT_", [typeof(WeaponKind)] = "WEAPON_", [typeof(Targets)] = "TARGETS_",
     };
 
     static string Snake(string name) => Regex.Replace(name, "(?<=.)[A-Z]", "_$0").ToLowerInvariant();

@@ -71,9 +71,37 @@ namespace Hantei
             return isMade;
         }
 
-        /// <summary>Moves a swing that is under way. False once it has ended.</summary>
+        /// <summary>Begins to hold a weapon that has a charge, which the next attack spends. False until ready.</summary>
+        public bool TryCharge(uint attacker, uint weapon) => Library.Try(Native.hantei_client_charge(handle, attacker, weapon));
+
+        /// <summary>Moves a live swing, beam or flame. False once it has ended.</summary>
         public bool TrySteer(ulong number, Vec3 origin, Vec3 direction) =>
             Library.Try(Native.hantei_client_steer(handle, number, ref origin, ref direction));
+
+        /// <summary>Cancels or detonates this player's live attacks. False if it cannot be sent now.</summary>
+        public bool TryEnd(EndRequest end) => Library.Try(Native.hantei_client_end(handle, ref end));
+
+        /// <summary>Forgets a cooldown that the host resets too.</summary>
+        public void ResetCooldown(uint entity, uint weapon = Constants.Any) =>
+            Library.Check(Native.hantei_client_reset_cooldown(handle, entity, weapon));
+
+        /// <summary>The cooldown left, and the charge so far. False until ready.</summary>
+        public bool TryGetReadiness(uint entity, uint weapon, out ReadinessInfo readiness)
+        {
+            bool isReady = Library.Try(Native.hantei_client_readiness(handle, entity, weapon, out ReadinessInfo* found));
+            readiness = isReady ? *found : default(ReadinessInfo);
+            return isReady;
+        }
+
+        /// <summary>This player's, and those whose launch it has heard, as this frame draws them.</summary>
+        public ReadOnlySpan<LiveAttack> LiveAttacks
+        {
+            get
+            {
+                bool isReady = Library.Try(Native.hantei_client_live_attacks(handle, out LiveAttack* attacks, out uint count));
+                return isReady ? new ReadOnlySpan<LiveAttack>(attacks, (int)count) : default(ReadOnlySpan<LiveAttack>);
+            }
+        }
 
         /// <summary>Standalone: an owned body in this frame. No ends means its rest pose. False until ready.</summary>
         public bool TryPose(BodyPose pose, ReadOnlySpan<Ends> ends = default(ReadOnlySpan<Ends>))

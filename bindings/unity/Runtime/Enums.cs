@@ -27,16 +27,24 @@ namespace Hantei
 
     public enum Claim : uint { Nothing, Given, Predicted }
 
+    public enum WeaponKind : uint { Ray, Projectile, Melee, Hazard, Explosion }
+
+    public enum Targets : uint { Enemies, Allies, All }
+
+    public enum Ending : uint { Cancel, Detonate, Interrupt }
+
     public enum Outcome : uint { Pending, Hit, Miss, Blocked, Refused, Unanswered }
 
-    /// <summary>Why an attack was blocked or refused, or a pose refused. Later versions add more.</summary>
+    /// <summary>Why an attack was blocked, ended early or refused, or a pose refused. Later versions add more.</summary>
     public enum Reason : uint
     {
         None, Wall, Blocker, Guard, Parry, Invulnerable, Armour,
 
+        Cancelled = 8, Interrupted,
+
         OldEpoch = 16, FireBelowFloor, ViewBelowFloor, FireInFuture, ViewAfterFire, Cooldown, ViewTooOld,
         BadView, NoPose, NotOwner, NoAttacker, Dead, WeaponNotHeld, OriginTooFar, OriginBehindWall,
-        TooManyParked, TooManyLive,
+        TooManyParked, TooManyLive, OutOfBounds, ChargeNotHeld, NoAmmo,
 
         PoseInPast = 48, PoseInFuture, PoseRig, PoseScale, PoseBoneLength, PoseReach, PoseSpeed,
         PoseJointSpeed, PoseRespawn, TooManyBodies, PoseParts,
@@ -44,14 +52,14 @@ namespace Hantei
 
     public enum ContactKind : byte
     {
-        Hit, Crossed, Stopped, Pierced, Exploded, Splashed, Entered, Stayed, Left, Absorbed,
+        Hit, Crossed, Stopped, Pierced, Exploded, Splashed, Entered, Stayed, Left, Absorbed, Bounced, Stuck, Rested,
     }
 
     /// <summary>Later versions add types: ignore those that you do not know.</summary>
     public enum MatchEventType : uint
     {
         Connected = 1, Disconnected, Verdict, Prediction, PoseRefused, BodiesGained, BodiesLost, ClockJumped,
-        VerdictsSkipped, BodyShown, BodyWithheld,
+        VerdictsSkipped, BodyShown, BodyWithheld, Launch,
     }
 
     public static class Constants
@@ -61,12 +69,19 @@ namespace Hantei
         /// <summary>In place of a time: the present.</summary>
         public const long Now = long.MinValue;
         public const byte NoIndex = 255;
+        /// <summary>In place of a player, an attacker or a weapon: every one.</summary>
+        public const uint Any = uint.MaxValue;
+        /// <summary>In place of a number of rounds.</summary>
+        public const uint Unlimited = uint.MaxValue;
+        /// <summary>The bit in the number of an attack that the host credited to a player.</summary>
+        public const ulong Credited = 1UL << 40;
         public const int MaxDatagram = 1232;
         public const int MaxCapsules = 80;
         /// <summary>Capsule i of a rig is part i, and box j is part FirstBox + j.</summary>
         public const uint FirstBox = 96;
         public const int MaxBoxes = 16;
         public const int MaxBones = 160;
+        public const int MaxPathPoints = 1024;
         public const int TokenSize = 2048;
         public const int ReasonLimit = 128;
     }

@@ -47,6 +47,14 @@ namespace Hantei
         public string NameOf(GameList list, uint index) =>
             Library.Try(Native.hantei_game_name(Handle, list, index, out IntPtr name)) ? Library.Text(name) : null;
 
+        /// <summary>False past the last weapon.</summary>
+        public bool TryGetWeapon(uint index, out WeaponInfo weapon)
+        {
+            bool isFound = Library.Try(Native.hantei_game_weapon(Handle, index, out WeaponInfo* found));
+            weapon = isFound ? *found : default(WeaponInfo);
+            return isFound;
+        }
+
         /// <summary>False past the last rig.</summary>
         public bool TryGetRig(uint index, out RigInfo rig)
         {

@@ -110,6 +110,26 @@ namespace Hantei
             return Library.Try(Native.hantei_host_health(handle, entity, part, ref health));
         }
 
+        /// <summary>Narrows what the body's attacks may fill in. False if it is not posed, or it cannot be taken now.</summary>
+        public bool TrySetBounds(uint entity, uint weapon, WeaponBounds bounds) =>
+            Library.Try(Native.hantei_host_set_bounds(handle, entity, weapon, &bounds));
+
+        /// <summary>Gives the body the weapon's own bounds again.</summary>
+        public bool TryClearBounds(uint entity, uint weapon) =>
+            Library.Try(Native.hantei_host_set_bounds(handle, entity, weapon, null));
+
+        /// <summary>Each of a player's launches spends one round. Until it is set, it is Constants.Unlimited.</summary>
+        public bool TrySetAmmo(uint entity, uint weapon, uint rounds) =>
+            Library.Try(Native.hantei_host_set_ammo(handle, entity, weapon, rounds));
+
+        /// <summary>Adds to what the match has, which counts the launches that the host has yet to hear of.</summary>
+        public bool TryAddAmmo(uint entity, uint weapon, uint rounds) =>
+            Library.Try(Native.hantei_host_add_ammo(handle, entity, weapon, rounds));
+
+        /// <summary>The player's client must call Client.ResetCooldown too.</summary>
+        public bool TryResetCooldown(uint entity, uint weapon = Constants.Any) =>
+            Library.Try(Native.hantei_host_reset_cooldown(handle, entity, weapon));
+
         /// <summary>Overrides the game's relevance. Player 0 is every player. False if it cannot be taken now.</summary>
         public bool TrySetRelevance(uint player, uint entity, Relevance relevance) =>
             Library.Try(Native.hantei_host_set_relevance(handle, player, entity, relevance));
@@ -145,6 +165,23 @@ namespace Hantei
                 relay.pellets = directions;
                 relay.pelletCount = (uint)pellets.Length;
                 return Library.Try(Native.hantei_host_attack(handle, ref attack, ref relay, nowNs, out number));
+            }
+        }
+
+        /// <summary>As Client.TryCharge, for a player whose client uses no Hantei code.</summary>
+        public bool TryCharge(uint attacker, uint weapon, Relay relay, long nowNs) =>
+            Library.Try(Native.hantei_host_charge(handle, attacker, weapon, ref relay, nowNs));
+
+        /// <summary>Ends live attacks, of any player and any weapon. False while the match can take no order.</summary>
+        public bool TryEnd(EndRequest end, long nowNs) => Library.Try(Native.hantei_host_end(handle, ref end, nowNs));
+
+        /// <summary>At the newest snapshot tick.</summary>
+        public ReadOnlySpan<LiveAttack> LiveAttacks
+        {
+            get
+            {
+                bool isReady = Library.Try(Native.hantei_host_live_attacks(handle, out LiveAttack* attacks, out uint count));
+                return isReady ? new ReadOnlySpan<LiveAttack>(attacks, (int)count) : default(ReadOnlySpan<LiveAttack>);
             }
         }
 

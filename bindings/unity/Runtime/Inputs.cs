@@ -36,7 +36,7 @@ namespace Hantei
         public double Scale;
         internal Ends* ends;
         internal uint endCount;
-        /// <summary>One bit per weapon that the body holds.</summary>
+        /// <summary>One bit for each slot whose weapons the body holds.</summary>
         public uint Weapons;
         /// <summary>Change it at a respawn.</summary>
         public ushort Life;
@@ -68,6 +68,15 @@ namespace Hantei
         }
     }
 
+    /// <summary>What one attack fills in. A negative number stands for the weapon's own.</summary>
+    public struct AttackValues
+    {
+        public double SpreadDegrees, SpeedMps, RangeM, DamageScale, PlayRate, CooldownMs;
+        /// <summary>Negative is as long as the weapon has been held.</summary>
+        public double ChargeMs;
+        public Vec3 AddedVelocity;
+    }
+
     public unsafe struct Attack
     {
         uint size;
@@ -75,6 +84,10 @@ namespace Hantei
         public Claim Claim;
         public Vec3 Origin, Direction;
         public uint ClaimedVictim, ClaimedGroup;
+        /// <summary>The game's own. The launch and every verdict repeat it.</summary>
+        public ulong Tag;
+        /// <summary>Set its fields one by one: in a new AttackValues each is 0, and not the weapon's own.</summary>
+        public AttackValues Values;
 
         public static Attack Create(uint attacker, uint weapon, Vec3 origin, Vec3 direction)
         {
@@ -84,6 +97,50 @@ namespace Hantei
             attack.Origin = origin;
             attack.Direction = direction;
             return attack;
+        }
+    }
+
+    /// <summary>Both ends are included.</summary>
+    public struct Interval
+    {
+        public double Low, High;
+
+        public Interval(double low, double high)
+        {
+            Low = low;
+            High = high;
+        }
+    }
+
+    /// <summary>What a player's attack may fill in. An interval that is not set leaves the weapon's as it is.</summary>
+    public unsafe struct WeaponBounds
+    {
+        uint size, reserved;
+        public Interval SpreadDegrees, SpeedMps, RangeM, DamageScale, PlayRate, CooldownMs, AddedSpeedMps;
+
+        public static WeaponBounds Create()
+        {
+            Library.Check(Native.hantei_bounds_init(out WeaponBounds bounds, (UIntPtr)sizeof(WeaponBounds)));
+            return bounds;
+        }
+    }
+
+    /// <summary>Ends the live attacks that match every field. Each matches all until it is set.</summary>
+    public unsafe struct EndRequest
+    {
+        uint size;
+        public Ending How;
+        public uint Player, Attacker, Weapon;
+        uint reserved;
+        /// <summary>One attack of Player, or 0 for any.</summary>
+        public ulong Number;
+
+        public static EndRequest Create(Ending how = Ending.Cancel, ulong number = 0)
+        {
+            Library.Check(Native.hantei_end_init(out EndRequest end, (UIntPtr)sizeof(EndRequest)));
+            end.How = how;
+            end.Number = number;
+            return end;
         }
     }
 
@@ -98,8 +155,10 @@ namespace Hantei
         internal Vec3* pellets;
         internal uint pelletCount;
         uint reserved;
-        /// <summary>The number of a swing that is under way, to steer it instead of attacking.</summary>
+        /// <summary>The number of a live swing, beam or flame, to steer it instead of attacking.</summary>
         public ulong Steers;
+        /// <summary>For the host's own attack: the player whose name its launch and verdicts bear, or 0.</summary>
+        public uint Credit;
 
         public static Relay Create(uint player = 0, double rttMs = 0)
         {

@@ -84,6 +84,10 @@ namespace Hantei
         [DllImport(Name, CallingConvention = Cdecl)]
         internal static extern Status hantei_attack_init(out Attack attack, UIntPtr size);
         [DllImport(Name, CallingConvention = Cdecl)]
+        internal static extern Status hantei_bounds_init(out WeaponBounds bounds, UIntPtr size);
+        [DllImport(Name, CallingConvention = Cdecl)]
+        internal static extern Status hantei_end_init(out EndRequest end, UIntPtr size);
+        [DllImport(Name, CallingConvention = Cdecl)]
         internal static extern Status hantei_filter_init(out Filter filter, UIntPtr size);
         [DllImport(Name, CallingConvention = Cdecl)]
         internal static extern Status hantei_relay_def_init(out Relay relay, UIntPtr size);
@@ -114,6 +118,8 @@ namespace Hantei
         [DllImport(Name, CallingConvention = Cdecl)]
         internal static extern Status hantei_game_name(
             Handle game, GameList list, uint index, out IntPtr name);
+        [DllImport(Name, CallingConvention = Cdecl)]
+        internal static extern Status hantei_game_weapon(Handle game, uint weapon, out WeaponInfo* info);
         [DllImport(Name, CallingConvention = Cdecl)]
         internal static extern Status hantei_game_rig(Handle game, uint rig, out RigInfo* info);
         [DllImport(Name, CallingConvention = Cdecl)]
@@ -161,6 +167,9 @@ namespace Hantei
         [DllImport(Name, CallingConvention = Cdecl)]
         internal static extern Status hantei_scene_overlap_body(
             IntPtr scene, uint entity, ref Filter filter, out SceneHit* hits, out uint count);
+        [DllImport(Name, CallingConvention = Cdecl)]
+        internal static extern Status hantei_scene_path(
+            IntPtr scene, ref Attack attack, out PathPoint* points, out uint count);
 
         [DllImport(Name, CallingConvention = Cdecl)]
         internal static extern Status hantei_client_def_init(out ClientDef def, UIntPtr size);
@@ -185,6 +194,17 @@ namespace Hantei
         [DllImport(Name, CallingConvention = Cdecl)]
         internal static extern Status hantei_client_steer(
             Handle client, ulong number, ref Vec3 origin, ref Vec3 direction);
+        [DllImport(Name, CallingConvention = Cdecl)]
+        internal static extern Status hantei_client_charge(Handle client, uint attacker, uint weapon);
+        [DllImport(Name, CallingConvention = Cdecl)]
+        internal static extern Status hantei_client_end(Handle client, ref EndRequest end);
+        [DllImport(Name, CallingConvention = Cdecl)]
+        internal static extern Status hantei_client_reset_cooldown(Handle client, uint entity, uint weapon);
+        [DllImport(Name, CallingConvention = Cdecl)]
+        internal static extern Status hantei_client_readiness(
+            Handle client, uint entity, uint weapon, out ReadinessInfo* info);
+        [DllImport(Name, CallingConvention = Cdecl)]
+        internal static extern Status hantei_client_live_attacks(Handle client, out LiveAttack* attacks, out uint count);
         [DllImport(Name, CallingConvention = Cdecl)]
         internal static extern Status hantei_client_pose(Handle client, ref BodyPose pose);
         [DllImport(Name, CallingConvention = Cdecl)]
@@ -221,6 +241,14 @@ namespace Hantei
         [DllImport(Name, CallingConvention = Cdecl)]
         internal static extern Status hantei_host_health(Handle host, uint entity, uint part, ref double health);
         [DllImport(Name, CallingConvention = Cdecl)]
+        internal static extern Status hantei_host_set_bounds(Handle host, uint entity, uint weapon, WeaponBounds* bounds);
+        [DllImport(Name, CallingConvention = Cdecl)]
+        internal static extern Status hantei_host_set_ammo(Handle host, uint entity, uint weapon, uint rounds);
+        [DllImport(Name, CallingConvention = Cdecl)]
+        internal static extern Status hantei_host_add_ammo(Handle host, uint entity, uint weapon, uint rounds);
+        [DllImport(Name, CallingConvention = Cdecl)]
+        internal static extern Status hantei_host_reset_cooldown(Handle host, uint entity, uint weapon);
+        [DllImport(Name, CallingConvention = Cdecl)]
         internal static extern Status hantei_host_set_relevance(
             Handle host, uint player, uint entity, Relevance relevance);
         [DllImport(Name, CallingConvention = Cdecl)]
@@ -234,6 +262,13 @@ namespace Hantei
         [DllImport(Name, CallingConvention = Cdecl)]
         internal static extern Status hantei_host_attack(
             Handle host, ref Attack attack, ref Relay relay, long nowNs, out ulong number);
+        [DllImport(Name, CallingConvention = Cdecl)]
+        internal static extern Status hantei_host_charge(
+            Handle host, uint attacker, uint weapon, ref Relay relay, long nowNs);
+        [DllImport(Name, CallingConvention = Cdecl)]
+        internal static extern Status hantei_host_end(Handle host, ref EndRequest end, long nowNs);
+        [DllImport(Name, CallingConvention = Cdecl)]
+        internal static extern Status hantei_host_live_attacks(Handle host, out LiveAttack* attacks, out uint count);
         [DllImport(Name, CallingConvention = Cdecl)]
         internal static extern Status hantei_host_commit(Handle host, ref Relay relay, long nowNs);
         [DllImport(Name, CallingConvention = Cdecl)]

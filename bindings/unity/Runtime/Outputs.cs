@@ -44,9 +44,12 @@ namespace Hantei
         Vec3* pellets;
         uint pelletCount;
         byte clamped, inexact, disputed, differs, summary;
+        public ulong Tag;
+        /// <summary>With the weapon's own where the attack gave none.</summary>
+        public AttackValues Values;
 
         public ReadOnlySpan<AttackContact> Contacts => new ReadOnlySpan<AttackContact>(contacts, (int)contactCount);
-        /// <summary>In the prediction of a shot: where each pellet flies.</summary>
+        /// <summary>In the first prediction of a ray or a projectile: where each pellet flies.</summary>
         public ReadOnlySpan<Vec3> Pellets => new ReadOnlySpan<Vec3>(pellets, (int)pelletCount);
         public bool Clamped => clamped != 0;
         public bool Inexact => inexact != 0;
@@ -57,6 +60,29 @@ namespace Hantei
         public bool Summary => summary != 0;
     }
 
+    /// <summary>An attack that the match has accepted. It comes before any verdict of that attack.</summary>
+    public struct Launch
+    {
+        public ulong Number;
+        public uint Player, Attacker, Weapon;
+        public long Time;
+        public Vec3 Origin, Direction;
+        public ulong Tag;
+        public AttackValues Values;
+    }
+
+    /// <summary>Where a live attack is. A projectile has one for each pellet that is still in play.</summary>
+    public unsafe struct LiveAttack
+    {
+        public ulong Number, Tag;
+        public uint Player, Attacker, Weapon, Pellet;
+        public Vec3 Position, Velocity;
+        public long Time;
+        /// <summary>The body that it is stuck to, lies on or follows, or 0.</summary>
+        public uint Carrier;
+        fixed byte reserved[20];
+    }
+
     public unsafe struct MatchEvent
     {
         public MatchEventType Type;
@@ -65,9 +91,12 @@ namespace Hantei
         public ulong Skipped;
         /// <summary>For BodyShown and BodyWithheld.</summary>
         public uint Entity;
+        Launch* launch;
 
         /// <summary>All zero unless the type has one.</summary>
         public Verdict Verdict => verdict != null ? *verdict : default(Verdict);
+        /// <summary>All zero unless the type is Launch.</summary>
+        public Launch Launch => launch != null ? *launch : default(Launch);
     }
 
     public unsafe struct Body
@@ -107,6 +136,21 @@ namespace Hantei
         public uint Entity;
         public byte Capsule, Material, Part;
         fixed byte reserved[9];
+    }
+
+    public struct PathPoint
+    {
+        public Vec3 Position;
+        /// <summary>Since the launch.</summary>
+        public double TimeMs;
+    }
+
+    public struct ReadinessInfo
+    {
+        /// <summary>How long until the body can use the weapon.</summary>
+        public double CooldownMs;
+        /// <summary>For how long the body has charged it, up to a full charge.</summary>
+        public double ChargeMs;
     }
 
     public unsafe struct ClientInfo
@@ -152,6 +196,29 @@ namespace Hantei
         public uint TickHz, SnapshotHz, InterpolationMs, MaxBodies, MaxProps;
 
         public string Name => Library.Text(name);
+    }
+
+    /// <summary>The keys of game.toml. A number that the weapon's kind lacks is 0.</summary>
+    public unsafe struct WeaponInfo
+    {
+        IntPtr name;
+        public WeaponKind Kind;
+        /// <summary>The bit of BodyPose.Weapons that it needs.</summary>
+        public uint Slot;
+        public Targets Targets;
+        public uint Pellets;
+        public double Damage;
+        /// <summary>Its own. ChargeMs is the time of a full charge.</summary>
+        public AttackValues Values;
+        WeaponBounds* bounds;
+        public double RadiusM, GravityMps2, DragPerM, DurationMs, ExplosionRadiusM, ExplosionDamage;
+        byte canSteer, canEnd;
+
+        public string Name => Library.Text(name);
+        public WeaponBounds Bounds => bounds != null ? *bounds : default(WeaponBounds);
+        public bool CanSteer => canSteer != 0;
+        /// <summary>Whether its player may cancel or detonate a live attack.</summary>
+        public bool CanEnd => canEnd != 0;
     }
 
     public struct RigInfo

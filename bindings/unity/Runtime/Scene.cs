@@ -70,6 +70,13 @@ namespace Hantei
             return new ReadOnlySpan<SceneHit>(hits, (int)count);
         }
 
+        /// <summary>The flight of a projectile if every body stayed where it is, with no spread.</summary>
+        public ReadOnlySpan<PathPoint> PathOf(Attack attack)
+        {
+            Check(Native.hantei_scene_path(Pointer, ref attack, out PathPoint* points, out uint count));
+            return new ReadOnlySpan<PathPoint>(points, (int)count);
+        }
+
         void Check(Status status)
         {
             Library.Check(status);

@@ -3,6 +3,7 @@
 #ifndef HANTEI_HANTEI_HPP
 #define HANTEI_HANTEI_HPP
 
+#include <array>
 #include <glm/ext/quaternion_double.hpp>
 #include <glm/ext/vector_double3.hpp>
 #include <memory>
@@ -97,8 +98,11 @@ struct Initialised : Def {
 
 }  // namespace detail
 
+using Bounds = detail::Initialised<hantei_bounds, hantei_bounds_init>;
 using ClientDef = detail::Initialised<hantei_client_def, hantei_client_def_init>;
 using ConnectionDef = detail::Initialised<hantei_connection_def, hantei_connection_def_init>;
+/// It matches every live attack, and cancels it, until its fields are set.
+using EndDef = detail::Initialised<hantei_end, hantei_end_init>;
 using Filter = detail::Initialised<hantei_filter, hantei_filter_init>;
 using GameDef = detail::Initialised<hantei_game_def, hantei_game_def_init>;
 using HostDef = detail::Initialised<hantei_host_def, hantei_host_def_init>;
@@ -161,6 +165,16 @@ private:
 
 }  // namespace detail
 
+// ---- Tokens, for the studio's backend ----
+
+using ConnectToken = std::array<unsigned char, HANTEI_TOKEN_SIZE>;
+
+inline Expected<ConnectToken> mint_token(const hantei_token_def& def, int64_t unix_s) {
+    Expected<ConnectToken> token;
+    token.code = hantei_token_mint(&def, unix_s, token.value.data(), token.value.size());
+    return token;
+}
+
 // ---- What a client or a host lends, valid as long as it is ----
 
 class Scene {
@@ -196,6 +210,9 @@ public:
     Expected<Items<hantei_scene_hit>> overlap_body(hantei_entity entity,
                                                    const hantei_filter* filter = nullptr) const {
         return detail::fetch_items<hantei_scene_hit>(hantei_scene_overlap_body, scene_, entity, filter);
+    }
+    Expected<Items<hantei_path_point>> path(const hantei_attack& attack) const {
+        return detail::fetch_items<hantei_path_point>(hantei_scene_path, scene_, &attack);
     }
 
 private:
@@ -244,6 +261,9 @@ public:
     }
     Expected<const char*> name(hantei_list list, uint32_t index) const {
         return detail::fetch<const char*>(hantei_game_name, get(), list, index);
+    }
+    Expected<const hantei_weapon_info*> weapon(uint32_t index) const {
+        return detail::fetch<const hantei_weapon_info*>(hantei_game_weapon, get(), index);
     }
     Expected<const hantei_rig_info*> rig(uint32_t index) const {
         return detail::fetch<const hantei_rig_info*>(hantei_game_rig, get(), index);
@@ -295,9 +315,22 @@ public:
     Expected<const hantei_verdict*> attack(const hantei_attack& attack) {
         return detail::fetch<const hantei_verdict*>(hantei_client_attack, get(), &attack);
     }
+    Status charge(hantei_entity attacker, uint32_t weapon) {
+        return {hantei_client_charge(get(), attacker, weapon)};
+    }
     Status steer(uint64_t number, const glm::dvec3& origin, const glm::dvec3& direction) {
         const hantei_vec3 from = to_c(origin), aim = to_c(direction);
         return {hantei_client_steer(get(), number, &from, &aim)};
+    }
+    Status end(const hantei_end& which) { return {hantei_client_end(get(), &which)}; }
+    Status reset_cooldown(hantei_entity entity, uint32_t weapon = HANTEI_ANY) {
+        return {hantei_client_reset_cooldown(get(), entity, weapon)};
+    }
+    Expected<const hantei_readiness_info*> readiness(hantei_entity entity, uint32_t weapon) {
+        return detail::fetch<const hantei_readiness_info*>(hantei_client_readiness, get(), entity, weapon);
+    }
+    Expected<Items<hantei_live_attack>> live_attacks() {
+        return detail::fetch_items<hantei_live_attack>(hantei_client_live_attacks, get());
     }
     Status pose(const hantei_pose& pose) { return {hantei_client_pose(get(), &pose)}; }
     Status remove(hantei_entity entity) { return {hantei_client_remove(get(), entity)}; }
@@ -339,6 +372,22 @@ public:
     Expected<double> health(hantei_entity entity, uint32_t part = HANTEI_NO_INDEX) {
         return detail::fetch<double>(hantei_host_health, get(), entity, part);
     }
+    Status set_bounds(hantei_entity entity, uint32_t weapon, const hantei_bounds& bounds) {
+        return {hantei_host_set_bounds(get(), entity, weapon, &bounds)};
+    }
+    /// Gives the body the weapon's own bounds again.
+    Status clear_bounds(hantei_entity entity, uint32_t weapon) {
+        return {hantei_host_set_bounds(get(), entity, weapon, nullptr)};
+    }
+    Status set_ammo(hantei_entity entity, uint32_t weapon, uint32_t rounds) {
+        return {hantei_host_set_ammo(get(), entity, weapon, rounds)};
+    }
+    Status add_ammo(hantei_entity entity, uint32_t weapon, uint32_t rounds) {
+        return {hantei_host_add_ammo(get(), entity, weapon, rounds)};
+    }
+    Status reset_cooldown(hantei_entity entity, uint32_t weapon = HANTEI_ANY) {
+        return {hantei_host_reset_cooldown(get(), entity, weapon)};
+    }
     /// Player 0 is every player that has no override of its own for that body.
     Status set_relevance(hantei_player player, hantei_entity entity, hantei_relevance relevance) {
         return {hantei_host_set_relevance(get(), player, entity, relevance)};
@@ -353,6 +402,13 @@ public:
     /// Gives the attack's number.
     Expected<uint64_t> attack(const hantei_attack& attack, const hantei_relay_def* relay, int64_t now_ns) {
         return detail::fetch<uint64_t>(hantei_host_attack, get(), &attack, relay, now_ns);
+    }
+    Status charge(hantei_entity attacker, uint32_t weapon, const hantei_relay_def& relay, int64_t now_ns) {
+        return {hantei_host_charge(get(), attacker, weapon, &relay, now_ns)};
+    }
+    Status end(const hantei_end& which, int64_t now_ns) { return {hantei_host_end(get(), &which, now_ns)}; }
+    Expected<Items<hantei_live_attack>> live_attacks() {
+        return detail::fetch_items<hantei_live_attack>(hantei_host_live_attacks, get());
     }
     Status commit(const hantei_relay_def& relay, int64_t now_ns) {
         return {hantei_host_commit(get(), &relay, now_ns)};

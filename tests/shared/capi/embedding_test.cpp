@@ -259,6 +259,9 @@ TEST_CASE("a token is minted only from terms that make sense") {
     CHECK(token[0] == 0);
     CHECK(mint_with([](hantei_token_def&) {}) == HANTEI_OK);
     CHECK(std::string(token.data()) == "NETCODE 1.02");
+
+    CHECK(std::memcmp(must(mint_token(good, 1'800'000'000)).data(), token.data(), 13) == 0);
+    expect_error(mint_token(TokenDef(), 1'800'000'000), HANTEI_INVALID_ARGUMENT, "hantei_token_mint");
 }
 
 TEST_CASE("the wrapper's scene takes and gives GLM values") {

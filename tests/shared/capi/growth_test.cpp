@@ -26,8 +26,10 @@ TEST_CASE("a struct from an older header keeps working, and the fields that it l
 TEST_CASE("on a 64-bit machine, the sizes that released headers gave their structs are still the least") {
     if constexpr (sizeof(void*) == 8) {
         CHECK(DefTraits<hantei_attack>::first_size == 72);
+        CHECK(DefTraits<hantei_bounds>::first_size == 120);
         CHECK(DefTraits<hantei_client_def>::first_size == 32);
         CHECK(DefTraits<hantei_connection_def>::first_size == 40);
+        CHECK(DefTraits<hantei_end>::first_size == 32);
         CHECK(DefTraits<hantei_filter>::first_size == 16);
         CHECK(DefTraits<hantei_game_def>::first_size == 64);
         CHECK(DefTraits<hantei_host_def>::first_size == 56);
@@ -37,6 +39,8 @@ TEST_CASE("on a 64-bit machine, the sizes that released headers gave their struc
     }
     // These are handed out in arrays, so they can grow only into their reserved bytes.
     CHECK(sizeof(hantei_attack_contact) == 152);
+    CHECK(sizeof(hantei_live_attack) == 112);
+    CHECK(sizeof(hantei_path_point) == 32);
     CHECK(sizeof(hantei_scene_hit) == 72);
 }
 
