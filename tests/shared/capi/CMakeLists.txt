@@ -26,3 +26,9 @@ add_dependencies(test_embedding hantei_builtin_game hantei_parts_game)
 
 add_test(NAME exports
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/exports.sh $<TARGET_FILE:hantei> ${PROJECT_SOURCE_DIR}/shared/include/hantei)
+
+# A host and its players, which use the public API alone, and a server, on a virtual network.
+hantei_library(test_networked_match
+  SOURCES networked_match.cpp virtual_server.cpp
+  PUBLIC hantei glm::glm Catch2::Catch2
+  PRIVATE hantei_shard hantei_game_file hantei_test_options)

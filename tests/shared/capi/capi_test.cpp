@@ -64,7 +64,9 @@ struct Hosted {
     }
     [[nodiscard]] const hantei_verdict* next_verdict() const {
         const hantei_event* event = nullptr;
-        OK(hantei_host_poll(host, &event));
+        do {
+            OK(hantei_host_poll(host, &event));
+        } while (event != nullptr && event->type == HANTEI_EVENT_LAUNCH);
         return event == nullptr ? nullptr : event->verdict;
     }
 
@@ -361,7 +363,7 @@ TEST_CASE("over the library's own socket, a client draws, predicts and is confir
     const hantei_verdict* prediction = nullptr;
     OK(hantei_client_attack(hosted.client, &attack, &prediction));
     CHECK(prediction->outcome == (attack.weapon == rocket ? HANTEI_PENDING : HANTEI_HIT));
-    CHECK(prediction->pellet_count == (attack.weapon == rocket ? 0 : 11));
+    CHECK(prediction->pellet_count == (attack.weapon == rocket ? 1 : 11));
     run_frames(30);
 
     std::vector<hantei_event_type> types;
@@ -373,7 +375,7 @@ TEST_CASE("over the library's own socket, a client draws, predicts and is confir
         CHECK_FALSE(event->verdict->differs);
         CHECK(event->verdict->contact_count == (attack.weapon == rocket ? 3 : prediction->contact_count));
     }
-    CHECK(types.size() == (attack.weapon == rocket ? 3 : 2));
+    CHECK(types.size() == (attack.weapon == rocket ? 4 : 3));
     CHECK(types.back() == HANTEI_EVENT_VERDICT);
     const hantei_connection_info* info = nullptr;
     OK(hantei_connection_describe(connection, &info));

@@ -5,21 +5,28 @@ add_test(NAME example_c_client
 add_test(NAME example_cpp_server COMMAND embedded_match ${PROJECT_BINARY_DIR}/share/hantei/arena.hgame)
 set_tests_properties(example_cpp_server PROPERTIES PASS_REGULAR_EXPRESSION "^hit entity 2 in the head for 100\n$")
 
-# The recipes of docs/parts.md. They are taken from the page while configuring, so that the linter has them too.
-set(page ${PROJECT_SOURCE_DIR}/docs/parts.md)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page})
-function(extract_snippets language output)
-  execute_process(COMMAND sed -n "/^```${language}/,/^```/{/^```/!p}" ${page}
+# hantei_recipes(<page> <library>...): the program test_<page>_recipes, which plays the TOML and the C++ of
+# docs/<page>.md. They are taken from the page while configuring, so that the linter has them too.
+function(hantei_recipes page)
+  set(path ${PROJECT_SOURCE_DIR}/docs/${page}.md)
+  set(name ${page}_recipes)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+  extract_snippets(${path} cpp ${name}.inc)
+  extract_snippets(${path} toml ${name}.toml)
+  add_custom_command(
+    OUTPUT ${name}.hgame
+    COMMAND hantei-cli bake ${name}.toml
+    DEPENDS hantei-cli ${CMAKE_CURRENT_BINARY_DIR}/${name}.toml)
+  hantei_tests(${name} SOURCES ${name}_test.cpp ${name}.hgame LIBRARIES ${ARGN})
+  target_include_directories(test_${name} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+  target_compile_definitions(test_${name} PRIVATE HANTEI_RECIPES="${CMAKE_CURRENT_BINARY_DIR}/${name}.hgame")
+endfunction()
+
+function(extract_snippets path language output)
+  execute_process(COMMAND sed -n "/^```${language}/,/^```/{/^```/!p}" ${path}
                   OUTPUT_VARIABLE snippets COMMAND_ERROR_IS_FATAL ANY)
   file(CONFIGURE OUTPUT ${output} CONTENT "@snippets@" @ONLY)
 endfunction()
-extract_snippets(cpp recipes.inc)
-extract_snippets(toml recipes.toml)
 
-add_custom_command(
-  OUTPUT recipes.hgame
-  COMMAND hantei-cli bake recipes.toml
-  DEPENDS hantei-cli ${CMAKE_CURRENT_BINARY_DIR}/recipes.toml)
-hantei_tests(recipes SOURCES recipes_test.cpp recipes.hgame LIBRARIES hantei glm::glm)
-target_include_directories(test_recipes PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_compile_definitions(test_recipes PRIVATE HANTEI_RECIPES="${CMAKE_CURRENT_BINARY_DIR}/recipes.hgame")
+hantei_recipes(parts hantei glm::glm)
+hantei_recipes(weapons hantei_test_networked_match)

@@ -157,6 +157,105 @@ TEST_CASE("every key of a projectile reaches the loaded game") {
     CHECK(!std::get<ProjectileWeapon>(weapon_with("projectile", "speed_mps = 1;").kind).explosion);
 }
 
+TEST_CASE("every key of a projectile's flight, bounce and fuse reaches the loaded game") {
+    const auto bullet = std::get<ProjectileWeapon>(
+        weapon_with("projectile",
+                    "speed_mps = 1; drag_per_m = 0.002; range_m = 3; counts = 'best'; pellets = 4;"
+                    "spread_degrees = 5; secret_spread = true; pierce_bodies = 2; pierce_walls_m = 6;"
+                    "pierce_share = 0.7")
+            .kind);
+    CHECK(Numbers{bullet.drag_per_m, bullet.range_m.value(), bullet.spread_degrees, bullet.pierce_walls_m,
+                  bullet.pierce_share} == Numbers{0.002, 3, 5, 6, 0.7});
+    CHECK((bullet.counts == CapsuleRule::best && bullet.pellets == 4 && bullet.secret_spread &&
+           bullet.pierce_bodies == 2));
+
+    const auto mine = std::get<ProjectileWeapon>(
+        weapon_with(
+            "projectile",
+            "speed_mps = 1; lifetime_ms = 0; on_wall = 'bounce'; on_body = 'stick'; restitution = 0.1;"
+            "friction = 0.2; max_bounces = 254; trigger = {radius_m = 4, arm_ms = 5}; remote = true")
+            .kind);
+    CHECK(Numbers{mine.restitution, mine.friction, mine.trigger.value().radius_m} == Numbers{0.1, 0.2, 4});
+    CHECK((mine.on_wall == Response::bounce && mine.on_body == Response::stick && mine.remote));
+    CHECK((mine.lifetime == 0ms && mine.max_bounces == 254 && mine.trigger->arm == 5ms));
+}
+
+TEST_CASE("a projectile's keys have the manual's defaults, and a zero is not taken for one") {
+    const Weapon w = weapon_with("projectile", "speed_mps = 1;");
+    const auto& plain = std::get<ProjectileWeapon>(w.kind);
+    CHECK(Numbers{plain.drag_per_m, plain.pierce_share, plain.restitution, plain.friction} ==
+          Numbers{0, 0.5, 0.4, 0.3});
+    CHECK((plain.pellets == 1 && plain.on_wall == Response::stop && plain.on_body == Response::stop));
+    CHECK_FALSE((plain.range_m || plain.max_bounces || plain.trigger || plain.remote));
+    CHECK_FALSE((w.slot || w.targets || w.bounds || w.charge));
+
+    const Weapon zeros =
+        weapon_with("projectile",
+                    "speed_mps = 1; on_wall = 'bounce'; restitution = 0; friction = 0;"
+                    "pierce_share = 0; slot = 0; targets = 'enemies';"
+                    "bounds.spread_degrees = [0, 0]; charge = {full_ms = 1, damage_share = 0}");
+    const auto& dead = std::get<ProjectileWeapon>(zeros.kind);
+    CHECK(Numbers{dead.pierce_share, dead.restitution, dead.friction, zeros.charge.value().damage_share,
+                  zeros.charge->speed_share} == Numbers{0, 0, 0, 0, 1});
+    CHECK((zeros.slot == 0 && zeros.targets == TargetRule::enemies));
+    CHECK(zeros.bounds.value()[Varied::spread_degrees] == Interval{0, 0});
+}
+
+TEST_CASE("a weapon's slot, targets, bounds and charge reach the loaded game") {
+    const Weapon w = weapon_with(
+        "projectile",
+        "speed_mps = 3; range_m = 5; slot = 31; targets = 'allies'; damage = -7;"
+        "charge = {full_ms = 8, speed_share = 0.1, range_share = 0.2, damage_share = 0.3, cooks = true};"
+        "[weapons.bounds]; spread_degrees = [0, 1]; speed_mps = [2, 3]; range_m = [4, 5];"
+        "damage_scale = [0.5, 6]; cooldown_ms = [0.25, 107]; added_speed_mps = [0, 8]");
+    CHECK((w.slot == 31 && w.targets == TargetRule::allies && w.damage == -7));
+    const Charge& charge = w.charge.value();
+    CHECK(Numbers{charge.speed_share, charge.range_share, charge.damage_share} == Numbers{0.1, 0.2, 0.3});
+    CHECK((charge.full == 8ms && charge.cooks));
+    CHECK(w.bounds == ValueBounds{{Interval{0, 1}, Interval{2, 3}, Interval{4, 5}, Interval{0.5, 6},
+                                   std::nullopt, Interval{0.25, 107}, Interval{0, 8}}});
+    CHECK(weapon_with("melee", "bounds.play_rate = [0.5, 2];").bounds.value()[Varied::play_rate] ==
+          Interval{0.5, 2});
+}
+
+TEST_CASE("a cooldown keeps its fraction of a millisecond") {
+    const auto cooldown = [](const std::string& ms) {
+        return baked(replaced(minimal_game, "= 100", "= " + ms)).weapons[0].cooldown;
+    };
+    CHECK(cooldown("0") == 0ns);
+    CHECK(cooldown("0.25") == 250us);
+    CHECK(cooldown("66.667") == 66'667us);
+    CHECK(cooldown("3599999.999") == 3'599'999'999us);
+}
+
+TEST_CASE("every key of an explosion reaches the loaded game") {
+    const Weapon w = weapon_with("explosion",
+                                 "radius_m = 4; damage = 9; falloff = {start_m = 1}; hurts_attacker = false;"
+                                 "hit_groups = true; reports = 'part'");
+    const Explosion e = explosion_of(w).value();
+    CHECK(Numbers{e.radius_m, e.damage, e.falloff.start_m, e.falloff.end_m, e.falloff.end_share} ==
+          Numbers{4, 9, 1, 4, 0});
+    CHECK((!e.hurts_attacker && e.hit_groups && e.reports == Reports::part));
+    CHECK(explosion_of(weapon_with("explosion", "radius_m = 4;")).value().hurts_attacker);
+}
+
+TEST_CASE(
+    "a game of 4,096 weapons keeps each one's slot and cooldown group, and bakes to the same bytes again") {
+    std::string text = minimal_game;
+    for (int i = 1; i < 4096; ++i) {
+        text += "[[weapons]]\nname = 'w" + std::to_string(i) +
+                "'\nkind = 'ray'\ncooldown_ms = 1\nslot = " + std::to_string(i % 31) + '\n';
+    }
+    const auto bytes = encode_game(value_of(parse_game_toml(text)));
+    const Game game = value_of(decode_game(bytes));
+    REQUIRE(game.weapons.size() == 4096);
+    for (const std::size_t i : {32U, 255U, 256U, 4095U}) {
+        CHECK(game.weapons[i].slot == i % 31);
+        CHECK(game.cooldown_groups.at(game.weapons[i].cooldown_group) == 'w' + std::to_string(i));
+    }
+    CHECK(encode_game(game) == bytes);
+}
+
 TEST_CASE("every key of a blade reaches the loaded game") {
     const Weapon w =
         weapon_with("melee",
@@ -179,7 +278,8 @@ TEST_CASE("every key of a hazard reaches the loaded game") {
            !jet.spreads));
     const auto wall = std::get<HazardWeapon>(
         weapon_with("hazard", "shape = 'box'; size_m = [1, 2, 3]; spreads = true").kind);
-    CHECK((wall.shape == HazardShape::box && wall.size_m == Vec3(1, 2, 3) && wall.spreads));
+    CHECK((wall.shape == HazardShape::box && wall.size_m == Vec3(1, 2, 3) && wall.spreads && !wall.held));
+    CHECK(std::get<HazardWeapon>(weapon_with("hazard", "held = true;").kind).held);
 }
 
 TEST_CASE("weapons share a cooldown only when they name one group") {

@@ -36,7 +36,7 @@ TEST_CASE("an unknown name suggests the nearest") {
     CHECK_THAT(changing("\"body\",", "'body', group = 'Head',"),
                ContainsSubstring(R"(unknown hit group "Head"; did you mean "head"?)"));
     CHECK_THAT(changing("\"ray\"", "'hitscan'"),
-               ContainsSubstring("the choices are ray, projectile, melee, hazard"));
+               ContainsSubstring("the choices are ray, projectile, melee, hazard, explosion"));
 }
 
 TEST_CASE("a wrong value names its line and key, and what would be right") {
@@ -57,6 +57,132 @@ TEST_CASE("a wrong value names its line and key, and what would be right") {
     CHECK_THAT(changing("\"ray\"", "'hazard'\nsize_m = [1, 1, 1]"),
                ContainsSubstring("no effect unless shape is \"box\""));
     CHECK_THAT(with("[[level.meshes]]\nfile = 'a.obj'"), ContainsSubstring("hantei bake"));
+}
+
+/// The mistake in the minimal game's weapon, as another kind with one more line, which is line 11.
+std::string in_weapon(const std::string& kind, const std::string& needed, const std::string& line) {
+    const std::string message =
+        mistake(replaced(minimal_game, "\"ray\"", '"' + kind + '"') + needed + '\n' + line);
+    const std::string place = "game.toml:11: weapons[0].";
+    return message.starts_with(place) ? message.substr(place.size()) : message;
+}
+
+std::string in_ray(const std::string& line) {
+    return in_weapon("ray", "", line);
+}
+
+std::string in_projectile(const std::string& line) {
+    return in_weapon("projectile", "speed_mps = 20", line);
+}
+
+TEST_CASE("a mistake in a weapon's slot, targets or cooldown says what would be right") {
+    CHECK(in_ray("slot = 32") == "slot: must be from 0 to 31, not 32");
+    CHECK(in_ray("slot = -1") == "slot: must be from 0 to 31, not -1");
+    CHECK(in_ray("targets = 'ally'") == R"(targets: unknown targets "ally"; did you mean "allies"?)");
+    CHECK_THAT(in_ray("targets = 'friends'"), ContainsSubstring("the choices are enemies, allies, all"));
+    CHECK(in_ray("damage = -2e9") == "damage: must be from -1000000000 to 1000000000, not -2000000000");
+    CHECK(changing("= 100", "= -0.25") ==
+          "game.toml:9: weapons[0].cooldown_ms: must be from 0 to 3600000, not -0.25");
+    CHECK_THAT(changing("= 100", "= 1e300"), ContainsSubstring("cooldown_ms: must be from 0 to 3600000"));
+}
+
+TEST_CASE("a weapon after the 32nd needs a slot, and there are at most 4,096") {
+    const auto more = [](int count, const std::string& keys) {
+        std::string text;
+        for (int i = 0; i < count; ++i) {
+            text +=
+                "[[weapons]]\nname = 'w" + std::to_string(i) + "'\nkind = 'ray'\ncooldown_ms = 1\n" + keys;
+        }
+        return with(text);
+    };
+    CHECK(more(31, "") == "accepted");
+    CHECK(more(32, "") ==
+          "game.toml:134: weapons[32].slot: a pose has 32 weapon bits, so each weapon after the 32nd needs a "
+          "slot, 0 to 31");
+    CHECK(more(4095, "slot = 1\n") == "accepted");
+    CHECK_THAT(more(4096, "slot = 1\n"), ContainsSubstring("weapons[4096]: the limit is 4096 weapons"));
+}
+
+TEST_CASE("a mistake in a weapon's bounds says what would be right") {
+    for (const char* wrong : {"[4, 0]", "4", "[]", "[0, 1, 2]", "{ low = 0, high = 4 }", "'0-4'"}) {
+        CHECK(in_ray(std::string("bounds.spread_degrees = ") + wrong) ==
+              "bounds.spread_degrees: must be [least, most], such as [0.5, 2]");
+    }
+    CHECK(in_ray("bounds.spread_degrees = [0, 90]") == "bounds.spread_degrees: must be from 0 to 89, not 90");
+    CHECK(in_ray("bounds.spread_degrees = [-1, 4]") == "bounds.spread_degrees: must be from 0 to 89, not -1");
+    CHECK(in_ray("bounds.damage_scale = [1, 1e7]") ==
+          "bounds.damage_scale: must be from 0 to 1000, not 10000000");
+    CHECK(in_ray("bounds.spread_degrees = [0, nan]") ==
+          "bounds.spread_degrees[1]: must be a number, not nan");
+    CHECK(in_ray("bounds.cooldown_ms = [50, 80]") ==
+          "bounds.cooldown_ms: must include the weapon's own value, 100");
+    CHECK(in_ray("bounds.spread = [0, 4]") ==
+          R"(bounds.spread: unknown key; did you mean "spread_degrees"?)");
+    CHECK(in_projectile("bounds.added_speed_mps = [5, 10]") ==
+          "bounds.added_speed_mps: must include the weapon's own value, 0");
+}
+
+TEST_CASE("bounds on a value that the weapon lacks say which weapons have it") {
+    CHECK(in_ray("bounds.speed_mps = [1, 2]") ==
+          "bounds.speed_mps: only a projectile has this value to vary");
+    CHECK(in_ray("bounds.play_rate = [1, 2]") ==
+          "bounds.play_rate: only a melee weapon has this value to vary");
+    CHECK(in_projectile("bounds.range_m = [1, 2]") ==
+          "bounds.range_m: only a weapon with a range_m has this value to vary");
+    CHECK(in_weapon("melee", "", "bounds.spread_degrees = [0, 2]") ==
+          "bounds.spread_degrees: only a ray or a projectile has this value to vary");
+}
+
+TEST_CASE("a mistake in a charge says what would be right") {
+    CHECK(in_ray("charge = { damage_share = 0.5 }") == "charge.full_ms: is missing, and has no default");
+    CHECK(in_ray("charge.full_ms = 0") == "charge.full_ms: must be from 1 to 60000, not 0");
+    CHECK(in_ray("charge = { full_ms = 9, damage_share = 20 }") ==
+          "charge.damage_share: must be from 0 to 1, not 20");
+    CHECK(in_ray("charge = { full_ms = 9, speed_share = 0.5 }") ==
+          "charge.speed_share: only a projectile has a speed");
+    CHECK(in_projectile("charge = { full_ms = 9, range_share = 0.5 }") ==
+          "charge.range_share: has no effect unless the weapon has a range_m");
+    CHECK(in_ray("charge = { full_ms = 9, cooks = true }") ==
+          "charge.cooks: only a projectile that has a lifetime_ms can be cooked");
+    CHECK_THAT(in_ray("charge = 1000"), ContainsSubstring("charge: must be a table"));
+}
+
+TEST_CASE("a mistake in a projectile's flight says what would be right") {
+    CHECK(in_projectile("drag_per_m = 2") == "drag_per_m: must be from 0 to 1, not 2");
+    CHECK(in_projectile("drag = 0.1") == R"(drag: unknown key; did you mean "drag_per_m"?)");
+    CHECK(in_projectile("range_m = 0") == "range_m: must be from 0.01 to 20000, not 0");
+    CHECK_THAT(in_projectile("on_wall = 'ricochet'"),
+               ContainsSubstring("the choices are stop, bounce, stick"));
+    CHECK(in_projectile("lifetime_ms = 0") ==
+          "lifetime_ms: can be 0, for no limit, only if the projectile bounces off walls or sticks");
+    CHECK(in_projectile("pellets = 2\nexplosion.radius_m = 1") ==
+          "pellets: must be 1 for a projectile that explodes, sticks or has a trigger");
+    CHECK(in_projectile("max_bounces = 0\non_wall = 'bounce'") ==
+          "max_bounces: must be from 1 to 254, not 0");
+    CHECK(in_projectile("restitution = 40\non_body = 'bounce'") ==
+          "restitution: must be from 0 to 1, not 40");
+    CHECK(in_projectile("trigger.arm_ms = 5") == "trigger.radius_m: is missing, and has no default");
+    CHECK(in_projectile("trigger.radius_m = 0") == "trigger.radius_m: must be from 0.01 to 100, not 0");
+}
+
+TEST_CASE("a key that another leaves without effect names that other") {
+    for (const std::string key : {"restitution", "friction", "max_bounces"}) {
+        CHECK(in_projectile(key + " = 1") ==
+              key + R"(: has no effect unless on_wall or on_body is "bounce")");
+    }
+    CHECK(in_projectile("pierce_walls_m = 1\non_wall = 'stick'") ==
+          R"(pierce_walls_m: has no effect unless on_wall is "stop")");
+    CHECK(in_projectile("pierce_bodies = 1\non_body = 'bounce'") ==
+          R"(pierce_bodies: has no effect unless on_body is "stop")");
+    CHECK(in_weapon("hazard", "held = true", "follows = true") ==
+          "follows: has no effect unless held is false");
+}
+
+TEST_CASE("an explosion needs a radius, and takes no key of a projectile's") {
+    CHECK(changing("\"ray\"", "'explosion'") ==
+          "game.toml:6: weapons[0].radius_m: is missing, and has no default");
+    CHECK_THAT(in_weapon("explosion", "radius_m = 3", "speed_mps = 1"),
+               ContainsSubstring("speed_mps: unknown key"));
 }
 
 TEST_CASE("a default that conflicts is blamed on its table") {

@@ -4,7 +4,7 @@
 
 namespace {
 
-#include "recipes.inc"
+#include "parts_recipes.inc"
 
 using hantei::test::must;
 
