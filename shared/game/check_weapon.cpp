@@ -5,12 +5,22 @@
 namespace hantei {
 namespace {
 
+/// The weapons that have a value which others lack.
+std::string owners_of(Varied value) {
+    switch (value) {
+        case Varied::spread_degrees: return "a ray or a projectile";
+        case Varied::range_m: return "a weapon with a range_m";
+        case Varied::play_rate: return "a melee weapon";
+        default: return "a projectile";
+    }
+}
+
 void check_bounds(const Checker& bounds, const Weapon& weapon) {
     for (const Varied value : all_varied) {
         const auto& interval = (*weapon.bounds)[value];
         if (!interval) continue;
         const auto own = own_value(weapon, value);
-        bounds.require(own.has_value(), name(value), "this weapon has no such value to vary");
+        bounds.require(own.has_value(), name(value), "only " + owners_of(value) + " has this value to vary");
         const Interval limits = limits_of(value);
         bounds.range(name(value), interval->low, limits.low, limits.high);
         bounds.range(name(value), interval->high, limits.low, limits.high);

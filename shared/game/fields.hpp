@@ -60,7 +60,7 @@ void for_each_field(MaybeConst<Interval> auto& interval, const auto& visit) {
 
 void for_each_field(MaybeConst<ValueBounds> auto& bounds, const auto& visit) {
     for (const Varied value : all_varied) {
-        visit({name(value)}, bounds[value]);
+        visit({name(value), limits_of(value).low, limits_of(value).high}, bounds[value]);
     }
 }
 

@@ -25,7 +25,7 @@ void read_field(TomlTable& table, const Field& field, const TomlValue& value, Me
         const std::vector<TomlValue> ends = value.list();
         if (ends.size() != 2 || ends[0].number() > ends[1].number())
             value.fail("must be [least, most], such as [0.5, 2]");
-        member = {ends[0].number(0, field_limits::hour_ms), ends[1].number(0, field_limits::hour_ms)};
+        member = {ends[0].number(field.low, field.high), ends[1].number(field.low, field.high)};
     } else {
         TomlTable inner(value);
         read_inner_table(inner, member, record);
