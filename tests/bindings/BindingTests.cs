@@ -362,7 +362,7 @@ static class BindingTests
                 Attack frag = Attack.Create(1, Frag, Eye, new Vec3(0, 1, 0));
                 frag.Values.SpeedMps = speed;
                 duel.Run(16);
-                duel.Client.ResetCooldown(1);
+                Expect(duel.Client.TryResetCooldown(1));
                 Expect(duel.Host.TryResetCooldown(1, Frag) && duel.Client.TryAttack(frag, out _));
                 duel.Run(8);
                 Expect(duel.Host.TryEnd(EndRequest.Create(), duel.NowNs));

@@ -78,12 +78,12 @@ namespace Hantei
         public bool TrySteer(ulong number, Vec3 origin, Vec3 direction) =>
             Library.Try(Native.hantei_client_steer(handle, number, ref origin, ref direction));
 
-        /// <summary>Cancels or detonates this player's live attacks. False if it cannot be sent now.</summary>
+        /// <summary>Cancels or detonates this player's live attacks. False if it cannot be sent now, or the one named is over.</summary>
         public bool TryEnd(EndRequest end) => Library.Try(Native.hantei_client_end(handle, ref end));
 
-        /// <summary>Forgets a cooldown that the host resets too.</summary>
-        public void ResetCooldown(uint entity, uint weapon = Constants.Any) =>
-            Library.Check(Native.hantei_client_reset_cooldown(handle, entity, weapon));
+        /// <summary>Forgets a cooldown that the host resets too. False until ready.</summary>
+        public bool TryResetCooldown(uint entity, uint weapon = Constants.Any) =>
+            Library.Try(Native.hantei_client_reset_cooldown(handle, entity, weapon));
 
         /// <summary>The cooldown left, and the charge so far. False until ready.</summary>
         public bool TryGetReadiness(uint entity, uint weapon, out ReadinessInfo readiness)

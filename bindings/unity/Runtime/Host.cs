@@ -126,7 +126,7 @@ namespace Hantei
         public bool TryAddAmmo(uint entity, uint weapon, uint rounds) =>
             Library.Try(Native.hantei_host_add_ammo(handle, entity, weapon, rounds));
 
-        /// <summary>The player's client must call Client.ResetCooldown too.</summary>
+        /// <summary>The player's client must call Client.TryResetCooldown too.</summary>
         public bool TryResetCooldown(uint entity, uint weapon = Constants.Any) =>
             Library.Try(Native.hantei_host_reset_cooldown(handle, entity, weapon));
 

@@ -198,7 +198,7 @@ namespace Hantei
         public string Name => Library.Text(name);
     }
 
-    /// <summary>The keys of game.toml. A number that the weapon's kind lacks is 0.</summary>
+    /// <summary>The keys of game.toml. A number that the weapon lacks is 0, but in Values and Bounds -1.</summary>
     public unsafe struct WeaponInfo
     {
         IntPtr name;

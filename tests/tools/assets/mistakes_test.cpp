@@ -108,10 +108,12 @@ TEST_CASE("a mistake in a weapon's bounds says what would be right") {
         CHECK(in_ray(std::string("bounds.spread_degrees = ") + wrong) ==
               "bounds.spread_degrees: must be [least, most], such as [0.5, 2]");
     }
-    CHECK(in_ray("bounds.spread_degrees = [0, 90]") == "bounds.spread_degrees: must be from 0 to 89, not 90");
-    CHECK(in_ray("bounds.spread_degrees = [-1, 4]") == "bounds.spread_degrees: must be from 0 to 89, not -1");
+    CHECK(in_ray("bounds.spread_degrees = [0, 90]") ==
+          "bounds.spread_degrees[1]: must be from 0 to 89, not 90");
+    CHECK(in_ray("bounds.spread_degrees = [-1, 4]") ==
+          "bounds.spread_degrees[0]: must be from 0 to 89, not -1");
     CHECK(in_ray("bounds.damage_scale = [1, 1e7]") ==
-          "bounds.damage_scale: must be from 0 to 1000, not 10000000");
+          "bounds.damage_scale[1]: must be from 0 to 1000, not 10000000");
     CHECK(in_ray("bounds.spread_degrees = [0, nan]") ==
           "bounds.spread_degrees[1]: must be a number, not nan");
     CHECK(in_ray("bounds.cooldown_ms = [50, 80]") ==

@@ -21,7 +21,7 @@ TEST_CASE("a value that is not finite, or that no weapon could allow, is an erro
         CHECK(range.host.attack(attack, nullptr, range.now_ns).code == HANTEI_INVALID_ARGUMENT);
         CHECK(scene.path(attack).code == HANTEI_INVALID_ARGUMENT);
     };
-    for (const double wrong : {double{NAN}, double{INFINITY}, -double{INFINITY}, 1e7, 1e300}) {
+    for (const double wrong : {double{NAN}, double{INFINITY}, 1e7, 1e300}) {
         CAPTURE(wrong);
         for (const auto value :
              {&hantei_values::spread_degrees, &hantei_values::speed_mps, &hantei_values::range_m,
@@ -39,14 +39,17 @@ TEST_CASE("a value that is not finite, or that no weapon could allow, is an erro
     CHECK(range.host_log.attacks.empty());
 }
 
-TEST_CASE("a client is told at once of a value outside its weapon's bounds") {
+TEST_CASE("a value that the weapon lacks is an error that names it") {
     Range range;
     hantei_attack shot = range.at_target("rifle");
-    shot.values.spread_degrees = 5.1;
-    expect_error(range.client.attack(shot), HANTEI_INVALID_ARGUMENT, "spread_degrees");
-    shot = range.at_target("rifle");
     shot.values.speed_mps = 10;
     expect_error(range.client.attack(shot), HANTEI_INVALID_ARGUMENT, "speed_mps");
+    shot = range.at_target("rifle");
+    shot.values.charge_ms = 10;
+    expect_error(range.client.attack(shot), HANTEI_INVALID_ARGUMENT, "charge_ms");
+    shot = range.at_target("bow");
+    shot.values.charge_ms = NAN;
+    expect_error(range.client.attack(shot), HANTEI_INVALID_ARGUMENT, "charge_ms");
     CHECK(range.shoot(range.at_target("rifle")).result() == "hit");
 }
 
@@ -86,11 +89,31 @@ TEST_CASE("the host cannot set the weapon of a body that it has not posed") {
     }
 }
 
-TEST_CASE("bounds that are not finite, are backward or can never be met are an error") {
+TEST_CASE("a player cannot charge the weapon of another's body, or end another's attack") {
+    Range range(EACH_KIND);
+    const std::uint32_t bow = range.weapon("bow");
+    CHECK(range.client.readiness(nobody, bow).code == HANTEI_NOT_FOUND);
+    CHECK_FALSE(range.client.charge(nobody, bow));
+    CHECK(range.client.end(ending(HANTEI_CANCEL, 12345)).code == HANTEI_NOT_FOUND);
+
+    const std::uint64_t sticky = range.fire(range.aim("sticky", {5, 0, 5}));
+    // A client does not know which bodies it owns, so only the match can refuse these.
+    REQUIRE(range.other.charge(1, bow));
+    range.settle();
+    EndDef end = ending(HANTEI_DETONATE);
+    end.player = end.attacker = 1;
+    REQUIRE(range.other.end(end));
+    range.run(1000);
+    CHECK_FALSE(range.host_log.of(sticky).is_final());
+    hantei_attack arrow = range.at_target("bow");
+    arrow.values.charge_ms = 1000;
+    CHECK(range.await(range.fire(arrow)).result() == "refused charge_not_held");
+}
+
+TEST_CASE("bounds that are not numbers, are backward or can never be met are an error") {
     Range range;
     const std::uint32_t rifle = range.weapon("rifle");
-    for (const hantei_interval wrong :
-         {hantei_interval{NAN, 1}, {1, NAN}, {1, INFINITY}, {2, 1}, {-1, 1}, {1, -1}, {3, 4}}) {
+    for (const hantei_interval wrong : {hantei_interval{NAN, 1}, {1, NAN}, {2, 1}, {1, -1}, {3, 4}}) {
         CAPTURE(wrong.low, wrong.high);
         Bounds bounds;
         bounds.damage_scale = wrong;
@@ -166,9 +189,12 @@ TEST_CASE("before it is ready a client cannot charge or end, and has nothing to 
     const std::uint32_t bow = must(game.find(HANTEI_WEAPONS, "bow"));
     CHECK(client.charge(1, bow).code == HANTEI_NOT_READY);
     CHECK(client.end(EndDef()).code == HANTEI_NOT_READY);
-    CHECK(must(client.readiness(1, bow))->cooldown_ms == 0);
-    CHECK(must(client.live_attacks()).size == 0);
-    CHECK(must(must(Host::create(game)).live_attacks()).size == 0);
+    CHECK(client.reset_cooldown(1).code == HANTEI_NOT_READY);
+    CHECK(client.readiness(1, bow).code == HANTEI_NOT_READY);
+    CHECK(client.live_attacks().code == HANTEI_NOT_READY);
+    Host host = must(Host::create(game));
+    CHECK(host.live_attacks().code == HANTEI_NOT_READY);
+    CHECK(host.end(EndDef(), 0).code == HANTEI_NOT_READY);
 }
 
 TEST_CASE("a null argument of a weapon's call is an error") {

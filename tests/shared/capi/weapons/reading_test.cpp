@@ -15,7 +15,7 @@ TEST_CASE("a weapon is described by the keys of its game.toml") {
     const hantei_weapon_info rifle = describe("rifle");
     CHECK((std::string(rifle.name) == "rifle" && rifle.kind == HANTEI_WEAPON_RAY && rifle.pellets == 1));
     CHECK(Numbers{rifle.damage, rifle.values.range_m, rifle.values.cooldown_ms, rifle.values.damage_scale,
-                  rifle.values.speed_mps, rifle.values.charge_ms} == Numbers{10, 100, 100, 1, 0, 0});
+                  rifle.values.speed_mps, rifle.values.charge_ms} == Numbers{10, 100, 100, 1, -1, -1});
     CHECK(Numbers{rifle.bounds->spread_degrees.high, rifle.bounds->range_m.low,
                   rifle.bounds->damage_scale.high} == Numbers{5, 5, 2});
     CHECK((rifle.targets == HANTEI_TARGETS_ENEMIES && !rifle.can_steer && !rifle.can_end));
@@ -46,7 +46,7 @@ TEST_CASE("a weapon's own values and bounds can be given back to the library") {
         CHECK(range.host.set_bounds(1, weapon, *info.bounds));
         hantei_attack attack = range.aim(info.name, {0, 9, 0});
         attack.values = info.values;
-        attack.values.charge_ms = 0;
+        attack.values.charge_ms = std::min(info.values.charge_ms, 0.0);
         const std::uint64_t number = range.fire(attack);
         range.settle();
         CHECK(range.host_log.of(number).launch);

@@ -56,6 +56,10 @@ TEST_CASE("a value outside the weapon's bounds is refused by name, but not in th
     Range range(MatchKind::sidecar);
     hantei_attack shot = range.at_target("rifle");
     shot.values.damage_scale = 2.01;
+    const hantei_verdict& prediction = *must(range.client.attack(shot));
+    CHECK(prediction.reason == HANTEI_REASON_OUT_OF_BOUNDS);
+    CHECK(range.confirm(prediction.number).result() == "refused out_of_bounds");
+
     RelayDef relay;
     relay.player = 7;
     REQUIRE(range.host.add_player(relay.player, &target, 1));
@@ -150,7 +154,7 @@ TEST_CASE("a client that claims a charge that it did not hold gains nothing") {
     range.run(325);
     hantei_attack arrow = range.at_target("bow");
     arrow.values.charge_ms = 1000;
-    CHECK(range.await(range.fire(arrow)).result() == "refused charge_not_held");
+    CHECK(range.shoot(arrow).result() == "refused charge_not_held");
 }
 
 TEST_CASE("the host times the charge of a player who has no Hantei code") {
