@@ -70,6 +70,7 @@ void Client::update(Instant now) {
     begin_frame();
     if (jumped_back || clocks_.take_forward_jump()) events_.push(EventType::clock_jumped);
     if (frame_) predictions_.advance(frame_->drawn.view.time);
+    if (frame_) tracker_.keep_up(frame_->drawn.view.time);
     drain_verdicts(now_);
     channel_.update(now_);
     const bool gives_poses = static_cast<bool>(check_owns_bodies());

@@ -72,17 +72,33 @@ LiveAttackPool::Slot LiveTracker::launch(const Tracked& tracked, MatchTime prese
     return attacks_.add(attack, attacker, present, game_, history_, tracked.seed.value_or(SpreadSeed{}));
 }
 
+const LiveAttack& LiveTracker::follow(Tracked& tracked, MatchTime time) {
+    if (!tracked.slot) tracked.slot = launch(tracked, MatchTime::at(history_.newest_tick()));
+    LiveAttack& attack = attacks_[*tracked.slot];
+    while (!attack.has_ended() && attack.time() < time && attack.can_step(game_, history_)) {
+        attack.steer(tracked.steered);
+        (void)attack.step_to(std::min(attack.step_end(), time), game_, history_,
+                             [](EntityId) { return false; });
+    }
+    return attack;
+}
+
+void LiveTracker::keep_up(MatchTime time) {
+    if (!has_been_asked_) return;
+    // Most bullets have ended by then, and so are never stepped.
+    const MatchTime until = time - game_.rules.time.tick_rate.duration(game_.rules.time.max_view_age / 2);
+    for (Tracked& tracked : tracked_) {
+        if (!tracked.is_hidden && tracked.head.used < until) follow(tracked, until);
+    }
+}
+
 void LiveTracker::for_each(MatchTime time,
                            FunctionRef<void(const VerdictHead&, const AttackPlace&, MatchTime)> visit) {
+    // Reserved here, so that `keep_up` never allocates.
+    if (!std::exchange(has_been_asked_, true)) attacks_.reserve(tracked_.capacity());
     for (Tracked& tracked : tracked_) {
         if (tracked.is_hidden) continue;
-        if (!tracked.slot) tracked.slot = launch(tracked, MatchTime::at(history_.newest_tick()));
-        LiveAttack& attack = attacks_[*tracked.slot];
-        while (!attack.has_ended() && attack.time() < time && attack.can_step(game_, history_)) {
-            attack.steer(tracked.steered);
-            (void)attack.step_to(std::min(attack.step_end(), time), game_, history_,
-                                 [](EntityId) { return false; });
-        }
+        const LiveAttack& attack = follow(tracked, time);
         if (attack.has_ended()) continue;
         attack.for_each_place(game_,
                               [&](const AttackPlace& place) { visit(tracked.head, place, attack.time()); });

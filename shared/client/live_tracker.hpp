@@ -5,9 +5,9 @@
 
 namespace hantei {
 
-/// Where live attacks are, for drawing. It remembers each launch until the final verdict, and only when it is
-/// asked does it follow them through the samples that it has. So it costs a game that never asks almost
-/// nothing.
+/// Where live attacks are, for drawing. It remembers each launch until the final verdict, and only once it
+/// has been asked does it follow them through the samples that it has. So it costs a game that never asks
+/// almost nothing.
 class LiveTracker {
 public:
     /// Both must outlive it.
@@ -21,6 +21,8 @@ public:
     void end(PlayerId player, const AttackFilter& which);
     void clear();
 
+    /// Once it has been asked: steps the attacks whose samples will soon leave the history.
+    void keep_up(MatchTime time);
     /// Steps each attack up to `time`, or as near as the samples reach, and visits it with the time that it
     /// is at.
     void for_each(MatchTime time, FunctionRef<void(const VerdictHead&, const AttackPlace&, MatchTime)> visit);
@@ -40,12 +42,14 @@ private:
     void remove(std::vector<Tracked>::iterator tracked);
     [[nodiscard]] std::vector<Tracked>::iterator find(PlayerId player, AttackNumber number);
     [[nodiscard]] LiveAttackPool::Slot launch(const Tracked& tracked, MatchTime present);
+    const LiveAttack& follow(Tracked& tracked, MatchTime time);
 
     const Game& game_;
     const History& history_;
     /// Oldest first. The oldest gives way when it is full, since a final verdict can have been skipped.
     std::vector<Tracked> tracked_;
     LiveAttackPool attacks_;
+    bool has_been_asked_ = false;
 };
 
 }  // namespace hantei

@@ -80,6 +80,7 @@ CallResult Host::close_tick() {
     if (settings_.broadcast && tick->tick.number % game_.rules.time.snapshot_interval() == 0)
         players_.broadcast(settings_.broadcast);
     drain();
+    tracker_.keep_up(MatchTime::at(tick->tick));
     return {};
 }
 

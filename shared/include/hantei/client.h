@@ -92,7 +92,9 @@ HANTEI_API hantei_status hantei_client_readiness(hantei_client* client, hantei_e
                                                  const hantei_readiness_info** info);
 
 /* This player's live attacks, and those whose launch it has heard, as this frame draws them. Other players'
- * steers and spreads are not known. Valid until the next call, which may take more memory. */
+ * steers and spreads are not known. Valid until the next call, which may take more memory.
+ * The library follows attacks from the first call on. That call can misplace one that met a body longer ago
+ * than samples are kept, so a game that asks only now and then makes it as the match begins. */
 HANTEI_API hantei_status hantei_client_live_attacks(hantei_client* client, const hantei_live_attack** attacks,
                                                     uint32_t* count);
 
