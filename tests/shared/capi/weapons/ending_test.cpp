@@ -39,6 +39,8 @@ TEST_CASE("a mine is harmless until it is armed, and passes over its own side") 
 
 TEST_CASE("a charge rides the runner that it stuck to, and is detonated where its player draws it") {
     Range range(EACH_KIND, GENERATE(15, 80, 150));
+    // The game asks once now, and not again until the samples of the flight are gone.
+    REQUIRE((range.client.live_attacks() && range.other.live_attacks() && range.host.live_attacks()));
     const std::uint64_t number = range.fire(range.aim("sticky", {0, 1, 10}));
     range.run(1000);
     range.velocities[target] = {6, 0, 0};
@@ -47,6 +49,10 @@ TEST_CASE("a charge rides the runner that it stuck to, and is detonated where it
     REQUIRE(live.size == 1);
     const hantei_live_attack drawn = *live.data;
     CHECK(drawn.carrier == target);
+    for (const auto& elsewhere : {range.other.live_attacks(), range.host.live_attacks()}) {
+        REQUIRE(must(elsewhere).size == 1);
+        CHECK(elsewhere.value.data->carrier == target);
+    }
     CHECK(drawn.position.x == Approx(range.eye_of(target).x).margin(0.01));
 
     REQUIRE(range.client.end(ending(HANTEI_DETONATE, number)));
@@ -114,13 +120,13 @@ TEST_CASE("when a round ends, its fire and its shells do not hurt the next round
     const std::uint64_t shell = range.fire(range.aim("rocket", {-20, 1.6, 20}));
     range.run(400);
     // This one is still on its way to the match.
-    const std::uint64_t late = range.fire(range.aim("dart", {-10, 1.6, 10}));
+    const std::uint64_t late = range.fire(range.aim("dart", {-5, 1.6, 10}));
     range.frame();
     const bool ends = GENERATE(true, false);
     if (ends) REQUIRE(range.host.end(EndDef(), range.now_ns));
     range.add(4, {3, 0, 10});
     range.add(5, {-20, 0, 20});
-    range.add(6, {-10, 0, 10});
+    range.add(6, {-5, 0, 10});
     for (const std::uint64_t number : {fire, shell, late}) {
         CHECK(range.await(number).result() == (ends ? "miss cancelled" : "hit"));
     }

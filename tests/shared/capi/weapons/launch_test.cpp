@@ -23,7 +23,7 @@ TEST_CASE("the host and a bystander hear of a rocket as it is fired, with its or
         CHECK(heard.launch->tag == rocket.tag);
         CHECK(heard.launch->time == view);
         CHECK(heard.launch->values.speed_mps == 20);
-        CHECK(distance(heard.launch->origin, {0, 1.6, 0}) < 1e-3);
+        CHECK(distance(heard.launch->origin, to_glm(rocket.origin)) < 1e-4);
         CHECK(distance(heard.launch->direction, {0.6, 0.8, 0}) < 1e-3);
     }
     const AttackLog& judged = range.confirm(number);
@@ -33,9 +33,8 @@ TEST_CASE("the host and a bystander hear of a rocket as it is fired, with its or
 
 TEST_CASE("a player hears no launch of an attacker that is hidden from it") {
     Range range(EACH_KIND);
-    range.poses[2].position = {0, 0, -33};
-    range.poses[2].discontinuity = 1;
-    range.run(2000);
+    REQUIRE(range.host.set_relevance(2, 1, HANTEI_NEVER_RELEVANT));
+    range.run(1000);
     REQUIRE(must(range.other.scene()).body(1).code == HANTEI_NOT_FOUND);
     const std::uint64_t number = range.fire(range.aim("rocket", {0, 9, 9}));
     range.settle();
@@ -189,7 +188,7 @@ TEST_CASE("each of 1,024 weapons has its own damage, cooldown and ammunition, an
     };
     for (std::uint32_t weapon = 0; weapon < 1024; ++weapon) {
         numbers.push_back(match.fire(attack_with(weapon)));
-        if (weapon % 2 == 0) match.frame();
+        match.frame();
     }
     CHECK(match.client.attack(attack_with(1023)).code == HANTEI_COOLING_DOWN);
     match.await(numbers.back());

@@ -21,7 +21,8 @@ struct Range : NetworkedMatch {
     void hold(std::uint64_t number, const glm::dvec3& at, double ms) {
         for (const double until_ms = now_ms() + ms; now_ms() < until_ms;) {
             frame();
-            if (!client.steer(number, eye_of(1), at - eye_of(1))) FAIL(last_error());
+            if (!client.steer(number, eye_of(1), at - eye_of(1)))
+                FAIL(last_error() << " after " << ms - (until_ms - now_ms()) << " ms");
         }
     }
 };
