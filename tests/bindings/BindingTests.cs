@@ -326,31 +326,39 @@ static class BindingTests
     {
         using (var duel = new Duel())
         {
-            duel.Run(128);
-            Attack arrow = Attack.Create(1, Bow, Eye, new Vec3(0, 0, -1));
-            arrow.Tag = ulong.MaxValue;
+            // The runtime allocates as it compiles a method for its first call.
+            DrawAndLoose(duel);
             long before = GC.GetAllocatedBytesForCurrentThread();
-            Expect(duel.Client.TryCharge(1, Bow));
-            duel.Run(32);
-            Expect(duel.Client.TryGetReadiness(1, Bow, out ReadinessInfo readiness));
-            Expect(Math.Abs(readiness.ChargeMs - 500) < 2 && readiness.CooldownMs == 0);
-            arrow.Values.ChargeMs = readiness.ChargeMs;
-            Expect(duel.Client.TryGetScene(out Scene scene));
-            PathPoint ahead = scene.PathOf(arrow)[8];
-            Expect(duel.Client.TryAttack(arrow, out Verdict prediction) && prediction.Tag == ulong.MaxValue);
-            duel.Run(8);
-
-            Launch launch = duel.LastLaunch;
-            Expect(launch.Number == prediction.Number && launch.Tag == ulong.MaxValue && IsNear(launch.Origin, 5, 1.68, 4));
-            Expect(Math.Abs(launch.Values.ChargeMs - 500) < 2 && launch.Values.SpeedMps == 70);
-            LiveAttack live = duel.Client.LiveAttacks[0];
-            Expect(live.Weapon == Bow && Math.Abs(live.Velocity.Z + 45.5) < 0.1);
-            Expect(Math.Abs(ahead.Position.Z - (4 - 45.5 * ahead.TimeMs / 1000)) < 0.02);
-            Expect(Math.Abs(live.Position.Z - (4 - 45.5 / 8)) < 0.05);
-            Expect(duel.Host.LiveAttacks.Length == 1 && duel.Host.LiveAttacks[0].Tag == ulong.MaxValue);
+            DrawAndLoose(duel);
             Expect(GC.GetAllocatedBytesForCurrentThread() == before);
+            Expect(duel.Client.TryGetScene(out Scene scene));
             Throws<HanteiException>(() => scene.PathOf(Attack.Create(1, 0, Eye, Eye)));
         }
+    }
+
+    static void DrawAndLoose(Duel duel)
+    {
+        duel.Run(128);
+        Attack arrow = Attack.Create(1, Bow, Eye, new Vec3(0, 0, -1));
+        arrow.Tag = ulong.MaxValue;
+        Expect(duel.Client.TryCharge(1, Bow));
+        duel.Run(32);
+        Expect(duel.Client.TryGetReadiness(1, Bow, out ReadinessInfo readiness));
+        Expect(Math.Abs(readiness.ChargeMs - 500) < 2 && readiness.CooldownMs == 0);
+        arrow.Values.ChargeMs = readiness.ChargeMs;
+        Expect(duel.Client.TryGetScene(out Scene scene));
+        PathPoint ahead = scene.PathOf(arrow)[8];
+        Expect(duel.Client.TryAttack(arrow, out Verdict prediction) && prediction.Tag == ulong.MaxValue);
+        duel.Run(8);
+
+        Launch launch = duel.LastLaunch;
+        Expect(launch.Number == prediction.Number && launch.Tag == ulong.MaxValue && IsNear(launch.Origin, 5, 1.68, 4));
+        Expect(Math.Abs(launch.Values.ChargeMs - 500) < 2 && launch.Values.SpeedMps == 70);
+        LiveAttack live = duel.Client.LiveAttacks[0];
+        Expect(live.Weapon == Bow && Math.Abs(live.Velocity.Z + 45.5) < 0.1);
+        Expect(Math.Abs(ahead.Position.Z - (4 - 45.5 * ahead.TimeMs / 1000)) < 0.02);
+        Expect(Math.Abs(live.Position.Z - (4 - 45.5 / 8)) < 0.05);
+        Expect(duel.Host.LiveAttacks.Length == 1 && duel.Host.LiveAttacks[0].Tag == ulong.MaxValue);
     }
 
     public static void The_host_sets_bounds_and_ammunition_and_resets_cooldowns()

@@ -233,6 +233,7 @@ typedef struct {
     uint32_t weapon;
     /* The view time that it is judged from. */
     hantei_time time;
+    /* For a player who has no part in the attack, this and `direction` are rounded as in a summary. */
     hantei_vec3 origin;
     /* The aim or, for a single pellet, where its spread sent it. */
     hantei_vec3 direction;

@@ -49,7 +49,7 @@ NetworkedMatch::NetworkedMatch(const char* path, MatchKind kind, int rtt_ms)
     host_def.embedded = kind == MatchKind::embedded;
     host_def.seed = 1;
     host_def.user = this;
-    if (kind != MatchKind::hosted) {
+    if (is_relayed()) {
         host_def.send_to_player = [](void* user, hantei_player player, const void* packet, size_t size) {
             auto* self = static_cast<NetworkedMatch*>(user);
             self->send(static_cast<std::uint16_t>(player), [=, bytes = copy_of(packet, size)] {
@@ -67,13 +67,13 @@ NetworkedMatch::NetworkedMatch(const char* path, MatchKind kind, int rtt_ms)
                     to.receive({4, {127, 0, 0, 1}, VirtualServer::port}, bytes.data(), bytes.size(), now_ns));
             });
         });
-        connect(host.connection(), 0);
+        if (kind != MatchKind::standalone) connect(host.connection(), 0);
     }
 
     for (std::uint16_t player = 1; player <= 2; ++player) {
         ClientDef def;
         def.user = &endpoints_[player];
-        if (kind != MatchKind::hosted) {
+        if (is_relayed()) {
             def.send_to_host = [](void* user, const void* packet, size_t size) {
                 const Endpoint from = *static_cast<Endpoint*>(user);
                 from.match->send(from.id, [from, bytes = copy_of(packet, size)] {
@@ -84,7 +84,7 @@ NetworkedMatch::NetworkedMatch(const char* path, MatchKind kind, int rtt_ms)
         }
         client_of(player) = must(Client::create(game, def));
         const hantei_entity own = player;
-        if (kind == MatchKind::hosted) {
+        if (!is_relayed()) {
             connect(client_of(player).connection(), player);
         } else {
             expect_ok(host.add_player(player, &own, 1));
@@ -99,8 +99,10 @@ NetworkedMatch::NetworkedMatch(const char* path, MatchKind kind, int rtt_ms)
 void NetworkedMatch::connect(Connection connection, std::uint16_t id) {
     const hantei_entity own = id;
     TokenDef terms;
-    terms.role = id == 0 ? HANTEI_ROLE_HOST : HANTEI_ROLE_PLAYER;
-    terms.deployment = kind_ == MatchKind::hosted ? HANTEI_HOSTED : HANTEI_SIDECAR;
+    terms.role = id == 0 ? HANTEI_ROLE_HOST : id == 3 ? HANTEI_ROLE_OBSERVER : HANTEI_ROLE_PLAYER;
+    terms.deployment = kind_ == MatchKind::hosted ? HANTEI_HOSTED
+                       : is_relayed()             ? HANTEI_SIDECAR
+                                                  : HANTEI_STANDALONE;
     terms.key = VirtualServer::key;
     terms.servers = &VirtualServer::address;
     terms.server_count = 1;
@@ -108,7 +110,7 @@ void NetworkedMatch::connect(Connection connection, std::uint16_t id) {
     terms.game_hash = must(game.describe())->hash;
     terms.player = id;
     terms.entities = &own;
-    terms.entity_count = id == 0 ? 0 : 1;
+    terms.entity_count = terms.role == HANTEI_ROLE_PLAYER ? 1 : 0;
     const ConnectToken token = must(mint_token(terms, VirtualServer::unix_s));
 
     ConnectionDef def;
@@ -136,16 +138,30 @@ void NetworkedMatch::frame() {
         while (!in_flight_.empty() && in_flight_.begin()->first <= now_ns) {
             in_flight_.extract(in_flight_.begin()).mapped()();
         }
-        if (now_ns % tick_ns == 0) run_host_tick();
+        if (now_ns % tick_ns == 0 && kind_ != MatchKind::standalone) run_host_tick();
         if (server_) server_->update(now_ns);
     } while (now_ns % frame_ns != 0);
 
-    for (const hantei_player player : {1U, 2U}) {
-        expect_ok(client_of(player).update(now_ns));
-        while (const hantei_event* event = client_of(player).poll()) {
-            record(*event, player == 1 ? client_log : other_log);
-        }
+    run_client_frame(1, client_log);
+    run_client_frame(2, other_log);
+    if (observer.get() != nullptr) run_client_frame(3, observer_log);
+}
+
+void NetworkedMatch::run_client_frame(hantei_player player, PeerLog& log) {
+    Client& peer = client_of(player);
+    expect_ok(peer.update(now_ns));
+    if (kind_ == MatchKind::standalone && poses.contains(player)) {
+        if (const Status posed = peer.pose(poses[player]); posed.code != HANTEI_NOT_READY) expect_ok(posed);
     }
+    while (const hantei_event* event = peer.poll()) {
+        record(*event, log);
+    }
+}
+
+void NetworkedMatch::admit_observer() {
+    observer = must(Client::create(game));
+    connect(observer.connection(), 3);
+    run(1000 + 6 * rtt_ms_);
 }
 
 void NetworkedMatch::run(double ms) {
@@ -209,12 +225,13 @@ hantei_attack NetworkedMatch::aim(const char* weapon, const glm::dvec3& at) {
 }
 
 const AttackLog& NetworkedMatch::await(std::uint64_t number) {
+    PeerLog& judged = kind_ == MatchKind::standalone ? client_log : host_log;
     for (const double until_ms = now_ms() + 10'000;
-         !host_log.of(number).is_final() || !client_log.of(number).is_final(); frame()) {
+         !judged.of(number).is_final() || !client_log.of(number).is_final(); frame()) {
         if (now_ms() > until_ms) FAIL("attack " << number << " has no final verdict");
     }
-    CHECK(client_log.of(number).result() == host_log.of(number).result());
-    return host_log.of(number);
+    CHECK(client_log.of(number).result() == judged.of(number).result());
+    return judged.of(number);
 }
 
 const AttackLog& NetworkedMatch::confirm(std::uint64_t number) {

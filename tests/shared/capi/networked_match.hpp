@@ -9,7 +9,7 @@
 
 namespace hantei::test {
 
-enum class MatchKind : std::uint8_t { hosted, sidecar, embedded };
+enum class MatchKind : std::uint8_t { hosted, sidecar, embedded, standalone };
 
 /// All that one peer has been told of one attack.
 struct AttackLog {
@@ -39,6 +39,7 @@ struct PeerLog {
 /// A host and two players, who use the public API alone, on a loss-free network in virtual time. Player 1
 /// owns entity 1, at the origin. Player 2 owns entity 2, at (-10, 0, -10). Both have the game's first rig.
 /// The host ticks at 64 Hz and is 10 ms from its server, if it has one. The clients draw at 123 Hz.
+/// A standalone match has no host, and its only bodies are the two that the players pose.
 class NetworkedMatch {
 public:
     static constexpr double frame_ms = 8.125;
@@ -52,6 +53,9 @@ public:
     void run(double ms);
     /// Long enough for a change of the host's to be drawn.
     void settle() { run(200 + rtt_ms_); }
+
+    /// Connects `observer`, as player 3.
+    void admit_observer();
 
     /// Spawns a body, and gives its pose to change. A prop is posed once, and any other body in each tick.
     hantei_pose& add(hantei_entity entity, const glm::dvec3& position, const char* rig = "player");
@@ -69,7 +73,7 @@ public:
     /// Makes player 1's attack, and gives its number.
     std::uint64_t fire(const hantei_attack& attack) { return must(client.attack(attack))->number; }
     /// Plays until both the host and player 1 have the final verdict of that player's attack, and gives the
-    /// host's.
+    /// host's. With no host it gives the player's.
     const AttackLog& await(std::uint64_t number);
     /// The same for a verdict that must be exactly what was predicted.
     const AttackLog& confirm(std::uint64_t number);
@@ -81,7 +85,7 @@ public:
     std::map<hantei_entity, glm::dvec3> velocities;
     /// Called while a tick is open.
     std::function<void(const hantei_event&)> on_host_event;
-    PeerLog host_log, client_log, other_log;
+    PeerLog host_log, client_log, other_log, observer_log;
 
 private:
     /// What a callback needs to send a packet. The host's is 0, and a player's is its number.
@@ -93,13 +97,17 @@ private:
     void connect(Connection connection, std::uint16_t id);
     void send(std::uint16_t id, std::function<void()> deliver);
     void run_host_tick();
+    void run_client_frame(hantei_player player, PeerLog& log);
+    [[nodiscard]] bool is_relayed() const {
+        return kind_ == MatchKind::sidecar || kind_ == MatchKind::embedded;
+    }
     void record(const hantei_event& event, PeerLog& log) const;
-    Client& client_of(hantei_player player) { return player == 1 ? client : other; }
+    Client& client_of(hantei_player player) { return player == 1 ? client : player == 2 ? other : observer; }
 
     MatchKind kind_;
     int rtt_ms_;
     std::int64_t tick_ = 0;
-    std::array<Endpoint, 3> endpoints_{{{this, 0}, {this, 1}, {this, 2}}};
+    std::array<Endpoint, 4> endpoints_{{{this, 0}, {this, 1}, {this, 2}, {this, 3}}};
     /// By the time at which each arrives.
     std::multimap<std::int64_t, std::function<void()>> in_flight_;
     std::vector<hantei_entity> new_props_;
@@ -109,7 +117,7 @@ public:
     // Last, since they send a packet as they are destroyed.
     Game game;
     Host host;
-    Client client, other;
+    Client client, other, observer;
 };
 
 }  // namespace hantei::test

@@ -183,6 +183,24 @@ TEST_CASE(
     CHECK_FALSE(hosted.host.charge(1, bow, relay, hosted.now_ns));
 }
 
+TEST_CASE("an observer hears launches and draws live attacks, but cannot charge, end or reset") {
+    Range range;
+    range.admit_observer();
+    const std::uint64_t sticky = range.fire(range.at_target("sticky"));
+    range.settle();
+    CHECK(range.observer_log.of(sticky).launch);
+    CHECK(must(range.observer.live_attacks()).size == 1);
+    CHECK(range.observer.charge(1, range.weapon("bow")).code == HANTEI_NOT_ALLOWED);
+    CHECK(range.observer.end(EndDef()).code == HANTEI_NOT_ALLOWED);
+    CHECK(range.observer.reset_cooldown(1).code == HANTEI_NOT_ALLOWED);
+    CHECK(range.observer.readiness(1, 0).code == HANTEI_NOT_ALLOWED);
+}
+
+TEST_CASE("a standalone player cannot reset a cooldown") {
+    NetworkedMatch match(HANTEI_WEAPONS_GAME, MatchKind::standalone);
+    expect_error(match.client.reset_cooldown(1), HANTEI_NOT_ALLOWED, "no host");
+}
+
 TEST_CASE("before it is ready a client cannot charge or end, and has nothing to draw") {
     const Game game = must(Game::open(HANTEI_WEAPONS_GAME));
     Client client = must(Client::create(game));

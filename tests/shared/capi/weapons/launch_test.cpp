@@ -23,7 +23,9 @@ TEST_CASE("the host and a bystander hear of a rocket as it is fired, with its or
         CHECK(heard.launch->tag == rocket.tag);
         CHECK(heard.launch->time == view);
         CHECK(heard.launch->values.speed_mps == 20);
-        CHECK(distance(heard.launch->origin, to_glm(rocket.origin)) < 1e-4);
+        // A bystander's points are rounded to 8 mm.
+        CHECK(distance(heard.launch->origin, to_glm(rocket.origin)) <
+              (log == &range.other_log ? 0.007 : 1e-4));
         CHECK(distance(heard.launch->direction, {0.6, 0.8, 0}) < 1e-3);
     }
     const AttackLog& judged = range.confirm(number);
