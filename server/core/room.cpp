@@ -244,8 +244,8 @@ bool Room::take_held_packet(Instant now) {
 void Room::publish(Instant now, RoomOutput& out) {
     match_.publish(now, [&](const Verdict& verdict) {
         // A sidecar's players are not members, so their verdicts count as the host's.
-        Member* member =
-            roster_.find(deployment_ == Deployment::sidecar ? PlayerId::host : verdict.head.player);
+        const bool is_hosts = deployment_ == Deployment::sidecar || verdict.head.is_credited();
+        Member* member = roster_.find(is_hosts ? PlayerId::host : verdict.head.player);
         if (member != nullptr) member->tally.add(verdict.head);
         out.count(id_, verdict);
     });

@@ -8,10 +8,9 @@ PlayerRecords::PlayerRecords(const Rules& rules) : rules_(rules.time) {
 }
 
 void PlayerRecords::count(const VerdictHead& verdict, Instant now) {
-    record_of(verdict.player, now).tally.add(verdict);
-    if (verdict.is_final())
-        std::erase(swings_,
-                   std::pair(verdict.is_credited() ? PlayerId::host : verdict.player, verdict.number));
+    const PlayerId sender = verdict.is_credited() ? PlayerId::host : verdict.player;
+    record_of(sender, now).tally.add(verdict);
+    if (verdict.is_final()) std::erase(swings_, std::pair(sender, verdict.number));
 }
 
 void PlayerRecords::add_swing(PlayerId player, AttackNumber number) {

@@ -163,7 +163,8 @@ HANTEI_API hantei_status hantei_host_live_attacks(hantei_host* host, const hante
 /* Optional: the times that such a player has reported. None of its later attacks may claim earlier ones. */
 HANTEI_API hantei_status hantei_host_commit(hantei_host* host, const hantei_relay_def* relay, int64_t now_ns);
 
-/* Counts of one player's final verdicts. They are evidence for the game to weigh: Hantei bans nobody. */
+/* Counts of one player's final verdicts. They are evidence for the game to weigh: Hantei bans nobody.
+ * An attack that the host credits to a player counts as the host's. */
 typedef struct {
     uint64_t attacks, hits, clamped, disputed;
     /* Of blocked and refused attacks. */
