@@ -14,7 +14,10 @@ void LiveTracker::learn(const Verdict& verdict) {
     if (!is_live(game_.weapons[verdict.head.weapon]) || !(verdict.launch || verdict.head.is_final())) return;
     const auto known = find(verdict.head.player, verdict.head.number);
     if (verdict.head.is_final()) {
-        if (known != tracked_.end()) remove(known);
+        if (known == tracked_.end()) return;
+        // A verdict comes before the frame that draws its last contact.
+        if (!has_been_asked_ || verdict.contacts.empty()) return remove(known);
+        known->ends = verdict.head.used + Duration{verdict.contacts.back().contact.delay};
     } else if (known == tracked_.end()) {
         add({verdict.head, *verdict.launch, *verdict.launch, std::nullopt});
     }
@@ -85,6 +88,9 @@ const LiveAttack& LiveTracker::follow(Tracked& tracked, MatchTime time) {
 
 void LiveTracker::keep_up(MatchTime time) {
     if (!has_been_asked_) return;
+    for (std::size_t i = tracked_.size(); i-- > 0;) {
+        if (tracked_[i].has_ended_by(time)) remove(tracked_.begin() + static_cast<std::ptrdiff_t>(i));
+    }
     // Most bullets have ended by then, and so are never stepped.
     const MatchTime until = time - game_.rules.time.tick_rate.duration(game_.rules.time.max_view_age / 2);
     for (Tracked& tracked : tracked_) {
@@ -97,7 +103,7 @@ void LiveTracker::for_each(MatchTime time,
     // Reserved here, so that `keep_up` never allocates.
     if (!std::exchange(has_been_asked_, true)) attacks_.reserve(tracked_.capacity());
     for (Tracked& tracked : tracked_) {
-        if (tracked.is_hidden) continue;
+        if (tracked.is_hidden || tracked.has_ended_by(time)) continue;
         const LiveAttack& attack = follow(tracked, time);
         if (attack.has_ended()) continue;
         attack.for_each_place(game_,

@@ -21,7 +21,8 @@ public:
     void end(PlayerId player, const AttackFilter& which);
     void clear();
 
-    /// Once it has been asked: steps the attacks whose samples will soon leave the history.
+    /// Once it has been asked: forgets the attacks that have ended, and steps those whose samples will soon
+    /// leave the history.
     void keep_up(MatchTime time);
     /// Steps each attack up to `time`, or as near as the samples reach, and visits it with the time that it
     /// is at.
@@ -36,6 +37,10 @@ private:
         std::optional<SpreadSeed> seed;
         std::optional<LiveAttackPool::Slot> slot{};
         bool is_hidden = false;
+        /// The time of its last contact, once it has its final verdict.
+        std::optional<MatchTime> ends{};
+
+        [[nodiscard]] bool has_ended_by(MatchTime time) const { return ends && *ends <= time; }
     };
 
     void add(const Tracked& tracked);
