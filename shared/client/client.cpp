@@ -202,6 +202,8 @@ CallResult Client::steer(AttackNumber swing, const Aim& aim) {
     });
     if (same_step != nullptr) {
         std::get<Steer>(*same_step).update.aim = aim;
+    } else if (!pending_.has_room_for_steer()) {
+        return Failure{Code::full, "too many steers are waiting for the server to acknowledge them"};
     } else if (const CallResult queued = queue(Steer{swing, update}); !queued) {
         return queued;
     }

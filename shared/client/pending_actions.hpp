@@ -8,6 +8,9 @@ namespace hantei {
 class PendingActions {
 public:
     [[nodiscard]] bool full() const { return actions_.full(); }
+    /// Steers leave a quarter of the room free, so that a player who holds a beam can still attack and let
+    /// go.
+    [[nodiscard]] bool has_room_for_steer() const { return 4 * actions_.size() < 3 * max_pending_attacks; }
     /// There must be room.
     void add(const PlayerAction& action) {
         actions_.push_back(action);

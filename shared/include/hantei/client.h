@@ -70,7 +70,8 @@ HANTEI_API hantei_status hantei_client_attack(hantei_client* client, const hante
 HANTEI_API hantei_status hantei_client_charge(hantei_client* client, hantei_entity attacker, uint32_t weapon);
 
 /* Moves the origin and aim of a live swing, beam or flame. HANTEI_NOT_FOUND once it has ended. A beam or a
- * flame ends by itself 250 ms after it was last steered. */
+ * flame ends by itself 250 ms after it was last steered. At a high ping some calls are HANTEI_FULL: the
+ * attack then keeps its aim, so steer again in the next frame. */
 HANTEI_API hantei_status hantei_client_steer(hantei_client* client, uint64_t number,
                                              const hantei_vec3* origin, const hantei_vec3* direction);
 
