@@ -6,9 +6,11 @@ using namespace hantei;
 using namespace hantei::test;
 
 TEST_CASE("a mine waits for minutes, and goes off once") {
-    Range range(GENERATE(MatchKind::hosted, MatchKind::embedded));
+    // After 17 minutes a contact's delay no longer fits its 32 bits.
+    const double waited_ms = GENERATE(130'000, 1'100'000);
+    Range range(waited_ms < 1e6 ? MatchKind::embedded : MatchKind::hosted);
     const std::uint64_t number = range.fire(range.aim("mine", {5, 0, 10}));
-    range.run(130'000);
+    range.run(waited_ms);
     CHECK_FALSE(range.host_log.of(number).is_final());
     CHECK(range.host_log.of(number).only(HANTEI_CONTACT_STUCK).entity == 0);
     for (const auto& live :
@@ -19,7 +21,7 @@ TEST_CASE("a mine waits for minutes, and goes off once") {
 
     range.velocities[target] = {4, 0, 0};
     const AttackLog& judged = range.confirm(number);
-    CHECK(judged.ms_until(judged.only(HANTEI_CONTACT_EXPLODED)) == Approx(131'000).margin(300));
+    CHECK(judged.ms_until(judged.only(HANTEI_CONTACT_EXPLODED)) == Approx(waited_ms + 1000).margin(300));
     range.run(1000);
     CHECK(range.health(target) == 70);
     CHECK(must(range.other.live_attacks()).size == 0);
@@ -218,6 +220,25 @@ TEST_CASE("one beam passes an enemy, heals a team-mate up to full, and is steere
     CHECK(must(range.client.health(4)) == range.health(4));
     CHECK(range.client_log.of(beam).predicted.size() == judged.contacts.size());
     CHECK(range.client.steer(beam, {0, 1.6, 0}, {0, 0, 1}).code == HANTEI_NOT_FOUND);
+}
+
+TEST_CASE("a beam is held for seconds at a round trip of 300 ms, and its steers leave room for shots") {
+    Range range(EACH_KIND, 300);
+    range.poses[1].team = range.poses[target].team = 1;
+    REQUIRE(range.host.set_health(target, 1));
+    range.settle();
+    const std::uint64_t beam = range.fire(range.at_target("medigun"));
+    for (int frame = 0; frame < 370; ++frame) {
+        range.frame();
+        const Status steered = range.client.steer(beam, range.eye_of(1), {0, 0, 1});
+        REQUIRE((steered || steered.code == HANTEI_FULL));
+        if (frame % 20 == 0) range.fire(range.aim("rifle", {0, 9, 0}));
+    }
+    REQUIRE(range.client.end(ending(HANTEI_CANCEL, beam)));
+    const AttackLog& judged = range.await(beam);
+    CHECK(judged.result() == "hit cancelled");
+    CHECK(judged.all(HANTEI_CONTACT_STAYED).size() >= 29);
+    CHECK(range.health(target) == 100);
 }
 
 TEST_CASE("a flame follows the aim of a player who walks, and goes out 250 ms after its last steer") {

@@ -145,6 +145,8 @@ TEST_CASE("a barrel's blast is one call, judged at once, and its kill is the sho
         const hantei_attack_contact splash = heard.only(HANTEI_CONTACT_SPLASHED);
         CHECK((splash.entity == target && splash.dealt > 0 && splash.health == 0));
     }
+    // A tally is evidence of how a player aims.
+    CHECK((must(range.host.tally(1))->attacks == 1 && must(range.host.tally(1))->hits == 0));
     const AttackLog& judged = range.host_log.of(number, 1);
     CHECK(judged.ms_until(judged.only(HANTEI_CONTACT_EXPLODED)) == 0);
     // The host polls once a tick, and a server is 10 ms away.

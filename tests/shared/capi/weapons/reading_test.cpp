@@ -125,6 +125,23 @@ TEST_CASE("a live rocket is drawn in each frame at the time of the scene, by its
     expect_rocket(on_host, on_host.data->time);
 }
 
+TEST_CASE("a rocket is drawn all the way to what it hits, though its verdict comes before that frame") {
+    Range range(EACH_KIND);
+    const std::uint64_t number = range.fire(range.at_target("rocket"));
+    std::map<Client*, double> last_z;
+    for (int frame = 0; frame < 100; ++frame, range.frame()) {
+        for (Client* client : {&range.client, &range.other}) {
+            for (const hantei_live_attack& live : must(client->live_attacks())) {
+                last_z[client] = live.position.z;
+            }
+        }
+    }
+    const double impact_z = range.confirm(number).only(HANTEI_CONTACT_EXPLODED).point.z;
+    // It flies 0.1625 m in a frame.
+    CHECK(last_z[&range.client] == Approx(impact_z).margin(0.17));
+    CHECK(last_z[&range.other] == Approx(impact_z).margin(0.17));
+}
+
 TEST_CASE("each pellet, a hazard and a blade are live attacks too") {
     Range range;
     const std::uint64_t flak = range.fire(range.aim("flak", {0, 9, 9}));
