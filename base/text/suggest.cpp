@@ -41,7 +41,12 @@ std::size_t edits(std::string_view a, std::string_view b) {
 }
 
 std::string_view without_unit(std::string_view name) {
-    return name.substr(0, name.rfind('_'));
+    return name.substr(0, std::min(name.rfind('_'), name.find("_per_")));
+}
+
+/// "ally" is nearer to "allies" than to "all".
+std::string with_y_as_ies(const std::string& name) {
+    return name.ends_with('y') ? name.substr(0, name.size() - 1) + "ies" : name;
 }
 
 }  // namespace
@@ -53,7 +58,8 @@ std::optional<std::string> nearest_name(std::string_view given, std::span<const 
     for (const std::string& name : known) {
         const std::string meant = folded(name);
         // A unit that is missing or wrong counts as one slip.
-        const std::size_t distance = std::min({edits(typed, meant), edits(typed, without_unit(meant)) + 1,
+        const std::size_t distance = std::min({edits(typed, meant), edits(with_y_as_ies(typed), meant),
+                                               edits(typed, without_unit(meant)) + 1,
                                                edits(without_unit(typed), without_unit(meant)) + 2});
         if (distance < least) {
             least = distance;

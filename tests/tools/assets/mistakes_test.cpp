@@ -78,7 +78,7 @@ std::string in_projectile(const std::string& line) {
 TEST_CASE("a mistake in a weapon's slot, targets or cooldown says what would be right") {
     CHECK(in_ray("slot = 32") == "slot: must be from 0 to 31, not 32");
     CHECK(in_ray("slot = -1") == "slot: must be from 0 to 31, not -1");
-    CHECK(in_ray("targets = 'ally'") == R"(targets: unknown targets "ally"; did you mean "allies"?)");
+    CHECK(in_ray("targets = 'ally'") == R"(targets: unknown value "ally"; did you mean "allies"?)");
     CHECK_THAT(in_ray("targets = 'friends'"), ContainsSubstring("the choices are enemies, allies, all"));
     CHECK(in_ray("damage = -2e9") == "damage: must be from -1000000000 to 1000000000, not -2000000000");
     CHECK(changing("= 100", "= -0.25") ==
@@ -146,7 +146,7 @@ TEST_CASE("a mistake in a charge says what would be right") {
           "charge.range_share: has no effect unless the weapon has a range_m");
     CHECK(in_ray("charge = { full_ms = 9, cooks = true }") ==
           "charge.cooks: only a projectile that has a lifetime_ms can be cooked");
-    CHECK_THAT(in_ray("charge = 1000"), ContainsSubstring("charge: must be a table"));
+    CHECK_THAT(in_ray("charge = 1000"), ContainsSubstring("charge: must be one table of keys"));
 }
 
 TEST_CASE("a mistake in a projectile's flight says what would be right") {
