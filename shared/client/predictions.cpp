@@ -21,13 +21,14 @@ void digest(std::uint64_t& hash, const Contact& contact) {
 Predictions::Predictions(const Game& game, const History& history, EventQueue& events)
     : game_(game), history_(history), events_(events), origin_accepted_(game.weapons.size()) {
     awaited_.reserve(max_awaited);
+    if (std::ranges::any_of(game.weapons, is_live)) attacks_.reserve(usual_live);
 }
 
 const Prediction& Predictions::begin(const Attack& attack, const OwnAttacker& own, const Terms& terms) {
     for (Awaited& earlier : awaited_) {
         if (earlier.live && earlier.head.attacker == attack.attacker && !terms.refusal &&
             cancels(game_.weapons[attack.weapon], game_.weapons[earlier.head.weapon]))
-            earlier.live->end_at(attack.view.time, Ending::cancel);
+            attacks_[*earlier.live].end_at(attack.view.time, Ending::cancel);
     }
     Awaited& awaited = awaited_.emplace_back();
     VerdictHead& head = awaited.head = head_of(terms.player, attack);
@@ -57,9 +58,8 @@ const Prediction& Predictions::begin(const Attack& attack, const OwnAttacker& ow
         }
         newest_.contacts = ruling.contacts;
     } else {
-        const LiveAttack& live =
-            awaited.live.emplace(attack, own.attacker, terms.arrival, game_, history_, terms.seed);
-        head.inexact.set(live.inexact());
+        awaited.live = attacks_.add(attack, own.attacker, terms.arrival, game_, history_, terms.seed);
+        head.inexact.set(attacks_[*awaited.live].inexact());
     }
     newest_.head = head;
     return newest_;
@@ -73,7 +73,7 @@ void Predictions::advance(MatchTime view) {
 
 void Predictions::step(Awaited& awaited, MatchTime view) {
     while (awaited.live && events_.has_room()) {
-        LiveAttack& live = *awaited.live;
+        LiveAttack& live = attacks_[*awaited.live];
         if ((live.is_guided() && live.step_end() > view) || !live.can_step(game_, history_)) return;
         const Ruling ruling = live.step(game_, history_);
         awaited.head.outcome = ruling.outcome;
@@ -85,13 +85,18 @@ void Predictions::step(Awaited& awaited, MatchTime view) {
         }
         const bool ended = ruling.outcome != Outcome::pending;
         if (ended || !ruling.contacts.empty()) events_.push_prediction(awaited.head, ruling.contacts);
-        if (ended) awaited.live.reset();
+        if (ended) release(awaited);
     }
+}
+
+void Predictions::release(Awaited& awaited) {
+    if (awaited.live) attacks_.remove(*awaited.live);
+    awaited.live.reset();
 }
 
 std::optional<Predictions::Swing> Predictions::find_swing(AttackNumber number) const {
     for (const Awaited& awaited : awaited_) {
-        if (awaited.head.number != number || !awaited.live || !awaited.live->can_steer()) continue;
+        if (awaited.head.number != number || !awaited.live || !attacks_[*awaited.live].can_steer()) continue;
         return Swing{awaited.head.attacker, awaited.head.weapon};
     }
     return std::nullopt;
@@ -101,14 +106,14 @@ void Predictions::steer(AttackNumber number, const Aim& aim, MatchTime view) {
     Awaited* awaited = find(number);
     if (awaited == nullptr || !awaited->live) return;
     // For want of samples the prediction is behind what is drawn, so the server will turn at a later step.
-    if (awaited->live->step_end() <= view) awaited->head.inexact.set(Inexact::late_steer);
-    awaited->live->steer(aim);
+    if (attacks_[*awaited->live].step_end() <= view) awaited->head.inexact.set(Inexact::late_steer);
+    attacks_[*awaited->live].steer(aim);
 }
 
 void Predictions::end(Ending how, const AttackFilter& which, MatchTime view) {
     for (Awaited& awaited : awaited_) {
-        if (awaited.live && awaited.live->is_guided() && matches(which, awaited.head))
-            awaited.live->end_at(view, how);
+        if (awaited.live && attacks_[*awaited.live].is_guided() && matches(which, awaited.head))
+            attacks_[*awaited.live].end_at(view, how);
     }
 }
 
@@ -150,6 +155,7 @@ bool Predictions::settle(const Verdict& verdict, Instant now) {
     const bool contacts_withheld = game_.rules.audience == Audience::host;
     events_.push(told, ruled.outcome != predicted.outcome || ruled.reason != predicted.reason ||
                            (!contacts_withheld && awaited->ruled != awaited->predicted));
+    release(*awaited);
     awaited_.erase(awaited_.begin() + (awaited - awaited_.data()));
     return true;
 }
@@ -157,7 +163,7 @@ bool Predictions::settle(const Verdict& verdict, Instant now) {
 void Predictions::stop_stepping() {
     for (Awaited& awaited : awaited_) {
         if (!awaited.live) continue;
-        awaited.live.reset();
+        release(awaited);
         awaited.head.inexact.set(Inexact::new_epoch);
     }
 }
@@ -167,6 +173,7 @@ void Predictions::give_up() {
         events_.push(unanswered(awaited.head), true);
     }
     awaited_.clear();
+    attacks_.clear();
 }
 
 std::optional<MatchTime> Predictions::fire_of(AttackNumber number) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "shared/client/own_attacker.hpp"
-#include "shared/judge/live_attack.hpp"
+#include "shared/judge/live_attack_pool.hpp"
 #include "shared/judge/shot.hpp"
 #include "shared/net/event_queue.hpp"
 
@@ -18,6 +18,8 @@ struct Prediction {
 class Predictions {
 public:
     static constexpr std::size_t max_awaited = 256;
+    /// Live attacks are large, so room for more than this is taken only when it is needed.
+    static constexpr std::size_t usual_live = 48;
 
     /// All three must outlive it.
     Predictions(const Game& game, const History& history, EventQueue& events);
@@ -68,18 +70,20 @@ private:
         MatchTime fire;
         /// Digests of the contacts so far.
         std::uint64_t predicted = 0, ruled = 0;
-        std::optional<LiveAttack> live;
+        std::optional<LiveAttackPool::Slot> live;
         /// When its final verdict first came.
         std::optional<Instant> answered_at;
     };
 
     [[nodiscard]] Awaited* find(AttackNumber number);
     void step(Awaited& awaited, MatchTime view);
+    void release(Awaited& awaited);
 
     const Game& game_;
     const History& history_;
     EventQueue& events_;
     std::vector<Awaited> awaited_;
+    LiveAttackPool attacks_;
     Prediction newest_;
     /// For each weapon, whether the match accepted the origin of its last attack. Nothing before the first.
     std::vector<std::optional<bool>> origin_accepted_;

@@ -3,7 +3,7 @@ pkg_check_modules(bullet REQUIRED IMPORTED_TARGET bullet)
 pkg_check_modules(ode REQUIRED IMPORTED_TARGET ode)
 
 add_executable(hantei-bench
-  main.cpp race.cpp level_bench.cpp
+  main.cpp race.cpp bullet_bench.cpp level_bench.cpp
   arena.cpp rewind_bench.cpp rewind_bullet.cpp rewind_embree.cpp rewind_ode.cpp rewind_scalar.cpp store_bench.cpp
   pair_bench.cpp props_bench.cpp server_bench.cpp sight_bench.cpp swing_bench.cpp
   load/echo.cpp load/floor.cpp load/load.cpp load/loopback.cpp load/mime.cpp load/script.cpp load/trial.cpp

@@ -50,6 +50,7 @@ void props_section(Run& run);
 void level_section(Run& run);
 void sight_section(Run& run);
 void swing_section(Run& run);
+void bullet_section(Run& run);
 void pair_section(Run& run);
 void body_growth_section(Run& run);
 void server_section(Run& run);

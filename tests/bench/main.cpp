@@ -24,6 +24,7 @@ constexpr Section sections[] = {
     {"level", level_section},
     {"sight", sight_section},
     {"swing", swing_section},
+    {"bullets", bullet_section},
     {"pair", pair_section},
     {"bodies", body_growth_section},
     {"server", server_section},

@@ -53,6 +53,7 @@ namespace Hantei
     public enum ContactKind : byte
     {
         Hit, Crossed, Stopped, Pierced, Exploded, Splashed, Entered, Stayed, Left, Absorbed, Bounced, Stuck, Rested,
+        Guarded,
     }
 
     /// <summary>Later versions add types: ignore those that you do not know.</summary>

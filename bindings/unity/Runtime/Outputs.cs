@@ -212,13 +212,14 @@ namespace Hantei
         public AttackValues Values;
         WeaponBounds* bounds;
         public double RadiusM, GravityMps2, DragPerM, DurationMs, ExplosionRadiusM, ExplosionDamage;
-        byte canSteer, canEnd;
+        byte canSteer, canEnd, isMove;
 
         public string Name => Library.Text(name);
         public WeaponBounds Bounds => bounds != null ? *bounds : default(WeaponBounds);
         public bool CanSteer => canSteer != 0;
         /// <summary>Whether its player may cancel or detonate a live attack.</summary>
         public bool CanEnd => canEnd != 0;
+        public bool IsMove => isMove != 0;
     }
 
     public struct RigInfo
