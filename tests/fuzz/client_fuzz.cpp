@@ -9,7 +9,7 @@
 namespace hantei::fuzz {
 namespace {
 
-enum Action : std::uint8_t { to_client, to_host, close_tick, attack, steer, action_count };
+enum Action : std::uint8_t { to_client, to_host, close_tick, attack, charge, end, steer, action_count };
 
 constexpr PlayerId player{1};
 constexpr int max_warm_up_ticks = 64;
@@ -33,7 +33,9 @@ public:
             case to_host: (void)host_.relay(player, step.bytes, now_); break;
             case close_tick: publish_tick(); break;
             case attack: fire(detail); break;
-            default: (void)client_.steer(detail, aim_at_second());
+            case charge: (void)client_.charge(EntityId{1}, detail); break;
+            case end: (void)client_.end(detail % 2 == 0 ? Ending::cancel : Ending::detonate, {}); break;
+            default: (void)client_.steer(detail, aim_at_second(0));
         }
         host_.update(now_);
         client_.update(now_);
@@ -62,7 +64,7 @@ private:
 
     void fire(std::size_t weapon) {
         const auto index = static_cast<std::uint8_t>(weapon % game_.weapons.size());
-        (void)client_.attack({EntityId{1}, index, aim_at_second(), std::nullopt, true});
+        (void)client_.attack({EntityId{1}, index, aim_at_second(index), std::nullopt, true});
     }
 
     void keep(Action action, Bytes payload) {
@@ -93,11 +95,13 @@ std::vector<Input> seeds() {
     std::vector<Input> inputs(small_arena()->weapons.size());
     for (std::size_t weapon = 0; weapon < inputs.size(); ++weapon) {
         Pair pair;
+        pair.script({static_cast<std::uint8_t>(charge + action_count * weapon), 0, {}}, inputs[weapon]);
         pair.script({static_cast<std::uint8_t>(attack + action_count * weapon), 0, {}}, inputs[weapon]);
         pair.script({steer + action_count, 0, {}}, inputs[weapon]);
         for (int tick = 0; tick < 12; ++tick) {
             pair.script({close_tick, tick_ms, {}}, inputs[weapon]);
         }
+        pair.script({end, 0, {}}, inputs[weapon]);
     }
     return inputs;
 }

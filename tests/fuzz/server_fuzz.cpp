@@ -60,14 +60,22 @@ public:
         const Commitment commitment{epoch_, attack.fire, attack.view.time};
         if (deployment_ == Deployment::sidecar) {
             HostPacket packet = host_packet();
-            packet.commands = {
-                Join{PlayerId{1}, {{1, 1}}}, Submit{FromPlayer{PlayerId{1}, Millis(40)}, attack},
-                Commit{PlayerId{1}, commitment}, SetHealth{EntityId{2}, 500}, Leave{PlayerId{2}}};
+            packet.commands = {Join{PlayerId{1}, {{1, 1}}},
+                               Submit{FromPlayer{PlayerId{1}, Millis(40)}, attack},
+                               Commit{PlayerId{1}, commitment},
+                               SetHealth{EntityId{2}, 500},
+                               Leave{PlayerId{2}},
+                               SetWeapon{EntityId{1}, weapon, SetAmmo{3}},
+                               SetWeapon{EntityId{2}, weapon, ValueBounds{}},
+                               EndAttacks{Ending::detonate, PlayerId{2}, {EntityId{2}, weapon, 1}}};
             play({host, 0, encode(packet)});
         } else {
             ClientPacket packet;
             packet.channel = members_[1]->peer->channel();
-            packet.actions = {attack};
+            Attack second = attack, third = attack;
+            second.number = 2;
+            third.number = 3;
+            packet.actions = {attack, BeginCharge{second}, End{Ending::cancel, {.number = 2}, third}};
             packet.commitment = commitment;
             play({1, 0, encode(packet)});
         }
@@ -77,6 +85,9 @@ public:
             if (tick == 2) play({who, tick_ms, is_standalone() ? poses_of(2) : samples_of(1, 1)});
             play({0, tick_ms, {}});
         }
+        // A hitbox on the live pose reaches nobody, since these bodies are at rest.
+        const auto* melee = std::get_if<MeleeWeapon>(&game_.weapons[weapon].kind);
+        if (melee != nullptr && !melee->hitboxes.empty() && melee->hitboxes[0].track.empty()) return;
         expect(has_touched_, "a seed's attack is judged, and touches something");
     }
 

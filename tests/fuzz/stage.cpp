@@ -27,8 +27,9 @@ std::optional<Pose> stand(const Game& game, std::uint32_t entity, std::uint8_t r
     return pose ? std::optional(*pose) : std::nullopt;
 }
 
-Aim aim_at_second() {
-    return {quantise_point({0, 1.65, 4.5}).value(), quantise_direction({0, -0.2, 1}).value()};
+Aim aim_at_second(WeaponIndex weapon) {
+    const double height_m = is_move(small_arena()->weapons[weapon]) ? 0 : 1.65;
+    return {quantise_point({0, height_m, 4.5}).value(), quantise_direction({0, -0.2, 1}).value()};
 }
 
 Attack attack_on_second(AttackNumber number, std::uint8_t weapon, Epoch epoch, MatchTime time) {
@@ -39,7 +40,7 @@ Attack attack_on_second(AttackNumber number, std::uint8_t weapon, Epoch epoch, M
     attack.epoch = epoch;
     attack.fire = time;
     attack.view = {MatchTime::at(time.tick() - 2), {}, {{EntityId{2}, {1, 1}}}};
-    attack.aim = aim_at_second();
+    attack.aim = aim_at_second(weapon);
     attack.claim = Claim{EntityId{2}};
     return attack;
 }

@@ -19,8 +19,8 @@ inline constexpr std::uint8_t tick_ms = 16;
 /// At rest, with every weapon. Nothing if the rig cannot be posed so.
 [[nodiscard]] std::optional<Pose> stand(const Game& game, std::uint32_t entity, std::uint8_t rig);
 
-/// From the eye of body 1 at body 2.
-[[nodiscard]] Aim aim_at_second();
+/// From the eye of body 1, or for a move its root, at body 2.
+[[nodiscard]] Aim aim_at_second(WeaponIndex weapon);
 [[nodiscard]] Attack attack_on_second(AttackNumber number, std::uint8_t weapon, Epoch epoch, MatchTime time);
 
 /// What the library sends must be a message that the library takes.

@@ -11,12 +11,15 @@ using namespace hantei::test;
 namespace {
 
 constexpr std::uint8_t shotgun = 1;
+/// Its index takes two bytes.
+constexpr WeaponIndex last_weapon = 300;
 constexpr std::uint64_t large = std::uint64_t{1} << 55;
 
 const Game& game() {
     static const Game made = [] {
         Game armed = small_game();
         armed.weapons.push_back({"shotgun", 0, {}, damage_layer, 1, {}, RayWeapon{.pellets = max_pellets}});
+        armed.weapons.resize(last_weapon + 1, armed.weapons[shotgun]);
         armed.rigs.push_back(rig_of("largest", std::vector(max_capsules_per_rig, head_bone())));
         return armed;
     }();
@@ -42,6 +45,12 @@ std::size_t pick(Dice& dice, std::size_t below) {
     return static_cast<std::size_t>(dice.between(0, static_cast<double>(below)));
 }
 
+AttackValues some_values() {
+    AttackValues values{.charge_ms = 250, .added_velocity = {1, -2, 3}};
+    values[Varied::play_rate] = 1.5;
+    return values;
+}
+
 /// Every field that can be left out is, at random, so that tables share as few vtables as they can.
 Attack random_attack(Dice& dice, std::size_t overrides) {
     const auto sometimes = [&](auto value) { return pick(dice, 4) > 0 ? value : decltype(value){}; };
@@ -55,12 +64,22 @@ Attack random_attack(Dice& dice, std::size_t overrides) {
             {EntityId{entity}, entity % 2 == 0 ? Placement{.absent = true} : Placement{3, 4}});
     }
     if (sometimes(true)) attack.claim = Claim{EntityId{4}, 2};
+    if (sometimes(true)) attack.weapon = last_weapon;
+    if (sometimes(true)) attack.values = some_values();
+    attack.tag = sometimes(large);
+    attack.follows_reset = sometimes(true);
     return attack;
 }
 
 PlayerAction random_action(Dice& dice, std::size_t overrides) {
     const Attack attack = random_attack(dice, overrides);
-    return pick(dice, 4) > 0 ? PlayerAction(Steer{large - 1, attack}) : attack;
+    switch (pick(dice, 5)) {
+        case 0: return attack;
+        case 1: return BeginCharge{attack};
+        case 2: return End{Ending::detonate, {EntityId{9}, last_weapon, large - 1}, attack};
+        case 3: return End{Ending::cancel, {}, attack};
+        default: return Steer{large - 1, attack};
+    }
 }
 
 Verdict random_verdict(Dice& dice) {
@@ -71,6 +90,10 @@ Verdict random_verdict(Dice& dice) {
          sometimes(EntityId{4}), sometimes(shotgun), sometimes(Outcome::blocked), sometimes(Reason::wall),
          sometimes(true), sometimes(Inexact::remote), sometimes(true), sometimes(true)},
         {}};
+    if (sometimes(true)) verdict.head.weapon = last_weapon;
+    if (sometimes(true)) verdict.head.values = some_values();
+    if (sometimes(true)) verdict.launch = aim_of({1, -2, 3}, {3, 2, 1});
+    verdict.head.tag = sometimes(large);
     for (std::size_t count = pick(dice, 2) * pick(dice, max_contacts_per_verdict + 1); count > 0; --count) {
         verdict.contacts.push_back({{EntityId{5},
                                      {1, 2, 3},
@@ -161,7 +184,7 @@ TEST_CASE("a server packet takes the verdicts that fit a datagram, and covers no
 TEST_CASE("a host packet filled by the stated costs fits a datagram and reads back the same") {
     Dice dice(3);
     const auto random_command = [&]() -> MatchCommand {
-        switch (pick(dice, 7)) {
+        switch (pick(dice, 11)) {
             case 0: {
                 Join join{PlayerId{1}, {}, SpreadSeed{large}, SpreadSeed{large}, large, false, Millis{9}};
                 for (std::size_t count = pick(dice, 18); count > 0; --count) {
@@ -178,6 +201,14 @@ TEST_CASE("a host packet filled by the stated costs fits a datagram and reads ba
                 while (attack.pellets.push_back(attack.aim.direction)) {
                 }
                 return Submit{FromHost{}, attack, MatchTime{3}};
+            }
+            case 5: return EndAttacks{Ending::interrupt, PlayerId{2}, {EntityId{9}, last_weapon, large}};
+            case 6: return SetWeapon{EntityId{4}, last_weapon, SetAmmo{30, pick(dice, 2) == 0}};
+            case 7: return SetWeapon{EntityId{4}, last_weapon, ResetCooldown{pick(dice, 2) == 0}};
+            case 8: {
+                ValueBounds bounds;
+                bounds.intervals.fill(Interval{1, 2});
+                return SetWeapon{EntityId{4}, last_weapon, bounds};
             }
             default:
                 return Submit{FromPlayer{PlayerId{1}, Millis{4}, true},
@@ -265,7 +296,9 @@ TEST_CASE("values that the verifier passes are refused by name") {
     const Attack update = attack_of(view_at(1), {0, 0, 0});
     steering_itself.actions.push_back(Steer{update.number, update});
     CHECK(fault_of(encode(steering_itself)) == "bad_value");
-    CHECK(attack_with([](Attack& a) { a.weapon = 2; }) == "bad_value");
+    CHECK(attack_with([](Attack& a) { a.weapon = last_weapon + 1; }) == "bad_value");
+    CHECK(attack_with([](Attack& a) { a.values[Varied::speed_mps] = NAN; }) == "bad_value");
+    CHECK(attack_with([](Attack& a) { a.values.added_velocity[1] = INFINITY; }) == "bad_value");
     CHECK(attack_with([](Attack& a) { a.fire = {INT64_MIN}; }) == "bad_value");
     CHECK(attack_with([](Attack& a) { a.aim.direction = {}; }) == "bad_value");
     CHECK(attack_with([](Attack& a) { a.aim.origin.x = INT32_MIN; }) == "bad_value");

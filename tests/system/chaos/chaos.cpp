@@ -45,6 +45,19 @@ Game game_for(const Plan& plan) {
                                          .duration = Millis(600),
                                          .pulse = Millis(200),
                                          .spreads = plan.is_full}});
+    game.weapons.push_back(game.weapons[rocket]);
+    game.weapons[charge].kind = ProjectileWeapon{.speed_mps = 6,
+                                                 .lifetime = Millis(600),
+                                                 .explosion = Explosion{.radius_m = 1.5, .damage = 5},
+                                                 .on_body = Response::bounce,
+                                                 .remote = true};
+    game.weapons.push_back(game.weapons[sword]);
+    const Vec3 right{-1, head_height_m, 1}, left{1, head_height_m, 1}, neck{0, head_height_m, 0};
+    game.weapons[slash].kind = MeleeWeapon{
+        .duration = Millis(200),
+        .hit_stop = Millis(30),
+        .hitboxes = {{.from = Millis(50), .to = Millis(150), .track = {{neck, right}, {neck, left}}}}};
+    game.weapons[slash].defence = Millis(100);
     return game;
 }
 
@@ -181,13 +194,17 @@ void Chaos::play(Machine& machine) {
     Client& client = *machine.peer->client;
     const std::uint32_t entity = number_of(*machine.peer);
     if (machine.swing != 0 && !client.steer(machine.swing, aim_for(entity))) machine.swing = 0;
+    if (dice_.one_in(30)) (void)client.end(Ending::detonate, {.weapon = charge});
     if (!dice_.chance(attacks_per_second / static_cast<double>(plan_.tick_hz))) return;
     if (!client.frame() ||
         audit_.has_attack_at(machine.peer->claims.player, client.frame().value().drawn.view.time))
         return;
 
-    const std::uint8_t weapon = std::array{rifle, rifle, shotgun, sword, rocket, flame}[dice_.below(6)];
-    const auto prediction = client.attack({EntityId{entity}, weapon, aim_for(entity)});
+    const std::uint8_t weapon =
+        std::array{rifle, rifle, shotgun, sword, rocket, flame, charge, slash}[dice_.below(8)];
+    Aim aim = aim_for(entity);
+    if (weapon == slash) aim.origin = quantise_point(root_of(entity)).value();
+    const auto prediction = client.attack({EntityId{entity}, weapon, aim});
     if (!prediction) return;
     const VerdictHead& head = (*prediction)->head;
     if (weapon == sword) machine.swing = head.number;

@@ -143,6 +143,6 @@ private:
 };
 
 /// `armed_game`'s pistol is the abuser's alone.
-inline constexpr std::uint8_t shotgun = 4, flame = 5;
+inline constexpr std::uint8_t shotgun = 4, flame = 5, charge = 6, slash = 7;
 
 }  // namespace hantei::test
