@@ -72,6 +72,7 @@ void SnapshotSender::decide(const Reader& reader, Record& record, const Record* 
     } else if (history_.is_closed(newest_.tick)) {
         // Relevance goes by the present, even for a tick that has waited behind another.
         if (std::exchange(begun_, newest_.tick) != newest_.tick) relevance_.begin_snapshot(history_, begun_);
+        reader.feed.viewer.set_lossy(reader.feed.ack().wants_repeats);
         relevance_.decide(reader.feed.viewer, *reader.player, reader.rtt, record.relevant);
     } else {
         record.relevant.fill(false);

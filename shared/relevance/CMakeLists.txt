@@ -1,3 +1,4 @@
 hantei_library(relevance
-  SOURCES barriers.cpp occluders.cpp patches.cpp decision.cpp relevance.cpp tick_bodies.cpp shaft.cpp sight.cpp sight_check.cpp sight_mesh.cpp
+  SOURCES barriers.cpp decision.cpp occluders.cpp patches.cpp relevance.cpp shaft.cpp sight.cpp sight_check.cpp
+          sight_mesh.cpp tick_bodies.cpp
   PUBLIC hantei_match)

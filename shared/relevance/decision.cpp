@@ -10,8 +10,11 @@ namespace {
 using Value = RelevanceOverride::Value;
 
 constexpr Millis attacker_time{2000};
-/// How long a body stays relevant after it may have been seen, and how often one ray renews that.
-constexpr Millis keep_time{375}, look_interval{125};
+/// How often a relevant body is looked at again, and how long it stays relevant after it was in plain sight
+/// or heard.
+constexpr Millis look_interval{125}, keep_time{250};
+/// How many snapshots in a row a lossy link is expected to lose.
+constexpr double lost_snapshots = 2;
 /// How far an eye can move beyond what its root does, by leaning or crouching.
 constexpr double lean_m = 0.25;
 
@@ -84,8 +87,10 @@ private:
         const TimeRules& time = rules_.time;
         const Nanos lead = std::clamp<Nanos>(rtt, Nanos(0), time.max_rewind) + time.interpolation +
                            player_.pose_delay + rules_.snapshots.look_ahead;
-        const double lead_s =
-            std::chrono::duration<double>(lead).count() + 1 / static_cast<double>(time.snapshot_hz);
+        const double drawn_s =
+            (1 + (viewer_.is_lossy_ ? lost_snapshots : 0)) / static_cast<double>(time.snapshot_hz);
+        const double lead_s = std::chrono::duration<double>(lead).count() + drawn_s;
+        const double beyond_root_m = lean_m + rules_.snapshots.camera_m;
         // A door or a carried shield is no place to look from, unless the player has nothing else.
         const auto can_look = [&](RingIndex ring) {
             const TickBody& body = bodies_[ring];
@@ -105,8 +110,10 @@ private:
             if (body.head.team != 0 && std::ranges::count(viewer_.teams_, body.head.team) == 0)
                 viewer_.teams_.push_back(body.head.team);
             if (!takes_all && !can_look(ring)) continue;
-            const double reach_m = body.speed_mps * lead_s + lean_m + rules_.snapshots.camera_m;
-            is_crowd |= !viewer_.eyes_.push_back({body.track, body.root, body.eye, body.velocity, reach_m});
+
+            is_crowd |= !viewer_.eyes_.push_back({body.track, body.root, body.eye, body.velocity,
+                                                  body.speed_mps * lead_s + beyond_root_m,
+                                                  body.climb_mps * lead_s + beyond_root_m, drawn_s});
         }
         if (is_crowd) viewer_.crowd_ = bounds;
     }
@@ -221,11 +228,12 @@ private:
         if (!is_heard && !is_kept && check.is_covered_by(proof)) return false;
 
         pair.next_look = now + ticks_in(look_interval, rules_.time);
-        if (!is_heard && !check.is_in_plain_sight()) {
-            if (is_kept) return true;
+        if (is_heard || check.is_in_plain_sight()) {
+            pair.kept_until = now + ticks_in(keep_time, rules_.time);
+        } else if (!is_kept) {
             if (check.prove_hidden(proof)) return false;
+            pair.kept_until = pair.next_look;
         }
-        pair.kept_until = now + ticks_in(keep_time, rules_.time);
         return true;
     }
 

@@ -131,7 +131,7 @@ bool Relevance::is_relevant(const Viewer& viewer, const Vec3& point) const {
             !occluders_->blocks({eye.position, point}))
             return true;
         const auto may_see = [&](const Vec3& place) {
-            return find_cover(*occluders_, {}, {eye.position, eye.reach_m, 0, eye.reach_m},
+            return find_cover(*occluders_, {}, {eye.position, eye.reach_m, 0, eye.climb_m},
                               {place, event_radius_m, 0, event_radius_m}) == Cover::none;
         };
         // A point on a surface could be on either side of it.

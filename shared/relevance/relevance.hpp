@@ -17,6 +17,8 @@ public:
 
     /// Forgets all times, because the match's ticks have started over.
     void clear();
+    /// On a link that loses snapshots, each must look further ahead, since it may stand in for the next ones.
+    void set_lossy(bool is_lossy) { is_lossy_ = is_lossy; }
 
 private:
     friend class Relevance;
@@ -29,8 +31,11 @@ private:
         /// The body's `TickBody::track`.
         std::uint64_t track;
         Vec3 root, position, velocity;
-        /// How far the eye or the camera can be from `position` while this snapshot is drawn, in metres.
-        double reach_m;
+        /// How far the eye or the camera can be from `position` while this snapshot is drawn, in metres:
+        /// along the ground, and up or down.
+        double reach_m, climb_m;
+        /// For how long after its own time this snapshot may be drawn, in seconds.
+        double drawn_s;
     };
 
     /// The places between which sight was last shown to be blocked. Lengths are in metres.
@@ -39,11 +44,12 @@ private:
         std::uint64_t eye_track = 0;
         Tick expires;
         Point eye{}, target{};
-        float eye_reach_m = 0, target_radius_m = 0, target_half_height_m = 0;
+        /// These include how far each can move.
+        float eye_reach_m = 0, eye_climb_m = 0, target_radius_m = 0, target_half_height_m = 0;
         std::uint32_t boxes_version = 0;
         bool needs_boxes = false;
         /// Which of the margins it has, and which the next proof tries first.
-        std::uint8_t margin = 0, next_margin = 1;
+        std::uint8_t margin = 0, next_margin = 2;
         std::uint8_t points_through_walls = 0;
     };
 
@@ -67,6 +73,7 @@ private:
 
     /// Counts the calls of `decide`, from 2 so that a new pair was not in range in the one before.
     std::uint64_t snapshots_ = 1;
+    bool is_lossy_ = false;
     /// These two stay as they were while the player has no body.
     FixedVector<Eye, max_eyes> eyes_;
     FixedVector<std::uint8_t, 255> teams_;

@@ -7,9 +7,8 @@ namespace {
 
 /// No proof is trusted for longer, since a body that passes through a wall leaves it.
 constexpr Millis proof_time{1000};
-/// How many snapshot intervals past its own a snapshot's bodies are drawn, if the next is lost.
-constexpr double drawn_intervals = 2;
-constexpr std::array<ProofMargin, 3> margins{{{0.3, 0.15}, {1.2, 0.5}, {3, 1.2}}};
+/// The first is for a pair that is only just hidden, and lasts only while both stand still.
+constexpr std::array<ProofMargin, 4> margins{{{0.02, 0.02}, {0.3, 0.15}, {1.2, 0.5}, {3, 1.2}}};
 
 /// How far ahead of a moving party a proof is centred, so that it lasts longer.
 Vec3 drift_of(const Vec3& velocity, const ProofMargin& margin) {
@@ -26,8 +25,8 @@ Relevance::SightCheck::SightCheck(const Relevance& relevance, const Viewer::Eye&
     : relevance_(relevance),
       eye_(eye),
       body_(body),
-      travel_m_(body.speed_mps * drawn_intervals /
-                static_cast<double>(relevance.game_.rules.time.snapshot_hz)) {}
+      travel_m_(body.speed_mps * eye.drawn_s),
+      climb_m_(body.climb_mps * eye.drawn_s) {}
 
 bool Relevance::SightCheck::is_covered_by(const Viewer::Proof& proof) const {
     const auto stays = [&](const Viewer::Point& then, const Vec3& now, double wider_m, double taller_m) {
@@ -36,13 +35,14 @@ bool Relevance::SightCheck::is_covered_by(const Viewer::Proof& proof) const {
         return room_m >= 0 && moved.x * moved.x + moved.z * moved.z <= room_m * room_m &&
                std::abs(moved.y) + taller_m <= margins[proof.margin].upright_m;
     };
-    const double further_m = eye_.reach_m - proof.eye_reach_m;
+
     return proof.eye_track == eye_.track && relevance_.tick_ < proof.expires &&
            body_.through_walls.size() <= proof.points_through_walls &&
            (!proof.needs_boxes || proof.boxes_version == relevance_.bodies_->boxes_version()) &&
-           stays(proof.eye, eye_.position, further_m, further_m) &&
+           stays(proof.eye, eye_.position, eye_.reach_m - proof.eye_reach_m,
+                 eye_.climb_m - proof.eye_climb_m) &&
            stays(proof.target, body_.centre, body_.radius_m + travel_m_ - proof.target_radius_m,
-                 body_.half_height_m - proof.target_half_height_m);
+                 body_.half_height_m + climb_m_ - proof.target_half_height_m);
 }
 
 bool Relevance::SightCheck::is_in_plain_sight() const {
@@ -56,7 +56,9 @@ bool Relevance::SightCheck::prove_hidden(Viewer::Proof& proof) const {
     const std::size_t first = std::exchange(proof.next_margin, 0);
     const TickBodies::Boxes boxes = relevance_.bodies_->boxes_near(
         {eye_.position, body_.centre},
-        margins[first].level_m + std::max(eye_.reach_m, body_.radius_m + body_.half_height_m + travel_m_));
+        margins[first].level_m +
+            std::max({eye_.reach_m, eye_.climb_m,
+                      body_.radius_m + body_.half_height_m + std::max(travel_m_, climb_m_)}));
     for (std::size_t margin = first + 1; margin-- > 0;) {
         const Cover cover = cover_with(margins[margin], boxes);
         if (cover == Cover::none) continue;
@@ -65,8 +67,9 @@ bool Relevance::SightCheck::prove_hidden(Viewer::Proof& proof) const {
                  .eye = to_floats(eye_.position + drift_of(eye_.velocity, margins[margin])),
                  .target = to_floats(body_.centre + drift_of(body_.velocity, margins[margin])),
                  .eye_reach_m = static_cast<float>(eye_.reach_m),
+                 .eye_climb_m = static_cast<float>(eye_.climb_m),
                  .target_radius_m = static_cast<float>(body_.radius_m + travel_m_),
-                 .target_half_height_m = static_cast<float>(body_.half_height_m),
+                 .target_half_height_m = static_cast<float>(body_.half_height_m + climb_m_),
                  .boxes_version = relevance_.bodies_->boxes_version(),
                  .needs_boxes = cover == Cover::movable,
                  .margin = static_cast<std::uint8_t>(margin),
@@ -79,16 +82,17 @@ bool Relevance::SightCheck::prove_hidden(Viewer::Proof& proof) const {
 }
 
 Cover Relevance::SightCheck::cover_with(const ProofMargin& margin, MovableBoxes boxes) const {
-    const Reach eye{eye_.position, eye_.reach_m + margin.level_m, 0, eye_.reach_m + margin.upright_m,
+    const Reach eye{eye_.position, eye_.reach_m + margin.level_m, 0, eye_.climb_m + margin.upright_m,
                     drift_of(eye_.velocity, margin)};
     const Vec3 drift = drift_of(body_.velocity, margin);
     Cover cover = find_cover(*relevance_.occluders_, boxes, eye,
                              {body_.centre, body_.radius_m + travel_m_ + margin.level_m, body_.half_height_m,
-                              travel_m_ + margin.upright_m, drift});
+                              climb_m_ + margin.upright_m, drift});
     for (const Vec3& point : body_.through_walls) {
         if (cover == Cover::none) break;
-        const Cover of_point = find_cover(*relevance_.occluders_, boxes, eye,
-                                          {point, travel_m_ + margin.level_m, 0, margin.upright_m, drift});
+        const Cover of_point =
+            find_cover(*relevance_.occluders_, boxes, eye,
+                       {point, travel_m_ + margin.level_m, 0, climb_m_ + margin.upright_m, drift});
         if (of_point != Cover::level) cover = of_point;
     }
     return cover;

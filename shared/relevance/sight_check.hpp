@@ -29,8 +29,8 @@ private:
     const Relevance& relevance_;
     const Viewer::Eye& eye_;
     const TickBody& body_;
-    /// How far the body can move while this snapshot is drawn.
-    double travel_m_;
+    /// How far the body can move while this snapshot is drawn, along the ground and up or down.
+    double travel_m_, climb_m_;
 };
 
 }  // namespace hantei

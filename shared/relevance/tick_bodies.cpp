@@ -5,12 +5,16 @@
 #include <bit>
 
 #include "shared/relevance/sight.hpp"
+#include "shared/relevance/snapshot_rules.hpp"
 
 namespace hantei {
 namespace {
 
 /// A box hides bodies once it has stood still for this long.
 constexpr Millis settle_time{500};
+/// Speeds are measured over at least this long, about as far as the look-ahead goes. That evens out the
+/// jitter of poses that come from players.
+constexpr Millis timing_interval{125};
 /// A limb that is this near to coming out of a wall's far side, in metres, is taken to have done so.
 constexpr double poke_m = 0.1;
 /// A longer chain of parents is taken for a loop.
@@ -31,6 +35,11 @@ std::uint64_t hash_of(const PoseView& pose) {
     }
     std::ranges::for_each(pose.ends, mix);
     return hash;
+}
+
+/// A larger body moves faster, but a smaller one no slower.
+double speed_scale_of(const PoseHead& head) {
+    return std::max(static_cast<double>(head.scale) / unit_scale, 1.0);
 }
 
 bool is_dead(const PoseHead& head) {
@@ -64,6 +73,16 @@ struct Outline {
         const Vec3 low = centre - radius_m, high = centre + radius_m;
         bounds = {glm::min(bounds.min, low), glm::max(bounds.max, high)};
     }
+
+    /// Of an upright cylinder that holds them: the circle around the regular octagon that does.
+    [[nodiscard]] double radius_about(const Vec3& centre) const {
+        constexpr double cos_22_5_degrees = 0.9238795325112867;
+        double apothem_m = 0;
+        for (std::size_t i = 0; i < compass.size(); ++i) {
+            apothem_m = std::max(apothem_m, extents_m[i] - dot(centre, compass[i]));
+        }
+        return apothem_m / cos_22_5_degrees;
+    }
 };
 
 Outline outline_of(const Body& body) {
@@ -95,6 +114,7 @@ TickBodies::TickBodies(const Game& game, const Occluders* occluders, std::option
       range_m_(range_m),
       settle_ticks_(game.rules.time.tick_rate.duration(settle_time).fractions / fractions_per_tick),
       bodies_(game.rules.max_bodies),
+      top_speeds_(game.rigs.size()),
       cells_(range_m ? std::bit_ceil(std::size_t{4} * game.rules.max_bodies) : 0) {
     present_.reserve(bodies_.size());
 }
@@ -128,7 +148,8 @@ void TickBodies::read_body(RingIndex ring, bool has_restarted) {
         !is_root_continuous(body.head, pose.head)) {
         body.track = ++tracks_;
         body.velocity = Vec3(0);
-        body.still_since = tick_;
+        body.still_since = body.timed_at = tick_;
+        body.timed_root = root;
     }
     body.head = pose.head;
     body.is_present = true;
@@ -172,6 +193,7 @@ void TickBodies::find_occluders() {
     for (const RingIndex ring : present_) {
         TickBody& body = bodies_[ring];
         const PoseView pose = history_->sample(tick_, std::size_t{ring});
+        time_speed(body);
         measure(body, pose);
         const std::uint64_t hash = body.is_scenery ? hash_of(pose) : 0;
         if (std::exchange(body.pose_hash, hash) != hash) body.still_since = tick_;
@@ -182,21 +204,46 @@ void TickBodies::find_occluders() {
     }
 }
 
+void TickBodies::time_speed(TickBody& body) {
+    const TimeRules& time = game_.rules.time;
+    const std::int64_t ticks = tick_ - body.timed_at;
+    const bool is_carried = body.head.parent != EntityId::none;
+    if (!is_carried && ticks < ticks_in(timing_interval, time)) return;
+    const Vec3 way = body.root - std::exchange(body.timed_root, body.root);
+    body.timed_at = tick_;
+    if (is_carried) return;
+    const double seconds = static_cast<double>(ticks) / static_cast<double>(time.tick_rate.hz);
+    top_speeds_[body.head.rig].add(way / (seconds * speed_scale_of(body.head)), seconds);
+}
+
+Speeds TickBodies::speeds_of(const TickBody& body) const {
+    const double scale = speed_scale_of(body.head);
+    double limit_mps = game_.rigs[body.head.rig].limits.speed_mps;
+    if (body.head.parent == EntityId::none) {
+        const Speeds speeds = top_speeds_[body.head.rig].expected(body.velocity / scale, limit_mps);
+        return {speeds.level_mps * scale, speeds.upright_mps * scale};
+    }
+    // A rider moves as fast as what it rides can.
+    limit_mps *= scale;
+    RingIndex carrier = body.parent;
+    for (int depth = 0; depth < max_family_depth && carrier != no_ring;
+         ++depth, carrier = bodies_[carrier].parent) {
+        limit_mps = std::max(limit_mps, game_.rigs[bodies_[carrier].head.rig].limits.speed_mps);
+    }
+    return {limit_mps, limit_mps};
+}
+
 void TickBodies::measure(TickBody& entry, const PoseView& pose) const {
     const Body body(game_.rigs[pose.head.rig], pose, pose, 0);
     const Outline outline = outline_of(body);
     const Vec3 half_size = (outline.bounds.max - outline.bounds.min) * 0.5;
     entry.centre = outline.bounds.min + half_size;
-    entry.radius_m = length({half_size.x, 0, half_size.z});
+    entry.radius_m = std::min(length({half_size.x, 0, half_size.z}), outline.radius_about(entry.centre));
     entry.half_height_m = half_size.y;
     entry.eye = body.rig().capsules.empty() ? entry.centre : body.eye();
-    // A rider moves as fast as what it rides.
-    entry.speed_mps = body.rig().limits.speed_mps * std::max(body.scale(), 1.0);
-    RingIndex carrier = entry.parent;
-    for (int depth = 0; depth < max_family_depth && carrier != no_ring;
-         ++depth, carrier = bodies_[carrier].parent) {
-        entry.speed_mps = std::max(entry.speed_mps, game_.rigs[bodies_[carrier].head.rig].limits.speed_mps);
-    }
+    const Speeds speeds = speeds_of(entry);
+    entry.speed_mps = speeds.level_mps;
+    entry.climb_mps = speeds.upright_mps;
     entry.through_walls.clear();
     if (entry.is_scenery) return;
     // A head that leans into a wall leaves its camera on the body's side.

@@ -4,6 +4,7 @@
 
 #include "shared/history/history.hpp"
 #include "shared/relevance/occluders.hpp"
+#include "shared/relevance/top_speeds.hpp"
 
 namespace hantei {
 
@@ -26,7 +27,11 @@ struct TickBody {
 
     // The rest is filled in only for sight.
     Vec3 eye{0};
-    double speed_mps = 0;
+    /// How fast it is expected to move at most, along the ground and up or down.
+    double speed_mps = 0, climb_mps = 0;
+    /// Where its root was when its speed was last measured for `TopSpeeds`, and when.
+    Vec3 timed_root{0};
+    Tick timed_at;
     /// The upright cylinder around its parts.
     Vec3 centre{0};
     double radius_m = 0, half_height_m = 0;
@@ -65,6 +70,8 @@ public:
 
 private:
     void read_body(RingIndex ring, bool has_restarted);
+    void time_speed(TickBody& body);
+    [[nodiscard]] Speeds speeds_of(const TickBody& body) const;
     void measure(TickBody& entry, const PoseView& pose) const;
     void link_families();
     void find_occluders();
@@ -79,6 +86,8 @@ private:
     std::int64_t settle_ticks_;
     std::vector<TickBody> bodies_;
     std::vector<RingIndex> present_;
+    /// By rig.
+    std::vector<TopSpeeds> top_speeds_;
     std::array<RingIndex, 256> teams_{};
     /// A hash table of square cells on the ground, each `range_m_` wide. Its size is a power of two.
     std::vector<RingIndex> cells_;
