@@ -65,8 +65,7 @@ void Barriers::add(SlicePoint a, SlicePoint b, const Barrier& wall) {
     if (is_done()) return;
     bool a_on_rim = false, b_on_rim = false;
     for (const HalfPlane& side : rim_) {
-        const float out_a = side.x * a.x + side.y * a.y - side.limit;
-        const float out_b = side.x * b.x + side.y * b.y - side.limit;
+        const float out_a = side.distance_to(a), out_b = side.distance_to(b);
         if (out_a <= 0 && out_b <= 0) continue;
         if (out_a > 0 && out_b > 0) return;
         (out_a > 0 ? a_on_rim : b_on_rim) = true;

@@ -16,6 +16,9 @@ struct SlicePoint {
 /// The points of a slice for which `x * p.x + y * p.y <= limit`.
 struct HalfPlane {
     float x, y, limit;
+
+    /// Positive outside it.
+    [[nodiscard]] float distance_to(SlicePoint p) const { return x * p.x + y * p.y - limit; }
 };
 
 /// A stretch of the x axis.
@@ -46,6 +49,7 @@ public:
     Barriers(float distance_m, float eye_radius_m, float target_radius_m, Gate gate,
              std::size_t max_segments);
 
+    /// The left and right sides, then the front and the back.
     [[nodiscard]] const std::array<HalfPlane, 4>& rim() const { return rim_; }
     /// `wall` describes this segment alone.
     void add(SlicePoint a, SlicePoint b, const Barrier& wall);

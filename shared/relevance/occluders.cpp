@@ -168,17 +168,36 @@ private:
     template <std::size_t Count>
     void add_polygon(const std::array<Corner, Count>& corners, bool is_movable) {
         FixedVector<SlicePoint, 2> ends;
-        Barrier wall{.is_movable = is_movable};
         for (std::size_t i = 0; i < Count; ++i) {
             const Corner &a = corners[i], &b = corners[(i + 1) % Count];
-            if ((a.height > 0) != (a.swept_height > 0))
-                wall.lasts = std::min(wall.lasts, a.height / (a.height - a.swept_height));
             if ((a.height > 0) == (b.height > 0)) continue;
             const float fraction = a.height / (a.height - b.height);
             ends.push_back({a.point.x + (b.point.x - a.point.x) * fraction,
                             a.point.y + (b.point.y - a.point.y) * fraction});
         }
-        if (ends.full()) barriers_.add(ends[0], ends[1], wall);
+        if (ends.full()) barriers_.add(ends[0], ends[1], {lasts_of(corners), is_movable});
+    }
+
+    /// How far the sweep can go before it passes a corner of the polygon, or a point where one of its edges
+    /// crosses a side of the rim. There a slanting slit comes into the slice.
+    template <std::size_t Count>
+    [[nodiscard]] float lasts_of(const std::array<Corner, Count>& corners) const {
+        float lasts = 1;
+        const auto pass = [&](float height, float swept_height) {
+            if ((height > 0) != (swept_height > 0)) lasts = std::min(lasts, height / (height - swept_height));
+        };
+        for (std::size_t i = 0; i < Count; ++i) {
+            const Corner &a = corners[i], &b = corners[(i + 1) % Count];
+            pass(a.height, a.swept_height);
+            for (const HalfPlane& side : std::span(barriers_.rim()).first(2)) {
+                const float out_a = side.distance_to(a.point), out_b = side.distance_to(b.point);
+                if ((out_a > 0) == (out_b > 0)) continue;
+                const float fraction = out_a / (out_a - out_b);
+                pass(a.height + (b.height - a.height) * fraction,
+                     a.swept_height + (b.swept_height - a.swept_height) * fraction);
+            }
+        }
+        return lasts;
     }
 
     const Slice& slice_;

@@ -165,7 +165,7 @@ TEST_CASE("Enemies do not pop in through doorways, slits and windows, whatever t
     tally.print("rooms");
     CHECK(tally.reveals > 500);
     CHECK(tally.pop_ins * 1000 <= tally.reveals);
-    CHECK(tally.share(tally.hidden) > 0.5);
+    CHECK(tally.share(tally.hidden) > 0.8);
 }
 
 TEST_CASE("Enemies do not pop in over hills") {
@@ -176,7 +176,7 @@ TEST_CASE("Enemies do not pop in over hills") {
     tally.print("hills");
     CHECK(tally.reveals > 300);
     CHECK(tally.pop_ins * 1000 <= tally.reveals);
-    CHECK(tally.share(tally.hidden) > 0.1);
+    CHECK(tally.share(tally.hidden) > 0.2);
 }
 
 TEST_CASE("Most enemies in real levels are hidden, and at most one in a thousand pops in", "[data]") {
@@ -193,7 +193,7 @@ TEST_CASE("Most enemies in real levels are hidden, and at most one in a thousand
     tally.print(name);
     CHECK(tally.reveals > 2000);
     CHECK(tally.pop_ins * 1000 <= tally.reveals);
-    CHECK(tally.share(tally.hidden) >= (is_dungeon ? 0.6 : 0.05));
+    CHECK(tally.share(tally.hidden) >= (is_dungeon ? 0.65 : 0.25));
 }
 
 }  // namespace

@@ -186,7 +186,7 @@ TEST_CASE("A body within earshot is sent through a wall, and stays a moment afte
     stage.put(enemy, {0, 0, 2.9});
     CHECK(stage.run().sends(enemy));
     stage.put(enemy, {0, 0, 3.1});
-    CHECK(stage.run(hz / 4).sends(enemy));
+    CHECK(stage.run(hz / 8).sends(enemy));
     CHECK_FALSE(stage.run(hz / 4).sends(enemy));
 }
 
@@ -433,6 +433,54 @@ TEST_CASE("Lag, pose delay, look-ahead, speed and a camera each let a player see
     stage.rtt = rtt;
     stage.player.pose_delay = pose_delay;
     CHECK(stage.run().sends(enemy) == is_sent);
+}
+
+TEST_CASE("A lossy link lets a player see further round a corner") {
+    Game game = game_with({wall(-500, 3.2)});
+    game.rigs[humanoid_rig].limits.speed_mps = 25;
+    Stage stage(game);
+    stage.rtt = Nanos{0};
+    REQUIRE_FALSE(stage.run().sends(enemy));
+    stage.viewer.set_lossy(true);
+    CHECK(stage.run().sends(enemy));
+}
+
+TEST_CASE("The look-ahead is for the speed limit, until bodies have shown how fast they move") {
+    // At the limit the eye could get round the corner, and at 0.4 of it not.
+    Game game = game_with({wall(-500, 3.2)});
+    game.rigs[humanoid_rig].limits.speed_mps = 30;
+    Stage stage(game);
+    Vec3 runner{-100, 0, 50};
+    const auto run_about = [&](double speed_mps, std::int64_t snapshots) {
+        for (; snapshots > 0; --snapshots) {
+            runner.z += speed_mps / hz;
+            stage.put(other, runner);
+            stage.run();
+        }
+        return stage.sends(enemy);
+    };
+    CHECK(run_about(0, 60 * hz));
+    CHECK(run_about(3, 29 * hz));
+    REQUIRE_FALSE(run_about(3, 2 * hz));
+    SECTION("One dash by anybody is remembered for ten to twenty minutes of movement") {
+        CHECK(run_about(30, hz / 2));
+        CHECK(run_about(3, 600 * hz));
+        CHECK_FALSE(run_about(3, 600 * hz));
+    }
+    SECTION("A body's own dash counts at once") {
+        stage.put(me, my_place + Vec3{0, 0, 30.0 / hz});
+        CHECK(stage.run().sends(enemy));
+    }
+    SECTION("A teleport is no dash") {
+        runner.z += 100;
+        ++stage.head(other).discontinuity;
+        CHECK_FALSE(run_about(3, hz));
+    }
+    SECTION("A rider may go at the limit") {
+        stage.put(gate, my_place, door_rig);
+        stage.head(me).parent = EntityId{gate};
+        CHECK(stage.run().sends(enemy));
+    }
 }
 
 TEST_CASE("Neither look-ahead nor a camera reaches through a wall, but both reach over a low one") {
