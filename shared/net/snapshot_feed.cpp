@@ -18,6 +18,7 @@ SnapshotFeed::Record& SnapshotFeed::add(Tick tick, Epoch epoch) {
     record.tick = tick;
     record.epoch = epoch;
     record.over_budget = 0;
+    record.has_sudden_reveal = false;
     newest_ = std::max(newest_, tick);
     return record;
 }

@@ -16,6 +16,8 @@ public:
         /// Those that the peer may know of, and those of them that its budget had room for.
         RingSet relevant, sent;
         std::uint32_t over_budget = 0;
+        /// It is sent twice on any link, since its loss would be a pop-in.
+        bool has_sudden_reveal = false;
     };
 
     explicit SnapshotFeed(const Game& game);

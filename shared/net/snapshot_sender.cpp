@@ -74,6 +74,7 @@ void SnapshotSender::decide(const Reader& reader, Record& record, const Record* 
         if (std::exchange(begun_, newest_.tick) != newest_.tick) relevance_.begin_snapshot(history_, begun_);
         reader.feed.viewer.set_lossy(reader.feed.ack().wants_repeats);
         relevance_.decide(reader.feed.viewer, *reader.player, reader.rtt, record.relevant);
+        record.has_sudden_reveal = reader.feed.viewer.has_sudden_reveal();
     } else {
         record.relevant.fill(false);
     }
@@ -145,8 +146,8 @@ void SnapshotSender::queue(const Reader& reader, Record& record, Pace pace) {
     // The snapshot before goes again, and first, so that a reader which lost it has it by the time that it
     // counts.
     const Record* last = feed.find(record.tick - history_.shape().snapshot_interval);
-    if (!feed.ack().wants_repeats || last == nullptr || last->epoch != record.epoch ||
-        last->tick <= feed.ack().tick || !history_.is_closed(last->tick))
+    if (last == nullptr || !(feed.ack().wants_repeats || last->has_sudden_reveal) ||
+        last->epoch != record.epoch || last->tick <= feed.ack().tick || !history_.is_closed(last->tick))
         return;
     SnapshotEncoder::Plan repeat = plan_for(feed, *last, pace);
     repeat.head.is_repeat = true;

@@ -40,6 +40,7 @@ public:
         std::ranges::fill(marks_, 0);
         find_own_bodies();
         viewer_.crowd_.reset();
+        viewer_.has_sudden_reveal_ = false;
         if (!own_.empty()) place_eyes(rtt);
         for_each_override(Value::never, [&](RingIndex ring) {
             if ((marks_[ring] & own) == 0) marks_[ring] |= banned;
@@ -200,7 +201,11 @@ private:
             const Vec3& root = viewer_.eyes_[eye].root;
             bodies_.for_each_near(root, [&](RingIndex ring) {
                 if ((marks_[ring] & (added | banned)) != 0 || !is_in_range(ring, root)) return;
-                if (!relevance_.occluders_ || bodies_[ring].is_scenery || may_see(eye, ring)) add(ring);
+                if (relevance_.occluders_ && !bodies_[ring].is_scenery) {
+                    if (!may_see(eye, ring)) return;
+                    pair_of(ring).seen = viewer_.snapshots_;
+                }
+                add(ring);
             });
         }
     }
@@ -230,6 +235,7 @@ private:
         pair.next_look = now + ticks_in(look_interval, rules_.time);
         if (is_heard || check.is_in_plain_sight()) {
             pair.kept_until = now + ticks_in(keep_time, rules_.time);
+            viewer_.has_sudden_reveal_ |= pair.seen + 1 < viewer_.snapshots_ && check.is_in_plain_sight();
         } else if (!is_kept) {
             if (check.prove_hidden(proof)) return false;
             pair.kept_until = pair.next_look;

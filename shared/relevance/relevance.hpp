@@ -19,6 +19,9 @@ public:
     void clear();
     /// On a link that loses snapshots, each must look further ahead, since it may stand in for the next ones.
     void set_lossy(bool is_lossy) { is_lossy_ = is_lossy; }
+    /// Whether the last snapshot brought a body that was in plain sight at once, as after a teleport. If that
+    /// snapshot is lost, the body pops in.
+    [[nodiscard]] bool has_sudden_reveal() const { return has_sudden_reveal_; }
 
 private:
     friend class Relevance;
@@ -57,8 +60,9 @@ private:
     struct Pair {
         /// The rest is about the body with this `TickBody::track`.
         std::uint64_t track = 0;
-        /// The last snapshots, by `Viewer::snapshots_`, in which it was in range, and was urgent.
-        std::uint64_t in_range = 0, urgent = 0;
+        /// The last snapshots, by `Viewer::snapshots_`, in which it was in range, was urgent, and may have
+        /// been seen.
+        std::uint64_t in_range = 0, urgent = 0, seen = 0;
         /// It is relevant before `kept_until`, and not looked at before `next_look`.
         Tick kept_until, next_look;
     };
@@ -73,7 +77,7 @@ private:
 
     /// Counts the calls of `decide`, from 2 so that a new pair was not in range in the one before.
     std::uint64_t snapshots_ = 1;
-    bool is_lossy_ = false;
+    bool is_lossy_ = false, has_sudden_reveal_ = false;
     /// These two stay as they were while the player has no body.
     FixedVector<Eye, max_eyes> eyes_;
     FixedVector<std::uint8_t, 255> teams_;

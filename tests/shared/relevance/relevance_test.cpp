@@ -483,6 +483,20 @@ TEST_CASE("The look-ahead is for the speed limit, until bodies have shown how fa
     }
 }
 
+TEST_CASE("A body that teleports into sight is a sudden reveal, and one that walks into sight is not") {
+    Stage stage(game_with({wall(-500, 3.2)}));
+    REQUIRE_FALSE(stage.run().sends(enemy));
+    const bool teleports = GENERATE(true, false);
+    int sudden = 0;
+    for (int step = 1; step <= 3 * hz; ++step) {
+        PoseHead& head = stage.put(enemy, behind_wall + Vec3{teleports ? 18 : 6.0 * step / hz, 0, 0});
+        head.discontinuity = teleports ? 1 : 0;
+        sudden += stage.run().viewer.has_sudden_reveal() ? 1 : 0;
+    }
+    CHECK(stage.sends(enemy));
+    CHECK(sudden == (teleports ? 1 : 0));
+}
+
 TEST_CASE("Neither look-ahead nor a camera reaches through a wall, but both reach over a low one") {
     const double height_m = GENERATE(4.5, 20.0);
     Game game = game_with({wall(-500, 500, 0, height_m)});
