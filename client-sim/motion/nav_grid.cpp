@@ -48,15 +48,24 @@ NavGrid::NavGrid(const Ground& ground, const AlignedBox& bounds, double body_hei
     link(ground, body_height_m);
     choose_region();
 
+    place_goals();
+}
+
+/// By farthest-point sampling, so that every wing of the level has its share, as it has of a game's pickups.
+void NavGrid::place_goals() {
     std::vector<Index> open;
     for (Index i = 0; i < cells_.size(); ++i) {
         if (cells_[i].region == region_ && cells_[i].is_open()) open.push_back(i);
     }
-    Dice dice(0);
+    std::vector<double> to_nearest_goal_m(cells_.size(), HUGE_VAL);
     for (std::size_t goal = 0; goal < goal_count && !open.empty(); ++goal) {
-        const Index cell = open[dice.index(open.size())];
+        const Index cell = std::ranges::max(open, {}, [&](Index i) { return to_nearest_goal_m[i]; });
         goals_[goal] = cells_[cell].place;
         flows_[goal] = flow_to(cell);
+        for (const Index i : open) {
+            to_nearest_goal_m[i] =
+                std::min(to_nearest_goal_m[i], glm::distance(cells_[i].place, goals_[goal]));
+        }
     }
 }
 

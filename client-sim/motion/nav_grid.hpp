@@ -46,6 +46,7 @@ private:
     /// Returns the size of each.
     std::vector<std::size_t> label_regions();
     void choose_region();
+    void place_goals();
     /// For each cell of the region, the next one on the way to the goal.
     [[nodiscard]] std::vector<Index> flow_to(Index goal) const;
 
