@@ -48,10 +48,14 @@ bool reaches(const Encounter& victim, const std::vector<Encounter>& bodies,
     for (const Barrier& barrier : barriers) {
         if (!comes_first(barrier.when)) continue;
         if (!barrier.resistance) return false;
-        // A pellet is through a body's own armour once it has reached the flesh inside.
-        const double flesh_m = (against ? victim.when.late : victim.when.early) + weapon.radius_m;
-        passed.push_back(
-            {barrier.solid, *barrier.resistance, barrier.owner.entity == victim.entity ? flesh_m : never});
+        // Armour costs only the way to its wearer's flesh, unless the pellet must pass that too. Where bodies
+        // overlap, the wearer need not be the victim.
+        const auto wearer = std::ranges::find(bodies, barrier.owner.entity, &Encounter::entity);
+        const bool ends_in_flesh =
+            wearer != bodies.end() && (&*wearer == &victim || !comes_first(wearer->when));
+        const double flesh_m =
+            !ends_in_flesh ? never : (against ? wearer->when.late : wearer->when.early) + weapon.radius_m;
+        passed.push_back({barrier.solid, *barrier.resistance, flesh_m});
     }
     const Penetration penetration = penetrate(ray, passed, against ? graze_m : -graze_m);
     return penetration.cost_m <= weapon.pierce_walls_m && penetration.walls <= max_pierced;
