@@ -76,9 +76,10 @@ void Client::update(Instant now) {
 }
 
 void Client::begin_frame() {
-    const auto times = clocks_.begin_frame(now_);
+    auto times = clocks_.begin_frame(now_);
     if (!times) return;
     const TimeRules& rules = game_.rules.time;
+    times = clocks_.skip_to(drawable_time(history_, times->view, view_limits(rules)));
     if (times->clock) {
         // An attack can be dated as early as the last frame, since its weapon may have become ready just
         // after it.

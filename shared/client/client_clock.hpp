@@ -96,6 +96,13 @@ public:
 
     /// `now` must not fall from one call to the next. Nothing until enough snapshots have come.
     [[nodiscard]] std::optional<FrameTimes> begin_frame(Instant now);
+    /// After `begin_frame`: moves this frame's view on, as far as its clock. The view then waits there until
+    /// it is due.
+    [[nodiscard]] FrameTimes skip_to(MatchTime view) {
+        FrameTimes& frame = frame_.value();
+        frame.view = std::min(view, frame.clock.value_or(view));
+        return frame;
+    }
     /// Standalone: the date of this frame's poses, late enough that they reach the server before their ticks
     /// close.
     [[nodiscard]] std::optional<MatchTime> date_poses(Nanos rtt, Instant now);

@@ -139,6 +139,13 @@ ChosenView choose_view(const History& history, MatchTime time, const ViewLimits&
     return chosen;
 }
 
+MatchTime drawable_time(const History& history, MatchTime time, const ViewLimits& limits) {
+    const auto is_closed = [&](Tick at) { return history.is_closed(at); };
+    const NearestSamples ticks{first_known(history, time.tick(), -1, is_closed),
+                               first_known(history, time.tick() + 1, 1, is_closed)};
+    return ticks.to && best_placement(ticks, time, limits).absent ? MatchTime::at(*ticks.to) : time;
+}
+
 Duration stretch_of(const Placement& placement, MatchTime time) {
     return placement.ahead == 0 ? time - MatchTime::at(placement.from(time))
                                 : Duration::ticks(placement.back + placement.ahead);

@@ -23,6 +23,10 @@ struct ChosenView {
 /// else absent. The commonest placement is the view's own, and the others are overrides.
 [[nodiscard]] ChosenView choose_view(const History& history, MatchTime time, const ViewLimits& limits);
 
+/// `time`, unless it lies in a gap between closed ticks where the limits allow no placement. Then it is the
+/// end of that gap, so that a client skips what it cannot draw.
+[[nodiscard]] MatchTime drawable_time(const History& history, MatchTime time, const ViewLimits& limits);
+
 /// The time between a placement's two samples, or the age of its held sample.
 [[nodiscard]] Duration stretch_of(const Placement& placement, MatchTime time);
 [[nodiscard]] bool is_within(const ViewLimits& limits, const Placement& placement, MatchTime time);

@@ -65,6 +65,20 @@ void send_snapshot(const Game& game, std::vector<PoseHead>& crowd, std::int64_t 
 
 }  // namespace
 
+TEST_CASE_METHOD(Viewer, "a client skips to the end of a gap in which it could draw nobody") {
+    const auto drawable = [&](std::int64_t tick) {
+        return drawable_time(history, time_at(tick), view_limits(game.rules.time));
+    };
+    receive(10, 1, {1});
+    receive(24, 1, {1});
+    CHECK(drawable(22) == time_at(22));
+    CHECK(drawable(40) == time_at(40));
+    receive(44, 1, {1});
+    CHECK(drawable(34) == time_at(34));
+    CHECK(choose(35).view.placement == absent);
+    CHECK(drawable(35) == time_at(44));
+}
+
 TEST_CASE_METHOD(Viewer, "without loss a view has no overrides, though bodies join and leave") {
     receive(10, 2, {1, 2});
     receive(12, 2, {1, 3});
