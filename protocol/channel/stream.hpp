@@ -49,6 +49,8 @@ public:
     [[nodiscard]] std::size_t room() const { return entries_.room(); }
     /// The number that the next payload must carry.
     [[nodiscard]] std::uint64_t next_sequence() const { return begin_ + entries_.size(); }
+    /// Every payload below this has arrived.
+    [[nodiscard]] std::uint64_t first_unacknowledged() const { return begin_; }
     /// There must be room. Parity follows a payload that `ends_group`, and covers those since the last such.
     void push(Bytes payload, bool ends_group);
     /// An acknowledgement of what was never sent is ignored.

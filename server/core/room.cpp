@@ -191,7 +191,9 @@ void Room::apply(const HostPacket& packet, Instant now) {
         if (deployment_ == Deployment::sidecar || !is_for_a_player(command)) apply(command, now);
     }
     if (packet.props) match_.apply(now, *packet.props);
-    if (packet.samples) match_.apply(now, *packet.samples);
+    if (!packet.samples) return;
+    UnpackedPoses poses;
+    if (const auto samples = host_stream_.resolve(*packet.samples, poses)) match_.apply(now, *samples);
 }
 
 void Room::apply(const MatchCommand& command, Instant now) {

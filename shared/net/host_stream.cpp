@@ -1,6 +1,5 @@
 #include "shared/net/host_stream.hpp"
 
-#include "shared/wire/pose_batch.hpp"
 #include "shared/wire/prop_batch.hpp"
 
 namespace hantei {
@@ -77,7 +76,8 @@ HostStream::HostStream(const Game& game, ClientChannel& channel)
       channel_(channel),
       parts_per_tick_(max_parts_per_tick(game)),
       sender_(host_stream_window(game) + parts_per_tick_ + room_for_commands + room_for_roster(game),
-              pace_for(game)) {}
+              pace_for(game)),
+      baselines_(game) {}
 
 std::size_t HostStream::spare_room() const {
     const std::size_t kept = room_for_roster(game_) + room_for_commands + parts_per_tick_;
@@ -127,9 +127,23 @@ void HostStream::add(const Samples& samples) {
         added += poses.heads.size();
         seal(added == samples.poses.heads.size());
     };
-    PoseBatch batch(game_.rigs, add_part, wire_cost::stream_room);
+    const BaselineUse use{baseline_,
+                          next_baseline_end_ ? BaselineSlot::none : PoseBaselines::after(baseline_)};
+    PoseBatch batch(game_.rigs, add_part, baselines_, use);
     samples.poses.for_each(game_.rigs, [&](const PoseView& pose) { batch.add(pose); });
     batch.finish();
+    if (use.kept_in == BaselineSlot::none) return;
+    PoseBaseline& kept = baselines_[use.kept_in];
+    kept.clear();
+    samples.poses.for_each(game_.rigs, [&](const PoseView& pose) { kept.add(pose); });
+    next_baseline_end_ = sender_.next_sequence();
+}
+
+void HostStream::acknowledge(const StreamAck& ack, Instant now) {
+    sender_.acknowledge(ack, now, channel_.round_trip().smoothed());
+    if (!next_baseline_end_ || sender_.first_unacknowledged() < *next_baseline_end_) return;
+    baseline_ = PoseBaselines::after(baseline_);
+    next_baseline_end_.reset();
 }
 
 bool HostStream::add(std::span<const RelevanceOverride> overrides) {
@@ -192,6 +206,8 @@ void HostStream::restart() {
     open_cost_ = 0;
     epoch_ = Epoch::none;
     props_ = {};
+    baseline_ = BaselineSlot::none;
+    next_baseline_end_.reset();
     barrier_ = command_barrier_ = std::nullopt;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "shared/net/client_channel.hpp"
+#include "shared/wire/pose_batch.hpp"
 
 namespace hantei {
 
@@ -13,7 +14,8 @@ namespace hantei {
 
 /// A host's commands and samples on their way to the server: packed into few datagrams, followed by parity
 /// while the link loses some, and resent until they have all arrived. Each packet says which earlier one the
-/// server must take first, so that a loss holds back as little as it can.
+/// server must take first, so that a loss holds back as little as it can. Poses are coded against a tick that
+/// the server has acknowledged with all before it, so that no tick waits for its baseline.
 class HostStream {
 public:
     /// Both must outlive it.
@@ -39,9 +41,7 @@ public:
     void flush(Instant now);
     void resend(Instant now);
 
-    void acknowledge(const StreamAck& ack, Instant now) {
-        sender_.acknowledge(ack, now, channel_.round_trip().smoothed());
-    }
+    void acknowledge(const StreamAck& ack, Instant now);
     /// For a new channel: drops everything.
     void restart();
 
@@ -63,6 +63,11 @@ private:
     Tick tick_;
     std::uint16_t ticks_skipped_ = 0;
     bool keeps_tick_in_order_ = false;
+    PoseBaselines baselines_;
+    /// The newest baseline that the server is known to have.
+    BaselineSlot baseline_ = BaselineSlot::none;
+    /// While the one after it is on its way: the sequence that follows its last packet.
+    std::optional<std::uint64_t> next_baseline_end_;
     /// The changes of props that have been added.
     PropCursor props_;
     /// The newest packet that nothing may overtake, and the newest that no command may.

@@ -31,4 +31,30 @@ const HostPacket* HostStreamReceiver::take(Message& storage, UnpackedPoses& pose
     return packet;
 }
 
+std::optional<Samples> HostStreamReceiver::resolve(Samples samples, UnpackedPoses& poses) {
+    const Bytes packed = samples.poses.packed;
+    if (packed.empty()) return samples;
+    const BaselineUse use = baseline_use_of(packed);
+    if (use.coded_against != BaselineSlot::none) {
+        const auto is_prop = [&](const PoseHead& head) { return game_.rigs[head.rig].is_prop; };
+        if (baseline_ticks_[PoseBaselines::index_of(use.coded_against)].first == Epoch::none ||
+            !unpack(packed, game_.rigs, poses, &baselines_) || poses.heads.size() > samples.roster_size ||
+            std::ranges::any_of(poses.heads, is_prop))
+            return std::nullopt;
+        samples.poses = {poses.heads, poses.values};
+    }
+    if (use.kept_in != BaselineSlot::none) {
+        PoseBaseline& kept = baselines_[use.kept_in];
+        const std::pair tick(samples.epoch, samples.tick);
+        if (std::exchange(baseline_ticks_[PoseBaselines::index_of(use.kept_in)], tick) != tick) kept.clear();
+        samples.poses.for_each(game_.rigs, [&](const PoseView& pose) { kept.add(pose); });
+    }
+    return samples;
+}
+
+void HostStreamReceiver::restart() {
+    stream_.reset();
+    baseline_ticks_ = {};
+}
+
 }  // namespace hantei
