@@ -4,9 +4,9 @@
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 seconds=${1:-60}
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-failures=0
+# shellcheck source=scripts/verify/lib/match.sh
+source scripts/verify/lib/match.sh
+common_flags=(--players 12 --seconds "$seconds" --behaviour all)
 
 # Lateness is the only refusal that a link may cause. Beyond the rewind cap a hit need not be confirmed.
 vocabulary='
@@ -20,13 +20,7 @@ vocabulary='
 
 # match NAME CHECK FLAG...
 match() {
-  local flags=(--virtual --players 12 --seconds "$seconds" --behaviour all "${@:3}") report result=ok
-  report=$(build/release/bin/hantei-sim "${flags[@]}" --report -)
-  jq -e "$vocabulary fair and $2" <<<"$report" >/dev/null || result=FAIL
-  printf '%-4s %-40s %s\n' "$result" "$1" "$(jq -r "$vocabulary figures" <<<"$report")"
-  [[ $result == ok ]] && return
-  echo "     wanted fair and $2 from: hantei-sim ${flags[*]}"
-  failures=$((failures + 1))
+  run_match "$1" figures "fair and $2" "${@:3}"
 }
 
 # With this cap, RTT 300 is within it.
@@ -59,7 +53,4 @@ for mode in hosted sidecar embedded standalone; do
   fi
 done
 
-((failures == 0)) || {
-  echo "$failures matches failed" >&2
-  exit 1
-}
+finish

@@ -4,9 +4,9 @@
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 seconds=${1:-60}
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-failures=0
+# shellcheck source=scripts/verify/lib/match.sh
+source scripts/verify/lib/match.sh
+common_flags=(--seconds "$seconds" --behaviour sever --npcs 40 --rtt 80)
 
 # shellcheck disable=SC2016 # jq expands these.
 vocabulary='
@@ -20,13 +20,7 @@ vocabulary='
 
 # match NAME CHECK FLAG...
 match() {
-  local flags=(--virtual --seconds "$seconds" --behaviour sever --npcs 40 --rtt 80 "${@:3}") report result=ok
-  report=$(build/release/bin/hantei-sim "${flags[@]}" --report -)
-  jq -e "$vocabulary sound and $2" <<<"$report" >/dev/null || result=FAIL
-  printf '%-4s %-30s %s\n' "$result" "$1" "$(jq -r "$vocabulary figures" <<<"$report")"
-  [[ $result == ok ]] && return
-  echo "     wanted sound and $2 from: hantei-sim ${flags[*]}"
-  failures=$((failures + 1))
+  run_match "$1" figures "sound and $2" "${@:3}"
 }
 
 damage_layer=$scratch/damage-layer.toml
@@ -40,7 +34,4 @@ for mode in hosted sidecar embedded standalone; do
   match "$mode, jitter and loss" 'confirms(0.99) and .props_broken > 0' --mode "$mode" --weapon all --players 12 --jitter 10 --loss 5
 done
 
-((failures == 0)) || {
-  echo "$failures matches failed" >&2
-  exit 1
-}
+finish

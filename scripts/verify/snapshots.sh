@@ -5,11 +5,10 @@
 #   scripts/verify/snapshots.sh [bytes] [exact] [lossy] [sight]
 set -euo pipefail
 cd "$(dirname "$0")/../.."
-bin=build/release/bin
 data=${HANTEI_TEST_DATA:-}
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-failures=0
+# shellcheck source=scripts/verify/lib/match.sh
+source scripts/verify/lib/match.sh
+common_flags=(--rtt 80 --jitter 10)
 modes=(hosted sidecar embedded standalone)
 
 # shellcheck disable=SC2016 # jq expands these.
@@ -30,17 +29,6 @@ vocabulary='
     + " \(.late_after_jumps) late after jumps, \(.frozen_share | percent) % frozen;"
     + " \(.seen_hits_confirmed) of \(.seen_hits) seen hits confirmed; \(down) kB/s";'
 
-# match NAME FIGURES CHECK FLAG...
-match() {
-  local flags=(--virtual --rtt 80 --jitter 10 "${@:4}") report result=ok
-  report=$("$bin/hantei-sim" "${flags[@]}" --report -)
-  jq -e "$vocabulary $3" <<<"$report" >/dev/null || result=FAIL
-  printf '%-4s %-30s %s\n' "$result" "$1" "$(jq -r "$vocabulary $2" <<<"$report")"
-  [[ $result == ok ]] && return
-  echo "     wanted $3 from: hantei-sim ${flags[*]}"
-  failures=$((failures + 1))
-}
-
 has_data() {
   [[ -n $data ]] || echo "skip $1: HANTEI_TEST_DATA is not set"
   [[ -n $data ]]
@@ -49,13 +37,13 @@ has_data() {
 # costs NAME FLAG...: the host of version 0.1 sent the server 231 kB/s at 10 players, and 1,414 at 64.
 costs() {
   local flags=(--relevance everyone --loss 1 "${@:2}")
-  match "$1, 10" bytes 'sound and down <= 30 and upstream <= 231 / 3' "${flags[@]}" --seconds 60
-  match "$1, 64" bytes 'sound and down <= 120 and upstream <= 1414 / 3' "${flags[@]}" --seconds 15 --players 64
+  run_match "$1, 10" bytes 'sound and down <= 30 and upstream <= 231 / 3' "${flags[@]}" --seconds 60
+  run_match "$1, 64" bytes 'sound and down <= 120 and upstream <= 1414 / 3' "${flags[@]}" --seconds 15 --players 64
 }
 
 # character NAME MODEL: the built-in game, with a rig fitted to the model as its first.
 character() {
-  "$bin/hantei" rig fit "$data/models/$2" -o "$scratch/$1.toml" >/dev/null
+  build/release/bin/hantei rig fit "$data/models/$2" -o "$scratch/$1.toml" >/dev/null
   sed "0,/^\[\[rigs\]\]/s||[[rigs]]\nfile = \"$1.toml\"\nname = \"$1\"\n\n&|" games/arena/game.toml >"$scratch/$1-game.toml"
   costs "$1" --game "$scratch/$1-game.toml" --motion "$scratch/$1.toml"
 }
@@ -65,7 +53,7 @@ bytes() {
   costs "built-in motion"
   # As a sidecar, 0.1 sent 285 kB/s.
   for mode in sidecar embedded standalone; do
-    match "$mode, 10" bytes 'sound and down <= 30 and upstream <= 285 / 3' --relevance everyone --loss 1 --seconds 30 --mode "$mode"
+    run_match "$mode, 10" bytes 'sound and down <= 30 and upstream <= 285 / 3' --relevance everyone --loss 1 --seconds 30 --mode "$mode"
   done
   has_data "captures and characters" || return 0
   for capture in "$data"/mocap/*.bvh; do costs "$(basename "$capture")" --motion "$capture"; done
@@ -79,7 +67,7 @@ exact() {
   sed 's/^spreads = true/&\nmax_stacks = 0/' games/arena/game.toml >"$scratch/free-stacks.toml"
   for mode in "${modes[@]}"; do
     for weapon in rifle shotgun rocket grenade sword fire; do
-      match "$mode, $weapon" exactness 'sound and .inexact == 0 and confirms(1)' --relevance everyone --seconds 60 \
+      run_match "$mode, $weapon" exactness 'sound and .inexact == 0 and confirms(1)' --relevance everyone --seconds 60 \
         --mode "$mode" --weapon "$weapon" --game "$scratch/free-stacks.toml" "${motion[@]}"
     done
   done
@@ -88,7 +76,7 @@ exact() {
 lossy() {
   local mode
   for mode in "${modes[@]}"; do
-    match "$mode, rockets, 5 % loss" exactness 'sound and .inexact < 0.15 * .attacks and .clamped < 0.01 * .attacks' \
+    run_match "$mode, rockets, 5 % loss" exactness 'sound and .inexact < 0.15 * .attacks and .clamped < 0.01 * .attacks' \
       --relevance everyone --seconds 120 --loss 5 --mode "$mode" --weapon rocket "${motion[@]}"
   done
 }
@@ -97,14 +85,14 @@ sight() {
   has_data sight || return 0
   local flags=(--players 32 --seconds 90 "${motion[@]}") dungeon=(--level "$data/levels/dungeon.obj") mode
   for mode in "${modes[@]}"; do
-    match "dungeon, $mode" sight 'sound and hides(0.6) and confirms(0.999)' "${flags[@]}" "${dungeon[@]}" \
+    run_match "dungeon, $mode" sight 'sound and hides(0.6) and confirms(0.999)' "${flags[@]}" "${dungeon[@]}" \
       --relevance sight --mode "$mode"
   done
-  match nav_test sight 'sound and hides(0) and confirms(0.999)' "${flags[@]}" --relevance sight \
+  run_match nav_test sight 'sound and hides(0.1) and confirms(0.999)' "${flags[@]}" --relevance sight \
     --level "$data/levels/nav_test.obj"
   # The measure can fail: this rule withholds enemies that are in plain sight.
   sed 's/^\[snapshots\]/&\ndistance_m = 10/' games/arena/game.toml >"$scratch/near.toml"
-  match "dungeon, within 10 m" sight '.pop_ins > .reveals / 10' "${flags[@]}" "${dungeon[@]}" --relevance distance \
+  run_match "dungeon, within 10 m" sight '.pop_ins > .reveals / 10' "${flags[@]}" "${dungeon[@]}" --relevance distance \
     --game "$scratch/near.toml"
 }
 
@@ -113,7 +101,4 @@ motion=()
 (($# > 0)) || set -- bytes exact lossy sight
 for check; do "$check"; done
 
-((failures == 0)) || {
-  echo "$failures matches failed" >&2
-  exit 1
-}
+finish
