@@ -35,6 +35,8 @@ struct RigBone {
     std::uint8_t parent = no_bone;
     /// How many steps a half turn of it has. `set_precision` sets it.
     double turn_steps = finest_turn_steps;
+    /// How far from it the furthest point of a part lies that is anchored to it. `set_precision` sets it.
+    double lever_m = 0;
 };
 
 /// Ties one end of a capsule, or the centre of a box, to a bone. Without a bone it stays where it is at rest.

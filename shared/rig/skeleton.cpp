@@ -156,7 +156,7 @@ Levers levers_of(const Rig& rig) {
 bool quantise_bones(std::span<const BoneTransform> bones, const BoneSet& at_rest, const Rig& rig,
                     Values& values) {
     const double step_m = offset_step_m(rig);
-    const Levers levers = levers_of(rig);
+
     Frames given, rounded;
     for (std::size_t i = 0; i < rig.bones.size(); ++i) {
         const RigBone& bone = rig.bones[i];
@@ -182,7 +182,7 @@ bool quantise_bones(std::span<const BoneTransform> bones, const BoneSet& at_rest
         if (!offset_from(parent_of(bone, given))) return false;
         Frame frame = next_frame(rounded, rig, values.data(), step_m);
         const Quat miss = product(frame.turn, conjugate(wanted.turn));
-        const double swing_m = 2 * length(Vec3(miss.x, miss.y, miss.z)) * levers[i];
+        const double swing_m = 2 * length(Vec3(miss.x, miss.y, miss.z)) * bone.lever_m;
         if (length(frame.position - wanted.position) + swing_m > bone_share * rig.precision_m) {
             if (!offset_from(parent)) return false;
             frame = next_frame(rounded, rig, values.data(), step_m);
@@ -218,6 +218,9 @@ Pose pose_of(const PoseView& like, PoseForm form, const Values& values, const Ri
 void set_precision(Rig& rig, double precision_m) {
     rig.precision_m = precision_m;
     Levers lever_m = levers_of(rig);
+    for (std::size_t i = 0; i < rig.bones.size(); ++i) {
+        rig.bones[i].lever_m = lever_m[i];
+    }
     for (const RigBone& bone : rig.bones) {
         if (bone.parent < rig.bones.size())
             lever_m[bone.parent] = std::max(lever_m[bone.parent], length(rest_offset(bone, rig)));
