@@ -23,7 +23,7 @@ LevelPlane read_plane(TomlTable table, Game& game) {
 }
 
 LevelBox read_level_box(TomlTable table, Game& game) {
-    const LevelBox box{read_box(table), material_index(table.find("material"), game)};
+    const LevelBox box{read_box(table, max_level_coordinate_m), material_index(table.find("material"), game)};
     table.finish();
     return box;
 }

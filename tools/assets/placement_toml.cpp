@@ -32,9 +32,9 @@ Basis read_rotation(TomlTable& table) {
     return {turned(about_z.x), turned(about_z.y), turned(about_z.z)};
 }
 
-OrientedBox read_box(TomlTable& table) {
+OrientedBox read_box(TomlTable& table, double longest_side_m) {
     return {read_point(table.need("centre_m")), read_rotation(table),
-            read_vector(table.need("size_m"), 0.001, max_level_coordinate_m) * 0.5};
+            read_vector(table.need("size_m"), 0.001, longest_side_m) * 0.5};
 }
 
 }  // namespace hantei

@@ -119,7 +119,7 @@ void read_set(TomlTable table, Rig& rig, Game& game) {
 }
 
 RigBox read_rig_box(TomlTable table, const Rig& rig, Game& game) {
-    RigBox box{read_box(table), material_index(table.find("material"), game)};
+    RigBox box{read_box(table, 2 * max_reach_m), material_index(table.find("material"), game)};
     if (const auto name = table.find("name")) {
         box.name = name->text();
         if (box.name.empty()) name->fail("must not be empty; a box may go without a name");

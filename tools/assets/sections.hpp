@@ -47,6 +47,6 @@ template <typename Named>
 /// From `yaw_degrees`, `pitch_degrees` and `roll_degrees`.
 [[nodiscard]] Basis read_rotation(TomlTable& table);
 /// From `centre_m`, `size_m` and a rotation.
-[[nodiscard]] OrientedBox read_box(TomlTable& table);
+[[nodiscard]] OrientedBox read_box(TomlTable& table, double longest_side_m);
 
 }  // namespace hantei

@@ -104,6 +104,8 @@ TEST_CASE("a mistake in a part names its line, its key and its cause") {
     CHECK(rig("", "", ", body_share = 25") == capsule + ".body_share: must be from 0 to 1, not 25");
     CHECK_THAT(rig("", "", ", material = 'steel'"),
                ContainsSubstring(capsule + R"(.material: unknown material "steel")"));
+    CHECK_THAT(with("[[rigs]]\nname = 'slab'\nboxes = [{ centre_m = [0, 1, 0], size_m = [1, 0, 1] }]"),
+               ContainsSubstring("must be from 0.001 to 500, not 0"));
     CHECK(rig("health = 0", "", "") ==
           "game.toml:12: rigs[1].health: must be from 0.001 to 1000000000, not 0");
     CHECK(with("[[rigs]]\nfile = 'crate.toml'\nprop = true") ==
