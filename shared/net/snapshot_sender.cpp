@@ -69,12 +69,14 @@ void SnapshotSender::decide(const Reader& reader, Record& record, const Record* 
         record.relevant.fill(true);
     } else if (before != nullptr && before->tick > record.tick) {
         record.relevant.assign(before->relevant);
+        allow_for_jumps(reader, record, before->tick);
     } else if (history_.is_closed(newest_.tick)) {
         // Relevance goes by the present, even for a tick that has waited behind another.
         if (std::exchange(begun_, newest_.tick) != newest_.tick) relevance_.begin_snapshot(history_, begun_);
         reader.feed.viewer.set_lossy(reader.feed.ack().wants_repeats);
         relevance_.decide(reader.feed.viewer, *reader.player, reader.rtt, record.relevant);
         record.has_sudden_reveal = reader.feed.viewer.has_sudden_reveal();
+        if (record.tick != begun_) allow_for_jumps(reader, record, begun_);
     } else {
         record.relevant.fill(false);
     }
@@ -83,6 +85,40 @@ void SnapshotSender::decide(const Reader& reader, Record& record, const Record* 
     for (std::size_t ring = 0; ring < history_.ring_count(); ++ring) {
         if (!record.relevant.has(ring) && history_.presence(record.tick, ring) == Presence::present)
             ++counts_.irrelevant;
+    }
+}
+
+/// Where a body is after a teleport or a respawn, or that it has left, says nothing of whether its place
+/// before was in sight. So it is as relevant as in the snapshot before. If the player itself has jumped, what
+/// it saw then stays too.
+void SnapshotSender::allow_for_jumps(const Reader& reader, Record& record, Tick later) const {
+    if (!relevance_.can_hide()) return record.relevant.fill(true);
+    const auto head_at = [&](Tick tick, std::size_t ring) {
+        return history_.presence(tick, ring) == Presence::present
+                   ? std::optional(history_.sample(tick, ring).head)
+                   : std::nullopt;
+    };
+    const auto goes_on = [&](std::size_t ring, Tick from, Tick to) {
+        const auto first = head_at(from, ring), second = head_at(to, ring);
+        return first && second && first->entity == second->entity && is_root_continuous(*first, *second);
+    };
+    bool has_player_jumped = false;
+    for (std::size_t ring = 0; ring < history_.ring_count(); ++ring) {
+        const auto head = head_at(record.tick, ring);
+        has_player_jumped |=
+            head && owns(reader.player->entities, head->entity) && !goes_on(ring, record.tick, later);
+    }
+    const Record* earlier = reader.feed.find(record.tick - history_.shape().snapshot_interval);
+    for (std::size_t ring = 0; ring < history_.ring_count(); ++ring) {
+        const auto head = head_at(record.tick, ring);
+        if (!head) continue;
+        const bool has_jumped = !goes_on(ring, record.tick, later);
+        if (has_jumped) record.relevant.remove(ring);
+        const bool was_known =
+            earlier != nullptr && earlier->relevant.has(ring) && goes_on(ring, earlier->tick, record.tick) &&
+            relevance_.override_for(reader.player->player, head->entity) != RelevanceOverride::Value::never;
+        if (owns(reader.player->entities, head->entity) || ((has_jumped || has_player_jumped) && was_known))
+            record.relevant.add(ring);
     }
 }
 

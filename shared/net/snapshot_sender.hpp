@@ -60,6 +60,8 @@ private:
     };
 
     void decide(const Reader& reader, Record& record, const Record* before);
+    /// Corrects what was decided by the bodies of a later tick.
+    void allow_for_jumps(const Reader& reader, Record& record, Tick later) const;
     void tell_health(const Record& record, const Record& before,
                      FunctionRef<void(const HealthChange&)> tell) const;
     [[nodiscard]] SnapshotHead head_of(const Posted& posted) const;

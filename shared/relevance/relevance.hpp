@@ -113,6 +113,8 @@ public:
     bool set(const RelevanceOverride& given);
     /// Those whose value is not `by_rules`.
     [[nodiscard]] std::span<const RelevanceOverride> overrides() const { return overrides_; }
+    /// The one for this player, or else the one for all.
+    [[nodiscard]] RelevanceOverride::Value override_for(PlayerId player, EntityId entity) const;
     void forget_overrides(PlayerId player);
     void forget_overrides() { overrides_.clear(); }
 
@@ -134,8 +136,6 @@ public:
 private:
     class Decision;
     class SightCheck;
-
-    [[nodiscard]] RelevanceOverride::Value override_for(PlayerId player, EntityId entity) const;
 
     const Game& game_;
     const History* history_ = nullptr;

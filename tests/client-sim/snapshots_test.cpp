@@ -85,7 +85,7 @@ TEST_CASE("In the dungeon many enemies are hidden, and each is there before it c
     options.level_file = *level;
     const Report report = play_soundly(options, 0.999);
     CHECK(report.target_speed_mps() > 4.5);
-    CHECK(report.sight.hidden_share() > report.sight.occluded_share() * 2 / 3);
+    CHECK(report.sight.hidden_share() > report.sight.occluded_share() * 0.8);
     CHECK(report.sight.reveals > 300);
     CHECK(report.sight.pop_ins * 1000 <= report.sight.reveals);
 }

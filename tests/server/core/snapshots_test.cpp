@@ -63,7 +63,7 @@ public:
     std::uint16_t third_life = 0;
     /// The host poses it once.
     std::optional<Pose> prop;
-    double loss = 0;
+    double loss = 0, host_loss = 0;
     /// The first player's events about bodies, and every payload that has been sent to it.
     Words body_events;
     std::vector<Payload> traffic;
@@ -90,7 +90,7 @@ protected:
                              {{2.0 * entity, 0, 10}}, bent_bones(game->rigs[jointed], dice, 0.3));
     }
     FixedVector<Nanos, 2> delays(const Peer& peer) override {
-        return !peer.host && dice_.chance(loss) ? FixedVector<Nanos, 2>{} : Network::delays(peer);
+        return dice_.chance(peer.host ? host_loss : loss) ? FixedVector<Nanos, 2>{} : Network::delays(peer);
     }
     void on_event(Peer& peer, const Event& event) override {
         if (event.entity == EntityId::none) return Network::on_event(peer, event);
@@ -329,6 +329,43 @@ TEST_CASE("past its budget a player is sent the nearest bodies, steadily, and is
     CHECK((yard.presence(1, 1) == Presence::present && yard.presence(1, 8) == Presence::present));
     CHECK(yard.presence(1, 40) == Presence::withheld);
     CHECK(yard.body_events.size() < 40);
+}
+
+TEST_CASE("a body that the budget has withheld comes back with its health") {
+    Game game = walled_game(RelevanceRule::everyone);
+    game.rules.snapshots.budget_kb_per_s = 40;
+    Yard yard(GENERATE(all_setups()), game);
+    const Client& client = *yard.players[0]->client;
+    yard.third_at = {0, 0, 200};
+    yard.bodies = 60;
+    yard.run(2000);
+    REQUIRE(yard.presence(1, hidden) == Presence::withheld);
+    REQUIRE(yard.host->host->attack({EntityId{2}, rifle, aim_of({0, head_height_m, 203}, {0, 0, -1})}, {},
+                                    yard.now));
+    // For longer than a client remembers a body.
+    yard.run(3000);
+    REQUIRE(client.damage_layer().health_of(EntityId{hidden}, no_index) != 900);
+    yard.bodies = 3;
+    yard.run(1000);
+    CHECK(yard.presence(1, hidden) == Presence::present);
+    CHECK(client.damage_layer().health_of(EntityId{hidden}, no_index) == 900);
+}
+
+TEST_CASE("poses cross a host's lossy link exactly, while bodies come and go") {
+    Yard yard(Setup::hosted, walled_game(RelevanceRule::everyone));
+    yard.host_loss = 0.15;
+    const History &sent = yard.host->host->history(), &got = yard.players[0]->client->history();
+    std::size_t compared = 0;
+    for (std::uint32_t i = 0; i < 300; ++i) {
+        yard.bodies = 20 + i / 10 % 3 * 10;
+        yard.run(20);
+        const Tick tick{yard.tick / 2 * 2 - 30};
+        got.for_each_sample(tick, [&](const PoseView& pose) {
+            ++compared;
+            if (pose != sent.sample(tick, pose.head.entity)) FAIL("tick " << tick.number);
+        });
+    }
+    CHECK(compared > 280 * 28);
 }
 
 TEST_CASE("over a lossy link snapshots come twice, few are missed, and each that comes is the host's own") {

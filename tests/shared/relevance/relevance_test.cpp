@@ -448,7 +448,7 @@ TEST_CASE("A lossy link lets a player see further round a corner") {
 TEST_CASE("The look-ahead is for the speed limit, until bodies have shown how fast they move") {
     // At the limit the eye could get round the corner, and at 0.4 of it not.
     Game game = game_with({wall(-500, 3.2)});
-    game.rigs[humanoid_rig].limits.speed_mps = 30;
+    game.rigs[humanoid_rig].limits.speed_mps = 40;
     Stage stage(game);
     Vec3 runner{-100, 0, 50};
     const auto run_about = [&](double speed_mps, std::int64_t snapshots) {
@@ -463,12 +463,12 @@ TEST_CASE("The look-ahead is for the speed limit, until bodies have shown how fa
     CHECK(run_about(3, 29 * hz));
     REQUIRE_FALSE(run_about(3, 2 * hz));
     SECTION("One dash by anybody is remembered for ten to twenty minutes of movement") {
-        CHECK(run_about(30, hz / 2));
+        CHECK(run_about(40, hz / 2));
         CHECK(run_about(3, 600 * hz));
         CHECK_FALSE(run_about(3, 600 * hz));
     }
     SECTION("A body's own dash counts at once") {
-        stage.put(me, my_place + Vec3{0, 0, 30.0 / hz});
+        stage.put(me, my_place + Vec3{0, 0, 40.0 / hz});
         CHECK(stage.run().sends(enemy));
     }
     SECTION("A teleport is no dash") {

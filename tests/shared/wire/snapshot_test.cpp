@@ -155,6 +155,38 @@ TEST_CASE("any pose comes back exactly, against any baseline or none, within the
     }
 }
 
+TEST_CASE(
+    "poses that are packed against a baseline are read only with it, and cost little if they have not "
+    "changed") {
+    Dice dice(4);
+    PoseBaselines baselines(game());
+    std::vector<Pose> poses, read;
+    for (std::uint32_t entity = 8; entity > 0; --entity) {
+        poses.push_back(random_pose(dice, EntityId{entity}));
+        if (entity > 1) baselines[BaselineSlot::third].add(poses.back().view());
+    }
+    // One is new, and one has changed altogether.
+    poses.front() = random_pose(dice, poses.front().head.entity);
+    std::size_t bytes = 0;
+    const auto send = [&](const PoseList& list) {
+        bytes += list.packed.size();
+        UnpackedPoses unpacked;
+        CHECK((unpack(list.packed, game().rigs, unpacked) && unpacked.heads.empty()));
+        CHECK(baseline_use_of(list.packed).kept_in == BaselineSlot::first);
+        REQUIRE(unpack(list.packed, game().rigs, unpacked, &baselines));
+        PoseList{unpacked.heads, unpacked.values}.for_each(
+            game().rigs, [&](const PoseView& pose) { read.push_back(Pose::copy_of(pose)); });
+    };
+    PoseBatch batch(game().rigs, send, baselines, {BaselineSlot::third, BaselineSlot::first});
+    for (const Pose& pose : poses) {
+        batch.add(pose.view());
+    }
+    batch.finish();
+    CHECK(std::ranges::equal(poses, read, {}, &Pose::view, &Pose::view));
+    CHECK(bytes <= max_coded_bytes(poses.front().ends.size()) + max_coded_bytes(poses.back().ends.size()) +
+                       3 * poses.size());
+}
+
 TEST_CASE("a tick of any poses is packed into host packets that hold each once") {
     Dice dice(3);
     const int bits = GENERATE(0, 6, 16);
