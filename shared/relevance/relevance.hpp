@@ -17,6 +17,11 @@ public:
 
     /// Forgets all times, because the match's ticks have started over.
     void clear();
+    /// On a link that loses snapshots, each must look further ahead, since it may stand in for the next ones.
+    void set_lossy(bool is_lossy) { is_lossy_ = is_lossy; }
+    /// Whether the last snapshot brought a body that was in plain sight at once, as after a teleport. If that
+    /// snapshot is lost, the body pops in.
+    [[nodiscard]] bool has_sudden_reveal() const { return has_sudden_reveal_; }
 
 private:
     friend class Relevance;
@@ -29,8 +34,11 @@ private:
         /// The body's `TickBody::track`.
         std::uint64_t track;
         Vec3 root, position, velocity;
-        /// How far the eye or the camera can be from `position` while this snapshot is drawn, in metres.
-        double reach_m;
+        /// How far the eye or the camera can be from `position` while this snapshot is drawn, in metres:
+        /// along the ground, and up or down.
+        double reach_m, climb_m;
+        /// For how long after its own time this snapshot may be drawn, in seconds.
+        double drawn_s;
     };
 
     /// The places between which sight was last shown to be blocked. Lengths are in metres.
@@ -39,11 +47,12 @@ private:
         std::uint64_t eye_track = 0;
         Tick expires;
         Point eye{}, target{};
-        float eye_reach_m = 0, target_radius_m = 0, target_half_height_m = 0;
+        /// These include how far each can move.
+        float eye_reach_m = 0, eye_climb_m = 0, target_radius_m = 0, target_half_height_m = 0;
         std::uint32_t boxes_version = 0;
         bool needs_boxes = false;
         /// Which of the margins it has, and which the next proof tries first.
-        std::uint8_t margin = 0, next_margin = 1;
+        std::uint8_t margin = 0, next_margin = 2;
         std::uint8_t points_through_walls = 0;
     };
 
@@ -51,8 +60,9 @@ private:
     struct Pair {
         /// The rest is about the body with this `TickBody::track`.
         std::uint64_t track = 0;
-        /// The last snapshots, by `Viewer::snapshots_`, in which it was in range, and was urgent.
-        std::uint64_t in_range = 0, urgent = 0;
+        /// The last snapshots, by `Viewer::snapshots_`, in which it was in range, was urgent, and may have
+        /// been seen.
+        std::uint64_t in_range = 0, urgent = 0, seen = 0;
         /// It is relevant before `kept_until`, and not looked at before `next_look`.
         Tick kept_until, next_look;
     };
@@ -67,6 +77,7 @@ private:
 
     /// Counts the calls of `decide`, from 2 so that a new pair was not in range in the one before.
     std::uint64_t snapshots_ = 1;
+    bool is_lossy_ = false, has_sudden_reveal_ = false;
     /// These two stay as they were while the player has no body.
     FixedVector<Eye, max_eyes> eyes_;
     FixedVector<std::uint8_t, 255> teams_;
@@ -102,6 +113,8 @@ public:
     bool set(const RelevanceOverride& given);
     /// Those whose value is not `by_rules`.
     [[nodiscard]] std::span<const RelevanceOverride> overrides() const { return overrides_; }
+    /// The one for this player, or else the one for all.
+    [[nodiscard]] RelevanceOverride::Value override_for(PlayerId player, EntityId entity) const;
     void forget_overrides(PlayerId player);
     void forget_overrides() { overrides_.clear(); }
 
@@ -123,8 +136,6 @@ public:
 private:
     class Decision;
     class SightCheck;
-
-    [[nodiscard]] RelevanceOverride::Value override_for(PlayerId player, EntityId entity) const;
 
     const Game& game_;
     const History* history_ = nullptr;
