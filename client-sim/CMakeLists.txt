@@ -2,7 +2,8 @@
 hantei_library(sim_parts
   SOURCES motion/circuit.cpp motion/clip.cpp motion/ground.cpp motion/nav_grid.cpp motion/puppet.cpp
           motion/recording.cpp motion/stance.cpp motion/walker.cpp net/link.cpp net/trace.cpp
-          oracle/figure.cpp oracle/hazard.cpp oracle/opaque_faces.cpp oracle/oracle.cpp oracle/projectile.cpp
+          oracle/blast.cpp oracle/bounce.cpp oracle/bullet.cpp oracle/figure.cpp oracle/flight.cpp oracle/hazard.cpp
+          oracle/interruption.cpp oracle/opaque_faces.cpp oracle/oracle.cpp oracle/pellet.cpp oracle/projectile.cpp
           oracle/screen.cpp oracle/shot.cpp oracle/sight.cpp oracle/solids.cpp oracle/stacks.cpp oracle/sweep.cpp
           oracle/swing.cpp oracle/thickness.cpp
   PUBLIC hantei_model hantei_game fmt::fmt
@@ -14,7 +15,7 @@ hantei_library(sim
   SOURCES cheat/attack_forger.cpp cheat/cheater.cpp cheat/modified_client.cpp
           match/actor.cpp match/aim.cpp match/bot.cpp match/crates.cpp match/fighter.cpp match/foreign_bot.cpp
           match/host.cpp match/ledger.cpp match/match.cpp match/peer.cpp match/player.cpp match/sight_meter.cpp
-          match/stage.cpp match/witness.cpp match/wounds.cpp
+          match/stage.cpp match/throw.cpp match/witness.cpp match/wounds.cpp
           motion/performer.cpp net/server_process.cpp net/udp_network.cpp net/virtual_network.cpp
           report/json.cpp report/plot.cpp report/ramp_page.cpp report/report.cpp report/summary.cpp
           behaviours.cpp director.cpp ramp.cpp scenario.cpp simulate.cpp record_output.cpp

@@ -57,7 +57,8 @@ void add_match_flags(CLI::App& group, Options& options) {
         ->type_name("MODE");
     group
         .add_option("--weapon", options.weapon,
-                    "rifle (the default), shotgun, rocket, grenade, sword, fire, or all: each player has one")
+                    "rifle (the default), shotgun, rocket, grenade, sword, fire, sniper, frag, bow, or all: "
+                    "each player has one")
         ->type_name("NAME");
     const auto check_behaviours = [](const std::string& text) {
         const auto behaviours = parse_behaviours(text);
@@ -290,6 +291,7 @@ int main(int argc, char** argv) {
     add_load_flags(*app.add_option_group("Load"), options, flags);
     if (const auto status = hantei::parse_command_line(app, argc, argv)) return *status;
     if (forges_poses(options.cheat) && app.count("--mode") == 0) options.mode = Mode::standalone;
+    if (options.cheat == Cheat::false_charge && options.weapon.empty()) options.weapon = "bow";
     if (app.count("--matches") == 0) options.matches = options.threads;
     if (flags.is_ramp && app.count("--seconds") == 0) options.seconds = 10;
     if (app.count("--max-p99") == 0) flags.bounds.p99_ms += options.link.rtt_ms;

@@ -47,6 +47,9 @@ struct Options {
     std::string game_file;
     /// A baked game in place of a file.
     std::vector<std::uint8_t> game_bytes;
+    /// If not empty, the oracle goes by this baked game and not by the one that is played. A test makes the
+    /// judge wrong with it.
+    std::vector<std::uint8_t> oracle_game_bytes;
     std::string level_file;
     std::string motion_file;
     std::vector<std::string> clip_files;

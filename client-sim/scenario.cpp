@@ -119,6 +119,12 @@ Result<void> load_game(Scenario& scenario) {
     auto game = decode_game(scenario.game_bytes);
     if (!game) return in_file(scenario.options.game_file, game.error());
     scenario.game = std::make_shared<const Game>(std::move(*game));
+    scenario.oracle_game = scenario.game;
+    if (!scenario.options.oracle_game_bytes.empty()) {
+        auto other = decode_game(scenario.options.oracle_game_bytes);
+        if (!other) return other.error();
+        scenario.oracle_game = std::make_shared<const Game>(std::move(*other));
+    }
 
     hantei_game* loaded = nullptr;
     if (hantei_game_load(scenario.game_bytes.data(), scenario.game_bytes.size(), &loaded) != HANTEI_OK) {
@@ -219,6 +225,13 @@ Result<void> choose_weapon(Scenario& scenario) {
     return {};
 }
 
+Result<void> check_cheat(Scenario& scenario) {
+    const Weapon& weapon = scenario.game->weapons[scenario.weapon_of(1)];
+    if (scenario.options.cheat != Cheat::false_charge || weapon.charge) return {};
+    return Error{"--cheat false-charge needs a --weapon that has a charge, and \"" + weapon.name +
+                 "\" has none"};
+}
+
 Result<void> choose_rigs(Scenario& scenario) {
     const std::vector<Rig>& rigs = scenario.game->rigs;
     const auto body =
@@ -294,7 +307,7 @@ Result<void> lay_ground(Scenario& scenario) {
     }
     if (!scenario.ground->has_room())
         return Error{"the game's level has no open floor, 4 m across, to stand on"};
-    scenario.oracle.emplace(*scenario.game);
+    scenario.oracle.emplace(*scenario.oracle_game);
     scenario.opaque_faces.emplace(*scenario.game);
     return {};
 }
@@ -328,8 +341,8 @@ Result<std::unique_ptr<const Scenario>> Scenario::load(const Options& options) {
     if (const auto valid = check_flags(options); !valid) return valid.error();
     auto scenario = std::make_unique<Scenario>();
     scenario->options = options;
-    for (const auto step : {load_game, load_trace, choose_weapon, choose_rigs, choose_breakables, load_motion,
-                            check_room, lay_ground, lay_circuit}) {
+    for (const auto step : {load_game, load_trace, choose_weapon, check_cheat, choose_rigs, choose_breakables,
+                            load_motion, check_room, lay_ground, lay_circuit}) {
         if (const auto done = step(*scenario); !done) return done.error();
     }
     return std::unique_ptr<const Scenario>(std::move(scenario));

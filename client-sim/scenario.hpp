@@ -38,8 +38,8 @@ public:
 
     Options options;
     std::vector<std::uint8_t> game_bytes;
-    /// For the oracle and the bots' wits.
-    std::shared_ptr<const Game> game;
+    /// For the bots' wits, and for the oracle. Only in a test do they differ.
+    std::shared_ptr<const Game> game, oracle_game;
     /// The same game, for the library.
     std::shared_ptr<hantei_game> library_game;
     std::optional<Trace> trace;

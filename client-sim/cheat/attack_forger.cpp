@@ -10,6 +10,8 @@ constexpr double least_backtrack_ms = 60, most_backtrack_ms = 200;
 /// A forged origin lies the first of these from a target that is at least the second away.
 constexpr double point_blank_m = 1, far_m = 5;
 constexpr double finest_lift_step = 0.02;
+constexpr float forged_damage_scale = 4;
+constexpr double forged_push_mps = 100;
 constexpr Millis ping_delay{300};
 constexpr Millis faked_gap{150};
 /// How far inside a limit it aims, since its clock is not the match's.
@@ -40,7 +42,7 @@ AttackForger::AttackForger(Stage& stage, hantei_player id, Host* host)
 void AttackForger::cheat(const Client::Frame& frame) {
     const MatchTime clock = frame.clock.value();
     const bool is_due = clock >= due_;
-    if (is_due) due_ = clock + rate_.duration(std::max(weapon_.cooldown, pause_of(cheat_)));
+    if (is_due) due_ = clock + rate_.duration(std::max<Nanos>(weapon_.cooldown, pause_of(cheat_)));
     const AttackNumber first = next_number_;
     if (cheat_ == Cheat::rapid_fire) {
         fire_rapidly(frame, is_due);
@@ -49,6 +51,8 @@ void AttackForger::cheat(const Client::Frame& frame) {
             case Cheat::backtrack: backtrack(frame); break;
             case Cheat::forged_origin: forge_origin(frame); break;
             case Cheat::wall: launch(forge(clock, frame.drawn.view), frame, CheatKind::altered); break;
+            case Cheat::out_of_bounds: inflate_values(frame); break;
+            case Cheat::false_charge: overstate_charge(frame); break;
             case Cheat::overrides: hold_target(frame); break;
             case Cheat::bank_time: spend_banked_time(frame); break;
             default: reach_back(frame);
@@ -127,6 +131,36 @@ void AttackForger::learn_lift(const Probe& probe, bool was_accepted) {
     }
 }
 
+/// In turn: more damage, no cooldown, and a push along its aim.
+void AttackForger::inflate_values(const Client::Frame& frame) {
+    auto shot = forge(frame.clock.value(), frame.drawn.view);
+    if (!shot) return;
+    AttackValues& values = shot->attack.values;
+    const Vec3 push_mps = shot->honest_aim.direction * forged_push_mps;
+    switch (next_number_ % 3) {
+        case 0: values[Varied::damage_scale] = forged_damage_scale; break;
+        case 1: values[Varied::cooldown_ms] = 0; break;
+        default:
+            values.added_velocity = {static_cast<float>(push_mps.x), static_cast<float>(push_mps.y),
+                                     static_cast<float>(push_mps.z)};
+    }
+    launch(shot, frame, CheatKind::forbidden);
+}
+
+/// It claims a full charge each time. Every other time it did begin one, but only as it made its last attack.
+void AttackForger::overstate_charge(const Client::Frame& frame) {
+    auto shot = forge(frame.clock.value(), frame.drawn.view);
+    if (!shot) return;
+    shot->attack.values.charge_ms = static_cast<float>(weapon_.charge.value().full.count());
+    launch(shot, frame, CheatKind::forbidden);
+    is_charging_ = !is_charging_;
+    if (!is_charging_) return;
+    const Attack update{next_number_,        shot->attack.attacker,
+                        shot->attack.weapon, client_.epoch(),
+                        shot->attack.fire,   {frame.drawn.view.time, {.absent = true}, {}}};
+    if (unacknowledged_.push_back(BeginCharge{update})) ++next_number_;
+}
+
 /// As far back as it has found that it can go. One that fakes loss dates the whole attack back, like a
 /// resend.
 void AttackForger::reach_back(const Client::Frame& frame) {
@@ -153,7 +187,7 @@ void AttackForger::spend_banked_time(const Client::Frame& frame) {
     const TimeRules& rules = game_.rules.time;
     const MatchTime arrival =
         frame.clock.value() + rate_.duration(client_.channel().round_trip().smoothed() / 2);
-    const Duration step = rate_.duration(std::max(weapon_.cooldown, clock_doubt));
+    const Duration step = rate_.duration(std::max<Nanos>(weapon_.cooldown, clock_doubt));
     const MatchTime last = arrival + rate_.duration(rules.max_future) + step;
     for (MatchTime fire = arrival - rate_.duration(rules.max_view_age - clock_doubt) - step; fire <= last;
          fire = fire + step) {
@@ -180,7 +214,7 @@ std::optional<AttackForger::ForgedAttack> AttackForger::forge(MatchTime fire, co
         if ((target->state().flags & pose_flags::dead) != 0) continue;
         const Vec3 eye = own->eye();
         const Vec3 direction = aim_at(weapon_, eye, {target->position(), target->eye(), Vec3(0)}, Vec3(0));
-        const auto weapon = static_cast<std::uint8_t>(stage_.scenario.weapon_of(id()));
+        const auto weapon = static_cast<WeaponIndex>(stage_.scenario.weapon_of(id()));
         ForgedAttack forged{{0,
                              self,
                              weapon,
@@ -228,7 +262,7 @@ void AttackForger::launch(const std::optional<ForgedAttack>& forged, const Clien
     });
     if (const auto* ray = std::get_if<RayWeapon>(&weapon_.kind); ray != nullptr && ray->spread_degrees > 0) {
         for (const FixedDirection& pellet :
-             pellet_directions(attack, client_.channel().welcome().value().seed, *ray)) {
+             pellet_directions(attack, client_.channel().welcome().value().seed, weapon_)) {
             honest.pellets.push_back(glm::normalize(decode(pellet)));
         }
     }

@@ -44,6 +44,8 @@ private:
     void fire_rapidly(const Client::Frame& frame, bool is_due);
     void forge_origin(const Client::Frame& frame);
     void probe_origin(ForgedAttack& shot, const Client::Frame& frame);
+    void inflate_values(const Client::Frame& frame);
+    void overstate_charge(const Client::Frame& frame);
     void reach_back(const Client::Frame& frame);
     void hold_target(const Client::Frame& frame);
     void spend_banked_time(const Client::Frame& frame);
@@ -67,6 +69,8 @@ private:
     Duration reach_;
     /// How far above its eye its next probe starts, and by what share that changes with each verdict.
     double lift_m_ = 0.25, lift_step_ = 0.4;
+    /// Whether it has begun a charge since its last attack.
+    bool is_charging_ = false;
     /// Whether it sends no packet now but those of new attacks.
     bool is_quiet_ = false;
 

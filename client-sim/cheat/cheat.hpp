@@ -13,6 +13,8 @@ enum class Cheat : std::uint8_t {
     rapid_fire,
     forged_origin,
     wall,
+    out_of_bounds,
+    false_charge,
     shrink,
     speed,
     // These take all that the rules leave.
@@ -24,9 +26,9 @@ enum class Cheat : std::uint8_t {
 };
 
 /// In the order of the enumerators.
-inline constexpr std::array<const char*, 12> cheat_names{
-    "none",  "backtrack", "rapid-fire", "forged-origin", "wall",      "shrink",
-    "speed", "silence",   "fake-loss",  "delay-pings",   "bank-time", "overrides"};
+inline constexpr std::array<const char*, 14> cheat_names{
+    "none",   "backtrack", "rapid-fire", "forged-origin", "wall",        "out-of-bounds", "false-charge",
+    "shrink", "speed",     "silence",    "fake-loss",     "delay-pings", "bank-time",     "overrides"};
 
 [[nodiscard]] constexpr const char* name(Cheat cheat) {
     return cheat_names[static_cast<std::size_t>(cheat)];

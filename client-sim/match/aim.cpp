@@ -32,6 +32,10 @@ double range_of(const HazardWeapon& weapon) {
     return weapon.range_m + weapon.radius_m + weapon.length_m + (weapon.range_m == 0 ? lunge_m : 0);
 }
 
+double range_of(const ExplosionWeapon& weapon) {
+    return weapon.radius_m;
+}
+
 /// Sideways, in metres at the target.
 double scatter_m(const Weapon& weapon, double distance_m) {
     if (const auto* ray = std::get_if<RayWeapon>(&weapon.kind)) {
@@ -44,11 +48,13 @@ double scatter_m(const Weapon& weapon, double distance_m) {
 }
 
 /// Where to point so as to meet a target that keeps its velocity, on the lower of the two arcs.
-Vec3 lead(const ProjectileWeapon& weapon, const Vec3& origin, const Vec3& point, const Vec3& velocity_mps) {
+Vec3 lead(const ProjectileWeapon& weapon, const Vec3& origin, const Vec3& point, const Vec3& velocity_mps,
+          double speed_mps) {
     Vec3 ahead = point;
     for (int i = 0; i < 6; ++i) {
-        const double flight_s =
-            std::min(glm::distance(origin, ahead) / weapon.speed_mps, to_seconds(weapon.lifetime));
+        const double way_m = glm::distance(origin, ahead), drag = weapon.drag_per_m;
+        const double as_without_drag_m = drag > 0 ? std::expm1(drag * way_m) / drag : way_m;
+        const double flight_s = std::min(as_without_drag_m / speed_mps, to_seconds(weapon.lifetime));
         ahead = point + velocity_mps * flight_s + up * (weapon.gravity_mps2 * flight_s * flight_s / 2);
     }
     return ahead;
@@ -60,13 +66,17 @@ double useful_range_m(const Weapon& weapon) {
     return std::visit([](const auto& kind) { return range_of(kind); }, weapon.kind);
 }
 
-Vec3 aim_at(const Weapon& weapon, const Vec3& origin, const AimTarget& mark, const Vec3& error) {
+Vec3 aim_at(const Weapon& weapon, const Vec3& origin, const AimTarget& mark, const Vec3& error,
+            const std::optional<Launch>& launch) {
     const auto* projectile = std::get_if<ProjectileWeapon>(&weapon.kind);
     // A blast wants to land beside its target, and a miss at the chest flies on.
     const double height = projectile != nullptr && projectile->explosion ? 0.15 : 0.72;
     Vec3 point = mark.part.value_or(glm::mix(mark.position, mark.eye, height));
     point += error * (mark.part ? part_scatter_m : scatter_m(weapon, glm::distance(origin, point)));
-    if (projectile != nullptr) point = lead(*projectile, origin, point, mark.velocity_mps);
+    if (projectile != nullptr) {
+        const auto [speed_mps, added_mps] = launch.value_or(Launch{projectile->speed_mps});
+        point = lead(*projectile, origin, point, mark.velocity_mps - added_mps, speed_mps);
+    }
     return point == origin ? up : glm::normalize(point - origin);
 }
 

@@ -87,15 +87,17 @@ void Bot::fight(const hantei_client_info& info) {
         const bool is_posed = host_ == nullptr && fighter.entity() == id();
         if (is_posed && !posed_) continue;
         const Sample* posed = is_posed ? &posed_.value() : nullptr;
-        const bool decides = fighter.begin_frame(time);
+        const bool decides = fighter.begin_frame(time, to_ticks(info.clock));
         const bool is_measured = sight_meter_ && info.ready && fighter.entity() == id();
         if ((decides || is_measured) && !std::exchange(has_drawn, true)) draw(info.view);
         if (is_measured) measure_sight(posed);
         if (!decides) continue;
         const auto move = fighter.decide(look_, posed);
-        if (move && move->steers) steer(move->aim);
-        for (bool pulls = move && !move->steers; pulls;) {
-            pulls = attack(fighter, move->aim, fire) && fighter.attacked();
+        if (!move) continue;
+        if (move->kind == Fighter::Move::Kind::steer) steer(move->aim);
+        if (move->kind == Fighter::Move::Kind::begin_charge) begin_charge(fighter);
+        for (bool pulls = move->kind == Fighter::Move::Kind::attack; pulls;) {
+            pulls = attack(fighter, *move, fire) && fighter.attacked();
         }
     }
 }
@@ -134,8 +136,16 @@ void Bot::measure_snapshots(std::int64_t view_tick) {
     measured_tick_ = last;
 }
 
-bool Bot::attack(Fighter& fighter, const Aim& aim, double fire) {
-    const hantei_attack attack = to_attack(fighter.entity(), fighter.weapon(), aim);
+void Bot::begin_charge(Fighter& fighter) {
+    const hantei_status status = hantei_client_charge(client_.get(), fighter.entity(), fighter.weapon());
+    if (denial_name(status) != nullptr || !stage_.run.check(status)) return;
+    fighter.began_charge();
+    ++stage_.run.report.charges;
+}
+
+bool Bot::attack(Fighter& fighter, const Fighter::Move& move, double fire) {
+    Act act = fighter.act_of(look_, move, fire);
+    const hantei_attack attack = to_attack(act);
     const hantei_verdict* prediction = nullptr;
     const hantei_status status = hantei_client_attack(client_.get(), &attack, &prediction);
     if (const char* denial = denial_name(status)) {
@@ -145,7 +155,6 @@ bool Bot::attack(Fighter& fighter, const Aim& aim, double fire) {
     if (!stage_.run.check(status)) return false;
 
     if (fighter.entity() == id()) last_number_ = prediction->number;
-    Act act = fighter.act_of(look_, aim, fire);
     if (owns_npcs_ && act.parent != 0) act.vehicle_lead = lead_of_own_car();
     const auto* ray = std::get_if<RayWeapon>(&stage_.scenario.game->weapons[act.weapon].kind);
     // Only the library knows the pattern of a spread. Without one, the oracle takes nothing from it.
@@ -170,6 +179,10 @@ void Bot::read_events() {
     while (stage_.run.check(hantei_client_poll(client_.get(), &event)) && event != nullptr) {
         switch (event->type) {
             case HANTEI_EVENT_VERDICT: hear(*event->verdict); break;
+            case HANTEI_EVENT_LAUNCH:
+                if (event->launch->player == id()) stage_.ledger.attacker_heard(*event->launch);
+                break;
+            case HANTEI_EVENT_CONNECTED: std::ranges::for_each(fighters_, &Fighter::drop_charge); break;
             case HANTEI_EVENT_PREDICTION: stage_.ledger.predicted(id(), *event->verdict); break;
             case HANTEI_EVENT_POSE_REFUSED:
                 if (event->verdict->player != id()) break;

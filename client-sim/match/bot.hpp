@@ -24,7 +24,8 @@ private:
     void frame() override;
     void fight(const hantei_client_info& info);
     /// Returns whether the library made the attack.
-    bool attack(Fighter& fighter, const Aim& aim, double fire);
+    bool attack(Fighter& fighter, const Fighter::Move& move, double fire);
+    void begin_charge(Fighter& fighter);
     void steer(const Aim& aim);
     void draw(hantei_time view);
     void measure_sight(const Sample* posed);

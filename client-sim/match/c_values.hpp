@@ -91,13 +91,17 @@ struct PoseBuffer {
     return pose;
 }
 
-[[nodiscard]] inline hantei_attack to_attack(hantei_entity attacker, std::uint32_t weapon, const Aim& aim) {
+[[nodiscard]] inline hantei_attack to_attack(const Act& act) {
     hantei_attack attack;
     hantei_attack_init(&attack, sizeof attack);
-    attack.attacker = attacker;
-    attack.weapon = weapon;
-    attack.origin = to_c(aim.origin);
-    attack.direction = to_c(aim.direction);
+    attack.attacker = act.attacker;
+    attack.weapon = act.weapon;
+    attack.origin = to_c(act.aim.origin);
+    attack.direction = to_c(act.aim.direction);
+    attack.tag = act.tag;
+    if (act.values.speed_mps) attack.values.speed_mps = *act.values.speed_mps;
+    if (act.values.states_charge) attack.values.charge_ms = act.values.charge_ms;
+    attack.values.added_velocity = to_c(act.values.added_velocity_mps);
     return attack;
 }
 

@@ -1,7 +1,8 @@
 #include "client-sim/match/fighter.hpp"
 
-#include "client-sim/match/aim.hpp"
+#include "client-sim/match/throw.hpp"
 #include "client-sim/oracle/figure.hpp"
+#include "client-sim/oracle/flight.hpp"
 #include "client-sim/units.hpp"
 
 namespace hantei::sim {
@@ -12,6 +13,8 @@ constexpr Millis look_interval{100}, swing_look_interval{45};
 constexpr double chance_to_overlook_wall = 0.1;
 /// With `sever`.
 constexpr double chance_to_pick_crate = 0.3, chance_to_keep_part = 0.8;
+/// Of the attacks that it charged: those that say for how long.
+constexpr double chance_to_state_charge = 0.3;
 /// A game keeps its camera this far from a wall that the head leans into.
 constexpr double camera_radius_m = 0.08;
 
@@ -47,13 +50,15 @@ void Fighter::release_triggers() {
     }
 }
 
-bool Fighter::begin_frame(const OwnTime& time) {
+bool Fighter::begin_frame(const OwnTime& time, double clock) {
     const Instant last_frame = std::exchange(now_, stage_.game_time());
     // A weapon promises no shots for frames that were not drawn.
     if (now_ - last_frame > frame_period() * 3 / 2) release_triggers();
     time_ = time;
+    last_clock_ = std::exchange(clock_, clock);
     const Actor::State before = std::exchange(state_, actor_.state(time));
     if (before.status.life != state_.status.life) is_fresh_ = stage_.behaviours_of(entity()).spawn_fire;
+    if (before.weapon != state_.weapon || before.status.life != state_.status.life) charger_.drop();
     if (before.weapon != state_.weapon) {
         release_triggers();
         next_attack_ = now_;
@@ -186,6 +191,8 @@ std::optional<Fighter::Move> Fighter::decide(const Look& look, const Sample* pos
     const double range_m = useful_range_m(held());
     is_holding_ = target != nullptr && (is_fresh_ || (distance_m <= range_m && !state_.saves_shot)) &&
                   (is_eager_ || now_ >= next_attack_);
+    const Charger::Action charging = is_holding_ && held().charge ? charge() : Charger::Action::release;
+    is_holding_ = is_holding_ && charging == Charger::Action::release;
     if (is_holding_) {
         trigger().hold(now_, held().cooldown > Millis(0) ? held().cooldown : frame_period());
     } else {
@@ -201,6 +208,7 @@ std::optional<Fighter::Move> Fighter::decide(const Look& look, const Sample* pos
     actor_.chase(must_close_in ? std::optional(target->root.position) : std::nullopt);
 
     const bool steers = now_ < swing_end_ && std::holds_alternative<MeleeWeapon>(held().kind);
+    if (charging == Charger::Action::begin) return Move{Move::Kind::begin_charge};
     if (!steers && !is_holding_) return std::nullopt;
     if (steers) {
         next_look_ = now_ + swing_look_interval;
@@ -209,15 +217,53 @@ std::optional<Fighter::Move> Fighter::decide(const Look& look, const Sample* pos
     }
     AimTarget mark{target->root.position, target->eye, target_velocity_mps_};
     if (target_part_) mark.part = target->root * target_part_->middle;
-    return Move{{eye, aim_at(held(), eye, mark, error_)}, steers};
+    return steers ? Move{Move::Kind::steer, {eye, aim_at(held(), eye, mark, error_)}} : attack_on(mark, eye);
+}
+
+Charger::Action Fighter::charge() {
+    return charger_.decide(held().charge.value(), clock_ms(), ready_ms_[held().cooldown_group], dice_);
+}
+
+/// Between the two ticks around this frame. A teleport is no speed.
+Vec3 Fighter::own_velocity_mps() {
+    const double tick = std::floor(time_.predicted);
+    Sample start, middle;
+    actor_.sample({tick, time_.heard}, start);
+    actor_.sample({tick + 0.5, time_.heard}, middle);
+    return (middle.position - start.position) * (2 * stage_.scenario.tick_hz());
+}
+
+Fighter::Move Fighter::attack_on(const AimTarget& mark, const Vec3& eye) {
+    const Weapon& weapon = held();
+    Values values;
+    if (weapon.charge) {
+        values.charge_ms = charger_.charge_ms(*weapon.charge, clock_ms(), ready_ms_[weapon.cooldown_group]);
+        values.states_charge = dice_.chance(chance_to_state_charge);
+        // A game that keeps the time itself does so in whole milliseconds.
+        if (values.states_charge) values.charge_ms = std::floor(values.charge_ms);
+    }
+    const auto* projectile = std::get_if<ProjectileWeapon>(&weapon.kind);
+    if (projectile == nullptr) return {Move::Kind::attack, {eye, aim_at(weapon, eye, mark, error_)}, values};
+    if (projectile->on_wall == Response::bounce) {
+        const Thrower thrower{eye, own_velocity_mps(), error_};
+        const Throw chosen = choose_throw(weapon, stage_.scenario.game->level, thrower, mark, dice_);
+        values.speed_mps = chosen.launch.speed_mps;
+        values.added_velocity_mps = chosen.launch.added_velocity_mps;
+        return {Move::Kind::attack, {eye, chosen.direction}, values};
+    }
+    const Launch launch{projectile->speed_mps * charged_share(values, weapon, &Charge::speed_share)};
+    return {Move::Kind::attack, {eye, aim_at(weapon, eye, mark, error_, launch)}, values};
 }
 
 bool Fighter::attacked() {
     trigger().fired();
     is_fresh_ = false;
+    ++attack_count_;
     const Nanos cooldown = held().cooldown;
-    if (!is_eager_) {
-        next_attack_ = now_ + cooldown + from_seconds(dice_.between(1, 4));
+    ready_ms_[held().cooldown_group] = clock_ms() + to_ms(cooldown);
+    if (held().charge) charger_ = {};
+    if (!is_eager_) next_attack_ = now_ + cooldown + from_seconds(dice_.between(1, 4));
+    if (!is_eager_ || held().charge) {
         is_holding_ = false;
         release_triggers();
         return false;
@@ -232,17 +278,23 @@ bool Fighter::attacked() {
     return cooldown > Nanos(0);
 }
 
-Act Fighter::act_of(const Look& look, const Aim& aim, double fire) const {
+Act Fighter::act_of(const Look& look, const Move& move, double fire) const {
+    const bool is_tagged = std::holds_alternative<ProjectileWeapon>(held().kind);
     return {.attacker = entity(),
             .team = state_.status.team,
             .weapon = state_.weapon,
             .view = look.view,
-            .aim = aim,
+            .aim = move.aim,
             .drawn = look.drawn,
             .life = state_.status.life,
             .fire = fire,
             .parent = self_.parent,
-            .vehicle_lead = vehicle_lead_};
+            .vehicle_lead = vehicle_lead_,
+            .values = move.values,
+            .tag = is_tagged ? scramble(std::uint64_t{entity()} << 32 | attack_count_) : 0,
+            .discontinuity = state_.status.discontinuity,
+            .earliest_stamp = last_clock_,
+            .latest_stamp = clock_};
 }
 
 }  // namespace hantei::sim

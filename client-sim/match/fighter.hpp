@@ -3,6 +3,8 @@
 #include <map>
 
 #include "client-sim/match/actor.hpp"
+#include "client-sim/match/aim.hpp"
+#include "client-sim/match/charger.hpp"
 #include "client-sim/match/trigger.hpp"
 
 namespace hantei::sim {
@@ -32,9 +34,12 @@ class Fighter {
 public:
     /// What it does in one frame.
     struct Move {
-        Aim aim;
-        /// Otherwise it attacks, as often as it is let.
-        bool steers = false;
+        /// It attacks as often as it is let.
+        enum class Kind : std::uint8_t { attack, steer, begin_charge };
+
+        Kind kind = Kind::attack;
+        Aim aim{};
+        Values values{};
     };
 
     /// `is_eager`: it holds its trigger, and steers its swings. Enemies do neither.
@@ -45,8 +50,9 @@ public:
     [[nodiscard]] std::uint32_t weapon() const { return state_.weapon; }
     [[nodiscard]] Trigger& trigger();
 
-    /// Call it in every frame. Returns whether the frame is worth drawing and deciding on.
-    [[nodiscard]] bool begin_frame(const OwnTime& time);
+    /// Call it in every frame, with the match's present in ticks as its client has it. Returns whether the
+    /// frame is worth drawing and deciding on.
+    [[nodiscard]] bool begin_frame(const OwnTime& time, double clock);
     /// `posed` is its body as a standalone player gave it in this frame. Null means as its actor has it.
     [[nodiscard]] std::optional<Move> decide(const Look& look, const Sample* posed = nullptr);
     /// Puts its own body where it is on this frame's screen, and returns where its camera is.
@@ -54,8 +60,12 @@ public:
     [[nodiscard]] const Sample& self() const { return self_; }
     /// The attack that it decided on has been made. Returns whether to try another in the same frame.
     bool attacked();
-    /// `fire` is the match's present, in ticks.
-    [[nodiscard]] Act act_of(const Look& look, const Aim& aim, double fire) const;
+    /// The charge that it decided on has begun.
+    void began_charge() { charger_.began(clock_ms()); }
+    /// The match has forgotten its charge.
+    void drop_charge() { charger_.drop(); }
+    /// `fire` is the match's true present, in ticks.
+    [[nodiscard]] Act act_of(const Look& look, const Move& move, double fire) const;
 
 private:
     struct Part {
@@ -66,6 +76,10 @@ private:
 
     [[nodiscard]] const Weapon& held() const { return stage_.scenario.game->weapons[state_.weapon]; }
     [[nodiscard]] Nanos frame_period() const;
+    [[nodiscard]] double clock_ms() const { return clock_ * 1000 / stage_.scenario.tick_hz(); }
+    [[nodiscard]] Charger::Action charge();
+    [[nodiscard]] Move attack_on(const AimTarget& mark, const Vec3& eye);
+    [[nodiscard]] Vec3 own_velocity_mps();
     void place_self(const Look& look);
     [[nodiscard]] Vec3 camera() const;
     [[nodiscard]] const Sighting* choose_target(const Look& look, const Vec3& eye);
@@ -82,11 +96,17 @@ private:
     bool is_eager_;
     Dice dice_;
     /// By cooldown group.
-    std::map<std::uint8_t, Trigger> triggers_;
+    std::map<WeaponIndex, Trigger> triggers_;
+    /// By cooldown group: when it is over, by `clock_ms`.
+    std::map<WeaponIndex, double> ready_ms_;
+    Charger charger_;
+    std::uint64_t attack_count_ = 0;
 
     // This frame. Instants are in the game's time.
     Instant now_;
     OwnTime time_;
+    /// Its client's clock in this frame and in the one before, in ticks.
+    double clock_ = 0, last_clock_ = 0;
     Actor::State state_;
     Sample self_;
     /// How many ticks ahead of the view it draws its vehicle.

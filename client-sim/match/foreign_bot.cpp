@@ -58,11 +58,12 @@ bool ForeignBot::relay(const Command& command) {
     relay.rtt_ms = relay_state_.rtt_ms.value_or(0);
     relay.pellets = pellets.data();
     relay.pellet_count = static_cast<std::uint32_t>(pellets.size());
-    relay.steers = command.steers ? relay_state_.last_number : 0;
+    if (command.kind == Kind::begin_charge) return host_.charge(act.attacker, act.weapon, relay);
+    relay.steers = command.kind == Kind::steer ? relay_state_.last_number : 0;
 
-    const auto number = host_.attack(to_attack(act.attacker, act.weapon, act.aim), relay);
+    const auto number = host_.attack(to_attack(act), relay);
     if (!number) return false;
-    if (command.steers) {
+    if (command.kind == Kind::steer) {
         stage_.ledger.steered(id(), relay_state_.last_number, {act.view, act.aim});
     } else {
         relay_state_.last_number = *number;
@@ -74,7 +75,7 @@ bool ForeignBot::relay(const Command& command) {
 std::size_t ForeignBot::attacks_in_hand() const {
     return static_cast<std::size_t>(
         std::count_if(commands_.begin(), commands_.end(), [&](const Command& command) {
-            return !command.steers && command.sequence >= relay_state_.next_sequence;
+            return command.kind == Kind::attack && command.sequence >= relay_state_.next_sequence;
         }));
 }
 
@@ -97,7 +98,7 @@ void ForeignBot::frame() {
     if (newest_.rtt_ms >= 0) {
         has_joined_ = true;
         move_clocks();
-        if (stage_.is_playing && fighter_.begin_frame(host_.own_time(uplink()))) fight();
+        if (stage_.is_playing && fighter_.begin_frame(host_.own_time(uplink()), to_ticks(clock_))) fight();
     }
     if (next_sequence_ != commands_before || uptime() - last_input_ >= input_interval) send_input();
 }
@@ -135,12 +136,14 @@ void ForeignBot::fight() {
     draw();
     const auto move = fighter_.decide(look_);
     if (!move) return;
-    while (move->steers || fighter_.trigger().owes_shot()) {
+    const bool attacks = move->kind == Kind::attack;
+    while (!attacks || fighter_.trigger().owes_shot()) {
         if (commands_.size() == max_commands) return fighter_.trigger().denied("full");
-        Act act = fighter_.act_of(look_, move->aim, host_.tick_at(stage_.now()));
-        if (!move->steers) act.pellets = scatter(move->aim.direction);
-        commands_.push_back({next_sequence_++, move->steers, clock_, view_, std::move(act), stage_.now()});
-        if (move->steers || !fighter_.attacked()) return;
+        Act act = fighter_.act_of(look_, *move, host_.tick_at(stage_.now()));
+        if (attacks) act.pellets = scatter(move->aim.direction);
+        commands_.push_back({next_sequence_++, move->kind, clock_, view_, std::move(act), stage_.now()});
+        if (move->kind == Kind::begin_charge) fighter_.began_charge();
+        if (!attacks || !fighter_.attacked()) return;
     }
 }
 

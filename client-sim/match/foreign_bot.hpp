@@ -15,10 +15,12 @@ public:
     [[nodiscard]] std::size_t attacks_in_hand() const override;
 
 private:
-    /// An attack or a steer.
+    using Kind = Fighter::Move::Kind;
+
+    /// An attack, a steer or the start of a charge.
     struct Command {
         std::uint64_t sequence = 0;
-        bool steers = false;
+        Kind kind = Kind::attack;
         hantei_time fire = 0, view = 0;
         /// Its aim would travel. The rest is for the ledger.
         Act act;

@@ -169,6 +169,13 @@ std::optional<std::uint64_t> Host::attack(const hantei_attack& attack, const han
     return number;
 }
 
+bool Host::charge(hantei_entity attacker, std::uint32_t weapon, const hantei_relay_def& relay) {
+    const hantei_status status = hantei_host_charge(host_.get(), attacker, weapon, &relay, clock_ns());
+    if (status == HANTEI_NOT_READY || status == HANTEI_FULL || !stage_.run.check(status)) return false;
+    ++stage_.run.report.charges;
+    return true;
+}
+
 void Host::update() {
     stage_.run.check(hantei_host_update(host_.get(), clock_ns()));
     read_events();
@@ -193,6 +200,7 @@ void Host::read_events() {
             has_joined_ = true;
         }
         if (event->type == HANTEI_EVENT_DISCONNECTED) reconnect_elsewhere();
+        if (event->type == HANTEI_EVENT_LAUNCH) stage_.ledger.host_heard(*event->launch);
         if (event->type != HANTEI_EVENT_VERDICT) continue;
         stage_.ledger.host_heard(*event->verdict, stage_.now());
         stage_.ledger.lives_ended(*event->verdict);

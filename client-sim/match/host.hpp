@@ -30,6 +30,8 @@ public:
     /// Returns the attack's number, or nothing if the library cannot take it yet.
     [[nodiscard]] std::optional<std::uint64_t> attack(const hantei_attack& attack,
                                                       const hantei_relay_def& relay);
+    /// Returns false if the library cannot take it yet.
+    [[nodiscard]] bool charge(hantei_entity attacker, std::uint32_t weapon, const hantei_relay_def& relay);
     /// Sends what is due, and takes the verdicts that have come.
     void update();
     /// Adds what the library has counted against each player to the report.

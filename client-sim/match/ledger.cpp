@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "client-sim/match/c_values.hpp"
+#include "client-sim/oracle/interruption.hpp"
 #include "client-sim/units.hpp"
 
 namespace hantei::sim {
@@ -27,6 +28,33 @@ bool includes(const Victims& all, const Victims& some) {
     return std::includes(all.begin(), all.end(), some.begin(), some.end());
 }
 
+/// Whether a direct hit is on a capsule that can count and does its damage, or an explosion is where it can
+/// be.
+bool fits(const hantei_attack_contact& strike, const Seen& seen, const Game& game) {
+    // The wire carries an attack's values as floats.
+    constexpr double rounding = 1e-4;
+    if (strike.kind == HANTEI_CONTACT_EXPLODED)
+        return !seen.blast || glm::distance(from_c(strike.point), seen.blast->centre) <= seen.blast->radius;
+    const auto found = seen.wounds.find(strike.entity);
+    if (found == seen.wounds.end()) return true;
+    const Wound& wound = found->second;
+    const double multiplier = game.groups[game.rigs[strike.rig].capsules[strike.part].group].multiplier;
+    const double slack = rounding * std::abs(strike.damage);
+    return wound.capsules[strike.part] && strike.damage >= wound.least_damage * multiplier - slack &&
+           strike.damage <= wound.most_damage * multiplier + slack;
+}
+
+bool is_launch_of(const hantei_launch& launch, const Act& act, const Weapon& weapon) {
+    // A spread turns a lone pellet off the aim.
+    const bool is_spread = pellet_rules(weapon).value_or(PelletRules{}).spread_degrees > 0;
+    return launch.attacker == act.attacker && launch.weapon == act.weapon &&
+           glm::distance(from_c(launch.origin), act.aim.origin) <= clear_m &&
+           (is_spread || glm::distance(from_c(launch.direction), act.aim.direction) <= clear_m) &&
+           glm::distance(from_c(launch.values.added_velocity), act.values.added_velocity_mps) <= clear_m &&
+           std::abs(launch.values.speed_mps - act.values.speed_mps.value_or(launch.values.speed_mps)) <=
+               clear_m;
+}
+
 /// The same attack, on a screen that also shows the bodies which its client did not draw.
 Act with_undrawn_bodies(Act act, const Archive& archive) {
     const auto tick = static_cast<std::int64_t>(act.view);
@@ -44,6 +72,7 @@ Act with_undrawn_bodies(Act act, const Archive& archive) {
 }  // namespace
 
 void Ledger::Account::add(const hantei_verdict& part) {
+    ++parts;
     if (part.outcome != HANTEI_PENDING) ++endings;
     if (endings > 1) return;
     if (part.outcome != HANTEI_PENDING) ending = part;
@@ -52,6 +81,11 @@ void Ledger::Account::add(const hantei_verdict& part) {
     for (const hantei_attack_contact& contact : contacts_of(part)) {
         append_bits(contact, bits);
         if (contact.hit) victims.insert(contact.entity);
+        const bool is_strike = contact.kind == HANTEI_CONTACT_HIT || contact.kind == HANTEI_CONTACT_EXPLODED;
+        if (is_strike && is_placed(contact)) strikes.push_back(contact);
+        bounces += contact.kind == HANTEI_CONTACT_BOUNCED ? 1 : 0;
+        rests += contact.kind == HANTEI_CONTACT_RESTED ? 1 : 0;
+        piercings += contact.kind == HANTEI_CONTACT_PIERCED ? 1 : 0;
         if (contact.entity != 0 && contact.part != HANTEI_NO_INDEX && is_placed(contact))
             touches.push_back({{contact.entity, contact.part}, to_ticks(contact.time)});
     }
@@ -110,8 +144,26 @@ void Ledger::heard(Account Entry::*account, bool times_it, const hantei_verdict&
     Entry& entry = found->second;
     const bool was_answered = (entry.*account).is_answered();
     (entry.*account).add(verdict);
+    if (verdict.outcome != HANTEI_UNANSWERED && verdict.tag != entry.act.tag)
+        (entry.*account).has_wrong_tag = true;
     if (times_it && !was_answered && (entry.*account).is_answered())
         report_.latency_ms.add(to_ms(now - entry.made));
+}
+
+void Ledger::heard(Account Entry::*account, const hantei_launch& launch) {
+    if (is_closed_) return;
+    const Id id{launch.player, launch.number};
+    const auto found = entries_.find(id);
+    if (found == entries_.end()) {
+        if (!abandoned_.contains(id)) ++report_.launches_wrong;
+        return;
+    }
+    const Act& act = found->second.act;
+    Account& listener = found->second.*account;
+    ++listener.launches;
+    if (listener.parts > 0 || !is_launch_of(launch, act, oracle_.game().weapons[act.weapon]))
+        listener.has_wrong_launch = true;
+    if (launch.tag != act.tag) listener.has_wrong_tag = true;
 }
 
 void Ledger::cheated(hantei_player player, std::uint64_t number, Act honest, CheatKind kind) {
@@ -145,9 +197,9 @@ void Ledger::life_ended(hantei_entity entity, std::uint16_t life, double tick) {
     deaths_.erase({entity, static_cast<std::uint16_t>(life - lives_remembered)});
 }
 
-bool Ledger::was_dead(const Act& act) const {
+double Ledger::death_of(const Act& act) const {
     const auto death = deaths_.find({act.attacker, act.life});
-    return death != deaths_.end() && death->second <= act.fire;
+    return death != deaths_.end() ? death->second : never;
 }
 
 void Ledger::abandon(hantei_player player) {
@@ -205,8 +257,10 @@ void Ledger::score(const Id& id, const Entry& entry) {
     if (is_lost) ++report_.lost;
     if (is_lost) ++report_.servers[entry.server].lost;
     if (entry.at_attacker.endings > 1 || entry.at_host.endings > 1) ++report_.duplicated;
+    score_echoes(entry);
     const bool is_rightly_dead = ruling.ending.outcome == HANTEI_REFUSED &&
-                                 ruling.ending.reason == HANTEI_REASON_DEAD && was_dead(entry.act);
+                                 ruling.ending.reason == HANTEI_REASON_DEAD &&
+                                 death_of(entry.act) <= entry.act.fire;
     if (is_rightly_dead) {
         ++report_.fired_dead;
         return;
@@ -216,6 +270,10 @@ void Ledger::score(const Id& id, const Entry& entry) {
 
     const hantei_verdict& verdict = ruling.ending;
     if (ruling.clamped) ++report_.clamped;
+    if (verdict.reason == HANTEI_REASON_INTERRUPTED) ++report_.interrupted;
+    report_.bounces += ruling.bounces;
+    report_.rests += ruling.rests;
+    report_.piercings += ruling.piercings;
     if (verdict.outcome == HANTEI_REFUSED) ++report_.refused[hantei_reason_name(verdict.reason)];
     score_prediction(entry, ruling);
 
@@ -242,12 +300,25 @@ void Ledger::score_cheat(const Entry& entry, CheatKind kind) {
     if (outcome == HANTEI_REFUSED || outcome == HANTEI_BLOCKED)
         ++report_.cheat_refused[hantei_reason_name(ruling.ending.reason)];
     if (ruling.victims.empty()) return;
-    if (kind == CheatKind::extra || !includes(oracle_.watch(entry.act, archive_).possible, ruling.victims))
+    if (kind != CheatKind::altered || !includes(oracle_.watch(entry.act, archive_).possible, ruling.victims))
         ++report_.cheat_hits;
 }
 
+void Ledger::score_echoes(const Entry& entry) {
+    const auto lacks_its_launch = [](const Account& listener) {
+        const std::uint32_t owed = listener.ending.outcome == HANTEI_REFUSED ? 0 : 1;
+        return listener.has_wrong_launch || (listener.is_answered() && listener.launches != owed);
+    };
+    report_.launches += ruling_of(entry).launches;
+    if (lacks_its_launch(entry.at_attacker) || lacks_its_launch(entry.at_host)) ++report_.launches_wrong;
+    if (entry.at_attacker.has_wrong_tag || entry.at_host.has_wrong_tag) ++report_.tags_wrong;
+}
+
 void Ledger::score_sight(const Entry& entry, const Account& ruling) {
-    const Seen seen = oracle_.watch(entry.act, archive_);
+    Act act = entry.act;
+    if (is_steered(oracle_.game().weapons[act.weapon]))
+        act.interruption = interruption_of(act, oracle_.game(), archive_, death_of(act));
+    const Seen seen = oracle_.watch(act, archive_);
     const Victims ruled = ruling.ending.outcome == HANTEI_HIT ? ruling.victims : Victims{};
     if (stacks_.is_limited(entry.act)) {
         stacks_.add(entry.act, seen, ruled);
@@ -258,13 +329,16 @@ void Ledger::score_sight(const Entry& entry, const Account& ruling) {
     // A withheld body can be hit all the same, if the verdict says that it is inexact.
     const auto could_hit_withheld = [&] {
         return (ruling.inexact || entry.at_attacker.inexact) &&
-               includes(oracle_.watch(with_undrawn_bodies(entry.act, archive_), archive_).possible,
-                        ruling.victims);
+               includes(oracle_.watch(with_undrawn_bodies(act, archive_), archive_).possible, ruling.victims);
     };
-    const bool is_true = (includes(seen.possible, ruling.victims) || could_hit_withheld()) &&
+    const auto is_seen = [&](const hantei_attack_contact& strike) {
+        return fits(strike, seen, oracle_.game());
+    };
+    const bool is_true = std::ranges::all_of(ruling.strikes, is_seen) &&
+                         (includes(seen.possible, ruling.victims) || could_hit_withheld()) &&
                          oracle_.shows(entry.act, archive_, ruling.touches);
     if (!ruling.clamped && !is_true) ++report_.false_hits;
-    if (fair_archive_ != nullptr && !includes(seen.possible, oracle_.watch(entry.act, *fair_archive_).sure))
+    if (fair_archive_ != nullptr && !includes(seen.possible, oracle_.watch(act, *fair_archive_).sure))
         ++report_.cheat_hits;
 }
 

@@ -23,6 +23,8 @@ enum class CheatKind : std::uint8_t {
     altered,
     /// It falls within the cooldown of the last lawful one, where an honest player makes none.
     extra,
+    /// It has a value that no honest attack has, so every hit pays.
+    forbidden,
 };
 
 /// Follows each attack of one match from its making to its verdicts, then scores it against the oracle and
@@ -50,6 +52,8 @@ public:
     void predicted(hantei_player player, const hantei_verdict& step);
     void attacker_heard(const hantei_verdict& verdict, Instant now);
     void host_heard(const hantei_verdict& verdict, Instant now);
+    void attacker_heard(const hantei_launch& launch) { heard(&Entry::at_attacker, launch); }
+    void host_heard(const hantei_launch& launch) { heard(&Entry::at_host, launch); }
     /// Notes each life that the verdict ended, unless it hides when.
     void lives_ended(const hantei_verdict& verdict);
     /// A body's life was over from this tick on. The earliest word counts.
@@ -82,10 +86,17 @@ private:
         Victims victims;
         /// Its contacts with parts.
         std::vector<Touch> touches;
+        /// Its contacts of the kinds `hit` and `exploded` that say where they were.
+        std::vector<hantei_attack_contact> strikes;
         /// Of the first final part. Its pointers are stale.
         hantei_verdict ending{};
         std::uint32_t endings = 0;
         bool clamped = false, inexact = false;
+        std::uint32_t parts = 0, launches = 0;
+        /// A launch came after a verdict, or was not that of the attack.
+        bool has_wrong_launch = false;
+        bool has_wrong_tag = false;
+        std::uint32_t bounces = 0, rests = 0, piercings = 0;
 
         void add(const hantei_verdict& part);
         [[nodiscard]] bool is_answered() const { return endings > 0 && ending.outcome != HANTEI_UNANSWERED; }
@@ -105,11 +116,14 @@ private:
     using Id = std::pair<hantei_player, std::uint64_t>;
 
     void heard(Account Entry::*account, bool times_it, const hantei_verdict& verdict, Instant now);
+    void heard(Account Entry::*account, const hantei_launch& launch);
     [[nodiscard]] const Account& ruling_of(const Entry& entry) const;
     [[nodiscard]] bool is_over(const Entry& entry) const;
-    [[nodiscard]] bool was_dead(const Act& act) const;
+    /// When the life that attacked ended, or `never`.
+    [[nodiscard]] double death_of(const Act& act) const;
     void score(const Id& id, const Entry& entry);
     void score_cheat(const Entry& entry, CheatKind kind);
+    void score_echoes(const Entry& entry);
     void score_sight(const Entry& entry, const Account& ruling);
     void score_solids(const Seen& seen, const Account& ruling);
     void score_seen(const Seen& seen, const Victims& ruled);

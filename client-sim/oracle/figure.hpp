@@ -46,12 +46,20 @@ public:
     /// The middle of the rig's eye capsule or, while that is off, of the nearest one at rest that is on.
     [[nodiscard]] Vec3 eye() const;
     [[nodiscard]] bool is_on(std::size_t part) const { return !status().parts_off[part]; }
+    [[nodiscard]] bool is_armour(std::size_t index) const {
+        return rig_->capsules[index].material != HANTEI_NO_INDEX;
+    }
 
     /// Visits each soft capsule that is on.
     template <typename Visit>
     void for_each_capsule(LayerMask layers, Visit visit) const {
+        for_each_soft(layers, [&](std::size_t, const Capsule& soft) { visit(soft); });
+    }
+    /// The same, with its part.
+    template <typename Visit>
+    void for_each_soft(LayerMask layers, Visit visit) const {
         for (std::size_t i = 0; i < rig_->capsules.size(); ++i) {
-            if (is_tested(i, layers) && !is_armour(i)) visit(capsule(i));
+            if (is_tested(i, layers) && !is_armour(i)) visit(i, capsule(i));
         }
     }
     /// Visits each piece of armour that is on, with its part.
@@ -59,6 +67,16 @@ public:
     void for_each_armour(LayerMask layers, Visit visit) const {
         for (std::size_t i = 0; i < rig_->capsules.size(); ++i) {
             if (is_armour(i) && is_tested(i, layers)) visit(i, capsule(i));
+        }
+    }
+    /// Visits each piece of armour and each box that is on, with its part and its material.
+    template <typename Visit>
+    void for_each_solid(LayerMask layers, Visit visit) const {
+        for_each_armour(layers, [&](std::size_t part, const Capsule& armour) {
+            visit(part, Solid(armour), rig_->capsules[part].material);
+        });
+        for (std::size_t i = 0; i < rig_->boxes.size(); ++i) {
+            if (is_on(part_of_box(i))) visit(part_of_box(i), Solid(box(i)), rig_->boxes[i].material);
         }
     }
 
@@ -70,9 +88,6 @@ public:
     [[nodiscard]] double root_travel_m(double reach_m) const;
 
 private:
-    [[nodiscard]] bool is_armour(std::size_t index) const {
-        return rig_->capsules[index].material != HANTEI_NO_INDEX;
-    }
     [[nodiscard]] bool is_tested(std::size_t index, LayerMask layers) const {
         return (rig_->capsules[index].layers & layers) != 0 && is_on(index);
     }

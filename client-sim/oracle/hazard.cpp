@@ -170,10 +170,11 @@ private:
             if (glm::distance(place.position, bounds_[i].centre) <= reach_m + bounds_[i].radius + graze_m)
                 figures.push_back(figure_at(figures_[i], time));
         }
+        const Lookout lookout = screen_.lookout_at(place.position);
         Answer seen = Answer::no;
         figure.for_each_capsule(screen_.weapon().layers, [&](const Capsule& capsule) {
             if (gap(capsule, shape_of(place)) > level_m()) return;
-            seen = std::max(seen, screen_.is_in_sight(figures, place.position, figure, capsule, never));
+            seen = std::max(seen, screen_.is_in_sight(figures, lookout, figure, capsule, never));
         });
         return seen == Answer::yes || (seen == Answer::graze && grazes_hit_);
     }

@@ -38,6 +38,9 @@ bool Oracle::shows(const Act& act, const Archive& archive, std::span<const Touch
 std::int64_t Oracle::horizon(const Act& act) const {
     std::int64_t last = static_cast<std::int64_t>(end_of(act, game_) + act.vehicle_lead) +
                         game_.rules.time.snapshot_interval();
+    // A swing depends on what becomes of its attacker in the present, which is ahead of the view.
+    if (is_steered(game_.weapons[act.weapon]))
+        last += static_cast<std::int64_t>(std::max(act.latest_stamp - act.view, 0.0)) + 1;
     for (const Drawn& drawn : act.drawn) {
         last = std::max(last, drawn.to_tick);
     }
@@ -45,8 +48,10 @@ std::int64_t Oracle::horizon(const Act& act) const {
 }
 
 double end_of(const Act& act, const Game& game) {
-    const Millis duration = duration_of(game.weapons[act.weapon]);
-    return act.view + static_cast<double>(duration.count() * game.rules.time.tick_rate.hz) / 1000;
+    const Weapon& weapon = game.weapons[act.weapon];
+    const double cooked_ms = weapon.charge && weapon.charge->cooks ? act.values.charge_ms : 0;
+    const double duration_ms = std::max(static_cast<double>(duration_of(weapon).count()) - cooked_ms, 0.0);
+    return act.view + duration_ms * static_cast<double>(game.rules.time.tick_rate.hz) / 1000;
 }
 
 Millis duration_of(const Weapon& weapon) {

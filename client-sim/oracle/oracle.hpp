@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <set>
 #include <span>
 
@@ -30,6 +31,17 @@ struct Steer {
     Aim aim;
 };
 
+/// What an attack fills in.
+struct Values {
+    /// Without one it is the weapon's own.
+    std::optional<double> speed_mps{};
+    Vec3 added_velocity_mps{0};
+    /// By the bot's own count, up to a full charge.
+    double charge_ms = 0;
+    /// Otherwise it leaves the match to count the charge.
+    bool states_charge = false;
+};
+
 /// An attack as its bot made it, and what was on its screen.
 struct Act {
     hantei_entity attacker = 0;
@@ -49,6 +61,14 @@ struct Act {
     hantei_entity parent = 0;
     /// A driver draws its vehicle, and all that is on it, where the vehicle will be this much after the view.
     double vehicle_lead = 0;
+    Values values{};
+    std::uint64_t tag = 0;
+    /// How many teleports its player knew of when it fired.
+    std::uint8_t discontinuity = 0;
+    /// The fire time that the match was told lies between these: a client may date an attack back by a frame.
+    double earliest_stamp = 0, latest_stamp = 0;
+    /// When its attacker's death, respawn or teleport cuts a swing short: at the earliest, and at the latest.
+    Window interruption{};
 };
 
 using Victims = std::set<hantei_entity>;
@@ -67,6 +87,14 @@ struct Touch {
     double time = 0;
 };
 
+/// What a projectile's direct hit on one body can be, as the grazes fall.
+struct Wound {
+    /// Those that can count.
+    PartMask capsules{};
+    /// Before the hit group's multiplier.
+    double least_damage = 0, most_damage = 0;
+};
+
 /// Whom an attack hit on its attacker's screen.
 struct Seen {
     /// Hit, however each graze falls.
@@ -76,6 +104,10 @@ struct Seen {
     /// The boxes and armour that a pellet, a projectile or a blade met before anything else, however each
     /// graze falls.
     std::set<BodyPart> solids{};
+    /// For each body that a projectile may hit directly.
+    std::map<hantei_entity, Wound> wounds{};
+    /// Holds the centre of a bouncing projectile's explosion.
+    std::optional<Sphere> blast{};
 };
 
 struct Obstacle {

@@ -3,6 +3,9 @@
 namespace hantei::sim {
 namespace {
 
+/// The game's rules let a blast or a hazard see over anything lower than this.
+constexpr double kerb_m = 0.3;
+
 bool passes_near(const Ray& ray, double radius_m, const Sphere& bounds) {
     const Capsule path{ray.origin, ray.origin + ray.direction * ray.length, 0};
     return glm::distance(nearest_on_axis(path, bounds.centre), bounds.centre) <=
@@ -124,6 +127,13 @@ double Screen::fraction(double start, double time) const {
     return time / ticks_per_snapshot() - std::floor(start / ticks_per_snapshot());
 }
 
+Vec3 Screen::velocity_mps(const Figure& figure, double start, double time,
+                          FunctionRef<Vec3(const Figure&)> point_of) const {
+    constexpr double half_span = 1e-3;
+    const auto point_at = [&](double when) { return point_of(figure.at(fraction(start, when))); };
+    return (point_at(time + half_span) - point_at(time - half_span)) * (tick_hz() / (2 * half_span));
+}
+
 bool Screen::shows(const Touch& touch) const {
     const auto& [entity, part] = touch.part;
     const auto drawn = std::ranges::find(act_.drawn, entity, &Drawn::entity);
@@ -166,16 +176,9 @@ void Screen::for_each_obstacle(const Figures& figures, const Ray& ray, double ra
 
 void Screen::for_each_solid(const Figure& figure, const Ray& ray, double radius_m,
                             ObstacleVisitor visit) const {
-    const auto meet_part = [&](std::size_t part, const Solid& solid, std::uint8_t material) {
+    figure.for_each_solid(weapon().layers, [&](std::size_t part, const Solid& solid, std::uint8_t material) {
         meet({solid, bounds_of(solid), material, {figure.entity(), part}}, ray, radius_m, visit);
-    };
-    figure.for_each_armour(weapon().layers, [&](std::size_t part, const Capsule& armour) {
-        meet_part(part, armour, figure.rig().capsules[part].material);
     });
-    for (std::size_t i = 0; i < figure.rig().boxes.size(); ++i) {
-        if (figure.is_on(part_of_box(i)))
-            meet_part(part_of_box(i), figure.box(i), figure.rig().boxes[i].material);
-    }
 }
 
 std::vector<Encounter> Screen::bodies_along(const Figures& figures, const Ray& ray, double radius_m) const {
@@ -184,9 +187,7 @@ std::vector<Encounter> Screen::bodies_along(const Figures& figures, const Ray& r
         if (passes_through(figure) || !passes_near(ray, radius_m, figure.bounds())) continue;
         Window first;
         figure.for_each_capsule(weapon().layers, [&](const Capsule& capsule) {
-            const Window window = approach(ray, radius_m, capsule);
-            first = {std::min(first.early, window.early), std::min(first.exact, window.exact),
-                     std::min(first.late, window.late)};
+            first = earlier(first, approach(ray, radius_m, capsule));
         });
         const Answer hurts = figure.status().has(HANTEI_POSE_INVULNERABLE) ? Answer::no : Answer::yes;
         if (first.early != never) bodies.push_back({figure.entity(), first, hurts});
@@ -211,14 +212,31 @@ Answer Screen::is_clear(const Figures& figures, const Vec3& viewer, const Figure
     return clear;
 }
 
-Answer Screen::is_in_sight(const Figures& figures, const Vec3& viewer, const Figure& body,
+Lookout Screen::lookout_at(const Vec3& centre) const {
+    const auto room_m = [&](const Vec3& direction) {
+        double nearest_m = never;
+        for_each_obstacle({}, {centre, direction, kerb_m}, 0, [&](const Obstacle&, const Window& when) {
+            nearest_m = std::min(nearest_m, when.exact);
+        });
+        return nearest_m;
+    };
+    const double below_m = room_m(-up);
+    if (below_m == never) return {centre};
+    const double lift_m = std::min(kerb_m - below_m, room_m(up) - 2 * graze_m);
+    return {centre, lift_m > 0 ? std::optional(centre + up * lift_m) : std::nullopt};
+}
+
+Answer Screen::is_in_sight(const Figures& figures, const Lookout& lookout, const Figure& body,
                            const Capsule& capsule, double range_m) const {
     Answer seen = Answer::no;
     for (const Capsule& part : {capsule, Capsule{capsule.a, capsule.a, capsule.radius},
                                 Capsule{capsule.b, capsule.b, capsule.radius}}) {
-        const Vec3 spot = nearest_point(part, viewer);
-        const Answer in_range = by_margin(range_m - glm::distance(viewer, spot));
-        if (in_range > seen) seen = std::max(seen, std::min(in_range, is_clear(figures, viewer, body, spot)));
+        const Vec3 spot = nearest_point(part, lookout.centre);
+        const Answer in_range = by_margin(range_m - glm::distance(lookout.centre, spot));
+        for (const std::optional<Vec3>& viewer : {std::optional(lookout.centre), lookout.raised}) {
+            if (viewer && in_range > seen)
+                seen = std::max(seen, std::min(in_range, is_clear(figures, *viewer, body, spot)));
+        }
     }
     return seen;
 }

@@ -30,6 +30,15 @@ struct Encounter {
     Answer hurts = Answer::no;
     /// The box or the armour, if it is surely one.
     std::optional<std::size_t> solid{};
+    /// The piece of the level that a sweep met.
+    const Obstacle* wall = nullptr;
+};
+
+/// The points that a blast or a hazard looks from.
+struct Lookout {
+    Vec3 centre{0};
+    /// Above a centre that lies near the ground, so that a kerb gives no cover.
+    std::optional<Vec3> raised{};
 };
 
 using ObstacleVisitor = FunctionRef<void(const Obstacle&, const Window&)>;
@@ -58,6 +67,9 @@ public:
     [[nodiscard]] std::optional<Figure> attacker_at(double time) const;
     /// Where `time` lies between the snapshots around `start`.
     [[nodiscard]] double fraction(double start, double time) const;
+    /// The velocity at `time` of a point of a figure from `at(start)`, by a central difference.
+    [[nodiscard]] Vec3 velocity_mps(const Figure& figure, double start, double time,
+                                    FunctionRef<Vec3(const Figure&)> point_of) const;
 
     /// Whether the part is there, and on, at that time.
     [[nodiscard]] bool shows(const Touch& touch) const;
@@ -78,8 +90,10 @@ public:
     /// it is. Armour hides nothing from a viewer that is inside it.
     [[nodiscard]] Answer is_clear(const Figures& figures, const Vec3& viewer, const Figure& body,
                                   const Vec3& point) const;
-    /// Whether the viewer sees, within range, the nearest point of the capsule or of either of its ends.
-    [[nodiscard]] Answer is_in_sight(const Figures& figures, const Vec3& viewer, const Figure& body,
+    [[nodiscard]] Lookout lookout_at(const Vec3& centre) const;
+    /// Whether the lookout sees, within range of its centre, the nearest point of the capsule or of either of
+    /// its ends.
+    [[nodiscard]] Answer is_in_sight(const Figures& figures, const Lookout& lookout, const Figure& body,
                                      const Capsule& capsule, double range_m) const;
 
 private:
@@ -117,5 +131,6 @@ void note_first_solid(Seen& seen, std::span<const Encounter> encounters);
 [[nodiscard]] Seen watch(const Screen& screen, const ProjectileWeapon& weapon);
 [[nodiscard]] Seen watch(const Screen& screen, const MeleeWeapon& weapon);
 [[nodiscard]] Seen watch(const Screen& screen, const HazardWeapon& weapon);
+[[nodiscard]] Seen watch(const Screen& screen, const ExplosionWeapon& weapon);
 
 }  // namespace hantei::sim

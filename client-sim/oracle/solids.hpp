@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <limits>
 #include <variant>
 
@@ -38,6 +39,11 @@ using Solid = std::variant<Capsule, OrientedBox, Plane, Triangle>;
 struct Window {
     double early = never, exact = never, late = never;
 };
+
+/// Of two solids taken as one.
+[[nodiscard]] inline Window earlier(const Window& a, const Window& b) {
+    return {std::min(a.early, b.early), std::min(a.exact, b.exact), std::min(a.late, b.late)};
+}
 
 /// Of a sphere that follows the ray. One that starts clear of the solid and only leaves it meets nothing, and
 /// one that starts overlapping it and moves away meets it with its centre alone.

@@ -27,7 +27,7 @@ public:
             speed_ = mover_.speed(step_);
             region_ = mover_.at(step_.from);
             region_.radius += speed_ * (step_.to - step_.from) + graze_m;
-            is_launching_ = mover_.is_projectile && !std::exchange(has_left_all_, true);
+            is_launching_ = mover_.is_projectile() && !std::exchange(has_left_all_, true);
             meet_walls();
             for (const Figure& figure : screen_.at(step_.from)) {
                 if (!screen_.passes_through(figure) && is_near(figure.bounds())) meet(figure);
@@ -100,7 +100,7 @@ private:
         if (screen_.gap_to(figure, shape) <= touching_m)
             return {std::min(mover_.hurts(figure, time), Answer::graze)};
         // A blade can be stopped by something else that lies between the hand and the armour.
-        const bool is_sure = touched.size() == 1 && mover_.is_projectile;
+        const bool is_sure = touched.size() == 1 && mover_.is_projectile();
         return {Answer::no, is_sure ? std::optional(touched.front()) : std::nullopt};
     }
 
@@ -128,8 +128,15 @@ private:
             encounter.hurts = mark == &when.early || hurts == encounter.hurts ? hurts : Answer::graze;
         }
         if (when.early == never) return;
+        if (part.first == 0) encounter.wall = &screen_.walls()[part.second];
         met_[part] = encounter;
-        is_stopped_ = is_stopped_ || surely_stops(encounter, mover_.is_projectile);
+        is_stopped_ =
+            is_stopped_ || (!may_pierce(encounter) && surely_stops(encounter, mover_.is_projectile()));
+    }
+
+    [[nodiscard]] bool may_pierce(const Encounter& encounter) const {
+        return mover_.passage == Passage::bullet &&
+               (encounter.wall == nullptr || screen_.game().materials[encounter.wall->material].resistance);
     }
 
     const Screen& screen_;
@@ -159,6 +166,13 @@ double first_time_within(double level_m, double from, double to, double speed,
 
 std::vector<Encounter> sweep(const Screen& screen, const Mover& mover) {
     return Sweep(screen, mover).run();
+}
+
+std::vector<Encounter> sweep(const Screen& screen, const Flight& flight, double radius_m, Passage passage) {
+    const auto at = [&](double time) { return as_capsule({flight.at(time).position, radius_m}); };
+    const auto speed = [&](const Step& step) { return flight.top_speed(step.from, step.to); };
+    const auto hurts = [](const Figure&, double) { return Answer::yes; };
+    return sweep(screen, {at, speed, hurts, passage});
 }
 
 Seen victims_among(const std::vector<Encounter>& encounters, bool stops_in_victim) {

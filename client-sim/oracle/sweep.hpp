@@ -1,5 +1,6 @@
 #pragma once
 
+#include "client-sim/oracle/flight.hpp"
 #include "client-sim/oracle/screen.hpp"
 
 namespace hantei::sim {
@@ -20,6 +21,16 @@ struct Step {
     [[nodiscard]] bool exists() const { return from < to; }
 };
 
+/// What a mover goes on through.
+enum class Passage : std::uint8_t {
+    /// Those whom it hurts.
+    blade,
+    /// Nothing.
+    projectile,
+    /// All but the walls that cannot be pierced. The caller works out how far it really gets.
+    bullet,
+};
+
 /// A projectile or a blade.
 struct Mover {
     FunctionRef<Capsule(double time)> at;
@@ -27,13 +38,18 @@ struct Mover {
     FunctionRef<double(const Step&)> speed;
     /// Asked when it touches a figure that can be hurt.
     FunctionRef<Answer(const Figure&, double time)> hurts;
-    /// A projectile ends in its first victim. While it overlaps something from its launch on and is moving
-    /// away from it, only its centre can touch that thing.
-    bool is_projectile = false;
+    Passage passage = Passage::blade;
+
+    /// While a projectile overlaps something from its launch on and is moving away from it, only its centre
+    /// can touch that thing.
+    [[nodiscard]] bool is_projectile() const { return passage != Passage::blade; }
 };
 
 /// Everything that the mover meets, until something is sure to have stopped it.
 [[nodiscard]] std::vector<Encounter> sweep(const Screen& screen, const Mover& mover);
+/// The same for a sphere in flight.
+[[nodiscard]] std::vector<Encounter> sweep(const Screen& screen, const Flight& flight, double radius_m,
+                                           Passage passage);
 
 /// Those whom it hurts before it is stopped.
 [[nodiscard]] Seen victims_among(const std::vector<Encounter>& encounters, bool stops_in_victim);

@@ -99,7 +99,10 @@ Seen watch(const Screen& screen, const MeleeWeapon& weapon) {
         return std::min(gets_past_guard(victim, grip.origin, weapon),
                         is_within_reach(screen, victim, blade.at(time), grip));
     };
-    return victims_among(sweep(screen, {at, speed, hurts, false}), false);
+    std::vector<Encounter> encounters = sweep(screen, {at, speed, hurts, Passage::blade});
+    // An interruption stops it as a wall would.
+    if (screen.act().interruption.early != never) encounters.push_back({0, screen.act().interruption});
+    return victims_among(encounters, false);
 }
 
 }  // namespace hantei::sim

@@ -20,33 +20,18 @@ std::uint64_t total(const Reasons& reasons) {
 
 void Report::add(const Report& other) {
     using R = Report;
-    for (const auto count : {&R::attacks,
-                             &R::lost,
-                             &R::duplicated,
-                             &R::abandoned,
-                             &R::clamped,
-                             &R::inexact,
-                             &R::grazes,
-                             &R::seen_hits,
-                             &R::seen_hits_confirmed,
-                             &R::false_hits,
-                             &R::mispredicted,
-                             &R::differs_wrong,
-                             &R::cheat_attacks,
-                             &R::cheat_hits,
-                             &R::verdict_hash,
-                             &R::steers,
-                             &R::deaths,
-                             &R::disconnects,
-                             &R::unconnected,
-                             &R::rejoins,
-                             &R::rebinds,
-                             &R::fired_dead,
-                             &R::shots_due,
-                             &R::solid_hits,
-                             &R::solid_hits_confirmed,
-                             &R::parts_removed,
-                             &R::props_broken}) {
+    for (const auto count : {&R::attacks,       &R::lost,           &R::duplicated,
+                             &R::abandoned,     &R::clamped,        &R::inexact,
+                             &R::grazes,        &R::seen_hits,      &R::seen_hits_confirmed,
+                             &R::false_hits,    &R::mispredicted,   &R::differs_wrong,
+                             &R::launches,      &R::launches_wrong, &R::tags_wrong,
+                             &R::charges,       &R::interrupted,    &R::bounces,
+                             &R::rests,         &R::piercings,      &R::cheat_attacks,
+                             &R::cheat_hits,    &R::verdict_hash,   &R::steers,
+                             &R::deaths,        &R::disconnects,    &R::unconnected,
+                             &R::rejoins,       &R::rebinds,        &R::fired_dead,
+                             &R::shots_due,     &R::solid_hits,     &R::solid_hits_confirmed,
+                             &R::parts_removed, &R::props_broken}) {
         this->*count += other.*count;
     }
     for (const auto reasons :

@@ -62,6 +62,7 @@ struct Report {
     std::uint64_t seen_hits = 0, seen_hits_confirmed = 0, false_hits = 0;
     std::uint64_t solid_hits = 0, solid_hits_confirmed = 0;
     std::uint64_t mispredicted = 0, differs_wrong = 0;
+    std::uint64_t launches = 0, launches_wrong = 0, tags_wrong = 0;
     std::uint64_t cheat_attacks = 0, cheat_hits = 0;
     Reasons cheat_refused;
     /// Of a cheater's accepted attacks.
@@ -72,6 +73,7 @@ struct Report {
     std::uint64_t verdict_hash = 0;
 
     std::uint64_t steers = 0, deaths = 0, parts_removed = 0, props_broken = 0;
+    std::uint64_t charges = 0, interrupted = 0, bounces = 0, rests = 0, piercings = 0;
     std::uint64_t disconnects = 0, unconnected = 0, rejoins = 0, rebinds = 0;
     /// Of connections, and of attempts at one.
     Reasons endings;

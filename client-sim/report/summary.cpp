@@ -57,12 +57,15 @@ std::string to_summary(const Report& report, const Options& options) {
     row("false hits", report.false_hits);
     row("mispredicted", report.mispredicted);
     if (report.differs_wrong > 0) row("`differs` was wrong", report.differs_wrong);
+    if (report.launches_wrong > 0) row("launches wrong", report.launches_wrong);
+    if (report.tags_wrong > 0) row("tags wrong", report.tags_wrong);
     row("lost", report.lost);
     row("duplicated", report.duplicated);
     row("refused", listed(report.refused));
     if (report.fired_dead > 0) row("fired when dead", report.fired_dead);
     row("clamped", report.clamped);
     row("inexact", report.inexact);
+    if (report.interrupted > 0) row("interrupted", report.interrupted);
     row("grazes", report.grazes);
     if (options.mode == Mode::standalone) row("poses refused", listed(report.poses_refused));
     if (options.cheat != Cheat::none) {

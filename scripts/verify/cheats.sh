@@ -37,6 +37,9 @@ for mode in hosted sidecar standalone; do
     cheat forged-origin "$mode" 'stopped_as("origin_too_far") and (.cheat_origin_m - 0.49 | fabs) <= 0.02' --rtt "$rtt"
   done
   cheat wall "$mode" 'stopped_as("wall")'
+  cheat out-of-bounds "$mode" 'stopped_as("out_of_bounds")'
+  cheat out-of-bounds "$mode" 'stopped_as("out_of_bounds")' --weapon frag --seconds 70
+  cheat false-charge "$mode" 'stopped_as("charge_not_held")'
   # The lower bounds show that each cheater takes what is there to take. 0.01 ms is the clocks' rounding.
   for subtle in silence fake-loss overrides; do cheat "$subtle" "$mode" 'gains(50; 60.01)'; done
   cheat bank-time "$mode" 'gains(50; 60.01) and .cheat_burst >= 6'

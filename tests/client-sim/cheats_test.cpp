@@ -19,6 +19,7 @@ Options match_with(Cheat cheat, double seconds = 4) {
     options.host_link.rtt_ms = 0;
     options.cheat = cheat;
     if (forges_poses(cheat)) options.mode = Mode::standalone;
+    if (cheat == Cheat::false_charge) options.weapon = "bow";
     return options;
 }
 
@@ -37,6 +38,8 @@ TEST_CASE("Each cheat is stopped for a reason of its own, which the host can rea
                                                                      {Cheat::rapid_fire, "cooldown"},
                                                                      {Cheat::forged_origin, "origin_too_far"},
                                                                      {Cheat::wall, "wall"},
+                                                                     {Cheat::out_of_bounds, "out_of_bounds"},
+                                                                     {Cheat::false_charge, "charge_not_held"},
                                                                      {Cheat::shrink, "pose_bone_length"},
                                                                      {Cheat::speed, "pose_speed"}}));
     INFO(name(cheat));
@@ -56,8 +59,8 @@ TEST_CASE("A forged origin gets the tolerance off its own path, and no more at a
 }
 
 TEST_CASE("In a game with slack rules the same cheats pay") {
-    const Cheat cheat =
-        GENERATE(Cheat::backtrack, Cheat::rapid_fire, Cheat::forged_origin, Cheat::shrink, Cheat::speed);
+    const Cheat cheat = GENERATE(Cheat::backtrack, Cheat::rapid_fire, Cheat::forged_origin,
+                                 Cheat::out_of_bounds, Cheat::false_charge, Cheat::shrink, Cheat::speed);
     Game game = test::arena();
     game.rules.time.packet_hz = 4;
     game.rules.origin_tolerance_m = 100;
@@ -65,6 +68,8 @@ TEST_CASE("In a game with slack rules the same cheats pay") {
     Weapon& rifle = game.weapons[test::rifle];
     if (cheat == Cheat::rapid_fire) rifle.cooldown = {};
     if (cheat == Cheat::forged_origin) std::get<RayWeapon>(rifle.kind).range_m = 4;
+    if (cheat == Cheat::out_of_bounds) rifle.bounds.emplace()[Varied::damage_scale] = Interval{1, 4};
+    game.weapons[test::bow].charge.value().full = Millis(100);
     Options options = match_with(cheat, cheat == Cheat::rapid_fire ? 2 : 15);
     // Bots aim at a forged body as they draw it, so only now and then does a forgery make one miss.
     if (forges_poses(cheat)) {

@@ -16,7 +16,7 @@ grep -q confirmed summary || fail "no summary"
 [[ ! -s errors ]] || fail "a good run wrote to standard error"
 for key in attacks lost duplicated clamped inexact grazes refused seen_hits seen_hits_confirmed false_hits \
   mispredicted shots_due shots_not_made fired_dead cheat_attacks cheat_hits verdict_hash target_speed_mps bandwidth \
-  hidden_share reveals pop_ins frozen_share pose_error_mm; do
+  hidden_share reveals pop_ins frozen_share pose_error_mm launches launches_wrong tags_wrong; do
   grep -q "\"$key\":" report.json || fail "the report has no $key"
 done
 
@@ -46,6 +46,7 @@ refuses 'needs a host' --mode standalone --broadcast
 refuses 'nothing is hidden' --broadcast --relevance sight
 printf 'v 0 0 0\nv 9 0 0\nv 0 9 0\nf 1 2 3\n' >wall.obj
 refuses 'wall.obj: has no floor' --level wall.obj
+refuses '"rifle" has none' --cheat false-charge --weapon rifle
 refuses '--npcs' --cut-owner 1
 refuses '--key-file' --server 127.0.0.1:9
 refuses 'missing/report.json' --report missing/report.json

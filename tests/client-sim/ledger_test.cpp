@@ -51,6 +51,17 @@ struct Books {
         ledger.made(player, 1, act, &prediction, {});
     }
 
+    /// That of a shot which is not off at all.
+    [[nodiscard]] static hantei_launch launch() {
+        hantei_launch made{};
+        made.number = 1;
+        made.player = player;
+        made.attacker = 1;
+        made.origin = {5, 1.65, 5};
+        made.direction = {0, 0, 1};
+        return made;
+    }
+
     void rule(const hantei_verdict& ruled) {
         ledger.attacker_heard(ruled, {});
         ledger.host_heard(ruled, {});
@@ -171,6 +182,36 @@ TEST_CASE_METHOD(Books, "A second final verdict is a duplicate, before or after 
     rule(verdict(HANTEI_HIT));
     if (!comes_early) ledger.attacker_heard(verdict(HANTEI_HIT), {});
     CHECK(report.duplicated == 1);
+}
+
+TEST_CASE_METHOD(
+    Books, "An accepted attack has one launch at each listener before its verdicts, and a refused one none") {
+    const int at_host = GENERATE(0, 1, 2);
+    const bool is_refused = GENERATE(false, true), is_late = GENERATE(false, true);
+    shoot(0, HANTEI_HIT);
+    if (is_late) ledger.host_heard(verdict(HANTEI_PENDING), {});
+    for (int i = 0; i < at_host; ++i) {
+        ledger.host_heard(launch());
+    }
+    if (!is_refused) ledger.attacker_heard(launch());
+    rule(verdict(is_refused ? HANTEI_REFUSED : HANTEI_HIT));
+    const bool is_right = is_refused ? at_host == 0 : at_host == 1 && !is_late;
+    CHECK(report.launches_wrong == (is_right ? 0 : 1));
+}
+
+TEST_CASE_METHOD(Books, "A launch must repeat the attack's aim, and it and each verdict the tag") {
+    enum class Fault : std::uint8_t { none, origin, launch_tag, verdict_tag };
+    const Fault fault = GENERATE(Fault::none, Fault::origin, Fault::launch_tag, Fault::verdict_tag);
+    shoot(fault == Fault::origin ? 0.001 : 0, HANTEI_HIT);
+    hantei_launch heard = launch();
+    ledger.host_heard(heard);
+    heard.tag = fault == Fault::launch_tag ? 7 : 0;
+    ledger.attacker_heard(heard);
+    hantei_verdict ruled = verdict(HANTEI_HIT);
+    ruled.tag = fault == Fault::verdict_tag ? 7 : 0;
+    rule(ruled);
+    CHECK(report.launches_wrong == (fault == Fault::origin ? 1 : 0));
+    CHECK(report.tags_wrong == (fault >= Fault::launch_tag ? 1 : 0));
 }
 
 TEST_CASE("A body is no sure hit for a fire if as many others as it can be in may reach it meanwhile") {

@@ -58,7 +58,7 @@ TEST_CASE("Every weapon is predicted exactly and confirmed, in every deployment"
 TEST_CASE("Bots that behave like players are never refused, at any round trip and frame rate") {
     Options options = match({}, 12);
     options.mode = GENERATE(Mode::hosted, Mode::sidecar, Mode::embedded, Mode::standalone);
-    options.players = 12;
+    options.players = 18;
     options.weapon = "all";
     options.behaviours = *parse_behaviours(GENERATE("all", "blink,swap,corners,spawn-fire"));
     options.game_bytes = arena_with({{"max_rewind_ms = 250", "max_rewind_ms = 450"}});
@@ -73,14 +73,14 @@ TEST_CASE("Bots that behave like players are never refused, at any round trip an
     CHECK(total(sum.refused) + total(sum.poses_refused) + total(sum.shots_not_made) == 0);
     CHECK(sum.lost + sum.duplicated + sum.mispredicted + sum.differs_wrong == 0);
     CHECK(confirmed_share(sum) >= 0.995);
-    CHECK(sum.false_hits == 0);
+    CHECK(sum.false_hits + sum.launches_wrong + sum.tags_wrong == 0);
 }
 
 TEST_CASE("Hits on zombies and crates are confirmed as their parts go, with or without the damage layer") {
     Options options = match({.rtt_ms = 80}, 5);
     options.mode = GENERATE(Mode::hosted, Mode::sidecar, Mode::embedded, Mode::standalone);
     if (GENERATE(false, true)) options.game_bytes = arena_with({{"enabled = false", "enabled = true"}});
-    options.players = 12;
+    options.players = 18;
     options.npcs = 20;
     options.weapon = "all";
     options.behaviours = *parse_behaviours("sever");
@@ -173,7 +173,8 @@ TEST_CASE("The same seed gives the same verdicts, and another seed others") {
 
 TEST_CASE("The same inputs give the same verdicts embedded and as a sidecar") {
     Options options = match({.rtt_ms = 60}, 4);
-    options.weapon = GENERATE(as<std::string>{}, "rifle", "shotgun", "rocket", "grenade", "sword", "fire");
+    options.weapon = GENERATE(as<std::string>{}, "rifle", "shotgun", "rocket", "grenade", "sword", "fire",
+                              "sniper", "frag", "bow");
     options.mode = Mode::embedded;
     const Report embedded = play(options);
     options.mode = Mode::sidecar;

@@ -1,96 +1,13 @@
 #include "client-sim/oracle/oracle.hpp"
 
 #include "client-sim/dice.hpp"
-#include "tests/client-sim/arena.hpp"
+#include "client-sim/oracle/interruption.hpp"
+#include "tests/client-sim/range.hpp"
 #include "tests/support/catch.hpp"
 
 using namespace hantei;
 using namespace hantei::sim;
-
-namespace {
-
-/// The arena's rigs and weapons in an empty level, with grunts that move in straight lines. A grunt's head is
-/// a sphere of radius 0.15 at y 1.65, and its body a capsule of radius 0.25 from y 1.05 to 1.28.
-struct Range {
-    struct Runner {
-        Vec3 start;
-        Vec3 velocity_mps{0};
-        Status status{};
-        std::uint32_t rig = test::grunt;
-        hantei_entity parent = 0;
-        double scale = 1, growth_per_tick = 0;
-        std::int64_t death_tick = INT64_MAX;
-    };
-
-    Game game = test::arena();
-    LevelShapes level;
-    /// Entities 2, 3 and so on. The attacker is 1, of team 1, and has no body.
-    std::vector<Runner> runners;
-    std::vector<Steer> steers;
-    hantei_entity attackers_parent = 0;
-    double vehicle_lead = 0;
-
-    void add_wall(const Vec3& centre, const Vec3& half_size, std::uint8_t material = 0) {
-        level.boxes.push_back({{centre, {}, half_size}, material});
-    }
-
-    /// The attack's view is tick 1, midway between the first two snapshots, where each runner is at its
-    /// start.
-    Seen watch(std::uint32_t weapon, const Vec3& origin, const Vec3& direction = {0, 0, 1}) {
-        game.level = *Level::from(level);
-        Act act{1, 1, weapon, 1, {origin, normalised(direction)}, {}, {}, steers};
-        act.parent = attackers_parent;
-        act.vehicle_lead = vehicle_lead;
-        for (hantei_entity entity = 2; entity < runners.size() + 2; ++entity) {
-            act.drawn.push_back({entity, 0, 2, 0.5});
-        }
-        const Oracle oracle(game);
-        Archive archive;
-        for (std::int64_t tick = 0; tick <= oracle.horizon(act); tick += 2) {
-            archive.add(std::make_shared<Snapshot>(snapshot_at(tick)));
-        }
-        return oracle.watch(act, archive);
-    }
-
-    [[nodiscard]] Snapshot snapshot_at(std::int64_t tick) const {
-        Snapshot snapshot{tick, {}};
-        hantei_entity entity = 2;
-        for (const Runner& runner : runners) {
-            const Vec3 position = runner.start + runner.velocity_mps * (static_cast<double>(tick - 1) / 64);
-            Sample& body =
-                snapshot.bodies.emplace_back(Sample{entity++, runner.rig, runner.status, position});
-            body.parent = runner.parent;
-            if (tick >= runner.death_tick) body.status.flags = HANTEI_POSE_DEAD;
-            body.scale = runner.scale + runner.growth_per_tick * static_cast<double>(tick - 1);
-            Puppet(game.rigs[runner.rig]).pose({}, body.ends);
-        }
-        return snapshot;
-    }
-};
-
-/// "hit 2 3", "graze 2", "hit 2 graze 3" or "miss".
-std::string said(const Seen& seen) {
-    std::string text = seen.sure.empty() ? "" : "hit";
-    std::string grazed;
-    for (const hantei_entity victim : seen.possible) {
-        (seen.sure.contains(victim) ? text : grazed) += ' ' + std::to_string(victim);
-    }
-    if (!grazed.empty()) text += (text.empty() ? "graze" : " graze") + grazed;
-    return text.empty() ? "miss" : text;
-}
-
-Status without(std::initializer_list<std::size_t> parts) {
-    Status status;
-    for (const std::size_t part : parts) {
-        status.parts_off.set(part);
-    }
-    return status;
-}
-
-constexpr Vec3 eye{0, 1.65, 0};
-constexpr std::uint8_t wood = 1;
-
-}  // namespace
+using test::Range, test::eye, test::said, test::without, test::wood;
 
 TEST_CASE("The oracle's gap between capsules is the least over many points of their axes") {
     Dice dice(3);
@@ -345,4 +262,53 @@ TEST_CASE("A crate's lid is struck while it is on, and then hides nobody") {
     range.runners[1].status = without({test::lid});
     CHECK(said(range.watch(test::rifle, {0, 0.85, 0})) == "hit 2");
     CHECK(range.watch(test::rifle, {0, 0.5, 0}).solids == std::set<BodyPart>{{3, test::crate_body}});
+}
+
+TEST_CASE(
+    "A blast or a fire near the ground sees over a kerb, but not over a low wall or through a ceiling") {
+    Range range;
+    range.level.planes = {{{{0, 0, 0}, {0, 1, 0}}}};
+    const auto weapon = GENERATE(test::rocket, test::fire);
+    std::get<HazardWeapon>(range.game.weapons[test::fire].kind).radius_m = 2;
+    range.runners = {{{0, 0, 1.5}, {}, {}, test::snake}};
+    const auto drop = [&] { return said(range.watch(weapon, {0, 0.2, -0.1}, -up)); };
+    range.add_wall({0, 0.12, 0.1}, {5, 0.12, 0.02});
+    CHECK(drop() == "hit 2");
+    SECTION("a wall") {
+        range.add_wall({0, 0.25, 0.1}, {5, 0.25, 0.02});
+    }
+    SECTION("a ceiling") {
+        range.add_wall({0, 0.24, -1}, {5, 0.01, 1.1});
+    }
+    CHECK(said(range.watch(weapon, {0, 0.11, -0.1}, -up)) == "miss");
+}
+
+TEST_CASE("A swing that is interrupted cuts only those whom it reached before") {
+    Range range;
+    range.runners = {{{-1, 0, 1}}, {{1, 0, 1}}};
+    range.interruption = {8, 10, 10};
+    CHECK(said(range.watch(test::sword, eye)) == "hit 2");
+    range.interruption = {8, 17, 17};
+    CHECK(said(range.watch(test::sword, eye)) == "hit 2 graze 3");
+    range.interruption = {1, 1, 1};
+    CHECK(said(range.watch(test::sword, eye)) == "miss");
+}
+
+TEST_CASE("A swing goes on for as long after its start as its attacker did after firing") {
+    // Fired at tick 10 on a view of tick 4. The snapshots show the change from tick 16 on.
+    const auto [later, is_break] = GENERATE(table<Status, bool>({{{.life = 1, .discontinuity = 1}, false},
+                                                                 {{.life = 1}, false},
+                                                                 {{.life = 2, .discontinuity = 1}, true},
+                                                                 {{.life = 1, .discontinuity = 2}, true},
+                                                                 {{1, HANTEI_POSE_DEAD, 1}, true}}));
+    Archive archive;
+    for (std::int64_t tick = 0; tick < 40; tick += 2) {
+        archive.add(
+            std::make_shared<Snapshot>(Snapshot{tick, {{1, 0, tick < 16 ? Status{.life = 1} : later}}}));
+    }
+    const Act act{
+        .attacker = 1, .view = 4, .life = 1, .discontinuity = 1, .earliest_stamp = 10, .latest_stamp = 10};
+    const Window cut = interruption_of(act, test::arena(), archive, never);
+    CHECK(cut.early == (is_break ? 8 : never));
+    CHECK(cut.late == (is_break ? 10 : never));
 }

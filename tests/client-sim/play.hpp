@@ -56,6 +56,8 @@ inline Report play_soundly(const Options& options, double least_confirmed) {
     CHECK(report.mispredicted == 0);
     CHECK(report.differs_wrong == 0);
     CHECK(report.false_hits == 0);
+    CHECK(report.launches_wrong == 0);
+    CHECK(report.tags_wrong == 0);
     CHECK(confirmed_share(report) >= least_confirmed);
     return report;
 }

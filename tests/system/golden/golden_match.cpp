@@ -22,12 +22,17 @@ struct Weapon {
     bool is_close;
 };
 
-constexpr std::array<Weapon, 6> weapons{{{"rifle", 0, 12, false},
+constexpr std::size_t bullet_kind = 4, bouncer_kind = 5, arrow_kind = 6;
+
+constexpr std::array<Weapon, 9> weapons{{{"rifle", 0, 12, false},
                                          {"shotgun", 0, 3, false},
                                          {"rocket", 1, 13, false},
                                          {"grenade", 1, 2, false},
                                          {"sword", 2, 10, true},
-                                         {"fire", 3, 1, true}}};
+                                         {"fire", 3, 1, true},
+                                         {"sniper", bullet_kind, 12, false},
+                                         {"frag", bouncer_kind, 1, false},
+                                         {"bow", arrow_kind, 6, false}}};
 constexpr std::array<const char*, 8> rigs{"humanoid", "humanoid", "humanoid", "humanoid",
                                           "humanoid", "grunt",    "snake",    "shield"};
 
@@ -48,6 +53,8 @@ private:
     void move(Body& body);
     void run_tick();
     void attack(const Weapon& weapon);
+    void fill_in(const Weapon& weapon, hantei_attack& attack);
+    void count(const hantei_verdict& verdict);
     void take_verdicts();
     [[nodiscard]] std::int64_t now_ns() const { return tick_ * tick_ns; }
 
@@ -148,6 +155,7 @@ void GoldenMatch::attack(const Weapon& weapon) {
     attack.origin = weapon.is_close ? hantei_vec3{target.x + dice_.within(2), 1.5, target.z + dice_.within(2)}
                                     : dice_.around({attacker.position.x, 1.6, attacker.position.z}, 0.1);
     attack.direction = {mark.x - attack.origin.x, mark.y - attack.origin.y, mark.z - attack.origin.z};
+    fill_in(weapon, attack);
 
     hantei_relay_def relay;
     check(hantei_relay_def_init(&relay, sizeof(relay)));
@@ -170,13 +178,38 @@ void GoldenMatch::attack(const Weapon& weapon) {
     take_verdicts();
 }
 
+/// A player has held no charge, so the match refuses some of these.
+void GoldenMatch::fill_in(const Weapon& weapon, hantei_attack& attack) {
+    attack.tag = dice_.below(UINT64_MAX);
+    if (weapon.kind != bouncer_kind && weapon.kind != arrow_kind) return;
+    if (!dice_.one_in(4)) attack.values.charge_ms = 500 + dice_.within(500);
+    attack.direction.y += 1 + dice_.within(2);
+    if (weapon.kind == arrow_kind) return;
+    attack.values.speed_mps = 10 + dice_.within(6);
+    attack.values.added_velocity = dice_.around({}, 4);
+}
+
+void GoldenMatch::count(const hantei_verdict& verdict) {
+    const std::size_t kind = weapons.at(verdict.weapon).kind;
+    ++summary_.verdicts.at(kind).at(verdict.outcome);
+    summary_.contacts += verdict.contact_count;
+    for (const hantei_attack_contact& contact : std::span(verdict.contacts, verdict.contact_count)) {
+        summary_.piercings += kind == bullet_kind && contact.kind == HANTEI_CONTACT_PIERCED ? 1 : 0;
+        summary_.bounces += contact.kind == HANTEI_CONTACT_BOUNCED ? 1 : 0;
+        summary_.rests += contact.kind == HANTEI_CONTACT_RESTED ? 1 : 0;
+    }
+}
+
 void GoldenMatch::take_verdicts() {
     const hantei_event* event = nullptr;
     for (check(hantei_host_poll(host_.get(), &event)); event != nullptr;
          check(hantei_host_poll(host_.get(), &event))) {
+        if (event->type == HANTEI_EVENT_LAUNCH) {
+            ++summary_.launches;
+            add_to_hash(summary_.hash, *event->launch);
+        }
         if (event->type != HANTEI_EVENT_VERDICT) continue;
-        ++summary_.verdicts.at(weapons.at(event->verdict->weapon).kind).at(event->verdict->outcome);
-        summary_.contacts += event->verdict->contact_count;
+        count(*event->verdict);
         add_to_hash(summary_.hash, *event->verdict);
     }
 }

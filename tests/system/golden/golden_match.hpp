@@ -5,15 +5,17 @@
 
 namespace hantei::golden {
 
-inline constexpr std::array kind_names{"ray", "projectile", "blade", "hazard"};
+inline constexpr std::array kind_names{"ray", "projectile", "blade", "hazard", "bullet", "bouncer", "arrow"};
 
 struct Summary {
-    /// Of every field of every verdict, in order; then of the snapshots' bits, and what a client makes of
-    /// them.
+    /// Of every field of every launch and verdict, in order; then of the snapshots' bits, and what a client
+    /// makes of them.
     std::uint64_t hash = 0;
     /// By kind of attack, and then by `hantei_outcome`.
     std::array<std::array<std::uint64_t, 6>, kind_names.size()> verdicts{};
-    std::uint64_t contacts = 0;
+    std::uint64_t contacts = 0, launches = 0;
+    /// Of the contacts: bullets through walls, and bounces and rests of the frag.
+    std::uint64_t piercings = 0, bounces = 0, rests = 0;
     std::uint64_t coded_bytes = 0, drawn_bodies = 0;
 };
 

@@ -55,10 +55,24 @@ void add_to_hash(std::uint64_t& hash, Values... values) {
     ((hash = mix(hash + bits_of(values) + 1)), ...);
 }
 
+inline void add_to_hash(std::uint64_t& hash, const hantei_values& v) {
+    add_to_hash(hash, v.spread_degrees, v.speed_mps, v.range_m, v.damage_scale, v.play_rate, v.cooldown_ms);
+    add_to_hash(hash, v.charge_ms, v.added_velocity.x, v.added_velocity.y, v.added_velocity.z);
+}
+
+inline void add_to_hash(std::uint64_t& hash, const hantei_launch& launch) {
+    add_to_hash(hash, launch.number, launch.player, launch.attacker, launch.weapon, launch.time, launch.tag);
+    for (const hantei_vec3& v : {launch.origin, launch.direction}) {
+        add_to_hash(hash, v.x, v.y, v.z);
+    }
+    add_to_hash(hash, launch.values);
+}
+
 inline void add_to_hash(std::uint64_t& hash, const hantei_verdict& verdict) {
     const auto add = [&hash](auto... values) { add_to_hash(hash, values...); };
     add(verdict.number, verdict.player, verdict.attacker, verdict.weapon, verdict.outcome, verdict.reason);
-    add(verdict.asked, verdict.used, verdict.clamped, verdict.inexact, verdict.contact_count);
+    add(verdict.asked, verdict.used, verdict.clamped, verdict.inexact, verdict.contact_count, verdict.tag);
+    add_to_hash(hash, verdict.values);
     for (const hantei_attack_contact& c : std::span(verdict.contacts, verdict.contact_count)) {
         add(c.point.x, c.point.y, c.point.z, c.normal.x, c.normal.y, c.normal.z);
         add(c.facing.x, c.facing.y, c.facing.z, c.facing.w, c.distance, c.damage, c.dealt, c.health, c.time);

@@ -25,6 +25,9 @@ void describe(const Summary& summary) {
                      kind_names[kind], counts[0], counts[1], counts[2], counts[3], counts[4]);
     }
     std::fprintf(stderr,
+                 "%" PRIu64 " launches, %" PRIu64 " piercings, %" PRIu64 " bounces, %" PRIu64 " rests\n",
+                 summary.launches, summary.piercings, summary.bounces, summary.rests);
+    std::fprintf(stderr,
                  "%" PRIu64 " contacts; %" PRIu64 " bodies drawn from %" PRIu64
                  " bytes of snapshots and summaries\n",
                  summary.contacts, summary.drawn_bodies, summary.coded_bytes);
@@ -34,6 +37,8 @@ int run(const char* game, std::uint64_t verdicts_per_kind, bool on_every_target)
     fix_system_randomness();
     const Summary summary = play(game, verdicts_per_kind);
     describe(summary);
+    if (summary.launches == 0 || summary.piercings == 0 || summary.bounces == 0 || summary.rests == 0)
+        throw std::runtime_error("the match is too short to cover all of those; ask for more verdicts");
     if (on_every_target) {
         for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
             hwy::SetSupportedTargetsForTest(target);

@@ -1,0 +1,302 @@
+#include "client-sim/oracle/blast.hpp"
+#include "client-sim/oracle/flight.hpp"
+#include "client-sim/oracle/projectile.hpp"
+#include "client-sim/oracle/sweep.hpp"
+
+// Each bounce magnifies a small difference, so no window of time can hold a graze. Instead the projectile
+// flies several courses that differ by a graze, and a body is a sure hit only if every course hits it.
+
+namespace hantei::sim {
+namespace {
+
+// The game's rules.
+constexpr double standoff_m = 0.001, slow_mps = 0.5, least_supporting_slope = 0.5;
+constexpr int most_bounces_in_step = 9, most_bounces = 256;
+
+/// For differences that stand in for derivatives.
+constexpr double tiny_m = 1e-6;
+
+/// A body that the attack does not pass through, as one step begins.
+struct Mark {
+    Figure figure;
+    Sphere bounds;
+};
+
+/// A wall of the level, or one part of a body.
+struct Surface {
+    const Obstacle* wall = nullptr;
+    const Figure* figure = nullptr;
+    std::size_t part = 0;
+
+    [[nodiscard]] bool is_capsule() const { return figure != nullptr && part < part_of_box(0); }
+};
+
+struct Impact {
+    Surface surface;
+    double time = never;
+};
+
+Solid solid_of(const Figure& figure, std::size_t part) {
+    return part < part_of_box(0) ? Solid(figure.capsule(part)) : Solid(figure.box(part - part_of_box(0)));
+}
+
+Vec3 to_box_space(const OrientedBox& box, const Vec3& point) {
+    const Vec3 offset = point - box.centre;
+    return Vec3(glm::dot(offset, box.axes.x), glm::dot(offset, box.axes.y), glm::dot(offset, box.axes.z)) /
+           box.half_size;
+}
+
+Vec3 from_box_space(const OrientedBox& box, const Vec3& local) {
+    const Vec3 offset = local * box.half_size;
+    return box.centre + box.axes.x * offset.x + box.axes.y * offset.y + box.axes.z * offset.z;
+}
+
+/// The gradient of the gap.
+Vec3 normal_at(const Vec3& point, const Solid& solid) {
+    const auto rise = [&](const Vec3& way) { return gap(point + way, solid) - gap(point - way, solid); };
+    return glm::normalize(Vec3(rise({tiny_m, 0, 0}), rise({0, tiny_m, 0}), rise({0, 0, tiny_m})));
+}
+
+/// One way that the flight may go.
+class Course {
+public:
+    /// It takes a gap of `touch_m` for a touch.
+    Course(const Screen& screen, const ProjectileWeapon& weapon, const FlightState& start, double touch_m)
+        : screen_(screen),
+          weapon_(weapon),
+          radius_m_(std::max(weapon.radius_m, least_radius_m)),
+          touch_m_(touch_m),
+          flight_(weapon, screen.tick_hz(), screen.act().view, start),
+          place_{start.position, screen.act().view} {}
+
+    void advance(const Step& step, std::span<const Mark> marks) {
+        if (is_over_) return;
+        step_ = step;
+        if (seat_) ride(marks);
+        for (int bounces = 1; !is_resting_ && !is_over_; ++bounces) {
+            const Impact impact = first_impact(marks);
+            const double time = std::min(impact.time, step.to);
+            place_ = {flight_.at(time).position, time};
+            if (impact.time == never) return;
+            meet(impact.surface, bounces == most_bounces_in_step);
+        }
+        if (!is_over_) place_.time = step.to;
+    }
+
+    /// Whether nothing more can move it.
+    [[nodiscard]] bool is_still() const { return is_over_ || (is_resting_ && !seat_); }
+    /// Whether it came to be inside something, where the rules do not say which way it goes.
+    [[nodiscard]] bool is_lost() const { return is_lost_; }
+    [[nodiscard]] Blast end() const { return {place_.centre, is_over_ ? place_.time : screen_.end()}; }
+    [[nodiscard]] const Victims& victims() const { return victims_; }
+
+private:
+    /// Where it rests on a body's box.
+    struct Seat {
+        BodyPart box;
+        std::uint16_t life = 0;
+        Vec3 local{0};
+    };
+
+    [[nodiscard]] Figure figure_at(const Figure& figure, double time) const {
+        return figure.at(screen_.fraction(step_.from, time));
+    }
+
+    [[nodiscard]] Solid solid_at(const Surface& surface, double time) const {
+        return surface.wall != nullptr ? surface.wall->solid
+                                       : solid_of(figure_at(*surface.figure, time), surface.part);
+    }
+
+    /// Follows the box that it rests on, or falls if that has gone.
+    void ride(std::span<const Mark> marks) {
+        const Seat seat = seat_.value();
+        for (const Mark& mark : marks) {
+            const Figure& figure = mark.figure;
+            if (figure.entity() != seat.box.entity || figure.status().life != seat.life ||
+                !figure.is_on(seat.box.part))
+                continue;
+            const Solid box = solid_of(figure_at(figure, step_.to), seat.box.part);
+            place_.centre = from_box_space(std::get<OrientedBox>(box), seat.local);
+            return;
+        }
+        seat_.reset();
+        is_resting_ = was_slow_ = false;
+        flight_ = Flight(weapon_, screen_.tick_hz(), step_.from, {place_.centre});
+    }
+
+    [[nodiscard]] Impact first_impact(std::span<const Mark> marks) {
+        const double own_speed = flight_.top_speed(place_.time, step_.to);
+        const double reach_m = radius_m_ + own_speed * (step_.to - place_.time) + graze_m;
+        const auto is_near = [&](const Sphere& bounds) {
+            return glm::distance(bounds.centre, place_.centre) <= bounds.radius + reach_m;
+        };
+        Impact first;
+        const auto consider = [&](const Surface& surface, double speed) {
+            const double time = time_of_touch(surface, speed);
+            if (time < first.time) first = {surface, time};
+        };
+        for (const Obstacle& wall : screen_.walls()) {
+            if (is_near(wall.bounds)) consider({&wall}, own_speed);
+        }
+        for (const Mark& mark : marks) {
+            if (!is_near(mark.bounds)) continue;
+            const double speed = own_speed + mark.figure.travel_m() / screen_.ticks_per_snapshot();
+            const auto consider_part = [&](std::size_t part, const auto&...) {
+                const Surface surface{nullptr, &mark.figure, part};
+                if (!surface.is_capsule() || !passed_.contains(mark.figure.entity()))
+                    consider(surface, speed);
+            };
+            mark.figure.for_each_soft(screen_.weapon().layers, consider_part);
+            mark.figure.for_each_solid(screen_.weapon().layers, consider_part);
+        }
+        return first;
+    }
+
+    [[nodiscard]] double time_of_touch(const Surface& surface, double speed) {
+        const auto gap_at = [&](double time) {
+            return gap(flight_.at(time).position, solid_at(surface, time)) - radius_m_;
+        };
+        const double from = place_.time, gap_m = gap_at(from);
+        if (gap_m < -2 * graze_m) is_lost_ = is_over_ = true;
+        // In a corner, a bounce off one side can leave it touching the other.
+        if (gap_m <= touch_m_ && gap_at(from + tiny_m / speed) < gap_m) return from;
+        const double level_m = std::min(touch_m_, gap_m - tiny_m);
+        double after = first_time_within(level_m, from, step_.to, speed, gap_at);
+        if (after == never) return never;
+        // The walk overshoots by less than a graze. Bisection takes that back.
+        for (double before = std::max(from, after - graze_m / speed); (after - before) * speed > tiny_m;) {
+            const double middle = (before + after) / 2;
+            (gap_at(middle) <= level_m ? after : before) = middle;
+        }
+        return after;
+    }
+
+    /// Of the point of the surface that it touches. A capsule has no spin about its own axis.
+    [[nodiscard]] Vec3 velocity_of(const Surface& surface, const Solid& solid, const Vec3& point) const {
+        if (surface.figure == nullptr) return Vec3(0);
+        return screen_.velocity_mps(*surface.figure, step_.from, place_.time, [&](const Figure& then) {
+            const Solid moved = solid_of(then, surface.part);
+            if (const auto* box = std::get_if<OrientedBox>(&solid))
+                return from_box_space(std::get<OrientedBox>(moved), to_box_space(*box, point));
+            const Capsule &now = std::get<Capsule>(solid), &later = std::get<Capsule>(moved);
+            const double length_m = glm::distance(now.a, now.b);
+            return glm::mix(later.a, later.b,
+                            length_m > 0 ? glm::distance(now.a, nearest_on_axis(now, point)) / length_m : 0);
+        });
+    }
+
+    void meet(const Surface& surface, bool must_rest) {
+        if (is_lost_) return;
+        if (surface.is_capsule()) {
+            const Figure& body = *surface.figure;
+            passed_.insert(body.entity());
+            if (!body.is_armour(surface.part) && !body.status().has(HANTEI_POSE_INVULNERABLE))
+                victims_.insert(body.entity());
+        }
+        const Response response = surface.is_capsule() ? weapon_.on_body : weapon_.on_wall;
+        is_over_ = response != Response::bounce || weapon_.max_bounces == bounces_;
+        if (!is_over_) bounce(surface, ++bounces_ >= most_bounces || must_rest);
+    }
+
+    void bounce(const Surface& surface, bool must_rest) {
+        const Solid solid = solid_at(surface, place_.time);
+        const Vec3 normal = normal_at(place_.centre, solid);
+        const Vec3 point = place_.centre - normal * gap(place_.centre, solid);
+        const Vec3 carried = velocity_of(surface, solid, point);
+        const Vec3 relative = flight_.at(place_.time).velocity_mps - carried;
+        const Vec3 along = (relative - normal * glm::dot(relative, normal)) * (1 - weapon_.friction);
+        double off_mps = -weapon_.restitution * glm::dot(relative, normal);
+        place_.centre = point + normal * (radius_m_ + standoff_m);
+
+        const double support = weapon_.gravity_mps2 == 0 ? 0 : glm::sign(weapon_.gravity_mps2) * normal.y;
+        const bool is_slow = glm::length(along + normal * off_mps) < slow_mps;
+        const bool is_spent = is_slow && (support >= least_supporting_slope || was_slow_);
+        was_slow_ = is_slow;
+        is_resting_ = !surface.is_capsule() && (must_rest || is_spent);
+        if (is_resting_ && surface.figure != nullptr) {
+            seat_ = {{surface.figure->entity(), surface.part},
+                     surface.figure->status().life,
+                     to_box_space(std::get<OrientedBox>(solid), place_.centre)};
+            place_.centre =
+                from_box_space(std::get<OrientedBox>(solid_at(surface, step_.to)), seat_.value().local);
+        }
+        if (is_resting_) return;
+        if (support > tiny_m) off_mps = std::max(off_mps, slow_mps);
+        flight_ = Flight(weapon_, screen_.tick_hz(), place_.time,
+                         {place_.centre, carried + along + normal * off_mps});
+    }
+
+    const Screen& screen_;
+    const ProjectileWeapon& weapon_;
+    double radius_m_, touch_m_;
+    /// Since the last bounce.
+    Flight flight_;
+    /// How far it has been followed.
+    Blast place_;
+    Step step_;
+    int bounces_ = 0;
+    bool was_slow_ = false, is_resting_ = false, is_over_ = false, is_lost_ = false;
+    std::optional<Seat> seat_;
+    /// The bodies whose capsules it has bounced off, and those of them that it hurt.
+    Victims passed_, victims_;
+};
+
+/// The true course comes first.
+std::vector<Course> courses_of(const Screen& screen, const ProjectileWeapon& weapon) {
+    const FlightState start = launch(screen.act(), screen.game()).at(screen.act().view);
+    std::vector<Course> courses{{screen, weapon, start, 0}};
+    for (const double off_m : {-graze_m / 2, graze_m / 2}) {
+        courses.emplace_back(screen, weapon, start, off_m);
+        for (const Vec3& shift : {Vec3(off_m, 0, 0), Vec3(0, off_m, 0), Vec3(0, 0, off_m)}) {
+            courses.emplace_back(screen, weapon, FlightState{start.position + shift, start.velocity_mps}, 0);
+        }
+    }
+    return courses;
+}
+
+void fly(const Screen& screen, std::vector<Course>& courses) {
+    std::vector<Mark> marks;
+    for (Step step = Step::first(screen); step.exists() && !std::ranges::all_of(courses, &Course::is_still);
+         step = step.next(screen)) {
+        marks.clear();
+        for (const Figure& figure : screen.at(step.from)) {
+            if (!screen.passes_through(figure)) marks.push_back({figure, figure.bounds()});
+        }
+        for (Course& course : courses) {
+            course.advance(step, marks);
+        }
+    }
+}
+
+}  // namespace
+
+Seen watch_bounces(const Screen& screen, const ProjectileWeapon& weapon) {
+    std::vector<Course> courses = courses_of(screen, weapon);
+    fly(screen, courses);
+
+    Seen seen;
+    std::vector<Blast> ends;
+    Sphere region{courses.front().end().centre, 0};
+    for (const Course& course : courses) {
+        for (const hantei_entity victim : course.victims()) {
+            const auto hits = [&](const Course& other) { return other.victims().contains(victim); };
+            note(seen, victim, std::ranges::all_of(courses, hits) ? Answer::yes : Answer::graze);
+            seen.wounds[victim] = direct_wound(screen);
+        }
+        ends.push_back(course.end());
+        region.radius = std::max(region.radius, glm::distance(region.centre, ends.back().centre) + graze_m);
+    }
+    if (std::ranges::any_of(courses, &Course::is_lost)) {
+        for (const double time : {screen.act().view, screen.end()}) {
+            for (const Figure& figure : screen.at(time)) {
+                note(seen, figure.entity(), Answer::graze);
+            }
+        }
+    } else if (weapon.explosion) {
+        note_splashes(seen, screen, ends, *weapon.explosion);
+        seen.blast = region;
+    }
+    return seen;
+}
+
+}  // namespace hantei::sim
