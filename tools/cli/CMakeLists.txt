@@ -1,5 +1,5 @@
 add_executable(hantei-cli
-  bake.cpp command.cpp explain.cpp inputs.cpp key.cpp main.cpp replay.cpp rig.cpp rig_flags.cpp rig_report.cpp
+  bake.cpp command.cpp explain.cpp filter_flags.cpp inputs.cpp key.cpp main.cpp replay.cpp rig.cpp rig_flags.cpp rig_report.cpp
   token.cpp view.cpp)
 hantei_reuse(hantei-cli common)
 set_target_properties(hantei-cli PROPERTIES OUTPUT_NAME hantei)

@@ -1,20 +1,26 @@
 #include "tools/replay/explain.hpp"
+#include <fmt/core.h>
 
 #include <cstdio>
 #include <memory>
 
 #include "base/core/utf8.hpp"
 #include "games/baked_game.hpp"
+#include "tools/cli/filter_flags.hpp"
 #include "tools/cli/inputs.hpp"
 #include "tools/cli/subcommands.hpp"
+#include "tools/replay/player_summary.hpp"
 #include "tools/replay/replay.hpp"
 #include "tools/replay/selector.hpp"
+#include "tools/replay/words.hpp"
 
 namespace hantei {
 namespace {
 
 struct ExplainOptions {
     std::string recording, attack, game;
+    FilterFlags filter;
+    bool players = false;
 };
 
 /// Analyses the first attack that matches.
@@ -38,9 +44,108 @@ private:
     std::uint64_t index_ = 0;
 };
 
-Result<void> explain_attack(const ExplainOptions& options) {
-    const auto selector = parse_selector(options.attack);
-    if (!selector) return Error{"--attack: " + selector.error().message};
+void print(const std::string& line, const char* indent = "") {
+    std::printf("%s%s\n", indent, one_line(line).c_str());
+}
+
+void print_caveats(const Recording& recording, const ReplaySummary& summary) {
+    std::fflush(stdout);
+    for (const std::string& caveat : caveats(recording.opening(), summary)) {
+        std::fprintf(stderr, "%s\n", caveat.c_str());
+    }
+}
+
+Result<void> explain_attack(const Selector& selector, Recording& recording, const Game* other) {
+    AttackLookup lookup(selector);
+    const auto summary = recording.replay(lookup, other);
+    // Damage further on in the file takes nothing from an attack that has been read whole.
+    if (!summary && !lookup.found) return summary.error();
+    if (summary) print_caveats(recording, *summary);
+    if (!lookup.found) return selector.not_found(recording.name());
+
+    const Explanation explanation = explain(*lookup.found, other != nullptr ? *other : recording.game());
+    print(explanation.answer);
+    print(explanation.headline, "\n");
+    for (const std::string& line : explanation.lines) {
+        print(line, "  ");
+    }
+    if (!explanation.victims.empty()) print("For the victim:", "\n");
+    for (const std::string& line : explanation.victims) {
+        print(line, "  ");
+    }
+    return {};
+}
+
+/// Counts the attacks that pass a filter, and can print the answer for each.
+struct AttackSearch final : ReplayListener {
+    AttackSearch(const AttackFilter& wanted, const Game& judge, bool prints)
+        : filter(wanted), game(judge), is_listing(prints), players(judge) {}
+
+    bool wants_analysis(const AttackRecord& record) override {
+        const bool is_needed = is_listing || filter.victim || filter.victim_body || !filter.traits.empty();
+        return is_needed && filter.may_match(record, game);
+    }
+    void on_closed(const AttackRecord& record) override {
+        ++attacks;
+        if (!filter.matches(record, game)) return;
+        ++matches;
+        if (!is_listing) return players.add(record);
+        print(fmt::format("{:<8} {:>10}  {}{}", to_string(record.id),
+                          words::moment(game.rules.time.tick_rate.seconds(record.arrival.time - MatchTime{})),
+                          record.unix_s ? words::date(*record.unix_s) + "  " : "",
+                          explain(record, game).answer));
+    }
+
+    const AttackFilter& filter;
+    const Game& game;
+    bool is_listing;
+    PlayerSummary players;
+    std::uint64_t attacks = 0, matches = 0;
+};
+
+void print_row(const std::vector<std::string>& cells, const char* indent = "") {
+    std::string line = fmt::format("{:<20}", indent + cells.front());
+    for (const std::string& cell : std::span(cells).subspan(1)) {
+        line += fmt::format("{:>10}", cell);
+    }
+    print(line);
+}
+
+void print_players(const std::vector<PlayerReport>& reports) {
+    print_row(PlayerSummary::columns());
+    for (const PlayerReport& report : reports) {
+        print_row(report.total);
+        for (const auto& period : report.periods) {
+            print_row(period, "  ");
+        }
+        for (const std::string& note : report.notes) {
+            print(note, "  ");
+        }
+    }
+}
+
+Result<void> search(const ExplainOptions& options, Recording& recording, const Game* other) {
+    const auto filter = options.filter.filter_for(recording);
+    if (!filter) return filter.error();
+    AttackSearch found(*filter, other != nullptr ? *other : recording.game(), !options.players);
+    const auto summary = recording.replay(found, other);
+    if (!summary) return summary.error();
+    if (options.players) print_players(found.players.reports());
+    print(fmt::format("{} of {}. --attack ID explains one in full.", found.matches,
+                      words::count(found.attacks, "attack")));
+    print_caveats(recording, *summary);
+    return {};
+}
+
+Result<void> run(const ExplainOptions& options) {
+    std::optional<Selector> selector;
+    if (!options.attack.empty()) {
+        if (options.players || options.filter.is_given())
+            return Error{"--attack names one attack, so it takes no filter and no --players"};
+        const auto parsed = parse_selector(options.attack);
+        if (!parsed) return Error{"--attack: " + parsed.error().message};
+        selector = *parsed;
+    }
     auto recording = Recording::open(options.recording);
     if (!recording) return recording.error();
     std::optional<Game> other;
@@ -49,37 +154,25 @@ Result<void> explain_attack(const ExplainOptions& options) {
         if (!game) return game.error();
         other = *std::move(game);
     }
-
-    AttackLookup lookup(*selector);
-    const auto summary = recording->replay(lookup, other ? &*other : nullptr);
-    // Damage further on in the file takes nothing from an attack that has been read whole.
-    if (!summary && !lookup.found) return summary.error();
-    if (summary) {
-        for (const std::string& caveat : caveats(recording->opening(), *summary)) {
-            std::fprintf(stderr, "%s\n", caveat.c_str());
-        }
-    }
-    if (!lookup.found) return selector->not_found(options.recording);
-
-    const Explanation explanation = explain(*lookup.found, other ? *other : recording->game());
-    std::printf("%s\n", one_line(explanation.headline).c_str());
-    for (const std::string& line : explanation.lines) {
-        std::printf("  %s\n", one_line(line).c_str());
-    }
-    return {};
+    const Game* judge = other ? &*other : nullptr;
+    return selector ? explain_attack(*selector, *recording, judge) : search(options, *recording, judge);
 }
 
 }  // namespace
 
 void add_explain(Command& program) {
     const auto options = std::make_shared<ExplainOptions>();
-    Command command = program.subcommand("explain", "Say in plain words what happened to one attack");
+    Command command =
+        program.subcommand("explain", "Find attacks, and say in plain words what happened to them");
     command.text("recording", "FILE", options->recording, "A recording", Need::required);
-    command.text("--attack", "ID", options->attack, "PLAYER:NUMBER, or N for the recording's Nth attack",
-                 Need::required);
+    command.text("--attack", "ID", options->attack,
+                 "Explain one in full: PLAYER:NUMBER, or N for the recording's Nth attack");
+    options->filter.add_to(command);
+    command.flag("--players", options->players,
+                 "Count each player's ping, loss, clamps and refusals over time");
     command.text("--game", "FILE", options->game,
                  "A baked game to judge it by, in place of the recorded one");
-    command.action([options] { return explain_attack(*options); });
+    command.action([options] { return run(*options); });
 }
 
 }  // namespace hantei

@@ -10,6 +10,7 @@
 #include "base/os/files.hpp"
 #include "games/baked_game.hpp"
 #include "protocol/recording/stream.hpp"
+#include "tools/cli/filter_flags.hpp"
 #include "tools/cli/inputs.hpp"
 #include "tools/cli/subcommands.hpp"
 #include "tools/replay/excerpt.hpp"
@@ -22,6 +23,7 @@ namespace {
 
 struct ReplayOptions {
     std::string recording, game, report, jsonl, csv, cut, output, copy;
+    FilterFlags filter;
     bool force = false;
 };
 
@@ -58,17 +60,23 @@ private:
     Result<void> status_;
 };
 
-/// Exports every attack, and lists those that differ.
+/// Exports the attacks that pass the filter, and lists those that differ.
 struct Lister final : ReplayListener {
-    Lister(const ReplayOptions& options, const ReplayGames& both)
+    Lister(const ReplayOptions& options, const ReplayGames& both, const AttackFilter& wanted)
         : games(both),
+          filter(wanted),
           jsonl(options.jsonl),
           csv(options.csv),
           console(options.jsonl == "-" || options.csv == "-" || options.report == "-" ? stderr : stdout) {
         csv.write(csv_header());
     }
 
+    bool wants_analysis(const AttackRecord& record) override {
+        const bool is_needed = jsonl || csv || filter.victim || filter.victim_body || !filter.traits.empty();
+        return is_needed && filter.may_match(record, games.replayed);
+    }
     void on_closed(const AttackRecord& record) override {
+        if (!filter.matches(record, games.replayed)) return;
         if (jsonl) jsonl.write(json_line(record, games));
         if (csv) csv.write(csv_row(record, games));
         if (agreement(record) != Agreement::changed) return;
@@ -81,6 +89,7 @@ struct Lister final : ReplayListener {
     void print(const std::string& line) const { std::fprintf(console, "%s\n", one_line(line).c_str()); }
 
     ReplayGames games;
+    const AttackFilter& filter;
     LineFile jsonl, csv;
     /// Where lines for a person go.
     std::FILE* console;
@@ -89,7 +98,8 @@ struct Lister final : ReplayListener {
 Result<void> cut(const ReplayOptions& options) {
     if (options.cut.empty() || options.output.empty())
         return Error{"--cut and -o go together: --cut ID -o FILE"};
-    if (!(options.game + options.report + options.jsonl + options.csv + options.copy).empty())
+    if (!(options.game + options.report + options.jsonl + options.csv + options.copy).empty() ||
+        options.filter.is_given())
         return Error{"--cut takes no option but -o; replay the file that it writes"};
     const auto selector = parse_selector(options.cut);
     if (!selector) return Error{"--cut: " + selector.error().message};
@@ -103,7 +113,9 @@ Result<void> cut(const ReplayOptions& options) {
 }
 
 Result<void> compare(const ReplayOptions& options, Recording& recording, const Game* other) {
-    Lister lister(options, {other != nullptr ? *other : recording.game(), recording.game()});
+    const auto filter = options.filter.filter_for(recording);
+    if (!filter) return filter.error();
+    Lister lister(options, {other != nullptr ? *other : recording.game(), recording.game()}, *filter);
     if (!lister.jsonl.status()) return lister.jsonl.status();
     if (!lister.csv.status()) return lister.csv.status();
     const auto summary = recording.replay(lister, other);
@@ -144,7 +156,8 @@ Result<void> replay(const ReplayOptions& options) {
     auto recording = Recording::open(options.recording);
     if (!recording) return recording.error();
     if (!options.copy.empty()) {
-        if (!(options.game + options.report + options.jsonl + options.csv).empty())
+        if (!(options.game + options.report + options.jsonl + options.csv).empty() ||
+            options.filter.is_given())
             return Error{"--copy takes no other option; replay the file that it writes"};
         return copy_recording(options.recording, options.copy);
     }
@@ -166,6 +179,7 @@ void add_replay(Command& program) {
     command.text("--report", "FILE", options->report, "Write the counts as JSON; - is standard output");
     command.text("--jsonl", "FILE", options->jsonl, "Write every verdict as JSON Lines");
     command.text("--csv", "FILE", options->csv, "Write every verdict as CSV");
+    options->filter.add_to(command);
     command.text("--cut", "ID", options->cut, "Cut out one attack: PLAYER:NUMBER, or N for the Nth");
     command.text("-o,--output", "FILE", options->output, "Where --cut writes its small recording");
     command.text("--copy", "FILE", options->copy, "Copy it, with its game if a server stored that apart");

@@ -7,6 +7,11 @@ std::string to_string(const AttackId& id) {
     return fmt::format("{}:{}", static_cast<std::uint32_t>(id.player), id.number);
 }
 
+BodyLabel AttackRecord::label_of(EntityId entity) const {
+    const auto found = std::ranges::find(bodies, entity, &BodyLabel::entity);
+    return found != bodies.end() ? *found : BodyLabel{entity};
+}
+
 Agreement agreement(const AttackRecord& record) {
     const std::vector<Verdict>&recorded = record.recorded, &replayed = record.replayed;
     const auto [rest, extra] =

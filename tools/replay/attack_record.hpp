@@ -4,6 +4,7 @@
 #include <variant>
 #include <vector>
 
+#include "shared/match/clamp.hpp"
 #include "shared/match/input.hpp"
 #include "shared/match/rejection.hpp"
 #include "shared/match/verdict.hpp"
@@ -57,18 +58,73 @@ struct OffSince {
     bool is_exact = true;
 };
 
+/// The body that an attack which hit nobody was most likely meant for.
+struct AimedAt {
+    /// For a body that is behind the obstacle, this is measured along the line that the attack would have
+    /// taken.
+    Approach approach;
+    /// Something stopped the attack before it came level with this body.
+    bool is_behind_obstacle = false;
+};
+
+/// What a clamped or refused attack does in the view that it asked for.
+struct ScreenResult {
+    /// `pending` if it had hit nobody when the replay stopped following it.
+    Outcome outcome = Outcome::pending;
+    /// Its first hit.
+    std::optional<Contact> hit;
+    /// For how long a live attack was followed.
+    Duration followed{};
+    /// The attacker's own screen can have differed, by a secret spread or by its prediction of its vehicle.
+    bool is_rough = false;
+};
+
+/// Since when something has been true of a body, without a break.
+struct Since {
+    MatchTime time;
+    /// False if the search ended there, so that it may have been true before.
+    bool is_exact = true;
+};
+
+/// How the server had a victim when it ruled on the hit.
+struct VictimState {
+    /// The first hit on it.
+    Contact hit;
+    /// The instant that was judged, and the server's newest tick when it was.
+    MatchTime judged, ruled;
+    /// False if the body had gone, or had begun another life. Nothing below is set then.
+    bool is_present = false;
+    double moved_m = 0;
+    /// Whether cover is from the centre of a blast, and not from the attack's origin.
+    bool is_from_blast = false;
+    /// Each is set if it held at `ruled`.
+    std::optional<Since> covered, invulnerable, blocking;
+};
+
+/// A body that an attack involves.
+struct BodyLabel {
+    EntityId entity = EntityId::none;
+    std::uint8_t rig = no_index;
+    /// Nothing unless exactly one player owns it.
+    std::optional<PlayerId> owner;
+};
+
 /// All that a replay learns of one attack.
 struct AttackRecord {
     AttackId id;
     /// Its place among the recording's attacks, from 1. Unlike the id, it cannot recur after a rejoin.
     std::uint64_t index = 0;
     Arrival arrival;
+    /// When it arrived, in seconds since 1970 and to within a second. Nothing if the recording has no date.
+    std::optional<double> unix_s;
     /// Of a steered swing.
     std::vector<Arrival> updates;
     /// Any number that are pending, then the final one unless the recording stops first.
     std::vector<Verdict> recorded, replayed;
     /// The view that it was judged in, after any clamp. Nothing if it never reached the judge.
     std::optional<View> view;
+    /// The first clamp of each cause.
+    std::vector<Clamp> clamps;
     /// What refused it or cut it short in the replay.
     std::optional<Rejection> rejection;
     /// Chunks were lost before it ended, so the replay lacks inputs that the match had.
@@ -88,7 +144,7 @@ struct AttackRecord {
 
     /// A shot's pellets, each up to what stopped it.
     std::vector<Ray> rays;
-    /// A live attack at its start, after each step, and where it was stopped.
+    /// A live attack at the start and at the end of its latest step.
     std::vector<Trace> path;
     /// If it hit nobody: the capsule that it came nearest to.
     std::optional<Approach> nearest;
@@ -101,6 +157,15 @@ struct AttackRecord {
     std::optional<OffSince> off_since;
     /// If it exploded and hit nobody: the capsule nearest to the centre.
     std::optional<Approach> near_blast;
+    std::optional<AimedAt> aimed_at;
+    /// If it was clamped or refused, and the history had the view that it asked for.
+    std::optional<ScreenResult> on_screen;
+    /// The first few bodies that it hurt.
+    std::vector<VictimState> victims;
+    /// Its attacker, and every body that its contacts or the fields above name.
+    std::vector<BodyLabel> bodies;
+
+    [[nodiscard]] BodyLabel label_of(EntityId entity) const;
 };
 
 enum class Agreement : std::uint8_t {

@@ -6,10 +6,16 @@ namespace hantei {
 
 /// What happened to an attack, in plain words. Names from the game are in it as they are, unescaped.
 struct Explanation {
-    /// One sentence: who attacked with what, and how it ended.
+    /// One sentence for someone who is no engineer: what the attacker saw, what was ruled, and why they
+    /// differ.
+    std::string answer;
+    /// The attack's id, its attacker and its verdict, in the API's terms.
     std::string headline;
     /// A sentence or two each: its times, then its contacts, its nearest capsule or the rule that refused it.
     std::vector<std::string> lines;
+    /// For each of the first few victims, whether it had taken cover, dodged or blocked when the server
+    /// ruled.
+    std::vector<std::string> victims;
 };
 
 /// Explains the replayed verdict, and says so if the recorded one differs. The record needs its miss

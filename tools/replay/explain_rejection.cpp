@@ -1,6 +1,6 @@
 #include <fmt/core.h>
+#include "tools/replay/attack_phrases.hpp"
 #include "tools/replay/explain.hpp"
-#include "tools/replay/words.hpp"
 
 namespace hantei {
 namespace {
@@ -113,6 +113,38 @@ std::string explain(const Rejection& rejection, const Attack& attack, const Game
                 found, limit);
     }
     return {};
+}
+
+const char* plain_cause(Rule rule) {
+    switch (rule) {
+        case Rule::unknown_player: return "the player was not in the match";
+        case Rule::not_owner: return "it came from a body that is not this player's";
+        case Rule::old_epoch: return "the map changed or the server stalled";
+        case Rule::no_tick_yet: return "the match had not begun";
+        case Rule::host_lost: return "the game server was gone";
+        case Rule::weapon_unknown:
+        case Rule::attacker_stale: return "the player's movements had stopped reaching the server";
+        case Rule::fire_below_floor:
+        case Rule::view_below_floor: return "it was dated before what the player had already reported";
+        case Rule::fire_in_future: return "it was dated too far in the future";
+        case Rule::view_after_fire: return "it claimed to have seen the future";
+        case Rule::view_too_old: return "it reached the server too late";
+        case Rule::pair_too_wide:
+        case Rule::hold_too_long: return "that screen had gone too long without news from the server";
+        case Rule::cooldown: return "the weapon was not ready again yet";
+        case Rule::no_attacker: return "the attacker's body was not in the world";
+        case Rule::killed:
+        case Rule::killed_without_trades:
+        case Rule::not_alive: return "the attacker had already died or respawned";
+        case Rule::weapon_not_held: return "the attacker was not holding that weapon";
+        case Rule::origin_too_far: return "it started too far from where the attacker was";
+        case Rule::origin_behind_wall: return "it started on the other side of a wall from the attacker";
+        case Rule::tick_not_closed: return "the game server had stalled";
+        case Rule::player_left: return "the player left before it could be judged";
+        case Rule::too_many_parked: return "too many attacks were waiting to be judged";
+        case Rule::too_many_live: return "too many attacks were already under way";
+    }
+    return "it broke a rule";
 }
 
 }  // namespace hantei

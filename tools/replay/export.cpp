@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/core/utf8.hpp"
+#include "tools/replay/finding.hpp"
 #include "tools/replay/words.hpp"
 
 namespace hantei {
@@ -40,7 +41,21 @@ constexpr const char* columns[] = {"index",
                                    "solid_damage",
                                    "solid_entity",
                                    "solid_part",
-                                   "parts_broken"};
+                                   "parts_broken",
+                                   "finding",
+                                   "target",
+                                   "target_player",
+                                   "miss_m",
+                                   "clamp_cause",
+                                   "screen_outcome",
+                                   "screen_victim",
+                                   "utc",
+                                   "origin_x",
+                                   "origin_y",
+                                   "origin_z",
+                                   "aim_x",
+                                   "aim_y",
+                                   "aim_z"};
 
 std::string dump(const Json& json, int indent = -1) {
     return json.dump(indent, ' ', false, Json::error_handler_t::replace) + '\n';
@@ -111,6 +126,32 @@ void add_solids(Json& row, const std::vector<Verdict>& verdicts, const Game& gam
     row["parts_broken"] = broken;
 }
 
+Json id_or_null(EntityId entity) {
+    return entity == EntityId::none ? Json() : Json(static_cast<std::uint32_t>(entity));
+}
+
+void add_analysis(Json& row, const AttackRecord& record) {
+    const Finding finding = finding_of(record);
+    const auto owner = record.label_of(target_of(record)).owner;
+    const auto& aimed = record.aimed_at;
+    const auto& screen = record.on_screen;
+    const bool has_missed =
+        (finding == Finding::near_miss || finding == Finding::miss) && aimed && !aimed->is_behind_obstacle;
+    row["finding"] = name(finding);
+    row["target"] = id_or_null(target_of(record));
+    row["target_player"] = owner ? Json(static_cast<std::uint32_t>(*owner)) : Json();
+    row["miss_m"] = has_missed && !record.shows_recorded() ? Json(aimed->approach.gap_m) : Json();
+    row["clamp_cause"] = record.clamps.empty() ? Json() : Json(name(record.clamps.front().cause));
+    row["screen_outcome"] = screen ? Json(name(screen->outcome)) : Json();
+    row["screen_victim"] = screen && screen->hit ? id_or_null(screen->hit->entity) : Json();
+}
+
+void add_vector(Json& row, const std::string& prefix, const Vec3& vector) {
+    row[prefix + "_x"] = vector.x;
+    row[prefix + "_y"] = vector.y;
+    row[prefix + "_z"] = vector.z;
+}
+
 /// The values of `columns`.
 Json row_of(const AttackRecord& record, const Game& game) {
     const VerdictHead head = last_head(record, record.shown()), replayed = last_head(record, record.replayed),
@@ -142,6 +183,10 @@ Json row_of(const AttackRecord& record, const Game& game) {
     row["replayed_outcome"] = name(replayed.outcome);
     row["replayed_reason"] = name(replayed.reason);
     add_solids(row, record.shown(), game);
+    add_analysis(row, record);
+    row["utc"] = record.unix_s ? Json(words::date(*record.unix_s)) : Json();
+    add_vector(row, "origin", decode(submit.attack().aim.origin));
+    add_vector(row, "aim", decode(submit.attack().aim.direction));
     return row;
 }
 

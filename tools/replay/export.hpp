@@ -12,7 +12,7 @@ struct ReplayGames {
     const Game& recorded;
 };
 
-// Each ends with its line break.
+// Each ends with its line break. A record needs its analysis.
 [[nodiscard]] std::string json_line(const AttackRecord& record, const ReplayGames& games);
 [[nodiscard]] std::string csv_header();
 [[nodiscard]] std::string csv_row(const AttackRecord& record, const ReplayGames& games);

@@ -12,6 +12,34 @@ void keep_nearer(std::optional<Approach>& best, const std::optional<Approach>& o
     if (other && (!best || other->gap_m < best->gap_m)) best = other;
 }
 
+/// A body is behind an obstacle if the line passes it this much further on, and otherwise level with it.
+constexpr double level_with_m = 0.5;
+/// An attack that passes this near to a body in plain view was aimed at it, whoever is behind the next wall.
+constexpr double close_pass_m = 0.3;
+/// An attack was not aimed at a body that it misses by more than both of these. The angle is in radians.
+constexpr double max_aim_gap_m = 1, max_aim_angle = 0.1;
+/// How far the line of a projectile is followed beyond what stopped it.
+constexpr double beyond_obstacle_m = 100;
+
+/// Keeps the likelier target: the one that the attacker's screen or claim names, a body before a prop, one
+/// that was passed closely, and then by the angle from the aim.
+void consider_aim(const AimedAt& candidate, const Vec3& origin, const Game& game, AttackRecord& record) {
+    const auto& claim = record.arrival.submit.attack().claim;
+    const EntityId named = record.on_screen && record.on_screen->hit ? record.on_screen->hit->entity
+                           : claim                                   ? claim->victim
+                                                                     : EntityId::none;
+    const auto out_m = [&](const Approach& of) { return length(of.on_attack - origin); };
+    const auto angle = [&](const Approach& of) { return std::max(of.gap_m, 0.0) / std::max(out_m(of), 1.0); };
+    const auto rank = [&](const AimedAt& aim) {
+        const Approach& of = aim.approach;
+        return std::tuple(of.entity != named, game.rigs[of.rig].is_prop,
+                          aim.is_behind_obstacle || of.gap_m > close_pass_m, angle(of), out_m(of));
+    };
+    const Approach& found = candidate.approach;
+    if (found.entity != named && found.gap_m > max_aim_gap_m && angle(found) > max_aim_angle) return;
+    if (!record.aimed_at || rank(candidate) < rank(*record.aimed_at)) record.aimed_at = candidate;
+}
+
 bool has_hit(const std::vector<RuledContact>& contacts) {
     return std::any_of(contacts.begin(), contacts.end(),
                        [](const RuledContact& ruled) { return is_hit(ruled.contact.kind); });
@@ -106,39 +134,58 @@ void MissAnalysis::finish(AttackRecord& record) const {
     for (std::optional<Approach>* passed : {&record.ignored, &record.through_off}) {
         if (*passed && (*passed)->gap_m > 0) passed->reset();
     }
-    if (has_hit(contacts))
-        record.nearest = record.sheltered = record.ignored = record.through_off = record.near_blast =
-            std::nullopt;
+    if (!has_hit(contacts)) return;
+    record.nearest = record.sheltered = record.ignored = record.through_off = record.near_blast =
+        std::nullopt;
+    record.aimed_at.reset();
 }
 
 void MissAnalysis::finish_shot(const RayWeapon& weapon, const std::vector<RuledContact>& contacts,
                                AttackRecord& record) const {
+    std::vector<Line> lines;
     for (std::size_t pellet = 0; pellet < pellets_.size(); ++pellet) {
         record.rays.push_back({origin_, decode(pellets_[pellet]), flown_m(pellet, weapon, contacts)});
+        lines.push_back(
+            {record.rays.back(), weapon.range_m, weapon.radius_m, static_cast<std::uint8_t>(pellet)});
     }
     if (has_hit(contacts)) return;
-
-    const auto measure = [&](const Body& body, const Slot& slot) {
-        for (std::size_t pellet = 0; pellet < record.rays.size(); ++pellet) {
-            const Ray& ray = record.rays[pellet];
-            const auto along = [&](double from_m, double to_m) {
-                auto found = approach({view_.time, Capsule{ray.at(from_m), ray.at(to_m), weapon.radius_m}},
-                                      body, slot.is_off);
-                if (found) found->pellet = static_cast<std::uint8_t>(pellet);
-                return found;
-            };
-            keep_nearer(slot.best, along(0, ray.length));
-            if (slot.needs_overlap || ray.length >= weapon.range_m) continue;
-            const auto beyond = along(ray.length, weapon.range_m);
-            const auto is_sooner = [&](const Approach& a, const Approach& b) {
-                return length(a.on_capsule - origin_) < length(b.on_capsule - origin_);
-            };
-            if (beyond && beyond->gap_m <= 0 && (!record.sheltered || is_sooner(*beyond, *record.sheltered)))
-                record.sheltered = beyond;
-        }
-    };
     for_each_body(view_, [&](const Body& body) {
-        for_each_slot(body, view_, record, [&](const Slot& slot) { measure(body, slot); });
+        for_each_slot(body, view_, record, [&](const Slot& slot) {
+            for (const Line& line : lines) {
+                keep_nearer(slot.best, approach(line, 0, line.flown.length, view_.time, body, slot.is_off));
+            }
+        });
+    });
+    look_along(lines, view_, record);
+}
+
+std::optional<Approach> MissAnalysis::approach(const Line& line, double from_m, double to_m, MatchTime time,
+                                               const Body& body, bool is_off) const {
+    auto found =
+        approach({time, Capsule{line.flown.at(from_m), line.flown.at(to_m), line.radius_m}}, body, is_off);
+    if (found) found->pellet = line.pellet;
+    return found;
+}
+
+void MissAnalysis::look_along(std::span<const Line> lines, const View& view, AttackRecord& record) const {
+    const auto out_m = [&](const Approach& of) { return length(of.on_attack - origin_); };
+    for_each_body(view, [&](const Body& body) {
+        if (ignored_.body(body.state(), view, history_)) return;
+        for (const Line& line : lines) {
+            const auto passed = approach(line, 0, line.flown.length, view.time, body);
+            if (!passed) return;
+            const bool was_stopped = line.flown.length < line.reach_m;
+            const auto beyond =
+                was_stopped ? approach(line, line.flown.length, line.reach_m, view.time, body) : std::nullopt;
+            if (beyond && beyond->gap_m <= 0 &&
+                (!record.sheltered || out_m(*beyond) < out_m(*record.sheltered)))
+                record.sheltered = beyond;
+            const bool is_behind =
+                beyond && (beyond->gap_m <= 0 ||
+                           (beyond->gap_m < passed->gap_m &&
+                            length(beyond->on_attack - line.flown.at(line.flown.length)) > level_with_m));
+            consider_aim({is_behind ? *beyond : *passed, is_behind}, origin_, game_, record);
+        }
     });
 }
 
@@ -174,7 +221,9 @@ void MissAnalysis::finish_path(const std::vector<RuledContact>& contacts, Attack
                             approach({time, as_capsule({decode(contact.point), 0})}, body));
         });
     }
-    if (!has_hit(contacts)) sweep(record);
+    if (has_hit(contacts)) return;
+    sweep(record);
+    if (record.nearest) consider_aim({*record.nearest}, origin_, game_, record);
 }
 
 Trace MissAnalysis::between(const Trace& from, const Trace& to, double fraction) const {

@@ -17,6 +17,7 @@ public:
     void step(const LiveAttack& attack, AttackRecord& record) const;
     /// Call it as the replay gives the final verdict, before the history moves on.
     void finish(AttackRecord& record) const;
+    [[nodiscard]] const Ignored& ignored() const { return ignored_; }
 
 private:
     /// The record's place for the best approach to some of a body's soft capsules.
@@ -33,6 +34,17 @@ private:
     void finish_shot(const RayWeapon& weapon, const std::vector<RuledContact>& contacts,
                      AttackRecord& record) const;
     void finish_path(const std::vector<RuledContact>& contacts, AttackRecord& record) const;
+    /// A line that the attack took, and how far that line goes on beyond what stopped it.
+    struct Line {
+        Ray flown;
+        double reach_m, radius_m;
+        std::uint8_t pellet = 0;
+    };
+    /// Finds who the lines were aimed at, and who is in them behind the obstacle.
+    void look_along(std::span<const Line> lines, const View& view, AttackRecord& record) const;
+    [[nodiscard]] std::optional<Approach> approach(const Line& line, double from_m, double to_m,
+                                                   MatchTime time, const Body& body,
+                                                   bool is_off = false) const;
     /// Finds the closest approach to each body over the last step of the path.
     void sweep(AttackRecord& record) const;
     void sweep_body(const Trace& from, const Trace& to, const View& view, const Body& body,

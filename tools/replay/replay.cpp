@@ -52,7 +52,7 @@ Result<ReplaySummary> Recording::replay(ReplayListener& listener, const Game* ot
         return Error{name() + ": the other game cannot judge this recording: " + valid.error().message};
     }
     Replayer replayer(other != nullptr ? *other : *game_, listener,
-                      other == nullptr && opening_.judge != judge_version);
+                      other == nullptr && opening_.judge != judge_version, opening_.began_unix_s);
     RecordedEnds recorded_ends(*game_);
     Entry entry;
     for (bool has_ended = false;;) {

@@ -22,11 +22,14 @@ public:
     /// A live attack has been launched, or has taken a step.
     virtual void on_step(const AttackRecord& /*record*/, const LiveAttack& /*attack*/,
                          const Match& /*match*/) {}
+    /// A clamped or refused attack has hit in the view that it asked for: see `record.on_screen`.
+    virtual void on_screen_hit(const AttackRecord& /*record*/, const Match& /*match*/) {}
     /// The recording holds a verdict, which is `record.recorded.back()`.
     virtual void on_recorded(const AttackRecord& /*record*/) {}
     /// The replay has given a verdict, which is `record.replayed.back()`. A refusal comes only here.
     virtual void on_verdict(const AttackRecord& /*record*/, const Match& /*match*/) {}
-    /// Both final verdicts are in, or the recording has stopped. Once for each attack, in order of ending.
+    /// Both final verdicts are in and any analysis is done, or the recording has stopped. Once for each
+    /// attack.
     virtual void on_closed(const AttackRecord& /*record*/) {}
     /// Before and after the match is given each recorded input.
     virtual void before_input(const Entry& /*entry*/, const Match& /*match*/) {}

@@ -1,5 +1,8 @@
 #include "tools/replay/replayer.hpp"
 
+#include "tools/replay/victim_state.hpp"
+#include "tools/replay/view_clamp.hpp"
+
 namespace hantei {
 namespace {
 
@@ -8,10 +11,12 @@ constexpr std::size_t max_open_attacks = 1 << 17;
 
 }  // namespace
 
-Replayer::Replayer(const Game& game, ReplayListener& listener, bool from_other_judge)
+Replayer::Replayer(const Game& game, ReplayListener& listener, bool from_other_judge,
+                   std::uint64_t began_unix_s)
     : game_(game),
       listener_(listener),
       from_other_judge_(from_other_judge),
+      began_unix_s_(began_unix_s),
       match_(game),
       parts_off_(game.rigs, match_.history()) {
     match_.observe(*this);
@@ -20,6 +25,7 @@ Replayer::Replayer(const Game& game, ReplayListener& listener, bool from_other_j
 void Replayer::take(const Entry& entry) {
     if (const auto* verdict = std::get_if<Verdict>(&entry.body)) return take_recorded(*verdict);
     if (!first_at_) first_at_ = entry.at;
+    now_ = entry.at;
     summary_.seconds =
         std::max(summary_.seconds, std::chrono::duration<double>(entry.at - *first_at_).count());
     listener_.before_input(entry, match_);
@@ -34,11 +40,13 @@ void Replayer::take_input(const Entry& entry) {
         if (!match_.apply(entry.at, *samples)) return;
         ++summary_.ticks;
         parts_off_.catch_up();
+        advance_screen_replays();
         // A tick that fills a hole is not the match's present.
         if (samples->tick == match_.clock().newest()) listener_.on_tick(samples->tick, match_);
     } else if (const auto* changes = std::get_if<PropChanges>(&entry.body)) {
         match_.apply(entry.at, *changes);
     } else if (const auto* command = std::get_if<MatchCommand>(&entry.body)) {
+        note_owners(*command);
         match_.apply(entry.at, *command);
     } else if (const auto* checkpoint = std::get_if<PlayerCheckpoint>(&entry.body)) {
         restore(*checkpoint);
@@ -52,13 +60,61 @@ void Replayer::restore(PlayerCheckpoint checkpoint) {
     std::erase_if(checkpoint.health.parts, [this](const HealthTable::PartHealth& saved) {
         return !part_of(game_.rigs[saved.rig], saved.part).rules.health;
     });
+    if (checkpoint.player) note_owners(checkpoint.player->terms);
     match_.restore(checkpoint);
+}
+
+void Replayer::note_owners(const MatchCommand& command) {
+    if (const auto* join = std::get_if<Join>(&command)) owners_[join->player] = join->entities;
+    if (const auto* leave = std::get_if<Leave>(&command)) owners_.erase(leave->player);
+}
+
+void Replayer::label(AttackRecord& record, EntityId entity, std::uint8_t rig) const {
+    if (entity == EntityId::none || std::ranges::count(record.bodies, entity, &BodyLabel::entity) > 0) return;
+    BodyLabel& added = record.bodies.emplace_back(BodyLabel{entity, rig});
+    std::size_t owners = 0;
+    for (const auto& [player, entities] : owners_) {
+        if (owns(entities, entity)) added.owner = ++owners == 1 ? std::optional(player) : std::nullopt;
+    }
+}
+
+void Replayer::begin_screen_replay(OpenAttack& tracked, const std::optional<Attacker>& judged_as) {
+    AttackRecord& record = tracked.record;
+    const Attack& attack = record.arrival.submit.attack();
+    if (!tracked.is_analysed || attack.epoch != match_.epoch()) return;
+    tracked.screen = ScreenReplay::begin(record, judged_as, tracked.seed, game_, match_.history());
+    advance_screen_replay(tracked, false);
+}
+
+void Replayer::advance_screen_replay(OpenAttack& tracked, bool is_last) {
+    if (!tracked.screen) return;
+    AttackRecord& record = tracked.record;
+    if (!tracked.screen->advance(record.updates, is_last)) return;
+    record.on_screen = std::exchange(tracked.screen, nullptr)->result();
+    if (const auto& hit = record.on_screen->hit) {
+        label(record, hit->entity, hit->rig);
+        listener_.on_screen_hit(record, match_);
+    }
+}
+
+void Replayer::advance_screen_replays() {
+    for (auto next = open_.begin(); next != open_.end();) {
+        const auto tracked = next++;
+        if (!tracked->second.screen) continue;
+        advance_screen_replay(tracked->second, false);
+        close_if_done(tracked);
+    }
 }
 
 void Replayer::finish_analysis(OpenAttack& tracked) {
     if (!tracked.analysis) return;
     AttackRecord& record = tracked.record;
     tracked.analysis->finish(record);
+    for (const auto& approach :
+         {record.aimed_at ? std::optional(record.aimed_at->approach) : std::nullopt, record.nearest,
+          record.sheltered, record.ignored, record.through_off, record.near_blast}) {
+        if (approach) label(record, approach->entity, approach->rig);
+    }
     if (const auto& passed = record.through_off) {
         // The verdict may come while its tick is still being closed.
         parts_off_.catch_up();
@@ -84,7 +140,8 @@ void Replayer::take_recorded(const Verdict& verdict) {
     AttackRecord& record = tracked->second.record;
     record.recorded.push_back(verdict);
     listener_.on_recorded(record);
-    if (head.is_final() && (is_orphan || has_final(record.replayed))) close(tracked);
+    if (is_orphan) return close(tracked);
+    close_if_done(tracked);
 }
 
 void Replayer::on_arrival(const Submit& submit, const Admission& admission) {
@@ -92,10 +149,14 @@ void Replayer::on_arrival(const Submit& submit, const Admission& admission) {
     if (!admission.check) arrived.rejection = admission.check.error();
     const auto* steer = std::get_if<Steer>(&submit.action);
     if (steer == nullptr) {
-        (void)open(arrived);
-    } else if (const auto swing = find(submit.player(), steer->swing); swing != open_.end()) {
-        swing->second.record.updates.push_back(arrived);
+        open(arrived)->second.seed = admission.seed;
+        return;
     }
+    const auto [first, last] = open_.equal_range({submit.player(), steer->swing});
+    const auto swing = std::find_if(first, last, [](const auto& tracked) {
+        return tracked.second.screen || !has_final(tracked.second.record.replayed);
+    });
+    if (swing != last) swing->second.record.updates.push_back(arrived);
 }
 
 void Replayer::on_steer_rejected(const Admission& admission, const Rejection& rejection) {
@@ -112,6 +173,11 @@ void Replayer::on_judging(const Admission& admission, const Attacker& attacker) 
     if (found == open_.end()) return;
     OpenAttack& tracked = found->second;
     tracked.record.view = attack.view;
+    if (attack.view != tracked.record.arrival.submit.attack().view) {
+        tracked.record.clamps.push_back(
+            view_clamp(tracked.record.arrival, game_.rules.time, match_.history()));
+        begin_screen_replay(tracked, attacker);
+    }
     if (tracked.is_analysed)
         tracked.analysis.emplace(attack, attacker, admission.seed, game_, match_.history());
     listener_.on_judging(tracked.record, match_);
@@ -137,9 +203,21 @@ void Replayer::on_verdict(const Verdict& verdict) {
     if (found == open_.end()) return;
     OpenAttack& tracked = found->second;
     tracked.record.replayed.push_back(verdict);
-    if (verdict.head.is_final()) finish_analysis(tracked);
+    if (tracked.is_analysed) analyse(tracked, verdict);
     listener_.on_verdict(tracked.record, match_);
-    if (verdict.head.is_final() && has_final(tracked.record.recorded)) close(found);
+    close_if_done(found);
+}
+
+void Replayer::analyse(OpenAttack& tracked, const Verdict& verdict) {
+    AttackRecord& record = tracked.record;
+    for (const RuledContact& ruled : verdict.contacts) {
+        label(record, ruled.contact.entity, ruled.contact.rig);
+    }
+    if (tracked.analysis) note_victims(record, verdict, tracked.analysis->ignored(), game_, match_.history());
+    if (!verdict.head.is_final()) return;
+    if (verdict.head.outcome == Outcome::refused && !tracked.screen && !record.on_screen)
+        begin_screen_replay(tracked, std::nullopt);
+    finish_analysis(tracked);
 }
 
 Replayer::OpenAttacks::iterator Replayer::open(const Arrival& arrival) {
@@ -153,7 +231,16 @@ Replayer::OpenAttacks::iterator Replayer::open(const Arrival& arrival) {
                       .arrival = arrival,
                       .after_gap = summary_.gaps > 0,
                       .from_other_judge = from_other_judge_};
+    if (began_unix_s_ != 0) {
+        tracked.record.unix_s = static_cast<double>(began_unix_s_) +
+                                std::chrono::duration<double>(now_ - first_at_.value_or(now_)).count();
+    }
     tracked.is_analysed = listener_.wants_analysis(tracked.record);
+    if (tracked.is_analysed) {
+        const EntityId attacker = arrival.submit.attack().attacker;
+        const PoseHead* head = match_.history().newest_head(attacker);
+        label(tracked.record, attacker, head != nullptr ? head->rig : no_index);
+    }
     return opened;
 }
 
@@ -164,7 +251,13 @@ Replayer::OpenAttacks::iterator Replayer::find(PlayerId player, AttackNumber num
     return found == last ? open_.end() : found;
 }
 
+void Replayer::close_if_done(OpenAttacks::iterator tracked) {
+    const AttackRecord& record = tracked->second.record;
+    if (has_final(record.recorded) && has_final(record.replayed) && !tracked->second.screen) close(tracked);
+}
+
 void Replayer::close(OpenAttacks::iterator tracked) {
+    advance_screen_replay(tracked->second, true);
     const AttackRecord& record = tracked->second.record;
     if (has_final(record.recorded)) ++summary_.verdicts;
     switch (agreement(record)) {
@@ -179,7 +272,8 @@ void Replayer::close(OpenAttacks::iterator tracked) {
 
 void Replayer::close_all(bool cut_off) {
     while (!open_.empty()) {
-        open_.begin()->second.record.cut_off = cut_off;
+        AttackRecord& record = open_.begin()->second.record;
+        record.cut_off = cut_off && !has_final(record.recorded);
         close(open_.begin());
     }
 }

@@ -5,6 +5,7 @@
 #include "tools/replay/miss_analysis.hpp"
 #include "tools/replay/parts_off_log.hpp"
 #include "tools/replay/replay.hpp"
+#include "tools/replay/screen_replay.hpp"
 
 namespace hantei {
 
@@ -12,8 +13,8 @@ namespace hantei {
 /// the replayed verdict are final.
 class Replayer final : MatchObserver {
 public:
-    /// Both must outlive the replayer.
-    Replayer(const Game& game, ReplayListener& listener, bool from_other_judge);
+    /// Both must outlive the replayer. `began_unix_s` is the date of the first entry, or zero.
+    Replayer(const Game& game, ReplayListener& listener, bool from_other_judge, std::uint64_t began_unix_s);
 
     void take(const Entry& entry);
     void note_gap(std::uint32_t lost_chunks);
@@ -25,6 +26,9 @@ private:
         AttackRecord record;
         bool is_analysed = false;
         std::optional<MissAnalysis> analysis;
+        SpreadSeed seed{};
+        /// Set while the attack is followed in the view that it asked for, which can outlast its verdict.
+        std::unique_ptr<ScreenReplay> screen;
     };
     /// An id can be in use twice, when a player rejoins while its rocket still flies.
     using OpenAttacks = std::multimap<std::pair<PlayerId, AttackNumber>, OpenAttack>;
@@ -39,24 +43,35 @@ private:
 
     void take_input(const Entry& entry);
     void restore(PlayerCheckpoint checkpoint);
+    void analyse(OpenAttack& tracked, const Verdict& verdict);
     void finish_analysis(OpenAttack& tracked);
+    void begin_screen_replay(OpenAttack& tracked, const std::optional<Attacker>& judged_as);
+    /// `is_last` is true if no more input will come.
+    void advance_screen_replay(OpenAttack& tracked, bool is_last);
+    void advance_screen_replays();
+    void label(AttackRecord& record, EntityId entity, std::uint8_t rig) const;
+    void note_owners(const MatchCommand& command);
     void take_recorded(const Verdict& verdict);
     [[nodiscard]] OpenAttacks::iterator open(const Arrival& arrival);
     /// The oldest open attack with this id that lacks its final verdict on that side, recorded or replayed.
     [[nodiscard]] OpenAttacks::iterator find(PlayerId player, AttackNumber number,
                                              Side side = &AttackRecord::replayed);
+    void close_if_done(OpenAttacks::iterator tracked);
     void close(OpenAttacks::iterator tracked);
     void close_all(bool cut_off);
 
     const Game& game_;
     ReplayListener& listener_;
     bool from_other_judge_;
+    std::uint64_t began_unix_s_;
     Match match_;
+    std::map<PlayerId, OwnedEntities> owners_;
     PartsOffLog parts_off_;
     OpenAttacks open_;
     ReplaySummary summary_;
     std::uint64_t attacks_ = 0;
     std::optional<Instant> first_at_;
+    Instant now_;
 };
 
 }  // namespace hantei

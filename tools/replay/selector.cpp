@@ -15,7 +15,7 @@ bool parse(std::string_view text, Number& number) {
 
 Error Selector::not_found(const std::string& file) const {
     const std::string id = player ? to_string(AttackId{*player, number}) : std::to_string(number);
-    return {file + ": there is no attack " + id + "; `hantei replay " + file + " --csv -` lists them"};
+    return {file + ": there is no attack " + id + "; `hantei explain " + file + "` lists them"};
 }
 
 Result<Selector> parse_selector(std::string_view text) {

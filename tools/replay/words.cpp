@@ -1,6 +1,8 @@
 #include "tools/replay/words.hpp"
 #include <fmt/core.h>
 
+#include <chrono>
+
 #include "shared/rig/parts.hpp"
 
 namespace hantei::words {
@@ -22,7 +24,8 @@ std::string moment(double seconds) {
 }
 
 std::string span(double seconds) {
-    return fmt::format("{:.1f} ms", seconds * 1000);
+    return std::abs(seconds) < 10 ? fmt::format("{:.1f} ms", seconds * 1000)
+                                  : fmt::format("{:.1f} s", seconds);
 }
 
 std::string metres(double length_m) {
@@ -33,12 +36,45 @@ std::string millimetres(double length_m) {
     return fmt::format("{:.{}f} mm", length_m * 1000, length_m < 0.01 ? 1 : 0);
 }
 
+std::string distance(double length_m) {
+    return length_m < 1 ? millimetres(length_m) : metres(length_m);
+}
+
+std::string date(double unix_s) {
+    using namespace std::chrono;
+    constexpr double end_of_year_9999_s = 253'402'300'799;
+    const sys_seconds time{seconds(static_cast<std::int64_t>(std::clamp(unix_s, 0.0, end_of_year_9999_s)))};
+    const year_month_day day{floor<days>(time)};
+    const hh_mm_ss clock{time - floor<days>(time)};
+    return fmt::format("{}-{:02}-{:02} {:02}:{:02}:{:02} UTC", static_cast<int>(day.year()),
+                       static_cast<unsigned>(day.month()), static_cast<unsigned>(day.day()),
+                       clock.hours().count(), clock.minutes().count(), clock.seconds().count());
+}
+
 std::string place(const Vec3& point) {
     return fmt::format("({:.2f}, {:.2f}, {:.2f})", point.x, point.y, point.z);
 }
 
 std::string body(EntityId entity) {
     return fmt::format("body {}", static_cast<std::uint32_t>(entity));
+}
+
+std::string player(PlayerId id) {
+    return id == PlayerId::host ? "the host" : fmt::format("player {}", static_cast<std::uint32_t>(id));
+}
+
+std::string surface(const Contact& contact) {
+    const double up = decode(contact.normal).y;
+    return up > 0.7 ? "the floor" : up < -0.7 ? "the ceiling" : "a wall";
+}
+
+std::string why_ignored(const Approach& passed) {
+    return (passed.flags & pose_flags::dead) != 0 ? "dead" : "a team-mate";
+}
+
+std::string capitalised(std::string text) {
+    if (!text.empty() && text[0] >= 'a' && text[0] <= 'z') text[0] = static_cast<char>(text[0] - 'a' + 'A');
+    return text;
 }
 
 std::string weapon_name(const Game& game, std::size_t weapon) {

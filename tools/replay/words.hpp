@@ -4,7 +4,7 @@
 
 #include "base/core/number_text.hpp"
 #include "shared/game/game.hpp"
-#include "shared/judge/ruling.hpp"
+#include "tools/replay/attack_record.hpp"
 
 // Numbers and names as an explanation prints them.
 
@@ -14,12 +14,23 @@ namespace hantei::words {
 [[nodiscard]] std::string count(std::uint64_t number, const std::string& noun);
 /// A time of the match: "12.345 s".
 [[nodiscard]] std::string moment(double seconds);
-/// "31.2 ms".
+/// "31.2 ms", or from ten seconds on "12.3 s".
 [[nodiscard]] std::string span(double seconds);
 [[nodiscard]] std::string metres(double length_m);
 [[nodiscard]] std::string millimetres(double length_m);
+/// In millimetres below a metre.
+[[nodiscard]] std::string distance(double length_m);
+/// "2026-03-01 18:04:59 UTC".
+[[nodiscard]] std::string date(double unix_s);
 [[nodiscard]] std::string place(const Vec3& point);
 [[nodiscard]] std::string body(EntityId entity);
+/// "player 3", or "the host".
+[[nodiscard]] std::string player(PlayerId id);
+/// "the floor", "the ceiling" or "a wall", for a contact with the level.
+[[nodiscard]] std::string surface(const Contact& contact);
+/// Why an attack does not count this body: "dead" or "a team-mate".
+[[nodiscard]] std::string why_ignored(const Approach& passed);
+[[nodiscard]] std::string capitalised(std::string text);
 
 // Each is empty for an index that names nothing in this game.
 [[nodiscard]] std::string weapon_name(const Game& game, std::size_t weapon);

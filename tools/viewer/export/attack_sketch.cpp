@@ -13,12 +13,12 @@ constexpr double least_intended_cosine = 0.96;
 /// How far the aim of an attack that was never judged is drawn.
 constexpr double max_aim_m = 100;
 
-/// What a verdict that hit nobody is about: a body or a missing part that it passed through, a body that a
-/// wall saved, or else the nearest.
-const std::optional<Approach>& approach_of(const AttackRecord& record) {
-    if (record.ignored && record.ignored->gap_m <= 0) return record.ignored;
+/// What a verdict that hit nobody is about: a missing part that it passed through, the body that it was aimed
+/// at, one that it passed through, or else the nearest.
+std::optional<Approach> approach_of(const AttackRecord& record) {
     if (record.through_off && record.through_off->gap_m <= 0) return record.through_off;
-    return record.sheltered ? record.sheltered : record.nearest;
+    if (record.aimed_at) return record.aimed_at->approach;
+    return record.ignored && record.ignored->gap_m <= 0 ? record.ignored : record.nearest;
 }
 
 Vec3 end_of_aim(const Aim& aim, const Weapon& weapon, const Level& level) {
@@ -122,11 +122,31 @@ std::optional<AttackSketch::Sighting> AttackSketch::sight(EntityId entity, Match
     if (!body) return std::nullopt;
     return Sighting{{single_frame(*body, scale_.seconds(time)), std::nullopt},
                     body->position(),
-                    time + (record.arrival.time - first.time)};
+                    time + (record.arrival.time - first.time),
+                    first == record.arrival.submit.attack().view
+                        ? std::nullopt
+                        : sight_on_screen(entity, time - first.time, record, history)};
+}
+
+std::optional<BodyTrack> AttackSketch::sight_on_screen(EntityId entity, Duration delay,
+                                                       const AttackRecord& record,
+                                                       const History& history) const {
+    const View& asked = record.arrival.submit.attack().view;
+    const auto view = delay == Duration{} ? std::optional(asked) : history.snapshot_view(asked.time + delay);
+    const auto body = view ? history.rewind(entity, *view) : std::nullopt;
+    return body ? std::optional(single_frame(*body, scale_.seconds(view->time))) : std::nullopt;
+}
+
+void AttackSketch::on_screen_hit(const AttackRecord& record, const History& history) {
+    const Contact& hit = *record.on_screen->hit;
+    hit_on_screen_ = sight_on_screen(hit.entity, Duration{hit.delay}, record, history);
+    // A refused attack has no other view to be shown in.
+    if (!record.view) missed_ = sight(hit.entity, record.arrival.submit.attack().view.time, record, history);
 }
 
 void AttackSketch::sight_nearest(const AttackRecord& record, const History& history) {
-    const auto& approach = approach_of(record);
+    if (!record.view) return;
+    const auto approach = approach_of(record);
     if (!approach) return missed_.reset();
     const bool is_known = missed_ && missed_->subject.seen.entity == approach->entity &&
                           missed_->subject.seen.from_s == scale_.seconds(approach->time);
@@ -174,7 +194,6 @@ void AttackSketch::set_times(PageAttack& attack, const AttackRecord& record) con
         return sent.epoch == scale_.epoch ? scale_.seconds(time) : attack.arrival_s;
     };
     attack.asked_s = seconds(sent.view.time);
-    attack.fire_s = seconds(sent.fire);
     // A refused attack may ask for any time at all, and still needs a place on the timeline.
     const double history_s = std::chrono::duration<double>(game_.rules.time.history).count();
     attack.used_s = record.view ? seconds(record.view->time)
@@ -192,27 +211,48 @@ void AttackSketch::set_times(PageAttack& attack, const AttackRecord& record) con
     attack.decided_s = attack.subjects.empty() ? attack.end_s : attack.subjects[0].seen.from_s;
 }
 
-PageAttack AttackSketch::finish() && {
-    const AttackRecord& record = *closed_;
-    PageAttack attack{.head = last_head(record, record.shown()), .aim = record.arrival.submit.attack().aim};
-
-    // A body that stopped the attack matters more than one that it passed.
-    if (touched_.empty() && missed_) {
-        const auto& approach = approach_of(record);
-        if (approach && approach->gap_m > 0) attack.near_miss = approach;
-        attack.subjects.push_back(std::move(missed_->subject));
+void AttackSketch::set_subjects(PageAttack& attack, const AttackRecord& record) {
+    const EntityId target = target_of(record);
+    const auto is_of = [](EntityId entity) {
+        return [entity](const Sighting& of) { return of.subject.seen.entity == entity; };
+    };
+    if (missed_ && std::ranges::none_of(touched_, is_of(missed_->subject.seen.entity))) {
+        const auto approach = approach_of(record);
+        const bool is_target = missed_->subject.seen.entity == target;
+        const bool was_passed = !record.aimed_at || !record.aimed_at->is_behind_obstacle;
+        if (touched_.empty() || is_target) {
+            if (approach && approach->gap_m > 0 && was_passed) attack.near_miss = approach;
+            touched_.push_back(std::move(*missed_));
+        }
     }
-    // A body that it hit matters more than a crate that it went through.
+    // A body that it hit or was aimed at matters more than a door or a crate on the way.
     const std::vector<RuledContact> contacts = contacts_of(record.shown());
     std::stable_partition(touched_.begin(), touched_.end(), [&](const Sighting& sighting) {
         return std::any_of(contacts.begin(), contacts.end(), [&](const RuledContact& ruled) {
             return is_hit(ruled.contact.kind) && ruled.contact.entity == sighting.subject.seen.entity;
         });
     });
-    attack.through_off = record.through_off;
+    std::stable_partition(touched_.begin(), touched_.end(), is_of(target));
+    if (record.view && hit_on_screen_) {
+        attack.on_screen = {std::move(*hit_on_screen_), record.on_screen->hit};
+    } else if (!touched_.empty() && touched_.front().on_screen) {
+        attack.on_screen = {std::move(*touched_.front().on_screen), std::nullopt};
+    }
     for (Sighting& sighting : touched_) {
         attack.subjects.push_back(std::move(sighting.subject));
     }
+}
+
+PageAttack AttackSketch::finish() && {
+    const AttackRecord& record = *closed_;
+    PageAttack attack{.head = last_head(record, record.shown()),
+                      .index = record.index,
+                      .finding = finding_of(record),
+                      .unix_s = record.unix_s,
+                      .aim = record.arrival.submit.attack().aim,
+                      .through_off = record.through_off,
+                      .bodies = record.bodies};
+    set_subjects(attack, record);
     set_times(attack, record);
 
     for (const Ray& ray : record.rays) {

@@ -25,6 +25,7 @@ public:
 
     void on_step(const AttackRecord& record, const LiveAttack& live, const History& history);
     void on_verdict(const AttackRecord& record, const History& history);
+    void on_screen_hit(const AttackRecord& record, const History& history);
     void on_tick(Epoch epoch, Tick tick, const History& history);
     void close(const AttackRecord& record) { closed_ = record; }
 
@@ -40,14 +41,22 @@ private:
         Vec3 position;
         /// The server's present as it is seen, which is the ghost's time.
         MatchTime present;
+        /// If the attack was clamped: the same body at the same point of the attack, on the attacker's
+        /// screen.
+        std::optional<BodyTrack> on_screen;
         bool awaits_ghost = true;
     };
 
     [[nodiscard]] std::optional<Sighting> sight(EntityId entity, MatchTime time, const AttackRecord& record,
                                                 const History& history) const;
+    /// `delay` counts from the time that the attack asked for.
+    [[nodiscard]] std::optional<BodyTrack> sight_on_screen(EntityId entity, Duration delay,
+                                                           const AttackRecord& record,
+                                                           const History& history) const;
     void sight_nearest(const AttackRecord& record, const History& history);
     void sight_shooter(const AttackRecord& record, const History& history);
     void sight_intended(const AttackRecord& record, const History& history);
+    void set_subjects(PageAttack& attack, const AttackRecord& record);
     void set_times(PageAttack& attack, const AttackRecord& record) const;
 
     const Game& game_;
@@ -59,6 +68,8 @@ private:
     std::vector<Sighting> touched_;
     /// The body that it came nearest to, or that a refused attack was aimed at.
     std::optional<Sighting> missed_;
+    /// The body that a clamped or refused attack hit on its attacker's screen.
+    std::optional<BodyTrack> hit_on_screen_;
     std::optional<BodyTrack> shooter_;
     std::optional<MatchTime> shooter_time_;
     std::optional<AttackRecord> closed_;

@@ -152,6 +152,7 @@ public:
 
 private:
     Json subject(const Subject& of);
+    Json on_screen(const ScreenSubject& of);
     Json sweep(const PageAttack& of, const Weapon& weapon);
 
     std::vector<std::uint8_t> tables_;
@@ -201,19 +202,35 @@ Json Encoder::sweep(const PageAttack& of, const Weapon& weapon) {
     return json("projectile", projectile.radius_m, projectile.explosion.value_or(Explosion{}).radius_m);
 }
 
+Json Encoder::on_screen(const ScreenSubject& of) {
+    Json hit;
+    if (of.hit) hit = {{"part", of.hit->part}, {"point", point(decode(of.hit->point))}};
+    return {{"track", track(of.track)}, {"hit", hit}};
+}
+
 Json Encoder::attack(const PageAttack& of, const Game& game) {
+    Json owners = Json::object();
+    for (const BodyLabel& label : of.bodies) {
+        if (label.owner) owners[std::to_string(static_cast<std::uint32_t>(label.entity))] = *label.owner;
+    }
     return {{"id", to_string({of.head.player, of.head.number})},
             {"player", of.head.player},
             {"attacker", of.head.attacker},
             {"weapon", of.head.weapon},
-            {"outcome", name(of.head.outcome)},
+            {"index", of.index},
+            {"outcome", name(of.finding == Finding::near_miss ? Finding::miss : of.finding)},
+            {"answer", of.words.answer},
+            {"forVictim", of.words.for_victim},
+            {"victims", of.words.victims},
+            {"owners", owners},
+            {"unix", of.unix_s ? Json(std::floor(*of.unix_s)) : Json()},
+            {"onScreen", of.on_screen ? on_screen(*of.on_screen) : Json()},
             {"summary", of.words.summary},
             {"marks", of.words.marks},
             {"explanation", of.words.explanation},
             {"facts", of.words.facts},
             {"asked", seconds(of.asked_s)},
             {"used", seconds(of.used_s)},
-            {"fire", seconds(of.fire_s)},
             {"arrival", seconds(of.arrival_s)},
             {"decided", seconds(of.decided_s)},
             {"end", seconds(of.end_s)},
@@ -235,6 +252,9 @@ std::vector<std::uint8_t> encode(const MatchPage& page, const Game& game) {
     const auto track = [&](const BodyTrack& of) { return encoder.track(of); };
     const auto attack = [&](const PageAttack& of) { return encoder.attack(of, game); };
     const auto rig = [&](const Rig& of) { return rig_json(of, names_of(game.materials)); };
+    const auto player = [](const PlayerReport& of) {
+        return Json{{"total", of.total}, {"periods", of.periods}, {"notes", of.notes}};
+    };
     return encoder.finish({{"kind", "match"},
                            {"game", game.name},
                            {"file", page.file},
@@ -242,7 +262,9 @@ std::vector<std::uint8_t> encode(const MatchPage& page, const Game& game) {
                            {"from", seconds(page.from_s)},
                            {"to", seconds(page.to_s)},
                            {"tick", game.rules.time.tick_rate.seconds(Duration::ticks(1))},
-                           {"opening", page.opening ? to_string(*page.opening) : ""},
+                           {"opening", page.opening ? Json(*page.opening) : Json()},
+                           {"playerColumns", PlayerSummary::columns()},
+                           {"players", array_of(page.players, player)},
                            {"groups", names_of(game.groups)},
                            {"weapons", names_of(game.weapons)},
                            {"rigs", array_of(game.rigs, rig)},

@@ -56,7 +56,7 @@ public:
         : TimedListener(game), wanted_(wanted) {}
 
     bool wants_analysis(const AttackRecord& record) override {
-        if (!found && wanted_(record)) found = {record.id, arrival_s(record)};
+        if (!found && wanted_(record)) found = {record.id, arrival_s(record), record.index};
         return false;
     }
     [[nodiscard]] bool is_done() const override { return found.has_value(); }
@@ -70,13 +70,14 @@ private:
 /// About what an attack adds to the compressed data.
 std::size_t weight_bytes(const PageAttack& attack) {
     const auto portrait_bytes = [](const BodyTrack& track) { return 2 * track.poses.size(); };
-    std::size_t bytes = 200 + 20 * attack.contacts.size() + 10 * attack.rays.size();
+    std::size_t bytes = 260 + 20 * attack.contacts.size() + 10 * attack.rays.size();
     for (const Subject& subject : attack.subjects) {
         bytes += 2 * portrait_bytes(subject.seen);
     }
     for (const Table& path : attack.paths) {
         bytes += path.size() / 2;
     }
+    if (attack.on_screen) bytes += portrait_bytes(attack.on_screen->track);
     return bytes + (attack.shooter ? portrait_bytes(*attack.shooter) : 0);
 }
 
@@ -88,7 +89,8 @@ public:
           from_s_(window.from_s),
           to_s_(window.to_s.value_or(INFINITY)),
           least_to_s_(window.opening ? window.opening->arrival_s : window.from_s),
-          budget_bytes_(static_cast<double>(budget_bytes)) {}
+          budget_bytes_(static_cast<double>(budget_bytes)),
+          players_(game) {}
 
     bool wants_analysis(const AttackRecord& record) override {
         if (arrival_s(record) < from_s_ || arrival_s(record) > to_s_) return false;
@@ -101,8 +103,14 @@ public:
     void on_verdict(const AttackRecord& record, const Match& match) override {
         if (AttackSketch* sketch = find(record)) sketch->on_verdict(record, match.history());
     }
+    void on_screen_hit(const AttackRecord& record, const Match& match) override {
+        if (AttackSketch* sketch = find(record)) sketch->on_screen_hit(record, match.history());
+    }
     void on_closed(const AttackRecord& record) override {
-        if (AttackSketch* sketch = find(record)) sketch->close(record);
+        AttackSketch* sketch = find(record);
+        if (sketch == nullptr) return;
+        sketch->close(record);
+        players_.add(record);
     }
     void on_tick(Tick tick, const Match& match) override;
     [[nodiscard]] bool is_done() const override { return now_s() > to_s_ && sketches_.empty(); }
@@ -123,6 +131,7 @@ private:
     const Game& game_;
     double from_s_, to_s_, least_to_s_;
     double budget_bytes_;
+    PlayerSummary players_;
     bool ended_early_ = false;
     std::size_t attack_bytes_ = 0;
     MatchPage page_;
@@ -164,8 +173,11 @@ MatchPage Collector::finish() && {
         if (sketch.is_closed()) page_.attacks.push_back(std::move(sketch).finish());
     }
     std::stable_sort(page_.attacks.begin(), page_.attacks.end(),
-                     [](const PageAttack& a, const PageAttack& b) { return a.used_s < b.used_s; });
+                     [](const PageAttack& a, const PageAttack& b) {
+                         return std::pair(a.arrival_s, a.index) < std::pair(b.arrival_s, b.index);
+                     });
     page_.tracks = std::move(*sampler_).finish();
+    page_.players = players_.reports();
     if (ended_early_) {
         page_.notes.push_back(
             fmt::format("Only the attacks from {:.1f} to {:.1f} s fit in one page. Choose others with --from "
@@ -197,7 +209,7 @@ Result<MatchPage> collect(Recording& recording, const Window& window, std::size_
                                              : ": its next tick is at " + time + ", so --to must be more")};
     }
     MatchPage page = std::move(collector).finish();
-    if (window.opening) page.opening = window.opening->id;
+    if (window.opening) page.opening = window.opening->index;
     page.file = file_name(recording.name());
     for (std::string& caveat : caveats(recording.opening(), *summary)) {
         page.notes.push_back(std::move(caveat));

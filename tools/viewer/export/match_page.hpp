@@ -10,6 +10,7 @@ namespace hantei::viewer {
 struct Located {
     AttackId id;
     double arrival_s;
+    std::uint64_t index;
 };
 
 /// Which attacks a page holds, by when they arrived, in seconds on the page's timeline.

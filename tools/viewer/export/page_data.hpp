@@ -5,7 +5,8 @@
 #include <utility>
 
 #include "shared/game/game.hpp"
-#include "tools/replay/attack_record.hpp"
+#include "tools/replay/finding.hpp"
+#include "tools/replay/player_summary.hpp"
 #include "tools/viewer/export/table.hpp"
 
 // What a page shows. src/data/format.ts describes each field, as the page reads it. Times are seconds on the
@@ -48,15 +49,27 @@ struct PageContact {
 };
 
 struct AttackWords {
-    std::string summary;
-    std::vector<std::string> marks, explanation;
+    std::string summary, answer;
+    std::vector<std::string> marks, explanation, for_victim;
+    /// The names of those whom it hit or was aimed at.
+    std::vector<std::string> victims;
     std::vector<std::pair<std::string, std::string>> facts;
+};
+
+/// The target of a clamped attack, as its attacker saw it.
+struct ScreenSubject {
+    BodyTrack track;
+    /// What the attack hit there.
+    std::optional<Contact> hit;
 };
 
 struct PageAttack {
     VerdictHead head;
+    std::uint64_t index = 0;
+    Finding finding = Finding::pending;
+    std::optional<double> unix_s;
     AttackWords words;
-    double asked_s = 0, used_s = 0, fire_s = 0, arrival_s = 0, decided_s = 0, end_s = 0;
+    double asked_s = 0, used_s = 0, arrival_s = 0, decided_s = 0, end_s = 0;
     Aim aim;
     std::vector<Vec3> rays;
     /// Of a live attack.
@@ -65,15 +78,19 @@ struct PageAttack {
     std::optional<Approach> near_miss, through_off;
     std::optional<BodyTrack> shooter;
     std::vector<Subject> subjects;
+    std::optional<ScreenSubject> on_screen;
+    std::vector<BodyLabel> bodies;
 };
 
 struct MatchPage {
     std::string file;
     std::vector<std::string> notes;
     double from_s = 0, to_s = 0;
-    std::optional<AttackId> opening;
+    /// The index of the attack to open on.
+    std::optional<std::uint64_t> opening;
+    std::vector<PlayerReport> players;
     std::vector<BodyTrack> tracks;
-    /// In order of `used_s`.
+    /// In order of arrival.
     std::vector<PageAttack> attacks;
 };
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <set>
 
+#include "tools/replay/attack_filter.hpp"
 #include "tools/replay/explain.hpp"
 #include "tools/replay/words.hpp"
 
@@ -11,10 +12,7 @@ namespace hantei::viewer {
 namespace {
 
 using words::body;
-
-std::string distance(double length_m) {
-    return length_m < 1 ? words::millimetres(length_m) : words::metres(length_m);
-}
+using words::distance;
 
 std::string name_part(EntityId entity, std::uint8_t rig, std::uint8_t part, const Game& game) {
     const std::string name = words::part_name(game, rig, part);
@@ -35,7 +33,9 @@ std::string victims(const PageAttack& attack, const Game& game) {
         if (hurt.empty()) first = what_was_touched(timed.contact, game);
         hurt.insert(timed.contact.entity);
     }
-    return hurt.size() > 1 ? fmt::format("{}, and {} more", first, hurt.size() - 1) : first;
+    return hurt.size() > 1 ? fmt::format("{}, and {} other {}", first, hurt.size() - 1,
+                                         hurt.size() == 2 ? "body" : "bodies")
+                           : first;
 }
 
 /// What an attack that hit nobody passed. Empty if nothing was near.
@@ -54,19 +54,21 @@ std::string summary(const PageAttack& attack, const Game& game) {
         return contact.kind == ContactKind::stopped && contact.entity != EntityId::none &&
                contact.material != no_index;
     });
-    switch (attack.head.outcome) {
-        case Outcome::hit: return victims(attack, game);
-        case Outcome::miss: return detail.empty() ? "touched nobody" : detail;
-        case Outcome::blocked:
+    switch (attack.finding) {
+        case Finding::hit: return victims(attack, game);
+        case Finding::near_miss:
+        case Finding::miss: return detail.empty() ? "touched nobody" : detail;
+        case Finding::blocked:
             if (solid != attack.contacts.end()) return "by " + what_was_touched(solid->contact, game);
             return spaced(attack.head.reason) + (detail.empty() ? "" : ", " + detail);
-        case Outcome::refused: return spaced(attack.head.reason);
+        case Finding::refused: return spaced(attack.head.reason);
         default: return "the recording stops first";
     }
 }
 
 std::vector<std::string> marks(const VerdictHead& head, const AttackRecord& record) {
     std::vector<std::string> list;
+    if (finding_of(record) == Finding::near_miss) list.emplace_back("near miss");
     if (head.clamped) list.emplace_back("clamped");
     if (head.inexact) list.emplace_back("inexact");
     if (head.disputed) list.emplace_back("disputed");
@@ -81,9 +83,14 @@ std::vector<std::string> marks(const VerdictHead& head, const AttackRecord& reco
 
 std::string what_was_touched(const Contact& contact, const Game& game) {
     std::string material = words::material_name(game, contact.material);
-    if (contact.entity == EntityId::none) return material;
+    if (contact.entity == EntityId::none)
+        return material.empty() ? "" : words::surface(contact) + " (" + material + ')';
     return name_part(contact.entity, contact.rig, contact.part, game) +
            (material.empty() ? "" : " (" + material + ')');
+}
+
+std::string name_of(const BodyLabel& label) {
+    return words::capitalised(label.owner ? words::player(*label.owner) : body(label.entity));
 }
 
 std::string effect_of(const PageContact& timed, const Game& game) {
@@ -95,7 +102,12 @@ std::string effect_of(const PageContact& timed, const Game& game) {
 }
 
 AttackWords words_for(const PageAttack& attack, const AttackRecord& record, const Game& game) {
-    AttackWords text{summary(attack, game), marks(attack.head, record), explain(record, game).lines, {}};
+    Explanation told = explain(record, game);
+    AttackWords text{summary(attack, game), std::move(told.answer), marks(attack.head, record),
+                     std::move(told.lines), std::move(told.victims)};
+    for (const EntityId victim : victims_of(record)) {
+        text.victims.push_back(name_of(record.label_of(victim)));
+    }
     const std::chrono::duration<double> rtt = record.arrival.submit.rtt();
     text.facts.emplace_back("Round trip", words::span(rtt.count()));
     if (record.view) text.facts.emplace_back("Rewound", words::span(attack.arrival_s - attack.used_s));

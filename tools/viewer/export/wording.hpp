@@ -7,6 +7,8 @@
 namespace hantei::viewer {
 
 [[nodiscard]] std::string what_was_touched(const Contact& contact, const Game& game);
+/// "Player 3" for a body that has one, and otherwise "Body 7".
+[[nodiscard]] std::string name_of(const BodyLabel& label);
 /// Such as "helmet broke" or "destroyed". Empty if neither the part nor its body ran out of health.
 [[nodiscard]] std::string effect_of(const PageContact& timed, const Game& game);
 

@@ -112,19 +112,31 @@ export interface Approach {
 
 export interface Attack {
   id: string;
+  /** Its place among the recording's attacks, from 1. An id recurs when a player joins anew, and this never does. */
+  index: number;
   player: number;
   attacker: number;
   weapon: number;
+  /** As a person would call it: a shot that passed its target is a miss, whatever stopped it afterward. */
   outcome: Outcome;
+  /** One sentence: what the attacker saw, what was ruled, and why they differ. */
+  answer: string;
+  /** Whether each victim had taken cover, dodged or blocked. */
+  forVictim: string[];
+  /** The names of those whom it hit or was aimed at. */
+  victims: string[];
+  /** By body, the player that owns it. */
+  owners: Record<number, number | undefined>;
+  /** Its arrival in seconds since 1970, if the recording has a date. */
+  unix: number | null;
   /** A few words: the capsule, the gap, the wall or the rule. */
   summary: string;
   marks: string[];
   explanation: string[];
   facts: [string, string][];
-  /** The view time that it asked for and the one it was judged at, and its fire and arrival times. */
+  /** The view time that it asked for and the one it was judged at, and its arrival. */
   asked: number;
   used: number;
-  fire: number;
   arrival: number;
   /** The instant that settled it, and its last. */
   decided: number;
@@ -141,6 +153,15 @@ export interface Attack {
   shooter: Track | null;
   /** The one that matters most is first. */
   subjects: Subject[];
+  /** The target of a clamped attack as its attacker saw it, and what the attack hit there. */
+  onScreen: { track: Track; hit: { part: number; point: Point } | null } | null;
+}
+
+/** Cells under `playerColumns`. */
+export interface PlayerReport {
+  total: string[];
+  periods: string[][];
+  notes: string[];
 }
 
 export interface Level {
@@ -159,8 +180,10 @@ export interface MatchPage {
   from: number;
   to: number;
   tick: number;
-  /** The id of the attack to open on, or empty. */
-  opening: string;
+  /** The index of the attack to open on. */
+  opening: number | null;
+  playerColumns: string[];
+  players: PlayerReport[];
   groups: string[];
   weapons: string[];
   rigs: Rig[];

@@ -1,9 +1,11 @@
 import type { Attack, MatchPage, Outcome } from "../data/format";
 import { outcomeColours, outcomeSigns } from "../scene/palette";
-import { accented, button, el, select, setPressed } from "../ui/dom";
+import { accented, button, el, field, select, setPressed } from "../ui/dom";
 import type { Binding } from "../ui/keys";
 import { List } from "../ui/list";
 import { counted } from "../ui/units";
+import { passing, timeTest } from "./filter";
+import { type Filter, parseLink } from "./link";
 import { playerName } from "./names";
 
 export const outcomes: Outcome[] = ["hit", "miss", "blocked", "refused"];
@@ -14,8 +16,10 @@ export class AttackList {
   readonly list: List<Attack>;
   /** Those that pass the filters. */
   shown: Attack[] = [];
+  filter = parseLink("").filter;
 
-  private readonly filter = { player: "", weapon: "", outcome: null as Outcome | null };
+  private readonly controls = new Map<keyof Filter, HTMLSelectElement | HTMLInputElement>();
+  private readonly finder: HTMLInputElement;
   private readonly chips = new Map<Outcome, { element: HTMLElement; count: HTMLElement }>();
   private readonly total = el("p.total");
 
@@ -23,6 +27,7 @@ export class AttackList {
     private readonly page: MatchPage,
     choose: (attack: Attack) => void,
     private readonly filtered: () => void,
+    find: (id: string) => void,
   ) {
     this.list = new List("Attacks", (attack) => this.row(attack), choose);
     for (const outcome of outcomes) {
@@ -30,18 +35,32 @@ export class AttackList {
       const element = button([count, outcome], `Only ${outcome}`, () => this.keepOnly(outcome));
       this.chips.set(outcome, { element: accented(element, outcomeColours[outcome]), count });
     }
+    const { attacks, weapons } = page;
+    const time = field("Near time", "Seconds of the match, or HH:MM or HH:MM:SS in UTC", (value) =>
+      this.set("time", value),
+    );
+    this.controls.set("time", time);
+    this.finder = field("Attack id", "PLAYER:NUMBER, or N for the recording’s Nth attack (/)", (id) => {
+      this.finder.value = "";
+      this.finder.blur();
+      if (id !== "") find(id);
+    });
+    const players = attacks.map(({ player }) => `${player}`);
     this.element = el(
       "aside.left",
       el("div.chips", ...[...this.chips.values()].map(({ element }) => element)),
       el(
         "div.menus",
-        this.menu("player", playerName),
-        this.menu("weapon", (weapon) => page.weapons[weapon] ?? ""),
+        this.menu("player", "All attackers", players, (player) => playerName(Number(player))),
+        this.menu("victim", "All victims", attacks.flatMap(({ victims }) => victims)),
+        this.menu("weapon", "All weapons", attacks.map(({ weapon }) => weapons[weapon] ?? "")),
+        this.menu("mark", "Any mark", attacks.flatMap(({ marks }) => marks)),
+        time,
+        this.finder,
       ),
       this.total,
       this.list.element,
     );
-    this.apply();
   }
 
   bindings(): [step: Binding, ...others: Binding[]] {
@@ -51,39 +70,53 @@ export class AttackList {
       { help: "Attack", keys: { ArrowUp: step(-1), ArrowDown: step(1) } },
       { help: "Ten attacks back, on", keys: { PageUp: step(-10), PageDown: step(10) } },
       { help: "Only hits, misses, blocked, refused", keys: Object.fromEntries(only) },
+      { help: "Find an attack by its id", keys: { "/": () => this.finder.focus() } },
     ];
   }
 
-  private menu(key: "player" | "weapon", name: (value: number) => string): HTMLElement {
-    const values = [...new Set(this.page.attacks.map((attack) => attack[key]))].sort((a, b) => a - b);
-    const options = values.map((value): [string, string] => [`${value}`, name(value)]);
-    return select(key, [["", `All ${key}s`], ...options], (value) => {
-      this.filter[key] = value;
-      this.apply();
-      this.filtered();
-    });
-  }
-
-  private keepOnly(outcome: Outcome): void {
-    this.filter.outcome = this.filter.outcome === outcome ? null : outcome;
-    this.apply();
-    this.filtered();
-  }
-
-  private apply(): void {
-    const { filter, page } = this;
-    const passes = (wanted: string, value: number) => wanted === "" || Number(wanted) === value;
-    const pool = page.attacks.filter(
-      (a) => passes(filter.player, a.player) && passes(filter.weapon, a.weapon),
-    );
+  /** Shows this filter in the controls, and applies it. */
+  setFilter(filter: Filter): void {
+    this.filter = filter;
+    for (const [key, control] of this.controls) {
+      control.value = filter[key];
+      // A link can name a player or a weapon that no attack in this page has.
+      if (control instanceof HTMLSelectElement && control.selectedIndex < 0)
+        control.add(new Option(filter[key], filter[key], false, true));
+    }
+    const pool = passing(this.page, filter);
     for (const [outcome, { element, count }] of this.chips) {
       count.textContent = `${pool.filter((attack) => attack.outcome === outcome).length}`;
       setPressed(element, outcome === filter.outcome);
     }
-    this.shown = pool.filter(({ outcome }) => outcome === (filter.outcome ?? outcome));
-    const part = this.shown.length === page.attacks.length ? "" : `${this.shown.length} of `;
-    this.total.textContent = part + counted(page.attacks.length, "attack");
+    this.shown = pool.filter(({ outcome }) => filter.outcome === "" || filter.outcome === outcome);
+    this.total.textContent = this.tally();
     this.list.setItems(this.shown);
+  }
+
+  private tally(): string {
+    const { attacks } = this.page;
+    const { time } = this.filter;
+    if (time !== "" && !timeTest(time)) return "A time is seconds, or HH:MM or HH:MM:SS in UTC.";
+    if (time.includes(":") && attacks.every(({ unix }) => unix === null))
+      return "This recording has no date. Give seconds of the match.";
+    return (this.shown.length === attacks.length ? "" : `${this.shown.length} of `) + counted(attacks.length, "attack");
+  }
+
+  private menu(key: keyof Filter, all: string, values: string[], name = (value: string) => value): HTMLElement {
+    const sorted = [...new Set(values)].sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
+    const options = sorted.map((value): [string, string] => [value, name(value)]);
+    const menu = select(key, [["", all], ...options], (value) => this.set(key, value));
+    this.controls.set(key, menu);
+    return menu;
+  }
+
+  private keepOnly(outcome: Outcome): void {
+    this.set("outcome", this.filter.outcome === outcome ? "" : outcome);
+  }
+
+  private set(key: keyof Filter, value: string): void {
+    this.setFilter({ ...this.filter, [key]: value });
+    this.filtered();
   }
 
   private row(attack: Attack): HTMLElement {
@@ -91,7 +124,7 @@ export class AttackList {
       "div",
       el("span.sign", outcomeSigns[attack.outcome]),
       el("span.title", `${playerName(attack.player)} · ${this.page.weapons[attack.weapon] ?? ""}`),
-      el("span.when", `${attack.used.toFixed(2)} s`),
+      el("span.when", `${attack.arrival.toFixed(2)} s`),
       el("span.summary", el("b", attack.outcome), ` ${attack.summary}`),
     );
     return accented(row, outcomeColours[attack.outcome]);

@@ -4,11 +4,11 @@ import { Boxes } from "../scene/boxes";
 import { armourLook, Capsules } from "../scene/capsules";
 import type { Label } from "../scene/labels";
 import { Lines } from "../scene/lines";
-import { deadColour, ghostColour, outcomeColours, partColour } from "../scene/palette";
+import { deadColour, ghostColour, outcomeColours, partColour, screenColour } from "../scene/palette";
 import type { SetSwitches } from "../ui/switches";
 import { length } from "../ui/units";
 import { type Figure, type Figures, topOf } from "./figure";
-import { playerName } from "./names";
+import { bodyName, playerName } from "./names";
 
 const offColour = "#b9c4d4";
 const ghostTint = new Color(ghostColour);
@@ -34,8 +34,15 @@ function touchedParts({ entity }: Figure, attack: Attack, time: number): Set<num
 
 /** Draws every body at one time. Those that the chosen attack concerns are the exported ones, unblended. */
 export class Bodies extends Group {
+  /** Whether the shooter's eye has a target of its own, as the attacker saw it, and the captions for that. */
+  showsScreen = false;
+  screenLabels: Label[] = [];
+
   /** Apart from the rest, because it would fill the shooter's own view. */
-  readonly attacker = new Group();
+  private readonly attacker = new Group();
+  /** A clamped attack's target on its attacker's screen: an outline from outside, and solid from the eye. */
+  private readonly screenOutline = new Capsules({ opacity: [0.07, 0.6], shading: 0, skin: true, order: 5 });
+  private readonly screenBody = new Capsules({});
   private readonly shooter = new Capsules({});
   private readonly shooterArmour = new Capsules(armourLook);
   private readonly armour = new Capsules(armourLook);
@@ -60,6 +67,20 @@ export class Bodies extends Group {
     this.attacker.add(this.shooter, this.shooterArmour);
     this.add(this.attacker, this.crowd, this.bystanders, this.subjects, this.touched, this.ghosts);
     this.add(this.armour, this.touchedArmour, this.missing, this.ghostBoxes, this.boxes, this.rings);
+    this.add(this.screenOutline, this.screenBody);
+  }
+
+  setSolid(solid: boolean): void {
+    this.boxes.setSolid(solid);
+  }
+
+  /** Shows what belongs in a picture from the shooter's eye, or from elsewhere. */
+  dressFor(isEye: boolean): void {
+    const isOnScreen = isEye && this.showsScreen;
+    this.attacker.visible = this.screenOutline.visible = !isEye;
+    this.screenBody.visible = isOnScreen;
+    for (const judged of [this.subjects, this.touched, this.touchedArmour, this.armour, this.ghosts])
+      judged.visible = !isOnScreen;
   }
 
   /** Returns the captions. */
@@ -69,6 +90,8 @@ export class Bodies extends Group {
     });
     const drawn = new Set<number>();
     const labels = attack ? this.drawCast(time, attack, withGhosts, drawn) : [];
+    this.showsScreen = false;
+    if (attack?.onScreen && time === attack.decided) labels.push(this.drawScreen(attack, attack.onScreen, drawn));
     const involved = new Set(attack?.subjects.map(({ seen }) => seen.entity));
     for (const figure of this.figures.everyone(time)) {
       if (drawn.has(figure.entity)) continue;
@@ -96,8 +119,8 @@ export class Bodies extends Group {
       this.put({ ...figure, boxes: figure.boxes.filter(({ part }) => !touched.has(part)) }, this.subjects);
       this.highlight(figure, touched, colour);
       captions.push(...this.explainParts(figure, attack, time));
-      const how = attack.marks.includes("clamped") ? "as judged" : "as seen";
-      captions.push({ at: topOf(figure), text: `Body ${figure.entity} ${how}`, colour: "#ffffff" });
+      const how = attack.onScreen ? "as judged" : "as seen";
+      captions.push({ at: topOf(figure), text: `${bodyName(attack, figure.entity)} ${how}`, colour: "#ffffff" });
       // A crate's ghost would only hide the crate.
       if (!ghost || !withGhosts || (ghost.moved === 0 && figure.capsules.length === 0)) continue;
       const later = this.figures.at(ghost.track);
@@ -112,6 +135,21 @@ export class Bodies extends Group {
       labels.push({ at: topOf(figure), text: playerName(attack.player), colour: shooterColour });
     }
     return labels;
+  }
+
+  /** Returns its caption from outside. */
+  private drawScreen(attack: Attack, { track, hit }: NonNullable<Attack["onScreen"]>, drawn: Set<number>): Label {
+    const figure = this.figures.at(track);
+    drawn.add(figure.entity);
+    for (const { a, b, radius, of, part } of figure.capsules) {
+      if (!this.sets.shows(of.set) && part !== hit?.part) continue;
+      this.screenOutline.put(a, b, radius, tint(screenColour));
+      this.screenBody.put(a, b, radius, tint(part === hit?.part ? screenColour : partColour(of, "capsule")));
+    }
+    const text = `${bodyName(attack, figure.entity)} on the attacker’s screen`;
+    this.showsScreen = true;
+    this.screenLabels = [{ at: topOf(figure), text, colour: screenColour }];
+    return { at: figure.root, text, colour: screenColour };
   }
 
   private put(figure: Figure, batch: Capsules): void {

@@ -1,5 +1,5 @@
 import { Box3, MathUtils, Sphere, Vector3 } from "three";
-import type { Attack } from "../data/format";
+import type { Attack, Contact } from "../data/format";
 import { newCamera, type Stage } from "../scene/stage";
 import { button, el, setPressed } from "../ui/dom";
 import type { Binding } from "../ui/keys";
@@ -31,6 +31,7 @@ export class Cameras {
     private readonly stage: Stage,
     private readonly figures: Figures,
     private readonly world: Box3,
+    private readonly switched: () => void,
   ) {
     for (const [view, hint] of Object.entries(views) as [View, string][]) {
       this.buttons.set(view, button(view, hint, this.chooser(view)));
@@ -57,6 +58,19 @@ export class Cameras {
     else this.stage.frame(around(this.targetOf(attack), 1.1, 1.2), this.clearestSide(attack));
   }
 
+  /** Orbits a contact of the attack, and the body that it touched. */
+  visit({ point, entity, time }: Contact): void {
+    const { attack } = this;
+    if (!attack) return;
+    this.view = "Target";
+    this.follow(attack);
+    const bounds = new Box3().expandByPoint(new Vector3(...point));
+    const subject = attack.subjects.find((of) => of.seen.entity === entity && of.time === time);
+    const figure = subject ? this.figures.at(subject.seen) : this.figures.everyone(time).find((of) => of.entity === entity);
+    if (figure) bounds.union(boundsOf(figure));
+    this.stage.frame(around(bounds, 1.1, 1.2), this.clearestSide(attack));
+  }
+
   bindings(): [eye: Binding, orbit: Binding] {
     const eye = () => this.chooser(this.view === "Shooter’s eye" ? "Target" : "Shooter’s eye")();
     const orbit = { t: this.chooser("Target"), p: this.chooser("Path"), l: this.chooser("Level") };
@@ -70,6 +84,7 @@ export class Cameras {
     return () => {
       this.view = view;
       this.follow(this.attack);
+      this.switched();
     };
   }
 
@@ -78,11 +93,16 @@ export class Cameras {
     const bounds = new Box3();
     const [subject] = attack.subjects;
     if (subject) bounds.union(boundsOf(this.figures.at(subject.seen)));
+    const onScreen = attack.onScreen && boundsOf(this.figures.at(attack.onScreen.track));
+    if (onScreen && (!subject || onScreen.distanceToPoint(this.figures.at(subject.seen).root) < maxFramedMove))
+      bounds.union(onScreen);
     if (subject?.ghost && subject.ghost.moved < maxFramedMove) {
       bounds.union(boundsOf(this.figures.at(subject.ghost.track)));
     }
     const contacts = attack.contacts.filter(({ time }) => time === attack.decided);
-    const contact = contacts.find(({ entity }) => entity === subject?.seen.entity) ?? contacts[0];
+    // A wall that a shot met far from its target would only push the camera away.
+    const isClose = ({ point }: Contact) => !subject || bounds.distanceToPoint(new Vector3(...point)) < maxFramedMove;
+    const contact = contacts.find(({ entity }) => entity === subject?.seen.entity) ?? contacts.find(isClose);
     const spot = attack.nearMiss?.from ?? contact?.point ?? (subject ? undefined : attack.rays[0]);
     if (spot) bounds.expandByPoint(new Vector3(...spot));
     for (const { kind, point } of contacts)
@@ -117,7 +137,11 @@ export class Cameras {
     const direction = new Vector3(...attack.direction);
     this.eye.position.set(...attack.origin);
     this.eye.lookAt(this.eye.position.clone().add(direction));
-    const { center, radius } = around(this.targetOf(attack), 1, 0.6);
+    const { center, radius } = around(
+      attack.onScreen ? boundsOf(this.figures.at(attack.onScreen.track)) : this.targetOf(attack),
+      1,
+      0.6,
+    );
     const offset = center.sub(this.eye.position);
     const half = offset.angleTo(direction) + Math.atan2(radius, offset.length());
     this.eye.fov = MathUtils.clamp(MathUtils.radToDeg(2 * half), 0.5, 80);

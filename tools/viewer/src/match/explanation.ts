@@ -5,7 +5,8 @@ import { accented, button, type Child, el } from "../ui/dom";
 import { length, milliseconds } from "../ui/units";
 import { playerName } from "./names";
 
-type Seek = (time: number) => void;
+/** Goes to a time, and with a contact to its place too. */
+type Seek = (time: number, contact?: Contact) => void;
 
 const maxListedContacts = 200;
 
@@ -14,10 +15,9 @@ function moments(attack: Attack, seek: Seek): HTMLElement {
   const all: [name: string, time: number, colour: string][] = [
     ["Seen", attack.asked, "#ffffff"],
     ["Judged", attack.used, outcomeColours[attack.outcome]],
-    ["Fired", attack.fire, "#b9c4d4"],
     ["Arrived", attack.arrival, ghostColour],
   ];
-  const shown = all.filter(([name]) => name !== "Judged" || attack.marks.includes("clamped"));
+  const shown = all.filter(([name]) => name !== "Judged" || (attack.outcome !== "refused" && attack.used !== attack.asked));
   const times = shown.map(([, time]) => time);
   const ruler = el("div.ruler");
   const buttons = shown.map(([name, time, colour]) => {
@@ -39,7 +39,7 @@ function contactRow(contact: Contact, attack: Attack, seek: Seek): HTMLElement {
   const damage = contact.counts || contact.damage > 0 ? `${Number(contact.damage.toFixed(1))} dmg` : "";
   const cells = [el("b", contact.kind), el("span", contact.what), el("span", place), el("span", damage)];
   if (contact.effect) cells.push(el("span.effect", contact.effect));
-  const row = button(cells, contact.what, () => seek(contact.time));
+  const row = button(cells, contact.what, () => seek(contact.time, contact));
   row.classList.toggle("counts", contact.counts);
   return row;
 }
@@ -69,8 +69,11 @@ export function explanation(page: MatchPage, attack: Attack, seek: Seek): HTMLEl
       ...attack.marks.map((mark) => el("span.mark", mark)),
       el("code", attack.id),
     ),
+    el("p.answer", attack.answer),
     el("h3", attack.summary),
     el("p.who", `${playerName(attack.player)} · ${page.weapons[attack.weapon] ?? ""}`),
+    attack.forVictim.length > 0 &&
+      el("section.victim", el("h2", "For the victim"), ...attack.forVictim.map((line) => el("p", line))),
     el("dl.facts", ...attack.facts.map(([name, value]) => el("div", el("dt", name), el("dd", value)))),
     moments(attack, seek),
     contacts(attack, seek),

@@ -1,4 +1,4 @@
-import type { Attack, MatchPage } from "../data/format";
+import type { Attack, Contact, MatchPage } from "../data/format";
 import type { Tables } from "../data/table";
 import { LevelView } from "../scene/level";
 import { outcomeColours } from "../scene/palette";
@@ -12,6 +12,8 @@ import { Bodies } from "./bodies";
 import { Cameras } from "./cameras";
 import { explanation } from "./explanation";
 import { boundsOf, Figures } from "./figure";
+import { Address, type Link, parseLink } from "./link";
+import { playersDialog } from "./players";
 import { Traces } from "./traces";
 
 /** Ties the parts of a recording's page together. The chosen attack and the time decide all that shows. */
@@ -26,6 +28,10 @@ class MatchView {
     this.draw(),
   );
   private readonly panel = el("div");
+  private readonly side = el("aside.right.scrolls");
+  private readonly address = new Address((link) => this.follow(link));
+  /** What the address names, if this page has no such attack. */
+  private absent = "";
   private readonly status = button("", "Go to the judged instant (J)", () => this.showJudged());
   private readonly sets: SetSwitches;
   private readonly level: LevelView;
@@ -49,12 +55,20 @@ class MatchView {
 
     const world = this.level.bounds.clone();
     for (const figure of figures.everyone((page.from + page.to) / 2)) world.union(boundsOf(figure));
-    this.cameras = new Cameras(this.stage, figures, world);
-    this.stage.onPicture = (camera) => (this.bodies.attacker.visible = camera !== this.cameras.eye);
+    this.cameras = new Cameras(this.stage, figures, world, () => this.draw());
+    this.stage.onPicture = (camera) => {
+      const isEye = camera === this.cameras.eye;
+      this.bodies.dressFor(isEye);
+      this.traces.visible = !(isEye && this.bodies.showsScreen);
+    };
     this.attacks = new AttackList(
       page,
-      (attack) => this.choose(attack),
+      (attack) => {
+        this.choose(attack);
+        this.showAddress(true);
+      },
       () => this.refilter(),
+      (id) => this.follow({ attack: id, filter: parseLink("").filter }, true),
     );
   }
 
@@ -75,47 +89,78 @@ class MatchView {
       ...this.bindings(),
     ]);
     const span = `${page.from.toFixed(1)} to ${page.to.toFixed(1)} s`;
+    this.side.tabIndex = 0;
+    this.side.setAttribute("aria-label", "Explanation");
+    this.side.append(...page.notes.map((note) => el("p.note", note)), this.panel);
     document.body.replaceChildren(
-      header(page.game, `${page.file} · ${span}`, this.cameras.element, help),
+      header(page.game, `${page.file} · ${span}`, this.cameras.element, playersDialog(page), help),
       this.attacks.element,
       stage.element,
-      el("aside.right", ...page.notes.map((note) => el("p.note", note)), this.panel),
+      this.side,
       this.timeline.element,
     );
 
     this.timeline.setSpan(page.from, page.to);
-    this.markTimeline();
-    this.choose(this.opening());
-    addEventListener("hashchange", () => this.choose(this.opening()));
+    this.follow(parseLink(location.hash));
   }
 
   private bindings(): Binding[] {
+    const blur = () => document.activeElement instanceof HTMLElement && document.activeElement.blur();
     return [
       { help: "Go to the judged instant", keys: { j: () => this.showJudged() } },
+      { help: "Scroll the explanation with the keys; stop", keys: { i: () => this.side.focus(), Escape: blur } },
       { help: "Ghost, solid walls", keys: { g: this.ghosts.flip, x: this.walls.flip } },
       this.sets.binding(),
     ];
   }
 
-  /** The attack that the address or the command named, or else the first hit: a shot's, if one has any. */
-  private opening(): Attack | null {
-    const { attacks, opening } = this.page;
-    const named = (id: string) => attacks.find((attack) => attack.id === id);
-    const hits = attacks.filter(({ outcome }) => outcome === "hit");
-    const fallback = hits.find(({ rays }) => rays.length === 1) ?? hits[0] ?? attacks[0] ?? null;
-    return named(location.hash.slice(1)) ?? named(opening) ?? fallback;
+  private follow({ attack: name, filter }: Link, isStep = false): void {
+    this.attacks.setFilter(filter);
+    this.markTimeline();
+    const named = this.page.attacks.find(({ id, index }) => id === name || `${index}` === name);
+    if (name === "") this.choose(this.opening());
+    else this.choose(named ?? null, named ? "" : name);
+    this.showAddress(isStep);
   }
 
-  private choose(attack: Attack | null): void {
+  /** The attack that the command named, or else the first hit: a shot's, if one has any. */
+  private opening(): Attack | null {
+    const { shown } = this.attacks;
+    const hits = shown.filter(({ outcome }) => outcome === "hit");
+    const named = shown.find(({ index }) => index === this.page.opening);
+    return named ?? hits.find(({ rays }) => rays.length === 1) ?? hits[0] ?? shown[0] ?? null;
+  }
+
+  private showAddress(isStep: boolean): void {
+    const { chosen } = this;
+    const isShared = this.page.attacks.some((other) => other !== chosen && other.id === chosen?.id);
+    const attack = !chosen ? this.absent : isShared ? `${chosen.index}` : chosen.id;
+    this.address.show({ attack, filter: this.attacks.filter }, isStep);
+  }
+
+  private choose(attack: Attack | null, absent = ""): void {
     this.chosen = attack;
+    this.absent = absent;
     this.attacks.list.mark(attack);
-    this.panel.replaceChildren(
-      attack
-        ? explanation(this.page, attack, (time) => this.timeline.show(time))
-        : el("p.note", "Nobody attacked in this part of the recording."),
-    );
+    const seek = (time: number, contact?: Contact) => {
+      if (contact) this.cameras.visit(contact);
+      this.timeline.show(time);
+    };
+    this.panel.replaceChildren(attack ? explanation(this.page, attack, seek) : el("p.note.empty", this.whyNone()));
+    this.side.scrollTop = 0;
     this.cameras.follow(attack);
     this.showJudged();
+  }
+
+  private whyNone(): string {
+    const { attacks, from, to } = this.page;
+    if (this.absent !== "") {
+      return (
+        `Attack ${this.absent} is not in this page, which covers ${from.toFixed(1)} to ${to.toFixed(1)} s. ` +
+        "If the recording has it, “hantei view” with “--attack” and that id makes a page for it."
+      );
+    }
+    return attacks.length === 0 ? "Nobody attacked in this part of the recording." : "No attack passes these filters.";
   }
 
   private showJudged(): void {
@@ -125,9 +170,10 @@ class MatchView {
   private refilter(): void {
     const { shown } = this.attacks;
     this.markTimeline();
-    const next = shown.find(({ used }) => used >= (this.chosen?.used ?? 0)) ?? shown.at(-1);
-    if (next && !shown.some((attack) => attack === this.chosen)) this.choose(next);
-    else this.draw();
+    const next = shown.find(({ arrival }) => arrival >= (this.chosen?.arrival ?? 0)) ?? shown.at(-1);
+    if (shown.some((attack) => attack === this.chosen)) this.draw();
+    else this.choose(next ?? null);
+    this.showAddress(true);
   }
 
   private markTimeline(): void {
@@ -150,10 +196,13 @@ class MatchView {
     this.status.disabled = judged;
     this.stage.element.classList.toggle("judged", judged);
     this.level.setSolid(this.walls.on);
-    this.stage.labels.set([
+    this.bodies.setSolid(this.walls.on);
+    const labels = [
       ...this.bodies.draw(time, chosen, this.ghosts.on),
       ...this.traces.draw(time, chosen, judged ? [] : this.attacks.shown),
-    ]);
+    ];
+    const isOnScreen = this.stage.camera === this.cameras.eye && this.bodies.showsScreen;
+    this.stage.labels.set(isOnScreen ? this.bodies.screenLabels : labels);
     this.stage.redraw();
   }
 }

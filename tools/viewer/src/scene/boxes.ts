@@ -73,11 +73,13 @@ export class Boxes extends Group {
   private readonly edges = instanced(cubeEdges);
   private buffer = new InstancedInterleavedBuffer(new Float32Array(0), stride);
 
+  private readonly look: ShaderMaterial;
+
   /** `opacity` is that of the faces. */
-  constructor(opacity: number) {
+  constructor(private readonly opacity: number) {
     super();
     const shaders = { vertexShader, fragmentShader };
-    const faces = new ShaderMaterial({
+    this.look = new ShaderMaterial({
       ...shaders,
       defines: { FACES: true },
       uniforms: { opacity: { value: opacity } },
@@ -85,7 +87,7 @@ export class Boxes extends Group {
       depthWrite: false,
     });
     const edges = new ShaderMaterial({ ...shaders, uniforms: { opacity: { value: 1 } } });
-    this.add(new Mesh(this.faces, faces), new LineSegments(this.edges, edges));
+    this.add(new Mesh(this.faces, this.look), new LineSegments(this.edges, edges));
     for (const pass of this.children) pass.frustumCulled = false;
     this.clearAll();
     this.grow();
@@ -93,6 +95,12 @@ export class Boxes extends Group {
 
   clearAll(): void {
     this.faces.instanceCount = this.edges.instanceCount = 0;
+  }
+
+  setSolid(solid: boolean): void {
+    if (this.look.transparent !== solid) return;
+    Object.assign(this.look, { transparent: !solid, depthWrite: solid, needsUpdate: true });
+    Object.assign(this.look.uniforms["opacity"] ?? {}, { value: solid ? 1 : this.opacity });
   }
 
   put(matrix: Matrix4, colour: Color): void {

@@ -36,6 +36,16 @@ export function select(
   return element;
 }
 
+/** A line of text, which counts on Enter or when it loses the focus. */
+export function field(name: string, hint: string, enter: (value: string) => void): HTMLInputElement {
+  const element = el("input");
+  element.placeholder = name;
+  element.title = hint;
+  element.setAttribute("aria-label", name);
+  element.addEventListener("change", () => enter(element.value.trim()));
+  return element;
+}
+
 /** Gives the element and all within it an accent colour. */
 export function accented<T extends HTMLElement>(element: T, colour: string): T {
   element.style.setProperty("--accent", colour);

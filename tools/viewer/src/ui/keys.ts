@@ -19,9 +19,13 @@ function keyCaps({ keys }: Binding): HTMLElement[] {
   return Object.keys(keys).map((key) => el("kbd", caps[key] ?? (key.length > 1 ? key : key.toUpperCase())));
 }
 
+const scrollKeys = new Set(["ArrowUp", "ArrowDown", "PageUp", "PageDown", "Home", "End", " "]);
+
 /** Whether the control that has the focus uses this key itself. */
 function isTaken({ target, key }: KeyboardEvent): boolean {
-  if (target instanceof HTMLSelectElement) return true;
+  if (target instanceof HTMLSelectElement || target instanceof HTMLInputElement) return key !== "Escape";
+  if (target instanceof Element && target.closest("dialog")) return key !== "?";
+  if (target instanceof Element && target.closest(".scrolls") && scrollKeys.has(key)) return true;
   return target instanceof HTMLButtonElement && (key === " " || key === "Enter");
 }
 

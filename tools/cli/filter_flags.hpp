@@ -1,0 +1,23 @@
+#pragma once
+
+#include "tools/cli/command.hpp"
+#include "tools/replay/attack_filter.hpp"
+#include "tools/replay/replay.hpp"
+
+namespace hantei {
+
+/// The options by which `explain` and `replay` choose attacks.
+struct FilterFlags {
+    static constexpr std::uint64_t not_given = UINT64_MAX;
+
+    void add_to(Command& command);
+    [[nodiscard]] bool is_given() const { return *this != FilterFlags{}; }
+    [[nodiscard]] Result<AttackFilter> filter_for(const Recording& recording) const;
+    friend bool operator==(const FilterFlags&, const FilterFlags&) = default;
+
+    std::uint64_t player = not_given, victim = not_given, victim_body = not_given;
+    std::string weapon, from, to;
+    std::vector<std::string> only;
+};
+
+}  // namespace hantei

@@ -1,0 +1,53 @@
+#include "tools/replay/attack_phrases.hpp"
+#include <fmt/core.h>
+
+#include "shared/rig/parts.hpp"
+
+namespace hantei {
+
+using namespace words;
+
+AttackPhrases::AttackPhrases(const AttackRecord& of, const Game& in)
+    : record(of),
+      game(in),
+      attack(of.arrival.submit.attack()),
+      weapon(in.weapons[attack.weapon]),
+      head(last_head(of, of.shown())),
+      contacts(contacts_of(of.shown())) {}
+
+std::string AttackPhrases::at(MatchTime time) const {
+    return moment(game.rules.time.tick_rate.seconds(time - MatchTime{}));
+}
+
+std::string AttackPhrases::length_of(Duration duration) const {
+    return span(game.rules.time.tick_rate.seconds(duration));
+}
+
+std::string AttackPhrases::who(EntityId entity) const {
+    const BodyLabel label = record.label_of(entity);
+    const bool has_rig = label.rig < game.rigs.size();
+    // A player's shield or door is not that player.
+    if (label.owner && (!has_rig || !game.rigs[label.rig].capsules.empty())) return player(*label.owner);
+    return has_rig ? body(entity) + " (" + game.rigs[label.rig].name + ')' : body(entity);
+}
+
+std::string AttackPhrases::part(EntityId entity, std::uint8_t rig, std::uint8_t index) const {
+    if (part_name(game, rig, index).empty()) return body(entity);
+    const Part found = part_of(game.rigs[rig], index);
+    if (found.name.empty()) return "a box of " + body(entity);
+    const char* kind = is_box(index) ? "box" : found.is_solid() ? "armour" : "capsule";
+    return fmt::format("the {} \"{}\" of {}", kind, found.name, body(entity));
+}
+
+std::string AttackPhrases::obstacle(const Contact& contact) const {
+    const std::string material = material_name(game, contact.material);
+    const std::string made = material.empty() ? "" : " (" + material + ')';
+    if (contact.entity == EntityId::none) return surface(contact) + made;
+    if (contact.material != no_index) return part(contact) + made;
+    const char* defence = (contact.flags & pose_flags::invulnerable) != 0 ? ", which was invulnerable,"
+                          : (contact.flags & pose_flags::blocking) != 0   ? ", which was guarding,"
+                                                                          : ", which parried in time,";
+    return part(contact) + defence;
+}
+
+}  // namespace hantei

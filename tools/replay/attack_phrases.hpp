@@ -1,0 +1,53 @@
+#pragma once
+
+#include "tools/replay/attack_record.hpp"
+#include "tools/replay/words.hpp"
+
+namespace hantei {
+
+/// One attack's shown verdict, and the phrases that every part of its explanation uses. It refers to its
+/// arguments.
+struct AttackPhrases {
+    AttackPhrases(const AttackRecord& of, const Game& in);
+
+    /// "12.345 s".
+    [[nodiscard]] std::string at(MatchTime time) const;
+    /// "31.2 ms".
+    [[nodiscard]] std::string length_of(Duration duration) const;
+    /// "player 3" for a player's body, and "body 7 (zombie)" for another.
+    [[nodiscard]] std::string who(EntityId entity) const;
+    /// `the capsule "head" of body 2`.
+    [[nodiscard]] std::string part(EntityId entity, std::uint8_t rig, std::uint8_t index) const;
+    [[nodiscard]] std::string part(const Approach& of) const { return part(of.entity, of.rig, of.capsule); }
+    [[nodiscard]] std::string part(const Contact& of) const { return part(of.entity, of.rig, of.part); }
+    /// A piece of the level, a box or armour with its material, or a body with its defence.
+    [[nodiscard]] std::string obstacle(const Contact& contact) const;
+    /// Whether it is judged at one instant.
+    [[nodiscard]] bool is_instant() const { return std::holds_alternative<RayWeapon>(weapon.kind); }
+
+    const AttackRecord& record;
+    const Game& game;
+    const Attack& attack;
+    const Weapon& weapon;
+    VerdictHead head;
+    std::vector<RuledContact> contacts;
+};
+
+// The parts of an explanation. Each line is a sentence or two.
+using Lines = std::vector<std::string>;
+
+[[nodiscard]] std::string explain_answer(const AttackPhrases& of);
+/// Its times, its clamps, its updates, and its result on the attacker's screen.
+void explain_times(const AttackPhrases& of, Lines& lines);
+void explain_contacts(const AttackPhrases& of, Lines& lines);
+/// What an attack that hit nobody passed, and passed through.
+void explain_miss(const AttackPhrases& of, Lines& lines);
+/// Whether each victim had taken cover, dodged or blocked by the time of the verdict.
+[[nodiscard]] Lines explain_victims(const AttackPhrases& of);
+
+/// Such as "hit player 2 in the head" or "hit nobody". The record must have a result on screen.
+[[nodiscard]] std::string screen_phrase(const AttackPhrases& of);
+/// Completes "It was refused because", without numbers or terms of art.
+[[nodiscard]] const char* plain_cause(Rule rule);
+
+}  // namespace hantei

@@ -1,0 +1,80 @@
+// The answers to a victim's three complaints: "I was behind cover", "I dodged" and "I blocked".
+
+#include "tools/replay/attack_phrases.hpp"
+
+namespace hantei {
+namespace {
+
+using namespace words;
+
+/// A body that has moved less than this has stood still.
+constexpr double least_move_m = 0.005;
+
+std::string since_phrase(const AttackPhrases& of, const VictimState& victim, const Since& since) {
+    const std::string text = "since " + of.at(since.time);
+    if (since.time > victim.judged)
+        return text + ", " + of.length_of(since.time - victim.judged) + " after the instant that counts";
+    return text + (since.is_exact ? "" : " or earlier");
+}
+
+std::string cover(const AttackPhrases& of, const VictimState& victim, const std::string& who) {
+    const std::string source =
+        victim.is_from_blast ? "the centre of the blast" : "where the attack came from";
+    if (!victim.covered) return "Cover: no. Some of " + who + " was still in sight of " + source + '.';
+    const std::string hidden = capitalised(who) + " had been out of sight of " + source + ' ' +
+                               since_phrase(of, victim, *victim.covered);
+    if (victim.covered->time > victim.judged) return "Cover: too late. " + hidden + '.';
+    const bool has_pierced = std::ranges::any_of(of.contacts, [&](const RuledContact& ruled) {
+        return ruled.contact.kind == ContactKind::pierced && ruled.contact.pellet == victim.hit.pellet;
+    });
+    return "Cover: it did not help. " + hidden +
+           (has_pierced ? ", but the attack pierces."
+                        : ", but the attack did not need a clear line from there to all of it.");
+}
+
+std::string dodge(const AttackPhrases& of, const VictimState& victim, const std::string& who) {
+    const std::string moved =
+        victim.moved_m < least_move_m ? "had not moved" : "had moved " + distance(victim.moved_m);
+    if (!victim.invulnerable)
+        return "Dodge: no. " + capitalised(who) + " was not invulnerable, and " + moved +
+               " from where it was hit.";
+    const std::string state =
+        capitalised(who) + " had been invulnerable " + since_phrase(of, victim, *victim.invulnerable);
+    if (victim.invulnerable->time > victim.judged) return "Dodge: too late. " + state + '.';
+    return "Dodge: too late. " + state +
+           ", but the sample that placed it for this attack is from before that.";
+}
+
+std::string block(const AttackPhrases& of, const VictimState& victim, const std::string& who) {
+    if (!victim.blocking) return "Block: no. " + capitalised(who) + " was not guarding.";
+    const std::string state =
+        capitalised(who) + " had been guarding " + since_phrase(of, victim, *victim.blocking);
+    const auto* melee = std::get_if<MeleeWeapon>(&of.weapon.kind);
+    if (melee == nullptr) return "Block: it did not help. " + state + ", but a guard stops only swings.";
+    if ((victim.hit.flags & pose_flags::blocking) == 0) return "Block: too late. " + state + '.';
+    return "Block: it did not help. " + state + ", but the attack came from more than " +
+           number_text(melee->guard_degrees) + " degrees aside of where it faced.";
+}
+
+}  // namespace
+
+Lines explain_victims(const AttackPhrases& of) {
+    Lines lines;
+    for (const VictimState& victim : of.record.victims) {
+        const std::string who = of.who(victim.hit.entity);
+        const std::string line = "The hit on " + who + " counts at " + of.at(victim.judged);
+        if (!victim.is_present) {
+            lines.push_back(line + ". By " + of.at(victim.ruled) +
+                            ", when the server ruled, that life of its body was over.");
+            continue;
+        }
+        lines.push_back(line + ". The server ruled on it at " + of.at(victim.ruled) +
+                        ", and had this of it by then:");
+        lines.push_back(cover(of, victim, who));
+        lines.push_back(dodge(of, victim, who));
+        lines.push_back(block(of, victim, who));
+    }
+    return lines;
+}
+
+}  // namespace hantei

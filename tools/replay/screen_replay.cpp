@@ -1,0 +1,80 @@
+#include "tools/replay/screen_replay.hpp"
+
+#include "shared/match/time_rules.hpp"
+
+namespace hantei {
+namespace {
+
+/// Undoes what a clamp does to a rider's vehicle.
+Attacker before_clamp(Attacker rider, const View& asked, const View& clamped, const History& history) {
+    if (rider.ancestors.empty()) return rider;
+    const auto before = history.rewind_always(rider.ancestors.back(), asked);
+    const auto after = history.rewind_always(rider.ancestors.back(), clamped);
+    if (before && after)
+        rider.vehicle_shift = rider.vehicle_shift.after(VehicleShift::between(*before, *after));
+    if (rider.vehicle_lead > Duration{})
+        rider.vehicle_lead = rider.vehicle_lead + (clamped.time - asked.time);
+    return rider;
+}
+
+Attacker as_seen(const Attack& attack, const History& history) {
+    const auto tick = closed_tick_before(attack.view.time, history);
+    const auto sample = tick ? history.sample(*tick, attack.attacker) : std::nullopt;
+    return sample ? attacker_at(sample->head, *tick, history) : Attacker{attack.attacker};
+}
+
+}  // namespace
+
+std::unique_ptr<ScreenReplay> ScreenReplay::begin(const AttackRecord& record,
+                                                  const std::optional<Attacker>& judged_as, SpreadSeed seed,
+                                                  const Game& game, const History& history) {
+    const Attack& attack = record.arrival.submit.attack();
+    const Tick tick = attack.view.time.tick();
+    if (tick < history.oldest_tick() || tick > history.newest_tick() || !is_ready(attack.view, history))
+        return nullptr;
+    const Attacker attacker = judged_as && record.view
+                                  ? before_clamp(*judged_as, attack.view, *record.view, history)
+                                  : as_seen(attack, history);
+    auto replay = std::make_unique<ScreenReplay>(game, history);
+    const auto* ray = std::get_if<RayWeapon>(&game.weapons[attack.weapon].kind);
+    replay->result_.is_rough =
+        (ray != nullptr && ray->secret_spread) || (!judged_as && !attacker.ancestors.empty());
+    replay->began_ = attack.view.time;
+    if (ray == nullptr) {
+        replay->live_.emplace(attack, attacker, record.arrival.time, game, history);
+    } else {
+        replay->take(judge_shot(attack, attacker, seed, game, history));
+    }
+    return replay;
+}
+
+void ScreenReplay::take(const Ruling& ruling) {
+    const auto* hit =
+        std::ranges::find_if(ruling.contacts, [](const Contact& contact) { return is_hit(contact.kind); });
+    if (hit != ruling.contacts.end()) result_.hit = *hit;
+    result_.outcome = result_.hit ? Outcome::hit : ruling.outcome;
+}
+
+bool ScreenReplay::advance(std::span<const Arrival> updates, bool is_last) {
+    const TimeRules& rules = game_.rules.time;
+    while (result_.outcome == Outcome::pending) {
+        // The history has been cleared, or has a gap.
+        if (live_->time().tick() < history_.oldest_tick() || live_->time().tick() > history_.newest_tick())
+            return true;
+        if (result_.followed >= rules.tick_rate.duration(longest)) return true;
+        const bool may_be_updated =
+            live_->can_steer() && live_->step_end() + rules.tick_rate.duration(rules.max_view_age) >
+                                      MatchTime::at(history_.newest_tick());
+        if ((may_be_updated && !is_last) || !live_->can_step(game_, history_)) return is_last;
+        for (; next_update_ < updates.size(); ++next_update_) {
+            const Attack& update = updates[next_update_].submit.attack();
+            if (update.view.time >= live_->step_end()) break;
+            live_->steer(update.aim);
+        }
+        take(live_->step(game_, history_));
+        result_.followed = live_->time() - began_;
+    }
+    return true;
+}
+
+}  // namespace hantei

@@ -1,0 +1,133 @@
+#include "tools/replay/victim_state.hpp"
+
+#include "shared/geometry/cast.hpp"
+#include "shared/judge/live/step.hpp"
+#include "shared/judge/targets.hpp"
+#include "shared/match/time_rules.hpp"
+
+namespace hantei {
+namespace {
+
+constexpr std::size_t max_noted_victims = 4;
+/// Lines of sight go to points this far out from a capsule's axis, as a fraction of its radius.
+constexpr double rim_fraction = 0.98;
+
+/// Lines of sight from one point to one body. The level and the boxes of other bodies break them.
+class CoverTest {
+public:
+    CoverTest(const Vec3& from, const Ignored& ignored, LayerMask layers, const Game& game,
+              const History& history)
+        : from_(from), ignored_(ignored), layers_(layers), level_(game.level), history_(history) {}
+
+    /// Whether the axis and the rim of every soft capsule are hidden, at both ends and in the middle.
+    [[nodiscard]] bool hides(const Body& body, const View& view) const {
+        for (const std::uint8_t index : body.soft_capsules(layers_)) {
+            const Capsule capsule = body.capsule(index);
+            for (const double along : {0.0, 0.5, 1.0}) {
+                if (!hides({lerp(capsule.a, capsule.b, along), capsule.radius}, body.state().entity, view))
+                    return false;
+            }
+        }
+        return true;
+    }
+
+private:
+    [[nodiscard]] bool hides(const Sphere& sphere, EntityId owner, const View& view) const {
+        const Vec3 toward = sphere.centre - from_;
+        if (length(toward) <= sphere.radius) return false;
+        const Vec3 level = cross(toward, Vec3(0, 1, 0));
+        const Vec3 side = length(level) > 1e-6 ? level / length(level) : Vec3(1, 0, 0);
+        const Vec3 up = cross(side, toward) / length(toward);
+        return std::ranges::all_of(std::array{Vec3(0), side, -side, up, -up}, [&](const Vec3& offset) {
+            return is_blocked(sphere.centre + offset * (sphere.radius * rim_fraction), owner, view);
+        });
+    }
+
+    [[nodiscard]] bool is_blocked(const Vec3& point, EntityId owner, const View& view) const {
+        if (level_.blocks(from_, point)) return true;
+        const Ray ray = live::ray_between(from_, point);
+        bool is_blocked = false;
+        Targets(ignored_, view, history_).for_each_with_boxes_near(ray, 0, [&](const Body& body) {
+            for (const std::uint8_t box : body.state().entity != owner ? body.boxes() : PartBits{}) {
+                is_blocked = is_blocked || sphere_cast(ray, 0, body.box(box));
+            }
+        });
+        return is_blocked;
+    }
+
+    Vec3 from_;
+    const Ignored& ignored_;
+    LayerMask layers_;
+    const Level& level_;
+    const History& history_;
+};
+
+View view_of(Tick tick) {
+    return {MatchTime::at(tick), {}, {}};
+}
+
+/// Searches back from `last` to `first`. Nothing if the test fails at `last`.
+std::optional<Since> since(const Contact& hit, Tick first, Tick last, const History& history,
+                           FunctionRef<bool(const Body&, const View&)> test) {
+    std::optional<Since> found;
+    for (Tick tick = last; tick >= std::max(first, history.oldest_tick()); tick = tick - 1) {
+        if (!history.is_closed(tick)) continue;
+        const View view = view_of(tick);
+        const auto body = history.rewind(hit.entity, view);
+        if (!body || body->state().life != hit.life || !test(*body, view))
+            return found ? std::optional(Since{found->time}) : std::nullopt;
+        found = {view.time, false};
+    }
+    return found;
+}
+
+/// The centre of the blast that splashed this pellet's victims.
+std::optional<Vec3> blast_of(const AttackRecord& record, const Contact& hit) {
+    for (const RuledContact& ruled :
+         hit.kind == ContactKind::splashed ? contacts_of(record.replayed) : std::vector<RuledContact>()) {
+        if (ruled.contact.kind == ContactKind::exploded && ruled.contact.pellet == hit.pellet)
+            return decode(ruled.contact.point);
+    }
+    return std::nullopt;
+}
+
+}  // namespace
+
+void note_victims(AttackRecord& record, const Verdict& verdict, const Ignored& ignored, const Game& game,
+                  const History& history) {
+    const Attack& attack = record.arrival.submit.attack();
+    const Weapon& weapon = game.weapons[attack.weapon];
+    const bool is_instant = std::holds_alternative<RayWeapon>(weapon.kind);
+    const auto tick = is_instant ? closed_tick_before(record.arrival.time, history) : history.newest_closed();
+    for (const RuledContact& ruled : verdict.contacts) {
+        const Contact& hit = ruled.contact;
+        const auto is_it = [&](const VictimState& known) { return known.hit.entity == hit.entity; };
+        if (!tick || !is_hit(hit.kind) || hit.damage < 0 || hit.entity == attack.attacker ||
+            game.rigs[hit.rig].is_prop || record.victims.size() == max_noted_victims ||
+            std::ranges::any_of(record.victims, is_it))
+            continue;
+        const MatchTime judged = verdict.head.used + Duration{hit.delay};
+        VictimState& state = record.victims.emplace_back(VictimState{hit, judged, MatchTime::at(*tick)});
+        const auto view = is_instant ? record.view : history.snapshot_view(judged);
+        const auto then = view ? history.rewind(hit.entity, *view) : std::nullopt;
+        const auto now = history.rewind(hit.entity, view_of(*tick));
+        if (!then || !now || now->state().life != hit.life) continue;
+
+        state.is_present = true;
+        state.moved_m = length(now->position() - then->position());
+        const auto since_flag = [&](std::uint16_t flag) {
+            return since(hit, history.oldest_tick(), *tick, history,
+                         [flag](const Body& body, const View&) { return (body.state().flags & flag) != 0; });
+        };
+        state.invulnerable = since_flag(pose_flags::invulnerable);
+        state.blocking = since_flag(pose_flags::blocking);
+        const auto blast = blast_of(record, hit);
+        state.is_from_blast = blast.has_value();
+        const CoverTest cover(blast.value_or(decode(attack.aim.origin)), ignored, weapon.layers, game,
+                              history);
+        state.covered = since(hit, std::min(judged.tick(), *tick), *tick, history,
+                              [&](const Body& body, const View& at) { return cover.hides(body, at); });
+    }
+}
+
+}  // namespace hantei
