@@ -78,7 +78,7 @@ Result<void> explain_attack(const Selector& selector, Recording& recording, cons
 
 /// Counts the attacks that pass a filter, and can print the answer for each.
 struct AttackSearch final : ReplayListener {
-    AttackSearch(const AttackFilter& wanted, const Game& judge, bool prints)
+    AttackSearch(const AttackQuery& wanted, const Game& judge, bool prints)
         : filter(wanted), game(judge), is_listing(prints), players(judge) {}
 
     bool wants_analysis(const AttackRecord& record) override {
@@ -96,7 +96,7 @@ struct AttackSearch final : ReplayListener {
                           explain(record, game).answer));
     }
 
-    const AttackFilter& filter;
+    const AttackQuery& filter;
     const Game& game;
     bool is_listing;
     PlayerSummary players;

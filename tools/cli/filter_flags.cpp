@@ -17,9 +17,9 @@ std::optional<Id> id_if_given(std::uint64_t number) {
                                             : std::optional(Id{static_cast<std::uint32_t>(number)});
 }
 
-Result<std::optional<FilterTime>> time_if_given(const std::string& flag, const std::string& text,
-                                                const Opening& opening) {
-    if (text.empty()) return std::optional<FilterTime>();
+Result<std::optional<QueryTime>> time_if_given(const std::string& flag, const std::string& text,
+                                               const Opening& opening) {
+    if (text.empty()) return std::optional<QueryTime>();
     const auto time = parse_time(text, opening.began_unix_s);
     if (!time) return Error{flag + ": " + time.error().message};
     return std::optional(*time);
@@ -39,7 +39,7 @@ void FilterFlags::add_to(Command& command) {
     command.texts("--only", "KIND", only, "Only attacks that are: " + trait_list());
 }
 
-Result<AttackFilter> FilterFlags::filter_for(const Recording& recording) const {
+Result<AttackQuery> FilterFlags::filter_for(const Recording& recording) const {
     const auto start = time_if_given("--from", from, recording.opening()),
                end = time_if_given("--to", to, recording.opening());
     if (!start) return start.error();
@@ -47,13 +47,13 @@ Result<AttackFilter> FilterFlags::filter_for(const Recording& recording) const {
     if (*start && *end && (*start)->is_wall_clock == (*end)->is_wall_clock &&
         (*end)->seconds < (*start)->seconds)
         return Error{"--to must not be earlier than --from"};
-    AttackFilter filter{id_if_given<PlayerId>(player),
-                        id_if_given<PlayerId>(victim),
-                        id_if_given<EntityId>(victim_body),
-                        std::nullopt,
-                        *start,
-                        *end,
-                        only};
+    AttackQuery filter{id_if_given<PlayerId>(player),
+                       id_if_given<PlayerId>(victim),
+                       id_if_given<EntityId>(victim_body),
+                       std::nullopt,
+                       *start,
+                       *end,
+                       only};
     for (const std::string& trait : only) {
         if (std::ranges::count(attack_traits(), trait) == 0)
             return Error{"--only: \"" + trait + "\" must be one of " + trait_list()};

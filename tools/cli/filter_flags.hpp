@@ -1,7 +1,7 @@
 #pragma once
 
 #include "tools/cli/command.hpp"
-#include "tools/replay/attack_filter.hpp"
+#include "tools/replay/attack_query.hpp"
 #include "tools/replay/replay.hpp"
 
 namespace hantei {
@@ -12,7 +12,7 @@ struct FilterFlags {
 
     void add_to(Command& command);
     [[nodiscard]] bool is_given() const { return *this != FilterFlags{}; }
-    [[nodiscard]] Result<AttackFilter> filter_for(const Recording& recording) const;
+    [[nodiscard]] Result<AttackQuery> filter_for(const Recording& recording) const;
     friend bool operator==(const FilterFlags&, const FilterFlags&) = default;
 
     std::uint64_t player = not_given, victim = not_given, victim_body = not_given;

@@ -62,7 +62,7 @@ private:
 
 /// Exports the attacks that pass the filter, and lists those that differ.
 struct Lister final : ReplayListener {
-    Lister(const ReplayOptions& options, const ReplayGames& both, const AttackFilter& wanted)
+    Lister(const ReplayOptions& options, const ReplayGames& both, const AttackQuery& wanted)
         : games(both),
           filter(wanted),
           jsonl(options.jsonl),
@@ -89,7 +89,7 @@ struct Lister final : ReplayListener {
     void print(const std::string& line) const { std::fprintf(console, "%s\n", one_line(line).c_str()); }
 
     ReplayGames games;
-    const AttackFilter& filter;
+    const AttackQuery& filter;
     LineFile jsonl, csv;
     /// Where lines for a person go.
     std::FILE* console;

@@ -1,5 +1,5 @@
 hantei_library(replay
-  SOURCES attack_filter.cpp attack_phrases.cpp attack_record.cpp excerpt.cpp explain.cpp explain_answer.cpp
+  SOURCES attack_query.cpp attack_phrases.cpp attack_record.cpp excerpt.cpp explain.cpp explain_answer.cpp
           explain_contacts.cpp explain_miss.cpp explain_rejection.cpp explain_times.cpp explain_victims.cpp export.cpp
           finding.cpp miss_analysis.cpp other_game.cpp parts_off_log.cpp player_summary.cpp replay.cpp replayer.cpp
           screen_replay.cpp selector.cpp victim_state.cpp view_clamp.cpp words.cpp

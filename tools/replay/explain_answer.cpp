@@ -80,7 +80,7 @@ std::string miss_phrase(const AttackPhrases& of) {
     if (record.shows_recorded()) return "hit nobody";
     std::string through;
     if (const auto& passed = record.ignored) {
-        through = "went through " + of.who(passed->entity) + " (" + why_ignored(*passed) + ") and ";
+        through = "went through " + of.who(passed->entity) + ", " + why_ignored(*passed) + ", and ";
     } else if (const auto& off = record.through_off) {
         through = "went through the missing " + part_name(of.game, off->rig, off->capsule) + " of " +
                   of.who(off->entity) + " and ";

@@ -69,7 +69,7 @@ std::string surface(const Contact& contact) {
 }
 
 std::string why_ignored(const Approach& passed) {
-    return (passed.flags & pose_flags::dead) != 0 ? "dead" : "a team-mate";
+    return (passed.flags & pose_flags::dead) != 0 ? "a dead body" : "a team-mate";
 }
 
 std::string capitalised(std::string text) {

@@ -1,39 +1,8 @@
-#include "tools/replay/explain.hpp"
-
-#include "tests/support/recorded_match.hpp"
+#include "tests/tools/replay/told.hpp"
 #include "tools/replay/export.hpp"
 
 using namespace hantei;
 using namespace hantei::test;
-
-namespace {
-
-/// The explanation of the attack that closed last, as one text.
-std::string told(Studio& studio) {
-    const Replayed result = replay(studio.finish());
-    REQUIRE(result.error.empty());
-    REQUIRE(result.summary.is_identical());
-    REQUIRE_FALSE(result.records.empty());
-    const Explanation explanation = explain(result.records.back(), studio.game);
-    std::string text = explanation.headline;
-    for (const std::string& line : explanation.lines) {
-        text += '\n' + line;
-    }
-    return text;
-}
-
-void expect(Studio& studio, std::initializer_list<const char*> phrases) {
-    const std::string text = told(studio);
-    for (const char* phrase : phrases) {
-        CHECK_THAT(text, ContainsSubstring(phrase));
-    }
-}
-
-auto target_at(const Vec3& root) {
-    return [=](int, std::vector<Pose>& poses) { place(poses[1], root); };
-}
-
-}  // namespace
 
 TEST_CASE("a hit is explained with its round trip, its times and its capsule") {
     Studio studio(with_damage());
@@ -232,7 +201,8 @@ TEST_CASE("an attack that is given up later is explained too") {
     SECTION("before the first tick") {
         studio.epoch = Epoch::none;
         studio.submit(studio.attack(0, 0));
-        return expect(studio, {"had not closed a tick yet"});
+        expect(studio, {"had not closed a tick yet"});
+        return;
     }
     studio.run_to(1002);
     const auto fire = [&](int count, double view_ms, std::uint8_t weapon) {
@@ -253,14 +223,13 @@ TEST_CASE("an attack that is given up later is explained too") {
     SECTION("too many wait") {
         fire(33, 1005, rocket);
         const Replayed result = replay(studio.finish());
-        CHECK_THAT(explain(result.records.front(), game).lines.back(),
-                   ContainsSubstring("Already 32 attacks were waiting"));
+        expect(*std::ranges::find(result.records, 33, &AttackRecord::index), game,
+               {"Already 32 attacks were waiting"});
         CHECK(result.summary.unfinished == 32);
     }
     SECTION("too many fly") {
         fire(3, 990, rocket);
-        CHECK_THAT(explain(replay(studio.finish()).records.front(), game).lines.back(),
-                   ContainsSubstring("2 attacks were live, and the limit is 2"));
+        expect(studio, {"2 attacks were live, and the limit is 2"});
     }
     SECTION("the host is lost") {
         fire(1, 990, rocket);

@@ -2,6 +2,7 @@
 #include "tests/support/recorded_match.hpp"
 #include "tests/support/scratch_folder.hpp"
 #include "tests/tools/replay/siege.hpp"
+#include "tests/tools/replay/told.hpp"
 #include "tools/replay/excerpt.hpp"
 #include "tools/replay/explain.hpp"
 #include "tools/replay/export.hpp"
@@ -11,20 +12,8 @@ using namespace hantei::test;
 
 namespace {
 
-std::string told(const AttackRecord& record, const Game& game = Siege::siege_game()) {
-    const Explanation explanation = explain(record, game);
-    std::string text = explanation.headline;
-    for (const std::string& line : explanation.lines) {
-        text += '\n' + line;
-    }
-    return text;
-}
-
-std::vector<AttackRecord> records_of(Bytes file) {
-    const Replayed result = replay(file);
-    REQUIRE(result.error.empty());
-    REQUIRE(result.summary.is_identical());
-    return result.records;
+std::string told(const AttackRecord& record) {
+    return test::told(record, Siege::siege_game());
 }
 
 /// The excerpt of the attack at this place in the recording.
@@ -121,10 +110,10 @@ TEST_CASE("a miss through a part that is off says since when, and measures only 
 TEST_CASE("the exports name the part, and give what boxes and armour took") {
     const Game game = Siege::siege_game();
     const std::vector<AttackRecord> records = records_of(record_siege());
-    CHECK(csv_header().ends_with(",solid_damage,solid_entity,solid_part,parts_broken\n"));
-    CHECK(csv_row(records[0], {game, game}).ends_with(",25.0,2,\"helmet\",0\n"));
-    CHECK(csv_row(records[2], {game, game}).ends_with(",0.0,,,1\n"));
-    CHECK(csv_row(records[4], {game, game}).ends_with(",25.0,100,\"lid\",1\n"));
+    CHECK_THAT(csv_header(), ContainsSubstring(",solid_damage,solid_entity,solid_part,parts_broken,"));
+    CHECK_THAT(csv_row(records[0], {game, game}), ContainsSubstring(",25.0,2,\"helmet\",0,"));
+    CHECK_THAT(csv_row(records[2], {game, game}), ContainsSubstring(",0.0,,,1,"));
+    CHECK_THAT(csv_row(records[4], {game, game}), ContainsSubstring(",25.0,100,\"lid\",1,"));
     CHECK_THAT(json_line(records[0], {game, game}),
                ContainsSubstring(R"("hits":0,"damage":0.0,)") &&
                    ContainsSubstring(R"("part_dealt":25.0,"part_health":15.0,"broke":false)"));

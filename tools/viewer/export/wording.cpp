@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <set>
 
-#include "tools/replay/attack_filter.hpp"
+#include "tools/replay/attack_query.hpp"
 #include "tools/replay/explain.hpp"
 #include "tools/replay/words.hpp"
 

@@ -25,10 +25,11 @@ export function launch() {
  * Opens a page offline. `troubles` gathers its errors, its dialogs and any request for another file.
  * @param {import("playwright-core").Browser} browser
  * @param {string} file
+ * @param {{ width: number, height: number }} viewport
  */
-export async function open(browser, file) {
+export async function open(browser, file, viewport = { width: 900, height: 520 }) {
   const page = await browser.newPage({
-    viewport: { width: 900, height: 520 },
+    viewport,
     offline: true,
     reducedMotion: "reduce",
   });
@@ -38,7 +39,7 @@ export async function open(browser, file) {
   const troubles = [];
   page.on("pageerror", (error) => troubles.push(error.message));
   page.on("console", (message) => message.type() === "error" && troubles.push(message.text()));
-  page.on("request", (request) => request.url() !== address && troubles.push(request.url()));
+  page.on("request", (request) => request.url().split("#")[0] !== address && troubles.push(request.url()));
   page.on("dialog", (dialog) => {
     troubles.push(dialog.message());
     void dialog.dismiss();
@@ -101,4 +102,17 @@ export function change(before, after) {
   const mean = (/** @type {"x" | "y"} */ axis) =>
     changed.reduce((sum, pixel) => sum + pixel[axis], 0) / changed.length;
   return { pixels: changed.length, x: mean("x"), y: mean("y") };
+}
+
+/**
+ * What a switch adds to the picture. It is left as it was.
+ * @param {Page} page
+ * @param {string} key
+ */
+export async function effectOf(page, key) {
+  const shown = await picture(page);
+  await page.keyboard.press(key);
+  const switched = await picture(page);
+  await page.keyboard.press(key);
+  return change(shown, switched);
 }

@@ -11,6 +11,7 @@ export const hostile = "</script><img src=x onerror=alert(1)>";
 export const hostileFile = "<img src=x onerror=alert(2)>";
 
 const programs = resolve(process.env["HANTEI_BIN"] ?? "../../build/release/bin");
+const testPrograms = resolve(process.env["HANTEI_TEST_BIN"] ?? "../../build/release/tests/bin");
 export const folder = mkdtempSync(join(tmpdir(), "hantei-test-"));
 process.on("exit", () => rmSync(folder, { recursive: true }));
 
@@ -49,8 +50,15 @@ export function recordMatch() {
  * @param {number} idleCrates
  */
 export function recordSiege(file, idleCrates) {
-  const program = resolve(process.env["HANTEI_RECORD_SIEGE"] ?? "../../build/release/tests/bin/record_siege");
-  execFileSync(program, [join(folder, file), `${idleCrates}`]);
+  execFileSync(join(testPrograms, "record_siege"), [join(folder, file), `${idleCrates}`]);
+}
+
+/**
+ * Writes NAME.hrec. tests/tools/viewer/scenes.hpp has the scenes.
+ * @param {string} name
+ */
+export function recordScene(name) {
+  execFileSync(join(testPrograms, "record_scene"), [name, join(folder, `${name}.hrec`)]);
 }
 
 /** A post in centimetres, whose top half slides 1 m along X in its one clip, and a rig that covers it. */

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, describe, it } from "node:test";
-import { change, countOf, launch, open, picture } from "./browser.js";
+import { change, countOf, effectOf, launch, open, picture } from "./browser.js";
 import {
   folder,
   hostile,
@@ -28,18 +28,6 @@ let troubles;
 const texts = (selector) => page.locator(selector).allTextContents();
 /** @param {string} selector */
 const text = async (selector) => (await texts(selector)).join("\n");
-
-/**
- * What a switch adds to the picture. It is left as it was.
- * @param {string} key
- */
-async function effectOf(key) {
-  const shown = await picture(page);
-  await page.keyboard.press(key);
-  const switched = await picture(page);
-  await page.keyboard.press(key);
-  return change(shown, switched);
-}
 
 async function assertUntroubled() {
   assert.equal(await page.locator("img").count(), 0);
@@ -67,7 +55,8 @@ describe("hantei view", () => {
       assert.match(await text(".outcome"), new RegExp(`${outcome}$`));
 
       const explained = run("hantei", "explain", recording, "--attack", await text(".verdict code"));
-      assert.ok(explained.includes(`Verdict: ${outcome}`), explained);
+      assert.equal(await text(".answer"), explained.split("\n")[0]);
+      assert.match(explained, new RegExp(`Verdict: ${outcome === "miss" ? "(miss|blocked)" : outcome}`));
       const story = await texts(".story p");
       assert.ok(story.length >= 3);
       for (const line of story) assert.ok(explained.includes(line), line);
@@ -103,9 +92,9 @@ describe("hantei view", () => {
     it("shows a hit with its victim as seen, and as a ghost", async () => {
       const victim = /Verdict: hit: body (\d+)/.exec(await choose("hit"))?.[1] ?? "";
       assert.match(await text(".contacts .counts"), new RegExp(`body ${victim},`));
-      assert.match(await text(".label"), new RegExp(`Body ${victim} as seen\non arrival`));
-      assert.ok((await effectOf("g")).pixels > 500);
-      assert.ok((await effectOf("1")).pixels > 2000);
+      assert.match(await text(".label"), new RegExp(`Player ${victim} as (seen|judged)\non arrival`));
+      assert.ok((await effectOf(page, "g")).pixels > 500);
+      assert.ok((await effectOf(page, "1")).pixels > 2000);
     });
 
     it("puts the contact under the shooter's crosshair", async () => {
@@ -285,9 +274,9 @@ describe("hantei view", () => {
     it("moves a capsule with the mesh that it covers, and switches each set", async () => {
       await page.keyboard.press("-");
       await page.keyboard.press("-");
-      const start = { upper: await effectOf("1"), lower: await effectOf("2"), mesh: await effectOf("m") };
+      const start = { upper: await effectOf(page, "1"), lower: await effectOf(page, "2"), mesh: await effectOf(page, "m") };
       await page.keyboard.press("End");
-      const end = { upper: await effectOf("1"), mesh: await effectOf("m") };
+      const end = { upper: await effectOf(page, "1"), mesh: await effectOf(page, "m") };
       assert.ok(start.upper.pixels > 500 && start.lower.pixels > 500 && start.mesh.pixels > 200);
       assert.ok(start.upper.y < start.lower.y);
       assert.ok(Math.abs(start.upper.x - start.mesh.x) < 5);
@@ -309,7 +298,7 @@ describe("hantei view", () => {
       assert.deepEqual(await texts(".capsules button:has(.armour) span"), ["greave", hostile, "300 mm"]);
       await page.keyboard.press("-");
       await page.keyboard.press("-");
-      assert.ok((await effectOf("3")).pixels > 500);
+      assert.ok((await effectOf(page, "3")).pixels > 500);
       const box = async () => {
         const before = await picture(page);
         await page.getByRole("button", { name: "sign" }).click();

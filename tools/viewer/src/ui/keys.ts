@@ -24,7 +24,7 @@ const scrollKeys = new Set(["ArrowUp", "ArrowDown", "PageUp", "PageDown", "Home"
 /** Whether the control that has the focus uses this key itself. */
 function isTaken({ target, key }: KeyboardEvent): boolean {
   if (target instanceof HTMLSelectElement || target instanceof HTMLInputElement) return key !== "Escape";
-  if (target instanceof Element && target.closest("dialog")) return key !== "?";
+  if (document.querySelector("dialog[open]")) return key !== "?";
   if (target instanceof Element && target.closest(".scrolls") && scrollKeys.has(key)) return true;
   return target instanceof HTMLButtonElement && (key === " " || key === "Enter");
 }

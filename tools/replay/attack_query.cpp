@@ -1,4 +1,4 @@
-#include "tools/replay/attack_filter.hpp"
+#include "tools/replay/attack_query.hpp"
 
 #include <charconv>
 #include <chrono>
@@ -48,11 +48,11 @@ std::optional<std::int64_t> parse_wall_clock(std::string_view text, std::uint64_
 
 }  // namespace
 
-Result<FilterTime> parse_time(std::string_view text, std::uint64_t began_unix_s) {
+Result<QueryTime> parse_time(std::string_view text, std::uint64_t began_unix_s) {
     double seconds = 0;
     const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), seconds);
     if (problem == std::errc() && end == text.data() + text.size() && std::isfinite(seconds) && seconds >= 0)
-        return FilterTime{seconds};
+        return QueryTime{seconds};
     const auto unix_s = parse_wall_clock(text, began_unix_s);
     if (!unix_s) {
         return Error{'"' + std::string(text) +
@@ -61,7 +61,7 @@ Result<FilterTime> parse_time(std::string_view text, std::uint64_t began_unix_s)
     }
     if (began_unix_s == 0)
         return Error{"this recording has no date, since no server made it; give seconds of match time"};
-    return FilterTime{static_cast<double>(*unix_s), true};
+    return QueryTime{static_cast<double>(*unix_s), true};
 }
 
 std::span<const std::string_view> attack_traits() {
@@ -89,8 +89,8 @@ std::vector<EntityId> victims_of(const AttackRecord& record) {
     return victims;
 }
 
-bool AttackFilter::may_match(const AttackRecord& record, const Game& game) const {
-    const auto arrival = [&](const FilterTime& like) {
+bool AttackQuery::may_match(const AttackRecord& record, const Game& game) const {
+    const auto arrival = [&](const QueryTime& like) {
         return like.is_wall_clock ? std::floor(record.unix_s.value_or(0))
                                   : game.rules.time.tick_rate.seconds(record.arrival.time - MatchTime{});
     };
@@ -99,7 +99,7 @@ bool AttackFilter::may_match(const AttackRecord& record, const Game& game) const
            (!from || arrival(*from) >= from->seconds) && (!to || arrival(*to) <= to->seconds);
 }
 
-bool AttackFilter::matches(const AttackRecord& record, const Game& game) const {
+bool AttackQuery::matches(const AttackRecord& record, const Game& game) const {
     const auto is_wanted = [&](EntityId entity) {
         return (!victim_body || entity == *victim_body) &&
                (!victim || record.label_of(entity).owner == victim);

@@ -7,7 +7,7 @@
 namespace hantei {
 
 /// A time as a person gives it.
-struct FilterTime {
+struct QueryTime {
     double seconds = 0;
     /// Whether `seconds` count from 1970, and not from the match's tick 0.
     bool is_wall_clock = false;
@@ -15,7 +15,7 @@ struct FilterTime {
 
 /// Reads seconds of match time, a time of day in UTC as HH:MM or HH:MM:SS, or that after YYYY-MM-DD and a `T`
 /// or a space. A time of day alone is the one from 6 hours before `began_unix_s` to 18 hours after it.
-[[nodiscard]] Result<FilterTime> parse_time(std::string_view text, std::uint64_t began_unix_s);
+[[nodiscard]] Result<QueryTime> parse_time(std::string_view text, std::uint64_t began_unix_s);
 
 /// The words that `has_trait` knows: the findings, and the verdict's flags.
 [[nodiscard]] std::span<const std::string_view> attack_traits();
@@ -26,12 +26,12 @@ struct FilterTime {
 [[nodiscard]] std::vector<EntityId> victims_of(const AttackRecord& record);
 
 /// Chooses attacks. All that is set must hold.
-struct AttackFilter {
+struct AttackQuery {
     std::optional<PlayerId> player, victim;
     std::optional<EntityId> victim_body;
     std::optional<std::size_t> weapon;
     /// Of the arrival.
-    std::optional<FilterTime> from, to;
+    std::optional<QueryTime> from, to;
     std::vector<std::string> traits;
 
     /// By what is known on arrival, which spares the others their analysis.

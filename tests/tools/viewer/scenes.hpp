@@ -1,0 +1,44 @@
+#pragma once
+
+#include "tests/support/recorded_match.hpp"
+
+// Short staged matches, for the pages that the browser's tests open.
+
+namespace hantei::test {
+
+/// It begins at 18:03:59 UTC. Player 1 fires at player 2 every two seconds:
+///   1:1 is a headshot that the rewind cap makes a miss;
+///   1:2 hits a victim that has reached cover by its arrival, and 1:3 one that has begun to roll;
+///   1:4 is stopped by a door;
+///   1:5 passes by 61 mm, and meets a wall 15 m further on.
+/// Player 2 then fires its rifle, joins anew, and fires its pistol at 20 s. Both have the id 2:1.
+inline File record_complaints() {
+    Game game = armed_game();
+    LevelShapes shapes;
+    shapes.boxes = {{{{2.1, 2, 5}, {}, {2, 2, 0.001}}, stone}, {{{0, 2, 25.1}, {}, {5, 2, 0.1}}, stone}};
+    game.level = *Level::from(shapes);
+    Studio studio(game, {.began_unix_s = 1'772'388'239});
+    studio.direct = [&](int ms, std::vector<Pose>& poses) {
+        if (ms < 2000) crossing_at(690)(ms, poses);
+        if (ms >= 2000 && ms < 4000) crossing_at(2905)(ms, poses);
+        if (ms >= 4940 && ms < 6000) poses[1].head.flags = pose_flags::invulnerable;
+        if (ms >= 6000 && ms < 8000) poses.push_back(pose_of(studio.game, 3, door_rig, {{0, 0, 4}}));
+        if (ms >= 8000) place(poses[1], {-0.161, 0, 10});
+    };
+    for (int ms = 1000; ms <= 9000; ms += 2000) {
+        studio.run_to(ms);
+        studio.rtt = Millis(ms == 1000 ? 260 : 40);
+        studio.submit(studio.attack(ms - (ms == 1000 ? 310 : 100), ms - 20));
+    }
+    for (const int ms : {10'000, 20'000}) {
+        studio.run_to(ms);
+        studio.match.apply(Referee::instant(ms), Leave{second_player});
+        studio.match.apply(Referee::instant(ms), Join{second_player, {{2, 1}}});
+        studio.next_number = 1;
+        studio.answer(ms - 100, ms - 20, ms == 10'000 ? rifle : pistol);
+    }
+    studio.run_to(20'100);
+    return studio.finish();
+}
+
+}  // namespace hantei::test
