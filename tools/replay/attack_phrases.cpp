@@ -13,6 +13,7 @@ AttackPhrases::AttackPhrases(const AttackRecord& of, const Game& in)
       attack(of.arrival.submit.attack()),
       weapon(in.weapons[attack.weapon]),
       head(last_head(of, of.shown())),
+      start(start_of(of)),
       contacts(contacts_of(of.shown())) {}
 
 std::string AttackPhrases::at(MatchTime time) const {
@@ -37,6 +38,11 @@ std::string AttackPhrases::part(EntityId entity, std::uint8_t rig, std::uint8_t 
     if (found.name.empty()) return "a box of " + body(entity);
     const char* kind = is_box(index) ? "box" : found.is_solid() ? "armour" : "capsule";
     return fmt::format("the {} \"{}\" of {}", kind, found.name, body(entity));
+}
+
+const char* AttackPhrases::why_ignored(const Approach& passed) const {
+    if ((passed.flags & pose_flags::dead) != 0) return "a dead body";
+    return weapon.targets == TargetRule::allies ? "who is no ally" : "a team-mate";
 }
 
 std::string AttackPhrases::obstacle(const Contact& contact) const {

@@ -22,15 +22,23 @@ struct AttackPhrases {
     [[nodiscard]] std::string part(const Contact& of) const { return part(of.entity, of.rig, of.part); }
     /// A piece of the level, a box or armour with its material, or a body with its defence.
     [[nodiscard]] std::string obstacle(const Contact& contact) const;
+    /// Why the attack does not count a body that it went through, as "a team-mate" says.
+    [[nodiscard]] const char* why_ignored(const Approach& passed) const;
+    [[nodiscard]] bool has_pellets() const {
+        return attack.pellets.size() > 1 ||
+               (attack.pellets.empty() && pellet_rules(weapon).value_or(PelletRules{}).pellets > 1);
+    }
     /// Whether it is judged at one instant.
-    [[nodiscard]] bool is_instant() const { return std::holds_alternative<RayWeapon>(weapon.kind); }
+    [[nodiscard]] bool is_instant() const { return !is_live(weapon); }
 
     const AttackRecord& record;
     const Game& game;
     const Attack& attack;
     const Weapon& weapon;
     VerdictHead head;
-    std::vector<RuledContact> contacts;
+    /// When it was judged or launched.
+    MatchTime start;
+    std::vector<TimedContact> contacts;
 };
 
 // The parts of an explanation. Each line is a sentence or two.
@@ -39,7 +47,10 @@ using Lines = std::vector<std::string>;
 [[nodiscard]] std::string explain_answer(const AttackPhrases& of);
 /// Its times, its clamps, its updates, and its result on the attacker's screen.
 void explain_times(const AttackPhrases& of, Lines& lines);
+void explain_values(const AttackPhrases& of, Lines& lines);
 void explain_contacts(const AttackPhrases& of, Lines& lines);
+/// Why a live attack ended, where its contacts do not say.
+void explain_ending(const AttackPhrases& of, Lines& lines);
 /// What an attack that hit nobody passed, and passed through.
 void explain_miss(const AttackPhrases& of, Lines& lines);
 /// Whether each victim had taken cover, dodged or blocked by the time of the verdict.
@@ -47,6 +58,10 @@ void explain_miss(const AttackPhrases& of, Lines& lines);
 
 /// Such as "hit player 2 in the head" or "hit nobody". The record must have a result on screen.
 [[nodiscard]] std::string screen_phrase(const AttackPhrases& of);
+/// The order that ended the attack. Null if it ended by itself.
+[[nodiscard]] const EarlyEnd* early_end_of(const AttackPhrases& of);
+/// Completes "It was", as "cancelled by the host" does.
+[[nodiscard]] std::string early_end_phrase(const AttackPhrases& of, const EarlyEnd& end);
 /// Completes "It was refused because", without numbers or terms of art.
 [[nodiscard]] const char* plain_cause(Rule rule);
 

@@ -46,6 +46,13 @@ std::optional<std::int64_t> parse_wall_clock(std::string_view text, std::uint64_
     return std::chrono::sys_days(date).time_since_epoch().count() * day_s + *of_day;
 }
 
+/// A time of the attack, on the same clock as `like`.
+double seconds_like(const QueryTime& like, MatchTime time, const AttackRecord& record, const Game& game) {
+    const TickRate rate = game.rules.time.tick_rate;
+    if (!like.is_wall_clock) return rate.seconds(time - MatchTime{});
+    return std::floor(record.unix_s.value_or(0) + rate.seconds(time - record.arrival.time));
+}
+
 }  // namespace
 
 Result<QueryTime> parse_time(std::string_view text, std::uint64_t began_unix_s) {
@@ -90,16 +97,25 @@ std::vector<EntityId> victims_of(const AttackRecord& record) {
 }
 
 bool AttackQuery::may_match(const AttackRecord& record, const Game& game) const {
-    const auto arrival = [&](const QueryTime& like) {
-        return like.is_wall_clock ? std::floor(record.unix_s.value_or(0))
-                                  : game.rules.time.tick_rate.seconds(record.arrival.time - MatchTime{});
-    };
+    const Weapon& used = game.weapons[record.arrival.submit.attack().weapon];
     return (!player || record.id.player == *player) &&
            (!weapon || record.arrival.submit.attack().weapon == *weapon) &&
-           (!from || arrival(*from) >= from->seconds) && (!to || arrival(*to) <= to->seconds);
+           (!from || is_live(used) ||
+            seconds_like(*from, record.arrival.time, record, game) >= from->seconds) &&
+           (!to || seconds_like(*to, record.arrival.time, record, game) <= to->seconds);
 }
 
 bool AttackQuery::matches(const AttackRecord& record, const Game& game) const {
+    const auto is_in_time = [&](MatchTime time) {
+        return (!from || seconds_like(*from, time, record, game) >= from->seconds) &&
+               (!to || seconds_like(*to, time, record, game) <= to->seconds);
+    };
+    const auto is_later_in_time = [&](const TimedContact& timed) {
+        return timed.time > record.arrival.time && is_in_time(timed.time);
+    };
+    if (!is_in_time(record.arrival.time) &&
+        std::ranges::none_of(contacts_of(record.shown()), is_later_in_time))
+        return false;
     const auto is_wanted = [&](EntityId entity) {
         return (!victim_body || entity == *victim_body) &&
                (!victim || record.label_of(entity).owner == victim);

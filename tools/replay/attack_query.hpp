@@ -30,7 +30,7 @@ struct AttackQuery {
     std::optional<PlayerId> player, victim;
     std::optional<EntityId> victim_body;
     std::optional<std::size_t> weapon;
-    /// Of the arrival.
+    /// The arrival or any later contact must lie between them.
     std::optional<QueryTime> from, to;
     std::vector<std::string> traits;
 

@@ -27,12 +27,20 @@ const char* name(Agreement agreement) {
     return names[static_cast<std::size_t>(agreement)];
 }
 
-std::vector<RuledContact> contacts_of(const std::vector<Verdict>& verdicts) {
-    std::vector<RuledContact> contacts;
+std::vector<TimedContact> contacts_of(const std::vector<Verdict>& verdicts) {
+    std::vector<TimedContact> contacts;
     for (const Verdict& verdict : verdicts) {
-        contacts.insert(contacts.end(), verdict.contacts.begin(), verdict.contacts.end());
+        for (const RuledContact& ruled : verdict.contacts) {
+            contacts.push_back({ruled, verdict.head.used + Duration{ruled.contact.delay}});
+        }
     }
     return contacts;
+}
+
+MatchTime start_of(const AttackRecord& record) {
+    if (record.view && !record.shows_recorded()) return record.view->time;
+    return record.shown().empty() ? record.arrival.submit.attack().view.time
+                                  : record.shown().front().head.used;
 }
 
 VerdictHead last_head(const AttackRecord& record, const std::vector<Verdict>& verdicts) {

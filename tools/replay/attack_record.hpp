@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "shared/match/clamp.hpp"
+#include "shared/match/early_end.hpp"
 #include "shared/match/input.hpp"
 #include "shared/match/rejection.hpp"
 #include "shared/match/verdict.hpp"
@@ -32,10 +33,9 @@ struct Arrival {
     std::optional<Rejection> rejection;
 };
 
-/// Where a live attack is at one time: a projectile's sphere, a blade, or a hazard's volume.
-struct Trace {
+/// A contact, and its time in the match. A verdict's `used` moves on during a very long attack.
+struct TimedContact : RuledContact {
     MatchTime time;
-    std::variant<Capsule, OrientedBox> shape;
 };
 
 /// How an attack lay relative to one soft capsule.
@@ -75,7 +75,8 @@ struct ScreenResult {
     std::optional<Contact> hit;
     /// For how long a live attack was followed.
     Duration followed{};
-    /// The attacker's own screen can have differed, by a secret spread or by its prediction of its vehicle.
+    /// The attacker's own screen can have differed, by a secret spread, an unknown charge or its prediction
+    /// of its vehicle.
     bool is_rough = false;
 };
 
@@ -117,12 +118,12 @@ struct AttackRecord {
     Arrival arrival;
     /// When it arrived, in seconds since 1970 and to within a second. Nothing if the recording has no date.
     std::optional<double> unix_s;
-    /// Of a steered swing.
-    std::vector<Arrival> updates;
     /// Any number that are pending, then the final one unless the recording stops first.
     std::vector<Verdict> recorded, replayed;
     /// The view that it was judged in, after any clamp. Nothing if it never reached the judge.
     std::optional<View> view;
+    /// How far a live attack has run. Nothing unless it was launched.
+    std::optional<MatchTime> stepped_to;
     /// The first clamp of each cause.
     std::vector<Clamp> clamps;
     /// What refused it or cut it short in the replay.
@@ -144,18 +145,25 @@ struct AttackRecord {
 
     /// A shot's pellets, each up to what stopped it.
     std::vector<Ray> rays;
-    /// A live attack at the start and at the end of its latest step.
-    std::vector<Trace> path;
+    /// Its player's steers, and ends that name it.
+    std::vector<Arrival> updates;
+    /// The earliest order of each cause and kind to end it.
+    std::vector<EarlyEnd> early_ends;
+    /// The length of a projectile's path, for its first pellet.
+    double flown_m = 0;
+    bool has_left_world = false;
     /// If it hit nobody: the capsule that it came nearest to.
     std::optional<Approach> nearest;
-    /// If a shot was blocked: the first capsule on its line beyond the obstacle.
+    /// If a shot or a projectile was blocked: the first capsule on its line beyond the obstacle.
     std::optional<Approach> sheltered;
-    /// If it hit nobody: a capsule of a team-mate or of a dead body that it went through.
+    /// If it hit nobody: a capsule that it went through, of a body that is dead or is no target for it.
     std::optional<Approach> ignored;
     /// If it hit nobody: a soft capsule that was off, and whose place it went through.
     std::optional<Approach> through_off;
     std::optional<OffSince> off_since;
-    /// If it exploded and hit nobody: the capsule nearest to the centre.
+    /// If it hit nobody: the capsule that came nearest to its armed trigger while it was at rest.
+    std::optional<Approach> near_trigger;
+    /// If it exploded: the capsule nearest to the centre.
     std::optional<Approach> near_blast;
     std::optional<AimedAt> aimed_at;
     /// If it was clamped or refused, and the history had the view that it asked for.
@@ -181,15 +189,17 @@ enum class Agreement : std::uint8_t {
 [[nodiscard]] const char* name(Agreement agreement);
 
 /// Every contact of these verdicts, in order.
-[[nodiscard]] std::vector<RuledContact> contacts_of(const std::vector<Verdict>& verdicts);
+[[nodiscard]] std::vector<TimedContact> contacts_of(const std::vector<Verdict>& verdicts);
 /// Whether the contact did damage to a box or to armour.
 [[nodiscard]] inline bool damages_solid(const Contact& contact) {
-    return !is_hit(contact.kind) && contact.damage > 0;
+    return !is_hit(contact.kind) && contact.damage != 0;
 }
 [[nodiscard]] inline bool has_final(const std::vector<Verdict>& verdicts) {
     return !verdicts.empty() && verdicts.back().head.is_final();
 }
 
+/// The time at which the attack was judged or launched, by the verdicts that are shown.
+[[nodiscard]] MatchTime start_of(const AttackRecord& record);
 /// The head of the last of these verdicts; with none, that of the attack, as pending.
 [[nodiscard]] VerdictHead last_head(const AttackRecord& record, const std::vector<Verdict>& verdicts);
 

@@ -5,6 +5,7 @@
 #include "tools/replay/excerpt.hpp"
 
 #include <deque>
+#include <map>
 
 #include "base/os/files.hpp"
 #include "protocol/recording/writer.hpp"
@@ -58,10 +59,14 @@ private:
     std::optional<Instant> closed_at_;
 };
 
+/// Begins the output at its first call, which says how much of the recording's start is left out.
+using RecorderSource = FunctionRef<Recorder&(Nanos skipped)>;
+
 /// Keeps everything.
 class Copier final : public Finder {
 public:
-    Copier(const Selector& selector, Recorder& recorder) : Finder(selector), recorder_(recorder) {}
+    Copier(const Selector& selector, const Game& /*game*/, RecorderSource source)
+        : Finder(selector), recorder_(source({})) {}
 
     void after_input(const Entry& entry, const Match& /*match*/) override { recorder_.add(entry); }
     void on_recorded(const AttackRecord& record) override { recorder_.on_verdict(record.recorded.back()); }
@@ -70,18 +75,37 @@ private:
     Recorder& recorder_;
 };
 
-/// Keeps the samples, and what concerns the one attack.
+/// Keeps the samples, who owns which body, and what concerns the one attack.
 class Cutter final : public Finder {
 public:
-    Cutter(const Selector& selector, Recorder& recorder) : Finder(selector), recorder_(recorder) {}
+    Cutter(const Selector& selector, const Game& game, RecorderSource source)
+        : Finder(selector), game_(game), source_(source) {}
 
     void before_input(const Entry& entry, const Match& match) override {
         Finder::before_input(entry, match);
+        if (!first_at_) first_at_ = entry.at;
         was_found_ = has_found();
         was_open_ = is_open();
         has_ruled_ = false;
-        if (const Submit* submit = submit_in(entry); was_open_ || (!was_found_ && submit != nullptr)) {
-            checkpoint_ = match.checkpoint_of(was_open_ ? id().player : submit->player());
+        losses_ = match.damage_layer().losses();
+        const Submit* submit = submit_in(entry);
+        if (!was_found_ && submit != nullptr && std::holds_alternative<Attack>(submit->action)) {
+            sender_ = submit->sent_by();
+            is_steered_ = is_steered(game_.weapons[submit->attack().weapon]);
+            checkpoint_ = match.checkpoint_of(sender_);
+        } else if (was_open_) {
+            checkpoint_ = match.checkpoint_of(sender_);
+        }
+    }
+
+    void on_judging(const AttackRecord& record, const Match& match) override {
+        has_ruled_ = has_ruled_ || is_chosen(record);
+        // Within one input, the player's earlier attacks may spend a round or a charge first.
+        if (was_open_ && !has_ruled_ && record.id.player == sender_) {
+            PlayerCheckpoint spent = match.checkpoint_of(sender_);
+            checkpoint_.cooldowns = std::move(spent.cooldowns);
+            checkpoint_.charges = std::move(spent.charges);
+            checkpoint_.loadouts = std::move(spent.loadouts);
         }
     }
 
@@ -92,27 +116,28 @@ public:
     }
 
     void after_input(const Entry& entry, const Match& match) override {
-        const auto* samples = std::get_if<Samples>(&entry.body);
-        if (!has_found()) {
-            if (samples != nullptr) hold(entry.at, *samples, match.history());
-            return;
-        }
-        if (!was_found_) release(match.history().props(), entry.at);
-        const bool is_scene = samples != nullptr || std::holds_alternative<PropChanges>(entry.body);
-        if (!was_found_ || (was_open_ ? concerns_attack(entry) : is_scene)) {
-            if (!was_found_ || has_ruled_) recorder_.add({entry.at, checkpoint_});
-            recorder_.add(entry);
+        if (!has_found()) return hold(entry, match);
+        if (!was_found_) release(match, entry.at);
+        if (!was_found_ || is_scene(entry) || (was_open_ && concerns_attack(entry))) {
+            if (!was_found_ || has_ruled_) recorder_->add({entry.at, checkpoint_});
+            recorder_->add(entry);
         } else if (const Submit* other = submit_in(entry);
-                   was_open_ && other != nullptr && other->player() == id().player) {
-            // The player's next attack raises its floor, which lets a swing go on.
-            PlayerCheckpoint raised = match.checkpoint_of(id().player);
+                   was_open_ && other != nullptr && other->sent_by() == sender_) {
+            // The player's next action raises its floor, which lets a guided attack go on.
+            PlayerCheckpoint raised = match.checkpoint_of(sender_);
             raised.health = checkpoint_.health;
-            recorder_.add({entry.at, raised});
+            recorder_->add({entry.at, raised});
+        }
+        // Its attacker's death interrupts a swing or a held hazard.
+        const bool may_have_killed =
+            match.damage_layer().losses() != losses_ || command_in<SetHealth>(entry) != nullptr;
+        if (is_steered_ && was_open_ && may_have_killed) {
+            recorder_->add({entry.at, match.checkpoint_of(sender_)});
         }
     }
 
     void on_recorded(const AttackRecord& record) override {
-        if (is_chosen(record)) recorder_.on_verdict(record.recorded.back());
+        if (is_chosen(record) && recorder_ != nullptr) recorder_->on_verdict(record.recorded.back());
     }
 
 private:
@@ -122,35 +147,47 @@ private:
         Samples samples;
         std::vector<PoseHead> heads;
         std::vector<std::int16_t> ends;
+        /// The host's ends that came after these samples. They can meet an attack that is still on its way.
+        std::vector<Entry> orders{};
     };
 
-    static const Submit* submit_in(const Entry& entry) {
-        return std::get_if<Submit>(std::get_if<MatchCommand>(&entry.body));
+    template <typename Command>
+    static const Command* command_in(const Entry& entry) {
+        return std::get_if<Command>(std::get_if<MatchCommand>(&entry.body));
+    }
+    static const Submit* submit_in(const Entry& entry) { return command_in<Submit>(entry); }
+    static bool is_scene(const Entry& entry) {
+        return std::holds_alternative<Samples>(entry.body) ||
+               std::holds_alternative<PropChanges>(entry.body) || command_in<Join>(entry) != nullptr ||
+               command_in<Leave>(entry) != nullptr;
     }
 
     [[nodiscard]] bool concerns_attack(const Entry& entry) const {
-        const auto* command = std::get_if<MatchCommand>(&entry.body);
-        if (command == nullptr) return true;
         if (const Submit* submit = submit_in(entry)) {
+            if (std::holds_alternative<End>(submit->action)) return submit->player() == id().player;
             const auto* steer = std::get_if<Steer>(&submit->action);
-            return steer != nullptr && AttackId{submit->player(), steer->swing} == id();
+            return steer != nullptr && submit->sent_by() == sender_ && steer->swing == id().number;
         }
-        return std::visit(
-            [this](const auto& given) {
-                if constexpr (requires { given.player == PlayerId{}; }) return given.player == id().player;
-                return false;
-            },
-            *command);
+        if (const auto* commit = command_in<Commit>(entry)) return commit->player == sender_;
+        return command_in<SetHealth>(entry) == nullptr;
     }
 
-    /// Keeps the samples of the ticks that are still in the history.
-    void hold(Instant at, const Samples& samples, const History& history) {
+    /// Keeps the players' terms, and the samples of the ticks that are still in the history.
+    void hold(const Entry& entry, const Match& match) {
+        if (const auto* join = command_in<Join>(entry)) joins_[join->player] = *join;
+        if (const auto* leave = command_in<Leave>(entry)) joins_.erase(leave->player);
+        if (command_in<EndAttacks>(entry) != nullptr && !held_.empty()) held_.back().orders.push_back(entry);
+        const auto* samples = std::get_if<Samples>(&entry.body);
+        if (samples == nullptr) return;
         // The samples of an earlier map would make the replay forget this one's props.
-        if (!held_.empty() && held_.back().samples.props.generation != samples.props.generation)
+        if (!held_.empty() && held_.back().samples.props.generation != samples->props.generation)
             held_.clear();
-        const PoseList& poses = samples.poses;
-        held_.push_back(
-            {at, samples, {poses.heads.begin(), poses.heads.end()}, {poses.ends.begin(), poses.ends.end()}});
+        const PoseList& poses = samples->poses;
+        held_.push_back({entry.at,
+                         *samples,
+                         {poses.heads.begin(), poses.heads.end()},
+                         {poses.ends.begin(), poses.ends.end()}});
+        const History& history = match.history();
         const std::size_t most = history.shape().ticks * history.shape().bodies;
         while (held_.size() > 1) {
             const Tick tick = held_.front().samples.tick;
@@ -159,23 +196,40 @@ private:
         }
     }
 
-    void release(const Props& props, Instant now) {
+    void release(const Match& match, Instant now) {
         const Instant start = held_.empty() ? now : held_.front().at;
-        for_each_batch(props, 0, SIZE_MAX,
-                       [&](const PropChanges& changes) { recorder_.on_props(start, changes); });
+        recorder_ = &source_(start - first_at_.value_or(start));
+        for (const PlayerId player : match.players()) {
+            if (const auto join = joins_.find(player); join != joins_.end())
+                recorder_->on_command(start, join->second);
+        }
+        for_each_batch(match.history().props(), 0, SIZE_MAX,
+                       [&](const PropChanges& changes) { recorder_->on_props(start, changes); });
         for (Held& held : held_) {
             held.samples.poses = {held.heads, held.ends};
-            recorder_.on_samples(held.at, held.samples);
+            recorder_->on_samples(held.at, held.samples);
+            for (const Entry& order : held.orders) {
+                recorder_->add(order);
+            }
         }
         held_.clear();
     }
 
-    Recorder& recorder_;
+    const Game& game_;
+    RecorderSource source_;
+    /// Null until the attack is found.
+    Recorder* recorder_ = nullptr;
+    std::optional<Instant> first_at_;
     std::deque<Held> held_;
-    /// The attacking player's state before the current input.
+    std::map<PlayerId, Join> joins_;
+    /// The host, for an attack that it made in a player's name.
+    PlayerId sender_{};
+    bool is_steered_ = false;
+    /// The sender's state, and the damage layer's count of losses, before the current input.
     PlayerCheckpoint checkpoint_;
+    std::uint64_t losses_ = 0;
     bool was_found_ = false, was_open_ = false;
-    /// The current input has led to a verdict on the attack.
+    /// The current input has launched the attack, or has led to a verdict on it.
     bool has_ruled_ = false;
 };
 
@@ -184,12 +238,18 @@ template <typename Listener>
 Result<Finder> transcribe(const std::string& input, const Selector& attack, FunctionRef<void(Bytes)> write) {
     auto recording = Recording::open(input);
     if (!recording) return recording.error();
-    Opening opening = recording->opening();
-    opening.is_excerpt = true;
     ChunkPacker packer;
-    Recorder recorder(opening, encode_game(recording->game()),
-                      [&](const Chunk& chunk) { write(packer.pack(chunk)); });
-    Listener listener(attack, recorder);
+    std::optional<Recorder> recorder;
+    const auto begin = [&](Nanos skipped) -> Recorder& {
+        Opening opening = recording->opening();
+        opening.is_excerpt = true;
+        if (opening.began_unix_s != 0)
+            opening.began_unix_s +=
+                static_cast<std::uint64_t>(std::chrono::round<std::chrono::seconds>(skipped).count());
+        return recorder.emplace(opening, encode_game(recording->game()),
+                                [&](const Chunk& chunk) { write(packer.pack(chunk)); });
+    };
+    Listener listener(attack, recording->game(), begin);
     if (const auto summary = recording->replay(listener); !summary) return summary.error();
     if (!listener.has_found()) return attack.not_found(input);
     if (listener.is_unverified())
@@ -198,9 +258,22 @@ Result<Finder> transcribe(const std::string& input, const Selector& attack, Func
     return Finder(static_cast<const Finder&>(listener));
 }
 
-bool rules_alike(Bytes excerpt, const Finder& original) {
-    auto reader = ChunkReader::over(excerpt, "the excerpt");
-    auto recording = reader ? Recording::open(*std::move(reader)) : reader.error();
+/// The same, straight into a file.
+template <typename Listener>
+Result<void> transcribe_to(const std::string& output, const std::string& input, const Selector& attack) {
+    auto file = RecordingFile::create(output, RecordingFile::IfExists::replace);
+    if (!file) return file.error();
+    Result<void, FileError> written;
+    const auto copied = transcribe<Listener>(input, attack, [&](Bytes more) {
+        if (written) written = file->append(more);
+    });
+    if (!copied) return copied.error();
+    if (!written) return written.error();
+    return {};
+}
+
+bool rules_alike(Result<ChunkReader> excerpt, const Finder& original) {
+    auto recording = excerpt ? Recording::open(*std::move(excerpt)) : excerpt.error();
     Finder finder({original.id().player, original.id().number});
     return recording && recording->replay(finder) && finder.has_found() &&
            finder.replayed() == original.replayed();
@@ -208,26 +281,26 @@ bool rules_alike(Bytes excerpt, const Finder& original) {
 
 }  // namespace
 
-Result<Excerpt> cut_excerpt(const std::string& input, const Selector& attack, const std::string& output) {
+Result<Excerpt> cut_excerpt(const std::string& input, const Selector& attack, const std::string& output,
+                            std::size_t max_buffered_bytes) {
     std::vector<std::uint8_t> bytes;
-    const auto found = transcribe<Cutter>(
-        input, attack, [&](Bytes more) { bytes.insert(bytes.end(), more.begin(), more.end()); });
+    bool is_buffered = true;
+    const auto found = transcribe<Cutter>(input, attack, [&](Bytes more) {
+        is_buffered = is_buffered && bytes.size() + more.size() <= max_buffered_bytes;
+        if (is_buffered) bytes.insert(bytes.end(), more.begin(), more.end());
+    });
     if (!found) return found.error();
-    if (rules_alike(bytes, *found)) {
+    if (!is_buffered) {
+        if (const auto written = transcribe_to<Cutter>(output, input, attack); !written)
+            return written.error();
+        if (rules_alike(ChunkReader::open(output), *found)) return Excerpt{found->id()};
+    } else if (rules_alike(ChunkReader::over(bytes, "the excerpt"), *found)) {
         const auto written =
             write_file(output, bytes, {.mode = recording_file_mode, .overwrite_recording = true});
         if (!written) return written.error();
         return Excerpt{found->id()};
     }
-
-    auto file = RecordingFile::create(output, RecordingFile::IfExists::replace);
-    if (!file) return file.error();
-    Result<void, FileError> written;
-    const auto copied = transcribe<Copier>(input, attack, [&](Bytes more) {
-        if (written) written = file->append(more);
-    });
-    if (!copied) return copied.error();
-    if (!written) return written.error();
+    if (const auto written = transcribe_to<Copier>(output, input, attack); !written) return written.error();
     return Excerpt{found->id(), true};
 }
 

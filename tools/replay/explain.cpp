@@ -37,7 +37,7 @@ const char* inexact_cause(Inexact cause) {
         case Inexact::late_steer: return "an update to it came after the step that it was meant for";
         case Inexact::lost_steer: return "an update to it was refused";
         case Inexact::silent_attacker: return "its player fell silent, and it went on without";
-        case Inexact::cut_short: return "the server ended it before it had run its course";
+        case Inexact::cut_short: return "it was ended early, and not by its player";
         case Inexact::attacker_changed:
             return "the attacker's life, team or vehicle changed around the time of the attack";
         case Inexact::unverified_origin: return "the attacker's poses did not show for certain where it was";
@@ -89,7 +89,9 @@ Explanation explain(const AttackRecord& record, const Game& game) {
     text.answer = is_orphan ? "The recording has this attack's verdict, but not the attack itself."
                             : explain_answer(of);
     text.headline = fmt::format("Attack {}, {}, by {} of {}. {}.", to_string(record.id), of.weapon.name,
-                                body(of.attack.attacker), player(record.id.player),
+                                body(of.attack.attacker),
+                                of.head.is_credited() ? "the host, in the name of " + player(record.id.player)
+                                                      : player(record.id.player),
                                 is_orphan ? "Not replayed" : "Verdict: " + summarise(record.shown(), game));
     if (record.shows_recorded()) {
         // The replay's reasoning is not that of the judge which gave this verdict.
@@ -102,9 +104,11 @@ Explanation explain(const AttackRecord& record, const Game& game) {
     if (!is_orphan) {
         explain_bodies(of, lines);
         explain_times(of, lines);
+        explain_values(of, lines);
         explain_contacts(of, lines);
+        explain_ending(of, lines);
         if (record.rejection) {
-            lines.push_back((record.view && !record.path.empty() ? "It was cut short. " : "") +
+            lines.push_back((record.stepped_to ? "It was cut short. " : "") +
                             explain(*record.rejection, of.attack, game));
         }
         explain_miss(of, lines);
@@ -137,9 +141,11 @@ std::string summarise(const std::vector<Verdict>& verdicts, const Game& game) {
         text += fmt::format(" and {} other {}", victims.size() - 1, victims.size() == 2 ? "body" : "bodies");
     }
     if (hits > victims.size()) text += ", " + count(hits, "hit") + " in all";
-    if (hits > 0) text += fmt::format(", {:.1f} damage", damage);
+    if (hits > 0) text += fmt::format(", {:.1f} {}", std::abs(damage), damage < 0 ? "healing" : "damage");
     if (head.reason != Reason::none) text += (hits > 0 ? ", then " : ": ") + std::string(name(head.reason));
-    if (solid_damage > 0) text += fmt::format(", {:.1f} damage to boxes or armour", solid_damage);
+    if (solid_damage != 0)
+        text += fmt::format(", {:.1f} {} to boxes or armour", std::abs(solid_damage),
+                            solid_damage < 0 ? "repair" : "damage");
     if (!broken.empty()) text += ", broke " + (broken.size() == 1 ? broken[0] : count(broken.size(), "part"));
     return head.clamped ? text + " (clamped)" : text;
 }

@@ -75,16 +75,25 @@ std::string blocked_phrase(const AttackPhrases& of) {
     return "was stopped by " + what + (target == EntityId::none ? "" : " before it reached " + whom);
 }
 
+std::string blast_phrase(const AttackPhrases& of, const Approach& near) {
+    const double radius_m = explosion_of(of.weapon).value_or(Explosion{}).radius_m;
+    return "exploded " + metres(std::max(near.gap_m, 0.0)) + " from " + of.who(near.entity) +
+           (near.gap_m > radius_m ? ", who was beyond its reach of " + metres(radius_m)
+            : (near.flags & pose_flags::invulnerable) != 0 ? ", who was invulnerable"
+                                                           : ", who was behind cover");
+}
+
 std::string miss_phrase(const AttackPhrases& of) {
     const AttackRecord& record = of.record;
     if (record.shows_recorded()) return "hit nobody";
     std::string through;
     if (const auto& passed = record.ignored) {
-        through = "went through " + of.who(passed->entity) + ", " + why_ignored(*passed) + ", and ";
+        through = "went through " + of.who(passed->entity) + ", " + of.why_ignored(*passed) + ", and ";
     } else if (const auto& off = record.through_off) {
         through = "went through the missing " + part_name(of.game, off->rig, off->capsule) + " of " +
                   of.who(off->entity) + " and ";
     }
+    if (is_about_blast(record)) return through + blast_phrase(of, *record.near_blast);
     const auto& aimed = record.aimed_at;
     if (!aimed || aimed->is_behind_obstacle || aimed->approach.gap_m <= 0) return through + "hit nobody";
     return through + "missed " + of.who(aimed->approach.entity) + " by " + distance(aimed->approach.gap_m);
@@ -102,7 +111,7 @@ std::string ruled_phrase(const AttackPhrases& of) {
     const AttackRecord& record = of.record;
     if (!record.rejection || record.shows_recorded())
         return fmt::format("was refused ({})", name(of.head.reason));
-    return std::string(record.view && !record.path.empty() ? "was cut short" : "was refused") + " because " +
+    return std::string(record.stepped_to ? "was cut short" : "was refused") + " because " +
            plain_cause(record.rejection->rule);
 }
 
@@ -117,7 +126,7 @@ std::string clamp_phrase(const AttackPhrases& of, const Clamp& clamp) {
         case ClampCause::old_sample:
             return "that screen showed a body at an outdated place, for want of newer data";
         case ClampCause::late_update: return "the player's later input for it reached the server too late";
-        case ClampCause::refused_update: return "the player's later input for it was refused";
+        case ClampCause::refused_update: return "the player's later input for it broke a rule";
         case ClampCause::silent_attacker: break;
     }
     return "the player's connection fell silent while it was under way";
@@ -142,8 +151,15 @@ std::string screen_phrase(const AttackPhrases& of) {
 
 std::string explain_answer(const AttackPhrases& of) {
     const AttackRecord& record = of.record;
-    const std::string subject = player(record.id.player) + "'s " + of.weapon.name;
-    const std::string ruled = ruled_phrase(of), plain = capitalised(subject) + ' ' + ruled;
+    const std::string subject = of.head.is_credited() ? "the host's " + of.weapon.name + ", credited to " +
+                                                            player(record.id.player) + ','
+                                                      : player(record.id.player) + "'s " + of.weapon.name;
+    const EarlyEnd* end = early_end_of(of);
+    const std::string ruled = end == nullptr ? ruled_phrase(of)
+                              : end->how == Ending::detonate
+                                  ? "was " + early_end_phrase(of, *end) + " and " + ruled_phrase(of)
+                                  : ruled_phrase(of) + " before it was " + early_end_phrase(of, *end);
+    const std::string plain = capitalised(subject) + ' ' + ruled;
     if (record.shows_recorded()) return plain + ", as an earlier or later release ruled.";
     const std::string seen =
         record.on_screen ? std::string(record.on_screen->is_rough ? "As far as can be told, on" : "On") +
@@ -163,7 +179,7 @@ std::string explain_answer(const AttackPhrases& of) {
         }
         return seen + ", but on the server it " + ruled + ", because " + cause + '.';
     }
-    if (!record.view || record.id.player == PlayerId::host || !of.head.is_final()) return plain + '.';
+    if (!record.view || !record.arrival.earliest || end != nullptr || !of.head.is_final()) return plain + '.';
     if (of.head.disputed) return plain + ", although the attacker's game claimed otherwise.";
     if (of.head.inexact) return plain + ", which the attacker's screen may have shown otherwise.";
     return plain + (of.is_instant() ? ", in" : ", starting from") + " the world as the attacker saw it.";

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <map>
+
 #include "shared/rig/parts.hpp"
 #include "tools/replay/attack_phrases.hpp"
 
@@ -10,11 +12,16 @@ using namespace words;
 
 /// A shotgun or a long fire has more contacts than anyone reads.
 constexpr std::size_t max_contact_lines = 24;
+/// A grenade that rolls bounces dozens of times.
+constexpr std::size_t max_bounce_lines = 4;
 
 std::string effect_on_body(const AttackPhrases& of, const RuledContact& ruled) {
     const std::string whom = is_hit(ruled.contact.kind) ? "" : body(ruled.contact.entity);
+    const std::string restored =
+        ruled.contact.damage < 0 ? fmt::format(", of which {:.1f} was needed", std::abs(ruled.dealt)) : "";
     if (ruled.health > 0)
-        return fmt::format(", leaving {}{:.1f} health.", whom.empty() ? "" : whom + " with ", ruled.health);
+        return fmt::format("{}, leaving {}{:.1f} health.", restored, whom.empty() ? "" : whom + " with ",
+                           ruled.health);
     return fmt::format(", which {} {}.", of.game.rigs[ruled.contact.rig].is_prop ? "destroyed" : "killed",
                        whom.empty() ? "it" : whom);
 }
@@ -30,9 +37,12 @@ std::string damage(const AttackPhrases& of, const RuledContact& ruled) {
     const Contact& contact = ruled.contact;
     const bool is_soft = is_hit(contact.kind);
     if (!is_soft && !damages_solid(contact)) return {};
-    const std::string text = is_soft ? fmt::format(" Hit group {}, {:.1f} damage",
-                                                   group_name(of.game, contact.group), contact.damage)
-                                     : fmt::format(" That took {:.1f} damage", contact.damage);
+    const std::string amount = fmt::format("{:.1f} {}", std::abs(contact.damage),
+                                           contact.damage >= 0 ? "damage"
+                                           : is_soft           ? "healing"
+                                                               : "repair");
+    const std::string text =
+        is_soft ? " Hit group " + group_name(of.game, contact.group) + ", " + amount : " That took " + amount;
     if (!of.game.rules.damage.enabled) return text + '.';
     const Rig& rig = of.game.rigs[contact.rig];
     const bool is_breakable = part_of(rig, contact.part).rules.health.has_value();
@@ -43,52 +53,78 @@ std::string damage(const AttackPhrases& of, const RuledContact& ruled) {
            (is_breakable ? effect_on_part(ruled) : "");
 }
 
-std::string sentence(const AttackPhrases& of, const RuledContact& ruled) {
-    const Contact& contact = ruled.contact;
-    const std::string when = of.is_instant() ? "" : "After " + of.length_of(Duration{contact.delay}) + ' ';
-    const std::string it = of.record.rays.size() > 1 ? fmt::format("Pellet {}", contact.pellet + 1)
-                           : when.empty()            ? "It"
-                                                     : when + "it";
-    const std::string what = of.part(contact);
+/// What a projectile bounced off or stayed on. A soft capsule is no obstacle, and has no defence to name.
+std::string support(const AttackPhrases& of, const Contact& contact) {
+    if (contact.entity == EntityId::none || contact.material != no_index) return of.obstacle(contact);
+    return of.part(contact) +
+           ((contact.flags & pose_flags::invulnerable) != 0 ? ", which was invulnerable," : "");
+}
+
+std::string sentence(const AttackPhrases& of, const TimedContact& timed) {
+    const Contact& contact = timed.contact;
+    const std::string when = of.is_instant() ? "" : "After " + of.length_of(timed.time - of.start) + ' ';
+    const std::string it =
+        capitalised(when + (of.has_pellets() ? fmt::format("pellet {}", contact.pellet + 1) : "it"));
+    const std::string what = of.part(contact), effect = damage(of, timed);
     const std::string where = " at " + place(decode(contact.point));
     const std::string how_far = where + ", " + metres(contact.distance_m) + " out.";
     switch (contact.kind) {
-        case ContactKind::hit: return it + " hit " + what + how_far + damage(of, ruled);
+        case ContactKind::hit: return it + " hit " + what + how_far + effect;
         case ContactKind::crossed: return it + " also crossed " + what + ", which does not count.";
-        case ContactKind::stopped:
-            return it + " was stopped by " + of.obstacle(contact) + how_far + damage(of, ruled);
-        case ContactKind::pierced:
-            return it + " pierced " + of.obstacle(contact) + how_far + damage(of, ruled);
+        case ContactKind::stopped: return it + " was stopped by " + of.obstacle(contact) + how_far + effect;
+        case ContactKind::pierced: return it + " pierced " + of.obstacle(contact) + how_far + effect;
         case ContactKind::exploded: return it + " exploded" + where + '.';
         case ContactKind::splashed:
             return "The blast reached " + what + ", " + metres(contact.distance_m) + " from its centre." +
-                   damage(of, ruled);
-        case ContactKind::entered: return when + what + " entered it." + damage(of, ruled);
-        case ContactKind::stayed: return when + what + " was still in it." + damage(of, ruled);
+                   effect;
+        case ContactKind::entered: return when + what + " entered it." + effect;
+        case ContactKind::stayed: return when + what + " was still in it." + effect;
         case ContactKind::absorbed:
-            return (std::holds_alternative<ProjectileWeapon>(of.weapon.kind) ? "The blast" : it) +
-                   " reached " + of.obstacle(contact) + '.' + damage(of, ruled);
+            return (explosion_of(of.weapon) ? "The blast" : it) + " reached " + of.obstacle(contact) + '.' +
+                   effect;
+        case ContactKind::bounced: return it + " bounced off " + support(of, contact) + where + '.';
+        case ContactKind::stuck: return it + " stuck to " + support(of, contact) + where + '.';
+        case ContactKind::rested: return it + " came to rest on " + support(of, contact) + where + '.';
         case ContactKind::left: break;
     }
     return when + body(contact.entity) + " left it.";
 }
 
+/// Zero for the contacts that are listed first when there is not room for all.
+int rank_of(const TimedContact& timed) {
+    const ContactKind kind = timed.contact.kind;
+    const bool is_decisive = timed.part.has_broken() || (timed.dealt > 0 && timed.health == 0) ||
+                             kind == ContactKind::exploded || kind == ContactKind::stuck ||
+                             kind == ContactKind::rested;
+    return is_decisive ? 0 : is_hit(kind) ? 1 : kind == ContactKind::stopped ? 2 : 3;
+}
+
 }  // namespace
 
 void explain_contacts(const AttackPhrases& of, Lines& lines) {
-    // Hits, and parts that broke, come first when there are too many to list.
-    std::vector<RuledContact> listed = of.contacts;
-    if (listed.size() > max_contact_lines) {
-        std::stable_partition(listed.begin(), listed.end(), [](const RuledContact& ruled) {
-            return is_hit(ruled.contact.kind) || ruled.part.has_broken();
-        });
-        listed.resize(max_contact_lines);
+    std::vector<const TimedContact*> listed;
+    std::size_t bounces = 0;
+    std::map<ContactKind, std::size_t> left_out;
+    for (const TimedContact& timed : of.contacts) {
+        if (timed.contact.kind == ContactKind::bounced && ++bounces > max_bounce_lines) {
+            ++left_out[ContactKind::bounced];
+        } else {
+            listed.push_back(&timed);
+        }
     }
-    for (const RuledContact& ruled : listed) {
-        lines.push_back(sentence(of, ruled));
+    std::ranges::stable_sort(listed, {}, [](const TimedContact* timed) { return rank_of(*timed); });
+    for (; listed.size() > max_contact_lines; listed.pop_back()) {
+        ++left_out[listed.back()->contact.kind];
     }
-    if (listed.size() < of.contacts.size())
-        lines.push_back("And " + count(of.contacts.size() - listed.size(), "more contact") + '.');
+    std::ranges::sort(listed);
+    for (const TimedContact* timed : listed) {
+        lines.push_back(sentence(of, *timed));
+    }
+    std::string rest;
+    for (const auto& [kind, number] : left_out) {
+        rest += fmt::format("{}{} {}", rest.empty() ? "" : ", ", number, name(kind));
+    }
+    if (!rest.empty()) lines.push_back("Its other contacts are not listed: " + rest + '.');
 }
 
 }  // namespace hantei

@@ -1,4 +1,6 @@
 #include <fmt/core.h>
+
+#include "shared/game/filled_in.hpp"
 #include "tools/replay/attack_phrases.hpp"
 #include "tools/replay/explain.hpp"
 
@@ -7,12 +9,30 @@ namespace {
 
 using namespace words;
 
+/// Many weapons can share a slot, and a game can have thousands.
+constexpr std::size_t max_listed_weapons = 12;
+
 std::string weapons_in(std::uint32_t mask, const Game& game) {
     std::string names;
+    std::size_t held = 0;
     for (std::size_t weapon = 0; weapon < game.weapons.size(); ++weapon) {
-        if ((mask >> weapon & 1) != 0) names += (names.empty() ? "" : ", ") + game.weapons[weapon].name;
+        if (holds(mask, static_cast<WeaponIndex>(weapon), game) && ++held <= max_listed_weapons)
+            names += (names.empty() ? "" : ", ") + game.weapons[weapon].name;
     }
+    if (held > max_listed_weapons) names += fmt::format(" and {} more", held - max_listed_weapons);
     return names.empty() ? "no weapon" : names;
+}
+
+std::string out_of_bounds(const Rejection& rejection, const std::string& whose) {
+    return fmt::format("Its {} is {}, and the {} that {} is {}.", name(rejection.value),
+                       figure(rejection.found), rejection.found < rejection.limit ? "least" : "most", whose,
+                       figure(rejection.limit));
+}
+
+std::string outside_weapon_bounds(const Rejection& rejection, const Weapon& weapon) {
+    if (own_value(weapon, rejection.value)) return out_of_bounds(rejection, weapon.name + " allows");
+    return fmt::format("Its {} is {}, but {} has no such value.", name(rejection.value),
+                       figure(rejection.found), weapon.name);
 }
 
 std::string below_floor(const std::string& which, double found, double limit) {
@@ -111,6 +131,19 @@ std::string explain(const Rejection& rejection, const Attack& attack, const Game
                 "Already {:.0f} attacks were live, and the limit is {:.0f} (max_live_attacks, or for "
                 "one player half of it).",
                 found, limit);
+        case Rule::outside_weapon_bounds:
+            return outside_weapon_bounds(rejection, game.weapons[attack.weapon]);
+        case Rule::outside_body_bounds:
+            return out_of_bounds(rejection, "the host allows " + attacker) +
+                   " No earlier bounds that its player can have gone by allow it either.";
+        case Rule::charge_not_held:
+            return "It claims a charge of " + span(found) + ", but the weapon had been charging for " +
+                   span(limit) +
+                   ". A charge counts from when it was begun, or from the end of the cooldown, and is lost "
+                   "with a life or a change of weapon.";
+        case Rule::no_ammo:
+            return "The host had left " + attacker + " no round for " + weapon_name(game, attack.weapon) +
+                   ", and no reload came while the attack waited.";
     }
     return {};
 }
@@ -143,6 +176,11 @@ const char* plain_cause(Rule rule) {
         case Rule::player_left: return "the player left before it could be judged";
         case Rule::too_many_parked: return "too many attacks were waiting to be judged";
         case Rule::too_many_live: return "too many attacks were already under way";
+        case Rule::outside_weapon_bounds: return "it asked for a value that the weapon does not allow";
+        case Rule::outside_body_bounds:
+            return "it asked for a value that the game does not allow this player";
+        case Rule::charge_not_held: return "the weapon had not been charged for as long as it claimed";
+        case Rule::no_ammo: return "the weapon was out of ammunition";
     }
     return "it broke a rule";
 }

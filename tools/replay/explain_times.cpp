@@ -54,7 +54,8 @@ std::string clamp_cause(const AttackPhrases& of, const Clamp& clamp) {
         case ClampCause::late_update:
             return "an update to it needed a rewind of " + found + ", but this player is allowed " + limit +
                    ", so it took effect late.";
-        case ClampCause::refused_update: return "an update to it was refused, and it went on without.";
+        case ClampCause::refused_update:
+            return "an update to it broke a rule, and did not take effect as its player meant.";
         case ClampCause::silent_attacker: break;
     }
     return "it waited for word from its player until it was " + found + " behind the match. The limit is " +
@@ -78,15 +79,23 @@ void explain_view(const AttackPhrases& of, Lines& lines) {
 }
 
 void explain_updates(const AttackPhrases& of, Lines& lines) {
-    const std::vector<Arrival>& updates = of.record.updates;
-    if (updates.empty() || !of.record.view) return;
-    const auto is_refused = [](const Arrival& update) { return update.rejection.has_value(); };
-    const auto refused = std::ranges::count_if(updates, is_refused);
-    const std::string line = "It was steered by " + count(updates.size(), "update");
-    if (refused == 0) return lines.push_back(line + '.');
-    const Arrival& first = *std::ranges::find_if(updates, is_refused);
+    std::size_t steers = 0, refused = 0;
+    const Arrival* first = nullptr;
+    for (const Arrival& update : of.record.updates) {
+        const bool is_steer = std::holds_alternative<Steer>(update.submit.action);
+        if (!is_steer && update.rejection && of.record.view) {
+            lines.push_back(
+                "Its player's order to end it broke a rule, so it took effect as soon as it could. " +
+                explain(*update.rejection, update.submit.attack(), of.game));
+        }
+        steers += is_steer ? 1 : 0;
+        if (is_steer && update.rejection && refused++ == 0) first = &update;
+    }
+    if (steers == 0 || !of.record.view) return;
+    const std::string line = "It was steered by " + count(steers, "update");
+    if (first == nullptr) return lines.push_back(line + '.');
     lines.push_back(fmt::format("{}, {} of them refused. The first: {}", line, refused,
-                                explain(*first.rejection, first.submit.attack(), of.game)));
+                                explain(*first->rejection, first->submit.attack(), of.game)));
 }
 
 void explain_screen(const AttackPhrases& of, Lines& lines) {

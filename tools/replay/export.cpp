@@ -55,7 +55,19 @@ constexpr const char* columns[] = {"index",
                                    "origin_z",
                                    "aim_x",
                                    "aim_y",
-                                   "aim_z"};
+                                   "aim_z",
+                                   "tag",
+                                   "credited",
+                                   "charge_ms",
+                                   "spread_degrees",
+                                   "speed_mps",
+                                   "range_m",
+                                   "damage_scale",
+                                   "play_rate",
+                                   "cooldown_ms",
+                                   "added_x",
+                                   "added_y",
+                                   "added_z"};
 
 std::string dump(const Json& json, int indent = -1) {
     return json.dump(indent, ' ', false, Json::error_handler_t::replace) + '\n';
@@ -65,7 +77,8 @@ Json name_or_null(const std::string& name) {
     return name.empty() ? Json() : Json(name);
 }
 
-Json json_of(const RuledContact& ruled, const Game& game) {
+/// `start` is the time that the contact's delay counts from.
+Json json_of(const TimedContact& ruled, MatchTime start, const Game& game) {
     const Contact& contact = ruled.contact;
     const Vec3 point = decode(contact.point);
     return {{"kind", name(contact.kind)},
@@ -77,7 +90,7 @@ Json json_of(const RuledContact& ruled, const Game& game) {
             {"pellet", contact.pellet},
             {"point", {point.x, point.y, point.z}},
             {"distance_m", contact.distance_m},
-            {"delay_ms", game.rules.time.tick_rate.seconds(Duration{contact.delay}) * 1000},
+            {"delay_ms", game.rules.time.tick_rate.seconds(ruled.time - start) * 1000},
             {"damage", contact.damage},
             {"dealt", ruled.dealt},
             {"health", ruled.health},
@@ -86,16 +99,16 @@ Json json_of(const RuledContact& ruled, const Game& game) {
             {"broke", ruled.part.has_broken()}};
 }
 
-Json json_of(const std::vector<Verdict>& verdicts, const Game& game) {
+Json json_of(const std::vector<Verdict>& verdicts, MatchTime start, const Game& game) {
     Json list = Json::array();
-    for (const RuledContact& contact : contacts_of(verdicts)) {
-        list.push_back(json_of(contact, game));
+    for (const TimedContact& contact : contacts_of(verdicts)) {
+        list.push_back(json_of(contact, start, game));
     }
     return list;
 }
 
 void add_hits(Json& row, const std::vector<Verdict>& verdicts, const Game& game) {
-    std::vector<RuledContact> hits = contacts_of(verdicts);
+    std::vector<TimedContact> hits = contacts_of(verdicts);
     std::erase_if(hits, [](const RuledContact& ruled) { return !is_hit(ruled.contact.kind); });
     double damage = 0;
     for (const RuledContact& hit : hits) {
@@ -103,7 +116,7 @@ void add_hits(Json& row, const std::vector<Verdict>& verdicts, const Game& game)
     }
     row["hits"] = hits.size();
     row["damage"] = damage;
-    Json first = hits.empty() ? Json::object() : json_of(hits.front(), game);
+    Json first = hits.empty() ? Json::object() : json_of(hits.front(), {}, game);
     row["victim"] = first["entity"];
     for (const char* key : {"capsule", "group", "distance_m"}) {
         row[key] = first[key];
@@ -114,10 +127,10 @@ void add_solids(Json& row, const std::vector<Verdict>& verdicts, const Game& gam
     Json first = Json::object();
     double damage = 0;
     std::size_t broken = 0;
-    for (const RuledContact& ruled : contacts_of(verdicts)) {
+    for (const TimedContact& ruled : contacts_of(verdicts)) {
         broken += ruled.part.has_broken() ? 1 : 0;
         if (!damages_solid(ruled.contact)) continue;
-        if (first.empty()) first = json_of(ruled, game);
+        if (first.empty()) first = json_of(ruled, {}, game);
         damage += ruled.contact.damage;
     }
     row["solid_damage"] = damage;
@@ -135,8 +148,8 @@ void add_analysis(Json& row, const AttackRecord& record) {
     const auto owner = record.label_of(target_of(record)).owner;
     const auto& aimed = record.aimed_at;
     const auto& screen = record.on_screen;
-    const bool has_missed =
-        (finding == Finding::near_miss || finding == Finding::miss) && aimed && !aimed->is_behind_obstacle;
+    const bool has_missed = (finding == Finding::near_miss || finding == Finding::miss) && aimed &&
+                            !aimed->is_behind_obstacle && !is_about_blast(record);
     row["finding"] = name(finding);
     row["target"] = id_or_null(target_of(record));
     row["target_player"] = owner ? Json(static_cast<std::uint32_t>(*owner)) : Json();
@@ -150,6 +163,22 @@ void add_vector(Json& row, const std::string& prefix, const Vec3& vector) {
     row[prefix + "_x"] = vector.x;
     row[prefix + "_y"] = vector.y;
     row[prefix + "_z"] = vector.z;
+}
+
+/// The shortest decimal that reads back as the same float.
+Json given(float value) {
+    return value == AttackValues::not_given ? Json() : Json::parse(words::figure(value));
+}
+
+void add_values(Json& row, const VerdictHead& head) {
+    // A spreadsheet or JavaScript would round a number of 64 bits.
+    row["tag"] = std::to_string(head.tag);
+    row["credited"] = head.is_credited();
+    row["charge_ms"] = given(head.values.charge_ms);
+    for (std::size_t value = 0; value < head.values.given.size(); ++value) {
+        row[name(all_varied[value])] = given(head.values.given[value]);
+    }
+    add_vector(row, "added", head.values.velocity());
 }
 
 /// The values of `columns`.
@@ -175,7 +204,7 @@ Json row_of(const AttackRecord& record, const Game& game) {
              {"fire_s", seconds(submit.attack().fire)},
              {"arrival_s", seconds(record.arrival.time)},
              {"asked_s", seconds(head.asked)},
-             {"used_s", seconds(head.used)}};
+             {"used_s", seconds(start_of(record))}};
     add_hits(row, record.shown(), game);
     row["agreement"] = name(agreement(record));
     row["recorded_outcome"] = name(recorded.outcome);
@@ -187,6 +216,7 @@ Json row_of(const AttackRecord& record, const Game& game) {
     row["utc"] = record.unix_s ? Json(words::date(*record.unix_s)) : Json();
     add_vector(row, "origin", decode(submit.attack().aim.origin));
     add_vector(row, "aim", decode(submit.attack().aim.direction));
+    add_values(row, head);
     return row;
 }
 
@@ -194,9 +224,11 @@ Json row_of(const AttackRecord& record, const Game& game) {
 
 std::string json_line(const AttackRecord& record, const ReplayGames& games) {
     Json row = row_of(record, games.replayed);
-    row["contacts"] = json_of(record.shown(), games.replayed);
+    row["contacts"] = json_of(record.shown(), start_of(record), games.replayed);
     if (record.recorded != record.replayed)
-        row["recorded_contacts"] = json_of(record.recorded, games.recorded);
+        row["recorded_contacts"] = json_of(
+            record.recorded, record.recorded.empty() ? MatchTime{} : record.recorded.front().head.used,
+            games.recorded);
     return dump(row);
 }
 

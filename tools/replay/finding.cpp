@@ -7,6 +7,12 @@ const char* name(Finding finding) {
     return names[static_cast<std::size_t>(finding)];
 }
 
+bool is_about_blast(const AttackRecord& record) {
+    const auto& aimed = record.aimed_at;
+    return record.near_blast &&
+           (!aimed || (!aimed->is_behind_obstacle && aimed->approach.gap_m > near_miss_m));
+}
+
 Finding finding_of(const AttackRecord& record) {
     const VerdictHead head = last_head(record, record.shown());
     if (head.outcome == Outcome::hit) return Finding::hit;
@@ -40,8 +46,10 @@ EntityId target_of(const AttackRecord& record) {
             found = contact.entity;
     }
     if (found != EntityId::none || record.shows_recorded()) return found;
+    const bool is_on_screen = record.on_screen && record.on_screen->hit;
+    if (is_about_blast(record) && !is_on_screen) return record.near_blast->entity;
     if (record.aimed_at) return record.aimed_at->approach.entity;
-    return record.on_screen && record.on_screen->hit ? record.on_screen->hit->entity : EntityId::none;
+    return is_on_screen ? record.on_screen->hit->entity : EntityId::none;
 }
 
 }  // namespace hantei

@@ -13,8 +13,10 @@ inline constexpr double near_miss_m = 0.5;
 
 [[nodiscard]] const char* name(Finding finding);
 
-// Both need the record's analysis.
+// All of these need the record's analysis.
 [[nodiscard]] Finding finding_of(const AttackRecord& record);
+/// Whether an attack that hit nobody is better told by its blast than by its path.
+[[nodiscard]] bool is_about_blast(const AttackRecord& record);
 /// The first body that the attack hit, or else the one that it was aimed at. `none` if there is no such body.
 [[nodiscard]] EntityId target_of(const AttackRecord& record);
 

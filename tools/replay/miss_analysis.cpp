@@ -1,5 +1,6 @@
 #include "tools/replay/miss_analysis.hpp"
 
+#include "shared/game/filled_in.hpp"
 #include "shared/geometry/separation.hpp"
 
 namespace hantei {
@@ -7,11 +8,6 @@ namespace {
 
 /// Rounds of the ternary search for the time of closest approach. They resolve any step to under 1 mm.
 constexpr int search_rounds = 24;
-
-void keep_nearer(std::optional<Approach>& best, const std::optional<Approach>& other) {
-    if (other && (!best || other->gap_m < best->gap_m)) best = other;
-}
-
 /// A body is behind an obstacle if the line passes it this much further on, and otherwise level with it.
 constexpr double level_with_m = 0.5;
 /// An attack that passes this near to a body in plain view was aimed at it, whoever is behind the next wall.
@@ -20,6 +16,12 @@ constexpr double close_pass_m = 0.3;
 constexpr double max_aim_gap_m = 1, max_aim_angle = 0.1;
 /// How far the line of a projectile is followed beyond what stopped it.
 constexpr double beyond_obstacle_m = 100;
+/// How far beyond a trigger's radius a passer-by is noted.
+constexpr double beyond_trigger_m = 3;
+
+void keep_nearer(std::optional<Approach>& best, const std::optional<Approach>& other) {
+    if (other && (!best || other->gap_m < best->gap_m)) best = other;
+}
 
 /// Keeps the likelier target: the one that the attacker's screen or claim names, a body before a prop, one
 /// that was passed closely, and then by the angle from the aim.
@@ -38,11 +40,6 @@ void consider_aim(const AimedAt& candidate, const Vec3& origin, const Game& game
     const Approach& found = candidate.approach;
     if (found.entity != named && found.gap_m > max_aim_gap_m && angle(found) > max_aim_angle) return;
     if (!record.aimed_at || rank(candidate) < rank(*record.aimed_at)) record.aimed_at = candidate;
-}
-
-bool has_hit(const std::vector<RuledContact>& contacts) {
-    return std::any_of(contacts.begin(), contacts.end(),
-                       [](const RuledContact& ruled) { return is_hit(ruled.contact.kind); });
 }
 
 PartBits soft_capsules_off(const Body& body, LayerMask layers) {
@@ -67,7 +64,8 @@ double travel_m(const AttackShape& from, const AttackShape& to) {
 }
 
 /// How far a pellet flew: to what stopped it, to the last body that it could enter, or to its range.
-double flown_m(std::size_t pellet, const RayWeapon& weapon, const std::vector<RuledContact>& contacts) {
+double flown_m(std::size_t pellet, const RayWeapon& weapon, double range_m,
+               std::span<const TimedContact> contacts) {
     std::size_t bodies = 0;
     for (const RuledContact& ruled : contacts) {
         const Contact& contact = ruled.contact;
@@ -76,7 +74,7 @@ double flown_m(std::size_t pellet, const RayWeapon& weapon, const std::vector<Ru
             (contact.kind == ContactKind::hit && ++bodies > weapon.pierce_bodies))
             return contact.distance_m;
     }
-    return weapon.range_m;
+    return range_m;
 }
 
 }  // namespace
@@ -88,9 +86,11 @@ MissAnalysis::MissAnalysis(const Attack& attack, const Attacker& attacker, Sprea
       weapon_(game.weapons[attack.weapon]),
       view_(attack.view),
       origin_(decode(attack.aim.origin)),
-      ignored_(attacker, weapon_, game.rules) {
-    if (const auto* ray = std::get_if<RayWeapon>(&weapon_.kind))
-        pellets_ = pellet_directions(attack, seed, *ray);
+      ignored_(attacker, weapon_, game.rules),
+      range_m_(judged_value(weapon_, attack.values, Varied::range_m)) {
+    if (std::holds_alternative<RayWeapon>(weapon_.kind)) pellets_ = pellet_directions(attack, seed, weapon_);
+    if (const auto* projectile = std::get_if<ProjectileWeapon>(&weapon_.kind))
+        paths_.emplace(game, projectile->radius_m);
 }
 
 void MissAnalysis::for_each_body(const View& view, FunctionRef<void(const Body&)> visit) const {
@@ -107,8 +107,8 @@ std::optional<Approach> MissAnalysis::approach(const Trace& trace, const Body& b
          is_off ? soft_capsules_off(body, weapon_.layers) : body.soft_capsules(weapon_.layers)) {
         const Separation gap = std::visit(
             [&](const auto& shape) { return separation(body.capsule(index), shape); }, trace.shape);
-        keep_nearer(best, Approach{state.entity, state.rig, index, 0, state.flags, trace.time, gap.distance,
-                                   gap.point + gap.normal * gap.distance, gap.point});
+        keep_nearer(best, Approach{state.entity, state.rig, index, trace.pellet, state.flags, trace.time,
+                                   gap.distance, gap.point + gap.normal * gap.distance, gap.point});
     }
     return best;
 }
@@ -116,7 +116,7 @@ std::optional<Approach> MissAnalysis::approach(const Trace& trace, const Body& b
 void MissAnalysis::for_each_slot(const Body& body, const View& view, AttackRecord& record,
                                  FunctionRef<void(const Slot&)> visit) const {
     const PoseHead& state = body.state();
-    if (!ignored_.body(state, view, history_)) {
+    if (is_target(body, view)) {
         visit({record.nearest});
         if (state.has_parts_off != 0) visit({record.through_off, true, true});
     } else if (state.entity != ignored_.attacker().entity && !ignored_.is_family(state, view, history_)) {
@@ -124,111 +124,182 @@ void MissAnalysis::for_each_slot(const Body& body, const View& view, AttackRecor
     }
 }
 
-void MissAnalysis::finish(AttackRecord& record) const {
-    const std::vector<RuledContact> contacts = contacts_of(record.replayed);
-    if (const auto* ray = std::get_if<RayWeapon>(&weapon_.kind)) {
-        finish_shot(*ray, contacts, record);
+MissAnalysis::Trace MissAnalysis::piece_of(const Line& line, double from_m, double to_m, MatchTime time) {
+    return {time, Capsule{line.flown.at(from_m), line.flown.at(to_m), line.radius_m}, line.pellet};
+}
+
+void MissAnalysis::measure(const Trace& trace, const View& view, AttackRecord& record) const {
+    for_each_body(view, [&](const Body& body) {
+        for_each_slot(body, view, record,
+                      [&](const Slot& slot) { keep_nearer(slot.best, approach(trace, body, slot.is_off)); });
+    });
+}
+
+void MissAnalysis::look_along(const Line& line, const View& view, AttackRecord& record) const {
+    const auto out_m = [&](const Approach& of) { return length(of.on_attack - origin_); };
+    const double stop_m = line.flown.length;
+    for_each_body(view, [&](const Body& body) {
+        const auto passed =
+            is_target(body, view) ? approach(piece_of(line, 0, stop_m, view.time), body) : std::nullopt;
+        if (!passed) return;
+        const auto beyond = stop_m < line.reach_m
+                                ? approach(piece_of(line, stop_m, line.reach_m, view.time), body)
+                                : std::nullopt;
+        const bool is_in_line = beyond && beyond->gap_m <= 0;
+        if (is_in_line && (!record.sheltered || out_m(*beyond) < out_m(*record.sheltered)))
+            record.sheltered = beyond;
+        const bool is_behind =
+            is_in_line || (beyond && beyond->gap_m < passed->gap_m &&
+                           length(beyond->on_attack - line.flown.at(stop_m)) > level_with_m);
+        // A projectile has flown none of this line, so what it passed has been measured already.
+        if (is_behind || !paths_)
+            consider_aim({is_behind ? *beyond : *passed, is_behind}, origin_, game_, record);
+    });
+}
+
+void MissAnalysis::step(const LiveAttack& attack, AttackRecord& record) {
+    if (paths_) return paths_->step(attack, history_, [&](const auto& stretch) { follow(stretch, record); });
+    std::optional<Trace> next;
+    attack.outline(game_, history_, [&](const AttackShape& shape) {
+        if (!next) next = {attack.time(), shape};
+    });
+    if (!next || has_hit_) return;
+    if (const auto aim = attack.held_aim()) {
+        if (latest_) follow_held(*aim, *next, record);
     } else {
-        finish_path(contacts, record);
+        // A step is measured only once the next begins, since the attack may have ended partway through it.
+        if (before_ && latest_) sweep(*before_, *latest_, record);
+        before_ = latest_;
+    }
+    latest_ = next;
+}
+
+void MissAnalysis::note(const Verdict& verdict) {
+    if (paths_) paths_->note(verdict);
+    has_hit_ = has_hit_ || std::ranges::any_of(verdict.contacts, [](const RuledContact& ruled) {
+                   return is_hit(ruled.contact.kind);
+               });
+}
+
+void MissAnalysis::follow(const PelletPaths::Stretch& stretch, AttackRecord& record) {
+    const auto& weapon = std::get<ProjectileWeapon>(weapon_.kind);
+    const auto& [pellet, from, to, is_at_rest, ends_at_corner] = stretch;
+    if (is_at_rest) {
+        if (weapon.trigger && !has_hit_)
+            watch_trigger({to.time, as_capsule({to.centre, 0})}, *weapon.trigger, record);
+        return;
+    }
+    if (const double moved_m = length(to.centre - from.centre); moved_m > 0) {
+        headings_.resize(std::max<std::size_t>(headings_.size(), pellet + 1U));
+        headings_[pellet] = {to.centre, (to.centre - from.centre) / moved_m, 0};
+        if (pellet == 0) record.flown_m += moved_m;
+    }
+    record.has_left_world =
+        std::max({std::abs(to.centre.x), std::abs(to.centre.y), std::abs(to.centre.z)}) > world_limit_m;
+    if (has_hit_) return;
+    sweep({from.time, as_capsule({from.centre, weapon.radius_m}), pellet},
+          {to.time, as_capsule({to.centre, weapon.radius_m}), pellet}, record);
+}
+
+void MissAnalysis::watch_trigger(const Trace& trace, const Trigger& trigger, AttackRecord& record) const {
+    const auto view = history_.snapshot_view(trace.time);
+    if (!view || trace.time - view_.time < game_.rules.time.tick_rate.duration(trigger.arm)) return;
+    const auto is_wanted = [&](const Rig& rig, const PoseHead& state) {
+        return !rig.is_prop && !ignored_.capsules(state, *view, history_);
+    };
+    Targets(ignored_, *view, history_)
+        .for_each_near({bounds_of(trace.shape).centre, Vec3(0), 0}, trigger.radius_m + beyond_trigger_m,
+                       is_wanted,
+                       [&](const Body& body) { keep_nearer(record.near_trigger, approach(trace, body)); });
+}
+
+/// A held hazard is placed anew as each step begins, so nothing lies between two of its places. A beam lands
+/// on any target that its aim meets, so the line to where it did land counts too.
+void MissAnalysis::follow_held(const Ray& aim, const Trace& volume, AttackRecord& record) const {
+    if (const auto view = history_.snapshot_view(volume.time)) measure(volume, *view, record);
+    const auto view = aim.length > 0 ? history_.snapshot_view(latest_->time) : std::nullopt;
+    if (!view) return;
+    const auto* capsule = std::get_if<Capsule>(&volume.shape);
+    const Vec3 landing = capsule != nullptr ? capsule->a : bounds_of(volume.shape).centre;
+    const double landing_m = std::clamp(dot(landing - aim.origin, aim.direction), 0.0, aim.length);
+    measure({view->time, Capsule{aim.origin, aim.at(landing_m), 0}}, *view, record);
+}
+
+void MissAnalysis::finish(AttackRecord& record) {
+    const std::vector<TimedContact> contacts = contacts_of(record.replayed);
+    if (const auto* ray = std::get_if<RayWeapon>(&weapon_.kind)) finish_shot(*ray, contacts, record);
+    if (is_live(weapon_)) finish_path(contacts, record);
+    for (const TimedContact& timed : contacts) {
+        if (timed.contact.kind == ContactKind::exploded) finish_blast(timed, record);
     }
     for (std::optional<Approach>* passed : {&record.ignored, &record.through_off}) {
         if (*passed && (*passed)->gap_m > 0) passed->reset();
     }
-    if (!has_hit(contacts)) return;
-    record.nearest = record.sheltered = record.ignored = record.through_off = record.near_blast =
+    if (!has_hit_) return;
+    record.nearest = record.sheltered = record.ignored = record.through_off = record.near_trigger =
         std::nullopt;
     record.aimed_at.reset();
 }
 
-void MissAnalysis::finish_shot(const RayWeapon& weapon, const std::vector<RuledContact>& contacts,
+void MissAnalysis::finish_shot(const RayWeapon& weapon, std::span<const TimedContact> contacts,
                                AttackRecord& record) const {
-    std::vector<Line> lines;
     for (std::size_t pellet = 0; pellet < pellets_.size(); ++pellet) {
-        record.rays.push_back({origin_, decode(pellets_[pellet]), flown_m(pellet, weapon, contacts)});
-        lines.push_back(
-            {record.rays.back(), weapon.range_m, weapon.radius_m, static_cast<std::uint8_t>(pellet)});
+        record.rays.push_back(
+            {origin_, decode(pellets_[pellet]), flown_m(pellet, weapon, range_m_, contacts)});
+        if (has_hit_) continue;
+        const Line line{record.rays.back(), range_m_, weapon.radius_m, static_cast<std::uint8_t>(pellet)};
+        measure(piece_of(line, 0, line.flown.length, view_.time), view_, record);
+        look_along(line, view_, record);
     }
-    if (has_hit(contacts)) return;
-    for_each_body(view_, [&](const Body& body) {
-        for_each_slot(body, view_, record, [&](const Slot& slot) {
-            for (const Line& line : lines) {
-                keep_nearer(slot.best, approach(line, 0, line.flown.length, view_.time, body, slot.is_off));
-            }
-        });
-    });
-    look_along(lines, view_, record);
 }
 
-std::optional<Approach> MissAnalysis::approach(const Line& line, double from_m, double to_m, MatchTime time,
-                                               const Body& body, bool is_off) const {
-    auto found =
-        approach({time, Capsule{line.flown.at(from_m), line.flown.at(to_m), line.radius_m}}, body, is_off);
-    if (found) found->pellet = line.pellet;
-    return found;
-}
-
-void MissAnalysis::look_along(std::span<const Line> lines, const View& view, AttackRecord& record) const {
-    const auto out_m = [&](const Approach& of) { return length(of.on_attack - origin_); };
-    for_each_body(view, [&](const Body& body) {
-        if (ignored_.body(body.state(), view, history_)) return;
-        for (const Line& line : lines) {
-            const auto passed = approach(line, 0, line.flown.length, view.time, body);
-            if (!passed) return;
-            const bool was_stopped = line.flown.length < line.reach_m;
-            const auto beyond =
-                was_stopped ? approach(line, line.flown.length, line.reach_m, view.time, body) : std::nullopt;
-            if (beyond && beyond->gap_m <= 0 &&
-                (!record.sheltered || out_m(*beyond) < out_m(*record.sheltered)))
-                record.sheltered = beyond;
-            const bool is_behind =
-                beyond && (beyond->gap_m <= 0 ||
-                           (beyond->gap_m < passed->gap_m &&
-                            length(beyond->on_attack - line.flown.at(line.flown.length)) > level_with_m));
-            consider_aim({is_behind ? *beyond : *passed, is_behind}, origin_, game_, record);
-        }
-    });
-}
-
-void MissAnalysis::step(const LiveAttack& attack, AttackRecord& record) const {
-    // A stretch is measured only once the next begins, since the attack may have ended partway through it.
-    if (!has_hit(contacts_of(record.replayed))) sweep(record);
-    bool is_first = true;
-    attack.outline(game_, history_, [&](const AttackShape& shape) {
-        if (std::exchange(is_first, false)) record.path.push_back({attack.time(), shape});
-    });
-}
-
-void MissAnalysis::finish_path(const std::vector<RuledContact>& contacts, AttackRecord& record) const {
-    std::vector<Trace>& path = record.path;
-    const bool ends_at_a_hit = std::holds_alternative<ProjectileWeapon>(weapon_.kind);
-    for (const RuledContact& ruled : contacts) {
-        const Contact& contact = ruled.contact;
-        const MatchTime time = view_.time + Duration{contact.delay};
-        const bool ends =
-            contact.kind == ContactKind::stopped || (ends_at_a_hit && contact.kind == ContactKind::hit);
-        if (ends && path.size() >= 2 && time < path.back().time) {
-            const Trace& from = path[path.size() - 2];
-            const auto span =
-                static_cast<double>(std::max<std::int64_t>((path.back().time - from.time).fractions, 1));
-            path.back() = between(from, path.back(),
-                                  std::max(static_cast<double>((time - from.time).fractions) / span, 0.0));
-        }
-        const auto view = contact.kind == ContactKind::exploded ? history_.snapshot_view(time) : std::nullopt;
-        if (!view) continue;
-        for_each_body(*view, [&](const Body& body) {
-            if (!ignored_.body(body.state(), *view, history_))
-                keep_nearer(record.near_blast,
-                            approach({time, as_capsule({decode(contact.point), 0})}, body));
-        });
+void MissAnalysis::finish_path(std::span<const TimedContact> contacts, AttackRecord& record) {
+    if (paths_) paths_->flush([&](const auto& stretch) { follow(stretch, record); });
+    if (has_hit_) return;
+    std::vector<const TimedContact*> stops;
+    for (const TimedContact& timed : contacts) {
+        if (timed.contact.kind == ContactKind::stopped) stops.push_back(&timed);
     }
-    if (has_hit(contacts)) return;
-    sweep(record);
-    if (record.nearest) consider_aim({*record.nearest}, origin_, game_, record);
+    if (before_ && latest_) {
+        const auto span =
+            static_cast<double>(std::max<std::int64_t>((latest_->time - before_->time).fractions, 1));
+        const MatchTime end = stops.empty() ? latest_->time : stops.front()->time;
+        sweep(*before_,
+              between(*before_, *latest_,
+                      std::clamp(static_cast<double>((end - before_->time).fractions) / span, 0.0, 1.0)),
+              record);
+    }
+    if (const auto& near = record.nearest) {
+        // If it was nearest as it was stopped, it was still closing in.
+        const bool was_cut_off = std::ranges::any_of(stops, [&](const TimedContact* stop) {
+            return stop->contact.pellet == near->pellet &&
+                   near->time + Duration{fractions_per_tick / 100} >= stop->time;
+        });
+        consider_aim({*near, was_cut_off}, origin_, game_, record);
+    }
+    // The history may have moved on from a pellet that was stopped long before the last.
+    for (const TimedContact* stop : stops) {
+        const std::uint8_t pellet = stop->contact.pellet;
+        const auto view = pellet < headings_.size() ? history_.snapshot_view(stop->time) : std::nullopt;
+        if (view)
+            look_along({headings_[pellet], beyond_obstacle_m,
+                        std::get<ProjectileWeapon>(weapon_.kind).radius_m, pellet},
+                       *view, record);
+    }
 }
 
-Trace MissAnalysis::between(const Trace& from, const Trace& to, double fraction) const {
+void MissAnalysis::finish_blast(const TimedContact& explosion, AttackRecord& record) const {
+    const auto view = is_live(weapon_) ? history_.snapshot_view(explosion.time) : view_;
+    if (!view) return;
+    const Trace centre{explosion.time, as_capsule({decode(explosion.contact.point), 0})};
+    for_each_body(*view, [&](const Body& body) {
+        if (is_target(body, *view)) keep_nearer(record.near_blast, approach(centre, body));
+    });
+}
+
+MissAnalysis::Trace MissAnalysis::between(const Trace& from, const Trace& to, double fraction) const {
     const auto span = static_cast<double>((to.time - from.time).fractions);
-    Trace trace{from.time + Duration{round_to<std::int64_t>(span * fraction)}, to.shape};
+    Trace trace{from.time + Duration{round_to<std::int64_t>(span * fraction)}, to.shape, to.pellet};
     if (auto* box = std::get_if<OrientedBox>(&trace.shape)) {
         box->centre = lerp(bounds_of(from.shape).centre, box->centre, fraction);
         return trace;
@@ -246,9 +317,7 @@ Trace MissAnalysis::between(const Trace& from, const Trace& to, double fraction)
     return trace;
 }
 
-void MissAnalysis::sweep(AttackRecord& record) const {
-    if (record.path.size() < 2) return;
-    const Trace &from = record.path[record.path.size() - 2], &to = record.path.back();
+void MissAnalysis::sweep(const Trace& from, const Trace& to, AttackRecord& record) const {
     const Trace middle = between(from, to, 0.5);
     const auto view = history_.snapshot_view(middle.time);
     if (!view) return;

@@ -56,10 +56,12 @@ void Replayer::take_input(const Entry& entry) {
 }
 
 void Replayer::restore(PlayerCheckpoint checkpoint) {
-    // Another game may give no health to a part that had some in the recording's.
+    // Another game may give no health to a part, or no charge to a weapon, that had one in the recording's.
     std::erase_if(checkpoint.health.parts, [this](const HealthTable::PartHealth& saved) {
         return !part_of(game_.rigs[saved.rig], saved.part).rules.health;
     });
+    std::erase_if(checkpoint.charges,
+                  [this](const Charges::Held& held) { return !game_.weapons[held.weapon].charge; });
     if (checkpoint.player) note_owners(checkpoint.player->terms);
     match_.restore(checkpoint);
 }
@@ -78,11 +80,12 @@ void Replayer::label(AttackRecord& record, EntityId entity, std::uint8_t rig) co
     }
 }
 
-void Replayer::begin_screen_replay(OpenAttack& tracked, const std::optional<Attacker>& judged_as) {
+void Replayer::begin_screen_replay(OpenAttack& tracked, const Attack& attack,
+                                   const std::optional<Attacker>& judged_as) {
     AttackRecord& record = tracked.record;
-    const Attack& attack = record.arrival.submit.attack();
     if (!tracked.is_analysed || attack.epoch != match_.epoch()) return;
-    tracked.screen = ScreenReplay::begin(record, judged_as, tracked.seed, game_, match_.history());
+    tracked.screen =
+        ScreenReplay::begin(record, attack.values, judged_as, tracked.seed, game_, match_.history());
     advance_screen_replay(tracked, false);
 }
 
@@ -112,7 +115,7 @@ void Replayer::finish_analysis(OpenAttack& tracked) {
     tracked.analysis->finish(record);
     for (const auto& approach :
          {record.aimed_at ? std::optional(record.aimed_at->approach) : std::nullopt, record.nearest,
-          record.sheltered, record.ignored, record.through_off, record.near_blast}) {
+          record.sheltered, record.ignored, record.through_off, record.near_blast, record.near_trigger}) {
         if (approach) label(record, approach->entity, approach->rig);
     }
     if (const auto& passed = record.through_off) {
@@ -129,12 +132,14 @@ void Replayer::take_recorded(const Verdict& verdict) {
     if (is_orphan) {
         // Its attack was lost in a gap, or was never recorded. The verdict is all there is to go by.
         if (!head.is_final()) return;
-        Submit submit{FromHost{}, Attack{.number = head.number,
-                                         .attacker = head.attacker,
-                                         .weapon = head.weapon,
-                                         .fire = head.asked,
-                                         .view = {head.asked}}};
-        if (head.player != PlayerId::host) submit.sender = FromPlayer{head.player};
+        Submit submit{FromHost{head.player}, Attack{.number = head.number,
+                                                    .attacker = head.attacker,
+                                                    .weapon = head.weapon,
+                                                    .fire = head.asked,
+                                                    .view = {head.asked},
+                                                    .values = head.values,
+                                                    .tag = head.tag}};
+        if (head.player != PlayerId::host && !head.is_credited()) submit.sender = FromPlayer{head.player};
         tracked = open({submit, head.asked});
     }
     AttackRecord& record = tracked->second.record;
@@ -147,24 +152,41 @@ void Replayer::take_recorded(const Verdict& verdict) {
 void Replayer::on_arrival(const Submit& submit, const Admission& admission) {
     Arrival arrived{submit, admission.arrival, admission.oldest_view};
     if (!admission.check) arrived.rejection = admission.check.error();
-    const auto* steer = std::get_if<Steer>(&submit.action);
-    if (steer == nullptr) {
+    if (std::holds_alternative<Attack>(submit.action)) {
         open(arrived)->second.seed = admission.seed;
-        return;
+    } else {
+        for_each_updated(submit.action, submit.sent_by(),
+                         [&](AttackRecord& record) { record.updates.push_back(arrived); });
     }
-    const auto [first, last] = open_.equal_range({submit.player(), steer->swing});
-    const auto swing = std::find_if(first, last, [](const auto& tracked) {
-        return tracked.second.screen || !has_final(tracked.second.record.replayed);
-    });
-    if (swing != last) swing->second.record.updates.push_back(arrived);
+}
+
+void Replayer::for_each_updated(const PlayerAction& action, PlayerId sender,
+                                FunctionRef<void(AttackRecord&)> visit) {
+    const auto* steer = std::get_if<Steer>(&action);
+    const auto* end = std::get_if<End>(&action);
+    // The host's attacks can bear any player's name.
+    const bool is_host = sender == PlayerId::host;
+    for (auto next = open_.lower_bound({sender, 0});
+         next != open_.end() && (is_host || next->first.first == sender); ++next) {
+        OpenAttack& tracked = next->second;
+        AttackRecord& record = tracked.record;
+        if (!tracked.is_analysed || (!tracked.screen && has_final(record.replayed))) continue;
+        const Submit& submit = record.arrival.submit;
+        const bool is_steered =
+            steer != nullptr && submit.sent_by() == sender && record.id.number == steer->swing;
+        const bool is_ended = end != nullptr && record.id.player == sender &&
+                              is_guided(game_.weapons[submit.attack().weapon]) &&
+                              matches(end->which, head_of(sender, submit.attack()));
+        if (is_steered || is_ended) visit(record);
+    }
 }
 
 void Replayer::on_steer_rejected(const Admission& admission, const Rejection& rejection) {
-    const auto swing = find(admission.player, std::get<Steer>(admission.action).swing);
-    if (swing == open_.end()) return;
-    for (Arrival& update : swing->second.record.updates) {
-        if (update.submit.action == admission.action) update.rejection = rejection;
-    }
+    for_each_updated(admission.action, admission.sender, [&](AttackRecord& record) {
+        for (Arrival& update : record.updates) {
+            if (update.submit.action == admission.action) update.rejection = rejection;
+        }
+    });
 }
 
 void Replayer::on_judging(const Admission& admission, const Attacker& attacker) {
@@ -173,11 +195,14 @@ void Replayer::on_judging(const Admission& admission, const Attacker& attacker) 
     if (found == open_.end()) return;
     OpenAttack& tracked = found->second;
     tracked.record.view = attack.view;
-    if (attack.view != tracked.record.arrival.submit.attack().view) {
+    const bool is_clamped = attack.view != tracked.record.arrival.submit.attack().view;
+    if (is_clamped) {
         tracked.record.clamps.push_back(
             view_clamp(tracked.record.arrival, game_.rules.time, match_.history()));
-        begin_screen_replay(tracked, attacker);
     }
+    // One that its player guides can be clamped at any later step, when the history no longer has its start.
+    const bool is_guided_by_player = admission.oldest_view && is_guided(game_.weapons[attack.weapon]);
+    if (is_clamped || is_guided_by_player) begin_screen_replay(tracked, attack, attacker);
     if (tracked.is_analysed)
         tracked.analysis.emplace(attack, attacker, admission.seed, game_, match_.history());
     listener_.on_judging(tracked.record, match_);
@@ -188,9 +213,27 @@ void Replayer::on_step(const VerdictHead& head, const LiveAttack& attack) {
     if (found == open_.end()) return;
     OpenAttack& tracked = found->second;
     // Two live attacks can share an id, so the analysis follows only the steps of its own weapon.
-    if (tracked.analysis && head.weapon == tracked.record.arrival.submit.attack().weapon)
-        tracked.analysis->step(attack, tracked.record);
+    if (head.weapon != tracked.record.arrival.submit.attack().weapon) return;
+    tracked.record.stepped_to = attack.time();
+    if (tracked.analysis) tracked.analysis->step(attack, tracked.record);
     listener_.on_step(tracked.record, attack, match_);
+}
+
+void Replayer::on_clamp(const VerdictHead& head, const Clamp& clamp) {
+    const auto tracked = find(head.player, head.number);
+    if (tracked == open_.end()) return;
+    std::vector<Clamp>& clamps = tracked->second.record.clamps;
+    if (std::ranges::count(clamps, clamp.cause, &Clamp::cause) == 0) clamps.push_back(clamp);
+}
+
+void Replayer::on_early_end(const VerdictHead& head, const EarlyEnd& end) {
+    const auto tracked = find(head.player, head.number);
+    if (tracked == open_.end()) return;
+    std::vector<EarlyEnd>& ends = tracked->second.record.early_ends;
+    const auto same = std::ranges::find_if(
+        ends, [&](const EarlyEnd& other) { return other.cause == end.cause && other.how == end.how; });
+    if (same == ends.end()) return ends.push_back(end);
+    same->time = std::min(same->time, end.time);
 }
 
 void Replayer::on_rejection(const VerdictHead& head, const Rejection& rejection) {
@@ -213,10 +256,17 @@ void Replayer::analyse(OpenAttack& tracked, const Verdict& verdict) {
     for (const RuledContact& ruled : verdict.contacts) {
         label(record, ruled.contact.entity, ruled.contact.rig);
     }
-    if (tracked.analysis) note_victims(record, verdict, tracked.analysis->ignored(), game_, match_.history());
+    if (tracked.analysis) {
+        tracked.analysis->note(verdict);
+        note_victims(record, verdict, tracked.analysis->ignored(), game_, match_.history());
+    }
     if (!verdict.head.is_final()) return;
+    if (!verdict.head.clamped && verdict.head.outcome != Outcome::refused) {
+        tracked.screen.reset();
+        record.on_screen.reset();
+    }
     if (verdict.head.outcome == Outcome::refused && !tracked.screen && !record.on_screen)
-        begin_screen_replay(tracked, std::nullopt);
+        begin_screen_replay(tracked, record.arrival.submit.attack(), std::nullopt);
     finish_analysis(tracked);
 }
 

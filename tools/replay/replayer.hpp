@@ -38,6 +38,8 @@ private:
     void on_judging(const Admission& admission, const Attacker& attacker) override;
     void on_steer_rejected(const Admission& admission, const Rejection& rejection) override;
     void on_step(const VerdictHead& head, const LiveAttack& attack) override;
+    void on_clamp(const VerdictHead& head, const Clamp& clamp) override;
+    void on_early_end(const VerdictHead& head, const EarlyEnd& end) override;
     void on_rejection(const VerdictHead& head, const Rejection& rejection) override;
     void on_verdict(const Verdict& verdict) override;
 
@@ -45,12 +47,16 @@ private:
     void restore(PlayerCheckpoint checkpoint);
     void analyse(OpenAttack& tracked, const Verdict& verdict);
     void finish_analysis(OpenAttack& tracked);
-    void begin_screen_replay(OpenAttack& tracked, const std::optional<Attacker>& judged_as);
+    void begin_screen_replay(OpenAttack& tracked, const Attack& attack,
+                             const std::optional<Attacker>& judged_as);
     /// `is_last` is true if no more input will come.
     void advance_screen_replay(OpenAttack& tracked, bool is_last);
     void advance_screen_replays();
     void label(AttackRecord& record, EntityId entity, std::uint8_t rig) const;
     void note_owners(const MatchCommand& command);
+    /// Visits the analysed attacks that this steer or end is for.
+    void for_each_updated(const PlayerAction& action, PlayerId sender,
+                          FunctionRef<void(AttackRecord&)> visit);
     void take_recorded(const Verdict& verdict);
     [[nodiscard]] OpenAttacks::iterator open(const Arrival& arrival);
     /// The oldest open attack with this id that lacks its final verdict on that side, recorded or replayed.

@@ -25,10 +25,11 @@ Attacker as_seen(const Attack& attack, const History& history) {
 
 }  // namespace
 
-std::unique_ptr<ScreenReplay> ScreenReplay::begin(const AttackRecord& record,
+std::unique_ptr<ScreenReplay> ScreenReplay::begin(const AttackRecord& record, const AttackValues& values,
                                                   const std::optional<Attacker>& judged_as, SpreadSeed seed,
                                                   const Game& game, const History& history) {
-    const Attack& attack = record.arrival.submit.attack();
+    Attack attack = record.arrival.submit.attack();
+    attack.values = values;
     const Tick tick = attack.view.time.tick();
     if (tick < history.oldest_tick() || tick > history.newest_tick() || !is_ready(attack.view, history))
         return nullptr;
@@ -36,12 +37,13 @@ std::unique_ptr<ScreenReplay> ScreenReplay::begin(const AttackRecord& record,
                                   ? before_clamp(*judged_as, attack.view, *record.view, history)
                                   : as_seen(attack, history);
     auto replay = std::make_unique<ScreenReplay>(game, history);
-    const auto* ray = std::get_if<RayWeapon>(&game.weapons[attack.weapon].kind);
-    replay->result_.is_rough =
-        (ray != nullptr && ray->secret_spread) || (!judged_as && !attacker.ancestors.empty());
+    const Weapon& weapon = game.weapons[attack.weapon];
+    const bool lacks_charge = !judged_as && weapon.charge && values.charge_ms == AttackValues::not_given;
+    replay->result_.is_rough = pellet_rules(weapon).value_or(PelletRules{}).secret_spread || lacks_charge ||
+                               (!judged_as && !attacker.ancestors.empty());
     replay->began_ = attack.view.time;
-    if (ray == nullptr) {
-        replay->live_.emplace(attack, attacker, record.arrival.time, game, history);
+    if (is_live(weapon)) {
+        replay->live_.emplace(attack, attacker, record.arrival.time, game, history, seed);
     } else {
         replay->take(judge_shot(attack, attacker, seed, game, history));
     }
@@ -63,13 +65,17 @@ bool ScreenReplay::advance(std::span<const Arrival> updates, bool is_last) {
             return true;
         if (result_.followed >= rules.tick_rate.duration(longest)) return true;
         const bool may_be_updated =
-            live_->can_steer() && live_->step_end() + rules.tick_rate.duration(rules.max_view_age) >
+            live_->is_guided() && live_->step_end() + rules.tick_rate.duration(rules.max_view_age) >
                                       MatchTime::at(history_.newest_tick());
         if ((may_be_updated && !is_last) || !live_->can_step(game_, history_)) return is_last;
         for (; next_update_ < updates.size(); ++next_update_) {
             const Attack& update = updates[next_update_].submit.attack();
             if (update.view.time >= live_->step_end()) break;
-            live_->steer(update.aim);
+            if (const auto* end = std::get_if<End>(&updates[next_update_].submit.action)) {
+                live_->end_at(update.view.time, end->how);
+            } else {
+                live_->steer(update.aim);
+            }
         }
         take(live_->step(game_, history_));
         result_.followed = live_->time() - began_;

@@ -14,9 +14,11 @@ public:
     /// A live attack is followed for this long at most.
     static constexpr Millis longest{10'000};
 
-    /// Null if the history lacks the view. `judged_as` is the attacker after the clamp, if admission got that
+    /// Null if the history lacks the view. `values` have the charge that admission found.
+    /// `judged_as` is the attacker after the clamp, if admission got that
     /// far. The game and the history must outlive the result.
     [[nodiscard]] static std::unique_ptr<ScreenReplay> begin(const AttackRecord& record,
+                                                             const AttackValues& values,
                                                              const std::optional<Attacker>& judged_as,
                                                              SpreadSeed seed, const Game& game,
                                                              const History& history);

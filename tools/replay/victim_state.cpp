@@ -81,14 +81,26 @@ std::optional<Since> since(const Contact& hit, Tick first, Tick last, const Hist
     return found;
 }
 
-/// The centre of the blast that splashed this pellet's victims.
+/// The centre of the blast, if this is one of its hits.
 std::optional<Vec3> blast_of(const AttackRecord& record, const Contact& hit) {
-    for (const RuledContact& ruled :
-         hit.kind == ContactKind::splashed ? contacts_of(record.replayed) : std::vector<RuledContact>()) {
-        if (ruled.contact.kind == ContactKind::exploded && ruled.contact.pellet == hit.pellet)
-            return decode(ruled.contact.point);
+    if (hit.kind != ContactKind::splashed) return std::nullopt;
+    for (const RuledContact& ruled : contacts_of(record.replayed)) {
+        if (ruled.contact.kind == ContactKind::exploded) return decode(ruled.contact.point);
     }
     return std::nullopt;
+}
+
+/// A steered attack comes from wherever its latest steer put it.
+Vec3 origin_at(const AttackRecord& record, MatchTime time) {
+    const Attack& attack = record.arrival.submit.attack();
+    const Duration shift = start_of(record) - attack.view.time;
+    Aim aim = attack.aim;
+    for (const Arrival& update : record.updates) {
+        const auto* steer = std::get_if<Steer>(&update.submit.action);
+        if (steer != nullptr && !update.rejection && steer->update.view.time + shift <= time)
+            aim = steer->update.aim;
+    }
+    return decode(aim.origin);
 }
 
 }  // namespace
@@ -97,7 +109,7 @@ void note_victims(AttackRecord& record, const Verdict& verdict, const Ignored& i
                   const History& history) {
     const Attack& attack = record.arrival.submit.attack();
     const Weapon& weapon = game.weapons[attack.weapon];
-    const bool is_instant = std::holds_alternative<RayWeapon>(weapon.kind);
+    const bool is_instant = !is_live(weapon);
     const auto tick = is_instant ? closed_tick_before(record.arrival.time, history) : history.newest_closed();
     for (const RuledContact& ruled : verdict.contacts) {
         const Contact& hit = ruled.contact;
@@ -123,7 +135,7 @@ void note_victims(AttackRecord& record, const Verdict& verdict, const Ignored& i
         state.blocking = since_flag(pose_flags::blocking);
         const auto blast = blast_of(record, hit);
         state.is_from_blast = blast.has_value();
-        const CoverTest cover(blast.value_or(decode(attack.aim.origin)), ignored, weapon.layers, game,
+        const CoverTest cover(blast.value_or(origin_at(record, judged)), ignored, weapon.layers, game,
                               history);
         state.covered = since(hit, std::min(judged.tick(), *tick), *tick, history,
                               [&](const Body& body, const View& at) { return cover.hides(body, at); });

@@ -68,8 +68,8 @@ std::string surface(const Contact& contact) {
     return up > 0.7 ? "the floor" : up < -0.7 ? "the ceiling" : "a wall";
 }
 
-std::string why_ignored(const Approach& passed) {
-    return (passed.flags & pose_flags::dead) != 0 ? "a dead body" : "a team-mate";
+std::string figure(double value) {
+    return fmt::format("{}", static_cast<float>(value));
 }
 
 std::string capitalised(std::string text) {

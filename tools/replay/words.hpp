@@ -4,7 +4,8 @@
 
 #include "base/core/number_text.hpp"
 #include "shared/game/game.hpp"
-#include "tools/replay/attack_record.hpp"
+#include "shared/judge/ruling.hpp"
+#include "shared/match/player.hpp"
 
 // Numbers and names as an explanation prints them.
 
@@ -28,8 +29,8 @@ namespace hantei::words {
 [[nodiscard]] std::string player(PlayerId id);
 /// "the floor", "the ceiling" or "a wall", for a contact with the level.
 [[nodiscard]] std::string surface(const Contact& contact);
-/// Why an attack does not count this body: "dead" or "a team-mate".
-[[nodiscard]] std::string why_ignored(const Approach& passed);
+/// One of an attack's values, with the digits that tell it from the next float.
+[[nodiscard]] std::string figure(double value);
 [[nodiscard]] std::string capitalised(std::string text);
 
 // Each is empty for an index that names nothing in this game.

@@ -141,12 +141,12 @@ TEST_CASE("Every contact lies on the capsule that the page draws, and on the sha
         CHECK(gap_m(point, victim->seen, hit->contact.part, recording.game()) < 0.001);
         if (weapon == "rifle")
             CHECK(gap_m(point, victim->seen, hit->contact.part, recording.game()) > -0.001);
-        if (attack.paths.empty() || hit->contact.kind == ContactKind::splashed) continue;
+        if (attack.sweep.paths.empty() || hit->contact.kind == ContactKind::splashed) continue;
 
         const double since_s = hit->time_s - page.from_s;
         const double radius_m = weapon == "rocket" ? 0.1 : weapon == "sword" ? 0.03 : 1;
-        const double from_axis_m = distance_to_segment(point, point_at(attack.paths[0], since_s, 1),
-                                                       point_at(attack.paths[0], since_s, 4));
+        const double from_axis_m = distance_to_segment(point, point_at(attack.sweep.paths[0], since_s, 1),
+                                                       point_at(attack.sweep.paths[0], since_s, 4));
         // A blade that starts inside a body touches it at the body's surface, not at its own.
         if (hit->contact.delay > 0) CHECK(from_axis_m < radius_m + 0.03);
     }

@@ -17,6 +17,7 @@ constexpr double max_aim_m = 100;
 /// at, one that it passed through, or else the nearest.
 std::optional<Approach> approach_of(const AttackRecord& record) {
     if (record.through_off && record.through_off->gap_m <= 0) return record.through_off;
+    if (is_about_blast(record) && target_of(record) == record.near_blast->entity) return record.near_blast;
     if (record.aimed_at) return record.aimed_at->approach;
     return record.ignored && record.ignored->gap_m <= 0 ? record.ignored : record.nearest;
 }
@@ -28,63 +29,32 @@ Vec3 end_of_aim(const Aim& aim, const Weapon& weapon, const Level& level) {
     return wall ? wall->point : ray.at(ray.length);
 }
 
-bool ends_the_attack(const Contact& contact, const Weapon& weapon) {
-    return contact.kind == ContactKind::stopped || std::holds_alternative<ProjectileWeapon>(weapon.kind);
-}
-
-void put_capsule(Table& path, double time_s, const Vec3& a, const Vec3& b) {
-    path.put(time_s, time_unit_s);
-    path.put(a);
-    path.put(b);
-}
-
-/// The page blends a capsule's ends in straight lines, which would shorten a blade that turns far in one
-/// step. This adds rows along the arc from the path's last row.
-void put_arc(Table& path, double to_s, const LiveAttack& live, const Game& game) {
-    constexpr double max_stride_m = 0.15;
-    constexpr int samples = 64;
-    auto last = live.blade_at(game, 0);
-    if (!last || path.rows() == 0) return;
-    const double from_s = path.at(path.rows() - 1, 0) * time_unit_s;
-    for (int sample = 1; sample < samples; ++sample) {
-        const double share = static_cast<double>(sample) / samples;
-        const Capsule blade = live.blade_at(game, share).value();
-        if (length(blade.b - last->b) < max_stride_m) continue;
-        put_capsule(path, std::lerp(from_s, to_s, share), blade.a, blade.b);
-        last = blade;
-    }
-}
-
 }  // namespace
 
 void AttackSketch::on_step(const AttackRecord& record, const LiveAttack& live, const History& history) {
     stepped_to_s_ = scale_.seconds(live.time());
-    std::size_t slot = 0;
-    live.outline(game_, history, [&](const AttackShape& shape) {
-        const auto* capsule = std::get_if<Capsule>(&shape);
-        if (slot == paths_.size()) paths_.emplace_back(capsule != nullptr ? 7 : 13);
-        Table& path = paths_[slot++];
-        const double time_s = stepped_to_s_ - origin_s_;
-        if (capsule == nullptr) {
-            path.put(time_s, time_unit_s);
-            return path.put(std::get<OrientedBox>(shape));
-        }
-        put_arc(path, time_s, live, game_);
-        put_capsule(path, time_s, capsule->a, capsule->b);
-    });
+    const Weapon& weapon = game_.weapons[record.arrival.submit.attack().weapon];
+    if (!sweep_) sweep_.emplace(game_, weapon, origin_s_ - scale_.seconds(MatchTime{}));
+    sweep_->on_step(live, history);
     sight_nearest(record, history);
     sight_shooter(record, history);
 }
 
 void AttackSketch::on_verdict(const AttackRecord& record, const History& history) {
     const Verdict& verdict = record.replayed.back();
+    if (sweep_) sweep_->on_verdict(verdict);
     if (record.arrival.submit.attack().epoch != scale_.epoch) return;
     for (const RuledContact& ruled : verdict.contacts) {
         const Contact& contact = ruled.contact;
-        const auto is_it = [&](const Sighting& of) { return of.subject.seen.entity == contact.entity; };
+        const MatchTime time = verdict.head.used + Duration{contact.delay};
+        // A body that a grenade has bounced off, or stuck to, is wanted again as the blast meets it.
+        const auto is_it = [&](const Sighting& of) {
+            return of.subject.seen.entity == contact.entity &&
+                   (contact.kind != ContactKind::splashed || of.subject.seen.from_s == scale_.seconds(time));
+        };
         if (contact.entity == EntityId::none || std::any_of(touched_.begin(), touched_.end(), is_it))
             continue;
-        auto sighting = sight(contact.entity, verdict.head.used + Duration{contact.delay}, record, history);
+        auto sighting = sight(contact.entity, time, record, history);
         if (sighting) touched_.push_back(std::move(*sighting));
     }
     sight_nearest(record, history);
@@ -117,7 +87,7 @@ std::optional<AttackSketch::Sighting> AttackSketch::sight(EntityId entity, Match
                                                           const History& history) const {
     // A shot meets the bodies of its own view, and the steps of a live attack those of the snapshots.
     const View& first = record.view ? *record.view : record.arrival.submit.attack().view;
-    const auto view = paths_.empty() ? std::optional(first) : history.snapshot_view(time);
+    const auto view = !sweep_ ? std::optional(first) : history.snapshot_view(time);
     const auto body = view ? history.rewind(entity, *view) : std::nullopt;
     if (!body) return std::nullopt;
     return Sighting{{single_frame(*body, scale_.seconds(time)), std::nullopt},
@@ -200,14 +170,22 @@ void AttackSketch::set_times(PageAttack& attack, const AttackRecord& record) con
                                 : std::clamp(attack.asked_s, attack.arrival_s - history_s, attack.arrival_s);
     attack.end_s = std::max(attack.used_s, stepped_to_s_);
 
-    for (const Verdict& verdict : record.shown()) {
-        for (const RuledContact& ruled : verdict.contacts) {
-            const double time_s = seconds(verdict.head.used + Duration{ruled.contact.delay});
-            attack.contacts.push_back(
-                {ruled.contact, time_s, ruled.part.has_broken(), ruled.dealt > 0 && ruled.health == 0});
-            if (ends_the_attack(ruled.contact, game_.weapons[sent.weapon])) attack.end_s = time_s;
+    const bool is_projectile = std::holds_alternative<ProjectileWeapon>(game_.weapons[sent.weapon].kind);
+    std::optional<double> blast_s;
+    for (const TimedContact& timed : contacts_of(record.shown())) {
+        const double time_s = seconds(timed.time);
+        attack.contacts.push_back(
+            {timed.contact, time_s, timed.part.has_broken(), timed.dealt > 0 && timed.health == 0});
+        if (timed.contact.kind == ContactKind::exploded) blast_s = time_s;
+        if (timed.contact.kind == ContactKind::stopped && !is_projectile) attack.end_s = time_s;
+    }
+    if (is_projectile && !attack.sweep.paths.empty()) {
+        attack.end_s = attack.used_s;
+        for (const Table& path : attack.sweep.paths) {
+            attack.end_s = std::max(attack.end_s, origin_s_ + path.at(path.rows() - 1, 0) * time_unit_s);
         }
     }
+    attack.end_s = blast_s.value_or(attack.end_s);
     attack.decided_s = attack.subjects.empty() ? attack.end_s : attack.subjects[0].seen.from_s;
 }
 
@@ -216,24 +194,34 @@ void AttackSketch::set_subjects(PageAttack& attack, const AttackRecord& record) 
     const auto is_of = [](EntityId entity) {
         return [entity](const Sighting& of) { return of.subject.seen.entity == entity; };
     };
-    if (missed_ && std::ranges::none_of(touched_, is_of(missed_->subject.seen.entity))) {
+    if (missed_ && attack.finding != Finding::hit &&
+        std::ranges::none_of(touched_, is_of(missed_->subject.seen.entity))) {
         const auto approach = approach_of(record);
         const bool is_target = missed_->subject.seen.entity == target;
         const bool was_passed = !record.aimed_at || !record.aimed_at->is_behind_obstacle;
         if (touched_.empty() || is_target) {
-            if (approach && approach->gap_m > 0 && was_passed) attack.near_miss = approach;
+            if (approach && approach->gap_m > 0 && was_passed && !is_about_blast(record))
+                attack.near_miss = approach;
             touched_.push_back(std::move(*missed_));
         }
     }
     // A body that it hit or was aimed at matters more than a door or a crate on the way.
-    const std::vector<RuledContact> contacts = contacts_of(record.shown());
+    const std::vector<TimedContact> contacts = contacts_of(record.shown());
     std::stable_partition(touched_.begin(), touched_.end(), [&](const Sighting& sighting) {
         return std::any_of(contacts.begin(), contacts.end(), [&](const RuledContact& ruled) {
             return is_hit(ruled.contact.kind) && ruled.contact.entity == sighting.subject.seen.entity;
         });
     });
+    std::stable_partition(touched_.begin(), touched_.end(), [&](const Sighting& sighting) {
+        return std::ranges::any_of(contacts, [&](const TimedContact& timed) {
+            return timed.contact.kind == ContactKind::splashed &&
+                   timed.contact.entity == sighting.subject.seen.entity &&
+                   scale_.seconds(timed.time) == sighting.subject.seen.from_s;
+        });
+    });
     std::stable_partition(touched_.begin(), touched_.end(), is_of(target));
-    if (record.view && hit_on_screen_) {
+    if (record.view && record.view != record.arrival.submit.attack().view && hit_on_screen_ &&
+        record.on_screen) {
         attack.on_screen = {std::move(*hit_on_screen_), record.on_screen->hit};
     } else if (!touched_.empty() && touched_.front().on_screen) {
         attack.on_screen = {std::move(*touched_.front().on_screen), std::nullopt};
@@ -253,15 +241,16 @@ PageAttack AttackSketch::finish() && {
                       .through_off = record.through_off,
                       .bodies = record.bodies};
     set_subjects(attack, record);
+    if (sweep_) attack.sweep = std::move(*sweep_).finish();
     set_times(attack, record);
 
     for (const Ray& ray : record.rays) {
         attack.rays.push_back(ray.at(ray.length));
     }
-    if (attack.rays.empty() && paths_.empty()) {
-        attack.rays = {end_of_aim(attack.aim, game_.weapons[attack.head.weapon], game_.level)};
-    }
-    attack.paths = std::move(paths_);
+    const Weapon& weapon = game_.weapons[attack.head.weapon];
+    if (attack.rays.empty() && attack.sweep.paths.empty() &&
+        !std::holds_alternative<ExplosionWeapon>(weapon.kind))
+        attack.rays = {end_of_aim(attack.aim, weapon, game_.level)};
     attack.shooter = std::move(shooter_);
     attack.words = words_for(attack, record, game_);
     return attack;

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "shared/judge/live_attack.hpp"
-#include "tools/viewer/export/page_data.hpp"
+#include "tools/viewer/export/sweep_sketch.hpp"
 
 namespace hantei::viewer {
 
@@ -62,7 +61,7 @@ private:
     const Game& game_;
     TimeScale scale_;
     double origin_s_;
-    std::vector<Table> paths_;
+    std::optional<SweepSketch> sweep_;
     double stepped_to_s_ = 0;
     /// Each body at its first contact.
     std::vector<Sighting> touched_;

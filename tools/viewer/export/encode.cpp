@@ -187,19 +187,25 @@ Json Encoder::subject(const Subject& of) {
 }
 
 Json Encoder::sweep(const PageAttack& of, const Weapon& weapon) {
-    if (of.paths.empty()) return {};
-    const auto json = [&](const char* kind, const Json& radius, double blast_radius_m) {
-        return Json{{"kind", kind},
-                    {"radius", radius},
-                    {"blastRadius", blast_radius_m},
-                    {"paths", array_of(of.paths, [&](const Table& path) { return table(path); })}};
-    };
-    if (const auto* melee = std::get_if<MeleeWeapon>(&weapon.kind)) return json("blade", melee->radius_m, 0);
-    if (const auto* hazard = std::get_if<HazardWeapon>(&weapon.kind)) {
-        return json("hazard", hazard->shape == HazardShape::box ? Json() : Json(hazard->radius_m), 0);
+    if (of.sweep.paths.empty()) return {};
+    Json json{{"paths", array_of(of.sweep.paths, [&](const Table& path) { return table(path); })},
+              {"beam", of.sweep.beam.rows() > 0 ? table(of.sweep.beam) : Json()},
+              {"trigger", Json()}};
+    if (const auto* melee = std::get_if<MeleeWeapon>(&weapon.kind)) {
+        json.update({{"kind", "blade"}, {"radius", melee->radius_m}});
+    } else if (const auto* hazard = std::get_if<HazardWeapon>(&weapon.kind)) {
+        json.update({{"kind", hazard->held ? "held" : "hazard"},
+                     {"radius", hazard->shape == HazardShape::box ? Json() : Json(hazard->radius_m)}});
+    } else {
+        const auto& projectile = std::get<ProjectileWeapon>(weapon.kind);
+        json.update({{"kind", "projectile"}, {"radius", projectile.radius_m}});
+        if (const auto& trigger = projectile.trigger) {
+            json["trigger"] = {
+                {"radius", trigger->radius_m},
+                {"armed", seconds(of.used_s + std::chrono::duration<double>(trigger->arm).count())}};
+        }
     }
-    const auto& projectile = std::get<ProjectileWeapon>(weapon.kind);
-    return json("projectile", projectile.radius_m, projectile.explosion.value_or(Explosion{}).radius_m);
+    return json;
 }
 
 Json Encoder::on_screen(const ScreenSubject& of) {
@@ -238,6 +244,8 @@ Json Encoder::attack(const PageAttack& of, const Game& game) {
             {"direction", point(decode(of.aim.direction), 1e7)},
             {"rays", array_of(of.rays, [](const Vec3& end) { return point(end); })},
             {"sweep", sweep(of, game.weapons[of.head.weapon])},
+            {"blastRadius", explosion_of(game.weapons[of.head.weapon]).value_or(Explosion{}).radius_m},
+            {"heals", game.weapons[of.head.weapon].damage < 0},
             {"contacts", array_of(of.contacts, [&](const PageContact& c) { return contact_json(c, game); })},
             {"nearMiss", of.near_miss ? approach_json(*of.near_miss) : Json()},
             {"throughOff", of.through_off ? approach_json(*of.through_off) : Json()},

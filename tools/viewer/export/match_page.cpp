@@ -13,6 +13,9 @@ namespace {
 
 /// The motion before the window, which its first attacks look back on.
 constexpr double lead_s = 0.5;
+/// The most motion after the window. A mine can lie for minutes, and the page then has only the bodies that
+/// it meets.
+constexpr double max_tail_s = 10;
 /// Keeps every time within a table's range.
 constexpr double max_window_s = 3600;
 /// The rest of the budget is for the attacks that are still live when the window ends.
@@ -74,9 +77,10 @@ std::size_t weight_bytes(const PageAttack& attack) {
     for (const Subject& subject : attack.subjects) {
         bytes += 2 * portrait_bytes(subject.seen);
     }
-    for (const Table& path : attack.paths) {
+    for (const Table& path : attack.sweep.paths) {
         bytes += path.size() / 2;
     }
+    bytes += attack.sweep.beam.size() / 2;
     if (attack.on_screen) bytes += portrait_bytes(attack.on_screen->track);
     return bytes + (attack.shooter ? portrait_bytes(*attack.shooter) : 0);
 }
@@ -148,7 +152,7 @@ void Collector::on_tick(Tick tick, const Match& match) {
         page_.from_s = page_.to_s = now_s();
         sampler_.emplace(game_, page_.from_s);
     }
-    if (spent_bytes() < budget_bytes_ || now_s() <= least_to_s_) {
+    if ((spent_bytes() < budget_bytes_ && now_s() <= to_s_ + max_tail_s) || now_s() <= least_to_s_) {
         sampler_->add(match.history(), tick, now_s());
         page_.to_s = now_s();
     }

@@ -56,6 +56,12 @@ struct AttackWords {
     std::vector<std::pair<std::string, std::string>> facts;
 };
 
+/// The shapes of a live attack.
+struct Sweep {
+    std::vector<Table> paths;
+    Table beam{7};
+};
+
 /// The target of a clamped attack, as its attacker saw it.
 struct ScreenSubject {
     BodyTrack track;
@@ -72,8 +78,7 @@ struct PageAttack {
     double asked_s = 0, used_s = 0, arrival_s = 0, decided_s = 0, end_s = 0;
     Aim aim;
     std::vector<Vec3> rays;
-    /// Of a live attack.
-    std::vector<Table> paths;
+    Sweep sweep;
     std::vector<PageContact> contacts;
     std::optional<Approach> near_miss, through_off;
     std::optional<BodyTrack> shooter;

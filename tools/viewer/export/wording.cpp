@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <set>
 
+#include "shared/game/filled_in.hpp"
 #include "tools/replay/attack_query.hpp"
 #include "tools/replay/explain.hpp"
 #include "tools/replay/words.hpp"
@@ -71,8 +72,11 @@ std::vector<std::string> marks(const VerdictHead& head, const AttackRecord& reco
     if (finding_of(record) == Finding::near_miss) list.emplace_back("near miss");
     if (head.clamped) list.emplace_back("clamped");
     if (head.inexact) list.emplace_back("inexact");
+    if (head.reason == Reason::cancelled || head.reason == Reason::interrupted)
+        list.emplace_back(name(head.reason));
+    if (head.is_credited()) list.emplace_back("by the host");
     if (head.disputed) list.emplace_back("disputed");
-    const std::vector<RuledContact> contacts = contacts_of(record.shown());
+    const std::vector<TimedContact> contacts = contacts_of(record.shown());
     if (std::ranges::any_of(contacts, [](const RuledContact& ruled) { return ruled.part.has_broken(); }))
         list.emplace_back("broke a part");
     if (agreement(record) != Agreement::identical) list.emplace_back(name(agreement(record)));
@@ -109,8 +113,11 @@ AttackWords words_for(const PageAttack& attack, const AttackRecord& record, cons
         text.victims.push_back(name_of(record.label_of(victim)));
     }
     const std::chrono::duration<double> rtt = record.arrival.submit.rtt();
-    text.facts.emplace_back("Round trip", words::span(rtt.count()));
+    if (record.arrival.earliest) text.facts.emplace_back("Round trip", words::span(rtt.count()));
     if (record.view) text.facts.emplace_back("Rewound", words::span(attack.arrival_s - attack.used_s));
+    if (const Weapon& weapon = game.weapons[attack.head.weapon]; weapon.charge && record.view)
+        text.facts.emplace_back("Charge", words::span(charge_ms_of(weapon, attack.head.values) / 1000));
+    if (attack.head.tag != 0) text.facts.emplace_back("Tag", std::to_string(attack.head.tag));
     if (!attack.subjects.empty() && attack.subjects[0].ghost) {
         text.facts.emplace_back("Target moved", distance(attack.subjects[0].ghost->moved_m));
     }

@@ -80,6 +80,7 @@ export interface Contact {
   point: Point;
   time: number;
   distance: number;
+  /** Below zero it heals. */
   damage: number;
 }
 
@@ -93,12 +94,15 @@ export interface Subject {
 
 /** The shapes of a live attack, step by step. */
 export interface Sweep {
-  kind: "projectile" | "blade" | "hazard";
+  kind: "projectile" | "blade" | "hazard" | "held";
   /** Null for a box. */
   radius: number | null;
-  /** One for each shape. Time, then a capsule's ends (6), or a box's centre and halves (12). */
+  /** One for each shape or pellet. Time, then a capsule's ends (6), or a box's centre and halves (12). */
   paths: TableRef[];
-  blastRadius: number;
+  /** Of a held hazard with a range. Time, where it is held (3), and where it lands (3). */
+  beam: TableRef | null;
+  /** A projectile's proximity fuse, and when that begins to work. */
+  trigger: { radius: number; armed: number } | null;
 }
 
 /** How an attack lay relative to a capsule that it did not hit. */
@@ -146,6 +150,8 @@ export interface Attack {
   /** Where each pellet ended; of an attack that was never judged, where its aim leads. */
   rays: Point[];
   sweep: Sweep | null;
+  blastRadius: number;
+  heals: boolean;
   contacts: Contact[];
   nearMiss: Approach | null;
   /** A capsule that was off, whose place it went through. */

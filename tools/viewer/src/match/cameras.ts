@@ -107,6 +107,8 @@ export class Cameras {
     if (spot) bounds.expandByPoint(new Vector3(...spot));
     for (const { kind, point } of contacts)
       if (kind === "exploded") bounds.expandByPoint(new Vector3(...point));
+    const lastPlace = attack.sweep && attack.contacts.at(-1)?.point;
+    if (bounds.isEmpty() && lastPlace) bounds.expandByPoint(new Vector3(...lastPlace));
     if (bounds.isEmpty() || attack.sweep?.kind === "blade")
       bounds.expandByPoint(new Vector3(...attack.origin));
     return bounds;
@@ -127,7 +129,7 @@ export class Cameras {
 
   private framePath(attack: Attack): void {
     const bounds = this.targetOf(attack).expandByPoint(new Vector3(...attack.origin));
-    for (const { point } of attack.contacts.filter(({ counts }) => counts))
+    for (const { point } of attack.contacts.filter(({ counts }) => counts || attack.sweep?.kind === "projectile"))
       bounds.expandByPoint(new Vector3(...point));
     this.stage.frame(around(bounds, 2, 1.25), behind(attack, 65, 0.55));
   }

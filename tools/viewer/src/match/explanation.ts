@@ -2,7 +2,7 @@ import { MathUtils } from "three";
 import type { Attack, Contact, MatchPage } from "../data/format";
 import { ghostColour, outcomeColours, outcomeSigns } from "../scene/palette";
 import { accented, button, type Child, el } from "../ui/dom";
-import { length, milliseconds } from "../ui/units";
+import { duration, length } from "../ui/units";
 import { playerName } from "./names";
 
 /** Goes to a time, and with a contact to its place too. */
@@ -24,7 +24,7 @@ function moments(attack: Attack, seek: Seek): HTMLElement {
     const dot = accented(el("i"), colour);
     dot.style.left = `${100 * MathUtils.inverseLerp(Math.min(...times), Math.max(...times), time)}%`;
     ruler.append(dot);
-    const since = `${time < attack.asked ? "" : "+"}${milliseconds(time - attack.asked)}`;
+    const since = `${time < attack.asked ? "" : "+"}${duration(time - attack.asked)}`;
     const label = [el("b", name), name === "Seen" ? `${time.toFixed(3)} s` : since];
     return accented(
       button(label, "Go to this time", () => seek(time)),
@@ -35,8 +35,9 @@ function moments(attack: Attack, seek: Seek): HTMLElement {
 }
 
 function contactRow(contact: Contact, attack: Attack, seek: Seek): HTMLElement {
-  const place = attack.sweep ? `+${milliseconds(contact.time - attack.used)}` : length(contact.distance);
-  const damage = contact.counts || contact.damage > 0 ? `${Number(contact.damage.toFixed(1))} dmg` : "";
+  const place = attack.sweep ? `+${duration(contact.time - attack.used)}` : length(contact.distance);
+  const amount = `${Number(Math.abs(contact.damage).toFixed(1))} ${contact.damage < 0 ? "heal" : "dmg"}`;
+  const damage = contact.counts || contact.damage !== 0 ? amount : "";
   const cells = [el("b", contact.kind), el("span", contact.what), el("span", place), el("span", damage)];
   if (contact.effect) cells.push(el("span.effect", contact.effect));
   const row = button(cells, contact.what, () => seek(contact.time, contact));
@@ -46,16 +47,16 @@ function contactRow(contact: Contact, attack: Attack, seek: Seek): HTMLElement {
 
 function contacts(attack: Attack, seek: Seek): Child {
   if (attack.contacts.length === 0) return null;
-  // Of pellets, those that count come first. A live attack's contacts stay in order of time.
-  const byWeight = (a: Contact, b: Contact) =>
-    attack.rays.length > 1 ? Number(b.counts) - Number(a.counts) : 0;
+  // Those that count come first among pellets, and among more than fit. Other contacts stay in order of time.
+  const isRanked = attack.rays.length > 1 || attack.contacts.length > maxListedContacts;
+  const byWeight = (a: Contact, b: Contact) => (isRanked ? Number(b.counts) - Number(a.counts) : 0);
   const listed = [...attack.contacts].sort(byWeight).slice(0, maxListedContacts);
   const rest = attack.contacts.length - listed.length;
   return el(
     "section",
     el("h2", "Contacts"),
     el("div.contacts", ...listed.map((contact) => contactRow(contact, attack, seek))),
-    rest > 0 && el("p", `and ${rest} more`),
+    rest > 0 && el("p", `and ${rest} more contacts`),
   );
 }
 

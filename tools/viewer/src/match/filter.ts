@@ -5,19 +5,28 @@ import type { Filter } from "./link";
 const nearSeconds = 5;
 const daySeconds = 86_400;
 
+/** An attack's arrival and its later contacts, in seconds after that arrival. */
+function momentsOf({ arrival, contacts }: Attack): number[] {
+  return [0, ...contacts.map(({ time }) => time - arrival).filter((later) => later > 0)];
+}
+
 /** A test for seconds of match time, or for HH:MM or HH:MM:SS in UTC. Null if the text is none of those. */
 export function timeTest(text: string): ((attack: Attack) => boolean) | null {
-  const [, seconds] = /^\s*(\d+(?:\.\d*)?)\s*s?\s*$/.exec(text) ?? [];
-  if (seconds !== undefined) return ({ arrival }) => Math.abs(arrival - Number(seconds)) <= nearSeconds;
-  const [, hour, minute, second] = /^\s*([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d))?\s*$/.exec(text) ?? [];
+  const [, seconds] = /^(\d+(?:\.\d*)?) *s?$/.exec(text) ?? [];
+  if (seconds !== undefined) {
+    return (attack) =>
+      momentsOf(attack).some((later) => Math.abs(attack.arrival + later - Number(seconds)) <= nearSeconds);
+  }
+  const [, hour, minute, second] = /^([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d))?$/.exec(text) ?? [];
   if (hour === undefined) return null;
   // Without its seconds, it stands for the whole minute.
   const middle = (Number(hour) * 60 + Number(minute)) * 60 + Number(second ?? 30);
   const reach = second === undefined ? 30 + nearSeconds : nearSeconds;
-  return ({ unix }) => {
-    const apart = Math.abs(((unix ?? NaN) % daySeconds) - middle);
-    return Math.min(apart, daySeconds - apart) <= reach;
-  };
+  return (attack) =>
+    momentsOf(attack).some((later) => {
+      const apart = Math.abs((((attack.unix ?? NaN) + later) % daySeconds) - middle);
+      return Math.min(apart, daySeconds - apart) <= reach;
+    });
 }
 
 /** The attacks that pass all of the filter but its outcome. */

@@ -13,6 +13,10 @@ const afterglow = 0.12;
 const white = new Color("#ffffff");
 const grey = new Color("#8e9aad");
 const fireColour = new Color("#ff8a3d");
+const healColour = new Color("#7dffd9");
+const triggerColour = new Color("#ff5470");
+/** The captions of the contacts that a projectile outlasts. */
+const stays: Record<string, string | undefined> = { stuck: "stuck", rested: "at rest" };
 
 /** Draws attacks: rays, flights, blades, hazards, and where they touched. */
 export class Traces extends Group {
@@ -56,63 +60,84 @@ export class Traces extends Group {
     this.drawAttack(attack, time, attack.rays.length > 1 ? this.faint : this.bold);
     if (attack.sweep) this.drawTrail(attack, attack.sweep, colour);
 
+    const labels: Label[] = [];
+    const lasts = attack.sweep?.kind === "hazard" || attack.sweep?.kind === "held";
     for (const { kind, counts, point, time: when } of attack.contacts) {
-      if (kind === "crossed" || kind === "left" || (attack.sweep?.kind === "hazard" && when > time)) continue;
+      if (kind === "crossed" || kind === "left" || (lasts && when > time)) continue;
       const at = new Vector3(...point);
       this.dots.put(at, at, 0, counts ? white : attack.outcome === "hit" ? grey : colour);
       if (counts) this.halos.put(at, at, 0, colour);
+      const text = stays[kind];
+      if (text !== undefined && labels.length === 0) labels.push({ at, text, colour: `#${grey.getHexString()}` });
     }
-    if (!attack.nearMiss || time !== attack.decided) return [];
+    if (!attack.nearMiss || time !== attack.decided) return labels;
     const from = new Vector3(...attack.nearMiss.from);
     const to = new Vector3(...attack.nearMiss.to);
     this.bold.put(from, to, white);
     this.dots.put(from, from, 0, colour);
     this.dots.put(to, to, 0, white);
     const text = `${length(attack.nearMiss.gap)} from a hit`;
-    return [{ at: from, text, colour: outcomeColours[attack.outcome] }];
+    return [...labels, { at: from, text, colour: outcomeColours[attack.outcome] }];
   }
 
   private drawAttack(attack: Attack, time: number, lines: Lines): void {
     const colour = new Color(outcomeColours[attack.outcome]);
     for (const end of attack.rays) lines.put(new Vector3(...attack.origin), new Vector3(...end), colour);
+    if (time < attack.used || time > attack.end + afterglow) return;
+    const glow = attack.heals ? healColour : fireColour;
+    for (const { kind, point, time: when } of attack.contacts) {
+      if (kind !== "exploded" || when > time) continue;
+      const centre = new Vector3(...point);
+      this.volumes.put(centre, centre, attack.blastRadius, glow);
+      lines.putCircle(centre, attack.blastRadius, glow);
+    }
     const { sweep } = attack;
-    if (!sweep || time < attack.used || time > attack.end + afterglow) return;
+    if (!sweep) return;
 
     const key = this.keyOf(Math.min(time, attack.end));
     for (const path of sweep.paths.map((ref) => this.tables.get(ref))) {
       if (key < path.value(0, 0) - 1 || key > path.value(path.rows - 1, 0) + 1) continue;
-      this.drawShape(sweep, path, path.find(key), colour);
+      const at = this.placeIn(path, key, sweep);
+      this.drawShape(sweep, path, at, colour, glow);
+      if (sweep.trigger && time >= sweep.trigger.armed)
+        lines.putCircle(path.point(at, 1), sweep.trigger.radius, triggerColour);
     }
-    for (const blast of attack.contacts.filter(
-      ({ kind, time: when }) => kind === "exploded" && when <= time,
-    )) {
-      const centre = new Vector3(...blast.point);
-      this.volumes.put(centre, centre, sweep.blastRadius, fireColour);
-      lines.putCircle(centre, sweep.blastRadius, fireColour);
-    }
+    if (!sweep.beam) return;
+    const beam = this.tables.get(sweep.beam);
+    const at = this.placeIn(beam, key, sweep);
+    lines.put(beam.point(at, 1), beam.point(at, 4), glow);
   }
 
-  private drawShape({ kind, radius }: Sweep, path: Table, at: Bracket, colour: Color): void {
-    if (radius === null) this.boxes.put(boxInTable(path, at, 1), fireColour);
-    else if (kind === "hazard") this.volumes.put(path.point(at, 1), path.point(at, 4), radius, fireColour);
-    else this.solids.put(path.point(at, 1), path.point(at, 4), radius, colour);
+  /** A held hazard is placed anew for each step, so it is never between two of its places. */
+  private placeIn(path: Table, key: number, { kind }: Sweep): Bracket {
+    return kind === "held" ? onRow(path.find(key + 1).to) : path.find(key);
   }
 
-  /** The whole of a flight, the fan of a swing, or the throw of a hazard. */
-  private drawTrail(attack: Attack, { kind, paths: [first] }: Sweep, colour: Color): void {
-    if (!first) return;
-    const path = this.tables.get(first);
+  private drawShape({ kind, radius }: Sweep, path: Table, at: Bracket, colour: Color, glow: Color): void {
+    if (radius === null) this.boxes.put(boxInTable(path, at, 1), glow);
+    else if (kind === "blade" || kind === "projectile")
+      this.solids.put(path.point(at, 1), path.point(at, 4), radius, colour);
+    else this.volumes.put(path.point(at, 1), path.point(at, 4), radius, glow);
+  }
+
+  /** The whole flight of each pellet, the fan of a swing, or the throw of a hazard. */
+  private drawTrail(attack: Attack, { kind, paths }: Sweep, colour: Color): void {
+    const [first] = paths;
+    if (!first || kind === "held") return;
     if (kind === "hazard") {
-      this.bold.put(new Vector3(...attack.origin), path.point(onRow(0), 1), colour);
+      this.bold.put(new Vector3(...attack.origin), this.tables.get(first).point(onRow(0), 1), colour);
       return;
     }
-    const last = path.find(this.keyOf(attack.end));
-    let before = onRow(0);
-    for (let row = 0; row <= last.to; row++) {
-      const at = row === last.to ? last : onRow(row);
-      if (row > 0) this.bold.put(path.point(before, 4), path.point(at, 4), colour);
-      if (kind === "blade") this.faint.put(path.point(at, 1), path.point(at, 4), colour);
-      before = at;
+    const lines = paths.length > 1 ? this.faint : this.bold;
+    for (const path of paths.map((ref) => this.tables.get(ref))) {
+      const last = path.find(this.keyOf(attack.end));
+      let before = onRow(0);
+      for (let row = 0; row <= last.to; row++) {
+        const at = row === last.to ? last : onRow(row);
+        if (row > 0) lines.put(path.point(before, 4), path.point(at, 4), colour);
+        if (kind === "blade") this.faint.put(path.point(at, 1), path.point(at, 4), colour);
+        before = at;
+      }
     }
   }
 

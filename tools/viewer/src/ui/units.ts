@@ -4,8 +4,8 @@ export function length(metres: number): string {
   return metres < 1 ? `${Math.round(metres * 1000)} mm` : `${metres.toFixed(2)} m`;
 }
 
-export function milliseconds(seconds: number): string {
-  return `${Math.round(seconds * 1000)} ms`;
+export function duration(seconds: number): string {
+  return Math.abs(seconds) < 10 ? `${Math.round(seconds * 1000)} ms` : `${seconds.toFixed(1)} s`;
 }
 
 export function counted(count: number, noun: string): string {
