@@ -37,6 +37,11 @@ public:
     /// Visits its shapes at `time()`, for a tool to draw. A blade that was stopped partway through the last
     /// step lies where that step would have ended.
     void outline(const Game& game, const History& history, AttackShapeVisitor visit) const;
+    /// For a held hazard, its latest aim, as long as its range.
+    [[nodiscard]] std::optional<Ray> held_aim() const {
+        const auto* hazard = grip_ ? std::get_if<live::Hazard>(&kind_) : nullptr;
+        return hazard != nullptr ? std::optional(hazard->aim()) : std::nullopt;
+    }
     /// For a swing, its blade at a fraction of the last step.
     [[nodiscard]] std::optional<Capsule> blade_at(const Game& game, double fraction) const;
 

@@ -1,6 +1,13 @@
 #include "shared/match/live_attacks.hpp"
 
 namespace hantei {
+namespace {
+
+Clamp late_update(const Admission& update, MatchTime asked) {
+    return {ClampCause::late_update, update.arrival - asked, update.arrival - update.oldest_or_any()};
+}
+
+}  // namespace
 
 LiveAttacks::LiveAttacks(const Game& game, const History& history, const TickHoles& holes,
                          const MatchClock& clock, const DamageLayer& damage, VerdictQueue& verdicts)
@@ -59,7 +66,7 @@ bool LiveAttacks::try_steer(const Admission& admission, const Steer& steer, cons
     if (swing->ended) return true;
     // Flagged before the steps that the steer is too late for, since the swing may end in one of them.
     const bool misses_last_step = used > asked && attack.step_end() <= used;
-    head.clamped = head.clamped || used.tick() > asked.tick() || misses_last_step;
+    if (used.tick() > asked.tick() || misses_last_step) clamp(*swing, late_update(admission, asked));
     step_until(*swing, used);
     if (swing->ended) return true;
 
@@ -68,7 +75,7 @@ bool LiveAttacks::try_steer(const Admission& admission, const Steer& steer, cons
     // A player predicts its own teleport, so its steers show one before its samples interrupt the swing.
     if (attacker.life != attack.attacker().life ||
         attacker.discontinuity != attack.attacker().discontinuity) {
-        end_now(*swing, Ending::interrupt);
+        end_early(*swing, EarlyEnd::Cause::attacker_lost, Ending::interrupt, std::nullopt);
         return true;
     }
     if (lacks_ticks || attack.time() > used) head.inexact.set(Inexact::late_steer);
@@ -80,7 +87,7 @@ void LiveAttacks::reject_steer(PlayerId sender, const Steer& steer, const Reject
     Entry* swing = find_swing(sender, steer);
     if (swing == nullptr) return;
     if (why.is_about_origin()) return end_now(*swing, Ending::cancel, why);
-    swing->verdict.head.clamped = true;
+    clamp(*swing, {ClampCause::refused_update});
     swing->verdict.head.inexact.set(Inexact::lost_steer);
 }
 
@@ -93,9 +100,10 @@ void LiveAttacks::end(const Admission& admission, const End& end) {
         // An end whose times break a rule still ends the attack, as soon as it can.
         const MatchTime asked = end.update.view.time + entry.clamp_shift;
         const MatchTime used = admission.check ? std::max(asked, admission.oldest_or_any()) : attack.time();
-        head.clamped = head.clamped || used != asked;
+        if (used != asked)
+            clamp(entry, admission.check ? late_update(admission, asked) : Clamp{ClampCause::refused_update});
         if (attack.time() > used) head.inexact.set(Inexact::late_steer);
-        attack.end_at(used, end.how);
+        end_early(entry, EarlyEnd::Cause::player, end.how, used);
     }
 }
 
@@ -120,12 +128,12 @@ void LiveAttacks::apply(const RecentEnd& end, Entry& entry, bool is_new) {
         return;
     LiveAttack& attack = attacks_[entry.slot];
     if (command.how == Ending::interrupt) {
-        if (is_steered(game_.weapons[head.weapon])) interrupt(entry, end.at);
+        if (is_steered(game_.weapons[head.weapon])) interrupt(entry, end.at, EarlyEnd::Cause::host);
     } else if (command.how == Ending::detonate && (is_new || !attack.has_stepped())) {
         head.inexact.set(Inexact::cut_short);
-        attack.end_at(end.at - entry.attacker_lead, Ending::detonate);
+        end_early(entry, EarlyEnd::Cause::host, Ending::detonate, end.at - entry.attacker_lead);
     } else {
-        end_now(entry, command.how);
+        end_early(entry, EarlyEnd::Cause::host, command.how, std::nullopt);
     }
 }
 
@@ -141,15 +149,27 @@ void LiveAttacks::follow_attacker(Entry& entry) {
             continue;
         }
         if (const auto death = damage_.death_of(sample->head)) lost = std::min(lost.value_or(*death), *death);
-        if (lost) interrupt(entry, *lost);
+        if (lost) interrupt(entry, *lost, EarlyEnd::Cause::attacker_lost);
         return;
     }
 }
 
-void LiveAttacks::interrupt(Entry& entry, MatchTime at) {
-    if (const auto last = damage_.last_trade(at))
-        return attacks_[entry.slot].end_at(*last - entry.attacker_lead, Ending::interrupt);
-    end_now(entry, Ending::interrupt);
+void LiveAttacks::interrupt(Entry& entry, MatchTime at, EarlyEnd::Cause cause) {
+    const auto last = damage_.last_trade(at);
+    end_early(entry, cause, Ending::interrupt,
+              last ? std::optional(*last - entry.attacker_lead) : std::nullopt);
+}
+
+void LiveAttacks::end_early(Entry& entry, EarlyEnd::Cause cause, Ending how, std::optional<MatchTime> time) {
+    LiveAttack& attack = attacks_[entry.slot];
+    verdicts_.observer().on_early_end(entry.verdict.head,
+                                      {cause, how, std::max(time.value_or(attack.time()), attack.time())});
+    time ? attack.end_at(*time, how) : end_now(entry, how);
+}
+
+void LiveAttacks::clamp(Entry& entry, const Clamp& why) {
+    entry.verdict.head.clamped = true;
+    verdicts_.observer().on_clamp(entry.verdict.head, why);
 }
 
 void LiveAttacks::step(const PlayerTable& players, const ParkedAttacks& parked,
@@ -220,7 +240,9 @@ void LiveAttacks::step_until(Entry& entry, MatchTime until) {
         // Any steer for this step is now too late, and the attack may end before one arrives to show that. A
         // projectile that has merely flown on is still as its player has it.
         if (entry.is_unattended && (attack.is_steered() || attack.has_ended() || !ruling.contacts.empty())) {
-            head.clamped = true;
+            const TimeRules& rules = game_.rules.time;
+            clamp(entry, {ClampCause::silent_attacker, now - attack.time(),
+                          rules.tick_rate.duration(rules.max_rewind)});
             head.inexact.set(Inexact::silent_attacker);
         }
         head.inexact.set(attack.inexact());

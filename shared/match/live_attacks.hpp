@@ -74,9 +74,12 @@ private:
     /// Interrupts a swing or a held hazard whose attacker has died, left, respawned or teleported.
     void follow_attacker(Entry& entry);
     /// Under the trade rule.
-    void interrupt(Entry& entry, MatchTime at);
+    void interrupt(Entry& entry, MatchTime at, EarlyEnd::Cause cause);
     void apply(const RecentEnd& end, Entry& entry, bool is_new);
     void end_now(Entry& entry, Ending how, const std::optional<Rejection>& refusal = {});
+    /// Ends it at this time of its own, or with none at once.
+    void end_early(Entry& entry, EarlyEnd::Cause cause, Ending how, std::optional<MatchTime> time);
+    void clamp(Entry& entry, const Clamp& why);
     void report(Entry& entry, const Ruling& ruling, MatchTime now);
     [[nodiscard]] Entry* find_swing(PlayerId sender, const Steer& steer);
 

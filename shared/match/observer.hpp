@@ -1,5 +1,7 @@
 #pragma once
 
+#include "shared/match/clamp.hpp"
+#include "shared/match/early_end.hpp"
 #include "shared/match/input.hpp"
 #include "shared/match/rejection.hpp"
 #include "shared/match/verdict.hpp"
@@ -31,6 +33,9 @@ public:
     virtual void on_judging(const Admission& /*admission*/, const Attacker& /*attacker*/) {}
     /// A live attack has been launched, or has taken a step whose verdict is about to follow.
     virtual void on_step(const VerdictHead& /*head*/, const LiveAttack& /*attack*/) {}
+    /// A live attack has been flagged as clamped, for what came after its launch.
+    virtual void on_clamp(const VerdictHead& /*head*/, const Clamp& /*clamp*/) {}
+    virtual void on_early_end(const VerdictHead& /*head*/, const EarlyEnd& /*end*/) {}
     /// The attack is about to be refused or cut short.
     virtual void on_rejection(const VerdictHead& /*head*/, const Rejection& /*rejection*/) {}
 };

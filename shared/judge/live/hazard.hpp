@@ -34,6 +34,7 @@ public:
         return {transform_.position, Vec3(0), attachment_ ? attachment_->entity : EntityId::none};
     }
 
+    [[nodiscard]] const Ray& aim() const { return aim_; }
     /// For one that is held: the aim that places it from the next step on.
     void steer(const Aim& aim) { aim_ = {decode(aim.origin), decode(aim.direction), aim_.length}; }
     /// Takes one step.
