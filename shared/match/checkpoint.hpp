@@ -2,8 +2,9 @@
 
 #include <vector>
 
-#include "shared/match/cooldowns.hpp"
+#include "shared/match/charges.hpp"
 #include "shared/match/damage_layer.hpp"
+#include "shared/match/loadouts.hpp"
 #include "shared/match/player_table.hpp"
 
 namespace hantei {
@@ -15,6 +16,10 @@ struct PlayerCheckpoint {
     std::optional<PlayerState> player;
     std::vector<Cooldowns::Cooldown> cooldowns;
     DamageLayer::Saved health;
+    // Only of the player's own bodies, and in the order that `Charges` and `Loadouts` keep them.
+    std::vector<Charges::Held> charges{};
+    std::vector<Loadouts::Loadout> loadouts{};
+    std::vector<Loadouts::Former> former_bounds{};
 };
 
 }  // namespace hantei

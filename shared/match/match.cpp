@@ -336,12 +336,21 @@ void Match::reject(const Admission& admission, const Rejection& rejection) {
 
 PlayerCheckpoint Match::checkpoint_of(PlayerId id) const {
     const PlayerState* player = players_.find(id);
-    return {player != nullptr ? std::optional(*player) : std::nullopt, cooldowns_.all(), damage_.save()};
+    PlayerCheckpoint checkpoint{std::nullopt, cooldowns_.all(), damage_.save()};
+    if (player == nullptr) return checkpoint;
+    checkpoint.player = *player;
+    const auto is_own = [&](const auto& of) { return owns(player->terms.entities, of.entity); };
+    std::ranges::copy_if(charges_.all(), std::back_inserter(checkpoint.charges), is_own);
+    std::ranges::copy_if(loadouts_.all(), std::back_inserter(checkpoint.loadouts), is_own);
+    std::ranges::copy_if(loadouts_.former(), std::back_inserter(checkpoint.former_bounds), is_own);
+    return checkpoint;
 }
 
 void Match::restore(const PlayerCheckpoint& checkpoint) {
     damage_.restore(checkpoint.health);
     cooldowns_.assign(checkpoint.cooldowns);
+    charges_.assign(checkpoint.charges);
+    loadouts_.assign(checkpoint.loadouts, checkpoint.former_bounds);
     if (!checkpoint.player) return;
     players_.join(checkpoint.player->terms);
     if (PlayerState* player = players_.find(checkpoint.player->terms.player)) *player = *checkpoint.player;

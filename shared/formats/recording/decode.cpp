@@ -15,7 +15,7 @@ constexpr std::int64_t instant_limit_ns = std::int64_t{1} << 62;
 
 class EntryDecoder : public TableDecoder {
 public:
-    using TableDecoder::TableDecoder;
+    explicit EntryDecoder(const Game& game) : TableDecoder(game), weapons_(game.weapons) {}
 
     void read(const schema::Entry& flat, Entry& entry) {
         require(flat.at_ns() >= 0 && flat.at_ns() < instant_limit_ns);
@@ -76,8 +76,35 @@ private:
                     {EntityId{part->entity()}, part->rig(), part->part(), {part->health(), part->taken()}});
             }
         }
+        for (flatbuffers::uoffset_t i = 0; flat.charges() != nullptr && i < flat.charges()->size(); ++i) {
+            add_charge(*flat.charges()->Get(i), checkpoint);
+        }
+        for (flatbuffers::uoffset_t i = 0; flat.loadouts() != nullptr && i < flat.loadouts()->size(); ++i) {
+            add_loadout(*flat.loadouts()->Get(i), checkpoint);
+        }
         return checkpoint;
     }
+
+    void add_charge(const schema::HeldCharge& flat, PlayerCheckpoint& checkpoint) {
+        if (!require(flat.weapon() < weapons_.size() && weapons_[flat.weapon()].charge)) return;
+        checkpoint.charges.push_back({EntityId{flat.entity()}, flat.weapon(), time(flat.began()),
+                                      time(flat.builds_from()), flat.life(), time_if_set(flat.lost())});
+    }
+
+    void add_loadout(const schema::Loadout& flat, PlayerCheckpoint& checkpoint) {
+        if (!require(flat.bounds() != nullptr, Malformed::missing_field)) return;
+        const SetWeapon set = set_weapon(*flat.bounds());
+        const auto* bounds = std::get_if<ValueBounds>(&set.change);
+        if (!require(bounds != nullptr)) return;
+        if (const auto until = time_if_set(flat.until()))
+            return checkpoint.former_bounds.push_back({set.entity, set.weapon, *until, *bounds});
+        std::vector<Loadouts::Loadout>& loadouts = checkpoint.loadouts;
+        if (require(loadouts.empty() || std::pair(loadouts.back().entity, loadouts.back().weapon) <
+                                            std::pair(set.entity, set.weapon)))
+            loadouts.push_back({set.entity, set.weapon, flat.rounds(), *bounds});
+    }
+
+    std::span<const Weapon> weapons_;
 };
 
 const char* describe(Malformed fault) {

@@ -55,10 +55,27 @@ public:
             parts.push_back(
                 schema::CreatePartHealth(builder_, number(entity), rig, part, health.left, health.taken));
         }
+        std::vector<Offset<schema::HeldCharge>> charges;
+        charges.reserve(checkpoint.charges.size());
+        for (const Charges::Held& held : checkpoint.charges) {
+            charges.push_back(schema::CreateHeldCharge(builder_, number(held.entity), held.weapon,
+                                                       held.began.fractions, held.builds_from.fractions,
+                                                       held.life, if_set(held.lost)));
+        }
+        std::vector<Offset<schema::Loadout>> loadouts;
+        loadouts.reserve(checkpoint.loadouts.size() + checkpoint.former_bounds.size());
+        for (const auto& [entity, weapon, rounds, bounds] : checkpoint.loadouts) {
+            loadouts.push_back(
+                schema::CreateLoadout(builder_, add(SetWeapon{entity, weapon, bounds}), rounds));
+        }
+        for (const auto& [entity, weapon, until, bounds] : checkpoint.former_bounds) {
+            loadouts.push_back(schema::CreateLoadout(builder_, add(SetWeapon{entity, weapon, bounds}),
+                                                     unlimited_ammo, until.fractions));
+        }
         const Offset<schema::Join> terms = checkpoint.player ? add(player.terms) : 0;
         return schema::CreateStandingDirect(builder_, terms, if_set(player.floor.fire),
                                             if_set(player.floor.view), player.commits, &cooldowns, &lives,
-                                            &parts);
+                                            &parts, &charges, &loadouts);
     }
 };
 
