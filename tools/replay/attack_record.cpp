@@ -7,6 +7,11 @@ std::string to_string(const AttackId& id) {
     return fmt::format("{}:{}", static_cast<std::uint32_t>(id.player), id.number);
 }
 
+BodyLabel AttackRecord::label_of(EntityId entity) const {
+    const auto found = std::ranges::find(bodies, entity, &BodyLabel::entity);
+    return found != bodies.end() ? *found : BodyLabel{entity};
+}
+
 Agreement agreement(const AttackRecord& record) {
     const std::vector<Verdict>&recorded = record.recorded, &replayed = record.replayed;
     const auto [rest, extra] =
@@ -22,12 +27,20 @@ const char* name(Agreement agreement) {
     return names[static_cast<std::size_t>(agreement)];
 }
 
-std::vector<RuledContact> contacts_of(const std::vector<Verdict>& verdicts) {
-    std::vector<RuledContact> contacts;
+std::vector<TimedContact> contacts_of(const std::vector<Verdict>& verdicts) {
+    std::vector<TimedContact> contacts;
     for (const Verdict& verdict : verdicts) {
-        contacts.insert(contacts.end(), verdict.contacts.begin(), verdict.contacts.end());
+        for (const RuledContact& ruled : verdict.contacts) {
+            contacts.push_back({ruled, verdict.head.used + Duration{ruled.contact.delay}});
+        }
     }
     return contacts;
+}
+
+MatchTime start_of(const AttackRecord& record) {
+    if (record.view && !record.shows_recorded()) return record.view->time;
+    return record.shown().empty() ? record.arrival.submit.attack().view.time
+                                  : record.shown().front().head.used;
 }
 
 VerdictHead last_head(const AttackRecord& record, const std::vector<Verdict>& verdicts) {

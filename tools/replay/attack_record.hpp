@@ -4,6 +4,8 @@
 #include <variant>
 #include <vector>
 
+#include "shared/match/clamp.hpp"
+#include "shared/match/early_end.hpp"
 #include "shared/match/input.hpp"
 #include "shared/match/rejection.hpp"
 #include "shared/match/verdict.hpp"
@@ -31,10 +33,9 @@ struct Arrival {
     std::optional<Rejection> rejection;
 };
 
-/// Where a live attack is at one time: a projectile's sphere, a blade, or a hazard's volume.
-struct Trace {
+/// A contact, and its time in the match. A verdict's `used` moves on during a very long attack.
+struct TimedContact : RuledContact {
     MatchTime time;
-    std::variant<Capsule, OrientedBox> shape;
 };
 
 /// How an attack lay relative to one soft capsule.
@@ -57,18 +58,74 @@ struct OffSince {
     bool is_exact = true;
 };
 
+/// The body that an attack which hit nobody was most likely meant for.
+struct AimedAt {
+    /// For a body that is behind the obstacle, this is measured along the line that the attack would have
+    /// taken.
+    Approach approach;
+    /// Something stopped the attack before it came level with this body.
+    bool is_behind_obstacle = false;
+};
+
+/// What a clamped or refused attack does in the view that it asked for.
+struct ScreenResult {
+    /// `pending` if it had hit nobody when the replay stopped following it.
+    Outcome outcome = Outcome::pending;
+    /// Its first hit.
+    std::optional<Contact> hit;
+    /// For how long a live attack was followed.
+    Duration followed{};
+    /// The attacker's own screen can have differed, by a secret spread, an unknown charge or its prediction
+    /// of its vehicle.
+    bool is_rough = false;
+};
+
+/// Since when something has been true of a body, without a break.
+struct Since {
+    MatchTime time;
+    /// False if the search ended there, so that it may have been true before.
+    bool is_exact = true;
+};
+
+/// How the server had a victim when it ruled on the hit.
+struct VictimState {
+    /// The first hit on it.
+    Contact hit;
+    /// The instant that was judged, and the server's newest tick when it was.
+    MatchTime judged, ruled;
+    /// False if the body had gone, or had begun another life. Nothing below is set then.
+    bool is_present = false;
+    double moved_m = 0;
+    /// Whether cover is from the centre of a blast, and not from the attack's origin.
+    bool is_from_blast = false;
+    /// Each is set if it held at `ruled`.
+    std::optional<Since> covered, invulnerable, blocking;
+};
+
+/// A body that an attack involves.
+struct BodyLabel {
+    EntityId entity = EntityId::none;
+    std::uint8_t rig = no_index;
+    /// Nothing unless exactly one player owns it.
+    std::optional<PlayerId> owner;
+};
+
 /// All that a replay learns of one attack.
 struct AttackRecord {
     AttackId id;
     /// Its place among the recording's attacks, from 1. Unlike the id, it cannot recur after a rejoin.
     std::uint64_t index = 0;
     Arrival arrival;
-    /// Of a steered swing.
-    std::vector<Arrival> updates;
+    /// When it arrived, in seconds since 1970 and to within a second. Nothing if the recording has no date.
+    std::optional<double> unix_s;
     /// Any number that are pending, then the final one unless the recording stops first.
     std::vector<Verdict> recorded, replayed;
     /// The view that it was judged in, after any clamp. Nothing if it never reached the judge.
     std::optional<View> view;
+    /// How far a live attack has run. Nothing unless it was launched.
+    std::optional<MatchTime> stepped_to;
+    /// The first clamp of each cause.
+    std::vector<Clamp> clamps;
     /// What refused it or cut it short in the replay.
     std::optional<Rejection> rejection;
     /// Chunks were lost before it ended, so the replay lacks inputs that the match had.
@@ -88,19 +145,35 @@ struct AttackRecord {
 
     /// A shot's pellets, each up to what stopped it.
     std::vector<Ray> rays;
-    /// A live attack at its start, after each step, and where it was stopped.
-    std::vector<Trace> path;
+    /// Its player's steers, and ends that name it.
+    std::vector<Arrival> updates;
+    /// The earliest order of each cause and kind to end it.
+    std::vector<EarlyEnd> early_ends;
+    /// The length of a projectile's path, for its first pellet.
+    double flown_m = 0;
+    bool has_left_world = false;
     /// If it hit nobody: the capsule that it came nearest to.
     std::optional<Approach> nearest;
-    /// If a shot was blocked: the first capsule on its line beyond the obstacle.
+    /// If a shot or a projectile was blocked: the first capsule on its line beyond the obstacle.
     std::optional<Approach> sheltered;
-    /// If it hit nobody: a capsule of a team-mate or of a dead body that it went through.
+    /// If it hit nobody: a capsule that it went through, of a body that is dead or is no target for it.
     std::optional<Approach> ignored;
     /// If it hit nobody: a soft capsule that was off, and whose place it went through.
     std::optional<Approach> through_off;
     std::optional<OffSince> off_since;
-    /// If it exploded and hit nobody: the capsule nearest to the centre.
+    /// If it hit nobody: the capsule that came nearest to its armed trigger while it was at rest.
+    std::optional<Approach> near_trigger;
+    /// If it exploded: the capsule nearest to the centre.
     std::optional<Approach> near_blast;
+    std::optional<AimedAt> aimed_at;
+    /// If it was clamped or refused, and the history had the view that it asked for.
+    std::optional<ScreenResult> on_screen;
+    /// The first few bodies that it hurt.
+    std::vector<VictimState> victims;
+    /// Its attacker, and every body that its contacts or the fields above name.
+    std::vector<BodyLabel> bodies;
+
+    [[nodiscard]] BodyLabel label_of(EntityId entity) const;
 };
 
 enum class Agreement : std::uint8_t {
@@ -116,15 +189,17 @@ enum class Agreement : std::uint8_t {
 [[nodiscard]] const char* name(Agreement agreement);
 
 /// Every contact of these verdicts, in order.
-[[nodiscard]] std::vector<RuledContact> contacts_of(const std::vector<Verdict>& verdicts);
+[[nodiscard]] std::vector<TimedContact> contacts_of(const std::vector<Verdict>& verdicts);
 /// Whether the contact did damage to a box or to armour.
 [[nodiscard]] inline bool damages_solid(const Contact& contact) {
-    return !is_hit(contact.kind) && contact.damage > 0;
+    return !is_hit(contact.kind) && contact.damage != 0;
 }
 [[nodiscard]] inline bool has_final(const std::vector<Verdict>& verdicts) {
     return !verdicts.empty() && verdicts.back().head.is_final();
 }
 
+/// The time at which the attack was judged or launched, by the verdicts that are shown.
+[[nodiscard]] MatchTime start_of(const AttackRecord& record);
 /// The head of the last of these verdicts; with none, that of the attack, as pending.
 [[nodiscard]] VerdictHead last_head(const AttackRecord& record, const std::vector<Verdict>& verdicts);
 

@@ -1,18 +1,38 @@
 #include <fmt/core.h>
+
+#include "shared/game/filled_in.hpp"
+#include "tools/replay/attack_phrases.hpp"
 #include "tools/replay/explain.hpp"
-#include "tools/replay/words.hpp"
 
 namespace hantei {
 namespace {
 
 using namespace words;
 
+/// Many weapons can share a slot, and a game can have thousands.
+constexpr std::size_t max_listed_weapons = 12;
+
 std::string weapons_in(std::uint32_t mask, const Game& game) {
     std::string names;
+    std::size_t held = 0;
     for (std::size_t weapon = 0; weapon < game.weapons.size(); ++weapon) {
-        if ((mask >> weapon & 1) != 0) names += (names.empty() ? "" : ", ") + game.weapons[weapon].name;
+        if (holds(mask, static_cast<WeaponIndex>(weapon), game) && ++held <= max_listed_weapons)
+            names += (names.empty() ? "" : ", ") + game.weapons[weapon].name;
     }
+    if (held > max_listed_weapons) names += fmt::format(" and {} more", held - max_listed_weapons);
     return names.empty() ? "no weapon" : names;
+}
+
+std::string out_of_bounds(const Rejection& rejection, const std::string& whose) {
+    return fmt::format("Its {} is {}, and the {} that {} is {}.", name(rejection.value),
+                       figure(rejection.found), rejection.found < rejection.limit ? "least" : "most", whose,
+                       figure(rejection.limit));
+}
+
+std::string outside_weapon_bounds(const Rejection& rejection, const Weapon& weapon) {
+    if (own_value(weapon, rejection.value)) return out_of_bounds(rejection, weapon.name + " allows");
+    return fmt::format("Its {} is {}, but {} has no such value.", name(rejection.value),
+                       figure(rejection.found), weapon.name);
 }
 
 std::string below_floor(const std::string& which, double found, double limit) {
@@ -111,8 +131,58 @@ std::string explain(const Rejection& rejection, const Attack& attack, const Game
                 "Already {:.0f} attacks were live, and the limit is {:.0f} (max_live_attacks, or for "
                 "one player half of it).",
                 found, limit);
+        case Rule::outside_weapon_bounds:
+            return outside_weapon_bounds(rejection, game.weapons[attack.weapon]);
+        case Rule::outside_body_bounds:
+            return out_of_bounds(rejection, "the host allows " + attacker) +
+                   " No earlier bounds that its player can have gone by allow it either.";
+        case Rule::charge_not_held:
+            return "It claims a charge of " + span(found) + ", but the weapon had been charging for " +
+                   span(limit) +
+                   ". A charge counts from when it was begun, or from the end of the cooldown, and is lost "
+                   "with a life or a change of weapon.";
+        case Rule::no_ammo:
+            return "The host had left " + attacker + " no round for " + weapon_name(game, attack.weapon) +
+                   ", and no reload came while the attack waited.";
     }
     return {};
+}
+
+const char* plain_cause(Rule rule) {
+    switch (rule) {
+        case Rule::unknown_player: return "the player was not in the match";
+        case Rule::not_owner: return "it came from a body that is not this player's";
+        case Rule::old_epoch: return "the map changed or the server stalled";
+        case Rule::no_tick_yet: return "the match had not begun";
+        case Rule::host_lost: return "the game server was gone";
+        case Rule::weapon_unknown:
+        case Rule::attacker_stale: return "the player's movements had stopped reaching the server";
+        case Rule::fire_below_floor:
+        case Rule::view_below_floor: return "it was dated before what the player had already reported";
+        case Rule::fire_in_future: return "it was dated too far in the future";
+        case Rule::view_after_fire: return "it claimed to have seen the future";
+        case Rule::view_too_old: return "it reached the server too late";
+        case Rule::pair_too_wide:
+        case Rule::hold_too_long: return "that screen had gone too long without news from the server";
+        case Rule::cooldown: return "the weapon was not ready again yet";
+        case Rule::no_attacker: return "the attacker's body was not in the world";
+        case Rule::killed:
+        case Rule::killed_without_trades:
+        case Rule::not_alive: return "the attacker had already died or respawned";
+        case Rule::weapon_not_held: return "the attacker was not holding that weapon";
+        case Rule::origin_too_far: return "it started too far from where the attacker was";
+        case Rule::origin_behind_wall: return "it started on the other side of a wall from the attacker";
+        case Rule::tick_not_closed: return "the game server had stalled";
+        case Rule::player_left: return "the player left before it could be judged";
+        case Rule::too_many_parked: return "too many attacks were waiting to be judged";
+        case Rule::too_many_live: return "too many attacks were already under way";
+        case Rule::outside_weapon_bounds: return "it asked for a value that the weapon does not allow";
+        case Rule::outside_body_bounds:
+            return "it asked for a value that the game does not allow this player";
+        case Rule::charge_not_held: return "the weapon had not been charged for as long as it claimed";
+        case Rule::no_ammo: return "the weapon was out of ammunition";
+    }
+    return "it broke a rule";
 }
 
 }  // namespace hantei
