@@ -236,6 +236,13 @@ TEST_CASE("A helmet stops all but the rifle, which pierces it where the head is 
     CHECK(range.watch(test::rifle, eye).solids.empty());
 }
 
+TEST_CASE("The rifle reaches a head that lies within another body's helmet") {
+    Range range;
+    range.runners = {{{0, 0, 1.51}, {}, {}, test::zombie},
+                     {{0, 0, 1.5}, {}, without({test::helmet}), test::zombie}};
+    CHECK(said(range.watch(test::rifle, eye)) == "hit 3");
+}
+
 TEST_CASE("A helmet shades the head from a blast above it") {
     Range range;
     std::get<ProjectileWeapon>(range.game.weapons[test::rocket].kind).explosion->radius_m = 0.25;
