@@ -15,15 +15,16 @@ public:
     enum class Action : std::uint8_t { wait, begin, release };
 
     /// For a frame in which the player wants to attack. The weapon's cooldown is over at `ready_ms`.
-    [[nodiscard]] Action decide(const Charge& charge, double now_ms, double ready_ms, Dice& dice) {
+    [[nodiscard]] Action decide(const Charge& charge, double now_ms, double ready_ms, double backdating_ms,
+                                Dice& dice) {
         if (!wanted_ms_) {
             const bool is_quick = dice.chance(chance_to_skip);
             wanted_ms_ = is_quick ? 0 : dice.between(0, longest_share) * full_ms(charge);
         }
         if (*wanted_ms_ > 0 && !began_ms_) return Action::begin;
-        // The library dates an attack back if the cooldown ended since the last frame, so one frame passes
-        // first.
-        const bool was_ready = std::exchange(is_ready_, now_ms >= ready_ms);
+        // Soon after the cooldown the library would date the attack back, which would upset the count.
+        const bool was_ready =
+            std::exchange(is_ready_, now_ms >= ready_ms) && now_ms > ready_ms + backdating_ms;
         return was_ready && held_ms(now_ms, ready_ms) >= *wanted_ms_ ? Action::release : Action::wait;
     }
 

@@ -220,8 +220,13 @@ std::optional<Fighter::Move> Fighter::decide(const Look& look, const Sample* pos
     return steers ? Move{Move::Kind::steer, {eye, aim_at(held(), eye, mark, error_)}} : attack_on(mark, eye);
 }
 
+double Fighter::backdating_ms() const {
+    return to_ms(stage_.scenario.time().cooldown_slack);
+}
+
 Charger::Action Fighter::charge() {
-    return charger_.decide(held().charge.value(), clock_ms(), ready_ms_[held().cooldown_group], dice_);
+    return charger_.decide(held().charge.value(), clock_ms(), ready_ms_[held().cooldown_group],
+                           backdating_ms(), dice_);
 }
 
 /// Between the two ticks around this frame. A teleport is no speed.
@@ -280,21 +285,22 @@ bool Fighter::attacked() {
 
 Act Fighter::act_of(const Look& look, const Move& move, double fire) const {
     const bool is_tagged = std::holds_alternative<ProjectileWeapon>(held().kind);
-    return {.attacker = entity(),
-            .team = state_.status.team,
-            .weapon = state_.weapon,
-            .view = look.view,
-            .aim = move.aim,
-            .drawn = look.drawn,
-            .life = state_.status.life,
-            .fire = fire,
-            .parent = self_.parent,
-            .vehicle_lead = vehicle_lead_,
-            .values = move.values,
-            .tag = is_tagged ? scramble(std::uint64_t{entity()} << 32 | attack_count_) : 0,
-            .discontinuity = state_.status.discontinuity,
-            .earliest_stamp = last_clock_,
-            .latest_stamp = clock_};
+    return {
+        .attacker = entity(),
+        .team = state_.status.team,
+        .weapon = state_.weapon,
+        .view = look.view,
+        .aim = move.aim,
+        .drawn = look.drawn,
+        .life = state_.status.life,
+        .fire = fire,
+        .parent = self_.parent,
+        .vehicle_lead = vehicle_lead_,
+        .values = move.values,
+        .tag = is_tagged ? scramble(std::uint64_t{entity()} << 32 | attack_count_) : 0,
+        .discontinuity = state_.status.discontinuity,
+        .earliest_stamp = std::min(last_clock_, clock_ - backdating_ms() * stage_.scenario.tick_hz() / 1000),
+        .latest_stamp = clock_};
 }
 
 }  // namespace hantei::sim

@@ -77,6 +77,8 @@ private:
     [[nodiscard]] const Weapon& held() const { return stage_.scenario.game->weapons[state_.weapon]; }
     [[nodiscard]] Nanos frame_period() const;
     [[nodiscard]] double clock_ms() const { return clock_ * 1000 / stage_.scenario.tick_hz(); }
+    /// The library may date an attack back by this much, or by a frame if that is longer.
+    [[nodiscard]] double backdating_ms() const;
     [[nodiscard]] Charger::Action charge();
     [[nodiscard]] Move attack_on(const AimTarget& mark, const Vec3& eye);
     [[nodiscard]] Vec3 own_velocity_mps();

@@ -171,18 +171,14 @@ private:
         return after;
     }
 
-    /// Of the point of the surface that it touches. A capsule has no spin about its own axis.
-    [[nodiscard]] Vec3 velocity_of(const Surface& surface, const Solid& solid, const Vec3& point) const {
+    /// By the game's rule, the mean over this step of the point as the body's root carries it. So a limb's
+    /// own motion kicks nothing.
+    [[nodiscard]] Vec3 velocity_of(const Surface& surface, const Vec3& point) const {
         if (surface.figure == nullptr) return Vec3(0);
-        return screen_.velocity_mps(*surface.figure, step_.from, place_.time, [&](const Figure& then) {
-            const Solid moved = solid_of(then, surface.part);
-            if (const auto* box = std::get_if<OrientedBox>(&solid))
-                return from_box_space(std::get<OrientedBox>(moved), to_box_space(*box, point));
-            const Capsule &now = std::get<Capsule>(solid), &later = std::get<Capsule>(moved);
-            const double length_m = glm::distance(now.a, now.b);
-            return glm::mix(later.a, later.b,
-                            length_m > 0 ? glm::distance(now.a, nearest_on_axis(now, point)) / length_m : 0);
-        });
+        const auto root_at = [&](double time) { return figure_at(*surface.figure, time).root(); };
+        const Vec3 local = root_at(place_.time).inverse() * point;
+        return (root_at(step_.to) * local - root_at(step_.from) * local) *
+               (screen_.tick_hz() / (step_.to - step_.from));
     }
 
     void meet(const Surface& surface, bool must_rest) {
@@ -202,14 +198,16 @@ private:
         const Solid solid = solid_at(surface, place_.time);
         const Vec3 normal = normal_at(place_.centre, solid);
         const Vec3 point = place_.centre - normal * gap(place_.centre, solid);
-        const Vec3 carried = velocity_of(surface, solid, point);
+        const Vec3 carried = velocity_of(surface, point);
         const Vec3 relative = flight_.at(place_.time).velocity_mps - carried;
         const Vec3 along = (relative - normal * glm::dot(relative, normal)) * (1 - weapon_.friction);
-        double off_mps = -weapon_.restitution * glm::dot(relative, normal);
+        // A limb can catch up with it while it draws away from the root. It then keeps that speed.
+        double off_mps =
+            std::max(-weapon_.restitution * glm::dot(relative, normal), glm::dot(relative, normal));
         place_.centre = point + normal * (radius_m_ + standoff_m);
 
         const double support = weapon_.gravity_mps2 == 0 ? 0 : glm::sign(weapon_.gravity_mps2) * normal.y;
-        const bool is_slow = glm::length(along + normal * off_mps) < slow_mps;
+        const bool is_slow = !surface.is_capsule() && glm::length(along + normal * off_mps) < slow_mps;
         const bool is_spent = is_slow && (support >= least_supporting_slope || was_slow_);
         was_slow_ = is_slow;
         is_resting_ = !surface.is_capsule() && (must_rest || is_spent);
@@ -284,7 +282,9 @@ Seen watch_bounces(const Screen& screen, const ProjectileWeapon& weapon) {
             seen.wounds[victim] = direct_wound(screen);
         }
         ends.push_back(course.end());
-        region.radius = std::max(region.radius, glm::distance(region.centre, ends.back().centre) + graze_m);
+        // Twice, since where the courses part ways the truth can lie beyond the one that it goes with.
+        region.radius =
+            std::max(region.radius, 2 * glm::distance(region.centre, ends.back().centre) + graze_m);
     }
     if (std::ranges::any_of(courses, &Course::is_lost)) {
         for (const double time : {screen.act().view, screen.end()}) {

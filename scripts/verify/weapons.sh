@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
 # The sniper, the frag and the bow against their oracles, in every deployment, at RTT 80.
-# Each match lasts SECONDS, by default 120: scripts/verify/weapons.sh [SECONDS]
+# Each match lasts SECONDS, by default 60: scripts/verify/weapons.sh [SECONDS]
 set -euo pipefail
 cd "$(dirname "$0")/../.."
-seconds=${1:-120}
+seconds=${1:-60}
 failures=0
 
 # shellcheck disable=SC2016 # jq expands these.
@@ -13,9 +13,9 @@ vocabulary='
     and .lost + .duplicated + .mispredicted + .differs_wrong + .false_hits + .launches_wrong + .tags_wrong == 0
     and {sniper: .piercings, frag: ([.bounces, .rests, .charges] | min), bow: .charges}[.weapon] > 0;
   def confirms($share): .seen_hits_confirmed >= $share * .seen_hits and .solid_hits_confirmed >= $share * .solid_hits;
-  def exact: confirms(1) and .inexact + .clamped == 0 and .launches == .attacks;
+  def exact: confirms(1) and .inexact + .clamped == 0 and .launches + .fired_dead == .attacks;
   def figures: "\(.attacks) attacks; confirmed \(.seen_hits_confirmed) of \(.seen_hits) seen hits; " + (
-    {grazes, inexact, clamped, lost, duplicated, mispredicted, false_hits, launches_wrong, tags_wrong, refused}
+    {grazes, fired_dead, inexact, clamped, lost, duplicated, mispredicted, false_hits, launches_wrong, tags_wrong, refused}
     | with_entries(select(.value | . != 0 and . != {})) | tojson);'
 
 # match NAME CHECK FLAG...

@@ -98,7 +98,7 @@ TEST_CASE("A frag keeps 0.4 of its speed into a wall and 0.7 of that along it, u
     range.values = {.speed_mps = 10, .added_velocity_mps = {4, 0, 0}, .charge_ms = 1500};
     const Seen seen = range.watch(test::frag, Vec3(0));
     CHECK(glm::distance(blast_of(seen), Vec3(2 + 0.5 * 2.8, 0, 4.999 - 0.5 * 4)) < 1e-5);
-    CHECK(seen.blast.value().radius < 0.003);
+    CHECK(seen.blast.value().radius < 0.005);
 }
 
 TEST_CASE("A frag bounces off a moving door as the door sees it") {

@@ -26,7 +26,7 @@ TEST_CASE("Sniper, frag and bow are predicted exactly and confirmed, in every de
     const Report report = play_soundly(options, 1);
     INFO(to_summary(report, options));
     CHECK(report.inexact + report.clamped + total(report.refused) + total(report.shots_not_made) == 0);
-    CHECK(report.launches == report.attacks);
+    CHECK(report.launches + report.fired_dead == report.attacks);
     CHECK(report.grazes * 10 < report.attacks);
     CHECK((report.charges * 2 > report.attacks) == (options.weapon != "sniper"));
     CHECK((report.bounces > report.attacks && report.rests > 0) == (options.weapon == "frag"));

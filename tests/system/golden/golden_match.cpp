@@ -30,9 +30,9 @@ constexpr std::array<Weapon, 9> weapons{{{"rifle", 0, 12, false},
                                          {"grenade", 1, 2, false},
                                          {"sword", 2, 10, true},
                                          {"fire", 3, 1, true},
-                                         {"sniper", bullet_kind, 12, false},
-                                         {"frag", bouncer_kind, 1, false},
-                                         {"bow", arrow_kind, 6, false}}};
+                                         {"sniper", bullet_kind, 8, false},
+                                         {"bow", arrow_kind, 4, false},
+                                         {"frag", bouncer_kind, 1, false}}};
 constexpr std::array<const char*, 8> rigs{"humanoid", "humanoid", "humanoid", "humanoid",
                                           "humanoid", "grunt",    "snake",    "shield"};
 
@@ -61,6 +61,8 @@ private:
     Owned<hantei_game> game_{nullptr, hantei_game_destroy};
     Owned<hantei_host> host_{nullptr, hantei_host_destroy};
     Dice dice_;
+    /// By the game's number for each weapon.
+    std::array<std::size_t, weapons.size()> kinds_{};
     std::vector<Body> bodies_;
     std::int64_t tick_ = 0;
     Summary summary_;
@@ -78,6 +80,11 @@ GoldenMatch::GoldenMatch(const char* game_path) {
     hantei_host* host = nullptr;
     check(hantei_host_create(&def, &host));
     host_.reset(host);
+    for (const Weapon& weapon : weapons) {
+        std::uint32_t index = 0;
+        check(hantei_game_find(game, HANTEI_WEAPONS, weapon.name, &index));
+        kinds_.at(index) = weapon.kind;
+    }
     for (hantei_entity entity = 1; entity <= body_count; ++entity) {
         add_body(entity);
         if (entity <= player_count) check(hantei_host_add_player(host, entity, &entity, 1));
@@ -190,7 +197,7 @@ void GoldenMatch::fill_in(const Weapon& weapon, hantei_attack& attack) {
 }
 
 void GoldenMatch::count(const hantei_verdict& verdict) {
-    const std::size_t kind = weapons.at(verdict.weapon).kind;
+    const std::size_t kind = kinds_.at(verdict.weapon);
     ++summary_.verdicts.at(kind).at(verdict.outcome);
     summary_.contacts += verdict.contact_count;
     for (const hantei_attack_contact& contact : std::span(verdict.contacts, verdict.contact_count)) {
@@ -221,7 +228,12 @@ Summary GoldenMatch::play(std::uint64_t verdicts_per_kind) {
         if (!is_done) continue;
         for (const Weapon& weapon : weapons) {
             const auto& counts = summary_.verdicts[weapon.kind];
-            if (std::accumulate(counts.begin(), counts.end(), std::uint64_t{0}) >= verdicts_per_kind)
+            // A frag is live for long. It waits for the others, which it would crowd out, and has fewer
+            // verdicts.
+            const bool is_frag = weapon.kind == bouncer_kind;
+            const std::uint64_t wanted = is_frag ? verdicts_per_kind / 4 : verdicts_per_kind;
+            if (std::accumulate(counts.begin(), counts.end(), std::uint64_t{0}) >= wanted ||
+                (is_frag && !is_done))
                 continue;
             is_done = false;
             for (int i = 0; i < weapon.per_tick; ++i) {

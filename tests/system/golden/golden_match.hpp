@@ -27,8 +27,8 @@ void fix_system_randomness();
 void add_snapshots(const char* game_path, Summary& summary);
 
 /// Plays an embedded match of the built-in game, through the C API alone, until each kind of attack has had
-/// this many verdicts, and then calls `add_snapshots`. Its inputs come from integers, so only the library's
-/// arithmetic can vary. Throws if a call fails.
+/// this many verdicts (the bouncing kind a quarter), and then calls `add_snapshots`. Its inputs come from
+/// integers, so only the library's arithmetic can vary. Throws if a call fails.
 [[nodiscard]] Summary play(const char* game_path, std::uint64_t verdicts_per_kind);
 
 }  // namespace hantei::golden
