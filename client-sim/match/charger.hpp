@@ -21,6 +21,8 @@ public:
             const bool is_quick = dice.chance(chance_to_skip);
             wanted_ms_ = is_quick ? 0 : dice.between(0, longest_share) * full_ms(charge);
         }
+        // After a death its last attack may have been refused, and so have begun no cooldown.
+        if (was_dropped_ && now_ms < ready_ms) return Action::wait;
         if (*wanted_ms_ > 0 && !began_ms_) return Action::begin;
         // Soon after the cooldown the library would date the attack back, which would upset the count.
         const bool was_ready =
@@ -39,6 +41,7 @@ public:
     void drop() {
         began_ms_.reset();
         is_ready_ = false;
+        was_dropped_ = true;
     }
 
 private:
@@ -53,7 +56,7 @@ private:
     }
 
     std::optional<double> wanted_ms_, began_ms_;
-    bool is_ready_ = false;
+    bool is_ready_ = false, was_dropped_ = false;
 };
 
 }  // namespace hantei::sim
