@@ -22,12 +22,17 @@ struct Weapon {
     bool is_close;
 };
 
-constexpr std::array<Weapon, 6> weapons{{{"rifle", 0, 12, false},
+constexpr std::size_t bullet_kind = 4, bouncer_kind = 5, arrow_kind = 6;
+
+constexpr std::array<Weapon, 9> weapons{{{"rifle", 0, 12, false},
                                          {"shotgun", 0, 3, false},
                                          {"rocket", 1, 13, false},
                                          {"grenade", 1, 2, false},
                                          {"sword", 2, 10, true},
-                                         {"fire", 3, 1, true}}};
+                                         {"fire", 3, 1, true},
+                                         {"sniper", bullet_kind, 8, false},
+                                         {"bow", arrow_kind, 4, false},
+                                         {"frag", bouncer_kind, 1, false}}};
 constexpr std::array<const char*, 8> rigs{"humanoid", "humanoid", "humanoid", "humanoid",
                                           "humanoid", "grunt",    "snake",    "shield"};
 
@@ -48,12 +53,16 @@ private:
     void move(Body& body);
     void run_tick();
     void attack(const Weapon& weapon);
+    void fill_in(const Weapon& weapon, hantei_attack& attack);
+    void count(const hantei_verdict& verdict);
     void take_verdicts();
     [[nodiscard]] std::int64_t now_ns() const { return tick_ * tick_ns; }
 
     Owned<hantei_game> game_{nullptr, hantei_game_destroy};
     Owned<hantei_host> host_{nullptr, hantei_host_destroy};
     Dice dice_;
+    /// By the game's number for each weapon.
+    std::array<std::size_t, weapons.size()> kinds_{};
     std::vector<Body> bodies_;
     std::int64_t tick_ = 0;
     Summary summary_;
@@ -71,6 +80,11 @@ GoldenMatch::GoldenMatch(const char* game_path) {
     hantei_host* host = nullptr;
     check(hantei_host_create(&def, &host));
     host_.reset(host);
+    for (const Weapon& weapon : weapons) {
+        std::uint32_t index = 0;
+        check(hantei_game_find(game, HANTEI_WEAPONS, weapon.name, &index));
+        kinds_.at(index) = weapon.kind;
+    }
     for (hantei_entity entity = 1; entity <= body_count; ++entity) {
         add_body(entity);
         if (entity <= player_count) check(hantei_host_add_player(host, entity, &entity, 1));
@@ -148,6 +162,7 @@ void GoldenMatch::attack(const Weapon& weapon) {
     attack.origin = weapon.is_close ? hantei_vec3{target.x + dice_.within(2), 1.5, target.z + dice_.within(2)}
                                     : dice_.around({attacker.position.x, 1.6, attacker.position.z}, 0.1);
     attack.direction = {mark.x - attack.origin.x, mark.y - attack.origin.y, mark.z - attack.origin.z};
+    fill_in(weapon, attack);
 
     hantei_relay_def relay;
     check(hantei_relay_def_init(&relay, sizeof(relay)));
@@ -170,13 +185,38 @@ void GoldenMatch::attack(const Weapon& weapon) {
     take_verdicts();
 }
 
+/// A player has held no charge, so the match refuses some of these.
+void GoldenMatch::fill_in(const Weapon& weapon, hantei_attack& attack) {
+    attack.tag = dice_.below(UINT64_MAX);
+    if (weapon.kind != bouncer_kind && weapon.kind != arrow_kind) return;
+    if (!dice_.one_in(4)) attack.values.charge_ms = 500 + dice_.within(500);
+    attack.direction.y += 1 + dice_.within(2);
+    if (weapon.kind == arrow_kind) return;
+    attack.values.speed_mps = 10 + dice_.within(6);
+    attack.values.added_velocity = dice_.around({}, 4);
+}
+
+void GoldenMatch::count(const hantei_verdict& verdict) {
+    const std::size_t kind = kinds_.at(verdict.weapon);
+    ++summary_.verdicts.at(kind).at(verdict.outcome);
+    summary_.contacts += verdict.contact_count;
+    for (const hantei_attack_contact& contact : std::span(verdict.contacts, verdict.contact_count)) {
+        summary_.piercings += kind == bullet_kind && contact.kind == HANTEI_CONTACT_PIERCED ? 1 : 0;
+        summary_.bounces += contact.kind == HANTEI_CONTACT_BOUNCED ? 1 : 0;
+        summary_.rests += contact.kind == HANTEI_CONTACT_RESTED ? 1 : 0;
+    }
+}
+
 void GoldenMatch::take_verdicts() {
     const hantei_event* event = nullptr;
     for (check(hantei_host_poll(host_.get(), &event)); event != nullptr;
          check(hantei_host_poll(host_.get(), &event))) {
+        if (event->type == HANTEI_EVENT_LAUNCH) {
+            ++summary_.launches;
+            add_to_hash(summary_.hash, *event->launch);
+        }
         if (event->type != HANTEI_EVENT_VERDICT) continue;
-        ++summary_.verdicts.at(weapons.at(event->verdict->weapon).kind).at(event->verdict->outcome);
-        summary_.contacts += event->verdict->contact_count;
+        count(*event->verdict);
         add_to_hash(summary_.hash, *event->verdict);
     }
 }
@@ -188,7 +228,12 @@ Summary GoldenMatch::play(std::uint64_t verdicts_per_kind) {
         if (!is_done) continue;
         for (const Weapon& weapon : weapons) {
             const auto& counts = summary_.verdicts[weapon.kind];
-            if (std::accumulate(counts.begin(), counts.end(), std::uint64_t{0}) >= verdicts_per_kind)
+            // A frag is live for long. It waits for the others, which it would crowd out, and has fewer
+            // verdicts.
+            const bool is_frag = weapon.kind == bouncer_kind;
+            const std::uint64_t wanted = is_frag ? verdicts_per_kind / 4 : verdicts_per_kind;
+            if (std::accumulate(counts.begin(), counts.end(), std::uint64_t{0}) >= wanted ||
+                (is_frag && !is_done))
                 continue;
             is_done = false;
             for (int i = 0; i < weapon.per_tick; ++i) {

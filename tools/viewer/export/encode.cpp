@@ -152,6 +152,7 @@ public:
 
 private:
     Json subject(const Subject& of);
+    Json on_screen(const ScreenSubject& of);
     Json sweep(const PageAttack& of, const Weapon& weapon);
 
     std::vector<std::uint8_t> tables_;
@@ -186,34 +187,56 @@ Json Encoder::subject(const Subject& of) {
 }
 
 Json Encoder::sweep(const PageAttack& of, const Weapon& weapon) {
-    if (of.paths.empty()) return {};
-    const auto json = [&](const char* kind, const Json& radius, double blast_radius_m) {
-        return Json{{"kind", kind},
-                    {"radius", radius},
-                    {"blastRadius", blast_radius_m},
-                    {"paths", array_of(of.paths, [&](const Table& path) { return table(path); })}};
-    };
-    if (const auto* melee = std::get_if<MeleeWeapon>(&weapon.kind)) return json("blade", melee->radius_m, 0);
-    if (const auto* hazard = std::get_if<HazardWeapon>(&weapon.kind)) {
-        return json("hazard", hazard->shape == HazardShape::box ? Json() : Json(hazard->radius_m), 0);
+    if (of.sweep.paths.empty()) return {};
+    Json json{{"paths", array_of(of.sweep.paths, [&](const Table& path) { return table(path); })},
+              {"beam", of.sweep.beam.rows() > 0 ? table(of.sweep.beam) : Json()},
+              {"trigger", Json()}};
+    if (const auto* melee = std::get_if<MeleeWeapon>(&weapon.kind)) {
+        json.update({{"kind", "blade"}, {"radius", melee->radius_m}});
+    } else if (const auto* hazard = std::get_if<HazardWeapon>(&weapon.kind)) {
+        json.update({{"kind", hazard->held ? "held" : "hazard"},
+                     {"radius", hazard->shape == HazardShape::box ? Json() : Json(hazard->radius_m)}});
+    } else {
+        const auto& projectile = std::get<ProjectileWeapon>(weapon.kind);
+        json.update({{"kind", "projectile"}, {"radius", projectile.radius_m}});
+        if (const auto& trigger = projectile.trigger) {
+            json["trigger"] = {
+                {"radius", trigger->radius_m},
+                {"armed", seconds(of.used_s + std::chrono::duration<double>(trigger->arm).count())}};
+        }
     }
-    const auto& projectile = std::get<ProjectileWeapon>(weapon.kind);
-    return json("projectile", projectile.radius_m, projectile.explosion.value_or(Explosion{}).radius_m);
+    return json;
+}
+
+Json Encoder::on_screen(const ScreenSubject& of) {
+    Json hit;
+    if (of.hit) hit = {{"part", of.hit->part}, {"point", point(decode(of.hit->point))}};
+    return {{"track", track(of.track)}, {"hit", hit}};
 }
 
 Json Encoder::attack(const PageAttack& of, const Game& game) {
+    Json owners = Json::object();
+    for (const BodyLabel& label : of.bodies) {
+        if (label.owner) owners[std::to_string(static_cast<std::uint32_t>(label.entity))] = *label.owner;
+    }
     return {{"id", to_string({of.head.player, of.head.number})},
             {"player", of.head.player},
             {"attacker", of.head.attacker},
             {"weapon", of.head.weapon},
-            {"outcome", name(of.head.outcome)},
+            {"index", of.index},
+            {"outcome", name(of.finding == Finding::near_miss ? Finding::miss : of.finding)},
+            {"answer", of.words.answer},
+            {"forVictim", of.words.for_victim},
+            {"victims", of.words.victims},
+            {"owners", owners},
+            {"unix", of.unix_s ? Json(std::floor(*of.unix_s)) : Json()},
+            {"onScreen", of.on_screen ? on_screen(*of.on_screen) : Json()},
             {"summary", of.words.summary},
             {"marks", of.words.marks},
             {"explanation", of.words.explanation},
             {"facts", of.words.facts},
             {"asked", seconds(of.asked_s)},
             {"used", seconds(of.used_s)},
-            {"fire", seconds(of.fire_s)},
             {"arrival", seconds(of.arrival_s)},
             {"decided", seconds(of.decided_s)},
             {"end", seconds(of.end_s)},
@@ -221,6 +244,8 @@ Json Encoder::attack(const PageAttack& of, const Game& game) {
             {"direction", point(decode(of.aim.direction), 1e7)},
             {"rays", array_of(of.rays, [](const Vec3& end) { return point(end); })},
             {"sweep", sweep(of, game.weapons[of.head.weapon])},
+            {"blastRadius", explosion_of(game.weapons[of.head.weapon]).value_or(Explosion{}).radius_m},
+            {"heals", game.weapons[of.head.weapon].damage < 0},
             {"contacts", array_of(of.contacts, [&](const PageContact& c) { return contact_json(c, game); })},
             {"nearMiss", of.near_miss ? approach_json(*of.near_miss) : Json()},
             {"throughOff", of.through_off ? approach_json(*of.through_off) : Json()},
@@ -235,6 +260,9 @@ std::vector<std::uint8_t> encode(const MatchPage& page, const Game& game) {
     const auto track = [&](const BodyTrack& of) { return encoder.track(of); };
     const auto attack = [&](const PageAttack& of) { return encoder.attack(of, game); };
     const auto rig = [&](const Rig& of) { return rig_json(of, names_of(game.materials)); };
+    const auto player = [](const PlayerReport& of) {
+        return Json{{"total", of.total}, {"periods", of.periods}, {"notes", of.notes}};
+    };
     return encoder.finish({{"kind", "match"},
                            {"game", game.name},
                            {"file", page.file},
@@ -242,7 +270,9 @@ std::vector<std::uint8_t> encode(const MatchPage& page, const Game& game) {
                            {"from", seconds(page.from_s)},
                            {"to", seconds(page.to_s)},
                            {"tick", game.rules.time.tick_rate.seconds(Duration::ticks(1))},
-                           {"opening", page.opening ? to_string(*page.opening) : ""},
+                           {"opening", page.opening ? Json(*page.opening) : Json()},
+                           {"playerColumns", PlayerSummary::columns()},
+                           {"players", array_of(page.players, player)},
                            {"groups", names_of(game.groups)},
                            {"weapons", names_of(game.weapons)},
                            {"rigs", array_of(game.rigs, rig)},

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <set>
 
+#include "shared/game/filled_in.hpp"
+#include "tools/replay/attack_query.hpp"
 #include "tools/replay/explain.hpp"
 #include "tools/replay/words.hpp"
 
@@ -11,10 +13,7 @@ namespace hantei::viewer {
 namespace {
 
 using words::body;
-
-std::string distance(double length_m) {
-    return length_m < 1 ? words::millimetres(length_m) : words::metres(length_m);
-}
+using words::distance;
 
 std::string name_part(EntityId entity, std::uint8_t rig, std::uint8_t part, const Game& game) {
     const std::string name = words::part_name(game, rig, part);
@@ -35,7 +34,9 @@ std::string victims(const PageAttack& attack, const Game& game) {
         if (hurt.empty()) first = what_was_touched(timed.contact, game);
         hurt.insert(timed.contact.entity);
     }
-    return hurt.size() > 1 ? fmt::format("{}, and {} more", first, hurt.size() - 1) : first;
+    return hurt.size() > 1 ? fmt::format("{}, and {} other {}", first, hurt.size() - 1,
+                                         hurt.size() == 2 ? "body" : "bodies")
+                           : first;
 }
 
 /// What an attack that hit nobody passed. Empty if nothing was near.
@@ -54,23 +55,28 @@ std::string summary(const PageAttack& attack, const Game& game) {
         return contact.kind == ContactKind::stopped && contact.entity != EntityId::none &&
                contact.material != no_index;
     });
-    switch (attack.head.outcome) {
-        case Outcome::hit: return victims(attack, game);
-        case Outcome::miss: return detail.empty() ? "touched nobody" : detail;
-        case Outcome::blocked:
+    switch (attack.finding) {
+        case Finding::hit: return victims(attack, game);
+        case Finding::near_miss:
+        case Finding::miss: return detail.empty() ? "touched nobody" : detail;
+        case Finding::blocked:
             if (solid != attack.contacts.end()) return "by " + what_was_touched(solid->contact, game);
             return spaced(attack.head.reason) + (detail.empty() ? "" : ", " + detail);
-        case Outcome::refused: return spaced(attack.head.reason);
+        case Finding::refused: return spaced(attack.head.reason);
         default: return "the recording stops first";
     }
 }
 
 std::vector<std::string> marks(const VerdictHead& head, const AttackRecord& record) {
     std::vector<std::string> list;
+    if (finding_of(record) == Finding::near_miss) list.emplace_back("near miss");
     if (head.clamped) list.emplace_back("clamped");
     if (head.inexact) list.emplace_back("inexact");
+    if (head.reason == Reason::cancelled || head.reason == Reason::interrupted)
+        list.emplace_back(name(head.reason));
+    if (head.is_credited()) list.emplace_back("by the host");
     if (head.disputed) list.emplace_back("disputed");
-    const std::vector<RuledContact> contacts = contacts_of(record.shown());
+    const std::vector<TimedContact> contacts = contacts_of(record.shown());
     if (std::ranges::any_of(contacts, [](const RuledContact& ruled) { return ruled.part.has_broken(); }))
         list.emplace_back("broke a part");
     if (agreement(record) != Agreement::identical) list.emplace_back(name(agreement(record)));
@@ -81,9 +87,14 @@ std::vector<std::string> marks(const VerdictHead& head, const AttackRecord& reco
 
 std::string what_was_touched(const Contact& contact, const Game& game) {
     std::string material = words::material_name(game, contact.material);
-    if (contact.entity == EntityId::none) return material;
+    if (contact.entity == EntityId::none)
+        return material.empty() ? "" : words::surface(contact) + " (" + material + ')';
     return name_part(contact.entity, contact.rig, contact.part, game) +
            (material.empty() ? "" : " (" + material + ')');
+}
+
+std::string name_of(const BodyLabel& label) {
+    return words::capitalised(label.owner ? words::player(*label.owner) : body(label.entity));
 }
 
 std::string effect_of(const PageContact& timed, const Game& game) {
@@ -95,10 +106,18 @@ std::string effect_of(const PageContact& timed, const Game& game) {
 }
 
 AttackWords words_for(const PageAttack& attack, const AttackRecord& record, const Game& game) {
-    AttackWords text{summary(attack, game), marks(attack.head, record), explain(record, game).lines, {}};
+    Explanation told = explain(record, game);
+    AttackWords text{summary(attack, game), std::move(told.answer), marks(attack.head, record),
+                     std::move(told.lines), std::move(told.victims)};
+    for (const EntityId victim : victims_of(record)) {
+        text.victims.push_back(name_of(record.label_of(victim)));
+    }
     const std::chrono::duration<double> rtt = record.arrival.submit.rtt();
-    text.facts.emplace_back("Round trip", words::span(rtt.count()));
+    if (record.arrival.earliest) text.facts.emplace_back("Round trip", words::span(rtt.count()));
     if (record.view) text.facts.emplace_back("Rewound", words::span(attack.arrival_s - attack.used_s));
+    if (const Weapon& weapon = game.weapons[attack.head.weapon]; weapon.charge && record.view)
+        text.facts.emplace_back("Charge", words::span(charge_ms_of(weapon, attack.head.values) / 1000));
+    if (attack.head.tag != 0) text.facts.emplace_back("Tag", std::to_string(attack.head.tag));
     if (!attack.subjects.empty() && attack.subjects[0].ghost) {
         text.facts.emplace_back("Target moved", distance(attack.subjects[0].ghost->moved_m));
     }

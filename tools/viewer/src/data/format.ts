@@ -80,6 +80,7 @@ export interface Contact {
   point: Point;
   time: number;
   distance: number;
+  /** Below zero it heals. */
   damage: number;
 }
 
@@ -93,12 +94,15 @@ export interface Subject {
 
 /** The shapes of a live attack, step by step. */
 export interface Sweep {
-  kind: "projectile" | "blade" | "hazard";
+  kind: "projectile" | "blade" | "hazard" | "held";
   /** Null for a box. */
   radius: number | null;
-  /** One for each shape. Time, then a capsule's ends (6), or a box's centre and halves (12). */
+  /** One for each shape or pellet. Time, then a capsule's ends (6), or a box's centre and halves (12). */
   paths: TableRef[];
-  blastRadius: number;
+  /** Of a held hazard with a range. Time, where it is held (3), and where it lands (3). */
+  beam: TableRef | null;
+  /** A projectile's proximity fuse, and when that begins to work. */
+  trigger: { radius: number; armed: number } | null;
 }
 
 /** How an attack lay relative to a capsule that it did not hit. */
@@ -112,19 +116,31 @@ export interface Approach {
 
 export interface Attack {
   id: string;
+  /** Its place among the recording's attacks, from 1. An id recurs when a player joins anew, and this never does. */
+  index: number;
   player: number;
   attacker: number;
   weapon: number;
+  /** As a person would call it: a shot that passed its target is a miss, whatever stopped it afterward. */
   outcome: Outcome;
+  /** One sentence: what the attacker saw, what was ruled, and why they differ. */
+  answer: string;
+  /** Whether each victim had taken cover, dodged or blocked. */
+  forVictim: string[];
+  /** The names of those whom it hit or was aimed at. */
+  victims: string[];
+  /** By body, the player that owns it. */
+  owners: Record<number, number | undefined>;
+  /** Its arrival in seconds since 1970, if the recording has a date. */
+  unix: number | null;
   /** A few words: the capsule, the gap, the wall or the rule. */
   summary: string;
   marks: string[];
   explanation: string[];
   facts: [string, string][];
-  /** The view time that it asked for and the one it was judged at, and its fire and arrival times. */
+  /** The view time that it asked for and the one it was judged at, and its arrival. */
   asked: number;
   used: number;
-  fire: number;
   arrival: number;
   /** The instant that settled it, and its last. */
   decided: number;
@@ -134,6 +150,8 @@ export interface Attack {
   /** Where each pellet ended; of an attack that was never judged, where its aim leads. */
   rays: Point[];
   sweep: Sweep | null;
+  blastRadius: number;
+  heals: boolean;
   contacts: Contact[];
   nearMiss: Approach | null;
   /** A capsule that was off, whose place it went through. */
@@ -141,6 +159,15 @@ export interface Attack {
   shooter: Track | null;
   /** The one that matters most is first. */
   subjects: Subject[];
+  /** The target of a clamped attack as its attacker saw it, and what the attack hit there. */
+  onScreen: { track: Track; hit: { part: number; point: Point } | null } | null;
+}
+
+/** Cells under `playerColumns`. */
+export interface PlayerReport {
+  total: string[];
+  periods: string[][];
+  notes: string[];
 }
 
 export interface Level {
@@ -159,8 +186,10 @@ export interface MatchPage {
   from: number;
   to: number;
   tick: number;
-  /** The id of the attack to open on, or empty. */
-  opening: string;
+  /** The index of the attack to open on. */
+  opening: number | null;
+  playerColumns: string[];
+  players: PlayerReport[];
   groups: string[];
   weapons: string[];
   rigs: Rig[];
