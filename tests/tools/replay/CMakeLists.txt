@@ -1,5 +1,5 @@
 hantei_tests(replay
-  SOURCES complaints_test.cpp explain_test.cpp parts_test.cpp replay_test.cpp
+  SOURCES complaints_test.cpp explain_test.cpp parts_test.cpp replay_test.cpp weapons_test.cpp
   LIBRARIES hantei_files hantei_game_file hantei_host hantei_replay)
 
 add_test(NAME replay_command_line

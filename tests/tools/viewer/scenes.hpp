@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tests/support/recorded_match.hpp"
+#include "tests/tools/replay/armoury.hpp"
 
 // Short staged matches, for the pages that the browser's tests open.
 
@@ -39,6 +39,40 @@ inline File record_complaints() {
     }
     studio.run_to(20'100);
     return studio.finish();
+}
+
+/// Player 1 attacks an ally, and then an enemy. The actions that are no attacks take numbers too.
+///   1:1 is a beam that heals, at 1 s;
+///   the host sets off a barrel in its name, at 3 s;
+///   1:13 is a grenade that bounces and rests, at 4 s, and 0:14 three flechettes, at 8 s;
+///   1:15 is a mine, at 9 s, which the enemy trips after `mine_s` seconds.
+inline File record_weapons(int mine_s) {
+    Armoury armoury;
+    const int trip_ms = 9000 + 1000 * mine_s;
+    armoury.direct = [=](int ms, std::vector<Pose>& poses) {
+        poses[0].head.team = 1;
+        poses[1].head.team = ms < 2500 ? 1 : 2;
+        place(poses[1], {ms < 2500 ? 0 : 0.3 * std::sin(ms / 500.0), 0, ms < trip_ms ? 10 : 3.5});
+    };
+    armoury.run_to(1000);
+    const Attack beam = armoury.with(Armoury::beam);
+    armoury.submit(beam);
+    armoury.hold(beam, 1500);
+    armoury.run_to(3000);
+    armoury.credit(armoury.with(Armoury::barrel, {0, 0, 1}, {1, 1, 9}));
+    armoury.run_to(4000);
+    Attack frag = armoury.with(Armoury::frag);
+    frag.tag = 77;
+    armoury.submit(frag);
+    armoury.run_to(8000);
+    Attack fan = armoury.with(Armoury::flechettes);
+    fan.pellets = {*quantise_direction({0.3, 0, 1}), *quantise_direction({-0.3, 0, 1}),
+                   *quantise_direction({0, 0.2, 1})};
+    armoury.submit(fan, PlayerId::host);
+    armoury.run_to(9000);
+    armoury.submit(armoury.with(Armoury::mine));
+    armoury.run_to(trip_ms + 1000);
+    return armoury.finish();
 }
 
 }  // namespace hantei::test

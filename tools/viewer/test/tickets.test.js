@@ -178,4 +178,44 @@ describe("a page at 1024 x 640", () => {
       await page.getByRole("dialog").waitFor({ state: "hidden" });
     });
   });
+
+  describe("with every kind of weapon", () => {
+    before(() => openScene("weapons"));
+    after(() => page.close());
+
+    it("draws a healing beam from its holder to the ally", async () => {
+      await follow("#1:1");
+      assert.match(await text(".contacts .counts"), /10 heal/);
+      await page.keyboard.press("p");
+      const beam = (await picture(page)).filter((pixel) => countOf([pixel], 0x7dffd9) > 0).map(({ x }) => x);
+      assert.ok(Math.max(...beam) - Math.min(...beam) > 200);
+      await page.keyboard.press("t");
+    });
+
+    it("draws an explosion as its blast, in the name of its player", async () => {
+      await follow("#weapon=barrel");
+      assert.match(await text(".answer"), /^The host's barrel, credited to player 1, caught player 2/);
+      await page.keyboard.press("p");
+      assert.ok(countOf(await picture(page), 0xff8a3d) > 100);
+      await page.keyboard.press("t");
+    });
+
+    it("lists a grenade's bounces, its charge and its tag, and marks where it came to rest", async () => {
+      await follow("#weapon=frag");
+      assert.match(await text(".contacts b"), /^(bounced\n)+rested\nexploded$/);
+      assert.match(await text(".facts"), /Charge0\.0 msTag77/);
+      assert.match(await text(".label"), /at rest/);
+    });
+
+    it("draws a mine's trigger once it is armed, and its blast half a minute later", async () => {
+      await follow("#weapon=mine");
+      await page.keyboard.press("p");
+      assert.match(await text(".contacts"), /stuck.*exploded\+30\.1 s/);
+      assert.ok(countOf(await picture(page), 0xff8a3d) > 100);
+      await page.getByRole("button", { name: "Seen" }).click();
+      assert.equal(countOf(await picture(page), 0xff5470), 0);
+      await page.keyboard.press("Shift+ArrowRight");
+      assert.ok(countOf(await picture(page), 0xff5470) > 100);
+    });
+  });
 });
