@@ -210,7 +210,9 @@ TEST_CASE("a grenade's bounces, its rest and its fuse are explained") {
     }
     SECTION("past a head, which is nearest at a bounce between two ticks") {
         // The head is below the floor, with its top 0.2 m under the place where the grenade lands.
-        armoury.direct = target_at({0, -0.3 - head_height_m, 3});
+        armoury.direct = [](int ms, std::vector<Pose>& poses) {
+            place(poses[1], {0, -0.3 - head_height_m, ms < 1500 ? 3 : 9});
+        };
         armoury.run_to(1000);
         Attack dropped = armoury.with(Armoury::frag, down, {0, 2.04, 3});
         dropped.values.charge_ms = 2000;
