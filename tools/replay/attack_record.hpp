@@ -89,7 +89,7 @@ struct Since {
 
 /// How the server had a victim when it ruled on the hit.
 struct VictimState {
-    /// The first hit on it.
+    /// The first hit on it, or a blast that did more.
     Contact hit;
     /// The instant that was judged, and the server's newest tick when it was.
     MatchTime judged, ruled;

@@ -30,8 +30,8 @@ const Contact* first_hit_on(const AttackPhrases& of, EntityId entity) {
 
 std::string hit_phrase(const AttackPhrases& of) {
     const EntityId target = target_of(of.record);
-    const Contact* first = first_hit_on(of, target);
-    if (first == nullptr) return "hit";
+    const Contact* worst = first_hit_on(of, target);
+    if (worst == nullptr) return "hit";
     std::set<EntityId> others;
     double damage = 0;
     bool has_killed = false;
@@ -41,12 +41,14 @@ std::string hit_phrase(const AttackPhrases& of) {
             others.insert(ruled.contact.entity);
             continue;
         }
+        // A grenade can bump a body before its blast does the harm.
+        if (std::abs(ruled.contact.damage) > std::abs(worst->damage)) worst = &ruled.contact;
         damage += ruled.contact.damage;
         has_killed = has_killed || (ruled.dealt > 0 && ruled.health == 0);
     }
-    std::string text = hit_on(of, *first) + (damage < 0 ? fmt::format(" by up to {:.1f}", -damage)
+    std::string text = hit_on(of, *worst) + (damage < 0 ? fmt::format(" by up to {:.1f}", -damage)
                                                         : fmt::format(" for {:.1f} damage", damage));
-    if (has_killed) text += of.game.rigs[first->rig].is_prop ? " (destroyed)" : " (a kill)";
+    if (has_killed) text += of.game.rigs[worst->rig].is_prop ? " (destroyed)" : " (a kill)";
     if (others.empty()) return text;
     return text + " and reached " +
            (others.size() == 1 ? of.who(*others.begin()) + " too"

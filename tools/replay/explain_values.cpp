@@ -17,6 +17,7 @@ void explain_given(const AttackPhrases& of, Lines& lines) {
         const auto given = values.find(value);
         if (!given || value == Varied::added_speed_mps) continue;
         const auto own = own_value(of.weapon, value);
+        if (own && static_cast<float>(*own) == static_cast<float>(*given)) continue;
         line += fmt::format("{}{} {} ({})", line.empty() ? "" : ", ", name(value), figure(*given),
                             own ? "the weapon's own is " + figure(*own) : "which this weapon does not have");
     }

@@ -114,6 +114,11 @@ void note_victims(AttackRecord& record, const Verdict& verdict, const Ignored& i
     for (const RuledContact& ruled : verdict.contacts) {
         const Contact& hit = ruled.contact;
         const auto is_it = [&](const VictimState& known) { return known.hit.entity == hit.entity; };
+        // A grenade can bump a body before its blast does the harm.
+        if (hit.kind == ContactKind::splashed)
+            std::erase_if(record.victims, [&](const VictimState& known) {
+                return is_it(known) && known.hit.damage < hit.damage;
+            });
         if (!tick || !is_hit(hit.kind) || hit.damage < 0 || hit.entity == attack.attacker ||
             game.rigs[hit.rig].is_prop || record.victims.size() == max_noted_victims ||
             std::ranges::any_of(record.victims, is_it))

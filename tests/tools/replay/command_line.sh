@@ -49,6 +49,17 @@ hantei replay match.hrec --cut "$id" -o cut.hrec >/dev/null
 hantei replay cut.hrec | grep -q '1 verdict .* 0 changed' || fail "the excerpt does not replay"
 hantei explain cut.hrec --attack 1 | cmp - whole.txt || fail "the excerpt is explained otherwise"
 
+hantei explain match.hrec --player "${id%:*}" --only hit >found.txt
+grep -qF "$(head -n 1 whole.txt)" found.txt || fail "a search does not find $id: $(cat found.txt)"
+hantei replay match.hrec --player "${id%:*}" --only hit --csv some.csv >/dev/null
+(($(wc -l <some.csv) == $(wc -l <found.txt) && $(wc -l <some.csv) < attacks)) || fail "the export is filtered otherwise"
+hantei explain match.hrec --players >players.txt
+(($(grep -c '^Player' players.txt) == 6)) || fail "the summary lacks players: $(cat players.txt)"
+refuses "must be one of hit, near_miss" explain match.hrec --only lucky
+refuses 'has no weapon "spoon"' replay match.hrec --weapon spoon
+refuses "has no date" explain match.hrec --from 18:04
+refuses "takes no filter" explain match.hrec --attack 1 --player 1
+
 sed 's/^max_rewind_ms = .*/max_rewind_ms = 60/' "$game_toml" >capped.toml
 hantei bake capped.toml -o capped.hgame >/dev/null
 refuses "differs from the recording" replay match.hrec --game capped.hgame

@@ -128,7 +128,7 @@ void check_screen(const std::string& text, const AttackRecord& unclamped) {
 
 TEST_CASE("what an explanation says is true of its verdict, with every weapon, behaviour and cheat") {
     const ScratchFolder folder;
-    const sim::Options usual{.players = 10,
+    const sim::Options usual{.players = 18,
                              .seconds = 6,
                              .weapon = "all",
                              .record_file = folder.path("match.hrec"),
@@ -143,7 +143,9 @@ TEST_CASE("what an explanation says is true of its verdict, with every weapon, b
         sim::Options& run = runs.emplace_back(usual);
         run.cheat = static_cast<sim::Cheat>(cheat);
         run.players = 4;
-        run.weapon = run.cheat == sim::Cheat::silence ? "sword" : "rifle";
+        run.weapon = run.cheat == sim::Cheat::silence        ? "sword"
+                     : run.cheat == sim::Cheat::false_charge ? "bow"
+                                                             : "rifle";
         if (sim::forges_poses(run.cheat)) run.mode = sim::Mode::standalone;
     }
 
@@ -192,9 +194,16 @@ TEST_CASE("what an explanation says is true of its verdict, with every weapon, b
     }
     CAPTURE(attacks, gaps, screens, reached);
     CHECK((attacks > 2000 && gaps > 300 && screens > 200));
-    for (const char* word : {"rifle", "shotgun", "rocket", "grenade", "sword", "fire", "sniper", "frag",
-                             "bow", "wall", "cooldown", "origin_too_far", "rewind_cap", "rewind_limit",
-                             "rewind_off", "old_sample", "late_update", "silent_attacker"}) {
+    for (const char* word : {"rifle",         "shotgun",
+                             "rocket",        "grenade",
+                             "sword",         "fire",
+                             "sniper",        "frag",
+                             "bow",           "wall",
+                             "cooldown",      "origin_too_far",
+                             "out_of_bounds", "charge_not_held",
+                             "rewind_cap",    "rewind_limit",
+                             "rewind_off",    "old_sample",
+                             "late_update",   "silent_attacker"}) {
         CAPTURE(word);
         CHECK(reached.contains(word));
     }

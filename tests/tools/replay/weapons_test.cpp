@@ -219,6 +219,15 @@ TEST_CASE("a grenade's bounces, its rest and its fuse are explained") {
         armoury.credit(dropped);
         settle(armoury, {"after 305.0 ms: a miss by 200 mm"});
     }
+    SECTION("off a body that its blast then reaches") {
+        armoury.direct = target_at({0, 0, 3});
+        armoury.run_to(1000);
+        Attack dropped = armoury.with(Armoury::frag, down, {0, 2, 3});
+        dropped.values.charge_ms = 2000;
+        armoury.credit(dropped);
+        settle(armoury,
+               {"caught player 2 in its blast for 54.0 damage", "The hit on player 2 counts at 1.900 s"});
+    }
     SECTION("off a body") {
         armoury.direct = target_at({0, 0, 0.5});
         armoury.run_to(1000);

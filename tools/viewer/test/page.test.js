@@ -168,7 +168,8 @@ describe("hantei view", () => {
   describe("on a recording with parts and props", () => {
     /** @param {number} number */
     async function choose(number) {
-      await page.getByRole("option").filter({ hasText: "Host ·" }).nth(number - 1).click();
+      await page.keyboard.press("/");
+      await page.keyboard.type(`0:${number}\n`);
       assert.equal(await text(".verdict code"), `0:${number}`);
     }
 
