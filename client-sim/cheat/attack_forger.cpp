@@ -151,10 +151,13 @@ void AttackForger::inflate_values(const Client::Frame& frame) {
 void AttackForger::overstate_charge(const Client::Frame& frame) {
     auto shot = forge(frame.clock.value(), frame.drawn.view);
     if (!shot) return;
-    shot->attack.values.charge_ms = static_cast<float>(weapon_.charge.value().full.count());
-    launch(shot, frame, CheatKind::forbidden);
-    is_charging_ = !is_charging_;
-    if (!is_charging_) return;
+    const Millis full = weapon_.charge.value().full;
+    shot->attack.values.charge_ms = static_cast<float>(full.count());
+    // For want of a target it may have held on for that long after all.
+    const bool is_held = charge_began_ && shot->attack.fire - *charge_began_ >= rate_.duration(full);
+    launch(shot, frame, is_held ? CheatKind::lawful : CheatKind::forbidden);
+    if (std::exchange(charge_began_, std::nullopt)) return;
+    charge_began_ = shot->attack.fire;
     const Attack update{next_number_,        shot->attack.attacker,
                         shot->attack.weapon, client_.epoch(),
                         shot->attack.fire,   {frame.drawn.view.time, {.absent = true}, {}}};

@@ -69,8 +69,8 @@ private:
     Duration reach_;
     /// How far above its eye its next probe starts, and by what share that changes with each verdict.
     double lift_m_ = 0.25, lift_step_ = 0.4;
-    /// Whether it has begun a charge since its last attack.
-    bool is_charging_ = false;
+    /// When it began a charge, if it has since its last attack.
+    std::optional<MatchTime> charge_began_;
     /// Whether it sends no packet now but those of new attacks.
     bool is_quiet_ = false;
 

@@ -60,7 +60,7 @@ TEST_CASE("A forged origin gets the tolerance off its own path, and no more at a
 
 TEST_CASE("In a game with slack rules the same cheats pay") {
     const Cheat cheat = GENERATE(Cheat::backtrack, Cheat::rapid_fire, Cheat::forged_origin,
-                                 Cheat::out_of_bounds, Cheat::false_charge, Cheat::shrink, Cheat::speed);
+                                 Cheat::out_of_bounds, Cheat::shrink, Cheat::speed);
     Game game = test::arena();
     game.rules.time.packet_hz = 4;
     game.rules.origin_tolerance_m = 100;
@@ -69,7 +69,6 @@ TEST_CASE("In a game with slack rules the same cheats pay") {
     if (cheat == Cheat::rapid_fire) rifle.cooldown = {};
     if (cheat == Cheat::forged_origin) std::get<RayWeapon>(rifle.kind).range_m = 4;
     if (cheat == Cheat::out_of_bounds) rifle.bounds.emplace()[Varied::damage_scale] = Interval{1, 4};
-    game.weapons[test::bow].charge.value().full = Millis(100);
     Options options = match_with(cheat, cheat == Cheat::rapid_fire ? 2 : 15);
     // Bots aim at a forged body as they draw it, so only now and then does a forgery make one miss.
     if (forges_poses(cheat)) {
