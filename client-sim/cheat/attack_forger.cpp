@@ -156,7 +156,8 @@ void AttackForger::overstate_charge(const Client::Frame& frame) {
     // For want of a target it may have held on for that long after all.
     const bool is_held = charge_began_ && shot->attack.fire - *charge_began_ >= rate_.duration(full);
     launch(shot, frame, is_held ? CheatKind::lawful : CheatKind::forbidden);
-    if (std::exchange(charge_began_, std::nullopt)) return;
+    is_turn_to_charge_ = !is_turn_to_charge_;
+    if (!is_turn_to_charge_) return;
     charge_began_ = shot->attack.fire;
     const Attack update{next_number_,        shot->attack.attacker,
                         shot->attack.weapon, client_.epoch(),

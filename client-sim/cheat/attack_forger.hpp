@@ -69,8 +69,9 @@ private:
     Duration reach_;
     /// How far above its eye its next probe starts, and by what share that changes with each verdict.
     double lift_m_ = 0.25, lift_step_ = 0.4;
-    /// When it began a charge, if it has since its last attack.
+    /// When it last began a charge, which a refused attack does not spend.
     std::optional<MatchTime> charge_began_;
+    bool is_turn_to_charge_ = false;
     /// Whether it sends no packet now but those of new attacks.
     bool is_quiet_ = false;
 

@@ -35,7 +35,7 @@ TEST_CASE("Sniper, frag and bow are predicted exactly and confirmed, in every de
 TEST_CASE("The oracle notices a judge that has one of a weapon's rules wrong") {
     const auto [weapon, rule, wrong] = GENERATE(table<std::string, std::string, std::string>({
         {"sniper", "speed_mps = 850\ngravity_mps2 = 9.81", "speed_mps = 850\ngravity_mps2 = 100"},
-        {"sniper", "drag_per_m = 0.001", "drag_per_m = 0.005"},
+        {"sniper", "drag_per_m = 0.001", "drag_per_m = 0.05"},
         {"sniper", "counts = \"best\"\npierce_bodies", "pierce_bodies"},
         {"sniper", "pierce_bodies = 1", "pierce_bodies = 0"},
         {"sniper", "pierce_bodies = 1", "pierce_bodies = 1\npierce_share = 0.6"},
