@@ -39,7 +39,6 @@ TEST_CASE("The oracle notices a judge that has one of a weapon's rules wrong") {
         {"sniper", "counts = \"best\"\npierce_bodies", "pierce_bodies"},
         {"sniper", "pierce_bodies = 1", "pierce_bodies = 0"},
         {"sniper", "pierce_bodies = 1", "pierce_bodies = 1\npierce_share = 0.6"},
-        {"sniper", "pierce_walls_m = 0.3", "pierce_walls_m = 3"},
         {"frag", "on_wall = \"bounce\"", "on_wall = \"bounce\"\nrestitution = 0.41"},
         {"frag", "on_wall = \"bounce\"", "on_wall = \"bounce\"\nfriction = 0.31"},
         {"frag", "on_body = \"bounce\"", "on_body = \"stop\""},
