@@ -1,6 +1,22 @@
 #include "tools/replay/finding.hpp"
 
 namespace hantei {
+namespace {
+
+/// A box that stops an attack this near to where it passes its target is that target's shield or cover.
+constexpr double shield_reach_m = 1;
+
+bool has_met_shield(const AttackRecord& record, const Approach& target) {
+    return std::ranges::any_of(contacts_of(record.shown()), [&](const TimedContact& timed) {
+        const Contact& contact = timed.contact;
+        return contact.kind == ContactKind::stopped && contact.entity != EntityId::none &&
+               contact.pellet == target.pellet &&
+               (contact.entity == target.entity ||
+                length(decode(contact.point) - target.on_attack) < shield_reach_m);
+    });
+}
+
+}  // namespace
 
 const char* name(Finding finding) {
     constexpr const char* names[] = {"hit", "near_miss", "miss", "blocked", "refused", "pending"};
@@ -22,7 +38,8 @@ Finding finding_of(const AttackRecord& record) {
     if (record.shows_recorded()) return head.outcome == Outcome::miss ? Finding::miss : Finding::blocked;
 
     const auto& aimed = record.aimed_at;
-    const bool has_passed = aimed && !aimed->is_behind_obstacle && aimed->approach.gap_m > 0;
+    const bool has_passed = aimed && !aimed->is_behind_obstacle && aimed->approach.gap_m > 0 &&
+                            !has_met_shield(record, aimed->approach);
     if (head.outcome == Outcome::blocked) {
         const bool is_scenery = head.reason == Reason::wall || head.reason == Reason::blocker;
         // With nobody to aim at, a shot into a wall is a miss, and one into a crate has met what it was meant

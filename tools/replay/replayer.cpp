@@ -1,5 +1,6 @@
 #include "tools/replay/replayer.hpp"
 
+#include "shared/match/time_rules.hpp"
 #include "tools/replay/victim_state.hpp"
 #include "tools/replay/view_clamp.hpp"
 
@@ -195,7 +196,10 @@ void Replayer::on_judging(const Admission& admission, const Attacker& attacker) 
     if (found == open_.end()) return;
     OpenAttack& tracked = found->second;
     tracked.record.view = attack.view;
-    const bool is_clamped = attack.view != tracked.record.arrival.submit.attack().view;
+    // The view that replaces one can happen to equal it.
+    const View& asked = tracked.record.arrival.submit.attack().view;
+    const bool is_clamped =
+        admission.oldest_view && reaches_before(asked, *admission.oldest_view, match_.history());
     if (is_clamped) {
         tracked.record.clamps.push_back(
             view_clamp(tracked.record.arrival, game_.rules.time, match_.history()));

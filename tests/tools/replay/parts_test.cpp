@@ -51,7 +51,8 @@ TEST_CASE("an explanation names armour and boxes, what they took, and what broke
     expect(3, {"hit: body 2 head", "100.0 damage, leaving 100.0 health. The part broke."});
     expect(5, {"the box \"lid\" of body 100 (wood)", "leaving body 100 with 35.0 health. The part broke."});
     expect(7, {"the box \"body\" of body 100", "which destroyed body 100."});
-    expect(8, {"the box \"shield\" of body 2 (wood)", "That took 25.0 damage.\n"});
+    expect(8, {"rifle was stopped by the box \"shield\" of body 2 before it reached",
+               "the box \"shield\" of body 2 (wood)", "That took 25.0 damage.\n"});
     expect(10,
            {"stopped by the box \"body\" of body 101", "That took 50.0 damage", "The blast reached the box"});
 }
