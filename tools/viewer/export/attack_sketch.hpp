@@ -1,7 +1,6 @@
 #pragma once
 
-#include "shared/judge/live_attack.hpp"
-#include "tools/viewer/export/page_data.hpp"
+#include "tools/viewer/export/sweep_sketch.hpp"
 
 namespace hantei::viewer {
 
@@ -25,6 +24,7 @@ public:
 
     void on_step(const AttackRecord& record, const LiveAttack& live, const History& history);
     void on_verdict(const AttackRecord& record, const History& history);
+    void on_screen_hit(const AttackRecord& record, const History& history);
     void on_tick(Epoch epoch, Tick tick, const History& history);
     void close(const AttackRecord& record) { closed_ = record; }
 
@@ -40,25 +40,35 @@ private:
         Vec3 position;
         /// The server's present as it is seen, which is the ghost's time.
         MatchTime present;
+        /// If the attack was clamped: the same body at the same point of the attack, on the attacker's
+        /// screen.
+        std::optional<BodyTrack> on_screen;
         bool awaits_ghost = true;
     };
 
     [[nodiscard]] std::optional<Sighting> sight(EntityId entity, MatchTime time, const AttackRecord& record,
                                                 const History& history) const;
+    /// `delay` counts from the time that the attack asked for.
+    [[nodiscard]] std::optional<BodyTrack> sight_on_screen(EntityId entity, Duration delay,
+                                                           const AttackRecord& record,
+                                                           const History& history) const;
     void sight_nearest(const AttackRecord& record, const History& history);
     void sight_shooter(const AttackRecord& record, const History& history);
     void sight_intended(const AttackRecord& record, const History& history);
+    void set_subjects(PageAttack& attack, const AttackRecord& record);
     void set_times(PageAttack& attack, const AttackRecord& record) const;
 
     const Game& game_;
     TimeScale scale_;
     double origin_s_;
-    std::vector<Table> paths_;
+    std::optional<SweepSketch> sweep_;
     double stepped_to_s_ = 0;
     /// Each body at its first contact.
     std::vector<Sighting> touched_;
     /// The body that it came nearest to, or that a refused attack was aimed at.
     std::optional<Sighting> missed_;
+    /// The body that a clamped or refused attack hit on its attacker's screen.
+    std::optional<BodyTrack> hit_on_screen_;
     std::optional<BodyTrack> shooter_;
     std::optional<MatchTime> shooter_time_;
     std::optional<AttackRecord> closed_;

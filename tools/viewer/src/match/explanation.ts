@@ -2,10 +2,11 @@ import { MathUtils } from "three";
 import type { Attack, Contact, MatchPage } from "../data/format";
 import { ghostColour, outcomeColours, outcomeSigns } from "../scene/palette";
 import { accented, button, type Child, el } from "../ui/dom";
-import { length, milliseconds } from "../ui/units";
+import { duration, length } from "../ui/units";
 import { playerName } from "./names";
 
-type Seek = (time: number) => void;
+/** Goes to a time, and with a contact to its place too. */
+type Seek = (time: number, contact?: Contact) => void;
 
 const maxListedContacts = 200;
 
@@ -14,17 +15,16 @@ function moments(attack: Attack, seek: Seek): HTMLElement {
   const all: [name: string, time: number, colour: string][] = [
     ["Seen", attack.asked, "#ffffff"],
     ["Judged", attack.used, outcomeColours[attack.outcome]],
-    ["Fired", attack.fire, "#b9c4d4"],
     ["Arrived", attack.arrival, ghostColour],
   ];
-  const shown = all.filter(([name]) => name !== "Judged" || attack.marks.includes("clamped"));
+  const shown = all.filter(([name]) => name !== "Judged" || (attack.outcome !== "refused" && attack.used !== attack.asked));
   const times = shown.map(([, time]) => time);
   const ruler = el("div.ruler");
   const buttons = shown.map(([name, time, colour]) => {
     const dot = accented(el("i"), colour);
     dot.style.left = `${100 * MathUtils.inverseLerp(Math.min(...times), Math.max(...times), time)}%`;
     ruler.append(dot);
-    const since = `${time < attack.asked ? "" : "+"}${milliseconds(time - attack.asked)}`;
+    const since = `${time < attack.asked ? "" : "+"}${duration(time - attack.asked)}`;
     const label = [el("b", name), name === "Seen" ? `${time.toFixed(3)} s` : since];
     return accented(
       button(label, "Go to this time", () => seek(time)),
@@ -35,27 +35,28 @@ function moments(attack: Attack, seek: Seek): HTMLElement {
 }
 
 function contactRow(contact: Contact, attack: Attack, seek: Seek): HTMLElement {
-  const place = attack.sweep ? `+${milliseconds(contact.time - attack.used)}` : length(contact.distance);
-  const damage = contact.counts || contact.damage > 0 ? `${Number(contact.damage.toFixed(1))} dmg` : "";
+  const place = attack.sweep ? `+${duration(contact.time - attack.used)}` : length(contact.distance);
+  const amount = `${Number(Math.abs(contact.damage).toFixed(1))} ${contact.damage < 0 ? "heal" : "dmg"}`;
+  const damage = contact.counts || contact.damage !== 0 ? amount : "";
   const cells = [el("b", contact.kind), el("span", contact.what), el("span", place), el("span", damage)];
   if (contact.effect) cells.push(el("span.effect", contact.effect));
-  const row = button(cells, contact.what, () => seek(contact.time));
+  const row = button(cells, contact.what, () => seek(contact.time, contact));
   row.classList.toggle("counts", contact.counts);
   return row;
 }
 
 function contacts(attack: Attack, seek: Seek): Child {
   if (attack.contacts.length === 0) return null;
-  // Of pellets, those that count come first. A live attack's contacts stay in order of time.
-  const byWeight = (a: Contact, b: Contact) =>
-    attack.rays.length > 1 ? Number(b.counts) - Number(a.counts) : 0;
+  // Those that count come first among pellets, and among more than fit. Other contacts stay in order of time.
+  const isRanked = attack.rays.length > 1 || attack.contacts.length > maxListedContacts;
+  const byWeight = (a: Contact, b: Contact) => (isRanked ? Number(b.counts) - Number(a.counts) : 0);
   const listed = [...attack.contacts].sort(byWeight).slice(0, maxListedContacts);
   const rest = attack.contacts.length - listed.length;
   return el(
     "section",
     el("h2", "Contacts"),
     el("div.contacts", ...listed.map((contact) => contactRow(contact, attack, seek))),
-    rest > 0 && el("p", `and ${rest} more`),
+    rest > 0 && el("p", `and ${rest} more contacts`),
   );
 }
 
@@ -69,8 +70,11 @@ export function explanation(page: MatchPage, attack: Attack, seek: Seek): HTMLEl
       ...attack.marks.map((mark) => el("span.mark", mark)),
       el("code", attack.id),
     ),
+    el("p.answer", attack.answer),
     el("h3", attack.summary),
     el("p.who", `${playerName(attack.player)} · ${page.weapons[attack.weapon] ?? ""}`),
+    attack.forVictim.length > 0 &&
+      el("section.victim", el("h2", "For the victim"), ...attack.forVictim.map((line) => el("p", line))),
     el("dl.facts", ...attack.facts.map(([name, value]) => el("div", el("dt", name), el("dd", value)))),
     moments(attack, seek),
     contacts(attack, seek),
