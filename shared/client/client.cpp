@@ -70,6 +70,7 @@ void Client::update(Instant now) {
     begin_frame();
     if (jumped_back || clocks_.take_forward_jump()) events_.push(EventType::clock_jumped);
     if (frame_) predictions_.advance(frame_->drawn.view.time);
+    if (frame_) tracker_.keep_up(frame_->drawn.view.time);
     drain_verdicts(now_);
     channel_.update(now_);
     const bool gives_poses = static_cast<bool>(check_owns_bodies());
@@ -201,6 +202,8 @@ CallResult Client::steer(AttackNumber swing, const Aim& aim) {
     });
     if (same_step != nullptr) {
         std::get<Steer>(*same_step).update.aim = aim;
+    } else if (!pending_.has_room_for_steer()) {
+        return Failure{Code::full, "too many steers are waiting for the server to acknowledge them"};
     } else if (const CallResult queued = queue(Steer{swing, update}); !queued) {
         return queued;
     }
