@@ -20,8 +20,8 @@ hantei_library(sim
           report/json.cpp report/plot.cpp report/ramp_page.cpp report/report.cpp report/summary.cpp
           behaviours.cpp director.cpp ramp.cpp scenario.cpp simulate.cpp record_output.cpp
   PUBLIC hantei hantei_character hantei_recording hantei_sim_parts hantei_session
-  PRIVATE hantei_assets hantei_builtin_game hantei_client hantei_claims hantei_key_file hantei_shard hantei_socket
-          nlohmann_json::nlohmann_json Threads::Threads)
+  PRIVATE hantei_assets hantei_builtin_game hantei_client hantei_claims hantei_fit hantei_key_file hantei_shard
+          hantei_socket nlohmann_json::nlohmann_json Threads::Threads)
 
 add_executable(hantei-sim main.cpp)
 target_link_libraries(hantei-sim PRIVATE hantei_sim hantei_command_line hantei_files)

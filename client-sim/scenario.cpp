@@ -8,6 +8,7 @@
 #include "games/builtin.hpp"
 #include "shared/formats/game_file/game_file.hpp"
 #include "tools/assets/character/import.hpp"
+#include "tools/assets/fit/import_clips.hpp"
 #include "tools/assets/game_toml.hpp"
 #include "tools/assets/import_mesh.hpp"
 #include "tools/assets/rig_file.hpp"
@@ -76,7 +77,7 @@ Result<std::vector<std::uint8_t>> read_game(const Options& options) {
     if (!options.game_bytes.empty()) return options.game_bytes;
     if (options.game_file.empty()) return std::vector(builtin_game_file().begin(), builtin_game_file().end());
     if (extension_of(options.game_file) != ".toml") return read_file(options.game_file);
-    const auto game = read_game_toml(options.game_file, import_mesh);
+    const auto game = read_game_toml(options.game_file, import_mesh, import_clips);
     if (!game) return game.error();
     return encode_game(*game);
 }

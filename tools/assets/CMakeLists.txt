@@ -1,6 +1,6 @@
 hantei_library(toml
-  SOURCES game_toml.cpp level_toml.cpp names.cpp placement_toml.cpp rig_file.cpp rig_toml.cpp
-          rules_toml.cpp weapon_toml.cpp
+  SOURCES even_keys.cpp game_toml.cpp level_toml.cpp move_toml.cpp names.cpp placement_toml.cpp rig_file.cpp
+          rig_toml.cpp rules_toml.cpp weapon_toml.cpp
   PUBLIC hantei_game hantei_text
   PRIVATE hantei_files)
 

@@ -3,6 +3,7 @@
 #include "base/os/files.hpp"
 #include "shared/game/check.hpp"
 #include "shared/rig/skeleton.hpp"
+#include "tools/assets/move_toml.hpp"
 #include "tools/assets/sections.hpp"
 
 namespace hantei {
@@ -29,7 +30,7 @@ class GameReader {
 public:
     GameReader(TomlValue top, const MeshImporter& importer) : top_(std::move(top)), importer_(importer) {}
 
-    Game read() && {
+    GameSource read(const ClipImporter& clips) && {
         // Every key is looked up before any is used, so that a misspelt section is reported as that and not
         // as the names that it fails to define.
         TomlTable table(top_);
@@ -50,15 +51,16 @@ public:
         for (const TomlValue& rig : rigs) {
             add_rig(rig);
         }
+        MoveReader moves(rigs_, clips);
         for (const TomlValue& weapon : weapons) {
-            game_.weapons.push_back(read_weapon(TomlTable(weapon), game_));
+            game_.weapons.push_back(read_weapon(TomlTable(weapon), game_, moves));
         }
         if (level) game_.level = read_level(TomlTable(*level), game_, importer_);
         if (const auto valid = check(game_); !valid) blame(valid.error());
         for (Rig& rig : game_.rigs) {
             set_precision(rig, game_.rules.snapshots.precision_m);
         }
-        return std::move(game_);
+        return {std::move(game_), rigs_, moves.baked()};
     }
 
 private:
@@ -82,8 +84,7 @@ private:
         const auto file = table.find("file");
         if (!file) {
             static_cast<void>(table.need("name"));
-            game_.rigs.push_back(read_rig(table, game_));
-            return;
+            return keep_rig(read_rig(table, game_), table);
         }
         const auto name = table.find("name");
         // A rig that was fitted to a model has neither, so they are easily written beside its file.
@@ -101,6 +102,11 @@ private:
         const std::string key = "rigs[" + std::to_string(game_.rigs.size()) + ']';
         if (name) elsewhere_.emplace_back(key + ".name", *name);
         elsewhere_.emplace_back(key, own_file);
+        keep_rig(std::move(rig), TomlTable(own_file));
+    }
+
+    void keep_rig(Rig rig, TomlTable table) {
+        rigs_.emplace_back(read_rig_source(table)).rig = rig;
         game_.rigs.push_back(std::move(rig));
     }
 
@@ -115,24 +121,38 @@ private:
     TomlValue top_;
     const MeshImporter& importer_;
     Game game_;
+    std::vector<RigFile> rigs_;
     /// The keys of the game that are written somewhere other than their place in game.toml.
     std::vector<std::pair<std::string, TomlValue>> elsewhere_;
 };
 
-}  // namespace
-
-Result<Game> parse_game_toml(std::string_view text, const std::string& path, const MeshImporter& importer) {
+Result<GameSource> parse_source(std::string_view text, const std::string& path, const MeshImporter& importer, const ClipImporter& clips) {
     try {
-        return GameReader(TomlValue::parse(text, path), importer).read();
+        return GameReader(TomlValue::parse(text, path), importer).read(clips);
     } catch (const TomlMistake& mistake) {
         return Error{mistake.what()};
     }
 }
 
-Result<Game> read_game_toml(const std::string& path, const MeshImporter& importer) {
+Result<Game> game_of(Result<GameSource> source) {
+    if (!source) return source.error();
+    return std::move(source->game);
+}
+
+}  // namespace
+
+Result<Game> parse_game_toml(std::string_view text, const std::string& path, const MeshImporter& importer, const ClipImporter& clips) {
+    return game_of(parse_source(text, path, importer, clips));
+}
+
+Result<GameSource> read_game_source(const std::string& path, const MeshImporter& importer, const ClipImporter& clips) {
     const auto bytes = read_file(path, max_toml_bytes);
     if (!bytes) return bytes.error();
-    return parse_game_toml(as_text(*bytes), path, importer);
+    return parse_source(as_text(*bytes), path, importer, clips);
+}
+
+Result<Game> read_game_toml(const std::string& path, const MeshImporter& importer, const ClipImporter& clips) {
+    return game_of(read_game_source(path, importer, clips));
 }
 
 }  // namespace hantei

@@ -10,6 +10,8 @@
 
 namespace hantei {
 
+class MoveReader;
+
 // Rules. Each leaves what the file does not mention as it is.
 void read_rules(TomlTable table, Rules& rules);
 void read_time_rules(TomlTable table, TimeRules& time);
@@ -20,7 +22,7 @@ void read_damage_rules(TomlTable table, DamageRules& damage);
 [[nodiscard]] Rig read_rig(TomlTable table, Game& game);
 /// Fills what a rig's `[model]` and `[fit]` tables give, which the tools use and a game does not.
 [[nodiscard]] RigFile read_rig_source(TomlTable& rig);
-[[nodiscard]] Weapon read_weapon(TomlTable table, Game& game);
+[[nodiscard]] Weapon read_weapon(TomlTable table, Game& game, MoveReader& moves);
 [[nodiscard]] Level read_level(TomlTable table, Game& game, const MeshImporter& importer);
 
 // Names.

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "shared/game/checker.hpp"
+#include "tools/assets/move_toml.hpp"
 #include "tools/assets/read_fields.hpp"
 
 namespace hantei {
@@ -38,33 +39,9 @@ WeaponIndex cooldown_group_index(const TomlValue& value, std::vector<std::string
     return static_cast<WeaponIndex>(index);
 }
 
-Hitbox read_hitbox(TomlTable table) {
-    Hitbox hitbox{table.need("name").text()};
-    read_fields(table, hitbox);
-    table.read("capsule", hitbox.capsule);
-    for (const TomlValue& key : table.list("track", max_track_keys)) {
-        const std::vector<TomlValue> ends = key.list();
-        if (ends.size() != 2) key.fail("must be the capsule's two ends, such as [[0, 1, 0.3], [0, 1, 1.5]]");
-        hitbox.track.push_back({read_point(ends[0]), read_point(ends[1])});
-    }
-    table.finish();
-    return hitbox;
-}
-
-void read_move(TomlTable& table, MeleeWeapon& melee) {
-    for (const TomlValue& hitbox : table.list("hitboxes", max_hitboxes)) {
-        melee.hitboxes.push_back(read_hitbox(TomlTable(hitbox)));
-        melee.duration =
-            std::max(melee.hitboxes.size() == 1 ? Millis{1} : melee.duration, melee.hitboxes.back().to);
-    }
-    for (const TomlValue& key : table.list("root_motion", max_track_keys)) {
-        melee.root_motion.push_back(read_point(key));
-    }
-}
-
 }  // namespace
 
-Weapon read_weapon(TomlTable table, Game& game) {
+Weapon read_weapon(TomlTable table, Game& game, MoveReader& moves) {
     Weapon weapon;
     const TomlValue name = table.need("name");
     weapon.name = name.text();
@@ -75,8 +52,11 @@ Weapon read_weapon(TomlTable table, Game& game) {
                                                       HazardWeapon{}, ExplosionWeapon{}};
     weapon.kind =
         kinds.at(table.need("kind").choice({"ray", "projectile", "melee", "hazard", "explosion"}, "kind"));
-    if (auto* melee = std::get_if<MeleeWeapon>(&weapon.kind)) read_move(table, *melee);
-    std::visit([&](auto& kind) { read_fields(table, kind); }, weapon.kind);
+    if (auto* melee = std::get_if<MeleeWeapon>(&weapon.kind)) {
+        *melee = moves.read(table, weapon.name);
+    } else {
+        std::visit([&](auto& kind) { read_fields(table, kind); }, weapon.kind);
+    }
     read_fields(table, weapon);
     table.finish();
     return weapon;

@@ -6,6 +6,8 @@
 #include "base/os/files.hpp"
 #include "shared/formats/game_file/game_file.hpp"
 #include "shared/world/mesh_shells.hpp"
+#include "tools/assets/even_keys.hpp"
+#include "tools/assets/fit/import_clips.hpp"
 #include "tools/assets/game_toml.hpp"
 #include "tools/assets/import_mesh.hpp"
 #include "tools/assets/level_bounds.hpp"
@@ -39,6 +41,18 @@ void print_summary(const std::string& path, const Game& game, std::size_t bytes)
     if (const auto bounds = level_bounds(level)) fmt::print("Level: {}\n", bounds_text(*bounds));
 }
 
+void print_move(const BakedMove& move) {
+    for (const BakedHitbox& hitbox : move.hitboxes) {
+        const std::string name = fmt::format("{}, hitbox {}", move.weapon, hitbox.name);
+        fmt::print("Move {}: {} keys, within {:.1f} mm of {}\n", name, hitbox.keys, hitbox.error_m * 1000, move.clip);
+        if (hitbox.error_m <= track_tolerance_m) continue;
+        fmt::print(stderr,
+                   "hantei: warning: move {}: at {:.0f} ms the clip jumps, or turns too sharply for {} keys, and the "
+                   "hitbox is {:.1f} mm off; shorten its window, or split it between hitboxes\n",
+                   name, hitbox.error_at_s * 1000, max_track_keys, hitbox.error_m * 1000);
+    }
+}
+
 /// A model of the level, and how many triangles it added.
 using ImportedMesh = std::pair<std::string, std::size_t>;
 
@@ -65,14 +79,14 @@ Result<void> bake(const BakeOptions& options) {
     if (auto valid = check_not_input(output, options.input); !valid) return valid;
     std::vector<std::string> notes;
     std::vector<ImportedMesh> meshes;
-    const auto source =
-        read_game_toml(options.input, [&](const std::string& path, const MeshPlacement& placement) {
+    const auto import = [&](const std::string& path, const MeshPlacement& placement) {
             Result<Mesh> mesh = noting_importer(notes)(path, placement);
             if (mesh) meshes.emplace_back(path, mesh->triangles.size());
             return mesh;
-        });
+    };
+    const auto source = read_game_source(options.input, import, import_clips);
     if (!source) return source.error();
-    const std::vector<std::uint8_t> baked = encode_game(*source);
+    const std::vector<std::uint8_t> baked = encode_game(source->game);
     // Loading it as the server will gives the hash, and proves the file before it is written.
     const auto game = decode_game(baked);
     if (!game) return Error{options.input + ": " + game.error().message};
@@ -80,6 +94,9 @@ Result<void> bake(const BakeOptions& options) {
     print_summary(output, *game, baked.size());
     for (const std::string& note : notes) {
         fmt::print("{}\n", one_line(note));
+    }
+    for (const BakedMove& move : source->moves) {
+        print_move(move);
     }
     warn_of_holes(meshes, *game);
     return {};

@@ -8,6 +8,7 @@
 #include "base/text/toml_table.hpp"
 #include "shared/formats/game_file/game_file.hpp"
 #include "tools/assets/character/import.hpp"
+#include "tools/assets/fit/import_clips.hpp"
 #include "tools/assets/game_toml.hpp"
 #include "tools/assets/import_mesh.hpp"
 #include "tools/assets/level_bounds.hpp"
@@ -20,6 +21,7 @@
 #include "tools/viewer/export/html.hpp"
 #include "tools/viewer/export/level_page.hpp"
 #include "tools/viewer/export/match_page.hpp"
+#include "tools/viewer/export/move_page.hpp"
 #include "tools/viewer/export/rig_page.hpp"
 
 namespace hantei {
@@ -33,7 +35,7 @@ constexpr int max_fittings = 4;
 struct ViewOptions {
     std::string input, output;
     std::string from, to, attack;
-    std::string model;
+    std::string model, move;
     std::vector<std::string> clips;
     std::uint64_t max_mb = 20;
 };
@@ -164,19 +166,37 @@ Result<Page> rig_page(const ViewOptions& options) {
     });
 }
 
-Result<Game> read_game(const std::string& path, std::vector<std::string>& notes) {
-    if (extension_of(path) == ".toml") return read_game_toml(path, noting_importer(notes));
+Result<GameSource> read_game(const std::string& path, std::vector<std::string>& notes) {
+    if (extension_of(path) == ".toml") return read_game_source(path, noting_importer(notes), import_clips);
     const auto bytes = read_file(path);
     if (!bytes) return bytes.error();
     Result<Game> game = decode_game(*bytes);
     if (!game) return Error{path + ": " + game.error().message};
-    return game;
+    return GameSource{std::move(*game)};
+}
+
+Result<Page> move_page(const ViewOptions& options) {
+    std::vector<std::string> level_notes;
+    const auto source = read_game(options.input, level_notes);
+    if (!source) return source.error();
+    for (const RigFile& rig : source->rigs) {
+        if (const auto valid = check_not_input(options.output, rig.model); !valid) return valid.error();
+    }
+    return fit_page(options, [&](std::size_t budget_bytes) -> Result<Page> {
+        auto page = viewer::collect_move(*source, options.move, budget_bytes);
+        if (!page) return Error{options.input + ": " + page.error().message};
+        page->file = viewer::file_name(options.input);
+        auto html = viewer::to_html(viewer::encode(*page));
+        if (!html) return html.error();
+        return Page{std::move(*html), options.move + " on " + page->rig.name, {}};
+    });
 }
 
 Result<Page> level_page(const ViewOptions& options) {
     viewer::LevelPage level{viewer::file_name(options.input)};
-    const auto game = read_game(options.input, level.notes);
-    if (!game) return game.error();
+    const auto source = read_game(options.input, level.notes);
+    if (!source) return source.error();
+    const Game* game = &source->game;
     const LevelShapes& shapes = game->level.shapes();
     if (shapes.primitive_count() == 0) return Error{options.input + ": has no [level] to show"};
     if (const auto bounds = level_bounds(shapes)) {
@@ -228,7 +248,9 @@ Result<void> view(ViewOptions options) {
     if (subject != Subject::recording &&
         !(options.from.empty() && options.to.empty() && options.attack.empty()))
         return Error{"--from, --to and --attack go with a recording, not with a rig or a game"};
+    if (subject != Subject::game && !options.move.empty()) return Error{"--move goes with a game"};
     const auto page = subject == Subject::rig    ? rig_page(options)
+ : !options.move.empty() ? move_page(options)
                       : subject == Subject::game ? level_page(options)
                                                  : match_page(options);
     if (!page) return page.error();
@@ -246,7 +268,7 @@ Result<void> view(ViewOptions options) {
 void add_view(Command& program) {
     const auto options = std::make_shared<ViewOptions>();
     Command command =
-        program.subcommand("view", "Write a web page that shows a recording, a rig or a level in 3D");
+        program.subcommand("view", "Write a web page that shows a recording, a rig, a level or a move in 3D");
     command.text("file", "FILE", options->input, "A recording, a rig's .toml file, or a game",
                  Need::required);
     command.text("-o,--output", "FILE", options->output, "By default beside the input, as .html");
@@ -257,6 +279,7 @@ void add_view(Command& program) {
                  "For a rig: its model, in place of the one that it names");
     command.texts("--clip", "FILE", options->clips,
                   "For a rig: more clips, from a glTF, FBX or BVH file or a folder");
+    command.text("--move", "WEAPON", options->move, "For a game: play this move, with its hitboxes");
     command.number("--max-mb", options->max_mb, 1, 200, "The largest page to write");
     command.action([options] { return view(*options); });
 }

@@ -21,7 +21,8 @@ endif()
 
 hantei_library(viewer
   SOURCES export/attack_sketch.cpp export/encode.cpp export/html.cpp export/level_page.cpp export/match_page.cpp
-          export/rig_page.cpp export/sweep_sketch.cpp export/table.cpp export/tracks.cpp export/wording.cpp ${template}
+          export/move_page.cpp export/rig_page.cpp export/sweep_sketch.cpp export/table.cpp export/tracks.cpp
+          export/wording.cpp ${template}
   PUBLIC hantei_character hantei_replay
   PRIVATE hantei_fit nlohmann_json::nlohmann_json PkgConfig::sodium ZLIB::ZLIB)
 hantei_lint_only(no_page SOURCES export/no_template.cpp)

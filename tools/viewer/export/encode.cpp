@@ -139,6 +139,7 @@ public:
     }
 
     Json level(const LevelShapes& shapes);
+    Json move(const PageMove& of);
     Json attack(const PageAttack& of, const Game& game);
 
     [[nodiscard]] std::vector<std::uint8_t> finish(const Json& page) const {
@@ -178,6 +179,15 @@ Json Encoder::level(const LevelShapes& shapes) {
             {"boxes", table(boxes)},
             {"vertices", table(vertices)},
             {"triangles", table(triangles)}};
+}
+
+Json Encoder::move(const PageMove& of) {
+    const auto hitbox = [&](const PageHitbox& one) {
+        return Json{{"name", one.name}, {"radius", one.radius_m}, {"from", one.from_s}, {"to", one.to_s},
+                    {"facts", one.facts}, {"capsule", one.capsule ? Json(*one.capsule) : Json()}, {"track", table(one.track)}};
+    };
+    return {{"name", of.name}, {"tick", of.tick_s}, {"facts", of.facts}, {"hitboxes", array_of(of.hitboxes, hitbox)},
+            {"rootMotion", table(of.root_motion)}, {"clipTravels", of.clip_travels}};
 }
 
 Json Encoder::subject(const Subject& of) {
@@ -321,7 +331,8 @@ std::vector<std::uint8_t> encode(const RigPage& page) {
                            {"vertexCount", page.vertex_count},
                            {"triangles", encoder.table(page.triangles)},
                            {"weights", encoder.table(page.weights)},
-                           {"clips", array_of(page.clips, clip)}});
+                           {"move", page.move ? encoder.move(*page.move) : Json()},
+{"clips", array_of(page.clips, clip)}});
 }
 
 }  // namespace hantei::viewer

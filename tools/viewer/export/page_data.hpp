@@ -105,6 +105,23 @@ struct PageClip {
     Table ends, boxes, bones;
 };
 
+struct PageHitbox {
+    std::string name;
+    double radius_m, from_s, to_s;
+    std::vector<std::pair<std::string, std::string>> facts{};
+    std::optional<std::size_t> capsule{};
+    Table track{6};
+};
+
+struct PageMove {
+    std::string name;
+    double tick_s = 0;
+    std::vector<std::pair<std::string, std::string>> facts{};
+    std::vector<PageHitbox> hitboxes{};
+    Table root_motion{3};
+    bool clip_travels = false;
+};
+
 struct RigPage {
     std::string file, model;
     std::vector<std::string> groups, materials;
@@ -112,6 +129,7 @@ struct RigPage {
     std::size_t vertex_count = 0;
     Table triangles{3}, weights{6};
     std::vector<PageClip> clips;
+    std::optional<PageMove> move{};
 };
 
 struct LevelPage {

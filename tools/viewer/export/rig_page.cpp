@@ -7,7 +7,6 @@
 namespace hantei::viewer {
 namespace {
 
-constexpr double frames_per_second = 30;
 constexpr std::size_t values_per_bone = 12, values_per_box = 12;
 constexpr double bytes_per_value = 1.5;
 
@@ -69,7 +68,7 @@ void add_frame(PageClip& clip, const RiggedCharacter& rigged, const std::vector<
 
 }  // namespace
 
-RigPage collect(const RiggedCharacter& rigged, std::size_t budget_bytes) {
+RigPage collect(const RiggedCharacter& rigged, std::size_t budget_bytes, double frames_per_second) {
     const Character& character = rigged.character();
     const NodePose rest = place_nodes(character, rest_pose(character));
     RigPage page{.rig = rigged.rig()};

@@ -209,6 +209,30 @@ export interface Clip {
   bones: TableRef;
 }
 
+export interface Hitbox {
+  name: string;
+  radius: number;
+  /** When it is active. */
+  from: number;
+  to: number;
+  facts: [string, string][];
+  /** The capsule of the rig that it follows, if it has no track. */
+  capsule: number | null;
+  /** Even keys from `from` to `to`. Two ends (6), relative to the root. */
+  track: TableRef;
+}
+
+export interface Move {
+  name: string;
+  tick: number;
+  facts: [string, string][];
+  hitboxes: Hitbox[];
+  /** Even keys over the clip, or none. Where the root is (3). */
+  rootMotion: TableRef;
+  /** Whether the clip's own frames hold the root motion already. */
+  clipTravels: boolean;
+}
+
 export interface RigPage {
   kind: "rig";
   file: string;
@@ -220,6 +244,8 @@ export interface RigPage {
   /** Vertex, bone, share, and the vertex in that bone's space (3). */
   weights: TableRef;
   clips: Clip[];
+  /** It plays with the last clip. */
+  move: Move | null;
 }
 
 /** A rig's first set of capsules and its boxes, at rest about its root. */

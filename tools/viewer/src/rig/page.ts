@@ -1,4 +1,4 @@
-import { Box3, Color, Sphere, Vector3 } from "three";
+import { Box3, Color, Matrix4, Sphere, Vector3 } from "three";
 import { type Clip, firstBoxPart, type RigBox, type RigPage } from "../data/format";
 import type { Bracket, Tables } from "../data/table";
 import { Boxes, boxInTable } from "../scene/boxes";
@@ -13,6 +13,7 @@ import { List } from "../ui/list";
 import { SetSwitches, Switch } from "../ui/switches";
 import { Timeline } from "../ui/timeline";
 import { counted, length } from "../ui/units";
+import { MoveView } from "./move";
 import { Skin } from "./skin";
 
 const stepSeconds = 1 / 30;
@@ -49,6 +50,7 @@ class RigView {
   private readonly boxes = new Boxes(0.3);
   private readonly sets: SetSwitches;
   private readonly skin: Skin;
+  private readonly move: MoveView | null;
   /** By part. */
   private readonly rows = new Map<number, HTMLElement>();
 
@@ -58,6 +60,9 @@ class RigView {
   ) {
     this.sets = new SetSwitches([page.rig], () => this.draw());
     this.skin = new Skin(page, tables);
+    const last = page.clips.at(-1);
+    this.move = page.move && last ? new MoveView(page.move, last, tables, this.timeline, () => this.draw()) : null;
+    if (this.move) this.stage.scene.add(this.move);
     this.stage.scene.add(this.skin, this.capsules, this.armour, this.boxes, this.pickedCapsule);
     page.rig.capsules.forEach((capsule, index) => {
       const { name, group, material, radius } = capsule;
@@ -77,19 +82,19 @@ class RigView {
   }
 
   open(): void {
-    const { page, stage, timeline } = this;
-    const [play, step, ...timeKeys] = timeline.bindings(stepSeconds);
+    const { page, stage, timeline, move } = this;
+    const [play, step, ...timeKeys] = timeline.bindings(page.move?.tick ?? stepSeconds);
     const clip = {
       help: "Clip",
       keys: { ArrowUp: () => this.clips.step(-1), ArrowDown: () => this.clips.step(1) },
     };
-    const main = [clip, play, step];
+    const main = move ? [play, step, move.binding()] : [clip, play, step];
     const view = { help: "Mesh, frame the model", keys: { m: this.mesh.flip, f: () => this.frame() } };
-    stage.element.append(this.sets.panel(page.groups, [this.mesh]), hints(main));
+    stage.element.append(this.sets.panel(page.groups, move ? [this.mesh, move.trails] : [this.mesh]), hints(main));
     const help = bindKeys([...main, ...timeKeys, ...stage.bindings(), view, this.sets.binding()]);
     document.body.replaceChildren(
-      header(page.rig.name, `${page.file} · ${page.model}`, help),
-      el("aside.left", el("p.total", counted(page.clips.length - 1, "clip")), this.clips.element),
+      header(page.move?.name ?? page.rig.name, [page.file, page.model].filter(Boolean).join(" · "), help),
+      move?.panel ?? el("aside.left", el("p.total", counted(page.clips.length - 1, "clip")), this.clips.element),
       stage.element,
       el("aside.right", ...this.capsuleTables(), this.boxTable()),
       timeline.element,
@@ -98,7 +103,9 @@ class RigView {
     timeline.loops = true;
     this.clips.setItems(page.clips);
     this.clips.step(1);
-    const floor = Math.min(this.frame().min.y, 0);
+    const lowest = this.frame().min.y;
+    // A blade may cut into the floor.
+    const floor = move ? 0 : Math.min(lowest, 0);
     stage.scene.add(ground(new Vector3(0, floor, 0), new Vector3(0, 1, 0)));
     // The rest pose, which comes first, has placed the camera and the floor.
     this.clips.step(1);
@@ -122,10 +129,11 @@ class RigView {
     this.rows.set(part, accented(button(cells, "Single out this part", () => this.pick(part)), colour));
   }
 
-  /** Returns the bounds of the mesh as it stands. */
+  /** Returns the bounds of the mesh as it stands, and of all of a move. */
   private frame(): Box3 {
     this.skin.geometry.computeBoundingBox();
     const bounds = this.skin.geometry.boundingBox ?? new Box3();
+    if (this.move) bounds.union(this.move.bounds());
     const sphere = bounds.getBoundingSphere(new Sphere());
     sphere.radius *= 1.15;
     this.stage.frame(sphere, new Vector3(0.6, 0.25, 1));
@@ -149,15 +157,17 @@ class RigView {
   private draw(): void {
     if (!this.clip) return;
     const at = frameAt(this.clip, this.timeline.time);
+    const shift = this.move?.bodyShift(this.timeline.time) ?? new Vector3();
+    this.skin.position.copy(shift);
     this.skin.visible = this.mesh.on;
     this.skin.pose(this.tables.get(this.clip.bones), at);
 
     const ends = this.tables.get(this.clip.ends);
-    const labels: Label[] = [];
+    const labels: Label[] = this.move?.draw(this.timeline.time) ?? [];
     for (const shapes of [this.capsules, this.armour, this.boxes, this.pickedCapsule]) shapes.clearAll();
     this.page.rig.capsules.forEach((capsule, index) => {
       const { name, radius, material, set } = capsule;
-      const [a, b] = [ends.point(at, 6 * index), ends.point(at, 6 * index + 3)];
+      const [a, b] = [ends.point(at, 6 * index).add(shift), ends.point(at, 6 * index + 3).add(shift)];
       const colour = partColour(capsule, "capsule");
       const batch = material === null ? this.capsules : this.armour;
       if (this.sets.shows(set)) batch.put(a, b, radius, new Color(colour));
@@ -167,7 +177,7 @@ class RigView {
     });
     const boxes = this.tables.get(this.clip.boxes);
     this.page.rig.boxes.forEach((box, index) => {
-      const matrix = boxInTable(boxes, at, 12 * index);
+      const matrix = boxInTable(boxes, at, 12 * index).premultiply(new Matrix4().makeTranslation(shift));
       const isPicked = firstBoxPart + index === this.picked;
       const colour = isPicked ? "#ffffff" : partColour(box, "box");
       this.boxes.put(matrix, new Color(colour));

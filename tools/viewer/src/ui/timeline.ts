@@ -7,10 +7,12 @@ export interface Mark {
   colour: string;
   /** From 0, at the top, to under `lanes`. */
   lane: number;
+  /** Makes the mark a bar up to this time. */
+  until?: number;
 }
 
 const speeds = [0.05, 0.1, 0.25, 0.5, 1, 2, 4];
-const lanes = 4;
+export const lanes = 4;
 const scalePixels = 16;
 const pixelsPerNumber = 70;
 
@@ -118,7 +120,7 @@ export class Timeline {
     this.playButton.setAttribute("aria-label", "Play");
   }
 
-  private seek(time: number): void {
+  seek(time: number): void {
     this.show(MathUtils.clamp(time, this.from, this.to));
   }
 
@@ -157,9 +159,10 @@ export class Timeline {
       pen.fillText(`${Number((count * step).toFixed(3))} s`, x + 4, 11);
     }
     const laneHeight = (height - scalePixels) / lanes;
-    for (const { time, colour, lane } of this.marks) {
+    for (const { time, until = time, colour, lane } of this.marks) {
       pen.fillStyle = colour;
-      pen.fillRect(width * this.shareAt(time) - 0.75, scalePixels + lane * laneHeight, 1.5, laneHeight - 2);
+      const [left, right] = [width * this.shareAt(time), width * this.shareAt(until)];
+      pen.fillRect(left - 0.75, scalePixels + lane * laneHeight, right - left + 1.5, laneHeight - 2);
     }
   }
 }
