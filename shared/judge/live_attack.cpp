@@ -92,6 +92,17 @@ std::optional<Capsule> LiveAttack::blade_at(const Game& game, double fraction) c
     return swing->blade_at(fraction, *std::get_if<MeleeWeapon>(&game.weapons[weapon_].kind));
 }
 
+void LiveAttack::retrace(const Game& game, const History& history,
+                         FunctionRef<void(const live::Stroke&)> visit) const {
+    const auto* swing = std::get_if<live::Swing>(&kind_);
+    if (swing != nullptr && has_stepped())
+        swing->retrace(step_between(last_step_start() - began_, elapsed_, game, history), visit);
+}
+
+MatchTime LiveAttack::last_step_start() const {
+    return has_stepped() ? std::max(began_, MatchTime::at((time() - Duration{1}).tick())) : began_;
+}
+
 MatchTime LiveAttack::step_end() const {
     return std::min(MatchTime::at((began_ + elapsed_).tick() + 1), began_ + duration_);
 }

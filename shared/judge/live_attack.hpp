@@ -44,6 +44,10 @@ public:
     }
     /// For a swing that has an active blade, that blade at a fraction of the last step.
     [[nodiscard]] std::optional<Capsule> blade_at(const Game& game, double fraction) const;
+    /// For a swing, visits how each hitbox moved in the last step, which began at `last_step_start()`.
+    void retrace(const Game& game, const History& history,
+                 FunctionRef<void(const live::Stroke&)> visit) const;
+    [[nodiscard]] MatchTime last_step_start() const;
 
     /// The match time at which the next step ends.
     [[nodiscard]] MatchTime step_end() const;

@@ -220,11 +220,15 @@ private:
     FixedVector<Found, 4 * max_victims> found_;
 };
 
+double pivot_height_m(const Attacker& attacker, const Game& game) {
+    return pivot_share * top_of(game.rigs[attacker.rig]) * (static_cast<double>(attacker.scale) / unit_scale);
+}
+
 Swing::Swing(const Aim& aim, const Attacker& attacker, const MeleeWeapon& weapon, double play_rate,
              Duration pose_lead, const Game& game)
     : is_move_(!weapon.hitboxes.empty()),
       scale_(is_move_ ? static_cast<double>(attacker.scale) / unit_scale : 1),
-      pivot_m_(is_move_ ? pivot_share * top_of(game.rigs[attacker.rig]) * scale_ : 0) {
+      pivot_m_(is_move_ ? pivot_height_m(attacker, game) : 0) {
     steer(aim);
     last_pose_ = pose_ = {std::exchange(steered_origin_, std::nullopt).value(), steered_rotation_};
     const auto written = static_cast<double>(game.rules.time.tick_rate.duration(weapon.duration).fractions);
@@ -305,6 +309,11 @@ std::optional<Capsule> Swing::blade_at(double fraction, const MeleeWeapon& weapo
     if (shown_.empty()) return std::nullopt;
     const auto& [hitbox, first, last] = shown_.front();
     return Capsule{lerp(first.a, last.a, fraction), lerp(first.b, last.b, fraction), last.radius};
+}
+
+void Swing::retrace(const Step& step, FunctionRef<void(const Stroke&)> visit) const {
+    for_each_stroke({melee_of(step), last_pose_, pose_, last_played_, played_, scale_, pivot_m_},
+                    step.later_by(pose_lead_).motion_of(step.ignored().attacker().entity), visit);
 }
 
 AttackPlace Swing::place(const MeleeWeapon& weapon) const {

@@ -5,6 +5,9 @@
 
 namespace hantei::live {
 
+/// How far above its attacker's root a move is taken to come from.
+[[nodiscard]] double pivot_height_m(const Attacker& attacker, const Game& game);
+
 /// A melee attack: an arc, or a move with hitboxes.
 class Swing {
 public:
@@ -26,6 +29,8 @@ public:
     void outline(const Step& step, AttackShapeVisitor visit) const;
     /// An arc's blade, or the first hitbox that was active, at a fraction of the step that it has just taken.
     [[nodiscard]] std::optional<Capsule> blade_at(double fraction, const MeleeWeapon& weapon) const;
+    /// Visits the strokes of the step that it has just taken.
+    void retrace(const Step& step, FunctionRef<void(const Stroke&)> visit) const;
     /// The tip of that blade, or while there is none the origin.
     [[nodiscard]] AttackPlace place(const MeleeWeapon& weapon) const;
 
