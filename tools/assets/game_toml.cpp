@@ -126,7 +126,8 @@ private:
     std::vector<std::pair<std::string, TomlValue>> elsewhere_;
 };
 
-Result<GameSource> parse_source(std::string_view text, const std::string& path, const MeshImporter& importer, const ClipImporter& clips) {
+Result<GameSource> parse_source(std::string_view text, const std::string& path, const MeshImporter& importer,
+                                const ClipImporter& clips) {
     try {
         return GameReader(TomlValue::parse(text, path), importer).read(clips);
     } catch (const TomlMistake& mistake) {
@@ -141,17 +142,20 @@ Result<Game> game_of(Result<GameSource> source) {
 
 }  // namespace
 
-Result<Game> parse_game_toml(std::string_view text, const std::string& path, const MeshImporter& importer, const ClipImporter& clips) {
+Result<Game> parse_game_toml(std::string_view text, const std::string& path, const MeshImporter& importer,
+                             const ClipImporter& clips) {
     return game_of(parse_source(text, path, importer, clips));
 }
 
-Result<GameSource> read_game_source(const std::string& path, const MeshImporter& importer, const ClipImporter& clips) {
+Result<GameSource> read_game_source(const std::string& path, const MeshImporter& importer,
+                                    const ClipImporter& clips) {
     const auto bytes = read_file(path, max_toml_bytes);
     if (!bytes) return bytes.error();
     return parse_source(as_text(*bytes), path, importer, clips);
 }
 
-Result<Game> read_game_toml(const std::string& path, const MeshImporter& importer, const ClipImporter& clips) {
+Result<Game> read_game_toml(const std::string& path, const MeshImporter& importer,
+                            const ClipImporter& clips) {
     return game_of(read_game_source(path, importer, clips));
 }
 

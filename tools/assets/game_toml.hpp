@@ -41,8 +41,10 @@ struct GameSource {
 /// The game's `hash` stays zero: it belongs to the baked file, so pass the game through `encode_game` and
 /// `decode_game` to play it. Without an importer (see `import_mesh`), a level with meshes is an error. So
 /// is a weapon with a clip, without `clips` (see `import_clips`).
-[[nodiscard]] Result<Game> read_game_toml(const std::string& path, const MeshImporter& importer = {}, const ClipImporter& clips = {});
-[[nodiscard]] Result<GameSource> read_game_source(const std::string& path, const MeshImporter& importer, const ClipImporter& clips);
+[[nodiscard]] Result<Game> read_game_toml(const std::string& path, const MeshImporter& importer = {},
+                                          const ClipImporter& clips = {});
+[[nodiscard]] Result<GameSource> read_game_source(const std::string& path, const MeshImporter& importer,
+                                                  const ClipImporter& clips);
 
 /// The same from memory. `path` names the text in errors, and other files are found relative to it.
 [[nodiscard]] Result<Game> parse_game_toml(std::string_view text, const std::string& path = "game.toml",

@@ -43,14 +43,17 @@ WrittenHitbox read_hitbox(TomlTable table, const std::optional<Clip>& clip) {
     hitbox.track = read_track(table);
     table.finish();
 
-    const std::array sources{bone.has_value(), mesh.has_value(), !hitbox.track.empty(), !hitbox.capsule.empty()};
+    const std::array sources{bone.has_value(), mesh.has_value(), !hitbox.track.empty(),
+                             !hitbox.capsule.empty()};
     if (std::ranges::count(sources, true) != 1)
         table.value().fail("give a hitbox one of: bone, with from_m and to_m; mesh; track; or capsule");
     for (const auto& key : {to_bone, from, to}) {
         if (key && !bone) key->fail("goes only with bone");
     }
     const auto node_of = [&](const TomlValue& name, const char* what) {
-        if (!clip) name.fail(R"(needs the weapon to name a clip, such as clip = { rig = "knight", name = "Slash" })");
+        if (!clip)
+            name.fail(
+                R"(needs the weapon to name a clip, such as clip = { rig = "knight", name = "Slash" })");
         written.nodes.push_back(name.text());
         return name.choice(clip->model.node_names(), what);
     };

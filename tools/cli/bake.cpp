@@ -44,10 +44,12 @@ void print_summary(const std::string& path, const Game& game, std::size_t bytes)
 void print_move(const BakedMove& move) {
     for (const BakedHitbox& hitbox : move.hitboxes) {
         const std::string name = fmt::format("{}, hitbox {}", move.weapon, hitbox.name);
-        fmt::print("Move {}: {} keys, within {:.1f} mm of {}\n", name, hitbox.keys, hitbox.error_m * 1000, move.clip);
+        fmt::print("Move {}: {} keys, within {:.1f} mm of {}\n", name, hitbox.keys, hitbox.error_m * 1000,
+                   move.clip);
         if (hitbox.error_m <= track_tolerance_m) continue;
         fmt::print(stderr,
-                   "hantei: warning: move {}: at {:.0f} ms the clip jumps, or turns too sharply for {} keys, and the "
+                   "hantei: warning: move {}: at {:.0f} ms the clip jumps, or turns too sharply for {} keys, "
+                   "and the "
                    "hitbox is {:.1f} mm off; shorten its window, or split it between hitboxes\n",
                    name, hitbox.error_at_s * 1000, max_track_keys, hitbox.error_m * 1000);
     }
@@ -80,9 +82,9 @@ Result<void> bake(const BakeOptions& options) {
     std::vector<std::string> notes;
     std::vector<ImportedMesh> meshes;
     const auto import = [&](const std::string& path, const MeshPlacement& placement) {
-            Result<Mesh> mesh = noting_importer(notes)(path, placement);
-            if (mesh) meshes.emplace_back(path, mesh->triangles.size());
-            return mesh;
+        Result<Mesh> mesh = noting_importer(notes)(path, placement);
+        if (mesh) meshes.emplace_back(path, mesh->triangles.size());
+        return mesh;
     };
     const auto source = read_game_source(options.input, import, import_clips);
     if (!source) return source.error();

@@ -250,7 +250,7 @@ Result<void> view(ViewOptions options) {
         return Error{"--from, --to and --attack go with a recording, not with a rig or a game"};
     if (subject != Subject::game && !options.move.empty()) return Error{"--move goes with a game"};
     const auto page = subject == Subject::rig    ? rig_page(options)
- : !options.move.empty() ? move_page(options)
+                      : !options.move.empty()    ? move_page(options)
                       : subject == Subject::game ? level_page(options)
                                                  : match_page(options);
     if (!page) return page.error();

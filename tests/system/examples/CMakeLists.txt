@@ -30,3 +30,4 @@ endfunction()
 
 hantei_recipes(parts hantei glm::glm)
 hantei_recipes(weapons hantei_test_networked_match)
+hantei_recipes(melee hantei_test_networked_match)

@@ -100,7 +100,7 @@ test("the TOML is valid", (t) => {
   const [relevance] = snippets("docs/relevance.md", "toml");
   succeeds(site.run("hantei", ["bake", site.write("game.toml", smallest + relevance)]), relevance);
   // tests/system/examples bakes and plays the recipes.
-  const others = PAGES.filter((page) => page !== "docs/parts.md" && page !== "docs/weapons.md");
+  const others = PAGES.filter((page) => !/^docs\/(melee|parts|weapons)\.md$/.test(page));
   assert.equal(others.flatMap((page) => snippets(page, "toml")).length, capsules.length + 4);
 });
 

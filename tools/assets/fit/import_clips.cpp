@@ -47,7 +47,8 @@ public:
         return bone_transform(character_.placement.after(posed), rest_[point.node]).carry(point.offset_m);
     }
 
-    /// The longest axis of the box that `hantei rig fit --box` would give the mesh.
+    /// The longest axis of the box that `hantei rig fit --box` would give the mesh. A point may stick out of
+    /// that box, so the ends are those of the mesh itself.
     [[nodiscard]] std::optional<NodeSegment> mesh_axis(std::size_t node) const override {
         const std::string& name = character_.nodes[node].name;
         const auto meshes = read_box_meshes(file_.model, file_.options, {{name, name}});
@@ -59,8 +60,20 @@ public:
         const Vec3 reach = std::max({axes.x * half.x, axes.y * half.y, axes.z * half.z},
                                     [](const Vec3& a, const Vec3& b) { return length(a) < length(b); });
         // The second end is the tip, which is the farther from the bone.
-        const Vec3 outward = dot(reach, centre) < 0 ? -reach : reach;
-        return NodeSegment{{bone, centre - outward}, {bone, centre + outward}};
+        const Vec3 outward = normalised(dot(reach, centre) < 0 ? -reach : reach);
+        const BoneTransform frame = bone_transform(rest_[bone], rest_[bone]);
+        const Character& mesh = meshes->front().mesh;
+        const std::vector<Vec3> points = skin(mesh, rest_);
+        double least_m = 0, most_m = 0;
+        for (const auto& triangle : mesh.triangles) {
+            for (const std::uint32_t corner : triangle) {
+                const double along_m =
+                    dot(basis_of(frame.rotation).to_local(points[corner] - frame.position) - centre, outward);
+                least_m = std::min(least_m, along_m);
+                most_m = std::max(most_m, along_m);
+            }
+        }
+        return NodeSegment{{bone, centre + outward * least_m}, {bone, centre + outward * most_m}};
     }
 
 private:

@@ -183,11 +183,17 @@ Json Encoder::level(const LevelShapes& shapes) {
 
 Json Encoder::move(const PageMove& of) {
     const auto hitbox = [&](const PageHitbox& one) {
-        return Json{{"name", one.name}, {"radius", one.radius_m}, {"from", one.from_s}, {"to", one.to_s},
-                    {"facts", one.facts}, {"capsule", one.capsule ? Json(*one.capsule) : Json()}, {"track", table(one.track)}};
+        return Json{{"name", one.name},         {"radius", one.radius_m},
+                    {"from", one.from_s},       {"to", one.to_s},
+                    {"facts", one.facts},       {"capsule", one.capsule ? Json(*one.capsule) : Json()},
+                    {"track", table(one.track)}};
     };
-    return {{"name", of.name}, {"tick", of.tick_s}, {"facts", of.facts}, {"hitboxes", array_of(of.hitboxes, hitbox)},
-            {"rootMotion", table(of.root_motion)}, {"clipTravels", of.clip_travels}};
+    return {{"name", of.name},
+            {"tick", of.tick_s},
+            {"facts", of.facts},
+            {"hitboxes", array_of(of.hitboxes, hitbox)},
+            {"rootMotion", table(of.root_motion)},
+            {"clipTravels", of.clip_travels}};
 }
 
 Json Encoder::subject(const Subject& of) {
@@ -332,7 +338,7 @@ std::vector<std::uint8_t> encode(const RigPage& page) {
                            {"triangles", encoder.table(page.triangles)},
                            {"weights", encoder.table(page.weights)},
                            {"move", page.move ? encoder.move(*page.move) : Json()},
-{"clips", array_of(page.clips, clip)}});
+                           {"clips", array_of(page.clips, clip)}});
 }
 
 }  // namespace hantei::viewer

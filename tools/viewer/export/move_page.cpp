@@ -41,7 +41,8 @@ std::optional<std::size_t> capsule_of(const Hitbox& hitbox, const Rig& rig) {
 const Rig& likely_rig(const Game& game, const MeleeWeapon& melee) {
     const auto fitness = [&](const Rig& rig) {
         const auto is_on_rig = [&](const Hitbox& hitbox) { return capsule_of(hitbox, rig).has_value(); };
-        return std::pair(std::ranges::count_if(melee.hitboxes, is_on_rig), !rig.capsules.empty() && !rig.is_prop);
+        return std::pair(std::ranges::count_if(melee.hitboxes, is_on_rig),
+                         !rig.capsules.empty() && !rig.is_prop);
     };
     return *std::ranges::max_element(game.rigs, {}, fitness);
 }
@@ -64,7 +65,9 @@ std::vector<std::string> wielded_nodes(const Character& character, const BakedMo
     std::vector<bool> is_wielded;
     std::vector<std::string> names;
     for (const SkeletonNode& node : character.nodes) {
-        const auto names_it = [&](const BakedHitbox& hitbox) { return std::ranges::count(hitbox.nodes, node.name) > 0; };
+        const auto names_it = [&](const BakedHitbox& hitbox) {
+            return std::ranges::count(hitbox.nodes, node.name) > 0;
+        };
         is_wielded.push_back(std::ranges::any_of(move.hitboxes, names_it) ||
                              (node.parent != no_parent && is_wielded[node.parent]));
         if (is_wielded.back()) names.push_back(node.name);
@@ -72,7 +75,8 @@ std::vector<std::string> wielded_nodes(const Character& character, const BakedMo
     return names;
 }
 
-Result<RigPage> animated_page(const RigFile& file, const BakedMove& move, double duration_s, std::size_t budget_bytes) {
+Result<RigPage> animated_page(const RigFile& file, const BakedMove& move, double duration_s,
+                              std::size_t budget_bytes) {
     auto character = import_character(file.model, file.options);
     if (!character) return character.error();
     // A weapon is no part of the body, so it takes a second import. The first still places the character, as
@@ -100,8 +104,10 @@ Result<RigPage> animated_page(const RigFile& file, const BakedMove& move, double
 
 PageHitbox page_hitbox(const Hitbox& hitbox, const Weapon& weapon, const Rig& rig) {
     const auto capsule = capsule_of(hitbox, rig);
-    const double own_radius_m = capsule ? rig.capsules[*capsule].radius_m : std::get<MeleeWeapon>(weapon.kind).radius_m;
-    PageHitbox page{hitbox.name, hitbox.radius_m.value_or(own_radius_m), seconds(hitbox.from), seconds(hitbox.to)};
+    const double own_radius_m =
+        capsule ? rig.capsules[*capsule].radius_m : std::get<MeleeWeapon>(weapon.kind).radius_m;
+    PageHitbox page{hitbox.name, hitbox.radius_m.value_or(own_radius_m), seconds(hitbox.from),
+                    seconds(hitbox.to)};
     page.capsule = capsule;
     for (const Hitbox::Key& key : hitbox.track) {
         page.track.put(key.a);
@@ -138,7 +144,8 @@ PageMove page_move(const Weapon& weapon, const Rig& rig, const Game& game) {
     add_time("hit-stop", melee.hit_stop);
     add_time("hits again after", melee.rehit);
     if (!melee.root_motion.empty()) {
-        move.facts.emplace_back("travel", fmt::format("{:.2f} m", length(melee.root_motion.back() - melee.root_motion.front())));
+        move.facts.emplace_back(
+            "travel", fmt::format("{:.2f} m", length(melee.root_motion.back() - melee.root_motion.front())));
     }
     return move;
 }
@@ -152,8 +159,9 @@ Result<RigPage> collect_move(const GameSource& source, const std::string& weapon
     const auto& melee = std::get<MeleeWeapon>((*found)->kind);
     const auto baked = std::ranges::find(source.moves, weapon, &BakedMove::weapon);
     const bool has_clip = baked != source.moves.end();
-    Result<RigPage> page = has_clip ? animated_page(source.rigs[baked->rig], *baked, seconds(melee.duration), budget_bytes)
-                                    : resting_page(likely_rig(game, melee), seconds(melee.duration));
+    Result<RigPage> page =
+        has_clip ? animated_page(source.rigs[baked->rig], *baked, seconds(melee.duration), budget_bytes)
+                 : resting_page(likely_rig(game, melee), seconds(melee.duration));
     if (!page) return page;
     page->groups = names_of(game.groups);
     page->materials = names_of(game.materials);

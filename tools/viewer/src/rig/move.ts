@@ -8,7 +8,6 @@ import { accented, button, el, setPressed } from "../ui/dom";
 import type { Binding } from "../ui/keys";
 import { Switch } from "../ui/switches";
 import { lanes, type Timeline } from "../ui/timeline";
-import { counted } from "../ui/units";
 
 const colours = ["#ff3d5a", "#ffc933", "#2fe68a", "#3d8bff", "#e055ff", "#ff8a2b", "#39e0e6", "#ffffff"];
 /** A trail shows its hitbox at about this interval, in at most so many places. */
@@ -61,7 +60,7 @@ export class MoveView extends Group {
     const sections = hitboxes.map(({ facts }, i) =>
       accented(el("section.hitbox", this.rows[i] ?? null, factList(facts)), colourOf(i)),
     );
-    const title = el("h2", counted(hitboxes.length, "hitbox"));
+    const title = el("h2", "Hitboxes");
     this.panel = el("aside.left.move", factList(move.facts), title, ...sections);
   }
 
