@@ -87,7 +87,7 @@ describe("the page of a move", () => {
       places.push(late.x);
       assert.deepEqual(troubles, []);
     }
-    assert.ok(Math.abs((places[0] ?? 0) - (places[1] ?? 0)) < 2, `${places.join()}`);
+    assert.ok(Math.abs((places[0] ?? 0) - (places[1] ?? 0)) < 2, places.join());
   });
 
   it("marks each window on the timeline, and goes to one that is clicked", async () => {
