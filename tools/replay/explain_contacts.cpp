@@ -73,6 +73,8 @@ std::string sentence(const AttackPhrases& of, const TimedContact& timed) {
         case ContactKind::crossed: return it + " also crossed " + what + ", which does not count.";
         case ContactKind::stopped: return it + " was stopped by " + of.obstacle(contact) + how_far + effect;
         case ContactKind::pierced: return it + " pierced " + of.obstacle(contact) + how_far + effect;
+        case ContactKind::guarded:
+            return it + " was turned aside by " + of.obstacle(contact) + where + ", and went on.";
         case ContactKind::exploded: return it + " exploded" + where + '.';
         case ContactKind::splashed:
             return "The blast reached " + what + ", " + metres(contact.distance_m) + " from its centre." +
