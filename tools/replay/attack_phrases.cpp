@@ -40,6 +40,18 @@ std::string AttackPhrases::part(EntityId entity, std::uint8_t rig, std::uint8_t 
     return fmt::format("the {} \"{}\" of {}", kind, found.name, body(entity));
 }
 
+std::string AttackPhrases::pellet(std::uint8_t index) const {
+    const auto* melee = std::get_if<MeleeWeapon>(&weapon.kind);
+    if (melee != nullptr && index < melee->hitboxes.size())
+        return fmt::format("its hitbox \"{}\"", melee->hitboxes[index].name);
+    return has_pellets() ? fmt::format("pellet {}", index + 1) : "";
+}
+
+bool AttackPhrases::was_dodged_late(const Approach& passed) const {
+    return passed.gap_m <= 0 && (passed.flags & pose_flags::invulnerable) == 0 &&
+           head.inexact.cause() == Inexact::late_defence;
+}
+
 const char* AttackPhrases::why_ignored(const Approach& passed) const {
     if ((passed.flags & pose_flags::dead) != 0) return "a dead body";
     return weapon.targets == TargetRule::allies ? "who is no ally" : "a team-mate";
@@ -50,10 +62,14 @@ std::string AttackPhrases::obstacle(const Contact& contact) const {
     const std::string made = material.empty() ? "" : " (" + material + ')';
     if (contact.entity == EntityId::none) return surface(contact) + made;
     if (contact.material != no_index) return part(contact) + made;
-    const char* defence = (contact.flags & pose_flags::invulnerable) != 0 ? ", which was invulnerable,"
-                          : (contact.flags & pose_flags::blocking) != 0   ? ", which was guarding,"
-                                                                          : ", which parried in time,";
-    return part(contact) + defence;
+    if ((contact.flags & pose_flags::invulnerable) != 0) return part(contact) + ", which was invulnerable,";
+    const auto* melee = std::get_if<MeleeWeapon>(&weapon.kind);
+    if (melee == nullptr || head.reason == Reason::invulnerable)
+        return part(contact) + ", which dodged in time on its own screen,";
+    if ((contact.flags & pose_flags::blocking) != 0) return part(contact) + ", which was guarding,";
+    const bool is_parry = melee->parry_hold > Millis{0} && head.reason != Reason::guard;
+    return part(contact) +
+           (is_parry ? ", which parried in time," : ", which guarded in time on its own screen,");
 }
 
 }  // namespace hantei

@@ -28,6 +28,10 @@ struct AttackPhrases {
         return attack.pellets.size() > 1 ||
                (attack.pellets.empty() && pellet_rules(weapon).value_or(PelletRules{}).pellets > 1);
     }
+    /// `pellet 3` or `its hitbox "blade"`, for a contact's `pellet`. Empty if the attack has only one shape.
+    [[nodiscard]] std::string pellet(std::uint8_t index) const;
+    /// Whether a dodge that showed only after the contact is why it overlapped this body and did not hit it.
+    [[nodiscard]] bool was_dodged_late(const Approach& passed) const;
     /// Whether it is judged at one instant.
     [[nodiscard]] bool is_instant() const { return !is_live(weapon); }
 

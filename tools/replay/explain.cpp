@@ -43,6 +43,11 @@ const char* inexact_cause(Inexact cause) {
         case Inexact::unverified_origin: return "the attacker's poses did not show for certain where it was";
         case Inexact::max_stacks:
             return "a body was already in as many of these hazards as it can be (max_stacks)";
+        case Inexact::late_defence:
+            return "a victim's dodge or block counted that reached the server only after the contact "
+                   "(defence_ms)";
+        case Inexact::live_pose:
+            return "its hitboxes follow the attacker's pose, which its client did not have yet";
         // Only a client finds the others.
         default: return nullptr;
     }

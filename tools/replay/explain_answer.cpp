@@ -97,6 +97,9 @@ std::string miss_phrase(const AttackPhrases& of) {
     }
     if (is_about_blast(record)) return through + blast_phrase(of, *record.near_blast);
     const auto& aimed = record.aimed_at;
+    if (aimed && of.was_dodged_late(aimed->approach))
+        return through + "was dodged by " + of.who(aimed->approach.entity) +
+               ", in time on that player's screen";
     if (!aimed || aimed->is_behind_obstacle || aimed->approach.gap_m <= 0) return through + "hit nobody";
     return through + "missed " + of.who(aimed->approach.entity) + " by " + distance(aimed->approach.gap_m);
 }

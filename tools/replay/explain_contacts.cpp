@@ -63,8 +63,10 @@ std::string support(const AttackPhrases& of, const Contact& contact) {
 std::string sentence(const AttackPhrases& of, const TimedContact& timed) {
     const Contact& contact = timed.contact;
     const std::string when = of.is_instant() ? "" : "After " + of.length_of(timed.time - of.start) + ' ';
-    const std::string it =
-        capitalised(when + (of.has_pellets() ? fmt::format("pellet {}", contact.pellet + 1) : "it"));
+    const std::string pellet = of.pellet(contact.pellet),
+                      it = capitalised(when + (pellet.empty() ? "it" : pellet));
+    const char* pierced =
+        std::holds_alternative<MeleeWeapon>(of.weapon.kind) ? " passed through " : " pierced ";
     const std::string what = of.part(contact), effect = damage(of, timed);
     const std::string where = " at " + place(decode(contact.point));
     const std::string how_far = where + ", " + metres(contact.distance_m) + " out.";
@@ -72,7 +74,7 @@ std::string sentence(const AttackPhrases& of, const TimedContact& timed) {
         case ContactKind::hit: return it + " hit " + what + how_far + effect;
         case ContactKind::crossed: return it + " also crossed " + what + ", which does not count.";
         case ContactKind::stopped: return it + " was stopped by " + of.obstacle(contact) + how_far + effect;
-        case ContactKind::pierced: return it + " pierced " + of.obstacle(contact) + how_far + effect;
+        case ContactKind::pierced: return it + pierced + of.obstacle(contact) + how_far + effect;
         case ContactKind::guarded:
             return it + " was turned aside by " + of.obstacle(contact) + where + ", and went on.";
         case ContactKind::exploded: return it + " exploded" + where + '.';

@@ -104,6 +104,9 @@ void explain_ending(const AttackPhrases& of, Lines& lines) {
     const std::string after = "After " + of.length_of(age) + ' ';
     if (const EarlyEnd* end = early_end_of(of))
         return lines.push_back(after + "it was " + early_end_phrase(of, *end) + '.');
+    if (of.head.reason == Reason::cancelled && !of.record.shows_recorded() &&
+        std::holds_alternative<MeleeWeapon>(of.weapon.kind))
+        return lines.push_back(after + "it was cancelled by its attacker's next swing.");
     const auto* projectile = std::get_if<ProjectileWeapon>(&of.weapon.kind);
     if (projectile != nullptr && projectile->pellets == 1 && !has_ended_by_touch(of)) {
         if (const std::string cause = projectile_ending(of, *projectile); !cause.empty())

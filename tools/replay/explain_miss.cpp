@@ -21,6 +21,7 @@ std::string why_no_hit(const AttackPhrases& of, const Approach& near) {
         return timed.contact.kind == ContactKind::bounced && timed.contact.entity == near.entity &&
                timed.time <= near.time;
     });
+    if (of.was_dodged_late(near)) return "that body dodged in time on its own screen (defence_ms)";
     if (has_bounced) return "it had already bounced off that body";
     return of.head.inexact.cause() == Inexact::max_stacks
                ? "that body was in too many of these already, or an obstacle lay between"
@@ -28,11 +29,13 @@ std::string why_no_hit(const AttackPhrases& of, const Approach& near) {
 }
 
 void explain_nearest(const AttackPhrases& of, Lines& lines) {
+    if (!of.record.nearest && is_move(of.weapon))
+        return lines.push_back("There was no body that it could have hit while a hitbox was active.");
     if (!of.record.nearest) return lines.push_back("There was no body that it could have hit.");
     const Approach& near = *of.record.nearest;
     std::string line = "The nearest capsule was \"" + part_name(of.game, near.rig, near.capsule) + "\" of " +
                        body(near.entity);
-    if (of.has_pellets()) line += fmt::format(", to pellet {}", near.pellet + 1);
+    if (const std::string pellet = of.pellet(near.pellet); !pellet.empty()) line += ", to " + pellet;
     if (!of.is_instant()) line += ", after " + of.length_of(near.time - of.start);
     lines.push_back(line +
                     (near.gap_m > 0 ? ": a miss by " + millimetres(near.gap_m)

@@ -51,6 +51,8 @@ std::string block(const AttackPhrases& of, const VictimState& victim, const std:
         capitalised(who) + " had been guarding " + since_phrase(of, victim, *victim.blocking);
     const auto* melee = std::get_if<MeleeWeapon>(&of.weapon.kind);
     if (melee == nullptr) return "Block: it did not help. " + state + ", but a guard stops only swings.";
+    if (melee->guard_degrees == 0)
+        return "Block: it did not help. " + state + ", but nothing guards against this weapon.";
     if ((victim.hit.flags & pose_flags::blocking) == 0) return "Block: too late. " + state + '.';
     return "Block: it did not help. " + state + ", but the attack came from more than " +
            number_text(melee->guard_degrees) + " degrees aside of where it faced.";
@@ -73,6 +75,11 @@ Lines explain_victims(const AttackPhrases& of) {
         lines.push_back(cover(of, victim, who));
         lines.push_back(dodge(of, victim, who));
         lines.push_back(block(of, victim, who));
+        if (of.weapon.defence > Millis{0}) {
+            lines.push_back(
+                "A dodge would have counted for as long after that instant as its player lagged, up to " +
+                std::to_string(of.weapon.defence.count()) + " ms (defence_ms).");
+        }
     }
     return lines;
 }

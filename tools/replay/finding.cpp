@@ -58,7 +58,7 @@ EntityId target_of(const AttackRecord& record) {
     for (const RuledContact& ruled : contacts_of(record.shown())) {
         const Contact& contact = ruled.contact;
         if (is_hit(contact.kind) && contact.entity != attacker) return contact.entity;
-        if (is_hit(contact.kind) ||
+        if (is_hit(contact.kind) || contact.kind == ContactKind::guarded ||
             (met_a_defence && contact.kind == ContactKind::stopped && contact.entity != EntityId::none))
             found = contact.entity;
     }

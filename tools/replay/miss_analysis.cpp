@@ -159,6 +159,7 @@ void MissAnalysis::look_along(const Line& line, const View& view, AttackRecord& 
 
 void MissAnalysis::step(const LiveAttack& attack, AttackRecord& record) {
     if (paths_) return paths_->step(attack, history_, [&](const auto& stretch) { follow(stretch, record); });
+    if (is_move(weapon_)) return follow_move(attack, record);
     std::optional<Trace> next;
     attack.outline(game_, history_, [&](const AttackShape& shape) {
         if (!next) next = {attack.time(), shape};
@@ -172,6 +173,31 @@ void MissAnalysis::step(const LiveAttack& attack, AttackRecord& record) {
         before_ = latest_;
     }
     latest_ = next;
+}
+
+void MissAnalysis::follow_move(const LiveAttack& attack, AttackRecord& record) {
+    if (has_hit_) return;
+    sweep_strokes(attack.time(), record);
+    const MatchTime start = attack.last_step_start();
+    const auto span = static_cast<double>((attack.time() - start).fractions);
+    attack.retrace(game_, history_, [&](const live::Stroke& stroke) {
+        const auto trace_at = [&](double fraction) {
+            return Trace{start + Duration{round_to<std::int64_t>(span * fraction)}, stroke.at(fraction),
+                         stroke.hitbox};
+        };
+        strokes_.emplace_back(trace_at(stroke.first), trace_at(stroke.last));
+    });
+}
+
+void MissAnalysis::sweep_strokes(MatchTime end, AttackRecord& record) {
+    for (const auto& [from, to] : std::exchange(strokes_, {})) {
+        if (from.time > end) continue;
+        const auto span = static_cast<double>((to.time - from.time).fractions);
+        sweep(
+            from,
+            to.time <= end ? to : between(from, to, static_cast<double>((end - from.time).fractions) / span),
+            record);
+    }
 }
 
 void MissAnalysis::note(const Verdict& verdict) {
@@ -260,6 +286,7 @@ void MissAnalysis::finish_path(std::span<const TimedContact> contacts, AttackRec
     for (const TimedContact& timed : contacts) {
         if (timed.contact.kind == ContactKind::stopped) stops.push_back(&timed);
     }
+    sweep_strokes(stops.empty() ? record.stepped_to.value_or(view_.time) : stops.front()->time, record);
     if (before_ && latest_) {
         const auto span =
             static_cast<double>(std::max<std::int64_t>((latest_->time - before_->time).fractions, 1));
@@ -307,8 +334,9 @@ MissAnalysis::Trace MissAnalysis::between(const Trace& from, const Trace& to, do
     const auto &first = std::get<Capsule>(from.shape), &last = std::get<Capsule>(to.shape);
     Capsule blend{lerp(first.a, last.a, fraction), lerp(first.b, last.b, fraction), last.radius};
     const auto* melee = std::get_if<MeleeWeapon>(&weapon_.kind);
-    if (const double blended_m = length(blend.b - blend.a); melee != nullptr && blended_m > 0) {
-        // A blade turns about the hand, so its ends move on arcs, outside their chords.
+    if (const double blended_m = length(blend.b - blend.a);
+        melee != nullptr && !is_move(weapon_) && blended_m > 0) {
+        // An arc's blade turns about the hand, so its ends move on arcs, outside their chords.
         const Vec3 along = (blend.b - blend.a) / blended_m;
         const Vec3 hand = blend.a - along * (melee->hilt_m * blended_m / (melee->tip_m - melee->hilt_m));
         blend = {hand + along * melee->hilt_m, hand + along * melee->tip_m, last.radius};

@@ -62,6 +62,9 @@ private:
     void look_along(const Line& line, const View& view, AttackRecord& record) const;
     void follow(const PelletPaths::Stretch& stretch, AttackRecord& record);
     void watch_trigger(const Trace& trace, const Trigger& trigger, AttackRecord& record) const;
+    void follow_move(const LiveAttack& attack, AttackRecord& record);
+    /// Measures `strokes_` up to this time, and forgets them.
+    void sweep_strokes(MatchTime end, AttackRecord& record);
     void follow_held(const Ray& aim, const Trace& volume, AttackRecord& record) const;
 
     void finish_shot(const RayWeapon& weapon, std::span<const TimedContact> contacts,
@@ -90,6 +93,8 @@ private:
     std::vector<Ray> headings_;
     /// Of a swing or a hazard: the two ends of its latest step.
     std::optional<Trace> before_, latest_;
+    /// Of a move: the two ends of each stroke of its latest step.
+    std::vector<std::pair<Trace, Trace>> strokes_;
 };
 
 }  // namespace hantei

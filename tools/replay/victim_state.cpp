@@ -1,7 +1,7 @@
 #include "tools/replay/victim_state.hpp"
 
 #include "shared/geometry/cast.hpp"
-#include "shared/judge/live/step.hpp"
+#include "shared/judge/live/swing.hpp"
 #include "shared/judge/targets.hpp"
 #include "shared/match/time_rules.hpp"
 
@@ -140,7 +140,8 @@ void note_victims(AttackRecord& record, const Verdict& verdict, const Ignored& i
         state.blocking = since_flag(pose_flags::blocking);
         const auto blast = blast_of(record, hit);
         state.is_from_blast = blast.has_value();
-        const CoverTest cover(blast.value_or(origin_at(record, judged)), ignored, weapon.layers, game,
+        const Vec3 pivot{0, is_move(weapon) ? live::pivot_height_m(ignored.attacker(), game) : 0, 0};
+        const CoverTest cover(blast.value_or(origin_at(record, judged) + pivot), ignored, weapon.layers, game,
                               history);
         state.covered = since(hit, std::min(judged.tick(), *tick), *tick, history,
                               [&](const Body& body, const View& at) { return cover.hides(body, at); });

@@ -1,6 +1,6 @@
 hantei_tests(replay
-  SOURCES complaints_test.cpp explain_test.cpp parts_test.cpp replay_test.cpp truth_test.cpp
-          weapons_test.cpp
+  SOURCES complaints_test.cpp explain_test.cpp moves_test.cpp parts_test.cpp replay_test.cpp
+          truth_test.cpp weapons_test.cpp
   LIBRARIES hantei_files hantei_game_file hantei_host hantei_replay hantei_sim)
 
 add_test(NAME replay_command_line

@@ -1,5 +1,5 @@
 hantei_tests(viewer
-  SOURCES export_test.cpp parts_test.cpp weapons_test.cpp
+  SOURCES export_test.cpp moves_test.cpp parts_test.cpp weapons_test.cpp
   LIBRARIES hantei_viewer hantei_host hantei_sim hantei_builtin_game)
 
 # The browser's tests lie in tools/viewer/test, beside the npm packages that they need. A sanitizer has

@@ -206,6 +206,7 @@ Json Encoder::sweep(const PageAttack& of, const Weapon& weapon) {
     if (of.sweep.paths.empty()) return {};
     Json json{{"paths", array_of(of.sweep.paths, [&](const Table& path) { return table(path); })},
               {"beam", of.sweep.beam.rows() > 0 ? table(of.sweep.beam) : Json()},
+              {"radii", of.sweep.radii_m},
               {"trigger", Json()}};
     if (const auto* melee = std::get_if<MeleeWeapon>(&weapon.kind)) {
         json.update({{"kind", "blade"}, {"radius", melee->radius_m}});

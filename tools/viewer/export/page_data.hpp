@@ -60,6 +60,8 @@ struct AttackWords {
 struct Sweep {
     std::vector<Table> paths;
     Table beam{7};
+    /// Of a move: the radius of each path's hitbox.
+    std::vector<double> radii_m{};
 };
 
 /// The target of a clamped attack, as its attacker saw it.

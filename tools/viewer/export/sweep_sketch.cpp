@@ -32,7 +32,7 @@ void put_arc(Table& path, double to_s, const LiveAttack& live, const Game& game)
 }  // namespace
 
 SweepSketch::SweepSketch(const Game& game, const Weapon& weapon, double zero_s)
-    : game_(game), zero_s_(zero_s) {
+    : game_(game), zero_s_(zero_s), is_move_(is_move(weapon)) {
     if (const auto* projectile = std::get_if<ProjectileWeapon>(&weapon.kind))
         pellets_.emplace(game, projectile->radius_m);
 }
@@ -43,6 +43,7 @@ double SweepSketch::seconds(MatchTime time) const {
 
 void SweepSketch::on_step(const LiveAttack& live, const History& history) {
     if (pellets_) return pellets_->step(live, history, [this](const auto& stretch) { add(stretch); });
+    if (is_move_) return add_strokes(live, history);
     const double time_s = seconds(live.time());
     if (const auto aim = live.held_aim(); aim && aim->length > 0) {
         live.for_each_place(game_, [&](const AttackPlace& place) {
@@ -61,6 +62,40 @@ void SweepSketch::on_step(const LiveAttack& live, const History& history) {
         put_arc(path, time_s, live, game_);
         put_capsule(path, time_s, capsule->a, capsule->b);
     });
+}
+
+void SweepSketch::add_strokes(const LiveAttack& live, const History& history) {
+    // A track may have many keys to a step. Those this near to the last row get none of their own.
+    constexpr double least_stride_m = 0.05;
+    const double start_s = seconds(live.last_step_start()), end_s = seconds(live.time());
+    std::vector<std::optional<std::pair<double, Capsule>>> skipped(max_hitboxes);
+    live.retrace(game_, history, [&](const live::Stroke& stroke) {
+        const auto slot =
+            static_cast<std::size_t>(std::ranges::find(hitboxes_, stroke.hitbox) - hitboxes_.begin());
+        if (slot == hitboxes_.size()) {
+            const Capsule first = stroke.at(stroke.first);
+            hitboxes_.push_back(stroke.hitbox);
+            sweep_.radii_m.push_back(first.radius);
+            put_capsule(sweep_.paths.emplace_back(7), std::lerp(start_s, end_s, stroke.first), first.a,
+                        first.b);
+        }
+        Table& path = sweep_.paths[slot];
+        const auto drawn = [&](std::size_t column) {
+            const std::size_t row = path.rows() - 1;
+            return Vec3(path.at(row, column), path.at(row, column + 1), path.at(row, column + 2)) *
+                   length_unit_m;
+        };
+        const Capsule last = stroke.at(stroke.last);
+        const double last_s = std::lerp(start_s, end_s, stroke.last);
+        skipped[slot] = {last_s, last};
+        if (std::max(length(last.a - drawn(1)), length(last.b - drawn(4))) < least_stride_m) return;
+        put_capsule(path, last_s, last.a, last.b);
+        skipped[slot].reset();
+    });
+    for (std::size_t slot = 0; slot < hitboxes_.size(); ++slot) {
+        if (const auto& row = skipped[slot])
+            put_capsule(sweep_.paths[slot], row->first, row->second.a, row->second.b);
+    }
 }
 
 void SweepSketch::on_verdict(const Verdict& verdict) {

@@ -21,6 +21,7 @@ private:
     using Skipped = std::optional<PelletPaths::Point>;
 
     [[nodiscard]] double seconds(MatchTime time) const;
+    void add_strokes(const LiveAttack& live, const History& history);
     void add(const PelletPaths::Stretch& stretch);
     void put(std::size_t pellet, const PelletPaths::Point& point);
 
@@ -28,6 +29,9 @@ private:
     double zero_s_;
     std::optional<PelletPaths> pellets_;
     std::vector<Skipped> skipped_;
+    bool is_move_;
+    /// The hitbox of each path.
+    std::vector<std::uint8_t> hitboxes_;
     Sweep sweep_;
 };
 

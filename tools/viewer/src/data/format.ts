@@ -97,6 +97,8 @@ export interface Sweep {
   kind: "projectile" | "blade" | "hazard" | "held";
   /** Null for a box. */
   radius: number | null;
+  /** Of a move: the radius of each path's hitbox, in place of `radius`. */
+  radii: number[];
   /** One for each shape or pellet. Time, then a capsule's ends (6), or a box's centre and halves (12). */
   paths: TableRef[];
   /** Of a held hazard with a range. Time, where it is held (3), and where it lands (3). */

@@ -95,10 +95,10 @@ export class Traces extends Group {
     if (!sweep) return;
 
     const key = this.keyOf(Math.min(time, attack.end));
-    for (const path of sweep.paths.map((ref) => this.tables.get(ref))) {
+    for (const [index, path] of sweep.paths.map((ref) => this.tables.get(ref)).entries()) {
       if (key < path.value(0, 0) - 1 || key > path.value(path.rows - 1, 0) + 1) continue;
       const at = this.placeIn(path, key, sweep);
-      this.drawShape(sweep, path, at, colour, glow);
+      this.drawShape({ ...sweep, radius: sweep.radii[index] ?? sweep.radius }, path, at, colour, glow);
       if (sweep.trigger && time >= sweep.trigger.armed)
         lines.putCircle(path.point(at, 1), sweep.trigger.radius, triggerColour);
     }
@@ -128,7 +128,7 @@ export class Traces extends Group {
       this.bold.put(new Vector3(...attack.origin), this.tables.get(first).point(onRow(0), 1), colour);
       return;
     }
-    const lines = paths.length > 1 ? this.faint : this.bold;
+    const lines = paths.length > 1 && kind !== "blade" ? this.faint : this.bold;
     for (const path of paths.map((ref) => this.tables.get(ref))) {
       const last = path.find(this.keyOf(attack.end));
       let before = onRow(0);
