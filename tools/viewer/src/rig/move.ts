@@ -76,8 +76,11 @@ export class MoveView extends Group {
   /** Around the rig as it starts and ends, and all that the hitboxes sweep. */
   bounds(): Box3 {
     const ends = this.tables.get(this.clip.ends);
-    const bounds = new Box3().expandByPoint(new Vector3()).expandByPoint(this.rootAt(this.clip.duration));
-    for (let column = 0; column < ends.columns; column += 3) bounds.expandByPoint(ends.point(onRow(0), column));
+    const bounds = new Box3().expandByPoint(new Vector3());
+    for (let column = 0; column < ends.columns; column += 3) {
+      bounds.expandByPoint(ends.point(onRow(0), column));
+      bounds.expandByPoint(ends.point(onRow(ends.rows - 1), column).add(this.bodyShift(this.clip.duration)));
+    }
     for (const point of this.move.hitboxes.flatMap((hitbox) => this.trail(hitbox)).flat())
       bounds.expandByPoint(point);
     return bounds;

@@ -135,8 +135,9 @@ class RigView {
     const bounds = this.skin.geometry.boundingBox ?? new Box3();
     if (this.move) bounds.union(this.move.bounds());
     const sphere = bounds.getBoundingSphere(new Sphere());
-    sphere.radius *= 1.15;
-    this.stage.frame(sphere, new Vector3(0.6, 0.25, 1));
+    // A level cut reads best from above, and leaves the corners of its bounds empty.
+    sphere.radius *= this.move ? 0.9 : 1.15;
+    this.stage.frame(sphere, new Vector3(0.6, this.move ? 0.75 : 0.25, 1));
     return bounds;
   }
 
