@@ -139,6 +139,7 @@ public:
     }
 
     Json level(const LevelShapes& shapes);
+    Json move(const PageMove& of);
     Json attack(const PageAttack& of, const Game& game);
 
     [[nodiscard]] std::vector<std::uint8_t> finish(const Json& page) const {
@@ -180,6 +181,21 @@ Json Encoder::level(const LevelShapes& shapes) {
             {"triangles", table(triangles)}};
 }
 
+Json Encoder::move(const PageMove& of) {
+    const auto hitbox = [&](const PageHitbox& one) {
+        return Json{{"name", one.name},         {"radius", one.radius_m},
+                    {"from", one.from_s},       {"to", one.to_s},
+                    {"facts", one.facts},       {"capsule", one.capsule ? Json(*one.capsule) : Json()},
+                    {"track", table(one.track)}};
+    };
+    return {{"name", of.name},
+            {"tick", of.tick_s},
+            {"facts", of.facts},
+            {"hitboxes", array_of(of.hitboxes, hitbox)},
+            {"rootMotion", table(of.root_motion)},
+            {"clipTravels", of.clip_travels}};
+}
+
 Json Encoder::subject(const Subject& of) {
     Json ghost;
     if (of.ghost) ghost = {{"track", track(of.ghost->track)}, {"moved", rounded(of.ghost->moved_m, 1e4)}};
@@ -190,6 +206,7 @@ Json Encoder::sweep(const PageAttack& of, const Weapon& weapon) {
     if (of.sweep.paths.empty()) return {};
     Json json{{"paths", array_of(of.sweep.paths, [&](const Table& path) { return table(path); })},
               {"beam", of.sweep.beam.rows() > 0 ? table(of.sweep.beam) : Json()},
+              {"radii", of.sweep.radii_m},
               {"trigger", Json()}};
     if (const auto* melee = std::get_if<MeleeWeapon>(&weapon.kind)) {
         json.update({{"kind", "blade"}, {"radius", melee->radius_m}});
@@ -321,6 +338,7 @@ std::vector<std::uint8_t> encode(const RigPage& page) {
                            {"vertexCount", page.vertex_count},
                            {"triangles", encoder.table(page.triangles)},
                            {"weights", encoder.table(page.weights)},
+                           {"move", page.move ? encoder.move(*page.move) : Json()},
                            {"clips", array_of(page.clips, clip)}});
 }
 

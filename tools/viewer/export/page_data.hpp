@@ -60,6 +60,8 @@ struct AttackWords {
 struct Sweep {
     std::vector<Table> paths;
     Table beam{7};
+    /// Of a move: the radius of each path's hitbox.
+    std::vector<double> radii_m{};
 };
 
 /// The target of a clamped attack, as its attacker saw it.
@@ -105,6 +107,23 @@ struct PageClip {
     Table ends, boxes, bones;
 };
 
+struct PageHitbox {
+    std::string name;
+    double radius_m, from_s, to_s;
+    std::vector<std::pair<std::string, std::string>> facts{};
+    std::optional<std::size_t> capsule{};
+    Table track{6};
+};
+
+struct PageMove {
+    std::string name;
+    double tick_s = 0;
+    std::vector<std::pair<std::string, std::string>> facts{};
+    std::vector<PageHitbox> hitboxes{};
+    Table root_motion{3};
+    bool clip_travels = false;
+};
+
 struct RigPage {
     std::string file, model;
     std::vector<std::string> groups, materials;
@@ -112,6 +131,7 @@ struct RigPage {
     std::size_t vertex_count = 0;
     Table triangles{3}, weights{6};
     std::vector<PageClip> clips;
+    std::optional<PageMove> move{};
 };
 
 struct LevelPage {
