@@ -1,8 +1,6 @@
 #include "client-sim/scenario.hpp"
 #include <fmt/core.h>
 
-#include <numeric>
-
 #include "base/os/files.hpp"
 #include "base/text/plain_text.hpp"
 #include "games/builtin.hpp"
@@ -204,14 +202,23 @@ std::optional<std::uint32_t> index_of(const std::vector<Named>& list, const std:
     return std::nullopt;
 }
 
+/// The bots play no clips, so they have no use for a hitbox that follows their pose.
+bool follows_pose(const Weapon& weapon) {
+    const auto* melee = std::get_if<MeleeWeapon>(&weapon.kind);
+    return melee != nullptr &&
+           std::ranges::any_of(melee->hitboxes, [](const Hitbox& hitbox) { return hitbox.track.empty(); });
+}
+
 Result<void> choose_weapon(Scenario& scenario) {
     const std::vector<Weapon>& weapons = scenario.game->weapons;
-    if (weapons.empty()) return Error{"the game has no weapon"};
+    for (std::uint32_t i = 0; i < weapons.size(); ++i) {
+        if (!follows_pose(weapons[i])) scenario.wieldable.push_back(i);
+    }
+    if (scenario.wieldable.empty()) return Error{"the game has no weapon that a bot can use"};
     const std::string& wanted = scenario.options.weapon;
-    const auto weapon = wanted.empty() ? 0 : index_of(weapons, wanted);
+    const auto weapon = wanted.empty() ? scenario.wieldable.front() : index_of(weapons, wanted);
     if (!weapon && wanted == "all") {
-        scenario.weapons.resize(weapons.size());
-        std::iota(scenario.weapons.begin(), scenario.weapons.end(), 0U);
+        scenario.weapons = scenario.wieldable;
         return {};
     }
     if (!weapon) {
@@ -220,6 +227,10 @@ Result<void> choose_weapon(Scenario& scenario) {
             names += (names.empty() ? "" : ", ") + known.name;
         }
         return Error{"--weapon " + wanted + ": the game has " + names};
+    }
+    if (follows_pose(weapons[*weapon])) {
+        return Error{"--weapon " + wanted +
+                     ": its hitbox follows the live pose, and bots do not animate one"};
     }
     scenario.weapons = {static_cast<std::uint32_t>(*weapon)};
     return {};

@@ -47,6 +47,8 @@ public:
     std::optional<Clip> clip;
     std::optional<Performer> performer;
 
+    /// All the weapons that a bot can use, in rising order.
+    std::vector<std::uint32_t> wieldable;
     /// Bodies take these in turn.
     std::vector<std::uint32_t> weapons;
     std::uint32_t player_rig = 0;

@@ -216,7 +216,7 @@ std::optional<AttackForger::ForgedAttack> AttackForger::forge(MatchTime fire, co
         const auto target = history.rewind(EntityId{(start + i) % bodies + 1}, view);
         if (!target || target->state().team == own->state().team) continue;
         if ((target->state().flags & pose_flags::dead) != 0) continue;
-        const Vec3 eye = own->eye();
+        const Vec3 eye = own->eye(), origin = is_move(weapon_) ? own->position() : eye;
         const Vec3 direction = aim_at(weapon_, eye, {target->position(), target->eye(), Vec3(0)}, Vec3(0));
         const auto weapon = static_cast<WeaponIndex>(stage_.scenario.weapon_of(id()));
         ForgedAttack forged{{0,
@@ -225,10 +225,10 @@ std::optional<AttackForger::ForgedAttack> AttackForger::forge(MatchTime fire, co
                              client_.epoch(),
                              fire,
                              view,
-                             {saturate_point(eye), quantise_direction(direction).value()}},
+                             {saturate_point(origin), quantise_direction(direction).value()}},
                             target->state().entity,
                             glm::distance(eye, target->eye()),
-                            {eye, direction},
+                            {origin, direction},
                             view.time};
         if (suits(forged, target->eye())) return forged;
     }
@@ -259,6 +259,7 @@ void AttackForger::launch(const std::optional<ForgedAttack>& forged, const Clien
     Act honest{
         id(), stage_.team_of(id()), attack.weapon, to_ticks(drawn.time.fractions), forged->honest_aim, {}, {},
         {}};
+    honest.rig = stage_.rig_of(id());
     client_.history().for_each_body(drawn, [&](const Body& body) {
         honest.drawn.push_back({static_cast<hantei_entity>(body.state().entity),
                                 drawn.placement.from(drawn.time).number,

@@ -215,7 +215,8 @@ void Actor::swap_weapon(double dt_s) {
     swap_s_ -= dt_s;
     if (swap_s_ > 0) return;
     const std::uint32_t own = scenario_.weapon_of(entity_);
-    const auto other = static_cast<std::uint32_t>((own + 1) % scenario_.game->weapons.size());
+    const auto next = std::ranges::upper_bound(scenario_.wieldable, own);
+    const std::uint32_t other = next != scenario_.wieldable.end() ? *next : scenario_.wieldable.front();
     state_.weapon = state_.weapon == own ? other : own;
     swap_s_ = state_.weapon == own ? dice_.between(1, 3) : dice_.between(0.3, 1);
 }

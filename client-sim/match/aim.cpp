@@ -25,7 +25,13 @@ double range_of(const ProjectileWeapon& weapon) {
 }
 
 double range_of(const MeleeWeapon& weapon) {
-    return weapon.tip_m + lunge_m;
+    double reach_m = weapon.hitboxes.empty() ? weapon.tip_m : 0;
+    for (const Hitbox& hitbox : weapon.hitboxes) {
+        for (const Hitbox::Key& key : hitbox.track) {
+            reach_m = std::max({reach_m, std::hypot(key.a.x, key.a.z), std::hypot(key.b.x, key.b.z)});
+        }
+    }
+    return reach_m + lunge_m;
 }
 
 double range_of(const HazardWeapon& weapon) {

@@ -100,6 +100,7 @@ struct PoseBuffer {
     attack.direction = to_c(act.aim.direction);
     attack.tag = act.tag;
     if (act.values.speed_mps) attack.values.speed_mps = *act.values.speed_mps;
+    if (act.values.play_rate) attack.values.play_rate = *act.values.play_rate;
     if (act.values.states_charge) attack.values.charge_ms = act.values.charge_ms;
     attack.values.added_velocity = to_c(act.values.added_velocity_mps);
     return attack;

@@ -211,13 +211,21 @@ std::optional<Fighter::Move> Fighter::decide(const Look& look, const Sample* pos
     if (charging == Charger::Action::begin) return Move{Move::Kind::begin_charge};
     if (!steers && !is_holding_) return std::nullopt;
     if (steers) {
-        next_look_ = now_ + swing_look_interval;
+        next_look_ = now_ + steer_interval();
     } else {
         error_ = {dice_.normal(), dice_.normal(), dice_.normal()};
     }
     AimTarget mark{target->root.position, target->eye, target_velocity_mps_};
     if (target_part_) mark.part = target->root * target_part_->middle;
-    return steers ? Move{Move::Kind::steer, {eye, aim_at(held(), eye, mark, error_)}} : attack_on(mark, eye);
+    Move move =
+        steers ? Move{Move::Kind::steer, {eye, aim_at(held(), eye, mark, error_)}} : attack_on(mark, eye);
+    if (is_move(held())) move.aim.origin = self_.position;
+    return move;
+}
+
+/// A move plays at the root, so it is steered in every frame.
+Nanos Fighter::steer_interval() const {
+    return is_move(held()) ? Nanos(0) : swing_look_interval;
 }
 
 double Fighter::backdating_ms() const {
@@ -247,6 +255,9 @@ Fighter::Move Fighter::attack_on(const AimTarget& mark, const Vec3& eye) {
         // A game that keeps the time itself does so in whole milliseconds.
         if (values.states_charge) values.charge_ms = std::floor(values.charge_ms);
     }
+    if (const auto rates = weapon.bounds ? (*weapon.bounds)[Varied::play_rate] : std::nullopt)
+        values.play_rate = dice_.between(rates->low, rates->high);
+    play_rate_ = values.play_rate.value_or(1);
     const auto* projectile = std::get_if<ProjectileWeapon>(&weapon.kind);
     if (projectile == nullptr) return {Move::Kind::attack, {eye, aim_at(weapon, eye, mark, error_)}, values};
     if (projectile->on_wall == Response::bounce) {
@@ -277,8 +288,8 @@ bool Fighter::attacked() {
     // back, and the library's clock may be slewing.
     next_attack_ = now_ + cooldown * 9 / 10 - frame_period();
     if (std::holds_alternative<MeleeWeapon>(held().kind)) {
-        swing_end_ = now_ + duration_of(held());
-        next_look_ = now_ + swing_look_interval;
+        swing_end_ = now_ + from_seconds(to_seconds(duration_of(held())) / play_rate_);
+        next_look_ = now_ + steer_interval();
     }
     return cooldown > Nanos(0);
 }
@@ -300,7 +311,9 @@ Act Fighter::act_of(const Look& look, const Move& move, double fire) const {
         .tag = is_tagged ? scramble(std::uint64_t{entity()} << 32 | attack_count_) : 0,
         .discontinuity = state_.status.discontinuity,
         .earliest_stamp = std::min(last_clock_, clock_ - backdating_ms() * stage_.scenario.tick_hz() / 1000),
-        .latest_stamp = clock_};
+        .latest_stamp = clock_,
+        .rig = self_.rig,
+        .scale = self_.scale};
 }
 
 }  // namespace hantei::sim

@@ -76,6 +76,7 @@ private:
 
     [[nodiscard]] const Weapon& held() const { return stage_.scenario.game->weapons[state_.weapon]; }
     [[nodiscard]] Nanos frame_period() const;
+    [[nodiscard]] Nanos steer_interval() const;
     [[nodiscard]] double clock_ms() const { return clock_ * 1000 / stage_.scenario.tick_hz(); }
     /// The library may date an attack back by this much, or by a frame if that is longer.
     [[nodiscard]] double backdating_ms() const;
@@ -124,6 +125,8 @@ private:
     /// How far off this attack is, in standard deviations.
     Vec3 error_{0};
     Instant next_look_{}, next_attack_{}, next_target_{}, swing_end_{};
+    /// Of the last attack that it decided on.
+    double play_rate_ = 1;
     bool is_holding_ = false;
     /// With `spawn-fire`: it has not attacked in this life yet, and does so whatever the range.
     bool is_fresh_ = false;

@@ -97,6 +97,7 @@ void Ledger::made(hantei_player player, std::uint64_t number, Act act, const han
     const Id id{player, number};
     // A player that rejoins after the server has forgotten it numbers its attacks from 1 again.
     if (const auto old = entries_.extract(id)) score(id, old.mapped());
+    cancel_swings_before(player, act);
     Entry& entry = entries_[id];
     entry.horizon = oracle_.horizon(act);
     entry.act = std::move(act);
@@ -104,6 +105,22 @@ void Ledger::made(hantei_player player, std::uint64_t number, Act act, const han
     entry.server = server_;
     ++report_.servers[server_].attacks;
     if (prediction != nullptr) entry.prediction.emplace(Account{}).add(*prediction);
+}
+
+/// A body's next swing ends its earlier ones of the same cooldown group, at the time that it draws.
+void Ledger::cancel_swings_before(hantei_player player, const Act& next) {
+    const std::vector<Weapon>& weapons = oracle_.game().weapons;
+    const auto is_swing = [&](const Act& act) {
+        return std::holds_alternative<MeleeWeapon>(weapons[act.weapon].kind);
+    };
+    if (!is_swing(next)) return;
+    for (auto item = entries_.lower_bound({player, 0}); item != entries_.end() && item->first.first == player;
+         ++item) {
+        Act& act = item->second.act;
+        if (is_swing(act) && act.attacker == next.attacker &&
+            weapons[act.weapon].cooldown_group == weapons[next.weapon].cooldown_group)
+            act.interruption = earlier(act.interruption, {next.view, next.view, next.view});
+    }
 }
 
 void Ledger::made_and_lost(std::size_t count) {
@@ -317,7 +334,8 @@ void Ledger::score_echoes(const Entry& entry) {
 void Ledger::score_sight(const Entry& entry, const Account& ruling) {
     Act act = entry.act;
     if (is_steered(oracle_.game().weapons[act.weapon]))
-        act.interruption = interruption_of(act, oracle_.game(), archive_, death_of(act));
+        act.interruption =
+            earlier(act.interruption, interruption_of(act, oracle_.game(), archive_, death_of(act)));
     const Seen seen = oracle_.watch(act, archive_);
     const Victims ruled = ruling.ending.outcome == HANTEI_HIT ? ruling.victims : Victims{};
     if (stacks_.is_limited(entry.act)) {

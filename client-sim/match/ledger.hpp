@@ -115,6 +115,7 @@ private:
 
     using Id = std::pair<hantei_player, std::uint64_t>;
 
+    void cancel_swings_before(hantei_player player, const Act& next);
     void heard(Account Entry::*account, bool times_it, const hantei_verdict& verdict, Instant now);
     void heard(Account Entry::*account, const hantei_launch& launch);
     [[nodiscard]] const Account& ruling_of(const Entry& entry) const;

@@ -47,11 +47,20 @@ std::int64_t Oracle::horizon(const Act& act) const {
     return last;
 }
 
+double hit_stop_ticks(const MeleeWeapon& weapon, const Game& game) {
+    const double ticks = static_cast<double>(weapon.hit_stop.count() * game.rules.time.tick_rate.hz) / 1000;
+    return ticks > 0 ? std::max(std::round(ticks), 1.0) : 0;
+}
+
 double end_of(const Act& act, const Game& game) {
     const Weapon& weapon = game.weapons[act.weapon];
     const double cooked_ms = weapon.charge && weapon.charge->cooks ? act.values.charge_ms : 0;
     const double duration_ms = std::max(static_cast<double>(duration_of(weapon).count()) - cooked_ms, 0.0);
-    return act.view + duration_ms * static_cast<double>(game.rules.time.tick_rate.hz) / 1000;
+    const double ticks = duration_ms * static_cast<double>(game.rules.time.tick_rate.hz) / 1000;
+    const auto* melee = std::get_if<MeleeWeapon>(&weapon.kind);
+    if (melee == nullptr) return act.view + ticks;
+    return act.view + ticks / act.values.play_rate.value_or(1) +
+           most_hit_stops * hit_stop_ticks(*melee, game);
 }
 
 Millis duration_of(const Weapon& weapon) {

@@ -40,6 +40,7 @@ struct Values {
     double charge_ms = 0;
     /// Otherwise it leaves the match to count the charge.
     bool states_charge = false;
+    std::optional<double> play_rate{};
 };
 
 /// An attack as its bot made it, and what was on its screen.
@@ -67,8 +68,14 @@ struct Act {
     std::uint8_t discontinuity = 0;
     /// The fire time that the match was told lies between these: a client may date an attack back by a frame.
     double earliest_stamp = 0, latest_stamp = 0;
-    /// When its attacker's death, respawn or teleport cuts a swing short: at the earliest, and at the latest.
+    /// When its attacker's death, respawn, teleport or next swing cuts a swing short: at the earliest, and at
+    /// the latest.
     Window interruption{};
+    /// Of its attacker, as its player had it.
+    std::uint32_t rig = 0;
+    double scale = 1;
+    /// Asks whom a swing would cut if nobody were invulnerable.
+    bool ignores_dodges = false;
 };
 
 using Victims = std::set<hantei_entity>;
@@ -108,6 +115,8 @@ struct Seen {
     std::map<hantei_entity, Wound> wounds{};
     /// Holds the centre of a bouncing projectile's explosion.
     std::optional<Sphere> blast{};
+    /// When a swing first cuts each of its possible victims.
+    std::map<hantei_entity, Window> cut_times{};
 };
 
 struct Obstacle {
@@ -142,7 +151,11 @@ private:
 
 /// How long an attack can go on. Zero for a shot.
 [[nodiscard]] Millis duration_of(const Weapon& weapon);
-/// When the attack ends, if nothing stops it sooner.
+/// The game's rules let a swing pause for this many hits.
+inline constexpr int most_hit_stops = 8;
+/// A whole number, which is 0 for a weapon that has no hit-stop.
+[[nodiscard]] double hit_stop_ticks(const MeleeWeapon& weapon, const Game& game);
+/// When the attack ends at the latest, if nothing stops it sooner.
 [[nodiscard]] double end_of(const Act& act, const Game& game);
 
 }  // namespace hantei::sim

@@ -45,7 +45,7 @@ Seen watch(const Screen& screen, const ProjectileWeapon& weapon) {
     const Flight flight = launch(screen.act(), screen.game());
     const double radius_m = std::max(weapon.radius_m, least_radius_m);
     const std::vector<Encounter> encounters = sweep(screen, flight, radius_m, Passage::projectile);
-    Seen seen = victims_among(encounters, true);
+    Seen seen = victims_among(encounters);
     for (const hantei_entity victim : seen.possible) {
         seen.wounds[victim] = direct_wound(screen);
     }

@@ -8,10 +8,6 @@ namespace {
 
 constexpr double finest_step_m = graze_m / 10;
 
-bool surely_stops(const Encounter& encounter, bool stops_in_victim) {
-    return encounter.when.late != never && (stops_in_victim || encounter.hurts == Answer::no);
-}
-
 /// What touching something at one instant comes to, as in an `Encounter`.
 struct Effect {
     Answer hurts = Answer::no;
@@ -20,14 +16,15 @@ struct Effect {
 
 class Sweep {
 public:
-    Sweep(const Screen& screen, const Mover& mover) : screen_(screen), mover_(mover) {}
+    Sweep(const Screen& screen, const Flight& flight, double radius_m, Passage passage)
+        : screen_(screen), flight_(flight), radius_m_(radius_m), passage_(passage) {}
 
     std::vector<Encounter> run() {
         for (step_ = Step::first(screen_); step_.exists() && !is_stopped_; step_ = step_.next(screen_)) {
-            speed_ = mover_.speed(step_);
-            region_ = mover_.at(step_.from);
+            speed_ = flight_.top_speed(step_.from, step_.to);
+            region_ = sphere_at(step_.from);
             region_.radius += speed_ * (step_.to - step_.from) + graze_m;
-            is_launching_ = mover_.is_projectile() && !std::exchange(has_left_all_, true);
+            is_launching_ = !std::exchange(has_left_all_, true);
             meet_walls();
             for (const Figure& figure : screen_.at(step_.from)) {
                 if (!screen_.passes_through(figure) && is_near(figure.bounds())) meet(figure);
@@ -46,6 +43,10 @@ private:
     using Part = std::pair<hantei_entity, std::size_t>;
     static constexpr std::size_t capsules = max_boxes_per_rig;
 
+    [[nodiscard]] Capsule sphere_at(double time) const {
+        return as_capsule({flight_.at(time).position, radius_m_});
+    }
+
     [[nodiscard]] bool is_near(const Sphere& bounds) const {
         return glm::distance(nearest_on_axis(region_, bounds.centre), bounds.centre) <=
                bounds.radius + region_.radius;
@@ -56,7 +57,7 @@ private:
             const Obstacle& wall = screen_.walls()[i];
             if (!is_near(wall.bounds)) continue;
             follow(
-                {0, i}, speed_, [&](double time) { return gap(mover_.at(time), wall.solid); },
+                {0, i}, speed_, [&](double time) { return gap(sphere_at(time), wall.solid); },
                 [](double) { return Effect{}; });
         }
     }
@@ -67,13 +68,13 @@ private:
         const double speed = speed_ + figure.travel_m() / screen_.ticks_per_snapshot();
         follow(
             {figure.entity(), capsules}, speed,
-            [&](double time) { return gap_to_capsules(at(time), mover_.at(time)); },
+            [&](double time) { return gap_to_capsules(at(time), sphere_at(time)); },
             [&](double time) { return effect_on_capsules(at(time), time); });
         for (std::size_t i = 0; i < figure.rig().boxes.size(); ++i) {
             if (!figure.is_on(part_of_box(i))) continue;
             follow(
                 {figure.entity(), i}, speed,
-                [&](double time) { return gap(mover_.at(time), Solid(at(time).box(i))); },
+                [&](double time) { return gap(sphere_at(time), Solid(at(time).box(i))); },
                 [&](double) {
                     return Effect{Answer::no, part_of_box(i)};
                 });
@@ -90,18 +91,15 @@ private:
 
     [[nodiscard]] Effect effect_on_capsules(const Figure& figure, double time) const {
         if (figure.status().has(HANTEI_POSE_INVULNERABLE)) return {};
-        const Capsule shape = mover_.at(time);
+        const Capsule shape = sphere_at(time);
         const double touching_m = std::max(gap_to_capsules(figure, shape), 0.0) + graze_m;
         std::vector<std::size_t> touched;
         figure.for_each_armour(screen_.weapon().layers, [&](std::size_t part, const Capsule& armour) {
             if (gap(armour, shape) <= touching_m) touched.push_back(part);
         });
-        if (touched.empty()) return {mover_.hurts(figure, time)};
-        if (screen_.gap_to(figure, shape) <= touching_m)
-            return {std::min(mover_.hurts(figure, time), Answer::graze)};
-        // A blade can be stopped by something else that lies between the hand and the armour.
-        const bool is_sure = touched.size() == 1 && mover_.is_projectile();
-        return {Answer::no, is_sure ? std::optional(touched.front()) : std::nullopt};
+        if (touched.empty()) return {Answer::yes};
+        if (screen_.gap_to(figure, shape) <= touching_m) return {Answer::graze};
+        return {Answer::no, touched.size() == 1 ? std::optional(touched.front()) : std::nullopt};
     }
 
     /// Fills in as much of the part's window as falls in this step.
@@ -111,7 +109,7 @@ private:
             is_launching_ && surface_gap_at(step_.from) <= graze_m &&
             surface_gap_at(step_.from + finest_step_m / speed) >= surface_gap_at(step_.from);
         has_left_all_ = has_left_all_ && !is_leaving;
-        const double unused_radius_m = is_leaving ? mover_.at(step_.from).radius : 0;
+        const double unused_radius_m = is_leaving ? sphere_at(step_.from).radius : 0;
         const auto gap_at = [&](double time) { return surface_gap_at(time) + unused_radius_m; };
 
         const auto known = met_.find(part);
@@ -130,25 +128,26 @@ private:
         if (when.early == never) return;
         if (part.first == 0) encounter.wall = &screen_.walls()[part.second];
         met_[part] = encounter;
-        is_stopped_ =
-            is_stopped_ || (!may_pierce(encounter) && surely_stops(encounter, mover_.is_projectile()));
+        is_stopped_ = is_stopped_ || (!may_pierce(encounter) && when.late != never);
     }
 
     [[nodiscard]] bool may_pierce(const Encounter& encounter) const {
-        return mover_.passage == Passage::bullet &&
+        return passage_ == Passage::bullet &&
                (encounter.wall == nullptr || screen_.game().materials[encounter.wall->material].resistance);
     }
 
     const Screen& screen_;
-    const Mover& mover_;
+    const Flight& flight_;
+    double radius_m_;
+    Passage passage_;
     std::map<Part, Encounter> met_;
     bool is_stopped_ = false;
-    /// Whether the last step began with the mover leaving nothing, and whether this one may begin otherwise.
+    /// Whether the last step began with the sphere leaving nothing, and whether this one may begin otherwise.
     bool has_left_all_ = false, is_launching_ = false;
 
     Step step_;
     double speed_ = 0;
-    /// Holds the mover for the whole step.
+    /// Holds the sphere for the whole step.
     Capsule region_{};
 };
 
@@ -164,26 +163,19 @@ double first_time_within(double level_m, double from, double to, double speed,
     }
 }
 
-std::vector<Encounter> sweep(const Screen& screen, const Mover& mover) {
-    return Sweep(screen, mover).run();
-}
-
 std::vector<Encounter> sweep(const Screen& screen, const Flight& flight, double radius_m, Passage passage) {
-    const auto at = [&](double time) { return as_capsule({flight.at(time).position, radius_m}); };
-    const auto speed = [&](const Step& step) { return flight.top_speed(step.from, step.to); };
-    const auto hurts = [](const Figure&, double) { return Answer::yes; };
-    return sweep(screen, {at, speed, hurts, passage});
+    return Sweep(screen, flight, radius_m, passage).run();
 }
 
-Seen victims_among(const std::vector<Encounter>& encounters, bool stops_in_victim) {
+Seen victims_among(const std::vector<Encounter>& encounters) {
     Seen seen;
     note_first_solid(seen, encounters);
     for (const Encounter& victim : encounters) {
         Answer hit = std::min(victim.hurts, victim.when.late != never ? Answer::yes : Answer::graze);
         for (const Encounter& other : encounters) {
-            if (&other == &victim || (other.hurts == Answer::yes && !stops_in_victim)) continue;
+            if (&other == &victim) continue;
             if (other.when.early <= victim.when.late) hit = std::min(hit, Answer::graze);
-            if (surely_stops(other, stops_in_victim) && other.when.late < victim.when.early) hit = Answer::no;
+            if (other.when.late < victim.when.early) hit = Answer::no;
         }
         note(seen, victim.entity, hit);
     }

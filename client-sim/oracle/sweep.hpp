@@ -21,37 +21,20 @@ struct Step {
     [[nodiscard]] bool exists() const { return from < to; }
 };
 
-/// What a mover goes on through.
+/// What a projectile goes on through.
 enum class Passage : std::uint8_t {
-    /// Those whom it hurts.
-    blade,
     /// Nothing.
     projectile,
     /// All but the walls that cannot be pierced. The caller works out how far it really gets.
     bullet,
 };
 
-/// A projectile or a blade.
-struct Mover {
-    FunctionRef<Capsule(double time)> at;
-    /// No point of it is faster during the step, in metres a tick.
-    FunctionRef<double(const Step&)> speed;
-    /// Asked when it touches a figure that can be hurt.
-    FunctionRef<Answer(const Figure&, double time)> hurts;
-    Passage passage = Passage::blade;
-
-    /// While a projectile overlaps something from its launch on and is moving away from it, only its centre
-    /// can touch that thing.
-    [[nodiscard]] bool is_projectile() const { return passage != Passage::blade; }
-};
-
-/// Everything that the mover meets, until something is sure to have stopped it.
-[[nodiscard]] std::vector<Encounter> sweep(const Screen& screen, const Mover& mover);
-/// The same for a sphere in flight.
+/// Everything that a sphere in flight meets, until something is sure to have stopped it. While it overlaps
+/// something from its launch on and is moving away from it, only its centre can touch that thing.
 [[nodiscard]] std::vector<Encounter> sweep(const Screen& screen, const Flight& flight, double radius_m,
                                            Passage passage);
 
-/// Those whom it hurts before it is stopped.
-[[nodiscard]] Seen victims_among(const std::vector<Encounter>& encounters, bool stops_in_victim);
+/// Whom it hurts, given that the first thing which it meets stops it.
+[[nodiscard]] Seen victims_among(const std::vector<Encounter>& encounters);
 
 }  // namespace hantei::sim

@@ -3,7 +3,8 @@ hantei_tests(sim_parts DATA
   LIBRARIES hantei_sim_parts hantei_builtin_game hantei_files)
 
 hantei_tests(sim_matches DATA
-  SOURCES behaviours_test.cpp cheats_test.cpp ledger_test.cpp load_test.cpp matches_test.cpp sight_meter_test.cpp
+  SOURCES behaviours_test.cpp cheats_test.cpp ledger_test.cpp load_test.cpp matches_test.cpp melee_test.cpp
+          sight_meter_test.cpp
           snapshots_test.cpp weapons_test.cpp
   LIBRARIES hantei_sim hantei_builtin_game hantei_toml hantei_test_arena_toml)
 target_compile_definitions(test_sim_matches PRIVATE HANTEI_SERVER_PROGRAM="$<TARGET_FILE:hantei-server>")

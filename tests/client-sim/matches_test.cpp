@@ -59,7 +59,7 @@ TEST_CASE("Every weapon is predicted exactly and confirmed, in every deployment"
 TEST_CASE("Bots that behave like players are never refused, at any round trip and frame rate") {
     Options options = match({}, 12);
     options.mode = GENERATE(Mode::hosted, Mode::sidecar, Mode::embedded, Mode::standalone);
-    options.players = 18;
+    options.players = 20;
     options.weapon = "all";
     options.behaviours = *parse_behaviours(GENERATE("all", "blink,swap,corners,spawn-fire"));
     options.game_bytes = arena_with({{"max_rewind_ms = 250", "max_rewind_ms = 450"}});
@@ -81,7 +81,7 @@ TEST_CASE("Hits on zombies and crates are confirmed as their parts go, with or w
     Options options = match({.rtt_ms = 80}, 5);
     options.mode = GENERATE(Mode::hosted, Mode::sidecar, Mode::embedded, Mode::standalone);
     if (GENERATE(false, true)) options.game_bytes = arena_with({{"enabled = false", "enabled = true"}});
-    options.players = 18;
+    options.players = 20;
     options.npcs = 20;
     options.weapon = "all";
     options.behaviours = *parse_behaviours("sever");

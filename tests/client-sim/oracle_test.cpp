@@ -178,7 +178,7 @@ TEST_CASE("A grenade falls") {
     CHECK(said(range.watch(test::grenade, eye)) == "hit 2");
 }
 
-TEST_CASE("A swing cuts along its arc from the right, until a guard or a wall stops it") {
+TEST_CASE("A swing cuts along its arc from the right, until a guard stops it") {
     Range range;
     range.runners = {{{-1, 0, 1}}, {{1, 0, 1}}, {{0, 0, 2}}, {{0, 0, -1}}};
     CHECK(said(range.watch(test::sword, eye)) == "hit 2 3");
@@ -195,7 +195,57 @@ TEST_CASE("A swing cuts along its arc from the right, until a guard or a wall st
     }
     SECTION("a post stands between the two") {
         range.add_wall({0, 0, 1}, {0.05, 5, 0.05});
+        CHECK(said(range.watch(test::sword, eye)) == "hit 2 3");
+        std::get<MeleeWeapon>(range.game.weapons[test::sword].kind).on_wall = StopOrPass::stop;
         CHECK(said(range.watch(test::sword, eye)) == "hit 2");
+    }
+    SECTION("a wall hides the first") {
+        range.add_wall({-0.6, 0, 0.5}, {0.5, 5, 0.02});
+        CHECK(said(range.watch(test::sword, eye)) == "hit 3");
+    }
+    SECTION("the first dodges") {
+        range.runners[0].status.flags = HANTEI_POSE_INVULNERABLE;
+        CHECK(said(range.watch(test::sword, eye)) == "hit 3");
+        range.game.weapons[test::sword].on_invulnerable = StopOrPass::stop;
+        CHECK(said(range.watch(test::sword, eye)) == "miss");
+    }
+    SECTION("one stands inside the attacker") {
+        range.runners = {{{0, 0, 0.05}}};
+        CHECK(said(range.watch(test::sword, eye)) == "hit 2");
+    }
+    SECTION("a steer turns it no faster than the weapon allows") {
+        range.runners = {{{0, 0, -1}}};
+        range.steers = {{1.5, {eye, {1, 0, -0.6}}}};
+        CHECK(said(range.watch(test::sword, eye)) == "miss");
+        std::get<MeleeWeapon>(range.game.weapons[test::sword].kind).turn_degrees_per_s = 720;
+        CHECK(said(range.watch(test::sword, eye)) == "hit 2");
+    }
+}
+
+TEST_CASE("A move cuts at its root within its window, which the play rate and a hit-stop shift") {
+    Range range;
+    range.runners = {{{0, 0, 1.5}}, {{0, 0, -1}}};
+    const auto cut_time = [&] { return range.watch(test::greatsword, Vec3(0)).cut_times.at(2).exact; };
+    CHECK(said(range.watch(test::greatsword, Vec3(0))) == "hit 2");
+    CHECK(said(range.watch(test::greatsword, Vec3(0), {0, 5, -1})) == "hit 3");
+    // The blade points straight ahead 370 ms, or 23.7 ticks, after the view.
+    const double plain = cut_time();
+    CHECK(plain == Approx(24).margin(0.5));
+
+    SECTION("a faster rate") {
+        range.values.play_rate = 1.25;
+        CHECK(cut_time() - 1 == Approx((plain - 1) / 1.25));
+    }
+    SECTION("an earlier victim") {
+        range.runners[1].start = {-1, 0, 0.7};
+        CHECK(cut_time() == Approx(plain + 3).margin(0.001));
+    }
+    SECTION("root motion, which a wall stops") {
+        std::get<MeleeWeapon>(range.game.weapons[test::greatsword].kind).root_motion = {{0, 0, 0}, {0, 0, 4}};
+        range.runners = {{{0, 0, 3.5}}};
+        CHECK(said(range.watch(test::greatsword, Vec3(0))) == "hit 2");
+        range.add_wall({0, 1.26, 0.5}, {0.01, 0.01, 0.01});
+        CHECK(said(range.watch(test::greatsword, Vec3(0))) == "miss");
     }
 }
 

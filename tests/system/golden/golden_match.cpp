@@ -22,17 +22,18 @@ struct Weapon {
     bool is_close;
 };
 
-constexpr std::size_t bullet_kind = 4, bouncer_kind = 5, arrow_kind = 6;
+constexpr std::size_t bullet_kind = 4, bouncer_kind = 5, arrow_kind = 6, move_kind = 7;
 
-constexpr std::array<Weapon, 9> weapons{{{"rifle", 0, 12, false},
-                                         {"shotgun", 0, 3, false},
-                                         {"rocket", 1, 13, false},
-                                         {"grenade", 1, 2, false},
-                                         {"sword", 2, 10, true},
-                                         {"fire", 3, 1, true},
-                                         {"sniper", bullet_kind, 8, false},
-                                         {"bow", arrow_kind, 4, false},
-                                         {"frag", bouncer_kind, 1, false}}};
+constexpr std::array<Weapon, 10> weapons{{{"rifle", 0, 12, false},
+                                          {"shotgun", 0, 3, false},
+                                          {"rocket", 1, 13, false},
+                                          {"grenade", 1, 2, false},
+                                          {"sword", 2, 10, true},
+                                          {"fire", 3, 1, true},
+                                          {"sniper", bullet_kind, 8, false},
+                                          {"bow", arrow_kind, 4, false},
+                                          {"greatsword", move_kind, 4, true},
+                                          {"frag", bouncer_kind, 1, false}}};
 constexpr std::array<const char*, 8> rigs{"humanoid", "humanoid", "humanoid", "humanoid",
                                           "humanoid", "grunt",    "snake",    "shield"};
 
@@ -174,7 +175,7 @@ void GoldenMatch::attack(const Weapon& weapon) {
     }
     std::uint64_t number = 0;
     check(hantei_host_attack(host_.get(), &attack, &relay, now_ns(), &number));
-    if (weapon.kind == 2 && relay.player == 0 && dice_.one_in(4)) {
+    if ((weapon.kind == 2 || weapon.kind == move_kind) && relay.player == 0 && dice_.one_in(4)) {
         relay.steers = number;
         relay.view = tick_ * HANTEI_TICK + 1;
         attack.direction = dice_.around(attack.direction, 0.2);
@@ -188,6 +189,10 @@ void GoldenMatch::attack(const Weapon& weapon) {
 /// A player has held no charge, so the match refuses some of these.
 void GoldenMatch::fill_in(const Weapon& weapon, hantei_attack& attack) {
     attack.tag = dice_.below(UINT64_MAX);
+    if (weapon.kind == move_kind) {
+        attack.origin.y = 0;
+        attack.values.play_rate = 1 + dice_.within(0.25);
+    }
     if (weapon.kind != bouncer_kind && weapon.kind != arrow_kind) return;
     if (!dice_.one_in(4)) attack.values.charge_ms = 500 + dice_.within(500);
     attack.direction.y += 1 + dice_.within(2);

@@ -5,7 +5,8 @@
 
 namespace hantei::golden {
 
-inline constexpr std::array kind_names{"ray", "projectile", "blade", "hazard", "bullet", "bouncer", "arrow"};
+inline constexpr std::array kind_names{"ray",    "projectile", "blade", "hazard",
+                                       "bullet", "bouncer",    "arrow", "move"};
 
 struct Summary {
     /// Of every field of every launch and verdict, in order; then of the snapshots' bits, and what a client
