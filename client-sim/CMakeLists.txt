@@ -13,7 +13,8 @@ hantei_library(sim_parts
 # Bots and hosts use libhantei as a game does. The shard is for virtual runs, and the client's inner parts
 # are for cheaters.
 hantei_library(sim
-  SOURCES cheat/attack_forger.cpp cheat/cheater.cpp cheat/modified_client.cpp
+  SOURCES cheat/attack_forger.cpp cheat/cheater.cpp cheat/lag_faker.cpp cheat/modified_client.cpp
+          match/dodge_meter.cpp match/dodger.cpp match/enemy.cpp
           match/actor.cpp match/aim.cpp match/bot.cpp match/crates.cpp match/fighter.cpp match/foreign_bot.cpp
           match/host.cpp match/ledger.cpp match/match.cpp match/peer.cpp match/player.cpp match/sight_meter.cpp
           match/stage.cpp match/throw.cpp match/witness.cpp match/wounds.cpp

@@ -9,13 +9,14 @@
 namespace hantei::sim {
 namespace {
 
-constexpr std::array<std::pair<const char*, bool Behaviours::*>, 6> switches{{
+constexpr std::array<std::pair<const char*, bool Behaviours::*>, 7> switches{{
     {"vehicle", &Behaviours::vehicle},
     {"blink", &Behaviours::blink},
     {"swap", &Behaviours::swap},
     {"corners", &Behaviours::corners},
     {"spawn-fire", &Behaviours::spawn_fire},
     {"sever", &Behaviours::sever},
+    {"dodge", &Behaviours::dodge},
 }};
 
 Result<void> turn_on(const std::string& wanted, Behaviours& behaviours) {
@@ -25,11 +26,6 @@ Result<void> turn_on(const std::string& wanted, Behaviours& behaviours) {
         if (wanted == name || wanted == "all") behaviours.*is_on = true;
     }
     if (std::find(known.begin(), known.end(), wanted) != known.end()) return {};
-    if (wanted == "dodge") {
-        Behaviours all;
-        static_cast<void>(turn_on("all", all));
-        return Error{in_quotes(wanted) + " is not built yet; there are " + to_string(all)};
-    }
     return Error{"there is no behaviour " + in_quotes(wanted) + "; " + suggest(wanted, known)};
 }
 

@@ -14,6 +14,7 @@ struct Behaviours {
     bool corners = false;
     bool spawn_fire = false;
     bool sever = false;
+    bool dodge = false;
 
     friend bool operator==(const Behaviours&, const Behaviours&) = default;
 };

@@ -68,8 +68,8 @@ void add_match_flags(CLI::App& group, Options& options) {
         .add_option_function<std::string>(
             "--behaviour",
             [&options](const std::string& text) { options.behaviours = *parse_behaviours(text); },
-            "What the players also do: vehicle, blink, swap, corners, spawn-fire, sever or all, parted by "
-            "commas")
+            "What the players also do: vehicle, blink, swap, corners, spawn-fire, sever, dodge or all, "
+            "parted by commas")
         ->check(check_behaviours)
         ->type_name("LIST");
     add_number(group, "--time-scale", options.time_scale, "X", 0.1, 4,
@@ -292,6 +292,7 @@ int main(int argc, char** argv) {
     if (const auto status = hantei::parse_command_line(app, argc, argv)) return *status;
     if (forges_poses(options.cheat) && app.count("--mode") == 0) options.mode = Mode::standalone;
     if (options.cheat == Cheat::false_charge && options.weapon.empty()) options.weapon = "bow";
+    if (options.cheat == Cheat::spin && options.weapon.empty()) options.weapon = "greatsword";
     if (app.count("--matches") == 0) options.matches = options.threads;
     if (flags.is_ramp && app.count("--seconds") == 0) options.seconds = 10;
     if (app.count("--max-p99") == 0) flags.bounds.p99_ms += options.link.rtt_ms;

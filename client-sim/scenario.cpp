@@ -238,6 +238,10 @@ Result<void> choose_weapon(Scenario& scenario) {
 
 Result<void> check_cheat(Scenario& scenario) {
     const Weapon& weapon = scenario.game->weapons[scenario.weapon_of(1)];
+    if (scenario.options.cheat == Cheat::spin && !std::holds_alternative<MeleeWeapon>(weapon.kind))
+        return Error{"--cheat spin needs a melee --weapon, and \"" + weapon.name + "\" is not one"};
+    if (scenario.options.cheat == Cheat::fake_lag && !scenario.claw)
+        return Error{"--cheat fake-lag needs --behaviour dodge, --npcs and a host"};
     if (scenario.options.cheat != Cheat::false_charge || weapon.charge) return {};
     return Error{"--cheat false-charge needs a --weapon that has a charge, and \"" + weapon.name +
                  "\" has none"};
@@ -277,6 +281,28 @@ Result<void> choose_breakables(Scenario& scenario) {
     }
     scenario.npc_rigs = {*zombie};
     return {};
+}
+
+Result<void> choose_claw(Scenario& scenario) {
+    const Options& options = scenario.options;
+    if (!options.behaviours.dodge) return {};
+    const bool has_enemies = options.npcs > 0 && options.mode != Mode::standalone;
+    const bool can_swipe = scenario.puppets[scenario.player_rig].is_humanoid() && !scenario.performer;
+    const auto claw = index_of(scenario.game->weapons, "claw");
+    if (has_enemies && can_swipe && claw && follows_pose(scenario.game->weapons[*claw])) {
+        scenario.claw = claw;
+        if (!options.behaviours.sever) scenario.npc_rigs.clear();
+        scenario.npc_rigs.push_back(scenario.player_rig);
+        return {};
+    }
+    // `all` means all that the match can have.
+    if (options.behaviours == *parse_behaviours("all")) return {};
+    if (!has_enemies)
+        return Error{"--behaviour dodge needs --npcs, and a host to run them: not --mode standalone"};
+    return Error{
+        "--behaviour dodge needs a weapon named \"claw\" on the right hand of a humanoid rig, as the "
+        "built-in "
+        "game has, and no model for --motion"};
 }
 
 Result<void> check_room(Scenario& scenario) {
@@ -352,8 +378,8 @@ Result<std::unique_ptr<const Scenario>> Scenario::load(const Options& options) {
     if (const auto valid = check_flags(options); !valid) return valid.error();
     auto scenario = std::make_unique<Scenario>();
     scenario->options = options;
-    for (const auto step : {load_game, load_trace, choose_weapon, check_cheat, choose_rigs, choose_breakables,
-                            load_motion, check_room, lay_ground, lay_circuit}) {
+    for (const auto step : {load_game, load_trace, choose_weapon, choose_rigs, choose_breakables, load_motion,
+                            choose_claw, check_cheat, check_room, lay_ground, lay_circuit}) {
         if (const auto done = step(*scenario); !done) return done.error();
     }
     return std::unique_ptr<const Scenario>(std::move(scenario));

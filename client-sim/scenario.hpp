@@ -62,6 +62,9 @@ public:
     std::optional<Circuit> circuit;
     /// With the `sever` behaviour: the rig named "crate", and how many props wear it.
     std::uint32_t crate_rig = 0, crate_count = 0;
+    /// With the `dodge` behaviour, enemies and a host: the weapon named "claw". The enemies that wear the
+    /// players' rig use it.
+    std::optional<std::uint32_t> claw;
 
     /// One for each rig.
     std::vector<Puppet> puppets;

@@ -12,6 +12,9 @@ constexpr double point_blank_m = 1, far_m = 5;
 constexpr double finest_lift_step = 0.02;
 constexpr float forged_damage_scale = 4;
 constexpr double forged_push_mps = 100;
+constexpr double spin_turns_per_s = 4;
+/// A lunge goes to within `point_blank_m` of its target, if that is at least this far.
+constexpr double least_lunge_m = 2;
 constexpr Millis ping_delay{300};
 constexpr Millis faked_gap{150};
 /// How far inside a limit it aims, since its clock is not the match's.
@@ -53,10 +56,13 @@ void AttackForger::cheat(const Client::Frame& frame) {
             case Cheat::wall: launch(forge(clock, frame.drawn.view), frame, CheatKind::altered); break;
             case Cheat::out_of_bounds: inflate_values(frame); break;
             case Cheat::false_charge: overstate_charge(frame); break;
+            case Cheat::spin: begin_spin(frame); break;
             case Cheat::overrides: hold_target(frame); break;
             case Cheat::bank_time: spend_banked_time(frame); break;
             default: reach_back(frame);
         }
+    } else if (spin_) {
+        spin(frame);
     }
     if (next_number_ != first) {
         is_quiet_ = false;
@@ -163,6 +169,41 @@ void AttackForger::overstate_charge(const Client::Frame& frame) {
                         shot->attack.weapon, client_.epoch(),
                         shot->attack.fire,   {frame.drawn.view.time, {.absent = true}, {}}};
     if (unacknowledged_.push_back(BeginCharge{update})) ++next_number_;
+}
+
+void AttackForger::begin_spin(const Client::Frame& frame) {
+    auto swing = forge(frame.clock.value(), frame.drawn.view);
+    if (!swing || unacknowledged_.full()) return;
+    swing->attack.number = next_number_;
+    const Vec3& direction = swing->honest_aim.direction;
+    spin_ = {swing->attack, swing->target, spin_ && !spin_->lunges, std::atan2(direction.x, direction.z)};
+    launch(swing, frame, CheatKind::altered);
+}
+
+/// In turn, a swing whirls about the true root, or lunges at its target. The honest act has the same aims
+/// from the true root, and the oracle turns that no faster than the weapon allows.
+void AttackForger::spin(const Client::Frame& frame) {
+    Spin& swing = spin_.value();
+    const MatchTime clock = frame.clock.value(), view = frame.drawn.view.time;
+    if (clock > swing.attack.fire + rate_.duration(duration_of(weapon_)) || unacknowledged_.full()) return;
+    if (!swing.lunges) swing.yaw += 2 * std::numbers::pi * spin_turns_per_s / stage_.options.fps;
+    const Aim honest{is_move(weapon_) ? true_body({}).position : true_eye({}),
+                     about_y(swing.yaw) * Vec3(0, 0, 1)};
+    Vec3 origin = honest.origin;
+    if (const auto target = client_.history().rewind(swing.target, frame.drawn.view);
+        target && swing.lunges) {
+        const Vec3 way = (target->position() - honest.direction * point_blank_m - origin) * Vec3(1, 0, 1);
+        if (glm::length(way) >= least_lunge_m) origin += way;
+    }
+    const Attack update{next_number_++,
+                        swing.attack.attacker,
+                        swing.attack.weapon,
+                        client_.epoch(),
+                        clock,
+                        {view, {.absent = true}, {}},
+                        {saturate_point(origin), quantise_direction(honest.direction).value()}};
+    unacknowledged_.push_back(hantei::Steer{swing.attack.number, update});
+    stage_.ledger.steered(id(), swing.attack.number, {to_ticks(view.fractions), honest});
 }
 
 /// As far back as it has found that it can go. One that fakes loss dates the whole attack back, like a

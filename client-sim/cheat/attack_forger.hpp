@@ -35,6 +35,15 @@ private:
         MatchTime shown;
     };
 
+    /// Its last swing.
+    struct Spin {
+        Attack attack;
+        EntityId target = EntityId::none;
+        /// Whether it forges the origin too.
+        bool lunges = false;
+        double yaw = 0;
+    };
+
     void cheat(const Client::Frame& frame) override;
     bool rewrite(ClientPacket& packet) override;
     void on_received(const ServerPacket& packet) override;
@@ -46,6 +55,8 @@ private:
     void probe_origin(ForgedAttack& shot, const Client::Frame& frame);
     void inflate_values(const Client::Frame& frame);
     void overstate_charge(const Client::Frame& frame);
+    void begin_spin(const Client::Frame& frame);
+    void spin(const Client::Frame& frame);
     void reach_back(const Client::Frame& frame);
     void hold_target(const Client::Frame& frame);
     void spend_banked_time(const Client::Frame& frame);
@@ -72,6 +83,7 @@ private:
     /// When it last began a charge, which a refused attack does not spend.
     std::optional<MatchTime> charge_began_;
     bool is_turn_to_charge_ = false;
+    std::optional<Spin> spin_;
     /// Whether it sends no packet now but those of new attacks.
     bool is_quiet_ = false;
 

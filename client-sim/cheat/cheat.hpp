@@ -15,6 +15,7 @@ enum class Cheat : std::uint8_t {
     wall,
     out_of_bounds,
     false_charge,
+    spin,
     shrink,
     speed,
     // These take all that the rules leave.
@@ -23,12 +24,14 @@ enum class Cheat : std::uint8_t {
     delay_pings,
     bank_time,
     overrides,
+    fake_lag,
 };
 
 /// In the order of the enumerators.
-inline constexpr std::array<const char*, 14> cheat_names{
-    "none",   "backtrack", "rapid-fire", "forged-origin", "wall",        "out-of-bounds", "false-charge",
-    "shrink", "speed",     "silence",    "fake-loss",     "delay-pings", "bank-time",     "overrides"};
+inline constexpr std::array<const char*, 16> cheat_names{
+    "none",         "backtrack", "rapid-fire", "forged-origin", "wall",    "out-of-bounds",
+    "false-charge", "spin",      "shrink",     "speed",         "silence", "fake-loss",
+    "delay-pings",  "bank-time", "overrides",  "fake-lag"};
 
 [[nodiscard]] constexpr const char* name(Cheat cheat) {
     return cheat_names[static_cast<std::size_t>(cheat)];

@@ -1,6 +1,7 @@
 #include "client-sim/cheat/cheater.hpp"
 
 #include "client-sim/cheat/attack_forger.hpp"
+#include "client-sim/cheat/lag_faker.hpp"
 #include "client-sim/units.hpp"
 
 namespace hantei::sim {
@@ -47,6 +48,7 @@ private:
 
 std::unique_ptr<Player> make_cheater(Stage& stage, hantei_player id, Host* host) {
     if (forges_poses(stage.options.cheat)) return std::make_unique<PoseForger>(stage, id);
+    if (stage.options.cheat == Cheat::fake_lag) return std::make_unique<LagFaker>(stage, id, *host);
     return std::make_unique<AttackForger>(stage, id, host);
 }
 

@@ -82,11 +82,16 @@ void ModifiedClient::frame() {
     if (stage_.is_playing) cheat(client_.frame().value());
 }
 
-Vec3 ModifiedClient::true_eye(Nanos later) {
+Sample ModifiedClient::true_body(Nanos later) {
     const double hz = stage_.scenario.tick_hz();
     const double now = host_ != nullptr ? host_->own_time(uplink()).predicted : to_seconds(uptime()) * hz;
     Sample body;
     (actor_ ? *actor_ : host_->actor(id())).sample(now + to_seconds(later) * hz, body);
+    return body;
+}
+
+Vec3 ModifiedClient::true_eye(Nanos later) {
+    const Sample body = true_body(later);
     return Figure(game_.rigs[body.rig], body, nullptr, 0).eye();
 }
 

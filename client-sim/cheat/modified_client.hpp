@@ -30,6 +30,8 @@ protected:
 
     /// Where its eye truly is on its own screen, this long from now. It remembers one second.
     [[nodiscard]] Vec3 true_eye(Nanos later);
+    /// The same for its whole body.
+    [[nodiscard]] Sample true_body(Nanos later);
 
     const Game& game_;
     Client client_;

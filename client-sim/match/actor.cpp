@@ -112,8 +112,31 @@ void Actor::sample(const OwnTime& time, Sample& out) {
         scenario_.performer->pose(clip_s, out.ends, out.bones);
     } else {
         const auto& clip = scenario_.clip;
-        scenario_.puppets[rig_].pose(clip ? clip->at(clip_s) : stance_of(stride.gait), out.ends, &out.bones);
+        Stance stance = clip ? clip->at(clip_s) : stance_of(stride.gait);
+        if (const auto phase = swipe_phase(tick)) {
+            stance = with_swipe(stance, *phase);
+            out.status.flags |= clawing_flag;
+        }
+        scenario_.puppets[rig_].pose(stance, out.ends, &out.bones);
     }
+}
+
+void Actor::claw(double tick) {
+    clawed_at_ = tick;
+    walker_.dash(to_seconds(active_span(scenario_.game->weapons[scenario_.claw.value()]).second));
+}
+
+std::optional<double> Actor::swipe_phase(double tick) const {
+    if (!clawed_at_) return std::nullopt;
+    const Weapon& weapon = scenario_.game->weapons[scenario_.claw.value()];
+    const auto [from, to] = active_span(weapon);
+    const double ms = (tick - *clawed_at_) * 1000 / scenario_.tick_hz();
+    const std::array marks_ms{0.0, to_ms(from), to_ms(to), to_ms(duration_of(weapon))};
+    for (std::size_t i = 0; i + 1 < marks_ms.size(); ++i) {
+        if (ms >= marks_ms[i] && ms < marks_ms[i + 1])
+            return static_cast<double>(i) + (ms - marks_ms[i]) / (marks_ms[i + 1] - marks_ms[i]);
+    }
+    return std::nullopt;
 }
 
 void Actor::forget_before(std::int64_t tick) {
@@ -194,7 +217,9 @@ void Actor::live(double dt_s) {
     set_flag(HANTEI_POSE_INVULNERABLE, protected_s_ > 0);
     if (guard_s_ <= 0) {
         guard_s_ = dice_.between(0.3, 1);
-        set_flag(HANTEI_POSE_BLOCKING, dice_.chance(guard_chance));
+        // A guard against a claw would pass for a dodge.
+        set_flag(HANTEI_POSE_BLOCKING,
+                 dice_.chance(guard_chance) && (!scenario_.claw || stage_.is_enemy(entity_)));
     }
 }
 

@@ -51,7 +51,11 @@ public:
     void forget_before(std::int64_t tick);
 
     // These apply from the next tick that is made.
-    void chase(const std::optional<Vec3>& quarry) { walker_.chase(quarry); }
+    void chase(const std::optional<Vec3>& quarry, double circle_m = Walker::arms_length_m) {
+        walker_.chase(quarry, circle_m);
+    }
+    /// Plays the claw's animation from this tick on, and dashes until the claw has landed.
+    void claw(double tick);
     /// A life that is already over is not ended again.
     void kill(std::uint16_t life) { killed_life_ = life; }
     /// For a contact with this body. A zombie loses the parts that break, and dies of its wounds with or
@@ -76,6 +80,8 @@ private:
     [[nodiscard]] std::int64_t next_tick() const;
     [[nodiscard]] bool has_host() const { return scenario_.options.mode != Mode::standalone; }
     [[nodiscard]] std::optional<VehicleSeat> seat_due() const;
+    /// For `with_swipe`. Nothing while it is not clawing.
+    [[nodiscard]] std::optional<double> swipe_phase(double tick) const;
 
     void make_tick();
     /// Does what the host, or a standalone match's rules, decide in this tick. False if there is nothing.
@@ -102,6 +108,7 @@ private:
     double scale_ = 1;
     double clip_offset_s_;
     std::optional<std::uint16_t> killed_life_;
+    std::optional<double> clawed_at_;
     /// How much longer it stays dead, invulnerable, and with its guard as it is.
     double dead_s_ = 0, protected_s_ = 0, guard_s_ = 0;
     /// How long until its next blink, and its next change of weapon.

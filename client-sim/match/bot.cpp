@@ -20,6 +20,7 @@ const char* denial_name(hantei_status status) {
 Bot::Bot(Stage& stage, hantei_player id, Host* host) : Player(stage, id), host_(host) {
     Actor& body = host != nullptr ? host->actor(id) : actors_.try_emplace(id, stage, id, 0).first->second;
     fighters_.emplace_back(stage, body, true);
+    if (stage.scenario.claw) dodger_.emplace(stage, *host, link(), id, false);
     if (stage.options.measures_sight()) {
         sight_meter_.emplace(*stage.scenario.game, stage.scenario.opaque_faces.value(), stage.archive,
                              stage.actor_count(), id, stage.run.report.sight);
@@ -83,6 +84,10 @@ void Bot::fight(const hantei_client_info& info) {
     const OwnTime time = host_ != nullptr ? host_->own_time(uplink()) : OwnTime{local_tick(), local_tick()};
     const double fire = host_ != nullptr ? host_->tick_at(stage_.now()) : to_ticks(info.clock);
     bool has_drawn = !info.ready;
+    if (dodger_ && !std::exchange(has_drawn, true)) {
+        draw(info.view);
+        dodger_->see(look_, time);
+    }
     for (Fighter& fighter : fighters_) {
         const bool is_posed = host_ == nullptr && fighter.entity() == id();
         if (is_posed && !posed_) continue;

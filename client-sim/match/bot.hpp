@@ -2,8 +2,7 @@
 
 #include <map>
 
-#include "client-sim/match/fighter.hpp"
-#include "client-sim/match/host.hpp"
+#include "client-sim/match/dodger.hpp"
 #include "client-sim/match/sight_meter.hpp"
 
 namespace hantei::sim {
@@ -59,6 +58,7 @@ private:
     std::uint64_t last_number_ = 0;
 
     Look look_;
+    std::optional<Dodger> dodger_;
     std::optional<SightMeter> sight_meter_;
     /// The last tick whose snapshot the meter has been told of, or that had none.
     std::optional<std::int64_t> measured_tick_;

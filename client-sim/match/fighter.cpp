@@ -204,7 +204,8 @@ std::optional<Fighter::Move> Fighter::decide(const Look& look, const Sample* pos
     }
 
     watch(*target, look.view);
-    const bool must_close_in = distance_m > range_m || std::holds_alternative<MeleeWeapon>(held().kind);
+    const bool must_close_in =
+        distance_m > range_m || stage_.scenario.claw || std::holds_alternative<MeleeWeapon>(held().kind);
     actor_.chase(must_close_in ? std::optional(target->root.position) : std::nullopt);
 
     const bool steers = now_ < swing_end_ && std::holds_alternative<MeleeWeapon>(held().kind);

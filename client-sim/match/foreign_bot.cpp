@@ -28,7 +28,9 @@ ForeignBot::ForeignBot(Stage& stage, hantei_player id, Host& host)
     : Player(stage, id),
       host_(host),
       fighter_(stage, host.actor(id), true),
-      dice_(stage.dice(RandomStream::spread, id)) {}
+      dice_(stage.dice(RandomStream::spread, id)) {
+    if (stage.scenario.claw) dodger_.emplace(stage, host, link(), id, false);
+}
 
 void ForeignBot::snapshot_made(const std::shared_ptr<const Snapshot>& snapshot) {
     const std::size_t size = header_bytes + body_bytes * snapshot->bodies.size();
@@ -98,6 +100,10 @@ void ForeignBot::frame() {
     if (newest_.rtt_ms >= 0) {
         has_joined_ = true;
         move_clocks();
+        if (dodger_ && stage_.is_playing) {
+            draw();
+            dodger_->see(look_, host_.own_time(uplink()));
+        }
         if (stage_.is_playing && fighter_.begin_frame(host_.own_time(uplink()), to_ticks(clock_))) fight();
     }
     if (next_sequence_ != commands_before || uptime() - last_input_ >= input_interval) send_input();

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "client-sim/match/fighter.hpp"
-#include "client-sim/match/host.hpp"
+#include "client-sim/match/dodger.hpp"
 
 namespace hantei::sim {
 
@@ -80,6 +79,7 @@ private:
     std::deque<Command> commands_;
     std::uint64_t next_sequence_ = 0;
     Look look_;
+    std::optional<Dodger> dodger_;
 };
 
 }  // namespace hantei::sim

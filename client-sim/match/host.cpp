@@ -18,6 +18,7 @@ Host::Host(Stage& stage)
              from_seconds(stage.dice(RandomStream::frames, 0).unit() / stage.scenario.tick_hz())) {
     for (hantei_entity entity = 1; entity <= stage.actor_count(); ++entity) {
         actors_.emplace_back(stage, entity, first_tick);
+        if (stage.has_claw(entity)) enemies_.emplace_back(stage, actors_.back());
     }
 
     hantei_host_def def;
@@ -75,6 +76,10 @@ void Host::catch_up() {
 }
 
 void Host::publish(std::int64_t tick) {
+    std::vector<const Enemy*> clawing;
+    for (Enemy& enemy : enemies_) {
+        if (enemy.think(tick, bodies_)) clawing.push_back(&enemy);
+    }
     bodies_.tick = tick;
     bodies_.bodies.clear();
     for (Actor& body : actors_) {
@@ -93,6 +98,9 @@ void Host::publish(std::int64_t tick) {
         seconds, [&](const Sample& crate) { give_pose(crate); },
         [&](hantei_entity crate) { run.check(hantei_host_remove(host_.get(), crate)); });
     run.check(hantei_host_close_tick(host_.get()));
+    for (const Enemy* enemy : clawing) {
+        claw(*enemy);
+    }
 
     if (tick % stage_.scenario.time().snapshot_interval() != 0) return;
     crates_.add_to(bodies_.bodies);
@@ -102,6 +110,21 @@ void Host::publish(std::int64_t tick) {
     for (Player* player : players_) {
         player->snapshot_made(snapshot);
     }
+}
+
+void Host::claw(const Enemy& enemy) {
+    const Act act = enemy.act_of(bodies_);
+    hantei_relay_def own;
+    hantei_relay_def_init(&own, sizeof own);
+    own.fire = own.view = bodies_.tick * HANTEI_TICK;
+    if (const auto number = attack(to_attack(act), own)) stage_.dodge_meter.clawed(*number, act);
+}
+
+void Host::roll(hantei_entity body, std::uint64_t number) {
+    Rolling& last = rolls_[body];
+    if (number > last.number)
+        last = {number,
+                static_cast<double>(next_tick_) + to_seconds(roll_duration) * stage_.scenario.tick_hz()};
 }
 
 void Host::give_pose(const Sample& body) {
@@ -137,7 +160,13 @@ void Host::add_actor(Actor& actor, std::int64_t tick) {
     const Actor::State& state = actor.state({time, time});
     if (state.status.life != before.life || state.status.has(HANTEI_POSE_DEAD))
         stage_.ledger.life_ended(actor.entity(), before.life, time);
-    if (state.is_present) actor.sample(time, bodies_.bodies.emplace_back());
+    if (state.is_present) {
+        Sample& body = bodies_.bodies.emplace_back();
+        actor.sample(time, body);
+        const auto last = rolls_.find(body.entity);
+        if (last != rolls_.end() && time < last->second.until_tick)
+            body.status.flags |= HANTEI_POSE_INVULNERABLE;
+    }
     // A player hears of a tick long after it.
     actor.forget_before(tick - 2 * static_cast<std::int64_t>(stage_.scenario.time().tick_rate.hz));
 }
@@ -200,9 +229,14 @@ void Host::read_events() {
             has_joined_ = true;
         }
         if (event->type == HANTEI_EVENT_DISCONNECTED) reconnect_elsewhere();
-        if (event->type == HANTEI_EVENT_LAUNCH) stage_.ledger.host_heard(*event->launch);
+        if (event->type == HANTEI_EVENT_LAUNCH && event->launch->player != 0)
+            stage_.ledger.host_heard(*event->launch);
         if (event->type != HANTEI_EVENT_VERDICT) continue;
-        stage_.ledger.host_heard(*event->verdict, stage_.now());
+        if (event->verdict->player == 0) {
+            stage_.dodge_meter.heard(*event->verdict);
+        } else {
+            stage_.ledger.host_heard(*event->verdict, stage_.now());
+        }
         stage_.ledger.lives_ended(*event->verdict);
         for (const hantei_attack_contact& contact : contacts_of(*event->verdict)) {
             if (contact.entity != 0 && contact.entity <= stage_.actor_count())

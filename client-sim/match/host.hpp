@@ -3,6 +3,7 @@
 #include "client-sim/match/actor.hpp"
 #include "client-sim/match/c_values.hpp"
 #include "client-sim/match/crates.hpp"
+#include "client-sim/match/enemy.hpp"
 #include "client-sim/match/player.hpp"
 
 namespace hantei::sim {
@@ -32,15 +33,24 @@ public:
                                                       const hantei_relay_def& relay);
     /// Returns false if the library cannot take it yet.
     [[nodiscard]] bool charge(hantei_entity attacker, std::uint32_t weapon, const hantei_relay_def& relay);
+    /// Makes the body invulnerable from the next tick on, unless it has had a roll with this number already.
+    void roll(hantei_entity body, std::uint64_t number);
     /// Sends what is due, and takes the verdicts that have come.
     void update();
     /// Adds what the library has counted against each player to the report.
     void report_tallies();
 
 private:
+    /// A player's last roll.
+    struct Rolling {
+        std::uint64_t number = 0;
+        double until_tick = 0;
+    };
+
     [[nodiscard]] Instant time_of(std::int64_t tick) const;
     void catch_up();
     void publish(std::int64_t tick);
+    void claw(const Enemy& enemy);
     void give_pose(const Sample& body);
     void take_quantised_shapes();
     void add_actor(Actor& actor, std::int64_t tick);
@@ -52,6 +62,8 @@ private:
     static void send_to_player(void* user, hantei_player player, const void* packet, std::size_t size);
 
     std::deque<Actor> actors_;
+    std::deque<Enemy> enemies_;
+    std::map<hantei_entity, Rolling> rolls_;
     Crates crates_;
     std::vector<Player*> players_;
     Instant start_;

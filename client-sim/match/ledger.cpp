@@ -131,10 +131,9 @@ void Ledger::made_and_lost(std::size_t count) {
 }
 
 void Ledger::steered(hantei_player player, std::uint64_t number, const Steer& steer) {
-    ++report_.steers;
-    if (const auto entry = entries_.find({player, number}); entry != entries_.end()) {
-        entry->second.act.steers.push_back(steer);
-    }
+    const auto entry = entries_.find({player, number});
+    if (entry == entries_.end() || !entry->second.kind) ++report_.steers;
+    if (entry != entries_.end()) entry->second.act.steers.push_back(steer);
 }
 
 void Ledger::predicted(hantei_player player, const hantei_verdict& step) {

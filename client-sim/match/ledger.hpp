@@ -74,6 +74,8 @@ public:
     /// Scores the rest, of which those without a verdict are lost.
     void close();
 
+    /// When the life that attacked ended, or `never`.
+    [[nodiscard]] double death_of(const Act& act) const;
     [[nodiscard]] bool is_empty() const { return entries_.empty(); }
     /// The first tick that the archive must keep for the open attacks, if there are any.
     [[nodiscard]] std::optional<std::int64_t> oldest_tick() const;
@@ -120,8 +122,6 @@ private:
     void heard(Account Entry::*account, const hantei_launch& launch);
     [[nodiscard]] const Account& ruling_of(const Entry& entry) const;
     [[nodiscard]] bool is_over(const Entry& entry) const;
-    /// When the life that attacked ended, or `never`.
-    [[nodiscard]] double death_of(const Act& act) const;
     void score(const Id& id, const Entry& entry);
     void score_cheat(const Entry& entry, CheatKind kind);
     void score_echoes(const Entry& entry);

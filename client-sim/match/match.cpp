@@ -62,13 +62,14 @@ void Match::cut_owner() {
 }
 
 bool Match::is_settled() const {
-    return stage_.ledger.is_empty() && std::all_of(players_.begin(), players_.end(), [](auto& player) {
-               return player->attacks_in_hand() == 0;
-           });
+    return stage_.ledger.is_empty() && stage_.dodge_meter.is_empty() &&
+           std::all_of(players_.begin(), players_.end(),
+                       [](auto& player) { return player->attacks_in_hand() == 0; });
 }
 
 void Match::close() {
     stage_.ledger.close();
+    stage_.dodge_meter.close();
     if (host_ != nullptr && stage_.options.cheat != Cheat::none) host_->report_tallies();
     for (const auto& player : players_) {
         stage_.ledger.made_and_lost(player->attacks_in_hand());

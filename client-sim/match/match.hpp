@@ -25,7 +25,10 @@ public:
     void cut_owner();
 
     /// Scores the attacks that are over.
-    void settle() { stage_.ledger.settle(); }
+    void settle() {
+        stage_.ledger.settle();
+        stage_.dodge_meter.settle();
+    }
     [[nodiscard]] bool is_settled() const;
     /// Gives up on the rest.
     void close();

@@ -37,6 +37,7 @@ Stage::Stage(Run& shared, std::uint32_t index)
       options(scenario.options),
       scheduler(shared.scheduler.branch()),
       ledger(*scenario.oracle, archive, listeners_of(scenario), run.report, index),
+      dodge_meter(*scenario.oracle, archive, ledger, run.report),
       id_{run.random.next() | 1},
       dice_(Dice(options.seed).fork(index)),
       server_(index % run.network.servers().size()) {
@@ -128,8 +129,9 @@ void Stage::record(std::shared_ptr<const Snapshot> snapshot) {
     if (forges_poses(options.cheat)) add_unforged(*snapshot, fair_archive);
     archive.add(std::move(snapshot));
     if (tick % hz != 0) return;
-    const std::int64_t needed =
-        std::min(tick - ticks_to_keep(scenario), ledger.oldest_tick().value_or(tick) - hz);
+    const std::int64_t needed = std::min(
+        tick - ticks_to_keep(scenario),
+        std::min(ledger.oldest_tick().value_or(tick), dodge_meter.oldest_tick().value_or(tick)) - hz);
     archive.forget_before(needed);
     fair_archive.forget_before(needed);
 }

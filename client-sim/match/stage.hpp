@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client-sim/match/ledger.hpp"
+#include "client-sim/match/dodge_meter.hpp"
 #include "client-sim/net/network.hpp"
 #include "client-sim/scenario.hpp"
 #include "shared/wire/token_claims.hpp"
@@ -42,7 +42,8 @@ enum class RandomStream : std::uint8_t {
     spread,
     rejoins,
     rebinds,
-    crates
+    crates,
+    dodges
 };
 
 /// How long a trace is taken to hold a datagram at most.
@@ -77,8 +78,14 @@ public:
     [[nodiscard]] bool is_crate(hantei_entity entity) const {
         return entity >= first_crate() && entity < first_crate() + scenario.crate_count;
     }
+    [[nodiscard]] bool is_enemy(hantei_entity entity) const {
+        return entity > options.players && entity <= actor_count();
+    }
     [[nodiscard]] bool is_zombie(hantei_entity entity) const {
-        return options.behaviours.sever && entity > options.players && entity <= actor_count();
+        return options.behaviours.sever && is_enemy(entity) && !has_claw(entity);
+    }
+    [[nodiscard]] bool has_claw(hantei_entity entity) const {
+        return scenario.claw && is_enemy(entity) && rig_of(entity) == scenario.player_rig;
     }
     /// Appends the cars and turrets as they are at this time of the game's clock.
     void add_vehicles(double seconds, std::vector<Sample>& bodies) const;
@@ -118,6 +125,7 @@ public:
     /// With a cheater that forges poses: the same snapshots without its forgeries.
     Archive fair_archive;
     Ledger ledger;
+    DodgeMeter dodge_meter;
     /// When the owner of the shared bodies was cut off, until another has them.
     std::optional<Instant> ownerless_since;
 

@@ -50,6 +50,15 @@ Stance blend(const Stance& from, const Stance& to, double share) {
     return stance;
 }
 
+Stance with_swipe(const Stance& stance, double phase) {
+    constexpr double drawn_back = -1.6, followed_through = 0.9;
+    const Rotation yaw = about_y(glm::mix(drawn_back, followed_through, std::clamp(phase - 1, 0.0, 1.0)));
+    const Vec3 along = yaw * glm::normalize(Vec3(0, -0.25, 1));
+    Stance swiping = stance;
+    swiping.limbs[right_arm] = {along, along, along};
+    return blend(stance, swiping, std::clamp(std::min(phase, 3 - phase), 0.0, 1.0));
+}
+
 Stance stance_of(const Gait& gait) {
     const Vec3 pace = gait.velocity_mps / std::max(full_stride_mps, glm::length(gait.velocity_mps));
     const double lean = 0.18 * pace.z + 0.5 * gait.crouch, twist = 0.2 * pace.z * std::sin(gait.phase);

@@ -50,4 +50,8 @@ struct Gait {
 /// gait.
 [[nodiscard]] Stance stance_of(const Gait& gait);
 
+/// The stance with a swipe of the right arm. `phase` runs from 0 to 1 as the arm is drawn back, to 2 as it
+/// sweeps across the front, and to 3 as it returns.
+[[nodiscard]] Stance with_swipe(const Stance& stance, double phase);
+
 }  // namespace hantei::sim

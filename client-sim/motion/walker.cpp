@@ -15,8 +15,6 @@ constexpr double stair_lag_m = 0.2;
 /// With a navigation grid: of its decisions, the share that follow a route. The rest dodge.
 constexpr double travel_chance = 0.75;
 constexpr double crouch_chance = 0.1, jump_chance = 0.15;
-/// Nearer than this, a chaser circles its quarry.
-constexpr double arms_length_m = 1.3;
 /// A body that hugs walls is this wide, and keeps its root this far from them. Its eye leans further.
 constexpr double slim_radius_m = 0.25, hug_m = 0.27;
 /// It looks for walls at this height, follows one that is this near, and makes for one that is this near.
@@ -174,8 +172,7 @@ Vec3 Walker::wished_velocity() const {
     if (quarry_ && !avoids_wall_ && wall_side_ == 0) {
         const Vec3 way = (*quarry_ - stride_.position) * Vec3(1, 0, 1);
         const double weave = std::sin(heading_);
-        heading =
-            heading_of(way) + (glm::length(way) > arms_length_m ? weave / 2 : std::copysign(1.8, weave));
+        heading = heading_of(way) + (glm::length(way) > circle_m_ ? weave / 2 : std::copysign(1.8, weave));
     }
     // On a steep stair it slows until its feet keep up with the floor.
     const double lag_m = std::abs(floor_m_ + leap_m_ - stride_.position.y);

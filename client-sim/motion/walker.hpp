@@ -21,6 +21,8 @@ struct Stride {
 /// another.
 class Walker {
 public:
+    static constexpr double arms_length_m = 1.3;
+
     /// It keeps well under `top_speed_mps`, even in a jump, unless it dashes.
     Walker(const Ground& ground, double height_m, double top_speed_mps, Dice dice, bool hugs_walls = false);
 
@@ -32,8 +34,11 @@ public:
     [[nodiscard]] bool blink(double distance_m);
     /// Runs as fast as its top speed lets it, for this long.
     void dash(double seconds) { dash_s_ = seconds; }
-    /// To face and to close in on, until it is told otherwise.
-    void chase(const std::optional<Vec3>& quarry) { quarry_ = quarry; }
+    /// To face and to close in on, until it is told otherwise. Nearer than `circle_m`, it circles its quarry.
+    void chase(const std::optional<Vec3>& quarry, double circle_m = arms_length_m) {
+        quarry_ = quarry;
+        circle_m_ = circle_m;
+    }
 
 private:
     void make_up_mind();
@@ -64,6 +69,7 @@ private:
     double heading_ = 0, facing_ = 0, resolve_s_ = 0;
     bool crouches_ = false, avoids_wall_ = false;
     std::optional<Vec3> quarry_;
+    double circle_m_ = arms_length_m;
     /// One of the navigation grid's goals, and whether it is making for that now.
     std::size_t goal_ = 0;
     bool is_travelling_ = false;

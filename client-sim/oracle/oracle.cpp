@@ -47,6 +47,12 @@ std::int64_t Oracle::horizon(const Act& act) const {
     return last;
 }
 
+std::pair<Millis, Millis> active_span(const Weapon& move) {
+    const std::vector<Hitbox>& hitboxes = std::get<MeleeWeapon>(move.kind).hitboxes;
+    return {std::ranges::min_element(hitboxes, {}, &Hitbox::from)->from,
+            std::ranges::max_element(hitboxes, {}, &Hitbox::to)->to};
+}
+
 double hit_stop_ticks(const MeleeWeapon& weapon, const Game& game) {
     const double ticks = static_cast<double>(weapon.hit_stop.count() * game.rules.time.tick_rate.hz) / 1000;
     return ticks > 0 ? std::max(std::round(ticks), 1.0) : 0;

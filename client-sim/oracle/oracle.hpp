@@ -151,6 +151,8 @@ private:
 
 /// How long an attack can go on. Zero for a shot.
 [[nodiscard]] Millis duration_of(const Weapon& weapon);
+/// When a move's first hitbox becomes active, and when its last ceases to be.
+[[nodiscard]] std::pair<Millis, Millis> active_span(const Weapon& move);
 /// The game's rules let a swing pause for this many hits.
 inline constexpr int most_hit_stops = 8;
 /// A whole number, which is 0 for a weapon that has no hit-stop.

@@ -62,6 +62,12 @@ Json json_of(const Report& report, const Options& options) {
         {"deaths", report.deaths},
         {"parts_removed", report.parts_removed},
         {"props_broken", report.props_broken},
+        {"claws", report.dodging.claws},
+        {"dodges", report.dodging.in_time},
+        {"dodges_lost", report.dodging.lost},
+        {"late_dodges", report.dodging.late},
+        {"late_dodges_hit", report.dodging.late_hit},
+        {"dodge_forgiven_ms", rounded(report.dodging.forgiven_ms)},
         {"disconnects", report.disconnects},
         {"unconnected", report.unconnected},
         {"rejoins", report.rejoins},
@@ -90,6 +96,8 @@ Json json_of(const Report& report, const Options& options) {
                                       {"max", rounded(report.most_backtrack_ms)}};
         json["cheat_burst"] = rounded(report.cheat_burst);
         if (options.cheat == Cheat::forged_origin) json["cheat_origin_m"] = rounded(report.cheat_origin_m);
+        if (options.cheat == Cheat::fake_lag)
+            json["cheat_dodge_ms"] = rounded(report.dodging.cheater_forgiven_ms);
         for (const auto& [player, reasons] : report.host_tally) {
             json["host_tally"][std::to_string(player)] = reasons;
         }

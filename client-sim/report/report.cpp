@@ -57,6 +57,13 @@ void Report::add(const Report& other) {
                              &F::watched, &F::occluded, &F::drawn, &F::frozen}) {
         sight.*count += other.sight.*count;
     }
+    using D = DodgeFigures;
+    for (const auto count : {&D::claws, &D::in_time, &D::lost, &D::late, &D::late_hit}) {
+        dodging.*count += other.dodging.*count;
+    }
+    for (const auto most : {&D::forgiven_ms, &D::cheater_forgiven_ms}) {
+        dodging.*most = std::max(dodging.*most, other.dodging.*most);
+    }
     servers.resize(std::max(servers.size(), other.servers.size()));
     for (std::size_t i = 0; i < other.servers.size(); ++i) {
         using S = ServerFigures;

@@ -40,6 +40,17 @@ private:
     }
 };
 
+/// The host's claws, against the players' rolls.
+struct DodgeFigures {
+    std::uint64_t claws = 0;
+    /// Of (claw, body that it reached): rolls that were in time on that body's screen, and those hit anyway.
+    std::uint64_t in_time = 0, lost = 0;
+    /// The same for rolls that were 50 to 150 ms late, and those that were hit.
+    std::uint64_t late = 0, late_hit = 0;
+    /// The latest roll that was not hit, of an honest player and of a cheater.
+    double forgiven_ms = 0, cheater_forgiven_ms = 0;
+};
+
 struct ServerFigures {
     std::string address;
     /// Of the attacks made while their match was there.
@@ -83,6 +94,7 @@ struct Report {
     std::optional<double> handover_ms;
 
     SightFigures sight;
+    DodgeFigures dodging;
     /// With a host: the furthest that a capsule's end in a snapshot lay from where the game had it.
     double pose_error_m = 0;
 

@@ -83,6 +83,14 @@ std::string to_summary(const Report& report, const Options& options) {
         row("parts removed", report.parts_removed);
         row("props broken", report.props_broken);
     }
+    if (const DodgeFigures& dodging = report.dodging; dodging.claws > 0) {
+        row("claws", dodging.claws);
+        row("dodges in time", fmt::format("{}, of which {} were hit", dodging.in_time, dodging.lost));
+        row("50 to 150 ms late", fmt::format("{}, of which {} were hit", dodging.late, dodging.late_hit));
+        row("latest forgiven", fmt::format("{:.0f} ms", dodging.forgiven_ms));
+        if (options.cheat == Cheat::fake_lag)
+            row("  for the cheater", fmt::format("{:.0f} ms", dodging.cheater_forgiven_ms));
+    }
     if (options.rebind_s) row("ports changed", report.rebinds);
     if (report.disconnects > 0) row("disconnects", report.disconnects);
     if (!report.endings.empty()) row("connections ended", listed(report.endings));

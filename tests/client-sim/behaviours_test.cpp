@@ -67,9 +67,8 @@ std::string error_of(const std::string& list) {
 
 TEST_CASE("Behaviours are a list of names, and a wrong one is named") {
     CHECK(to_string(*parse_behaviours("spawn-fire,blink")) == "blink,spawn-fire");
-    CHECK(to_string(*parse_behaviours("all")) == "vehicle,blink,swap,corners,spawn-fire,sever");
+    CHECK(to_string(*parse_behaviours("all")) == "vehicle,blink,swap,corners,spawn-fire,sever,dodge");
     CHECK_THAT(error_of("blink,corner"), ContainsSubstring("\"corner\"; did you mean \"corners\""));
-    CHECK_THAT(error_of("all,dodge"), ContainsSubstring("\"dodge\" is not built yet"));
     CHECK_THAT(error_of("blink,"), ContainsSubstring("no behaviour \"\""));
 }
 

@@ -37,7 +37,10 @@ refuses 'standalone' --mode peer
 refuses 'rifle, shotgun' --weapon spoon
 refuses 'hosted or standalone' --mode sidecar --no-rewind
 refuses '--mode sidecar' --foreign
-refuses '"dodge" is not built' --behaviour blink,dodge
+refuses 'dodge needs --npcs' --behaviour blink,dodge
+refuses 'follows the live pose' --weapon claw
+refuses 'needs a melee --weapon' --cheat spin --weapon rifle
+refuses 'needs --behaviour dodge' --cheat fake-lag
 refuses 'did you mean "vehicle"' --behaviour vehicles
 refuses 'needs a host' --mode standalone --time-scale 2
 refuses 'no port' --mode embedded --rebind 2
