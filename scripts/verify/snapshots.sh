@@ -67,7 +67,7 @@ exact() {
   sed 's/^spreads = true/&\nmax_stacks = 0/' games/arena/game.toml >"$scratch/free-stacks.toml"
   for mode in "${modes[@]}"; do
     for weapon in rifle shotgun rocket grenade sword fire; do
-      run_match "$mode, $weapon" exactness 'sound and .inexact == 0 and confirms(1)' --relevance everyone --seconds 60 \
+      run_match "$mode, $weapon" exactness 'sound and .inexact <= .interrupted and confirms(1)' --relevance everyone --seconds 60 \
         --mode "$mode" --weapon "$weapon" --game "$scratch/free-stacks.toml" "${motion[@]}"
     done
   done

@@ -184,6 +184,8 @@ Result<const Prediction*, Failure> Client::attack(const Intent& intent) {
     // One that will be refused starts a cooldown here too, or a held trigger would repeat it without end.
     cooldowns_.start(own.attacker, attack.weapon, attack.fire, refusal ? AttackValues{} : attack.values);
     charges_.spend(attack);
+    // Unless the game claims a charge, the match counts its own, and so never refuses it.
+    attack.values.charge_ms = intent.values.charge_ms;
     (void)queue(attack);
     send_packet();
     return &prediction;
@@ -247,6 +249,7 @@ CallResult Client::reset_cooldown(EntityId entity, std::optional<WeaponIndex> we
     if (terms().deployment == Deployment::standalone)
         return Failure{Code::not_allowed, "a standalone match has no host to reset a cooldown"};
     cooldowns_.reset(entity, weapon);
+    charges_.on_reset(entity, weapon, frame_.value().clock.value());
     const TimeRules& rules = game_.rules.time;
     reset_awaited_until_ = frame_.value().clock.value() + rules.tick_rate.duration(rules.max_view_age);
     return {};
@@ -402,6 +405,11 @@ bool Client::begin_part(const SnapshotHead& head, Instant now) {
     // After a stall or a pause the ticks go on under a new epoch, and nothing is forgotten.
     const bool goes_on = history_.newest_tick() >= Tick{0} && head.tick > history_.newest_tick();
     if (is_outdated || (head.epoch > epoch_ && !goes_on)) start_over(head.epoch);
+    const Duration jump = Duration::ticks(head.tick.number - history_.newest_tick().number);
+    if (goes_on && jump > game_.rules.time.tick_rate.duration(max_tick_jump)) {
+        predictions_.stop_stepping();
+        tracker_.clear();
+    }
     epoch_ = std::max(epoch_, head.epoch);
     outdated_since_.reset();
     return true;

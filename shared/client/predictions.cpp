@@ -130,6 +130,10 @@ bool Predictions::settle(const Verdict& verdict, Instant now) {
     }
     const VerdictHead& ruled = verdict.head;
     const VerdictHead& predicted = awaited->head;
+    const Weapon& weapon = game_.weapons[predicted.weapon];
+    if (ruled.outcome != Outcome::refused &&
+        charge_ms_of(weapon, ruled.values) != charge_ms_of(weapon, predicted.values))
+        awaited->head.inexact.set(Inexact::attacker_changed);
     const bool comparable =
         !ruled.clamped && !ruled.inexact && ruled.outcome != Outcome::refused && !predicted.inexact;
     if (ruled.is_final() && awaited->live && comparable) {

@@ -263,12 +263,6 @@ struct Weapon {
     return melee != nullptr && !melee->hitboxes.empty();
 }
 
-/// Whether a swing with the one ends its body's swing with the other, as the next move of a combo does.
-[[nodiscard]] inline bool cancels(const Weapon& next, const Weapon& earlier) {
-    return next.cooldown_group == earlier.cooldown_group && std::holds_alternative<MeleeWeapon>(next.kind) &&
-           std::holds_alternative<MeleeWeapon>(earlier.kind);
-}
-
 /// Whether its attacks take time, rather than being judged at one instant.
 [[nodiscard]] inline bool is_live(const Weapon& weapon) {
     return !std::holds_alternative<RayWeapon>(weapon.kind) &&
@@ -279,6 +273,17 @@ struct Weapon {
 [[nodiscard]] inline bool is_steered(const Weapon& weapon) {
     const auto* hazard = std::get_if<HazardWeapon>(&weapon.kind);
     return std::holds_alternative<MeleeWeapon>(weapon.kind) || (hazard != nullptr && hazard->held);
+}
+
+/// Whether an attack with the one ends its body's attack with the other, as the next move of a combo does.
+[[nodiscard]] inline bool cancels(const Weapon& next, const Weapon& earlier) {
+    return next.cooldown_group == earlier.cooldown_group && is_steered(next) && is_steered(earlier);
+}
+
+/// Whether it is a projectile with no limit to its lifetime.
+[[nodiscard]] inline bool is_mine(const Weapon& weapon) {
+    const auto* projectile = std::get_if<ProjectileWeapon>(&weapon.kind);
+    return projectile != nullptr && projectile->lifetime == Millis{0};
 }
 
 /// Whether its player can act on a live attack, which then keeps to that player's view time.

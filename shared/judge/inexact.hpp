@@ -36,7 +36,7 @@ enum class Inexact : std::uint8_t {
     contacts_withheld,
     /// The verdict arrived before the client had finished its prediction.
     unfinished_prediction,
-    /// The match resolved the attacker's life, team or vehicle differently from the client.
+    /// The match resolved the attacker's life, team, vehicle or charge differently from the client.
     attacker_changed,
     /// The client could not check the attack's origin against the poses that it has.
     unverified_origin,

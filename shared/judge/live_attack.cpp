@@ -137,6 +137,7 @@ Ruling LiveAttack::step_to(MatchTime end, const Game& game, const History& histo
         delay_base_ = step.delay_base();
         if (const auto* swing = std::get_if<live::Swing>(&kind_)) {
             if (!ending_) duration_ = limit_ = swing->duration();
+            keep_to_asked_end();
             stopped_by_ = swing->turned_by();
         }
         if (stop || (has_ended() && duration_ < limit_)) ending_.reset();
@@ -178,10 +179,15 @@ Ruling LiveAttack::end_now(Ending how, const Game& game, const History& history)
 
 void LiveAttack::end_at(MatchTime time, Ending how) {
     const Duration last = std::max(time - began_, elapsed_) + Duration{1};
-    if (last >= limit_ || has_ended()) return;
-    limit_ = last;
+    if (has_ended() || (asked_end_ && asked_end_->first <= last)) return;
+    asked_end_.emplace(last, how);
+    keep_to_asked_end();
+}
+
+void LiveAttack::keep_to_asked_end() {
+    if (!asked_end_ || asked_end_->first >= limit_) return;
+    std::tie(limit_, ending_) = *asked_end_;
     duration_ = std::min(duration_, limit_);
-    ending_ = how;
 }
 
 void LiveAttack::conclude(Ruling& ruling) const {

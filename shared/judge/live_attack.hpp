@@ -101,6 +101,7 @@ private:
     /// Its time is up at the end of this step.
     void expire(const live::Step& step, Contacts& out);
     void conclude(Ruling& ruling) const;
+    void keep_to_asked_end();
 
     MatchTime began_;
     Ignored ignored_;
@@ -116,6 +117,8 @@ private:
     Duration hold_;
     WeaponIndex weapon_;
     bool is_guided_;
+    /// The earliest that `end_at` was given. It may lie beyond `limit_`, which a hit-stop can yet put off.
+    std::optional<std::pair<Duration, Ending>> asked_end_;
     /// Why `limit_` is earlier than the weapon's own.
     std::optional<Ending> ending_;
     /// What blocked the attack, if anything has.
@@ -124,6 +127,9 @@ private:
     Inexact inexact_ = Inexact::exact;
     Kind kind_;
 };
+
+/// If the ticks jump ahead by more than this, live attacks end, rather than taking every step between.
+inline constexpr Millis max_tick_jump{60'000};
 
 static_assert(std::is_trivially_destructible_v<LiveAttack> && sizeof(LiveAttack) <= 4096);
 

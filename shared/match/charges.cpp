@@ -43,6 +43,14 @@ void Charges::spend(const Attack& attack) {
     });
 }
 
+void Charges::on_reset(EntityId entity, std::optional<WeaponIndex> weapon, MatchTime now) {
+    for (Held& held : held_) {
+        const WeaponIndex group = game_.weapons[weapon.value_or(held.weapon)].cooldown_group;
+        if (held.entity == entity && game_.weapons[held.weapon].cooldown_group == group)
+            held.builds_from = std::max(held.began, std::min(held.builds_from, now));
+    }
+}
+
 void Charges::on_tick_closed(Tick tick, const History& history) {
     // Only snapshots count, since a client sees no other ticks.
     if (held_.empty() || tick.number % history.shape().snapshot_interval != 0) return;

@@ -7,8 +7,8 @@
 
 namespace hantei {
 
-/// The weapons that bodies are charging. The client and the match both keep these, from the same times, so a
-/// client never claims more than the match finds.
+/// The weapons that bodies are charging. The client and the match both keep these, from the same times, so
+/// they find the same charge unless one of them knows of a cooldown that the other does not.
 class Charges {
 public:
     struct Held {
@@ -32,6 +32,8 @@ public:
     [[nodiscard]] float held_ms(const Attack& attack) const;
     /// An attack spends its body's charges in its cooldown group.
     void spend(const Attack& attack);
+    /// A charge that was waiting for a cooldown, which `Cooldowns::reset` has just ended, builds from now.
+    void on_reset(EntityId entity, std::optional<WeaponIndex> weapon, MatchTime now);
     void on_tick_closed(Tick tick, const History& history);
 
     [[nodiscard]] const std::vector<Held>& all() const { return held_; }

@@ -28,7 +28,9 @@ void HeldShots::release(MatchTime now, bool is_last_chance) {
 }
 
 bool HeldShots::try_to_judge(Held& shot, MatchTime now, bool can_wait) {
-    const auto lag_of = [this](EntityId entity) { return players_.lag_of(entity); };
+    const auto lag_of = [&](EntityId entity) {
+        return players_.lag_of(entity, shot.attack.fire - shot.attack.view.time);
+    };
     const Defenders::LagOf lags = lag_of;
     const MatchTime time = shot.attack.view.time;
     const Duration cap = game_.rules.time.tick_rate.duration(game_.weapons[shot.attack.weapon].defence);

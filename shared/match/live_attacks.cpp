@@ -7,6 +7,15 @@ Clamp late_update(const Admission& update, MatchTime asked) {
     return {ClampCause::late_update, update.arrival - asked, update.arrival - update.oldest_or_any()};
 }
 
+/// Whether the match keeps a step of it waiting for later ticks than the step's own.
+bool looks_ahead(const Weapon& weapon) {
+    const auto* melee = std::get_if<MeleeWeapon>(&weapon.kind);
+    const auto is_on_pose = [](const Hitbox& hitbox) { return hitbox.track.empty(); };
+    return (is_steered(weapon) && weapon.defence > Millis{0}) ||
+           (melee != nullptr &&
+            (melee->parry_hold > Millis{0} || std::ranges::any_of(melee->hitboxes, is_on_pose)));
+}
+
 }  // namespace
 
 LiveAttacks::LiveAttacks(const Game& game, const History& history, const TickHoles& holes,
@@ -23,13 +32,28 @@ LiveAttacks::LiveAttacks(const Game& game, const History& history, const TickHol
     live_.reserve(game.rules.max_live_attacks);
     attacks_.reserve(game.rules.max_live_attacks);
     recent_ends_.reserve(2 * std::size_t{game.rules.max_players} + 16);
+    if (std::ranges::any_of(game.weapons, looks_ahead))
+        early_steers_.reserve(4 * std::size_t{game.rules.max_live_attacks});
 }
 
 RuleCheck LiveAttacks::check_room(const Admission& admission) const {
     const std::size_t pool = game_.rules.max_live_attacks;
     if (live_.size() == pool) return Rejection::of_numbers(Rule::too_many_live, pool, pool);
+    if (admission.sender == PlayerId::host) return {};
+    // Players' mines get half of the pool at most, and one player's a quarter of that.
+    if (is_mine(game_.weapons[admission.attack().weapon])) {
+        std::size_t all = 0, own = 0;
+        for (const Entry& entry : live_) {
+            if (entry.sender == PlayerId::host || !is_mine(game_.weapons[entry.verdict.head.weapon]))
+                continue;
+            ++all;
+            own += entry.sender == admission.sender ? 1 : 0;
+        }
+        if (8 * own >= pool) return Rejection::of_numbers(Rule::too_many_live, own, own);
+        if (2 * all >= pool) return Rejection::of_numbers(Rule::too_many_live, all, all);
+    }
     // A player gets half of the pool at most, so that it cannot leave the others without.
-    if (admission.sender == PlayerId::host || 2 * live_.size() < pool) return {};
+    if (2 * live_.size() < pool) return {};
     const auto own = static_cast<std::size_t>(std::ranges::count(live_, admission.sender, &Entry::sender));
     return 2 * own < pool ? RuleCheck{} : Rejection::of_numbers(Rule::too_many_live, own, (pool + 1) / 2);
 }
@@ -92,16 +116,35 @@ bool LiveAttacks::try_steer(const Admission& admission, const Steer& steer, cons
     if (swing->ended) return true;
 
     const bool lacks_ticks = attack.step_end() <= used;
-    if (lacks_ticks && !is_overdue) return false;
+    const bool is_early = lacks_ticks && looks_ahead(game_.weapons[head.weapon]) &&
+                          early_steers_.size() < early_steers_.capacity();
+    if (lacks_ticks && !is_early && !is_overdue) return false;
     // A player predicts its own teleport, so its steers show one before its samples interrupt the swing.
     if (attacker.life != attack.attacker().life ||
         attacker.discontinuity != attack.attacker().discontinuity) {
-        end_early(*swing, EarlyEnd::Cause::attacker_lost, Ending::interrupt, std::nullopt);
+        end_early(*swing, EarlyEnd::Cause::attacker_lost, Ending::interrupt,
+                  is_early ? std::optional(used) : std::nullopt);
+        return true;
+    }
+    if (is_early) {
+        early_steers_.push_back({swing->slot, used, steer.update.aim});
         return true;
     }
     if (lacks_ticks || attack.time() > used) head.inexact.set(Inexact::late_steer);
     attack.steer(steer.update.aim);
     return true;
+}
+
+void LiveAttacks::take_early_steers(const Entry& entry) {
+    LiveAttack& attack = attacks_[entry.slot];
+    const MatchTime step_end = attack.step_end();
+    const auto is_due = [&](const EarlySteer& early) {
+        return early.slot == entry.slot && (entry.ended || early.time < step_end);
+    };
+    for (const EarlySteer& early : early_steers_) {
+        if (is_due(early) && !entry.ended) attack.steer(early.aim);
+    }
+    std::erase_if(early_steers_, is_due);
 }
 
 void LiveAttacks::reject_steer(PlayerId sender, const Steer& steer, const Rejection& why) {
@@ -120,7 +163,7 @@ void LiveAttacks::end(const Admission& admission, const End& end) {
         if (!attack.is_guided()) continue;
         // An end whose times break a rule still ends the attack, as soon as it can.
         const MatchTime asked = end.update.view.time + entry.clamp_shift;
-        const MatchTime used = admission.check ? std::max(asked, admission.oldest_or_any()) : attack.time();
+        const MatchTime used = std::max(admission.check ? asked : attack.time(), admission.oldest_or_any());
         if (used != asked)
             clamp(entry, admission.check ? late_update(admission, asked) : Clamp{ClampCause::refused_update});
         if (attack.time() > used) head.inexact.set(Inexact::late_steer);
@@ -160,12 +203,16 @@ void LiveAttacks::apply(const RecentEnd& end, Entry& entry, bool is_new) {
 
 void LiveAttacks::follow_attacker(Entry& entry) {
     const Attacker& attacker = attacks_[entry.slot].attacker();
+    const WeaponIndex weapon = entry.verdict.head.weapon;
+    const bool must_hold =
+        entry.sender != PlayerId::host && std::holds_alternative<HazardWeapon>(game_.weapons[weapon].kind);
     std::optional<MatchTime> lost;
     for (Tick tick = clock_.newest().value_or(Tick{-1}); tick >= history_.oldest_tick(); tick = tick - 1) {
         if (!history_.is_closed(tick)) continue;
         const auto sample = history_.sample(tick, attacker.entity);
         if (!sample || sample->head.life != attacker.life || (sample->head.flags & pose_flags::dead) != 0 ||
-            sample->head.discontinuity != attacker.discontinuity) {
+            sample->head.discontinuity != attacker.discontinuity ||
+            (must_hold && !holds(sample->head.weapons, weapon, game_))) {
             lost = MatchTime::at(tick);
             continue;
         }
@@ -258,7 +305,7 @@ void LiveAttacks::step_until(Entry& entry, MatchTime until) {
         const auto is_saturated = [&](EntityId body) { return stacks_.is_saturated(head.weapon, body, now); };
         const Weapon& weapon = game_.weapons[head.weapon];
         const std::optional<Ruling> stepped = weapon.defence > Millis{0}
-                                                  ? step_with_defence(attack, weapon, is_saturated)
+                                                  ? step_with_defence(entry, is_saturated)
                                                   : attack.step(game_, history_, is_saturated);
         if (!stepped) return;
         const Ruling& ruling = *stepped;
@@ -277,10 +324,11 @@ void LiveAttacks::step_until(Entry& entry, MatchTime until) {
     }
 }
 
-std::optional<Ruling> LiveAttacks::step_with_defence(LiveAttack& attack, const Weapon& weapon,
-                                                     live::IsSaturated is_saturated) const {
+std::optional<Ruling> LiveAttacks::step_with_defence(const Entry& entry, live::IsSaturated is_saturated) {
+    LiveAttack& attack = attacks_[entry.slot];
+    const Weapon& weapon = game_.weapons[entry.verdict.head.weapon];
     const TickRate rate = game_.rules.time.tick_rate;
-    const auto lag_of = [this](EntityId entity) { return players_.lag_of(entity); };
+    const auto lag_of = [&](EntityId entity) { return players_.lag_of(entity, entry.attacker_lead); };
     const Defenders::LagOf lags = lag_of;
     const Defenders defenders(history_, lags, rate.duration(weapon.defence), attack.time(),
                               attack.step_end());
@@ -298,6 +346,14 @@ void LiveAttacks::report(Entry& entry, const Ruling& ruling, MatchTime now) {
     stacks_.count(entry.verdict.head.weapon, ruling.contacts, now);
     entry.ended = ruling.outcome != Outcome::pending;
     verdicts_.add(entry.verdict, ruling, now);
+    if (looks_ahead(game_.weapons[entry.verdict.head.weapon])) take_early_steers(entry);
+}
+
+void LiveAttacks::end_mines_of(PlayerId player) {
+    for (Entry& entry : live_) {
+        if (!entry.ended && entry.sender == player && is_mine(game_.weapons[entry.verdict.head.weapon]))
+            end_early(entry, EarlyEnd::Cause::attacker_lost, Ending::cancel, std::nullopt);
+    }
 }
 
 void LiveAttacks::end_all(const Rejection& why) {

@@ -29,8 +29,10 @@ public:
     /// Ends the swing if the steer's origin is at fault. Otherwise it flags the swing as inexact, since its
     /// player's prediction has used a steer that the match will not.
     void reject_steer(PlayerId sender, const Steer& steer, const Rejection& why);
-    [[nodiscard]] bool has_swing(PlayerId sender, const Steer& steer) {
-        return find_swing(sender, steer) != nullptr;
+    /// That of the attack that it steers, if that is live.
+    [[nodiscard]] std::optional<WeaponIndex> weapon_of(PlayerId sender, const Steer& steer) {
+        const Entry* swing = find_swing(sender, steer);
+        return swing != nullptr ? std::optional(swing->verdict.head.weapon) : std::nullopt;
     }
     /// Flags the swings that a refused attack has cancelled on its player's screen.
     void doubt_cancelled_by(const Admission& refused);
@@ -38,6 +40,8 @@ public:
     void end(const Admission& admission, const End& end);
     /// The host ends attacks, and those that players have made by `now` and that have yet to be launched.
     void end(const EndAttacks& command, MatchTime now);
+    /// Cancels the mines of a player who has left, which nothing else might ever end.
+    void end_mines_of(PlayerId player);
     void end_all(const Rejection& why);
 
     /// Steps every attack, or those of one sender, as far as it may go, and forgets those that have ended.
@@ -68,16 +72,24 @@ private:
         MatchTime at;
     };
 
+    /// A steer for a step that its attack is not at yet, because it looks ahead for a defence or a pose.
+    struct EarlySteer {
+        LiveAttackPool::Slot slot;
+        MatchTime time;
+        Aim aim;
+    };
+
+    void take_early_steers(const Entry& entry);
     void step_guided(Entry& entry, MatchTime newest, const PlayerState& player, const ParkedAttacks& parked);
     void step_until(Entry& entry, MatchTime until);
     /// Nothing, and the attack stays where it was, while a victim of the step can still defend itself.
-    [[nodiscard]] std::optional<Ruling> step_with_defence(LiveAttack& attack, const Weapon& weapon,
-                                                          live::IsSaturated is_saturated) const;
+    [[nodiscard]] std::optional<Ruling> step_with_defence(const Entry& entry, live::IsSaturated is_saturated);
     [[nodiscard]] bool is_cancelled_by(const Entry& entry, const Admission& next) const;
     [[nodiscard]] bool is_at_hole(const LiveAttack& attack) const {
         return !holes_.empty() && holes_.any_snapshot_around(attack.time(), attack.reads_until());
     }
-    /// Interrupts a swing or a held hazard whose attacker has died, left, respawned or teleported.
+    /// Interrupts a swing or a held hazard whose attacker has died, left, respawned or teleported, and a
+    /// player's held hazard whose weapon is no longer held.
     void follow_attacker(Entry& entry);
     /// Under the trade rule.
     void interrupt(Entry& entry, MatchTime at, EarlyEnd::Cause cause);
@@ -102,6 +114,8 @@ private:
     HazardStacks stacks_;
     /// The host's ends that attacks on their way may still meet, oldest first.
     std::vector<RecentEnd> recent_ends_;
+    /// Oldest first. They wait here, so that they do not hold up their sender's other actions.
+    std::vector<EarlySteer> early_steers_;
     bool defers_steps_ = false;
     /// During a pass: the index of the next attack to step, and the one sender that the pass is for.
     std::optional<std::size_t> next_in_pass_;

@@ -89,6 +89,8 @@ bool Match::store(const Samples& samples) {
 void Match::advance_to(const Samples& last_part, Instant at) {
     const Tick tick = last_part.tick;
     if (last_part.early_after && clock_.newest()) holes_.add(*clock_.newest(), *last_part.early_after);
+    const Duration jump = Duration::ticks(tick.number - clock_.newest().value_or(tick).number);
+    if (jump > game_.rules.time.tick_rate.duration(max_tick_jump)) live_.end_all({Rule::host_lost});
     is_host_lost_ = false;
     clock_.close(tick, at, last_part.pace);
     if (std::exchange(is_after_stall_, false)) clock_.limit_lost_time();
@@ -142,6 +144,7 @@ void Match::take(Instant at, const Leave& leave) {
         return admission.sender == leave.player;
     });
     players_.remove(leave.player);
+    live_.end_mines_of(leave.player);
 }
 
 void Match::take(Instant at, const Submit& submit) {
@@ -158,6 +161,7 @@ void Match::take(Instant at, const Submit& submit) {
     const TimeRules& rules = game_.rules.time;
     if (admission.check) {
         player->floor = {std::max(player->floor.fire, floor_after(attack.fire, rules)), attack.view.time};
+        if (!is_trusted && !player->commits) measure_lag(*player, attack.view.time, admission.arrival);
     } else if (std::holds_alternative<Attack>(submit.action) || player == nullptr) {
         return reject(admission, admission.check.error());
     }
@@ -176,11 +180,14 @@ void Match::take(Instant at, const Commit& commit) {
     if (player == nullptr || promise.epoch != epoch()) return;
     player->floor = {std::max(player->floor.fire, promise.clock), std::max(player->floor.view, promise.view)};
     player->commits = true;
-    const TimeRules& rules = game_.rules.time;
-    const Duration age =
-        std::min(clock_.now(at) - promise.view, rules.tick_rate.duration(rules.max_view_age));
-    player->measure_lag(age + rules.tick_rate.duration(player->terms.pose_delay), clock_.now(at));
+    measure_lag(*player, promise.view, clock_.now(at));
     live_.step(parked_, commit.player);
+}
+
+void Match::measure_lag(PlayerState& player, MatchTime view, MatchTime arrival) const {
+    const TimeRules& rules = game_.rules.time;
+    const Duration age = std::min(arrival - view, rules.tick_rate.duration(rules.max_view_age));
+    player.measure_lag(age + rules.tick_rate.duration(player.terms.pose_delay), arrival);
 }
 
 void Match::take(Instant /*at*/, const SetHealth& change) {
@@ -198,8 +205,11 @@ void Match::take(Instant at, const SetWeapon& command) {
         loadouts_.set(command.entity, command.weapon, *bounds, clock_.now(at));
     if (const auto* ammo = std::get_if<SetAmmo>(&command.change))
         loadouts_.set(command.entity, command.weapon, *ammo);
-    if (const auto* reset = std::get_if<ResetCooldown>(&command.change))
-        cooldowns_.reset(command.entity, reset->is_all ? std::nullopt : std::optional(command.weapon));
+    if (const auto* reset = std::get_if<ResetCooldown>(&command.change)) {
+        const auto weapon = reset->is_all ? std::nullopt : std::optional(command.weapon);
+        cooldowns_.reset(command.entity, weapon);
+        charges_.on_reset(command.entity, weapon, clock_.now(at));
+    }
 }
 
 void Match::finish_work() {
@@ -243,7 +253,14 @@ void Match::release_parked(Instant at) {
 bool Match::try_to_judge(const Admission& admission, bool is_past_deadline) {
     if (try_at_once(admission)) return true;
     const auto* steer = std::get_if<Steer>(&admission.action);
-    if (steer != nullptr && !live_.has_swing(admission.sender, *steer)) return true;
+    const auto steered = steer != nullptr ? live_.weapon_of(admission.sender, *steer) : std::nullopt;
+    if (steer != nullptr && !steered) return true;
+    if (steered && steered != steer->update.weapon) {
+        // Its origin is held to the rules of the attack's weapon, whichever it names.
+        Admission renamed = admission;
+        std::get<Steer>(renamed.action).update.weapon = *steered;
+        return try_to_judge(renamed, is_past_deadline);
+    }
     const bool can_await_hole = !is_past_deadline && meets_hole(admission);
     const bool is_overdue = is_past_deadline || (!can_await_hole && has_waited_enough(admission, facts()));
     const auto resolution = resolve(admission, facts(), is_overdue);

@@ -79,6 +79,7 @@ private:
     void take(Instant at, const SetWeapon& command);
     void finish_work();
     void begin_epoch(const Samples& samples);
+    void measure_lag(PlayerState& player, MatchTime view, MatchTime arrival) const;
     void release_parked(Instant at);
     /// Returns false if it must wait for ticks, which it never does once `is_past_deadline`.
     bool try_to_judge(const Admission& admission, bool is_past_deadline);

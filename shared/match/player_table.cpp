@@ -29,9 +29,9 @@ PlayerState* PlayerTable::find(PlayerId id) const {
     return at != ids_.end() && *at == id ? states_[at - ids_.begin()].get() : nullptr;
 }
 
-Duration PlayerTable::lag_of(EntityId entity) const {
+Duration PlayerTable::lag_of(EntityId entity, Duration attacker_lead) const {
     for (const auto& state : states_) {
-        if (owns(state->terms.entities, entity)) return state->lag;
+        if (owns(state->terms.entities, entity)) return state->lag + attacker_lead;
     }
     return {};
 }

@@ -36,8 +36,9 @@ public:
     void remove(PlayerId id);
     /// Null for a player that has not joined. The state stays where it is until the player is removed.
     [[nodiscard]] PlayerState* find(PlayerId id) const;
-    /// The `lag` of the player who owns the body. Zero for the host's.
-    [[nodiscard]] Duration lag_of(EntityId entity) const;
+    /// How long after an attack's time the body's answer to it can show: its owner's `lag`, and the lead of
+    /// the attacker's clock over that time. Zero for the host's bodies.
+    [[nodiscard]] Duration lag_of(EntityId entity, Duration attacker_lead) const;
     /// For a new epoch, in which a client may set its clock back.
     void reset_floors();
     /// In rising order, without the host's.

@@ -33,9 +33,10 @@ VerdictDetail VerdictAudience::detail_for(const PeerState& peer, VerdictClass ki
         if (audience != Audience::host) return Detail::all;
         return verdict->head.outcome == Outcome::pending ? Detail::nothing : Detail::outcome;
     }
-    // Other players are not told of refusals, so that a flood of them cannot cost their bandwidth.
-    const bool never_judged =
-        verdict != nullptr && verdict->head.outcome >= Outcome::refused && verdict->contacts.empty();
+    // Other players are not told of refusals, so that a flood of them cannot cost their bandwidth. One that
+    // is inexact has cut short an attack that they were told of.
+    const bool never_judged = verdict != nullptr && verdict->head.outcome >= Outcome::refused &&
+                              !verdict->head.inexact && verdict->contacts.empty();
     if (never_judged || audience == Audience::host) return Detail::nothing;
     if (audience == Audience::everyone) return Detail::all;
     return kind == VerdictClass::victim ? Detail::part : Detail::nothing;
@@ -90,6 +91,33 @@ bool VerdictAudience::knows(const SnapshotFeed& feed, const Sighting& body) cons
                                });
 }
 
+/// An attack starts where its attacker is now, so having seen it before a teleport or a respawn is not
+/// enough.
+bool VerdictAudience::knows_where_attacker_is(const SnapshotFeed& feed, EntityId attacker) const {
+    const Sighting& body = sightings_.back();
+    const PoseHead* now = history_->newest_head(attacker);
+    if (!body.ring || now == nullptr) return knows(feed, body);
+    return std::ranges::any_of(
+        std::array{feed.newest(), feed.find(body.from), feed.find(body.to)},
+        [&](const SnapshotFeed::Record* record) {
+            const bool is_relevant = record != nullptr && record->relevant.has(*body.ring);
+            const auto then = is_relevant ? history_->sample(record->tick, attacker) : std::nullopt;
+            return then && is_root_continuous(then->head, *now);
+        });
+}
+
+/// Whether the attacker has been relevant since the attack began, or that is too long ago to tell.
+bool VerdictAudience::may_have_heard_launch(const SnapshotFeed& feed) const {
+    const Sighting& body = sightings_.back();
+    if (!body.ring || body.from < history_->oldest_tick()) return true;
+    for (Tick tick = body.from; tick <= history_->newest_tick();
+         tick = tick + history_->shape().snapshot_interval) {
+        const SnapshotFeed::Record* record = feed.find(tick);
+        if (record != nullptr && record->relevant.has(*body.ring)) return true;
+    }
+    return false;
+}
+
 bool VerdictAudience::was_withheld(const SnapshotFeed& feed, const Sighting& body) const {
     return body.ring && std::ranges::any_of(std::array{body.from, body.to}, [&](Tick tick) {
                const SnapshotFeed::Record* record = feed.find(tick);
@@ -135,8 +163,9 @@ void VerdictAudience::hide(const Verdict& verdict, const PeerState& peer, Snapsh
     };
     const bool has_revealed_itself = kind == VerdictClass::victim && has_attacker_stayed(head.attacker) &&
                                      relevance_.note_attacker(feed.viewer, peer.player(), head.attacker);
-    const bool knows_attacker =
-        kind == VerdictClass::own || has_revealed_itself || is_known(head.attacker, sightings_.back());
+    const bool knows_attacker = kind == VerdictClass::own || has_revealed_itself ||
+                                owns(peer.terms().entities, head.attacker) ||
+                                knows_where_attacker_is(feed, head.attacker);
     // A contact's distance would tell how far away the attacker is.
     if (!knows_attacker) told.is_summary = told.hides_launch = true;
     if (kind != VerdictClass::own) told.detail = VerdictDetail::part;
@@ -165,9 +194,11 @@ void VerdictAudience::hide(const Verdict& verdict, const PeerState& peer, Snapsh
                (is_scenery(contact) && !owns(peer.terms().entities, contact.entity) && is_unseen());
     };
 
-    // A peer that heard of a mine's launch must hear of its end, wherever its owner has gone by then.
+    // A peer that heard of a launch must hear of its end, wherever the attacker has gone by then.
+    const Weapon& weapon = game_.weapons[head.weapon];
     bool has_news = knows_attacker ? head.is_final() || !told.is_summary || verdict.launch
-                                   : head.is_final() && projectile != nullptr && projectile->can_rest();
+                                   : head.is_final() && is_live(weapon) &&
+                                         (is_mine(weapon) || may_have_heard_launch(feed));
     for (std::size_t i = 0; i < contacts.size(); ++i) {
         const Contact& contact = contacts[i].contact;
         const bool is_body_known = (told.hidden >> i & 1) == 0;

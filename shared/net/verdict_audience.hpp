@@ -30,6 +30,8 @@ private:
     [[nodiscard]] VerdictDetail detail_for(const PeerState& peer, VerdictClass kind) const;
     [[nodiscard]] Sighting sighting_of(EntityId entity, MatchTime time) const;
     [[nodiscard]] bool knows(const SnapshotFeed& feed, const Sighting& body) const;
+    [[nodiscard]] bool knows_where_attacker_is(const SnapshotFeed& feed, EntityId attacker) const;
+    [[nodiscard]] bool may_have_heard_launch(const SnapshotFeed& feed) const;
     [[nodiscard]] bool was_withheld(const SnapshotFeed& feed, const Sighting& body) const;
     [[nodiscard]] bool is_scenery(const Contact& contact) const;
     [[nodiscard]] bool has_attacker_stayed(EntityId attacker) const;

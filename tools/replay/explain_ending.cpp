@@ -90,7 +90,9 @@ const EarlyEnd* early_end_of(const AttackPhrases& of) {
 
 std::string early_end_phrase(const AttackPhrases& of, const EarlyEnd& end) {
     if (end.cause == EarlyEnd::Cause::attacker_lost)
-        return "interrupted, since its attacker died, left, respawned or teleported";
+        return end.how == Ending::cancel ? "cancelled, since its player left the match"
+                                         : "interrupted, since its attacker died, left, respawned, "
+                                           "teleported or put a held weapon away";
     const char* verb = end.how == Ending::cancel      ? "cancelled"
                        : end.how == Ending::interrupt ? "interrupted"
                        : explosion_of(of.weapon)      ? "detonated"

@@ -106,4 +106,51 @@ TEST_CASE("a held shot gets its verdict when the host is lost") {
     CHECK(Referee::word(ambush.verdicts.at(0)) == "hit");
 }
 
+TEST_CASE("a roll that reaches the host before a shot is fired counts, however late the shooter's view") {
+    Ambush ambush(300, 20);
+    ambush.rtt = Millis(200);
+    ambush.direct = [](int ms, std::vector<Pose>& poses) {
+        poses[0].head.flags = ms >= 840 ? pose_flags::invulnerable : 0;
+    };
+    ambush.play_to(1000);
+    Attack shot = ambush.attack(760, 900);
+    shot.attacker = EntityId{2};
+    shot.aim = aim_of({0, head_height_m, 10}, {0, 0, -1});
+    CHECK(ambush.final_word_on(shot, second_player) == "invulnerable");
+}
+
+TEST_CASE("swings that wait for a defence hold up none of the host's other attacks, and lose no steer") {
+    Game game = game_with_defence(300);
+    game.weapons[sword].kind = MeleeWeapon{.from_degrees = 0, .to_degrees = 0, .duration = Millis{400}};
+    Referee referee(game);
+    referee.direct = [&](int, std::vector<Pose>& poses) {
+        poses.push_back(head_at(game, 9, {0, 0, 1}));
+        poses.push_back(head_at(game, 10, {1, 0, 1}));
+    };
+    const auto of_enemy = [&](std::uint8_t weapon, const Vec3& direction) {
+        Attack made = referee.attack(referee.now_ms, referee.now_ms, weapon);
+        made.attacker = EntityId{9};
+        made.aim = aim_of({0, head_height_m, 1}, direction);
+        return made;
+    };
+    referee.run_to(1000);
+    referee.commit(750, 990);
+    const Attack swing = of_enemy(sword, {0, 0, -1});
+    referee.submit(swing, PlayerId::host);
+    for (int ms = 1010; ms < 1400; ms += 10) {
+        referee.run_to(ms);
+        referee.commit(ms - 250, ms - 10);
+        referee.submit(Steer{swing.number, of_enemy(sword, ms < 1100 ? Vec3(0, 0, -1) : Vec3(1, 0, 0))},
+                       PlayerId::host);
+        REQUIRE(referee.word_on(of_enemy(rifle, {0, 1, 0}), PlayerId::host) == "miss");
+    }
+    referee.run_to(1800);
+    std::erase_if(referee.verdicts, [](const Verdict& verdict) { return verdict.head.weapon != sword; });
+    REQUIRE(referee.verdicts.size() == 3);
+    CHECK_FALSE((referee.verdicts[2].head.clamped || referee.verdicts[2].head.inexact));
+    // It turns from 1100 ms on at 360 degrees a second, and touches 6.9 degrees short of a quarter turn.
+    const Contact& cut = referee.verdicts[1].contacts[0].contact;
+    CHECK(referee.ms_of(referee.time(1000) + Duration{cut.delay}) == Approx(1100 + 83.1 / 0.36).margin(0.5));
+}
+
 }  // namespace hantei::test

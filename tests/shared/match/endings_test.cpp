@@ -188,4 +188,70 @@ TEST_CASE("a mine that waits for longer than a contact's delay can count still d
           Approx(arrival_ms).margin(0.01));
 }
 
+TEST_CASE("a stagger ends a swing that a hit-stop has yet to lengthen") {
+    Game game = armed_game();
+    std::get<MeleeWeapon>(game.weapons[sword].kind).hit_stop = Millis{300};
+    Referee referee(game);
+    referee.direct = [&](int, std::vector<Pose>& poses) {
+        const SinCos first = sin_cos_degrees(30), second = sin_cos_degrees(60);
+        place(poses[1], {first.sin, 0, first.cos});
+        poses.push_back(head_at(game, 3, {second.sin, 0, second.cos}));
+    };
+    referee.run_to(520);
+    referee.commit(420, 490);
+    referee.submit(referee.attack(430, 500, sword));
+    referee.run_to(720);
+    end(referee, {.how = Ending::interrupt, .which = {.attacker = EntityId{1}}});
+    play_to(referee, 1500);
+    REQUIRE(referee.verdicts.size() == 2);
+    CHECK(referee.verdicts[0].contacts.size() == 1);
+    CHECK(Referee::word(referee.verdicts[1]) == "interrupted");
+    CHECK(referee.verdicts[1].contacts.empty());
+}
+
+TEST_CASE("a steer is held to its swing's origin tolerance, whatever weapon it names") {
+    Game game = armed_game();
+    game.weapons[rocket].origin_tolerance_m = 30;
+    Referee referee(game);
+    play_to(referee, 520);
+    const Attack swing = referee.attack(430, 500, sword);
+    referee.submit(swing);
+    Attack update = referee.attack(440, 510, rocket);
+    update.aim = aim_of({0, head_height_m, 9}, {0, 0, 1});
+    CHECK(referee.final_word_on(Steer{swing.number, update}) == "origin_too_far");
+}
+
+TEST_CASE("an end that breaks the rules of time is rewound no further than one that keeps them") {
+    const auto burst_after = [](double fire_ms) {
+        Referee referee(game_with_blasts());
+        play_to(referee, 500);
+        referee.submit(referee.attack(430, 480, mine));
+        referee.run_to(800);
+        referee.submit(End{Ending::detonate, {}, referee.attack(500, fire_ms)});
+        play_to(referee, 1000);
+        return burst_z(referee.verdicts.at(0));
+    };
+    CHECK(burst_after(0) == burst_after(780));
+}
+
+TEST_CASE("mines leave room for other attacks, and go with their player or a leap of the ticks") {
+    Game game = armed_game();
+    game.rules.max_live_attacks = 16;
+    game.weapons[rocket].kind =
+        ProjectileWeapon{.speed_mps = 0.01, .lifetime = Millis{0}, .on_wall = Response::stick};
+    Referee referee(game);
+    referee.run_to(500);
+    referee.submit(referee.attack(430, 480, rocket));
+    referee.submit(referee.attack(430, 480, rocket));
+    CHECK(referee.word_on(referee.attack(430, 480, rocket)) == "too_many_live");
+    CHECK(referee.final_word_on(referee.attack(430, 480, sword)) == "miss");
+    const std::size_t before = referee.verdicts.size();
+    if (GENERATE(false, true)) {
+        referee.match.apply(Referee::instant(referee.now_ms), Leave{first_player});
+    } else {
+        referee.close_tick(2'000'000'000, referee.now_ms);
+    }
+    CHECK(referee.verdicts.size() == before + 2);
+}
+
 }  // namespace hantei::test

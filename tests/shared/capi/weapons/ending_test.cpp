@@ -278,3 +278,17 @@ TEST_CASE("the host steers and ends a beam of its own") {
     CHECK(range.host_log.of(number, relay.credit).result() == "hit cancelled");
     CHECK(range.health(4) == Approx(95).margin(1));
 }
+
+TEST_CASE("a body has one flame at a time, and only while it holds the weapon") {
+    Range range(EACH_KIND);
+    const std::uint64_t first = range.fire(range.at_target("flame"));
+    range.hold(first, target_head, 200);
+    const std::uint64_t second = range.fire(range.at_target("flame"));
+    range.hold(second, target_head, 400);
+    CHECK(range.confirm(first).verdict.reason == HANTEI_REASON_CANCELLED);
+    range.poses[1].weapons = 1;
+    for (int frame = 0; frame < 100 && range.client.steer(second, range.eye_of(1), target_head); ++frame) {
+        range.frame();
+    }
+    CHECK(range.await(second).verdict.reason == HANTEI_REASON_INTERRUPTED);
+}

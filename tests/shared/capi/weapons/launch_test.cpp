@@ -210,3 +210,31 @@ TEST_CASE("each of 1,024 weapons has its own damage, cooldown and ammunition, an
         CHECK(match.other_log.of(numbers[weapon]).verdict.weapon == weapon);
     }
 }
+
+TEST_CASE("a player who heard of a launch hears of its end, though it is refused or its attacker is hidden") {
+    Range range(EACH_KIND);
+    const std::uint64_t flame = range.fire(range.aim("flame", {0, 9, 9}));
+    range.hold(flame, {0, 9, 9}, 300);
+    REQUIRE(range.other_log.of(flame).launch);
+    if (GENERATE(false, true)) {
+        REQUIRE(range.host.set_relevance(2, 1, HANTEI_NEVER_RELEVANT));
+        range.hold(flame, {0, 9, 9}, 2000);
+    } else {
+        REQUIRE(range.client.steer(flame, glm::dvec3(0, 1.6, 30), glm::dvec3(0, 0, 1)));
+    }
+    range.run(1000);
+    CHECK(range.other_log.of(flame).is_final());
+    CHECK(must(range.other.live_attacks()).size == 0);
+}
+
+TEST_CASE("a launch does not tell where an enemy has teleported to") {
+    Range range(EACH_KIND);
+    REQUIRE(range.host.set_relevance(2, 1, HANTEI_NEVER_RELEVANT));
+    range.poses[1].position = {-50, 0, 0};
+    ++range.poses[1].discontinuity;
+    range.run(50);
+    const std::uint64_t number = range.fire(range.aim("rocket", {0, 9, 9}));
+    range.settle();
+    CHECK(range.host_log.of(number).launch);
+    CHECK_FALSE(range.other_log.of(number).launch);
+}

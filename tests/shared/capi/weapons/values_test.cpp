@@ -212,3 +212,27 @@ TEST_CASE("an attack chooses its cooldown, and the game can reset it") {
     REQUIRE((range.host.reset_cooldown(1, which) && range.client.reset_cooldown(1, which)));
     CHECK(range.shoot(shot).result() == "hit");
 }
+
+TEST_CASE("a bow that is drawn on a reset which the host makes a moment later is never refused") {
+    Range range(EACH_KIND);
+    const std::uint32_t bow = range.weapon("bow");
+    range.fire(range.at_target("bow"));
+    REQUIRE((range.client.reset_cooldown(1, bow) && range.client.charge(1, bow)));
+    range.run(130);
+    REQUIRE(range.host.reset_cooldown(1, bow));
+    range.run(390);
+    const AttackLog& judged = range.await(range.fire(range.at_target("bow")));
+    CHECK(judged.result() == "hit");
+    CHECK(judged.verdict.values.charge_ms == Approx(390).margin(70));
+    CHECK(judged.verdict.inexact);
+}
+
+TEST_CASE("a bow is not charged for longer than it has been in hand") {
+    Range range;
+    range.poses[1].weapons = 1;
+    range.settle();
+    REQUIRE(range.client.charge(1, range.weapon("bow")));
+    range.run(430);
+    range.poses[1].weapons = ~0U;
+    CHECK(range.await(range.fire(range.at_target("bow"))).verdict.values.charge_ms < 250);
+}
