@@ -90,6 +90,7 @@ TEST_CASE("The Knight's sword clips play within 1 cm of the animated blade", "[d
     if (!model) return;
     Workshop workshop;
     workshop.model_keys = "file = '" + *model + "'";
+    const std::string root = GENERATE("", ", root_bone = 'hips'");
     const Character knight = needed(import_character(*model));
     const std::size_t sword = node_named(knight, "2H_Sword");
     for (const std::string name : {"2H_Melee_Attack_Slice", "2H_Melee_Attack_Chop", "2H_Melee_Attack_Stab"}) {
@@ -99,13 +100,13 @@ TEST_CASE("The Knight's sword clips play within 1 cm of the animated blade", "[d
             return Hitbox::Key{placed.apply({0, 0.2, 0}), placed.apply({0, 1.96, 0})};
         };
         const std::string keys =
-            "clip = { rig = 'hero', name = '" + name +
-            "' }\nhitboxes = [{ name = 'blade', "
+            "clip = { rig = 'hero', name = '" + name + "'" + root +
+            " }\nhitboxes = [{ name = 'blade', "
             "bone = '2H_Sword', from_m = [0, 0.2, 0], to_m = [0, 1.96, 0], from_ms = 250, to_ms = 1000 }]";
         for (const int tick_hz : {64, 30}) {
             const Errors errors = play(workshop, keys, tick_hz, animated);
-            std::printf("%s at %d Hz: %.2f mm at ticks, %.2f mm between them\n", name.c_str(), tick_hz,
-                        errors.at_ticks_m * 1000, errors.between_ticks_m * 1000);
+            std::printf("%s%s at %d Hz: %.2f mm at ticks, %.2f mm between them\n", name.c_str(), root.c_str(),
+                        tick_hz, errors.at_ticks_m * 1000, errors.between_ticks_m * 1000);
             CHECK(errors.at_ticks_m < 0.01);
             CHECK(errors.between_ticks_m < 0.01);
         }
