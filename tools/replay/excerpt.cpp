@@ -1,4 +1,5 @@
 // An excerpt leaves the other attacks out, and holds a `PlayerCheckpoint` wherever they would have mattered.
+// Only the swings that cancel this one, or try to, are kept as well.
 // It is replayed before it is written, and if the verdict is not the same, the whole start of the match is
 // kept.
 
@@ -85,21 +86,30 @@ public:
         Finder::before_input(entry, match);
         if (!first_at_) first_at_ = entry.at;
         was_found_ = has_found();
-        was_open_ = is_open();
+        was_open_ = is_open() || std::ranges::any_of(followers_, [](const auto& one) { return one.second; });
         has_ruled_ = false;
         losses_ = match.damage_layer().losses();
         const Submit* submit = submit_in(entry);
         if (!was_found_ && submit != nullptr && std::holds_alternative<Attack>(submit->action)) {
             sender_ = submit->sent_by();
             is_steered_ = is_steered(game_.weapons[submit->attack().weapon]);
+            attacker_ = submit->attack().attacker;
+            weapon_ = submit->attack().weapon;
             checkpoint_ = match.checkpoint_of(sender_);
         } else if (was_open_) {
             checkpoint_ = match.checkpoint_of(sender_);
+            if (submit != nullptr && is_next_swing(*submit))
+                followers_.emplace(submit->attack().number, true);
         }
     }
 
+    void on_closed(const AttackRecord& record) override {
+        Finder::on_closed(record);
+        if (is_follower(record)) followers_[record.id.number] = false;
+    }
+
     void on_judging(const AttackRecord& record, const Match& match) override {
-        has_ruled_ = has_ruled_ || is_chosen(record);
+        has_ruled_ = has_ruled_ || is_kept(record);
         // Within one input, the player's earlier attacks may spend a round or a charge first.
         if (was_open_ && !has_ruled_ && record.id.player == sender_) {
             PlayerCheckpoint spent = match.checkpoint_of(sender_);
@@ -110,7 +120,7 @@ public:
     }
 
     void on_verdict(const AttackRecord& record, const Match& match) override {
-        has_ruled_ = has_ruled_ || is_chosen(record);
+        has_ruled_ = has_ruled_ || is_kept(record);
         // Within one input, other attacks may wound the victim first.
         if (was_open_ && !has_ruled_) checkpoint_.health = match.damage_layer().save();
     }
@@ -137,7 +147,7 @@ public:
     }
 
     void on_recorded(const AttackRecord& record) override {
-        if (is_chosen(record) && recorder_ != nullptr) recorder_->on_verdict(record.recorded.back());
+        if (is_kept(record) && recorder_ != nullptr) recorder_->on_verdict(record.recorded.back());
     }
 
 private:
@@ -162,11 +172,26 @@ private:
                command_in<Leave>(entry) != nullptr;
     }
 
+    [[nodiscard]] bool is_next_swing(const Submit& submit) const {
+        const auto* attack = std::get_if<Attack>(&submit.action);
+        return attack != nullptr && submit.sent_by() == sender_ && attack->attacker == attacker_ &&
+               attack->weapon < game_.weapons.size() &&
+               cancels(game_.weapons[attack->weapon], game_.weapons[weapon_]);
+    }
+    [[nodiscard]] bool is_follower(const AttackRecord& record) const {
+        return record.arrival.submit.sent_by() == sender_ && followers_.contains(record.id.number);
+    }
+    [[nodiscard]] bool is_kept(const AttackRecord& record) const {
+        return is_chosen(record) || is_follower(record);
+    }
+
     [[nodiscard]] bool concerns_attack(const Entry& entry) const {
         if (const Submit* submit = submit_in(entry)) {
             if (std::holds_alternative<End>(submit->action)) return submit->player() == id().player;
             const auto* steer = std::get_if<Steer>(&submit->action);
-            return steer != nullptr && submit->sent_by() == sender_ && steer->swing == id().number;
+            if (steer == nullptr) return is_next_swing(*submit);
+            return submit->sent_by() == sender_ &&
+                   (steer->swing == id().number || followers_.contains(steer->swing));
         }
         if (const auto* commit = command_in<Commit>(entry)) return commit->player == sender_;
         return command_in<SetHealth>(entry) == nullptr;
@@ -225,6 +250,10 @@ private:
     /// The host, for an attack that it made in a player's name.
     PlayerId sender_{};
     bool is_steered_ = false;
+    EntityId attacker_ = EntityId::none;
+    WeaponIndex weapon_ = 0;
+    /// The later swings that are kept, and whether each is still open.
+    std::map<AttackNumber, bool> followers_;
     /// The sender's state, and the damage layer's count of losses, before the current input.
     PlayerCheckpoint checkpoint_;
     std::uint64_t losses_ = 0;

@@ -338,8 +338,10 @@ MissAnalysis::Trace MissAnalysis::between(const Trace& from, const Trace& to, do
         melee != nullptr && !is_move(weapon_) && blended_m > 0) {
         // An arc's blade turns about the hand, so its ends move on arcs, outside their chords.
         const Vec3 along = (blend.b - blend.a) / blended_m;
-        const Vec3 hand = blend.a - along * (melee->hilt_m * blended_m / (melee->tip_m - melee->hilt_m));
-        blend = {hand + along * melee->hilt_m, hand + along * melee->tip_m, last.radius};
+        // A short hilt counts as none, so the blade's own length says where it starts.
+        const double blade_m = length(last.b - last.a), hilt_m = melee->tip_m - blade_m;
+        const Vec3 hand = blend.a - along * (hilt_m * blended_m / blade_m);
+        blend = {hand + along * hilt_m, hand + along * melee->tip_m, last.radius};
     }
     trace.shape = blend;
     return trace;

@@ -1,5 +1,8 @@
+#include "base/os/files.hpp"
+#include "tests/support/scratch_folder.hpp"
 #include "tests/tools/replay/duel.hpp"
 #include "tests/tools/replay/told.hpp"
+#include "tools/replay/excerpt.hpp"
 
 using namespace hantei;
 using namespace hantei::test;
@@ -55,12 +58,19 @@ TEST_CASE("A player's move on its live pose says why it is inexact") {
     CHECK(record.nearest.value().gap_m == Approx(0.7 - 0.1 - 0.05).margin(0.0005));
 }
 
-TEST_CASE("A move that the next one cancels says so") {
+TEST_CASE("A move that the next one cancels says so, and is cut out with that one") {
     Duel duel;
     duel.play_to(1000);
     duel.strike();
     duel.play_to(1250);
     duel.strike();
     duel.play_to(3000);
-    expect(records_of(duel.finish()).at(0), duel.game, {"it was cancelled by its attacker's next swing"});
+    const ScratchFolder folder;
+    const std::string whole = folder.write("whole.hrec", as_text(duel.finish()));
+    const auto excerpt = cut_excerpt(whole, {first_player, 1}, folder.path("cut.hrec"));
+    REQUIRE(excerpt);
+    CHECK_FALSE(excerpt->is_from_start);
+    const std::vector<AttackRecord> cut = records_of(as_bytes(folder.read("cut.hrec")));
+    REQUIRE(cut.size() == 2);
+    expect(cut[0], duel.game, {"it was cancelled by its attacker's next swing"});
 }
