@@ -3,6 +3,8 @@
 #include <array>
 #include <bit>
 
+#include "shared/game/filled_in.hpp"
+
 namespace hantei {
 namespace {
 

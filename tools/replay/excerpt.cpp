@@ -157,7 +157,8 @@ private:
         Samples samples;
         std::vector<PoseHead> heads;
         std::vector<std::int16_t> ends;
-        /// The host's ends that came after these samples. They can meet an attack that is still on its way.
+        /// The commitments that came after these samples, and the host's ends, which can meet an attack that
+        /// is still on its way.
         std::vector<Entry> orders{};
     };
 
@@ -172,6 +173,8 @@ private:
                command_in<Leave>(entry) != nullptr;
     }
 
+    /// Then the victims' commitments matter too, since they measure their lag.
+    [[nodiscard]] bool awaits_defence() const { return game_.weapons[weapon_].defence > Millis{0}; }
     [[nodiscard]] bool is_next_swing(const Submit& submit) const {
         const auto* attack = std::get_if<Attack>(&submit.action);
         return attack != nullptr && submit.sent_by() == sender_ && attack->attacker == attacker_ &&
@@ -193,7 +196,8 @@ private:
             return submit->sent_by() == sender_ &&
                    (steer->swing == id().number || followers_.contains(steer->swing));
         }
-        if (const auto* commit = command_in<Commit>(entry)) return commit->player == sender_;
+        if (const auto* commit = command_in<Commit>(entry))
+            return commit->player == sender_ || awaits_defence();
         return command_in<SetHealth>(entry) == nullptr;
     }
 
@@ -201,7 +205,9 @@ private:
     void hold(const Entry& entry, const Match& match) {
         if (const auto* join = command_in<Join>(entry)) joins_[join->player] = *join;
         if (const auto* leave = command_in<Leave>(entry)) joins_.erase(leave->player);
-        if (command_in<EndAttacks>(entry) != nullptr && !held_.empty()) held_.back().orders.push_back(entry);
+        const bool is_order =
+            command_in<EndAttacks>(entry) != nullptr || command_in<Commit>(entry) != nullptr;
+        if (is_order && !held_.empty()) held_.back().orders.push_back(entry);
         const auto* samples = std::get_if<Samples>(&entry.body);
         if (samples == nullptr) return;
         // The samples of an earlier map would make the replay forget this one's props.
@@ -234,7 +240,7 @@ private:
             held.samples.poses = {held.heads, held.ends};
             recorder_->on_samples(held.at, held.samples);
             for (const Entry& order : held.orders) {
-                recorder_->add(order);
+                if (awaits_defence() || command_in<Commit>(order) == nullptr) recorder_->add(order);
             }
         }
         held_.clear();

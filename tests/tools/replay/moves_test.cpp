@@ -48,6 +48,18 @@ TEST_CASE("A defence on the victim's timeline is told as in time, or as too late
     play(pose_flags::invulnerable, 1500, {R"("high" hit)", "up to 200 ms (defence_ms)"});
 }
 
+TEST_CASE("A move that a late dodge decided is cut out with its victim's lag") {
+    Duel duel([](Weapon& weapon, MeleeWeapon&) { weapon.defence = Millis{200}; });
+    duel.flags = pose_flags::invulnerable;
+    duel.flags_from_ms = 1350;
+    duel.fight(PlayerId::host);
+    const ScratchFolder folder;
+    const std::string whole = folder.write("whole.hrec", as_text(duel.finish()));
+    const auto excerpt = cut_excerpt(whole, {PlayerId::host, 1}, folder.path("cut.hrec"));
+    REQUIRE(excerpt);
+    CHECK_FALSE(excerpt->is_from_start);
+}
+
 TEST_CASE("A player's move on its live pose says why it is inexact") {
     Duel duel([](Weapon&, MeleeWeapon& move) {
         move.hitboxes[1].track.clear();
