@@ -75,7 +75,7 @@ void AttackForger::cheat(const Client::Frame& frame) {
 }
 
 bool AttackForger::rewrite(ClientPacket& packet) {
-    packet.actions = unacknowledged_;
+    packet.actions.assign(unacknowledged_.data(), wire_cost::count_that_fit(unacknowledged_));
     // A commitment is what keeps an attack from the past, so these cheats never make one.
     if (cheat_ == Cheat::silence || cheat_ == Cheat::delay_pings || cheat_ == Cheat::bank_time)
         packet.commitment.reset();
@@ -271,14 +271,14 @@ std::optional<AttackForger::ForgedAttack> AttackForger::forge(MatchTime fire, co
                             glm::distance(eye, target->eye()),
                             {origin, direction},
                             view.time};
-        if (suits(forged, target->eye())) return forged;
+        if (suits(forged, eye, target->eye())) return forged;
     }
     return std::nullopt;
 }
 
-bool AttackForger::suits(const ForgedAttack& forged, const Vec3& target) const {
+bool AttackForger::suits(const ForgedAttack& forged, const Vec3& eye, const Vec3& target) const {
     if (cheat_ == Cheat::forged_origin) return forged.distance_m > far_m;
-    const bool is_hidden = game_.level.blocks(forged.honest_aim.origin, target);
+    const bool is_hidden = game_.level.blocks(eye, target);
     if (cheat_ != Cheat::wall) return !is_hidden;
     // It is no cheat to shoot through a wall that the weapon pierces.
     return is_hidden &&

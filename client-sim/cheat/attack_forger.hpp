@@ -64,7 +64,7 @@ private:
     [[nodiscard]] View view_at(MatchTime time) const;
     /// At the first enemy, from a random start, that suits the cheat. Nothing if none does.
     [[nodiscard]] std::optional<ForgedAttack> forge(MatchTime fire, const View& view);
-    [[nodiscard]] bool suits(const ForgedAttack& forged, const Vec3& target) const;
+    [[nodiscard]] bool suits(const ForgedAttack& forged, const Vec3& eye, const Vec3& target) const;
     void launch(const std::optional<ForgedAttack>& forged, const Client::Frame& frame, CheatKind kind);
     void learn_reach(const Sent& sent, const VerdictHead& verdict);
     void learn_lift(const Probe& probe, bool was_accepted);

@@ -84,7 +84,11 @@ void DodgeMeter::score_victim(const Claw& claw, hantei_entity victim, const Wind
     const auto is_in_time = [&](const Roll& one) {
         return !one.is_cheaters && one.view <= contact.early && one.view + length >= last_cut;
     };
-    if (std::ranges::any_of(rolls, is_in_time)) {
+    if (const auto timely = std::ranges::find_if(rolls, is_in_time); timely != rolls.end()) {
+        if (was_respawned(victim, contact.early, timely->predicted)) {
+            ++figures.overtaken;
+            return;
+        }
         ++figures.in_time;
         if (was_hit) ++figures.lost;
         return;
@@ -98,6 +102,17 @@ void DodgeMeter::score_victim(const Claw& claw, hantei_entity victim, const Wind
     if (roll->is_cheaters || late_ms < clearly_late.count() || late_ms > 3 * clearly_late.count()) return;
     ++figures.late;
     if (was_hit) ++figures.late_hit;
+}
+
+/// Whether the body is in another life at the later tick. A roll that arrives then does nothing for the
+/// first.
+bool DodgeMeter::was_respawned(hantei_entity body, double from, double to) const {
+    const auto life_in = [&](const Snapshot* snapshot) {
+        const Sample* sample = snapshot != nullptr ? snapshot->find(body) : nullptr;
+        return sample != nullptr ? std::optional(sample->status.life) : std::nullopt;
+    };
+    return to > from && life_in(archive_.at_or_before(static_cast<std::int64_t>(from))) !=
+                            life_in(archive_.after(static_cast<std::int64_t>(to) - 1));
 }
 
 /// Whether the host had it invulnerable as the claw arrived, as it has after a respawn.

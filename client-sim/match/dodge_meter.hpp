@@ -53,6 +53,7 @@ private:
     [[nodiscard]] double ticks(Millis span) const;
     void score(const Claw& claw);
     void score_victim(const Claw& claw, hantei_entity victim, const Window& contact);
+    [[nodiscard]] bool was_respawned(hantei_entity body, double from, double to) const;
     [[nodiscard]] bool was_protected(hantei_entity victim, const Window& contact) const;
 
     const Oracle& oracle_;

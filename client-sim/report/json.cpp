@@ -65,6 +65,7 @@ Json json_of(const Report& report, const Options& options) {
         {"claws", report.dodging.claws},
         {"dodges", report.dodging.in_time},
         {"dodges_lost", report.dodging.lost},
+        {"dodges_overtaken", report.dodging.overtaken},
         {"late_dodges", report.dodging.late},
         {"late_dodges_hit", report.dodging.late_hit},
         {"dodge_forgiven_ms", rounded(report.dodging.forgiven_ms)},

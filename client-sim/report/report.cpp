@@ -58,7 +58,7 @@ void Report::add(const Report& other) {
         sight.*count += other.sight.*count;
     }
     using D = DodgeFigures;
-    for (const auto count : {&D::claws, &D::in_time, &D::lost, &D::late, &D::late_hit}) {
+    for (const auto count : {&D::claws, &D::in_time, &D::lost, &D::overtaken, &D::late, &D::late_hit}) {
         dodging.*count += other.dodging.*count;
     }
     for (const auto most : {&D::forgiven_ms, &D::cheater_forgiven_ms}) {

@@ -45,7 +45,10 @@ struct DodgeFigures {
     std::uint64_t claws = 0;
     /// Of (claw, body that it reached): rolls that were in time on that body's screen, and those hit anyway.
     std::uint64_t in_time = 0, lost = 0;
-    /// The same for rolls that were 50 to 150 ms late, and those that were hit.
+    /// Rolls that were in time, but reached the host only after it had respawned the body. They are in
+    /// neither.
+    std::uint64_t overtaken = 0;
+    /// Rolls that were 50 to 150 ms late, and those that were hit.
     std::uint64_t late = 0, late_hit = 0;
     /// The latest roll that was not hit, of an honest player and of a cheater.
     double forgiven_ms = 0, cheater_forgiven_ms = 0;

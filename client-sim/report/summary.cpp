@@ -86,6 +86,7 @@ std::string to_summary(const Report& report, const Options& options) {
     if (const DodgeFigures& dodging = report.dodging; dodging.claws > 0) {
         row("claws", dodging.claws);
         row("dodges in time", fmt::format("{}, of which {} were hit", dodging.in_time, dodging.lost));
+        if (dodging.overtaken > 0) row("  respawned first", dodging.overtaken);
         row("50 to 150 ms late", fmt::format("{}, of which {} were hit", dodging.late, dodging.late_hit));
         row("latest forgiven", fmt::format("{:.0f} ms", dodging.forgiven_ms));
         if (options.cheat == Cheat::fake_lag)
