@@ -385,6 +385,9 @@ void Ledger::score_prediction(const Entry& entry, const Account& ruling) {
     const bool is_inexact =
         ruling.inexact || entry.at_attacker.inexact || (entry.prediction && entry.prediction->inexact);
     if (is_inexact) ++report_.inexact;
+    if ((is_inexact || ruling.clamped) && is_steered(oracle_.game().weapons[entry.act.weapon]) &&
+        interruption_of(entry.act, oracle_.game(), archive_, death_of(entry.act)).early == never)
+        ++report_.undisturbed_inexact;
     if (!entry.prediction || is_inexact || ruling.clamped || ruling.ending.outcome == HANTEI_REFUSED) return;
 
     const Account& prediction = *entry.prediction;

@@ -56,6 +56,7 @@ Json json_of(const Report& report, const Options& options) {
         {"steers", report.steers},
         {"charges", report.charges},
         {"interrupted", report.interrupted},
+        {"undisturbed_inexact", report.undisturbed_inexact},
         {"bounces", report.bounces},
         {"rests", report.rests},
         {"piercings", report.piercings},

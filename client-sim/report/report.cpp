@@ -31,7 +31,7 @@ void Report::add(const Report& other) {
                              &R::deaths,        &R::disconnects,    &R::unconnected,
                              &R::rejoins,       &R::rebinds,        &R::fired_dead,
                              &R::shots_due,     &R::solid_hits,     &R::solid_hits_confirmed,
-                             &R::parts_removed, &R::props_broken}) {
+                             &R::parts_removed, &R::props_broken,   &R::undisturbed_inexact}) {
         this->*count += other.*count;
     }
     for (const auto reasons :

@@ -88,6 +88,7 @@ struct Report {
 
     std::uint64_t steers = 0, deaths = 0, parts_removed = 0, props_broken = 0;
     std::uint64_t charges = 0, interrupted = 0, bounces = 0, rests = 0, piercings = 0;
+    std::uint64_t undisturbed_inexact = 0;
     std::uint64_t disconnects = 0, unconnected = 0, rejoins = 0, rebinds = 0;
     /// Of connections, and of attempts at one.
     Reasons endings;

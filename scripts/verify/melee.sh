@@ -14,7 +14,7 @@ vocabulary='
     and .lost + .duplicated + .mispredicted + .differs_wrong + .false_hits + .launches_wrong == 0;
   def confirms($share): sound and .seen_hits >= 0.1 * .attacks and .grazes <= 0.05 * .attacks
     and .seen_hits_confirmed >= $share * .seen_hits;
-  def exact: confirms(1) and .clamped <= .interrupted and .inexact <= .interrupted;
+  def exact: confirms(1) and .undisturbed_inexact == 0;
   def fair: sound and .dodges > 0 and .dodges_lost == 0 and .late_dodges > 0 and .late_dodges_hit == .late_dodges;
   def faults: {grazes, interrupted, inexact, clamped, lost, duplicated, mispredicted, false_hits, refused}
     | with_entries(select(.value | . != 0 and . != {})) | tojson;

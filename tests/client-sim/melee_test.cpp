@@ -32,9 +32,8 @@ TEST_CASE("The greatsword is predicted exactly and confirmed, in every deploymen
     if (options.mode == Mode::embedded) options.foreign = GENERATE(false, true);
     const Report report = play_soundly(options, 1);
     INFO(to_summary(report, options));
-    CHECK(report.clamped <= report.interrupted);
     CHECK(total(report.refused) + total(report.shots_not_made) == 0);
-    CHECK(report.inexact <= report.interrupted);
+    CHECK(report.undisturbed_inexact == 0);
     CHECK(report.grazes * 10 < report.attacks);
 }
 
