@@ -180,9 +180,22 @@ void AttackForger::begin_spin(const Client::Frame& frame) {
     launch(swing, frame, CheatKind::altered);
 }
 
+void AttackForger::chase_nearest_enemy(const View& view) {
+    const Vec3 root = true_body({}).position;
+    std::optional<Vec3> nearest;
+    client_.history().for_each_body(view, [&](const Body& body) {
+        const auto entity = static_cast<hantei_entity>(body.state().entity);
+        if (entity > stage_.actor_count() || stage_.team_of(entity) == stage_.team_of(id())) return;
+        if (!nearest || glm::distance(root, body.position()) < glm::distance(root, *nearest))
+            nearest = body.position();
+    });
+    own_actor().chase(nearest);
+}
+
 /// In turn, a swing whirls about the true root, or lunges at its target. The honest act has the same aims
 /// from the true root, and the oracle turns that no faster than the weapon allows.
 void AttackForger::spin(const Client::Frame& frame) {
+    chase_nearest_enemy(frame.drawn.view);
     Spin& swing = spin_.value();
     const MatchTime clock = frame.clock.value(), view = frame.drawn.view.time;
     if (clock > swing.attack.fire + rate_.duration(duration_of(weapon_)) || unacknowledged_.full()) return;

@@ -56,6 +56,7 @@ private:
     void inflate_values(const Client::Frame& frame);
     void overstate_charge(const Client::Frame& frame);
     void begin_spin(const Client::Frame& frame);
+    void chase_nearest_enemy(const View& view);
     void spin(const Client::Frame& frame);
     void reach_back(const Client::Frame& frame);
     void hold_target(const Client::Frame& frame);

@@ -86,7 +86,7 @@ Sample ModifiedClient::true_body(Nanos later) {
     const double hz = stage_.scenario.tick_hz();
     const double now = host_ != nullptr ? host_->own_time(uplink()).predicted : to_seconds(uptime()) * hz;
     Sample body;
-    (actor_ ? *actor_ : host_->actor(id())).sample(now + to_seconds(later) * hz, body);
+    own_actor().sample(now + to_seconds(later) * hz, body);
     return body;
 }
 

@@ -32,6 +32,7 @@ protected:
     [[nodiscard]] Vec3 true_eye(Nanos later);
     /// The same for its whole body.
     [[nodiscard]] Sample true_body(Nanos later);
+    [[nodiscard]] Actor& own_actor() { return actor_ ? *actor_ : host_->actor(id()); }
 
     const Game& game_;
     Client client_;

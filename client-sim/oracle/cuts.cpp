@@ -123,11 +123,11 @@ private:
             const Obstruction one = cover_of(point, time, 0, 0);
             all = all ? Obstruction{agreed(all->hides, one.hides), all->may_stop || one.may_stop} : one;
         };
-        const auto touch = [&](const Capsule& capsule) {
+        const auto touch = [&](const Capsule& capsule, double standoff_m) {
             const double gap_m = gap(capsule, blade);
             if (gap_m > touching_m) return;
             const Vec3 core = nearest_on_axis(capsule, blade), edge = nearest_on_axis(blade, core);
-            look_at(core == edge ? core : core + glm::normalize(edge - core) * capsule.radius);
+            look_at(core == edge ? core : core + glm::normalize(edge - core) * (capsule.radius + standoff_m));
             // A blade that is already deep inside has no one point of contact.
             for (int axis = 0; axis < 3 && gap_m < -2 * graze_m; ++axis) {
                 Vec3 aside(0);
@@ -136,9 +136,10 @@ private:
                 look_at(core - aside);
             }
         };
-        victim.for_each_capsule(screen_.weapon().layers, touch);
+        victim.for_each_capsule(screen_.weapon().layers, [&](const Capsule& soft) { touch(soft, 0); });
+        // The line stops short of armour, which would otherwise hide its own surface.
         victim.for_each_armour(screen_.weapon().layers, [&](std::size_t, const Capsule& armour) {
-            if (weapon_.on_shield == StopOrPass::stop) touch(armour);
+            if (weapon_.on_shield == StopOrPass::stop) touch(armour, 3 * graze_m);
         });
         return all.value_or(Obstruction{Answer::graze});
     }

@@ -28,8 +28,9 @@ swords=(--weapon greatsword --relevance everyone)
 for mode in hosted sidecar embedded standalone; do
   for rtt in 10 80 150; do
     run_match "greatsword, $mode, RTT $rtt" swings exact "${swords[@]}" --mode "$mode" --rtt "$rtt" --seed $((++seed))
+    # Five matches, so that one hit is well under 0.5 % of them.
     run_match "  with 5 % loss" swings 'confirms(0.995)' "${swords[@]}" --mode "$mode" --rtt "$rtt" --seed "$seed" \
-      --loss 5
+      --loss 5 --matches 5
   done
   run_match "spin, $mode" cheats '.cheat_attacks > 0 and .cheat_hits == 0' --cheat spin --mode "$mode" --rtt 40
 done

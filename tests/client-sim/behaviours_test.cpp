@@ -206,7 +206,7 @@ TEST_CASE("A crate is posed only when it changes: it is shoved, loses its lid, i
 
 TEST_CASE("A held trigger reports the shots that fall short of the weapon's rate, by status") {
     Report report;
-    Trigger trigger(report);
+    sim::Trigger trigger(report);
     // A library that wants a gap of 100 ms between frames of 32 ms fires every 128 ms.
     const auto [gap_ms, not_made] = GENERATE(table<int, std::uint64_t>({{96, 0}, {128, 21}}));
     for (int ms = 0; ms < 10'000; ms += 32) {

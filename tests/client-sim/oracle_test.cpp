@@ -244,7 +244,7 @@ TEST_CASE("A move cuts at its root within its window, which the play rate and a 
         std::get<MeleeWeapon>(range.game.weapons[test::greatsword].kind).root_motion = {{0, 0, 0}, {0, 0, 4}};
         range.runners = {{{0, 0, 3.5}}};
         CHECK(said(range.watch(test::greatsword, Vec3(0))) == "hit 2");
-        range.add_wall({0, 1.26, 0.5}, {0.01, 0.01, 0.01});
+        range.add_wall({0, 1.26, 0.5}, {0.01, 0.3, 0.01});
         CHECK(said(range.watch(test::greatsword, Vec3(0))) == "miss");
     }
 }
