@@ -52,10 +52,12 @@ Vec3 carry(const Vec3& point, const Body& from, const Body& to) {
     return to.to_world(from.axes().to_local(point - from.position()));
 }
 
-bool meets_box(const Ray& ray, const Body& body) {
+/// With `only_entering`, a box that the ray starts in does not count.
+bool meets_box(const Ray& ray, const Body& body, bool only_entering) {
     const Ray local = body.to_local(ray);
     for (const std::uint8_t box : body.boxes()) {
-        if (raycast(local, body.local_box(box))) return true;
+        const auto hit = raycast(local, body.local_box(box));
+        if (hit && (!only_entering || hit->distance > 0)) return true;
     }
     return false;
 }
@@ -290,10 +292,11 @@ bool AttackerPath::is_in_sight(const Point& point, const Attacker& attacker) con
         const View then{MatchTime::at(point.tick)};
         bool is_blocked = false;
         history_.for_each_body_near(ray, 0, then, [&](const Body& body) {
-            if (is_blocked || body.rig().boxes.empty() || !meets_box(ray, body)) return;
+            // A game can let a body wade through a low prop, which then holds its root.
+            if (is_blocked || body.rig().boxes.empty() || !meets_box(ray, body, is_move_)) return;
             if (Ignored(attacker).boxes(body.state(), then, history_)) return;
             const auto as_seen = history_.rewind_always(body.state().entity, attack_.view);
-            is_blocked = as_seen && meets_box(ray, *as_seen);
+            is_blocked = as_seen && meets_box(ray, *as_seen, is_move_);
         });
         return !is_blocked;
     };
