@@ -48,6 +48,7 @@ TEST_CASE("With jitter and loss nearly every seen hit is confirmed, and without 
 TEST_CASE("Every weapon is predicted exactly and confirmed, in every deployment") {
     Options options = match({.rtt_ms = 80}, 10);
     options.weapon = GENERATE(as<std::string>{}, "shotgun", "rocket", "grenade", "sword", "fire");
+    options.relevance = RelevanceRule::everyone;
     options.mode = GENERATE(Mode::hosted, Mode::sidecar, Mode::embedded, Mode::standalone);
     const Report report = play_soundly(options, 1);
     CHECK(total(report.refused) + total(report.poses_refused) == 0);
