@@ -75,7 +75,7 @@ void AttackForger::cheat(const Client::Frame& frame) {
 }
 
 bool AttackForger::rewrite(ClientPacket& packet) {
-    packet.actions = unacknowledged_;
+    packet.actions.assign(unacknowledged_.data(), wire_cost::count_that_fit(unacknowledged_));
     // A commitment is what keeps an attack from the past, so these cheats never make one.
     if (cheat_ == Cheat::silence || cheat_ == Cheat::delay_pings || cheat_ == Cheat::bank_time)
         packet.commitment.reset();
@@ -180,9 +180,22 @@ void AttackForger::begin_spin(const Client::Frame& frame) {
     launch(swing, frame, CheatKind::altered);
 }
 
+void AttackForger::chase_nearest_enemy(const View& view) {
+    const Vec3 root = true_body({}).position;
+    std::optional<Vec3> nearest;
+    client_.history().for_each_body(view, [&](const Body& body) {
+        const auto entity = static_cast<hantei_entity>(body.state().entity);
+        if (entity > stage_.actor_count() || stage_.team_of(entity) == stage_.team_of(id())) return;
+        if (!nearest || glm::distance(root, body.position()) < glm::distance(root, *nearest))
+            nearest = body.position();
+    });
+    own_actor().chase(nearest);
+}
+
 /// In turn, a swing whirls about the true root, or lunges at its target. The honest act has the same aims
 /// from the true root, and the oracle turns that no faster than the weapon allows.
 void AttackForger::spin(const Client::Frame& frame) {
+    chase_nearest_enemy(frame.drawn.view);
     Spin& swing = spin_.value();
     const MatchTime clock = frame.clock.value(), view = frame.drawn.view.time;
     if (clock > swing.attack.fire + rate_.duration(duration_of(weapon_)) || unacknowledged_.full()) return;
@@ -271,14 +284,14 @@ std::optional<AttackForger::ForgedAttack> AttackForger::forge(MatchTime fire, co
                             glm::distance(eye, target->eye()),
                             {origin, direction},
                             view.time};
-        if (suits(forged, target->eye())) return forged;
+        if (suits(forged, eye, target->eye())) return forged;
     }
     return std::nullopt;
 }
 
-bool AttackForger::suits(const ForgedAttack& forged, const Vec3& target) const {
+bool AttackForger::suits(const ForgedAttack& forged, const Vec3& eye, const Vec3& target) const {
     if (cheat_ == Cheat::forged_origin) return forged.distance_m > far_m;
-    const bool is_hidden = game_.level.blocks(forged.honest_aim.origin, target);
+    const bool is_hidden = game_.level.blocks(eye, target);
     if (cheat_ != Cheat::wall) return !is_hidden;
     // It is no cheat to shoot through a wall that the weapon pierces.
     return is_hidden &&

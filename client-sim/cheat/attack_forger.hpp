@@ -56,6 +56,7 @@ private:
     void inflate_values(const Client::Frame& frame);
     void overstate_charge(const Client::Frame& frame);
     void begin_spin(const Client::Frame& frame);
+    void chase_nearest_enemy(const View& view);
     void spin(const Client::Frame& frame);
     void reach_back(const Client::Frame& frame);
     void hold_target(const Client::Frame& frame);
@@ -64,7 +65,7 @@ private:
     [[nodiscard]] View view_at(MatchTime time) const;
     /// At the first enemy, from a random start, that suits the cheat. Nothing if none does.
     [[nodiscard]] std::optional<ForgedAttack> forge(MatchTime fire, const View& view);
-    [[nodiscard]] bool suits(const ForgedAttack& forged, const Vec3& target) const;
+    [[nodiscard]] bool suits(const ForgedAttack& forged, const Vec3& eye, const Vec3& target) const;
     void launch(const std::optional<ForgedAttack>& forged, const Client::Frame& frame, CheatKind kind);
     void learn_reach(const Sent& sent, const VerdictHead& verdict);
     void learn_lift(const Probe& probe, bool was_accepted);
