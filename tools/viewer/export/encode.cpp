@@ -119,6 +119,16 @@ Json approach_json(const Approach& miss) {
             {"gap", rounded(miss.gap_m, 1e6)}};
 }
 
+/// A move's origin is its attacker's root, so its eye lies above that.
+Vec3 eye_of(const PageAttack& attack, const Game& game) {
+    const Vec3 origin = decode(attack.aim.origin);
+    if (!is_move(game.weapons[attack.head.weapon]) || !attack.shooter) return origin;
+    const Rig& rig = game.rigs[attack.shooter->rig];
+    if (rig.eye >= rig.capsules.size()) return origin;
+    const RigCapsule& eye = rig.capsules[rig.eye];
+    return origin + Vec3(0, (eye.a.y + eye.b.y) / 2 * attack.shooter->scale, 0);
+}
+
 /// Gathers the tables while the JSON that refers to them is built.
 class Encoder {
 public:
@@ -258,6 +268,7 @@ Json Encoder::attack(const PageAttack& of, const Game& game) {
             {"decided", seconds(of.decided_s)},
             {"end", seconds(of.end_s)},
             {"origin", point(decode(of.aim.origin))},
+            {"eye", point(eye_of(of, game))},
             {"direction", point(decode(of.aim.direction), 1e7)},
             {"rays", array_of(of.rays, [](const Vec3& end) { return point(end); })},
             {"sweep", sweep(of, game.weapons[of.head.weapon])},

@@ -148,6 +148,8 @@ export interface Attack {
   decided: number;
   end: number;
   origin: Point;
+  /** Where its attacker looked from. It is the origin, except for a move. */
+  eye: Point;
   direction: Point;
   /** Where each pellet ended; of an attack that was never judged, where its aim leads. */
   rays: Point[];

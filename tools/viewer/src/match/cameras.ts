@@ -110,7 +110,7 @@ export class Cameras {
     const lastPlace = attack.sweep && attack.contacts.at(-1)?.point;
     if (bounds.isEmpty() && lastPlace) bounds.expandByPoint(new Vector3(...lastPlace));
     if (bounds.isEmpty() || attack.sweep?.kind === "blade")
-      bounds.expandByPoint(new Vector3(...attack.origin));
+      bounds.expandByPoint(new Vector3(...attack.eye));
     return bounds;
   }
 
@@ -128,7 +128,7 @@ export class Cameras {
   }
 
   private framePath(attack: Attack): void {
-    const bounds = this.targetOf(attack).expandByPoint(new Vector3(...attack.origin));
+    const bounds = this.targetOf(attack).expandByPoint(new Vector3(...attack.eye));
     for (const { point } of attack.contacts.filter(({ counts }) => counts || attack.sweep?.kind === "projectile"))
       bounds.expandByPoint(new Vector3(...point));
     this.stage.frame(around(bounds, 2, 1.25), behind(attack, 65, 0.55));
@@ -137,7 +137,7 @@ export class Cameras {
   /** Straight along the aim, zoomed so that the target fills most of the picture. */
   private aimEye(attack: Attack): void {
     const direction = new Vector3(...attack.direction);
-    this.eye.position.set(...attack.origin);
+    this.eye.position.set(...attack.eye);
     this.eye.lookAt(this.eye.position.clone().add(direction));
     const { center, radius } = around(
       attack.onScreen ? boundsOf(this.figures.at(attack.onScreen.track)) : this.targetOf(attack),
