@@ -2,6 +2,7 @@
 hantei_library(sim_parts
   SOURCES motion/circuit.cpp motion/clip.cpp motion/ground.cpp motion/nav_grid.cpp motion/puppet.cpp
           motion/recording.cpp motion/stance.cpp motion/walker.cpp net/link.cpp net/trace.cpp
+          oracle/blade.cpp oracle/cuts.cpp
           oracle/blast.cpp oracle/bounce.cpp oracle/bullet.cpp oracle/figure.cpp oracle/flight.cpp oracle/hazard.cpp
           oracle/interruption.cpp oracle/opaque_faces.cpp oracle/oracle.cpp oracle/pellet.cpp oracle/projectile.cpp
           oracle/screen.cpp oracle/shot.cpp oracle/sight.cpp oracle/solids.cpp oracle/stacks.cpp oracle/sweep.cpp
@@ -12,7 +13,8 @@ hantei_library(sim_parts
 # Bots and hosts use libhantei as a game does. The shard is for virtual runs, and the client's inner parts
 # are for cheaters.
 hantei_library(sim
-  SOURCES cheat/attack_forger.cpp cheat/cheater.cpp cheat/modified_client.cpp
+  SOURCES cheat/attack_forger.cpp cheat/cheater.cpp cheat/lag_faker.cpp cheat/modified_client.cpp
+          match/dodge_meter.cpp match/dodger.cpp match/enemy.cpp
           match/actor.cpp match/aim.cpp match/bot.cpp match/crates.cpp match/fighter.cpp match/foreign_bot.cpp
           match/host.cpp match/ledger.cpp match/match.cpp match/peer.cpp match/player.cpp match/sight_meter.cpp
           match/stage.cpp match/throw.cpp match/witness.cpp match/wounds.cpp
