@@ -139,11 +139,9 @@ Result<MatchTime, Rejection> check_cooldown(const Admission& admission, const At
     return std::max(ready, attack.fire);
 }
 
-Result<float, Rejection> check_charge(const Admission& admission, MatchTime armed, const MatchFacts& match) {
+Result<float, Rejection> check_charge(const Admission& admission, const MatchFacts& match) {
     const Attack& attack = admission.attack();
-    const double armed_ms =
-        match.game.rules.time.tick_rate.seconds(attack.fire - std::min(armed, attack.fire)) * 1000;
-    const float held_ms = std::min(match.charges.held_ms(attack), static_cast<float>(armed_ms));
+    const float held_ms = match.charges.held_ms(attack);
     if (attack.values.charge_ms == AttackValues::not_given) return held_ms;
     const double claimed_ms = charge_ms_of(match.game.weapons[attack.weapon], attack.values);
     const double slack_ms = match.game.rules.time.tick_rate.seconds(admission.cooldown_slack) * 1000;
@@ -258,13 +256,12 @@ std::variant<Undecided, Accepted, Rejection> resolve(const Admission& admission,
     const auto loaded = match.loadouts.check(attack, admission.unaware_since());
     if (!loaded && !is_overdue) return Undecided{};
     if (!loaded) return loaded.error();
-    const MatchTime armed = armed_since(located->life, admission, match);
     if (match.game.weapons[attack.weapon].charge) {
-        const auto charge = check_charge(admission, armed, match);
+        const auto charge = check_charge(admission, match);
         if (!charge) return charge.error();
         accepted.charge_ms = *charge;
     }
-    accepted.cooldown_from = std::max(*from, armed);
+    accepted.cooldown_from = std::max(*from, armed_since(located->life, admission, match));
     if (can_splash_attacker(match.game.weapons[attack.weapon])) {
         // Until the view shows a new life, a blast meets that body where its first snapshot has it.
         if (!is_overdue && awaits_snapshot(located->life, match.history)) return Undecided{};
