@@ -166,7 +166,7 @@ TEST_CASE("a pattern depends on the seed and the attack's number, not on aim or 
 }
 
 TEST_CASE("pellets fill their cone evenly, even aimed straight up") {
-    const RayWeapon shotgun{.pellets = max_pellets, .spread_degrees = 60};
+    const Weapon shotgun{.kind = RayWeapon{.pellets = max_pellets, .spread_degrees = 60}};
     Attack attack = attack_of(view_at(0), {0, 0, 0}, {0, 1, 0});
     // The cone reaches down to y 0.5, so y 0.75 halves its area.
     std::array<int, 8> cells{};
