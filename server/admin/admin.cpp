@@ -82,7 +82,22 @@ constexpr Route routes[] = {
     {"POST", "/v1/drain", drain},
 };
 
-Result<void, HttpResponse> authorize(const std::string& authorization, const std::string& token) {
+/// Only with --dev.
+constexpr Route dev_token_route{"GET", "/dev/token/{holder}", mint_for_dev};
+
+/// With --dev, in place of the admin token. A web page or a proxy on this machine can reach loopback too. The
+/// check of the Host header stops a page whose own name resolves there (DNS rebinding).
+Result<void, HttpResponse> require_local(const HttpRequest& request) {
+    const auto address = parse_address(request.host);
+    const bool names_loopback = address ? address->is_loopback() : request.host.starts_with("localhost:");
+    if (names_loopback && !request.is_indirect) return {};
+    return http_error(403, "--dev answers no web page or proxy; ask for 127.0.0.1:PORT from this machine");
+}
+
+Result<void, HttpResponse> authorize(const Service& service, const HttpRequest& request) {
+    if (service.settings().is_dev) return require_local(request);
+    const std::string& authorization = request.authorization;
+    const std::string token = service.credentials().admin_token;
     if (token.empty()) return http_error(403, "/v1 is closed; start the server with --admin-token-file");
     constexpr std::string_view scheme = "Bearer ";
     if (authorization.size() == scheme.size() + token.size() &&
@@ -103,10 +118,14 @@ HttpResponse no_such_route() {
 }
 
 HttpResponse answer(Service& service, const HttpRequest& request) {
-    if (request.path.starts_with("/v1/")) {
-        const auto authorized = authorize(request.authorization, service.credentials().admin_token);
-        if (!authorized) return authorized.error();
+    const auto holder = dev_token_route.fit(request.path);
+    if (holder && !service.settings().is_dev)
+        return http_error(404, "/dev is closed; start the server with --dev");
+    if (holder || request.path.starts_with("/v1/")) {
+        if (const auto authorized = authorize(service, request); !authorized) return authorized.error();
     }
+    if (holder && request.method == dev_token_route.method)
+        return dev_token_route.answer({service, *holder, ""});
     std::string allowed;
     for (const Route& route : routes) {
         const auto id = route.fit(request.path);
@@ -124,7 +143,7 @@ HttpResponse answer(Service& service, const HttpRequest& request) {
 std::string_view slow_route(const Service& service, const HttpRequest& request) {
     for (const Route& route : routes) {
         if (route.is_slow && route.method == request.method && route.fit(request.path) &&
-            authorize(request.authorization, service.credentials().admin_token))
+            authorize(service, request))
             return route.path;
     }
     return {};

@@ -49,6 +49,8 @@ private:
 
 // In tokens.cpp.
 [[nodiscard]] HttpResponse mint(const Call& call);
+/// A token for match 1, as base64 text. The path parameter is "host" or a player's number.
+[[nodiscard]] HttpResponse mint_for_dev(const Call& call);
 
 // In matches.cpp.
 [[nodiscard]] HttpResponse list_matches(const Call& call);

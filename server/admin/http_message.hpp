@@ -13,7 +13,9 @@ namespace hantei {
 struct HttpRequest {
     std::string method, path;
     std::string body;
-    std::string authorization;
+    std::string authorization, host;
+    /// True if a header shows that a web page or a proxy sent it.
+    bool is_indirect = false;
 };
 
 /// A body that is read piece by piece, as the client takes it.

@@ -10,6 +10,8 @@
 #include <poll.h>
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
+#include <array>
 #include <atomic>
 #include <thread>
 
@@ -28,6 +30,12 @@ constexpr unsigned stall_s = 30;
 std::string header_of(MHD_Connection* connection, const char* name) {
     const char* value = MHD_lookup_connection_value(connection, MHD_HEADER_KIND, name);
     return value != nullptr ? value : "";
+}
+
+bool is_indirect(MHD_Connection* connection) {
+    return std::ranges::any_of(
+        std::array{"Origin", "Sec-Fetch-Site", "Forwarded", "Via", "X-Forwarded-For", "X-Real-IP"},
+        [&](const char* name) { return !header_of(connection, name).empty(); });
 }
 
 Result<void, HttpResponse> check(MHD_Connection* connection, const HttpRequest& request) {
@@ -154,8 +162,12 @@ private:
                                  std::size_t* piece_size, void** state) {
         try {
             if (*state == nullptr) {
-                *state = new HttpRequest{std::string_view(method) == "HEAD" ? "GET" : method, path, "",
-                                         header_of(connection, "Authorization")};
+                *state = new HttpRequest{std::string_view(method) == "HEAD" ? "GET" : method,
+                                         path,
+                                         "",
+                                         header_of(connection, "Authorization"),
+                                         header_of(connection, "Host"),
+                                         is_indirect(connection)};
                 return MHD_YES;
             }
             HttpRequest& request = *static_cast<HttpRequest*>(*state);

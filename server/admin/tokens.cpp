@@ -132,4 +132,16 @@ HttpResponse mint(const Call& call) {
     return response;
 }
 
+HttpResponse mint_for_dev(const Call& call) {
+    const auto player = parse_whole(call.id);
+    if (call.id != "host" && (!player || *player == 0))
+        return http_error(400, "ask for /dev/token/host, or for a player from /dev/token/1 up");
+    const Json body = player ? Json{{"match", 1}, {"player", *player}} : Json{{"match", 1}, {"role", "host"}};
+    HttpResponse response = mint({call.service, "", body.dump()});
+    if (response.status != 200) return response;
+    response.content_type = "text/plain";
+    response.body = Json::parse(response.body).at("token").get<std::string>();
+    return response;
+}
+
 }  // namespace hantei::admin

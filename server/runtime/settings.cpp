@@ -51,6 +51,8 @@ void declare(CLI::App& app, Flags& flags, ServerSettings& settings) {
     app.add_flag("--check", flags.check, "Check the settings and their files, and exit");
     app.add_flag("--health", flags.health, "Exit with 0 if a server with these settings is live")
         ->excludes("--check");
+    // Not a setting, so that no variable or file can switch it on.
+    app.add_flag("--dev", settings.is_dev, "For development: give tokens to any program on this machine");
 
     const auto add = [&](const char* flag, const char* type, auto& field, const char* help) {
         return app.add_option(flag, field, help)->type_name(type)->group(settings_group);
@@ -209,6 +211,8 @@ Result<void> place_shards(const Flags& flags, ServerSettings& settings) {
         if (settings.advertised.size() == 16) return Error{"--advertise can be given at most 16 times"};
         settings.advertised.push_back(*address);
     }
+    if (!listen->is_loopback() && settings.is_dev)
+        return Error{"--dev stays on loopback, but --listen or HANTEI_LISTEN is " + flags.listen};
     if (!listen->is_loopback() && settings.paths.key_file.empty())
         return Error{"--listen " + flags.listen + " is beyond loopback, which needs --key-file"};
     if (listen->is_any() && flags.advertised.empty() && !flags.agones)
@@ -243,6 +247,20 @@ Result<void> place_agones(const Flags& flags, ServerSettings& settings) {
     return {};
 }
 
+/// A development server admits whoever reaches it, so it stays on loopback and holds no real secret.
+Result<void> check_dev(CLI::App& app, const Flags& flags, const ServerSettings& settings) {
+    for (const std::string flag : {"--advertise", "--key-file", "--admin-token-file", "--agones"}) {
+        if (const CLI::Option& option = *app.get_option(flag);
+            is_switch(option) ? flags.agones : !option.empty())
+            return Error{fmt::format("--dev does not go with {} or {}: it is for this machine only", flag,
+                                     variable_of(option))};
+    }
+    if (!settings.admin) return Error{"--dev hands out its tokens on --admin, which cannot be off"};
+    if (!settings.admin->is_loopback())
+        return Error{"--dev stays on loopback, but --admin or HANTEI_ADMIN is " + flags.admin};
+    return {};
+}
+
 Result<void> complete(CLI::App& app, const Flags& flags, ServerSettings& settings) {
     if (auto done = read_environment(app, settings.warnings); !done) return done;
     if (!flags.config.empty()) {
@@ -265,6 +283,7 @@ Result<void> complete(CLI::App& app, const Flags& flags, ServerSettings& setting
 
     if (auto done = place_shards(flags, settings); !done) return done;
     if (auto done = place_admin(flags, settings); !done) return done;
+    if (settings.is_dev) return check_dev(app, flags, settings);
     return flags.agones ? place_agones(flags, settings) : Result<void>();
 }
 

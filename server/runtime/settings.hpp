@@ -14,6 +14,8 @@ struct ServerSettings {
     enum class Task : std::uint8_t { serve, check, probe_health };
 
     Task task = Task::serve;
+    /// With --dev: every address is on loopback, and the admin routes need no admin token.
+    bool is_dev = false;
     /// The first shard's UDP address. Each further shard takes the next port.
     Address listen;
     ServerList advertised;

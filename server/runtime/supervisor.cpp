@@ -28,6 +28,10 @@ void announce(const Service& service, const std::optional<Address>& admin) {
         lines += fmt::format("listening on {}\n", to_string(address));
     }
     if (admin) lines += fmt::format("admin on {}\n", to_string(*admin));
+    if (admin && service.settings().is_dev)
+        lines +=
+            fmt::format("tokens at http://{0}/dev/token/host, and for player 1 at http://{0}/dev/token/1\n",
+                        to_string(*admin));
     // Not through stdio, where a blocked write holds a lock that `exit` needs.
     std::thread([lines] { std::ignore = ::write(STDOUT_FILENO, lines.data(), lines.size()); }).detach();
 }

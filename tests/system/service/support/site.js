@@ -144,6 +144,10 @@ export class Site {
     return this.adopt(this.startServer(args, env, prelude));
   }
 
+  devServer(args = []) {
+    return this.adopt(this.start(join(BIN, "hantei-server"), ["--dev", "--listen", "127.0.0.1:0", ...args]));
+  }
+
   /** The report of `hantei replay`. */
   replay(file) {
     const { stdout, stderr } = this.run("hantei", ["replay", file, "--report", "-"]);
