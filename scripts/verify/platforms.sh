@@ -46,7 +46,10 @@ check() {
   case $1 in
     targets) agrees build/release/tests/bin/hantei-golden "$game" "$verdicts" --every-target ;;
     gcc-O0) build "$1" -O0 -DCMAKE_CXX_COMPILER=g++ -DHANTEI_PRECOMPILE=OFF && agrees "$golden" "$game" "$verdicts" ;;
-    gcc-O3) build_static "$1" -O3 "$(gcc -dumpmachine)" "$unity" && agrees "$golden" "$game" "$verdicts" ;;
+    gcc-O3)
+      build_static "$1" -O3 "$(gcc -dumpmachine)" "$unity" && agrees "$golden" "$game" "$verdicts" &&
+        tests/shared/capi/glibc.sh "$work/$1/lib/libhantei.so"
+      ;;
     clang-O0) build "$1" -O0 -DCMAKE_CXX_COMPILER=clang++ && agrees "$golden" "$game" "$verdicts" ;;
     # With all of this CPU's instructions on offer, fused multiply-add among them.
     clang-O3) build "$1" "-O3 -march=native" -DCMAKE_CXX_COMPILER=clang++ && agrees "$golden" "$game" "$verdicts" ;;

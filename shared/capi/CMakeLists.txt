@@ -32,7 +32,7 @@ endforeach()
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   # Hidden visibility alone would still export the standard library.
   set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
-  target_sources(hantei PRIVATE own_heap.cpp)
+  target_sources(hantei PRIVATE old_glibc.cpp own_heap.cpp)
   target_link_options(hantei PRIVATE -static-libstdc++ LINKER:--version-script=${exports} LINKER:--gc-sections)
   set_target_properties(hantei PROPERTIES LINK_DEPENDS ${exports})
 elseif(MINGW)

@@ -27,6 +27,11 @@ add_dependencies(test_embedding hantei_builtin_game hantei_parts_game)
 add_test(NAME exports
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/exports.sh $<TARGET_FILE:hantei> ${PROJECT_SOURCE_DIR}/shared/include/hantei)
 
+if(NOT HANTEI_SANITIZE)
+  add_test(NAME glibc COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/glibc.sh $<TARGET_FILE:hantei>)
+  set_tests_properties(glibc PROPERTIES SKIP_RETURN_CODE 77)
+endif()
+
 # A host and its players, which use the public API alone, and a server, on a virtual network.
 hantei_library(test_networked_match
   SOURCES networked_match.cpp virtual_server.cpp
