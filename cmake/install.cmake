@@ -12,6 +12,8 @@ install(EXPORT hantei-targets NAMESPACE hantei:: DESTINATION ${package_dir})
 install(EXPORT hantei-static-targets NAMESPACE hantei:: DESTINATION ${package_dir})
 install(DIRECTORY shared/include/hantei TYPE INCLUDE)
 install(DIRECTORY protocol/schema DESTINATION ${CMAKE_INSTALL_DATADIR}/hantei FILES_MATCHING PATTERN *.fbs)
+file(GLOB csharp_sources CONFIGURE_DEPENDS bindings/unity/Runtime/*.cs)
+install(FILES bindings/csharp/Hantei.csproj ${csharp_sources} DESTINATION ${CMAKE_INSTALL_DATADIR}/hantei/csharp)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 
 write_basic_package_version_file(${staging}/hantei-config-version.cmake COMPATIBILITY SameMajorVersion)

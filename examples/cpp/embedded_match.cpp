@@ -6,7 +6,6 @@
 #include <hantei/hantei.hpp>
 
 #include <cstdio>
-#include <cstdlib>
 #include <vector>
 
 namespace {
@@ -14,18 +13,6 @@ namespace {
 constexpr hantei_player player = 1;
 constexpr hantei_entity shooter = 1, runner = 2;
 constexpr std::int64_t tick_hz = 64;
-
-void check(const hantei::Status& status) {
-    if (status) return;
-    std::fprintf(stderr, "%s\n", hantei_last_error());
-    std::exit(1);
-}
-
-template <typename T>
-T must(hantei::Expected<T> expected) {
-    check(expected);
-    return std::move(expected.value);
-}
 
 glm::dvec3 runner_at(double seconds) {
     return {6 * seconds, 0, 12};
@@ -43,31 +30,31 @@ std::vector<hantei_bone> skeleton_of(const hantei::Game& game, std::uint32_t rig
 }  // namespace
 
 int main(int argc, char** argv) {
-    const hantei::Game game = must(hantei::Game::open(argc > 1 ? argv[1] : "arena.hgame"));
-    const std::uint32_t humanoid = must(game.find(HANTEI_RIGS, "humanoid"));
-    const std::uint32_t rifle = must(game.find(HANTEI_WEAPONS, "rifle"));
+    const hantei::Game game = hantei::Game::open(argc > 1 ? argv[1] : "arena.hgame").or_exit();
+    const std::uint32_t humanoid = game.find(HANTEI_RIGS, "humanoid").or_exit();
+    const std::uint32_t rifle = game.find(HANTEI_WEAPONS, "rifle").or_exit();
 
     hantei::HostDef def;
     def.embedded = true;
-    hantei::Host host = must(hantei::Host::create(game, def));
-    check(host.add_player(player, &shooter, 1));
+    hantei::Host host = hantei::Host::create(game, def).or_exit();
+    host.add_player(player, &shooter, 1).or_exit();
 
     const std::vector<hantei_bone> bones = skeleton_of(game, humanoid);
     const auto pose = [&](hantei_entity entity, const glm::dvec3& position) {
         hantei_pose body = hantei::make_pose(entity, humanoid, position);
         hantei::set_bones(body, HANTEI_ROOT_SPACE, bones.data(), static_cast<std::uint32_t>(bones.size()));
-        check(host.pose(body));
+        host.pose(body).or_exit();
     };
 
     // Each tick, after animation, give every body's pose.
     std::int64_t now_ns = 0;
     for (std::int64_t tick = 1; tick <= tick_hz; ++tick) {
         now_ns = tick * 1'000'000'000 / tick_hz;
-        check(host.open_tick(tick, now_ns));
+        host.open_tick(tick, now_ns).or_exit();
         pose(shooter, {5, 0, 4});
         pose(runner, runner_at(static_cast<double>(tick) / tick_hz));
-        check(host.close_tick());
-        check(host.update(now_ns));
+        host.close_tick().or_exit();
+        host.update(now_ns).or_exit();
     }
 
     // The shot arrives at 1 s. Its player saw the runner 150 ms earlier: the round trip, and 50 ms of
@@ -76,14 +63,14 @@ int main(int argc, char** argv) {
     hantei::RelayDef relay;
     relay.player = player;
     relay.rtt_ms = 100;
-    check(host.attack(hantei::make_attack(shooter, rifle, eye, head - eye), &relay, now_ns));
+    host.attack(hantei::make_attack(shooter, rifle, eye, head - eye), &relay, now_ns).or_exit();
 
     while (const hantei_event* event = host.poll()) {
         if (event->type != HANTEI_EVENT_VERDICT) continue;
         for (const hantei_attack_contact& contact : hantei::contacts(*event->verdict)) {
             if (!contact.hit) continue;
             std::printf("hit entity %u in the %s for %g\n", contact.entity,
-                        must(game.name(HANTEI_GROUPS, contact.group)), contact.damage);
+                        game.name(HANTEI_GROUPS, contact.group).or_exit(), contact.damage);
             return 0;
         }
     }

@@ -1,5 +1,7 @@
 #include "shared/capi/connection.hpp"
 
+#include <sodium.h>
+
 using namespace hantei;
 using namespace hantei::capi;
 
@@ -34,6 +36,17 @@ Result<UdpSocket> socket_for(const ServerList& servers) {
     return socket;
 }
 
+/// Decodes base64 into `room`, ignoring white space. Anything else comes back as it is, for the session to
+/// check.
+Bytes decode_if_text(Bytes token, Token& room) {
+    std::size_t size = 0;
+    const bool is_text =
+        token.size() > room.size() &&
+        sodium_base642bin(room.data(), room.size(), reinterpret_cast<const char*>(token.data()), token.size(),
+                          " \t\r\n", &size, nullptr, sodium_base64_VARIANT_ORIGINAL) == 0;
+    return is_text && size == room.size() ? Bytes(room) : token;
+}
+
 CallResult open(Connection& connection, const hantei_connection_def& def, Instant now) {
     if (!connection.is_allowed) {
         return Failure{Failure::Code::not_allowed,
@@ -41,8 +54,10 @@ CallResult open(Connection& connection, const hantei_connection_def& def, Instan
     }
     if (def.token == nullptr || def.timeout_ms == 0)
         return invalid("a connection needs a token and a timeout");
-    auto session = ClientSession::create({static_cast<const std::uint8_t*>(def.token), def.token_size}, now,
-                                         {.max_silence = Millis(def.timeout_ms)});
+    Token decoded{};
+    const Bytes token =
+        decode_if_text({static_cast<const std::uint8_t*>(def.token), def.token_size}, decoded);
+    auto session = ClientSession::create(token, now, {.max_silence = Millis(def.timeout_ms)});
     if (!session) return failure_of(Failure::Code::bad_data, session.error().message.c_str());
 
     if (def.send != nullptr) {

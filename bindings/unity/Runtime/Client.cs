@@ -55,6 +55,9 @@ namespace Hantei
         /// <summary>Begins a frame. Call it at least 30 times a second.</summary>
         public void Update(long nowNs) => Library.Check(Native.hantei_client_update(handle, nowNs));
 
+        /// <summary>The same at Library.NowNs.</summary>
+        public void Update() => Update(Library.NowNs);
+
         /// <summary>By default, the scene to draw this frame and to aim at. False until snapshots have come.</summary>
         public bool TryGetScene(out Scene scene, long time = Constants.Now)
         {

@@ -1,5 +1,6 @@
 using System;
 using System.Runtime.InteropServices;
+using System.Text;
 
 namespace Hantei
 {
@@ -44,6 +45,9 @@ namespace Hantei
             // Only now, since the connection before says goodbye through its own handler.
             owner.Callbacks.Datagram = send;
         }
+
+        /// <summary>The same for a token in base64, as a backend or `hantei-server --dev` gives it, at Library.NowNs.</summary>
+        public void Open(string token, uint timeoutMs = 1500) => Open(Encoding.UTF8.GetBytes(token), Library.NowNs, timeoutMs);
 
         public void Close() => Library.Check(owner.After(Native.hantei_connection_close(Pointer)));
 

@@ -56,8 +56,14 @@ namespace Hantei
         /// <summary>Call it at least once a tick, and also while the game is paused.</summary>
         public void Update(long nowNs) => Library.Check(Native.hantei_host_update(handle, nowNs));
 
+        /// <summary>The same at Library.NowNs.</summary>
+        public void Update() => Update(Library.NowNs);
+
         /// <summary>A tick holds the props, and the bodies that are posed between its opening and its closing.</summary>
         public void OpenTick(long tick, long nowNs) => Library.Check(Native.hantei_host_open_tick(handle, tick, nowNs));
+
+        /// <summary>The same at Library.NowNs.</summary>
+        public void OpenTick(long tick) => OpenTick(tick, Library.NowNs);
 
         /// <summary>No ends means the rest pose.</summary>
         public void Pose(BodyPose pose, ReadOnlySpan<Ends> ends = default(ReadOnlySpan<Ends>))

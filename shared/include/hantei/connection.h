@@ -23,7 +23,7 @@ typedef struct {
     uint32_t size;
     /* How long the server may be silent before the connection counts as lost. Default 1500. */
     uint32_t timeout_ms;
-    /* A connect token from the studio's backend. Each admits once. */
+    /* A connect token from the studio's backend, as its bytes or as base64 text. Each admits once. */
     const void* token;
     size_t token_size;
     /* Null: the library uses a UDP socket of its own. Otherwise the game carries the datagrams: out through

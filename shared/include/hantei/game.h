@@ -29,8 +29,8 @@ typedef struct {
     const void* bytes;
     size_t byte_count;
     /* The hooks serve the game and all that is made from it, on whichever threads use those, until the last
-     * is destroyed. Each may be null. The static library has no allocator hook, and says HANTEI_NOT_ALLOWED:
-     * it uses the program's operator new. */
+     * is destroyed. Each may be null. Only the shared library for Linux and the mingw-w64 DLL have the
+     * allocator hook. Static and MSVC builds say HANTEI_NOT_ALLOWED: they use the program's operator new. */
     hantei_allocate_fn allocate;
     hantei_release_fn release;
     hantei_log_fn log;

@@ -4,9 +4,14 @@
 #define HANTEI_HANTEI_HPP
 
 #include <array>
+#include <chrono>
+#include <cstdio>
+#include <cstdlib>
 #include <glm/ext/quaternion_double.hpp>
 #include <glm/ext/vector_double3.hpp>
 #include <memory>
+#include <string_view>
+#include <utility>
 
 #include "hantei/hantei.h"
 
@@ -19,13 +24,31 @@ struct [[nodiscard]] Status {
     hantei_status code = HANTEI_OK;
 
     explicit operator bool() const { return code == HANTEI_OK; }
+
+    /// For tools and first steps: on a failure, prints why and ends the program with status 1.
+    void or_exit() const {
+        if (code == HANTEI_OK) return;
+        std::fprintf(stderr, "%s\n", hantei_last_error());
+        std::exit(1);
+    }
 };
 
 /// A value, which is empty or null unless the status is HANTEI_OK.
 template <typename T>
 struct [[nodiscard]] Expected : Status {
     T value{};
+
+    /// As Status::or_exit, and gives the value.
+    T or_exit() && {
+        Status::or_exit();
+        return std::move(value);
+    }
 };
+
+/// The default for `now_ns`. A client or a host must be given the same clock in every call.
+inline int64_t steady_ns() {
+    return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
 
 /// Items that the library owns.
 template <typename T>
@@ -225,11 +248,19 @@ public:
     explicit Connection(hantei_connection* connection) : connection_(connection) {}
 
     hantei_connection* get() const { return connection_; }
-    Status open(const hantei_connection_def& def, int64_t now_ns) {
+    Status open(const hantei_connection_def& def, int64_t now_ns = steady_ns()) {
         return {hantei_connection_open(connection_, &def, now_ns)};
     }
+    /// With the default timeout, on the library's own socket. The token is base64 text, or its bytes.
+    Status open(std::string_view token, int64_t now_ns = steady_ns()) {
+        ConnectionDef def;
+        def.token = token.data();
+        def.token_size = token.size();
+        return open(def, now_ns);
+    }
     Status close() { return {hantei_connection_close(connection_)}; }
-    Status receive(const hantei_address& from, const void* datagram, size_t size, int64_t now_ns) {
+    Status receive(const hantei_address& from, const void* datagram, size_t size,
+                   int64_t now_ns = steady_ns()) {
         return {hantei_connection_receive(connection_, &from, datagram, size, now_ns)};
     }
     Expected<const hantei_connection_info*> describe() {
@@ -301,10 +332,10 @@ public:
     Connection connection() {
         return detail::fetch<hantei_connection*, Connection>(hantei_client_connection, get()).value;
     }
-    Status feed(const void* packet, size_t size, int64_t now_ns) {
+    Status feed(const void* packet, size_t size, int64_t now_ns = steady_ns()) {
         return {hantei_client_feed(get(), packet, size, now_ns)};
     }
-    Status update(int64_t now_ns) { return {hantei_client_update(get(), now_ns)}; }
+    Status update(int64_t now_ns = steady_ns()) { return {hantei_client_update(get(), now_ns)}; }
     Expected<const hantei_client_info*> describe() {
         return detail::fetch<const hantei_client_info*>(hantei_client_describe, get());
     }
@@ -354,8 +385,10 @@ public:
     Connection connection() {
         return detail::fetch<hantei_connection*, Connection>(hantei_host_connection, get()).value;
     }
-    Status update(int64_t now_ns) { return {hantei_host_update(get(), now_ns)}; }
-    Status open_tick(int64_t tick, int64_t now_ns) { return {hantei_host_open_tick(get(), tick, now_ns)}; }
+    Status update(int64_t now_ns = steady_ns()) { return {hantei_host_update(get(), now_ns)}; }
+    Status open_tick(int64_t tick, int64_t now_ns = steady_ns()) {
+        return {hantei_host_open_tick(get(), tick, now_ns)};
+    }
     Status pose(const hantei_pose& pose) { return {hantei_host_pose(get(), &pose)}; }
     Status remove(hantei_entity entity) { return {hantei_host_remove(get(), entity)}; }
     Status close_tick() { return {hantei_host_close_tick(get())}; }
@@ -396,21 +429,25 @@ public:
         return {hantei_host_add_player(get(), player, entities, count)};
     }
     Status remove_player(hantei_player player) { return {hantei_host_remove_player(get(), player)}; }
-    Status relay(hantei_player player, const void* packet, size_t size, int64_t now_ns) {
+    Status relay(hantei_player player, const void* packet, size_t size, int64_t now_ns = steady_ns()) {
         return {hantei_host_relay(get(), player, packet, size, now_ns)};
     }
     /// Gives the attack's number.
-    Expected<uint64_t> attack(const hantei_attack& attack, const hantei_relay_def* relay, int64_t now_ns) {
+    Expected<uint64_t> attack(const hantei_attack& attack, const hantei_relay_def* relay,
+                              int64_t now_ns = steady_ns()) {
         return detail::fetch<uint64_t>(hantei_host_attack, get(), &attack, relay, now_ns);
     }
-    Status charge(hantei_entity attacker, uint32_t weapon, const hantei_relay_def& relay, int64_t now_ns) {
+    Status charge(hantei_entity attacker, uint32_t weapon, const hantei_relay_def& relay,
+                  int64_t now_ns = steady_ns()) {
         return {hantei_host_charge(get(), attacker, weapon, &relay, now_ns)};
     }
-    Status end(const hantei_end& which, int64_t now_ns) { return {hantei_host_end(get(), &which, now_ns)}; }
+    Status end(const hantei_end& which, int64_t now_ns = steady_ns()) {
+        return {hantei_host_end(get(), &which, now_ns)};
+    }
     Expected<Items<hantei_live_attack>> live_attacks() {
         return detail::fetch_items<hantei_live_attack>(hantei_host_live_attacks, get());
     }
-    Status commit(const hantei_relay_def& relay, int64_t now_ns) {
+    Status commit(const hantei_relay_def& relay, int64_t now_ns = steady_ns()) {
         return {hantei_host_commit(get(), &relay, now_ns)};
     }
     Expected<const hantei_tally*> tally(hantei_player player) {

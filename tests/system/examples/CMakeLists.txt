@@ -5,6 +5,11 @@ add_test(NAME example_c_client
 add_test(NAME example_cpp_server COMMAND embedded_match ${PROJECT_BINARY_DIR}/share/hantei/arena.hgame)
 set_tests_properties(example_cpp_server PROPERTIES PASS_REGULAR_EXPRESSION "^hit entity 2 in the head for 100\n$")
 
+if(NOT HANTEI_SANITIZE)
+  add_test(NAME quick_start_cpp COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/quick_start.sh ${PROJECT_BINARY_DIR} C++)
+  set_tests_properties(quick_start_cpp PROPERTIES TIMEOUT 300)
+endif()
+
 # hantei_recipes(<page> <library>...): the program test_<page>_recipes, which plays the TOML and the C++ of
 # docs/<page>.md. They are taken from the page while configuring, so that the linter has them too.
 function(hantei_recipes page)

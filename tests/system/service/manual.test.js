@@ -51,7 +51,8 @@ test("the commands run", (t) => {
   const site = new Site(t);
   site.write("game.toml", read("games/arena/game.toml"));
   // tests/tools/assets/fit runs the guide to rigs, on a character of its own. The viewer needs the recording.
-  const pages = PAGES.filter((page) => page !== "docs/rigs.md").sort();
+  // tests/system/examples runs the quick start.
+  const pages = PAGES.filter((page) => page !== "docs/rigs.md" && page !== "docs/quick-start.md").sort();
   const lines = pages.flatMap((page) => snippets(page, "sh")).flatMap((snippet) => snippet.trim().split("\n"));
   assert.ok(lines.length > 25);
   for (const line of lines) {
