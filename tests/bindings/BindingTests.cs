@@ -3,9 +3,9 @@
 using System;
 using System.Collections.Generic;
 using System.IO;
-using System.Reflection;
 using Hantei;
 using UnityEngine;
+using static Checks;
 
 static class BindingTests
 {
@@ -197,6 +197,24 @@ static class BindingTests
             Expect(sent[0] == "4 bytes: 127..1:7");
             client.Connection.Receive(new Address(new byte[] { 127, 0, 0, 1 }, 7), new byte[40], TickNs);
             Expect(client.Connection.Info.DatagramsDropped == 1);
+        }
+    }
+
+    public static void A_token_may_be_base64_text()
+    {
+        using (var game = new Game(baked))
+        using (var client = new Client(game))
+        {
+            byte[] token = new TokenTerms { Match = 1, Player = 1, Entities = new uint[] { 1 } }.Mint(new string('7', 64), "127.0.0.1:9");
+            string text = Convert.ToBase64String(token, Base64FormattingOptions.InsertLineBreaks) + "\n";
+            // No datagram leaves: this handler takes them.
+            Action<string> open = given => client.Connection.Open(System.Text.Encoding.UTF8.GetBytes(given), 0, send: (to, datagram) => { });
+            foreach (string wrong in new[] { text.Substring(4), "AAAA" + text, $"\"{text}\"", "{\"error\": \"no\"}" })
+            {
+                Expect(Throws<HanteiException>(() => open(wrong)).Status == Status.BadData);
+            }
+            open(text);
+            Expect(client.Connection.Info.State == ConnectionState.Connecting);
         }
     }
 
@@ -425,33 +443,10 @@ static class BindingTests
     static bool IsNear(Vec3 v, double x, double y, double z) =>
         Math.Abs(v.X - x) + Math.Abs(v.Y - y) + Math.Abs(v.Z - z) < 1e-3;
 
-    static void Expect(bool condition, [System.Runtime.CompilerServices.CallerLineNumber] int line = 0)
-    {
-        if (!condition) throw new InvalidDataException($"BindingTests.cs:{line} does not hold");
-    }
-
-    static T Throws<T>(Action action) where T : Exception
-    {
-        try { action(); }
-        catch (T exception) { return exception; }
-        throw new InvalidDataException($"there was no {typeof(T).Name}");
-    }
-
     static int Main(string[] args)
     {
         baked = File.ReadAllBytes(args[0]);
         bakedWithParts = File.ReadAllBytes(args[1]);
-        int failures = 0;
-        foreach (MethodInfo test in typeof(BindingTests).GetMethods(BindingFlags.Public | BindingFlags.Static))
-        {
-            Console.WriteLine(test.Name.Replace('_', ' '));
-            try { test.Invoke(null, null); }
-            catch (TargetInvocationException failure)
-            {
-                Console.WriteLine($"FAILED: {failure.InnerException}");
-                ++failures;
-            }
-        }
-        return failures;
+        return RunAll(typeof(BindingTests));
     }
 }

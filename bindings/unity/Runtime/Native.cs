@@ -56,7 +56,12 @@ namespace Hantei
 
     static unsafe class Native
     {
+#if UNITY_IOS && !UNITY_EDITOR
+        // The static library is linked into the app itself.
+        const string Name = "__Internal";
+#else
         const string Name = "hantei";
+#endif
         const CallingConvention Cdecl = CallingConvention.Cdecl;
 
         [DllImport(Name, CallingConvention = Cdecl)]
