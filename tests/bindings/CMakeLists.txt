@@ -29,8 +29,8 @@ hantei_csharp(Hantei.dll SOURCES ${runtime} tests/bindings/UnityEngine.cs FLAGS 
 # Mono prefers the Hantei.dll that lies beside a program.
 file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/ios)
 hantei_csharp(ios/Hantei.dll SOURCES ${runtime} tests/bindings/UnityEngine.cs FLAGS ${as_unity} -define:UNITY_IOS)
-add_custom_command(OUTPUT ios/BindingTests.exe COMMAND ${CMAKE_COMMAND} -E copy BindingTests.exe ios
-                   DEPENDS BindingTests.exe ios/Hantei.dll)
+add_custom_command(OUTPUT ios/IosTests.exe COMMAND ${CMAKE_COMMAND} -E copy BindingTests.exe ios/IosTests.exe
+                   DEPENDS BindingTests.exe ${CMAKE_CURRENT_BINARY_DIR}/ios/Hantei.dll)
 hantei_csharp(Layouts.exe SOURCES tests/bindings/Layouts.cs)
 hantei_csharp(BindingTests.exe SOURCES tests/bindings/BindingTests.cs tests/bindings/Checks.cs)
 hantei_csharp(ComponentTests.exe
@@ -38,7 +38,7 @@ hantei_csharp(ComponentTests.exe
 hantei_csharp(PredictingClient.exe SOURCES examples/csharp/PredictingClient.cs)
 hantei_csharp(SidecarHost.exe SOURCES examples/csharp/SidecarHost.cs)
 add_custom_target(test_csharp ALL
-  DEPENDS Layouts.exe BindingTests.exe ios/BindingTests.exe ComponentTests.exe PredictingClient.exe SidecarHost.exe)
+  DEPENDS Layouts.exe BindingTests.exe ios/IosTests.exe ComponentTests.exe PredictingClient.exe SidecarHost.exe)
 add_dependencies(test_csharp hantei_parts_game)
 
 set(mono env LD_LIBRARY_PATH=$<TARGET_FILE_DIR:hantei> mono)
@@ -46,7 +46,7 @@ set(with_server ${PROJECT_SOURCE_DIR}/tests/system/examples/with_server.sh ${PRO
 add_test(NAME csharp_layouts COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layouts.sh Layouts.exe ${CMAKE_C_COMPILER})
 set(games ${PROJECT_BINARY_DIR}/share/hantei/arena.hgame ${PROJECT_BINARY_DIR}/tests/parts.hgame)
 add_test(NAME csharp_binding COMMAND ${mono} BindingTests.exe ${games})
-add_test(NAME csharp_ios COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/ios.sh $<TARGET_FILE:hantei> mono ios/BindingTests.exe ${games})
+add_test(NAME csharp_ios COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/ios.sh $<TARGET_FILE:hantei> mono ios/IosTests.exe ${games})
 add_test(NAME csharp_components COMMAND ${with_server} dev ${mono} ComponentTests.exe)
 add_test(NAME example_csharp_client COMMAND ${with_server} player ${mono} PredictingClient.exe)
 add_test(NAME example_csharp_host COMMAND ${with_server} sidecar ${mono} SidecarHost.exe)
