@@ -45,7 +45,10 @@ struct DodgeFigures {
     std::uint64_t claws = 0;
     /// Of (claw, body that it reached): rolls that were in time on that body's screen, and those hit anyway.
     std::uint64_t in_time = 0, lost = 0;
-    /// The same for rolls that were 50 to 150 ms late, and those that were hit.
+    /// Rolls that were in time, but reached the host only after it had respawned the body. They are in
+    /// neither.
+    std::uint64_t overtaken = 0;
+    /// Rolls that were 50 to 150 ms late, and those that were hit.
     std::uint64_t late = 0, late_hit = 0;
     /// The latest roll that was not hit, of an honest player and of a cheater.
     double forgiven_ms = 0, cheater_forgiven_ms = 0;
@@ -85,6 +88,7 @@ struct Report {
 
     std::uint64_t steers = 0, deaths = 0, parts_removed = 0, props_broken = 0;
     std::uint64_t charges = 0, interrupted = 0, bounces = 0, rests = 0, piercings = 0;
+    std::uint64_t undisturbed_inexact = 0;
     std::uint64_t disconnects = 0, unconnected = 0, rejoins = 0, rebinds = 0;
     /// Of connections, and of attempts at one.
     Reasons endings;
