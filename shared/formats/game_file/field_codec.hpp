@@ -31,8 +31,7 @@ inline flatbuffers::voffset_t field_offset(const flatbuffers::TypeTable& type, s
         const auto element = static_cast<flatbuffers::ElementaryType>(code.base_type);
         const std::size_t stored =
             code.is_repeating != 0 ? sizeof(flatbuffers::uoffset_t) : flatbuffers::InlineSize(element, inner);
-        if (stored == size)
-            return flatbuffers::FieldIndexToOffset(static_cast<flatbuffers::voffset_t>(id));
+        if (stored == size) return flatbuffers::FieldIndexToOffset(static_cast<flatbuffers::voffset_t>(id));
     }
     throw std::logic_error("game.fbs lacks the field " + std::string(key) + ", or gives it another type");
 }
