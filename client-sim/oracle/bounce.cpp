@@ -1,5 +1,3 @@
-#include <list>
-
 #include "client-sim/oracle/blast.hpp"
 #include "client-sim/oracle/flight.hpp"
 #include "client-sim/oracle/projectile.hpp"
@@ -273,18 +271,6 @@ void fly(const Screen& screen, std::vector<Course>& courses) {
 Seen watch_bounces(const Screen& screen, const ProjectileWeapon& weapon) {
     std::vector<Course> courses = courses_of(screen, weapon);
     fly(screen, courses);
-    // The match tells how far ahead a driver draws its vehicle from the attack's origin, to within a graze.
-    std::list<Act> acts;
-    std::list<Screen> screens;
-    const auto off = screen.graze_of_lead();
-    for (const double ticks : off ? std::vector{-*off, *off} : std::vector<double>{}) {
-        Act& act = acts.emplace_back(screen.act());
-        act.vehicle_lead += ticks;
-        const Screen& other = screens.emplace_back(screen.of(act));
-        std::vector<Course> course{{other, weapon, launch(act, other.game()).at(act.view), 0}};
-        fly(other, course);
-        courses.push_back(course.front());
-    }
 
     Seen seen;
     std::vector<Blast> ends;

@@ -85,13 +85,6 @@ Figures Screen::with_vehicle_ahead(Figures figures, double time, bool is_moving)
     return figures;
 }
 
-std::optional<double> Screen::graze_of_lead() const {
-    if (act_.vehicle_lead == 0 || carriers_.empty()) return std::nullopt;
-    const auto vehicle = figure_at(carriers_.back(), act_.view + act_.vehicle_lead);
-    const double travel_m = vehicle ? vehicle->root_travel_m(0) : 0;
-    return travel_m > graze_m ? std::optional(graze_m / travel_m * ticks_per_snapshot()) : std::nullopt;
-}
-
 Figures Screen::drawn() const {
     Figures figures;
     for (const Drawn& drawn : act_.drawn) {

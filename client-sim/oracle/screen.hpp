@@ -58,11 +58,6 @@ public:
         return static_cast<double>(game_.rules.time.snapshot_interval());
     }
 
-    /// The same world for another attack, which must outlive it.
-    [[nodiscard]] Screen of(const Act& act) const { return {game_, walls_, archive_, act}; }
-    /// The ticks in which a driver's vehicle travels a graze. Nothing unless it is drawn ahead, and moves.
-    [[nodiscard]] std::optional<double> graze_of_lead() const;
-
     /// In the frame of the attack.
     [[nodiscard]] Figures drawn() const;
     /// Between the snapshots around `time`.
