@@ -11,6 +11,8 @@ namespace {
 
 // The game's rules.
 constexpr double standoff_m = 0.001, slow_mps = 0.5, least_supporting_slope = 0.5;
+/// A body's root is sent in steps of this, which makes its speed uncertain.
+constexpr double root_step_m = 1.0 / 8192;
 constexpr int most_bounces_in_step = 9, most_bounces = 256;
 
 /// For differences that stand in for derivatives.
@@ -60,12 +62,14 @@ Vec3 normal_at(const Vec3& point, const Solid& solid) {
 /// One way that the flight may go.
 class Course {
 public:
-    /// It takes a gap of `touch_m` for a touch.
-    Course(const Screen& screen, const ProjectileWeapon& weapon, const FlightState& start, double touch_m)
+    /// It takes a gap of `touch_m` for a touch, and every body to move faster by `drift_mps`.
+    Course(const Screen& screen, const ProjectileWeapon& weapon, const FlightState& start, double touch_m,
+           const Vec3& drift_mps = Vec3(0))
         : screen_(screen),
           weapon_(weapon),
           radius_m_(std::max(weapon.radius_m, least_radius_m)),
           touch_m_(touch_m),
+          drift_mps_(drift_mps),
           flight_(weapon, screen.tick_hz(), screen.act().view, start),
           place_{start.position, screen.act().view} {}
 
@@ -87,6 +91,7 @@ public:
     [[nodiscard]] bool is_still() const { return is_over_ || (is_resting_ && !seat_); }
     /// Whether it came to be inside something, where the rules do not say which way it goes.
     [[nodiscard]] bool is_lost() const { return is_lost_; }
+    [[nodiscard]] bool has_met_body() const { return has_met_body_; }
     [[nodiscard]] Blast end() const { return {place_.centre, is_over_ ? place_.time : screen_.end()}; }
     [[nodiscard]] const Victims& victims() const { return victims_; }
 
@@ -178,7 +183,8 @@ private:
         const auto root_at = [&](double time) { return figure_at(*surface.figure, time).root(); };
         const Vec3 local = root_at(place_.time).inverse() * point;
         return (root_at(step_.to) * local - root_at(step_.from) * local) *
-               (screen_.tick_hz() / (step_.to - step_.from));
+                   (screen_.tick_hz() / (step_.to - step_.from)) +
+               drift_mps_;
     }
 
     void meet(const Surface& surface, bool must_rest) {
@@ -199,6 +205,7 @@ private:
         const Vec3 normal = normal_at(place_.centre, solid);
         const Vec3 point = place_.centre - normal * gap(place_.centre, solid);
         const Vec3 carried = velocity_of(surface, point);
+        has_met_body_ = has_met_body_ || surface.figure != nullptr;
         const Vec3 relative = flight_.at(place_.time).velocity_mps - carried;
         const Vec3 along = (relative - normal * glm::dot(relative, normal)) * (1 - weapon_.friction);
         // A limb can catch up with it while it draws away from the root. It then keeps that speed.
@@ -227,13 +234,14 @@ private:
     const Screen& screen_;
     const ProjectileWeapon& weapon_;
     double radius_m_, touch_m_;
+    Vec3 drift_mps_;
     /// Since the last bounce.
     Flight flight_;
     /// How far it has been followed.
     Blast place_;
     Step step_;
     int bounces_ = 0;
-    bool was_slow_ = false, is_resting_ = false, is_over_ = false, is_lost_ = false;
+    bool was_slow_ = false, is_resting_ = false, is_over_ = false, is_lost_ = false, has_met_body_ = false;
     std::optional<Seat> seat_;
     /// The bodies whose capsules it has bounced off, and those of them that it hurt.
     Victims passed_, victims_;
@@ -247,6 +255,18 @@ std::vector<Course> courses_of(const Screen& screen, const ProjectileWeapon& wea
         courses.emplace_back(screen, weapon, start, off_m);
         for (const Vec3& shift : {Vec3(off_m, 0, 0), Vec3(0, off_m, 0), Vec3(0, 0, off_m)}) {
             courses.emplace_back(screen, weapon, FlightState{start.position + shift, start.velocity_mps}, 0);
+        }
+    }
+    return courses;
+}
+
+std::vector<Course> drifting_courses_of(const Screen& screen, const ProjectileWeapon& weapon) {
+    const FlightState start = launch(screen.act(), screen.game()).at(screen.act().view);
+    const double most_mps = root_step_m * screen.tick_hz() / screen.ticks_per_snapshot();
+    std::vector<Course> courses;
+    for (const double off_mps : {-most_mps, most_mps}) {
+        for (const Vec3& drift : {Vec3(off_mps, 0, 0), Vec3(0, off_mps, 0), Vec3(0, 0, off_mps)}) {
+            courses.emplace_back(screen, weapon, start, 0, drift);
         }
     }
     return courses;
@@ -271,6 +291,11 @@ void fly(const Screen& screen, std::vector<Course>& courses) {
 Seen watch_bounces(const Screen& screen, const ProjectileWeapon& weapon) {
     std::vector<Course> courses = courses_of(screen, weapon);
     fly(screen, courses);
+    if (courses.front().has_met_body()) {
+        std::vector<Course> drifting = drifting_courses_of(screen, weapon);
+        fly(screen, drifting);
+        std::ranges::copy(drifting, std::back_inserter(courses));
+    }
 
     Seen seen;
     std::vector<Blast> ends;
