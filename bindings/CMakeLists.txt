@@ -13,3 +13,8 @@ add_custom_target(hantei-unity ALL
           ${plugins}/$<TARGET_FILE_PREFIX:hantei>hantei${CMAKE_SHARED_LIBRARY_SUFFIX}
   DEPENDS hantei
   COMMENT "Laying out the Unity package")
+
+set(HANTEI_GODOT "" CACHE FILEPATH "Godot 4.6 or later. With it, the target hantei-godot builds the add-on")
+if(HANTEI_GODOT)
+  add_subdirectory(godot)
+endif()
