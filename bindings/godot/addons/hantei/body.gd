@@ -89,12 +89,12 @@ func root_offset() -> Transform3D:
 
 func _register() -> void:
 	if is_inside_tree() and peer != null:
-		peer._bodies.append(self)
+		peer._bodies_due.connect(_synchronize)
 
 
 func _unregister() -> void:
-	if is_instance_valid(peer):
-		peer._bodies.erase(self)
+	if is_instance_valid(peer) and peer._bodies_due.is_connected(_synchronize):
+		peer._bodies_due.disconnect(_synchronize)
 
 
 func _character() -> Node3D:
@@ -163,10 +163,17 @@ func _take_sample() -> void:
 		_sample = _bone_map.read()
 
 
-## The pose as the library takes it, or an empty dictionary.
-func _pose() -> Dictionary:
+func _synchronize() -> void:
 	if not _bind():
-		return {}
+		return
+	if peer is HanteiHost:
+		(peer as HanteiHost)._pose(_pose())
+	else:
+		_show()
+
+
+## The pose as the library takes it.
+func _pose() -> Dictionary:
 	return {
 		"entity": entity, "parent": carrier, "rig": _rig_index, "weapons": weapons, "life": life, "flags": flags,
 		"discontinuity": _discontinuity, "team": team, "parts_off": parts_off, "bones": _sample,
@@ -175,8 +182,6 @@ func _pose() -> Dictionary:
 
 
 func _show() -> void:
-	if not _bind():
-		return
 	var state := peer.describe(entity)
 	_character().visible = not state.is_empty()
 	if state.is_empty():

@@ -30,7 +30,8 @@ static func _ask(peer: HanteiPeer, path: String, body: String = "") -> PackedByt
 	if address.is_empty():
 		address = DEFAULT_ADDRESS
 	var http := HTTPRequest.new()
-	http.timeout = 20.0
+	# Without a thread a request advances once a frame, and the server does not wait for a game's slow first frames.
+	http.use_threads = true
 	peer.add_child(http)
 	var method := HTTPClient.METHOD_GET if body.is_empty() else HTTPClient.METHOD_POST
 	var answer: Array = [HTTPRequest.RESULT_CANT_CONNECT]

@@ -50,12 +50,14 @@ func _end_tick() -> void:
 
 
 func _pose_bodies() -> void:
-	var gone := _props
+	var before := _props
 	_props = {}
-	for body: HanteiBody in _bodies:
-		var pose := body._pose()
-		if not pose.is_empty() and _check(_native.pose(pose)) and game.rigs[pose.rig].prop:
-			_props[body.entity] = true
-			gone.erase(body.entity)
-	for entity: int in gone:
-		_check(_native.remove(entity), [Status.NOT_FOUND])
+	_bodies_due.emit()
+	for entity: int in before:
+		if entity not in _props:
+			_check(_native.remove(entity), [Status.NOT_FOUND])
+
+
+func _pose(pose: Dictionary) -> void:
+	if _check(_native.pose(pose)) and game.rigs[pose.rig].prop:
+		_props[pose.entity] = true

@@ -10,6 +10,8 @@ signal disconnected(ending: String)
 signal launched(launch: HanteiLaunch)
 ## A live attack has any number that are pending, then one that is final.
 signal judged(verdict: HanteiVerdict)
+## Tells each [HanteiBody] to give its pose to a host, or to take it from a player.
+signal _bodies_due
 
 ## In place of a time: a host's newest tick, or what a player's frame draws.
 const NOW: int = -9223372036854775807 - 1
@@ -28,7 +30,6 @@ var game: HanteiGame
 var link: HanteiLink
 
 var _native := HanteiNative.new()
-var _bodies: Array[HanteiBody] = []
 
 
 ## Makes the library's host or client, and returns its status.

@@ -23,8 +23,7 @@ func _process(_delta: float) -> void:
 	if game == null:
 		return
 	_update()
-	for body: HanteiBody in _bodies:
-		body._show()
+	_bodies_due.emit()
 	var state: Dictionary = _native.client()
 	var was_ready := is_ready
 	is_ready = state.ready
