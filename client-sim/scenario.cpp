@@ -1,13 +1,12 @@
 #include "client-sim/scenario.hpp"
 #include <fmt/core.h>
 
-#include <numeric>
-
 #include "base/os/files.hpp"
 #include "base/text/plain_text.hpp"
 #include "games/builtin.hpp"
 #include "shared/formats/game_file/game_file.hpp"
 #include "tools/assets/character/import.hpp"
+#include "tools/assets/fit/import_clips.hpp"
 #include "tools/assets/game_toml.hpp"
 #include "tools/assets/import_mesh.hpp"
 #include "tools/assets/rig_file.hpp"
@@ -76,7 +75,7 @@ Result<std::vector<std::uint8_t>> read_game(const Options& options) {
     if (!options.game_bytes.empty()) return options.game_bytes;
     if (options.game_file.empty()) return std::vector(builtin_game_file().begin(), builtin_game_file().end());
     if (extension_of(options.game_file) != ".toml") return read_file(options.game_file);
-    const auto game = read_game_toml(options.game_file, import_mesh);
+    const auto game = read_game_toml(options.game_file, import_mesh, import_clips);
     if (!game) return game.error();
     return encode_game(*game);
 }
@@ -204,14 +203,23 @@ std::optional<std::uint32_t> index_of(const std::vector<Named>& list, const std:
     return std::nullopt;
 }
 
+/// The bots play no clips, so they have no use for a hitbox that follows their pose.
+bool follows_pose(const Weapon& weapon) {
+    const auto* melee = std::get_if<MeleeWeapon>(&weapon.kind);
+    return melee != nullptr &&
+           std::ranges::any_of(melee->hitboxes, [](const Hitbox& hitbox) { return hitbox.track.empty(); });
+}
+
 Result<void> choose_weapon(Scenario& scenario) {
     const std::vector<Weapon>& weapons = scenario.game->weapons;
-    if (weapons.empty()) return Error{"the game has no weapon"};
+    for (std::uint32_t i = 0; i < weapons.size(); ++i) {
+        if (!follows_pose(weapons[i])) scenario.wieldable.push_back(i);
+    }
+    if (scenario.wieldable.empty()) return Error{"the game has no weapon that a bot can use"};
     const std::string& wanted = scenario.options.weapon;
-    const auto weapon = wanted.empty() ? 0 : index_of(weapons, wanted);
+    const auto weapon = wanted.empty() ? scenario.wieldable.front() : index_of(weapons, wanted);
     if (!weapon && wanted == "all") {
-        scenario.weapons.resize(weapons.size());
-        std::iota(scenario.weapons.begin(), scenario.weapons.end(), 0U);
+        scenario.weapons = scenario.wieldable;
         return {};
     }
     if (!weapon) {
@@ -221,12 +229,20 @@ Result<void> choose_weapon(Scenario& scenario) {
         }
         return Error{"--weapon " + wanted + ": the game has " + names};
     }
+    if (follows_pose(weapons[*weapon])) {
+        return Error{"--weapon " + wanted +
+                     ": its hitbox follows the live pose, and bots do not animate one"};
+    }
     scenario.weapons = {static_cast<std::uint32_t>(*weapon)};
     return {};
 }
 
 Result<void> check_cheat(Scenario& scenario) {
     const Weapon& weapon = scenario.game->weapons[scenario.weapon_of(1)];
+    if (scenario.options.cheat == Cheat::spin && !std::holds_alternative<MeleeWeapon>(weapon.kind))
+        return Error{"--cheat spin needs a melee --weapon, and \"" + weapon.name + "\" is not one"};
+    if (scenario.options.cheat == Cheat::fake_lag && !scenario.claw)
+        return Error{"--cheat fake-lag needs --behaviour dodge, --npcs and a host"};
     if (scenario.options.cheat != Cheat::false_charge || weapon.charge) return {};
     return Error{"--cheat false-charge needs a --weapon that has a charge, and \"" + weapon.name +
                  "\" has none"};
@@ -266,6 +282,28 @@ Result<void> choose_breakables(Scenario& scenario) {
     }
     scenario.npc_rigs = {*zombie};
     return {};
+}
+
+Result<void> choose_claw(Scenario& scenario) {
+    const Options& options = scenario.options;
+    if (!options.behaviours.dodge) return {};
+    const bool has_enemies = options.npcs > 0 && options.mode != Mode::standalone;
+    const bool can_swipe = scenario.puppets[scenario.player_rig].is_humanoid() && !scenario.performer;
+    const auto claw = index_of(scenario.game->weapons, "claw");
+    if (has_enemies && can_swipe && claw && follows_pose(scenario.game->weapons[*claw])) {
+        scenario.claw = claw;
+        if (!options.behaviours.sever) scenario.npc_rigs.clear();
+        scenario.npc_rigs.push_back(scenario.player_rig);
+        return {};
+    }
+    // `all` means all that the match can have.
+    if (options.behaviours == *parse_behaviours("all")) return {};
+    if (!has_enemies)
+        return Error{"--behaviour dodge needs --npcs, and a host to run them: not --mode standalone"};
+    return Error{
+        "--behaviour dodge needs a weapon named \"claw\" on the right hand of a humanoid rig, as the "
+        "built-in "
+        "game has, and no model for --motion"};
 }
 
 Result<void> check_room(Scenario& scenario) {
@@ -341,8 +379,8 @@ Result<std::unique_ptr<const Scenario>> Scenario::load(const Options& options) {
     if (const auto valid = check_flags(options); !valid) return valid.error();
     auto scenario = std::make_unique<Scenario>();
     scenario->options = options;
-    for (const auto step : {load_game, load_trace, choose_weapon, check_cheat, choose_rigs, choose_breakables,
-                            load_motion, check_room, lay_ground, lay_circuit}) {
+    for (const auto step : {load_game, load_trace, choose_weapon, choose_rigs, choose_breakables, load_motion,
+                            choose_claw, check_cheat, check_room, lay_ground, lay_circuit}) {
         if (const auto done = step(*scenario); !done) return done.error();
     }
     return std::unique_ptr<const Scenario>(std::move(scenario));

@@ -97,6 +97,8 @@ export interface Sweep {
   kind: "projectile" | "blade" | "hazard" | "held";
   /** Null for a box. */
   radius: number | null;
+  /** Of a move: the radius of each path's hitbox, in place of `radius`. */
+  radii: number[];
   /** One for each shape or pellet. Time, then a capsule's ends (6), or a box's centre and halves (12). */
   paths: TableRef[];
   /** Of a held hazard with a range. Time, where it is held (3), and where it lands (3). */
@@ -209,6 +211,30 @@ export interface Clip {
   bones: TableRef;
 }
 
+export interface Hitbox {
+  name: string;
+  radius: number;
+  /** When it is active. */
+  from: number;
+  to: number;
+  facts: [string, string][];
+  /** The capsule of the rig that it follows, if it has no track. */
+  capsule: number | null;
+  /** Even keys from `from` to `to`. Two ends (6), relative to the root. */
+  track: TableRef;
+}
+
+export interface Move {
+  name: string;
+  tick: number;
+  facts: [string, string][];
+  hitboxes: Hitbox[];
+  /** Even keys over the clip, or none. Where the root is (3). */
+  rootMotion: TableRef;
+  /** Whether the clip's own frames hold the root motion already. */
+  clipTravels: boolean;
+}
+
 export interface RigPage {
   kind: "rig";
   file: string;
@@ -220,6 +246,8 @@ export interface RigPage {
   /** Vertex, bone, share, and the vertex in that bone's space (3). */
   weights: TableRef;
   clips: Clip[];
+  /** It plays with the last clip. */
+  move: Move | null;
 }
 
 /** A rig's first set of capsules and its boxes, at rest about its root. */
