@@ -34,7 +34,9 @@ done
 echo "clang-tidy"
 # Release 22 passes over system headers, which makes it several times as fast as Debian's default.
 cmake --preset release -B build/lint --log-level=WARNING -DHANTEI_BUILD_BENCH=ON -DCMAKE_CXX_COMPILER=clang++-22 \
-  -DHANTEI_WERROR=OFF >/dev/null
-cmake --build build/lint --target hantei_schemas precompiled_common precompiled_tests >/dev/null
-matching '\.cpp$' | xargs -r -n 1 -P "$(nproc)" scripts/tidy.sh build/lint
+  -DHANTEI_WERROR=OFF "-DHANTEI_GODOT=${GODOT:-}" >/dev/null
+cmake --build build/lint --target hantei_schemas precompiled_common precompiled_tests ${GODOT:+hantei_godot_header} >/dev/null
+# The Godot extension includes a header that only Godot can write, so it is tidied only when $GODOT names one.
+matching '\.cpp$' | if [[ -n ${GODOT:-} ]]; then cat; else sed '\|^bindings/godot/|d'; fi |
+  xargs -r -n 1 -P "$(nproc)" scripts/tidy.sh build/lint
 echo "Lint passed"

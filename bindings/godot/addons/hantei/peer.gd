@@ -27,7 +27,11 @@ enum Event { CONNECTED = 1, DISCONNECTED = 2, VERDICT = 3, PREDICTION = 4, LAUNC
 ## Null until a game is loaded.
 var game: HanteiGame
 ## Set it before [method join] to add delay and loss.
-var link: HanteiLink
+var link: HanteiLink:
+	set(value):
+		if link != null:
+			link.stop()
+		link = value
 
 var _native := HanteiNative.new()
 
@@ -39,6 +43,11 @@ var _native := HanteiNative.new()
 func _ready() -> void:
 	if game == null and FileAccess.file_exists(game_file):
 		load_game(FileAccess.get_file_as_bytes(game_file))
+
+
+func _exit_tree() -> void:
+	if link != null:
+		link.stop()
 
 
 ## Loads a baked game from memory, and leaves any match.
@@ -56,7 +65,7 @@ func join(token: PackedByteArray) -> bool:
 		push_error("Hantei: there is no game to join with: game_file is '%s'" % game_file)
 		return false
 	if link != null:
-		link.reset()
+		link.stop()
 	return _check(_native.open(token, link != null, timeout_ms))
 
 

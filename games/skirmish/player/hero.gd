@@ -1,0 +1,91 @@
+class_name Hero
+extends Walker
+## The player's own character, which moves at once and attacks through the add-on. A pilot drives it.
+
+signal shot(muzzle: Vector3, end: Vector3)
+
+const SPEED_MPS: float = 5.0
+const DODGE_SPEED_MPS: float = 9.0
+const DODGE_S: float = 0.45
+const DODGE_COOLDOWN_S: float = 0.9
+## As the greatsword in game.toml.
+const SWING_S: float = 0.35
+const SWING_DEGREES: float = 80.0
+
+## Where the hero wants to go, on the floor, with a length of at most 1.
+var heading := Vector3.ZERO
+## The unit direction of attacks, from the eye.
+var aim := Vector3.BACK
+
+var _player: HanteiPlayer
+var _sight: Sight
+var _tally: Tally
+var _rifle := Weapons.rifle()
+var _sword := Weapons.greatsword()
+var _dodge_heading: Vector3
+var _since_dodge_s: float = INF
+var _since_swing_s: float = INF
+var _swing: int = 0
+
+
+func _init(cast: Cast, player: HanteiPlayer, sight: Sight, tally: Tally) -> void:
+	super(cast, Cast.HERO)
+	_player = player
+	_sight = sight
+	_tally = tally
+	add_child(_rifle)
+	add_child(_sword)
+
+
+func _process(delta: float) -> void:
+	_since_dodge_s += delta
+	_since_swing_s += delta
+	walk(_dodge_heading * DODGE_SPEED_MPS if is_dodging() else heading * SPEED_MPS, "run")
+	turn_toward(_dodge_heading if is_dodging() else aim, delta * 2)
+	var roll := Basis(Vector3.RIGHT, TAU * minf(_since_dodge_s / DODGE_S, 1.0))
+	var waist := Vector3.UP * 0.8
+	stance.transform = Transform3D(roll, waist - roll * waist)
+
+	_sword.visible = _since_swing_s < SWING_S
+	_rifle.visible = not _sword.visible and not is_dodging()
+	Weapons.hold(_rifle, Models.skeleton_of(model), _anatomy.hand, aim)
+	if _sword.visible:
+		_player.steer(_swing, eye(), aim)
+		var angle := deg_to_rad(lerpf(-SWING_DEGREES, SWING_DEGREES, _since_swing_s / SWING_S))
+		_sword.global_transform = Transform3D(Basis.looking_at(aim, Vector3.UP, true) * Basis(Vector3.UP, angle), eye())
+
+
+func is_dodging() -> bool:
+	return _since_dodge_s < DODGE_S
+
+
+func dodge() -> void:
+	if _since_dodge_s > DODGE_COOLDOWN_S:
+		_since_dodge_s = 0
+		_dodge_heading = heading.normalized() if heading else global_basis.z
+
+
+func fire() -> void:
+	var attack := _attack("rifle", aim)
+	if attack != null:
+		shot.emit(_rifle.global_position + aim * 0.55, _tally.add_shot(attack.number, _sight, eye(), aim))
+
+
+func throw_grenade() -> void:
+	var attack := _attack("grenade", aim + Vector3.UP * 0.25)
+	if attack != null:
+		_tally.add_attack(attack.number)
+
+
+func swing() -> void:
+	var attack := _attack("greatsword", aim)
+	if attack != null:
+		_tally.add_attack(attack.number)
+		_swing = attack.number
+		_since_swing_s = 0
+
+
+func _attack(weapon: String, direction: Vector3) -> HanteiVerdict:
+	if is_dodging() or _since_swing_s < SWING_S:
+		return null
+	return _player.attack(Cast.HERO, weapon, eye(), direction)
