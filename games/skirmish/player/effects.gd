@@ -28,7 +28,7 @@ func _process(_delta: float) -> void:
 func tracer(from: Vector3, to: Vector3, colour: Color = Color(1, 0.9, 0.5, 0.9)) -> void:
 	var streak := Shapes.box(Vector3(0.015, from.distance_to(to), 0.015), Vector3.ZERO, Shapes.paint(colour, true))
 	streak.transform = Shapes.between(from, to)
-	_fade(streak, 0.12)
+	_fade(streak, 0.25)
 
 
 func drop_limb(where: Vector3) -> void:

@@ -50,9 +50,10 @@ func _process(delta: float) -> void:
 	_rifle.visible = not _sword.visible and not is_dodging()
 	Weapons.hold(_rifle, Models.skeleton_of(model), _anatomy.hand, aim)
 	if _sword.visible:
-		_player.steer(_swing, eye(), aim)
+		_player.steer(_swing, _chest(), aim)
 		var angle := deg_to_rad(lerpf(-SWING_DEGREES, SWING_DEGREES, _since_swing_s / SWING_S))
-		_sword.global_transform = Transform3D(Basis.looking_at(aim, Vector3.UP, true) * Basis(Vector3.UP, angle), eye())
+		var turn := Basis.looking_at(aim, Vector3.UP, true) * Basis(Vector3.UP, angle)
+		_sword.global_transform = Transform3D(turn, _chest())
 
 
 func is_dodging() -> bool:
@@ -66,26 +67,31 @@ func dodge() -> void:
 
 
 func fire() -> void:
-	var attack := _attack("rifle", aim)
+	var attack := _attack("rifle", eye(), aim)
 	if attack != null:
 		shot.emit(_rifle.global_position + aim * 0.55, _tally.add_shot(attack.number, _sight, eye(), aim))
 
 
 func throw_grenade() -> void:
-	var attack := _attack("grenade", aim + Vector3.UP * 0.25)
+	var attack := _attack("grenade", eye(), aim + Vector3.UP * 0.25)
 	if attack != null:
 		_tally.add_attack(attack.number)
 
 
 func swing() -> void:
-	var attack := _attack("greatsword", aim)
+	var attack := _attack("greatsword", _chest(), aim)
 	if attack != null:
 		_tally.add_attack(attack.number)
 		_swing = attack.number
 		_since_swing_s = 0
 
 
-func _attack(weapon: String, direction: Vector3) -> HanteiVerdict:
+## The point that the greatsword swings about.
+func _chest() -> Vector3:
+	return eye().lerp(global_position, 0.25)
+
+
+func _attack(weapon: String, origin: Vector3, direction: Vector3) -> HanteiVerdict:
 	if is_dodging() or _since_swing_s < SWING_S:
 		return null
-	return _player.attack(Cast.HERO, weapon, eye(), direction)
+	return _player.attack(Cast.HERO, weapon, origin, direction)
