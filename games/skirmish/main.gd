@@ -130,7 +130,7 @@ func _end() -> void:
 	report.merge({"kills": _simulation.kills, "rtt_ms": roundi(_player.rtt_ms())})
 	print(
 		"{attacks} attacks. Of {seen_hits} rifle hits on the screen the server confirmed {seen_hits_confirmed}.".format(report),
-		" False hits: {false_hits}. Grazes: {grazes}. Lost: {lost}. Clamped: {clamped}.".format(report)
+		" False hits: {false_hits}. Lost: {lost}. Clamped: {clamped}.".format(report)
 	)
 	get_tree().quit(0 if _options.report.is_empty() or _write(report) else 1)
 

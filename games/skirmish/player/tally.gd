@@ -69,4 +69,5 @@ func _compare(seen: Dictionary, victims: Array, is_clamped: bool) -> void:
 		if is_clamped:
 			figures.clamped_unseen_hits += 1
 		else:
-			figures["grazes" if victim in seen.grazed else "false_hits"] += 1
+			figures.false_hits += 1
+			figures.grazes += int(victim in seen.grazed)
