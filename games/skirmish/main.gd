@@ -49,7 +49,7 @@ func _process(_delta: float) -> void:
 		"Rewinding %s" % ("on" if _options.rewind else "OFF"),
 		"Delay %d ms (round trip %d)    Loss %d %%" % [_player.link.rtt_ms, _player.rtt_ms(), _player.link.loss_percent],
 		"Confirmed %d of the last %d hits seen" % [_tally.recent.count(true), _tally.recent.size()],
-		"Health %d    Kills %d    Defeats %d" % [_simulation.hero.health, _simulation.kills, _simulation.defeats],
+		"Health %d    Kills %d    Defeats %d" % [ceili(_simulation.hero.health), _simulation.kills, _simulation.defeats],
 	])
 
 

@@ -27,8 +27,12 @@ Variant describe_rig(const hantei_game* game, uint32_t rig, const hantei_rig_inf
         const hantei_part_info* part = nullptr;
         parts.append(hantei_game_part(game, rig, i, &part) == HANTEI_OK ? part->name : "");
     }
+    Variant layers = Variant::array();
+    const hantei_capsule_info* capsule = nullptr;
+    for (uint32_t i = 0; hantei_game_capsule(game, rig, i, &capsule) == HANTEI_OK; ++i)
+        layers.append(capsule->layers);
     return Variant::dictionary(
-        {{"name", info.name}, {"prop", info.prop}, {"bones", bones}, {"parts", parts}});
+        {{"name", info.name}, {"layers", layers}, {"prop", info.prop}, {"bones", bones}, {"parts", parts}});
 }
 
 Variant describe_contact(const hantei_attack_contact& contact) {

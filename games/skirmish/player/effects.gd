@@ -74,5 +74,8 @@ func _fade(shape: MeshInstance3D, seconds: float) -> Tween:
 	add_child(shape)
 	var tween := shape.create_tween().set_parallel()
 	tween.tween_property(shape.material_override, "albedo_color:a", 0.0, seconds)
+	# It is drawn at least once, however long a frame takes.
+	tween.pause()
+	get_tree().process_frame.connect(tween.play, CONNECT_ONE_SHOT)
 	tween.finished.connect(shape.queue_free)
 	return tween

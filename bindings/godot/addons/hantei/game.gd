@@ -7,7 +7,7 @@ var game_hash: int
 var tick_hz: int
 var weapons: PackedStringArray
 var groups: PackedStringArray
-## Each has a name, prop, parts (their names, by index) and bones (each a name and a rest).
+## Each has a name, prop, parts (their names, by index), layers (each capsule's, as bits) and bones (each a name and a rest).
 var rigs: Array[Dictionary] = []
 
 

@@ -10,6 +10,8 @@ const PRESENT := Color(0.3, 0.8, 1.0, 0.6)
 const SEGMENTS: int = 12
 
 @export var player: HanteiPlayer
+## The game's layers whose capsules are drawn, one bit each.
+@export var layers: int = 1
 ## How long an attack's capsules stay.
 @export var seconds: float = 0.8
 ## Also draws every body's capsules in each frame, in blue.
@@ -73,9 +75,9 @@ func _wireframe(entities: PackedInt64Array, time: int, colour: Color) -> ArrayMe
 	var lines := PackedVector3Array()
 	for entity: int in entities:
 		var capsules := player.capsules(entity, time)
-		var parts_off: Array = player.describe(entity, time).get("parts_off", [])
+		var body := player.describe(entity, time)
 		for part: int in capsules.size():
-			if part not in parts_off:
+			if part not in body.parts_off and player.game.rigs[body.rig].layers[part] & layers:
 				_outline(lines, capsules[part].a, capsules[part].b, capsules[part].radius)
 	if lines.is_empty():
 		return null
