@@ -41,6 +41,7 @@ func _initialize() -> void:
 	OS.add_logger(_errors)
 	await _set_up()
 	for test: Callable in [
+		_every_script_compiles,
 		_the_level_lines_up_with_godots_physics,
 		_a_tick_has_that_ticks_animation_and_place,
 		_a_tick_has_the_effect_of_modifiers,
@@ -86,6 +87,12 @@ func _save_for_the_editor() -> void:
 	var scene := PackedScene.new()
 	scene.pack(_yard)
 	ResourceSaver.save(scene, "res://yard.scn")
+
+
+func _every_script_compiles() -> void:
+	for file: String in DirAccess.get_files_at("res://addons/hantei"):
+		if file.ends_with(".gd"):
+			_expect(load("res://addons/hantei/" + file) != null, file + " loads")
 
 
 func _the_level_lines_up_with_godots_physics() -> void:

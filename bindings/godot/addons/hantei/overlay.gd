@@ -11,7 +11,7 @@ const SEGMENTS: int = 12
 
 @export var player: HanteiPlayer
 ## The game's layers whose capsules are drawn, one bit each.
-@export var layers: int = 1
+@export var capsule_layers: int = 1
 ## How long an attack's capsules stay.
 @export var seconds: float = 0.8
 ## Also draws every body's capsules in each frame, in blue.
@@ -77,7 +77,7 @@ func _wireframe(entities: PackedInt64Array, time: int, colour: Color) -> ArrayMe
 		var capsules := player.capsules(entity, time)
 		var body := player.describe(entity, time)
 		for part: int in capsules.size():
-			if part not in body.parts_off and player.game.rigs[body.rig].layers[part] & layers:
+			if part not in body.parts_off and player.game.rigs[body.rig].layers[part] & capsule_layers:
 				_outline(lines, capsules[part].a, capsules[part].b, capsules[part].radius)
 	if lines.is_empty():
 		return null
