@@ -66,9 +66,9 @@ project=build/play/$checksum
 if [[ ! -d $project ]]; then
   cp -r games/skirmish "$scratch/project"
   import_project "$scratch/project"
-  rm -rf build/play
   mkdir -p build/play
-  mv -T "$scratch/project" "$project"
+  # Another run may have got there first.
+  mv -T "$scratch/project" "$project" 2>/dev/null || [[ -d $project ]]
 fi
 
 options=("folder=$scratch" "tool_path=$bin/hantei" "character=$character" "report=$report" "auto=$auto"

@@ -65,7 +65,8 @@ func _circle(toward: Vector3, delta: float) -> void:
 func _shamble(toward: Vector3, delta: float) -> void:
 	if randf() < delta * 0.7:
 		_circling = -_circling
-	var wanted := toward.normalized().rotated(Vector3.UP, _circling * 0.8) if toward.length() > 1.2 else Vector3.ZERO
+	# It weaves on the way, and sidles round the hero once it is there.
+	var wanted := toward.normalized().rotated(Vector3.UP, _circling * (0.9 if toward.length() > 1.2 else 1.7))
 	for other: Node in get_parent().get_children():
 		if other is Enemy and other != self and other.position.distance_to(position) < 1.0:
 			wanted += other.position.direction_to(position)

@@ -1,9 +1,11 @@
 class_name Autopilot
 extends Pilot
-## Plays in place of a person. It runs in a ring, and shoots at any capsule of any enemy with an unsteady aim, so
+## Plays in place of a person. It runs in a ring, and shoots at any capsule of an enemy with an unsteady aim, so
 ## that many shots pass close to an outline. It also throws grenades, swings at what is near, and dodges.
 
 const RING_M: float = 6.0
+## How often it picks a bot, which shoots back, and not a zombie.
+const BOT_SHARE: float = 0.8
 ## The standard deviation of its aim, on each axis, at the target.
 const SCATTER_M: float = 0.1
 
@@ -20,7 +22,8 @@ func _drive(delta: float) -> void:
 	hero.heading = hero.position.direction_to(Vector3(sin(ahead), 0, cos(ahead)) * RING_M)
 	_until_retarget_s -= delta
 	if _until_retarget_s <= 0 or not _target.is_target():
-		_target = sight.puppets.pick_random()
+		var team := Cast.BOTS if randf() < BOT_SHARE else Cast.ZOMBIES
+		_target = sight.puppets.filter(func(puppet: Puppet) -> bool: return puppet.body.entity in team).pick_random()
 		_until_retarget_s = 0.5
 	var ends := sight.ends_of(_target, anatomy.capsules.pick_random())
 	if not _target.is_target() or ends.is_empty():
