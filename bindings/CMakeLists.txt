@@ -17,3 +17,8 @@ add_custom_command(
   DEPENDS ${library} ${sources} ${CMAKE_CURRENT_BINARY_DIR}/package.json ${PROJECT_SOURCE_DIR}/LICENSE
   COMMENT "Packing the Unity package")
 add_custom_target(hantei-unity ALL DEPENDS unity.stamp)
+
+set(HANTEI_GODOT "" CACHE FILEPATH "Godot 4.6 or later. With it, the target hantei-godot builds the add-on")
+if(HANTEI_GODOT)
+  add_subdirectory(godot)
+endif()
