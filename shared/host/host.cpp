@@ -82,13 +82,13 @@ CallResult Host::open_tick(Tick tick, Instant now) {
     return source_.open_tick(tick);
 }
 
-CallResult Host::pose(const PoseView& given) {
-    PoseView pose = given;
-    pose.head.flags |= defence_between_snapshots(pose.head, source_.tick(), history());
+CallResult Host::pose(const PoseView& pose) {
+    PoseView shown = pose;
+    shown.head.flags |= defence_between_snapshots(pose.head, source_.tick(), history());
     const auto newest = pose.head.has_parts_off != 0 ? history().newest_closed() : std::nullopt;
     const auto before = newest ? history().source(*newest, pose.head.entity) : std::nullopt;
-    if (!before || before->head.rig != pose.head.rig || !check(pose, game_.rigs)) return source_.add(pose);
-    Pose held = Pose::copy_of(pose);
+    if (!before || before->head.rig != pose.head.rig || !check(pose, game_.rigs)) return source_.add(shown);
+    Pose held = Pose::copy_of(shown);
     hold_parts_off(held, *before, game_.rigs[pose.head.rig]);
     return source_.add(held.view());
 }

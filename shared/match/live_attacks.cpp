@@ -333,7 +333,7 @@ std::optional<Ruling> LiveAttacks::step_with_defence(const Entry& entry, live::I
     const Defenders defenders(history_, lags, rate.duration(weapon.defence), attack.time(),
                               attack.step_end());
     LiveAttack trial = attack;
-    const Ruling ruling = trial.step(game_, history_, is_saturated, &defenders);
+    Ruling ruling = trial.step(game_, history_, is_saturated, &defenders);
     const auto* melee = std::get_if<MeleeWeapon>(&weapon.kind);
     if (defenders.can_yet_defend(ruling.contacts,
                                  melee != nullptr ? rate.duration(melee->parry_hold) : Duration{}))

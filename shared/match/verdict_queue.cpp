@@ -64,6 +64,9 @@ void VerdictQueue::refuse(OpenVerdict attack, const Rejection& rejection) {
 
 void VerdictQueue::push(const Verdict& verdict, OpenVerdict& attack) {
     if (verdict.head.is_final() || !verdict.contacts.empty()) observer_->on_verdict(verdict);
+    // A full verdict has no room for the launch, which then goes ahead of it.
+    if (attack.launch && !has_room(verdict, {}))
+        entries_.push_back({attack.head, 0, std::exchange(attack.launch, std::nullopt)});
     entries_.push_back({verdict.head, verdict.contacts.size(), std::exchange(attack.launch, std::nullopt)});
     contacts_.insert(contacts_.end(), verdict.contacts.begin(), verdict.contacts.end());
 }

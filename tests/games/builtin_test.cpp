@@ -24,7 +24,7 @@ std::string names(const std::vector<Named>& items) {
 TEST_CASE("the built-in game numbers its rigs, capsules and weapons as games and bots expect") {
     const Game game = arena();
     CHECK(names(game.rigs) == "humanoid grunt snake door shield car turret zombie crate");
-    CHECK(names(game.weapons) == "rifle shotgun rocket grenade sword fire");
+    CHECK(names(game.weapons) == "rifle shotgun rocket grenade sword fire sniper frag bow greatsword claw");
     CHECK(names(game.groups) == "head torso arm leg");
     CHECK(names(game.rigs[0].capsules) ==
           "head neck chest ribs belly pelvis left_upper_arm left_forearm left_hand right_upper_arm "

@@ -218,7 +218,8 @@ void Network::on_event(Peer& peer, const Event& event) {
     switch (event.type) {
         case EventType::verdict: peer.verdicts.push_back(verdict); break;
         case EventType::pose_refused: peer.refused_poses.push_back(verdict); break;
-        case EventType::prediction: break;
+        case EventType::prediction:
+        case EventType::launch: break;
         case EventType::verdicts_skipped: peer.skipped += event.skipped; break;
         default: peer.news.push_back(event.type);
     }

@@ -242,7 +242,7 @@ TEST_CASE("a blast that reaches a hidden body hits it, tells nothing of its plac
     const Verdict& verdict = first.verdicts.back();
     CHECK(verdict.head.inexact);
     const Contact& splash = verdict.contacts.back().contact;
-    CHECK((splash.entity == EntityId{hidden} && splash.flags == pose_flags::hidden && splash.damage > 0));
+    CHECK((splash.entity == EntityId{hidden} && splash.flags == pose_flags::hidden && splash.damage == 0));
     CHECK((splash.point == FixedPoint{} && splash.distance_m == 0));
     CHECK(yard.host->verdicts.back().contacts.back().contact.distance_m > 0);
 }

@@ -65,6 +65,7 @@ TEST_CASE("time rules that contradict each other are refused, with the value tha
 TEST_CASE("values on a limit are accepted") {
     CHECK(problem_after([](Game& g) {
               g.rules.time.history = 650ms;
+              g.weapons.back().defence = 0ms;
               g.rules.time.interpolation = 32ms;
               g.rules.time.max_rewind = 500ms;
               g.rules.max_bodies = 4096;
@@ -88,7 +89,7 @@ TEST_CASE("each limit is refused by name") {
              g.rules.time.history = 30s;
          },
          "rules.max_bodies: must be at most"},
-        {[](Game& g) { g.weapons.resize(33); }, "weapons: the limit is 32 weapons, and there are 33"},
+        {[](Game& g) { g.weapons.resize(4097); }, "weapons: the limit is 4096 weapons, and there are 4097"},
         {[](Game& g) { g.layers.resize(33); }, "layers: the limit is 32 layers"},
         {[](Game& g) { g.rigs[0].capsules.resize(81); }, "rigs[0].sets: the limit is 80 capsules in a rig"},
         {[](Game& g) { g.rigs[0].sets[0].count = 65; },
@@ -99,8 +100,11 @@ TEST_CASE("each limit is refused by name") {
         {[](Game& g) { kind<RayWeapon>(g, 1).pellets = 33; }, "weapons[1].pellets: must be from 1 to 32"},
         {[](Game& g) { kind<RayWeapon>(g, 0).pierce_bodies = 5; },
          "weapons[0].pierce_bodies: must be from 0 to 4"},
-        {[](Game& g) { kind<ProjectileWeapon>(g, 2).lifetime = 61s; },
-         "weapons[2].lifetime_ms: must be from 1 to 60000"},
+        {[](Game& g) { kind<ProjectileWeapon>(g, 2).lifetime = 3601s; },
+         "weapons[2].lifetime_ms: must be from 0 to 3600000"},
+        {[](Game& g) { kind<ProjectileWeapon>(g, 2).lifetime = 0s; },
+         "weapons[2].lifetime_ms: can be 0, for no limit, only"},
+        {[](Game& g) { g.weapons[0].defence = 1s; }, "weapons[0].defence_ms: must be at most"},
         {[](Game& g) { kind<HazardWeapon>(g, 5).pulse = 0ms; }, "weapons[5].pulse_ms"},
         {[](Game& g) { kind<MeleeWeapon>(g, 4).hilt_m = 2; }, "weapons[4].hilt_m: must be from 0 to 1.8"},
     });
@@ -117,7 +121,7 @@ TEST_CASE("an index, an enum or a number that the judge could not use is refused
         {[](Game& g) { g.rigs[3].boxes[0].material = 4; }, "rigs[3].boxes[0].material"},
         {[](Game& g) { g.rigs[3].boxes[0].shape.axes.z.z = -1; }, "rigs[3].boxes[0]: a box's axes"},
         {[](Game& g) { g.weapons[0].layers = 4; }, "weapons[0].layers"},
-        {[](Game& g) { g.weapons[0].cooldown_group = 6; }, "weapons[0].cooldown_group"},
+        {[](Game& g) { g.weapons[0].cooldown_group = 11; }, "weapons[0].cooldown_group"},
         {[](Game& g) { g.weapons[0].damage = not_a_number; }, "weapons[0].damage"},
         {[](Game& g) { kind<RayWeapon>(g, 0).counts = CapsuleRule{2}; }, "weapons[0].counts"},
         {[](Game& g) { g.rules.audience = Audience{3}; }, "rules.audience"},

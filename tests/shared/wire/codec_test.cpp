@@ -94,7 +94,10 @@ Verdict random_verdict(Dice& dice) {
     if (sometimes(true)) verdict.head.values = some_values();
     if (sometimes(true)) verdict.launch = aim_of({1, -2, 3}, {3, 2, 1});
     verdict.head.tag = sometimes(large);
-    for (std::size_t count = pick(dice, 2) * pick(dice, max_contacts_per_verdict + 1); count > 0; --count) {
+    // Values take the room of one contact, and so does a launch.
+    const std::size_t most =
+        max_contacts_per_verdict - (verdict.head.values != AttackValues{} ? 1 : 0) - (verdict.launch ? 1 : 0);
+    for (std::size_t count = pick(dice, 2) * pick(dice, most + 1); count > 0; --count) {
         verdict.contacts.push_back({{EntityId{5},
                                      {1, 2, 3},
                                      4,

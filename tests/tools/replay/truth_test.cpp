@@ -145,7 +145,12 @@ TEST_CASE("what an explanation says is true of its verdict, with every weapon, b
         run.players = 4;
         run.weapon = run.cheat == sim::Cheat::silence        ? "sword"
                      : run.cheat == sim::Cheat::false_charge ? "bow"
+                     : run.cheat == sim::Cheat::spin         ? "greatsword"
                                                              : "rifle";
+        if (run.cheat == sim::Cheat::fake_lag) {
+            run.behaviours = *sim::parse_behaviours("dodge");
+            run.npcs = 4;
+        }
         if (sim::forges_poses(run.cheat)) run.mode = sim::Mode::standalone;
     }
 

@@ -221,10 +221,11 @@ TEST_CASE("a bow that is drawn on a reset which the host makes a moment later is
     range.run(130);
     REQUIRE(range.host.reset_cooldown(1, bow));
     range.run(390);
+    CHECK(must(range.client.readiness(1, bow))->charge_ms == Approx(520).margin(10));
     const AttackLog& judged = range.await(range.fire(range.at_target("bow")));
     CHECK(judged.result() == "hit");
     CHECK(judged.verdict.values.charge_ms == Approx(390).margin(70));
-    CHECK(judged.verdict.inexact);
+    CHECK(range.client_log.of(judged.verdict.number).verdict.inexact);
 }
 
 TEST_CASE("a bow is not charged for longer than it has been in hand") {
