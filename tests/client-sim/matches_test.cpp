@@ -57,7 +57,7 @@ TEST_CASE("Every weapon is predicted exactly and confirmed, in every deployment"
     CHECK((report.steers > 0) == (options.weapon == "sword"));
 }
 
-TEST_CASE("Bots that behave like players are never refused, at any round trip and frame rate") {
+TEST_CASE("Bots that behave like players are never refused, at any round trip and frame rate", "[long]") {
     Options options = match({}, 12);
     options.mode = GENERATE(Mode::hosted, Mode::sidecar, Mode::embedded, Mode::standalone);
     options.players = 20;

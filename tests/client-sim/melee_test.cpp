@@ -43,7 +43,7 @@ TEST_CASE("A greatsword that the next swing cancels cuts nobody after that") {
     play_soundly(options, 1);
 }
 
-TEST_CASE("The oracle notices a judge that has one of a move's rules wrong") {
+TEST_CASE("The oracle notices a judge that has one of a move's rules wrong", "[long]") {
     const auto [rule, wrong] = GENERATE(table<std::string, std::string>({
         {"turn_degrees_per_s = 180", "turn_degrees_per_s = 90"},
         {"hit_stop_ms = 50", "hit_stop_ms = 0"},

@@ -32,7 +32,7 @@ TEST_CASE("Sniper, frag and bow are predicted exactly and confirmed, in every de
     CHECK((report.bounces > report.attacks && report.rests > 0) == (options.weapon == "frag"));
 }
 
-TEST_CASE("The oracle notices a judge that has one of a weapon's rules wrong") {
+TEST_CASE("The oracle notices a judge that has one of a weapon's rules wrong", "[long]") {
     const auto [weapon, rule, wrong] = GENERATE(table<std::string, std::string, std::string>({
         {"sniper", "speed_mps = 850\ngravity_mps2 = 9.81", "speed_mps = 850\ngravity_mps2 = 100"},
         {"sniper", "drag_per_m = 0.001", "drag_per_m = 0.05"},

@@ -36,4 +36,4 @@ endif()
 hantei_library(test_networked_match
   SOURCES networked_match.cpp virtual_server.cpp
   PUBLIC hantei glm::glm Catch2::Catch2
-  PRIVATE hantei_shard hantei_game_file hantei_test_options)
+  PRIVATE hantei_shard hantei_game_file)
