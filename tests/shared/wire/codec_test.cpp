@@ -72,7 +72,7 @@ Attack random_attack(Dice& dice, std::size_t overrides) {
 }
 
 PlayerAction random_action(Dice& dice, std::size_t overrides) {
-    const Attack attack = random_attack(dice, overrides);
+    Attack attack = random_attack(dice, overrides);
     switch (pick(dice, 5)) {
         case 0: return attack;
         case 1: return BeginCharge{attack};

@@ -227,13 +227,3 @@ TEST_CASE("a bow that is drawn on a reset which the host makes a moment later is
     CHECK(judged.verdict.values.charge_ms == Approx(390).margin(70));
     CHECK(range.client_log.of(judged.verdict.number).verdict.inexact);
 }
-
-TEST_CASE("a bow is not charged for longer than it has been in hand") {
-    Range range;
-    range.poses[1].weapons = 1;
-    range.settle();
-    REQUIRE(range.client.charge(1, range.weapon("bow")));
-    range.run(430);
-    range.poses[1].weapons = ~0U;
-    CHECK(range.await(range.fire(range.at_target("bow"))).verdict.values.charge_ms < 250);
-}

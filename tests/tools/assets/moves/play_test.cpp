@@ -115,10 +115,10 @@ TEST_CASE("The Knight's sword clips play within 1 cm of the animated blade", "[d
             const Affine placed = place_nodes(knight, sample(knight, clip, time_s))[sword];
             return Hitbox::Key{placed.apply({0, 0.2, 0}), placed.apply({0, 1.96, 0})};
         };
-        const std::string keys =
-            "clip = { rig = 'hero', name = '" + name + "'" + root +
+        std::string keys = "clip = { rig = 'hero', name = '" + name + "'";
+        keys.append(root).append(
             " }\nhitboxes = [{ name = 'blade', "
-            "bone = '2H_Sword', from_m = [0, 0.2, 0], to_m = [0, 1.96, 0], from_ms = 250, to_ms = 1000 }]";
+            "bone = '2H_Sword', from_m = [0, 0.2, 0], to_m = [0, 1.96, 0], from_ms = 250, to_ms = 1000 }]");
         for (const int tick_hz : {64, 30}) {
             const Errors errors = play(workshop, keys, tick_hz, animated);
             std::printf("%s%s at %d Hz: %.2f mm at ticks, %.2f mm between them\n", name.c_str(), root.c_str(),
