@@ -56,7 +56,7 @@ test("the commands run", (t) => {
   const lines = pages.flatMap((page) => snippets(page, "sh")).flatMap((snippet) => snippet.trim().split("\n"));
   assert.ok(lines.length > 25);
   for (const line of lines) {
-    const [program, ...args] = line.replace(/ +#.*/, "").split(" ");
+    const [program, ...args] = line.replace(/^build\/release\/bin\/| +#.*/g, "").split(" ");
     const isRemote = program === "hantei-sim" && args.includes("--server");
     if (program === "./run") {
       assert.match(read("run"), new RegExp(`^  ${args[0]} `, "m"), line);
@@ -71,7 +71,7 @@ test("the commands run", (t) => {
       succeeds(site.run(program, program === "hantei" ? args : [...args, "--check"]), line);
     } else {
       // Other people's tools. docs/operations.md says how far `./run verify` stands in for them.
-      assert.match(program, /^(cd|cmake|curl|docker|helm|kubectl)$/, line);
+      assert.match(program, /^(cd|cmake|cp|curl|docker|helm|kubectl)$/, line);
     }
   }
 });
