@@ -197,7 +197,7 @@ TEST_CASE("a cooldown of 16.25 ms gives 160 shots in 2.6 s, and none is refused"
 TEST_CASE("an attack chooses its cooldown, and the game can reset it") {
     Range range(EACH_KIND);
     const std::uint32_t rifle = range.weapon("rifle");
-    const std::uint32_t which = GENERATE_COPY(rifle, HANTEI_ANY);
+    const std::uint32_t which = GENERATE(false, true) ? HANTEI_ANY : rifle;
     hantei_attack shot = range.at_target("rifle");
     shot.values.cooldown_ms = 1000;
     range.fire(shot);
