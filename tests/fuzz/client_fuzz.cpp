@@ -33,7 +33,7 @@ public:
             case to_host: (void)host_.relay(player, step.bytes, now_); break;
             case close_tick: publish_tick(); break;
             case attack: fire(detail); break;
-            case charge: (void)client_.charge(EntityId{1}, detail); break;
+            case charge: (void)client_.charge(EntityId{1}, weapon_of(detail)); break;
             case end: (void)client_.end(detail % 2 == 0 ? Ending::cancel : Ending::detonate, {}); break;
             default: (void)client_.steer(detail, aim_at_second(0));
         }
@@ -62,8 +62,13 @@ private:
         (void)host_.close_tick();
     }
 
+    /// The C API refuses any other.
+    [[nodiscard]] WeaponIndex weapon_of(std::size_t detail) const {
+        return static_cast<WeaponIndex>(detail % game_.weapons.size());
+    }
+
     void fire(std::size_t weapon) {
-        const auto index = static_cast<std::uint8_t>(weapon % game_.weapons.size());
+        const WeaponIndex index = weapon_of(weapon);
         (void)client_.attack({EntityId{1}, index, aim_at_second(index), std::nullopt, true});
     }
 
