@@ -76,7 +76,7 @@ public:
     void advance(const Step& step, std::span<const Mark> marks) {
         if (is_over_) return;
         step_ = step;
-        if (seat_) ride(marks);
+        if (mount_) ride(marks);
         for (int bounces = 1; !is_resting_ && !is_over_; ++bounces) {
             const Impact impact = first_impact(marks);
             const double time = std::min(impact.time, step.to);
@@ -88,7 +88,7 @@ public:
     }
 
     /// Whether nothing more can move it.
-    [[nodiscard]] bool is_still() const { return is_over_ || (is_resting_ && !seat_); }
+    [[nodiscard]] bool is_still() const { return is_over_ || (is_resting_ && !mount_); }
     /// Whether it came to be inside something, where the rules do not say which way it goes.
     [[nodiscard]] bool is_lost() const { return is_lost_; }
     [[nodiscard]] bool has_met_body() const { return has_met_body_; }
@@ -97,7 +97,7 @@ public:
 
 private:
     /// Where it rests on a body's box.
-    struct Seat {
+    struct Mount {
         BodyPart box;
         std::uint16_t life = 0;
         Vec3 local{0};
@@ -114,17 +114,17 @@ private:
 
     /// Follows the box that it rests on, or falls if that has gone.
     void ride(std::span<const Mark> marks) {
-        const Seat seat = seat_.value();
+        const Mount mount = mount_.value();
         for (const Mark& mark : marks) {
             const Figure& figure = mark.figure;
-            if (figure.entity() != seat.box.entity || figure.status().life != seat.life ||
-                !figure.is_on(seat.box.part))
+            if (figure.entity() != mount.box.entity || figure.status().life != mount.life ||
+                !figure.is_on(mount.box.part))
                 continue;
-            const Solid box = solid_of(figure_at(figure, step_.to), seat.box.part);
-            place_.centre = from_box_space(std::get<OrientedBox>(box), seat.local);
+            const Solid box = solid_of(figure_at(figure, step_.to), mount.box.part);
+            place_.centre = from_box_space(std::get<OrientedBox>(box), mount.local);
             return;
         }
-        seat_.reset();
+        mount_.reset();
         is_resting_ = was_slow_ = false;
         flight_ = Flight(weapon_, screen_.tick_hz(), step_.from, {place_.centre});
     }
@@ -219,11 +219,11 @@ private:
         was_slow_ = is_slow;
         is_resting_ = !surface.is_capsule() && (must_rest || is_spent);
         if (is_resting_ && surface.figure != nullptr) {
-            seat_ = {{surface.figure->entity(), surface.part},
-                     surface.figure->status().life,
-                     to_box_space(std::get<OrientedBox>(solid), place_.centre)};
+            mount_ = {{surface.figure->entity(), surface.part},
+                      surface.figure->status().life,
+                      to_box_space(std::get<OrientedBox>(solid), place_.centre)};
             place_.centre =
-                from_box_space(std::get<OrientedBox>(solid_at(surface, step_.to)), seat_.value().local);
+                from_box_space(std::get<OrientedBox>(solid_at(surface, step_.to)), mount_.value().local);
         }
         if (is_resting_) return;
         if (support > tiny_m) off_mps = std::max(off_mps, slow_mps);
@@ -242,7 +242,7 @@ private:
     Step step_;
     int bounces_ = 0;
     bool was_slow_ = false, is_resting_ = false, is_over_ = false, is_lost_ = false, has_met_body_ = false;
-    std::optional<Seat> seat_;
+    std::optional<Mount> mount_;
     /// The bodies whose capsules it has bounced off, and those of them that it hurt.
     Victims passed_, victims_;
 };
