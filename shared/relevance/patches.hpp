@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bitset>
+#include <span>
 
 #include "base/core/fixed_vector.hpp"
 #include "shared/relevance/shaft.hpp"
