@@ -77,7 +77,26 @@ void Client::update(Instant now) {
     owned_.begin_frame(
         gives_poses ? clocks_.date_poses(channel_.round_trip().smoothed(), now_) : std::nullopt, now_);
     if (const auto time = owned_.sending_at()) owned_props_.send(*time, now_);
-    if (channel_.is_packet_due(now_)) send_packet();
+    if (channel_.is_packet_due(now_, is_awaited()) || has_steer_due(Duration{})) send_packet();
+}
+
+bool Client::is_awaited() const {
+    return !pending_.empty() || predictions_.awaits_guided() || !is_ready() || !clocks_.is_synchronised() ||
+           loss_.is_lossy() || lacks_props();
+}
+
+bool Client::lacks_props() const {
+    // The changes that went with the newest snapshot may be just behind it.
+    return !history_.has_props_of(history_.newest_tick() - history_.shape().snapshot_interval);
+}
+
+bool Client::has_steer_due(Duration ahead) {
+    if (!frame_) return false;
+    const Tick open = (frame_->drawn.view.time + ahead).tick();
+    return pending_.find_unsent([&](const PlayerAction& action) {
+        const Tick tick = as_attack(action).view.time.tick();
+        return std::holds_alternative<Steer>(action) && tick < open && tick != steers_sent_for_;
+    }) != nullptr;
 }
 
 void Client::begin_frame() {
@@ -91,6 +110,7 @@ void Client::begin_frame() {
         const MatchTime last = frame_ ? frame_->clock.value_or(*times->clock) : *times->clock;
         earliest_fire_ = std::max(earliest_fire_, std::min(last, floor_after(*times->clock, rules)));
     }
+    if (frame_) frame_step_ = times->view - frame_->drawn.view.time;
     frame_ = {choose_view(history_, times->view, view_limits(rules)), times->clock};
 }
 
@@ -212,6 +232,10 @@ CallResult Client::steer(AttackNumber swing, const Aim& aim) {
     }
     predictions_.steer(swing, aim, update.view.time);
     tracker_.steer(terms().player, swing, aim);
+    if (has_steer_due(frame_step_)) {
+        steers_sent_for_ = update.view.time.tick();
+        send_packet();
+    }
     return {};
 }
 
@@ -290,9 +314,7 @@ CallResult Client::remove(EntityId entity) {
 void Client::send_packet() {
     ClientPacket packet;
     packet.syncing = epoch_ != Epoch::none && !clocks_.is_synchronised();
-    // The changes that went with the newest snapshot may be just behind it.
-    const Tick settled = history_.newest_tick() - history_.shape().snapshot_interval;
-    if (!history_.has_props_of(settled)) packet.props_wanted = history_.props().cursor();
+    if (lacks_props()) packet.props_wanted = history_.props().cursor();
     packet.snapshot_ack = {snapshot_.epoch, snapshot_.tick, loss_.is_lossy()};
     if (!channel_.is_welcomed() || terms().role != Role::player) return channel_.send(packet, now_);
 

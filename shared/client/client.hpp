@@ -97,6 +97,13 @@ private:
     [[nodiscard]] std::optional<MatchTime> fire_time(const Attacker& attacker, const Attack& attack) const;
     /// Follows what an attack at this time does to the floor that the match keeps.
     void raise_floor(MatchTime fire);
+    /// Whether the match needs this client's next packet soon: to repeat an action, to step a guided attack,
+    /// or to mend what the client lacks.
+    [[nodiscard]] bool is_awaited() const;
+    [[nodiscard]] bool lacks_props() const;
+    /// Whether an unsent steer is the last of its tick, if the next frame's view is `ahead` of this one's. It
+    /// should then leave at once, since waiting for `packet_hz` uses up the rewind limit.
+    [[nodiscard]] bool has_steer_due(Duration ahead);
     void send_packet();
     /// From the newest welcome. The client must have had one.
     [[nodiscard]] const Welcome& terms() const { return channel_.welcome().value(); }
@@ -124,6 +131,10 @@ private:
     LossMeter loss_;
     ClientClocks clocks_;
     std::optional<Frame> frame_;
+    /// How far the view moved since the frame before.
+    Duration frame_step_;
+    /// The view's tick when a steer last made a packet leave. That happens once a tick at most.
+    Tick steers_sent_for_{-1};
     /// No attack will be dated before this, which is what the client commits to.
     MatchTime earliest_fire_;
     Cooldowns cooldowns_;

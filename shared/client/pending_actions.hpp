@@ -7,6 +7,7 @@ namespace hantei {
 /// A client's actions that the match has not acknowledged, and which of them each packet repeats.
 class PendingActions {
 public:
+    [[nodiscard]] bool empty() const { return actions_.empty(); }
     [[nodiscard]] bool full() const { return actions_.full(); }
     /// Steers leave a quarter of the room free, so that a player who holds a beam can still attack and let
     /// go.

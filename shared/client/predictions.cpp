@@ -96,6 +96,11 @@ void Predictions::release(Awaited& awaited) {
     awaited.live.reset();
 }
 
+bool Predictions::awaits_guided() const {
+    return std::ranges::any_of(
+        awaited_, [&](const Awaited& awaited) { return is_guided(game_.weapons[awaited.head.weapon]); });
+}
+
 std::optional<Predictions::Swing> Predictions::find_swing(AttackNumber number) const {
     for (const Awaited& awaited : awaited_) {
         if (awaited.head.number != number || !awaited.live || !attacks_[*awaited.live].can_steer()) continue;

@@ -60,6 +60,8 @@ public:
 
     /// The fire time of an attack that is awaited.
     [[nodiscard]] std::optional<MatchTime> fire_of(AttackNumber number);
+    /// Whether an attack is awaited that the match steps only as far as this client has committed.
+    [[nodiscard]] bool awaits_guided() const;
     [[nodiscard]] bool full() const { return awaited_.size() == max_awaited; }
     void for_each_awaited(FunctionRef<void(AttackNumber)> visit) const;
 

@@ -1,6 +1,15 @@
 #include "shared/net/client_channel.hpp"
 
+#include "shared/net/ack_delay.hpp"
+
 namespace hantei {
+namespace {
+
+/// This many payloads are acknowledged early, as in TCP. With large snapshots a fresh baseline saves more
+/// than the packet costs.
+constexpr std::uint32_t payloads_per_ack = 6;
+
+}  // namespace
 
 ClientChannel::ClientChannel(const Game& game, End end, EventQueue& events, std::uint64_t identity,
                              SendPayload relay)
@@ -64,6 +73,7 @@ ClientChannel::Input ClientChannel::receive_from_host(Bytes packet, Instant now)
 
 ClientChannel::Input ClientChannel::receive_payload(Bytes payload, bool is_from_match, Instant now) {
     if (decode_message(payload, game_, message_)) {
+        ++unacknowledged_;
         if (const auto* snapshot = std::get_if<Snapshot>(&message_)) return *snapshot;
         if (const auto* changes = std::get_if<PropChanges>(&message_)) return *changes;
         const auto* packet = std::get_if<ServerPacket>(&message_);
@@ -106,7 +116,18 @@ void ClientChannel::update(Instant now) {
     if (session_->ended()) end(name(session_->state()));
 }
 
+bool ClientChannel::is_packet_due(Instant now, bool is_awaited) const {
+    if (!can_send() || now < packet_due_at_) return false;
+    // The rewind limit follows the round trip that the match measures on these packets.
+    const bool is_unsteady =
+        2 * (round_trip_.timeout() - round_trip_.smoothed()) > game_.rules.time.rewind_margin;
+    return is_awaited || !welcomed_ || is_unsteady || inbox_.has_gap() ||
+           unacknowledged_ >= payloads_per_ack || now - packet_sent_at_ >= max_ack_delay;
+}
+
 void ClientChannel::send(ClientPacket& packet, Instant now) {
+    packet_sent_at_ = now;
+    unacknowledged_ = 0;
     if (!welcomed_) packet.hello = Hello{.game = game_.hash, .client = identity_, .broadcasts = broadcasts_};
     packet.ping = round_trip_.stamp(now);
     packet.channel = id_;

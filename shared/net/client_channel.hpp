@@ -59,8 +59,10 @@ public:
     [[nodiscard]] VerdictInbox& verdicts() { return inbox_; }
     void update(Instant now);
 
-    /// Whether the packet that is sent at the game's `packet_hz` is due.
-    [[nodiscard]] bool is_packet_due(Instant now) const { return can_send() && now >= packet_due_at_; }
+    /// Packets leave at the game's `packet_hz` while the match is waiting for something: the greeting, an
+    /// acknowledgement, a new round trip, or whatever makes the caller say `is_awaited`. Otherwise they leave
+    /// every `max_ack_delay`, since receiving a datagram is most of what a player costs a server.
+    [[nodiscard]] bool is_packet_due(Instant now, bool is_awaited = false) const;
     /// Adds the greeting, the ping and the acknowledgements to the packet, and sends it.
     void send(ClientPacket& packet, Instant now);
     void send_payload(Bytes payload, Instant now);
@@ -105,7 +107,10 @@ private:
     ChannelId id_ = ChannelId::none;
     std::uint16_t judge_ = judge_version;
     RoundTrip round_trip_;
-    Instant packet_due_at_;
+    /// When the last packet left, and when the next may at `packet_hz`.
+    Instant packet_sent_at_, packet_due_at_;
+    /// The payloads that have arrived since the last packet left.
+    std::uint32_t unacknowledged_ = 0;
     VerdictInbox inbox_;
     /// How many verdicts the game has been told that this channel skipped.
     std::uint64_t skipped_ = 0;

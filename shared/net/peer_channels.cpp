@@ -1,5 +1,6 @@
 #include "shared/net/peer_channels.hpp"
 
+#include "shared/net/ack_delay.hpp"
 #include "shared/net/verdict_audience.hpp"
 
 namespace hantei {
@@ -309,7 +310,7 @@ void PeerChannels::drain_packets(Instant now, const MatchStatus& status, SendToP
 
 Instant PeerChannels::resend_at(const PeerState& peer) const {
     if (peer.outbox_.sent() == peer.outbox_.acknowledged()) return Instant::max();
-    return peer.waiting_since_ + peer.round_trip_.timeout() + 2 * packet_interval_;
+    return peer.waiting_since_ + peer.round_trip_.timeout() + max_ack_delay + 2 * packet_interval_;
 }
 
 void PeerChannels::send_packets(PeerState& peer, bool has_snapshot, Instant now, const MatchStatus& status,

@@ -43,6 +43,7 @@ public:
                 if (event->type == EventType::clock_jumped) ++clock_jumps;
                 if (event->type != EventType::verdict) continue;
                 if (event->head.is_final()) ++words[Referee::word({event->head, {}})];
+                if (event->head.is_final() && event->head.clamped) ++clamped;
                 contacts.insert(contacts.end(), event->contacts.begin(), event->contacts.end());
             }
         }
@@ -90,14 +91,19 @@ public:
               {.embedded = true, .send_to_player = [this](PlayerId, Bytes packet) { post(down_, packet); }},
               1,
               Random(1)};
-    Client client{game, 2, [this](Bytes packet) { post(up_, packet); }};
+    Client client{game, 2, [this](Bytes packet) {
+                      ++packets_up;
+                      post(up_, packet);
+                  }};
 
     /// The host's final verdicts, counted by reason or outcome, and all of their contacts.
     std::map<std::string, int> words;
     std::vector<RuledContact> contacts;
     /// Verdicts that differ from a prediction that claimed to be exact.
     int mispredicted = 0;
-    int clock_jumps = 0;
+    int clock_jumps = 0, clamped = 0;
+    /// How many packets the client has sent.
+    int packets_up = 0;
 
 private:
     struct Packet {
