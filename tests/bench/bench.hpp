@@ -19,6 +19,8 @@ struct Run {
     std::vector<Figure> figures;
     /// One line for each check that failed. Any makes the program fail.
     std::vector<std::string> failures;
+    /// Other programs took CPU time from this run.
+    bool is_busy = false;
 
     /// Odd, so that the median is a measured time.
     [[nodiscard]] int rounds() const { return quick ? 15 : 61; }
@@ -42,6 +44,12 @@ template <typename Value, typename Of = std::identity>
     return sorted[sorted.size() / 2];
 }
 
+/// Whether other programs are taking over a tenth of either CPU that a load and its server use. It takes a
+/// fifth of a second.
+[[nodiscard]] bool is_machine_busy();
+/// For a check that fails on a busy machine. There it is only printed, and the run is marked as busy.
+void fail_unless_busy(Run& run, const std::string& failure);
+
 // The sections, in the order of `sections` in main.cpp.
 void rewind_section(Run& run);
 void cold_rewind_section(Run& run);
@@ -53,7 +61,10 @@ void swing_section(Run& run);
 void bullet_section(Run& run);
 void pair_section(Run& run);
 void body_growth_section(Run& run);
+void frame_section(Run& run);
 void server_section(Run& run);
+void mixed_section(Run& run);
+void sight_cost_section(Run& run);
 void capacity_section(Run& run);
 void match_growth_section(Run& run);
 

@@ -27,7 +27,10 @@ constexpr Section sections[] = {
     {"bullets", bullet_section},
     {"pair", pair_section},
     {"bodies", body_growth_section},
+    {"frame", frame_section},
     {"server", server_section},
+    {"mixed", mixed_section, true},
+    {"sight-cost", sight_cost_section, true},
     {"capacity", capacity_section, true},
     {"matches", match_growth_section, true},
 };
@@ -58,7 +61,7 @@ int main(int argc, char** argv) {
         names.emplace_back(section.name);
     }
     CLI::App app("Measures Hantei against its peers, interleaved in one run.", "hantei-bench");
-    app.add_flag("--quick", run.quick, "Take fewer rounds, and leave out capacity and matches");
+    app.add_flag("--quick", run.quick, "Take fewer rounds, and leave out the slow sections");
     app.add_option("--report", report, "Write the figures to this file as JSON")->type_name("FILE");
     app.add_option("--only", only, "Run only these sections")->check(CLI::IsMember(names));
     CLI11_PARSE(app, argc, argv);
@@ -66,6 +69,7 @@ int main(int argc, char** argv) {
     for (const Section& section : sections) {
         const bool is_named = std::find(only.begin(), only.end(), section.name) != only.end();
         if (only.empty() ? run.quick && section.is_slow : !is_named) continue;
+        run.is_busy = run.is_busy || is_machine_busy();
         try {
             section.measure(run);
         } catch (const std::runtime_error& error) {
@@ -74,6 +78,9 @@ int main(int argc, char** argv) {
         std::printf("\n");
         std::fflush(stdout);
     }
+    if (run.is_busy)
+        std::printf("The machine was busy, so these figures are rough, and the servers' most of all.\n");
+    run.figures.push_back({{"machine_busy"}, run.is_busy ? 1.0 : 0.0});
     if (!report.empty() && !write_report(run, report)) run.failures.push_back("cannot write " + report);
     for (const std::string& failure : run.failures) {
         std::fprintf(stderr, "hantei-bench: %s\n", failure.c_str());

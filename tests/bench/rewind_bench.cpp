@@ -95,20 +95,20 @@ void compare(Run& run, const std::vector<std::string>& path, std::span<const Are
 }  // namespace
 
 void rewind_section(Run& run) {
-    std::printf("Rewind and closest ray hit, per shot, with warm caches\n");
+    std::printf("A shot's verdict against the peers' closest hit, with warm caches\n");
     for (const std::size_t players : {10, 64, 1000}) {
         const Game game = arena_game(players);
         const Arena arena(game, shots_per_round, players);
-        // Bullet's ray test stops iterating some millimetres from the surface.
-        compare(run, {"rewind_ns", std::to_string(players)}, {&arena, 1},
-                {{"hantei", ray_contender()},
-                 {"hantei_verdict", verdict_contender()},
-                 {"embree", embree_contender(arena)},
-                 {"bullet", bullet_contender(), 0.9},
-                 {"ode", ode_contender()},
-                 {"scalar", scalar_contender()}});
+        std::vector<Entrant> entrants{{"hantei", verdict_contender()},
+                                      {"hantei_ray", ray_contender()},
+                                      {"embree", embree_contender(arena)},
+                                      {"scalar", scalar_contender()}};
+        // Bullet runs inside the scalar loop, so it enters only where that is under half of its time. Its ray
+        // test stops iterating some millimetres from the surface.
+        if (players <= 64) entrants.push_back({"bullet", bullet_contender(), 0.9});
+        compare(run, {"rewind_ns", std::to_string(players)}, {&arena, 1}, entrants);
         const double build_ns = race({embree_rebuild(arena)}, 5, 1)[0];
-        std::printf("    Embree also builds its tree once a tick, in %.0f us\n", build_ns / 1000);
+        std::printf("    Embree also builds a scene in each tick, in %.0f us\n", build_ns / 1000);
         run.figures.push_back({{"embree_build_ns", std::to_string(players)}, build_ns});
     }
 }
@@ -145,10 +145,9 @@ void cold_rewind_section(Run& run) {
     for (std::size_t i = 0; i < matches; ++i) {
         arenas.emplace_back(game, shots_per_round / matches, i);
     }
-    compare(run, {"cold_rewind_ns"}, arenas,
-            {{"hantei", ray_contender()},
-             {"hantei_verdict", verdict_contender()},
-             {"scalar", scalar_contender()}});
+    compare(
+        run, {"cold_rewind_ns"}, arenas,
+        {{"hantei", verdict_contender()}, {"hantei_ray", ray_contender()}, {"scalar", scalar_contender()}});
 }
 
 }  // namespace hantei::bench

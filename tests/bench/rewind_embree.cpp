@@ -5,23 +5,28 @@
 namespace hantei::bench {
 namespace {
 
-/// Every capsule is a round linear curve, and every tick a motion step.
+using Device = std::shared_ptr<RTCDeviceTy>;
+
+Device make_device() {
+    return {rtcNewDevice("threads=1"), rtcReleaseDevice};
+}
+
+/// The bodies from one tick to the next: every capsule is a round linear curve with two motion steps.
 class EmbreeScene {
 public:
-    explicit EmbreeScene(const Arena& arena)
-        : device_(rtcNewDevice("threads=1")),
-          scene_(rtcNewScene(device_)),
-          curves_(rtcNewGeometry(device_, RTC_GEOMETRY_TYPE_ROUND_LINEAR_CURVE)) {
+    EmbreeScene(Device device, const Arena& arena, unsigned tick)
+        : device_(std::move(device)),
+          scene_(rtcNewScene(device_.get())),
+          curves_(rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_ROUND_LINEAR_CURVE)) {
         const std::size_t capsules = arena.players * capsules_per_player;
-        rtcSetGeometryTimeStepCount(curves_, arena_ticks);
+        rtcSetGeometryTimeStepCount(curves_, 2);
         auto* first_vertex = static_cast<unsigned*>(rtcSetNewGeometryBuffer(
             curves_, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT, sizeof(unsigned), capsules));
         for (unsigned i = 0; i < capsules; ++i) {
             first_vertex[i] = 2 * i;
         }
-        for (unsigned tick = 0; tick < arena_ticks; ++tick) {
-            add_step(arena, tick);
-        }
+        add_step(arena, 0, tick);
+        add_step(arena, 1, tick + 1);
         rtcAttachGeometry(scene_, curves_);
         build();
     }
@@ -30,7 +35,6 @@ public:
     ~EmbreeScene() {
         rtcReleaseGeometry(curves_);
         rtcReleaseScene(scene_);
-        rtcReleaseDevice(device_);
     }
 
     void build() {
@@ -40,7 +44,6 @@ public:
     }
 
     [[nodiscard]] Answer cast(const ArenaShot& shot) const {
-        const float time = (static_cast<float>(shot.tick) + shot.fraction) / (arena_ticks - 1);
         RTCRayHit query;
         query.ray = {shot.origin.x,
                      shot.origin.y,
@@ -49,7 +52,7 @@ public:
                      shot.direction.x,
                      shot.direction.y,
                      shot.direction.z,
-                     time,
+                     shot.fraction,
                      shot_range_m,
                      ~0U,
                      0,
@@ -59,9 +62,9 @@ public:
     }
 
 private:
-    void add_step(const Arena& arena, unsigned tick) {
+    void add_step(const Arena& arena, unsigned step, unsigned tick) {
         auto* vertex = static_cast<glm::vec4*>(
-            rtcSetNewGeometryBuffer(curves_, RTC_BUFFER_TYPE_VERTEX, tick, RTC_FORMAT_FLOAT4,
+            rtcSetNewGeometryBuffer(curves_, RTC_BUFFER_TYPE_VERTEX, step, RTC_FORMAT_FLOAT4,
                                     sizeof(glm::vec4), 2 * arena.players * capsules_per_player));
         for (std::size_t player = 0; player < arena.players; ++player) {
             const FloatPose& pose = arena.pose(tick, player);
@@ -74,7 +77,7 @@ private:
         }
     }
 
-    RTCDevice device_;
+    Device device_;
     RTCScene scene_;
     RTCGeometry curves_;
 };
@@ -82,13 +85,17 @@ private:
 }  // namespace
 
 Contender embree_contender(const Arena& arena) {
-    return [scene = std::make_shared<EmbreeScene>(arena)](const Arena&, const ArenaShot& shot) {
-        return scene->cast(shot);
-    };
+    const Device device = make_device();
+    std::vector<std::shared_ptr<const EmbreeScene>> scenes;
+    scenes.reserve(arena_ticks);
+    for (unsigned tick = 0; tick + 1 < arena_ticks; ++tick) {
+        scenes.push_back(std::make_shared<const EmbreeScene>(device, arena, tick));
+    }
+    return [scenes](const Arena&, const ArenaShot& shot) { return scenes[shot.tick]->cast(shot); };
 }
 
 std::function<void()> embree_rebuild(const Arena& arena) {
-    return [scene = std::make_shared<EmbreeScene>(arena)] { scene->build(); };
+    return [scene = std::make_shared<EmbreeScene>(make_device(), arena, 0)] { scene->build(); };
 }
 
 }  // namespace hantei::bench

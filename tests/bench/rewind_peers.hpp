@@ -11,10 +11,9 @@ using Contender = std::function<Answer(const Arena&, const ArenaShot&)>;
 
 [[nodiscard]] Contender scalar_contender();
 [[nodiscard]] Contender bullet_contender();
-[[nodiscard]] Contender ode_contender();
-/// Builds a tree over this arena, and answers for no other.
+/// Builds a scene for each tick of this arena, and answers for no other.
 [[nodiscard]] Contender embree_contender(const Arena& arena);
-/// The work that Embree needs after each tick: building that tree again.
+/// The work that Embree needs after each tick: building one such scene.
 [[nodiscard]] std::function<void()> embree_rebuild(const Arena& arena);
 
 }  // namespace hantei::bench

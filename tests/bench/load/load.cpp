@@ -1,5 +1,7 @@
 #include "tests/bench/load/load.hpp"
 
+#include "shared/net/ack_delay.hpp"
+
 namespace hantei::bench {
 namespace {
 
@@ -30,6 +32,10 @@ public:
     /// One player's attacks.
     struct Shooter {
         AttackNumber next = 1;
+        /// Those that have had no final verdict.
+        std::uint32_t awaited = 0;
+        /// In a sidecar: when its client's last packet reached the host.
+        Instant relayed_at;
         /// By number, for as long as any verdict can take.
         std::array<Instant, 64> left_at;
     };
@@ -64,7 +70,7 @@ public:
         });
         for (const Notice* notice; (notice = channel.verdicts().front()) != nullptr;
              channel.verdicts().pop()) {
-            count(std::get<Verdict>(*notice), now);
+            if (const auto* verdict = std::get_if<Verdict>(notice)) count(*verdict, now);
         }
     }
 
@@ -83,10 +89,12 @@ private:
         if (hazard != nullptr && head.outcome != Outcome::refused) time_hazard(verdict, *hazard, now);
         if ((head.player != player_ && relayed.empty()) || !head.is_final()) return;
         const auto& left_at = shooter(head.player).left_at;
+        --shooter(head.player).awaited;
         ++counts.verdicts;
         counts.hits += head.outcome == Outcome::hit;
         counts.spoilt += head.outcome == Outcome::refused || head.clamped;
-        if (hazard == nullptr) counts.latencies.push_back(now - left_at[head.number % left_at.size()]);
+        if (!is_live(load_.game_.weapons[head.weapon]))
+            counts.latencies.push_back(now - left_at[head.number % left_at.size()]);
     }
 
     void time_hazard(const Verdict& verdict, const HazardWeapon& hazard, Instant now) {
@@ -163,9 +171,9 @@ void Load::step(Instant now) {
     next.due += interval_of(appointment.job, appointment.player);
     scheduler_.push(next);
 
-    const std::size_t seats = workload_.peers_per_match();
+    const std::size_t peers = workload_.peers_per_match();
     const std::size_t index =
-        appointment.match * seats + static_cast<std::size_t>(appointment.player) % seats;
+        appointment.match * peers + static_cast<std::size_t>(appointment.player) % peers;
     Peer& peer = *peers_[index];
     if (appointment.job == Job::packet && peer.stream) return commit(peer, appointment, now);
 
@@ -180,6 +188,7 @@ void Load::step(Instant now) {
     const Instant left_at = wires_.flush(index, has_attack);
     if (has_attack) {
         Peer::Shooter& shooter = peer.shooter(appointment.player);
+        ++shooter.awaited;
         shooter.left_at[shooter.next++ % shooter.left_at.size()] = left_at;
     }
     while (const auto event = events_.poll()) {
@@ -190,19 +199,30 @@ void Load::step(Instant now) {
 
 void Load::close_tick(Peer& host, const Appointment& appointment, Instant now) {
     HostStream& stream = host.stream.value();
-    if (stream.has_room_for_tick()) {
+    const Props& props = workload_.script.props();
+    if (stream.has_room_for_tick() && stream.add(props)) {
         const Tick tick = times_of(appointment).clock.tick();
-        const auto roster = static_cast<std::uint32_t>(workload_.script.players());
-        stream.add(Samples{epoch, tick, roster, workload_.script.poses(tick)});
+        const PoseList poses = workload_.script.poses(tick);
+        stream.add(
+            Samples{epoch, tick, static_cast<std::uint32_t>(poses.heads.size()), poses, {}, props.cursor()});
         stream.flush(now);
     }
     if (host.channel.is_packet_due(now)) host.send_packet(std::nullopt, now);
 }
 
 void Load::commit(Peer& peer, const Appointment& appointment, Instant now) {
-    if (!peer.stream) return peer.send_packet(times_of(appointment), now);
-    if (peer.stream->has_room_for_command())
+    // The rule of `Client::is_awaited`, on a link that loses nothing.
+    Peer::Shooter& shooter = peer.shooter(appointment.player);
+    const bool is_awaited =
+        !peer.pending.empty() ||
+        (shooter.awaited > 0 && is_guided(game_.weapons[workload_.script.weapon_of(appointment.player)]));
+    if (!peer.stream) {
+        if (peer.channel.is_packet_due(now, is_awaited)) peer.send_packet(times_of(appointment), now);
+    } else if ((is_awaited || now - shooter.relayed_at >= max_ack_delay) &&
+               peer.stream->has_room_for_command()) {
         peer.stream->add(Commit{appointment.player, times_of(appointment)});
+        shooter.relayed_at = now;
+    }
 }
 
 bool Load::shoot(Peer& peer, const Appointment& appointment, Instant now) {
@@ -221,7 +241,9 @@ bool Load::shoot(Peer& peer, const Appointment& appointment, Instant now) {
     ++counts_.attacks;
     if (peer.stream) {
         peer.stream->add(Submit{FromPlayer{appointment.player}, attack, times.clock});
+        peer.stream->add(Commit{appointment.player, times});
         peer.stream->flush(now);
+        peer.shooter(appointment.player).relayed_at = now;
     } else {
         peer.pending.emplace_back(attack);
         peer.send_packet(times, now);

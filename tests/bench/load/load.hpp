@@ -40,7 +40,7 @@ struct LoadCounts {
 };
 
 /// Matches that send what libhantei sends, through its own session, acknowledgement and stream code: a tick's
-/// poses from each host, and from each player its regular packets and as many attacks as its weapon allows.
+/// poses from each host, and from each player its acknowledgements and as many attacks as its weapon allows.
 /// Unlike the simulator's bots they draw and predict nothing, so they cost about as little as the server
 /// does.
 class Load final : public Senders {

@@ -7,8 +7,12 @@
 
 namespace hantei::bench {
 
-/// A few seconds of the simulator's bots running about the built-in game's arena, played forward and back for
-/// ever. It is worked out once, so that one core can play hundreds of matches.
+/// The built-in game, baked again with this rule of relevance, and with another level if one is given.
+[[nodiscard]] std::shared_ptr<const Game> builtin_game_with(RelevanceRule rule,
+                                                            const std::optional<LevelShapes>& level = {});
+
+/// A few seconds of the simulator's bots running about a game's level, played forward and back for ever. It
+/// is worked out once, so that one core can play hundreds of matches.
 class Script {
 public:
     enum class Scene : std::uint8_t {
@@ -16,20 +20,26 @@ public:
         skirmish,
         /// All but the last player stand 1 m apart and set each other on fire. The last shoots from afar.
         burning_crowd,
+        /// The players share out all the weapons, and fight 100 AI bodies among 200 crates.
+        mixed,
     };
 
-    /// With no game, it is the built-in one. Another must have that one's first rig and its weapons.
+    /// With no game, it is the built-in one with every body relevant. Another must have that one's rigs and
+    /// weapons.
     explicit Script(std::size_t players, Scene scene = Scene::skirmish,
                     std::shared_ptr<const Game> game = {});
 
     [[nodiscard]] const std::shared_ptr<const Game>& game() const { return game_; }
     [[nodiscard]] std::size_t players() const { return players_; }
+    [[nodiscard]] Scene scene() const { return scene_; }
 
-    [[nodiscard]] std::uint8_t weapon_of(PlayerId player) const;
+    [[nodiscard]] WeaponIndex weapon_of(PlayerId player) const;
 
-    /// Player n is entity n, from 1.
+    /// Player n is entity n, from 1. The AI bodies follow.
     [[nodiscard]] PoseList poses(Tick tick) const { return {frame(tick).heads, frame(tick).values}; }
-    /// From the player's eye at `fire` to somewhere about another's chest at `view`.
+    /// They never change.
+    [[nodiscard]] const Props& props() const { return props_; }
+    /// From the player's eye at `fire` to somewhere about another body's chest at `view`.
     [[nodiscard]] Aim aim(PlayerId player, Tick fire, Tick view, sim::Dice& dice) const;
 
 private:
@@ -45,6 +55,7 @@ private:
     std::size_t players_;
     Scene scene_;
     std::vector<Frame> frames_;
+    Props props_;
 };
 
 }  // namespace hantei::bench

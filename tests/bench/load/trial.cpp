@@ -8,7 +8,7 @@
 #include "base/os/clocks.hpp"
 #include "base/os/cpu_time.hpp"
 #include "client-sim/net/server_process.hpp"
-#include "games/builtin.hpp"
+#include "shared/formats/game_file/game_file.hpp"
 #include "tests/bench/load/bare_servers.hpp"
 #include "tests/bench/load/loopback.hpp"
 #include "tests/bench/load/mime.hpp"
@@ -116,7 +116,8 @@ Trial try_server(const Workload& workload, Nanos span) {
     const Key key = random_key(random);
     const Cpus cpus;
     const auto started = cpus.apart([&] {
-        return sim::ServerProcess::start({}, Address::loopback(Family::v4, 0), key, builtin_game_file());
+        return sim::ServerProcess::start({}, Address::loopback(Family::v4, 0), key,
+                                         encode_game(*workload.script.game()));
     });
     if (!started) throw std::runtime_error(started.error().message);
     const sim::ServerProcess& server = **started;

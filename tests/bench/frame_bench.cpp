@@ -1,0 +1,153 @@
+#include <malloc.h>
+
+#include <cstdio>
+#include <numeric>
+
+#include "base/os/cpu_time.hpp"
+#include "hantei/hantei.h"
+#include "shared/formats/game_file/game_file.hpp"
+#include "shared/host/host.hpp"
+#include "tests/bench/bench.hpp"
+#include "tests/bench/load/script.hpp"
+
+namespace hantei::bench {
+namespace {
+
+constexpr std::uint32_t players = 64;
+constexpr std::int64_t frame_hz = 144, warm_up_frames = 2 * frame_hz, ticks_per_shot = 7;
+constexpr Nanos frame_time = Nanos(std::chrono::seconds(1)) / frame_hz;
+constexpr PlayerId viewer{1};
+
+using Packets = std::vector<std::vector<std::uint8_t>>;
+
+void require(bool has_worked) {
+    if (!has_worked) throw std::runtime_error("a call of the host's or the client's failed");
+}
+
+std::size_t heap_bytes() {
+    const struct mallinfo2 heap = mallinfo2();
+    return heap.uordblks + heap.hblkhd;
+}
+
+/// An embedded match in which all but the viewer shoot as fast as they can.
+class ScriptedHost {
+public:
+    ScriptedHost(const Script& script, Packets& down)
+        : script_(script),
+          host_(*script.game(),
+                {.embedded = true,
+                 .send_to_player = [&down](PlayerId,
+                                           Bytes sent) { down.emplace_back(sent.begin(), sent.end()); }},
+                1, Random(1)) {
+        require(static_cast<bool>(host_.add_player(viewer, {{1, 1}})));
+    }
+
+    void run_until(Instant now, Packets& up) {
+        for (const auto& packet : std::exchange(up, {})) {
+            require(static_cast<bool>(host_.relay(viewer, packet, now)));
+        }
+        const Game& game = *script_.game();
+        for (; Instant{game.rules.time.tick_rate.nanos(Duration::ticks(tick_.number))} <= now;
+             tick_ = tick_ + 1) {
+            require(static_cast<bool>(host_.open_tick(tick_, now)));
+            script_.poses(tick_).for_each(
+                game.rigs, [&](const PoseView& pose) { require(static_cast<bool>(host_.pose(pose))); });
+            require(static_cast<bool>(host_.close_tick()));
+            for (auto body = static_cast<std::uint32_t>(2 + tick_.number % ticks_per_shot); body <= players;
+                 body += ticks_per_shot) {
+                const Intent shot{EntityId{body}, 0, script_.aim(PlayerId{body}, tick_, tick_, dice_)};
+                require(static_cast<bool>(host_.attack(shot, {}, now)));
+            }
+        }
+        host_.update(now);
+        while (host_.events().poll()) {
+        }
+    }
+
+private:
+    const Script& script_;
+    Host host_;
+    Tick tick_{1};
+    sim::Dice dice_{1};
+};
+
+struct Drawn {
+    std::size_t bodies = 0, verdicts = 0;
+};
+
+/// What a game does in each frame: it feeds its packets, updates, hears the verdicts and places every body.
+void draw_frame(hantei_client* client, const Packets& down, std::int64_t now_ns, Drawn& drawn) {
+    for (const auto& packet : down) {
+        require(hantei_client_feed(client, packet.data(), packet.size(), now_ns) == HANTEI_OK);
+    }
+    require(hantei_client_update(client, now_ns) == HANTEI_OK);
+    for (const hantei_event* event = nullptr;
+         hantei_client_poll(client, &event) == HANTEI_OK && event != nullptr;) {
+        drawn.verdicts += event->type == HANTEI_EVENT_VERDICT ? 1 : 0;
+    }
+    hantei_scene* scene = nullptr;
+    const hantei_entity* entities = nullptr;
+    std::uint32_t count = 0;
+    if (hantei_client_scene(client, HANTEI_NOW, &scene) != HANTEI_OK) return;
+    require(hantei_scene_entities(scene, &entities, &count) == HANTEI_OK);
+    for (const hantei_entity entity : std::span(entities, count)) {
+        const hantei_body* body = nullptr;
+        drawn.bodies += hantei_scene_body(scene, entity, &body) == HANTEI_OK ? 1 : 0;
+    }
+}
+
+}  // namespace
+
+void frame_section(Run& run) {
+    const Script script(players);
+    const std::vector<std::uint8_t> baked = encode_game(*script.game());
+    hantei_game* game = nullptr;
+    require(hantei_game_load(baked.data(), baked.size(), &game) == HANTEI_OK);
+    const std::shared_ptr<hantei_game> game_owner(game, hantei_game_destroy);
+    Packets up, down;
+    ScriptedHost host(script, down);
+
+    hantei_client_def def;
+    require(hantei_client_def_init(&def, sizeof def) == HANTEI_OK);
+    def.game = game;
+    def.user = &up;
+    def.send_to_host = [](void* user, const void* packet, std::size_t size) {
+        const auto* bytes = static_cast<const std::uint8_t*>(packet);
+        static_cast<Packets*>(user)->emplace_back(bytes, bytes + size);
+    };
+    const std::size_t heap_before = heap_bytes();
+    hantei_client* client = nullptr;
+    require(hantei_client_create(&def, &client) == HANTEI_OK);
+    const std::shared_ptr<hantei_client> client_owner(client, hantei_client_destroy);
+
+    const std::int64_t frames = frame_hz * (run.quick ? 3 : 10);
+    std::vector<double> us;
+    Drawn drawn;
+    for (std::int64_t frame = -warm_up_frames; frame < frames; ++frame) {
+        const Instant now{frame_time * (frame + warm_up_frames + 1)};
+        host.run_until(now, up);
+        if (frame == 0) drawn = {};
+        const Nanos start = cpu_time();
+        draw_frame(client, down, now.time_since_epoch().count(), drawn);
+        if (frame >= 0) us.push_back(static_cast<double>((cpu_time() - start).count()) / 1000);
+        down.clear();
+    }
+    const double mb = static_cast<double>(heap_bytes() - heap_before) / 1e6;
+
+    std::ranges::sort(us);
+    const double mean_us = std::accumulate(us.begin(), us.end(), 0.0) / static_cast<double>(frames);
+    const double worst_us = us[us.size() * 99 / 100],
+                 frame_us = static_cast<double>(frame_time.count()) / 1000;
+    std::printf("A client's frame at 144 Hz with %u players: its packets, update, verdicts and every body\n",
+                players);
+    std::printf(
+        "    mean %5.0f us, %.1f %% of the frame; 99th percentile %.0f us, %.1f %%; %.2f MB allocated\n",
+        mean_us, 100 * mean_us / frame_us, worst_us, 100 * worst_us / frame_us, mb);
+    run.figures.push_back({{"client_frame_share", "mean"}, mean_us / frame_us});
+    run.figures.push_back({{"client_frame_share", "p99"}, worst_us / frame_us});
+    run.figures.push_back({{"client_mb"}, mb});
+    if (drawn.bodies != players * us.size() || drawn.verdicts < us.size())
+        run.failures.emplace_back("the client did not draw every body, or hear the others' shots");
+}
+
+}  // namespace hantei::bench
