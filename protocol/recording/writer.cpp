@@ -14,8 +14,8 @@
 namespace hantei {
 namespace {
 
-/// Poses barely compress. Level 1 takes nearly twice the time of this one to save an eighth more.
-constexpr int zstd_level = -3;
+/// The fastest level that has Huffman coding, which the small values of bones need.
+constexpr int zstd_level = 1;
 
 }  // namespace
 

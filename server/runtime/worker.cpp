@@ -8,6 +8,7 @@
 #include "base/os/batch.hpp"
 #include "base/os/clocks.hpp"
 #include "base/os/cpu_time.hpp"
+#include "base/os/read_moderation.hpp"
 #include "server/runtime/shard_log.hpp"
 
 namespace hantei {
@@ -71,8 +72,14 @@ private:
     void await_datagrams() {
         readiness_.async_wait(asio::posix::descriptor_base::wait_read, [this](const asio::error_code& error) {
             if (error) return;
-            read_batches();
+            const Instant began = steady_now();
+            const std::uint64_t before = shard_->counts().datagrams_in;
+            const bool is_emptied = read_batches();
             if (!is_continuing_) update();
+            const Instant next_read = moderation_.after_read(began, shard_->counts().datagrams_in - before);
+            // A wait on the socket would wake the thread for each datagram, and so would Asio's timers.
+            if (is_emptied && !is_continuing_ && next_read > began)
+                std::this_thread::sleep_for(next_read - steady_now());
             await_datagrams();
         });
     }
@@ -131,10 +138,12 @@ private:
         });
     }
 
-    void read_batches() {
-        for (int batch = 1; read_batch() && batch < max_batches_per_wakeup;) {
-            ++batch;
+    /// Returns whether that emptied the socket.
+    bool read_batches() {
+        for (int batch = 0; batch < max_batches_per_wakeup; ++batch) {
+            if (!read_batch()) return true;
         }
+        return false;
     }
 
     void publish(Instant now, std::uint64_t unix_s) {
@@ -149,6 +158,7 @@ private:
     UdpSocket socket_;
     BatchReader reader_{socket_};
     BatchWriter writer_{socket_};
+    ReadModeration moderation_;
     ShardLog log_;
     std::unique_ptr<Shard> shard_;
     WorkerCounts counts_;

@@ -179,12 +179,6 @@ std::array<std::int16_t, 3> quantise_turn(const Quat& turn, double steps) {
     return {round_to<std::int16_t>(p.x), round_to<std::int16_t>(p.y), round_to<std::int16_t>(p.z)};
 }
 
-Quat decode_turn(const std::int16_t* values, double steps) {
-    const Vec3 p = Vec3(values[0], values[1], values[2]) / steps;
-    const double twice = 2 / (1 + length_squared(p));
-    return {p.x * twice, p.y * twice, p.z * twice, twice - 1};
-}
-
 CapsuleEnds decode_ends(const PoseView& pose, const Rig& rig, std::size_t capsule) {
     const std::size_t count = rig.capsules.size();
     const auto end = [&](std::size_t plane) {

@@ -215,6 +215,13 @@ Pose pose_of(const PoseView& like, PoseForm form, const Values& values, const Ri
 
 }  // namespace
 
+// It is defined here so that forward kinematics can inline it.
+Quat decode_turn(const std::int16_t* values, double steps) {
+    const Vec3 p = Vec3(values[0], values[1], values[2]) / steps;
+    const double twice = 2 / (1 + length_squared(p));
+    return {p.x * twice, p.y * twice, p.z * twice, twice - 1};
+}
+
 void set_precision(Rig& rig, double precision_m) {
     rig.precision_m = precision_m;
     Levers lever_m = levers_of(rig);
@@ -269,7 +276,8 @@ void set_bones(Pose& pose, const Rig& rig, std::span<const BoneTransform> bones)
     pose = boned;
 }
 
-Pose with_ends(const PoseView& pose, const Rig& rig) {
+// Flattened, so that each frame stays in registers. A server rebuilds every pose.
+[[gnu::flatten]] Pose with_ends(const PoseView& pose, const Rig& rig) {
     if (pose.head.form == PoseForm::ends) return Pose::copy_of(pose);
     const bool is_at_rest = pose.head.form == PoseForm::rest;
     Frames frames;
@@ -287,13 +295,15 @@ Pose with_ends(const PoseView& pose, const Rig& rig) {
 
     Values values;
     const std::size_t count = rig.capsules.size();
+    const auto set_end = [&](std::size_t at, const Vec3& steps) {
+        values[at] = saturate(steps.x);
+        values[at + count] = saturate(steps.y);
+        values[at + 2 * count] = saturate(steps.z);
+    };
     for (std::size_t i = 0; i < count; ++i) {
         const RigCapsule& capsule = rig.capsules[i];
-        const Vec3 a = place(capsule.anchor_a, capsule.a), b = place(capsule.anchor_b, capsule.b);
-        for (int axis = 0; axis < 3; ++axis) {
-            values[axis * count + i] = saturate(a[axis]);
-            values[(axis + 3) * count + i] = saturate(b[axis]);
-        }
+        set_end(i, place(capsule.anchor_a, capsule.a));
+        set_end(3 * count + i, place(capsule.anchor_b, capsule.b));
     }
     std::size_t next = values_per_capsule * count;
     for (const RigBox& box : rig.boxes) {

@@ -103,18 +103,19 @@ PoseHead read_head(BitReader& in, const PoseHead& base) {
 /// For each axis, the order of Exp-Golomb code that suits its values: about their mean width. A joint mostly
 /// turns about one axis, and so do its neighbours.
 std::array<int, 3> orders_for(std::span<const std::int16_t> values, int shift) {
-    std::array<int, 3> widths{};
-    int moved = 0;
+    // The low one spares the count of leading zeros its test for zero.
+    const auto width_of = [&](std::size_t i) {
+        return 63 - std::countl_zero(2 * zigzag(values[i] >> shift) + 1);
+    };
+    int moved = 0, x = 0, y = 0, z = 0;
     for (std::size_t i = 0; i < values.size(); i += 3) {
         moved += (values[i] | values[i + 1] | values[i + 2]) != 0 ? 1 : 0;
-        for (std::size_t axis = 0; axis < 3; ++axis) {
-            widths[axis] += 64 - std::countl_zero(zigzag(values[i + axis] >> shift));
-        }
+        x += width_of(i);
+        y += width_of(i + 1);
+        z += width_of(i + 2);
     }
-    for (int& width : widths) {
-        width = std::max(4 * width - moved, 0) / (4 * std::max(moved, 1));
-    }
-    return widths;
+    const auto order = [&](int widths) { return std::max(4 * widths - moved, 0) / (4 * std::max(moved, 1)); };
+    return {order(x), order(y), order(z)};
 }
 
 /// Values of one kind, in threes. Poses are often rounded to coarse steps, so the low zeros that all share
@@ -136,9 +137,9 @@ void write_block(BitWriter& out, std::span<const std::int16_t> values) {
     }
     for (std::size_t i = 0; i < values.size(); i += 3) {
         if (!out.flag((values[i] | values[i + 1] | values[i + 2]) != 0)) continue;
-        for (std::size_t axis = 0; axis < 3; ++axis) {
-            out.signed_code(values[i + axis] >> shift, orders[axis]);
-        }
+        out.signed_code(values[i] >> shift, orders[0]);
+        out.signed_code(values[i + 1] >> shift, orders[1]);
+        out.signed_code(values[i + 2] >> shift, orders[2]);
     }
     if (out.size() - start <= 16 * values.size()) return;
     // Noise is shorter as it is.
@@ -160,12 +161,14 @@ void read_block(BitReader& in, std::span<std::int16_t> values) {
     }
     const int shift = in.code_up_to(15, 0);
     const std::array orders{in.code_up_to(15, 1), in.code_up_to(15, 1), in.code_up_to(15, 1)};
+    const auto read_value = [&](int order) {
+        return static_cast<std::int16_t>(static_cast<std::uint64_t>(unzigzag(in.code(order))) << shift);
+    };
     for (std::size_t i = 0; i < values.size(); i += 3) {
         if (!in.flag()) continue;
-        for (std::size_t axis = 0; axis < 3; ++axis) {
-            values[i + axis] = static_cast<std::int16_t>(
-                static_cast<std::uint64_t>(unzigzag(in.code(orders[axis]))) << shift);
-        }
+        values[i] = read_value(orders[0]);
+        values[i + 1] = read_value(orders[1]);
+        values[i + 2] = read_value(orders[2]);
     }
 }
 
@@ -186,12 +189,17 @@ struct Layout {
         blocks = {first, second, count - first - second, mask};
     }
 
-    /// Where the value that is coded at this place lies in the pose: the ends go capsule by capsule.
-    [[nodiscard]] std::size_t source_of(std::size_t place) const {
-        if (!is_end(place)) return place;
-        return place % values_per_capsule * capsules + place / values_per_capsule;
+    /// Visits each value of the capsules' ends with its place in the code and its place in the pose. They are
+    /// coded capsule by capsule. Every later value has the same place in both.
+    template <typename Visit>
+    void for_each_end_value(const Visit& visit) const {
+        for (std::size_t capsule = 0, place = 0; capsule < capsules; ++capsule) {
+            for (std::size_t plane = 0; plane < values_per_capsule; ++plane) {
+                visit(place++, plane * capsules + capsule);
+            }
+        }
     }
-    [[nodiscard]] bool is_end(std::size_t place) const { return place < values_per_capsule * capsules; }
+    [[nodiscard]] std::size_t end_values() const { return values_per_capsule * capsules; }
 };
 
 /// The baseline's values that line up with the pose's, which may lack the mask. Any other counts as zero.
@@ -200,47 +208,70 @@ std::span<const std::int16_t> base_values(const PoseHead& head, const PoseView* 
     return baseline->ends;
 }
 
+/// Adds `Sign` times the baseline's values, as far as it has any.
+template <int Sign>
+void add_base(std::span<std::int16_t> values, std::span<const std::int16_t> base) {
+    // Compilers turn a loop of a fixed length into one vector instruction.
+    constexpr std::size_t run = 8;
+    const std::size_t count = std::min(values.size(), base.size());
+    std::size_t i = 0;
+    for (std::array<std::int16_t, run> sums{}; i + run <= count; i += run) {
+        for (std::size_t j = 0; j < run; ++j) {
+            sums[j] = static_cast<std::int16_t>(values[i + j] + Sign * base[i + j]);
+        }
+        std::ranges::copy(sums, &values[i]);
+    }
+    for (; i < count; ++i) {
+        values[i] = static_cast<std::int16_t>(values[i] + Sign * base[i]);
+    }
+}
+
 }  // namespace
 
-void write_pose(BitWriter& out, const PoseView& pose, const PoseView* baseline, std::span<const Rig> rigs) {
+// Both work on a copy of the stream, and are flattened. Its state then stays in registers, where otherwise
+// every store of a byte or a value might have changed it.
+
+[[gnu::flatten]] void write_pose(BitWriter& stream, const PoseView& pose, const PoseView* baseline,
+                                 std::span<const Rig> rigs) {
+    BitWriter out = stream;
     write_head(out, pose.head, baseline != nullptr ? baseline->head : blank_head);
     const Layout layout(pose.head, rigs[pose.head.rig]);
-    const auto base = base_values(pose.head, baseline);
-    Residuals residuals;
-    for (std::size_t place = 0; place < pose.ends.size(); ++place) {
-        const std::size_t at = layout.source_of(place);
-        residuals[place] = static_cast<std::int16_t>(pose.ends[at] - (at < base.size() ? base[at] : 0));
-    }
+    Residuals residuals, changes;
+    std::ranges::copy(pose.ends, residuals.begin());
+    add_base<-1>(std::span(residuals).first(pose.ends.size()), base_values(pose.head, baseline));
+    std::copy_n(residuals.begin(), layout.end_values(), changes.begin());
     // Each end is predicted from the one before, which is often the same joint or the same sphere.
-    for (std::size_t place = values_per_capsule * layout.capsules; place-- > 3;) {
+    layout.for_each_end_value([&](std::size_t place, std::size_t at) { residuals[place] = changes[at]; });
+    for (std::size_t place = layout.end_values(); place-- > 3;) {
         residuals[place] = static_cast<std::int16_t>(residuals[place] - residuals[place - 3]);
     }
     std::size_t start = 0;
     for (const std::size_t size : layout.blocks) {
         write_block(out, std::span(residuals).subspan(std::exchange(start, start + size), size));
     }
+    stream = out;
 }
 
-bool read_pose(BitReader& in, EntityId entity, const PoseView* baseline, std::span<const Rig> rigs,
-               Pose& pose) {
+[[gnu::flatten]] bool read_pose(BitReader& stream, EntityId entity, const PoseView* baseline,
+                                std::span<const Rig> rigs, Pose& pose) {
+    BitReader in = stream;
     PoseHead& head = pose.head = read_head(in, baseline != nullptr ? baseline->head : blank_head);
     head.entity = entity;
-    if (!in.require(head.rig < rigs.size() && can_have_form(rigs[head.rig], head.form))) return false;
+    if (head.rig >= rigs.size() || !can_have_form(rigs[head.rig], head.form)) return stream.require(false);
     const Layout layout(head, rigs[head.rig]);
-    Residuals residuals, values;
+    Residuals residuals;
     std::size_t count = 0;
     for (const std::size_t size : layout.blocks) {
         read_block(in, std::span(residuals).subspan(std::exchange(count, count + size), size));
     }
-    const auto base = base_values(head, baseline);
-    for (std::size_t place = 0; place < count; ++place) {
-        if (place >= 3 && layout.is_end(place))
-            residuals[place] = static_cast<std::int16_t>(residuals[place] + residuals[place - 3]);
-        const std::size_t at = layout.source_of(place);
-        values[at] = static_cast<std::int16_t>(residuals[place] + (at < base.size() ? base[at] : 0));
-    }
-    pose.ends.assign(values.data(), count);
-    return in.require(static_cast<bool>(check(pose.view(), rigs)));
+    stream = in;
+    pose.ends.assign(residuals.data(), count);
+    layout.for_each_end_value([&](std::size_t place, std::size_t at) {
+        if (place >= 3) residuals[place] = static_cast<std::int16_t>(residuals[place] + residuals[place - 3]);
+        pose.ends[at] = residuals[place];
+    });
+    add_base<1>(pose.ends, base_values(head, baseline));
+    return stream.require(static_cast<bool>(check(pose.view(), rigs)));
 }
 
 }  // namespace hantei
