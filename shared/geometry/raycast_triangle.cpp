@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 
 #include "shared/geometry/direction.hpp"
@@ -28,8 +29,8 @@ inline double edge_weight(const Vec3& from, const Vec3& to) {
 }
 
 int longest_axis(const Vec3& v) {
-    const int of_two = std::abs(v.y) > std::abs(v.x) ? 1 : 0;
-    return std::abs(v.z) > std::abs(v[of_two]) ? 2 : of_two;
+    const double x = std::abs(v.x), y = std::abs(v.y), z = std::abs(v.z);
+    return std::max(int{y > x}, 2 * int{z > std::max(x, y)});
 }
 
 /// Indexing an array needs no branch, unlike indexing a GLM vector.
@@ -55,7 +56,8 @@ std::optional<double> ShearedRay::distance_to(const Triangle& triangle) const {
     };
     const Vec3 a = shear(triangle.a), b = shear(triangle.b), c = shear(triangle.c);
     const double u = edge_weight(b, c), v = edge_weight(c, a), w = edge_weight(a, b);
-    if ((u < 0 || v < 0 || w < 0) && (u > 0 || v > 0 || w > 0)) return std::nullopt;
+    // One branch, which does not depend on the way that the triangle faces.
+    if (std::min(-std::min({u, v, w}), std::max({u, v, w})) > 0) return std::nullopt;
     const double total = u + v + w;
     if (total == 0) return std::nullopt;
     const double distance = (u * a.z + v * b.z + w * c.z) / total * travel;
@@ -66,7 +68,8 @@ std::optional<double> ShearedRay::distance_to(const Triangle& triangle) const {
 RayHit hit_on(const Triangle& triangle, const Ray& ray, double distance) {
     if (distance == 0) return hit_at_origin(ray);
     const Vec3 normal = common_perpendicular(triangle.b - triangle.a, triangle.c - triangle.a);
-    return {distance, ray.at(distance), dot(normal, ray.direction) > 0 ? -normal : normal};
+    const int away = dot(normal, ray.direction) > 0 ? 1 : 0;
+    return {distance, ray.at(distance), normal * static_cast<double>(1 - 2 * away)};
 }
 
 std::optional<RayHit> raycast(const Ray& ray, const Triangle& triangle) {

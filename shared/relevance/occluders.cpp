@@ -1,8 +1,10 @@
 #include "shared/relevance/occluders.hpp"
 
+#include <glm/common.hpp>
 #include <glm/ext/vector_float3.hpp>
 
 #include "shared/geometry/raycast.hpp"
+#include "shared/relevance/pending_subtrees.hpp"
 #include "shared/world/search.hpp"
 
 namespace hantei {
@@ -257,6 +259,22 @@ bool Occluders::blocks(const SightLine& line, MovableBoxes boxes) const {
         return stop_search;
     });
     return is_blocked;
+}
+
+bool Occluders::may_touch(const AlignedBox& box) const {
+    const Vec3 half_size = (box.max - box.min) * 0.5;
+    const SweptBounds still{{box.min + half_size, {0, 1, 0}, 0}, half_size, length(half_size)};
+    bool touches = false;
+    search(shapes_, tree_, still, ShearedRay(still.ray),
+           [&]<typename Shape>(PrimitiveId id, const Shape& shape) {
+               touches = opaque_[tree_.materials[id]];
+               if constexpr (std::is_same_v<Shape, Plane>) {
+                   const double height_m = dot(still.ray.origin - shape.point, shape.normal);
+                   touches = touches && height_m <= dot(glm::abs(shape.normal), half_size);
+               }
+               return touches ? stop_search : 0;
+           });
+    return touches;
 }
 
 Seal Occluders::find_seal(const Shaft& shaft, const SightLine& line) const {

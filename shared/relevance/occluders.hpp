@@ -39,6 +39,8 @@ public:
     /// The first opaque surface that the ray meets.
     [[nodiscard]] std::optional<RayHit> cast(const Ray& ray, MovableBoxes boxes = {}) const;
     [[nodiscard]] bool blocks(const SightLine& line, MovableBoxes boxes = {}) const;
+    /// False only if no opaque surface is in the box.
+    [[nodiscard]] bool may_touch(const AlignedBox& box) const;
     /// Whether one patch of mesh divides the shaft around this line.
     [[nodiscard]] Seal find_seal(const Shaft& shaft, const SightLine& line) const;
     /// A run of opaque surfaces that cuts the slice's eye off from its target. Each segment that

@@ -38,9 +38,10 @@ public:
         const Float4 ahead = with_sign_of(narrow(sweep.half_size) + narrow(margin), speed);
         // A speed of zero would make 0 * infinity on the plane of a face.
         const Float4 inverse = Float4(1.0F) / with_sign_of(max(abs(speed), Float4(1e-18F)), speed);
-        set_slab<0>(origin + ahead, origin - ahead, inverse);
-        set_slab<1>(origin + ahead, origin - ahead, inverse);
-        set_slab<2>(origin + ahead, origin - ahead, inverse);
+        (origin + ahead).store(slabs_.leading);
+        (origin - ahead).store(slabs_.trailing);
+        inverse.store(slabs_.inverse);
+        slabs_.backwards = at_most(with_sign_of(Float4(1.0F), speed), Float4(0.0F));
 
         Lanes start;
         origin.store(start);
@@ -51,21 +52,21 @@ public:
         tolerance_ = narrow(margin + 1.5 * sweep.radius);
     }
 
-    /// The slab test: one bit for each box that may be met within `reach` metres, and the distance at which
-    /// each is entered.
-    unsigned meets(const SearchTree::Bounds& bounds, Float4 reach, Lanes& entries) const {
-        const auto entry = [&](const Slab& s) {
-            return (Float4(bounds, s.entry_row) - s.leading) * s.inverse;
-        };
-        const auto exit = [&](const Slab& s) {
-            return (Float4(bounds, s.exit_row) - s.trailing) * s.inverse;
-        };
-        const Float4 first =
-            max(max(entry(slabs_[0]), entry(slabs_[1])), max(entry(slabs_[2]), Float4(0.0F)));
-        const Float4 last = min(min(exit(slabs_[0]), exit(slabs_[1])), min(exit(slabs_[2]), reach));
-        first.store(entries);
-        return at_most(first, last);
-    }
+    /// The terms of the slab test, with an axis in each lane.
+    struct Slabs {
+        /// The front and the back of the moving box.
+        Lanes leading, trailing;
+        Lanes inverse;
+        /// One bit for each axis along which it moves toward the least.
+        unsigned backwards;
+
+        /// The rows of a node's bounds through which it enters and leaves.
+        [[nodiscard]] std::size_t entry_row(std::size_t axis) const {
+            return axis + 3 * std::size_t{backwards >> axis & 1};
+        }
+        [[nodiscard]] std::size_t exit_row(std::size_t axis) const { return 2 * axis + 3 - entry_row(axis); }
+    };
+    [[nodiscard]] const Slabs& slabs() const { return slabs_; }
 
     /// One bit for each primitive that may be met.
     [[nodiscard]] unsigned meets(const SearchTree::Leaf& leaf, Float4 reach) const {
@@ -74,37 +75,24 @@ public:
     }
 
 private:
-    struct Slab {
-        /// The front and the back of the moving box.
-        Float4 leading, trailing;
-        Float4 inverse;
-        std::size_t entry_row, exit_row;
-    };
-
     static Float4 narrow(double value) { return Float4(static_cast<float>(value)); }
 
     static Float4 narrow(const Vec3& v) {
         return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z), 0};
     }
 
-    /// The arguments have an axis in each lane.
-    template <int axis>
-    void set_slab(Float4 leading, Float4 trailing, Float4 inverse) {
-        const std::size_t backwards = at_most(inverse, Float4(0.0F)) >> axis & 1;
-        slabs_[axis] = {leading.spread<axis>(), trailing.spread<axis>(), inverse.spread<axis>(),
-                        row_start(axis + 3 * backwards), row_start(axis + 3 - 3 * backwards)};
-    }
-
+    /// The slab test of each primitive's own bounds.
     [[nodiscard]] unsigned meets_bounds_in(const SearchTree::Leaf& leaf, Float4 reach) const {
-        SearchTree::Bounds bounds;
-        for (int axis = 0; axis < 3; ++axis) {
+        Float4 first(0.0F), last = reach;
+        for (std::size_t axis = 0; axis < 3; ++axis) {
             const Float4 a(leaf.corners[0], row_start(axis)), b(leaf.corners[1], row_start(axis)),
-                c(leaf.corners[2], row_start(axis));
-            min(a, min(b, c)).store(bounds, row_start(axis));
-            max(a, max(b, c)).store(bounds, row_start(axis + 3));
+                c(leaf.corners[2], row_start(axis)), inverse(slabs_.inverse[axis]);
+            const std::array sides{min(a, min(b, c)), max(a, max(b, c))};
+            const std::size_t near = slabs_.backwards >> axis & 1;
+            first = max(first, (sides[near] - Float4(slabs_.leading[axis])) * inverse);
+            last = min(last, (sides[1 - near] - Float4(slabs_.trailing[axis])) * inverse);
         }
-        Lanes entries;
-        return meets(bounds, reach, entries);
+        return at_most(first, last);
     }
 
     /// The watertight ray-triangle test, in floats. It culls only when two edges put the ray on opposite
@@ -127,7 +115,7 @@ private:
         return at_most(min(Float4(0.0F) - min(u, min(v, w)), max(u, max(v, w))), doubt);
     }
 
-    std::array<Slab, 3> slabs_;
+    Slabs slabs_;
     /// The rows of a leaf's corners, in the sheared ray's order of axes.
     std::size_t x_, y_, z_;
     Float4 origin_x_, origin_y_, origin_z_;

@@ -39,12 +39,6 @@ public:
         _mm_store_ps(&rows[first], v_);
     }
 
-    /// One lane copied to all four.
-    template <int lane>
-    [[nodiscard]] Float4 spread() const {
-        return Float4(_mm_shuffle_ps(v_, v_, lane * 0b01'01'01'01));
-    }
-
     friend Float4 operator+(Float4 a, Float4 b) { return Float4(_mm_add_ps(a.v_, b.v_)); }
     friend Float4 operator-(Float4 a, Float4 b) { return Float4(_mm_sub_ps(a.v_, b.v_)); }
     friend Float4 operator*(Float4 a, Float4 b) { return Float4(_mm_mul_ps(a.v_, b.v_)); }
@@ -80,11 +74,6 @@ public:
     template <std::size_t Count>
     void store(Rows<Count>& rows, std::size_t first = 0) const {
         std::copy_n(v_.begin(), 4, &rows[first]);
-    }
-
-    template <int lane>
-    [[nodiscard]] Float4 spread() const {
-        return Float4(v_[lane]);
     }
 
     friend Float4 operator+(Float4 a, Float4 b) {

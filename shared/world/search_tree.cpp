@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "base/core/fixed_vector.hpp"
+
 // Bounds are rounded to the nearest float, not outwards: the margin of a `BvhQuery` covers that too.
 
 namespace hantei {
@@ -66,6 +68,65 @@ Subtree add_subtree(SearchTree& search, const LevelTree& tree, const LevelNode& 
     return {link, all};
 }
 
+/// One lane of a narrow branch.
+struct Child {
+    SearchTree::Link link;
+    std::array<float, 6> bounds;
+
+    [[nodiscard]] bool is_leaf() const { return (link & SearchTree::leaf_bit) != 0; }
+    [[nodiscard]] float half_area() const {
+        const float x = bounds[3] - bounds[0], y = bounds[4] - bounds[1], z = bounds[5] - bounds[2];
+        return x * y + y * z + z * x;
+    }
+};
+
+using Children = FixedVector<Child, SearchTree::WideBranch::width>;
+
+Children children_of(const SearchTree::Branch& branch) {
+    Children children;
+    for (std::size_t lane = 0; lane < level_tree_width; ++lane) {
+        Child child{branch.children[lane], {}};
+        for (std::size_t row = 0; row < child.bounds.size(); ++row) {
+            child.bounds[row] = branch.bounds[row_start(row) + lane];
+        }
+        if (child.bounds[0] <= child.bounds[3]) children.push_back(child);
+    }
+    return children;
+}
+
+/// Collapses the top of a narrow subtree into one wide branch: the child with the largest area gives way to
+/// its own children, for as long as there is room.
+SearchTree::Link add_wide_subtree(SearchTree& search, SearchTree::Link narrow) {
+    if ((narrow & SearchTree::leaf_bit) != 0) return narrow;
+    Children children = children_of(search.branches[narrow]);
+    const auto gain = [&](const Child& child) {
+        const bool fits =
+            !child.is_leaf() &&
+            children.size() - 1 + children_of(search.branches[child.link]).size() <= Children::capacity();
+        return fits ? child.half_area() : -1;
+    };
+    for (const Child* largest; gain(*(largest = std::ranges::max_element(children, {}, gain))) >= 0;) {
+        const Children own = children_of(search.branches[largest->link]);
+        children.erase(largest);
+        children.append(own.data(), own.size());
+    }
+
+    const auto link = static_cast<SearchTree::Link>(search.wide_branches.size());
+    search.wide_branches.emplace_back();
+    constexpr float far = std::numeric_limits<float>::infinity();
+    while (children.push_back({SearchTree::leaf_bit, {far, far, far, -far, -far, -far}})) {
+    }
+    for (std::size_t lane = 0; lane < children.size(); ++lane) {
+        const SearchTree::Link child = add_wide_subtree(search, children[lane].link);
+        SearchTree::WideBranch& branch = search.wide_branches[link];
+        branch.children[lane] = child;
+        for (std::size_t row = 0; row < branch.bounds.size(); ++row) {
+            branch.bounds[row][lane] = children[lane].bounds[row];
+        }
+    }
+    return link;
+}
+
 }  // namespace
 
 SearchTree::SearchTree(const LevelTree& tree, const LevelShapes& shapes) {
@@ -75,7 +136,7 @@ SearchTree::SearchTree(const LevelTree& tree, const LevelShapes& shapes) {
     if (tree.empty()) return;
     const Subtree whole = add_subtree(*this, tree, tree.front(), shapes);
     const Vec3 furthest = glm::max(glm::abs(whole.bounds.min), glm::abs(whole.bounds.max));
-    root = whole.link;
+    root = add_wide_subtree(*this, whole.link);
     extent = std::max({furthest.x, furthest.y, furthest.z});
 }
 

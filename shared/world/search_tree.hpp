@@ -9,10 +9,11 @@
 
 namespace hantei {
 
-/// A `LevelTree` laid out for SIMD traversal: a four-wide BVH in floats, with four boxes or triangles side by
-/// side.
+/// A `LevelTree` laid out for SIMD traversal: a BVH in floats, with four boxes or triangles side by side in
+/// each leaf. Two sets of branches lead to the same leaves. Sweeps take the wide ones, since their time goes
+/// to the latency of each step. A search that does much arithmetic for each child takes the narrow ones.
 struct SearchTree {
-    /// An index into `branches`, or with `leaf_bit` into `leaves`.
+    /// An index into one set of branches, or with `leaf_bit` into `leaves`.
     using Link = std::uint32_t;
     static constexpr Link leaf_bit = 1U << 31;
 
@@ -23,6 +24,14 @@ struct SearchTree {
     struct alignas(64) Branch {
         Bounds bounds;
         std::array<Link, level_tree_width> children;
+    };
+
+    struct alignas(64) WideBranch {
+        static constexpr std::size_t width = 16;
+
+        /// The same rows as in `Bounds`.
+        std::array<std::array<float, width>, 6> bounds;
+        std::array<Link, width> children;
     };
 
     struct alignas(64) Leaf {
@@ -48,9 +57,11 @@ struct SearchTree {
     [[nodiscard]] bool empty() const { return leaves.empty(); }
 
     std::vector<Branch> branches;
+    std::vector<WideBranch> wide_branches;
     std::vector<Leaf> leaves;
     /// Each primitive's material. It repeats `LevelShapes`, where a look-up would miss the cache.
     std::vector<MaterialIndex> materials;
+    /// It is the same in both sets.
     Link root = 0;
     /// The largest magnitude of any coordinate in the tree, in metres.
     double extent = 0;
