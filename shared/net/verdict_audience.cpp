@@ -1,6 +1,19 @@
 #include "shared/net/verdict_audience.hpp"
 
 namespace hantei {
+namespace {
+
+/// Whether the feed's newest record passes the test, or that of either tick. Older records are seldom in the
+/// cache, so each is looked up only if those before it fail.
+template <typename Test>
+bool any_record(const SnapshotFeed& feed, Tick from, Tick to, const Test& test) {
+    const auto passes = [&](const SnapshotFeed::Record* record) {
+        return record != nullptr && test(*record);
+    };
+    return passes(feed.newest()) || passes(feed.find(from)) || passes(feed.find(to));
+}
+
+}  // namespace
 
 VerdictAudience::VerdictAudience(const Notice& notice, const Game& game, const History* history,
                                  Relevance& relevance)
@@ -84,11 +97,10 @@ VerdictAudience::Sighting VerdictAudience::sighting_of(EntityId entity, MatchTim
 
 bool VerdictAudience::knows(const SnapshotFeed& feed, const Sighting& body) const {
     if (!body.ring) return true;
-    return std::ranges::any_of(std::array{feed.newest(), feed.find(body.from), feed.find(body.to)},
-                               [&](const SnapshotFeed::Record* record) {
-                                   return record != nullptr && record->relevant.has(*body.ring) &&
-                                          history_->presence(record->tick, *body.ring) == Presence::present;
-                               });
+    return any_record(feed, body.from, body.to, [&](const SnapshotFeed::Record& record) {
+        return record.relevant.has(*body.ring) &&
+               history_->presence(record.tick, *body.ring) == Presence::present;
+    });
 }
 
 /// An attack starts where its attacker is now, so having seen it before a teleport or a respawn is not
@@ -97,13 +109,11 @@ bool VerdictAudience::knows_where_attacker_is(const SnapshotFeed& feed, EntityId
     const Sighting& body = sightings_.back();
     const PoseHead* now = history_->newest_head(attacker);
     if (!body.ring || now == nullptr) return knows(feed, body);
-    return std::ranges::any_of(
-        std::array{feed.newest(), feed.find(body.from), feed.find(body.to)},
-        [&](const SnapshotFeed::Record* record) {
-            const bool is_relevant = record != nullptr && record->relevant.has(*body.ring);
-            const auto then = is_relevant ? history_->sample(record->tick, attacker) : std::nullopt;
-            return then && is_root_continuous(then->head, *now);
-        });
+    return any_record(feed, body.from, body.to, [&](const SnapshotFeed::Record& record) {
+        const auto then =
+            record.relevant.has(*body.ring) ? history_->sample(record.tick, attacker) : std::nullopt;
+        return then && is_root_continuous(then->head, *now);
+    });
 }
 
 /// Whether the attacker has been relevant since the attack began, or that is too long ago to tell.

@@ -1,7 +1,5 @@
 #include "shared/relevance/tick_bodies.hpp"
 
-#include <glm/common.hpp>
-
 #include <bit>
 
 #include "shared/relevance/sight.hpp"
@@ -56,55 +54,62 @@ constexpr std::array<Vec3, 8> compass{{{1, 0, 0},
                                        {0, 0, -1},
                                        {diagonal, 0, -diagonal}}};
 
-/// The bounds of some spheres, and which of them reaches furthest toward each point of the compass.
-struct Outline {
-    AlignedBox bounds{Vec3(HUGE_VAL), Vec3(-HUGE_VAL)};
-    std::array<Sphere, compass.size()> outermost{};
-    std::array<double, compass.size()> extents_m{};
+/// The spheres whose hull holds a body: its capsules' ends and its boxes' corners, in world space.
+using Hull = FixedVector<Sphere, 2 * max_capsules_per_rig + 8 * max_boxes_per_rig>;
 
-    void add(const Vec3& centre, double radius_m) {
-        const bool is_first = bounds.min.x > bounds.max.x;
-        for (std::size_t i = 0; i < compass.size(); ++i) {
-            const double extent_m = centre.x * compass[i].x + centre.z * compass[i].z + radius_m;
-            if (!is_first && extent_m <= extents_m[i]) continue;
-            extents_m[i] = extent_m;
-            outermost[i] = {centre, radius_m};
-        }
-        const Vec3 low = centre - radius_m, high = centre + radius_m;
-        bounds = {glm::min(bounds.min, low), glm::max(bounds.max, high)};
-    }
-
-    /// Of an upright cylinder that holds them: the circle around the regular octagon that does.
-    [[nodiscard]] double radius_about(const Vec3& centre) const {
-        constexpr double cos_22_5_degrees = 0.9238795325112867;
-        double apothem_m = 0;
-        for (std::size_t i = 0; i < compass.size(); ++i) {
-            apothem_m = std::max(apothem_m, extents_m[i] - dot(centre, compass[i]));
-        }
-        return apothem_m / cos_22_5_degrees;
-    }
-};
-
-Outline outline_of(const Body& body) {
-    Outline outline;
+[[gnu::flatten]] void find_hull(const Body& body, Hull& hull) {
     for (const std::uint8_t index : body.capsules(~LayerMask{0})) {
-        const Capsule capsule = body.capsule(index);
-        outline.add(capsule.a, capsule.radius);
-        outline.add(capsule.b, capsule.radius);
+        const Capsule capsule = body.local_capsule(index);
+        hull.push_back({body.to_world(capsule.a), capsule.radius});
+        hull.push_back({body.to_world(capsule.b), capsule.radius});
     }
     for (const std::uint8_t index : body.boxes()) {
         const OrientedBox box = body.box(index);
         for (const double x : {-1, 1}) {
             for (const double y : {-1, 1}) {
                 for (const double z : {-1, 1}) {
-                    outline.add(box.centre + box.axes.to_world(box.half_size * Vec3{x, y, z}), 0);
+                    hull.push_back({box.centre + box.axes.to_world(box.half_size * Vec3{x, y, z}), 0});
                 }
             }
         }
     }
-    if (outline.bounds.min.x > outline.bounds.max.x) outline.add(body.position(), 0);
-    return outline;
+    if (hull.empty()) hull.push_back({body.position(), 0});
 }
+
+struct Interval {
+    double low = HUGE_VAL, high = -HUGE_VAL;
+
+    void add(double middle, double radius) {
+        low = std::min(low, middle - radius);
+        high = std::max(high, middle + radius);
+    }
+    [[nodiscard]] double reach_from(double place) const { return std::max(high - place, place - low); }
+};
+
+/// How far a hull extends along the axes and the two level diagonals, and how high its spheres' centres lie.
+struct Outline {
+    Interval x, y, z, sum, difference, centres;
+
+    explicit Outline(const Hull& hull) {
+        for (const auto& [centre, radius_m] : hull) {
+            x.add(centre.x, radius_m);
+            y.add(centre.y, radius_m);
+            z.add(centre.z, radius_m);
+            sum.add((centre.x + centre.z) * diagonal, radius_m);
+            difference.add((centre.x - centre.z) * diagonal, radius_m);
+            centres.add(centre.y, 0);
+        }
+    }
+
+    /// Of an upright cylinder that holds it: the circle around the regular octagon that does.
+    [[nodiscard]] double radius_about(const Vec3& centre) const {
+        constexpr double cos_22_5_degrees = 0.9238795325112867;
+        return std::max({x.reach_from(centre.x), z.reach_from(centre.z),
+                         sum.reach_from((centre.x + centre.z) * diagonal),
+                         difference.reach_from((centre.x - centre.z) * diagonal)}) /
+               cos_22_5_degrees;
+    }
+};
 
 }  // namespace
 
@@ -235,9 +240,12 @@ Speeds TickBodies::speeds_of(const TickBody& body) const {
 
 void TickBodies::measure(TickBody& entry, const PoseView& pose) const {
     const Body body(game_.rigs[pose.head.rig], pose, pose, 0);
-    const Outline outline = outline_of(body);
-    const Vec3 half_size = (outline.bounds.max - outline.bounds.min) * 0.5;
-    entry.centre = outline.bounds.min + half_size;
+    Hull hull;
+    find_hull(body, hull);
+    const Outline outline(hull);
+    const auto [x, y, z] = std::tie(outline.x, outline.y, outline.z);
+    const Vec3 half_size = Vec3{x.high - x.low, y.high - y.low, z.high - z.low} * 0.5;
+    entry.centre = Vec3{x.low, y.low, z.low} + half_size;
     entry.radius_m = std::min(length({half_size.x, 0, half_size.z}), outline.radius_about(entry.centre));
     entry.half_height_m = half_size.y;
     entry.eye = body.rig().capsules.empty() ? entry.centre : body.eye();
@@ -245,12 +253,18 @@ void TickBodies::measure(TickBody& entry, const PoseView& pose) const {
     entry.speed_mps = speeds.level_mps;
     entry.climb_mps = speeds.upright_mps;
     entry.through_walls.clear();
-    if (entry.is_scenery) return;
+    // Every line below lies in this box, and most bodies stand clear of all walls.
+    const AlignedBox around{{x.low - poke_m, std::min(outline.centres.low, entry.centre.y), z.low - poke_m},
+                            {x.high + poke_m, y.high, z.high + poke_m}};
+    if (entry.is_scenery || !occluders_->may_touch(around)) return;
     // A head that leans into a wall leaves its camera on the body's side.
     if (const Vec3 to_eye = entry.eye - entry.centre; length(to_eye) > 0)
         entry.eye = moved(*occluders_, entry.centre, normalised(to_eye), length(to_eye));
-    for (std::size_t i = 0; i < compass.size(); ++i) {
-        const Vec3 point = outline.outermost[i].centre + compass[i] * (outline.outermost[i].radius + poke_m);
+    for (const Vec3& way : compass) {
+        const Sphere outermost = std::ranges::max(hull, {}, [&](const Sphere& end) {
+            return end.centre.x * way.x + end.centre.z * way.z + end.radius;
+        });
+        const Vec3 point = outermost.centre + way * (outermost.radius + poke_m);
         const auto is_beside = [&](const Vec3& other) { return !occluders_->blocks({other, point}); };
         if (occluders_->blocks({entry.centre, point}) && std::ranges::none_of(entry.through_walls, is_beside))
             entry.through_walls.push_back(point);

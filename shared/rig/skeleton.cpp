@@ -72,7 +72,7 @@ bool round_into(std::int16_t* values, const Vec3& steps) {
 }
 
 std::int16_t saturate(double steps) {
-    return round_to<std::int16_t>(std::clamp<double>(steps, -INT16_MAX, INT16_MAX));
+    return round_to<std::int16_t>(std::min<double>(INT16_MAX, std::max<double>(-INT16_MAX, steps)));
 }
 
 const Frame& parent_of(const RigBone& bone, const Frames& frames) {
