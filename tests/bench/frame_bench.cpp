@@ -1,6 +1,8 @@
-#include <malloc.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include <cstdio>
+#include <map>
 #include <numeric>
 
 #include "base/os/cpu_time.hpp"
@@ -24,10 +26,40 @@ void require(bool has_worked) {
     if (!has_worked) throw std::runtime_error("a call of the host's or the client's failed");
 }
 
-std::size_t heap_bytes() {
-    const struct mallinfo2 heap = mallinfo2();
-    return heap.uordblks + heap.hblkhd;
-}
+/// An allocator hook that gives each block pages of its own, so that the kernel can say how many were
+/// touched.
+class Pages {
+public:
+    static void* allocate(void* self, std::size_t size) {
+        void* block = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        if (block == MAP_FAILED) return nullptr;
+        madvise(block, size, MADV_NOHUGEPAGE);
+        static_cast<Pages*>(self)->blocks_[block] = size;
+        return block;
+    }
+    static void release(void* self, void* block, std::size_t size) {
+        static_cast<Pages*>(self)->blocks_.erase(block);
+        munmap(block, size);
+    }
+
+    struct Usage {
+        double reserved_mb = 0, resident_mb = 0;
+    };
+    [[nodiscard]] Usage usage() const {
+        const auto page = static_cast<std::size_t>(getpagesize());
+        Usage usage;
+        for (const auto& [block, size] : blocks_) {
+            std::vector<unsigned char> pages((size + page - 1) / page);
+            require(mincore(block, size, pages.data()) == 0);
+            usage.reserved_mb += static_cast<double>(size) / 1e6;
+            usage.resident_mb += static_cast<double>(std::ranges::count(pages, 1) * page) / 1e6;
+        }
+        return usage;
+    }
+
+private:
+    std::map<void*, std::size_t> blocks_;
+};
 
 /// An embedded match in which all but the viewer shoot as fast as they can.
 class ScriptedHost {
@@ -102,7 +134,15 @@ void frame_section(Run& run) {
     const Script script(players);
     const std::vector<std::uint8_t> baked = encode_game(*script.game());
     hantei_game* game = nullptr;
-    require(hantei_game_load(baked.data(), baked.size(), &game) == HANTEI_OK);
+    Pages pages;
+    hantei_game_def game_def;
+    require(hantei_game_def_init(&game_def, sizeof game_def) == HANTEI_OK);
+    game_def.bytes = baked.data();
+    game_def.byte_count = baked.size();
+    game_def.allocate = Pages::allocate;
+    game_def.release = Pages::release;
+    game_def.user = &pages;
+    require(hantei_game_create(&game_def, &game) == HANTEI_OK);
     const std::shared_ptr<hantei_game> game_owner(game, hantei_game_destroy);
     Packets up, down;
     ScriptedHost host(script, down);
@@ -115,7 +155,7 @@ void frame_section(Run& run) {
         const auto* bytes = static_cast<const std::uint8_t*>(packet);
         static_cast<Packets*>(user)->emplace_back(bytes, bytes + size);
     };
-    const std::size_t heap_before = heap_bytes();
+    const Pages::Usage of_game = pages.usage();
     hantei_client* client = nullptr;
     require(hantei_client_create(&def, &client) == HANTEI_OK);
     const std::shared_ptr<hantei_client> client_owner(client, hantei_client_destroy);
@@ -132,7 +172,8 @@ void frame_section(Run& run) {
         if (frame >= 0) us.push_back(static_cast<double>((cpu_time() - start).count()) / 1000);
         down.clear();
     }
-    const double mb = static_cast<double>(heap_bytes() - heap_before) / 1e6;
+    const double reserved_mb = pages.usage().reserved_mb - of_game.reserved_mb;
+    const double resident_mb = pages.usage().resident_mb - of_game.resident_mb;
 
     std::ranges::sort(us);
     const double mean_us = std::accumulate(us.begin(), us.end(), 0.0) / static_cast<double>(frames);
@@ -140,12 +181,14 @@ void frame_section(Run& run) {
                  frame_us = static_cast<double>(frame_time.count()) / 1000;
     std::printf("A client's frame at 144 Hz with %u players: its packets, update, verdicts and every body\n",
                 players);
-    std::printf(
-        "    mean %5.0f us, %.1f %% of the frame; 99th percentile %.0f us, %.1f %%; %.2f MB allocated\n",
-        mean_us, 100 * mean_us / frame_us, worst_us, 100 * worst_us / frame_us, mb);
+    std::printf("    mean %5.0f us, %.1f %% of the frame; 99th percentile %.0f us, %.1f %%\n", mean_us,
+                100 * mean_us / frame_us, worst_us, 100 * worst_us / frame_us);
+    std::printf("    %.2f MB resident, of %.2f MB reserved for the game's limits\n", resident_mb,
+                reserved_mb);
     run.figures.push_back({{"client_frame_share", "mean"}, mean_us / frame_us});
     run.figures.push_back({{"client_frame_share", "p99"}, worst_us / frame_us});
-    run.figures.push_back({{"client_mb"}, mb});
+    run.figures.push_back({{"client_mb", "resident"}, resident_mb});
+    run.figures.push_back({{"client_mb", "reserved"}, reserved_mb});
     if (drawn.bodies != players * us.size() || drawn.verdicts < us.size())
         run.failures.emplace_back("the client did not draw every body, or hear the others' shots");
 }

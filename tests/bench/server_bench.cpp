@@ -18,11 +18,12 @@ std::size_t matches_that_fit(const Script& script, std::size_t wanted) {
 void compare_with_floor(Run& run, const std::string& name, const Workload& workload, double least_hits) {
     const Transcript transcript = transcribe(workload, trial_length);
     std::vector<Trial> ours, floors;
-    std::vector<double> ratios;
+    std::vector<double> ratios, moderated_ratios;
     for (int round = 0; round < trials(run); ++round) {
         ours.push_back(try_server(workload, trial_length));
-        floors.push_back(try_floor(transcript));
+        floors.push_back(try_floor(transcript, false));
         ratios.push_back(ours.back().cores / floors.back().cores);
+        moderated_ratios.push_back(ours.back().cores / try_floor(transcript, true).cores);
     }
     const double datagrams = median(ours, &Trial::datagrams_per_s);
     const double floor_datagrams = median(floors, &Trial::datagrams_per_s);
@@ -35,7 +36,10 @@ void compare_with_floor(Run& run, const std::string& name, const Workload& workl
                 100 * median(ours, &Trial::cores), median(ratios), datagrams, match_kb);
     std::printf("    floor  %5.1f %% of a core                     %.0f datagrams/s\n",
                 100 * median(floors, &Trial::cores), floor_datagrams);
+    std::printf("    hantei is %.2fx a floor that pauses between reads as it does\n",
+                median(moderated_ratios));
     run.figures.push_back({{name + "_cpu_over_floor"}, median(ratios)});
+    run.figures.push_back({{name + "_cpu_over_moderated_floor"}, median(moderated_ratios)});
     run.figures.push_back({{name + "_matches"}, static_cast<double>(workload.matches)});
     run.figures.push_back({{name + "_cores", "hantei"}, median(ours, &Trial::cores)});
     run.figures.push_back({{name + "_cores", "floor"}, median(floors, &Trial::cores)});

@@ -10,9 +10,10 @@
 namespace hantei::bench {
 
 /// The floor: it sleeps in `recvmmsg`, opens each blank, seals the answers that the transcript lists for it,
-/// and hands them to `sendmmsg`. It keeps no state, clock or timer, and judges nothing.
+/// and hands them to `sendmmsg`. It keeps no state and judges nothing. With `is_moderated` it pauses between
+/// reads as the server does.
 void serve_floor(const UdpSocket& socket, const Transcript& transcript, const std::vector<Address>& peers,
-                 const std::atomic<bool>& stop);
+                 bool is_moderated, const std::atomic<bool>& stop);
 
 /// Asio's asynchronous receive, and a send of the same bytes.
 void serve_echo(const UdpSocket& socket, const std::atomic<bool>& stop);

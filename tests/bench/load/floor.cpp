@@ -2,7 +2,10 @@
 #include <netinet/udp.h>
 
 #include <cstring>
+#include <thread>
 
+#include "base/os/clocks.hpp"
+#include "base/os/read_moderation.hpp"
 #include "base/os/system.hpp"
 #include "tests/bench/load/bare_servers.hpp"
 #include "tests/bench/load/mime.hpp"
@@ -45,7 +48,7 @@ std::size_t segment_bytes(const mmsghdr& header) {
 }  // namespace
 
 void serve_floor(const UdpSocket& socket, const Transcript& transcript, const std::vector<Address>& peers,
-                 const std::atomic<bool>& stop) {
+                 bool is_moderated, const std::atomic<bool>& stop) {
     const auto descriptor = static_cast<int>(socket.native_handle());
     fcntl(descriptor, F_SETFL, 0);
     static_cast<void>(sockets::set_option(descriptor, SOL_UDP, UDP_GRO, 1));
@@ -67,12 +70,14 @@ void serve_floor(const UdpSocket& socket, const Transcript& transcript, const st
         if (++waiting == batch) flush();
     };
 
+    ReadModeration moderation;
     for (int count = batch; !stop;) {
         for (int i = 0; i < count; ++i) {
             in.headers[i].msg_hdr.msg_control = in.slots[i].note.data();
             in.headers[i].msg_hdr.msg_controllen = in.slots[i].note.size();
         }
         count = recvmmsg(descriptor, in.headers.data(), batch, MSG_WAITFORONE, nullptr);
+        const Instant began = is_moderated ? steady_now() : Instant{};
         for (int i = 0; i < count && !stop; ++i) {
             const std::size_t each = segment_bytes(in.headers[i]);
             Bytes run(static_cast<const std::uint8_t*>(in.slots[i].bytes.iov_base), in.headers[i].msg_len);
@@ -85,6 +90,10 @@ void serve_floor(const UdpSocket& socket, const Transcript& transcript, const st
             }
         }
         if (waiting > 0) flush();
+        if (!is_moderated) continue;
+        const Instant next_read =
+            moderation.after_read(began, static_cast<std::uint64_t>(std::max(count, 0)));
+        if (count < int{batch} && next_read > began) std::this_thread::sleep_for(next_read - steady_now());
     }
 }
 

@@ -133,9 +133,9 @@ Trial try_server(const Workload& workload, Nanos span) {
     return trial;
 }
 
-Trial try_floor(const Transcript& transcript) {
+Trial try_floor(const Transcript& transcript, bool is_moderated) {
     return try_bare(transcript, [&](const UdpSocket& socket, const Loopback& wires, const auto& stop) {
-        serve_floor(socket, transcript, wires.addresses(), stop);
+        serve_floor(socket, transcript, wires.addresses(), is_moderated, stop);
     });
 }
 

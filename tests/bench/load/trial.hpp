@@ -29,7 +29,7 @@ struct Trial {
 
 /// A `hantei-server` process with one shard.
 [[nodiscard]] Trial try_server(const Workload& workload, Nanos span);
-[[nodiscard]] Trial try_floor(const Transcript& transcript);
+[[nodiscard]] Trial try_floor(const Transcript& transcript, bool is_moderated);
 [[nodiscard]] Trial try_echo(const Transcript& transcript);
 
 /// What passes between the load and a server once they are warm.
