@@ -206,8 +206,7 @@ std::optional<std::uint32_t> index_of(const std::vector<Named>& list, const std:
 /// The bots play no clips, so they have no use for a hitbox that follows their pose.
 bool follows_pose(const Weapon& weapon) {
     const auto* melee = std::get_if<MeleeWeapon>(&weapon.kind);
-    return melee != nullptr &&
-           std::ranges::any_of(melee->hitboxes, [](const Hitbox& hitbox) { return hitbox.track.empty(); });
+    return melee != nullptr && follows_live_pose(*melee);
 }
 
 Result<void> choose_weapon(Scenario& scenario) {

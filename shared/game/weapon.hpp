@@ -302,6 +302,11 @@ struct Weapon {
     return projectile != nullptr ? projectile->explosion : std::nullopt;
 }
 
+/// Whether one of its hitboxes follows the pose that the host gives, and not a baked track.
+[[nodiscard]] inline bool follows_live_pose(const MeleeWeapon& melee) {
+    return std::ranges::any_of(melee.hitboxes, [](const Hitbox& hitbox) { return hitbox.track.empty(); });
+}
+
 /// The keys that rays and projectiles share.
 struct PelletRules {
     CapsuleRule counts = CapsuleRule::first;

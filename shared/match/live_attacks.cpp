@@ -10,10 +10,8 @@ Clamp late_update(const Admission& update, MatchTime asked) {
 /// Whether the match keeps a step of it waiting for later ticks than the step's own.
 bool looks_ahead(const Weapon& weapon) {
     const auto* melee = std::get_if<MeleeWeapon>(&weapon.kind);
-    const auto is_on_pose = [](const Hitbox& hitbox) { return hitbox.track.empty(); };
     return (is_steered(weapon) && weapon.defence > Millis{0}) ||
-           (melee != nullptr &&
-            (melee->parry_hold > Millis{0} || std::ranges::any_of(melee->hitboxes, is_on_pose)));
+           (melee != nullptr && (melee->parry_hold > Millis{0} || follows_live_pose(*melee)));
 }
 
 }  // namespace

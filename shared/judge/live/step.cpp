@@ -28,21 +28,8 @@ RayHit place_of(const Impact& impact, double distance_m) {
 
 }  // namespace
 
-Step::Step(const StepContext& context, const View& frozen, Duration start, Duration end)
-    : game_(context.game),
-      history_(context.history),
-      weapon_(context.weapon),
-      ignored_(context.ignored),
-      damage_scale_(context.damage_scale),
-      rules_(hit_rules(game_, weapon_).for_attack(ignored_, damage_scale_, context.defenders)),
-      began_(frozen.time),
-      start_(start),
-      end_(end),
-      view_(frozen),
-      is_frozen_(true),
-      is_exact_(true) {}
-
-Step::Step(const StepContext& context, MatchTime began, Duration start, Duration end)
+Step::Step(const StepContext& context, MatchTime began, Duration start, Duration end,
+           const std::optional<View>& view)
     : game_(context.game),
       history_(context.history),
       weapon_(context.weapon),
@@ -52,9 +39,18 @@ Step::Step(const StepContext& context, MatchTime began, Duration start, Duration
       began_(began),
       start_(start),
       end_(end),
-      // The middle of a tick is never a snapshot, so this view always has the samples on both sides.
-      view_(
-          history_.snapshot_view(MatchTime::at((began + start).tick()) + Duration{fractions_per_tick / 2})) {
+      view_(view) {}
+
+Step::Step(const StepContext& context, const View& frozen, Duration start, Duration end)
+    : Step(context, frozen.time, start, end, frozen) {
+    is_frozen_ = is_exact_ = true;
+}
+
+// The middle of a tick is never a snapshot, so this view always has the samples on both sides.
+Step::Step(const StepContext& context, MatchTime began, Duration start, Duration end)
+    : Step(context, began, start, end,
+           context.history.snapshot_view(MatchTime::at((began + start).tick()) +
+                                         Duration{fractions_per_tick / 2})) {
     if (!view_) return;
     const History& history = history_;
     const Tick first_tick = view_->placement.from(view_->time), last_tick = view_->placement.to(view_->time);

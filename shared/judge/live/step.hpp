@@ -103,6 +103,9 @@ public:
     [[nodiscard]] Hit level_hit(const Impact& impact, MaterialIndex material, double distance_m) const;
 
 private:
+    Step(const StepContext& context, MatchTime began, Duration start, Duration end,
+         const std::optional<View>& view);
+
     /// There must be a view.
     [[nodiscard]] Targets targets() const {
         return {ignored_, *view_, history_, shift_ ? &*shift_ : nullptr};

@@ -233,8 +233,7 @@ Swing::Swing(const Aim& aim, const Attacker& attacker, const MeleeWeapon& weapon
     last_pose_ = pose_ = {std::exchange(steered_origin_, std::nullopt).value(), steered_rotation_};
     const auto written = static_cast<double>(game.rules.time.tick_rate.duration(weapon.duration).fractions);
     length_ = {std::max<std::int64_t>(round_to<std::int64_t>(written / play_rate), 1)};
-    if (std::ranges::any_of(weapon.hitboxes, [](const Hitbox& hitbox) { return hitbox.track.empty(); }))
-        pose_lead_ = pose_lead;
+    if (follows_live_pose(weapon)) pose_lead_ = pose_lead;
 }
 
 void Swing::steer(const Aim& aim) {
@@ -273,7 +272,7 @@ std::optional<Reason> Swing::advance(const Step& step, Contacts& out) {
     }
 
     std::optional<BodyMotion> attacker;
-    if (std::ranges::any_of(weapon.hitboxes, [](const Hitbox& hitbox) { return hitbox.track.empty(); }))
+    if (follows_live_pose(weapon))
         attacker = step.later_by(pose_lead_).motion_of(step.ignored().attacker().entity);
     Cutter cutter(*this, step);
     shown_.clear();
