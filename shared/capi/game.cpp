@@ -18,6 +18,7 @@ using namespace hantei::capi;
 namespace {
 
 static_assert(HANTEI_MAX_CAPSULES == max_capsules_per_rig && HANTEI_MAX_BONES == max_bones_per_rig);
+static_assert(HANTEI_NO_INDEX == no_bone);
 
 std::FILE* open_to_read(const char* path) {
 #ifdef _WIN32
@@ -113,7 +114,7 @@ GameParts::GameParts(const Hooks& hooks, Game decoded)
     for (const Rig& rig : game->rigs) {
         rigs.push_back({rig.name.c_str(), static_cast<std::uint32_t>(rig.capsules.size()),
                         static_cast<std::uint32_t>(rig.boxes.size()), full_health(rig, game->rules),
-                        rig.is_prop});
+                        rig.is_prop, to_c(rig.model_position), to_c(rig.model_rotation)});
         auto& part_infos = parts.emplace_back();
         for (const std::uint8_t index : all_parts(rig)) {
             const auto [name, group, material, rules] = part_of(rig, index);
@@ -123,7 +124,7 @@ GameParts::GameParts(const Hooks& hooks, Game decoded)
         auto& infos = capsules.emplace_back();
         for (const RigCapsule& capsule : rig.capsules) {
             infos.push_back({capsule.name.c_str(), to_c(Capsule{capsule.a, capsule.b, capsule.radius_m}),
-                             capsule.group, capsule.layers});
+                             capsule.group, capsule.layers, capsule.anchor_a.bone, capsule.anchor_b.bone});
         }
         auto& bone_infos = bones.emplace_back();
         for (const RigBone& bone : rig.bones) {

@@ -14,7 +14,15 @@ bool is_rotation(const Basis& axes) {
            length(cross(axes.x, axes.y) - axes.z) < tolerance;
 }
 
-void check_bones(const Checker& checker, const std::vector<RigBone>& bones) {
+void check_rotation(const Checker& checker, const char* key, const Quat& rotation) {
+    const auto [x, y, z, w] = rotation;
+    checker.require(std::abs(x * x + y * y + z * z + w * w - 1) <= 0.1, key, "must have length 1");
+}
+
+void check_skeleton(const Checker& checker, const Rig& rig) {
+    checker.range("model_position_m", rig.model_position, -max_level_coordinate_m, max_level_coordinate_m);
+    check_rotation(checker, "model_rotation", rig.model_rotation);
+    const std::vector<RigBone>& bones = rig.bones;
     checker.at_most("bones", bones.size(), max_bones_per_rig, "bones in a rig");
     std::vector<std::string_view> names;
     for (std::size_t i = 0; i < bones.size() && !checker.failed(); ++i) {
@@ -23,8 +31,7 @@ void check_bones(const Checker& checker, const std::vector<RigBone>& bones) {
         in_bone.range("position_m", bones[i].position, -max_reach_m, max_reach_m);
         in_bone.require(bones[i].parent == no_bone || bones[i].parent < i, "parent",
                         "must be listed before this bone");
-        const auto [x, y, z, w] = bones[i].rotation;
-        in_bone.require(std::abs(x * x + y * y + z * z + w * w - 1) <= 0.1, "rotation", "must have length 1");
+        check_rotation(in_bone, "rotation", bones[i].rotation);
     }
 }
 
@@ -116,7 +123,7 @@ void check_rig(const Checker& checker, const Rig& rig, const Game& game) {
     checker.range("reach_m", rig.reach_m, 0.01, max_reach_m);
     checker.index("eye", rig.eye, std::max<std::size_t>(rig.capsules.size(), 1));
     check_limits(checker.at("limits"), rig.limits);
-    check_bones(checker.at("skeleton"), rig.bones);
+    check_skeleton(checker.at("skeleton"), rig);
     if (checker.failed()) return;
     std::vector<std::string_view> part_names;
     check_sets(checker, rig, game, part_names);

@@ -22,8 +22,9 @@ RuleCheck check_on_arrival(const PlayerAction& action, const PlayerState& player
     const Duration behind =
         std::max(match.clock.free_running(now) - arrival, Duration{}) + match.clock.lost_time();
     const auto times = check_times(attack, arrival, behind, player.floor, match.game.rules.time);
-    // A client that sets its clock only at a new epoch has run on through the stall.
-    if (!times && attack.epoch != match.timeline.newest) return old_epoch(attack, match.timeline);
+    // A client that sets its clock only at a new epoch has run on through the stall, so it is ahead.
+    if (!times && times.error().rule == Rule::fire_in_future && attack.epoch != match.timeline.newest)
+        return old_epoch(attack, match.timeline);
     if (!times) return times;
     const auto fault = first_out_of_bounds(match.game.weapons[attack.weapon], attack.values);
     return fault ? Rejection{Rule::outside_weapon_bounds, fault->found, fault->limit, fault->value}

@@ -131,6 +131,9 @@ struct Rig {
     bool is_prop = false;
     /// The game's `precision_m`, as `set_precision` has set it.
     double precision_m = 0;
+    /// The transform from the space of the character's model to root space. Only engines use it.
+    Vec3 model_position{0};
+    Quat model_rotation{};
 };
 
 /// How far above the root its capsules reach at rest, in metres.

@@ -260,6 +260,9 @@ static class BindingTests
         {
             Expect(game.Info.MaxProps == 4 && !game.TryGetRig(4, out _) && !game.TryGetPart(1, 3, out _));
             Expect(game.TryGetRig(2, out RigInfo crate) && crate.Name == "crate" && crate.Prop && crate.Health == 50);
+            Expect(crate.ModelRotation.W == 1 && crate.ModelPosition.Y == 0);
+            Expect(game.TryGetCapsule(1, 0, out CapsuleInfo head) && head.BoneA == 0 && head.BoneB == 0);
+            Expect(game.TryGetCapsule(1, 2, out CapsuleInfo arm) && arm.BoneB == Constants.NoIndex);
             Expect(game.FindPart(1, "shield") == Constants.FirstBox + 1);
             Expect(game.TryGetPart(1, Constants.FirstBox + 1, out PartInfo shield) && shield.Name == "shield");
             Expect(shield.Health == 80 && shield.BodyShare == 0.25 && shield.Removable);

@@ -47,10 +47,13 @@ Capsule read_capsule_shape(TomlTable& table) {
             read_point(centre ? *centre : table.need("to_m")), table.need("radius_m").number()};
 }
 
-std::vector<RigBone> read_skeleton(TomlTable skeleton) {
+void read_skeleton(TomlTable skeleton, Rig& rig) {
+    if (const auto position = skeleton.find("model_position_m")) rig.model_position = read_point(*position);
+    if (const auto rotation = skeleton.find("model_rotation"))
+        rig.model_rotation = read_quaternion(*rotation);
     const std::vector<TomlValue> values = skeleton.list("bones", max_bones_per_rig);
     skeleton.finish();
-    std::vector<RigBone> bones;
+    std::vector<RigBone>& bones = rig.bones;
     std::vector<std::optional<TomlValue>> parents;
     for (const TomlValue& value : values) {
         TomlTable table(value);
@@ -65,7 +68,6 @@ std::vector<RigBone> read_skeleton(TomlTable skeleton) {
         if (const auto& parent = parents[i])
             bones[i].parent = static_cast<std::uint8_t>(parent->choice(names_of(bones), "bone"));
     }
-    return bones;
 }
 
 /// Takes `end` as written, in the bone's space, and leaves it in root space.
@@ -180,7 +182,7 @@ Rig read_rig(TomlTable table, Game& game) {
     table.read("prop", rig.is_prop);
     static_cast<void>(read_rig_source(table));
     table.finish();
-    if (skeleton) rig.bones = read_skeleton(TomlTable(*skeleton));
+    if (skeleton) read_skeleton(TomlTable(*skeleton), rig);
     for (const TomlValue& set : sets) {
         read_set(TomlTable(set), rig, game);
     }

@@ -228,6 +228,9 @@ namespace Hantei
         public uint CapsuleCount, BoxCount;
         public double Health;
         byte prop;
+        /// <summary>Where the character's model lies in root space, as the fit turned and shifted it.</summary>
+        public Vec3 ModelPosition;
+        public Quat ModelRotation;
 
         public string Name => Library.Text(name);
         /// <summary>Its bodies stay until they are changed or removed.</summary>
@@ -252,6 +255,8 @@ namespace Hantei
         IntPtr name;
         public Capsule Rest;
         public uint Group, Layers;
+        /// <summary>The bones that carry the two ends, or Constants.NoIndex.</summary>
+        public uint BoneA, BoneB;
 
         public string Name => Library.Text(name);
     }

@@ -53,9 +53,13 @@ Anchor read_anchor(const baked::Anchor* anchor) {
     return anchor == nullptr ? Anchor{} : Anchor{anchor->bone(), unpack(anchor->offset_m())};
 }
 
+Quat read_rotation(const baked::Quaternion& q) {
+    return {q.x(), q.y(), q.z(), q.w()};
+}
+
 RigBone read_bone(const baked::Bone& bone) {
-    const baked::Quaternion& q = *bone.rotation();
-    return {read_name(*bone.name()), unpack(*bone.position()), {q.x(), q.y(), q.z(), q.w()}, bone.parent()};
+    return {read_name(*bone.name()), unpack(*bone.position()), read_rotation(*bone.rotation()),
+            bone.parent()};
 }
 
 PartRules read_part_rules(const baked::PartRules* rules) {
@@ -96,21 +100,24 @@ RigBox read_rig_box(const baked::SolidBox& solid) {
 
 Rig read_rig(const baked::Rig& rig) {
     const baked::RigLimits& limits = *rig.limits();
-    return {.name = read_name(*rig.name()),
-            .capsules = read_each(rig.capsules(), read_capsule),
-            .sets = read_each(rig.sets(), read_set),
-            .boxes = read_each(rig.boxes(), read_rig_box),
-            .eye = rig.eye(),
-            .reach_m = rig.reach_m(),
-            .limits = {.speed_mps = limits.speed_mps(),
-                       .joint_speed_mps = limits.joint_speed_mps(),
-                       .min_bone_share = limits.min_bone_share(),
-                       .max_bone_share = limits.max_bone_share(),
-                       .min_scale = limits.min_scale(),
-                       .max_scale = limits.max_scale()},
-            .bones = rig.bones() == nullptr ? std::vector<RigBone>{} : read_each(rig.bones(), read_bone),
-            .health = rig.health(),
-            .is_prop = rig.prop()};
+    return {
+        .name = read_name(*rig.name()),
+        .capsules = read_each(rig.capsules(), read_capsule),
+        .sets = read_each(rig.sets(), read_set),
+        .boxes = read_each(rig.boxes(), read_rig_box),
+        .eye = rig.eye(),
+        .reach_m = rig.reach_m(),
+        .limits = {.speed_mps = limits.speed_mps(),
+                   .joint_speed_mps = limits.joint_speed_mps(),
+                   .min_bone_share = limits.min_bone_share(),
+                   .max_bone_share = limits.max_bone_share(),
+                   .min_scale = limits.min_scale(),
+                   .max_scale = limits.max_scale()},
+        .bones = rig.bones() == nullptr ? std::vector<RigBone>{} : read_each(rig.bones(), read_bone),
+        .health = rig.health(),
+        .is_prop = rig.prop(),
+        .model_position = rig.model_position() == nullptr ? Vec3(0) : unpack(*rig.model_position()),
+        .model_rotation = rig.model_rotation() == nullptr ? Quat{} : read_rotation(*rig.model_rotation())};
 }
 
 /// Many tables can point at one huge vector, so this copies only enough for `check` to refuse it.

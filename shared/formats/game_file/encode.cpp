@@ -94,9 +94,13 @@ auto write_capsule(Builder& out, const RigCapsule& capsule) {
                                 rules);
 }
 
+baked::Quaternion pack(const Quat& rotation) {
+    return {rotation.x, rotation.y, rotation.z, rotation.w};
+}
+
 auto write_bone(Builder& out, const RigBone& bone) {
     const baked::Vector position = pack(bone.position);
-    const baked::Quaternion rotation(bone.rotation.x, bone.rotation.y, bone.rotation.z, bone.rotation.w);
+    const baked::Quaternion rotation = pack(bone.rotation);
     return baked::CreateBone(out, write_name(out, bone.name), &position, &rotation, bone.parent);
 }
 
@@ -130,8 +134,12 @@ auto write_rig(Builder& out, const Rig& rig) {
     const auto limits = baked::CreateRigLimits(out, l.speed_mps, l.joint_speed_mps, l.min_bone_share,
                                                l.max_bone_share, l.min_scale, l.max_scale);
     const auto bones = rig.bones.empty() ? 0 : write_each(out, rig.bones, write_bone);
+    const baked::Vector model_position = pack(rig.model_position);
+    const baked::Quaternion model_rotation = pack(rig.model_rotation);
+    const bool is_turned = Vec3(rig.model_rotation.x, rig.model_rotation.y, rig.model_rotation.z) != Vec3(0);
     return baked::CreateRig(out, name, capsules, sets, boxes, limits, rig.eye, rig.reach_m, bones, rig.health,
-                            rig.is_prop);
+                            rig.is_prop, rig.model_position == Vec3(0) ? nullptr : &model_position,
+                            is_turned ? &model_rotation : nullptr);
 }
 
 auto write_hitbox(Builder& out, const Hitbox& hitbox) {

@@ -76,6 +76,10 @@ typedef struct {
     double health;
     /* Its bodies are props, which stay until they are changed or removed. */
     bool prop;
+    /* Where the character's model lies in root space: the turn and the shift with which `hantei rig fit` made
+     * it face +Z with its feet at the root. They are the identity if it already did. */
+    hantei_vec3 model_position;
+    hantei_quat model_rotation;
 } hantei_rig_info;
 
 /* HANTEI_NOT_FOUND past the last. */
@@ -91,6 +95,8 @@ typedef struct {
     uint32_t group;
     /* One bit per layer. */
     uint32_t layers;
+    /* The bones that carry the ends a and b, as hantei_game_bone indexes them, or HANTEI_NO_INDEX. */
+    uint32_t bone_a, bone_b;
 } hantei_capsule_info;
 
 /* Capsules are indexed from 0 in pose order, through all the rig's sets. HANTEI_NOT_FOUND past the last. */

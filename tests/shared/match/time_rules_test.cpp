@@ -163,6 +163,19 @@ TEST_CASE("an attack from before a stall is judged, and one from before a map ch
     CHECK(Referee::word(referee.verdicts.back()) == "hit");
 }
 
+TEST_CASE("a stall is the reason for a refusal only if the attacker's clock ran on through it") {
+    Referee referee;
+    referee.run_to(1000);
+    const Attack late = referee.attack(500, 1010), reversed = referee.attack(1020, 1010);
+    const Attack ahead = referee.attack(1000, 2000);
+    referee.epoch = Epoch{2};
+    referee.run_to(1050);
+    CHECK(referee.word_on(late) == "view_too_old");
+    CHECK(referee.word_on(reversed) == "view_after_fire");
+    CHECK(referee.word_on(ahead) == "old_epoch");
+    CHECK(referee.word_on(referee.attack(1000, 2000)) == "fire_in_future");
+}
+
 TEST_CASE("a relayed attack that arrived long after the last tick is not judged on that tick") {
     Referee referee;
     referee.run_to(1000);

@@ -29,6 +29,8 @@ struct SkeletonNode {
 struct Character {
     /// From the file's space to root space.
     Affine placement;
+    /// The last step of `placement`: the quarter turns and the shift that make it face +Z on the origin.
+    Affine standing;
     std::vector<SkeletonNode> nodes;
     std::vector<SkinJoint> joints;
     std::vector<SkinVertex> vertices;

@@ -121,8 +121,8 @@ void stand_at_origin(Character& character) {
     if (!named) named = left_by_head(character, points, box);
     const Vec3 left = named ? *named : left_by_shape(points, box);
     const Basis body{left, y_axis, cross(left, y_axis)};
-    const Affine turn{{body.to_local(x_axis), y_axis, body.to_local(z_axis)}, body.to_local(-root)};
-    character.placement = turn.after(character.placement);
+    character.standing = {{body.to_local(x_axis), y_axis, body.to_local(z_axis)}, body.to_local(-root)};
+    character.placement = character.standing.after(character.placement);
 }
 
 }  // namespace hantei

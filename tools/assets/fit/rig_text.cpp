@@ -24,6 +24,10 @@ std::string point(const Vec3& v) {
     return fmt::format("[{}, {}, {}]", number(v.x), number(v.y), number(v.z));
 }
 
+std::string quaternion(const Quat& q) {
+    return fmt::format("[{}, {}, {}, {}]", number(q.x, 6), number(q.y, 6), number(q.z, 6), number(q.w, 6));
+}
+
 template <typename Items, typename Text>
 std::string joined(const Items& items, const Text& text_of) {
     std::string out;
@@ -132,20 +136,21 @@ std::string source_text(const RigSource& source, const ModelFigures& figures,
 }
 
 std::string bone_line(const RigBone& bone, std::span<const RigBone> bones) {
-    const auto [x, y, z, w] = bone.rotation;
     const std::string parent =
         bone.parent == no_bone ? "" : "parent = " + toml_string(bones[bone.parent].name) + ", ";
-    return fmt::format("{{ name = {}, {}position_m = {}, rotation = [{}, {}, {}, {}] }},\n",
-                       toml_string(bone.name), parent, point(bone.position), number(x, 6), number(y, 6),
-                       number(z, 6), number(w, 6));
+    return fmt::format("{{ name = {}, {}position_m = {}, rotation = {} }},\n", toml_string(bone.name), parent,
+                       point(bone.position), quaternion(bone.rotation));
 }
 
 std::string skeleton_text(const FittedRig& fitted, const Character& character,
                           std::span<const RigBone> earlier) {
     const std::vector<RigBone> bones = linked_bones(fitted.rig.bones, earlier, character);
-    std::string text =
-        "# The bones at rest, in root space. A game gives their transforms in this order.\n[skeleton]\nbones "
-        "= [\n";
+    const BoneTransform model = bone_transform(character.standing, character.standing);
+    std::string text = fmt::format(
+        "# The bones at rest, in root space. A game gives their transforms in this order.\n[skeleton]\n"
+        "# The turn and the shift that made the model face +Z with its feet at the root.\n"
+        "model_position_m = {}\nmodel_rotation = {}\nbones = [\n",
+        point(model.position), quaternion(model.rotation));
     for (const RigBone& bone : bones) {
         text += bone_line(bone, bones);
     }

@@ -1,5 +1,7 @@
 #include <hantei/hantei.h>
 
+#include <utility>
+
 #include "shared/formats/game_file/game_file.hpp"
 #include "tests/support/allocations.hpp"
 #include "tests/support/catch.hpp"
@@ -104,6 +106,39 @@ TEST_CASE_METHOD(Arm, "a baked rig lists its bones, and its capsules lie at rest
     CHECK(is_near(capsule->rest.b, {-0.7, 1.5, 0}));
     REQUIRE(hantei_game_capsule(game, 0, 2, &capsule) == HANTEI_OK);
     CHECK(capsule->rest.radius == Approx(0.05));
+}
+
+TEST_CASE_METHOD(Arm, "a capsule gives the bone of each of its ends") {
+    const auto bones_of = [&](std::uint32_t index) {
+        const hantei_capsule_info* capsule = nullptr;
+        REQUIRE(hantei_game_capsule(game, 0, index, &capsule) == HANTEI_OK);
+        return std::vector{capsule->bone_a, capsule->bone_b};
+    };
+    CHECK(bones_of(0) == std::vector<std::uint32_t>{1, 1});
+    CHECK(bones_of(1) == std::vector<std::uint32_t>{0, 1});
+    CHECK(bones_of(3) == std::vector<std::uint32_t>{HANTEI_NO_INDEX, HANTEI_NO_INDEX});
+}
+
+TEST_CASE_METHOD(Arm, "a baked rig gives its model's turn and shift, which by default are none") {
+    const hantei_rig_info* rig = nullptr;
+    REQUIRE(hantei_game_rig(game, 0, &rig) == HANTEI_OK);
+    CHECK(is_near(rig->model_position, Vec3(0)));
+    CHECK(rig->model_rotation.w == 1);
+
+    std::string text = arm_game;
+    text.insert(text.find("skeleton.bones"),
+                "skeleton.model_position_m = [1, 2, 3]\nskeleton.model_rotation = [0, 1, 0, 0]\n");
+    const auto source = parse_game_toml(text);
+    REQUIRE(source);
+    const std::vector<std::uint8_t> baked = encode_game(*source);
+    hantei_game_destroy(std::exchange(game, nullptr));
+    REQUIRE(hantei_game_load(baked.data(), baked.size(), &game) == HANTEI_OK);
+    REQUIRE(hantei_game_rig(game, 0, &rig) == HANTEI_OK);
+    CHECK(is_near(rig->model_position, {1, 2, 3}));
+    CHECK(rig->model_rotation.y == 1);
+    CHECK(rig->model_rotation.w == 0);
+    CHECK_THAT(mistake("skeleton.bones", "skeleton.model_rotation = [0, 0, 0, 0]\nskeleton.bones"),
+               ContainsSubstring("model_rotation") && ContainsSubstring("must have length 1"));
 }
 
 TEST_CASE_METHOD(Arm,

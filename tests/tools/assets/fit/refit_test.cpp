@@ -17,6 +17,20 @@ const Figure grown{.units_per_m = 1.3, .root_undoes = false, .props = true};
 
 }  // namespace
 
+TEST_CASE_METHOD(Shell, "a fit records how it turned and shifted the model, and a refit follows the model") {
+    const auto fitted_place_of = [&](const Vec3& in_model) {
+        REQUIRE(run("hantei rig fit hero.gltf --capsules 3") == 0);
+        const Rig rig = needed(read_rig_file(folder.path("rig.toml"))).rig;
+        return basis_of(rig.model_rotation).to_world(in_model) + rig.model_position;
+    };
+    CHECK(length(fitted_place_of({1, 2, 3}) - Vec3(1, 2, 3)) < 1e-6);
+
+    // It faces +X, so a point that is 1 m along +X from its feet is 1 m ahead of the root.
+    const Vec3 feet(7, -0.9, -4);
+    write_figure(folder, {.turns = 1, .feet = feet});
+    CHECK(length(fitted_place_of(feet + Vec3(1, 0, 0)) - Vec3(0, 0, 1)) < 0.1);
+}
+
 TEST_CASE_METHOD(Shell,
                  "a refit repeats the recorded flags and keeps every edit, and check fails until then") {
     REQUIRE(run("hantei rig fit hero.gltf --capsules 7 --inflate head=1.2 --leave-out Hat --group "
