@@ -7,7 +7,11 @@ var game_hash: int
 var tick_hz: int
 var weapons: PackedStringArray
 var groups: PackedStringArray
-## Each has a name, prop, parts (their names, by index), layers (each capsule's, as bits) and bones (each a name and a rest).
+## Each has a name and prop, and:
+## [br]model: the transform from the space of the character that it was fitted to, to its root space;
+## [br]parts: their names, by index;
+## [br]bones: each a name and a rest, in root space;
+## [br]capsules: each a name, the ends a and b at rest, bone_a and bone_b (or -1), a radius, a group and layers (as bits).
 var rigs: Array[Dictionary] = []
 
 
