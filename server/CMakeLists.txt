@@ -1,6 +1,7 @@
 # What has no I/O.
 hantei_library(shard
   SOURCES core/room.cpp core/room_runner.cpp core/roster.cpp core/shard.cpp core/standalone_host.cpp
+          core/stopped_shots.cpp
   PUBLIC hantei_net)
 hantei_library(policies SOURCES agones/policy.cpp runtime/game_catalog.cpp runtime/match_placer.cpp PUBLIC hantei_game)
 

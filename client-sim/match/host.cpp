@@ -1,5 +1,6 @@
 #include "client-sim/match/host.hpp"
 
+#include "client-sim/match/names.hpp"
 #include "client-sim/oracle/figure.hpp"
 #include "client-sim/record_output.hpp"
 #include "client-sim/units.hpp"
@@ -8,6 +9,8 @@ namespace hantei::sim {
 namespace {
 
 constexpr double door_cycle_s = 6;
+/// The rest of a horde goes by its numbers.
+constexpr std::uint32_t max_named_enemies = 16;
 
 }  // namespace
 
@@ -36,6 +39,7 @@ Host::Host(Stage& stage)
     host_.reset(host);
 
     has_joined_ = def.embedded;
+    if (def.embedded) give_names();
     if (!def.embedded && stage.run.check(hantei_host_connection(host, &connection_))) {
         connect(stage.claims(Role::host, 0));
     }
@@ -49,6 +53,21 @@ void Host::add_player(Player& player) {
     const hantei_entity entity = player.id();
     if (stage_.options.mode != Mode::hosted)
         stage_.run.check(hantei_host_add_player(host_.get(), player.id(), &entity, 1));
+}
+
+void Host::give_names() {
+    // After an outage the stream to the server can be full. The match then goes without some names.
+    const auto check = [this](hantei_status status) {
+        if (status != HANTEI_FULL) stage_.run.check(status);
+    };
+    const Options& options = stage_.options;
+    for (hantei_player player = 1; player <= options.players; ++player) {
+        check(hantei_host_set_player_name(host_.get(), player, display_name(player).c_str()));
+    }
+    for (std::uint32_t enemy = 1; enemy <= std::min(options.npcs, max_named_enemies); ++enemy) {
+        check(hantei_host_set_body_name(host_.get(), options.players + enemy,
+                                        ("Ghoul " + std::to_string(enemy)).c_str()));
+    }
 }
 
 Instant Host::time_of(std::int64_t tick) const {
@@ -227,6 +246,7 @@ void Host::read_events() {
         if (event->type == HANTEI_EVENT_CONNECTED) {
             count_arrival();
             has_joined_ = true;
+            give_names();
         }
         if (event->type == HANTEI_EVENT_DISCONNECTED) reconnect_elsewhere();
         if (event->type == HANTEI_EVENT_LAUNCH && event->launch->player != 0)

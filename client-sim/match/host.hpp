@@ -48,6 +48,7 @@ private:
     };
 
     [[nodiscard]] Instant time_of(std::int64_t tick) const;
+    void give_names();
     void catch_up();
     void publish(std::int64_t tick);
     void claw(const Enemy& enemy);

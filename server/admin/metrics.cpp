@@ -127,6 +127,12 @@ void add_verdicts(Page& page) {
                 page.add(count, {{"outcome", name(outcome)}, {"reason", name(reason)}});
         }
     }
+    page.counter("hantei_stopped_shots_total",
+                 "Hitscan shots that a wall or a box stopped, by what they passed.");
+    for (std::size_t shot = 0; shot < stopped_shot_count; ++shot) {
+        page.add_sum([&](const ShardCopy& c) { return c.shard.stopped_shots[shot]; },
+                     {{"finding", name(static_cast<StoppedShot>(shot))}});
+    }
     page.counter("hantei_poses_refused_total", "Poses refused in standalone matches.");
     std::vector<Reason> of_poses = reasons_between(Reason::pose_in_past, reason_limit);
     of_poses.push_back(Reason::not_owner);

@@ -26,7 +26,8 @@ bool is_for_a_player(const MatchCommand& command) {
     return submit != nullptr
                ? std::holds_alternative<FromPlayer>(submit->sender)
                : std::holds_alternative<Join>(command) || std::holds_alternative<Leave>(command) ||
-                     std::holds_alternative<Commit>(command);
+                     std::holds_alternative<Commit>(command) ||
+                     std::holds_alternative<InexactReport>(command);
 }
 
 }  // namespace
@@ -149,7 +150,8 @@ Result<void, Misuse> Room::take(Member& member, const ClientPacket& packet, Inst
     const ChannelId before = peer.channel();
     auto commands = channels_.receive(peer, packet, now);
     if (!commands) return commands.error();
-    while (const auto command = commands->next()) {
+    while (auto command = commands->next()) {
+        if (match_.is_recorded()) channels_.note_withheld(peer, *command);
         apply(*command, now);
     }
     if (peer.role() == Role::host && peer.channel() != before) {
@@ -250,6 +252,8 @@ void Room::publish(Instant now, RoomOutput& out) {
         Member* member = roster_.find(is_hosts ? PlayerId::host : verdict.head.player);
         if (member != nullptr) member->tally.add(verdict.head);
         out.count(id_, verdict);
+        if (const auto shot = stopped_shots_.take(verdict, *game_, match_.match().history()))
+            out.count_stopped(*shot);
     });
     while (const PeerState* peer = channels_.take_fallen_behind()) {
         disconnect(*roster_.find(peer->player()), DisconnectReason::fell_behind, out);

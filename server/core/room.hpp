@@ -1,6 +1,7 @@
 #pragma once
 
 #include "server/core/standalone_host.hpp"
+#include "server/core/stopped_shots.hpp"
 #include "server/core/time_histogram.hpp"
 #include "shared/net/host_stream_receiver.hpp"
 
@@ -21,6 +22,7 @@ public:
     virtual void disconnect(Slot slot, const Member& member, DisconnectReason why) = 0;
     /// Sees every verdict and every refused pose, for the metrics and the log.
     virtual void count(MatchId match, const Notice& notice) = 0;
+    virtual void count_stopped(StoppedShot shot) = 0;
     /// Peers have been denied this many verdicts, counted once for each peer.
     virtual void count_skipped(std::uint64_t verdicts) = 0;
     virtual void count_withheld(const WithheldCounts& bodies) = 0;
@@ -106,6 +108,7 @@ private:
     HostStreamReceiver host_stream_;
     /// Null unless standalone.
     std::unique_ptr<StandaloneHost> standalone_;
+    StoppedShots stopped_shots_;
 };
 
 }  // namespace hantei

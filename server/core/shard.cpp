@@ -64,6 +64,9 @@ public:
         if (const auto* verdict = std::get_if<Verdict>(&notice); verdict != nullptr && verdict->head.disputed)
             shard_.notify({ShardEvent::Kind::disputed, match, verdict->head.player, std::nullopt, verdict});
     }
+    void count_stopped(StoppedShot shot) override {
+        ++shard_.counts_.stopped_shots[static_cast<std::size_t>(shot)];
+    }
     void count_skipped(std::uint64_t verdicts) override { shard_.counts_.verdicts_skipped += verdicts; }
     void count_withheld(const WithheldCounts& bodies) override {
         shard_.counts_.withheld.irrelevant += bodies.irrelevant;

@@ -55,6 +55,7 @@ struct ShardCounts {
     Tally verdicts;
     /// Final verdicts, by outcome and then by reason.
     std::array<std::array<std::uint64_t, reason_limit>, outcome_count> endings{};
+    std::array<std::uint64_t, stopped_shot_count> stopped_shots{};
     std::array<std::uint64_t, reason_limit> poses_refused{};
     /// Tokens that got a session but no place in a match, by `DisconnectReason`.
     std::array<std::uint64_t, disconnect_reason_count> turned_away{};

@@ -223,6 +223,18 @@ hantei_status hantei_host_reset_cooldown(hantei_host* host, hantei_entity entity
     });
 }
 
+static_assert(HANTEI_MAX_NAME_BYTES == max_display_name_bytes);
+
+hantei_status hantei_host_set_player_name(hantei_host* host, hantei_player player, const char* name) {
+    return call(__func__, host, {name},
+                [&](HostParts& self) { return self.host.set_name(PlayerId{player}, name); });
+}
+
+hantei_status hantei_host_set_body_name(hantei_host* host, hantei_entity entity, const char* name) {
+    return call(__func__, host, {name},
+                [&](HostParts& self) { return self.host.set_name(EntityId{entity}, name); });
+}
+
 hantei_status hantei_host_add_player(hantei_host* host, hantei_player player, const hantei_entity* entities,
                                      uint32_t count) {
     return call(__func__, host, {}, [&](HostParts& self) -> CallResult {

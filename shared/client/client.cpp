@@ -295,6 +295,7 @@ void Client::send_packet() {
     if (!history_.has_props_of(settled)) packet.props_wanted = history_.props().cursor();
     packet.snapshot_ack = {snapshot_.epoch, snapshot_.tick, loss_.is_lossy()};
     if (!channel_.is_welcomed() || terms().role != Role::player) return channel_.send(packet, now_);
+    predictions_.reports().offer(packet);
 
     // The match acknowledges within a tick, and the client reads that in its next frame.
     const Nanos timeout =
@@ -324,6 +325,7 @@ void Client::take(const ClientChannel::Reply& reply, Instant now) {
         }
         set_shared_ownership({});
         pending_.clear();
+        predictions_.reports() = {};
         next_number_ = std::max<AttackNumber>(packet.next_attack, 1);
     }
     if (epoch_ == Epoch::none && packet.epoch != Epoch::none) start_over(packet.epoch);
@@ -335,6 +337,7 @@ void Client::take(const ClientChannel::Reply& reply, Instant now) {
     if (packet.shared_ownership.is_newer_than(shared_ownership_))
         set_shared_ownership(packet.shared_ownership);
     pending_.acknowledge(packet.next_attack);
+    predictions_.reports().acknowledge(packet.stream.next);
     if (!packet.snapshot.empty()) take(Snapshot{packet.snapshot}, now);
     drain_verdicts(now);
 }

@@ -18,6 +18,25 @@ void digest(std::uint64_t& hash, const Contact& contact) {
     }
 }
 
+/// The first body that the verdict touched although the snapshots around that time had left it out.
+EntityId first_withheld(const Verdict& verdict, const History& history) {
+    const std::int64_t interval = history.shape().snapshot_interval;
+    for (const RuledContact& ruled : verdict.contacts) {
+        const Contact& contact = ruled.contact;
+        const Tick tick = (verdict.head.used + Duration{contact.delay}).tick(),
+                   from = tick - tick.number % interval;
+        const auto is_left_out = [&](Tick at) {
+            return history.presence(at, contact.entity) == Presence::withheld;
+        };
+        const bool is_hidden_victim = is_hit(contact.kind) && (contact.flags & pose_flags::hidden) != 0;
+        if (contact.entity != EntityId::none &&
+            (is_hidden_victim || is_left_out(from) || is_left_out(from + interval) ||
+             history.presence(from, contact.entity) == Presence::absent))
+            return contact.entity;
+    }
+    return EntityId::none;
+}
+
 }  // namespace
 
 Predictions::Predictions(const Game& game, const History& history, EventQueue& events)
@@ -146,6 +165,8 @@ bool Predictions::settle(const Verdict& verdict, Instant now) {
     for (const RuledContact& contact : verdict.contacts) {
         digest(awaited->ruled, contact.contact);
     }
+    if (ruled.inexact && awaited->withheld == EntityId::none)
+        awaited->withheld = first_withheld(verdict, history_);
     Verdict told = verdict;
     told.head.inexact.set(predicted.inexact.cause());
     if (ruled.is_final() && awaited->live && comparable)
@@ -161,9 +182,18 @@ bool Predictions::settle(const Verdict& verdict, Instant now) {
     const bool contacts_withheld = game_.rules.audience == Audience::host;
     events_.push(told, ruled.outcome != predicted.outcome || ruled.reason != predicted.reason ||
                            (!contacts_withheld && awaited->ruled != awaited->predicted));
+    report(*awaited, told.head.inexact);
     release(*awaited);
     awaited_.erase(awaited_.begin() + (awaited - awaited_.data()));
     return true;
+}
+
+void Predictions::report(const Awaited& awaited, InexactFlag told) {
+    Inexact cause = awaited.head.inexact ? awaited.head.inexact.cause() : told.cause();
+    if (cause == Inexact::remote && game_.rules.audience == Audience::host)
+        cause = Inexact::contacts_withheld;
+    if (cause == Inexact::remote && awaited.withheld != EntityId::none) cause = Inexact::withheld_body;
+    if (cause != Inexact::exact) reports_.add({{}, awaited.head.number, cause, awaited.withheld});
 }
 
 void Predictions::stop_stepping() {

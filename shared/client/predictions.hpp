@@ -1,6 +1,7 @@
 #pragma once
 
 #include "shared/client/own_attacker.hpp"
+#include "shared/client/pending_reports.hpp"
 #include "shared/judge/live_attack_pool.hpp"
 #include "shared/judge/shot.hpp"
 #include "shared/net/event_queue.hpp"
@@ -62,6 +63,8 @@ public:
     [[nodiscard]] std::optional<MatchTime> fire_of(AttackNumber number);
     [[nodiscard]] bool full() const { return awaited_.size() == max_awaited; }
     void for_each_awaited(FunctionRef<void(AttackNumber)> visit) const;
+    /// `settle` adds one for each attack whose verdicts the game is told are inexact.
+    [[nodiscard]] PendingReports& reports() { return reports_; }
 
 private:
     struct Awaited {
@@ -73,11 +76,15 @@ private:
         std::optional<LiveAttackPool::Slot> live;
         /// When its final verdict first came.
         std::optional<Instant> answered_at;
+        /// The first body that a verdict touched and that the client had not been sent.
+        EntityId withheld = EntityId::none;
     };
 
     [[nodiscard]] Awaited* find(AttackNumber number);
     void step(Awaited& awaited, MatchTime view);
     void release(Awaited& awaited);
+    /// `told` is the flag of the final verdict's event.
+    void report(const Awaited& awaited, InexactFlag told);
 
     const Game& game_;
     const History& history_;
@@ -85,6 +92,7 @@ private:
     std::vector<Awaited> awaited_;
     LiveAttackPool attacks_;
     Prediction newest_;
+    PendingReports reports_;
     /// For each weapon, whether the match accepted the origin of its last attack. Nothing before the first.
     std::vector<std::optional<bool>> origin_accepted_;
 };

@@ -134,6 +134,14 @@ CallResult Host::set_weapon(const SetWeapon& command) {
     return {};
 }
 
+CallResult Host::set_name(std::variant<PlayerId, EntityId> subject, std::string_view text) {
+    const auto name = SetName::of(subject, text);
+    if (!name) return Failure{Code::invalid_argument, name.error()};
+    if (const CallResult room = match_->can_submit(); !room) return room;
+    match_->submit(*name, now_);
+    return {};
+}
+
 std::optional<std::uint16_t> Host::newest_life(EntityId entity) const {
     const auto newest = history().newest_closed();
     const auto sample = newest ? history().sample(*newest, entity) : std::nullopt;
@@ -231,6 +239,8 @@ CallResult Host::relay(PlayerId player, Bytes bytes, Instant now) {
             submit->arrival = source_.clock().now(now_);
             has_attacks = true;
         }
+        // A server does not say whether it records.
+        if (!settings_.embedded || settings_.record) players_.note_withheld(**peer, *command);
         match_->submit(*command, now_);
         publish();
     }

@@ -39,6 +39,7 @@ public:
     [[nodiscard]] CallResult close_tick();
     [[nodiscard]] CallResult set_health(EntityId entity, double health, std::uint8_t part = no_index);
     [[nodiscard]] CallResult set_weapon(const SetWeapon& command);
+    [[nodiscard]] CallResult set_name(std::variant<PlayerId, EntityId> subject, std::string_view text);
 
     [[nodiscard]] CallResult add_player(PlayerId player, const OwnedEntities& entities);
     [[nodiscard]] CallResult remove_player(PlayerId player);

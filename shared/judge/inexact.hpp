@@ -4,7 +4,7 @@
 
 namespace hantei {
 
-/// Why a client's prediction of an attack may differ from its verdict.
+/// Why a client's prediction of an attack may differ from its verdict. The numbers are on the wire.
 enum class Inexact : std::uint8_t {
     /// Nothing does: the prediction and the verdict are bit-identical.
     exact,
@@ -46,7 +46,7 @@ enum class Inexact : std::uint8_t {
     late_defence,
     /// A player's move follows its live pose, which its client does not have yet.
     live_pose,
-    /// The match said that the verdict is inexact. The wire does not carry the cause.
+    /// The match said that the verdict is inexact. A verdict does not carry the cause.
     remote,
 };
 
@@ -60,7 +60,7 @@ public:
     }
     [[nodiscard]] Inexact cause() const { return cause_; }
     explicit operator bool() const { return cause_ != Inexact::exact; }
-    /// Ignores the causes, since the wire and recordings carry only the flag.
+    /// Ignores the causes, since a verdict on the wire carries only the flag.
     bool operator==(const InexactFlag& other) const { return !*this == !other; }
 
 private:

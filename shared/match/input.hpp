@@ -4,6 +4,7 @@
 
 #include "shared/history/prop_change.hpp"
 #include "shared/judge/shot.hpp"
+#include "shared/match/annotations.hpp"
 #include "shared/match/pace.hpp"
 #include "shared/match/player.hpp"
 
@@ -73,6 +74,8 @@ struct Submit {
     PlayerAction action;
     /// When it reached a host that relays it. Otherwise it arrives at the match's present.
     std::optional<MatchTime> arrival;
+    /// Only recorded.
+    WithheldBodies withheld{};
 
     /// Whose verdict it becomes.
     [[nodiscard]] PlayerId player() const {
@@ -154,6 +157,7 @@ struct SetWeapon {
 };
 
 /// Every input but samples, changes of props and the passing of time. The schema calls it an `Order`.
-using MatchCommand = std::variant<Join, Leave, Submit, Commit, SetHealth, EndAttacks, SetWeapon>;
+using MatchCommand =
+    std::variant<Join, Leave, Submit, Commit, SetHealth, EndAttacks, SetWeapon, SetName, InexactReport>;
 
 }  // namespace hantei

@@ -77,6 +77,9 @@ private:
     void take(Instant at, const SetHealth& change);
     void take(Instant at, const EndAttacks& command);
     void take(Instant at, const SetWeapon& command);
+    // The observer has recorded these two, and no rule reads them.
+    static void take(Instant /*at*/, const SetName& /*name*/) {}
+    static void take(Instant /*at*/, const InexactReport& /*report*/) {}
     void finish_work();
     void begin_epoch(const Samples& samples);
     void measure_lag(PlayerState& player, MatchTime view, MatchTime arrival) const;

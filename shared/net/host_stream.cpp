@@ -35,6 +35,8 @@ Ordering ordering_of(const MatchCommand& command) {
                                      std::holds_alternative<Attack>(submit->action);
         return is_hosts_attack ? Ordering::loose : Ordering::barrier;
     }
+    if (std::holds_alternative<SetName>(command) || std::holds_alternative<InexactReport>(command))
+        return Ordering::loose;
     // Health, ends, joins and leaves act on the match as every earlier packet has left it.
     return std::holds_alternative<Commit>(command) || std::holds_alternative<SetWeapon>(command)
                ? Ordering::barrier

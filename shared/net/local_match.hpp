@@ -52,6 +52,7 @@ public:
         if (std::exchange(has_closed_tick_, false)) channels_.send_with_tick(now);
     }
 
+    [[nodiscard]] bool is_recorded() const { return recorder_ != nullptr; }
     [[nodiscard]] const Match& match() const { return match_; }
 
 private:

@@ -1,6 +1,7 @@
 #include "shared/net/peer_channels.hpp"
 
 #include "shared/net/verdict_audience.hpp"
+#include "shared/net/withheld_bodies.hpp"
 
 namespace hantei {
 namespace {
@@ -40,6 +41,15 @@ std::optional<MatchCommand> IncomingCommands::next() {
         ++next;
         return Submit{FromPlayer{peer_->player(), peer_->round_trip_.conservative()}, action, std::nullopt};
     }
+    // An attack has at most one report, which bounds what a client can add to a recording.
+    const std::uint32_t index = peer_->next_report_ - packet_->first_report;
+    if (index < packet_->reports.size() && peer_->next_report_ + 1 < next) {
+        InexactReport report = packet_->reports[index];
+        report.player = peer_->player();
+        ++peer_->next_report_;
+        return report;
+    }
+    peer_->stream_ack_.next = packet_->reports.empty() ? 0 : peer_->next_report_;
     const auto& commitment = std::exchange(packet_, nullptr)->commitment;
     if (!commitment) return std::nullopt;
     return Commit{peer_->player(), *commitment};
@@ -147,11 +157,19 @@ Result<IncomingCommands, Misuse> PeerChannels::receive(PeerState& peer, const Cl
     return IncomingCommands(peer, packet, now);
 }
 
+void PeerChannels::note_withheld(const PeerState& peer, MatchCommand& command) const {
+    auto* submit = std::get_if<Submit>(&command);
+    const auto* attack = submit != nullptr ? std::get_if<Attack>(&submit->action) : nullptr;
+    if (const SnapshotFeed* feed = attack != nullptr ? feed_of(peer) : nullptr)
+        submit->withheld = withheld_near_aim(*attack, *feed, *history_);
+}
+
 void PeerChannels::greet(PeerState& peer, const Hello& hello, Instant now) {
     if (peer.channel_ == ChannelId::none || hello.client != peer.client_) {
         peer.channel_ = ChannelId{ids_.next() | 1};
         peer.client_ = hello.client;
         peer.round_trip_ = {};
+        if (peer.role_ == Role::player) peer.stream_ack_.next = peer.next_report_ = 0;
         peer.skipped_before_ = peer.skipped_told_;
         if (peer.feed_) peer.feed_->forget_acknowledgement();
     }

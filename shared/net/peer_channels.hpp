@@ -29,8 +29,8 @@ struct MatchStatus {
     std::uint16_t judge = judge_version;
 };
 
-/// The match commands in one player's packet: each new attack or steer once and in order, then the
-/// commitment.
+/// The match commands in one player's packet: each new attack or steer once and in order, then the new
+/// reports, then the commitment.
 class IncomingCommands {
 public:
     /// Has none.
@@ -101,6 +101,8 @@ public:
     /// A hello in the packet must have passed `check`.
     [[nodiscard]] Result<IncomingCommands, Misuse> receive(PeerState& peer, const ClientPacket& packet,
                                                            Instant now);
+    /// Adds to a player's attack the bodies near its aim that its snapshots had withheld, for a recording.
+    void note_withheld(const PeerState& peer, MatchCommand& command) const;
     void post(const Notice& notice, Instant now);
     /// The history has closed this tick. If it is a snapshot, every peer's packet is then due.
     void post(Epoch epoch, Tick tick, Pace pace, Instant now);

@@ -58,6 +58,8 @@ private:
     RateLimit attack_rate_;
     SharedOwnership shared_ownership_;
     StreamAck stream_ack_;
+    /// How many of a player's reports have been taken on this channel.
+    std::uint32_t next_report_ = 0;
 
     /// The `Hello::client` of the process that has the channel.
     std::uint64_t client_ = 0;

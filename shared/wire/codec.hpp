@@ -28,7 +28,7 @@ inline constexpr std::size_t malformed_count = 5;
 [[nodiscard]] Result<void, Malformed> decode_message(Bytes payload, const Game& game, Message& message,
                                                      UnpackedPoses* poses = nullptr);
 
-/// Takes the oldest attacks that fit, and the commitment only if they all do.
+/// Takes the oldest attacks that fit, the commitment only if they all do, and then the reports that fit.
 [[nodiscard]] Payload encode(const ClientPacket& packet);
 
 /// Takes the first verdicts that fit, and covers no others.

@@ -62,6 +62,9 @@ private:
             packet.props_wanted = {flat.prop_generation(), counter(flat.prop_serial())};
         packet.snapshot_ack = {Epoch{flat.snapshot_epoch()}, {flat.snapshot_tick()}, flat.wants_repeats()};
         require(packet.snapshot_ack.tick >= Tick{0} && packet.snapshot_ack.tick < max_tick);
+        read_each(flat.reports(), packet.reports,
+                  [this](const schema::InexactReport* given) { return report(*given); });
+        packet.first_report = flat.first_report();
     }
 
     void read(const schema::ServerPacket& flat, ServerPacket& packet) {

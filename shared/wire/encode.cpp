@@ -102,12 +102,20 @@ public:
         const auto hello = maybe(packet.hello);
         const auto attacks = add_those_that_fit(packet.actions);
         const auto commitment = attacks.size() == packet.actions.size() ? maybe(packet.commitment) : 0;
+        FixedVector<Offset<schema::InexactReport>, max_reports_per_packet> reports;
+        for (const InexactReport& report : packet.reports) {
+            if (!fits(table_bytes().client_packet, attacks.size() + reports.size(),
+                      table_bytes().other_command))
+                break;
+            reports.push_back(add(report));
+        }
+        const auto reported = tables(reports);
         const PropCursor props = packet.props_wanted.value_or(PropCursor{});
-        return schema::CreateClientPacket(builder_, hello, to_wire(&packet.ping), packet.syncing,
-                                          number(packet.channel), packet.next_verdict, packet.verdict_gap,
-                                          tables(attacks), commitment, props.generation, props.serial,
-                                          number(packet.snapshot_ack.epoch), packet.snapshot_ack.tick.number,
-                                          packet.snapshot_ack.wants_repeats);
+        return schema::CreateClientPacket(
+            builder_, hello, to_wire(&packet.ping), packet.syncing, number(packet.channel),
+            packet.next_verdict, packet.verdict_gap, tables(attacks), commitment, props.generation,
+            props.serial, number(packet.snapshot_ack.epoch), packet.snapshot_ack.tick.number,
+            packet.snapshot_ack.wants_repeats, reported, reports.empty() ? 0 : packet.first_report);
     }
 
     [[gnu::flatten]] Offset<schema::ServerPacket> add(const ServerPacket& packet,
@@ -218,7 +226,8 @@ const TableBytes& table_bytes() {
             Encoder::measure(MatchCommand{Submit{{}, attack, {}}}),
             Encoder::measure(MatchCommand{Join{}}),
             std::max({Encoder::measure(MatchCommand{Commit{}}), Encoder::measure(MatchCommand{SetHealth{}}),
-                      Encoder::measure(MatchCommand{SetWeapon{}})}),
+                      Encoder::measure(MatchCommand{SetWeapon{}}), Encoder::measure(MatchCommand{SetName{}}),
+                      Encoder::measure(MatchCommand{InexactReport{}})}),
             Encoder::measure(MatchCommand{EndAttacks{{}, PlayerId{}, {EntityId{}, 0, 0}}})};
     }();
     return bytes;
@@ -238,6 +247,11 @@ std::size_t contact_bytes(const Verdict& verdict) {
 /// With its slot in the vtable, and padding.
 std::size_t values_bytes(const AttackValues& values) {
     return values != AttackValues{} ? sizeof(values) + 4 : 0;
+}
+
+/// With its field, its slot in the vtable, its length, and padding.
+std::size_t withheld_bytes(const WithheldBodies& bodies) {
+    return bodies.empty() ? 0 : bodies.size() * sizeof(EntityId) + 16;
 }
 
 template <typename Plain>
@@ -314,7 +328,8 @@ std::size_t count_that_fit(std::span<const PlayerAction> actions) {
 std::size_t of(const MatchCommand& command) {
     const TableBytes& bytes = table_bytes();
     if (const auto* submit = std::get_if<Submit>(&command))
-        return bytes.submit - bytes.attack + of(submit->action);
+        return bytes.submit - bytes.attack + of(submit->action) + withheld_bytes(submit->withheld);
+    if (const auto* name = std::get_if<SetName>(&command)) return bytes.other_command + name->text.size();
     if (const auto* join = std::get_if<Join>(&command))
         return bytes.join + join->entities.size() * sizeof(EntityRange);
     if (std::holds_alternative<EndAttacks>(command)) return bytes.end;

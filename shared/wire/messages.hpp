@@ -71,6 +71,7 @@ enum class DisconnectReason : std::uint8_t {
 
 /// Past this many unacknowledged attacks a client refuses to make more.
 inline constexpr std::size_t max_pending_attacks = 32;
+inline constexpr std::size_t max_reports_per_packet = 8;
 
 /// What a client tells the sender of its snapshots.
 struct SnapshotAck {
@@ -99,6 +100,9 @@ struct ClientPacket {
     /// Where the client's copy of the props ends, while it lacks some.
     std::optional<PropCursor> props_wanted;
     SnapshotAck snapshot_ack;
+    /// Unacknowledged, and numbered from `first_report`. Their `player` is not sent.
+    FixedVector<InexactReport, max_reports_per_packet> reports;
+    std::uint32_t first_report = 0;
 };
 
 struct NumberedNotice {
@@ -137,7 +141,7 @@ struct ServerPacket {
     ChannelId channel = ChannelId::none;
     /// Every attack below this has arrived.
     AttackNumber next_attack = 0;
-    /// Which host packets have arrived.
+    /// Which host packets have arrived. For a player, `next` acknowledges its reports.
     StreamAck stream;
     SharedOwnership shared_ownership;
     /// The version that rules the match. A client with another still plays, but its predictions are inexact.

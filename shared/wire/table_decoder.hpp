@@ -301,6 +301,20 @@ protected:
         return join;
     }
 
+    SetName set_name(const schema::SetName& flat) {
+        const Bytes bytes = bytes_of(flat.text());
+        const std::string_view text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+        const auto name = flat.entity() != 0 ? SetName::of(EntityId{flat.entity()}, text)
+                                             : SetName::of(PlayerId{flat.player()}, text);
+        return require(static_cast<bool>(name)) ? *name : SetName{};
+    }
+
+    InexactReport report(const schema::InexactReport& flat) {
+        require(Inexact{flat.cause()} != Inexact::exact);
+        return {PlayerId{flat.player()}, counter(flat.number()), Inexact{flat.cause()},
+                EntityId{flat.withheld()}};
+    }
+
     MatchCommand command(const schema::Order& flat) {
         if (const auto* given = flat.body_as_Submit()) {
             require(given->rtt_ns() <= static_cast<std::uint64_t>(max_rtt.count()));
@@ -309,6 +323,8 @@ protected:
             if (given->player() != 0)
                 submit.sender =
                     FromPlayer{PlayerId{given->player()}, Nanos(given->rtt_ns()), given->dated_by_host()};
+            read_each(given->withheld(), submit.withheld,
+                      [](std::uint32_t entity) { return EntityId{entity}; });
             return submit;
         }
         if (const auto* given = flat.body_as_Commit()) {
@@ -321,6 +337,8 @@ protected:
         }
         if (flat.end() != nullptr) return end_attacks(*flat.end());
         if (flat.set_weapon() != nullptr) return set_weapon(*flat.set_weapon());
+        if (flat.set_name() != nullptr) return set_name(*flat.set_name());
+        if (flat.report() != nullptr) return report(*flat.report());
         require(false, Malformed::unknown_message);
         return {};
     }

@@ -114,10 +114,15 @@ public:
     }
     Offset<schema::Submit> add(const Submit& submit) {
         const auto* from = std::get_if<FromPlayer>(&submit.sender);
+        FixedVector<std::uint32_t, WithheldBodies::capacity()> entities;
+        for (const EntityId entity : submit.withheld) {
+            entities.push_back(number(entity));
+        }
+        const auto withheld = scalars<std::uint32_t>(entities);
         return schema::CreateSubmit(builder_, number(submit.sent_by()), add(submit.action),
                                     submit.arrival ? submit.arrival->fractions : -1, submit.rtt().count(),
                                     from != nullptr && from->is_dated_by_host,
-                                    from == nullptr ? number(submit.player()) : 0);
+                                    from == nullptr ? number(submit.player()) : 0, withheld);
     }
     Offset<schema::Commit> add(const Commit& commit) {
         return schema::CreateCommit(builder_, number(commit.player), add(commit.commitment));
@@ -152,6 +157,19 @@ public:
             builder_, number(command.entity), command.weapon, number(change),
             list.empty() ? 0 : builder_.CreateVectorOfStructs(list.data(), list.size()),
             ammo != nullptr ? ammo->rounds : 0);
+    }
+
+    Offset<schema::SetName> add(const SetName& name) {
+        const auto* player = std::get_if<PlayerId>(&name.subject);
+        const auto text =
+            scalars(Bytes(reinterpret_cast<const std::uint8_t*>(name.text.data()), name.text.size()));
+        return player != nullptr
+                   ? schema::CreateSetName(builder_, number(*player), 0, text)
+                   : schema::CreateSetName(builder_, 0, number(std::get<EntityId>(name.subject)), text);
+    }
+    Offset<schema::InexactReport> add(const InexactReport& report) {
+        return schema::CreateInexactReport(builder_, number(report.player), report.number,
+                                           number(report.cause), number(report.withheld));
     }
 
     Offset<schema::Order> add(const MatchCommand& command) {
@@ -204,6 +222,12 @@ private:
     }
     Offset<schema::Order> wrap(Offset<schema::SetWeapon> change) {
         return schema::CreateOrder(builder_, schema::OrderBody::NONE, 0, 0, change);
+    }
+    Offset<schema::Order> wrap(Offset<schema::SetName> name) {
+        return schema::CreateOrder(builder_, schema::OrderBody::NONE, 0, 0, 0, name);
+    }
+    Offset<schema::Order> wrap(Offset<schema::InexactReport> report) {
+        return schema::CreateOrder(builder_, schema::OrderBody::NONE, 0, 0, 0, 0, report);
     }
 
     static const schema::Values* if_given(const AttackValues& values) {

@@ -174,6 +174,7 @@ private:
         members_[index_of(slot)] = nullptr;
     }
     void count_withheld(const WithheldCounts& /*bodies*/) override {}
+    void count_stopped(StoppedShot /*shot*/) override {}
     void count_skipped(std::uint64_t /*verdicts*/) override {}
     void count(MatchId /*match*/, const Notice& notice) override {
         if (!std::holds_alternative<Verdict>(notice)) return;

@@ -136,6 +136,20 @@ namespace Hantei
         public bool TryResetCooldown(uint entity, uint weapon = Constants.Any) =>
             Library.Try(Native.hantei_host_reset_cooldown(handle, entity, weapon));
 
+        /// <summary>
+        /// A display name for the recording: at most 64 bytes of UTF-8, without control characters. Any other
+        /// throws. False if it cannot be taken now, as before the host has connected.
+        /// </summary>
+        public bool TrySetPlayerName(uint player, string name) =>
+            Library.Try(Native.hantei_host_set_player_name(handle, player, NameBytes(name)));
+
+        /// <summary>The same for a body. One without a name goes by its player's.</summary>
+        public bool TrySetBodyName(uint entity, string name) =>
+            Library.Try(Native.hantei_host_set_body_name(handle, entity, NameBytes(name)));
+
+        // A zero would end the C string early, so it becomes another control character, which is refused.
+        static byte[] NameBytes(string name) => Library.Utf8(name?.Replace('\0', '\u0001'));
+
         /// <summary>Overrides the game's relevance. Player 0 is every player. False if it cannot be taken now.</summary>
         public bool TrySetRelevance(uint player, uint entity, Relevance relevance) =>
             Library.Try(Native.hantei_host_set_relevance(handle, player, entity, relevance));

@@ -254,6 +254,10 @@ namespace Hantei
         [DllImport(Name, CallingConvention = Cdecl)]
         internal static extern Status hantei_host_reset_cooldown(Handle host, uint entity, uint weapon);
         [DllImport(Name, CallingConvention = Cdecl)]
+        internal static extern Status hantei_host_set_player_name(Handle host, uint player, byte[] name);
+        [DllImport(Name, CallingConvention = Cdecl)]
+        internal static extern Status hantei_host_set_body_name(Handle host, uint entity, byte[] name);
+        [DllImport(Name, CallingConvention = Cdecl)]
         internal static extern Status hantei_host_set_relevance(
             Handle host, uint player, uint entity, Relevance relevance);
         [DllImport(Name, CallingConvention = Cdecl)]

@@ -421,6 +421,12 @@ public:
     Status reset_cooldown(hantei_entity entity, uint32_t weapon = HANTEI_ANY) {
         return {hantei_host_reset_cooldown(get(), entity, weapon)};
     }
+    Status set_player_name(hantei_player player, const char* name) {
+        return {hantei_host_set_player_name(get(), player, name)};
+    }
+    Status set_body_name(hantei_entity entity, const char* name) {
+        return {hantei_host_set_body_name(get(), entity, name)};
+    }
     /// Player 0 is every player that has no override of its own for that body.
     Status set_relevance(hantei_player player, hantei_entity entity, hantei_relevance relevance) {
         return {hantei_host_set_relevance(get(), player, entity, relevance)};

@@ -94,6 +94,18 @@ HANTEI_API hantei_status hantei_host_add_ammo(hantei_host* host, hantei_entity e
  * call hantei_client_reset_cooldown too. */
 HANTEI_API hantei_status hantei_host_reset_cooldown(hantei_host* host, hantei_entity entity, uint32_t weapon);
 
+/* Display names, by which support staff find and read attacks in the match's recording. No player is sent
+ * them. A name is at most HANTEI_MAX_NAME_BYTES of UTF-8, without control characters, line breaks or
+ * overrides of text direction: any other is HANTEI_INVALID_ARGUMENT. It holds for later attacks until it is
+ * set again, and
+ * "" removes it. The player or body need not be in the match yet. A server that is new to the match has no
+ * names, so set them at HANTEI_EVENT_CONNECTED. */
+#define HANTEI_MAX_NAME_BYTES 64
+HANTEI_API hantei_status hantei_host_set_player_name(hantei_host* host, hantei_player player,
+                                                     const char* name);
+/* A body without a name goes by its player's. */
+HANTEI_API hantei_status hantei_host_set_body_name(hantei_host* host, hantei_entity entity, const char* name);
+
 typedef uint32_t hantei_relevance;
 enum { HANTEI_BY_RULES = 0, HANTEI_ALWAYS_RELEVANT = 1, HANTEI_NEVER_RELEVANT = 2 };
 
