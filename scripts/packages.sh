@@ -15,6 +15,7 @@ declare -A packages=(
   [platforms]="clang make dpkg-dev autoconf automake libtool g++-aarch64-linux-gnu qemu-user
                g++-mingw-w64-x86-64-posix wine wine64"
   [browser]="chromium"
+  [firefox]="firefox-esr xvfb xauth libgl1 libegl1 libgl1-mesa-dri"
   [bench]="libbullet-dev libode-dev"
   [monitoring]="prometheus"
   [image]="mmdebstrap buildah jq"

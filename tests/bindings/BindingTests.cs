@@ -132,6 +132,16 @@ static class BindingTests
         }
     }
 
+    public static void A_display_name_is_taken_unless_it_is_too_long_or_has_a_control_character()
+    {
+        using (var duel = new Duel())
+        {
+            Expect(duel.Host.TrySetPlayerName(1, new string('\u00e9', 32)) && duel.Host.TrySetBodyName(2, ""));
+            Expect(Throws<HanteiException>(() => duel.Host.TrySetPlayerName(1, new string('\u00e9', 33))).Message.Contains("64 bytes"));
+            Expect(Throws<HanteiException>(() => duel.Host.TrySetBodyName(2, "a\0b")).Message.Contains("control"));
+        }
+    }
+
     public static void Callbacks_outlive_a_collection_and_the_disposal_of_their_game()
     {
         var lines = new List<string>();

@@ -3,6 +3,7 @@
 
 #include <cstdio>
 #include <memory>
+#include <set>
 
 #include "base/core/utf8.hpp"
 #include "games/baked_game.hpp"
@@ -16,6 +17,8 @@
 
 namespace hantei {
 namespace {
+
+constexpr std::size_t max_listed_names = 100;
 
 struct ExplainOptions {
     std::string recording, attack, game;
@@ -82,8 +85,13 @@ struct AttackSearch final : ReplayListener {
         : filter(wanted), game(judge), is_listing(prints), players(judge) {}
 
     bool wants_analysis(const AttackRecord& record) override {
-        const bool is_needed = is_listing || filter.victim || filter.victim_body || !filter.traits.empty();
+        const bool is_needed = is_listing || filter.needs_analysis();
         return is_needed && filter.may_match(record, game);
+    }
+    void before_input(const Entry& entry, const Match& /*match*/) override {
+        const auto* name = std::get_if<SetName>(std::get_if<MatchCommand>(&entry.body));
+        if (name != nullptr && !name->text.empty() && names.size() < max_listed_names)
+            names.emplace(name->text.begin(), name->text.end());
     }
     void on_closed(const AttackRecord& record) override {
         ++attacks;
@@ -101,10 +109,12 @@ struct AttackSearch final : ReplayListener {
     bool is_listing;
     PlayerSummary players;
     std::uint64_t attacks = 0, matches = 0;
+    /// The first display names in the recording, for someone who has misspelt one.
+    std::set<std::string> names;
 };
 
 void print_row(const std::vector<std::string>& cells, const char* indent = "") {
-    std::string line = fmt::format("{:<20}", indent + cells.front());
+    std::string line = fmt::format("{:<28}", indent + cells.front());
     for (const std::string& cell : std::span(cells).subspan(1)) {
         line += fmt::format("{:>10}", cell);
     }
@@ -133,6 +143,14 @@ Result<void> search(const ExplainOptions& options, Recording& recording, const G
     if (options.players) print_players(found.players.reports());
     print(fmt::format("{} of {}. --attack ID explains one in full.", found.matches,
                       words::count(found.attacks, "attack")));
+    const auto is_name = [](const std::string& who) { return !who.empty() && !parse_whole(who); };
+    if (found.matches == 0 && (is_name(filter->player) || is_name(filter->victim))) {
+        print(found.names.empty() ? "The host gave no display names in this recording, so give numbers."
+                                  : "Names in this recording:");
+        for (const std::string& name : found.names) {
+            print(name, "  ");
+        }
+    }
     print_caveats(recording, *summary);
     return {};
 }

@@ -11,12 +11,6 @@ std::string trait_list() {
     return list;
 }
 
-template <typename Id>
-std::optional<Id> id_if_given(std::uint64_t number) {
-    return number == FilterFlags::not_given ? std::nullopt
-                                            : std::optional(Id{static_cast<std::uint32_t>(number)});
-}
-
 Result<std::optional<QueryTime>> time_if_given(const std::string& flag, const std::string& text,
                                                const Opening& opening) {
     if (text.empty()) return std::optional<QueryTime>();
@@ -28,10 +22,11 @@ Result<std::optional<QueryTime>> time_if_given(const std::string& flag, const st
 }  // namespace
 
 void FilterFlags::add_to(Command& command) {
-    command.number("--player", player, 0, UINT32_MAX, "Only this player's attacks; the host is 0");
-    command.number("--victim", victim, 1, UINT32_MAX,
-                   "Only attacks that hit this player, or were aimed at it");
-    command.number("--victim-body", victim_body, 1, UINT32_MAX, "The same for a body");
+    command.text("--player", "WHO", player,
+                 "Only this player's attacks, by number or display name; the host is 0");
+    command.text("--victim", "WHO", victim,
+                 "Only attacks that hit this player or named body, or were aimed at it");
+    command.number("--victim-body", victim_body, 1, UINT32_MAX, "The same for a body, by its number");
     command.text("--weapon", "NAME", weapon, "Only attacks with this weapon");
     command.text("--from", "TIME", from,
                  "Only attacks that arrived from then on: match seconds, or HH:MM[:SS] in UTC");
@@ -47,13 +42,8 @@ Result<AttackQuery> FilterFlags::filter_for(const Recording& recording) const {
     if (*start && *end && (*start)->is_wall_clock == (*end)->is_wall_clock &&
         (*end)->seconds < (*start)->seconds)
         return Error{"--to must not be earlier than --from"};
-    AttackQuery filter{id_if_given<PlayerId>(player),
-                       id_if_given<PlayerId>(victim),
-                       id_if_given<EntityId>(victim_body),
-                       std::nullopt,
-                       *start,
-                       *end,
-                       only};
+    AttackQuery filter{player, victim, std::nullopt, std::nullopt, *start, *end, only};
+    if (victim_body != not_given) filter.victim_body = EntityId{static_cast<std::uint32_t>(victim_body)};
     for (const std::string& trait : only) {
         if (std::ranges::count(attack_traits(), trait) == 0)
             return Error{"--only: \"" + trait + "\" must be one of " + trait_list()};

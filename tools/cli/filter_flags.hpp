@@ -15,8 +15,8 @@ struct FilterFlags {
     [[nodiscard]] Result<AttackQuery> filter_for(const Recording& recording) const;
     friend bool operator==(const FilterFlags&, const FilterFlags&) = default;
 
-    std::uint64_t player = not_given, victim = not_given, victim_body = not_given;
-    std::string weapon, from, to;
+    std::uint64_t victim_body = not_given;
+    std::string player, victim, weapon, from, to;
     std::vector<std::string> only;
 };
 

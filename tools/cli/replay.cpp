@@ -72,7 +72,7 @@ struct Lister final : ReplayListener {
     }
 
     bool wants_analysis(const AttackRecord& record) override {
-        const bool is_needed = jsonl || csv || filter.victim || filter.victim_body || !filter.traits.empty();
+        const bool is_needed = jsonl || csv || filter.needs_analysis();
         return is_needed && filter.may_match(record, games.replayed);
     }
     void on_closed(const AttackRecord& record) override {

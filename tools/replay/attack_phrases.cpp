@@ -27,9 +27,26 @@ std::string AttackPhrases::length_of(Duration duration) const {
 std::string AttackPhrases::who(EntityId entity) const {
     const BodyLabel label = record.label_of(entity);
     const bool has_rig = label.rig < game.rigs.size();
+    if (!label.name.empty()) return label.name;
     // A player's shield or door is not that player.
-    if (label.owner && (!has_rig || !game.rigs[label.rig].capsules.empty())) return player(*label.owner);
+    if (label.owner && (!has_rig || !game.rigs[label.rig].capsules.empty()))
+        return label.owner_name.empty() ? player(*label.owner) : label.owner_name;
     return has_rig ? body(entity) + " (" + game.rigs[label.rig].name + ')' : body(entity);
+}
+
+std::string AttackPhrases::attacker() const {
+    const std::string own_name = record.label_of(attack.attacker).name;
+    if (record.id.player == PlayerId::host && !own_name.empty()) return own_name;
+    return record.player_name.empty() ? player(record.id.player) : record.player_name;
+}
+
+std::string AttackPhrases::sentence(const std::string& text) const {
+    const auto begins = [&](const std::string& name) { return !name.empty() && text.starts_with(name); };
+    const bool has_name =
+        begins(record.player_name) || std::ranges::any_of(record.bodies, [&](const BodyLabel& label) {
+            return begins(label.name) || begins(label.owner_name);
+        });
+    return has_name ? text : capitalised(text);
 }
 
 std::string AttackPhrases::part(EntityId entity, std::uint8_t rig, std::uint8_t index) const {

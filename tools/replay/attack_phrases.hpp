@@ -14,8 +14,14 @@ struct AttackPhrases {
     [[nodiscard]] std::string at(MatchTime time) const;
     /// "31.2 ms".
     [[nodiscard]] std::string length_of(Duration duration) const;
-    /// "player 3" for a player's body, and "body 7 (zombie)" for another.
+    /// A body's display name or its player's. Without one, "player 3" for a player's body, and "body 7
+    /// (zombie)" for another.
     [[nodiscard]] std::string who(EntityId entity) const;
+    /// The attacker's player: its display name, or "player 3". For the host, the name of the body that it
+    /// used.
+    [[nodiscard]] std::string attacker() const;
+    /// The text with a capital, unless it begins with a display name, whose spelling is its owner's.
+    [[nodiscard]] std::string sentence(const std::string& text) const;
     /// `the capsule "head" of body 2`.
     [[nodiscard]] std::string part(EntityId entity, std::uint8_t rig, std::uint8_t index) const;
     [[nodiscard]] std::string part(const Approach& of) const { return part(of.entity, of.rig, of.capsule); }
@@ -57,6 +63,8 @@ void explain_contacts(const AttackPhrases& of, Lines& lines);
 void explain_ending(const AttackPhrases& of, Lines& lines);
 /// What an attack that hit nobody passed, and passed through.
 void explain_miss(const AttackPhrases& of, Lines& lines);
+/// The bodies that its attacker had not been sent, and why its client could not predict it.
+void explain_inexact(const AttackPhrases& of, Lines& lines);
 /// Whether each victim had taken cover, dodged or blocked by the time of the verdict.
 [[nodiscard]] Lines explain_victims(const AttackPhrases& of);
 

@@ -53,6 +53,12 @@ double seconds_like(const QueryTime& like, MatchTime time, const AttackRecord& r
     return std::floor(record.unix_s.value_or(0) + rate.seconds(time - record.arrival.time));
 }
 
+bool is_called(const std::string& wanted, std::optional<PlayerId> player, const std::string& name) {
+    const auto lower = [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; };
+    return (player && parse_whole(wanted) == static_cast<std::uint32_t>(*player)) ||
+           std::ranges::equal(wanted, name, {}, lower, lower);
+}
+
 }  // namespace
 
 Result<QueryTime> parse_time(std::string_view text, std::uint64_t began_unix_s) {
@@ -72,8 +78,8 @@ Result<QueryTime> parse_time(std::string_view text, std::uint64_t began_unix_s) 
 }
 
 std::span<const std::string_view> attack_traits() {
-    static constexpr std::string_view traits[] = {"hit",     "near_miss", "miss",     "blocked",
-                                                  "refused", "clamped",   "disputed", "inexact"};
+    static constexpr std::string_view traits[] = {"hit",     "near_miss", "miss",    "blocked", "refused",
+                                                  "clamped", "disputed",  "inexact", "withheld"};
     return traits;
 }
 
@@ -81,7 +87,8 @@ bool has_trait(const AttackRecord& record, std::string_view trait) {
     const VerdictHead head = last_head(record, record.shown());
     if (trait == "clamped") return head.clamped;
     if (trait == "disputed") return head.disputed;
-    if (trait == "inexact") return static_cast<bool>(head.inexact);
+    if (trait == "inexact") return inexact_cause(record) != Inexact::exact;
+    if (trait == "withheld") return record.was_withheld(target_of(record));
     const Finding finding = finding_of(record);
     return trait == name(finding) || (trait == "miss" && finding == Finding::near_miss);
 }
@@ -98,7 +105,7 @@ std::vector<EntityId> victims_of(const AttackRecord& record) {
 
 bool AttackQuery::may_match(const AttackRecord& record, const Game& game) const {
     const Weapon& used = game.weapons[record.arrival.submit.attack().weapon];
-    return (!player || record.id.player == *player) &&
+    return (player.empty() || is_called(player, record.id.player, record.player_name)) &&
            (!weapon || record.arrival.submit.attack().weapon == *weapon) &&
            (!from || is_live(used) ||
             seconds_like(*from, record.arrival.time, record, game) >= from->seconds) &&
@@ -117,11 +124,13 @@ bool AttackQuery::matches(const AttackRecord& record, const Game& game) const {
         std::ranges::none_of(contacts_of(record.shown()), is_later_in_time))
         return false;
     const auto is_wanted = [&](EntityId entity) {
+        const BodyLabel label = record.label_of(entity);
         return (!victim_body || entity == *victim_body) &&
-               (!victim || record.label_of(entity).owner == victim);
+               (victim.empty() || is_called(victim, label.owner, label.owner_name) ||
+                is_called(victim, std::nullopt, label.name));
     };
     return may_match(record, game) &&
-           ((!victim && !victim_body) || std::ranges::any_of(victims_of(record), is_wanted)) &&
+           ((victim.empty() && !victim_body) || std::ranges::any_of(victims_of(record), is_wanted)) &&
            std::ranges::all_of(traits, [&](const std::string& trait) { return has_trait(record, trait); });
 }
 

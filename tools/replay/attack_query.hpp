@@ -17,7 +17,7 @@ struct QueryTime {
 /// or a space. A time of day alone is the one from 6 hours before `began_unix_s` to 18 hours after it.
 [[nodiscard]] Result<QueryTime> parse_time(std::string_view text, std::uint64_t began_unix_s);
 
-/// The words that `has_trait` knows: the findings, and the verdict's flags.
+/// The words that `has_trait` knows: the findings, the verdict's flags, and `withheld` for its target.
 [[nodiscard]] std::span<const std::string_view> attack_traits();
 /// A near miss is a `miss` too. The record needs its analysis.
 [[nodiscard]] bool has_trait(const AttackRecord& record, std::string_view trait);
@@ -27,13 +27,16 @@ struct QueryTime {
 
 /// Chooses attacks. All that is set must hold.
 struct AttackQuery {
-    std::optional<PlayerId> player, victim;
+    /// Each is a player's number, a display name with its ASCII letters in either case, or empty. The
+    /// victim's name can be that of a body.
+    std::string player{}, victim{};
     std::optional<EntityId> victim_body;
     std::optional<std::size_t> weapon;
     /// The arrival or any later contact must lie between them.
     std::optional<QueryTime> from, to;
     std::vector<std::string> traits;
 
+    [[nodiscard]] bool needs_analysis() const { return !victim.empty() || victim_body || !traits.empty(); }
     /// By what is known on arrival, which spares the others their analysis.
     [[nodiscard]] bool may_match(const AttackRecord& record, const Game& game) const;
     [[nodiscard]] bool matches(const AttackRecord& record, const Game& game) const;

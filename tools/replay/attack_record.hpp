@@ -100,6 +100,11 @@ struct VictimState {
     bool is_from_blast = false;
     /// Each is set if it held at `ruled`.
     std::optional<Since> covered, invulnerable, blocking;
+
+    /// Whether one of those three began only after the hit.
+    [[nodiscard]] bool is_late(const std::optional<Since>& defence) const {
+        return defence && defence->time > judged;
+    }
 };
 
 /// A body that an attack involves.
@@ -108,6 +113,8 @@ struct BodyLabel {
     std::uint8_t rig = no_index;
     /// Nothing unless exactly one player owns it.
     std::optional<PlayerId> owner;
+    /// The display names of the body and of its owner. Empty where the host gave none.
+    std::string name{}, owner_name{};
 };
 
 /// All that a replay learns of one attack.
@@ -116,6 +123,10 @@ struct AttackRecord {
     /// Its place among the recording's attacks, from 1. Unlike the id, it cannot recur after a rejoin.
     std::uint64_t index = 0;
     Arrival arrival;
+    /// Its player's display name as it arrived, or empty.
+    std::string player_name{};
+    /// Set if its client said that it could not predict it exactly. It comes after the final verdict.
+    std::optional<InexactReport> report{};
     /// When it arrived, in seconds since 1970 and to within a second. Nothing if the recording has no date.
     std::optional<double> unix_s;
     /// Any number that are pending, then the final one unless the recording stops first.
@@ -170,10 +181,14 @@ struct AttackRecord {
     std::optional<ScreenResult> on_screen;
     /// The first few bodies that it hurt.
     std::vector<VictimState> victims;
-    /// Its attacker, and every body that its contacts or the fields above name.
+    /// Its attacker, and every body that its contacts or the fields above name, withheld ones included.
     std::vector<BodyLabel> bodies;
 
     [[nodiscard]] BodyLabel label_of(EntityId entity) const;
+    /// Null unless the body is among `victims`.
+    [[nodiscard]] const VictimState* state_of(EntityId victim) const;
+    /// Whether the attacker's client had not been sent this body: as it attacked, or as the attack met it.
+    [[nodiscard]] bool was_withheld(EntityId entity) const;
 };
 
 enum class Agreement : std::uint8_t {
@@ -187,6 +202,12 @@ enum class Agreement : std::uint8_t {
 
 [[nodiscard]] Agreement agreement(const AttackRecord& record);
 [[nodiscard]] const char* name(Agreement agreement);
+
+/// Why the attacker's client could not predict the attack exactly: the verdict's cause, or else the one that
+/// the client reported. `exact` if there is neither.
+[[nodiscard]] Inexact inexact_cause(const AttackRecord& record);
+/// The enumerator's own spelling, or "unknown".
+[[nodiscard]] const char* name(Inexact cause);
 
 /// Every contact of these verdicts, in order.
 [[nodiscard]] std::vector<TimedContact> contacts_of(const std::vector<Verdict>& verdicts);

@@ -20,7 +20,7 @@ namespace {
 
 constexpr Millis aftermath{500};
 
-/// Finds the first attack that matches, and is done once its aftermath has passed.
+/// Finds the first attack that matches, and is done once its client has had time to report on it.
 class Finder : public ReplayListener {
 public:
     explicit Finder(const Selector& selector) : selector_(selector) {}
@@ -33,13 +33,14 @@ public:
         return false;
     }
     void before_input(const Entry& entry, const Match& /*match*/) override { now_ = entry.at; }
-    void on_closed(const AttackRecord& record) override {
+    void on_closed(const AttackRecord& record) override { is_done_ = is_done_ || is_chosen(record); }
+    void on_ruled(const AttackRecord& record) override {
         if (record.index != index_) return;
         replayed_ = record.replayed;
         is_unverified_ = agreement(record) == Agreement::unverified;
-        closed_at_ = now_;
+        ruled_at_ = now_;
     }
-    [[nodiscard]] bool is_done() const override { return closed_at_ && now_ - *closed_at_ >= aftermath; }
+    [[nodiscard]] bool is_done() const override { return is_done_; }
 
     [[nodiscard]] bool has_found() const { return index_ != 0; }
     [[nodiscard]] bool is_unverified() const { return is_unverified_; }
@@ -48,16 +49,17 @@ public:
 
 protected:
     [[nodiscard]] bool is_chosen(const AttackRecord& record) const { return record.index == index_; }
-    [[nodiscard]] bool is_open() const { return has_found() && !closed_at_; }
+    [[nodiscard]] bool is_open() const { return has_found() && !ruled_at_; }
+    [[nodiscard]] bool is_past_aftermath() const { return ruled_at_ && now_ - *ruled_at_ > aftermath; }
 
 private:
     Selector selector_;
     std::uint64_t index_ = 0;
     AttackId id_;
     std::vector<Verdict> replayed_;
-    bool is_unverified_ = false;
+    bool is_unverified_ = false, is_done_ = false;
     Instant now_;
-    std::optional<Instant> closed_at_;
+    std::optional<Instant> ruled_at_;
 };
 
 /// Begins the output at its first call, which says how much of the recording's start is left out.
@@ -103,8 +105,8 @@ public:
         }
     }
 
-    void on_closed(const AttackRecord& record) override {
-        Finder::on_closed(record);
+    void on_ruled(const AttackRecord& record) override {
+        Finder::on_ruled(record);
         if (is_follower(record)) followers_[record.id.number] = false;
     }
 
@@ -128,6 +130,11 @@ public:
     void after_input(const Entry& entry, const Match& match) override {
         if (!has_found()) return hold(entry, match);
         if (!was_found_) release(match, entry.at);
+        if (const auto* report = command_in<InexactReport>(entry)) {
+            if (AttackId{report->player, report->number} == id()) recorder_->add(entry);
+            return;
+        }
+        if (is_past_aftermath()) return;
         if (!was_found_ || is_scene(entry) || (was_open_ && concerns_attack(entry))) {
             if (!was_found_ || has_ruled_) recorder_->add({entry.at, checkpoint_});
             recorder_->add(entry);
@@ -147,7 +154,8 @@ public:
     }
 
     void on_recorded(const AttackRecord& record) override {
-        if (is_kept(record) && recorder_ != nullptr) recorder_->on_verdict(record.recorded.back());
+        if (is_kept(record) && recorder_ != nullptr && !is_past_aftermath())
+            recorder_->on_verdict(record.recorded.back());
     }
 
 private:
@@ -170,7 +178,7 @@ private:
     static bool is_scene(const Entry& entry) {
         return std::holds_alternative<Samples>(entry.body) ||
                std::holds_alternative<PropChanges>(entry.body) || command_in<Join>(entry) != nullptr ||
-               command_in<Leave>(entry) != nullptr;
+               command_in<Leave>(entry) != nullptr || command_in<SetName>(entry) != nullptr;
     }
 
     /// Then the victims' commitments matter too, since they measure their lag.
@@ -201,10 +209,11 @@ private:
         return command_in<SetHealth>(entry) == nullptr;
     }
 
-    /// Keeps the players' terms, and the samples of the ticks that are still in the history.
+    /// Keeps the players' terms, the names, and the samples of the ticks that are still in the history.
     void hold(const Entry& entry, const Match& match) {
         if (const auto* join = command_in<Join>(entry)) joins_[join->player] = *join;
         if (const auto* leave = command_in<Leave>(entry)) joins_.erase(leave->player);
+        if (const auto* name = command_in<SetName>(entry)) names_[name->subject] = *name;
         const bool is_order =
             command_in<EndAttacks>(entry) != nullptr || command_in<Commit>(entry) != nullptr;
         if (is_order && !held_.empty()) held_.back().orders.push_back(entry);
@@ -234,6 +243,9 @@ private:
             if (const auto join = joins_.find(player); join != joins_.end())
                 recorder_->on_command(start, join->second);
         }
+        for (const auto& [subject, name] : names_) {
+            recorder_->on_command(start, name);
+        }
         for_each_batch(match.history().props(), 0, SIZE_MAX,
                        [&](const PropChanges& changes) { recorder_->on_props(start, changes); });
         for (Held& held : held_) {
@@ -253,6 +265,7 @@ private:
     std::optional<Instant> first_at_;
     std::deque<Held> held_;
     std::map<PlayerId, Join> joins_;
+    std::map<std::variant<PlayerId, EntityId>, SetName> names_;
     /// The host, for an attack that it made in a player's name.
     PlayerId sender_{};
     bool is_steered_ = false;

@@ -18,42 +18,15 @@ void explain_bodies(const AttackPhrases& of, Lines& lines) {
     const std::vector<BodyLabel>& bodies = of.record.bodies;
     for (const BodyLabel& label : std::span(bodies).first(std::min(bodies.size(), max_labelled_bodies))) {
         if (label.rig >= of.game.rigs.size()) continue;
-        line += fmt::format("{}{} has the rig \"{}\"{}", line.empty() ? "" : "; ", body(label.entity),
-                            of.game.rigs[label.rig].name,
-                            label.owner ? " and belongs to " + player(*label.owner) : "");
+        line += fmt::format(
+            "{}{}{} has the rig \"{}\"{}", line.empty() ? "" : "; ", body(label.entity),
+            label.name.empty() ? "" : " (" + label.name + ')', of.game.rigs[label.rig].name,
+            label.owner ? " and belongs to " + named(label.owner_name, player(*label.owner)) : "");
     }
     if (!line.empty()) lines.push_back(capitalised(line) + '.');
 }
 
-const char* inexact_cause(Inexact cause) {
-    switch (cause) {
-        case Inexact::catch_up:
-            return "the projectile catches up with the server's present, which no client knows";
-        case Inexact::parry_hold:
-            return "the swing waits for a parry, in ticks that the client did not have yet";
-        case Inexact::missing_snapshot:
-            return "a tick that it needed was missing, so bodies were placed by the ticks around it";
-        case Inexact::secret_spread: return "the weapon's spread is kept secret from clients";
-        case Inexact::late_steer: return "an update to it came after the step that it was meant for";
-        case Inexact::lost_steer: return "an update to it was refused";
-        case Inexact::silent_attacker: return "its player fell silent, and it went on without";
-        case Inexact::cut_short: return "it was ended early, and not by its player";
-        case Inexact::attacker_changed:
-            return "the attacker's life, team or vehicle changed around the time of the attack";
-        case Inexact::unverified_origin: return "the attacker's poses did not show for certain where it was";
-        case Inexact::max_stacks:
-            return "a body was already in as many of these hazards as it can be (max_stacks)";
-        case Inexact::late_defence:
-            return "a victim's dodge or block counted that reached the server only after the contact "
-                   "(defence_ms)";
-        case Inexact::live_pose:
-            return "its hitboxes follow the attacker's pose, which its client did not have yet";
-        // Only a client finds the others.
-        default: return nullptr;
-    }
-}
-
-void explain_flags(const AttackPhrases& of, Lines& lines) {
+void explain_claim(const AttackPhrases& of, Lines& lines) {
     if (const auto& claim = of.attack.claim; claim && of.head.disputed) {
         const std::string group = group_name(of.game, claim->group);
         lines.push_back("The sender claimed " +
@@ -62,10 +35,6 @@ void explain_flags(const AttackPhrases& of, Lines& lines) {
                              : "a hit on " + body(claim->victim) + (group.empty() ? "" : ", " + group)) +
                         ", which the verdict does not bear out.");
     }
-    if (!of.head.inexact) return;
-    const char* cause = inexact_cause(of.head.inexact.cause());
-    lines.push_back(std::string("No client could be sure to predict this verdict") +
-                    (cause != nullptr ? std::string(": ") + cause : "") + '.');
 }
 
 void compare_with_recording(const AttackPhrases& of, Lines& lines) {
@@ -93,10 +62,10 @@ Explanation explain(const AttackRecord& record, const Game& game) {
     Lines& lines = text.lines;
     text.answer = is_orphan ? "The recording has this attack's verdict, but not the attack itself."
                             : explain_answer(of);
+    const std::string whose = named(record.player_name, player(record.id.player));
     text.headline = fmt::format("Attack {}, {}, by {} of {}. {}.", to_string(record.id), of.weapon.name,
                                 body(of.attack.attacker),
-                                of.head.is_credited() ? "the host, in the name of " + player(record.id.player)
-                                                      : player(record.id.player),
+                                of.head.is_credited() ? "the host, in the name of " + whose : whose,
                                 is_orphan ? "Not replayed" : "Verdict: " + summarise(record.shown(), game));
     if (record.shows_recorded()) {
         // The replay's reasoning is not that of the judge which gave this verdict.
@@ -117,7 +86,8 @@ Explanation explain(const AttackRecord& record, const Game& game) {
                             explain(*record.rejection, of.attack, game));
         }
         explain_miss(of, lines);
-        explain_flags(of, lines);
+        explain_claim(of, lines);
+        explain_inexact(of, lines);
         text.victims = explain_victims(of);
     }
     compare_with_recording(of, lines);

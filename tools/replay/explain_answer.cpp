@@ -17,7 +17,8 @@ std::string hit_on(const AttackPhrases& of, const Contact& hit) {
     const std::string whom = hit.entity == of.attack.attacker ? "its own attacker" : of.who(hit.entity);
     if (hit.damage < 0) return "healed " + whom;
     if (hit.kind == ContactKind::splashed) return "caught " + whom + " in its blast";
-    const std::string part = hit.kind == ContactKind::hit ? part_name(of.game, hit.rig, hit.part) : "";
+    std::string part = hit.kind == ContactKind::hit ? part_name(of.game, hit.rig, hit.part) : "";
+    std::ranges::replace(part, '_', ' ');
     return "hit " + whom + (part.empty() ? "" : " in the " + part);
 }
 
@@ -145,6 +146,58 @@ bool screen_agrees(const AttackPhrases& of) {
     return ruled != nullptr && (seen->kind != ContactKind::hit || ruled->group == seen->group);
 }
 
+std::string screen_and_verdict(const AttackPhrases& of) {
+    const AttackRecord& record = of.record;
+    const std::string subject = of.head.is_credited()
+                                    ? "the host's " + of.weapon.name + ", credited to " + of.attacker() + ','
+                                    : of.attacker() + "'s " + of.weapon.name;
+    const EarlyEnd* end = early_end_of(of);
+    const std::string ruled = end == nullptr ? ruled_phrase(of)
+                              : end->how == Ending::detonate
+                                  ? "was " + early_end_phrase(of, *end) + " and " + ruled_phrase(of)
+                                  : ruled_phrase(of) + " before it was " + early_end_phrase(of, *end);
+    const std::string plain = of.sentence(subject) + ' ' + ruled;
+    if (record.shows_recorded()) return plain + ", as an earlier or later release ruled";
+    const std::string seen =
+        record.on_screen ? std::string(record.on_screen->is_rough ? "As far as can be told, on" : "On") +
+                               " the attacker's screen " + subject + ' ' + screen_phrase(of)
+                         : "";
+    if (of.head.outcome == Outcome::refused) return seen.empty() ? plain : seen + ", but it " + ruled;
+    if (!record.clamps.empty()) {
+        const std::string cause = clamp_phrase(of, record.clamps.front());
+        if (seen.empty()) return plain + "; it was not judged as on the attacker's screen, because " + cause;
+        if (screen_agrees(of)) {
+            return plain +
+                   (record.on_screen->hit ? "; it hit on the attacker's screen too"
+                                          : "; it hit nobody on the attacker's screen either") +
+                   ", although " + cause;
+        }
+        return seen + ", but on the server it " + ruled + ", because " + cause;
+    }
+    if (const EntityId target = target_of(record); record.was_withheld(target))
+        return plain + "; " + of.who(target) + " was not on the attacker's screen" +
+               (of.is_instant() || (record.report && record.report->withheld == target) ? ""
+                                                                                        : " when it began") +
+               ", since the server had withheld that body";
+    if (!record.view || !record.arrival.earliest || end != nullptr || !of.head.is_final()) return plain;
+    if (of.head.disputed) return plain + ", although the attacker's game claimed otherwise";
+    if (inexact_cause(record) != Inexact::exact)
+        return plain + ", which the attacker's screen may have shown otherwise";
+    return plain + (of.is_instant() ? ", in" : ", starting from") + " the world as the attacker saw it";
+}
+
+/// What the target of a hit did after it, which is what it will complain of. Empty if it did nothing.
+std::string too_late(const AttackPhrases& of) {
+    const VictimState* victim = of.record.state_of(target_of(of.record));
+    if (victim == nullptr) return {};
+    const auto did = [&](const char* what, const Since& since) {
+        return "; " + of.who(victim->hit.entity) + what + of.length_of(since.time - victim->judged) +
+               " too late";
+    };
+    if (victim->is_late(victim->invulnerable)) return did(" dodged ", *victim->invulnerable);
+    return victim->is_late(victim->covered) ? did(" reached cover ", *victim->covered) : "";
+}
+
 }  // namespace
 
 std::string screen_phrase(const AttackPhrases& of) {
@@ -155,39 +208,7 @@ std::string screen_phrase(const AttackPhrases& of) {
 }
 
 std::string explain_answer(const AttackPhrases& of) {
-    const AttackRecord& record = of.record;
-    const std::string subject = of.head.is_credited() ? "the host's " + of.weapon.name + ", credited to " +
-                                                            player(record.id.player) + ','
-                                                      : player(record.id.player) + "'s " + of.weapon.name;
-    const EarlyEnd* end = early_end_of(of);
-    const std::string ruled = end == nullptr ? ruled_phrase(of)
-                              : end->how == Ending::detonate
-                                  ? "was " + early_end_phrase(of, *end) + " and " + ruled_phrase(of)
-                                  : ruled_phrase(of) + " before it was " + early_end_phrase(of, *end);
-    const std::string plain = capitalised(subject) + ' ' + ruled;
-    if (record.shows_recorded()) return plain + ", as an earlier or later release ruled.";
-    const std::string seen =
-        record.on_screen ? std::string(record.on_screen->is_rough ? "As far as can be told, on" : "On") +
-                               " the attacker's screen " + subject + ' ' + screen_phrase(of)
-                         : "";
-    if (of.head.outcome == Outcome::refused)
-        return seen.empty() ? plain + '.' : seen + ", but it " + ruled + '.';
-    if (!record.clamps.empty()) {
-        const std::string cause = clamp_phrase(of, record.clamps.front());
-        if (seen.empty())
-            return plain + "; it was not judged as on the attacker's screen, because " + cause + '.';
-        if (screen_agrees(of)) {
-            return plain +
-                   (record.on_screen->hit ? "; it hit on the attacker's screen too"
-                                          : "; it hit nobody on the attacker's screen either") +
-                   ", although " + cause + '.';
-        }
-        return seen + ", but on the server it " + ruled + ", because " + cause + '.';
-    }
-    if (!record.view || !record.arrival.earliest || end != nullptr || !of.head.is_final()) return plain + '.';
-    if (of.head.disputed) return plain + ", although the attacker's game claimed otherwise.";
-    if (of.head.inexact) return plain + ", which the attacker's screen may have shown otherwise.";
-    return plain + (of.is_instant() ? ", in" : ", starting from") + " the world as the attacker saw it.";
+    return screen_and_verdict(of) + (of.record.shows_recorded() ? "" : too_late(of)) + '.';
 }
 
 }  // namespace hantei

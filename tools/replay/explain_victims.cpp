@@ -13,7 +13,7 @@ constexpr double least_move_m = 0.005;
 std::string since_phrase(const AttackPhrases& of, const VictimState& victim, const Since& since) {
     const std::string text = "since " + of.at(since.time);
     if (since.time > victim.judged)
-        return text + ", " + of.length_of(since.time - victim.judged) + " after the instant that counts";
+        return text + ", " + of.length_of(since.time - victim.judged) + " after the hit";
     return text + (since.is_exact ? "" : " or earlier");
 }
 
@@ -21,9 +21,9 @@ std::string cover(const AttackPhrases& of, const VictimState& victim, const std:
     const std::string source =
         victim.is_from_blast ? "the centre of the blast" : "where the attack came from";
     if (!victim.covered) return "Cover: no. Some of " + who + " was still in sight of " + source + '.';
-    const std::string hidden = capitalised(who) + " had been out of sight of " + source + ' ' +
+    const std::string hidden = of.sentence(who) + " had been out of sight of " + source + ' ' +
                                since_phrase(of, victim, *victim.covered);
-    if (victim.covered->time > victim.judged) return "Cover: too late. " + hidden + '.';
+    if (victim.is_late(victim.covered)) return "Cover: too late. " + hidden + '.';
     const bool has_pierced = std::ranges::any_of(of.contacts, [&](const RuledContact& ruled) {
         return ruled.contact.kind == ContactKind::pierced && ruled.contact.pellet == victim.hit.pellet;
     });
@@ -36,19 +36,19 @@ std::string dodge(const AttackPhrases& of, const VictimState& victim, const std:
     const std::string moved =
         victim.moved_m < least_move_m ? "had not moved" : "had moved " + distance(victim.moved_m);
     if (!victim.invulnerable)
-        return "Dodge: no. " + capitalised(who) + " was not invulnerable, and " + moved +
+        return "Dodge: no. " + of.sentence(who) + " was not invulnerable, and " + moved +
                " from where it was hit.";
     const std::string state =
-        capitalised(who) + " had been invulnerable " + since_phrase(of, victim, *victim.invulnerable);
-    if (victim.invulnerable->time > victim.judged) return "Dodge: too late. " + state + '.';
+        of.sentence(who) + " had been invulnerable " + since_phrase(of, victim, *victim.invulnerable);
+    if (victim.is_late(victim.invulnerable)) return "Dodge: too late. " + state + '.';
     return "Dodge: too late. " + state +
            ", but the sample that placed it for this attack is from before that.";
 }
 
 std::string block(const AttackPhrases& of, const VictimState& victim, const std::string& who) {
-    if (!victim.blocking) return "Block: no. " + capitalised(who) + " was not guarding.";
+    if (!victim.blocking) return "Block: no. " + of.sentence(who) + " was not guarding.";
     const std::string state =
-        capitalised(who) + " had been guarding " + since_phrase(of, victim, *victim.blocking);
+        of.sentence(who) + " had been guarding " + since_phrase(of, victim, *victim.blocking);
     const auto* melee = std::get_if<MeleeWeapon>(&of.weapon.kind);
     if (melee == nullptr) return "Block: it did not help. " + state + ", but a guard stops only swings.";
     if (melee->guard_degrees == 0)
@@ -64,14 +64,15 @@ Lines explain_victims(const AttackPhrases& of) {
     Lines lines;
     for (const VictimState& victim : of.record.victims) {
         const std::string who = of.who(victim.hit.entity);
-        const std::string line = "The hit on " + who + " counts at " + of.at(victim.judged);
+        const bool is_as_seen = of.record.arrival.earliest && !of.head.clamped;
+        const std::string line = "The hit on " + who + " counts at " + of.at(victim.judged) +
+                                 (is_as_seen ? ", the moment that the attacker saw" : "") + ". By " +
+                                 of.at(victim.ruled) + ", when the server ruled";
         if (!victim.is_present) {
-            lines.push_back(line + ". By " + of.at(victim.ruled) +
-                            ", when the server ruled, that life of its body was over.");
+            lines.push_back(line + ", that life of its body was over.");
             continue;
         }
-        lines.push_back(line + ". The server ruled on it at " + of.at(victim.ruled) +
-                        ", and had this of it by then:");
+        lines.push_back(line + ':');
         lines.push_back(cover(of, victim, who));
         lines.push_back(dodge(of, victim, who));
         lines.push_back(block(of, victim, who));
@@ -79,6 +80,10 @@ Lines explain_victims(const AttackPhrases& of) {
             lines.push_back(
                 "A dodge would have counted for as long after that instant as its player lagged, up to " +
                 std::to_string(of.weapon.defence.count()) + " ms (defence_ms).");
+        } else if (victim.is_late(victim.covered) || victim.is_late(victim.invulnerable)) {
+            lines.emplace_back(
+                "Nothing after the hit undoes it. The news of a hit takes time to reach its victim, whose "
+                "own screen can show it safe by then.");
         }
     }
     return lines;

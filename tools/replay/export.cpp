@@ -67,7 +67,11 @@ constexpr const char* columns[] = {"index",
                                    "cooldown_ms",
                                    "added_x",
                                    "added_y",
-                                   "added_z"};
+                                   "added_z",
+                                   "player_name",
+                                   "target_name",
+                                   "inexact_cause",
+                                   "target_withheld"};
 
 std::string dump(const Json& json, int indent = -1) {
     return json.dump(indent, ' ', false, Json::error_handler_t::replace) + '\n';
@@ -189,6 +193,7 @@ Json row_of(const AttackRecord& record, const Game& game) {
     const auto seconds = [&](MatchTime time) {
         return game.rules.time.tick_rate.seconds(time - MatchTime{});
     };
+    const Inexact inexact = inexact_cause(record);
     Json row{{"index", record.index},
              {"id", to_string(record.id)},
              {"player", static_cast<std::uint32_t>(record.id.player)},
@@ -198,7 +203,7 @@ Json row_of(const AttackRecord& record, const Game& game) {
              {"outcome", name(head.outcome)},
              {"reason", name(head.reason)},
              {"clamped", head.clamped},
-             {"inexact", static_cast<bool>(head.inexact)},
+             {"inexact", inexact != Inexact::exact},
              {"disputed", head.disputed},
              {"rtt_ms", std::chrono::duration<double, std::milli>(submit.rtt()).count()},
              {"fire_s", seconds(submit.attack().fire)},
@@ -217,6 +222,11 @@ Json row_of(const AttackRecord& record, const Game& game) {
     add_vector(row, "origin", decode(submit.attack().aim.origin));
     add_vector(row, "aim", decode(submit.attack().aim.direction));
     add_values(row, head);
+    const BodyLabel target = record.label_of(target_of(record));
+    row["player_name"] = name_or_null(record.player_name);
+    row["target_name"] = name_or_null(target.name.empty() ? target.owner_name : target.name);
+    row["inexact_cause"] = inexact == Inexact::exact ? Json() : Json(name(inexact));
+    row["target_withheld"] = record.was_withheld(target.entity);
     return row;
 }
 

@@ -23,8 +23,8 @@ void keep_nearer(std::optional<Approach>& best, const std::optional<Approach>& o
     if (other && (!best || other->gap_m < best->gap_m)) best = other;
 }
 
-/// Keeps the likelier target: the one that the attacker's screen or claim names, a body before a prop, one
-/// that was passed closely, and then by the angle from the aim.
+/// Keeps the likelier target: the one that the attacker's screen or claim names, one that the attacker
+/// had been sent, a body before a prop, one that was passed closely, and then by the angle from the aim.
 void consider_aim(const AimedAt& candidate, const Vec3& origin, const Game& game, AttackRecord& record) {
     const auto& claim = record.arrival.submit.attack().claim;
     const EntityId named = record.on_screen && record.on_screen->hit ? record.on_screen->hit->entity
@@ -34,7 +34,7 @@ void consider_aim(const AimedAt& candidate, const Vec3& origin, const Game& game
     const auto angle = [&](const Approach& of) { return std::max(of.gap_m, 0.0) / std::max(out_m(of), 1.0); };
     const auto rank = [&](const AimedAt& aim) {
         const Approach& of = aim.approach;
-        return std::tuple(of.entity != named, game.rigs[of.rig].is_prop,
+        return std::tuple(of.entity != named, record.was_withheld(of.entity), game.rigs[of.rig].is_prop,
                           aim.is_behind_obstacle || of.gap_m > close_pass_m, angle(of), out_m(of));
     };
     const Approach& found = candidate.approach;

@@ -1,6 +1,8 @@
 #include "tools/replay/player_summary.hpp"
 #include <fmt/core.h>
 
+#include "tools/replay/words.hpp"
+
 namespace hantei {
 namespace {
 
@@ -65,11 +67,14 @@ void PlayerSummary::add(const AttackRecord& record) {
     const VerdictHead head = last_head(record, record.shown());
     const double rtt_ms = std::chrono::duration<double, std::milli>(submit.rtt()).count();
     const auto one_if = [](bool holds) { return holds ? std::uint64_t{1} : 0; };
+    const Inexact inexact = inexact_cause(record);
     Player& player = players_[record.id.player];
+    if (!record.player_name.empty()) player.name = record.player_name;
+    if (inexact != Inexact::exact) ++player.inexact[inexact];
     player.seconds[record.arrival.time.tick().number / game_.rules.time.tick_rate.hz].add(
         {1, one_if(head.outcome == Outcome::hit), one_if(shows_loss(submit.attack().view, game_.rules.time)),
          one_if(head.clamped), one_if(head.outcome == Outcome::refused), one_if(head.disputed),
-         one_if(static_cast<bool>(head.inexact)), rtt_ms, rtt_ms, rtt_ms});
+         one_if(inexact != Inexact::exact), rtt_ms, rtt_ms, rtt_ms});
     if (head.outcome == Outcome::refused) ++player.refusals[head.reason];
     if (head.clamped && !record.clamps.empty()) ++player.clamps[record.clamps.front().cause];
 }
@@ -83,6 +88,7 @@ std::vector<std::string> PlayerSummary::notes_on(const Player& player) {
     note("Refused, as a slow or lossy link can cause: ", listed(player.refusals, comes_of_lag));
     note("Refused, which points to a fault in the game or to a cheat more than to the link: ",
          listed(player.refusals, [](Reason reason) { return !comes_of_lag(reason); }));
+    note("Not predicted exactly: ", listed(player.inexact, [](Inexact) { return true; }));
     return notes;
 }
 
@@ -105,8 +111,8 @@ std::vector<PlayerReport> PlayerSummary::reports(std::size_t max_periods) const 
             total.add(counts);
             periods[second / period_s * period_s].add(counts);
         }
-        PlayerReport& report = reports.emplace_back(PlayerReport{
-            id, total.row(fmt::format("Player {}", static_cast<std::uint32_t>(id))), {}, notes_on(player)});
+        PlayerReport& report = reports.emplace_back(
+            PlayerReport{id, total.row(words::title(player.name, words::player(id))), {}, notes_on(player)});
         for (const auto& [start_s, counts] : periods) {
             report.periods.push_back(counts.row(fmt::format("{} to {} s", start_s, start_s + period_s)));
         }

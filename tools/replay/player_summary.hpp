@@ -16,7 +16,7 @@ struct PlayerReport {
     /// Under `PlayerSummary::columns`: the whole, and each period in which it attacked.
     std::vector<std::string> total;
     TextRows periods;
-    /// Sentences: the causes of its clamps and refusals, and what each points to.
+    /// Sentences: the causes of its clamps, refusals and inexact predictions, and what each points to.
     std::vector<std::string> notes;
 };
 
@@ -44,6 +44,9 @@ private:
         std::map<std::int64_t, Counts> seconds;
         std::map<Reason, std::uint64_t> refusals;
         std::map<ClampCause, std::uint64_t> clamps;
+        std::map<Inexact, std::uint64_t> inexact;
+        /// The display name that it had last.
+        std::string name;
     };
 
     [[nodiscard]] static std::vector<std::string> notes_on(const Player& player);

@@ -53,12 +53,19 @@ Result<ReplaySummary> Recording::replay(ReplayListener& listener, const Game* ot
     }
     Replayer replayer(other != nullptr ? *other : *game_, listener,
                       other == nullptr && opening_.judge != judge_version, opening_.began_unix_s);
+    const auto cut_short = feed(replayer, listener, other != nullptr);
+    if (cut_short) return replayer.finish(*cut_short);
+    replayer.stop_awaiting_reports();
+    return cut_short.error();
+}
+
+Result<bool> Recording::feed(Replayer& replayer, const ReplayListener& listener, bool is_other_game) {
     RecordedEnds recorded_ends(*game_);
     Entry entry;
     for (bool has_ended = false;;) {
         const auto next = reader_.next();
         if (!next) return next.error();
-        if (!next->has_value()) return replayer.finish(!has_ended);
+        if (!next->has_value()) return !has_ended;
         const Chunk& chunk = next->value();
         if (reader_.lost_before() > 0) replayer.note_gap(reader_.lost_before());
         has_ended = chunk.kind == ChunkKind::end;
@@ -69,9 +76,8 @@ Result<ReplaySummary> Recording::replay(ReplayListener& listener, const Game* ot
         for (Bytes rest = chunk.payload; !rest.empty();) {
             if (const auto read = decode_entry(rest, *game_, entry); !read)
                 return reader_.corrupted(read.error());
-            if (!std::holds_alternative<Verdict>(entry.body) && listener.is_done())
-                return replayer.finish(false);
-            if (auto* samples = std::get_if<Samples>(&entry.body); samples != nullptr && other != nullptr)
+            if (!std::holds_alternative<Verdict>(entry.body) && listener.is_done()) return false;
+            if (auto* samples = std::get_if<Samples>(&entry.body); samples != nullptr && is_other_game)
                 recorded_ends.convert(*samples);
             replayer.take(entry);
         }

@@ -7,6 +7,8 @@
 
 namespace hantei {
 
+class Replayer;
+
 /// Receives the events of a replay. The match and its history are valid only during each call.
 class ReplayListener {
 public:
@@ -30,6 +32,9 @@ public:
     virtual void on_verdict(const AttackRecord& /*record*/, const Match& /*match*/) {}
     /// Both final verdicts are in and any analysis is done, or the recording has stopped. Once for each
     /// attack.
+    virtual void on_ruled(const AttackRecord& /*record*/) {}
+    /// Follows that by 2 s of the recording, in which the attacker's client can report on its prediction. The
+    /// record is then whole.
     virtual void on_closed(const AttackRecord& /*record*/) {}
     /// Before and after the match is given each recorded input.
     virtual void before_input(const Entry& /*entry*/, const Match& /*match*/) {}
@@ -71,6 +76,8 @@ public:
 
 private:
     Recording(ChunkReader reader, const Opening& opening, Game game);
+    /// Returns whether the file is cut short.
+    [[nodiscard]] Result<bool> feed(Replayer& replayer, const ReplayListener& listener, bool is_other_game);
 
     ChunkReader reader_;
     Opening opening_;

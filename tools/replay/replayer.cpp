@@ -9,6 +9,9 @@ namespace {
 
 /// More attacks than a match can have live. Only a recording that lacks its verdicts reaches this.
 constexpr std::size_t max_open_attacks = 1 << 17;
+/// A report takes a round trip after the verdict, and more on a link that loses it.
+constexpr Millis report_wait{2000};
+constexpr std::size_t max_awaiting_reports = 1 << 14;
 
 }  // namespace
 
@@ -34,6 +37,7 @@ void Replayer::take(const Entry& entry) {
     // `on_verdict` has seen them already.
     match_.drain_verdicts([](const Verdict&) {});
     listener_.after_input(entry, match_);
+    close_ruled(now_ - report_wait);
 }
 
 void Replayer::take_input(const Entry& entry) {
@@ -47,7 +51,8 @@ void Replayer::take_input(const Entry& entry) {
     } else if (const auto* changes = std::get_if<PropChanges>(&entry.body)) {
         match_.apply(entry.at, *changes);
     } else if (const auto* command = std::get_if<MatchCommand>(&entry.body)) {
-        note_owners(*command);
+        directory_.take(*command);
+        if (const auto* report = std::get_if<InexactReport>(command)) take_report(*report);
         match_.apply(entry.at, *command);
     } else if (const auto* checkpoint = std::get_if<PlayerCheckpoint>(&entry.body)) {
         restore(*checkpoint);
@@ -63,22 +68,30 @@ void Replayer::restore(PlayerCheckpoint checkpoint) {
     });
     std::erase_if(checkpoint.charges,
                   [this](const Charges::Held& held) { return !game_.weapons[held.weapon].charge; });
-    if (checkpoint.player) note_owners(checkpoint.player->terms);
+    if (checkpoint.player) directory_.take(checkpoint.player->terms);
     match_.restore(checkpoint);
 }
 
-void Replayer::note_owners(const MatchCommand& command) {
-    if (const auto* join = std::get_if<Join>(&command)) owners_[join->player] = join->entities;
-    if (const auto* leave = std::get_if<Leave>(&command)) owners_.erase(leave->player);
+void Replayer::take_report(const InexactReport& report) {
+    const AttackId id{report.player, report.number};
+    const auto ruled =
+        std::find_if(ruled_.rbegin(), ruled_.rend(), [&](const auto& of) { return of.second.id == id; });
+    // An attack stays open after its verdict while it is followed on its attacker's screen.
+    const auto open = open_.find({id.player, id.number});
+    AttackRecord* record = ruled != ruled_.rend() ? &ruled->second
+                           : open != open_.end()  ? &open->second.record
+                                                  : nullptr;
+    if (record != nullptr && !record->report) record->report = report;
 }
 
 void Replayer::label(AttackRecord& record, EntityId entity, std::uint8_t rig) const {
-    if (entity == EntityId::none || std::ranges::count(record.bodies, entity, &BodyLabel::entity) > 0) return;
-    BodyLabel& added = record.bodies.emplace_back(BodyLabel{entity, rig});
-    std::size_t owners = 0;
-    for (const auto& [player, entities] : owners_) {
-        if (owns(entities, entity)) added.owner = ++owners == 1 ? std::optional(player) : std::nullopt;
-    }
+    if (entity != EntityId::none && std::ranges::count(record.bodies, entity, &BodyLabel::entity) == 0)
+        record.bodies.push_back(directory_.label_of(entity, rig));
+}
+
+void Replayer::label(AttackRecord& record, EntityId entity) const {
+    const PoseHead* head = match_.history().newest_head(entity);
+    label(record, entity, head != nullptr ? head->rig : no_index);
 }
 
 void Replayer::begin_screen_replay(OpenAttack& tracked, const Attack& attack,
@@ -106,7 +119,7 @@ void Replayer::advance_screen_replays() {
         const auto tracked = next++;
         if (!tracked->second.screen) continue;
         advance_screen_replay(tracked->second, false);
-        close_if_done(tracked);
+        rule_if_done(tracked);
     }
 }
 
@@ -146,8 +159,8 @@ void Replayer::take_recorded(const Verdict& verdict) {
     AttackRecord& record = tracked->second.record;
     record.recorded.push_back(verdict);
     listener_.on_recorded(record);
-    if (is_orphan) return close(tracked);
-    close_if_done(tracked);
+    if (is_orphan) return rule(tracked);
+    rule_if_done(tracked);
 }
 
 void Replayer::on_arrival(const Submit& submit, const Admission& admission) {
@@ -252,7 +265,7 @@ void Replayer::on_verdict(const Verdict& verdict) {
     tracked.record.replayed.push_back(verdict);
     if (tracked.is_analysed) analyse(tracked, verdict);
     listener_.on_verdict(tracked.record, match_);
-    close_if_done(found);
+    rule_if_done(found);
 }
 
 void Replayer::analyse(OpenAttack& tracked, const Verdict& verdict) {
@@ -272,10 +285,13 @@ void Replayer::analyse(OpenAttack& tracked, const Verdict& verdict) {
     if (verdict.head.outcome == Outcome::refused && !tracked.screen && !record.on_screen)
         begin_screen_replay(tracked, record.arrival.submit.attack(), std::nullopt);
     finish_analysis(tracked);
+    for (const EntityId withheld : record.arrival.submit.withheld) {
+        label(record, withheld);
+    }
 }
 
 Replayer::OpenAttacks::iterator Replayer::open(const Arrival& arrival) {
-    if (open_.size() == max_open_attacks) close(open_.begin());
+    if (open_.size() == max_open_attacks) rule(open_.begin());
     const AttackId id{arrival.submit.player(), arrival.submit.attack().number};
     const auto opened =
         open_.emplace(std::piecewise_construct, std::forward_as_tuple(id.player, id.number), std::tuple());
@@ -283,6 +299,7 @@ Replayer::OpenAttacks::iterator Replayer::open(const Arrival& arrival) {
     tracked.record = {.id = id,
                       .index = ++attacks_,
                       .arrival = arrival,
+                      .player_name = directory_.name_of(id.player),
                       .after_gap = summary_.gaps > 0,
                       .from_other_judge = from_other_judge_};
     if (began_unix_s_ != 0) {
@@ -290,11 +307,7 @@ Replayer::OpenAttacks::iterator Replayer::open(const Arrival& arrival) {
                                 std::chrono::duration<double>(now_ - first_at_.value_or(now_)).count();
     }
     tracked.is_analysed = listener_.wants_analysis(tracked.record);
-    if (tracked.is_analysed) {
-        const EntityId attacker = arrival.submit.attack().attacker;
-        const PoseHead* head = match_.history().newest_head(attacker);
-        label(tracked.record, attacker, head != nullptr ? head->rig : no_index);
-    }
+    if (tracked.is_analysed) label(tracked.record, arrival.submit.attack().attacker);
     return opened;
 }
 
@@ -305,12 +318,12 @@ Replayer::OpenAttacks::iterator Replayer::find(PlayerId player, AttackNumber num
     return found == last ? open_.end() : found;
 }
 
-void Replayer::close_if_done(OpenAttacks::iterator tracked) {
+void Replayer::rule_if_done(OpenAttacks::iterator tracked) {
     const AttackRecord& record = tracked->second.record;
-    if (has_final(record.recorded) && has_final(record.replayed) && !tracked->second.screen) close(tracked);
+    if (has_final(record.recorded) && has_final(record.replayed) && !tracked->second.screen) rule(tracked);
 }
 
-void Replayer::close(OpenAttacks::iterator tracked) {
+void Replayer::rule(OpenAttacks::iterator tracked) {
     advance_screen_replay(tracked->second, true);
     const AttackRecord& record = tracked->second.record;
     if (has_final(record.recorded)) ++summary_.verdicts;
@@ -320,26 +333,36 @@ void Replayer::close(OpenAttacks::iterator tracked) {
         case Agreement::unfinished: ++summary_.unfinished; break;
         case Agreement::identical: break;
     }
-    listener_.on_closed(record);
+    listener_.on_ruled(record);
+    ruled_.emplace_back(now_, std::move(tracked->second.record));
     open_.erase(tracked);
+    close_ruled(Instant::min());
 }
 
-void Replayer::close_all(bool cut_off) {
+void Replayer::close_ruled(Instant before) {
+    for (; !ruled_.empty() && (ruled_.front().first < before || ruled_.size() > max_awaiting_reports);
+         ruled_.pop_front()) {
+        listener_.on_closed(ruled_.front().second);
+    }
+}
+
+void Replayer::rule_all(bool cut_off) {
     while (!open_.empty()) {
         AttackRecord& record = open_.begin()->second.record;
         record.cut_off = cut_off && !has_final(record.recorded);
-        close(open_.begin());
+        rule(open_.begin());
     }
 }
 
 void Replayer::note_gap(std::uint32_t lost_chunks) {
-    close_all(true);
+    rule_all(true);
     ++summary_.gaps;
     summary_.lost_chunks += lost_chunks;
 }
 
 ReplaySummary Replayer::finish(bool cut_short) {
-    close_all(cut_short);
+    rule_all(cut_short);
+    stop_awaiting_reports();
     summary_.cut_short = cut_short;
     return summary_;
 }

@@ -1,16 +1,18 @@
 #pragma once
 
+#include <deque>
 #include <map>
 
 #include "tools/replay/miss_analysis.hpp"
 #include "tools/replay/parts_off_log.hpp"
+#include "tools/replay/player_directory.hpp"
 #include "tools/replay/replay.hpp"
 #include "tools/replay/screen_replay.hpp"
 
 namespace hantei {
 
 /// Runs a match on recorded entries. It keeps an `AttackRecord` for each attack until both the recorded and
-/// the replayed verdict are final.
+/// the replayed verdict are final, and its client has had time to report on it.
 class Replayer final : MatchObserver {
 public:
     /// Both must outlive the replayer. `began_unix_s` is the date of the first entry, or zero.
@@ -20,6 +22,8 @@ public:
     void note_gap(std::uint32_t lost_chunks);
     /// Closes the attacks that are still live.
     [[nodiscard]] ReplaySummary finish(bool cut_short);
+    /// Closes only those that have been ruled on, for a file that is damaged from here on.
+    void stop_awaiting_reports() { close_ruled(Instant::max()); }
 
 private:
     struct OpenAttack {
@@ -53,7 +57,9 @@ private:
     void advance_screen_replay(OpenAttack& tracked, bool is_last);
     void advance_screen_replays();
     void label(AttackRecord& record, EntityId entity, std::uint8_t rig) const;
-    void note_owners(const MatchCommand& command);
+    /// The same, with the rig that the body has now.
+    void label(AttackRecord& record, EntityId entity) const;
+    void take_report(const InexactReport& report);
     /// Visits the analysed attacks that this steer or end is for.
     void for_each_updated(const PlayerAction& action, PlayerId sender,
                           FunctionRef<void(AttackRecord&)> visit);
@@ -62,18 +68,23 @@ private:
     /// The oldest open attack with this id that lacks its final verdict on that side, recorded or replayed.
     [[nodiscard]] OpenAttacks::iterator find(PlayerId player, AttackNumber number,
                                              Side side = &AttackRecord::replayed);
-    void close_if_done(OpenAttacks::iterator tracked);
-    void close(OpenAttacks::iterator tracked);
-    void close_all(bool cut_off);
+    void rule_if_done(OpenAttacks::iterator tracked);
+    /// Moves the attack from `open_` to `ruled_`.
+    void rule(OpenAttacks::iterator tracked);
+    void rule_all(bool cut_off);
+    /// Closes the attacks that were ruled on before this instant.
+    void close_ruled(Instant before);
 
     const Game& game_;
     ReplayListener& listener_;
     bool from_other_judge_;
     std::uint64_t began_unix_s_;
     Match match_;
-    std::map<PlayerId, OwnedEntities> owners_;
+    PlayerDirectory directory_;
     PartsOffLog parts_off_;
     OpenAttacks open_;
+    /// Those that await their clients' reports, with when each was ruled on. Oldest first.
+    std::deque<std::pair<Instant, AttackRecord>> ruled_;
     ReplaySummary summary_;
     std::uint64_t attacks_ = 0;
     std::optional<Instant> first_at_;

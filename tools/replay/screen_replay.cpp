@@ -1,6 +1,7 @@
 #include "tools/replay/screen_replay.hpp"
 
 #include "shared/match/time_rules.hpp"
+#include "shared/world/insert_sorted.hpp"
 
 namespace hantei {
 namespace {
@@ -23,6 +24,13 @@ Attacker as_seen(const Attack& attack, const History& history) {
     return sample ? attacker_at(sample->head, *tick, history) : Attacker{attack.attacker};
 }
 
+/// A view does not name the bodies that its client was never sent, so the match would place them.
+void leave_out(EntityId withheld, View& view) {
+    if (!view.overrides.full() && std::ranges::count(view.overrides, withheld, &Override::entity) == 0)
+        insert_sorted(view.overrides, Override{withheld, {.absent = true}},
+                      [](const Override& of) { return of.entity; });
+}
+
 }  // namespace
 
 std::unique_ptr<ScreenReplay> ScreenReplay::begin(const AttackRecord& record, const AttackValues& values,
@@ -33,6 +41,9 @@ std::unique_ptr<ScreenReplay> ScreenReplay::begin(const AttackRecord& record, co
     const Tick tick = attack.view.time.tick();
     if (tick < history.oldest_tick() || tick > history.newest_tick() || !is_ready(attack.view, history))
         return nullptr;
+    for (const EntityId withheld : record.arrival.submit.withheld) {
+        leave_out(withheld, attack.view);
+    }
     const Attacker attacker = judged_as && record.view
                                   ? before_clamp(*judged_as, attack.view, *record.view, history)
                                   : as_seen(attack, history);

@@ -63,6 +63,14 @@ std::string player(PlayerId id) {
     return id == PlayerId::host ? "the host" : fmt::format("player {}", static_cast<std::uint32_t>(id));
 }
 
+std::string named(const std::string& name, const std::string& id) {
+    return name.empty() ? id : name + " (" + id + ')';
+}
+
+std::string title(const std::string& name, const std::string& id) {
+    return name.empty() ? capitalised(id) : named(name, id);
+}
+
 std::string surface(const Contact& contact) {
     const double up = decode(contact.normal).y;
     return up > 0.7 ? "the floor" : up < -0.7 ? "the ceiling" : "a wall";

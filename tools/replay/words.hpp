@@ -27,6 +27,10 @@ namespace hantei::words {
 [[nodiscard]] std::string body(EntityId entity);
 /// "player 3", or "the host".
 [[nodiscard]] std::string player(PlayerId id);
+/// "Ada (player 3)" for a display name and "player 3", or only the latter if the name is empty.
+[[nodiscard]] std::string named(const std::string& name, const std::string& id);
+/// The same to begin a line: "Ada (player 3)" or "Player 3".
+[[nodiscard]] std::string title(const std::string& name, const std::string& id);
 /// "the floor", "the ceiling" or "a wall", for a contact with the level.
 [[nodiscard]] std::string surface(const Contact& contact);
 /// One of an attack's values, with the digits that tell it from the next float.

@@ -123,7 +123,7 @@ Verdict random_verdict(Dice& dice) {
 
 TEST_CASE("a client packet keeps the oldest attacks that fit, and its commitment only if all do") {
     Dice dice(1);
-    std::size_t whole = 0;
+    std::size_t whole = 0, reported = 0;
     for (int round = 0; round < 300; ++round) {
         ClientPacket packet;
         packet.hello = Hello{.game = GameHash{large}, .client = large};
@@ -135,7 +135,13 @@ TEST_CASE("a client packet keeps the oldest attacks that fit, and its commitment
         for (std::size_t count = 1 + pick(dice, round % 2 == 0 ? 32 : 4); count > 0; --count) {
             packet.actions.push_back(random_action(dice, pick(dice, 2) * pick(dice, max_overrides + 1)));
         }
+        packet.first_report = 70'000;
+        while (packet.reports.push_back({{}, large + packet.reports.size(), Inexact::withheld_body, EntityId{9}})) {
+        }
         const auto read = decoded<ClientPacket>(encode(packet));
+        REQUIRE(std::equal(read.reports.begin(), read.reports.end(), packet.reports.begin()));
+        REQUIRE(read.first_report == (read.reports.empty() ? 0 : packet.first_report));
+        reported += read.reports.size();
         REQUIRE_FALSE(read.actions.empty());
         REQUIRE(std::equal(read.actions.begin(), read.actions.end(), packet.actions.begin()));
         REQUIRE(read.commitment == (read.actions == packet.actions ? packet.commitment : std::nullopt));
@@ -144,6 +150,7 @@ TEST_CASE("a client packet keeps the oldest attacks that fit, and its commitment
     }
     CHECK(whole > 50);
     CHECK(whole < 250);
+    CHECK(reported > 300);
 }
 
 TEST_CASE("a server packet takes the verdicts that fit a datagram, and covers no others") {
@@ -187,7 +194,7 @@ TEST_CASE("a server packet takes the verdicts that fit a datagram, and covers no
 TEST_CASE("a host packet filled by the stated costs fits a datagram and reads back the same") {
     Dice dice(3);
     const auto random_command = [&]() -> MatchCommand {
-        switch (pick(dice, 11)) {
+        switch (pick(dice, 14)) {
             case 0: {
                 Join join{PlayerId{1}, {}, SpreadSeed{large}, SpreadSeed{large}, large, false, Millis{9}};
                 for (std::size_t count = pick(dice, 18); count > 0; --count) {
@@ -213,9 +220,17 @@ TEST_CASE("a host packet filled by the stated costs fits a datagram and reads ba
                 bounds.intervals.fill(Interval{1, 2});
                 return SetWeapon{EntityId{4}, last_weapon, bounds};
             }
-            default:
-                return Submit{FromPlayer{PlayerId{1}, Millis{4}, true},
+            case 9: return *SetName::of(PlayerId{7}, std::string(pick(dice, 65), 'n'));
+            case 10: return *SetName::of(EntityId{7}, "Chloé");
+            case 11: return InexactReport{PlayerId{3}, large, Inexact::late_steer, EntityId{9}};
+            default: {
+                Submit submit{FromPlayer{PlayerId{1}, Millis{4}, true},
                               random_action(dice, pick(dice, 2) * max_overrides), MatchTime{3}};
+                for (std::size_t count = pick(dice, 9); count > 0; --count) {
+                    submit.withheld.push_back(EntityId{5});
+                }
+                return submit;
+            }
         }
     };
     const Pose pose = pose_of(game(), 1, humanoid_rig, {{1, 2, 3}});

@@ -41,6 +41,8 @@ for mode in sidecar embedded standalone hosted; do
   ((attacks > 20)) || fail "$mode: too few attacks"
   [[ $(key verdicts replay.json) == "$attacks" && $(key changed replay.json) == 0 ]] || fail "$mode: $(cat out)"
   (($(wc -l <all.csv) == attacks + 1 && $(wc -l <all.jsonl) == attacks)) || fail "$mode: the exports lack rows"
+  # A standalone match has no host to give names.
+  [[ $mode == standalone ]] || grep -q '"player_name":"Chloé"' all.jsonl || fail "$mode: the names are not recorded"
 done
 
 id=$(grep -m 1 '"hit"' all.csv | cut -d '"' -f 2)
@@ -54,7 +56,10 @@ grep -qF "$(head -n 1 whole.txt)" found.txt || fail "a search does not find $id:
 hantei replay match.hrec --player "${id%:*}" --only hit --csv some.csv >/dev/null
 (($(wc -l <some.csv) == $(wc -l <found.txt) && $(wc -l <some.csv) < attacks)) || fail "the export is filtered otherwise"
 hantei explain match.hrec --players >players.txt
-(($(grep -c '^Player' players.txt) == 6)) || fail "the summary lacks players: $(cat players.txt)"
+(($(grep -c '^[^ ]* (player [1-6]) ' players.txt) == 6)) || fail "the summary lacks players: $(cat players.txt)"
+diff <(hantei explain match.hrec --player ada) <(hantei explain match.hrec --player 1) || fail "a name finds other attacks"
+hantei explain match.hrec --victim Adda >found.txt
+grep -qx '  Ada' found.txt || fail "a misspelt name gets no list of names: $(cat found.txt)"
 refuses "must be one of hit, near_miss" explain match.hrec --only lucky
 refuses 'has no weapon "spoon"' replay match.hrec --weapon spoon
 refuses "has no date" explain match.hrec --from 18:04

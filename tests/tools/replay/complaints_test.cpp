@@ -158,8 +158,9 @@ TEST_CASE("a victim is told whether it had taken cover, dodged or blocked, and s
     };
     SECTION("none of them") {
         play();
-        expect(studio, {"counts at 0.900 s. The server ruled on it at 1.000 s", "Cover: no.",
-                        "Dodge: no. Player 2 was not invulnerable, and had not moved", "Block: no."});
+        expect(studio,
+               {"counts at 0.900 s, the moment that the attacker saw. By 1.000 s, when the server ruled",
+                "Cover: no.", "Dodge: no. Player 2 was not invulnerable, and had not moved", "Block: no."});
     }
     SECTION("cover") {
         // The head's near edge passes x 0.2 between 960 and 970 ms.
@@ -167,7 +168,7 @@ TEST_CASE("a victim is told whether it had taken cover, dodged or blocked, and s
         play();
         expect(studio, {"Cover: too late. Player 2 had been out of sight of where the attack came from since "
                         "0.970 s, 70.0 ms after",
-                        "had moved 500 mm"});
+                        "had moved 500 mm", "; player 2 reached cover 70.0 ms too late.\n"});
     }
     SECTION("cover for its middle, but not its edge") {
         studio.direct = [](int ms, std::vector<Pose>& poses) {
@@ -179,7 +180,8 @@ TEST_CASE("a victim is told whether it had taken cover, dodged or blocked, and s
     SECTION("a roll") {
         studio.direct = flagged_from(940, pose_flags::invulnerable);
         play();
-        expect(studio, {"Dodge: too late. Player 2 had been invulnerable since 0.940 s, 40.0 ms after"});
+        expect(studio, {"Dodge: too late. Player 2 had been invulnerable since 0.940 s, 40.0 ms after",
+                        "; player 2 dodged 40.0 ms too late.\n"});
     }
     SECTION("a guard against a bullet") {
         studio.direct = flagged_from(500, pose_flags::blocking);
@@ -216,9 +218,9 @@ TEST_CASE("attacks are found by player, victim, weapon, time and kind") {
         return indexes;
     };
     CHECK(found({}) == "123");
-    CHECK(found({.player = second_player}) == "3");
-    CHECK(found({.victim = second_player}) == "12");
-    CHECK(found({.victim = second_player, .traits = {"hit"}}) == "1");
+    CHECK(found({.player = "2"}) == "3");
+    CHECK(found({.victim = "2"}) == "12");
+    CHECK(found({.victim = "2", .traits = {"hit"}}) == "1");
     CHECK(found({.victim_body = EntityId{1}}) == "3");
     CHECK(found({.weapon = pistol}) == "2");
     CHECK(found({.traits = {"refused"}}) == "2");

@@ -41,6 +41,21 @@ inline File record_complaints() {
     return studio.finish();
 }
 
+/// Player 1, whose name is markup, shoots at Bob twice. The second time Bob is withheld from it.
+inline File record_withheld() {
+    Studio studio;
+    studio.match.apply(Instant{}, *SetName::of(first_player, "</script><img src=x onerror=alert(1)>"));
+    studio.match.apply(Instant{}, *SetName::of(second_player, "Bob"));
+    for (const int ms : {1000, 2000}) {
+        studio.run_to(ms);
+        Submit submit{FromPlayer{first_player, studio.rtt}, studio.attack(ms - 100, ms - 20), std::nullopt};
+        if (ms == 2000) submit.withheld = {EntityId{2}};
+        studio.match.apply(Referee::instant(ms), submit);
+    }
+    studio.run_to(2100);
+    return studio.finish();
+}
+
 /// Player 1 attacks an ally, and then an enemy. The actions that are no attacks take numbers too.
 ///   1:1 is a beam that heals, at 1 s;
 ///   the host sets off a barrel in its name, at 3 s;

@@ -29,6 +29,16 @@ Vec3 end_of_aim(const Aim& aim, const Weapon& weapon, const Level& level) {
     return wall ? wall->point : ray.at(ray.length);
 }
 
+/// The bodies that were not on the attacker's screen as it attacked, whether withheld or lost.
+std::vector<EntityId> unseen_bodies(const AttackRecord& record) {
+    const WithheldBodies& withheld = record.arrival.submit.withheld;
+    std::vector<EntityId> unseen(withheld.begin(), withheld.end());
+    for (const auto& [entity, placement] : record.arrival.submit.attack().view.overrides) {
+        if (placement.absent && std::ranges::count(withheld, entity) == 0) unseen.push_back(entity);
+    }
+    return unseen;
+}
+
 }  // namespace
 
 void AttackSketch::on_step(const AttackRecord& record, const LiveAttack& live, const History& history) {
@@ -77,9 +87,10 @@ void AttackSketch::on_tick(Epoch epoch, Tick tick, const History& history) {
     if (missed_) take_ghost(*missed_);
 }
 
-bool AttackSketch::is_complete() const {
+bool AttackSketch::is_settled() const {
     const auto waits = [](const Sighting& sighting) { return sighting.awaits_ghost; };
-    return closed_ && std::none_of(touched_.begin(), touched_.end(), waits) && !(missed_ && waits(*missed_));
+    return is_ruled_ && std::none_of(touched_.begin(), touched_.end(), waits) &&
+           !(missed_ && waits(*missed_));
 }
 
 std::optional<AttackSketch::Sighting> AttackSketch::sight(EntityId entity, MatchTime time,
@@ -227,6 +238,10 @@ void AttackSketch::set_subjects(PageAttack& attack, const AttackRecord& record) 
         attack.on_screen = {std::move(*touched_.front().on_screen), std::nullopt};
     }
     for (Sighting& sighting : touched_) {
+        const EntityId entity = sighting.subject.seen.entity;
+        // A body that was withheld at a launch may have been sent by the time that the attack meets it.
+        sighting.subject.is_withheld =
+            sweep_ ? record.report && record.report->withheld == entity : record.was_withheld(entity);
         attack.subjects.push_back(std::move(sighting.subject));
     }
 }
@@ -239,7 +254,8 @@ PageAttack AttackSketch::finish() && {
                       .unix_s = record.unix_s,
                       .aim = record.arrival.submit.attack().aim,
                       .through_off = record.through_off,
-                      .bodies = record.bodies};
+                      .bodies = record.bodies,
+                      .unseen = unseen_bodies(record)};
     set_subjects(attack, record);
     if (sweep_) attack.sweep = std::move(*sweep_).finish();
     set_times(attack, record);

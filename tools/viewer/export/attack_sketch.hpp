@@ -26,11 +26,12 @@ public:
     void on_verdict(const AttackRecord& record, const History& history);
     void on_screen_hit(const AttackRecord& record, const History& history);
     void on_tick(Epoch epoch, Tick tick, const History& history);
+    void on_ruled() { is_ruled_ = true; }
     void close(const AttackRecord& record) { closed_ = record; }
 
     [[nodiscard]] bool is_closed() const { return closed_.has_value(); }
-    /// Closed, and waiting for no ghost.
-    [[nodiscard]] bool is_complete() const;
+    /// Ruled on, and waiting for no ghost: no later tick adds to its picture.
+    [[nodiscard]] bool is_settled() const;
     /// It must be closed.
     [[nodiscard]] PageAttack finish() &&;
 
@@ -71,6 +72,7 @@ private:
     std::optional<BodyTrack> hit_on_screen_;
     std::optional<BodyTrack> shooter_;
     std::optional<MatchTime> shooter_time_;
+    bool is_ruled_ = false;
     std::optional<AttackRecord> closed_;
 };
 

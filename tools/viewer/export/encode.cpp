@@ -97,14 +97,14 @@ Json resting_rig_json(const Rig& rig) {
             {"boxes", array_of(rig.boxes, box_json)}};
 }
 
-Json contact_json(const PageContact& timed, const Game& game) {
+Json contact_json(const PageContact& timed, const PageAttack& attack, const Game& game) {
     const Contact& contact = timed.contact;
     return {{"kind", name(contact.kind)},
             {"counts", is_hit(contact.kind)},
             {"entity", contact.entity},
             {"part", contact.part == no_index ? Json() : Json(contact.part)},
             {"effect", effect_of(timed, game)},
-            {"what", what_was_touched(contact, game)},
+            {"what", what_was_touched(contact, attack, game)},
             {"point", point(decode(contact.point))},
             {"time", seconds(timed.time_s)},
             {"distance", rounded(contact.distance_m, 1e4)},
@@ -209,7 +209,10 @@ Json Encoder::move(const PageMove& of) {
 Json Encoder::subject(const Subject& of) {
     Json ghost;
     if (of.ghost) ghost = {{"track", track(of.ghost->track)}, {"moved", rounded(of.ghost->moved_m, 1e4)}};
-    return {{"time", seconds(of.seen.from_s)}, {"seen", track(of.seen)}, {"ghost", ghost}};
+    return {{"time", seconds(of.seen.from_s)},
+            {"seen", track(of.seen)},
+            {"ghost", ghost},
+            {"withheld", of.is_withheld}};
 }
 
 Json Encoder::sweep(const PageAttack& of, const Weapon& weapon) {
@@ -242,43 +245,47 @@ Json Encoder::on_screen(const ScreenSubject& of) {
 }
 
 Json Encoder::attack(const PageAttack& of, const Game& game) {
-    Json owners = Json::object();
+    Json names = Json::object();
     for (const BodyLabel& label : of.bodies) {
-        if (label.owner) owners[std::to_string(static_cast<std::uint32_t>(label.entity))] = *label.owner;
+        names[std::to_string(static_cast<std::uint32_t>(label.entity))] = caption_of(label, game);
     }
-    return {{"id", to_string({of.head.player, of.head.number})},
-            {"player", of.head.player},
-            {"attacker", of.head.attacker},
-            {"weapon", of.head.weapon},
-            {"index", of.index},
-            {"outcome", name(of.finding == Finding::near_miss ? Finding::miss : of.finding)},
-            {"answer", of.words.answer},
-            {"forVictim", of.words.for_victim},
-            {"victims", of.words.victims},
-            {"owners", owners},
-            {"unix", of.unix_s ? Json(std::floor(*of.unix_s)) : Json()},
-            {"onScreen", of.on_screen ? on_screen(*of.on_screen) : Json()},
-            {"summary", of.words.summary},
-            {"marks", of.words.marks},
-            {"explanation", of.words.explanation},
-            {"facts", of.words.facts},
-            {"asked", seconds(of.asked_s)},
-            {"used", seconds(of.used_s)},
-            {"arrival", seconds(of.arrival_s)},
-            {"decided", seconds(of.decided_s)},
-            {"end", seconds(of.end_s)},
-            {"origin", point(decode(of.aim.origin))},
-            {"eye", point(eye_of(of, game))},
-            {"direction", point(decode(of.aim.direction), 1e7)},
-            {"rays", array_of(of.rays, [](const Vec3& end) { return point(end); })},
-            {"sweep", sweep(of, game.weapons[of.head.weapon])},
-            {"blastRadius", explosion_of(game.weapons[of.head.weapon]).value_or(Explosion{}).radius_m},
-            {"heals", game.weapons[of.head.weapon].damage < 0},
-            {"contacts", array_of(of.contacts, [&](const PageContact& c) { return contact_json(c, game); })},
-            {"nearMiss", of.near_miss ? approach_json(*of.near_miss) : Json()},
-            {"throughOff", of.through_off ? approach_json(*of.through_off) : Json()},
-            {"shooter", of.shooter ? track(*of.shooter) : Json()},
-            {"subjects", array_of(of.subjects, [&](const Subject& one) { return subject(one); })}};
+    return {
+        {"id", to_string({of.head.player, of.head.number})},
+        {"player", of.head.player},
+        {"attacker", of.head.attacker},
+        {"weapon", of.head.weapon},
+        {"index", of.index},
+        {"outcome", name(of.finding == Finding::near_miss ? Finding::miss : of.finding)},
+        {"answer", of.words.answer},
+        {"forVictim", of.words.for_victim},
+        {"victims", of.words.victims},
+        {"who", of.words.who},
+        {"names", names},
+        {"ghostCaption", of.words.ghost},
+        {"unseen", of.unseen},
+        {"unix", of.unix_s ? Json(std::floor(*of.unix_s)) : Json()},
+        {"onScreen", of.on_screen ? on_screen(*of.on_screen) : Json()},
+        {"summary", of.words.summary},
+        {"marks", of.words.marks},
+        {"explanation", of.words.explanation},
+        {"facts", of.words.facts},
+        {"asked", seconds(of.asked_s)},
+        {"used", seconds(of.used_s)},
+        {"arrival", seconds(of.arrival_s)},
+        {"decided", seconds(of.decided_s)},
+        {"end", seconds(of.end_s)},
+        {"origin", point(decode(of.aim.origin))},
+        {"eye", point(eye_of(of, game))},
+        {"direction", point(decode(of.aim.direction), 1e7)},
+        {"rays", array_of(of.rays, [](const Vec3& end) { return point(end); })},
+        {"sweep", sweep(of, game.weapons[of.head.weapon])},
+        {"blastRadius", explosion_of(game.weapons[of.head.weapon]).value_or(Explosion{}).radius_m},
+        {"heals", game.weapons[of.head.weapon].damage < 0},
+        {"contacts", array_of(of.contacts, [&](const PageContact& c) { return contact_json(c, of, game); })},
+        {"nearMiss", of.near_miss ? approach_json(*of.near_miss) : Json()},
+        {"throughOff", of.through_off ? approach_json(*of.through_off) : Json()},
+        {"shooter", of.shooter ? track(*of.shooter) : Json()},
+        {"subjects", array_of(of.subjects, [&](const Subject& one) { return subject(one); })}};
 }
 
 }  // namespace

@@ -110,6 +110,9 @@ public:
     void on_screen_hit(const AttackRecord& record, const Match& match) override {
         if (AttackSketch* sketch = find(record)) sketch->on_screen_hit(record, match.history());
     }
+    void on_ruled(const AttackRecord& record) override {
+        if (AttackSketch* sketch = find(record)) sketch->on_ruled();
+    }
     void on_closed(const AttackRecord& record) override {
         AttackSketch* sketch = find(record);
         if (sketch == nullptr) return;
@@ -152,14 +155,18 @@ void Collector::on_tick(Tick tick, const Match& match) {
         page_.from_s = page_.to_s = now_s();
         sampler_.emplace(game_, page_.from_s);
     }
-    if ((spent_bytes() < budget_bytes_ && now_s() <= to_s_ + max_tail_s) || now_s() <= least_to_s_) {
+    const bool is_needed = page_.to_s <= to_s_ || std::ranges::any_of(sketches_, [](const auto& entry) {
+                               return !entry.second.is_settled();
+                           });
+    if ((is_needed && spent_bytes() < budget_bytes_ && now_s() <= to_s_ + max_tail_s) ||
+        now_s() <= least_to_s_) {
         sampler_->add(match.history(), tick, now_s());
         page_.to_s = now_s();
     }
     for (auto entry = sketches_.begin(); entry != sketches_.end();) {
         AttackSketch& sketch = entry->second;
         sketch.on_tick(match.epoch(), tick, match.history());
-        const bool is_complete = sketch.is_complete();
+        const bool is_complete = sketch.is_closed() && sketch.is_settled();
         if (is_complete)
             attack_bytes_ += weight_bytes(page_.attacks.emplace_back(std::move(sketch).finish()));
         entry = is_complete ? sketches_.erase(entry) : std::next(entry);

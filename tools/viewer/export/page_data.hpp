@@ -39,6 +39,7 @@ struct Ghost {
 struct Subject {
     BodyTrack seen;
     std::optional<Ghost> ghost;
+    bool is_withheld = false;
 };
 
 struct PageContact {
@@ -54,6 +55,8 @@ struct AttackWords {
     /// The names of those whom it hit or was aimed at.
     std::vector<std::string> victims;
     std::vector<std::pair<std::string, std::string>> facts;
+    /// The attacker's player, and the caption of the first subject's ghost.
+    std::string who{}, ghost{};
 };
 
 /// The shapes of a live attack.
@@ -87,6 +90,7 @@ struct PageAttack {
     std::vector<Subject> subjects;
     std::optional<ScreenSubject> on_screen;
     std::vector<BodyLabel> bodies;
+    std::vector<EntityId> unseen{};
 };
 
 struct MatchPage {

@@ -6,9 +6,10 @@
 
 namespace hantei::viewer {
 
-[[nodiscard]] std::string what_was_touched(const Contact& contact, const Game& game);
-/// "Player 3" for a body that has one, and otherwise "Body 7".
-[[nodiscard]] std::string name_of(const BodyLabel& label);
+[[nodiscard]] std::string what_was_touched(const Contact& contact, const PageAttack& attack,
+                                           const Game& game);
+/// A body's display name or its player's, or else "Player 3" or "Body 7".
+[[nodiscard]] std::string caption_of(const BodyLabel& label, const Game& game);
 /// Such as "helmet broke" or "destroyed". Empty if neither the part nor its body ran out of health.
 [[nodiscard]] std::string effect_of(const PageContact& timed, const Game& game);
 

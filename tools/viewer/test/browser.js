@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import playwright, { chromium } from "playwright-core";
 import { folder } from "./fixtures.js";
 
 /** @typedef {import("playwright-core").Page} Page */
@@ -9,16 +9,27 @@ import { folder } from "./fixtures.js";
 /** Only a failure waits this long. */
 const patienceMs = 120_000;
 
-export function launch() {
-  const executablePath = (process.env["PATH"] ?? "")
+/** @param {string[]} names */
+function findProgram(...names) {
+  const found = (process.env["PATH"] ?? "")
     .split(delimiter)
-    .flatMap((directory) =>
-      ["chromium", "chromium-browser", "google-chrome"].map((name) => join(directory, name)),
-    )
+    .flatMap((directory) => names.map((name) => join(directory, name)))
     .find(existsSync);
-  if (!executablePath) throw new Error("These tests need chromium on PATH. ./run test installs it.");
+  if (!found) throw new Error(`These tests need ${names.join(" or ")} on PATH. ./run installs it.`);
+  return found;
+}
+
+export function launch() {
+  const executablePath = findProgram("chromium", "chromium-browser", "google-chrome");
   const args = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic"];
   return chromium.launch({ executablePath, args, timeout: patienceMs });
+}
+
+/** A stock Firefox, driven by WebDriver BiDi. It has WebGL only on a display, such as that of `xvfb-run`. */
+export function launchFirefox() {
+  const executablePath = findProgram("firefox-esr", "firefox");
+  const firefoxUserPrefs = { "webgl.force-enabled": true };
+  return playwright._bidiFirefox.launch({ executablePath, firefoxUserPrefs, headless: false, timeout: patienceMs });
 }
 
 /**
@@ -28,11 +39,9 @@ export function launch() {
  * @param {{ width: number, height: number }} viewport
  */
 export async function open(browser, file, viewport = { width: 900, height: 520 }) {
-  const page = await browser.newPage({
-    viewport,
-    offline: true,
-    reducedMotion: "reduce",
-  });
+  // WebDriver BiDi has neither setting.
+  const isChromium = browser.browserType() === chromium;
+  const page = await browser.newPage(isChromium ? { viewport, offline: true, reducedMotion: "reduce" } : { viewport });
   page.setDefaultTimeout(patienceMs);
   const address = pathToFileURL(join(folder, file)).href;
   /** @type {string[]} */

@@ -15,6 +15,7 @@ import {
   writeRig,
 } from "./fixtures.js";
 
+const chosenSummary = ".row[aria-selected=true] .summary";
 const colours = { hit: 0x2fe68a, miss: 0xffc933, refused: 0xe055ff };
 
 /** @type {import("playwright-core").Browser} */
@@ -79,7 +80,7 @@ describe("hantei view", () => {
 
     it("shows a refusal with its rule, and no contact", async () => {
       const reason = /Verdict: refused: (\w+)/.exec(await choose("refused"))?.[1];
-      assert.equal(await text("article h3"), reason?.replaceAll("_", " "));
+      assert.equal(await text(chosenSummary), `refused ${reason?.replaceAll("_", " ") ?? ""}`);
       assert.deepEqual(await texts(".contacts button"), []);
     });
 
@@ -90,9 +91,11 @@ describe("hantei view", () => {
     });
 
     it("shows a hit with its victim as seen, and as a ghost", async () => {
-      const victim = /Verdict: hit: body (\d+)/.exec(await choose("hit"))?.[1] ?? "";
-      assert.match(await text(".contacts .counts"), new RegExp(`body ${victim},`));
-      assert.match(await text(".label"), new RegExp(`Player ${victim} as (seen|judged)\non arrival`));
+      const explained = await choose("hit");
+      const body = /Verdict: hit: body (\d+)/.exec(explained)?.[1] ?? "";
+      const victim = new RegExp(`(\\S+) \\(player ${body}\\)`).exec(explained)?.[1] ?? "?";
+      assert.ok((await text(".contacts .counts")).includes(`${victim},`));
+      assert.match(await text(".label"), new RegExp(`${victim} as (seen and )?judged\n${victim} when the shot arrived`));
       assert.ok((await effectOf(page, "g")).pixels > 500);
       assert.ok((await effectOf(page, "1")).pixels > 2000);
     });
@@ -128,7 +131,7 @@ describe("hantei view", () => {
       assert.equal(players.size, 1);
 
       const [player, number] = (await text(".verdict code")).split(":");
-      assert.ok(players.has(`Player ${player ?? ""}`));
+      assert.ok((await text(".who")).startsWith(`${[...players].join()} (player ${player ?? ""})`));
       await page.keyboard.press("ArrowDown");
       assert.equal(await text(".verdict code"), `${player ?? ""}:${Number(number) + 1}`);
 
@@ -146,10 +149,10 @@ describe("hantei view", () => {
       await page.keyboard.press("h");
       await page
         .getByRole("option")
-        .filter({ hasText: /body \d+, <\/script>/ })
+        .filter({ hasText: /hit \S+, <\/script>/ })
         .first()
         .dispatchEvent("click");
-      assert.ok((await text("article h3")).includes(hostile));
+      assert.ok((await text(".contacts")).includes(hostile));
       await assertUntroubled();
     });
 
@@ -199,8 +202,8 @@ describe("hantei view", () => {
     it("names the part, what it took, and that it broke", async () => {
       await choose(2);
       const cells = await texts(".contacts span");
-      assert.deepEqual(cells, ["body 2, helmet (kevlar)", "9.88 m", "25 dmg", "helmet broke"]);
-      assert.equal(await text("article h3"), "by body 2, helmet (kevlar)");
+      assert.deepEqual(cells, ["player 2, helmet (kevlar)", "9.88 m", "25 dmg", "helmet broke"]);
+      assert.equal(await text(chosenSummary), "blocked by player 2, helmet (kevlar)");
       await choose(4);
       assert.ok((await texts(".label")).includes("head is off"));
       assert.match(await text(".story"), /had been off since 1\.910 s/);

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { after, afterEach, before, describe, it } from "node:test";
 import { change, countOf, effectOf, launch, open, picture } from "./browser.js";
-import { recordScene, run } from "./fixtures.js";
+import { hostile, recordScene, run } from "./fixtures.js";
 
 const screenColour = 0xffb3e1;
 
@@ -42,6 +42,22 @@ async function enter(name, value) {
   await page.keyboard.press("Escape");
 }
 
+/** Every caption lies within the picture, and under neither another one nor the panel of switches. */
+async function assertCaptionsReadable() {
+  await picture(page);
+  const [stage, ...boxes] = await page
+    .locator(".stage, .label, .legend")
+    .evaluateAll((all) => all.map((one) => one.getBoundingClientRect()));
+  assert.ok(stage && boxes.length > 2);
+  for (const box of boxes) {
+    assert.ok(box.width > 0 && box.left >= stage.left && box.right <= stage.right && box.top >= stage.top);
+    const under = boxes.filter(
+      (other) => box.left < other.right && other.left < box.right && box.top < other.bottom && other.top < box.bottom,
+    );
+    assert.equal(under.length, 1);
+  }
+}
+
 /** @param {string} scene */
 async function openScene(scene) {
   recordScene(scene);
@@ -64,7 +80,8 @@ describe("a page at 1024 x 640", () => {
     it("settles “my shot hit”, and puts the head under the crosshair", async () => {
       await follow("#1:1");
       assert.match(await text(".answer"), /^On the attacker's screen .* hit player 2 in the head, but .* missed/);
-      assert.match(await text(".label"), /as judged\non arrival[^]*\nPlayer 2 on the attacker’s screen/);
+      assert.match(await text(".label"), /as judged\nPlayer 2 when the shot arrived[^]*\nPlayer 2 on the attacker’s screen/);
+      await assertCaptionsReadable();
       await page.keyboard.press("e");
       assert.equal(await text(".label"), "Player 2 on the attacker’s screen");
       const isPink = (/** @type {{ colour: number }} */ { colour }) => (colour & 255) - ((colour >> 8) & 255) > 20;
@@ -74,20 +91,25 @@ describe("a page at 1024 x 640", () => {
 
     it("settles “I was behind cover” and “I dodged”", async () => {
       await follow("#1:2");
+      assert.match(await text(".answer"), /; player 2 reached cover 70\.0 ms too late\.$/);
+      assert.match(await text(".label"), /Player 2 when the shot arrived: behind cover/);
+      await assertCaptionsReadable();
       assert.match(await text(".victim"), /Cover: too late\. .* since 2\.970 s/);
       assert.equal(countOf(await picture(page), screenColour), 0);
       await follow("#1:3");
+      assert.match(await text(".answer"), /; player 2 dodged 40\.0 ms too late\.$/);
+      assert.match(await text(".label"), /Player 2 when the shot arrived: dodging/);
       assert.match(await text(".victim"), /Dodge: too late\. .* since 4\.940 s/);
     });
 
-    it("shows the player behind a door as the target, and makes the door solid", async () => {
+    it("shows the player behind a door as the target, hidden by it from the shooter's eye", async () => {
       await follow("#1:4");
       assert.match(await text(".answer"), /stopped by body 3 \(door\) before it reached player 2/);
       assert.match(await text(".label"), /^Player 2 as seen/);
       await page.keyboard.press("e");
-      assert.ok((await effectOf(page, "1")).pixels > 200);
-      await page.keyboard.press("x");
       assert.equal((await effectOf(page, "1")).pixels, 0);
+      await page.keyboard.press("x");
+      assert.ok((await effectOf(page, "1")).pixels > 200);
       await page.keyboard.press("x");
       await page.keyboard.press("e");
     });
@@ -117,6 +139,9 @@ describe("a page at 1024 x 640", () => {
       await shows("1:1");
       assert.equal(await text(".total"), "5 of 7 attacks");
       assert.equal(await page.getByRole("combobox", { name: "victim" }).inputValue(), "Player 2");
+      await page.goForward();
+      await shows("1:2");
+      assert.equal(await text(".total"), "2 of 7 attacks");
     });
 
     it("says when a link names an attack that is absent, and shows no other", async () => {
@@ -153,6 +178,19 @@ describe("a page at 1024 x 640", () => {
       assert.equal(hash(), "#1:4");
     });
 
+    it("reaches each filter with Tab, and sets it with the keys alone", async () => {
+      await follow("#1:1");
+      await page.getByTitle("Only refused").focus();
+      for (const [filter, presses] of Object.entries({ player: 2, victim: 1, weapon: 1 })) {
+        await page.keyboard.press("Tab");
+        assert.equal(await page.locator(":focus").getAttribute("aria-label"), filter);
+        for (let i = 0; i < presses; i++) await page.keyboard.press("ArrowDown");
+      }
+      await page.keyboard.press("Escape");
+      assert.equal(hash(), "#7&player=2&victim=Player%201&weapon=pistol");
+      assert.equal(await text(".total"), "1 of 7 attacks");
+    });
+
     it("scrolls the text with the keys, without changing the attack", async () => {
       await follow("#1:2");
       await page.keyboard.press("i");
@@ -176,6 +214,38 @@ describe("a page at 1024 x 640", () => {
       assert.equal(rows.at(-1), "Clamped: 1 rewind_cap.");
       await page.keyboard.press("Escape");
       await page.getByRole("dialog").waitFor({ state: "hidden" });
+    });
+  });
+
+  describe("with names and a withheld body", () => {
+    before(() => openScene("withheld"));
+    after(() => page.close());
+
+    it("keeps a name as text, and finds attacks by it", async () => {
+      assert.ok((await text(".answer")).startsWith(`${hostile}'s rifle hit Bob in the head`));
+      assert.ok((await text(".row .title")).startsWith(`${hostile} · rifle`));
+      await page.getByRole("combobox", { name: "player" }).selectOption({ label: `${hostile} (player 1)` });
+      await page.getByRole("combobox", { name: "victim" }).selectOption("Bob (player 2)");
+      await page.reload();
+      await shows("1:1");
+      assert.equal(hash(), "#1:1&player=1&victim=Bob%20(player%202)");
+      assert.ok((await text(".players button")).includes(hostile));
+      assert.equal(await page.locator("img").count(), 0);
+    });
+
+    it("draws a withheld body from outside, and not in the shooter's eye", async () => {
+      const isGreen = (/** @type {{ colour: number }} */ { colour }) => ((colour >> 8) & 255) - (colour >> 16) > 40;
+      const green = async () => (await picture(page)).filter(isGreen).length;
+      await follow("#1:1");
+      await page.keyboard.press("e");
+      const whenSent = await green();
+      await follow("#mark=withheld");
+      assert.match(await text(".answer"), /Bob was not on the attacker's screen/);
+      // The dot of the contact is left.
+      assert.ok((await green()) < whenSent / 10);
+      await page.keyboard.press("e");
+      assert.match(await text(".label"), /^Bob, not on the attacker’s screen/);
+      assert.ok((await green()) > 800);
     });
   });
 

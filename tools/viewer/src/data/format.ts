@@ -90,6 +90,8 @@ export interface Subject {
   seen: Track;
   /** Where the server's present had it by then, and how far that is from where it was seen. */
   ghost: { track: Track; moved: number } | null;
+  /** The attacker's client had not been sent it. */
+  withheld: boolean;
 }
 
 /** The shapes of a live attack, step by step. */
@@ -131,8 +133,14 @@ export interface Attack {
   forVictim: string[];
   /** The names of those whom it hit or was aimed at. */
   victims: string[];
-  /** By body, the player that owns it. */
-  owners: Record<number, number | undefined>;
+  /** The attacker's player, as "Ada (player 1)" or "Player 1". */
+  who: string;
+  /** The short name of each body that it involves. */
+  names: Record<number, string | undefined>;
+  /** For the ghost of the first subject. */
+  ghostCaption: string;
+  /** The bodies that were not on the attacker's screen as it attacked: withheld near its aim, or lost. */
+  unseen: number[];
   /** Its arrival in seconds since 1970, if the recording has a date. */
   unix: number | null;
   /** A few words: the capsule, the gap, the wall or the rule. */

@@ -6,9 +6,13 @@ import { List } from "../ui/list";
 import { counted } from "../ui/units";
 import { passing, timeTest } from "./filter";
 import { type Filter, parseLink } from "./link";
-import { playerName } from "./names";
 
 export const outcomes: Outcome[] = ["hit", "miss", "blocked", "refused"];
+
+/** The attacker's player without its number, or the body with which the host attacked. */
+function shortName({ player, who, names, attacker }: Attack): string {
+  return player === 0 ? (names[attacker] ?? who) : who.replace(/ \(player \d+\)$/, "");
+}
 
 /** The attacks, and the filters over them. */
 export class AttackList {
@@ -45,13 +49,13 @@ export class AttackList {
       this.finder.blur();
       if (id !== "") find(id);
     });
-    const players = attacks.map(({ player }) => `${player}`);
+    const players = new Map(attacks.map(({ player, who }) => [`${player}`, who]));
     this.element = el(
       "aside.left",
       el("div.chips", ...[...this.chips.values()].map(({ element }) => element)),
       el(
         "div.menus",
-        this.menu("player", "Attacker", players, (player) => playerName(Number(player))),
+        this.menu("player", "Attacker", [...players.keys()], (player) => players.get(player) ?? player),
         this.menu("victim", "Victim", attacks.flatMap(({ victims }) => victims)),
         this.menu("weapon", "Weapon", attacks.map(({ weapon }) => weapons[weapon] ?? "")),
         this.menu("mark", "Mark", attacks.flatMap(({ marks }) => marks)),
@@ -103,8 +107,8 @@ export class AttackList {
   }
 
   private menu(key: keyof Filter, all: string, values: string[], name = (value: string) => value): HTMLElement {
-    const sorted = [...new Set(values)].sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
-    const options = sorted.map((value): [string, string] => [value, name(value)]);
+    const options = [...new Set(values)].map((value): [string, string] => [value, name(value)]);
+    options.sort(([, a], [, b]) => a.localeCompare(b, "en", { numeric: true }));
     const menu = select(key, [["", all], ...options], (value) => this.set(key, value));
     this.controls.set(key, menu);
     return menu;
@@ -123,7 +127,7 @@ export class AttackList {
     const row = el(
       "div",
       el("span.sign", outcomeSigns[attack.outcome]),
-      el("span.title", `${playerName(attack.player)} · ${this.page.weapons[attack.weapon] ?? ""}`),
+      el("span.title", `${shortName(attack)} · ${this.page.weapons[attack.weapon] ?? ""}`),
       el("span.when", `${attack.arrival.toFixed(2)} s`),
       el("span.summary", el("b", attack.outcome), ` ${attack.summary}`),
     );

@@ -4,11 +4,9 @@ import { Boxes } from "../scene/boxes";
 import { armourLook, Capsules } from "../scene/capsules";
 import type { Label } from "../scene/labels";
 import { Lines } from "../scene/lines";
-import { deadColour, ghostColour, outcomeColours, partColour, screenColour } from "../scene/palette";
+import { deadColour, ghostColour, outcomeColours, partColour, screenColour, unseenColour } from "../scene/palette";
 import type { SetSwitches } from "../ui/switches";
-import { length } from "../ui/units";
 import { type Figure, type Figures, topOf } from "./figure";
-import { bodyName, playerName } from "./names";
 
 const offColour = "#b9c4d4";
 const ghostTint = new Color(ghostColour);
@@ -24,6 +22,16 @@ function tint(colour: string): Color {
   const parsed = tints.get(colour) ?? new Color(colour);
   tints.set(colour, parsed);
   return parsed;
+}
+
+function nameOf({ names }: Attack, entity: number): string {
+  return names[entity] ?? `Body ${entity}`;
+}
+
+/** Says whose picture of a target this is. */
+function judgedHow({ outcome, player, marks }: Attack): string {
+  if (outcome === "refused") return "as seen";
+  return player === 0 || marks.includes("clamped") || marks.includes("by the host") ? "as judged" : "as seen and judged";
 }
 
 /** The parts of this body that the attack met at this time, or nearly. */
@@ -55,6 +63,8 @@ export class Bodies extends Group {
   private readonly touchedArmour = new Capsules({ ...armourLook, shading: 0, lattice: 1, order: 3 });
   /** Where a capsule that the attack went through would have been. */
   private readonly missing = new Capsules({ opacity: [0, 0.5], shading: 0, order: 4 });
+  /** Bodies that were not on the attacker's screen, and so are not in its eye's picture. */
+  private readonly unseen = new Capsules({ opacity: [0.3, 0.9], shading: 0.5, skin: true, order: 5 });
   private readonly boxes = new Boxes(0.45);
   private readonly ghostBoxes = new Boxes(0.06);
   private readonly rings = new Lines(1.5);
@@ -67,7 +77,7 @@ export class Bodies extends Group {
     this.attacker.add(this.shooter, this.shooterArmour);
     this.add(this.attacker, this.crowd, this.bystanders, this.subjects, this.touched, this.ghosts);
     this.add(this.armour, this.touchedArmour, this.missing, this.ghostBoxes, this.boxes, this.rings);
-    this.add(this.screenOutline, this.screenBody);
+    this.add(this.screenOutline, this.screenBody, this.unseen);
   }
 
   setSolid(solid: boolean): void {
@@ -77,7 +87,7 @@ export class Bodies extends Group {
   /** Shows what belongs in a picture from the shooter's eye, or from elsewhere. */
   dressFor(isEye: boolean): void {
     const isOnScreen = isEye && this.showsScreen;
-    this.attacker.visible = this.screenOutline.visible = !isEye;
+    this.attacker.visible = this.screenOutline.visible = this.unseen.visible = !isEye;
     this.screenBody.visible = isOnScreen;
     for (const judged of [this.subjects, this.touched, this.touchedArmour, this.armour, this.ghosts])
       judged.visible = !isOnScreen;
@@ -93,9 +103,12 @@ export class Bodies extends Group {
     this.showsScreen = false;
     if (attack?.onScreen && time === attack.decided) labels.push(this.drawScreen(attack, attack.onScreen, drawn));
     const involved = new Set(attack?.subjects.map(({ seen }) => seen.entity));
+    const isStart = time === attack?.used || time === attack?.asked;
     for (const figure of this.figures.everyone(time)) {
       if (drawn.has(figure.entity)) continue;
       if (figure.entity === attack?.attacker) this.put(figure, this.shooter);
+      else if (isStart && attack.unseen.includes(figure.entity) && figure.boxes.length === 0)
+        labels.push(this.drawUnseen(figure, attack, time));
       else if (involved.has(figure.entity)) this.put(figure, this.subjects);
       else this.put(figure, time === attack?.decided ? this.bystanders : this.crowd);
     }
@@ -105,13 +118,17 @@ export class Bodies extends Group {
 
   private drawCast(time: number, attack: Attack, withGhosts: boolean, drawn: Set<number>): Label[] {
     const labels: Label[] = [];
-    for (const { seen, ghost } of attack.subjects.filter((subject) => subject.time === time)) {
+    for (const { seen, ghost, withheld } of attack.subjects.filter((subject) => subject.time === time)) {
       const figure = this.figures.at(seen);
       const captions = drawn.size < maxCaptionedSubjects ? labels : [];
       drawn.add(figure.entity);
       if (figure.entity === attack.attacker) {
         this.put(figure, this.shooter);
-        labels.push({ at: topOf(figure), text: playerName(attack.player), colour: shooterColour });
+        labels.push({ at: topOf(figure), text: nameOf(attack, attack.attacker), colour: shooterColour });
+        continue;
+      }
+      if (withheld) {
+        captions.push(this.drawUnseen(figure, attack, time));
         continue;
       }
       const touched = touchedParts(figure, attack, time);
@@ -119,22 +136,33 @@ export class Bodies extends Group {
       this.put({ ...figure, boxes: figure.boxes.filter(({ part }) => !touched.has(part)) }, this.subjects);
       this.highlight(figure, touched, colour);
       captions.push(...this.explainParts(figure, attack, time));
-      const how = attack.onScreen ? "as judged" : "as seen";
-      captions.push({ at: topOf(figure), text: `${bodyName(attack, figure.entity)} ${how}`, colour: "#ffffff" });
+      captions.push({ at: topOf(figure), text: `${nameOf(attack, figure.entity)} ${judgedHow(attack)}`, colour: "#ffffff" });
       // A crate's ghost would only hide the crate.
       if (!ghost || !withGhosts || (ghost.moved === 0 && figure.capsules.length === 0)) continue;
       const later = this.figures.at(ghost.track);
       this.putGhost(later, figure);
-      const text = `${attack.sweep ? "on the server" : "on arrival"}, ${length(ghost.moved)} away`;
-      if (drawn.size === 1) captions.push({ at: topOf(later), text, colour: ghostColour });
+      if (seen === attack.subjects[0]?.seen)
+        captions.push({ at: topOf(later), text: attack.ghostCaption, colour: ghostColour });
     }
     if (attack.shooter && time === attack.decided && !drawn.has(attack.attacker)) {
       const figure = this.figures.at(attack.shooter);
       drawn.add(figure.entity);
       this.put(figure, this.shooter);
-      labels.push({ at: topOf(figure), text: playerName(attack.player), colour: shooterColour });
+      labels.push({ at: topOf(figure), text: nameOf(attack, attack.attacker), colour: shooterColour });
     }
     return labels;
+  }
+
+  /** Returns its caption. */
+  private drawUnseen(figure: Figure, attack: Attack, time: number): Label {
+    const touched = touchedParts(figure, attack, time);
+    for (const { a, b, radius, of, part } of figure.capsules) {
+      if (touched.has(part)) this.unseen.put(a, b, radius, tint(outcomeColours[attack.outcome]));
+      else if (this.sets.shows(of.set)) this.unseen.put(a, b, radius, tint(unseenColour));
+    }
+    for (const { matrix } of figure.boxes) this.ghostBoxes.put(matrix, tint(unseenColour));
+    const text = `${nameOf(attack, figure.entity)}, not on the attacker’s screen`;
+    return { at: topOf(figure), text, colour: unseenColour };
   }
 
   /** Returns its caption from outside. */
@@ -146,10 +174,11 @@ export class Bodies extends Group {
       this.screenOutline.put(a, b, radius, tint(screenColour));
       this.screenBody.put(a, b, radius, tint(part === hit?.part ? screenColour : partColour(of, "capsule")));
     }
-    const text = `${bodyName(attack, figure.entity)} on the attacker’s screen`;
+    const text = `${nameOf(attack, figure.entity)} on the attacker’s screen`;
     this.showsScreen = true;
-    this.screenLabels = [{ at: topOf(figure), text, colour: screenColour }];
-    return { at: figure.root, text, colour: screenColour };
+    const label = { at: topOf(figure), text, colour: screenColour };
+    this.screenLabels = [label];
+    return label;
   }
 
   private put(figure: Figure, batch: Capsules): void {

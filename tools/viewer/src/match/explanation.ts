@@ -3,12 +3,30 @@ import type { Attack, Contact, MatchPage } from "../data/format";
 import { ghostColour, outcomeColours, outcomeSigns } from "../scene/palette";
 import { accented, button, type Child, el } from "../ui/dom";
 import { duration, length } from "../ui/units";
-import { playerName } from "./names";
 
 /** Goes to a time, and with a contact to its place too. */
 type Seek = (time: number, contact?: Contact) => void;
 
 const maxListedContacts = 200;
+
+const meanings: Record<string, string | undefined> = {
+  clamped: "The server could not go by exactly what the attacker saw",
+  inexact: "The attacker’s game could not be sure what the server would rule",
+  disputed: "The attacker’s game claimed another result",
+  withheld: "The server had not sent the target to the attacker’s game",
+  "late cover": "The victim reached cover after the hit, and before the server ruled",
+  "late dodge": "The victim dodged after the hit, and before the server ruled",
+};
+
+function badge(mark: string): HTMLElement {
+  return Object.assign(el("span.mark", mark), { title: meanings[mark] ?? "" });
+}
+
+/** The short answer to a complaint, such as "Cover: too late.", stands out from its evidence. */
+function victimLine(line: string): HTMLElement {
+  const [answer = ""] = /^(?:Cover|Dodge|Block): [^.]*\./.exec(line) ?? [];
+  return el("p", answer !== "" && el("b", answer), line.slice(answer.length));
+}
 
 /** The attack's moments along one line. Each is a way to go to that time. */
 function moments(attack: Attack, seek: Seek): HTMLElement {
@@ -67,14 +85,13 @@ export function explanation(page: MatchPage, attack: Attack, seek: Seek): HTMLEl
     el(
       "div.verdict",
       el("span.outcome", `${outcomeSigns[attack.outcome]} ${attack.outcome}`),
-      ...attack.marks.map((mark) => el("span.mark", mark)),
+      ...attack.marks.map(badge),
       el("code", attack.id),
     ),
     el("p.answer", attack.answer),
-    el("h3", attack.summary),
-    el("p.who", `${playerName(attack.player)} · ${page.weapons[attack.weapon] ?? ""}`),
+    el("p.who", `${attack.who} · ${page.weapons[attack.weapon] ?? ""}`),
     attack.forVictim.length > 0 &&
-      el("section.victim", el("h2", "For the victim"), ...attack.forVictim.map((line) => el("p", line))),
+      el("section.victim", el("h2", "For the victim"), ...attack.forVictim.map(victimLine)),
     el("dl.facts", ...attack.facts.map(([name, value]) => el("div", el("dt", name), el("dd", value)))),
     moments(attack, seek),
     contacts(attack, seek),

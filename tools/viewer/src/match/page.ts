@@ -24,9 +24,9 @@ class MatchView {
   private readonly ghosts = new Switch("ghost", "Where the server had the target (G)", true, () =>
     this.draw(),
   );
-  private readonly walls = new Switch("solid walls", "Hide what is behind walls (X)", false, () =>
-    this.draw(),
-  );
+  /** Walls are see-through from outside, and solid from the shooter's eye, as they were for the shooter. */
+  private readonly walls = this.wallSwitch(false);
+  private readonly eyeWalls = this.wallSwitch(true);
   private readonly panel = el("div");
   private readonly side = el("aside.right.scrolls");
   private readonly address = new Address((link) => this.follow(link));
@@ -58,6 +58,9 @@ class MatchView {
     this.cameras = new Cameras(this.stage, figures, world, () => this.draw());
     this.stage.onPicture = (camera) => {
       const isEye = camera === this.cameras.eye;
+      const { on: isSolid } = isEye ? this.eyeWalls : this.walls;
+      this.level.setSolid(isSolid);
+      this.bodies.setSolid(isSolid);
       this.bodies.dressFor(isEye);
       this.traces.visible = !(isEye && this.bodies.showsScreen);
     };
@@ -79,7 +82,8 @@ class MatchView {
     const [eye, orbit] = this.cameras.bindings();
     const main = [step, play, eye];
     this.status.classList.add("status");
-    stage.element.append(this.sets.panel(page.groups, [this.ghosts, this.walls]), this.status, hints(main));
+    stage.labels.cover = this.sets.panel(page.groups, [this.ghosts, this.walls, this.eyeWalls]);
+    stage.element.append(stage.labels.cover, this.status, hints(main));
     const help = bindKeys([
       ...main,
       ...listKeys,
@@ -104,12 +108,21 @@ class MatchView {
     this.follow(parseLink(location.hash));
   }
 
+  private wallSwitch(on: boolean): Switch {
+    return new Switch("solid walls", "Hide what is behind walls (X)", on, () => this.draw());
+  }
+
+  private get isInEye(): boolean {
+    return this.stage.camera === this.cameras.eye;
+  }
+
   private bindings(): Binding[] {
+    const flipWalls = () => (this.isInEye ? this.eyeWalls : this.walls).flip();
     const blur = () => document.activeElement instanceof HTMLElement && document.activeElement.blur();
     return [
       { help: "Go to the judged instant", keys: { j: () => this.showJudged() } },
       { help: "Scroll the explanation with the keys; stop", keys: { i: () => this.side.focus(), Escape: blur } },
-      { help: "Ghost, solid walls", keys: { g: this.ghosts.flip, x: this.walls.flip } },
+      { help: "Ghost, solid walls", keys: { g: this.ghosts.flip, x: flipWalls } },
       this.sets.binding(),
     ];
   }
@@ -195,13 +208,13 @@ class MatchView {
     this.status.textContent = judged ? instant : "Back to the judged instant";
     this.status.disabled = judged;
     this.stage.element.classList.toggle("judged", judged);
-    this.level.setSolid(this.walls.on);
-    this.bodies.setSolid(this.walls.on);
+    this.walls.element.hidden = this.isInEye;
+    this.eyeWalls.element.hidden = !this.isInEye;
     const labels = [
       ...this.bodies.draw(time, chosen, this.ghosts.on),
       ...this.traces.draw(time, chosen, judged ? [] : this.attacks.shown),
     ];
-    const isOnScreen = this.stage.camera === this.cameras.eye && this.bodies.showsScreen;
+    const isOnScreen = this.isInEye && this.bodies.showsScreen;
     this.stage.labels.set(isOnScreen ? this.bodies.screenLabels : labels);
     this.stage.redraw();
   }

@@ -1,4 +1,4 @@
-import type { Camera, Vector3 } from "three";
+import { type Camera, MathUtils, type Vector3 } from "three";
 import { el } from "../ui/dom";
 
 export interface Label {
@@ -13,6 +13,8 @@ const liftPixels = 14;
 /** Captions that follow points of the scene, each on a stalk, stacked so that none hides another. */
 export class Labels {
   readonly element = el("div.labels");
+  /** A panel over the picture's top left corner, which captions keep clear of. */
+  cover: HTMLElement | null = null;
   private shown: { at: Vector3; element: HTMLElement }[] = [];
 
   set(labels: Label[]): void {
@@ -25,6 +27,7 @@ export class Labels {
   }
 
   place(camera: Camera, width: number, height: number): void {
+    const { cover } = this;
     const taken: DOMRect[] = [];
     for (const { at, element } of this.shown) {
       const { x, y, z } = at.clone().project(camera);
@@ -33,16 +36,24 @@ export class Labels {
 
       const foot = ((1 - y) / 2) * height;
       const box = new DOMRect(0, 0, element.offsetWidth, element.offsetHeight);
-      box.x = ((1 + x) / 2) * width - box.width / 2;
-      box.y = foot - liftPixels - box.height;
+      const across = ((1 + x) / 2) * width;
       const overlaps = (other: DOMRect) =>
         box.left < other.right && other.left < box.right && box.top < other.bottom && other.top < box.bottom;
+      const moveTo = (top: number) => {
+        const least = cover && top < cover.offsetTop + cover.offsetHeight ? cover.offsetLeft + cover.offsetWidth : 0;
+        box.x = MathUtils.clamp(across - box.width / 2, least + gapPixels, width - box.width - gapPixels);
+        box.y = top;
+      };
+      moveTo(foot - liftPixels - box.height);
       for (let other = taken.find(overlaps); other; other = taken.find(overlaps)) {
-        box.y = other.top - gapPixels - box.height;
+        moveTo(other.top - gapPixels - box.height);
       }
       taken.push(box);
       element.style.translate = `${Math.round(box.x)}px ${Math.round(box.y)}px`;
-      element.style.setProperty("--stalk", `${Math.round(foot - box.bottom)}px`);
+      // A stalk that starts beside its caption would point at nothing.
+      const hasStalk = across >= box.left && across <= box.right;
+      element.style.setProperty("--stalk", `${hasStalk ? Math.round(foot - box.bottom) : 0}px`);
+      element.style.setProperty("--across", `${Math.round(across - box.left)}px`);
     }
   }
 }

@@ -3,6 +3,7 @@ import type { Outcome, Part } from "../data/format";
 export const sky = "#11151c";
 export const ghostColour = "#8fe3ff";
 export const screenColour = "#ffb3e1";
+export const unseenColour = "#a58bff";
 export const deadColour = "#4a515c";
 export const armourColour = "#c8d6ee";
 export const boxColour = "#9fb0c8";
