@@ -4,6 +4,7 @@
 #include <variant>
 #include <vector>
 
+#include "shared/judge/attacker.hpp"
 #include "shared/match/clamp.hpp"
 #include "shared/match/early_end.hpp"
 #include "shared/match/input.hpp"
@@ -87,7 +88,7 @@ struct Since {
     bool is_exact = true;
 };
 
-/// How the server had a victim when it ruled on the hit.
+/// How the server had a victim when it ruled on the hit, and just after.
 struct VictimState {
     /// The first hit on it, or a blast that did more.
     Contact hit;
@@ -98,13 +99,18 @@ struct VictimState {
     double moved_m = 0;
     /// Whether cover is from the centre of a blast, and not from the attack's origin.
     bool is_from_blast = false;
-    /// Each is set if it held at `ruled`.
+    bool has_teleported = false;
+    /// Each is set if it held at `ruled`, or began in the 250 ms after that: a victim's own screen runs ahead
+    /// of the server, and hears of the hit after it.
     std::optional<Since> covered, invulnerable, blocking;
+    /// Where cover is from, and for whom, until those 250 ms have been looked at.
+    std::optional<std::pair<Vec3, Attacker>> sight_from{};
 
     /// Whether one of those three began only after the hit.
     [[nodiscard]] bool is_late(const std::optional<Since>& defence) const {
         return defence && defence->time > judged;
     }
+    [[nodiscard]] bool has_run_to_cover_late() const { return is_late(covered) && !has_teleported; }
 };
 
 /// A body that an attack involves.

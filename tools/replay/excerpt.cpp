@@ -51,6 +51,10 @@ protected:
     [[nodiscard]] bool is_chosen(const AttackRecord& record) const { return record.index == index_; }
     [[nodiscard]] bool is_open() const { return has_found() && !ruled_at_; }
     [[nodiscard]] bool is_past_aftermath() const { return ruled_at_ && now_ - *ruled_at_ > aftermath; }
+    [[nodiscard]] bool is_its_report(const Entry& entry) const {
+        const auto* report = std::get_if<InexactReport>(std::get_if<MatchCommand>(&entry.body));
+        return report != nullptr && AttackId{report->player, report->number} == id_;
+    }
 
 private:
     Selector selector_;
@@ -71,8 +75,12 @@ public:
     Copier(const Selector& selector, const Game& /*game*/, RecorderSource source)
         : Finder(selector), recorder_(source({})) {}
 
-    void after_input(const Entry& entry, const Match& /*match*/) override { recorder_.add(entry); }
-    void on_recorded(const AttackRecord& record) override { recorder_.on_verdict(record.recorded.back()); }
+    void after_input(const Entry& entry, const Match& /*match*/) override {
+        if (!is_past_aftermath() || is_its_report(entry)) recorder_.add(entry);
+    }
+    void on_recorded(const AttackRecord& record) override {
+        if (!is_past_aftermath()) recorder_.on_verdict(record.recorded.back());
+    }
 
 private:
     Recorder& recorder_;
@@ -130,11 +138,8 @@ public:
     void after_input(const Entry& entry, const Match& match) override {
         if (!has_found()) return hold(entry, match);
         if (!was_found_) release(match, entry.at);
-        if (const auto* report = command_in<InexactReport>(entry)) {
-            if (AttackId{report->player, report->number} == id()) recorder_->add(entry);
-            return;
-        }
-        if (is_past_aftermath()) return;
+        if (is_its_report(entry)) recorder_->add(entry);
+        if (is_past_aftermath() || command_in<InexactReport>(entry) != nullptr) return;
         if (!was_found_ || is_scene(entry) || (was_open_ && concerns_attack(entry))) {
             if (!was_found_ || has_ruled_) recorder_->add({entry.at, checkpoint_});
             recorder_->add(entry);

@@ -195,7 +195,7 @@ std::string too_late(const AttackPhrases& of) {
                " too late";
     };
     if (victim->is_late(victim->invulnerable)) return did(" dodged ", *victim->invulnerable);
-    return victim->is_late(victim->covered) ? did(" reached cover ", *victim->covered) : "";
+    return victim->has_run_to_cover_late() ? did(" reached cover ", *victim->covered) : "";
 }
 
 }  // namespace

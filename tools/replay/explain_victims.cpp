@@ -10,8 +10,14 @@ using namespace words;
 /// A body that has moved less than this has stood still.
 constexpr double least_move_m = 0.005;
 
-std::string since_phrase(const AttackPhrases& of, const VictimState& victim, const Since& since) {
-    const std::string text = "since " + of.at(since.time);
+/// Such as "Ada had been guarding since 1.200 s", for the state "guarding".
+std::string state_phrase(const AttackPhrases& of, const VictimState& victim, const std::string& state,
+                         const Since& since) {
+    const std::string who = of.sentence(of.who(victim.hit.entity));
+    const std::string text =
+        since.time > victim.ruled
+            ? who + " was not yet " + state + ", and was so only from " + of.at(since.time)
+            : who + " had been " + state + " since " + of.at(since.time);
     if (since.time > victim.judged)
         return text + ", " + of.length_of(since.time - victim.judged) + " after the hit";
     return text + (since.is_exact ? "" : " or earlier");
@@ -21,8 +27,7 @@ std::string cover(const AttackPhrases& of, const VictimState& victim, const std:
     const std::string source =
         victim.is_from_blast ? "the centre of the blast" : "where the attack came from";
     if (!victim.covered) return "Cover: no. Some of " + who + " was still in sight of " + source + '.';
-    const std::string hidden = of.sentence(who) + " had been out of sight of " + source + ' ' +
-                               since_phrase(of, victim, *victim.covered);
+    const std::string hidden = state_phrase(of, victim, "out of sight of " + source, *victim.covered);
     if (victim.is_late(victim.covered)) return "Cover: too late. " + hidden + '.';
     const bool has_pierced = std::ranges::any_of(of.contacts, [&](const RuledContact& ruled) {
         return ruled.contact.kind == ContactKind::pierced && ruled.contact.pellet == victim.hit.pellet;
@@ -34,12 +39,13 @@ std::string cover(const AttackPhrases& of, const VictimState& victim, const std:
 
 std::string dodge(const AttackPhrases& of, const VictimState& victim, const std::string& who) {
     const std::string moved =
-        victim.moved_m < least_move_m ? "had not moved" : "had moved " + distance(victim.moved_m);
+        victim.moved_m < least_move_m
+            ? "had not moved"
+            : (victim.has_teleported ? "had teleported " : "had moved ") + distance(victim.moved_m);
     if (!victim.invulnerable)
         return "Dodge: no. " + of.sentence(who) + " was not invulnerable, and " + moved +
                " from where it was hit.";
-    const std::string state =
-        of.sentence(who) + " had been invulnerable " + since_phrase(of, victim, *victim.invulnerable);
+    const std::string state = state_phrase(of, victim, "invulnerable", *victim.invulnerable);
     if (victim.is_late(victim.invulnerable)) return "Dodge: too late. " + state + '.';
     return "Dodge: too late. " + state +
            ", but the sample that placed it for this attack is from before that.";
@@ -47,8 +53,7 @@ std::string dodge(const AttackPhrases& of, const VictimState& victim, const std:
 
 std::string block(const AttackPhrases& of, const VictimState& victim, const std::string& who) {
     if (!victim.blocking) return "Block: no. " + of.sentence(who) + " was not guarding.";
-    const std::string state =
-        of.sentence(who) + " had been guarding " + since_phrase(of, victim, *victim.blocking);
+    const std::string state = state_phrase(of, victim, "guarding", *victim.blocking);
     const auto* melee = std::get_if<MeleeWeapon>(&of.weapon.kind);
     if (melee == nullptr) return "Block: it did not help. " + state + ", but a guard stops only swings.";
     if (melee->guard_degrees == 0)

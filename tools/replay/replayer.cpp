@@ -28,10 +28,12 @@ Replayer::Replayer(const Game& game, ReplayListener& listener, bool from_other_j
 
 void Replayer::take(const Entry& entry) {
     if (const auto* verdict = std::get_if<Verdict>(&entry.body)) return take_recorded(*verdict);
-    if (!first_at_) first_at_ = entry.at;
+    // An embedded host does not know the time of the commands that come before its first tick or update.
+    const bool is_dated = entry.at != Instant{} || !std::holds_alternative<MatchCommand>(entry.body);
+    if (!first_at_ && is_dated) first_at_ = entry.at;
     now_ = entry.at;
-    summary_.seconds =
-        std::max(summary_.seconds, std::chrono::duration<double>(entry.at - *first_at_).count());
+    summary_.seconds = std::max(
+        summary_.seconds, std::chrono::duration<double>(entry.at - first_at_.value_or(entry.at)).count());
     listener_.before_input(entry, match_);
     take_input(entry);
     // `on_verdict` has seen them already.
@@ -46,6 +48,12 @@ void Replayer::take_input(const Entry& entry) {
         ++summary_.ticks;
         parts_off_.catch_up();
         advance_screen_replays();
+        for (auto& [id, tracked] : open_) {
+            follow_victims(tracked.record, game_, match_.history());
+        }
+        for (auto& [at, record] : ruled_) {
+            follow_victims(record, game_, match_.history());
+        }
         // A tick that fills a hole is not the match's present.
         if (samples->tick == match_.clock().newest()) listener_.on_tick(samples->tick, match_);
     } else if (const auto* changes = std::get_if<PropChanges>(&entry.body)) {

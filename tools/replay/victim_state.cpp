@@ -9,6 +9,8 @@ namespace hantei {
 namespace {
 
 constexpr std::size_t max_noted_victims = 4;
+/// For how long after the ruling a victim is followed. It stands for that player's round trip.
+constexpr Millis follow_time{250};
 /// Lines of sight go to points this far out from a capsule's axis, as a fraction of its radius.
 constexpr double rim_fraction = 0.98;
 
@@ -141,10 +143,37 @@ void note_victims(AttackRecord& record, const Verdict& verdict, const Ignored& i
         const auto blast = blast_of(record, hit);
         state.is_from_blast = blast.has_value();
         const Vec3 pivot{0, is_move(weapon) ? live::pivot_height_m(ignored.attacker(), game) : 0, 0};
-        const CoverTest cover(blast.value_or(origin_at(record, judged) + pivot), ignored, weapon.layers, game,
-                              history);
+        state.has_teleported = now->state().discontinuity != then->state().discontinuity;
+        state.sight_from = {blast.value_or(origin_at(record, judged) + pivot), ignored.attacker()};
+        const CoverTest cover(state.sight_from->first, ignored, weapon.layers, game, history);
         state.covered = since(hit, std::min(judged.tick(), *tick), *tick, history,
                               [&](const Body& body, const View& at) { return cover.hides(body, at); });
+    }
+}
+
+void follow_victims(AttackRecord& record, const Game& game, const History& history) {
+    for (VictimState& victim : record.victims) {
+        const Tick last = (victim.ruled + game.rules.time.tick_rate.duration(follow_time)).tick();
+        if (!victim.sight_from || history.newest_closed() < last) continue;
+        const auto [source, attacker] = *std::exchange(victim.sight_from, std::nullopt);
+        const Weapon& weapon = game.weapons[record.arrival.submit.attack().weapon];
+        const Ignored ignored(attacker, weapon, game.rules);
+        const CoverTest cover(source, ignored, weapon.layers, game, history);
+        const auto ruled = history.sample(victim.ruled.tick(), victim.hit.entity);
+        for (Tick tick = victim.ruled.tick() + 1; ruled && tick <= last; tick = tick + 1) {
+            if (!history.is_closed(tick)) continue;
+            const View view = view_of(tick);
+            const auto body = history.rewind(victim.hit.entity, view);
+            // A body that has died, respawned or teleported is not getting away from this attack.
+            if (!body || !is_root_continuous(ruled->head, body->state()) ||
+                (body->state().flags & pose_flags::dead) != 0)
+                break;
+            const std::uint16_t flags = body->state().flags;
+            if (!victim.invulnerable && (flags & pose_flags::invulnerable) != 0)
+                victim.invulnerable = {view.time};
+            if (!victim.blocking && (flags & pose_flags::blocking) != 0) victim.blocking = {view.time};
+            if (!victim.covered && cover.hides(*body, view)) victim.covered = {view.time};
+        }
     }
 }
 

@@ -10,5 +10,7 @@ namespace hantei {
 /// given.
 void note_victims(AttackRecord& record, const Verdict& verdict, const Ignored& ignored, const Game& game,
                   const History& history);
+/// Adds what they did just after that. Call it for each tick until the record is closed.
+void follow_victims(AttackRecord& record, const Game& game, const History& history);
 
 }  // namespace hantei

@@ -1,5 +1,6 @@
 // What a match only records: display names, withheld bodies, and clients' reports on their predictions.
 
+#include "base/os/files.hpp"
 #include "tests/support/scratch_folder.hpp"
 #include "tests/tools/replay/told.hpp"
 #include "tools/replay/attack_query.hpp"

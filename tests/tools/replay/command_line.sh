@@ -41,6 +41,7 @@ for mode in sidecar embedded standalone hosted; do
   ((attacks > 20)) || fail "$mode: too few attacks"
   [[ $(key verdicts replay.json) == "$attacks" && $(key changed replay.json) == 0 ]] || fail "$mode: $(cat out)"
   (($(wc -l <all.csv) == attacks + 1 && $(wc -l <all.jsonl) == attacks)) || fail "$mode: the exports lack rows"
+  [[ $(key seconds replay.json) =~ ^[3-9]\. ]] || fail "$mode: $(cat out)"
   # A standalone match has no host to give names.
   [[ $mode == standalone ]] || grep -q '"player_name":"Chloé"' all.jsonl || fail "$mode: the names are not recorded"
 done

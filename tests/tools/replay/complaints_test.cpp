@@ -183,6 +183,32 @@ TEST_CASE("a victim is told whether it had taken cover, dodged or blocked, and s
         expect(studio, {"Dodge: too late. Player 2 had been invulnerable since 0.940 s, 40.0 ms after",
                         "; player 2 dodged 40.0 ms too late.\n"});
     }
+    SECTION("a roll after the ruling, which its own screen showed before the hit came") {
+        studio.direct = flagged_from(1100, pose_flags::invulnerable);
+        play();
+        expect(studio, {"Dodge: too late. Player 2 was not yet invulnerable, and was so only from 1.100 s, "
+                        "200.0 ms after"});
+    }
+    SECTION("a roll long after") {
+        studio.direct = flagged_from(1260, pose_flags::invulnerable);
+        play();
+        expect(studio, {"Dodge: no."});
+    }
+    SECTION("cover after the ruling") {
+        studio.direct = [](int ms, std::vector<Pose>& poses) {
+            place(poses[1], {ms >= 1050 ? 0.5 : 0, 0, 10});
+        };
+        play();
+        expect(studio, {"; player 2 reached cover 150.0 ms too late.\n", "was so only from 1.050 s"});
+    }
+    SECTION("a teleport, which is no run for cover") {
+        studio.direct = [](int ms, std::vector<Pose>& poses) {
+            place(poses[1], {ms >= 950 ? 3.0 : 0, 0, 10});
+            poses[1].head.discontinuity = ms >= 950 ? 1 : 0;
+        };
+        play();
+        expect(studio, {"as the attacker saw it.\n", "had teleported 3.00 m"});
+    }
     SECTION("a guard against a bullet") {
         studio.direct = flagged_from(500, pose_flags::blocking);
         play();

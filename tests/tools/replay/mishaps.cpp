@@ -160,13 +160,15 @@ std::span<const Mishap::Script> Mishap::scripts() {
             m.take(Armoury::flame);
             m.is_silent_ = true;
             m.fire();
+            m.commit(start_ms - m.lag_ms_, start_ms - 20);
         },
         [](Mishap& m) {
             m.take(Armoury::flame);
             m.is_silent_ = true;
             m.fire();
-            m.play(start_ms + 120);
+            m.play(start_ms + 150);
             m.lag_ms_ += m.any_ms(110, 120);
+            m.rtt = Millis(m.dice_.one_in(2) ? 40 : 300);
             m.submit(Steer{1, m.next()});
         },
         [](Mishap& m) {

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "client-sim/simulate.hpp"
+#include "games/builtin.hpp"
 #include "server/core/stopped_shots.hpp"
 #include "tests/support/scratch_folder.hpp"
 #include "tests/tools/replay/mishaps.hpp"
@@ -146,7 +147,7 @@ void check_refusal(const std::string& text, const AttackRecord& record, const Ti
     const auto figure = [&](const char* phrase) { return figure_after(line, phrase); };
     const auto passes_limit = [&](const char* phrase, double found, Millis limit) {
         CHECK(figure(phrase) == about(found));
-        CHECK(figure("the limit is ") == limit.count());
+        CHECK(figure("the limit is ") == static_cast<double>(limit.count()));
         CHECK(found > static_cast<double>(limit.count()));
     };
     for (const auto& [start, time] :
@@ -185,7 +186,7 @@ void check_refusal(const std::string& text, const AttackRecord& record, const Ti
     if (has_line("Its damage_scale is ") && says(line, " that ")) {
         const float found = std::stof(after(line, " is ")),
                     limit = std::stof(after(after(line, " that "), " is "));
-        CHECK(found == attack.values[Varied::damage_scale]);
+        CHECK(attack.values.find(Varied::damage_scale) == double{found});
         CHECK((says(line, "the most") ? found > limit : found < limit));
     }
     if (has_line("Already "))
@@ -267,7 +268,10 @@ TEST_CASE("what an explanation says is true of its verdict, with every weapon, b
     runs[2].behaviours = *sim::parse_behaviours("all");
     runs[3].rewind = false;
     runs[2].npcs = 3;
-    runs[3].mode = sim::Mode::sidecar;
+    Game short_sighted = *decode_game(builtin_game_file());
+    short_sighted.rules.snapshots.distance_m = 12;
+    runs[1].game_bytes = runs[3].game_bytes = encode_game(short_sighted);
+    runs[1].mode = sim::Mode::sidecar;
     for (std::size_t cheat = 1; cheat < sim::cheat_names.size(); ++cheat) {
         sim::Options& run = runs.emplace_back(usual);
         run.cheat = static_cast<sim::Cheat>(cheat);
@@ -340,7 +344,7 @@ TEST_CASE("what an explanation says is true of its verdict, with every weapon, b
     CAPTURE(audit.attacks, gaps, screens, reports, withheld, stopped, near_misses_agreed);
     CHECK((audit.attacks > 2000 && gaps > 300 && screens > 200 && reports > 50 && withheld > 50 &&
            stopped > 300));
-    CHECK(near_misses_agreed > 0.95 * static_cast<double>(stopped));
+    CHECK(100 * near_misses_agreed > 95 * stopped);
     CHECK(audit.weapons == weapons);
 }
 

@@ -50,7 +50,7 @@ TEST_CASE("Parts go off at their own tick, and an attack's subject has the mask 
     const PageAttack& through = page.attacks[3];
     CHECK(through.through_off.value().capsule == zombie_head);
     CHECK(through.subjects.at(0).seen.entity == Siege::zombie);
-    CHECK(through.words.summary == "through player 2, head, which was off");
+    CHECK(through.words.summary == "through body 2, head, which was off");
 }
 
 TEST_CASE("A prop has frames only where it changes, and lasts from its placing to its removal") {
@@ -109,10 +109,10 @@ TEST_CASE("A contact names its part, and says what broke") {
         const PageContact& first = page.attacks.at(attack - 1).contacts.at(0);
         return what_was_touched(first.contact, page.attacks[attack - 1], game) + '|' + effect_of(first, game);
     };
-    CHECK(words(1) == "player 2, helmet (kevlar)|");
-    CHECK(words(2) == "player 2, helmet (kevlar)|helmet broke");
-    CHECK(words(3) == "player 2, head|head broke");
+    CHECK(words(1) == "body 2, helmet (kevlar)|");
+    CHECK(words(2) == "body 2, helmet (kevlar)|helmet broke");
+    CHECK(words(3) == "body 2, head|head broke");
     CHECK(words(5) == "body 100, lid (wood)|lid broke");
     CHECK(words(7) == "body 100, body (wood)|destroyed");
-    CHECK(words(8) == "player 2, shield (wood)|");
+    CHECK(words(8) == "body 2, shield (wood)|");
 }

@@ -92,7 +92,7 @@ std::vector<std::string> marks(const VerdictHead& head, const AttackRecord& reco
     if (inexact_cause(record) != Inexact::exact) list.emplace_back("inexact");
     if (record.was_withheld(target_of(record))) list.emplace_back("withheld");
     if (const VictimState* victim = record.state_of(target_of(record))) {
-        if (victim->is_late(victim->covered)) list.emplace_back("late cover");
+        if (victim->has_run_to_cover_late()) list.emplace_back("late cover");
         if (victim->is_late(victim->invulnerable)) list.emplace_back("late dodge");
     }
     if (head.reason == Reason::cancelled || head.reason == Reason::interrupted)

@@ -202,8 +202,8 @@ describe("hantei view", () => {
     it("names the part, what it took, and that it broke", async () => {
       await choose(2);
       const cells = await texts(".contacts span");
-      assert.deepEqual(cells, ["player 2, helmet (kevlar)", "9.88 m", "25 dmg", "helmet broke"]);
-      assert.equal(await text(chosenSummary), "blocked by player 2, helmet (kevlar)");
+      assert.deepEqual(cells, ["body 2, helmet (kevlar)", "9.88 m", "25 dmg", "helmet broke"]);
+      assert.equal(await text(chosenSummary), "blocked by body 2, helmet (kevlar)");
       await choose(4);
       assert.ok((await texts(".label")).includes("head is off"));
       assert.match(await text(".story"), /had been off since 1\.910 s/);

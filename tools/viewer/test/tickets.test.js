@@ -42,15 +42,18 @@ async function enter(name, value) {
   await page.keyboard.press("Escape");
 }
 
-/** Every caption lies within the picture, and under neither another one nor the panel of switches. */
-async function assertCaptionsReadable() {
+/**
+ * This many captions lie within the picture, and under neither another one nor the panel of switches.
+ * @param {number} count
+ */
+async function assertCaptionsReadable(count) {
   await picture(page);
   const [stage, ...boxes] = await page
-    .locator(".stage, .label, .legend")
+    .locator(".stage, .label:visible, .legend")
     .evaluateAll((all) => all.map((one) => one.getBoundingClientRect()));
-  assert.ok(stage && boxes.length > 2);
+  assert.ok(stage && boxes.length === count + 1);
   for (const box of boxes) {
-    assert.ok(box.width > 0 && box.left >= stage.left && box.right <= stage.right && box.top >= stage.top);
+    assert.ok(box.left >= stage.left && box.right <= stage.right && box.top >= stage.top);
     const under = boxes.filter(
       (other) => box.left < other.right && other.left < box.right && box.top < other.bottom && other.top < box.bottom,
     );
@@ -81,7 +84,7 @@ describe("a page at 1024 x 640", () => {
       await follow("#1:1");
       assert.match(await text(".answer"), /^On the attacker's screen .* hit player 2 in the head, but .* missed/);
       assert.match(await text(".label"), /as judged\nPlayer 2 when the shot arrived[^]*\nPlayer 2 on the attacker’s screen/);
-      await assertCaptionsReadable();
+      await assertCaptionsReadable(4);
       await page.keyboard.press("e");
       assert.equal(await text(".label"), "Player 2 on the attacker’s screen");
       const isPink = (/** @type {{ colour: number }} */ { colour }) => (colour & 255) - ((colour >> 8) & 255) > 20;
@@ -93,7 +96,7 @@ describe("a page at 1024 x 640", () => {
       await follow("#1:2");
       assert.match(await text(".answer"), /; player 2 reached cover 70\.0 ms too late\.$/);
       assert.match(await text(".label"), /Player 2 when the shot arrived: behind cover/);
-      await assertCaptionsReadable();
+      await assertCaptionsReadable(2);
       assert.match(await text(".victim"), /Cover: too late\. .* since 2\.970 s/);
       assert.equal(countOf(await picture(page), screenColour), 0);
       await follow("#1:3");

@@ -14,8 +14,8 @@ const meanings: Record<string, string | undefined> = {
   inexact: "The attacker’s game could not be sure what the server would rule",
   disputed: "The attacker’s game claimed another result",
   withheld: "The server had not sent the target to the attacker’s game",
-  "late cover": "The victim reached cover after the hit, and before the server ruled",
-  "late dodge": "The victim dodged after the hit, and before the server ruled",
+  "late cover": "The victim reached cover just after the hit",
+  "late dodge": "The victim dodged just after the hit",
 };
 
 function badge(mark: string): HTMLElement {

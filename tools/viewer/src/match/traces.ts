@@ -77,7 +77,7 @@ export class Traces extends Group {
     this.dots.put(from, from, 0, colour);
     this.dots.put(to, to, 0, white);
     const text = `${length(attack.nearMiss.gap)} from a hit`;
-    return [...labels, { at: from, text, colour: outcomeColours[attack.outcome] }];
+    return [...labels, { at: from, text, colour: outcomeColours[attack.outcome], clearOf: to }];
   }
 
   private drawAttack(attack: Attack, time: number, lines: Lines): void {

@@ -5,6 +5,8 @@ export interface Label {
   at: Vector3;
   text: string;
   colour: string;
+  /** A point that it must not hide. The caption then lies beside `at`, on the far side, and not above it. */
+  clearOf?: Vector3;
 }
 
 const gapPixels = 4;
@@ -15,13 +17,13 @@ export class Labels {
   readonly element = el("div.labels");
   /** A panel over the picture's top left corner, which captions keep clear of. */
   cover: HTMLElement | null = null;
-  private shown: { at: Vector3; element: HTMLElement }[] = [];
+  private shown: (Label & { element: HTMLElement })[] = [];
 
   set(labels: Label[]): void {
-    this.shown = labels.map(({ at, text, colour }) => {
-      const element = el("span.label", text);
-      element.style.color = colour;
-      return { at, element };
+    this.shown = labels.map((label) => {
+      const element = el("span.label", label.text);
+      element.style.color = label.colour;
+      return { ...label, element };
     });
     this.element.replaceChildren(...this.shown.map(({ element }) => element));
   }
@@ -29,7 +31,7 @@ export class Labels {
   place(camera: Camera, width: number, height: number): void {
     const { cover } = this;
     const taken: DOMRect[] = [];
-    for (const { at, element } of this.shown) {
+    for (const { at, clearOf, element } of this.shown) {
       const { x, y, z } = at.clone().project(camera);
       element.hidden = !(Math.max(Math.abs(x), Math.abs(y), Math.abs(z)) < 1);
       if (element.hidden) continue;
@@ -37,14 +39,16 @@ export class Labels {
       const foot = ((1 - y) / 2) * height;
       const box = new DOMRect(0, 0, element.offsetWidth, element.offsetHeight);
       const across = ((1 + x) / 2) * width;
+      const side = clearOf ? (clearOf.clone().project(camera).x > x ? -1 : 1) : 0;
+      const middle = across + side * (box.width / 2 + liftPixels);
       const overlaps = (other: DOMRect) =>
         box.left < other.right && other.left < box.right && box.top < other.bottom && other.top < box.bottom;
       const moveTo = (top: number) => {
         const least = cover && top < cover.offsetTop + cover.offsetHeight ? cover.offsetLeft + cover.offsetWidth : 0;
-        box.x = MathUtils.clamp(across - box.width / 2, least + gapPixels, width - box.width - gapPixels);
+        box.x = MathUtils.clamp(middle - box.width / 2, least + gapPixels, width - box.width - gapPixels);
         box.y = top;
       };
-      moveTo(foot - liftPixels - box.height);
+      moveTo(clearOf ? foot - box.height / 2 : foot - liftPixels - box.height);
       for (let other = taken.find(overlaps); other; other = taken.find(overlaps)) {
         moveTo(other.top - gapPixels - box.height);
       }
@@ -52,7 +56,7 @@ export class Labels {
       element.style.translate = `${Math.round(box.x)}px ${Math.round(box.y)}px`;
       // A stalk that starts beside its caption would point at nothing.
       const hasStalk = across >= box.left && across <= box.right;
-      element.style.setProperty("--stalk", `${hasStalk ? Math.round(foot - box.bottom) : 0}px`);
+      element.style.setProperty("--stalk", `${hasStalk ? Math.max(Math.round(foot - box.bottom), 0) : 0}px`);
       element.style.setProperty("--across", `${Math.round(across - box.left)}px`);
     }
   }
