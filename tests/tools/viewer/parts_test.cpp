@@ -107,7 +107,7 @@ TEST_CASE("A contact names its part, and says what broke") {
     const MatchPage page = page_of(record_siege());
     const auto words = [&](std::size_t attack) {
         const PageContact& first = page.attacks.at(attack - 1).contacts.at(0);
-        return what_was_touched(first.contact, game) + '|' + effect_of(first, game);
+        return what_was_touched(first.contact, page.attacks[attack - 1], game) + '|' + effect_of(first, game);
     };
     CHECK(words(1) == "body 2, helmet (kevlar)|");
     CHECK(words(2) == "body 2, helmet (kevlar)|helmet broke");
