@@ -3,12 +3,14 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { copyFileSync, existsSync, readFileSync, readdirSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { test } from "node:test";
 import { ROOT, Site } from "./support/site.js";
 
 const PAGES = [
   "README.md",
+  "CHANGELOG.md",
+  "client-sim/README.md",
   "examples/node/README.md",
   ...readdirSync(join(ROOT, "docs")).flatMap((name) => (name.endsWith(".md") ? [`docs/${name}`] : [])),
 ];
@@ -33,8 +35,24 @@ test("every link leads to a file, and to a heading in it", () => {
       assert.ok(existsSync(join(ROOT, target)), `${page}: ${link}`);
       if (anchor) assert.ok(prose(target).match(/(?<=^#+ ).*/gm).map(anchorOf).includes(anchor), `${page}: ${link}`);
     }
-    if (page.startsWith("docs/")) assert.ok(read("README.md").includes(`(${page})`), `the README leaves out ${page}`);
   }
+});
+
+test("the README and the index link to every page", () => {
+  for (const page of PAGES.filter((name) => name.startsWith("docs/"))) {
+    assert.ok(read("README.md").includes(`(${page})`), `the README leaves out ${page}`);
+    if (page !== "docs/README.md") assert.ok(read("docs/README.md").includes(`(${basename(page)})`), `the index leaves out ${page}`);
+  }
+});
+
+test("each key of the simulator's report is explained", (t) => {
+  const { stdout } = new Site(t).run("hantei-sim", ["--virtual", "--players", "2", "--seconds", "1", "--report", "-"]);
+  const keys = Object.keys(JSON.parse(stdout));
+  assert.ok(keys.length > 40);
+  assert.deepEqual(
+    keys.filter((key) => !prose("docs/simulator.md").includes(`\`${key}\``)),
+    [],
+  );
 });
 
 test("each reason and each farewell has one row in the whole manual", () => {
