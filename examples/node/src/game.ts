@@ -8,7 +8,9 @@ import { type Quat, type Vec3, length, subtract } from "./vectors";
 export const NONE = 255;
 export const FIRST_BOX = 96;
 
-const SIGNATURE = "HGAME\r\n\x1a\x01\0\0\0";
+const SIGNATURE = "HGAME\r\n\x1a";
+const VERSION_AT = 8;
+const NEWEST_VERSION = 2;
 const HASH_AT = 16;
 const PAYLOAD_AT = 48;
 
@@ -92,7 +94,11 @@ function readRig(rig: baked.RigT, precision: number): Rig {
 /** It does not verify the checksum, so give it only the file that `hantei bake` wrote. */
 export function readGame(file: Buffer): Game {
   if (file.length <= PAYLOAD_AT || file.toString("latin1", 0, SIGNATURE.length) !== SIGNATURE) {
-    throw new Error("the game is not a baked game of format 1; `hantei bake game.toml` makes one");
+    throw new Error("the game is not a baked game; `hantei bake game.toml` makes one");
+  }
+  const version = file.readUInt32LE(VERSION_AT);
+  if (version > NEWEST_VERSION) {
+    throw new Error(`the baked game has format version ${version} and this example reads 1 to ${NEWEST_VERSION}`);
   }
   const game = baked.Game.getRootAsGame(new ByteBuffer(file.subarray(PAYLOAD_AT)));
   const rules = game.rules()?.unpack();

@@ -77,9 +77,9 @@ Result<GamePayload> unseal_game(Bytes file) {
         return cut_short(file.size(), "a header of " + std::to_string(game_header_bytes));
     }
     const auto version = load_little_endian<std::uint32_t>(&file[version_at]);
-    if (version != game_file_version) {
+    if (version == 0 || version > game_file_version) {
         return Error{"the baked game has format version " + std::to_string(version) +
-                     " and this Hantei reads " + std::to_string(game_file_version) +
+                     " and this Hantei reads 1 to " + std::to_string(game_file_version) +
                      (version > game_file_version ? "; upgrade, or" : ";") +
                      " bake it again with this release"};
     }

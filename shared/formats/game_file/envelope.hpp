@@ -16,7 +16,9 @@
 
 namespace hantei {
 
-inline constexpr std::uint32_t game_file_version = 1;
+/// The version that is written. Every version from 1 up is read by the same code, since a field that a file
+/// lacks has a default. The version keeps an older release from ignoring the fields that it does not know.
+inline constexpr std::uint32_t game_file_version = 2;
 inline constexpr std::size_t game_header_bytes = 48;
 /// The limit on a baked file, well above the size of one with the largest level.
 inline constexpr std::size_t max_game_file_bytes = std::size_t{256} << 20;

@@ -71,8 +71,16 @@ TEST_CASE("each kind of wrong file has its own message") {
 
     File file = arena_file();
     SECTION("from a later release") {
-        file[8] = 2;
-        CHECK_THAT(refusal(file), ContainsSubstring("format version 2 and this Hantei reads 1; upgrade"));
+        file[8] = 3;
+        CHECK_THAT(refusal(file), ContainsSubstring("version 3 and this Hantei reads 1 to 2; upgrade"));
+    }
+    SECTION("with a version that no release wrote") {
+        file[8] = 0;
+        CHECK_THAT(refusal(file), ContainsSubstring("version 0 and this Hantei reads 1 to 2; bake it again"));
+    }
+    SECTION("with its version lowered by hand") {
+        file[8] = 1;
+        CHECK_THAT(refusal(file), ContainsSubstring("checksum"));
     }
     SECTION("with bytes after its end") {
         file.push_back(0);
