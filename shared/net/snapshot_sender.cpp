@@ -18,6 +18,29 @@ std::int64_t with_datagrams(std::size_t bytes) {
     return size + datagram_bytes * (size / 1000 + 1);
 }
 
+/// Tells a peer that has just joined the health of every damaged prop, and of every damaged body that it is
+/// sent. It has heard none of the verdicts that did the damage.
+void tell_past_damage(const DamageLayer& damage, const History& history, const SnapshotFeed::Record& record,
+                      FunctionRef<void(const HealthChange&)> tell) {
+    const HealthTable& table = damage.table();
+    const auto tell_part = [&](EntityId entity, std::uint8_t part) {
+        if (const auto health = damage.health_of(entity, part)) tell({entity, part, *health, record.tick});
+    };
+    const auto tell_body = [&](EntityId entity) {
+        tell_part(entity, no_index);
+        for (const HealthTable::PartHealth& damaged : table.parts_of(entity)) {
+            tell_part(entity, damaged.part);
+        }
+    };
+    for (const HealthTable::Life& life : table.bodies()) {
+        const auto ring = history.ring_of(life.entity);
+        if (ring && record.sent.has(*ring)) tell_body(life.entity);
+    }
+    for (const HealthTable::Life& life : table.props()) {
+        tell_body(life.entity);
+    }
+}
+
 }  // namespace
 
 SnapshotSender::SnapshotSender(const Game& game, const History& history, const DamageLayer& damage,
@@ -61,6 +84,7 @@ void SnapshotSender::begin(const Reader& reader, FunctionRef<void(const HealthCh
     Record& record = feed.add(posted.tick, posted.epoch);
     decide(reader, record, before);
     if (reader.is_listening) queue(reader, record, posted.pace);
+    if (before == nullptr) tell_past_damage(damage_, history_, record, tell);
     if (before != nullptr && before->tick < record.tick) tell_health(record, *before, tell);
 }
 

@@ -265,6 +265,35 @@ TEST_CASE("a body that enters and leaves relevance is an event each time, and co
     CHECK(yard.body_events == Words{"shown 3", "withheld 3"});
 }
 
+TEST_CASE("a player who joins late is told the health of damaged bodies, props and parts") {
+    Game game = walled_game();
+    Rig crate{"crate"};
+    crate.is_prop = true;
+    crate.health = 500;
+    crate.boxes = {{{{0, 1, 0}, {}, Vec3(1)}, stone, "body"}};
+    crate.boxes[0].rules.health = 200;
+    game.rigs.push_back(crate);
+    const Setup setup = GENERATE(all_setups());
+    Yard yard(setup, game);
+    yard.bodies = 4;
+    yard.prop = *quantise({.entity = EntityId{50}, .rig = jointed + 1}, {{0, 0, 34}}, {}, game.rigs);
+    yard.run(500);
+    yard.shoot(*yard.players[0], 2);
+    REQUIRE(yard.players[2]->client->attack(
+        {EntityId{hidden}, rifle, aim_of({0, head_height_m, 30}, {0, 0, 1})}));
+    yard.run(3000);
+
+    const Peer& late =
+        setup == Setup::hosted ? yard.join(yard.claims(Role::player, 4)) : yard.join_through(*yard.host, 4);
+    yard.run(1500);
+    const DamageLayer &known = late.client->damage_layer(), &heard = yard.players[0]->client->damage_layer();
+    CHECK(known.health_of(EntityId{2}, no_index) == 900);
+    CHECK(known.health_of(EntityId{1}, no_index) == 1000);
+    REQUIRE(heard.health_of(EntityId{50}, first_box_part).value() < 200);
+    CHECK(known.health_of(EntityId{50}, no_index) == heard.health_of(EntityId{50}, no_index));
+    CHECK(known.health_of(EntityId{50}, first_box_part) == heard.health_of(EntityId{50}, first_box_part));
+}
+
 TEST_CASE("the host's word overrides the rules, for one player or all, and outlasts a server") {
     using Value = RelevanceOverride::Value;
     const Setup setup = GENERATE(all_setups());
