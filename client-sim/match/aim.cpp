@@ -18,7 +18,10 @@ double range_of(const RayWeapon& weapon) {
 }
 
 double range_of(const ProjectileWeapon& weapon) {
-    const double flown_m = weapon.speed_mps * to_seconds(weapon.lifetime);
+    // Zero is no limit.
+    const double flown_m =
+        weapon.speed_mps *
+        to_seconds(weapon.lifetime > Millis{0} ? weapon.lifetime : ProjectileWeapon{}.lifetime);
     const double thrown_m =
         weapon.gravity_mps2 > 0 ? weapon.speed_mps * weapon.speed_mps / weapon.gravity_mps2 : flown_m;
     return 0.7 * std::min(flown_m, thrown_m);

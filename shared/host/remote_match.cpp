@@ -16,6 +16,7 @@ RemoteMatch::RemoteMatch(const Game& game, ClientChannel& server, PeerChannels& 
       events_(events),
       history_(game.rigs, history_shape(game.rules)),
       damage_(game, history_),
+      loadouts_(game, history_),
       stream_(game, server) {
     awaited_.reserve(max_awaited);
     unsent_overrides_.reserve(max_overrides_per_packet);
@@ -35,6 +36,10 @@ CallResult RemoteMatch::can_change_roster() const {
 
 void RemoteMatch::submit(const MatchCommand& command, Instant /*now*/) {
     stream_.add(command);
+    if (const auto* set = std::get_if<SetWeapon>(&command)) {
+        loadouts_.set(*set, MatchTime::at(history_.newest_tick()));
+        loadouts_.forget_past();
+    }
     const auto* submit = std::get_if<Submit>(&command);
     if (submit != nullptr && std::holds_alternative<Attack>(submit->action))
         awaited_.push_back(head_of(submit->player(), submit->attack()));
@@ -58,7 +63,8 @@ void RemoteMatch::close_tick(const Samples& tick, const Props& props, Instant no
     history_.set_prop_serial(tick.tick, tick.props.serial);
     damage_.on_tick_closed(tick.tick);
     // Without a server the game goes on, and attacks on the ticks that the server missed are refused.
-    if (send_overrides() && stream_.add(props) && stream_.has_room_for_tick()) stream_.add(tick);
+    if (send_overrides() && send_loadouts() && stream_.add(props) && stream_.has_room_for_tick())
+        stream_.add(tick);
     stream_.flush(now);
     players_.post(tick.epoch, tick.tick, tick.pace, now);
     players_.send_with_tick(now);
@@ -89,6 +95,19 @@ bool RemoteMatch::send_overrides() {
     return true;
 }
 
+bool RemoteMatch::send_loadouts() {
+    if (!unsent_loadouts_) return true;
+    for (const auto& [entity, weapon, rounds, bounds] : loadouts_.all()) {
+        if (std::pair(entity, weapon) < *unsent_loadouts_) continue;
+        unsent_loadouts_ = {entity, weapon};
+        if (!stream_.has_room_for_tick()) return false;
+        stream_.add(SetWeapon{entity, weapon, bounds});
+        stream_.add(SetWeapon{entity, weapon, SetAmmo{rounds}});
+    }
+    unsent_loadouts_.reset();
+    return true;
+}
+
 void RemoteMatch::update(Instant now, bool is_paused) {
     server_.update(now);
     if (server_.is_packet_due(now)) {
@@ -105,8 +124,9 @@ std::optional<Epoch> RemoteMatch::receive(const Address& from, Bytes datagram, I
     if (reply == nullptr) return std::nullopt;
     if (reply->is_new_channel) {
         stream_.restart();
-        // A match that has had no tick remembers no health.
+        // A match that has had no tick remembers no health, bounds or ammunition.
         if (reply->packet->epoch == Epoch::none) damage_.clear();
+        if (reply->packet->epoch == Epoch::none || unsent_loadouts_) unsent_loadouts_.emplace();
         abandoned_ = awaited_.size();
         const auto overrides = players_.relevance().overrides();
         unsent_overrides_.assign(overrides.begin(), overrides.end());
@@ -136,7 +156,11 @@ void RemoteMatch::publish(Instant now, FunctionRef<void(const Verdict&)> visit) 
         damage_.learn(*notice);
         if (std::holds_alternative<HealthChange>(*notice)) players_.post(*notice, now);
         const auto* verdict = std::get_if<Verdict>(notice);
-        if (verdict != nullptr && settle(verdict->head)) pass_on(*verdict);
+        if (verdict == nullptr) continue;
+        const VerdictHead& head = verdict->head;
+        if (verdict->launch && head.player != PlayerId::host && !head.is_credited())
+            loadouts_.spend_round(head.attacker, head.weapon);
+        if (settle(head)) pass_on(*verdict);
     }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "shared/host/host_match.hpp"
+#include "shared/match/loadouts.hpp"
 #include "shared/net/host_stream.hpp"
 
 namespace hantei {
@@ -30,6 +31,7 @@ private:
 
     /// Returns false while some must wait for room in the stream.
     [[nodiscard]] bool send_overrides();
+    [[nodiscard]] bool send_loadouts();
 
     const Game& game_;
     ClientChannel& server_;
@@ -37,6 +39,10 @@ private:
     const EventQueue& events_;
     History history_;
     DamageLayer damage_;
+    /// What the host has set, less the rounds of the launches that it has heard of.
+    Loadouts loadouts_;
+    /// While a new server is being sent them: the entity and the weapon from which it still lacks them.
+    std::optional<std::pair<EntityId, WeaponIndex>> unsent_loadouts_;
     HostStream stream_;
     /// The overrides that the server has yet to be sent, at most one for each player and body.
     std::vector<RelevanceOverride> unsent_overrides_;

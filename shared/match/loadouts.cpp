@@ -36,6 +36,12 @@ Loadouts::Loadout& Loadouts::find_or_add(EntityId entity, WeaponIndex weapon) {
     return *loadouts_.insert(loadouts_.begin() + place, {entity, weapon});
 }
 
+void Loadouts::set(const SetWeapon& command, MatchTime now) {
+    if (const auto* bounds = std::get_if<ValueBounds>(&command.change))
+        set(command.entity, command.weapon, *bounds, now);
+    if (const auto* ammo = std::get_if<SetAmmo>(&command.change)) set(command.entity, command.weapon, *ammo);
+}
+
 void Loadouts::set(EntityId entity, WeaponIndex weapon, const ValueBounds& bounds, MatchTime now) {
     Loadout& loadout = find_or_add(entity, weapon);
     if (loadout.bounds == bounds) return;
@@ -71,9 +77,9 @@ RuleCheck Loadouts::check(const Attack& attack, MatchTime since) const {
     return Rejection{Rule::outside_body_bounds, fault->found, fault->limit, fault->value};
 }
 
-void Loadouts::spend_round(const Attack& attack) {
-    const std::size_t place = place_of(attack.attacker, attack.weapon);
-    if (!is_at(place, attack.attacker, attack.weapon)) return;
+void Loadouts::spend_round(EntityId entity, WeaponIndex weapon) {
+    const std::size_t place = place_of(entity, weapon);
+    if (!is_at(place, entity, weapon)) return;
     if (std::uint32_t& rounds = loadouts_[place].rounds; rounds != unlimited_ammo && rounds > 0) --rounds;
 }
 

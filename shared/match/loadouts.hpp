@@ -29,11 +29,11 @@ public:
     /// Both must outlive them.
     Loadouts(const Game& game, const History& history) : game_(game), history_(history) {}
 
-    void set(EntityId entity, WeaponIndex weapon, const ValueBounds& bounds, MatchTime now);
-    void set(EntityId entity, WeaponIndex weapon, const SetAmmo& ammo);
+    /// It ignores a change of a cooldown.
+    void set(const SetWeapon& command, MatchTime now);
     /// The attack needs a round, and bounds that allowed it at some time from `since` on.
     [[nodiscard]] RuleCheck check(const Attack& attack, MatchTime since) const;
-    void spend_round(const Attack& attack);
+    void spend_round(EntityId entity, WeaponIndex weapon);
     /// For when the ticks start over. What is set now stays, since it may be meant for the first of them.
     void forget_past() { former_.clear(); }
 
@@ -48,6 +48,8 @@ public:
     }
 
 private:
+    void set(EntityId entity, WeaponIndex weapon, const ValueBounds& bounds, MatchTime now);
+    void set(EntityId entity, WeaponIndex weapon, const SetAmmo& ammo);
     /// Where the loadout is, or would be.
     [[nodiscard]] std::size_t place_of(EntityId entity, WeaponIndex weapon) const;
     [[nodiscard]] bool is_at(std::size_t place, EntityId entity, WeaponIndex weapon) const;

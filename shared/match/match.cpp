@@ -201,10 +201,7 @@ void Match::take(Instant at, const EndAttacks& command) {
 }
 
 void Match::take(Instant at, const SetWeapon& command) {
-    if (const auto* bounds = std::get_if<ValueBounds>(&command.change))
-        loadouts_.set(command.entity, command.weapon, *bounds, clock_.now(at));
-    if (const auto* ammo = std::get_if<SetAmmo>(&command.change))
-        loadouts_.set(command.entity, command.weapon, *ammo);
+    loadouts_.set(command, clock_.now(at));
     if (const auto* reset = std::get_if<ResetCooldown>(&command.change)) {
         const auto weapon = reset->is_all ? std::nullopt : std::optional(command.weapon);
         cooldowns_.reset(command.entity, weapon);
@@ -339,7 +336,7 @@ void Match::judge(const Admission& admission, const Accepted& accepted) {
     if (accepted.cooldown_from) {
         cooldowns_.start(accepted.attacker, attack.weapon, *accepted.cooldown_from, attack.values);
         charges_.spend(attack);
-        loadouts_.spend_round(attack);
+        loadouts_.spend_round(attack.attacker, attack.weapon);
     }
     verdict.launch = launch_of(attack, judged.seed, weapon);
     verdicts_.observer().on_judging(judged, accepted.attacker);

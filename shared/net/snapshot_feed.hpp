@@ -34,12 +34,17 @@ public:
 
     void acknowledge(const SnapshotAck& ack);
     /// The peer has a new client, or has lost all that it was sent.
-    void forget_acknowledgement() { ack_ = {}; }
+    void forget_acknowledgement() {
+        ack_ = {};
+        knows_past_damage = false;
+    }
     [[nodiscard]] const SnapshotAck& ack() const { return ack_; }
 
     Viewer viewer;
     /// How many of the sender's snapshots the peer has had its turn for, and the sender's timeline then.
     std::uint64_t snapshots_seen = 0, timeline = 0;
+    /// False until the peer has been told the health that bodies lost before it listened.
+    bool knows_past_damage = false;
     /// Of the next datagram.
     std::uint16_t serial = 0;
     /// What the peer has been sent below its budget, in bytes. It is negative after a snapshot that was

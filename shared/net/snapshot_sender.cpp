@@ -84,7 +84,8 @@ void SnapshotSender::begin(const Reader& reader, FunctionRef<void(const HealthCh
     Record& record = feed.add(posted.tick, posted.epoch);
     decide(reader, record, before);
     if (reader.is_listening) queue(reader, record, posted.pace);
-    if (before == nullptr) tell_past_damage(damage_, history_, record, tell);
+    if (!std::exchange(feed.knows_past_damage, true) || before == nullptr)
+        tell_past_damage(damage_, history_, record, tell);
     if (before != nullptr && before->tick < record.tick) tell_health(record, *before, tell);
 }
 

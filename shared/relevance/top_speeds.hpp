@@ -38,12 +38,16 @@ public:
         moved_s_ = 0;
     }
 
-    /// What to expect of a body that has this velocity now. It is the limit until enough movement is known.
+    /// What to expect of a body that has this velocity now. It is at least the limit until enough movement is
+    /// known. Only a body's own speed can take it past the limit, so one that is flung teaches nothing.
     [[nodiscard]] Speeds expected(const Vec3& velocity, double limit_mps) const {
-        if (!is_known_) return {limit_mps, limit_mps};
-        const Speeds top = fastest(fastest(current_, previous_), Speeds::of(velocity));
-        const auto bounded = [&](double mps) { return std::clamp(mps, least_share * limit_mps, limit_mps); };
-        return {bounded(top.level_mps), bounded(top.upright_mps)};
+        const Speeds top = is_known_ ? fastest(current_, previous_) : Speeds{limit_mps, limit_mps};
+        const Speeds own = Speeds::of(velocity);
+        const auto of = [&](double top_mps, double own_mps) {
+            return std::max(std::clamp(top_mps, least_share * limit_mps, limit_mps),
+                            std::min(own_mps, most_share * limit_mps));
+        };
+        return {of(top.level_mps, own.level_mps), of(top.upright_mps, own.upright_mps)};
     }
 
 private:
@@ -51,6 +55,8 @@ private:
     static constexpr double learning_s = 30, window_s = 600;
     /// This share of the limit is expected in any case, for the first jump or sprint.
     static constexpr double least_share = 0.4;
+    /// Anything faster is taken for a teleport that the game did not flag.
+    static constexpr double most_share = 8;
 
     Speeds current_, previous_;
     double moved_s_ = 0;

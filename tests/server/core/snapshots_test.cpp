@@ -294,6 +294,35 @@ TEST_CASE("a player who joins late is told the health of damaged bodies, props a
     CHECK(known.health_of(EntityId{50}, first_box_part) == heard.health_of(EntityId{50}, first_box_part));
 }
 
+TEST_CASE("a client whose process restarts is told the health of damaged bodies again") {
+    Yard yard(Setup::hosted);
+    yard.shoot(*yard.players[0], 2);
+    yard.run(1000);
+    yard.start_process(*yard.players[0]);
+    yard.connect(*yard.players[0]);
+    yard.run(1500);
+    CHECK(yard.players[0]->client->damage_layer().health_of(EntityId{2}, no_index) == 900);
+}
+
+TEST_CASE("the ammunition that a body has left outlasts a server") {
+    Yard yard(Setup::hosted);
+    Peer& shooter = *yard.players[0];
+    REQUIRE(yard.host->host->set_weapon({EntityId{1}, rifle, SetAmmo{2}}));
+    yard.run(300);
+    yard.shoot(shooter, 2);
+    yard.run(300);
+    yard.restart_server();
+    yard.run(2000);
+    yard.connect(*yard.host);
+    yard.connect(shooter);
+    for (int shot = 0; shot < 2; ++shot) {
+        yard.run(1500);
+        yard.shoot(shooter, 2);
+    }
+    yard.run(300);
+    CHECK(shooter.finals(1) == Words{"1:hit", "1:hit", "2:no_ammo"});
+}
+
 TEST_CASE("the host's word overrides the rules, for one player or all, and outlasts a server") {
     using Value = RelevanceOverride::Value;
     const Setup setup = GENERATE(all_setups());

@@ -445,6 +445,15 @@ TEST_CASE("A lossy link lets a player see further round a corner") {
     CHECK(stage.run().sends(enemy));
 }
 
+TEST_CASE("A body that outruns its rig's speed limit looks ahead by its own speed") {
+    Game game = game_with({wall(-500, 3.2)});
+    game.rigs[humanoid_rig].limits.speed_mps = 6;
+    Stage stage(game);
+    REQUIRE_FALSE(stage.run().sends(enemy));
+    stage.put(me, my_place + Vec3{0, 0, 40.0 / hz});
+    CHECK(stage.run().sends(enemy));
+}
+
 TEST_CASE("The look-ahead is for the speed limit, until bodies have shown how fast they move") {
     // At the limit the eye could get round the corner, and at 0.4 of it not.
     Game game = game_with({wall(-500, 3.2)});
