@@ -25,10 +25,9 @@ TEST_CASE_METHOD(Shell, "a fit records how it turned and shifted the model, and 
     };
     CHECK(length(fitted_place_of({1, 2, 3}) - Vec3(1, 2, 3)) < 1e-6);
 
-    // It faces +X, so a point that is 1 m along +X from its feet is 1 m ahead of the root.
-    const Vec3 feet(7, -0.9, -4);
-    write_figure(folder, {.turns = 1, .feet = feet});
-    CHECK(length(fitted_place_of(feet + Vec3(1, 0, 0)) - Vec3(0, 0, 1)) < 0.1);
+    // After its turn it stands at (-4, -0.9, -7) and faces +X, so this point is 1 m ahead of it.
+    write_figure(folder, {.turns = 1, .feet = {7, -0.9, -4}});
+    CHECK(length(fitted_place_of({-3, -0.9, -7}) - Vec3(0, 0, 1)) < 0.1);
 }
 
 TEST_CASE_METHOD(Shell,
