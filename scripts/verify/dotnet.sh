@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# The C# binding's tests and the quick start, under .NET. Without `dotnet` on the PATH, it needs micromamba.
+# The C# binding's tests and the quick start on an installed copy, under .NET.
+# Without `dotnet` on the PATH, it needs micromamba.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 # shellcheck source=scripts/packages.sh
@@ -16,7 +17,7 @@ export DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_NOLOGO=1 DOTNET_CLI_WORKLOAD_UPDATE_
   DOTNET_GENERATE_ASPNET_CERTIFICATE=false DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1 MSBUILDDISABLENODEREUSE=1 \
   UseSharedCompilation=false
 echo ".NET SDK $(dotnet --version)"
-cmake --build "$build" --target hantei_parts_game >/dev/null
+cmake --build "$build" --target hantei_parts_game hantei_static >/dev/null
 
 for tests in BindingTests ComponentTests; do
   dotnet build tests/bindings/Tests.csproj --verbosity quiet --artifacts-path "$work/$tests" --output "$work/$tests/out" \

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # quick_start.sh BUILD_FOLDER HEADING: follows docs/quick-start.md, from "Start a server" to the end of the section with
-# that heading. Only two things differ from the page: the build stands in for /usr, and the system chooses the port.
+# that heading. Only two things differ from the page: the build is installed in a scratch folder in place of /usr,
+# and the system chooses the port.
 set -euo pipefail
 root=$(realpath "$(dirname "$0")/../../..")
 build=$(realpath "$1")
@@ -16,10 +17,10 @@ finish() {
 trap finish EXIT
 set -m
 
-mkdir -p "$scratch"/{share/csharp,work}
-cp "$build/share/hantei/arena.hgame" "$scratch/share"
-cp "$root"/bindings/{csharp/Hantei.csproj,unity/Runtime/*.cs} "$scratch/share/csharp"
-export PATH=$build/bin:$PATH CPATH=$root/shared/include LIBRARY_PATH=$build/lib LD_LIBRARY_PATH=$build/lib
+mkdir "$scratch/work"
+cmake --install "$build" --prefix "$scratch/usr" >"$scratch/output" 2>&1
+libraries=$(dirname "$(find "$scratch/usr" -name libhantei.so)")
+export PATH=$scratch/usr/bin:$PATH CPATH=$scratch/usr/include LIBRARY_PATH=$libraries LD_LIBRARY_PATH=$libraries
 export HANTEI_LISTEN=127.0.0.1:0 no_proxy=127.0.0.1 NO_PROXY=127.0.0.1
 cd "$scratch/work"
 
@@ -34,7 +35,7 @@ script_of() {
     kind == "" && /^`/ { split($0, words, "`"); file = words[2] }
     kind == "text" { print "await \"^" $0 "$\""; next }
     kind != "" { print }
-  ' "$root/docs/quick-start.md" | sed "s|/usr/share/hantei|$scratch/share|; s|127\.0\.0\.1:40000|$address|"
+  ' "$root/docs/quick-start.md" | sed "s|/usr/share/hantei|$scratch&|; s|127\.0\.0\.1:40000|$address|"
 }
 
 await() {
