@@ -9,6 +9,7 @@ Usage: ./run play [FLAG...]
   --rtt MS          the delay added to the player's round trip (100)
   --loss PERCENT    the player's datagrams that are dropped, each way (0)
   --no-rewind       start with rewinding off
+  --max-rewind MS   the longest rewind (600; a game's default is 250)
   --character FILE  a glTF, VRM or FBX model with a skeleton, in place of the built-in one
   --auto            a bot plays
   --headless        with --auto: no window
@@ -22,7 +23,7 @@ refuse() {
   exit 2
 }
 
-rtt=100 loss=0 seconds='' auto=false rewind=true character='' report='' display=()
+rtt=100 loss=0 max_rewind=600 seconds='' auto=false rewind=true character='' report='' display=()
 while (($# > 0)); do
   flag=$1
   shift
@@ -34,6 +35,13 @@ while (($# > 0)); do
     --rtt | --loss | --seconds)
       [[ ${1:-} =~ ^[0-9]+(\.[0-9]+)?$ ]] || refuse "$flag takes a number from 0 up, not '${1:-}'"
       declare "${flag#--}=$1"
+      shift
+      ;;
+    --max-rewind)
+      if [[ ! ${1:-} =~ ^[1-9][0-9]{1,3}$ ]] || (($1 < 50 || $1 > 1500)); then
+        refuse "$flag takes a whole number from 50 to 1500, not '${1:-}'"
+      fi
+      max_rewind=$1
       shift
       ;;
     --character | --report)
@@ -72,7 +80,7 @@ if [[ ! -d $project ]]; then
 fi
 
 options=("folder=$scratch" "tool_path=$bin/hantei" "character=$character" "report=$report" "auto=$auto"
-  "rewind=$rewind" "seconds=${seconds:-0}" "rtt_ms=$rtt" "loss_percent=$loss")
+  "rewind=$rewind" "max_rewind_ms=$max_rewind" "seconds=${seconds:-0}" "rtt_ms=$rtt" "loss_percent=$loss")
 echo "Fitting a rig to ${character:-the built-in character}, and baking the game"
 "$godot" --headless --no-header --path "$project" --script prepare.gd -- "${options[@]}"
 mkdir "$scratch/recordings"

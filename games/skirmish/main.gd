@@ -9,6 +9,7 @@ const TIMEOUT_S: int = 20
 var _options := Options.new()
 var _player := HanteiPlayer.new()
 var _tally := Tally.new()
+var _blasts := Blasts.new(_player)
 var _hud := Hud.new()
 var _overlay := HanteiOverlay.new()
 var _simulation: Simulation
@@ -20,7 +21,6 @@ var _is_ending: bool = false
 func _ready() -> void:
 	# The hero's move is sent in the frame that makes it.
 	process_priority = 1
-	var cast := Cast.new(Models.load_character(_options.character), _options.folder.path_join("source/character.toml"))
 	_player.game_file = _options.folder.path_join("game.hgame")
 	_player.link = HanteiLink.new()
 	_player.link.rtt_ms = _options.rtt_ms
@@ -28,6 +28,7 @@ func _ready() -> void:
 	_player.judged.connect(_tally.add_verdict)
 	_player.judged.connect(_hud.show_verdict)
 	add_child(_player)
+	var cast := Cast.new(Models.load_character(_options.character), _player.game)
 	_simulation = Simulation.new(cast, _player.game_file)
 	add_child(_simulation)
 	_build_view(cast)
@@ -46,7 +47,7 @@ func _ready() -> void:
 func _process(_delta: float) -> void:
 	_simulation.send_move(_hero, _player.link.rtt_ms / 2)
 	_hud.status.text = "\n".join([
-		"Rewinding %s" % ("on" if _options.rewind else "OFF"),
+		"Rewinding on, up to %d ms" % _options.max_rewind_ms if _options.rewind else "Rewinding OFF",
 		"Delay %d ms (round trip %d)    Loss %d %%" % [_player.link.rtt_ms, _player.rtt_ms(), _player.link.loss_percent],
 		"Confirmed %d of the last %d hits seen" % [_tally.recent.count(true), _tally.recent.size()],
 		"Health %d    Kills %d    Defeats %d" % [ceili(_simulation.hero.health), _simulation.kills, _simulation.defeats],
@@ -92,6 +93,9 @@ func _build_view(cast: Cast) -> void:
 		puppet.limb_lost.connect(func(_where: Vector3) -> void: _tally.figures.limbs_lost += 1)
 		add_child(puppet)
 		sight.add_puppet(puppet)
+	_blasts.exploded.connect(func(number: int, centre: Vector3) -> void:
+		effects.blast(centre)
+		_tally.add_touched(number, sight.caught_by(centre, Blasts.RADIUS_M)))
 	_hero = Hero.new(cast, _player, sight, _tally)
 	_hero.model.transform = _simulation.hero.model.transform
 	_hero.shot.connect(effects.tracer)
@@ -102,11 +106,12 @@ func _build_view(cast: Cast) -> void:
 	_overlay.player = _player
 	_overlay.seconds = 0.4
 	_overlay.visible = DisplayServer.get_name() != "headless"
-	for node: Node in [arena, effects, sight, _hero, _pilot, _overlay, _hud]:
+	for node: Node in [arena, effects, sight, _blasts, _hero, _pilot, _overlay, _hud]:
 		add_child(node)
 
 
-## The token says whether the player's attacks are rewound, so a change of that joins again.
+## Only the backend decides whether a player's attacks are rewound, and it says so in the token. So a change joins
+## again with a new one. Attacks that await a verdict carry over.
 func _join() -> bool:
 	return await HanteiDev.join(_player, {"no_rewind": not _options.rewind, "timeout_s": TIMEOUT_S})
 
@@ -124,7 +129,7 @@ func _end() -> void:
 	_pilot.set_process(false)
 	_hero.heading = Vector3.ZERO
 	var deadline_ms := Time.get_ticks_msec() + SETTLE_MS
-	while not _tally.is_settled() and Time.get_ticks_msec() < deadline_ms:
+	while not (_tally.is_settled() and _blasts.is_idle()) and Time.get_ticks_msec() < deadline_ms:
 		await get_tree().process_frame
 	var report := _tally.report()
 	report.merge({"kills": _simulation.kills, "rtt_ms": roundi(_player.rtt_ms())})

@@ -11,6 +11,7 @@ var character: String
 var report: String
 var auto: bool = false
 var rewind: bool = true
+var max_rewind_ms: int
 ## 0 is until the player quits.
 var seconds: float = 0.0
 var rtt_ms: float = 0.0

@@ -14,7 +14,10 @@ func _bake(options: Options) -> bool:
 	var arena := Arena.new()
 	root.add_child(arena)
 	root.add_child(model)
-	DirAccess.copy_absolute("res://game.toml", options.folder.path_join("game.toml"))
+	var rules := RegEx.create_from_string(r"max_rewind_ms = \d+").sub(
+		FileAccess.get_file_as_string("res://game.toml"), "max_rewind_ms = %d" % options.max_rewind_ms
+	)
+	FileAccess.open(options.folder.path_join("game.toml"), FileAccess.WRITE).store_string(rules)
 	var baker := HanteiBaker.new(options.folder)
 	baker.tool_path = options.tool_path
 	var is_baked := baker.fit_rig(model, "character") and baker.export_level(arena) and baker.bake()

@@ -15,6 +15,18 @@ Variant names(const hantei_game* game, hantei_list list) {
     return result;
 }
 
+Variant describe_capsule(const hantei_capsule_info& info) {
+    const auto bone = [](uint32_t index) { return index == HANTEI_NO_INDEX ? -1 : int64_t{index}; };
+    return Variant::dictionary({{"name", info.name},
+                                {"a", info.rest.a},
+                                {"b", info.rest.b},
+                                {"radius", info.rest.radius},
+                                {"bone_a", bone(info.bone_a)},
+                                {"bone_b", bone(info.bone_b)},
+                                {"group", info.group},
+                                {"layers", info.layers}});
+}
+
 Variant describe_rig(const hantei_game* game, uint32_t rig, const hantei_rig_info& info) {
     Variant bones = Variant::array();
     const hantei_bone_info* bone = nullptr;
@@ -27,12 +39,17 @@ Variant describe_rig(const hantei_game* game, uint32_t rig, const hantei_rig_inf
         const hantei_part_info* part = nullptr;
         parts.append(hantei_game_part(game, rig, i, &part) == HANTEI_OK ? part->name : "");
     }
-    Variant layers = Variant::array();
+    Variant capsules = Variant::array();
     const hantei_capsule_info* capsule = nullptr;
     for (uint32_t i = 0; hantei_game_capsule(game, rig, i, &capsule) == HANTEI_OK; ++i)
-        layers.append(capsule->layers);
-    return Variant::dictionary(
-        {{"name", info.name}, {"layers", layers}, {"prop", info.prop}, {"bones", bones}, {"parts", parts}});
+        capsules.append(describe_capsule(*capsule));
+    const hantei_bone model{info.model_position, info.model_rotation, {1, 1, 1}};
+    return Variant::dictionary({{"name", info.name},
+                                {"capsules", capsules},
+                                {"prop", info.prop},
+                                {"model", model},
+                                {"bones", bones},
+                                {"parts", parts}});
 }
 
 Variant describe_contact(const hantei_attack_contact& contact) {

@@ -154,7 +154,7 @@ Variant end(Peer& peer, Arguments in) {
 Variant client(Peer& peer, Arguments /*unused*/) {
     const hantei_client_info* info = nullptr;
     if (const hantei_status status = hantei_client_describe(peer.client.get(), &info)) return status;
-    return Variant::dictionary({{"ready", info->ready}, {"player", info->player}});
+    return Variant::dictionary({{"ready", info->ready}, {"player", info->player}, {"view", info->view}});
 }
 
 Variant live_attacks(Peer& peer, Arguments /*unused*/) {

@@ -68,8 +68,8 @@ func _shamble(toward: Vector3, delta: float) -> void:
 	# It weaves on the way, and sidles round the hero once it is there.
 	var wanted := toward.normalized().rotated(Vector3.UP, _circling * (0.9 if toward.length() > 1.2 else 1.7))
 	for other: Node in get_parent().get_children():
-		if other is Enemy and other != self and other.position.distance_to(position) < 1.0:
-			wanted += other.position.direction_to(position)
+		if other is Fighter and other != self and other.position.distance_to(position) < 1.0:
+			wanted += other.position.direction_to(position) * (3.0 if other == target else 1.0)
 	walk(wanted.limit_length() * ZOMBIE_SPEED_MPS * (1.0 if body.parts_off.is_empty() else 0.7), "walk")
 	turn_toward(toward + wanted * toward.length(), delta * 0.4)
 	if _until_attack_s <= 0 and toward.length() < 1.5:

@@ -31,10 +31,15 @@ func _drive(delta: float) -> void:
 	var scatter := Vector3(randfn(0, SCATTER_M), randfn(0, SCATTER_M), randfn(0, SCATTER_M))
 	hero.aim = hero.eye().direction_to(ends[0].lerp(ends[1], randf()) + scatter)
 	rotation.y = lerp_angle(rotation.y, atan2(-hero.aim.x, -hero.aim.z), minf(delta * 8, 1))
-	if hero.eye().distance_to(ends[0]) < 2.5:
+	if sight.puppets.any(_is_within_reach):
 		hero.swing()
-	elif randf() < delta / 3:
+	if randf() < delta / 2:
 		hero.throw_grenade()
 	elif randf() < delta / 8:
 		hero.dodge()
 	hero.fire()
+
+
+func _is_within_reach(puppet: Puppet) -> bool:
+	var toward := puppet.model.global_position - hero.global_position
+	return puppet.is_target() and toward.length() < Swing.TIP_M + 0.3 and toward.dot(hero.aim) > 0

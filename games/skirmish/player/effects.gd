@@ -2,8 +2,6 @@ class_name Effects
 extends Node3D
 ## Tracers, grenades, explosions and wounds, all from the add-on's signals and queries.
 
-const BLAST_RADIUS_M: float = 4.0
-
 var _player: HanteiPlayer
 var _grenades: Array[MeshInstance3D] = []
 
@@ -31,6 +29,11 @@ func tracer(from: Vector3, to: Vector3, colour: Color = Color(1, 0.9, 0.5, 0.9))
 	_fade(streak, 0.25)
 
 
+func blast(centre: Vector3) -> void:
+	var ball := Shapes.ball(Blasts.RADIUS_M, centre, Shapes.paint(Color(1, 0.55, 0.15, 0.7), true))
+	_fade(ball, 0.45).tween_property(ball, "scale", Vector3.ONE, 0.25).from(Vector3.ONE * 0.2)
+
+
 func drop_limb(where: Vector3) -> void:
 	var size := Vector3(0.11, 0.55, 0.11)
 	var shape := CollisionShape3D.new()
@@ -49,10 +52,7 @@ func drop_limb(where: Vector3) -> void:
 
 func _on_predicted(prediction: HanteiVerdict) -> void:
 	for contact: HanteiContact in prediction.contacts:
-		if contact.kind == HanteiContact.Kind.EXPLODED:
-			var blast := Shapes.ball(BLAST_RADIUS_M, contact.point, Shapes.paint(Color(1, 0.55, 0.15, 0.7), true))
-			_fade(blast, 0.45).tween_property(blast, "scale", Vector3.ONE, 0.25).from(Vector3.ONE * 0.2)
-		elif contact.hit:
+		if contact.hit:
 			_fade(Shapes.ball(0.07, contact.point, Shapes.paint(Color(0.8, 0, 0, 0.95), true)), 0.3)
 		elif contact.kind == HanteiContact.Kind.STOPPED:
 			_fade(Shapes.ball(0.05, contact.point, Shapes.paint(Color(0.2, 0.2, 0.2, 0.9), true)), 1.0)

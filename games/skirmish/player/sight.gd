@@ -1,6 +1,6 @@
 class_name Sight
 extends Node3D
-## Says what a ray meets on the player's screen. It asks Godot's physics, about the level's own collision and
+## Says what an attack meets on the player's screen. It asks Godot's physics, about the level's own collision and
 ## capsule shapes on the skeletons that Godot draws. It makes no Hantei query.
 
 const LAYER: int = 2
@@ -41,6 +41,30 @@ func trace(origin: Vector3, direction: Vector3, swell_m: float = 0.0) -> Diction
 	return {"point": hit.get("position", far), "entity": hit.collider.get_meta("entity", 0) if hit else 0}
 
 
+## The entities that a blade touches in any of these poses. Each pose is the two ends of its axis.
+func cut_by(poses: Array[PackedVector3Array], radius_m: float) -> Array[int]:
+	for puppet: Puppet in puppets:
+		_place_shapes(puppet, 0.0)
+	var blade := CapsuleShape3D.new()
+	blade.radius = radius_m
+	blade.height = poses[0][0].distance_to(poses[0][1]) + radius_m * 2
+	var entities: Array[int] = []
+	for ends: PackedVector3Array in poses:
+		_add_reached(entities, blade, Shapes.between(ends[0], ends[1]), ends[0])
+	return entities
+
+
+## The entities that a blast reaches.
+func caught_by(centre: Vector3, radius_m: float) -> Array[int]:
+	for puppet: Puppet in puppets:
+		_place_shapes(puppet, 0.0)
+	var blast := SphereShape3D.new()
+	blast.radius = radius_m
+	var entities: Array[int] = []
+	_add_reached(entities, blast, Transform3D(Basis.IDENTITY, centre), centre)
+	return entities
+
+
 ## The ends of a capsule in the world, as drawn. There are none if its limb is hidden.
 func ends_of(puppet: Puppet, capsule: Anatomy.Capsule) -> PackedVector3Array:
 	var skeleton := puppet.skeleton
@@ -53,6 +77,20 @@ func ends_of(puppet: Puppet, capsule: Anatomy.Capsule) -> PackedVector3Array:
 			return PackedVector3Array()
 		ends.append(pose * (capsule.points[end] / rest_scale))
 	return ends
+
+
+## Adds each entity that has a capsule which overlaps a shape, and which the level does not hide from a point.
+func _add_reached(entities: Array[int], shape: Shape3D, place: Transform3D, from: Vector3) -> void:
+	var space := get_world_3d().direct_space_state
+	var query := PhysicsShapeQueryParameters3D.new()
+	query.shape = shape
+	query.transform = place
+	query.collision_mask = LAYER
+	for overlap: Dictionary in space.intersect_shape(query, puppets.size() * _anatomy.capsules.size()):
+		var entity: int = overlap.collider.get_meta("entity")
+		var middle: Vector3 = PhysicsServer3D.body_get_state(overlap.rid, PhysicsServer3D.BODY_STATE_TRANSFORM).origin
+		if entity not in entities and not space.intersect_ray(PhysicsRayQueryParameters3D.create(from, middle, Arena.LAYER)):
+			entities.append(entity)
 
 
 func _place_shapes(puppet: Puppet, swell_m: float) -> void:

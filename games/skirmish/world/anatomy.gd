@@ -1,6 +1,6 @@
 class_name Anatomy
 extends RefCounted
-## The capsules of the character's rig, read from the rig's own file, and the limbs that they form.
+## The capsules of the character's rig, on the bones of Godot's skeleton, and the limbs that they form.
 
 
 class Capsule:
@@ -22,16 +22,12 @@ var eye: Vector3
 var _parents: Array
 
 
-## The fit writes each capsule on one line, and the set that weapons hit first.
-func _init(rig_file: String, skeleton: Skeleton3D) -> void:
+func _init(game: HanteiGame, skeleton: Skeleton3D) -> void:
 	_parents = range(skeleton.get_bone_count()).map(skeleton.get_bone_parent)
-	var pair := RegEx.create_from_string(r'(\w+) = ("[^"]*"|\[[^]]*\]|[-\d.e]+)')
-	for line: String in FileAccess.get_file_as_string(rig_file).get_slice("[[sets]]", 1).split("\n"):
-		var fields := {}
-		for found: RegExMatch in pair.search_all(line):
-			fields[found.get_string(1)] = JSON.parse_string(found.get_string(2))
-		if "radius_m" in fields:
-			_add(fields, skeleton)
+	for info: Dictionary in game.rigs[0].capsules:
+		# The fit puts the capsules that weapons hit first, and on the first layer.
+		if info.layers & 1:
+			_add(info, game, skeleton)
 
 
 ## The top bone of the arm or leg that a part belongs to, or -1.
@@ -60,26 +56,16 @@ func _carries(ancestor: int, bone: int) -> bool:
 	return bone >= 0
 
 
-## The rig was fitted to Godot's export, which replaces punctuation and adds a 2 to a name that a mesh has too.
-static func _find_bone(skeleton: Skeleton3D, exported: String) -> int:
-	var names := range(skeleton.get_bone_count()).map(
-		func(bone: int) -> String: return skeleton.get_bone_name(bone).validate_node_name()
-	)
-	var wanted := exported.validate_node_name()
-	return names.find(wanted if wanted in names else wanted.trim_suffix("2"))
-
-
-func _add(fields: Dictionary, skeleton: Skeleton3D) -> void:
+func _add(info: Dictionary, game: HanteiGame, skeleton: Skeleton3D) -> void:
 	var capsule := Capsule.new()
-	capsule.group = fields.group
-	capsule.radius = fields.radius_m
-	for bone: String in [fields.bone, fields.get("to_bone", fields.bone)]:
-		capsule.bones.append(_find_bone(skeleton, bone))
-	for key: String in ["from_m", "to_m"]:
-		var point: Array = fields.get(key, fields.get("centre_m"))
-		capsule.points.append(Vector3(point[0], point[1], point[2]))
+	capsule.group = game.groups[info.group]
+	capsule.radius = info.radius
+	for end: String in ["a", "b"]:
+		var bone: int = info["bone_" + end]
+		capsule.bones.append(game.find_bones(0, skeleton)[bone])
+		capsule.points.append(game.rigs[0].bones[bone].rest.affine_inverse() * info[end])
 	capsules.append(capsule)
-	if capsules.size() == 1 or fields.name == "head":
+	if capsules.size() == 1 or info.name == "head":
 		eye = skeleton.get_bone_global_rest(capsule.bones[0]).origin
-	if fields.name.begins_with("right_hand"):
+	if info.name.begins_with("right_hand"):
 		hand = capsule.bones[0]

@@ -16,9 +16,9 @@ var anatomy: Anatomy
 var _model: Node3D
 
 
-func _init(model: Node3D, rig_file: String) -> void:
+func _init(model: Node3D, game: HanteiGame) -> void:
 	_model = model
-	anatomy = Anatomy.new(rig_file, Models.skeleton_of(model))
+	anatomy = Anatomy.new(game, Models.skeleton_of(model))
 
 
 func _notification(what: int) -> void:

@@ -8,6 +8,8 @@ const CLIPS: Dictionary[String, Array] = {
 	"run": ["run", "jog*", "run*", "*run*", "*sprint*", "*walk*", "*"],
 	"walk": ["walk", "walk_loop", "walk*", "*walk*", "*run*", "*"],
 }
+## The nodes that a character must have.
+const NEEDED: Dictionary[String, String] = {"skeleton": "Skeleton3D", "mesh": "MeshInstance3D"}
 const CARRIED: Array[String] = ["*sword*", "*shield*", "*weapon*"]
 
 
@@ -15,16 +17,17 @@ const CARRIED: Array[String] = ["*sword*", "*shield*", "*weapon*"]
 static func load_character(path: String) -> Node3D:
 	var scene := Mannequin.new().build() if path.is_empty() else _read(path)
 	if scene == null:
-		printerr("%s is not a glTF, VRM or FBX model that Godot can read" % path)
+		printerr("Godot cannot read %s as glTF, VRM or FBX; the first error above says why" % path)
 		return null
 	var model := Node3D.new()
 	model.name = "Character"
 	scene.name = "Model"
 	model.add_child(scene)
-	if skeleton_of(model) == null:
-		printerr("%s has no skeleton" % path)
-		model.free()
-		return null
+	for needed: String in NEEDED:
+		if model.find_children("*", NEEDED[needed], true, false).is_empty():
+			printerr("%s has no %s; --character takes a model with a skinned mesh" % [path, needed])
+			model.free()
+			return null
 	scene.scale *= _scale_to_fit(skeleton_of(model))
 	for mesh: MeshInstance3D in model.find_children("*", "MeshInstance3D", true, false):
 		if CARRIED.any(mesh.name.matchn):

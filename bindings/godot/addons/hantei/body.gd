@@ -84,7 +84,7 @@ func set_part(part: int, on: bool) -> void:
 
 ## The rig's root in the parent's space. It is the identity for a character that stands on its origin and faces +Z.
 func root_offset() -> Transform3D:
-	return _bone_map.root if _bind() and _bone_map != null else Transform3D.IDENTITY
+	return peer.game.rigs[_rig_index].model.affine_inverse() if _bind() else Transform3D.IDENTITY
 
 
 func _register() -> void:
@@ -128,7 +128,7 @@ func _map_bones() -> String:
 	var info: Dictionary = peer.game.rigs[_rig_index]
 	if skeleton == null or info.bones.is_empty():
 		return ""
-	_bone_map = HanteiBoneMap.new(_character(), skeleton, info.bones)
+	_bone_map = HanteiBoneMap.new(_character(), skeleton, peer.game, _rig_index)
 	if not _bone_map.missing.is_empty():
 		return "its skeleton lacks bones of the rig '%s': %s" % [info.name, ", ".join(_bone_map.missing)]
 	if _bone_map.error_m > MAX_REST_ERROR_M:

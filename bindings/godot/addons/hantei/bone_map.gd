@@ -1,10 +1,7 @@
 class_name HanteiBoneMap
 extends RefCounted
-## Converts between a Skeleton3D's poses and a rig's bones. The two may differ in their bones' axes and scale,
-## and by the quarter turns and the shift with which `hantei rig fit` makes a character face +Z.
+## Converts between a Skeleton3D's poses and a rig's bones. The two may differ in their bones' axes and scale.
 
-## The rig's root in the character's space.
-var root := Transform3D.IDENTITY
 ## The names of the rig's bones that the skeleton lacks. The map is of no use unless this is empty.
 var missing := PackedStringArray()
 ## How far the skeleton's worst bone is from the rig's, at rest, in metres.
@@ -18,34 +15,26 @@ var _corrections: Array[Transform3D] = []
 ## What [method write] sets, parents first: a skeleton's bone, the rig's bone that places it, and their offset.
 var _writes: Array[Dictionary] = []
 var _character: Node3D
+## From the character's space to the rig's root space.
+var _model: Transform3D
 
 
-func _init(character: Node3D, skeleton: Skeleton3D, rig_bones: Array) -> void:
+func _init(character: Node3D, skeleton: Skeleton3D, game: HanteiGame, rig: int) -> void:
+	var rig_bones: Array = game.rigs[rig].bones
+	_model = game.rigs[rig].model
 	_character = character
 	_skeleton = skeleton
-	for bone: Dictionary in rig_bones:
-		_indexes.append(find_bone(skeleton, bone.name))
-		if _indexes[-1] < 0:
-			missing.append(bone.name)
+	_indexes = game.find_bones(rig, skeleton)
+	for i: int in _indexes.size():
+		if _indexes[i] < 0:
+			missing.append(rig_bones[i].name)
 	if not missing.is_empty():
 		return
-	_align(rig_bones)
 	for i: int in _indexes.size():
+		error_m = maxf(error_m, _rest(_indexes[i]).origin.distance_to(rig_bones[i].rest.origin))
 		_corrections.append(_rest(_indexes[i]).affine_inverse() * rig_bones[i].rest)
 	for bone: int in skeleton.get_parentless_bones():
 		_plan_writes(bone, false, rig_bones)
-
-
-## Finds a bone by its name in a model file, or returns -1. Godot's importer and exporter replace punctuation,
-## and add a number to a name that a mesh has too.
-static func find_bone(skeleton: Skeleton3D, bone_name: String) -> int:
-	if skeleton.find_bone(bone_name) >= 0:
-		return skeleton.find_bone(bone_name)
-	for wanted: String in [bone_name, bone_name.trim_suffix("2")]:
-		for bone: int in skeleton.get_bone_count():
-			if skeleton.get_bone_name(bone).validate_node_name() == wanted.validate_node_name():
-				return bone
-	return -1
 
 
 ## The rig's bones in root space, as the skeleton is now.
@@ -72,30 +61,11 @@ func _skeleton_to_root() -> Transform3D:
 		if node is Node3D:
 			result = (node as Node3D).transform * result
 		node = node.get_parent()
-	return root.affine_inverse() * result
+	return _model * result
 
 
 func _rest(bone: int) -> Transform3D:
 	return _skeleton_to_root() * _skeleton.get_bone_global_rest(bone)
-
-
-## Tries each quarter turn, with the shift that brings the bones' centroids together, and keeps the closest.
-func _align(rig_bones: Array) -> void:
-	var best := Transform3D.IDENTITY
-	error_m = INF
-	for quarter: int in 4:
-		var candidate := Transform3D(Basis(Vector3.UP, quarter * PI / 2), Vector3.ZERO)
-		var gaps := PackedVector3Array()
-		for i: int in _indexes.size():
-			gaps.append(_rest(_indexes[i]).origin - candidate.basis * rig_bones[i].rest.origin)
-			candidate.origin += gaps[i] / _indexes.size()
-		var worst := 0.0
-		for gap: Vector3 in gaps:
-			worst = maxf(worst, gap.distance_to(candidate.origin))
-		if worst < error_m - 0.001:
-			error_m = worst
-			best = candidate
-	root = best
 
 
 ## A bone that the rig lacks rides on its parent. With no parent in the rig, as hips may be, it follows the

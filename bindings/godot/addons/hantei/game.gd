@@ -7,7 +7,11 @@ var game_hash: int
 var tick_hz: int
 var weapons: PackedStringArray
 var groups: PackedStringArray
-## Each has a name, prop, parts (their names, by index), layers (each capsule's, as bits) and bones (each a name and a rest).
+## Each has a name and prop, and:
+## [br]model: the transform from the space of the character that it was fitted to, to its root space;
+## [br]parts: their names, by index;
+## [br]bones: each a name and a rest, in root space;
+## [br]capsules: each a name, the ends a and b at rest, bone_a and bone_b (or -1), a radius, a group and layers (as bits).
 var rigs: Array[Dictionary] = []
 
 
@@ -22,3 +26,19 @@ func _init(fields: Dictionary) -> void:
 ## The index of a rig, or -1. An empty name is the first rig.
 func find_rig(rig: String) -> int:
 	return rigs.find_custom(func(each: Dictionary) -> bool: return rig.is_empty() or each.name == rig)
+
+
+## For each of a rig's bones, its index in a skeleton, or -1.
+func find_bones(rig: int, skeleton: Skeleton3D) -> PackedInt32Array:
+	return rigs[rig].bones.map(func(bone: Dictionary) -> int: return _find_bone(skeleton, bone.name))
+
+
+## Godot's importer and exporter replace punctuation, and add a number to a name that a mesh has too.
+func _find_bone(skeleton: Skeleton3D, bone_name: String) -> int:
+	if skeleton.find_bone(bone_name) >= 0:
+		return skeleton.find_bone(bone_name)
+	for wanted: String in [bone_name, bone_name.trim_suffix("2")]:
+		for bone: int in skeleton.get_bone_count():
+			if skeleton.get_bone_name(bone).validate_node_name() == wanted.validate_node_name():
+				return bone
+	return -1

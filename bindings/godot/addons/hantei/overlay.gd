@@ -77,7 +77,7 @@ func _wireframe(entities: PackedInt64Array, time: int, colour: Color) -> ArrayMe
 		var capsules := player.capsules(entity, time)
 		var body := player.describe(entity, time)
 		for part: int in capsules.size():
-			if part not in body.parts_off and player.game.rigs[body.rig].layers[part] & capsule_layers:
+			if part not in body.parts_off and player.game.rigs[body.rig].capsules[part].layers & capsule_layers:
 				_outline(lines, capsules[part].a, capsules[part].b, capsules[part].radius)
 	if lines.is_empty():
 		return null

@@ -12,6 +12,8 @@ signal predicted(prediction: HanteiVerdict)
 var is_ready: bool = false
 ## Its number in the match, as the token gave it.
 var number: int = 0
+## The match time that this frame draws. Show a contact once this has reached its [member HanteiContact.time].
+var view_time: int = 0
 
 
 func _init() -> void:
@@ -28,6 +30,7 @@ func _process(_delta: float) -> void:
 	var was_ready := is_ready
 	is_ready = state.ready
 	number = state.player
+	view_time = state.view
 	_poll()
 	if is_ready and not was_ready:
 		became_ready.emit()
