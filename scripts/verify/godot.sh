@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# The Godot add-on: its tests, its editor commands, the quick start as written, and the game's measures.
-# scripts/verify/godot.sh [PART...], of: addon quick_start matches
+# The Godot add-on: its lint, its tests, its editor commands, the quick start as written, and the game's measures.
+# scripts/verify/godot.sh [PART...], of: tidy scripts addon hosted quick_start matches
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 # shellcheck source=scripts/godot-project.sh
@@ -12,13 +12,40 @@ fail() {
   exit 1
 }
 
+# The extension includes a header that only Godot can write, so the project's lint passes over it otherwise.
+tidy() {
+  GODOT=$(realpath -s "$godot") ./run lint bindings/godot/native/*
+}
+
+# run_script FILE [ARGUMENT...]: runs it in the tests' project, which also has the game's scripts.
+run_script() {
+  if [[ ! -d $scratch/tests ]]; then
+    cp -r tests/bindings/godot "$scratch/tests"
+    cp -r games/skirmish "$scratch/tests"
+    rm "$scratch"/tests/skirmish/{project.godot,main.tscn}
+    import_project "$scratch/tests" || exit 1
+  fi
+  timeout 300 "$godot" --headless --no-header --path "$scratch/tests" --script "$1" -- "${@:2}" 2>"$scratch/tests.log"
+}
+
+scripts() {
+  local untyped=$scratch/tests/addons/hantei/untyped.gd
+  run_script compile_all.gd || fail "a script has an error or a warning" "$scratch/tests.log"
+  echo 'var untyped = 1' >"$untyped"
+  ! run_script compile_all.gd >/dev/null || fail "a variable with no type was not noticed"
+  rm "$untyped"
+}
+
+hosted() {
+  "$bin/hantei" bake tests/bindings/godot/match.toml -o "$scratch/match.hgame" >/dev/null
+  start_server --game "$scratch/match.hgame"
+  run_script match_test.gd || fail "the tests of a hosted match" "$scratch/tests.log"
+  stop_server
+}
+
 addon() {
   local project=$scratch/tests log=$scratch/tests.log
-  cp -r tests/bindings/godot "$project"
-  cp games/skirmish/world/{mannequin,shapes}.gd "$project"
-  import_project "$project"
-  timeout 300 "$godot" --headless --no-header --path "$project" --script addon_test.gd -- "$bin/hantei" 2>"$log" ||
-    fail "the add-on's tests" "$log"
+  run_script addon_test.gd "$bin/hantei" || fail "the add-on's tests" "$log"
 
   PATH=$bin:$PATH timeout 300 "$godot" --headless --editor --path "$project" -- menus >"$log" 2>&1 ||
     fail "the editor did not quit cleanly" "$log"
@@ -61,21 +88,30 @@ play() {
 
 matches() {
   local model models=() flags
+  # Swings and blasts are seen once a frame and judged in continuous time, so one at the very edge can differ.
+  local agrees='.seen_hits_confirmed >= 0.99 * .seen_hits and .false_hits == 0
+    and .greatsword_confirmed + .grenade_confirmed > 0
+    and .greatsword_seen_hits - .greatsword_confirmed + .greatsword_unseen_hits <= 1
+    and .grenade_seen_hits - .grenade_confirmed + .grenade_unseen_hits <= 1'
   if [[ -n ${HANTEI_TEST_DATA:-} ]]; then
     mapfile -t models < <(find "$HANTEI_TEST_DATA/models" -name '*.gltf' -o -name '*.glb' | sort)
   fi
+  play "built-in, at the default cap" "$agrees" --max-rewind 250
   for model in "" "${models[@]}"; do
     flags=(${model:+--character "$model"})
-    play "$(basename "${model:-built-in}")" '.seen_hits_confirmed >= 0.99 * .seen_hits and .false_hits == 0' "${flags[@]}"
+    play "$(basename "${model:-built-in}")" "$agrees" "${flags[@]}"
     play "  without rewinding" '.seen_hits_confirmed < 0.5 * .seen_hits and .clamped_unseen_hits > 0' \
       --no-rewind "${flags[@]}"
   done
 }
 
-(($# > 0)) || set -- addon quick_start matches
+(($# > 0)) || set -- tidy scripts addon hosted quick_start matches
 for part in "$@"; do
   case $part in
+    tidy) tidy ;;
+    scripts) scripts ;;
     addon) addon ;;
+    hosted) hosted ;;
     quick_start) quick_start ;;
     matches) matches ;;
     *) fail "there is no part '$part'" ;;

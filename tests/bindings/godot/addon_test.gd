@@ -1,4 +1,4 @@
-extends SceneTree
+extends Suite
 ## Tests the add-on on an embedded match, against Godot's own physics and skeletons. The argument is the `hantei` tool.
 
 const FOLDER: String = "res://baked"
@@ -17,19 +17,6 @@ class Lift:
 		get_skeleton().set_bone_global_pose(head, pose.translated(Vector3.UP * metres))
 
 
-class ErrorLog:
-	extends Logger
-	var lines := PackedStringArray()
-
-	func _log_error(
-		_function: String, _file: String, _line: int, code: String, _rationale: String, _notify: bool, _type: int,
-		_backtraces: Array[ScriptBacktrace]
-	) -> void:
-		lines.append(code)
-
-
-var _failures: int = 0
-var _errors := ErrorLog.new()
 var _host := HanteiHost.new()
 var _yard := Yard.build()
 var _guard := Node3D.new()
@@ -37,24 +24,16 @@ var _body := HanteiBody.new()
 var _skeleton: Skeleton3D
 
 
-func _initialize() -> void:
-	OS.add_logger(_errors)
-	await _set_up()
-	for test: Callable in [
-		_every_script_compiles,
+func _tests() -> Array[Callable]:
+	return [
+		_the_rig_records_the_turn_and_shift_of_its_fit,
 		_the_level_lines_up_with_godots_physics,
 		_a_tick_has_that_ticks_animation_and_place,
 		_a_tick_has_the_effect_of_modifiers,
 		_a_shot_is_launched_and_judged_and_passes_a_part_that_is_off,
 		_a_body_leaves_with_its_node,
 		_mistakes_are_explained,
-	]:
-		print(test.get_method().trim_prefix("_").replace("_", " "))
-		await test.call()
-		_expect(_errors.lines.is_empty(), "no error is logged: %s" % _errors.lines)
-		_errors.lines.clear()
-	OS.remove_logger(_errors)
-	quit(1 if _failures > 0 else 0)
+	]
 
 
 ## The character faces +X and stands off its origin, so the fit has to turn and shift it.
@@ -89,10 +68,13 @@ func _save_for_the_editor() -> void:
 	ResourceSaver.save(scene, "res://yard.scn")
 
 
-func _every_script_compiles() -> void:
-	for file: String in DirAccess.get_files_at("res://addons/hantei"):
-		if file.ends_with(".gd"):
-			_expect(load("res://addons/hantei/" + file) != null, file + " loads")
+func _the_rig_records_the_turn_and_shift_of_its_fit() -> void:
+	var offset := _body.root_offset()
+	_expect(offset.basis.z.is_equal_approx(Vector3.RIGHT), "the root faces +X, as the model does")
+	_expect(offset.origin.distance_to(Vector3(2, 0, 1)) < 0.1, "the root is at the model's feet")
+	var rig: Dictionary = _host.game.rigs[0]
+	var head: Dictionary = rig.capsules[_body.find_part("head")]
+	_expect(rig.bones[head.bone_a].name == "Head" and rig.bones[head.bone_b].name == "Head", "a capsule has its bones")
 
 
 func _the_level_lines_up_with_godots_physics() -> void:
@@ -220,20 +202,3 @@ func _drawn(bone: String) -> Vector3:
 func _judged(bone: String) -> Vector3:
 	var index: int = _host.game.rigs[0].bones.find_custom(func(each: Dictionary) -> bool: return each.name == bone)
 	return _host.describe(1).root * _host.bones(1)[index].origin
-
-
-## Returns as a physics tick begins, so the one before has ended.
-func _ticks(count: int) -> void:
-	for _tick: int in count:
-		await physics_frame
-
-
-func _expect_error(words: String) -> void:
-	_expect(_errors.lines.size() == 1 and words in _errors.lines[0], "one error says '%s': %s" % [words, _errors.lines])
-	_errors.lines.clear()
-
-
-func _expect(holds: bool, what: String) -> void:
-	if not holds:
-		_failures += 1
-		print("  FAILED: " + what)
