@@ -47,7 +47,7 @@ func _ready() -> void:
 func _process(_delta: float) -> void:
 	_simulation.send_move(_hero, _player.link.rtt_ms / 2)
 	_hud.status.text = "\n".join([
-		"Rewinding %s" % ("on" if _options.rewind else "OFF"),
+		"Rewinding on, up to %d ms" % _options.max_rewind_ms if _options.rewind else "Rewinding OFF",
 		"Delay %d ms (round trip %d)    Loss %d %%" % [_player.link.rtt_ms, _player.rtt_ms(), _player.link.loss_percent],
 		"Confirmed %d of the last %d hits seen" % [_tally.recent.count(true), _tally.recent.size()],
 		"Health %d    Kills %d    Defeats %d" % [ceili(_simulation.hero.health), _simulation.kills, _simulation.defeats],

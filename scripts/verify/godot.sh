@@ -88,12 +88,18 @@ play() {
 
 matches() {
   local model models=() flags
+  # Swings and blasts are seen once a frame and judged in continuous time, so one at the very edge can differ.
+  local agrees='.seen_hits_confirmed >= 0.99 * .seen_hits and .false_hits == 0
+    and .greatsword_confirmed + .grenade_confirmed > 0
+    and .greatsword_seen_hits - .greatsword_confirmed + .greatsword_unseen_hits <= 1
+    and .grenade_seen_hits - .grenade_confirmed + .grenade_unseen_hits <= 1'
   if [[ -n ${HANTEI_TEST_DATA:-} ]]; then
     mapfile -t models < <(find "$HANTEI_TEST_DATA/models" -name '*.gltf' -o -name '*.glb' | sort)
   fi
+  play "built-in, at the default cap" "$agrees" --max-rewind 250
   for model in "" "${models[@]}"; do
     flags=(${model:+--character "$model"})
-    play "$(basename "${model:-built-in}")" '.seen_hits_confirmed >= 0.99 * .seen_hits and .false_hits == 0' "${flags[@]}"
+    play "$(basename "${model:-built-in}")" "$agrees" "${flags[@]}"
     play "  without rewinding" '.seen_hits_confirmed < 0.5 * .seen_hits and .clamped_unseen_hits > 0' \
       --no-rewind "${flags[@]}"
   done

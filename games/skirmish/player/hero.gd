@@ -44,7 +44,7 @@ func _process(delta: float) -> void:
 
 	_sword.visible = _swing != null
 	_rifle.visible = not _sword.visible and not is_dodging()
-	Weapons.hold(_rifle, Models.skeleton_of(model), _anatomy.hand, aim)
+	_point_rifle()
 	if _swing != null:
 		_tally.add_touched(_swing.number, _sight.cut_by(_swing.advance(delta, _chest(), aim), Swing.RADIUS_M))
 		_player.steer(_swing.number, _swing.pivot, _swing.aim)
@@ -66,6 +66,7 @@ func dodge() -> void:
 func fire() -> void:
 	var attack := _attack("rifle", eye(), aim)
 	if attack != null:
+		_point_rifle()
 		shot.emit(_rifle.global_position + aim * 0.55, _tally.add_shot(attack, _sight, eye(), aim))
 
 
@@ -80,6 +81,10 @@ func swing() -> void:
 	if attack != null:
 		_tally.add_attack(attack)
 		_swing = Swing.new(attack.number, _chest(), aim)
+
+
+func _point_rifle() -> void:
+	Weapons.hold(_rifle, Models.skeleton_of(model), _anatomy.hand, aim)
 
 
 ## The point that the greatsword swings about.

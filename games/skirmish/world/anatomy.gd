@@ -61,9 +61,9 @@ func _add(info: Dictionary, game: HanteiGame, skeleton: Skeleton3D) -> void:
 	capsule.group = game.groups[info.group]
 	capsule.radius = info.radius
 	for end: String in ["a", "b"]:
-		var bone: Dictionary = game.rigs[0].bones[info["bone_" + end]]
-		capsule.bones.append(HanteiBoneMap.find_bone(skeleton, bone.name))
-		capsule.points.append(bone.rest.affine_inverse() * info[end])
+		var bone: int = info["bone_" + end]
+		capsule.bones.append(game.find_bones(0, skeleton)[bone])
+		capsule.points.append(game.rigs[0].bones[bone].rest.affine_inverse() * info[end])
 	capsules.append(capsule)
 	if capsules.size() == 1 or info.name == "head":
 		eye = skeleton.get_bone_global_rest(capsule.bones[0]).origin

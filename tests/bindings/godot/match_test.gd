@@ -41,6 +41,7 @@ func _set_up() -> void:
 			_verdicts.get_or_add(verdict.number, []).append(verdict))
 	_host.judged.connect(func(verdict: HanteiVerdict) -> void: _bot_verdicts[verdict.tag] = verdict)
 	for peer: HanteiPeer in [_host, _player]:
+		peer.game_file = ""  # It takes the server's.
 		peer.timeout_ms = PATIENCE_MS
 		root.add_child(peer)
 		_expect(await HanteiDev.join(peer), "a peer joins")

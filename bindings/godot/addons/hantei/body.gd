@@ -128,7 +128,7 @@ func _map_bones() -> String:
 	var info: Dictionary = peer.game.rigs[_rig_index]
 	if skeleton == null or info.bones.is_empty():
 		return ""
-	_bone_map = HanteiBoneMap.new(_character(), skeleton, info)
+	_bone_map = HanteiBoneMap.new(_character(), skeleton, peer.game, _rig_index)
 	if not _bone_map.missing.is_empty():
 		return "its skeleton lacks bones of the rig '%s': %s" % [info.name, ", ".join(_bone_map.missing)]
 	if _bone_map.error_m > MAX_REST_ERROR_M:

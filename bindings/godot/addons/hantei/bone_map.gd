@@ -19,15 +19,15 @@ var _character: Node3D
 var _model: Transform3D
 
 
-func _init(character: Node3D, skeleton: Skeleton3D, rig: Dictionary) -> void:
-	var rig_bones: Array = rig.bones
-	_model = rig.model
+func _init(character: Node3D, skeleton: Skeleton3D, game: HanteiGame, rig: int) -> void:
+	var rig_bones: Array = game.rigs[rig].bones
+	_model = game.rigs[rig].model
 	_character = character
 	_skeleton = skeleton
-	for bone: Dictionary in rig_bones:
-		_indexes.append(find_bone(skeleton, bone.name))
-		if _indexes[-1] < 0:
-			missing.append(bone.name)
+	_indexes = game.find_bones(rig, skeleton)
+	for i: int in _indexes.size():
+		if _indexes[i] < 0:
+			missing.append(rig_bones[i].name)
 	if not missing.is_empty():
 		return
 	for i: int in _indexes.size():
@@ -35,18 +35,6 @@ func _init(character: Node3D, skeleton: Skeleton3D, rig: Dictionary) -> void:
 		_corrections.append(_rest(_indexes[i]).affine_inverse() * rig_bones[i].rest)
 	for bone: int in skeleton.get_parentless_bones():
 		_plan_writes(bone, false, rig_bones)
-
-
-## Finds a bone by its name in a model file, or returns -1. Godot's importer and exporter replace punctuation,
-## and add a number to a name that a mesh has too.
-static func find_bone(skeleton: Skeleton3D, bone_name: String) -> int:
-	if skeleton.find_bone(bone_name) >= 0:
-		return skeleton.find_bone(bone_name)
-	for wanted: String in [bone_name, bone_name.trim_suffix("2")]:
-		for bone: int in skeleton.get_bone_count():
-			if skeleton.get_bone_name(bone).validate_node_name() == wanted.validate_node_name():
-				return bone
-	return -1
 
 
 ## The rig's bones in root space, as the skeleton is now.
