@@ -18,20 +18,18 @@ void digest(std::uint64_t& hash, const Contact& contact) {
     }
 }
 
-/// The first body that the verdict touched although the snapshots around that time had left it out.
+/// The first body that the verdict touched and that the client could not draw at that time, for want of being
+/// sent it.
 EntityId first_withheld(const Verdict& verdict, const History& history) {
-    const std::int64_t interval = history.shape().snapshot_interval;
     for (const RuledContact& ruled : verdict.contacts) {
         const Contact& contact = ruled.contact;
-        const Tick tick = (verdict.head.used + Duration{contact.delay}).tick(),
-                   from = tick - tick.number % interval;
-        const auto is_left_out = [&](Tick at) {
-            return history.presence(at, contact.entity) == Presence::withheld;
-        };
-        const bool is_hidden_victim = is_hit(contact.kind) && (contact.flags & pose_flags::hidden) != 0;
-        if (contact.entity != EntityId::none &&
-            (is_hidden_victim || is_left_out(from) || is_left_out(from + interval) ||
-             history.presence(from, contact.entity) == Presence::absent))
+        if (contact.entity == EntityId::none) continue;
+        const Tick tick = (verdict.head.used + Duration{contact.delay}).tick();
+        const Presence presence =
+            history.presence(tick - tick.number % history.shape().snapshot_interval, contact.entity);
+        // The server zeroes the time of a contact that it hides.
+        const bool is_hidden = (contact.flags & pose_flags::hidden) != 0;
+        if (is_hidden ? is_hit(contact.kind) : presence == Presence::withheld || presence == Presence::absent)
             return contact.entity;
     }
     return EntityId::none;

@@ -45,9 +45,9 @@ const char* cause_phrase(Inexact cause, bool is_from_client) {
         case Inexact::live_pose:
             return "its hitboxes follow the attacker's pose, which its client did not have yet";
         case Inexact::remote:
-            return is_from_client ? "the server held back part of the result, which concerned what the "
-                                    "player could not see"
-                                  : "the recording does not say why";
+            return is_from_client
+                       ? "the server had withheld something that the attack touched, at about that time"
+                       : "the recording does not say why";
         case Inexact::exact: break;
     }
     return "it gave a cause that this release does not know";

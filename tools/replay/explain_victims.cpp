@@ -69,7 +69,8 @@ Lines explain_victims(const AttackPhrases& of) {
     Lines lines;
     for (const VictimState& victim : of.record.victims) {
         const std::string who = of.who(victim.hit.entity);
-        const bool is_as_seen = of.record.arrival.earliest && !of.head.clamped;
+        const bool is_as_seen =
+            of.record.arrival.earliest && !of.head.clamped && !of.record.was_withheld(victim.hit.entity);
         const std::string line = "The hit on " + who + " counts at " + of.at(victim.judged) +
                                  (is_as_seen ? ", the moment that the attacker saw" : "") + ". By " +
                                  of.at(victim.ruled) + ", when the server ruled";

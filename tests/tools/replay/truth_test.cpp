@@ -308,7 +308,7 @@ TEST_CASE("what an explanation says is true of its verdict, with every weapon, b
             weapons.insert(weapon.name);
         }
 
-        std::uint64_t inexact = 0;
+        std::uint64_t inexact = 0, other_inexact = 0;
         for (const auto& [index, record] : reader.records) {
             if (!has_final(record.recorded)) continue;
             const std::string text = told(record, game), answer = text.substr(0, text.find('\n'));
@@ -334,12 +334,17 @@ TEST_CASE("what an explanation says is true of its verdict, with every weapon, b
                         ? 1
                         : 0;
             }
-            inexact += record.id.player != PlayerId::host && says(text, " predict this verdict") ? 1 : 0;
+            if (record.id.player == PlayerId::host) continue;
+            // The simulator counts only some attacks of a cheater, or of a player who has died.
+            const bool is_honest = run.cheat == sim::Cheat::none || record.id.player != PlayerId{1};
+            if (says(text, " predict this verdict"))
+                ++(is_honest && head.reason != Reason::dead ? inexact : other_inexact);
             reports += record.report && !head.inexact ? 1 : 0;
             withheld += says(text, "The server had withheld") ? 1 : 0;
         }
         // The simulator counts the flags that its bots' libraries gave them.
-        CHECK(inexact == report->inexact);
+        CHECK(inexact <= report->inexact);
+        CHECK(inexact + other_inexact >= report->inexact);
     }
     CAPTURE(audit.attacks, gaps, screens, reports, withheld, stopped, near_misses_agreed);
     CHECK((audit.attacks > 2000 && gaps > 300 && screens > 200 && reports > 50 && withheld > 50 &&

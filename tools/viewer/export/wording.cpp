@@ -15,6 +15,9 @@ namespace {
 using words::body;
 using words::distance;
 
+/// A ghost that has moved less than this lies within its body.
+constexpr double least_captioned_move_m = 0.05;
+
 /// Only a body with capsules stands for its player: a shield or a door does not.
 bool is_player(const BodyLabel& label, const Game& game) {
     return label.owner && (label.rig >= game.rigs.size() || !game.rigs[label.rig].capsules.empty());
@@ -106,7 +109,8 @@ std::vector<std::string> marks(const VerdictHead& head, const AttackRecord& reco
     return list;
 }
 
-/// Says when the ghost is of, and what had changed by then that its player will complain of.
+/// Says when the ghost is of, and what had changed by then that its player will complain of. Empty if nothing
+/// had.
 std::string ghost_caption(const PageAttack& attack, const AttackRecord& record, const Game& game) {
     if (attack.subjects.empty() || !attack.subjects[0].ghost) return {};
     const Subject& subject = attack.subjects[0];
@@ -114,14 +118,15 @@ std::string ghost_caption(const PageAttack& attack, const AttackRecord& record, 
     std::string caption = caption_of(record.label_of(subject.seen.entity), game) +
                           (is_shot ? " when the shot arrived" : " on the server by then");
     const VictimState* victim = record.state_of(subject.seen.entity);
-    if (victim == nullptr) return caption;
+    const std::string if_apart = subject.ghost->moved_m >= least_captioned_move_m ? caption : "";
+    if (victim == nullptr) return if_apart;
     const double later_s = subject.ghost->track.from_s - subject.seen.from_s;
     const auto shows = [&](const std::optional<Since>& since) {
         return victim->is_late(since) &&
                game.rules.time.tick_rate.seconds(since->time - victim->judged) <= later_s + time_unit_s;
     };
     if (shows(victim->invulnerable)) return caption + ": dodging";
-    return shows(victim->covered) ? caption + ": behind cover" : caption;
+    return shows(victim->covered) ? caption + ": behind cover" : if_apart;
 }
 
 }  // namespace

@@ -137,7 +137,7 @@ export interface Attack {
   who: string;
   /** The short name of each body that it involves. */
   names: Record<number, string | undefined>;
-  /** For the ghost of the first subject. */
+  /** For the ghost of the first subject. Empty if it needs none. */
   ghostCaption: string;
   /** The bodies that were not on the attacker's screen as it attacked: withheld near its aim, or lost. */
   unseen: number[];

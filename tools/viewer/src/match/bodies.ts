@@ -141,7 +141,7 @@ export class Bodies extends Group {
       if (!ghost || !withGhosts || (ghost.moved === 0 && figure.capsules.length === 0)) continue;
       const later = this.figures.at(ghost.track);
       this.putGhost(later, figure);
-      if (seen === attack.subjects[0]?.seen)
+      if (seen === attack.subjects[0]?.seen && attack.ghostCaption !== "")
         captions.push({ at: topOf(later), text: attack.ghostCaption, colour: ghostColour });
     }
     if (attack.shooter && time === attack.decided && !drawn.has(attack.attacker)) {

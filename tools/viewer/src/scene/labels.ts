@@ -20,9 +20,11 @@ export class Labels {
   private shown: (Label & { element: HTMLElement })[] = [];
 
   set(labels: Label[]): void {
-    this.shown = labels.map((label) => {
+    this.shown = labels.map((label, index) => {
       const element = el("span.label", label.text);
       element.style.color = label.colour;
+      // A later caption is stacked higher, so its stalk passes behind the earlier ones.
+      element.style.zIndex = `${labels.length - index}`;
       return { ...label, element };
     });
     this.element.replaceChildren(...this.shown.map(({ element }) => element));
