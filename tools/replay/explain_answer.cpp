@@ -191,8 +191,8 @@ std::string too_late(const AttackPhrases& of) {
     const VictimState* victim = of.record.state_of(target_of(of.record));
     if (victim == nullptr) return {};
     const auto did = [&](const char* what, const Since& since) {
-        return "; " + of.who(victim->hit.entity) + what + of.length_of(since.time - victim->judged) +
-               " too late";
+        return "; " + of.who(victim->hit.entity) + what + "too late, " +
+               of.length_of(since.time - victim->judged) + " after the hit";
     };
     if (victim->is_late(victim->invulnerable)) return did(" dodged ", *victim->invulnerable);
     return victim->has_run_to_cover_late() ? did(" reached cover ", *victim->covered) : "";

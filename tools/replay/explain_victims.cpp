@@ -83,9 +83,9 @@ Lines explain_victims(const AttackPhrases& of) {
         lines.push_back(dodge(of, victim, who));
         lines.push_back(block(of, victim, who));
         if (of.weapon.defence > Millis{0}) {
-            lines.push_back(
-                "A dodge would have counted for as long after that instant as its player lagged, up to " +
-                std::to_string(of.weapon.defence.count()) + " ms (defence_ms).");
+            lines.push_back("A dodge counts for as long after the hit as its player lags, up to " +
+                            std::to_string(of.weapon.defence.count()) +
+                            " ms (defence_ms). That time was over when the server ruled.");
         } else if (victim.is_late(victim.covered) || victim.is_late(victim.invulnerable)) {
             lines.emplace_back(
                 "Nothing after the hit undoes it. The news of a hit takes time to reach its victim, whose "

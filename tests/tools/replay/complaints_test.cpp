@@ -168,7 +168,7 @@ TEST_CASE("a victim is told whether it had taken cover, dodged or blocked, and s
         play();
         expect(studio, {"Cover: too late. Player 2 had been out of sight of where the attack came from since "
                         "0.970 s, 70.0 ms after",
-                        "had moved 500 mm", "; player 2 reached cover 70.0 ms too late.\n"});
+                        "had moved 500 mm", "; player 2 reached cover too late, 70.0 ms after the hit.\n"});
     }
     SECTION("cover for its middle, but not its edge") {
         studio.direct = [](int ms, std::vector<Pose>& poses) {
@@ -181,7 +181,7 @@ TEST_CASE("a victim is told whether it had taken cover, dodged or blocked, and s
         studio.direct = flagged_from(940, pose_flags::invulnerable);
         play();
         expect(studio, {"Dodge: too late. Player 2 had been invulnerable since 0.940 s, 40.0 ms after",
-                        "; player 2 dodged 40.0 ms too late.\n"});
+                        "; player 2 dodged too late, 40.0 ms after the hit.\n"});
     }
     SECTION("a roll after the ruling, which its own screen showed before the hit came") {
         studio.direct = flagged_from(1100, pose_flags::invulnerable);
@@ -199,7 +199,8 @@ TEST_CASE("a victim is told whether it had taken cover, dodged or blocked, and s
             place(poses[1], {ms >= 1050 ? 0.5 : 0, 0, 10});
         };
         play();
-        expect(studio, {"; player 2 reached cover 150.0 ms too late.\n", "was so only from 1.050 s"});
+        expect(studio,
+               {"; player 2 reached cover too late, 150.0 ms after the hit.\n", "was so only from 1.050 s"});
     }
     SECTION("a teleport, which is no run for cover") {
         studio.direct = [](int ms, std::vector<Pose>& poses) {

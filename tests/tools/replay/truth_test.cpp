@@ -366,7 +366,7 @@ TEST_CASE("what an explanation says is true of its verdict, for every reason, ru
             if (!says(answer, "player 2 dodged ")) continue;
             ++late_dodges;
             REQUIRE(mishap.dodge_ms);
-            CHECK(figure_after(text, " counts at ") + figure_after(answer, "player 2 dodged ") ==
+            CHECK(figure_after(text, " counts at ") + figure_after(answer, "player 2 dodged too late, ") ==
                   Approx(*mishap.dodge_ms).margin(0.6));
         }
     }

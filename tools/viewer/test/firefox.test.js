@@ -15,7 +15,7 @@ it("draws, filters and follows links in Firefox", async (test) => {
   const hash = () => page.evaluate(() => location.hash);
 
   await shows("1:2");
-  assert.match((await page.locator(".answer").textContent()) ?? "", /reached cover 70\.0 ms too late/);
+  assert.match((await page.locator(".answer").textContent()) ?? "", /reached cover too late, 70\.0 ms after the hit/);
   assert.ok(countOf(await picture(page), 0x2fe68a) > 100);
 
   await page.keyboard.press("m");

@@ -94,13 +94,13 @@ describe("a page at 1024 x 640", () => {
 
     it("settles “I was behind cover” and “I dodged”", async () => {
       await follow("#1:2");
-      assert.match(await text(".answer"), /; player 2 reached cover 70\.0 ms too late\.$/);
+      assert.match(await text(".answer"), /; player 2 reached cover too late, 70\.0 ms after the hit\.$/);
       assert.match(await text(".label"), /Player 2 when the shot arrived: behind cover/);
       await assertCaptionsReadable(2);
       assert.match(await text(".victim"), /Cover: too late\. .* since 2\.970 s/);
       assert.equal(countOf(await picture(page), screenColour), 0);
       await follow("#1:3");
-      assert.match(await text(".answer"), /; player 2 dodged 40\.0 ms too late\.$/);
+      assert.match(await text(".answer"), /; player 2 dodged too late, 40\.0 ms after the hit\.$/);
       assert.match(await text(".label"), /Player 2 when the shot arrived: dodging/);
       assert.match(await text(".victim"), /Dodge: too late\. .* since 4\.940 s/);
     });

@@ -138,6 +138,12 @@ export class Cameras {
   private aimEye(attack: Attack): void {
     const direction = new Vector3(...attack.direction);
     this.eye.position.set(...attack.eye);
+    if (attack.shooter && attack.subjects[0] && (attack.sweep?.radii.length ?? 0) > 0) {
+      // A move has no aim, and its attacker may have walked and turned since it began.
+      this.eye.position.sub(new Vector3(...attack.origin)).add(this.figures.at(attack.shooter).root);
+      const target = boundsOf(this.figures.at(attack.subjects[0].seen)).getCenter(new Vector3());
+      direction.subVectors(target, this.eye.position);
+    }
     this.eye.lookAt(this.eye.position.clone().add(direction));
     const { center, radius } = around(
       attack.onScreen ? boundsOf(this.figures.at(attack.onScreen.track)) : this.targetOf(attack),

@@ -8,7 +8,8 @@ const vertexShader = /* glsl */ `
 
   void main() {
     vec3 eye = (inverse(modelMatrix) * vec4(cameraPosition, 1)).xyz;
-    metres = eye.xy + position.xy;
+    // No vertex may lie right under a level camera, where it cannot be projected.
+    metres = eye.xy + position.xy + vec2(37, 53);
     vec4 point = modelMatrix * vec4(metres, -0.002, 1);
     toEye = cameraPosition - point.xyz;
     gl_Position = projectionMatrix * viewMatrix * point;
