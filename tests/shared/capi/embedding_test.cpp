@@ -280,21 +280,25 @@ TEST_CASE("the wrapper's scene takes and gives GLM values") {
     CHECK(must(scene.overlap({{5, 1, 8}, {5, 1, 8}, 0.1})).begin()->entity == 3);
 }
 
-TEST_CASE("a display name is at most 64 bytes of UTF-8 without control characters, or is refused with the cause") {
+TEST_CASE(
+    "a display name is at most 64 bytes of UTF-8 without control characters, or is refused with the cause") {
     const Game game = must(Game::open(HANTEI_ARENA));
     Host host = must(Host::create(game, embedded()));
     CHECK(host.set_player_name(1, std::string(HANTEI_MAX_NAME_BYTES, 'a').c_str()));
     CHECK(host.set_body_name(7, "<b>判定</b> =1+1 \xF0\x9F\x8E\xAF"));
     CHECK(host.set_body_name(7, ""));
-    expect_error(host.set_player_name(1, std::string(HANTEI_MAX_NAME_BYTES + 1, 'a').c_str()), HANTEI_INVALID_ARGUMENT, "at most 64 bytes");
+    expect_error(host.set_player_name(1, std::string(HANTEI_MAX_NAME_BYTES + 1, 'a').c_str()),
+                 HANTEI_INVALID_ARGUMENT, "at most 64 bytes");
     expect_error(host.set_player_name(1, "Chlo\xC3"), HANTEI_INVALID_ARGUMENT, "must be UTF-8");
     // A line feed, an escape, a C1 escape and a line separator; then a right-to-left override and an isolate,
     // each with the character that ends it.
-    for (const char* name : {"a\nb", "\x1B[2J", "\xC2\x9B", "\xE2\x80\xA8", "\xE2\x80\xAE\xE2\x80\xAC", "\xE2\x81\xA6\xE2\x81\xA9"}) {
+    for (const char* name : {"a\nb", "\x1B[2J", "\xC2\x9B", "\xE2\x80\xA8", "\xE2\x80\xAE\xE2\x80\xAC",
+                             "\xE2\x81\xA6\xE2\x81\xA9"}) {
         expect_error(host.set_body_name(7, name), HANTEI_INVALID_ARGUMENT, "control characters");
     }
     expect_error(host.set_player_name(0, "a"), HANTEI_INVALID_ARGUMENT, "players are numbered from 1");
     expect_error(host.set_body_name(0, "a"), HANTEI_INVALID_ARGUMENT, "entities are numbered from 1");
     expect_error(host.set_body_name(7, nullptr), HANTEI_INVALID_ARGUMENT, "null");
-    expect_error(must(Host::create(game, HostDef())).set_player_name(1, "a"), HANTEI_NOT_READY, "not connected");
+    expect_error(must(Host::create(game, HostDef())).set_player_name(1, "a"), HANTEI_NOT_READY,
+                 "not connected");
 }

@@ -136,7 +136,8 @@ TEST_CASE("a client packet keeps the oldest attacks that fit, and its commitment
             packet.actions.push_back(random_action(dice, pick(dice, 2) * pick(dice, max_overrides + 1)));
         }
         packet.first_report = 70'000;
-        while (packet.reports.push_back({{}, large + packet.reports.size(), Inexact::withheld_body, EntityId{9}})) {
+        while (packet.reports.push_back(
+            {{}, large + packet.reports.size(), Inexact::withheld_body, EntityId{9}})) {
         }
         const auto read = decoded<ClientPacket>(encode(packet));
         REQUIRE(std::equal(read.reports.begin(), read.reports.end(), packet.reports.begin()));
