@@ -146,6 +146,14 @@ bool screen_agrees(const AttackPhrases& of) {
     return ruled != nullptr && (seen->kind != ContactKind::hit || ruled->group == seen->group);
 }
 
+/// It says whose word that is, since a client's can be false.
+std::string withheld_phrase(const AttackPhrases& of, EntityId target) {
+    const std::string unseen = of.who(target) + " was not on the attacker's screen";
+    if (std::ranges::count(of.record.arrival.submit.withheld, target) == 0)
+        return unseen + ", as the attacker's game reported";
+    return unseen + (of.is_instant() ? "" : " when it began") + ", since the server had withheld that body";
+}
+
 std::string screen_and_verdict(const AttackPhrases& of) {
     const AttackRecord& record = of.record;
     const std::string subject = of.head.is_credited()
@@ -163,6 +171,8 @@ std::string screen_and_verdict(const AttackPhrases& of) {
                                " the attacker's screen " + subject + ' ' + screen_phrase(of)
                          : "";
     if (of.head.outcome == Outcome::refused) return seen.empty() ? plain : seen + ", but it " + ruled;
+    if (const EntityId target = target_of(record); record.was_withheld(target))
+        return plain + "; " + withheld_phrase(of, target);
     if (!record.clamps.empty()) {
         const std::string cause = clamp_phrase(of, record.clamps.front());
         if (seen.empty()) return plain + "; it was not judged as on the attacker's screen, because " + cause;
@@ -174,11 +184,6 @@ std::string screen_and_verdict(const AttackPhrases& of) {
         }
         return seen + ", but on the server it " + ruled + ", because " + cause;
     }
-    if (const EntityId target = target_of(record); record.was_withheld(target))
-        return plain + "; " + of.who(target) + " was not on the attacker's screen" +
-               (of.is_instant() || (record.report && record.report->withheld == target) ? ""
-                                                                                        : " when it began") +
-               ", since the server had withheld that body";
     if (!record.view || !record.arrival.earliest || end != nullptr || !of.head.is_final()) return plain;
     if (of.head.disputed) return plain + ", although the attacker's game claimed otherwise";
     if (inexact_cause(record) != Inexact::exact)

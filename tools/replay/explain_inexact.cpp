@@ -63,8 +63,8 @@ void explain_withheld(const AttackPhrases& of, Lines& lines) {
         lines.push_back("The server had withheld " + list + " from the attacker's game. " +
                         (near_aim.size() == 1 ? "That body was" : "Those bodies were") +
                         " in the direction of its aim, but not on its screen. A withheld body is one that "
-                        "the game's rules hide "
-                        "from the player or that its bandwidth has no room for, and it can still be hit.");
+                        "the game's rules hide from the player or that its bandwidth has no room for, and it "
+                        "can still be hit.");
     }
     const auto& report = of.record.report;
     if (report && report->withheld != EntityId::none && std::ranges::count(near_aim, report->withheld) == 0)

@@ -112,7 +112,10 @@ void note_victims(AttackRecord& record, const Verdict& verdict, const Ignored& i
     const Attack& attack = record.arrival.submit.attack();
     const Weapon& weapon = game.weapons[attack.weapon];
     const bool is_instant = !is_live(weapon);
-    const auto tick = is_instant ? closed_tick_before(record.arrival.time, history) : history.newest_closed();
+    // A shot that waits for its victim's defence is ruled on after its arrival.
+    const auto tick = is_instant && weapon.defence == Millis{0}
+                          ? closed_tick_before(record.arrival.time, history)
+                          : history.newest_closed();
     for (const RuledContact& ruled : verdict.contacts) {
         const Contact& hit = ruled.contact;
         const auto is_it = [&](const VictimState& known) { return known.hit.entity == hit.entity; };

@@ -99,7 +99,7 @@ TEST_CASE_METHOD(Annotated, "a withheld body is told as not on the attacker's sc
     SECTION("when a clamp asks what the screen showed") {
         shoot(1000, {second_body}, 300);
         expect(*this,
-               {"On the attacker's screen player 1's rifle hit nobody, but on the server it hit player 2"});
+               {"player 2 was not on the attacker's screen", "as its game reported that, it hit nobody"});
     }
     SECTION("and is not taken for the target while another body is in view") {
         direct = [this](int, std::vector<Pose>& poses) {
@@ -124,5 +124,6 @@ TEST_CASE_METHOD(Annotated, "an excerpt keeps the names and a late report") {
     const auto summary = Recording::open(folder.path("cut.hrec"))->replay(cut);
     CHECK(summary->ticks < 160);
     expect(cut.records.at(0), game,
-           {"Ada's rifle", "had not been sent player 2 when the attack met that body"});
+           {"Ada's rifle", "screen, as the attacker's game reported.\n",
+            "had not been sent player 2 when the attack met that body"});
 }
