@@ -35,7 +35,7 @@ std::string AttackPhrases::who(EntityId entity) const {
 }
 
 std::string AttackPhrases::attacker() const {
-    const std::string own_name = record.label_of(attack.attacker).name;
+    std::string own_name = record.label_of(attack.attacker).name;
     if (record.id.player == PlayerId::host && !own_name.empty()) return own_name;
     return record.player_name.empty() ? player(record.id.player) : record.player_name;
 }

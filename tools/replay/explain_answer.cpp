@@ -164,7 +164,7 @@ std::string screen_and_verdict(const AttackPhrases& of) {
                               : end->how == Ending::detonate
                                   ? "was " + early_end_phrase(of, *end) + " and " + ruled_phrase(of)
                                   : ruled_phrase(of) + " before it was " + early_end_phrase(of, *end);
-    const std::string plain = of.sentence(subject) + ' ' + ruled;
+    std::string plain = of.sentence(subject) + ' ' + ruled;
     if (record.shows_recorded()) return plain + ", as an earlier or later release ruled";
     const std::string seen =
         record.on_screen ? std::string(record.on_screen->is_rough ? "As far as can be told, on" : "On") +

@@ -118,7 +118,7 @@ std::string ghost_caption(const PageAttack& attack, const AttackRecord& record, 
     std::string caption = caption_of(record.label_of(subject.seen.entity), game) +
                           (is_shot ? " when the shot arrived" : " on the server by then");
     const VictimState* victim = record.state_of(subject.seen.entity);
-    const std::string if_apart = subject.ghost->moved_m >= least_captioned_move_m ? caption : "";
+    std::string if_apart = subject.ghost->moved_m >= least_captioned_move_m ? caption : "";
     if (victim == nullptr) return if_apart;
     const double later_s = subject.ghost->track.from_s - subject.seen.from_s;
     const auto shows = [&](const std::optional<Since>& since) {
