@@ -146,6 +146,14 @@ bool screen_agrees(const AttackPhrases& of) {
     return ruled != nullptr && (seen->kind != ContactKind::hit || ruled->group == seen->group);
 }
 
+/// It says whose word that is, since a client's can be false.
+std::string withheld_phrase(const AttackPhrases& of, EntityId target) {
+    const std::string unseen = of.who(target) + " was not on the attacker's screen";
+    if (std::ranges::count(of.record.arrival.submit.withheld, target) == 0)
+        return unseen + ", as the attacker's game reported";
+    return unseen + (of.is_instant() ? "" : " when it began") + ", since the server had withheld that body";
+}
+
 std::string screen_and_verdict(const AttackPhrases& of) {
     const AttackRecord& record = of.record;
     const std::string subject = of.head.is_credited()
@@ -156,13 +164,15 @@ std::string screen_and_verdict(const AttackPhrases& of) {
                               : end->how == Ending::detonate
                                   ? "was " + early_end_phrase(of, *end) + " and " + ruled_phrase(of)
                                   : ruled_phrase(of) + " before it was " + early_end_phrase(of, *end);
-    const std::string plain = of.sentence(subject) + ' ' + ruled;
+    std::string plain = of.sentence(subject) + ' ' + ruled;
     if (record.shows_recorded()) return plain + ", as an earlier or later release ruled";
     const std::string seen =
         record.on_screen ? std::string(record.on_screen->is_rough ? "As far as can be told, on" : "On") +
                                " the attacker's screen " + subject + ' ' + screen_phrase(of)
                          : "";
     if (of.head.outcome == Outcome::refused) return seen.empty() ? plain : seen + ", but it " + ruled;
+    if (const EntityId target = target_of(record); record.was_withheld(target))
+        return plain + "; " + withheld_phrase(of, target);
     if (!record.clamps.empty()) {
         const std::string cause = clamp_phrase(of, record.clamps.front());
         if (seen.empty()) return plain + "; it was not judged as on the attacker's screen, because " + cause;
@@ -174,11 +184,6 @@ std::string screen_and_verdict(const AttackPhrases& of) {
         }
         return seen + ", but on the server it " + ruled + ", because " + cause;
     }
-    if (const EntityId target = target_of(record); record.was_withheld(target))
-        return plain + "; " + of.who(target) + " was not on the attacker's screen" +
-               (of.is_instant() || (record.report && record.report->withheld == target) ? ""
-                                                                                        : " when it began") +
-               ", since the server had withheld that body";
     if (!record.view || !record.arrival.earliest || end != nullptr || !of.head.is_final()) return plain;
     if (of.head.disputed) return plain + ", although the attacker's game claimed otherwise";
     if (inexact_cause(record) != Inexact::exact)
@@ -191,8 +196,8 @@ std::string too_late(const AttackPhrases& of) {
     const VictimState* victim = of.record.state_of(target_of(of.record));
     if (victim == nullptr) return {};
     const auto did = [&](const char* what, const Since& since) {
-        return "; " + of.who(victim->hit.entity) + what + of.length_of(since.time - victim->judged) +
-               " too late";
+        return "; " + of.who(victim->hit.entity) + what + "too late, " +
+               of.length_of(since.time - victim->judged) + " after the hit";
     };
     if (victim->is_late(victim->invulnerable)) return did(" dodged ", *victim->invulnerable);
     return victim->has_run_to_cover_late() ? did(" reached cover ", *victim->covered) : "";

@@ -45,9 +45,9 @@ const char* cause_phrase(Inexact cause, bool is_from_client) {
         case Inexact::live_pose:
             return "its hitboxes follow the attacker's pose, which its client did not have yet";
         case Inexact::remote:
-            return is_from_client ? "the server held back part of the result, which concerned what the "
-                                    "player could not see"
-                                  : "the recording does not say why";
+            return is_from_client
+                       ? "the server had withheld something that the attack touched, at about that time"
+                       : "the recording does not say why";
         case Inexact::exact: break;
     }
     return "it gave a cause that this release does not know";
@@ -63,8 +63,8 @@ void explain_withheld(const AttackPhrases& of, Lines& lines) {
         lines.push_back("The server had withheld " + list + " from the attacker's game. " +
                         (near_aim.size() == 1 ? "That body was" : "Those bodies were") +
                         " in the direction of its aim, but not on its screen. A withheld body is one that "
-                        "the game's rules hide "
-                        "from the player or that its bandwidth has no room for, and it can still be hit.");
+                        "the game's rules hide from the player or that its bandwidth has no room for, and it "
+                        "can still be hit.");
     }
     const auto& report = of.record.report;
     if (report && report->withheld != EntityId::none && std::ranges::count(near_aim, report->withheld) == 0)

@@ -69,7 +69,8 @@ Lines explain_victims(const AttackPhrases& of) {
     Lines lines;
     for (const VictimState& victim : of.record.victims) {
         const std::string who = of.who(victim.hit.entity);
-        const bool is_as_seen = of.record.arrival.earliest && !of.head.clamped;
+        const bool is_as_seen =
+            of.record.arrival.earliest && !of.head.clamped && !of.record.was_withheld(victim.hit.entity);
         const std::string line = "The hit on " + who + " counts at " + of.at(victim.judged) +
                                  (is_as_seen ? ", the moment that the attacker saw" : "") + ". By " +
                                  of.at(victim.ruled) + ", when the server ruled";
@@ -82,9 +83,9 @@ Lines explain_victims(const AttackPhrases& of) {
         lines.push_back(dodge(of, victim, who));
         lines.push_back(block(of, victim, who));
         if (of.weapon.defence > Millis{0}) {
-            lines.push_back(
-                "A dodge would have counted for as long after that instant as its player lagged, up to " +
-                std::to_string(of.weapon.defence.count()) + " ms (defence_ms).");
+            lines.push_back("A dodge counts for as long after the hit as its player lags, up to " +
+                            std::to_string(of.weapon.defence.count()) +
+                            " ms (defence_ms). That time was over when the server ruled.");
         } else if (victim.is_late(victim.covered) || victim.is_late(victim.invulnerable)) {
             lines.emplace_back(
                 "Nothing after the hit undoes it. The news of a hit takes time to reach its victim, whose "
