@@ -86,23 +86,36 @@ play() {
   jq -e ".seen_hits >= 50 and .lost == 0 and ($2)" "$report" >/dev/null || fail "$1: not $2"
 }
 
+# play_rewound NAME FLAG...
+play_rewound() {
+  play "$1" '.seen_hits_confirmed >= 0.99 * .seen_hits and .false_hits == 0' "${@:2}"
+  cat "$scratch/report.json" >>"$scratch/rewound.json"
+}
+
+# Swings and blasts are seen once a frame and judged in continuous time, so one at the very edge can differ. A match has
+# only about ten, so they are counted over all the matches.
+check_swings_and_blasts() {
+  local totals
+  totals=$(jq --slurp -c 'def sum(kind): map(.["greatsword_" + kind] + .["grenade_" + kind]) | add;
+    {seen: sum("seen_hits"), confirmed: sum("confirmed"), unseen: sum("unseen_hits")}' "$scratch/rewound.json")
+  echo "Swings and blasts: $totals"
+  jq -e '.seen >= 5 and .seen - .confirmed + .unseen <= 2 + 0.1 * .seen' <<<"$totals" >/dev/null ||
+    fail "too many swings and blasts differ from what was seen"
+}
+
 matches() {
   local model models=() flags
-  # Swings and blasts are seen once a frame and judged in continuous time, so one at the very edge can differ.
-  local agrees='.seen_hits_confirmed >= 0.99 * .seen_hits and .false_hits == 0
-    and .greatsword_confirmed + .grenade_confirmed > 0
-    and .greatsword_seen_hits - .greatsword_confirmed + .greatsword_unseen_hits <= 1
-    and .grenade_seen_hits - .grenade_confirmed + .grenade_unseen_hits <= 1'
   if [[ -n ${HANTEI_TEST_DATA:-} ]]; then
     mapfile -t models < <(find "$HANTEI_TEST_DATA/models" -name '*.gltf' -o -name '*.glb' | sort)
   fi
-  play "built-in, at the default cap" "$agrees" --max-rewind 250
+  play_rewound "built-in, at the default cap" --max-rewind 250
   for model in "" "${models[@]}"; do
     flags=(${model:+--character "$model"})
-    play "$(basename "${model:-built-in}")" "$agrees" "${flags[@]}"
+    play_rewound "$(basename "${model:-built-in}")" "${flags[@]}"
     play "  without rewinding" '.seen_hits_confirmed < 0.5 * .seen_hits and .clamped_unseen_hits > 0' \
       --no-rewind "${flags[@]}"
   done
+  check_swings_and_blasts
 }
 
 (($# > 0)) || set -- tidy scripts addon hosted quick_start matches
