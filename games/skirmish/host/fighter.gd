@@ -30,7 +30,7 @@ func is_alive() -> bool:
 	return body.flags & HanteiBody.DEAD == 0
 
 
-## Applies a hit, and returns whether it took the last of the health.
+## Applies a hit, and returns whether it took the last of the health, or the last leg.
 func take(hit: HanteiContact) -> bool:
 	if hit.life != body.life or not is_alive():
 		return false
@@ -41,7 +41,7 @@ func take(hit: HanteiContact) -> bool:
 			for part: int in _anatomy.parts_below(limb):
 				body.set_part(part, false)
 	health -= hit.damage
-	return health <= 0
+	return health <= 0 or not body.parts_off.is_empty() and _anatomy.is_legless(body.parts_off)
 
 
 func heal() -> void:

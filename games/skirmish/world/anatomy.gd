@@ -50,6 +50,14 @@ func parts_below(bone: int) -> Array:
 	)
 
 
+## Whether the character has legs, and all their parts are among those that are off.
+func is_legless(parts_off: PackedInt32Array) -> bool:
+	var legs := range(capsules.size()).filter(
+		func(part: int) -> bool: return capsules[part].group == "leg" and limb_of(part) >= 0
+	)
+	return not legs.is_empty() and legs.all(func(part: int) -> bool: return part in parts_off)
+
+
 func _carries(ancestor: int, bone: int) -> bool:
 	while bone >= 0 and bone != ancestor:
 		bone = _parents[bone]
