@@ -122,7 +122,7 @@ bool ClientChannel::is_packet_due(Instant now, bool is_awaited) const {
     const bool is_unsteady =
         2 * (round_trip_.timeout() - round_trip_.smoothed()) > game_.rules.time.rewind_margin;
     return is_awaited || !welcomed_ || is_unsteady || inbox_.has_gap() ||
-           unacknowledged_ >= payloads_per_ack || now - packet_sent_at_ >= max_ack_delay;
+           unacknowledged_ >= payloads_per_ack || now - packet_sent_at_ >= max_ack_delay(game_.rules.time);
 }
 
 void ClientChannel::send(ClientPacket& packet, Instant now) {

@@ -328,7 +328,8 @@ void PeerChannels::drain_packets(Instant now, const MatchStatus& status, SendToP
 
 Instant PeerChannels::resend_at(const PeerState& peer) const {
     if (peer.outbox_.sent() == peer.outbox_.acknowledged()) return Instant::max();
-    return peer.waiting_since_ + peer.round_trip_.timeout() + max_ack_delay + 2 * packet_interval_;
+    return peer.waiting_since_ + peer.round_trip_.timeout() + max_ack_delay(game_.rules.time) +
+           2 * packet_interval_;
 }
 
 void PeerChannels::send_packets(PeerState& peer, bool has_snapshot, Instant now, const MatchStatus& status,

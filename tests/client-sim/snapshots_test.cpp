@@ -63,7 +63,7 @@ TEST_CASE("At 5 % loss few rockets are inexact, and hardly any are clamped") {
 TEST_CASE("Bodies freeze on a link that loses bursts, and not on a clean one") {
     Options options = with_everyone(0, 4);
     CHECK(play(options).sight.frozen_share() < 0.001);
-    options.link = {.rtt_ms = 80, .loss_percent = 30, .burst = 10};
+    options.link = {.rtt_ms = 80, .loss_percent = 40, .burst = 20};
     CHECK(play(options).sight.frozen_share() > 0.01);
 }
 

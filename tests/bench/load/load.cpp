@@ -218,7 +218,7 @@ void Load::commit(Peer& peer, const Appointment& appointment, Instant now) {
         (shooter.awaited > 0 && is_guided(game_.weapons[workload_.script.weapon_of(appointment.player)]));
     if (!peer.stream) {
         if (peer.channel.is_packet_due(now, is_awaited)) peer.send_packet(times_of(appointment), now);
-    } else if ((is_awaited || now - shooter.relayed_at >= max_ack_delay) &&
+    } else if ((is_awaited || now - shooter.relayed_at >= max_ack_delay(game_.rules.time)) &&
                peer.stream->has_room_for_command()) {
         peer.stream->add(Commit{appointment.player, times_of(appointment)});
         shooter.relayed_at = now;

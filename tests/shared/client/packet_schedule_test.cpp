@@ -3,14 +3,14 @@
 using namespace hantei;
 using namespace hantei::test;
 
-TEST_CASE("a client that the match is not waiting for sends about eight packets a second") {
+TEST_CASE("a client that the match is not waiting for sends one packet in each rewind margin") {
     ListenServer match;
     match.fps = GENERATE(60, 144);
     match.run_to(3);
     match.packets_up = 0;
     match.run_to(13);
-    CHECK(match.packets_up >= 70);
-    CHECK(match.packets_up <= 81);
+    CHECK(match.packets_up >= 145);
+    CHECK(match.packets_up <= 167);
 }
 
 TEST_CASE("an attack is repeated at packet_hz until it is acknowledged") {
