@@ -100,6 +100,7 @@ bool Client::has_steer_due(Duration ahead) {
 }
 
 void Client::begin_frame() {
+    is_frame_stale_ = awaits_snapshot_ = awaits_snapshot_ || !channel_.is_welcomed();
     auto times = clocks_.begin_frame(now_);
     if (!times) return;
     const TimeRules& rules = game_.rules.time;
@@ -442,6 +443,7 @@ bool Client::begin_part(const SnapshotHead& head, Instant now) {
 
 void Client::on_snapshot_closed(const SnapshotHead& head, std::optional<Tick> before) {
     snapshot_ = head;
+    awaits_snapshot_ = false;
     cooldowns_.on_tick_closed(head.tick, history_);
     charges_.on_tick_closed(head.tick, history_);
     damage_.on_tick_closed(head.tick);

@@ -51,7 +51,9 @@ public:
     };
     [[nodiscard]] Result<Readiness, Failure> readiness(EntityId entity, WeaponIndex weapon) const;
 
-    [[nodiscard]] bool is_ready() const { return channel_.is_welcomed() && frame_ && frame_->clock; }
+    [[nodiscard]] bool is_ready() const {
+        return channel_.is_welcomed() && frame_ && frame_->clock && !is_frame_stale_;
+    }
     /// Nothing until enough samples have come.
     [[nodiscard]] const std::optional<Frame>& frame() const { return frame_; }
     [[nodiscard]] Epoch epoch() const { return match_epoch_; }
@@ -131,6 +133,9 @@ private:
     LossMeter loss_;
     ClientClocks clocks_;
     std::optional<Frame> frame_;
+    /// Whether no snapshot has closed since the client was last without a session; and whether that was so as
+    /// this frame began. An attack on such a frame would be refused as too old.
+    bool awaits_snapshot_ = true, is_frame_stale_ = true;
     /// How far the view moved since the frame before.
     Duration frame_step_;
     /// The view's tick when a steer last made a packet leave. That happens once a tick at most.

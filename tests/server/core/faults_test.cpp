@@ -190,6 +190,20 @@ TEST_CASE("a host that runs slow begins new epochs, so its players are not refus
     CHECK(match.host->host->tally(first_player).hits >= shots * 8 / 10);
 }
 
+TEST_CASE("a player that reconnects can hit as soon as its client is ready") {
+    Running match;
+    match.first->deaf = match.first->mute = true;
+    match.run(GENERATE(3000, 3010, 3020, 3030));
+    match.first->deaf = match.first->mute = false;
+    match.connect(*match.first);
+    for (int step = 0; step < 100 && !match.first->client->is_ready(); ++step) {
+        match.run(10);
+    }
+    match.shoot(*match.first, 2);
+    match.run(500);
+    CHECK(match.first->finals(1) == Words{"1:hit"});
+}
+
 TEST_CASE("a host that reconnects misses no verdict, and the server gets the ticks that it missed") {
     Running match;
     match.host->deaf = true;

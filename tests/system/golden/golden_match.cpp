@@ -253,6 +253,7 @@ Summary GoldenMatch::play(std::uint64_t verdicts_per_kind) {
 
 Summary play(const char* game_path, std::uint64_t verdicts_per_kind) {
     Summary summary = GoldenMatch(game_path).play(verdicts_per_kind);
+    summary.verdict_hash = summary.hash;
     add_snapshots(game_path, summary);
     return summary;
 }

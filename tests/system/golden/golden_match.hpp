@@ -12,6 +12,8 @@ struct Summary {
     /// Of every field of every launch and verdict, in order; then of the snapshots' bits, and what a client
     /// makes of them.
     std::uint64_t hash = 0;
+    /// The same before the snapshots, which a change of the wire alone leaves as it is.
+    std::uint64_t verdict_hash = 0;
     /// By kind of attack, and then by `hantei_outcome`.
     std::array<std::array<std::uint64_t, 6>, kind_names.size()> verdicts{};
     std::uint64_t contacts = 0, launches = 0;

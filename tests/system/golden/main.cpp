@@ -31,6 +31,7 @@ void describe(const Summary& summary) {
                  "%" PRIu64 " contacts; %" PRIu64 " bodies drawn from %" PRIu64
                  " bytes of snapshots and summaries\n",
                  summary.contacts, summary.drawn_bodies, summary.coded_bytes);
+    std::fprintf(stderr, "the launches and verdicts alone give %016" PRIx64 "\n", summary.verdict_hash);
 }
 
 int run(const char* game, std::uint64_t verdicts_per_kind, bool on_every_target) {
