@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(hantei VERSION 0.1.0 DESCRIPTION "Authoritative hit validation" LANGUAGES C CXX)
+project(hantei VERSION 0.2.0 DESCRIPTION "Authoritative hit validation" LANGUAGES C CXX)
 
 option(HANTEI_BUILD_PROGRAMS "Build the server, the simulator and the tools" ${PROJECT_IS_TOP_LEVEL})
 option(HANTEI_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})

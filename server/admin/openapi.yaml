@@ -1,7 +1,7 @@
 openapi: 3.1.0
 info:
   title: Hantei admin API
-  version: "1"
+  version: 0.2.0
   license: { name: MIT, identifier: MIT }
   description: >-
     Plain HTTP, for a private network. A request has 3 s to arrive, and a body of at most 16 kB, with a

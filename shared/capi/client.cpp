@@ -145,7 +145,7 @@ hantei_status hantei_client_charge(hantei_client* client, hantei_entity attacker
     });
 }
 
-hantei_status hantei_client_end(hantei_client* client, const hantei_end* end) {
+hantei_status hantei_client_end(hantei_client* client, const hantei_end_def* end) {
     return call(__func__, client, {end}, [&](ClientParts& self) -> CallResult {
         const auto command = checked(end, *self.game);
         return command ? self.client.end(command->how, command->which) : command.error();

@@ -33,7 +33,7 @@ HANTEI_DEF(hantei_bounds, added_speed_mps, .spread_degrees = {-1, -1}, .speed_mp
            .added_speed_mps = {-1, -1});
 HANTEI_DEF(hantei_client_def, user, .game = nullptr);
 HANTEI_DEF(hantei_connection_def, user, .timeout_ms = 1500);
-HANTEI_DEF(hantei_end, number, .player = HANTEI_ANY, .attacker = HANTEI_ANY, .weapon = HANTEI_ANY);
+HANTEI_DEF(hantei_end_def, number, .player = HANTEI_ANY, .attacker = HANTEI_ANY, .weapon = HANTEI_ANY);
 HANTEI_DEF(hantei_filter, reserved, .layers = UINT32_MAX, .walls = true);
 HANTEI_DEF(hantei_game_def, user, .path = nullptr);
 HANTEI_DEF(hantei_host_def, record, .game = nullptr);

@@ -293,7 +293,7 @@ hantei_status hantei_host_charge(hantei_host* host, hantei_entity attacker, uint
     });
 }
 
-hantei_status hantei_host_end(hantei_host* host, const hantei_end* end, int64_t now_ns) {
+hantei_status hantei_host_end(hantei_host* host, const hantei_end_def* end, int64_t now_ns) {
     return call(__func__, host, {end}, [&](HostParts& self) -> CallResult {
         if (!is_instant(now_ns)) return bad_instant;
         const auto command = checked(end, *self.game);

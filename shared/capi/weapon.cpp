@@ -100,7 +100,7 @@ Result<ValueBounds, Failure> checked(const hantei_bounds* given, const Weapon& w
     return bounds;
 }
 
-Result<EndAttacks, Failure> checked(const hantei_end* given, const Game& game) {
+Result<EndAttacks, Failure> checked(const hantei_end_def* given, const Game& game) {
     const auto read = read_def(given);
     if (!read) return read.error();
     if (read->how > HANTEI_INTERRUPT)
@@ -145,6 +145,7 @@ hantei_weapon_info describe_weapon(WeaponIndex index, const Game& game, const ha
                             .damage = weapon.damage,
                             .values = to_c({}, weapon),
                             .bounds = &bounds,
+                            .defence_ms = static_cast<double>(weapon.defence.count()),
                             .explosion_radius_m = explosion.radius_m,
                             .explosion_damage = explosion.damage,
                             .can_steer = is_steered(weapon),
@@ -157,8 +158,10 @@ hantei_weapon_info describe_weapon(WeaponIndex index, const Game& game, const ha
         if constexpr (std::is_same_v<Kind, ProjectileWeapon>) {
             info.gravity_mps2 = kind.gravity_mps2;
             info.drag_per_m = kind.drag_per_m;
-            info.duration_ms = static_cast<double>(kind.lifetime.count());
+            info.lifetime_ms = static_cast<double>(kind.lifetime.count());
         }
+        if constexpr (std::is_same_v<Kind, MeleeWeapon>)
+            info.hit_stop_ms = static_cast<double>(kind.hit_stop.count());
     };
     std::visit(describe_kind, weapon.kind);
     return info;
@@ -192,7 +195,7 @@ hantei_status hantei_bounds_init(hantei_bounds* bounds, size_t size) {
     return call(__func__, {bounds}, [&]() -> CallResult { return initialise(bounds, size); });
 }
 
-hantei_status hantei_end_init(hantei_end* end, size_t size) {
+hantei_status hantei_end_def_init(hantei_end_def* end, size_t size) {
     return call(__func__, {end}, [&]() -> CallResult { return initialise(end, size); });
 }
 

@@ -20,7 +20,7 @@ namespace hantei::capi {
 [[nodiscard]] Result<AttackValues, Failure> checked(const hantei_values& given, const Weapon& weapon);
 /// Null is no bounds.
 [[nodiscard]] Result<ValueBounds, Failure> checked(const hantei_bounds* given, const Weapon& weapon);
-[[nodiscard]] Result<EndAttacks, Failure> checked(const hantei_end* given, const Game& game);
+[[nodiscard]] Result<EndAttacks, Failure> checked(const hantei_end_def* given, const Game& game);
 
 /// With the weapon's own where the attack gave none.
 [[nodiscard]] hantei_values to_c(const AttackValues& values, const Weapon& weapon);

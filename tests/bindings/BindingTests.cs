@@ -404,7 +404,7 @@ static class BindingTests
                 Expect(duel.Client.TryResetCooldown(1));
                 Expect(duel.Host.TryResetCooldown(1, Frag) && duel.Client.TryAttack(frag, out _));
                 duel.Run(8);
-                Expect(duel.Host.TryEnd(EndRequest.Create(), duel.NowNs));
+                Expect(duel.Host.TryEnd(EndDef.Create(), duel.NowNs));
                 duel.Run(4);
                 return duel.LastOther.Reason;
             };
@@ -426,7 +426,7 @@ static class BindingTests
             duel.Run(64);
             Expect(duel.Client.TryAttack(Attack.Create(1, Sword, Eye, new Vec3(1, 0, 0)), out Verdict swing));
             duel.Run(4);
-            Expect(duel.Client.TryEnd(EndRequest.Create(Ending.Cancel, swing.Number)));
+            Expect(duel.Client.TryEnd(EndDef.Create(EndKind.Cancel, swing.Number)));
             duel.Run(8);
             Expect(duel.LastOther.Number == swing.Number && duel.LastOther.Reason == Reason.Cancelled);
 

@@ -15,7 +15,7 @@ static class Layouts
     {
         [typeof(BodyPose)] = "pose", [typeof(HalfSpace)] = "plane", [typeof(RaySegment)] = "ray",
         [typeof(MatchEvent)] = "event", [typeof(Relay)] = "relay_def", [typeof(AttackValues)] = "values",
-        [typeof(WeaponBounds)] = "bounds", [typeof(EndRequest)] = "end",
+        [typeof(WeaponBounds)] = "bounds",
     };
 
     static readonly Dictionary<Type, string> prefixes = new Dictionary<Type, string>

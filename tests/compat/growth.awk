@@ -2,7 +2,7 @@
 # fields that took the place of reserved bytes. A field that is added anywhere else moves others, which the report
 # also lists.
 
-BEGIN { may_grow = "^'struct hantei_([a-z]+_(def|info)|attack|body|event|filter|pose|tally|verdict)[ ']" }
+BEGIN { may_grow = "^'struct hantei_([a-z]+_(def|info)|attack|body|bounds|event|filter|launch|pose|tally|verdict)[ ']" }
 { report = report $0 "\n" }
 
 /^'struct / { ++changed; can_grow = $0 ~ may_grow; in_reserved = 0; next }

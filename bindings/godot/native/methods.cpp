@@ -144,8 +144,8 @@ Variant steer(Peer& peer, Arguments in) {
 }
 
 Variant end(Peer& peer, Arguments in) {
-    hantei_end request;
-    hantei_end_init(&request, sizeof request);
+    hantei_end_def request;
+    hantei_end_def_init(&request, sizeof request);
     request.number = in[0].as<uint64_t>();
     request.how = in[1].as<bool>() ? HANTEI_DETONATE : HANTEI_CANCEL;
     return hantei_client_end(peer.client.get(), &request);

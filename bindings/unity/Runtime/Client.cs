@@ -82,7 +82,7 @@ namespace Hantei
             Library.Try(Native.hantei_client_steer(handle, number, ref origin, ref direction));
 
         /// <summary>Cancels or detonates this player's live attacks. False if it cannot be sent now, or the one named is over.</summary>
-        public bool TryEnd(EndRequest end) => Library.Try(Native.hantei_client_end(handle, ref end));
+        public bool TryEnd(EndDef end) => Library.Try(Native.hantei_client_end(handle, ref end));
 
         /// <summary>Forgets a cooldown that the host resets too. False until ready.</summary>
         public bool TryResetCooldown(uint entity, uint weapon = Constants.Any) =>

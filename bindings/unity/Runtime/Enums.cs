@@ -31,7 +31,7 @@ namespace Hantei
 
     public enum Targets : uint { Enemies, Allies, All }
 
-    public enum Ending : uint { Cancel, Detonate, Interrupt }
+    public enum EndKind : uint { Cancel, Detonate, Interrupt }
 
     public enum Outcome : uint { Pending, Hit, Miss, Blocked, Refused, Unanswered }
 

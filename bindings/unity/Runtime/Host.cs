@@ -193,7 +193,7 @@ namespace Hantei
             Library.Try(Native.hantei_host_charge(handle, attacker, weapon, ref relay, nowNs));
 
         /// <summary>Ends live attacks, of any player and any weapon. False while the match can take no order.</summary>
-        public bool TryEnd(EndRequest end, long nowNs) => Library.Try(Native.hantei_host_end(handle, ref end, nowNs));
+        public bool TryEnd(EndDef end, long nowNs) => Library.Try(Native.hantei_host_end(handle, ref end, nowNs));
 
         /// <summary>At the newest snapshot tick.</summary>
         public ReadOnlySpan<LiveAttack> LiveAttacks

@@ -126,18 +126,18 @@ namespace Hantei
     }
 
     /// <summary>Ends the live attacks that match every field. Each matches all until it is set.</summary>
-    public unsafe struct EndRequest
+    public unsafe struct EndDef
     {
         uint size;
-        public Ending How;
+        public EndKind How;
         public uint Player, Attacker, Weapon;
         uint reserved;
         /// <summary>One attack of Player, or 0 for any.</summary>
         public ulong Number;
 
-        public static EndRequest Create(Ending how = Ending.Cancel, ulong number = 0)
+        public static EndDef Create(EndKind how = EndKind.Cancel, ulong number = 0)
         {
-            Library.Check(Native.hantei_end_init(out EndRequest end, (UIntPtr)sizeof(EndRequest)));
+            Library.Check(Native.hantei_end_def_init(out EndDef end, (UIntPtr)sizeof(EndDef)));
             end.How = how;
             end.Number = number;
             return end;

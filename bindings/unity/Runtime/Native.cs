@@ -91,7 +91,7 @@ namespace Hantei
         [DllImport(Name, CallingConvention = Cdecl)]
         internal static extern Status hantei_bounds_init(out WeaponBounds bounds, UIntPtr size);
         [DllImport(Name, CallingConvention = Cdecl)]
-        internal static extern Status hantei_end_init(out EndRequest end, UIntPtr size);
+        internal static extern Status hantei_end_def_init(out EndDef end, UIntPtr size);
         [DllImport(Name, CallingConvention = Cdecl)]
         internal static extern Status hantei_filter_init(out Filter filter, UIntPtr size);
         [DllImport(Name, CallingConvention = Cdecl)]
@@ -202,7 +202,7 @@ namespace Hantei
         [DllImport(Name, CallingConvention = Cdecl)]
         internal static extern Status hantei_client_charge(Handle client, uint attacker, uint weapon);
         [DllImport(Name, CallingConvention = Cdecl)]
-        internal static extern Status hantei_client_end(Handle client, ref EndRequest end);
+        internal static extern Status hantei_client_end(Handle client, ref EndDef end);
         [DllImport(Name, CallingConvention = Cdecl)]
         internal static extern Status hantei_client_reset_cooldown(Handle client, uint entity, uint weapon);
         [DllImport(Name, CallingConvention = Cdecl)]
@@ -275,7 +275,7 @@ namespace Hantei
         internal static extern Status hantei_host_charge(
             Handle host, uint attacker, uint weapon, ref Relay relay, long nowNs);
         [DllImport(Name, CallingConvention = Cdecl)]
-        internal static extern Status hantei_host_end(Handle host, ref EndRequest end, long nowNs);
+        internal static extern Status hantei_host_end(Handle host, ref EndDef end, long nowNs);
         [DllImport(Name, CallingConvention = Cdecl)]
         internal static extern Status hantei_host_live_attacks(Handle host, out LiveAttack* attacks, out uint count);
         [DllImport(Name, CallingConvention = Cdecl)]

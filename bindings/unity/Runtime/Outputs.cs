@@ -211,7 +211,8 @@ namespace Hantei
         /// <summary>Its own. ChargeMs is the time of a full charge.</summary>
         public AttackValues Values;
         WeaponBounds* bounds;
-        public double RadiusM, GravityMps2, DragPerM, DurationMs, ExplosionRadiusM, ExplosionDamage;
+        public double RadiusM, GravityMps2, DragPerM, LifetimeMs, DurationMs, HitStopMs, DefenceMs;
+        public double ExplosionRadiusM, ExplosionDamage;
         byte canSteer, canEnd, isMove;
 
         public string Name => Library.Text(name);

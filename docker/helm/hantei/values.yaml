@@ -1,5 +1,5 @@
 # Build docker/Dockerfile, and push it to a registry of your own.
-image: hantei-server:0.1.0
+image: hantei-server:0.2.0
 imagePullSecrets: []
 
 # A Secret that you make, with the entries `key` and `admin-token`.

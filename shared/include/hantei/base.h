@@ -44,7 +44,7 @@ enum {
 /* One line about the last call that failed on this thread. Valid until another fails. Never null. */
 HANTEI_API const char* hantei_last_error(void);
 
-/* The library's version, such as "0.1.0". */
+/* The library's version, such as "0.2.0". */
 HANTEI_API const char* hantei_version(void);
 
 typedef struct {

@@ -77,7 +77,7 @@ HANTEI_API hantei_status hantei_client_steer(hantei_client* client, uint64_t num
 
 /* Cancels or detonates this player's live attacks, at the time that this frame draws. It passes over those
  * whose weapon is not `can_end`, and is HANTEI_NOT_ALLOWED if `number` or `weapon` names one. */
-HANTEI_API hantei_status hantei_client_end(hantei_client* client, const hantei_end* end);
+HANTEI_API hantei_status hantei_client_end(hantei_client* client, const hantei_end_def* end);
 
 /* Forgets a cooldown that the host resets too, so that the client can attack. `weapon` may be HANTEI_ANY. */
 HANTEI_API hantei_status hantei_client_reset_cooldown(hantei_client* client, hantei_entity entity,
@@ -107,7 +107,8 @@ HANTEI_API hantei_status hantei_client_pose(hantei_client* client, const hantei_
  * player runs them. */
 HANTEI_API hantei_status hantei_client_remove(hantei_client* client, hantei_entity entity);
 
-/* As hantei_host_health, as far as the verdicts that this client has heard tell. */
+/* As hantei_host_health, as far as the match has told this client. A client that joins late, or starts
+ * again, is told of the damage that was done before. */
 HANTEI_API hantei_status hantei_client_health(hantei_client* client, hantei_entity entity, uint32_t part,
                                               double* health);
 

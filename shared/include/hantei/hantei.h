@@ -11,7 +11,7 @@
  *   After that a stale handle points to freed memory, and using it is undefined.
  * Growth: a struct with a `size` grows at its end, and works with older and newer libraries. The _info
  *   structs, hantei_body, hantei_event, hantei_launch, hantei_tally and hantei_verdict grow too: read a field
- * of those only from a library that has it. Every other struct keeps its size. Leave `reserved` zero.
+ *   of those only from a library that has it. Every other struct keeps its size. Leave `reserved` zero.
  */
 #ifndef HANTEI_HANTEI_H
 #define HANTEI_HANTEI_H

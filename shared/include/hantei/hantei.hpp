@@ -50,6 +50,16 @@ inline int64_t steady_ns() {
     return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
+inline const char* version() {
+    return hantei_version();
+}
+inline const char* outcome_name(hantei_outcome outcome) {
+    return hantei_outcome_name(outcome);
+}
+inline const char* reason_name(hantei_reason reason) {
+    return hantei_reason_name(reason);
+}
+
 /// Items that the library owns.
 template <typename T>
 struct Items {
@@ -125,7 +135,7 @@ using Bounds = detail::Initialised<hantei_bounds, hantei_bounds_init>;
 using ClientDef = detail::Initialised<hantei_client_def, hantei_client_def_init>;
 using ConnectionDef = detail::Initialised<hantei_connection_def, hantei_connection_def_init>;
 /// It matches every live attack, and cancels it, until its fields are set.
-using EndDef = detail::Initialised<hantei_end, hantei_end_init>;
+using EndDef = detail::Initialised<hantei_end_def, hantei_end_def_init>;
 using Filter = detail::Initialised<hantei_filter, hantei_filter_init>;
 using GameDef = detail::Initialised<hantei_game_def, hantei_game_def_init>;
 using HostDef = detail::Initialised<hantei_host_def, hantei_host_def_init>;
@@ -187,6 +197,24 @@ private:
 };
 
 }  // namespace detail
+
+// ---- Shape queries that need no game ----
+
+inline Expected<hantei_contact> capsule_to_capsule(const hantei_capsule& capsule,
+                                                   const hantei_capsule& other) {
+    return detail::fetch<hantei_contact>(hantei_capsule_to_capsule, &capsule, &other);
+}
+inline Expected<hantei_contact> capsule_to_plane(const hantei_capsule& capsule, const hantei_plane& plane) {
+    return detail::fetch<hantei_contact>(hantei_capsule_to_plane, &capsule, &plane);
+}
+inline Expected<hantei_contact> capsule_raycast(const hantei_capsule& capsule, const glm::dvec3& origin,
+                                                const glm::dvec3& direction, double length) {
+    const hantei_ray ray{to_c(origin), to_c(direction), length};
+    return detail::fetch<hantei_contact>(hantei_capsule_raycast, &capsule, &ray);
+}
+inline Expected<hantei_capsule> capsule_from_unity(const hantei_unity_capsule& collider) {
+    return detail::fetch<hantei_capsule>(hantei_capsule_from_unity, &collider);
+}
 
 // ---- Tokens, for the studio's backend ----
 
@@ -280,6 +308,9 @@ public:
     static Expected<Game> create(const hantei_game_def& def) {
         return detail::fetch<hantei_game*, Game>(hantei_game_create, &def);
     }
+    static Expected<Game> load(const void* bytes, size_t size) {
+        return detail::fetch<hantei_game*, Game>(hantei_game_load, bytes, size);
+    }
     static Expected<Game> open(const char* path) {
         return detail::fetch<hantei_game*, Game>(hantei_game_open, path);
     }
@@ -353,7 +384,7 @@ public:
         const hantei_vec3 from = to_c(origin), aim = to_c(direction);
         return {hantei_client_steer(get(), number, &from, &aim)};
     }
-    Status end(const hantei_end& which) { return {hantei_client_end(get(), &which)}; }
+    Status end(const hantei_end_def& which) { return {hantei_client_end(get(), &which)}; }
     Status reset_cooldown(hantei_entity entity, uint32_t weapon = HANTEI_ANY) {
         return {hantei_client_reset_cooldown(get(), entity, weapon)};
     }
@@ -447,7 +478,7 @@ public:
                   int64_t now_ns = steady_ns()) {
         return {hantei_host_charge(get(), attacker, weapon, &relay, now_ns)};
     }
-    Status end(const hantei_end& which, int64_t now_ns = steady_ns()) {
+    Status end(const hantei_end_def& which, int64_t now_ns = steady_ns()) {
         return {hantei_host_end(get(), &which, now_ns)};
     }
     Expected<Items<hantei_live_attack>> live_attacks() {

@@ -45,9 +45,9 @@ HANTEI_API hantei_status hantei_host_connection(hantei_host* host, hantei_connec
 HANTEI_API hantei_status hantei_host_update(hantei_host* host, int64_t now_ns);
 
 /* A tick holds exactly the bodies that are posed between its opening and its closing, so a body joins and
- * leaves by being posed or not. Give every tick, at any rate: match time follows the
- * ticks through slow motion, hitches and pauses. A tick that is not above the last is a map change, and
- * attacks from before it are refused. */
+ * leaves by being posed or not. Give every tick, at any rate: match time follows the ticks through slow
+ * motion, hitches and pauses. A tick that is not above the last is a map change, and attacks from before it
+ * are refused. */
 HANTEI_API hantei_status hantei_host_open_tick(hantei_host* host, int64_t tick, int64_t now_ns);
 /* A body whose rig is a prop stays as it was last posed, until it is removed or the map changes. Posing it
  * again as it is costs nothing. */
@@ -75,8 +75,8 @@ HANTEI_API hantei_status hantei_host_health(hantei_host* host, hantei_entity ent
                                             double* health);
 
 /* These four are about one weapon of a body that is posed, and are HANTEI_NOT_FOUND for any other. They hold
- * until they are set again, through respawns and changes of map. A server that is new to the match has none
- * of them, so set them again at HANTEI_EVENT_CONNECTED. */
+ * until they are set again, through respawns and changes of map. The library gives the bounds and the
+ * ammunition to a server that is new to the match. */
 
 /* Narrows what the body's attacks may fill in, or with null undoes that. An attack passes if the bounds
  * allowed it at any time from its view to its arrival. */
@@ -97,9 +97,8 @@ HANTEI_API hantei_status hantei_host_reset_cooldown(hantei_host* host, hantei_en
 /* Display names, by which support staff find and read attacks in the match's recording. No player is sent
  * them. A name is at most HANTEI_MAX_NAME_BYTES of UTF-8, without control characters, line breaks or
  * overrides of text direction: any other is HANTEI_INVALID_ARGUMENT. It holds for later attacks until it is
- * set again, and
- * "" removes it. The player or body need not be in the match yet. A server that is new to the match has no
- * names, so set them at HANTEI_EVENT_CONNECTED. */
+ * set again, and "" removes it. The player or body need not be in the match yet. A server that is new to the
+ * match has no names, so set them at HANTEI_EVENT_CONNECTED. */
 #define HANTEI_MAX_NAME_BYTES 64
 HANTEI_API hantei_status hantei_host_set_player_name(hantei_host* host, hantei_player player,
                                                      const char* name);
@@ -166,7 +165,7 @@ HANTEI_API hantei_status hantei_host_charge(hantei_host* host, hantei_entity att
 
 /* Ends live attacks, of any player and any weapon. It also ends those that players made before now, and that
  * are still on their way to the match. */
-HANTEI_API hantei_status hantei_host_end(hantei_host* host, const hantei_end* end, int64_t now_ns);
+HANTEI_API hantei_status hantei_host_end(hantei_host* host, const hantei_end_def* end, int64_t now_ns);
 
 /* As hantei_client_live_attacks, at the newest snapshot tick. */
 HANTEI_API hantei_status hantei_host_live_attacks(hantei_host* host, const hantei_live_attack** attacks,

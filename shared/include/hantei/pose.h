@@ -10,7 +10,8 @@ enum {
     HANTEI_POSE_DEAD = 1,
     /* Guards against blades from the front. */
     HANTEI_POSE_BLOCKING = 2,
-    /* Stops attacks and takes no hit. */
+    /* Takes no hit. It stops rays and projectiles and lets blades pass, unless the weapon's
+     * `on_invulnerable` says otherwise. */
     HANTEI_POSE_INVULNERABLE = 4,
     /* Repeats an older pose, because nothing has come from the body's player since. It can be hit as ever,
      * and its attacks may start further from its eye. In a standalone match only the server sets it. */

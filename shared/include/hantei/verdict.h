@@ -35,7 +35,7 @@ typedef struct {
 
 HANTEI_API hantei_status hantei_attack_init(hantei_attack* attack, size_t size);
 
-typedef uint32_t hantei_ending;
+typedef uint32_t hantei_end_kind;
 enum {
     /* It ends with no explosion. */
     HANTEI_CANCEL = 0,
@@ -51,7 +51,7 @@ enum {
 /* Ends the live attacks that match every field. The defaults match all, and cancel them. */
 typedef struct {
     uint32_t size;
-    hantei_ending how;
+    hantei_end_kind how;
     /* Each is HANTEI_ANY by default. A client ends only its own player's, whatever `player` says. */
     hantei_player player;
     hantei_entity attacker;
@@ -59,9 +59,9 @@ typedef struct {
     uint32_t reserved;
     /* One attack of `player`, or by default 0 for any. */
     uint64_t number;
-} hantei_end;
+} hantei_end_def;
 
-HANTEI_API hantei_status hantei_end_init(hantei_end* end, size_t size);
+HANTEI_API hantei_status hantei_end_def_init(hantei_end_def* end, size_t size);
 
 typedef uint32_t hantei_outcome;
 enum {

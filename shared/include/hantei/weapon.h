@@ -69,8 +69,14 @@ typedef struct {
     /* Of a ray, a projectile, a blade or a hazard. */
     double radius_m;
     double gravity_mps2, drag_per_m;
-    /* A projectile's lifetime, or the duration of a swing or a hazard. */
+    /* Of a projectile. */
+    double lifetime_ms;
+    /* Of a swing or a hazard. */
     double duration_ms;
+    /* How long a swing pauses after a hit. */
+    double hit_stop_ms;
+    /* The longest that a verdict waits for a victim's dodge or block. */
+    double defence_ms;
     /* Of an explosion, or of a projectile's. */
     double explosion_radius_m, explosion_damage;
     /* Whether its player may steer a live attack, and whether it may cancel or detonate one. */

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdlib>
 #include <cstring>
+#include <fstream>
 #include <map>
 #include <string>
 #include <vector>
@@ -278,6 +279,33 @@ TEST_CASE("the wrapper's scene takes and gives GLM values") {
     CHECK(must(scene.raycast({5, 1.68, 4}, {0, 0, 1}, 10, &damage_layer))->distance ==
           Approx(3.86).margin(1e-3));
     CHECK(must(scene.overlap({{5, 1, 8}, {5, 1, 8}, 0.1})).begin()->entity == 3);
+}
+
+TEST_CASE("the wrapper answers shape queries, and gives their mistakes as a status") {
+    const hantei_capsule post{{0, 1, 0}, {0, 2, 0}, 0.5};
+    CHECK(must(capsule_to_capsule(post, {{3, 1, 0}, {3, 1, 0}, 1})).distance == Approx(1.5));
+    CHECK(must(capsule_to_plane(post, {{0, 0, 0}, {0, 1, 0}})).distance == Approx(0.5));
+    CHECK(must(capsule_raycast(post, {4, 1.5, 0}, {-1, 0, 0}, 10)).distance == Approx(3.5));
+    CHECK(must(capsule_from_unity({{0, 0, 0}, 1, 2, 0.25, {0, 0, 0}, {0, 0, 0, 1}, {2, 1, 1}})).radius ==
+          0.5);
+    CHECK(capsule_raycast(post, {4, 1.5, 0}, {0, 0, 0}, 10).code == HANTEI_INVALID_ARGUMENT);
+}
+
+TEST_CASE("the wrapper loads a game from memory, and names the version, outcomes and reasons") {
+    std::ifstream file(HANTEI_ARENA, std::ios::binary);
+    const std::string bytes(std::istreambuf_iterator<char>(file), {});
+    const Game game = must(Game::load(bytes.data(), bytes.size()));
+    CHECK(std::string(must(game.describe())->name) == "arena");
+    CHECK(Game::load(bytes.data(), bytes.size() - 1).code == HANTEI_BAD_DATA);
+    CHECK(std::string(version()) == hantei_version());
+    CHECK(std::string(outcome_name(HANTEI_BLOCKED)) == "blocked");
+    CHECK(std::string(reason_name(HANTEI_REASON_NO_AMMO)) == "no_ammo");
+}
+
+TEST_CASE("a melee weapon tells its hit-stop, and how long it waits for its victim") {
+    const Game game = must(Game::open(HANTEI_ARENA));
+    CHECK(must(game.weapon(must(game.find(HANTEI_WEAPONS, "greatsword"))))->hit_stop_ms == 50);
+    CHECK(must(game.weapon(must(game.find(HANTEI_WEAPONS, "claw"))))->defence_ms == 300);
 }
 
 TEST_CASE(

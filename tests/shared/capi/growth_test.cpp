@@ -29,7 +29,7 @@ TEST_CASE("on a 64-bit machine, the sizes that released headers gave their struc
         CHECK(DefTraits<hantei_bounds>::first_size == 120);
         CHECK(DefTraits<hantei_client_def>::first_size == 32);
         CHECK(DefTraits<hantei_connection_def>::first_size == 40);
-        CHECK(DefTraits<hantei_end>::first_size == 32);
+        CHECK(DefTraits<hantei_end_def>::first_size == 32);
         CHECK(DefTraits<hantei_filter>::first_size == 16);
         CHECK(DefTraits<hantei_game_def>::first_size == 64);
         CHECK(DefTraits<hantei_host_def>::first_size == 56);

@@ -149,12 +149,12 @@ TEST_CASE("a weapon is charged, steered, ended or given a path only if it is of 
 TEST_CASE("an ending is checked") {
     Range range;
     const std::uint64_t sticky = range.fire(range.at_target("sticky"));
-    for (const hantei_ending how : {3U, 256U}) {
+    for (const hantei_end_kind how : {3U, 256U}) {
         CHECK(range.client.end(ending(how)).code == HANTEI_INVALID_ARGUMENT);
         CHECK(range.host.end(ending(how), range.now_ns).code == HANTEI_INVALID_ARGUMENT);
     }
     CHECK(range.client.end(ending(HANTEI_INTERRUPT)).code == HANTEI_NOT_ALLOWED);
-    expect_error(range.client.end(hantei_end{}), HANTEI_INVALID_ARGUMENT, "_init");
+    expect_error(range.client.end(hantei_end_def{}), HANTEI_INVALID_ARGUMENT, "_init");
     CHECK(range.host.end(EndDef(), INT64_MIN).code == HANTEI_INVALID_ARGUMENT);
     range.settle();
     // Each player numbers its own attacks, so a number alone names none.
@@ -225,7 +225,8 @@ TEST_CASE("a null argument of a weapon's call is an error") {
     const hantei_path_point* points = nullptr;
     std::uint32_t count = 0;
     for (const hantei_status status :
-         {hantei_bounds_init(nullptr, sizeof(hantei_bounds)), hantei_end_init(nullptr, sizeof(hantei_end)),
+         {hantei_bounds_init(nullptr, sizeof(hantei_bounds)),
+          hantei_end_def_init(nullptr, sizeof(hantei_end_def)),
           hantei_game_weapon(range.game.get(), 0, nullptr), hantei_client_charge(nullptr, 1, attack.weapon),
           hantei_client_end(client, nullptr), hantei_client_readiness(client, 1, 0, nullptr),
           hantei_client_live_attacks(client, nullptr, &count),

@@ -68,7 +68,7 @@ TEST_CASE("a charge rides the runner that it stuck to, and is detonated where it
 TEST_CASE("a charge in flight is cancelled with no blast, or detonated, even in the frame of its launch") {
     Range range(EACH_KIND);
     const double flown_ms = GENERATE(0, 130);
-    const hantei_ending how = GENERATE(as<hantei_ending>{}, HANTEI_CANCEL, HANTEI_DETONATE);
+    const hantei_end_kind how = GENERATE(as<hantei_end_kind>{}, HANTEI_CANCEL, HANTEI_DETONATE);
     const std::uint64_t number = range.fire(range.at_target("sticky"));
     range.run(flown_ms);
     REQUIRE(range.client.end(ending(how, number)));

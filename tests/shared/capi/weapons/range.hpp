@@ -30,7 +30,7 @@ struct Range : NetworkedMatch {
 /// Runs the test case once for each kind of match.
 #define EACH_KIND GENERATE(MatchKind::hosted, MatchKind::sidecar, MatchKind::embedded)
 
-inline EndDef ending(hantei_ending how, std::uint64_t number = 0) {
+inline EndDef ending(hantei_end_kind how, std::uint64_t number = 0) {
     EndDef end;
     end.how = how;
     end.number = number;

@@ -24,7 +24,7 @@ TEST_CASE("a weapon is described by the keys of its game.toml") {
     const hantei_weapon_info frag = describe("frag");
     CHECK((frag.kind == HANTEI_WEAPON_PROJECTILE && frag.slot == 5 && !frag.can_end));
     CHECK(Numbers{frag.values.speed_mps, frag.values.charge_ms, frag.radius_m, frag.gravity_mps2,
-                  frag.duration_ms, frag.explosion_radius_m, frag.explosion_damage,
+                  frag.lifetime_ms, frag.explosion_radius_m, frag.explosion_damage,
                   frag.bounds->speed_mps.low,
                   frag.bounds->speed_mps.high} == Numbers{8, 3000, 0.05, 10, 3000, 2, 30, 8, 8});
     CHECK((describe("flak").drag_per_m == 0.01 && describe("flak").pellets == 5));
@@ -36,6 +36,8 @@ TEST_CASE("a weapon is described by the keys of its game.toml") {
     CHECK((beam.kind == HANTEI_WEAPON_HAZARD && beam.targets == HANTEI_TARGETS_ALLIES && beam.damage == -5));
     CHECK((beam.can_steer && beam.can_end && !describe("fire").can_steer));
     CHECK((sword.kind == HANTEI_WEAPON_MELEE && sword.duration_ms == 1200 && sword.values.play_rate == 1));
+    CHECK(Numbers{frag.duration_ms, sword.lifetime_ms, sword.hit_stop_ms, sword.defence_ms} ==
+          Numbers{0, 0, 0, 0});
 }
 
 TEST_CASE("a weapon's own values and bounds can be given back to the library") {
