@@ -2,6 +2,7 @@
 
 #include "tests/support/allocations.hpp"
 #include "tests/support/catch.hpp"
+#include "tests/support/ipv6.hpp"
 
 namespace hantei::test {
 namespace {
@@ -60,9 +61,10 @@ TEST_CASE("A batch arrives as the datagrams that went in, whether or not it is r
 
 #ifdef __linux__
 TEST_CASE("Replies from a wildcard bind leave from the address that was asked, alone and in runs") {
-    const auto server = UdpSocket::bind(Address::any(GENERATE(Family::v4, Family::v6), 0));
-    if (!server) WARN("skipped: " << server.error().message);
-    if (!server) return;
+    const Family family = GENERATE(Family::v4, Family::v6);
+    if (family == Family::v6 && !has_ipv6_loopback()) return;
+    const auto server = UdpSocket::bind(Address::any(family, 0));
+    if (!server) FAIL(server.error().message);
     BatchReader reader(*server);
     BatchWriter writer(*server);
     const std::uint16_t port = server->local_address()->port();
@@ -94,9 +96,9 @@ TEST_CASE("Replies from a wildcard bind leave from the address that was asked, a
 }
 
 TEST_CASE("A wildcard bind answers an IPv6 peer through the local address that it asked") {
+    if (!has_ipv6_loopback()) return;
     const auto client = UdpSocket::bind(Address::loopback(Family::v6, 0));
-    if (!client) WARN("IPv6 skipped: " << client.error().message);
-    if (!client) return;
+    if (!client) FAIL(client.error().message);
     const UdpSocket server = *UdpSocket::bind(Address::any(Family::v6, 0));
     BatchReader reader(server);
     BatchWriter writer(server);

@@ -2,17 +2,12 @@
 #include "tests/protocol/session/network.hpp"
 #include "tests/support/allocations.hpp"
 #include "tests/support/catch.hpp"
+#include "tests/support/ipv6.hpp"
 
 namespace hantei::test {
 namespace {
 
 using namespace std::chrono_literals;
-
-bool has_ipv6_loopback() {
-    const auto socket = UdpSocket::bind(Address::loopback(Family::v6, 0));
-    if (!socket) WARN("IPv6 skipped: " << socket.error().message);
-    return static_cast<bool>(socket);
-}
 
 Incoming next_datagram(const UdpSocket& socket, MutableBytes buffer) {
     REQUIRE(*socket.wait(5s));

@@ -7,6 +7,7 @@
 #include "server/core/shard.hpp"
 #include "shared/formats/game_file/game_file.hpp"
 #include "tests/support/catch.hpp"
+#include "tests/support/ipv6.hpp"
 
 using namespace hantei;
 
@@ -301,11 +302,10 @@ TEST_CASE("a scene answers plain queries, now and rewound") {
 }
 
 TEST_CASE("over the library's own socket, a client draws, predicts and is confirmed") {
-    auto socket = UdpSocket::bind(Address::loopback(GENERATE(Family::v4, Family::v6), 0));
-    if (!socket) {
-        WARN("Skipped: " << socket.error().message);
-        return;
-    }
+    const Family family = GENERATE(Family::v4, Family::v6);
+    if (family == Family::v6 && !test::has_ipv6_loopback()) return;
+    auto socket = UdpSocket::bind(Address::loopback(family, 0));
+    if (!socket) FAIL(socket.error().message);
     const Address address = *socket->local_address();
     Random random(1);
     const Key key = random_key(random);
