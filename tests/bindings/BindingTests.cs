@@ -12,6 +12,7 @@ static class BindingTests
     const long TickNs = 15625000;
     const uint Sword = 4, Frag = 7, Bow = 8;
     static readonly Vec3 Eye = new Vec3(5, 1.68, 4);
+    static string arenaPath;
     static byte[] baked, bakedWithParts;
 
     /// <summary>An embedded match, and a client whose packets go through it. The client shoots every frame.</summary>
@@ -273,10 +274,10 @@ static class BindingTests
             Expect(crate.ModelRotation.W == 1 && crate.ModelPosition.Y == 0);
             Expect(game.TryGetCapsule(1, 0, out CapsuleInfo head) && head.BoneA == 0 && head.BoneB == 0);
             Expect(game.TryGetCapsule(1, 2, out CapsuleInfo arm) && arm.BoneB == Constants.NoIndex);
-            Expect(game.FindPart(1, "shield") == Constants.FirstBox + 1);
+            Expect(game.TryFindPart(1, "shield", out uint part) && part == Constants.FirstBox + 1);
             Expect(game.TryGetPart(1, Constants.FirstBox + 1, out PartInfo shield) && shield.Name == "shield");
             Expect(shield.Health == 80 && shield.BodyShare == 0.25 && shield.Removable);
-            Expect(Throws<HanteiException>(() => game.FindPart(1, "tail")).Message.Contains("head, helmet, arm"));
+            Expect(!game.TryFindPart(1, "tail", out _) && Library.LastError.Contains("head, helmet, arm"));
             Throws<HanteiException>(() => BodyPose.Create(1, new Vec3()).SwitchPart(Constants.NoIndex, false));
         }
     }
@@ -293,7 +294,8 @@ static class BindingTests
             BodyPose knight = BodyPose.Create(2, new Vec3(0, 0, 10)), crate = BodyPose.Create(3, new Vec3(5, 0, 0));
             knight.Rig = 1;
             crate.Rig = 2;
-            uint helmet = game.FindPart(1, "helmet"), shield = game.FindPart(1, "shield");
+            Expect(game.TryFindPart(1, "helmet", out uint helmet));
+            Expect(game.TryFindPart(1, "shield", out uint shield));
             var upright = new Quat(0, 0, 0, 1);
             Bone[] bones = { new Bone(new Vec3(0, 1.5, 0), upright), new Bone(new Vec3(1, 1, 0), upright) };
             Action<Action> runTicks = first =>
@@ -334,7 +336,8 @@ static class BindingTests
             Expect(body.IsPartOff(helmet) && body.IsPartOff(shield) && !body.IsPartOff(0));
             Expect(!body.IsPartOff(Constants.NoIndex) && IsNear(body.Boxes[1].Centre, 1, 1, 10.2));
             var ray = new RaySegment(new Vec3(0, 1.1, 0), new Vec3(1, 0, 0), 9);
-            Expect(scene.Raycast(ray, Filter.Create(), out SceneHit hit) && hit.Part == game.FindPart(2, "lid"));
+            Expect(scene.Raycast(ray, Filter.Create(), out SceneHit hit));
+            Expect(game.TryFindPart(2, "lid", out uint lid) && hit.Part == lid);
             runTicks(() => Expect(host.TryRemove(3) && !host.TryRemove(2)));
             Expect(host.TryGetScene(out scene) && !scene.Raycast(ray, Filter.Create(), out _));
         }
@@ -453,12 +456,62 @@ static class BindingTests
         }
     }
 
+    public static void A_game_is_opened_by_its_path()
+    {
+        using (Game opened = Game.Open(arenaPath), loaded = new Game(baked))
+        {
+            Expect(opened.Info.Hash == loaded.Info.Hash);
+            Expect(opened.TryGetWeapon(opened.Find(GameList.Weapons, "greatsword"), out WeaponInfo sword) && sword.HitStopMs == 50);
+        }
+        Expect(Throws<HanteiException>(() => Game.Open(arenaPath + ".absent")).Message.Contains(".absent"));
+    }
+
+    public static void A_relayed_match_is_played_on_the_default_clock()
+    {
+        var toHost = new Queue<byte[]>();
+        Client client = null;
+        var options = new HostOptions { Embedded = true, SendToPlayer = (player, packet) => Expect(client.TryFeed(packet)) };
+        using (var game = new Game(baked))
+        using (client = new Client(game, packet => toHost.Enqueue(packet.ToArray())))
+        using (var host = new Host(game, options))
+        {
+            host.AddPlayer(1, new uint[] { 1 });
+            host.AddPlayer(2, new uint[] { 2 });
+            long tick = 0;
+            Verdict last = default(Verdict);
+            Action<Func<bool>> runUntil = isDone =>
+            {
+                for (long end = tick + 640; !isDone(); Expect(tick < end))
+                {
+                    System.Threading.Thread.Sleep(15);
+                    host.OpenTick(++tick);
+                    host.Pose(BodyPose.Create(1, new Vec3(5, 0, 4)));
+                    host.Pose(BodyPose.Create(2, new Vec3(5, 0, 8)));
+                    host.CloseTick();
+                    client.Update();
+                    while (toHost.Count > 0) Expect(host.TryRelay(1, toHost.Dequeue()));
+                    host.Update();
+                    while (host.TryPoll(out MatchEvent next))
+                    {
+                        if (next.Type == MatchEventType.Verdict) last = next.Verdict;
+                    }
+                }
+            };
+            runUntil(() => client.Info.Ready);
+            Expect(host.TryCommit(Relay.Create(2)) && host.TryCharge(2, Bow, Relay.Create(2)));
+            Expect(host.TryAttack(Attack.Create(1, Frag, Eye, new Vec3(0, 1, 0)), Relay.Create(), out ulong number));
+            Expect(host.TryEnd(EndDef.Create()));
+            runUntil(() => last.Number == number && last.Reason == Reason.Cancelled);
+        }
+    }
+
     static bool IsNear(Vec3 v, double x, double y, double z) =>
         Math.Abs(v.X - x) + Math.Abs(v.Y - y) + Math.Abs(v.Z - z) < 1e-3;
 
     static int Main(string[] args)
     {
-        baked = File.ReadAllBytes(args[0]);
+        arenaPath = args[0];
+        baked = File.ReadAllBytes(arenaPath);
         bakedWithParts = File.ReadAllBytes(args[1]);
         return RunAll(typeof(BindingTests));
     }

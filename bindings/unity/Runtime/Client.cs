@@ -52,6 +52,9 @@ namespace Hantei
             }
         }
 
+        /// <summary>The same at Library.NowNs.</summary>
+        public bool TryFeed(ReadOnlySpan<byte> packet) => TryFeed(packet, Library.NowNs);
+
         /// <summary>Begins a frame. Call it at least 30 times a second.</summary>
         public void Update(long nowNs) => Library.Check(Native.hantei_client_update(handle, nowNs));
 
@@ -132,7 +135,7 @@ namespace Hantei
         /// <summary>Standalone: takes one of the shared bodies, or a prop, out of the match.</summary>
         public bool TryRemove(uint entity) => Library.Try(Native.hantei_client_remove(handle, entity));
 
-        /// <summary>As Host.TryGetHealth, as far as the verdicts that this client has heard tell.</summary>
+        /// <summary>As Host.TryGetHealth, as far as the match has told this client.</summary>
         public bool TryGetHealth(uint entity, out double health, uint part = Constants.NoIndex)
         {
             health = 0;

@@ -59,5 +59,8 @@ namespace Hantei
                     Native.hantei_connection_receive(Pointer, ref from, bytes, (UIntPtr)datagram.Length, nowNs)));
             }
         }
+
+        /// <summary>The same at Library.NowNs.</summary>
+        public void Receive(Address from, ReadOnlySpan<byte> datagram) => Receive(from, datagram, Library.NowNs);
     }
 }

@@ -83,6 +83,8 @@ namespace Hantei
         public const int MaxBoxes = 16;
         public const int MaxBones = 160;
         public const int MaxPathPoints = 1024;
+        public const int MaxOverlaps = 256;
+        public const int MaxNameBytes = 64;
         public const int TokenSize = 2048;
         public const int ReasonLimit = 128;
     }

@@ -10,14 +10,22 @@ namespace Hantei
 
         /// <param name="baked">What `hantei bake` wrote.</param>
         /// <param name="log">Serves the game's clients and hosts too, on their threads.</param>
-        public Game(ReadOnlySpan<byte> baked, Action<LogLevel, string> log = null)
+        public Game(ReadOnlySpan<byte> baked, Action<LogLevel, string> log = null) : this(null, baked, log) { }
+
+        /// <summary>Reads the file that `hantei bake` wrote.</summary>
+        public static Game Open(string path, Action<LogLevel, string> log = null) =>
+            new Game(Library.Utf8(path), default(ReadOnlySpan<byte>), log);
+
+        Game(byte[] utf8Path, ReadOnlySpan<byte> baked, Action<LogLevel, string> log)
         {
             Handle.Callbacks.Log = log;
             Library.Check(Native.hantei_game_def_init(out GameDef def, (UIntPtr)sizeof(GameDef)));
             def.log = Handle.Callbacks.LogPointer;
             def.user = Handle.User;
+            fixed (byte* path = utf8Path)
             fixed (byte* bytes = &MemoryMarshal.GetReference(baked))
             {
+                def.path = path;
                 def.bytes = bytes;
                 def.byteCount = (UIntPtr)baked.Length;
                 Handle.Adopt(Native.hantei_game_create(ref def, out IntPtr game), game);
@@ -71,12 +79,9 @@ namespace Hantei
             return isFound;
         }
 
-        /// <summary>A capsule or a box, by name. This allocates, so keep the index.</summary>
-        public uint FindPart(uint rig, string name)
-        {
-            Library.Check(Native.hantei_game_find_part(Handle, rig, Library.Utf8(name), out uint index));
-            return index;
-        }
+        /// <summary>False if the rig has no capsule or box of this name. This allocates, so keep the index.</summary>
+        public bool TryFindPart(uint rig, string name, out uint index) =>
+            Library.Try(Native.hantei_game_find_part(Handle, rig, Library.Utf8(name), out index));
 
         /// <summary>False past the rig's last capsule.</summary>
         public bool TryGetCapsule(uint rig, uint index, out CapsuleInfo capsule)

@@ -137,8 +137,8 @@ namespace Hantei
             Library.Try(Native.hantei_host_reset_cooldown(handle, entity, weapon));
 
         /// <summary>
-        /// A display name for the recording: at most 64 bytes of UTF-8, without control characters. Any other
-        /// throws. False if it cannot be taken now, as before the host has connected.
+        /// A display name for the recording: at most Constants.MaxNameBytes of UTF-8, without control characters.
+        /// Any other throws. False if it cannot be taken now, as before the host has connected.
         /// </summary>
         public bool TrySetPlayerName(uint player, string name) =>
             Library.Try(Native.hantei_host_set_player_name(handle, player, NameBytes(name)));
@@ -175,6 +175,9 @@ namespace Hantei
             }
         }
 
+        /// <summary>The same at Library.NowNs.</summary>
+        public bool TryRelay(uint player, ReadOnlySpan<byte> packet) => TryRelay(player, packet, Library.NowNs);
+
         /// <summary>Hands the match an attack that arrived at nowNs. False while it can take no order.</summary>
         /// <param name="pellets">In place of a shotgun's own pattern: one direction per pellet.</param>
         public bool TryAttack(Attack attack, Relay relay, long nowNs, out ulong number,
@@ -188,12 +191,23 @@ namespace Hantei
             }
         }
 
+        /// <summary>The same at Library.NowNs.</summary>
+        public bool TryAttack(Attack attack, Relay relay, out ulong number,
+                              ReadOnlySpan<Vec3> pellets = default(ReadOnlySpan<Vec3>)) =>
+            TryAttack(attack, relay, Library.NowNs, out number, pellets);
+
         /// <summary>As Client.TryCharge, for a player whose client uses no Hantei code.</summary>
         public bool TryCharge(uint attacker, uint weapon, Relay relay, long nowNs) =>
             Library.Try(Native.hantei_host_charge(handle, attacker, weapon, ref relay, nowNs));
 
+        /// <summary>The same at Library.NowNs.</summary>
+        public bool TryCharge(uint attacker, uint weapon, Relay relay) => TryCharge(attacker, weapon, relay, Library.NowNs);
+
         /// <summary>Ends live attacks, of any player and any weapon. False while the match can take no order.</summary>
         public bool TryEnd(EndDef end, long nowNs) => Library.Try(Native.hantei_host_end(handle, ref end, nowNs));
+
+        /// <summary>The same at Library.NowNs.</summary>
+        public bool TryEnd(EndDef end) => TryEnd(end, Library.NowNs);
 
         /// <summary>At the newest snapshot tick.</summary>
         public ReadOnlySpan<LiveAttack> LiveAttacks
@@ -207,6 +221,9 @@ namespace Hantei
 
         /// <summary>The times that a player has reported. None of its later attacks may claim earlier ones.</summary>
         public bool TryCommit(Relay relay, long nowNs) => Library.Try(Native.hantei_host_commit(handle, ref relay, nowNs));
+
+        /// <summary>The same at Library.NowNs.</summary>
+        public bool TryCommit(Relay relay) => TryCommit(relay, Library.NowNs);
 
         public Tally TallyOf(uint player)
         {

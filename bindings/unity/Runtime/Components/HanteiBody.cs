@@ -56,7 +56,7 @@ namespace Hantei
             transforms?.ForgetSamples();
         }
 
-        /// <summary>On the host. Game.FindPart gives a part's number.</summary>
+        /// <summary>On the host. Game.TryFindPart gives a part's number.</summary>
         public void SwitchPart(uint part, bool on) => pose.SwitchPart(part, on);
 
         void Awake() => pose = BodyPose.Create(entity, default(Vec3));

@@ -10,13 +10,13 @@ namespace Hantei
     {
         [Tooltip("What `hantei bake` wrote, renamed to end in .bytes.")]
         public TextAsset gameFile;
-        [Tooltip("In the editor and in development builds, it joins the `hantei-server --dev` at this address. Empty it to call Connect yourself.")]
+        [Tooltip("In the editor and in development builds, it joins the `hantei-server --dev` at this address. Empty it to call OpenConnection yourself.")]
         public string devServer = "127.0.0.1:40000";
 
         /// <summary>Every event. Its spans are valid only during the call, here and below.</summary>
         public event Action<MatchEvent> EventReceived;
         public event Action Connected;
-        /// <summary>Gives the connection's ending. To reconnect, call Connect with a new token.</summary>
+        /// <summary>Gives the connection's ending. To reconnect, call OpenConnection with a new token.</summary>
         public event Action<string> Disconnected;
         public event Action<Launch> Launched;
         public event Action<Verdict> VerdictReceived;
@@ -28,7 +28,7 @@ namespace Hantei
         Task<string> devToken;
 
         /// <param name="token">In base64, from the studio's backend.</param>
-        public void Connect(string token)
+        public void OpenConnection(string token)
         {
             if (Connection == null) throw new InvalidOperationException($"{name} must be enabled, with a Game File, to connect");
             devToken = null;
@@ -59,7 +59,7 @@ namespace Hantei
             Task<string> request = devToken;
             if (request == null || !request.IsCompleted) return;
             devToken = null;
-            if (request.Status == TaskStatus.RanToCompletion) Connect(request.Result);
+            if (request.Status == TaskStatus.RanToCompletion) OpenConnection(request.Result);
             else Debug.LogError($"{name} got no token from {devServer}. Is `hantei-server --dev` running? {request.Exception?.GetBaseException().Message}", this);
         }
 
