@@ -3,6 +3,7 @@
 # scripts/verify/godot.sh [PART...], of: tidy scripts addon hosted quick_start matches
 set -euo pipefail
 cd "$(dirname "$0")/../.."
+./run godot
 # shellcheck source=scripts/godot-project.sh
 source scripts/godot-project.sh
 
