@@ -7,7 +7,8 @@ add_custom_command(OUTPUT gdextension_interface.h
 add_custom_target(hantei_godot_header DEPENDS gdextension_interface.h)
 
 add_library(hantei_godot MODULE EXCLUDE_FROM_ALL
-  native/convert.cpp native/extension.cpp native/methods.cpp native/variant.cpp)
+  native/combat_methods.cpp native/describe.cpp native/extension.cpp native/match_methods.cpp native/read.cpp
+  native/scene_methods.cpp native/variant.cpp)
 add_dependencies(hantei_godot hantei_godot_header)
 target_include_directories(hantei_godot SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(hantei_godot PRIVATE hantei_options hantei::hantei glm::glm)

@@ -25,8 +25,8 @@ func _ready() -> void:
 	_player.link = HanteiLink.new()
 	_player.link.rtt_ms = _options.rtt_ms
 	_player.link.loss_percent = _options.loss_percent
-	_player.judged.connect(_tally.add_verdict)
-	_player.judged.connect(_hud.show_verdict)
+	_player.verdict_received.connect(_tally.add_verdict)
+	_player.verdict_received.connect(_hud.show_verdict)
 	add_child(_player)
 	var cast := Cast.new(Models.load_character(_options.character), _player.game)
 	_simulation = Simulation.new(cast, _player.game_file)

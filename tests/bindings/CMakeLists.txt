@@ -1,3 +1,5 @@
+add_test(NAME binding_calls COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/calls.sh)
+
 # Mono cannot load a library that was built with a sanitizer.
 if(HANTEI_SANITIZE)
   return()

@@ -66,8 +66,10 @@ void initialize(void* /*unused*/, GDExtensionInitializationLevel level) {
     info.free_instance_func = free_instance;
     HANTEI_ENGINE(ClassdbRegisterExtensionClass5, classdb_register_extension_class5)
     (library, Name(class_name).get(), Name("RefCounted").get(), &info);
-    for (const Method& method : methods())
-        register_method(method);
+    for (const auto& methods : {match_methods(), combat_methods(), scene_methods()}) {
+        for (const Method& method : methods)
+            register_method(method);
+    }
 }
 
 void deinitialize(void* /*unused*/, GDExtensionInitializationLevel level) {

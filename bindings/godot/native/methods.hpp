@@ -1,6 +1,7 @@
 // The methods of HanteiNative, the one class that the library gives Godot. The add-on's nodes wrap it.
 #pragma once
 
+#include <chrono>
 #include <memory>
 
 #include "bindings/godot/native/variant.hpp"
@@ -26,6 +27,12 @@ struct Method {
     Variant (*run)(Peer& peer, Arguments arguments);
 };
 
-std::span<const Method> methods();
+std::span<const Method> match_methods();
+std::span<const Method> combat_methods();
+std::span<const Method> scene_methods();
+
+inline int64_t now_ns() {
+    return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
 
 }  // namespace hantei::godot

@@ -70,11 +70,14 @@ Variant Variant::copy_of(GDExtensionConstVariantPtr variant) {
 
 Variant Variant::dictionary(std::initializer_list<std::pair<const char*, Variant>> entries) {
     Variant result = construct(GDEXTENSION_VARIANT_TYPE_DICTIONARY, nullptr);
-    for (const auto& [key, value] : entries) {
-        GDExtensionBool valid = 0;
-        HANTEI_ENGINE(VariantSet, variant_set)(result.storage(), Variant(key).get(), value.get(), &valid);
-    }
+    for (const auto& [key, value] : entries)
+        result.set(key, value);
     return result;
+}
+
+void Variant::set(const char* key, const Variant& value) {
+    GDExtensionBool valid = 0;
+    HANTEI_ENGINE(VariantSet, variant_set)(storage(), Variant(key).get(), value.get(), &valid);
 }
 
 Variant Variant::packed(std::span<const uint8_t> bytes) {

@@ -63,6 +63,7 @@ public:
     [[nodiscard]] size_t size() const;
     /// An Array's item or a Dictionary's value; null if there is none.
     [[nodiscard]] Variant at(const Variant& key) const;
+    void set(const char* key, const Variant& value);
     void append(const Variant& item);
 
     [[nodiscard]] GDExtensionConstVariantPtr get() const { return opaque_.data(); }

@@ -39,7 +39,7 @@ func take(hit: HanteiContact) -> bool:
 		_wounds[limb] = _wounds.get(limb, 0.0) + hit.damage
 		if _wounds[limb] >= LIMB_HEALTH:
 			for part: int in _anatomy.parts_below(limb):
-				body.set_part(part, false)
+				body.switch_part(part, false)
 	health -= hit.damage
 	return health <= 0 or not body.parts_off.is_empty() and _anatomy.is_legless(body.parts_off)
 

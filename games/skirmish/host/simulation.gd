@@ -17,7 +17,7 @@ func _init(cast: Cast, game_file: String) -> void:
 	own_world_3d = true
 	render_target_update_mode = UPDATE_DISABLED
 	host.game_file = game_file
-	host.judged.connect(_apply)
+	host.verdict_received.connect(_apply)
 	add_child(host)
 	add_child(Arena.new())
 	hero = Fighter.new(cast, host, Cast.HERO)

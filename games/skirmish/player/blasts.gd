@@ -18,7 +18,7 @@ var _known: Dictionary[int, bool] = {}
 func _init(player: HanteiPlayer) -> void:
 	_player = player
 	player.predicted.connect(_note)
-	player.judged.connect(_on_judged)
+	player.verdict_received.connect(_on_verdict_received)
 
 
 func _process(_delta: float) -> void:
@@ -32,7 +32,7 @@ func is_idle() -> bool:
 	return _coming.is_empty()
 
 
-func _on_judged(verdict: HanteiVerdict) -> void:
+func _on_verdict_received(verdict: HanteiVerdict) -> void:
 	_note(verdict)
 	if verdict.attacker == Cast.HERO and verdict.is_final():
 		_known.erase(verdict.number)

@@ -24,7 +24,7 @@ func _init(cast: Cast, player: HanteiPlayer, entity: int) -> void:
 	skeleton = Models.skeleton_of(model)
 	body.peer = player
 	body.entity = entity
-	body.shown.connect(_on_shown)
+	body.placed.connect(_on_placed)
 	model.add_child(body)
 	add_child(model)
 	if entity in Cast.BOTS:
@@ -36,7 +36,7 @@ func is_target() -> bool:
 	return model.visible and body.flags & HanteiBody.DEAD == 0
 
 
-func _on_shown() -> void:
+func _on_placed() -> void:
 	if body.parts_off != _parts_off:
 		_find_severed()
 	for limb: int in _severed:

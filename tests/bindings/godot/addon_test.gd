@@ -152,7 +152,7 @@ func _a_shot_is_launched_and_judged_and_passes_a_part_that_is_off() -> void:
 	_expect(tags == [77], "the launch has the attack's tag")
 	for part_name: String in _host.game.rigs[0].parts:
 		if part_name.begins_with("head"):
-			_body.set_part(_body.find_part(part_name), false)
+			_body.switch_part(_body.find_part(part_name), false)
 	await _ticks(3)
 	_expect((await _shoot_head(78)).outcome == "miss", "a head that is off is missed")
 	_body.respawn()
@@ -192,7 +192,7 @@ func _mistakes_are_explained() -> void:
 
 func _shoot_head(tag: int) -> HanteiVerdict:
 	_host.attack(2, "rifle", _drawn("Head") + Vector3(3, 0.05, 0), Vector3.LEFT, {"tag": tag})
-	return await _host.judged
+	return await _host.verdict_received
 
 
 func _drawn(bone: String) -> Vector3:
@@ -201,4 +201,4 @@ func _drawn(bone: String) -> Vector3:
 
 func _judged(bone: String) -> Vector3:
 	var index: int = _host.game.rigs[0].bones.find_custom(func(each: Dictionary) -> bool: return each.name == bone)
-	return _host.describe(1).root * _host.bones(1)[index].origin
+	return _host.body(1).root * _host.bones(1)[index].origin

@@ -7,11 +7,14 @@ extends Node
 ## the parent while the player does not have the body. The state below is then the host's, and is only to read.
 
 ## On a player: the character has been placed and posed for this frame.
-signal shown
+signal placed
 
 const DEAD: int = 1
 const BLOCKING: int = 2
 const INVULNERABLE: int = 4
+const STALE: int = 8
+## Only in [member HanteiContact.flags]: the contact's place is hidden from this player.
+const HIDDEN: int = 16
 ## A skeleton at rest that is further than this from its rig is not the one that the rig was fitted to.
 const MAX_REST_ERROR_M: float = 0.05
 
@@ -35,7 +38,7 @@ const MAX_REST_ERROR_M: float = 0.05
 @export_flags("Dead:1", "Blocking:2", "Invulnerable:4") var flags: int = 0
 
 ## The entity that this body rides or is carried by.
-var carrier: int = 0
+var parent_entity: int = 0
 ## One bit for each slot whose weapons the body holds.
 var weapons: int = 0xFFFFFFFF
 var life: int = 0
@@ -58,7 +61,7 @@ func _exit_tree() -> void:
 
 
 ## Call it when the character jumps to another place, so that nothing blends across the jump.
-func teleported() -> void:
+func teleport() -> void:
 	_discontinuity = (_discontinuity + 1) % 256
 
 
@@ -67,7 +70,7 @@ func respawn() -> void:
 	life = (life + 1) % 65536
 	flags &= ~DEAD
 	parts_off.clear()
-	teleported()
+	teleport()
 
 
 ## The index of the rig's capsule or box of this name, or -1.
@@ -76,7 +79,7 @@ func find_part(part_name: String) -> int:
 
 
 ## No attack meets a part that is off.
-func set_part(part: int, on: bool) -> void:
+func switch_part(part: int, on: bool) -> void:
 	parts_off.erase(part)
 	if not on:
 		parts_off.append(part)
@@ -175,17 +178,19 @@ func _synchronize() -> void:
 ## The pose as the library takes it.
 func _pose() -> Dictionary:
 	return {
-		"entity": entity, "parent": carrier, "rig": _rig_index, "weapons": weapons, "life": life, "flags": flags,
-		"discontinuity": _discontinuity, "team": team, "parts_off": parts_off, "bones": _sample,
+		"entity": entity, "parent": parent_entity, "rig": _rig_index, "weapons": weapons, "life": life,
+		"flags": flags, "discontinuity": _discontinuity, "team": team, "parts_off": parts_off, "bones": _sample,
 		"root": _character().global_transform * root_offset(),
 	}
 
 
 func _show() -> void:
-	var state := peer.describe(entity)
+	var state := peer.body(entity)
 	_character().visible = not state.is_empty()
 	if state.is_empty():
 		return
+	parent_entity = state.parent
+	weapons = state.weapons
 	life = state.life
 	flags = state.flags
 	team = state.team
@@ -194,4 +199,4 @@ func _show() -> void:
 	var bones := peer.bones(entity)
 	if _bone_map != null and state.rig == _rig_index and not bones.is_empty():
 		_bone_map.write(bones)
-	shown.emit()
+	placed.emit()

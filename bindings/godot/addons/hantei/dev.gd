@@ -1,7 +1,7 @@
 class_name HanteiDev
 extends RefCounted
 ## Joins a match on `hantei-server --dev`, which hands out tokens on loopback. A shipped game gets its tokens from
-## its own backend, and passes them to [method HanteiPeer.join].
+## its own backend, and passes them to [method HanteiPeer.open_connection].
 
 ## The server's admin address. The variable HANTEI_DEV_SERVER overrides it.
 const DEFAULT_ADDRESS: String = "127.0.0.1:40000"
@@ -21,7 +21,7 @@ static func join(peer: HanteiPeer, claims: Dictionary = {}) -> bool:
 		var baked := await _ask(peer, "/v1/games/" + minted.game)
 		if baked.is_empty() or not peer.load_game(baked):
 			return false
-	return peer.join(Marshalls.base64_to_raw(minted.token))
+	return peer.open_connection(Marshalls.base64_to_raw(minted.token))
 
 
 ## The body of the answer. It is empty, with an error logged, if the request fails.

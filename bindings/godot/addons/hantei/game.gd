@@ -1,12 +1,17 @@
 class_name HanteiGame
 extends RefCounted
-## The names and rigs of a baked game. Each list is in the order of game.toml.
+## The names, rigs and weapons of a baked game. Each list is in the order of game.toml.
+
+enum WeaponKind { RAY, PROJECTILE, MELEE, HAZARD, EXPLOSION }
+enum Targets { ENEMIES, ALLIES, ALL }
 
 ## Tokens name the game by this.
 var game_hash: int
 var tick_hz: int
 var weapons: PackedStringArray
 var groups: PackedStringArray
+var layers: PackedStringArray
+var materials: PackedStringArray
 ## Each has a name and prop, and:
 ## [br]model: the transform from the space of the character that it was fitted to, to its root space;
 ## [br]parts: their names, by index;
@@ -14,13 +19,24 @@ var groups: PackedStringArray
 ## [br]capsules: each a name, the ends a and b at rest, bone_a and bone_b (or -1), a radius, a group and layers (as bits).
 var rigs: Array[Dictionary] = []
 
+var _weapons_by_name: Dictionary[String, Dictionary] = {}
+
 
 func _init(fields: Dictionary) -> void:
 	game_hash = fields.hash
 	tick_hz = fields.tick_hz
-	weapons = fields.weapons
+	for info: Dictionary in fields.weapons:
+		weapons.append(info.name)
+		_weapons_by_name[info.name] = info
 	groups = fields.groups
+	layers = fields.layers
+	materials = fields.materials
 	rigs.assign(fields.rigs)
+
+
+## The fields of hantei_weapon_info, such as hit_stop_ms. It is empty if the game has no such weapon.
+func weapon(weapon_name: String) -> Dictionary:
+	return _weapons_by_name.get(weapon_name, {})
 
 
 ## The index of a rig, or -1. An empty name is the first rig.

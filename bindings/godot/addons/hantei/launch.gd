@@ -8,7 +8,11 @@ var attacker: int
 var weapon: String
 var origin: Vector3
 var direction: Vector3
+## The view time that it is judged from.
+var time: int
 var tag: int
+## The fields of hantei_values, with the weapon's own where the attack gave none.
+var values: Dictionary
 
 
 func _init(fields: Dictionary, game: HanteiGame) -> void:

@@ -31,7 +31,7 @@ func _ready() -> void:
 	material.no_depth_test = true
 	material_override = material
 	player.predicted.connect(_on_predicted)
-	player.judged.connect(_on_judged)
+	player.verdict_received.connect(_on_verdict_received)
 
 
 func _process(_delta: float) -> void:
@@ -44,7 +44,7 @@ func _on_predicted(prediction: HanteiVerdict) -> void:
 		_add(hit.entity, hit.time, PREDICTED)
 
 
-func _on_judged(verdict: HanteiVerdict) -> void:
+func _on_verdict_received(verdict: HanteiVerdict) -> void:
 	if verdict.player != player.number:
 		return
 	for hit: HanteiContact in verdict.hits():
@@ -75,7 +75,7 @@ func _wireframe(entities: PackedInt64Array, time: int, colour: Color) -> ArrayMe
 	var lines := PackedVector3Array()
 	for entity: int in entities:
 		var capsules := player.capsules(entity, time)
-		var body := player.describe(entity, time)
+		var body := player.body(entity, time)
 		for part: int in capsules.size():
 			if part not in body.parts_off and player.game.rigs[body.rig].capsules[part].layers & capsule_layers:
 				_outline(lines, capsules[part].a, capsules[part].b, capsules[part].radius)

@@ -5,19 +5,30 @@ extends Node
 
 ## The match has admitted this peer.
 signal connected
-## The connection has ended, or could not be made. Call [method join] again with a new token.
+## The connection has ended, or could not be made. Call [method open_connection] again with a new token.
 signal disconnected(ending: String)
 signal launched(launch: HanteiLaunch)
 ## A live attack has any number that are pending, then one that is final.
-signal judged(verdict: HanteiVerdict)
+signal verdict_received(verdict: HanteiVerdict)
+## The machine's clock has jumped, and the library has made up for it.
+signal clock_jumped
+## The match could not deliver this many verdicts on other players' attacks in time.
+signal verdicts_skipped(count: int)
 ## Tells each [HanteiBody] to give its pose to a host, or to take it from a player.
 signal _bodies_due
 
 ## In place of a time: a host's newest tick, or what a player's frame draws.
 const NOW: int = -9223372036854775807 - 1
+## In place of a part: the body itself.
+const NO_INDEX: int = 255
+const _ANY_WEAPON: int = 0xFFFFFFFF
 
+## A cancelled attack has no explosion, and a detonated one has. Only a host can interrupt a swing, beam or flame.
+enum EndKind { CANCEL, DETONATE, INTERRUPT }
 enum Status { OK, INVALID_ARGUMENT, BAD_DATA, NOT_FOUND, NOT_READY, COOLING_DOWN, FULL }
-enum Event { CONNECTED = 1, DISCONNECTED = 2, VERDICT = 3, PREDICTION = 4, LAUNCH = 12 }
+enum Event {
+	CONNECTED = 1, DISCONNECTED, VERDICT, PREDICTION, CLOCK_JUMPED = 8, VERDICTS_SKIPPED, BODY_SHOWN, BODY_WITHHELD, LAUNCH
+}
 
 ## The baked game. It is loaded when the node is ready, if the file exists.
 @export_file("*.hgame") var game_file: String = "res://hantei/game.hgame"
@@ -26,7 +37,7 @@ enum Event { CONNECTED = 1, DISCONNECTED = 2, VERDICT = 3, PREDICTION = 4, LAUNC
 
 ## Null until a game is loaded.
 var game: HanteiGame
-## Set it before [method join] to add delay and loss.
+## Set it before [method open_connection] to add delay and loss.
 var link: HanteiLink:
 	set(value):
 		if link != null:
@@ -60,7 +71,7 @@ func load_game(bytes: PackedByteArray) -> bool:
 
 
 ## Starts to connect with a token from the game's backend. [signal connected] or [signal disconnected] follows.
-func join(token: PackedByteArray) -> bool:
+func open_connection(token: PackedByteArray) -> bool:
 	if game == null:
 		push_error("Hantei: there is no game to join with: game_file is '%s'" % game_file)
 		return false
@@ -69,7 +80,7 @@ func join(token: PackedByteArray) -> bool:
 	return _check(_native.open(token, link != null, timeout_ms))
 
 
-func leave() -> void:
+func close_connection() -> void:
 	if game != null:
 		_check(_native.close())
 
@@ -84,8 +95,8 @@ func entities(time: int = NOW) -> PackedInt64Array:
 	return _or(_native.entities(time), [])
 
 
-## A body's root, eye, rig, life, flags, team and parts_off. It is empty if the body is not in the scene.
-func describe(entity: int, time: int = NOW) -> Dictionary:
+## A body's root, eye, parent, rig, weapons, life, flags, team and parts_off. It is empty if the body is not in the scene.
+func body(entity: int, time: int = NOW) -> Dictionary:
 	return _or(_native.body(time, entity), {})
 
 
@@ -94,14 +105,73 @@ func capsules(entity: int, time: int = NOW) -> Array:
 	return _or(_native.capsules(time, entity), [])
 
 
+## A body's boxes in world space, in the rig's order. Each has a centre, a rotation and a size.
+func boxes(entity: int, time: int = NOW) -> Array:
+	return _or(_native.boxes(time, entity), [])
+
+
 ## A body's bones in root space, as transforms, in the rig's order.
 func bones(entity: int, time: int = NOW) -> Array:
 	return _or(_native.bones(time, entity), [])
 
 
-## The point, normal, entity and part of the first thing between two points. It is empty if there is nothing.
-func raycast(from: Vector3, to: Vector3, time: int = NOW) -> Dictionary:
-	return _or(_native.raycast(time, from, to - from, from.distance_to(to)), {})
+## The point, normal, distance, entity and part of the first thing between two points. It is empty if there is nothing.
+## [param filter] may have layers (as bits), ignore (an entity) and walls (false leaves out the level and boxes).
+func raycast(from: Vector3, to: Vector3, filter: Dictionary = {}, time: int = NOW) -> Dictionary:
+	return _or(_native.raycast(time, from, to - from, from.distance_to(to), filter), {})
+
+
+## As [method raycast], for a moving capsule that has the ends a and b, and a radius.
+func cast(capsule: Dictionary, motion: Vector3, filter: Dictionary = {}, time: int = NOW) -> Dictionary:
+	return _or(_native.cast(time, capsule, motion, filter), {})
+
+
+## A capsule's deepest overlap with each body and each piece of the level, deepest first. The distance is the depth.
+func overlap(capsule: Dictionary, filter: Dictionary = {}, time: int = NOW) -> Array:
+	return _or(_native.overlap(time, capsule, filter), [])
+
+
+## As [method overlap], for a whole body against everything but itself.
+func overlap_body(entity: int, filter: Dictionary = {}, time: int = NOW) -> Array:
+	return _or(_native.overlap_body(time, entity, filter), [])
+
+
+## The flight of a projectile if every body stayed where it is. Each point has a position and a time_ms.
+func path(
+	attacker: int, weapon: String, origin: Vector3, direction: Vector3, values: Dictionary = {}, time: int = NOW
+) -> Array:
+	var fields := _attack_fields(attacker, weapon, origin, direction, values)
+	return [] if fields.is_empty() else _result(_native.path(time, fields), [])
+
+
+## With the damage layer: the health of a body or of one of its parts. It is NAN if there is none.
+func health(entity: int, part: int = NO_INDEX) -> float:
+	return _result(_native.health(entity, part), NAN)
+
+
+## The projectiles, swings and hazards to draw. Each has the fields of hantei_live_attack, with its weapon's name.
+func live_attacks() -> Array:
+	var attacks: Array = _or(_native.live_attacks(), [])
+	for each: Dictionary in attacks:
+		each.weapon = game.weapons[each.weapon]
+	return attacks
+
+
+## Ends the live attacks that match [param which], which may have a number, player, attacker and weapon.
+## A player ends only its own.
+func end(how: EndKind = EndKind.CANCEL, which: Dictionary = {}) -> bool:
+	var fields := which.duplicate()
+	if "weapon" in which:
+		fields.weapon = _find_weapon(which.weapon)
+		if fields.weapon < 0:
+			return false
+	return _check(_native.end(how, fields), [Status.NOT_FOUND, Status.NOT_READY, Status.FULL])
+
+
+## Ends the cooldown of a weapon, or by default of all the body's. The host and the body's player must both call it.
+func reset_cooldown(entity: int, weapon: String = "") -> bool:
+	var index := _ANY_WEAPON if weapon.is_empty() else _find_weapon(weapon)
+	return index >= 0 and _check(_native.reset_cooldown(entity, index), [Status.NOT_READY])
 
 
 func _update() -> void:
@@ -129,9 +199,13 @@ func _dispatch(event: Dictionary) -> void:
 		Event.DISCONNECTED:
 			disconnected.emit(_native.connection().ending)
 		Event.VERDICT:
-			judged.emit(HanteiVerdict.new(event.verdict, game))
+			verdict_received.emit(HanteiVerdict.new(event.verdict, game))
 		Event.LAUNCH:
 			launched.emit(HanteiLaunch.new(event.launch, game))
+		Event.CLOCK_JUMPED:
+			clock_jumped.emit()
+		Event.VERDICTS_SKIPPED:
+			verdicts_skipped.emit(event.skipped)
 
 
 ## An attack as the library takes it. It is empty, with an error logged, if the game has no such weapon.
@@ -158,6 +232,13 @@ func _check(status: Variant, expected: Array[int] = []) -> bool:
 	if status != null and status != Status.OK and status not in expected:
 		push_error("Hantei: " + _native.last_error())
 	return status == Status.OK
+
+
+## As [method _or], and logs a failure that is a mistake.
+func _result(result: Variant, otherwise: Variant) -> Variant:
+	if result is int:
+		_check(result, [Status.NOT_FOUND, Status.NOT_READY])
+	return _or(result, otherwise)
 
 
 ## The library returns a status in place of a result that it does not have.

@@ -7,6 +7,10 @@ extends HanteiPeer
 signal became_ready
 ## The result of this player's own attack, at once. A live attack has one for each step that touches something.
 signal predicted(prediction: HanteiVerdict)
+## A body has entered the player's snapshots. The scene has it an interpolation delay later.
+signal body_shown(entity: int)
+## A body is still in the match, but is no longer relevant to the player, or does not fit its budget.
+signal body_withheld(entity: int)
 
 ## Whether the player can attack.
 var is_ready: bool = false
@@ -67,17 +71,10 @@ func steer(attack_number: int, origin: Vector3, direction: Vector3) -> bool:
 	return _check(status, [Status.NOT_FOUND, Status.NOT_READY, Status.FULL]) or status == Status.FULL
 
 
-## Cancels or detonates a live attack.
-func end(attack_number: int, detonate: bool = false) -> bool:
-	return _check(_native.end(attack_number, detonate), [Status.NOT_FOUND, Status.NOT_READY, Status.FULL])
-
-
-## The projectiles, swings and hazards to draw. Each has a number, player, weapon, position and velocity.
-func live_attacks() -> Array:
-	var attacks: Array = _or(_native.live_attacks(), [])
-	for each: Dictionary in attacks:
-		each.weapon = game.weapons[each.weapon]
-	return attacks
+## The cooldown_ms until the body can use the weapon, and its charge_ms so far. It is empty until the player is ready.
+func readiness(entity: int, weapon: String) -> Dictionary:
+	var index := _find_weapon(weapon)
+	return {} if index < 0 else _result(_native.readiness(entity, index), {})
 
 
 func _create() -> int:
@@ -85,7 +82,12 @@ func _create() -> int:
 
 
 func _dispatch(event: Dictionary) -> void:
-	if event.type == Event.PREDICTION:
-		predicted.emit(HanteiVerdict.new(event.verdict, game))
-	else:
-		super(event)
+	match event.type:
+		Event.PREDICTION:
+			predicted.emit(HanteiVerdict.new(event.verdict, game))
+		Event.BODY_SHOWN:
+			body_shown.emit(event.entity)
+		Event.BODY_WITHHELD:
+			body_withheld.emit(event.entity)
+		_:
+			super(event)

@@ -18,7 +18,14 @@ var clamped: bool
 var inexact: bool
 ## On the final verdict of the player's own attack: it is not what was predicted.
 var differs: bool
+var disputed: bool
+## This player had no part in the attack, and is told of its contacts only roughly.
+var summary: bool
 var tag: int
+## The fields of hantei_values, with the weapon's own where the attack gave none.
+var values: Dictionary
+## In the first prediction of a ray or a projectile: the direction of each pellet, for tracers.
+var pellets: Array
 
 
 func _init(fields: Dictionary, game: HanteiGame) -> void:

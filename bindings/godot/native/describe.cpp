@@ -1,6 +1,5 @@
+// From the C API's structs to Dictionaries.
 #include "bindings/godot/native/convert.hpp"
-
-#include <stdexcept>
 
 namespace hantei::godot {
 namespace {
@@ -52,6 +51,49 @@ Variant describe_rig(const hantei_game* game, uint32_t rig, const hantei_rig_inf
                                 {"parts", parts}});
 }
 
+Variant describe_values(const hantei_values& values) {
+    return Variant::dictionary({{"spread_degrees", values.spread_degrees},
+                                {"speed_mps", values.speed_mps},
+                                {"range_m", values.range_m},
+                                {"damage_scale", values.damage_scale},
+                                {"play_rate", values.play_rate},
+                                {"cooldown_ms", values.cooldown_ms},
+                                {"charge_ms", values.charge_ms},
+                                {"added_velocity", values.added_velocity}});
+}
+
+Variant describe_bounds(const hantei_bounds& bounds) {
+    Variant result = Variant::dictionary({});
+    for (const auto& [key, member] : bound_fields) {
+        const std::array ends{(bounds.*member).low, (bounds.*member).high};
+        result.set(key, Variant::array(ends.data(), ends.size(), [](double end) { return end; }));
+    }
+    return result;
+}
+
+Variant describe_weapon(const hantei_weapon_info& info) {
+    return Variant::dictionary({{"name", info.name},
+                                {"kind", info.kind},
+                                {"slot", info.slot},
+                                {"targets", info.targets},
+                                {"pellets", info.pellets},
+                                {"damage", info.damage},
+                                {"values", describe_values(info.values)},
+                                {"bounds", describe_bounds(*info.bounds)},
+                                {"radius_m", info.radius_m},
+                                {"gravity_mps2", info.gravity_mps2},
+                                {"drag_per_m", info.drag_per_m},
+                                {"lifetime_ms", info.lifetime_ms},
+                                {"duration_ms", info.duration_ms},
+                                {"hit_stop_ms", info.hit_stop_ms},
+                                {"defence_ms", info.defence_ms},
+                                {"explosion_radius_m", info.explosion_radius_m},
+                                {"explosion_damage", info.explosion_damage},
+                                {"can_steer", info.can_steer},
+                                {"can_end", info.can_end},
+                                {"is_move", info.is_move}});
+}
+
 Variant describe_contact(const hantei_attack_contact& contact) {
     return Variant::dictionary({{"point", contact.point},
                                 {"normal", contact.normal},
@@ -64,7 +106,12 @@ Variant describe_contact(const hantei_attack_contact& contact) {
                                 {"hit", contact.hit},
                                 {"group", contact.group},
                                 {"part", contact.part},
+                                {"part_health", contact.part_health},
                                 {"broke", contact.broke},
+                                {"flags", contact.flags},
+                                {"distance", contact.distance},
+                                {"pellet", contact.pellet},
+                                {"material", contact.material},
                                 {"time", contact.time}});
 }
 
@@ -75,7 +122,9 @@ Variant describe_launch(const hantei_launch& launch) {
                                 {"weapon", launch.weapon},
                                 {"origin", launch.origin},
                                 {"direction", launch.direction},
-                                {"tag", launch.tag}});
+                                {"time", launch.time},
+                                {"tag", launch.tag},
+                                {"values", describe_values(launch.values)}});
 }
 
 }  // namespace
@@ -87,10 +136,16 @@ Variant describe(const hantei_game* game) {
     const hantei_rig_info* rig = nullptr;
     for (uint32_t i = 0; hantei_game_rig(game, i, &rig) == HANTEI_OK; ++i)
         rigs.append(describe_rig(game, i, *rig));
+    Variant weapons = Variant::array();
+    const hantei_weapon_info* weapon = nullptr;
+    for (uint32_t i = 0; hantei_game_weapon(game, i, &weapon) == HANTEI_OK; ++i)
+        weapons.append(describe_weapon(*weapon));
     return Variant::dictionary({{"hash", info->hash},
                                 {"tick_hz", info->tick_hz},
                                 {"rigs", rigs},
-                                {"weapons", names(game, HANTEI_WEAPONS)},
+                                {"weapons", weapons},
+                                {"layers", names(game, HANTEI_LAYERS)},
+                                {"materials", names(game, HANTEI_MATERIALS)},
                                 {"groups", names(game, HANTEI_GROUPS)}});
 }
 
@@ -107,12 +162,19 @@ Variant describe(const hantei_verdict& verdict) {
          {"clamped", verdict.clamped},
          {"inexact", verdict.inexact},
          {"differs", verdict.differs},
+         {"disputed", verdict.disputed},
+         {"summary", verdict.summary},
          {"tag", verdict.tag},
+         {"values", describe_values(verdict.values)},
+         {"pellets",
+          Variant::array(verdict.pellets, verdict.pellet_count, [](const hantei_vec3& aim) { return aim; })},
          {"contacts", Variant::array(verdict.contacts, verdict.contact_count, describe_contact)}});
 }
 
 Variant describe(const hantei_event& event) {
     return Variant::dictionary({{"type", event.type},
+                                {"entity", event.entity},
+                                {"skipped", event.skipped},
                                 {"verdict", event.verdict ? describe(*event.verdict) : Variant()},
                                 {"launch", event.launch ? describe_launch(*event.launch) : Variant()}});
 }
@@ -125,6 +187,8 @@ Variant describe(const hantei_body& body) {
     const hantei_bone root{body.position, body.rotation, {body.scale, body.scale, body.scale}};
     return Variant::dictionary({{"root", root},
                                 {"eye", body.eye},
+                                {"parent", body.parent},
+                                {"weapons", body.weapons},
                                 {"rig", body.rig},
                                 {"life", body.life},
                                 {"flags", body.flags},
@@ -139,72 +203,42 @@ Variant describe(const hantei_capsule& capsule) {
 Variant describe(const hantei_live_attack& attack) {
     return Variant::dictionary({{"number", attack.number},
                                 {"player", attack.player},
+                                {"attacker", attack.attacker},
                                 {"weapon", attack.weapon},
+                                {"tag", attack.tag},
+                                {"pellet", attack.pellet},
+                                {"carrier", attack.carrier},
+                                {"time", attack.time},
                                 {"position", attack.position},
                                 {"velocity", attack.velocity}});
 }
 
-hantei_attack read_attack(const Variant& fields) {
-    hantei_attack attack;
-    hantei_attack_init(&attack, sizeof attack);
-    attack.attacker = fields.at("attacker").as<hantei_entity>();
-    attack.weapon = fields.at("weapon").as<uint32_t>();
-    attack.origin = fields.at("origin").vector();
-    attack.direction = fields.at("direction").vector();
-
-    const Variant values = fields.at("values");
-    size_t known = 0;
-    const auto with = [&](const char* key, const auto& use) {
-        const Variant value = values.at(key);
-        if (value.is_null()) return;
-        use(value);
-        ++known;
-    };
-    hantei_values& own = attack.values;
-    for (const auto& entry : {std::pair{"spread_degrees", &own.spread_degrees},
-                              {"speed_mps", &own.speed_mps},
-                              {"range_m", &own.range_m},
-                              {"damage_scale", &own.damage_scale},
-                              {"play_rate", &own.play_rate},
-                              {"cooldown_ms", &own.cooldown_ms},
-                              {"charge_ms", &own.charge_ms}}) {
-        with(entry.first, [&](const Variant& value) { *entry.second = value.real(); });
-    }
-    with("added_velocity", [&](const Variant& value) { own.added_velocity = value.vector(); });
-    with("tag", [&](const Variant& value) { attack.tag = value.as<uint64_t>(); });
-    if (known != values.size()) throw std::invalid_argument("an attack's values have an unknown key");
-    return attack;
+Variant describe(const hantei_box& box) {
+    return Variant::dictionary({{"centre", box.centre}, {"rotation", box.rotation}, {"size", box.size}});
 }
 
-hantei_pose read_pose(const Variant& fields, std::vector<hantei_bone>& bones) {
-    hantei_pose pose;
-    hantei_pose_init(&pose, sizeof pose);
-    pose.entity = fields.at("entity").as<hantei_entity>();
-    pose.parent = fields.at("parent").as<hantei_entity>();
-    pose.rig = fields.at("rig").as<uint32_t>();
-    pose.weapons = fields.at("weapons").as<uint32_t>();
-    pose.life = fields.at("life").as<uint16_t>();
-    pose.flags = fields.at("flags").as<uint16_t>();
-    pose.discontinuity = fields.at("discontinuity").as<uint8_t>();
-    pose.team = fields.at("team").as<uint8_t>();
-    const hantei_bone root = fields.at("root").bone();
-    pose.position = root.position;
-    pose.rotation = root.rotation;
-    pose.scale = root.stretch.y;
+Variant describe(const hantei_scene_hit& hit) {
+    return Variant::dictionary({{"point", hit.point},
+                                {"normal", hit.normal},
+                                {"distance", hit.distance},
+                                {"entity", hit.entity},
+                                {"part", hit.part}});
+}
 
-    const Variant parts_off = fields.at("parts_off");
-    for (size_t i = 0, count = parts_off.size(); i < count; ++i) {
-        if (hantei_pose_switch_part(&pose, parts_off.at(i).as<uint32_t>(), false) != HANTEI_OK) {
-            throw std::invalid_argument(hantei_last_error());
-        }
+Variant describe(const hantei_path_point& point) {
+    return Variant::dictionary({{"position", point.position}, {"time_ms", point.time_ms}});
+}
+
+Variant describe(const hantei_tally& tally) {
+    Variant reasons = Variant::dictionary({});
+    for (hantei_reason reason = 0; reason < HANTEI_REASON_LIMIT; ++reason) {
+        if (tally.reasons[reason] != 0) reasons.set(hantei_reason_name(reason), tally.reasons[reason]);
     }
-    const Variant transforms = fields.at("bones");
-    for (size_t i = 0, count = transforms.size(); i < count; ++i)
-        bones.push_back(transforms.at(i).bone());
-    pose.bones = bones.empty() ? nullptr : bones.data();
-    pose.bone_count = static_cast<uint32_t>(bones.size());
-    pose.bone_space = HANTEI_ROOT_SPACE;
-    return pose;
+    return Variant::dictionary({{"attacks", tally.attacks},
+                                {"hits", tally.hits},
+                                {"clamped", tally.clamped},
+                                {"disputed", tally.disputed},
+                                {"reasons", reasons}});
 }
 
 }  // namespace hantei::godot

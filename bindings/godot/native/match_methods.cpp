@@ -1,17 +1,12 @@
-#include "bindings/godot/native/methods.hpp"
-
+// The methods for the game, the connection, ticks and events.
 #include <algorithm>
-#include <chrono>
 #include <stdexcept>
 
 #include "bindings/godot/native/convert.hpp"
+#include "bindings/godot/native/methods.hpp"
 
 namespace hantei::godot {
 namespace {
-
-int64_t now_ns() {
-    return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
 
 /// Null before there is a host or a client, which the C API then reports.
 hantei_connection* connection_of(const Peer& peer) {
@@ -19,14 +14,6 @@ hantei_connection* connection_of(const Peer& peer) {
     if (peer.host) hantei_host_connection(peer.host.get(), &connection);
     if (peer.client) hantei_client_connection(peer.client.get(), &connection);
     return connection;
-}
-
-/// Null when there is no scene at that time.
-hantei_scene* scene_at(const Peer& peer, const Variant& time) {
-    hantei_scene* scene = nullptr;
-    if (peer.host) hantei_host_scene(peer.host.get(), time.integer(), &scene);
-    if (peer.client) hantei_client_scene(peer.client.get(), time.integer(), &scene);
-    return scene;
 }
 
 Variant load_game(Peer& peer, Arguments in) {
@@ -124,90 +111,23 @@ Variant pose(Peer& peer, Arguments in) {
     return hantei_host_pose(peer.host.get(), &given);
 }
 
-Variant host_attack(Peer& peer, Arguments in) {
-    const hantei_attack attack = read_attack(in[0]);
-    return hantei_host_attack(peer.host.get(), &attack, nullptr, now_ns(), nullptr);
-}
-
-Variant client_attack(Peer& peer, Arguments in) {
-    const hantei_attack attack = read_attack(in[0]);
-    const hantei_verdict* prediction = nullptr;
-    if (const hantei_status status = hantei_client_attack(peer.client.get(), &attack, &prediction))
-        return status;
-    return describe(*prediction);
-}
-
-Variant steer(Peer& peer, Arguments in) {
-    const hantei_vec3 origin = in[1].vector();
-    const hantei_vec3 direction = in[2].vector();
-    return hantei_client_steer(peer.client.get(), in[0].as<uint64_t>(), &origin, &direction);
-}
-
-Variant end(Peer& peer, Arguments in) {
-    hantei_end_def request;
-    hantei_end_def_init(&request, sizeof request);
-    request.number = in[0].as<uint64_t>();
-    request.how = in[1].as<bool>() ? HANTEI_DETONATE : HANTEI_CANCEL;
-    return hantei_client_end(peer.client.get(), &request);
-}
-
 Variant client(Peer& peer, Arguments /*unused*/) {
     const hantei_client_info* info = nullptr;
     if (const hantei_status status = hantei_client_describe(peer.client.get(), &info)) return status;
     return Variant::dictionary({{"ready", info->ready}, {"player", info->player}, {"view", info->view}});
 }
 
-Variant live_attacks(Peer& peer, Arguments /*unused*/) {
-    const hantei_live_attack* attacks = nullptr;
-    uint32_t count = 0;
-    if (const hantei_status status = hantei_client_live_attacks(peer.client.get(), &attacks, &count))
-        return status;
-    return Variant::array(attacks, count, [](const hantei_live_attack& attack) { return describe(attack); });
+Variant set_relevance(Peer& peer, Arguments in) {
+    return hantei_host_set_relevance(peer.host.get(), in[0].as<hantei_player>(), in[1].as<hantei_entity>(),
+                                     in[2].as<hantei_relevance>());
 }
 
-Variant entities(Peer& peer, Arguments in) {
-    const hantei_entity* found = nullptr;
-    uint32_t count = 0;
-    if (const hantei_status status = hantei_scene_entities(scene_at(peer, in[0]), &found, &count))
-        return status;
-    return Variant::array(found, count, [](hantei_entity entity) { return entity; });
+Variant set_player_name(Peer& peer, Arguments in) {
+    return hantei_host_set_player_name(peer.host.get(), in[0].as<hantei_player>(), in[1].text().c_str());
 }
 
-/// Finds the body that a time and an entity name.
-hantei_status find_body(const Peer& peer, Arguments in, const hantei_body** found) {
-    return hantei_scene_body(scene_at(peer, in[0]), in[1].as<hantei_entity>(), found);
-}
-
-Variant body(Peer& peer, Arguments in) {
-    const hantei_body* found = nullptr;
-    if (const hantei_status status = find_body(peer, in, &found)) return status;
-    return describe(*found);
-}
-
-Variant capsules(Peer& peer, Arguments in) {
-    const hantei_body* found = nullptr;
-    if (const hantei_status status = find_body(peer, in, &found)) return status;
-    return Variant::array(found->capsules, found->capsule_count,
-                          [](const hantei_capsule& capsule) { return describe(capsule); });
-}
-
-Variant bones(Peer& peer, Arguments in) {
-    const hantei_bone* found = nullptr;
-    uint32_t count = 0;
-    if (const hantei_status status = hantei_scene_bones(scene_at(peer, in[0]), in[1].as<hantei_entity>(),
-                                                        HANTEI_ROOT_SPACE, &found, &count)) {
-        return status;
-    }
-    return Variant::array(found, count, [](const hantei_bone& bone) { return bone; });
-}
-
-Variant raycast(Peer& peer, Arguments in) {
-    const hantei_ray ray{in[1].vector(), in[2].vector(), in[3].real()};
-    const hantei_scene_hit* hit = nullptr;
-    const hantei_status status = hantei_scene_raycast(scene_at(peer, in[0]), &ray, nullptr, &hit);
-    if (!hit) return status;
-    return Variant::dictionary(
-        {{"point", hit->point}, {"normal", hit->normal}, {"entity", hit->entity}, {"part", hit->part}});
+Variant set_body_name(Peer& peer, Arguments in) {
+    return hantei_host_set_body_name(peer.host.get(), in[0].as<hantei_entity>(), in[1].text().c_str());
 }
 
 constexpr Method table[] = {
@@ -234,30 +154,15 @@ constexpr Method table[] = {
      }},
     {"close_tick", 0,
      [](Peer& peer, Arguments) -> Variant { return hantei_host_close_tick(peer.host.get()); }},
-    {"set_health", 2,
-     [](Peer& peer, Arguments in) -> Variant {
-         return hantei_host_set_health(peer.host.get(), in[0].as<hantei_entity>(), in[1].real());
-     }},
-    {"host_attack", 1, host_attack},
-    {"client_attack", 1, client_attack},
-    {"charge", 2,
-     [](Peer& peer, Arguments in) -> Variant {
-         return hantei_client_charge(peer.client.get(), in[0].as<hantei_entity>(), in[1].as<uint32_t>());
-     }},
-    {"steer", 3, steer},
-    {"end", 2, end},
     {"client", 0, client},
-    {"live_attacks", 0, live_attacks},
-    {"entities", 1, entities},
-    {"body", 2, body},
-    {"capsules", 2, capsules},
-    {"bones", 2, bones},
-    {"raycast", 4, raycast},
+    {"set_relevance", 3, set_relevance},
+    {"set_player_name", 2, set_player_name},
+    {"set_body_name", 2, set_body_name},
 };
 
 }  // namespace
 
-std::span<const Method> methods() {
+std::span<const Method> match_methods() {
     return table;
 }
 
