@@ -5,7 +5,7 @@ set_target_properties(reencode PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BIN
 
 # Each guard holds this build to the folder of every release, and shows that it fails on a deliberate break.
 file(GLOB releases CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} [0-9]*)
-set(guards abi names schemas files)
+set(guards abi names schemas files reports)
 find_program(HANTEI_MCS mcs)
 if(HANTEI_MCS)
   list(APPEND guards csharp)

@@ -3,12 +3,16 @@
 # with every key, and in `packets` JSON with every field of every message. Once released, it never changes.
 # shellcheck source=tests/compat/common.sh
 source "$(dirname "$0")/common.sh"
+# shellcheck source=tests/compat/reports/keys.sh
+source "$root/tests/compat/reports/keys.sh"
 
 outline "$root/shared/include"
 abidw --no-corpus-path --no-comp-dir-path --no-show-locs --no-architecture --no-elf-needed --type-id-style hash \
   outline.so >"$release/libhantei.abi"
 names "$root/shared/include" | sort -u >"$release/names.txt"
 members "$root/bindings/unity/Runtime" >"$release/csharp.txt"
+write_reports
+report_keys >"$root/tests/compat/reports/$(basename "$release").txt"
 mkdir -p "$release/schema"
 cp "$root"/protocol/schema/*.fbs "$release/schema"
 
