@@ -47,6 +47,7 @@ today=$PWD/build/release/lib
 for release in tests/compat/[0-9]*; do
   # A release's folder never changes again, so the last commit to touch it is that release.
   commit=$(git log -1 --format=%H -- "$release")
+  [[ -n $commit ]] || fail "$release is not committed"
   source=$PWD/build/released/$commit
   old=$source/build/release
   echo "-- $(basename "$release"), from $commit"
@@ -64,16 +65,21 @@ for release in tests/compat/[0-9]*; do
     LD_LIBRARY_PATH=$today plays "$old" --mode "$mode" || fail "its $mode match does not run on today's library"
   done
   for mode in hosted sidecar; do plays "$old" --mode "$mode" || fail "its $mode match went wrong"; done
-  # A standalone player draws from the server's snapshots, which protocol 1 cannot read.
-  if plays "$old" --mode standalone 2>"$scratch/said"; then fail "a client that cannot read snapshots was admitted"; fi
-  grep wrong_protocol "$scratch/said" || fail "its standalone match failed otherwise: $(cat "$scratch/said")"
+  if [[ $release == */0.1 ]]; then
+    # A standalone player draws from the server's snapshots, which protocol 1 cannot read.
+    if plays "$old" --mode standalone 2>"$scratch/said"; then fail "a client that cannot read snapshots was admitted"; fi
+    grep wrong_protocol "$scratch/said" || fail "its standalone match failed otherwise: $(cat "$scratch/said")"
+  else
+    plays "$old" --mode standalone || fail "its standalone match went wrong"
+  fi
 
   # The deliberate break: its client speaks only a protocol that the server does not.
-  uplink=$source/shared/client/uplink.cpp
-  sed -i 's/Hello{/&.min_protocol = 0, .max_protocol = 0, /' "$uplink"
+  greeter=$(git grep --files-with-matches 'Hello{' "$commit" -- shared/client shared/net) ||
+    fail "found no source that makes its hello"
+  sed -i 's/Hello{/&.min_protocol = 0, .max_protocol = 0, /' "$source/${greeter#*:}"
   cmake --build "$old" --target hantei >/dev/null
   if plays "$old" 2>"$scratch/said"; then fail "the guard missed a dropped protocol"; fi
   grep wrong_protocol "$scratch/said" || fail "the broken client failed otherwise: $(cat "$scratch/said")"
-  git show "$commit:shared/client/uplink.cpp" >"$uplink"
+  git show "$greeter" >"$source/${greeter#*:}"
   stop_server
 done

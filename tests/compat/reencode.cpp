@@ -15,6 +15,21 @@ int fail(const std::string& why) {
     return 1;
 }
 
+Payload as_sent(const auto& message, const Game& /*game*/) {
+    return encode(message);
+}
+
+/// A server packs its summaries as bits.
+Payload as_sent(const ServerPacket& packet, const Game& game) {
+    const auto verdicts = [&](OfferVerdict offer) {
+        for (const auto& [index, notice] : packet.verdicts) {
+            if (!offer(index, notice)) return index;
+        }
+        return packet.end_verdict;
+    };
+    return encode(packet, {verdicts, [&](std::size_t) { return packet.snapshot; }, &game});
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -24,8 +39,9 @@ int main(int argc, char** argv) {
     const auto game = decode_game(*baked);
     if (!game) return fail(game.error().message);
     Message message;
-    if (const auto decoded = decode_message(*stored, *game, message); !decoded)
+    UnpackedPoses poses;
+    if (const auto decoded = decode_message(*stored, *game, message, &poses); !decoded)
         return fail(name(decoded.error()));
-    const Payload payload = std::visit([](const auto& body) { return encode(body); }, message);
+    const Payload payload = std::visit([&](const auto& body) { return as_sent(body, *game); }, message);
     return std::fwrite(payload.data(), 1, payload.size(), stdout) == payload.size() ? 0 : 1;
 }
