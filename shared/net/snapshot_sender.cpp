@@ -90,16 +90,13 @@ void SnapshotSender::begin(const Reader& reader, FunctionRef<void(const HealthCh
 }
 
 void SnapshotSender::decide(const Reader& reader, Record& record, const Record* before) {
-    if (reader.player == nullptr) {
+    if (reader.player == nullptr || !relevance_.can_hide()) {
         record.relevant.fill(true);
     } else if (before != nullptr && before->tick > record.tick) {
         record.relevant.assign(before->relevant);
         allow_for_jumps(reader, record, before->tick);
     } else if (history_.is_closed(newest_.tick)) {
-        // Relevance goes by the present, even for a tick that has waited behind another.
-        if (std::exchange(begun_, newest_.tick) != newest_.tick) relevance_.begin_snapshot(history_, begun_);
-        reader.feed.viewer.set_lossy(reader.feed.ack().wants_repeats);
-        relevance_.decide(reader.feed.viewer, *reader.player, reader.rtt, record.relevant);
+        apply_rules(reader, record.relevant);
         record.has_sudden_reveal = reader.feed.viewer.has_sudden_reveal();
         if (record.tick != begun_) allow_for_jumps(reader, record, begun_);
     } else {
@@ -113,11 +110,17 @@ void SnapshotSender::decide(const Reader& reader, Record& record, const Record* 
     }
 }
 
+void SnapshotSender::apply_rules(const Reader& reader, RingSet relevant) {
+    // Relevance goes by the present, even for a tick that has waited behind another.
+    if (std::exchange(begun_, newest_.tick) != newest_.tick) relevance_.begin_snapshot(history_, begun_);
+    reader.feed.viewer.set_lossy(reader.feed.ack().wants_repeats);
+    relevance_.decide(reader.feed.viewer, *reader.player, reader.rtt, relevant);
+}
+
 /// Where a body is after a teleport or a respawn, or that it has left, says nothing of whether its place
 /// before was in sight. So it is as relevant as in the snapshot before. If the player itself has jumped, what
 /// it saw then stays too.
 void SnapshotSender::allow_for_jumps(const Reader& reader, Record& record, Tick later) const {
-    if (!relevance_.can_hide()) return record.relevant.fill(true);
     const auto head_at = [&](Tick tick, std::size_t ring) {
         return history_.presence(tick, ring) == Presence::present
                    ? std::optional(history_.sample(tick, ring).head)
@@ -218,6 +221,11 @@ void SnapshotSender::queue(const Reader& reader, Record& record, Pace pace) {
 void SnapshotSender::cut(const Reader& reader, Record& record, const SnapshotEncoder::Plan& plan,
                          std::int64_t bytes) {
     const Record* last = reader.feed.find(record.tick - history_.shape().snapshot_interval);
+    // While nothing can be hidden, only the ranks need the rules.
+    if (!relevance_.can_hide() && history_.is_closed(newest_.tick)) {
+        apply_rules(reader, record.relevant);
+        record.relevant.fill(true);
+    }
     ranked_.clear();
     for (std::uint32_t ring = 0; ring < history_.ring_count(); ++ring) {
         if (!record.sent.has(ring) || history_.presence(record.tick, ring) != Presence::present) continue;

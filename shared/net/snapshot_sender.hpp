@@ -60,6 +60,8 @@ private:
     };
 
     void decide(const Reader& reader, Record& record, const Record* before);
+    /// The newest snapshot must be closed.
+    void apply_rules(const Reader& reader, RingSet relevant);
     /// Corrects what was decided by the bodies of a later tick.
     void allow_for_jumps(const Reader& reader, Record& record, Tick later) const;
     void tell_health(const Record& record, const Record& before,

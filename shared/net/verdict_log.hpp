@@ -2,9 +2,9 @@
 
 #include <vector>
 
+#include "base/core/prefetch.hpp"
 #include "shared/game/game.hpp"
 #include "shared/net/disclosure.hpp"
-#include "shared/net/prefetch.hpp"
 
 namespace hantei {
 

@@ -1,5 +1,7 @@
 #include "shared/wire/snapshot_encoder.hpp"
 
+#include "base/core/prefetch.hpp"
+
 namespace hantei {
 namespace {
 
@@ -36,6 +38,7 @@ void SnapshotEncoder::refresh() {
 void SnapshotEncoder::clear_cache() {
     arena_used_ = 0;
     coded_.clear();
+    prefetched_.clear();
     newest_coded_.assign(history_.ring_count(), none);
 }
 
@@ -79,6 +82,7 @@ std::size_t SnapshotEncoder::bytes_for(const Plan& plan, std::size_t ring) {
 std::size_t SnapshotEncoder::queue(const Plan& plan) {
     const std::size_t first = queued_.empty() ? 0 : queued_.back().end;
     named_.resize(first);
+    if (plan.head.baseline) prefetch_poses(*plan.head.baseline);
     std::size_t bits = 0;
     for (const auto& [entity, ring] : bodies_) {
         const Presence now = presence(plan.head.tick, ring, plan.sent);
@@ -93,6 +97,15 @@ std::size_t SnapshotEncoder::queue(const Plan& plan) {
     }
     queued_.push_back({plan.head, first, named_.size(), first});
     return (bits + naming_bits * (named_.size() - first)) / 8;
+}
+
+void SnapshotEncoder::prefetch_poses(Tick tick) {
+    if (std::ranges::count(prefetched_, tick) > 0 || !prefetched_.push_back(tick)) return;
+    for (const auto& [entity, ring] : bodies_) {
+        if (history_.presence(tick, ring) != Presence::present) continue;
+        const auto values = history_.source(tick, ring).ends;
+        if (!values.empty()) prefetch(values.data(), values.size_bytes());
+    }
 }
 
 void SnapshotEncoder::write(SnapshotWriter& out) {

@@ -66,6 +66,8 @@ private:
 
     [[nodiscard]] Presence presence(Tick tick, std::size_t ring, const std::optional<RingSet>& sent) const;
     [[nodiscard]] const Coded& code(const Plan& plan, std::size_t ring);
+    /// A baseline has left the CPU's cache, and its poses would otherwise be missed one after another.
+    void prefetch_poses(Tick tick);
     void clear_cache();
 
     const Game& game_;
@@ -80,6 +82,8 @@ private:
     std::vector<Coded> coded_;
     /// For each ring, its newest entry in `coded_`.
     std::vector<std::uint32_t> newest_coded_;
+
+    FixedVector<Tick, 8> prefetched_;
 
     std::vector<Named> named_;
     /// The last is written first.
