@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstring>
 
+#include "base/core/prefetch.hpp"
 #include "shared/rig/skeleton.hpp"
 
 // Storing and looking up samples. Placing bodies under a view is in rewind.cpp.
@@ -137,6 +138,14 @@ Result<void, PoseProblem> History::store(Tick tick, const PoseView& pose) {
 }
 
 [[gnu::noinline]] Result<void, PoseProblem> History::store_with_source(Tick tick, const PoseView& pose) {
+    // The sample's place, which is usually in the newest frame or the next, loads while the ends are rebuilt.
+    if (const auto known = rings_.find(pose.head.entity)) {
+        const std::size_t frame = (newest_frame_ + (tick > newest_ ? 1 : 0)) % shape_.ticks;
+        hantei::prefetch(sample_at(*known, frame), sample_bytes_);
+        if (pose.head.form != PoseForm::rest)
+            hantei::prefetch(&bone_values_[index_of(*known, frame) * bone_values_per_sample_],
+                             pose.ends.size_bytes());
+    }
     const auto ring = store_ends(tick, with_ends(pose, rigs_[pose.head.rig]).view(), pose.head.form);
     if (!ring) return ring.error();
     if (pose.head.form != PoseForm::rest)

@@ -1,5 +1,7 @@
 #include "shared/wire/pose_baselines.hpp"
 
+#include "base/core/prefetch.hpp"
+
 namespace hantei {
 
 PoseBaseline::PoseBaseline(const Game& game) : max_poses_(game.rules.max_bodies) {
@@ -19,6 +21,14 @@ void PoseBaseline::add(const PoseView& pose) {
     entries_.insert(at, {pose.head, static_cast<std::uint32_t>(values_.size()),
                          static_cast<std::uint32_t>(pose.ends.size())});
     values_.insert(values_.end(), pose.ends.begin(), pose.ends.end());
+}
+
+void PoseBaseline::prefetch() const {
+    // A datagram holds about this much of a tick. The CPU finds the rest by itself.
+    constexpr std::size_t most_bytes = 2048;
+    if (values_.empty()) return;
+    hantei::prefetch(entries_.data(), std::min(entries_.size() * sizeof(Entry), most_bytes));
+    hantei::prefetch(values_.data(), std::min(values_.size() * sizeof(std::int16_t), most_bytes));
 }
 
 std::optional<PoseView> PoseBaseline::find(EntityId entity) const {

@@ -16,6 +16,7 @@ public:
     void clear();
     /// A second pose of one entity is ignored, and so are poses beyond `max_bodies`.
     void add(const PoseView& pose);
+    void prefetch() const;
     [[nodiscard]] std::optional<PoseView> find(EntityId entity) const;
 
 private:

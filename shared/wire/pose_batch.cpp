@@ -65,6 +65,7 @@ bool unpack(Bytes packed, std::span<const Rig> rigs, UnpackedPoses& poses, const
     const BaselineSlot slot = read_use(in).coded_against;
     if (!in.is_sound() || (slot != BaselineSlot::none && baselines == nullptr)) return in.is_sound();
     const PoseBaseline* baseline = slot != BaselineSlot::none ? &(*baselines)[slot] : nullptr;
+    if (baseline != nullptr) baseline->prefetch();
     Pose pose;
     while (in.flag()) {
         const EntityId entity{in.code_up_to(UINT32_MAX, entity_order)};
