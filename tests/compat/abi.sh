@@ -23,5 +23,5 @@ breaks "a changed field" hantei_filter scene.h 's/uint32_t layers;/float layers;
 breaks "a field put before others" hantei_attack verdict.h 's/hantei_claim claim;/uint64_t added; &/'
 breaks "growth of a struct in an array" hantei_bone pose.h 's/hantei_vec3 stretch;/& double added;/'
 breaks "reserved bytes that outgrow their struct" hantei_scene_hit scene.h 's/uint8_t reserved\[9\];/uint8_t reserved[19];/'
-compatible "$(altered "$headers" hantei/host.h 's/uint64_t steers;/& uint64_t added;/')" ||
+compatible "$(altered "$headers" hantei/host.h 's/^\} hantei_relay_def;/uint64_t added; &/')" ||
   fail "a field at the end of a definition must be allowed"

@@ -8,7 +8,7 @@ source "$(dirname "$0")/common.sh"
 replays() {
   rm -f report.json
   "$bin/hantei" replay "$release/match.hrec" --report report.json --jsonl "$1.jsonl" "${@:2}" >said 2>&1 ||
-    grep -q "recorded by judge version" said || return 1
+    grep -q "recorded by judge version" said || { cat said && return 1; }
   jq --exit-status --slurpfile stored "$release/replay.json" \
     'contains($stored[0] | {verdicts, ticks}) and .gaps == 0 and .cut_short == false' report.json
 }
@@ -55,5 +55,6 @@ contents "$release/game.hgame" >stored
 bakes_alike "$release/source" || fail "the game's source bakes differently"
 is_told_apart again.hgame || fail "the release would misread a newly baked game"
 
-catches "other verdicts" "again.jsonl differ" bakes_alike "$(altered "$release/source" rig.toml 's/radius_m = 0.3\b/radius_m = 0.2/')"
+catches "other verdicts" "again.jsonl differ\|replay differs" \
+  bakes_alike "$(altered "$release/source" rig.toml 's/radius_m = 0.3\b/radius_m = 0.2/')"
 catches "a setting that is lost" handover bakes_alike "$(altered "$release/source" game.toml '/^handover_ms/d')"

@@ -36,6 +36,8 @@ carries_all() {
 conforms "$schemas" || fail "a schema does not conform"
 carries_all "$schemas" || fail "a stored packet reads differently"
 grep -v '///' "$release/schema/message.fbs" | grep -oP '\w+(?=: [^;]* \(id:)' | while read -r field; do
+  # Only a game of over 256 weapons can set it, so codec_test.cpp covers it.
+  [[ $field != weapon_high ]] || continue
   grep -qs "\"$field\":" "$release"/packets/*.json || fail "no stored packet has the field $field"
 done
 
