@@ -26,19 +26,19 @@ std::unique_ptr<Shard> make_shard(const Workload& workload, const Load::Server& 
 
 }  // namespace
 
-void VirtualServer::Queue::push(Bytes datagram) {
+void VirtualServer::Queue::push(Bytes datagram, Instant now) {
     bytes.insert(bytes.end(), datagram.begin(), datagram.end());
-    sizes.push_back(datagram.size());
+    heads.emplace_back(datagram.size(), now);
 }
 
-void VirtualServer::Queue::drain(FunctionRef<void(Bytes)> take) {
+void VirtualServer::Queue::drain(Take take) {
     Bytes rest = bytes;
-    for (const std::size_t size : sizes) {
-        take(rest.first(size));
+    for (const auto& [size, arrival] : heads) {
+        take(rest.first(size), arrival);
         rest = rest.subspan(size);
     }
     bytes.clear();
-    sizes.clear();
+    heads.clear();
 }
 
 VirtualServer::VirtualServer(const Workload& workload)
@@ -64,20 +64,20 @@ Transcript VirtualServer::transcribe(Nanos span) {
 }
 
 void VirtualServer::send(std::size_t /*peer*/, Bytes datagram) {
-    sent_.push(datagram);
+    sent_.push(datagram, now_);
 }
 
 /// A peer's port is its index.
 Instant VirtualServer::flush(std::size_t peer, bool has_attack) {
-    if (sent_.sizes.empty()) return now_;
+    if (sent_.heads.empty()) return now_;
     const auto answer = [this](const Address& to, Bytes datagram) {
-        inboxes_[to.port()].push(datagram);
+        inboxes_[to.port()].push(datagram, now_);
         if (!transcript_) return;
         transcript_->answers.push_back({to.port(), static_cast<std::uint16_t>(datagram.size())});
         ++transcript_->exchanges.back().end_answer;
     };
     const Instant start = steady_now();
-    sent_.drain([&](Bytes datagram) {
+    sent_.drain([&](Bytes datagram, Instant /*arrival*/) {
         const auto port = static_cast<std::uint16_t>(peer);
         if (transcript_) {
             const auto answers = static_cast<std::uint32_t>(transcript_->answers.size());
@@ -97,8 +97,7 @@ Instant VirtualServer::flush(std::size_t peer, bool has_attack) {
 }
 
 void VirtualServer::receive(std::size_t peer, Take take) {
-    // They count as having come when they are read: the load's latencies mean nothing here.
-    inboxes_[peer].drain([&](Bytes datagram) { take(datagram, now_); });
+    inboxes_[peer].drain(take);
 }
 
 }  // namespace hantei::bench

@@ -20,10 +20,11 @@ private:
     /// Datagrams, back to back.
     struct Queue {
         std::vector<std::uint8_t> bytes;
-        std::vector<std::size_t> sizes;
+        /// Each one's size, and when it came.
+        std::vector<std::pair<std::size_t, Instant>> heads;
 
-        void push(Bytes datagram);
-        void drain(FunctionRef<void(Bytes)> take);
+        void push(Bytes datagram, Instant now);
+        void drain(Take take);
     };
 
     void send(std::size_t peer, Bytes datagram) override;
