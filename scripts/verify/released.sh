@@ -33,11 +33,12 @@ examples_play() {
   done
 }
 
-# node_plays SOURCE: a release's Node example, which has no Hantei code, hits and misses in today's built-in game.
+# node_plays SOURCE [GAME]: a release's Node example, which has no Hantei code, hits and misses. With no game file it is
+# given the hash of today's built-in game.
 node_plays() {
   scripts/npm.sh "$1/examples/node" build
-  start_server --listen 127.0.0.1:0 --key-file "$scratch/key"
-  node "$1/examples/node/build/duel.cjs" --server "$address" --key-file "$scratch/key" --game "$game_hash" |
+  start_server --listen 127.0.0.1:0 --key-file "$scratch/key" ${2:+--game "$2"}
+  node "$1/examples/node/build/duel.cjs" --server "$address" --key-file "$scratch/key" --game "${2:-$game_hash}" |
     paste -s | grep 'drawn: hit, entity 2 capsule 0 damage 100.*is: miss' || fail "its Node example went wrong"
   stop_server
 }
@@ -57,7 +58,7 @@ for release in tests/compat/[0-9]*; do
   cmake --build "$old" --parallel "$(nproc)" --target hantei-sim >/dev/null
 
   examples_play "$source" "$old/share/hantei/arena.hgame"
-  node_plays "$source"
+  if [[ $release == */0.1 ]]; then node_plays "$source"; else node_plays "$source" "$old/share/hantei/arena.hgame"; fi
 
   start_server --listen 127.0.0.1:0 --key-file "$scratch/key" --game "$old/share/hantei/arena.hgame"
   LD_LIBRARY_PATH=$today ldd "$old/bin/hantei-sim" | grep -qF "$today/libhantei" || fail "it ignores today's library"
