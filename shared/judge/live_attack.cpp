@@ -140,6 +140,9 @@ Ruling LiveAttack::step_to(MatchTime end, const Game& game, const History& histo
             keep_to_asked_end();
             stopped_by_ = swing->turned_by();
         }
+        // Its player took the whole step, so even a wall that stops it first is met at another point.
+        if (ending_ == Ending::interrupt && elapsed_ == limit_ && inexact_ == Inexact::exact)
+            inexact_ = Inexact::cut_short;
         if (stop || (has_ended() && duration_ < limit_)) ending_.reset();
         if (stop) {
             stopped_by_ = *stop;

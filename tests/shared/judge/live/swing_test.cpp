@@ -137,6 +137,20 @@ TEST_CASE("a wall or a door ends a swing that asks for it, and what it cut befor
     }
 }
 
+TEST_CASE("a swing that a wall stops is inexact if an interruption has shortened that step") {
+    Stage stage(stopped_by_walls(sword()));
+    stage.add_wall(1, 4, 0, 0.2F);
+    stage.stand(200, {});
+    // The wall is met at 58.9 ms, in the step that ends at 60.
+    const auto [interrupted_ms, inexact] =
+        GENERATE(table<double, Inexact>({{59.5, Inexact::cut_short}, {60.5, Inexact::exact}}));
+    LiveAttack swing = stage.launch();
+    swing.end_at(stage.time(interrupted_ms), Ending::interrupt);
+    const Story story = stage.finish(swing);
+    CHECK(story.reason == Reason::wall);
+    CHECK(story.inexact == inexact);
+}
+
 TEST_CASE("a blade that reaches past a wall cuts nobody behind it") {
     MeleeWeapon weapon = sword();
     weapon.hilt_m = GENERATE(0.0, 0.5);
