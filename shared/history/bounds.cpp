@@ -4,6 +4,7 @@
 
 #include "shared/history/cull.hpp"
 #include "shared/rig/parts.hpp"
+#include "shared/rig/skeleton.hpp"
 
 namespace hantei {
 namespace {
@@ -43,6 +44,26 @@ float tilt_margin(const FixedRotation& rotation, const Extent& extent, const Rig
     return tilt * rig.usual_reach + (is_usual ? 0 : 2 * (std::sqrt(reach_squared) - rig.usual_reach));
 }
 
+Extent extent_of_ends(const PoseView& pose, const RigBounds& rig) {
+    Extent extent = extent_of(pose.ends.data(), rig);
+    for (std::size_t i = 0; i < rig.box_corners.size(); ++i) {
+        const std::int16_t* values = &pose.ends[values_per_capsule * (rig.capsules + i)];
+        const auto [x, y, z] = to_floats(Vec3(values[0], values[1], values[2]));
+        extent = {std::max(extent.radius, std::sqrt(x * x + z * z) + rig.box_corners[i]),
+                  std::max(extent.half_height, std::abs(y - rig.height) + rig.box_corners[i])};
+    }
+    return extent;
+}
+
+Extent extent_of_bones(const PoseView& pose, const RigBounds& rig) {
+    int offsets = 0;
+    for (const std::int16_t value : pose.ends.subspan(3 * rig.bones, 3 * rig.bones)) {
+        offsets += std::abs(value);
+    }
+    const float reach = with_margin(rig.reach_by_turns + static_cast<float>(offsets) * rig.offset_step);
+    return {std::max(reach, rig.boxes.radius), std::max(reach, rig.boxes.half_height)};
+}
+
 }  // namespace
 
 RigBounds::RigBounds(const Rig& rig)
@@ -51,7 +72,8 @@ RigBounds::RigBounds(const Rig& rig)
       capsules(rig.capsules.size()),
       has_boxes(!rig.boxes.empty()),
       has_solids(has_boxes || !armour_of(rig).empty()),
-      armour(armour_of(rig)) {
+      armour(armour_of(rig)),
+      bones(rig.bones.size()) {
     const auto steps = [&](double metres) { return static_cast<float>(metres / step_m); };
     const double height_m = middle_height_m(rig);
     height = steps(height_m);
@@ -75,19 +97,17 @@ RigBounds::RigBounds(const Rig& rig)
             std::max(rest_reach_m, std::max(length(capsule.a), length(capsule.b)) + capsule.radius_m);
     }
     usual_reach = steps(usual_stretch * rest_reach_m);
+    // One more step is for the rounding of the ends.
+    reach_by_turns = steps(reach_by_turns_m(rig, {0, height_m, 0})) + 1;
+    offset_step = steps(offset_step_m(rig));
 }
 
 void set_cylinder(CylinderBlock& block, std::size_t lane, const PoseView& pose, const RigBounds& rig) {
     const PoseHead& head = pose.head;
     const float to_position_steps = static_cast<float>(rig.step_m * (1 / (position_step_m * unit_scale))) *
                                     static_cast<float>(head.scale);
-    Extent extent = extent_of(pose.ends.data(), rig);
-    for (std::size_t i = 0; i < rig.box_corners.size(); ++i) {
-        const std::int16_t* values = &pose.ends[values_per_capsule * (rig.capsules + i)];
-        const auto [x, y, z] = to_floats(Vec3(values[0], values[1], values[2]));
-        extent = {std::max(extent.radius, std::sqrt(x * x + z * z) + rig.box_corners[i]),
-                  std::max(extent.half_height, std::abs(y - rig.height) + rig.box_corners[i])};
-    }
+    const Extent extent =
+        head.form == PoseForm::ends ? extent_of_ends(pose, rig) : extent_of_bones(pose, rig);
     const float lean = tilt_margin(head.rotation, extent, rig);
     const auto [x, y, z] = to_floats(head.position);
     const float rise = rig.height * to_position_steps;

@@ -37,6 +37,10 @@ struct RigBounds {
     FixedVector<float, max_boxes_per_rig> box_corners;
     /// How far from the root most poses stay.
     float usual_reach = 0;
+    /// For poses in the form `bones`: how many there are, how far turns can take a part from the cylinder's
+    /// centre, and the unit of their offsets.
+    std::size_t bones;
+    float reach_by_turns = 0, offset_step = 0;
     /// Each capsule's radius, rounded up, and its layers. Past the last capsule, the layers are zero.
     std::array<float, max_capsules_per_rig> radii{};
     std::array<LayerMask, max_capsules_per_rig> layers{};
@@ -54,7 +58,8 @@ struct alignas(64) CylinderBlock {
     std::array<float, max_lanes> y, half_height;
 };
 
-/// Writes the pose's cylinder into one lane of the block.
+/// Writes the pose's cylinder into one lane of the block. The form must be `ends`, or `bones`, which gives a
+/// cylinder that holds the pose however its bones are turned.
 void set_cylinder(CylinderBlock& block, std::size_t lane, const PoseView& pose, const RigBounds& rig);
 
 }  // namespace hantei

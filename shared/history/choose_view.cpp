@@ -106,8 +106,7 @@ bool was_lost(const History& history, EntityId entity, Tick tick) {
     if (before && history.presence(*before, entity) == Presence::withheld) return true;
     const NearestSamples nearest = nearest_samples(history, entity, tick);
     return nearest.from && nearest.to &&
-           is_root_continuous(history.sample(*nearest.from, entity)->head,
-                              history.sample(*nearest.to, entity)->head);
+           is_root_continuous(*history.head(*nearest.from, entity), *history.head(*nearest.to, entity));
 }
 
 }  // namespace

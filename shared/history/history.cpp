@@ -18,6 +18,8 @@ static_assert(values_per_capsule * sizeof(std::int16_t) % alignof(PoseHead) == 0
 constexpr std::size_t over_read_bytes = max_lanes * sizeof(std::int16_t);
 
 constexpr std::size_t max_bodies_without_circles = 256;
+/// In the form `bones`.
+constexpr std::size_t values_per_bone = 6;
 
 std::size_t blocks_for(std::size_t rings) {
     return (rings + max_lanes - 1) / max_lanes;
@@ -98,9 +100,9 @@ Result<void, PoseProblem> History::withhold(Tick tick, EntityId entity) {
     return {};
 }
 
-[[gnu::always_inline]] inline Result<std::size_t, PoseProblem> History::store_ends(Tick tick,
-                                                                                   const PoseView& pose,
-                                                                                   PoseForm source) {
+[[gnu::always_inline]] inline Result<std::size_t, PoseProblem> History::store_sample(Tick tick,
+                                                                                     const PoseView& pose,
+                                                                                     PoseForm source) {
     const auto reserved = reserve(tick, pose.head.entity);
     if (!reserved) return reserved.error();
     const std::size_t ring = *reserved;
@@ -113,8 +115,11 @@ Result<void, PoseProblem> History::withhold(Tick tick, EntityId entity) {
     set_cylinder(block, ring % max_lanes, pose, rig);
     broad_phase_.add(ring, tick, pose.head.position, block.radius[ring % max_lanes]);
     std::byte* sample = sample_at(ring, frame);
-    (new (sample) PoseHead(pose.head))->source = source;
-    if (!pose.ends.empty()) std::memmove(sample + sizeof(PoseHead), pose.ends.data(), pose.ends.size_bytes());
+    auto* head = new (sample) PoseHead(pose.head);
+    head->form = PoseForm::ends;
+    head->source = source;
+    const auto ends = pose.head.form == PoseForm::ends ? pose.ends : std::span(&not_rebuilt, 1);
+    if (!ends.empty()) std::memmove(sample + sizeof(PoseHead), ends.data(), ends.size_bytes());
     RingTable::Ring& owner = rings_[ring];
     owner.has_boxes |= rig.has_boxes;
     owner.has_solids |= rig.has_solids;
@@ -133,25 +138,41 @@ Result<void, PoseProblem> History::withhold(Tick tick, EntityId entity) {
 Result<void, PoseProblem> History::store(Tick tick, const PoseView& pose) {
     if (const auto valid = check(pose, rigs_); !valid) return valid;
     if (pose.head.form != PoseForm::ends) return store_with_source(tick, pose);
-    if (const auto ring = store_ends(tick, pose, PoseForm::ends); !ring) return ring.error();
+    if (const auto ring = store_sample(tick, pose, PoseForm::ends); !ring) return ring.error();
     return {};
 }
 
 [[gnu::noinline]] Result<void, PoseProblem> History::store_with_source(Tick tick, const PoseView& pose) {
-    // The sample's place, which is usually in the newest frame or the next, loads while the ends are rebuilt.
-    if (const auto known = rings_.find(pose.head.entity)) {
-        const std::size_t frame = (newest_frame_ + (tick > newest_ ? 1 : 0)) % shape_.ticks;
-        hantei::prefetch(sample_at(*known, frame), sample_bytes_);
-        if (pose.head.form != PoseForm::rest)
-            hantei::prefetch(&bone_values_[index_of(*known, frame) * bone_values_per_sample_],
-                             pose.ends.size_bytes());
-    }
-    const auto ring = store_ends(tick, with_ends(pose, rigs_[pose.head.rig]).view(), pose.head.form);
+    const Rig& rig = rigs_[pose.head.rig];
+    const bool can_wait = pose.head.form == PoseForm::bones && !rig.capsules.empty();
+    const auto ring = can_wait ? store_sample(tick, pose, pose.head.form)
+                               : store_sample(tick, with_ends(pose, rig).view(), pose.head.form);
     if (!ring) return ring.error();
     if (pose.head.form != PoseForm::rest)
         std::memmove(&bone_values_[index_of(*ring, frame_of(tick)) * bone_values_per_sample_],
                      pose.ends.data(), pose.ends.size_bytes());
     return {};
+}
+
+void History::prefetch_next_tick() const {
+    if (rings_.size() == 0) return;
+    const std::size_t frame = newest_frame_ + 1 == shape_.ticks ? 0 : newest_frame_ + 1;
+    hantei::prefetch(&block_of(0, frame), sizeof(CylinderBlock));
+    for (std::size_t ring = 0; ring < std::min(rings_.size(), max_lanes); ++ring) {
+        hantei::prefetch(sample_at(ring, frame), sizeof(PoseHead) + sizeof(not_rebuilt));
+        if (bone_values_per_sample_ == 0) continue;
+        hantei::prefetch(&bone_values_[index_of(ring, frame) * bone_values_per_sample_],
+                         values_per_bone * rig_bounds_[rings_[ring].rig].bones * sizeof(std::int16_t));
+    }
+}
+
+void History::rebuild_ends(std::size_t ring, std::size_t frame) const {
+    const PoseView bones = source_at(ring, frame);
+    hantei::prefetch(bones.ends.data(), bones.ends.size_bytes());
+    hantei::prefetch(sample_at(ring, frame), sample_bytes_);
+    const Pose pose = with_ends(bones, rigs_[bones.head.rig]);
+    std::memcpy(sample_at(ring, frame) + sizeof(PoseHead), pose.ends.data(), pose.view().ends.size_bytes());
+    set_cylinder(block_of(ring, frame), ring % max_lanes, pose.view(), rig_bounds_[pose.head.rig]);
 }
 
 void History::set_roster_size(Tick tick, std::size_t bodies) {
@@ -209,19 +230,28 @@ std::optional<PoseView> History::sample(Tick tick, EntityId entity) const {
     return prop ? std::optional(prop->pose) : std::nullopt;
 }
 
+const PoseHead* History::head(Tick tick, EntityId entity) const {
+    const auto ring = rings_.find(entity);
+    const std::size_t frame = frame_of(tick);
+    if (ring && has_sample(*ring, frame)) return &head_at(*ring, frame);
+    if (props_.empty() || frame == no_frame) return nullptr;
+    const auto slot = props_.slot_of(entity);
+    const auto prop = slot ? props_.place(*slot, tick, tick, 0) : std::nullopt;
+    return prop && prop->from->entity == entity ? prop->from : nullptr;
+}
+
 std::optional<PoseView> History::source(Tick tick, EntityId entity) const {
     const auto ring = rings_.find(entity);
     return ring && has_sample(*ring, frame_of(tick)) ? source(tick, *ring) : sample(tick, entity);
 }
 
-PoseView History::source(Tick tick, std::size_t ring) const {
-    const std::size_t frame = frame_of(tick);
-    PoseView pose = view_at(ring, frame);
+PoseView History::source_at(std::size_t ring, std::size_t frame) const {
+    PoseView pose{head_at(ring, frame), {}};
     std::swap(pose.head.form, pose.head.source);
     const std::size_t count = value_count(rigs_[pose.head.rig], pose.head);
     // The mask ends the values in every form.
     pose.ends = pose.head.form < PoseForm::bones
-                    ? pose.ends.last(count)
+                    ? view_at(ring, frame).ends.last(count)
                     : std::span(&bone_values_[index_of(ring, frame) * bone_values_per_sample_], count);
     return pose;
 }
@@ -247,20 +277,15 @@ void History::for_each_entity(FunctionRef<void(EntityId, bool)> visit) const {
 }
 
 const PoseHead* History::newest_head(EntityId entity) const {
-    const auto ring = rings_.find(entity);
-    const auto slot = props_.slot_of(entity);
-    if ((!ring && !slot) || !newest_closed_) return nullptr;
+    if ((!rings_.find(entity) && !props_.slot_of(entity)) || !newest_closed_) return nullptr;
     for (Tick tick = *newest_closed_; tick >= oldest_tick(); tick = tick - 1) {
-        const std::size_t frame = frame_of(tick);
-        if (ring && has_sample(*ring, frame)) return &head_at(*ring, frame);
-        const auto prop = slot ? props_.place(*slot, tick, tick, 0) : std::nullopt;
-        if (prop && prop->from->entity == entity) return prop->from;
+        if (const PoseHead* found = head(tick, entity)) return found;
     }
     return nullptr;
 }
 
 PoseView History::view_at(std::size_t ring, std::size_t frame) const {
-    const PoseHead& head = head_at(ring, frame);
+    const PoseHead& head = whole_at(ring, frame);
     return {head, {SamplePair::ends_of(head), value_count(rigs_[head.rig], head)}};
 }
 

@@ -43,8 +43,10 @@ struct Candidate {
 };
 
 /// The lag compensation history: the recent samples of every body, and the props. All its memory is taken at
-/// construction, and rewinding only reads. A prop is looked up and placed as any body is, but is on no
-/// tick's roster.
+/// construction. A prop is looked up and placed as any body is, but is on no tick's roster.
+///
+/// No attack comes near most samples, so the ends of one that came as bones are rebuilt when they are first
+/// read. Even the const functions are therefore for one thread at a time.
 class History {
 public:
     /// `rigs` must outlive the history.
@@ -53,6 +55,8 @@ public:
     /// Stores one sample, in any order of ticks. A tick beyond the newest pushes the oldest out. A pose that
     /// is refused changes nothing.
     [[nodiscard]] Result<void, PoseProblem> store(Tick tick, const PoseView& pose);
+    /// Loads the places of the next tick's samples into the cache, for a caller that has yet to decode them.
+    void prefetch_next_tick() const;
     /// Records that the sender left the entity out of an open tick on purpose. It counts as a sample.
     [[nodiscard]] Result<void, PoseProblem> withhold(Tick tick, EntityId entity);
     /// Says how many bodies a tick has. The tick is closed once it holds that many samples.
@@ -97,6 +101,8 @@ public:
     [[nodiscard]] Presence presence(Tick tick, EntityId entity) const;
     /// Nothing unless the entity is `present`.
     [[nodiscard]] std::optional<PoseView> sample(Tick tick, EntityId entity) const;
+    /// Its head, or null, without the work of rebuilding its ends.
+    [[nodiscard]] const PoseHead* head(Tick tick, EntityId entity) const;
     /// The same sample in the form that it was stored in.
     [[nodiscard]] std::optional<PoseView> source(Tick tick, EntityId entity) const;
     /// Visits the samples on one tick's roster, in no particular order.
@@ -119,9 +125,14 @@ public:
     [[nodiscard]] Presence presence(Tick tick, std::size_t ring) const {
         return presence_in(ring, frame_of(tick));
     }
-    /// For these two, the body must be `present`.
+    /// For these three, the body must be `present`.
+    [[nodiscard]] const PoseHead& head(Tick tick, std::size_t ring) const {
+        return head_at(ring, frame_of(tick));
+    }
     [[nodiscard]] PoseView sample(Tick tick, std::size_t ring) const { return view_at(ring, frame_of(tick)); }
-    [[nodiscard]] PoseView source(Tick tick, std::size_t ring) const;
+    [[nodiscard]] PoseView source(Tick tick, std::size_t ring) const {
+        return source_at(ring, frame_of(tick));
+    }
     /// Whether any body has been withheld from this tick or a later one.
     [[nodiscard]] bool has_withheld_since(Tick tick) const { return withheld_ >= tick; }
 
@@ -164,6 +175,8 @@ public:
 private:
     static constexpr std::uint32_t no_roster = ~std::uint32_t{0};
     static constexpr std::size_t no_frame = ~std::size_t{0};
+    /// The first value of a sample whose ends are yet to be rebuilt. No rebuilt end has it.
+    static constexpr std::int16_t not_rebuilt = INT16_MIN;
 
     /// One tick's slot in every ring, and the count of its samples.
     struct Frame {
@@ -210,15 +223,25 @@ private:
         return *reinterpret_cast<const PoseHead*>(sample_at(ring, frame));
     }
     [[nodiscard]] std::size_t blocks_in_use() const { return (rings_.size() + max_lanes - 1) / max_lanes; }
+    /// The head, with the ends behind it in place.
+    [[nodiscard]] const PoseHead& whole_at(std::size_t ring, std::size_t frame) const {
+        const PoseHead& head = head_at(ring, frame);
+        if (head.source == PoseForm::bones && *SamplePair::ends_of(head) == not_rebuilt) [[unlikely]]
+            rebuild_ends(ring, frame);
+        return head;
+    }
+    void rebuild_ends(std::size_t ring, std::size_t frame) const;
     [[nodiscard]] PoseView view_at(std::size_t ring, std::size_t frame) const;
+    [[nodiscard]] PoseView source_at(std::size_t ring, std::size_t frame) const;
 
     [[nodiscard]] bool takes_samples(Tick tick) const;
     [[nodiscard]] Tick oldest_with(Tick tick) const;
     /// Makes room for the entity at an open tick, and returns its ring. A refusal changes nothing.
     [[nodiscard]] Result<std::size_t, PoseProblem> reserve(Tick tick, EntityId entity);
-    /// The pose must be valid, and have the form `ends`. Returns its ring.
-    [[nodiscard]] Result<std::size_t, PoseProblem> store_ends(Tick tick, const PoseView& pose,
-                                                              PoseForm source);
+    /// The pose must be valid, and have the form `ends`, or `bones` to leave them for later. Returns its
+    /// ring.
+    [[nodiscard]] Result<std::size_t, PoseProblem> store_sample(Tick tick, const PoseView& pose,
+                                                                PoseForm source);
     [[nodiscard]] Result<void, PoseProblem> store_with_source(Tick tick, const PoseView& pose);
     void advance_to(Tick tick);
     [[nodiscard]] std::size_t add_ring(EntityId entity, Tick tick);
@@ -266,7 +289,7 @@ private:
     // cylinders lie frame by frame instead, so that a scan reads contiguous memory.
     std::unique_ptr<std::byte[]> samples_;
     std::unique_ptr<CylinderBlock[]> cylinders_;
-    /// The values of the samples that came as bones. They lie apart, since no attack reads them.
+    /// The values of the samples that came as bones. They lie apart, since attacks seldom read them.
     std::size_t bone_values_per_sample_;
     std::unique_ptr<std::int16_t[]> bone_values_;
     CircleBroadPhase broad_phase_;

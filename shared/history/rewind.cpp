@@ -89,10 +89,10 @@ inline History::Bracket History::bracket_of(const Placement& placement, MatchTim
 
 /// The ring must have the bracket's first sample.
 HWY_INLINE SamplePair History::pair_in(std::size_t ring, const Bracket& bracket) const {
-    const PoseHead* from = &head_at(ring, bracket.from);
-    const PoseHead* to = &head_at(ring, bracket.to);
-    if (HWY_UNLIKELY(!has_sample(ring, bracket.to) || !is_root_continuous(*from, *to))) to = from;
-    return {from, to, bracket.fraction};
+    const PoseHead* from = &whole_at(ring, bracket.from);
+    if (HWY_UNLIKELY(!has_sample(ring, bracket.to) || !is_root_continuous(*from, head_at(ring, bracket.to))))
+        return {from, from, bracket.fraction};
+    return {from, &whole_at(ring, bracket.to), bracket.fraction};
 }
 
 Body History::body_of(const SamplePair& pair) const {

@@ -22,7 +22,7 @@ std::uint16_t defence_between_snapshots(const PoseHead& head, Tick tick, const H
     const auto ring = history.ring_of(head.entity);
     const auto flags_at = [&](Tick earlier) -> int {
         if (!ring || history.presence(earlier, *ring) != Presence::present) return 0;
-        const PoseHead sample = history.sample(earlier, *ring).head;
+        const PoseHead& sample = history.head(earlier, *ring);
         return sample.life == head.life ? sample.flags & (pose_flags::invulnerable | pose_flags::blocking)
                                         : 0;
     };
@@ -144,11 +144,11 @@ CallResult Host::set_name(std::variant<PlayerId, EntityId> subject, std::string_
 
 std::optional<std::uint16_t> Host::newest_life(EntityId entity) const {
     const auto newest = history().newest_closed();
-    const auto sample = newest ? history().sample(*newest, entity) : std::nullopt;
+    const PoseHead* head = newest ? history().head(*newest, entity) : nullptr;
     // A prop can be removed, and its id used again, within one tick.
     const auto was = history().props().find(entity), is = source_.props().find(entity);
     if (was.has_value() != is.has_value() || (was && was->id != is->id)) return std::nullopt;
-    return sample ? std::optional(sample->head.life) : std::nullopt;
+    return head != nullptr ? std::optional(head->life) : std::nullopt;
 }
 
 void Host::pass_health_to_new_lives(const Samples& tick) {

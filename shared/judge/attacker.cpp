@@ -16,8 +16,8 @@ Attacker attacker_at(const PoseHead& sample, Tick tick, const History& history) 
     };
     for (EntityId parent = sample.parent; parent != EntityId::none && is_new(parent) && !ancestors.full();) {
         ancestors.push_back(parent);
-        const auto ridden = history.sample(tick, parent);
-        parent = ridden ? ridden->head.parent : EntityId::none;
+        const PoseHead* ridden = history.head(tick, parent);
+        parent = ridden != nullptr ? ridden->parent : EntityId::none;
     }
     return attacker;
 }

@@ -14,9 +14,9 @@ bool Defenders::finds(EntityId entity, std::uint16_t life, Duration extra,
     const auto last = last_tick(entity, extra);
     for (Tick tick = from_.tick() + 1; last && tick <= std::min(*last, history_.newest_tick());
          tick = tick + 1) {
-        const auto sample = history_.is_closed(tick) ? history_.sample(tick, entity) : std::nullopt;
+        const PoseHead* head = history_.is_closed(tick) ? history_.head(tick, entity) : nullptr;
         // A respawn's protection is no dodge.
-        if (sample && sample->head.life == life && test(sample->head)) return has_found_ = true;
+        if (head != nullptr && head->life == life && test(*head)) return has_found_ = true;
     }
     return false;
 }

@@ -54,8 +54,8 @@ std::optional<MatchTime> missing_tick(const Admission& admission, const MatchFac
 Attacker hosts_attacker(const Attack& attack, const MatchFacts& match) {
     const History& history = match.history;
     const auto tick = closed_tick_before(attack.fire, history);
-    if (const auto sample = tick ? history.sample(*tick, attack.attacker) : std::nullopt)
-        return attacker_at(sample->head, *tick, history);
+    if (const PoseHead* head = tick ? history.head(*tick, attack.attacker) : nullptr)
+        return attacker_at(*head, *tick, history);
     if (const PoseHead* last = history.newest_head(attack.attacker))
         return attacker_at(*last, history.newest_closed().value(), history);
     return {.entity = attack.attacker, .team = match.former_teams.team_of(attack.attacker)};
@@ -72,9 +72,9 @@ std::optional<Tick> first_held(const Admission& admission, const LifeSpan& life,
     const Tick last = has_died ? life.last : (MatchTime::at(life.last) + admission.foresight).tick();
     for (Tick tick = std::clamp(from, life.first, life.last); tick <= std::min(last, history.newest_tick());
          tick = tick + 1) {
-        const auto sample = history.sample(tick, attack.attacker);
-        if (sample && holds(sample->head.weapons, attack.weapon, match.game)) return tick;
-        if (!sample && history.is_closed(tick)) break;
+        const PoseHead* head = history.head(tick, attack.attacker);
+        if (head != nullptr && holds(head->weapons, attack.weapon, match.game)) return tick;
+        if (head == nullptr && history.is_closed(tick)) break;
     }
     return std::nullopt;
 }

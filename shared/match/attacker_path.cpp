@@ -106,12 +106,12 @@ std::optional<LifeSpan> AttackerPath::life_before(const LifeSpan* later) const {
     std::optional<LifeSpan> life;
     for (Tick tick = later != nullptr ? later->first - 1 : history_.newest_tick(); tick >= first_;
          tick = tick - 1) {
-        const auto sample = history_.sample(tick, attack_.attacker);
-        if (!sample) {
+        const PoseHead* sample = history_.head(tick, attack_.attacker);
+        if (sample == nullptr) {
             if (life && history_.is_closed(tick)) break;
             continue;
         }
-        const PoseHead& head = sample->head;
+        const PoseHead& head = *sample;
         if (!life) life = {tick, tick, head, later == nullptr && tick >= history_.newest_closed()};
         if (head.life != life->head.life) break;
         life->first = tick;
@@ -262,8 +262,8 @@ double AttackerPath::slack_m(const Point& point, Duration missing) const {
     if (missing == Duration{}) return 0;
     double speed_mps = game_.rigs[point.head.rig].limits.speed_mps * point.head.scale / unit_scale;
     for (const EntityId ancestor : attacker_at(point.head, point.tick, history_).ancestors) {
-        if (const auto vehicle = history_.sample(point.tick, ancestor))
-            speed_mps += game_.rigs[vehicle->head.rig].limits.speed_mps;
+        if (const PoseHead* vehicle = history_.head(point.tick, ancestor))
+            speed_mps += game_.rigs[vehicle->rig].limits.speed_mps;
     }
     // A standalone player can withhold its own poses, so the gain from that is capped.
     const TimeRules& rules = game_.rules.time;
@@ -274,9 +274,9 @@ double AttackerPath::slack_m(const Point& point, Duration missing) const {
 /// For how long up to this point the body has been stale in one place.
 Duration AttackerPath::time_stale(const Point& point) const {
     for (std::int64_t ticks = 0;; ++ticks) {
-        const auto sample = history_.sample(point.tick - ticks, attack_.attacker);
+        const PoseHead* head = history_.head(point.tick - ticks, attack_.attacker);
         // An owner who dates every pose late is always stale, but its body keeps up with it.
-        if (!sample || !is_stale(sample->head) || sample->head.position != point.head.position)
+        if (head == nullptr || !is_stale(*head) || head->position != point.head.position)
             return Duration::ticks(ticks);
     }
 }
@@ -286,6 +286,7 @@ bool AttackerPath::is_in_sight(const Point& point, const Attacker& attacker) con
         const double distance = length(to - from);
         if (distance == 0) return true;
         if (game_.level.blocks(from, to)) return false;
+        if (!history_.has_solids()) return true;
         // A door counts only if it is in the way both at the point's tick and as the attacker saw it, since
         // an honest player walks through one that is open on its own screen.
         const Ray ray{from, (to - from) / distance, distance};
@@ -328,9 +329,9 @@ bool AttackerPath::depends_on_shift(const Attacker& attacker) const {
 }
 
 Inexact AttackerPath::doubt_about(const Attacker& attacker) const {
-    const auto drawn = history_.sample(first_, attacker.entity);
-    if (!drawn) return Inexact::attacker_changed;
-    const Attacker known = attacker_at(drawn->head, first_, history_);
+    const PoseHead* drawn = history_.head(first_, attacker.entity);
+    if (drawn == nullptr) return Inexact::attacker_changed;
+    const Attacker known = attacker_at(*drawn, first_, history_);
     const Weapon& weapon = game_.weapons[attack_.weapon];
     // A client can only guess a shift.
     const bool is_in_doubt =
@@ -360,8 +361,7 @@ bool AttackerPath::could_run_to_origin(const LifeSpan& life, MatchTime arrival) 
 }
 
 double AttackerPath::distance_moved(const LifeSpan& life) const {
-    return length(decode(life.head.position) -
-                  decode(history_.sample(life.first, attack_.attacker).value().head.position));
+    return length(decode(life.head.position) - decode(history_.head(life.first, attack_.attacker)->position));
 }
 
 }  // namespace hantei

@@ -59,10 +59,10 @@ void Charges::on_tick_closed(Tick tick, const History& history) {
     const Duration lag = game_.rules.time.tick_rate.duration(game_.rules.time.max_view_age);
     for (Held& held : held_) {
         if (held.lost || now < held.began + lag) continue;
-        const auto sample = history.sample(tick, held.entity);
-        if (sample && !held.life) held.life = sample->head.life;
-        if (!sample || sample->head.life != held.life || (sample->head.flags & pose_flags::dead) != 0 ||
-            !holds(sample->head.weapons, held.weapon, game_))
+        const PoseHead* head = history.head(tick, held.entity);
+        if (head != nullptr && !held.life) held.life = head->life;
+        if (head == nullptr || head->life != held.life || (head->flags & pose_flags::dead) != 0 ||
+            !holds(head->weapons, held.weapon, game_))
             held.lost = now;
     }
     std::erase_if(held_, [&](const Held& held) { return held.lost && *held.lost + lag + lag < now; });

@@ -59,9 +59,9 @@ void Cooldowns::on_tick_closed(Tick tick, const History& history) {
     const MatchTime oldest = MatchTime::at(tick) - rules.tick_rate.duration(2 * rules.max_view_age);
     for (Cooldown& cooldown : cooldowns_) {
         if (cooldown.ends <= MatchTime::at(tick)) continue;
-        const auto sample = history.sample(tick, cooldown.entity);
+        const PoseHead* head = history.head(tick, cooldown.entity);
         // A body that returns in another life has respawned. One that returns in the same life is a new body.
-        if (cooldown.has_left && sample && sample->head.life == cooldown.life) cooldown.ends = oldest;
+        if (cooldown.has_left && head != nullptr && head->life == cooldown.life) cooldown.ends = oldest;
         // A client can attack with a body that its samples do not show yet, and that one has not left.
         cooldown.has_left = history.presence(tick, cooldown.entity) == Presence::absent &&
                             (cooldown.has_left || history.contains(cooldown.entity));

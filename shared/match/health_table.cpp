@@ -63,7 +63,7 @@ HealthTable::Life* HealthTable::present_life(EntityId entity) {
     const Life fresh{.entity = entity,
                      .number = state->life,
                      .health = {full_health(rig, game_.rules)},
-                     .has_left = !history_.sample(history_.newest_closed().value(), entity),
+                     .has_left = history_.head(history_.newest_closed().value(), entity) == nullptr,
                      .prop = rig.is_prop ? prop_id(entity) : std::nullopt};
     std::vector<Life>& lives = rig.is_prop ? props_ : bodies_;
     if (rig.is_prop && props_.size() == props_.capacity())
@@ -106,7 +106,8 @@ std::span<const HealthTable::PartHealth> HealthTable::parts_of(EntityId entity) 
 
 void HealthTable::on_tick_closed(Tick tick) {
     forget_if(bodies_, [&](const Life& life) {
-        return life.has_left && (!history_.contains(life.entity) || history_.sample(tick, life.entity));
+        return life.has_left &&
+               (!history_.contains(life.entity) || history_.head(tick, life.entity) != nullptr);
     });
     for (Life& life : bodies_) {
         life.has_left = history_.presence(tick, life.entity) == Presence::absent;

@@ -207,14 +207,14 @@ void LiveAttacks::follow_attacker(Entry& entry) {
     std::optional<MatchTime> lost;
     for (Tick tick = clock_.newest().value_or(Tick{-1}); tick >= history_.oldest_tick(); tick = tick - 1) {
         if (!history_.is_closed(tick)) continue;
-        const auto sample = history_.sample(tick, attacker.entity);
-        if (!sample || sample->head.life != attacker.life || (sample->head.flags & pose_flags::dead) != 0 ||
-            sample->head.discontinuity != attacker.discontinuity ||
-            (must_hold && !holds(sample->head.weapons, weapon, game_))) {
+        const PoseHead* head = history_.head(tick, attacker.entity);
+        if (head == nullptr || head->life != attacker.life || (head->flags & pose_flags::dead) != 0 ||
+            head->discontinuity != attacker.discontinuity ||
+            (must_hold && !holds(head->weapons, weapon, game_))) {
             lost = MatchTime::at(tick);
             continue;
         }
-        if (const auto death = damage_.death_of(sample->head)) lost = std::min(lost.value_or(*death), *death);
+        if (const auto death = damage_.death_of(*head)) lost = std::min(lost.value_or(*death), *death);
         if (lost) interrupt(entry, *lost, EarlyEnd::Cause::attacker_lost);
         return;
     }

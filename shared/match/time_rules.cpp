@@ -13,10 +13,10 @@ bool all_placements(const View& view, Test test) {
 /// takes everything but the motion from its first sample.
 bool shows_the_past(EntityId entity, const Placement& placement, MatchTime time, MatchTime earliest,
                     const History& history) {
-    const auto first = history.sample(placement.from(time), entity);
+    const auto first = history.source(placement.from(time), entity);
     const auto by_then = sample_before(earliest, entity, history);
     if (!first) return by_then.has_value();
-    const auto second = history.sample(placement.to(time), entity);
+    const auto second = history.source(placement.to(time), entity);
     if (placement.ahead == 0 || !second || !by_then || !is_continuous(first->head, second->head)) return true;
     const PoseHead& shown = first->head;
     // Whether a pose is stale changes no hit, and flickers on a lossy link.
@@ -76,7 +76,7 @@ std::optional<Tick> closed_tick_before(MatchTime time, const History& history) {
 
 std::optional<PoseView> sample_before(MatchTime time, EntityId entity, const History& history) {
     const auto tick = closed_tick_before(time, history);
-    return tick ? history.sample(*tick, entity) : std::nullopt;
+    return tick ? history.source(*tick, entity) : std::nullopt;
 }
 
 bool is_ready(const View& view, const History& history) {

@@ -33,7 +33,7 @@ struct Floor {
 
 /// The newest closed tick at or before `time`.
 [[nodiscard]] std::optional<Tick> closed_tick_before(MatchTime time, const History& history);
-/// The entity's sample in that tick.
+/// The entity's sample in that tick, in the form that it came in.
 [[nodiscard]] std::optional<PoseView> sample_before(MatchTime time, EntityId entity, const History& history);
 
 /// Whether the history has closed every tick that the view names.

@@ -122,9 +122,8 @@ void SnapshotSender::apply_rules(const Reader& reader, RingSet relevant) {
 /// it saw then stays too.
 void SnapshotSender::allow_for_jumps(const Reader& reader, Record& record, Tick later) const {
     const auto head_at = [&](Tick tick, std::size_t ring) {
-        return history_.presence(tick, ring) == Presence::present
-                   ? std::optional(history_.sample(tick, ring).head)
-                   : std::nullopt;
+        return history_.presence(tick, ring) == Presence::present ? std::optional(history_.head(tick, ring))
+                                                                  : std::nullopt;
     };
     const auto goes_on = [&](std::size_t ring, Tick from, Tick to) {
         const auto first = head_at(from, ring), second = head_at(to, ring);
@@ -157,7 +156,7 @@ void SnapshotSender::tell_health(const Record& record, const Record& before,
             history_.presence(record.tick, ring) != Presence::present ||
             history_.presence(before.tick, ring) != Presence::present)
             continue;
-        const PoseHead head = history_.sample(record.tick, ring).head;
+        const PoseHead head = history_.head(record.tick, ring);
         const auto tell_of = [&](std::uint8_t part) {
             if (const auto health = damage_.health_of(head.entity, part))
                 tell({head.entity, part, *health, record.tick});

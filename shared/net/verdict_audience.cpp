@@ -110,9 +110,9 @@ bool VerdictAudience::knows_where_attacker_is(const SnapshotFeed& feed, EntityId
     const PoseHead* now = history_->newest_head(attacker);
     if (!body.ring || now == nullptr) return knows(feed, body);
     return any_record(feed, body.from, body.to, [&](const SnapshotFeed::Record& record) {
-        const auto then =
-            record.relevant.has(*body.ring) ? history_->sample(record.tick, attacker) : std::nullopt;
-        return then && is_root_continuous(then->head, *now);
+        const PoseHead* then =
+            record.relevant.has(*body.ring) ? history_->head(record.tick, attacker) : nullptr;
+        return then != nullptr && is_root_continuous(*then, *now);
     });
 }
 
@@ -146,8 +146,8 @@ bool VerdictAudience::has_attacker_stayed(EntityId attacker) const {
     const PoseHead* now = history_->newest_head(attacker);
     return now != nullptr &&
            std::ranges::any_of(std::array{sightings_.back().from, sightings_.back().to}, [&](Tick tick) {
-               const auto then = history_->sample(tick, attacker);
-               return then && is_root_continuous(then->head, *now);
+               const PoseHead* then = history_->head(tick, attacker);
+               return then != nullptr && is_root_continuous(*then, *now);
            });
 }
 

@@ -24,7 +24,7 @@ WithheldBodies withheld_near_aim(const Attack& attack, const SnapshotFeed& feed,
     FixedVector<Near, WithheldBodies::capacity()> nearest;
     for (std::size_t ring = 0; ring < history.ring_count(); ++ring) {
         if (record->sent.has(ring) || history.presence(tick, ring) != Presence::present) continue;
-        const Vec3 offset = decode(history.sample(tick, ring).head.position) - origin;
+        const Vec3 offset = decode(history.head(tick, ring).position) - origin;
         const double along_m = std::max(dot(offset, direction), 0.0),
                      aside_m = length(offset - direction * along_m);
         if (aside_m > body_reach_m + cone_slope * along_m) continue;

@@ -13,8 +13,6 @@ constexpr Millis settle_time{500};
 /// Speeds are measured over at least this long, about as far as the look-ahead goes. That evens out the
 /// jitter of poses that come from players.
 constexpr Millis timing_interval{125};
-/// A limb that is this near to coming out of a wall's far side, in metres, is taken to have done so.
-constexpr double poke_m = 0.1;
 /// A longer chain of parents is taken for a loop.
 constexpr int max_family_depth = 16;
 
@@ -145,23 +143,23 @@ void TickBodies::read(const History& history, Tick tick) {
 }
 
 void TickBodies::read_body(RingIndex ring, bool has_restarted) {
-    const PoseView pose = history_->sample(tick_, std::size_t{ring});
+    const PoseHead& head = history_->head(tick_, std::size_t{ring});
     TickBody& body = bodies_[ring];
-    const Vec3 root = decode(pose.head.position);
+    const Vec3 root = decode(head.position);
     body.velocity = (root - body.root) * static_cast<double>(game_.rules.time.snapshot_hz);
-    if (has_restarted || !body.is_present || body.head.entity != pose.head.entity ||
-        !is_root_continuous(body.head, pose.head)) {
+    if (has_restarted || !body.is_present || body.head.entity != head.entity ||
+        !is_root_continuous(body.head, head)) {
         body.track = ++tracks_;
         body.velocity = Vec3(0);
         body.still_since = body.timed_at = tick_;
         body.timed_root = root;
     }
-    body.head = pose.head;
+    body.head = head;
     body.is_present = true;
     body.is_scenery = true;
     body.root = root;
     body.first_child = no_ring;
-    body.next_in_team = std::exchange(teams_[pose.head.team], ring);
+    body.next_in_team = std::exchange(teams_[head.team], ring);
     if (range_m_) body.next_in_cell = std::exchange(cells_[cell_of(body.root)], ring);
     present_.push_back(ring);
 }

@@ -11,6 +11,9 @@ namespace hantei {
 using RingIndex = std::uint32_t;
 inline constexpr RingIndex no_ring = UINT32_MAX;
 
+/// A limb that is this near to coming out of a wall's far side, in metres, is taken to have done so.
+inline constexpr double poke_m = 0.1;
+
 /// What relevance needs of one body in a snapshot. Lengths are in metres.
 struct TickBody {
     PoseHead head;

@@ -54,10 +54,6 @@ int coarse_steps(const Rig& rig) {
     return steps;
 }
 
-double offset_step_m(const Rig& rig) {
-    return coarse_steps(rig) * end_step_m(rig);
-}
-
 Vec3 triple(const std::int16_t* values) {
     return {values[0], values[1], values[2]};
 }
@@ -222,6 +218,34 @@ Quat decode_turn(const std::int16_t* values, double steps) {
     return {p.x * twice, p.y * twice, p.z * twice, twice - 1};
 }
 
+double offset_step_m(const Rig& rig) {
+    return coarse_steps(rig) * end_step_m(rig);
+}
+
+double reach_by_turns_m(const Rig& rig, const Vec3& from) {
+    FixedVector<double, max_bones_per_rig> to_bone_m;
+    for (const RigBone& bone : rig.bones) {
+        to_bone_m.push_back(bone.parent == no_bone ? length(bone.position - from)
+                                                   : to_bone_m[bone.parent] + length(rest_offset(bone, rig)));
+    }
+    const auto to_point_m = [&](const Anchor& anchor, const Vec3& at_rest) {
+        return anchor.bone == no_bone
+                   ? length(at_rest - from)
+                   : to_bone_m[anchor.bone] + length(at_rest - rig.bones[anchor.bone].position);
+    };
+    double reach_m = 0;
+    for (const RigCapsule& capsule : rig.capsules) {
+        reach_m = std::max(reach_m, capsule.radius_m + std::max(to_point_m(capsule.anchor_a, capsule.a),
+                                                                to_point_m(capsule.anchor_b, capsule.b)));
+    }
+    for (const RigBox& box : rig.boxes) {
+        if (box.follows_bone())
+            reach_m =
+                std::max(reach_m, to_point_m(box.anchor, box.shape.centre) + length(box.shape.half_size));
+    }
+    return reach_m;
+}
+
 void set_precision(Rig& rig, double precision_m) {
     rig.precision_m = precision_m;
     Levers lever_m = levers_of(rig);
@@ -276,7 +300,7 @@ void set_bones(Pose& pose, const Rig& rig, std::span<const BoneTransform> bones)
     pose = boned;
 }
 
-// Flattened, so that each frame stays in registers. A server rebuilds every pose.
+// Flattened, so that each frame stays in registers.
 [[gnu::flatten]] Pose with_ends(const PoseView& pose, const Rig& rig) {
     if (pose.head.form == PoseForm::ends) return Pose::copy_of(pose);
     const bool is_at_rest = pose.head.form == PoseForm::rest;

@@ -26,6 +26,13 @@ void set_bones(Pose& pose, const Rig& rig, std::span<const BoneTransform> bones)
 /// The pose in the form that is judged.
 [[nodiscard]] Pose with_ends(const PoseView& pose, const Rig& rig);
 
+/// The unit of a bone's offset, in metres.
+[[nodiscard]] double offset_step_m(const Rig& rig);
+
+/// How far from a point in root space the rig's capsules, and its boxes that follow a bone, can get by turns
+/// alone. Each bone's offset can add its own length.
+[[nodiscard]] double reach_by_turns_m(const Rig& rig, const Vec3& from);
+
 /// Fills `bones`, one for each of the rig's, in root space before the scale. The form must not be `ends`.
 void place_bones(const PoseView& pose, const Rig& rig, std::span<BoneTransform> bones);
 

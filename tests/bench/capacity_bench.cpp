@@ -54,7 +54,7 @@ void compare_latency(Run& run, const Workload& workload) {
         ours.push_back(try_server(workload, trial_length));
         echoes.push_back(try_echo(transcript));
     }
-    std::printf("From attack to verdict at half of that: %zu hosted matches, %.0f %% of a core\n",
+    std::printf("From a hit to its verdict at half of that: %zu hosted matches, %.0f %% of a core\n",
                 workload.matches, 100 * median(ours, &Trial::cores));
     for (const auto& [name, quantile] : {std::pair{"p50", 0.5}, std::pair{"p99", 0.99}}) {
         const auto latency = [at = quantile](const Trial& trial) { return trial.latency_us(at); };

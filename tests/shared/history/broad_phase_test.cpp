@@ -3,6 +3,7 @@
 #include "tests/support/catch.hpp"
 #include "tests/support/dice.hpp"
 #include "tests/support/scene.hpp"
+#include "tests/support/skeleton.hpp"
 
 namespace hantei::test {
 namespace {
@@ -42,7 +43,7 @@ struct Scene {
         const double length_m = dice.chance(0.1) ? 0 : dice.between(0, 1400);
         // Level and square to the beam, a graze is as far from the body's circle as it can be.
         const Vec3 aside =
-            dice.chance(0.5) ? normalised({direction.z + 1e-9, 0, -direction.x}) : dice.direction();
+            dice.chance(0.5) ? normalised(Vec3{direction.z + 1e-9, 0, -direction.x}) : dice.direction();
         const Vec3 touch = capsule.b + aside * (capsule.radius + radius_m - 0.001);
         const double along_m = std::clamp(dice.between(-1, 2), 0.0, 1.0) * length_m;
         bool found = false;
@@ -83,6 +84,33 @@ TEST_CASE("in a crowd the broad phase keeps every body that a beam grazes, on ev
         scene.check_grazes(bodies / 2, tick, tick + 19);
         scene.history.clear();
         tick = scene.dice.below(8);
+    }
+}
+
+TEST_CASE("a pose that came as bones is found wherever they put a part, before and after its ends are read") {
+    const std::vector rigs{jointed_rig()};
+    History history(rigs, {.ticks = 4, .bodies = 1});
+    Dice dice(6);
+    for (std::int64_t tick = 0; tick < 8000; tick += 2) {
+        std::array<Pose, 2> ends;
+        for (const int later : {0, 1}) {
+            const auto bones = bent_bones(rigs[0], dice, dice.between(0, 3), dice.chance(0.5) ? 0.4 : 0);
+            const Transform root{dice.point(1), dice.chance(0.5) ? dice.quaternion() : Quat{}};
+            const Pose pose = pose_by_bones(rigs, {.entity = EntityId{1}}, root, bones);
+            REQUIRE(history.store(Tick{tick + later}, pose.view()));
+            ends[later] = with_ends(pose.view(), rigs[0]);
+            if (dice.chance(0.25)) REQUIRE(history.sample(Tick{tick + later}, EntityId{1}));
+        }
+        const double fraction = static_cast<double>(dice.below(16)) / 16;
+        const Body expected(rigs[0], ends[0].view(), ends[1].view(), fraction);
+        const std::size_t part = dice.below(rigs[0].capsules.size());
+        const Capsule capsule = expected.capsule(part);
+        const Vec3 outward = normalised(capsule.b - expected.to_world({0, 1, 0}));
+        const Ray point{capsule.b + outward * (capsule.radius - 0.001), Vec3(0), 0};
+        std::optional<Vec3> found;
+        history.for_each_body_near(point, 0, {time_at(tick, fraction), {0, 1}, {}},
+                                   [&](const Body& near) { found = near.capsule(part).b; });
+        if (found != capsule.b) FAIL("tick " << tick);
     }
 }
 
