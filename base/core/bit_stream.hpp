@@ -1,8 +1,10 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstring>
+#include <utility>
 
 #include "base/core/bytes.hpp"
 
@@ -58,6 +60,23 @@ public:
         write_long(low, width);
     }
     void signed_code(std::int64_t value, int order) { code(zigzag(value), order); }
+    /// The same bits as three calls of `code`, with orders up to 16. Each write waits for the one before, so
+    /// they go as one if they fit.
+    void three_codes(const std::array<std::uint16_t, 3>& values, const std::array<int, 3>& orders) {
+        const auto code_of = [&](std::size_t i) {
+            const std::uint64_t biased = values[i] + (std::uint64_t{1} << orders[i]);
+            const int width = 63 - std::countl_zero(biased), zeros = width - orders[i];
+            return std::pair(((biased ^ std::uint64_t{1} << width) << 1 | 1) << zeros, zeros + width + 1);
+        };
+        const auto [x, x_size] = code_of(0);
+        const auto [y, y_size] = code_of(1);
+        const auto [z, z_size] = code_of(2);
+        if (x_size + y_size + z_size <= max_bits_at_once) [[likely]]
+            return write(x | (y | z << y_size) << x_size, x_size + y_size + z_size);
+        write(x, x_size);
+        write(y, y_size);
+        write(z, z_size);
+    }
     /// Takes `count` bits from `from`, which must have 8 bytes to spare after them.
     void append(const std::uint8_t* from, std::size_t count) {
         for (; count > 0; from += max_bits_at_once / 8) {
@@ -121,6 +140,25 @@ public:
         const std::uint64_t low = read(std::min(width, 32));
         return (low | read(std::max(width - 32, 0)) << 32) + (std::uint64_t{1} << width) -
                (std::uint64_t{1} << order);
+    }
+    /// The same as three calls of `code`, with orders up to 16, but mostly from one load.
+    std::array<std::uint64_t, 3> three_codes(const std::array<int, 3>& orders) {
+        // A code with this many zeros is too long for the three to fit, and no shift below overflows.
+        constexpr int most_zeros = 28;
+        std::uint64_t word = peek();
+        int size = 0;
+        const auto take = [&](int order) {
+            const int zeros = std::countr_zero(word | std::uint64_t{1} << most_zeros), width = zeros + order;
+            const std::uint64_t top = std::uint64_t{1} << width, rest = word >> (zeros + 1);
+            word = rest >> width;
+            size += zeros + width + 1;
+            return (rest & (top - 1)) + top - (std::uint64_t{1} << order);
+        };
+        const std::array values{take(orders[0]), take(orders[1]), take(orders[2])};
+        if (size > max_bits_at_once) [[unlikely]]
+            return {code(orders[0]), code(orders[1]), code(orders[2])};
+        next_ += static_cast<std::size_t>(size);
+        return values;
     }
     /// A code that must not be above `most`.
     template <typename Integer>

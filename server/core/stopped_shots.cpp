@@ -13,12 +13,12 @@ struct Pass {
     double gap_m = INFINITY, out_m = 0;
 };
 
-/// Where the ray comes nearest to the body's soft capsules.
-Pass nearest_pass(const Ray& ray, const Body& body, LayerMask layers) {
+/// Where the ray comes nearest to these capsules of the body.
+Pass nearest_pass(const Ray& ray, const Body& body, const PartBits& capsules) {
     const Ray local = body.to_local(ray);
     const Segment line{local.origin, local.at(ray.length)};
     Pass nearest;
-    for (const std::uint8_t index : body.soft_capsules(layers)) {
+    for (const std::uint8_t index : capsules) {
         const Capsule capsule = body.local_capsule(index);
         const ClosestPoints closest = closest_points(line, {capsule.a, capsule.b});
         if (const double gap_m = length(closest.offset) - capsule.radius; gap_m < nearest.gap_m)
@@ -57,13 +57,19 @@ std::optional<StoppedShot> StoppedShots::take(const Verdict& verdict, const Game
         const double stop_m = length(decode(stop) - origin);
         if (stop_m == 0) return StoppedShot::blocked;
         const Ray ray{origin, (decode(stop) - origin) / stop_m, std::max(hitscan->range_m, stop_m)};
-        history.for_each_body_near(ray, near_miss_m, *view, [&](const Body& body) {
-            if (found == StoppedShot::near_miss || ignored.capsules(body.state(), *view, history)) return;
-            const Pass pass = nearest_pass(ray, body, weapon.layers);
-            if (pass.gap_m - hitscan->radius_m > near_miss_m) return;
+        const auto test = [&](const Candidate& near) {
+            if (found == StoppedShot::near_miss || ignored.capsules(near.state(), *view, history))
+                return HUGE_VAL;
+            const Pass pass = nearest_pass(ray, near.body(), near.capsules - near.bounds.armour);
+            if (pass.gap_m - hitscan->radius_m > near_miss_m) return HUGE_VAL;
             const bool has_passed = pass.gap_m > hitscan->radius_m && pass.out_m < stop_m + level_with_m;
             found = has_passed ? StoppedShot::near_miss : StoppedShot::blocked;
-        });
+            return HUGE_VAL;
+        };
+        const Beam beam(ray, near_miss_m + hitscan->radius_m);
+        history.for_each_body_along(beam, weapon.layers, *view, head.attacker, test);
+        if (!history.props().empty())
+            history.for_each_prop_along(beam, weapon.layers, *view, head.attacker, HUGE_VAL, test);
         if (found == StoppedShot::near_miss) break;
     }
     return found;

@@ -137,9 +137,10 @@ void write_block(BitWriter& out, std::span<const std::int16_t> values) {
     }
     for (std::size_t i = 0; i < values.size(); i += 3) {
         if (!out.flag((values[i] | values[i + 1] | values[i + 2]) != 0)) continue;
-        out.signed_code(values[i] >> shift, orders[0]);
-        out.signed_code(values[i + 1] >> shift, orders[1]);
-        out.signed_code(values[i + 2] >> shift, orders[2]);
+        const auto code_of = [&](std::size_t axis) {
+            return static_cast<std::uint16_t>(zigzag(values[i + axis] >> shift));
+        };
+        out.three_codes({code_of(0), code_of(1), code_of(2)}, orders);
     }
     if (out.size() - start <= 16 * values.size()) return;
     // Noise is shorter as it is.
@@ -161,14 +162,15 @@ void read_block(BitReader& in, std::span<std::int16_t> values) {
     }
     const int shift = in.code_up_to(15, 0);
     const std::array orders{in.code_up_to(15, 1), in.code_up_to(15, 1), in.code_up_to(15, 1)};
-    const auto read_value = [&](int order) {
-        return static_cast<std::int16_t>(static_cast<std::uint64_t>(unzigzag(in.code(order))) << shift);
+    const auto value_of = [&](std::uint64_t code) {
+        return static_cast<std::int16_t>(static_cast<std::uint64_t>(unzigzag(code)) << shift);
     };
     for (std::size_t i = 0; i < values.size(); i += 3) {
         if (!in.flag()) continue;
-        values[i] = read_value(orders[0]);
-        values[i + 1] = read_value(orders[1]);
-        values[i + 2] = read_value(orders[2]);
+        const auto [x, y, z] = in.three_codes(orders);
+        values[i] = value_of(x);
+        values[i + 1] = value_of(y);
+        values[i + 2] = value_of(z);
     }
 }
 

@@ -135,6 +135,34 @@ TEST_CASE("Exp-Golomb codes are as published, and any value comes back") {
     CHECK_FALSE(in.is_sound());
 }
 
+TEST_CASE("three codes at once are the same bits as one after another") {
+    Dice dice(7);
+    for (int i = 0; i < 20'000; ++i) {
+        std::array<std::uint16_t, 3> values{};
+        std::array<int, 3> orders{};
+        std::array<std::uint8_t, 32> apart{}, together{};
+        BitWriter one_by_one(apart.data()), at_once(together.data());
+        const auto lead = static_cast<int>(dice.below(8));
+        one_by_one.write(0, lead);
+        at_once.write(0, lead);
+        for (std::size_t j = 0; j < 3; ++j) {
+            values[j] = static_cast<std::uint16_t>(0xFFFF >> dice.below(17) ^ dice.below(4));
+            orders[j] = static_cast<int>(dice.below(dice.one_in(2) ? 2 : 17));
+            one_by_one.code(values[j], orders[j]);
+        }
+        at_once.three_codes(values, orders);
+        BitReader in(one_by_one.bytes());
+        in.read(lead);
+        if (at_once.size() != one_by_one.size() || together != apart ||
+            !std::ranges::equal(in.three_codes(orders), values) || !in.is_sound())
+            FAIL("case " << i);
+    }
+    const std::array<std::uint8_t, 12> zeros{};
+    BitReader in(zeros);
+    in.three_codes({0, 16, 3});
+    CHECK_FALSE(in.is_sound());
+}
+
 TEST_CASE("any pose comes back exactly, against any baseline or none, within the stated size") {
     Dice dice(2);
     std::array<std::uint8_t, pose_scratch_bytes> memory{};
