@@ -14,6 +14,8 @@ using Materials = std::bitset<256>;
 
 enum class Seal : std::uint8_t {
     sealed,
+    /// Sealed by a patch that ends short of the target's reach, so that all of the reach is behind it.
+    sealed_short,
     /// A large patch leaves a way through. Other walls are unlikely to close it.
     open,
     /// Walls that merely touch may still close the shaft together.
@@ -42,11 +44,29 @@ public:
 private:
     class Fill;
 
-    void join_seams(const Materials& opaque);
+    /// The triangle beyond an edge, and its side of that edge. Side i runs from corner i to the next.
+    struct Link {
+        static constexpr std::uint32_t triangle_mask = (1U << 28) - 1;
+        static_assert(max_level_triangles <= triangle_mask);
+
+        /// At a rim it is the number of triangles.
+        std::uint32_t triangle : 28;
+        std::uint32_t side : 2;
+        /// Whether that side runs the same way as this one.
+        std::uint32_t is_parallel : 1;
+        /// Whether the two are not the same edge, as at a seam.
+        std::uint32_t is_loose : 1;
+    };
+
+    /// The triangle beyond each edge.
+    using Neighbours = std::vector<std::array<std::uint32_t, 3>>;
+
+    void join_seams(Neighbours& neighbours, const Materials& opaque);
+    [[nodiscard]] Link link_of(const Neighbours& neighbours, std::uint32_t triangle,
+                               std::uint32_t side) const;
 
     const LevelShapes& shapes_;
-    /// The triangle beyond each edge. At a rim it is the number of triangles.
-    std::vector<std::array<std::uint32_t, 3>> neighbours_;
+    std::vector<std::array<Link, 3>> links_;
     /// A quad of two triangles closes each seam. A ray through it counts as crossing that seam's entry in
     /// `seam_triangles_`, or the parity would be wrong.
     LevelShapes seams_;

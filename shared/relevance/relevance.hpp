@@ -6,6 +6,7 @@
 #include "shared/game/game.hpp"
 #include "shared/history/ring_set.hpp"
 #include "shared/match/input.hpp"
+#include "shared/relevance/cover.hpp"
 #include "shared/relevance/override.hpp"
 
 namespace hantei {
@@ -50,7 +51,8 @@ private:
         /// These include how far each can move.
         float eye_reach_m = 0, eye_climb_m = 0, target_radius_m = 0, target_half_height_m = 0;
         std::uint32_t boxes_version = 0;
-        bool needs_boxes = false;
+        /// It outlasts the proof, since the next is likely to be of the same kind.
+        Cover cover = Cover::none;
         /// Which of the margins it has, and which the next proof tries first.
         std::uint8_t margin = 0, next_margin = 2;
         std::uint8_t points_through_walls = 0;

@@ -36,10 +36,13 @@ Shaft::Shaft(const Reach& eye, const Reach& target)
             planes_[i / 4][row_start(row) + i % 4] = static_cast<float>(values[row]);
         }
     }
+    const Vec3 near_side = target.centre + target.drift - forward * target.radius_m;
+    target_begins_ = static_cast<float>(dot(forward, near_side - Vec3{origin_[0], origin_[1], origin_[2]})) -
+                     planes_[1][row_start(3)];
 }
 
 /// Cyrus-Beck clipping.
-bool Shaft::is_left_after_clipping(Place a, Place b) {
+bool Shaft::cuts_corner(const Place& a, const Place& b) {
     Rows<2> crossings;
     for (std::size_t half = 0; half < 2; ++half) {
         (a.distances[half] / (a.distances[half] - b.distances[half])).store(crossings, row_start(half));

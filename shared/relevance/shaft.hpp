@@ -46,18 +46,19 @@ public:
         return {{first, second}, at_most(zero, first) | at_most(zero, second) << 4};
     }
 
-    /// Whether the segment between two points passes through the shaft.
-    [[nodiscard]] static bool meets(const Place& a, const Place& b) {
-        const unsigned is_apart = unsigned{(a.outside & b.outside) == 0};
-        if ((is_apart & unsigned{a.outside != 0} & unsigned{b.outside != 0}) != 0) [[unlikely]]
-            return is_left_after_clipping(a, b);
-        return is_apart != 0;
+    /// Whether the segment between two points passes through the shaft. Both must be outside it, though not
+    /// outside the same plane.
+    [[nodiscard]] static bool cuts_corner(const Place& a, const Place& b);
+
+    /// Whether some points all lie short of the target's reach, given the most of their `distances[1]`.
+    [[nodiscard]] bool is_short_of_target(Float4 furthest) const {
+        return (at_most(furthest, Float4(target_begins_)) & 1) != 0;
     }
 
 private:
-    [[nodiscard]] static bool is_left_after_clipping(Place a, Place b);
-
     std::array<float, 3> origin_;
+    /// The distance outside the far plane of the nearest point of the target's reach, which is negative.
+    float target_begins_;
     /// Four planes each: rows of the normals' x, y and z, then of their distances from `origin_`.
     std::array<Rows<4>, 2> planes_;
 };

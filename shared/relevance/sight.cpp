@@ -67,9 +67,12 @@ Vec3 moved(const Occluders& occluders, const Vec3& from, const Vec3& direction, 
     return from + direction * (hit ? std::max(hit->distance - clearance_m, 0.0) : distance_m);
 }
 
-Cover find_cover(const Occluders& occluders, MovableBoxes boxes, const Reach& eye, const Reach& target) {
+Cover find_cover(const Occluders& occluders, MovableBoxes boxes, const Reach& eye, const Reach& target,
+                 CoverSearch search) {
     const Seal seal = occluders.find_seal(Shaft(eye, target), {eye.centre, target.centre});
-    if (seal == Seal::sealed) return Cover::level;
+    if (seal == Seal::sealed) return Cover::patch;
+    if (seal == Seal::sealed_short) return Cover::short_patch;
+    if (search == CoverSearch::patches_only) return Cover::none;
     const double distance_m = length(target.centre - eye.centre);
     if ((seal == Seal::open && boxes.empty()) || distance_m < clearance_m) return Cover::none;
 

@@ -36,12 +36,14 @@ bool Relevance::SightCheck::is_covered_by(const Viewer::Proof& proof) const {
                std::abs(moved.y) + taller_m <= margins[proof.margin].upright_m;
     };
 
+    const bool has_new_points = body_.through_walls.size() > proof.points_through_walls;
     return proof.eye_track == eye_.track && relevance_.tick_ < proof.expires &&
-           body_.through_walls.size() <= proof.points_through_walls &&
-           (!proof.needs_boxes || proof.boxes_version == relevance_.bodies_->boxes_version()) &&
+           (!has_new_points || proof.cover == Cover::short_patch) &&
+           (proof.cover != Cover::movable || proof.boxes_version == relevance_.bodies_->boxes_version()) &&
            stays(proof.eye, eye_.position, eye_.reach_m - proof.eye_reach_m,
                  eye_.climb_m - proof.eye_climb_m) &&
-           stays(proof.target, body_.centre, body_.radius_m + travel_m_ - proof.target_radius_m,
+           stays(proof.target, body_.centre,
+                 body_.radius_m + travel_m_ + (has_new_points ? poke_m : 0) - proof.target_radius_m,
                  body_.half_height_m + climb_m_ - proof.target_half_height_m);
 }
 
@@ -60,7 +62,10 @@ bool Relevance::SightCheck::prove_hidden(Viewer::Proof& proof) const {
             std::max({eye_.reach_m, eye_.climb_m,
                       body_.radius_m + body_.half_height_m + std::max(travel_m_, climb_m_)}));
     for (std::size_t margin = first + 1; margin-- > 0;) {
-        const Cover cover = cover_with(margins[margin], boxes);
+        // Where a patch hid the pair last time, a sweep would seldom do so with a wider margin.
+        const bool has_patch = margin > 0 && proof.cover >= Cover::patch;
+        const Cover cover = cover_with(margins[margin], boxes,
+                                       has_patch ? CoverSearch::patches_only : CoverSearch::with_sweeps);
         if (cover == Cover::none) continue;
         proof = {.eye_track = eye_.track,
                  .expires = relevance_.tick_ + ticks_in(proof_time, relevance_.game_.rules.time),
@@ -71,29 +76,34 @@ bool Relevance::SightCheck::prove_hidden(Viewer::Proof& proof) const {
                  .target_radius_m = static_cast<float>(body_.radius_m + travel_m_),
                  .target_half_height_m = static_cast<float>(body_.half_height_m + climb_m_),
                  .boxes_version = relevance_.bodies_->boxes_version(),
-                 .needs_boxes = cover == Cover::movable,
+                 .cover = cover,
                  .margin = static_cast<std::uint8_t>(margin),
                  .next_margin = static_cast<std::uint8_t>(
                      margin == first ? std::min(margin + 1, margins.size() - 1) : margin),
-                 .points_through_walls = static_cast<std::uint8_t>(body_.through_walls.size())};
+                 .points_through_walls =
+                     static_cast<std::uint8_t>(cover == Cover::short_patch ? 0 : body_.through_walls.size())};
         return true;
     }
     return false;
 }
 
-Cover Relevance::SightCheck::cover_with(const ProofMargin& margin, MovableBoxes boxes) const {
+Cover Relevance::SightCheck::cover_with(const ProofMargin& margin, MovableBoxes boxes,
+                                        CoverSearch search) const {
     const Reach eye{eye_.position, eye_.reach_m + margin.level_m, 0, eye_.climb_m + margin.upright_m,
                     drift_of(eye_.velocity, margin)};
     const Vec3 drift = drift_of(body_.velocity, margin);
     Cover cover = find_cover(*relevance_.occluders_, boxes, eye,
                              {body_.centre, body_.radius_m + travel_m_ + margin.level_m, body_.half_height_m,
-                              climb_m_ + margin.upright_m, drift});
+                              climb_m_ + margin.upright_m, drift},
+                             search);
+    if (cover == Cover::short_patch && length({drift.x, 0, drift.z}) + poke_m <= margin.level_m) return cover;
+    cover = std::min(cover, Cover::patch);
     for (const Vec3& point : body_.through_walls) {
         if (cover == Cover::none) break;
-        const Cover of_point =
+        cover = std::min(
+            cover,
             find_cover(*relevance_.occluders_, boxes, eye,
-                       {point, travel_m_ + margin.level_m, 0, climb_m_ + margin.upright_m, drift});
-        if (of_point != Cover::level) cover = of_point;
+                       {point, travel_m_ + margin.level_m, 0, climb_m_ + margin.upright_m, drift}, search));
     }
     return cover;
 }

@@ -24,7 +24,7 @@ public:
     bool prove_hidden(Viewer::Proof& proof) const;
 
 private:
-    [[nodiscard]] Cover cover_with(const ProofMargin& margin, MovableBoxes boxes) const;
+    [[nodiscard]] Cover cover_with(const ProofMargin& margin, MovableBoxes boxes, CoverSearch search) const;
 
     const Relevance& relevance_;
     const Viewer::Eye& eye_;

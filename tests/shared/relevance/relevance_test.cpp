@@ -356,6 +356,23 @@ TEST_CASE("A hand that sticks through a thin wall gives its body away") {
     CHECK(stage.run().sends(enemy));
 }
 
+TEST_CASE("A hand through a mesh gives its body away, unless another wall stands well before it") {
+    const bool has_second_wall = GENERATE(false, true);
+    Game game = game_with();
+    LevelShapes shapes;
+    for (const double x : {0.0, has_second_wall ? -10.0 : -30.0}) {
+        add_triangle(shapes, {{x, -50, -200}, {x, -50, 200}, {x, 200, 0}}, stone);
+    }
+    game.level = *Level::from(shapes);
+    Stage stage(game);
+    stage.put(me, {-20, 0, 0});
+    stage.put(enemy, {0.6, 0, 0});
+    // Long enough for the proof to have its widest margin.
+    CHECK_FALSE(stage.run(3 * hz + 3).sends(enemy));
+    stage.put(enemy, {0.25, 0, 0});
+    CHECK(stage.run().sends(enemy) == !has_second_wall);
+}
+
 TEST_CASE("A door hides only while it has stood still") {
     Stage stage(game_with_doorway());
     stage.put(gate, {0, 0, 0}, door_rig);
