@@ -24,6 +24,20 @@ RateLimit attack_rate_for(const OwnedEntities& entities, const Rules& rules) {
     return {static_cast<std::uint32_t>(2 * rules.time.tick_rate.hz + 20 * bodies), 2 * max_pending_attacks};
 }
 
+/// Whether a ray has simply touched no body, so that nobody has to act on it at once.
+bool is_plain_miss(const Notice& notice, const Game& game) {
+    const auto* verdict = std::get_if<Verdict>(&notice);
+    if (verdict == nullptr) return false;
+    const VerdictHead& head = verdict->head;
+    const auto is_with_level = [](const RuledContact& ruled) {
+        return ruled.contact.entity == EntityId::none;
+    };
+    return (head.outcome == Outcome::miss || head.outcome == Outcome::blocked) && !head.clamped &&
+           !head.inexact && !head.disputed &&
+           std::holds_alternative<RayWeapon>(game.weapons[head.weapon].kind) &&
+           std::ranges::all_of(verdict->contacts, is_with_level);
+}
+
 /// Tells one peer a health that it has not learnt from verdicts.
 void tell(VerdictOutbox& outbox, const HealthChange& change, const Game& game, VerdictLog& log, Instant now) {
     if (game.rules.audience == Audience::everyone && log.has_room(change, 1))
@@ -148,7 +162,7 @@ Result<IncomingCommands, Misuse> PeerChannels::receive(PeerState& peer, const Cl
     }
     if (peer.role_ != Role::player) return IncomingCommands();
     if (!packet.actions.empty()) {
-        schedule_send(peer, now + tick_interval_);
+        schedule_send(peer, now + (gets_regular_packets(peer) ? snapshot_interval_ : tick_interval_));
         // What the verdict's `post` touches loads while the attack is judged.
         log_.prefetch_verdicts();
         for (const auto& other : peers_) {
@@ -209,6 +223,7 @@ void PeerChannels::post(const Notice& notice, Instant now) {
     const auto disclosure_for = [&](const PeerState& peer, VerdictClass kind) {
         return audience.disclosure_for(peer, peer.role_ == Role::player ? feed_of(peer) : nullptr, kind);
     };
+    const bool can_wait = is_plain_miss(notice, game_);
     bool has_untold_health = false;
     for (const auto& peer : peers_) {
         if (peer->channel_ == ChannelId::none) continue;
@@ -218,9 +233,10 @@ void PeerChannels::post(const Notice& notice, Instant now) {
         if (told.detail == VerdictDetail::nothing) continue;
         if (!logged) logged = log_.add(notice, now);
         peer->outbox_.add(*logged, kind, told, now);
-        // Sending a datagram is the largest cost of a verdict. So the host and the attacker get it at once,
-        // and everyone else in a batch.
-        schedule_send(*peer, kind == VerdictClass::own ? now : now + snapshot_interval_);
+        // Sending a datagram is the largest cost of a verdict. So only the host and the attacker get it at
+        // once, and only if it is news. Otherwise it goes with their next packet.
+        const bool is_urgent = kind == VerdictClass::own && !(can_wait && gets_regular_packets(*peer));
+        schedule_send(*peer, is_urgent ? now : now + snapshot_interval_);
     }
     if (!has_untold_health) return;
     // These come last, so that they cannot take the room that was made for the notice.
@@ -246,6 +262,10 @@ void PeerChannels::broadcast(FunctionRef<void(Bytes)> send) {
 SnapshotFeed* PeerChannels::feed_of(const PeerState& peer) const {
     const bool has_no_use = peer.channel_ == ChannelId::none || (is_broadcast_ && peer.role_ == Role::player);
     return has_no_use || !sender_ ? nullptr : peer.feed_.get();
+}
+
+bool PeerChannels::gets_regular_packets(const PeerState& peer) const {
+    return peer.role_ == Role::host || (feed_of(peer) != nullptr && peer.protocol_ != plain_protocol_version);
 }
 
 bool PeerChannels::has_snapshot_due(const PeerState& peer) const {

@@ -137,6 +137,8 @@ private:
                       SendToPeer send);
     /// Null if the peer has no use for one now.
     [[nodiscard]] SnapshotFeed* feed_of(const PeerState& peer) const;
+    /// Whether it is sent snapshots, or the acknowledgements of its stream, which other news can go with.
+    [[nodiscard]] bool gets_regular_packets(const PeerState& peer) const;
     [[nodiscard]] bool has_snapshot_due(const PeerState& peer) const;
     void begin_snapshot(PeerState& peer, Instant now);
     void send_rest_of_snapshot(FunctionRef<void(Payload&, bool more_follows)> send);

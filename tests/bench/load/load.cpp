@@ -93,7 +93,7 @@ private:
         ++counts.verdicts;
         counts.hits += head.outcome == Outcome::hit;
         counts.spoilt += head.outcome == Outcome::refused || head.clamped;
-        if (!is_live(load_.game_.weapons[head.weapon]))
+        if (head.outcome == Outcome::hit && !is_live(load_.game_.weapons[head.weapon]))
             counts.latencies.push_back(now - left_at[head.number % left_at.size()]);
     }
 

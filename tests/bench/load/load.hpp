@@ -28,7 +28,7 @@ struct LoadCounts {
     std::uint64_t attacks = 0, verdicts = 0, hits = 0;
     /// Refused or clamped, which a server that keeps up never does to this load.
     std::uint64_t spoilt = 0;
-    /// From each shot's leaving to its verdict's arrival.
+    /// From the leaving of each shot that hits to its verdict's arrival.
     std::vector<Nanos> latencies;
     /// The longest that a hazard's verdict took after its last contact, to its attacker, a victim or the
     /// host.

@@ -42,6 +42,7 @@ struct Listeners {
     static Game game_with(Millis reconnect) {
         Game game = small_game();
         game.rules.max_players = 64;
+        game.rules.time.snapshot_hz = game.rules.time.tick_rate.hz / 4;
         game.rules.time.reconnect = reconnect;
         game.weapons[rifle].cooldown = Millis(100);
         return game;
@@ -146,6 +147,23 @@ TEST_CASE("without a backlog everyone hears all classes of verdict in the match'
         CHECK(peer.heard.size() == 300);
         CHECK(is_in_order(peer.heard));
     }
+}
+
+TEST_CASE("the host hears a hit or a refusal at once, and a plain miss within a snapshot interval") {
+    const auto [outcome, contacts, is_prompt] =
+        GENERATE(table<Outcome, std::size_t, bool>({{Outcome::hit, 1, true},
+                                                    {Outcome::refused, 0, true},
+                                                    {Outcome::blocked, 1, true},
+                                                    {Outcome::miss, 0, false}}));
+    Listeners match;
+    match.run(10);
+    match.post(1, 2, contacts, outcome);
+    match.run(10);
+    CHECK(match.peers[0].heard.size() == (is_prompt ? 1 : 0));
+    // No snapshot is coming that the attacker's could go with.
+    CHECK(match.peers[1].heard.size() == 1);
+    match.run(10 + 1000 / static_cast<int>(match.game.rules.time.snapshot_hz));
+    CHECK(match.peers[0].heard.size() == 1);
 }
 
 TEST_CASE("a player who is away from 64 rifles hears every verdict, and its own and those on it first") {
