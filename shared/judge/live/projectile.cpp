@@ -64,6 +64,10 @@ private:
 
         const double along = trip.value_or(reached);
         bullet_.flight = arc.flight_at(along);
+        // Under drag the velocity is not linear within an arc, and a bounce would carry that error on.
+        const bool bounces = weapon_.on_wall == Response::bounce || weapon_.on_body == Response::bounce;
+        if (bounces && weapon_.drag_per_m > 0 && along < 1)
+            bullet_.flight.velocity = next_arc(arc.from, arc.seconds * along, weapon_).to.velocity;
         bullet_.flown_m += arc.distance_to(along);
         fraction_ = leg.step_fraction(along);
         if (trip) return end({0, 1, 0});
@@ -102,9 +106,21 @@ private:
 
     [[nodiscard]] std::optional<double> trip_along(const Leg& leg, double horizon) const {
         const auto& trigger = weapon_.trigger;
-        if (!trigger || step_.start() < step_.game().rules.time.tick_rate.duration(trigger->arm))
-            return std::nullopt;
-        return first_trip(step_, leg, *trigger, horizon);
+        if (!trigger) return std::nullopt;
+        const Duration arm = step_.game().rules.time.tick_rate.duration(trigger->arm);
+        const double armed = arm <= step_.start() ? 0 : arm >= step_.end() ? 1 : step_.fraction_at(arm);
+        if (armed <= leg.first) return first_trip(step_, leg, *trigger, horizon);
+        if (armed >= leg.step_fraction(horizon)) return std::nullopt;
+
+        // It is armed partway along this leg, so only the rest of the leg is swept.
+        const double from = (armed - leg.first) / (leg.last - leg.first), rest = 1 - from;
+        const Leg armed_leg{{leg.arc.flight_at(from), leg.arc.to, leg.arc.seconds * rest},
+                            armed,
+                            leg.last,
+                            leg.radius_m,
+                            leg.flown_m};
+        const auto trip = first_trip(step_, armed_leg, *trigger, (horizon - from) / rest);
+        return trip ? std::optional(std::min(from + rest * *trip, horizon)) : std::nullopt;
     }
 
     void end(const Vec3& normal) {

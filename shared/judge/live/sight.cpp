@@ -10,10 +10,10 @@ namespace {
 constexpr double standoff_m = 0.001;
 
 /// Replaces `first` with the ray's hit on one of the body's solid parts, if that comes before it.
-void meet_solids(const Step& step, double fraction, const Ray& ray, const Body& body, bool with_boxes,
-                 std::optional<Hit>& first) {
+void meet_solids(const Step& step, double fraction, const Ray& ray, const Body& body, bool with_armour,
+                 bool with_boxes, std::optional<Hit>& first) {
     body.for_each_solid(step.weapon().layers, [&](std::uint8_t part, const auto& shape) {
-        const auto hit = with_boxes || !is_box(part) ? raycast(ray, shape) : std::nullopt;
+        const auto hit = (is_box(part) ? with_boxes : with_armour) ? raycast(ray, shape) : std::nullopt;
         // Armour does not smother what starts inside it, such as a fire that its wearer carries. Nor does a
         // barrel smother its own explosion.
         if (!hit || (hit->distance == 0 &&
@@ -30,6 +30,7 @@ std::optional<Hit> solid_between(const Step& step, double fraction, const Vec3& 
     step.for_each_with_solids_near({from, to, 0}, [&](const BodyMotion& motion) {
         if (motion.state().entity == except || (!with_shields && is_shield(motion.at(0)))) return;
         meet_solids(step, fraction, ray_between(from, to), motion.at(fraction),
+                    step.tests_capsules(motion.state(), {step.game()}),
                     step.tests_boxes(motion.rig(), motion.state()), first);
     });
     return first;
@@ -58,7 +59,7 @@ bool has_line_to(const Step& step, const Vec3& viewer, const Body& body, const S
     if (step.game().level.blocks(viewer, end)) return false;
     if (!step.history().has_solids()) return true;
     std::optional<Hit> own;
-    meet_solids(step, fraction, ray_between(viewer, end), body, step.tests_own_boxes(body), own);
+    meet_solids(step, fraction, ray_between(viewer, end), body, true, step.tests_own_boxes(body), own);
     return !own && !solid_between(step, fraction, viewer, end, body.state().entity);
 }
 

@@ -167,4 +167,32 @@ TEST_CASE("a mine goes off once, for the first target in sight after it is armed
     CHECK(stage.delay_ms(story.contacts[1]) == Approx(4200).margin(0.5));
 }
 
+TEST_CASE("a trigger is armed at its own time, and not at the next tick") {
+    ProjectileWeapon weapon = sticky();
+    weapon.speed_mps = 10;
+    weapon.trigger = Trigger{1.5, Millis{203}};
+    Stage stage(weapon);
+    const Story story = stage.follow({0, 1, 0}, forward, [&](double) {
+        return Poses{stage.head(1, {1, 1, 2})};
+    });
+    REQUIRE(story.summary() == "exploded 0, splashed 1");
+    CHECK(stage.delay_ms(story.contacts[0]) == Approx(203).margin(0.01));
+    CHECK(decode(story.contacts[0].point).z == Approx(2.03).margin(0.001));
+}
+
+TEST_CASE("a bounce under heavy drag starts from the true velocity") {
+    // A full rebound only folds the flight back, whose length is ln(1 + k v t) / k.
+    ProjectileWeapon weapon = frag(Millis{1000});
+    weapon.speed_mps = 80;
+    weapon.gravity_mps2 = 0;
+    weapon.drag_per_m = 0.05;
+    weapon.restitution = 1;
+    Stage stage(weapon);
+    stage.add_wall(1.25);
+    const Story story = stage.follow({1, 1, 0}, forward, nobody);
+    REQUIRE(story.summary() == "bounced 0, exploded 0");
+    CHECK(decode(story.contacts[1].point).z ==
+          Approx(2 * 1.2 - 0.001 - std::log(5) / 0.05).margin(0.001).epsilon(0));
+}
+
 }  // namespace hantei::test

@@ -193,6 +193,18 @@ TEST_CASE("armour takes a blast, and hides what it covers") {
     CHECK(yard.told(yard.run()) == "splashed head 60");
 }
 
+TEST_CASE("an enemy's armour gives no cover from a blast for allies, even if it carries a shield") {
+    Yard yard(bomb());
+    give_shield(yard.game);
+    yard.weapon().targets = TargetRule::allies;
+    yard.attacker = Attacker{.entity = EntityId{attacker_id}, .team = 1};
+    Pose ally = yard.head(2, eye + Vec3(0, 0, 2));
+    ally.head.team = 1;
+    // The helmet is on the line, and the shield is 2 m off it.
+    yard.stand(20, {shielded(yard.game, 1, {{2, 1.7, -1}, yaw(90)}), ally});
+    CHECK(yard.run().summary() == "exploded 0, splashed 2");
+}
+
 TEST_CASE("a bomb between two legs gives each its share, if the weapon reports parts or groups") {
     const auto blast = [](Reports reports, double x) {
         ProjectileWeapon weapon = bomb(reports);
