@@ -278,6 +278,9 @@ std::variant<Undecided, Accepted, Rejection> resolve(const Admission& admission,
         attacker.vehicle_lead = drive->lead;
     }
     accepted.doubt = path.doubt_about(attacker);
+    // A projectile decides this as it explodes.
+    if (attacker.is_life_in_doubt && !is_live(match.game.weapons[attack.weapon]))
+        accepted.doubt = Inexact::attacker_changed;
 
     const auto clamped = clamp_view(admission, match);
     if (!clamped) return clamped.error();

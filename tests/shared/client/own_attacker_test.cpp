@@ -175,11 +175,11 @@ TEST_CASE("a blink, a weapon or a respawn that the player predicts counts before
     CHECK(match.mispredicted == 0);
 }
 
-TEST_CASE(
-    "a rocket from a life that its client has no sample of is inexact if its blast can meet that body") {
+TEST_CASE("a blast from a life that its client has no sample of is inexact if it can meet that body") {
     Game game = default_rate_game();
     game.weapons[rocket].kind =
         ProjectileWeapon{.speed_mps = 50, .lifetime = Millis(20), .explosion = Explosion{3, 80}};
+    if (GENERATE(false, true)) game.weapons[rocket].kind = ExplosionWeapon{3};
     ListenServer match(game, 0.15);
     // It runs, and respawns either within reach of that run or far away.
     const Vec3 spawn{GENERATE(1.5, 50.0), 0, 0};
