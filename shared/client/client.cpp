@@ -1,6 +1,7 @@
 #include "shared/client/client.hpp"
 
 #include "shared/game/filled_in.hpp"
+#include "shared/match/pose_jitter_buffer.hpp"
 #include "shared/match/time_rules.hpp"
 
 namespace hantei {
@@ -445,6 +446,17 @@ void Client::on_snapshot_closed(const SnapshotHead& head, std::optional<Tick> be
     snapshot_ = head;
     awaits_snapshot_ = false;
     cooldowns_.on_tick_closed(head.tick, history_);
+    // An attack that the match admitted after the last snapshot may have counted for a life that only this
+    // one shows. With `respawn_resets_cooldown`, the next would otherwise be made too soon, and refused.
+    if (before && channel_.welcome()) {
+        const TimeRules& rules = game_.rules.time;
+        const Millis wait =
+            rules.max_park +
+            (terms().deployment == Deployment::standalone ? owner_pose_delay(rules) : Millis{0});
+        const Duration lead =
+            clocks_.duration(channel_.round_trip().smoothed() / 2) + rules.tick_rate.duration(wait);
+        cooldowns_.pass_to_new_lives(MatchTime::at(*before) - lead, head.tick, history_);
+    }
     charges_.on_tick_closed(head.tick, history_);
     damage_.on_tick_closed(head.tick);
     if (!before || !history_.has_withheld_since(*before)) return;

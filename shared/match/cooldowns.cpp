@@ -69,6 +69,13 @@ void Cooldowns::on_tick_closed(Tick tick, const History& history) {
     std::erase_if(cooldowns_, [&](const Cooldown& cooldown) { return cooldown.ends <= oldest; });
 }
 
+void Cooldowns::pass_to_new_lives(MatchTime since, Tick tick, const History& history) {
+    for (Cooldown& cooldown : cooldowns_) {
+        const auto sample = cooldown.began >= since ? history.sample(tick, cooldown.entity) : std::nullopt;
+        if (sample) cooldown.life = sample->head.life;
+    }
+}
+
 void Cooldowns::assign(std::span<const Cooldown> cooldowns) {
     const auto kept = cooldowns.first(std::min(cooldowns.size(), cooldowns_.capacity()));
     cooldowns_.assign(kept.begin(), kept.end());

@@ -20,7 +20,7 @@ public:
         std::uint16_t life = 0;
         /// A tick has closed without the body since.
         bool has_left = false;
-        /// When it began. Only `cancel` needs it.
+        /// When it began. Only a client needs it.
         MatchTime began{};
     };
 
@@ -37,6 +37,9 @@ public:
     /// Call it when a tick closes. It forgets the cooldowns that no attack can be dated before any more, and
     /// those of a body whose id has passed to a new one.
     void on_tick_closed(Tick tick, const History& history);
+    /// For a client, whose player can attack in a new life before a snapshot shows it. The cooldowns that
+    /// began from `since` on pass to the life that their body has in this tick.
+    void pass_to_new_lives(MatchTime since, Tick tick, const History& history);
 
     [[nodiscard]] const std::vector<Cooldown>& all() const { return cooldowns_; }
     void assign(std::span<const Cooldown> cooldowns);

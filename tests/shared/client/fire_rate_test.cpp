@@ -76,6 +76,20 @@ TEST_CASE("a respawn gives a fresh cooldown only to a weapon that asks") {
     CHECK(match.words == WordCounts{{"hit", resets ? 2 : 1}});
 }
 
+TEST_CASE("a shot of a new life that no snapshot has shown yet starts that life's cooldown") {
+    Game game = game_with_cooldown(15'000);
+    game.weapons[rifle].respawn_resets_cooldown = true;
+    ListenServer match(game, 0.12);
+    match.direct = [](double time, std::vector<Pose>& poses) {
+        if (time < 3) return;
+        poses[0].head.life = 1;
+        place(poses[0], {5, 0, 0});
+    };
+    match.run_to(3.01);
+    match.play(5, [&] { match.fire({5, head_height_m, 0}, match.drawn_eye(2).value()); });
+    CHECK(match.words == WordCounts{{"hit", 1}});
+}
+
 TEST_CASE("a new body under an old id does not inherit its cooldown") {
     ListenServer match(game_with_cooldown(15'000));
     match.direct = [](double time, std::vector<Pose>& poses) {
