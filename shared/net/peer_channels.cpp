@@ -34,6 +34,12 @@ void tell(VerdictOutbox& outbox, const HealthChange& change, const Game& game, V
 
 std::optional<MatchCommand> IncomingCommands::next() {
     if (packet_ == nullptr) return std::nullopt;
+    while (auto& from = peer_->cancels_mines_from_) {
+        const WeaponIndex weapon = (*from)++;
+        if (*from == game_->weapons.size()) from.reset();
+        if (is_mine(game_->weapons[weapon]))
+            return EndAttacks{Ending::cancel, peer_->player(), {.weapon = weapon}};
+    }
     AttackNumber& next = peer_->terms_.next_attack;
     for (const PlayerAction& action : packet_->actions) {
         if (as_attack(action).number < next) continue;
@@ -130,7 +136,14 @@ bool PeerChannels::needs_snapshots(const PeerState& peer) const {
 
 Result<IncomingCommands, Misuse> PeerChannels::receive(PeerState& peer, const ClientPacket& packet,
                                                        Instant now) {
-    if (packet.hello) greet(peer, *packet.hello, now);
+    if (packet.hello) {
+        const ChannelId before = peer.channel_;
+        greet(peer, *packet.hello, now);
+        // A client that had another channel reports its open attacks as unanswered, and would never hear of a
+        // mine again. A new process has had none, and takes the mines over.
+        if (peer.role_ == Role::player && peer.channel_ != before && packet.channel != ChannelId::none)
+            peer.cancels_mines_from_ = 0;
+    }
     if (peer.channel_ == ChannelId::none || packet.channel != peer.channel_) {
         // The answer names the right channel, so a client that has another one says hello again.
         schedule_send(peer, now);
@@ -155,7 +168,7 @@ Result<IncomingCommands, Misuse> PeerChannels::receive(PeerState& peer, const Cl
             hantei::prefetch(other.get(), PeerState::bytes_for_post);
         }
     }
-    return IncomingCommands(peer, packet, now);
+    return IncomingCommands(game_, peer, packet, now);
 }
 
 void PeerChannels::note_withheld(const PeerState& peer, MatchCommand& command) const {

@@ -29,20 +29,21 @@ struct MatchStatus {
     std::uint16_t judge = judge_version;
 };
 
-/// The match commands in one player's packet: each new attack or steer once and in order, then the new
-/// reports, then the commitment.
+/// The match commands in one player's packet: the end of the mines that its client has given up, each new
+/// attack or steer once and in order, then the new reports, then the commitment.
 class IncomingCommands {
 public:
     /// Has none.
     IncomingCommands() = default;
-    /// The peer and the packet must outlive it.
-    IncomingCommands(PeerState& peer, const ClientPacket& packet, Instant now)
-        : peer_(&peer), packet_(&packet), now_(now) {}
+    /// The game, the peer and the packet must outlive it.
+    IncomingCommands(const Game& game, PeerState& peer, const ClientPacket& packet, Instant now)
+        : game_(&game), peer_(&peer), packet_(&packet), now_(now) {}
 
     /// Taking a command acknowledges it. The client sends those that are never taken again.
     [[nodiscard]] std::optional<MatchCommand> next();
 
 private:
+    const Game* game_ = nullptr;
     PeerState* peer_ = nullptr;
     /// Null once nothing is left.
     const ClientPacket* packet_ = nullptr;

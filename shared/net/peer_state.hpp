@@ -63,6 +63,8 @@ private:
 
     /// The `Hello::client` of the process that has the channel.
     std::uint64_t client_ = 0;
+    /// While the player's mines are being cancelled: the next weapon to look at.
+    std::optional<WeaponIndex> cancels_mines_from_;
     std::uint16_t protocol_ = protocol_version;
     PropRepair props_;
     /// When a reported gap last caused a resend.

@@ -287,6 +287,60 @@ TEST_CASE("a host that stops reading is told that it fell behind, and no player 
     CHECK(host.finals(1).back() == std::to_string(shots + 1) + ":hit");
 }
 
+TEST_CASE("a mine that its player is told is unanswered does not go off later") {
+    Game game = armed_game();
+    std::get<RayWeapon>(game.weapons[rifle].kind).pellets = max_pellets;
+    game.weapons[rifle].cooldown = {};
+    game.weapons[rocket].kind = ProjectileWeapon{.speed_mps = 0.01,
+                                                 .lifetime = Millis{0},
+                                                 .explosion = Explosion{.radius_m = 50, .damage = 10},
+                                                 .on_wall = Response::stick,
+                                                 .trigger = Trigger{50, Millis{60'000}}};
+    game.rules.time.reconnect = Millis{500};
+    game.rules.max_players = 2;
+    Network network(game);
+    const bool is_hosted = GENERATE(true, false);
+    network.deployment = is_hosted ? Deployment::hosted : Deployment::sidecar;
+    Peer& host = network.join(network.claims(Role::host));
+    Peer& player = is_hosted ? network.join(network.claims(Role::player, 1)) : network.join_through(host, 1);
+    network.run(1000);
+    REQUIRE(network.shoot(player, 2, rocket) == 1);
+    network.run(300);
+    std::string expected = "1:cancelled";
+
+    SECTION("it fell behind") {
+        Peer& other =
+            is_hosted ? network.join(network.claims(Role::player, 2)) : network.join_through(host, 2);
+        network.run(1000);
+        player.polls = false;
+        for (int shots = 0; player.channel().is_welcomed() && shots < 1500; ++shots) {
+            network.shoot(other, 1);
+            network.run(20);
+        }
+        player.polls = true;
+        if (is_hosted) network.connect(player);
+        network.run(1500);
+        CHECK(player.finals(1) == Words{"1:unanswered"});
+    }
+    SECTION("another process had its seat meanwhile") {
+        if (!is_hosted) return;
+        network.join(player.claims);
+        network.run(1000);
+        REQUIRE(player.ending() == "superseded");
+        network.connect(player);
+        network.run(1500);
+        CHECK(player.finals(1) == Words{"1:unanswered"});
+    }
+    SECTION("a new process was told nothing, and keeps the mine") {
+        if (!is_hosted) return;
+        network.start_process(player);
+        network.connect(player);
+        expected = "1:hit";
+    }
+    network.run(60'000);
+    CHECK(host.finals(1) == Words{expected});
+}
+
 TEST_CASE("a match expires once nobody could still reconnect to it") {
     Running match;
     for (Peer* peer : {match.host, match.first, match.second}) {
