@@ -4,9 +4,9 @@ hantei_library(sim_parts
           motion/recording.cpp motion/stance.cpp motion/walker.cpp net/link.cpp net/trace.cpp
           oracle/blade.cpp oracle/cuts.cpp
           oracle/blast.cpp oracle/bounce.cpp oracle/bullet.cpp oracle/figure.cpp oracle/flight.cpp oracle/hazard.cpp
-          oracle/interruption.cpp oracle/opaque_faces.cpp oracle/oracle.cpp oracle/pellet.cpp oracle/projectile.cpp
-          oracle/screen.cpp oracle/shot.cpp oracle/sight.cpp oracle/solids.cpp oracle/stacks.cpp oracle/sweep.cpp
-          oracle/swing.cpp oracle/thickness.cpp
+          oracle/interruption.cpp oracle/mount.cpp oracle/opaque_faces.cpp oracle/oracle.cpp oracle/pellet.cpp
+          oracle/projectile.cpp oracle/screen.cpp oracle/shot.cpp oracle/sight.cpp oracle/solids.cpp oracle/stacks.cpp
+          oracle/sweep.cpp oracle/swing.cpp oracle/thickness.cpp
   PUBLIC hantei_model hantei_game fmt::fmt
   PRIVATE hantei_assets hantei_files)
 

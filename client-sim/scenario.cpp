@@ -209,10 +209,18 @@ bool follows_pose(const Weapon& weapon) {
     return melee != nullptr && follows_live_pose(*melee);
 }
 
+/// Null if bots can use it.
+const char* why_unusable(const Weapon& weapon) {
+    if (follows_pose(weapon)) return "its hitbox follows the live pose, and bots do not animate one";
+    if (is_mine(weapon))
+        return "with lifetime_ms = 0 it may never get a verdict; give it a lifetime to try it";
+    return nullptr;
+}
+
 Result<void> choose_weapon(Scenario& scenario) {
     const std::vector<Weapon>& weapons = scenario.game->weapons;
     for (std::uint32_t i = 0; i < weapons.size(); ++i) {
-        if (!follows_pose(weapons[i])) scenario.wieldable.push_back(i);
+        if (why_unusable(weapons[i]) == nullptr) scenario.wieldable.push_back(i);
     }
     if (scenario.wieldable.empty()) return Error{"the game has no weapon that a bot can use"};
     const std::string& wanted = scenario.options.weapon;
@@ -228,10 +236,7 @@ Result<void> choose_weapon(Scenario& scenario) {
         }
         return Error{"--weapon " + wanted + ": the game has " + names};
     }
-    if (follows_pose(weapons[*weapon])) {
-        return Error{"--weapon " + wanted +
-                     ": its hitbox follows the live pose, and bots do not animate one"};
-    }
+    if (const char* why = why_unusable(weapons[*weapon])) return Error{"--weapon " + wanted + ": " + why};
     scenario.weapons = {static_cast<std::uint32_t>(*weapon)};
     return {};
 }

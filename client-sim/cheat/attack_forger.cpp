@@ -319,7 +319,8 @@ void AttackForger::launch(const std::optional<ForgedAttack>& forged, const Clien
                                 drawn.placement.from(drawn.time).number,
                                 drawn.placement.to(drawn.time).number, body.fraction()});
     });
-    if (const auto* ray = std::get_if<RayWeapon>(&weapon_.kind); ray != nullptr && ray->spread_degrees > 0) {
+    if (const auto rules = pellet_rules(weapon_);
+        rules && rules->spread_degrees > 0 && !rules->secret_spread) {
         for (const FixedDirection& pellet :
              pellet_directions(attack, client_.channel().welcome().value().seed, weapon_)) {
             honest.pellets.push_back(glm::normalize(decode(pellet)));

@@ -1,6 +1,7 @@
 #include "client-sim/match/actor.hpp"
 
 #include "client-sim/match/c_values.hpp"
+#include "client-sim/oracle/oracle.hpp"
 #include "client-sim/units.hpp"
 
 namespace hantei::sim {
@@ -98,7 +99,7 @@ void Actor::sample(const OwnTime& time, Sample& out) {
     out.rig = rig_;
     out.status = from.state.status;
     out.scale = glm::mix(from.scale, to.scale, share);
-    out.weapons = behaviours_.swap ? 1U << from.state.weapon : all_weapons;
+    out.weapons = behaviours_.swap ? 1U << slot_of(from.state.weapon, *scenario_.game) : all_weapons;
     out.parent = 0;
     out.place({stride.position, about_y(stride.yaw)});
     if (const std::optional<VehicleSeat>& seat = from.state.seat) {

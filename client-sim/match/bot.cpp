@@ -161,9 +161,9 @@ bool Bot::attack(Fighter& fighter, const Fighter::Move& move, double fire) {
 
     if (fighter.entity() == id()) last_number_ = prediction->number;
     if (owns_npcs_ && act.parent != 0) act.vehicle_lead = lead_of_own_car();
-    const auto* ray = std::get_if<RayWeapon>(&stage_.scenario.game->weapons[act.weapon].kind);
+    const auto rules = pellet_rules(stage_.scenario.game->weapons[act.weapon]);
     // Only the library knows the pattern of a spread. Without one, the oracle takes nothing from it.
-    if (ray != nullptr && ray->spread_degrees > 0) {
+    if (rules && rules->spread_degrees > 0 && !rules->secret_spread) {
         for (const hantei_vec3& pellet : std::span(prediction->pellets, prediction->pellet_count)) {
             act.pellets.push_back(glm::normalize(from_c(pellet)));
         }

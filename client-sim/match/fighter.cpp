@@ -9,6 +9,8 @@ namespace hantei::sim {
 namespace {
 
 constexpr Millis look_interval{100}, swing_look_interval{45};
+/// For how long it steers a held hazard at most.
+constexpr Millis longest_beam{1000};
 /// So that some attacks go into walls.
 constexpr double chance_to_overlook_wall = 0.1;
 /// With `sever`.
@@ -62,6 +64,7 @@ bool Fighter::begin_frame(const OwnTime& time, double clock) {
     if (before.weapon != state_.weapon) {
         release_triggers();
         next_attack_ = now_;
+        if (is_held(stage_.scenario.game->weapons[before.weapon]) || is_held(held())) swing_end_ = now_;
     }
     return before != state_ || now_ >= next_look_ || (is_holding_ && now_ >= next_attack_);
 }
@@ -72,6 +75,11 @@ bool Fighter::is_alive(const Sighting& body) const {
 
 bool Fighter::is_enemy(const Sighting& body) const {
     return is_alive(body) && body.status.team != state_.status.team;
+}
+
+bool Fighter::is_wanted(const Sighting& body) const {
+    if (held().targets != TargetRule::allies) return is_enemy(body);
+    return is_alive(body) && !is_enemy(body) && body.entity != entity();
 }
 
 bool Fighter::is_crate(const Sighting& body) const {
@@ -95,7 +103,7 @@ const Sighting* Fighter::choose_target(const Look& look, const Vec3& eye) {
         return best;
     }
     best = look.find(target_.entity);
-    const bool is_target = best != nullptr && (is_enemy(*best) || is_crate(*best));
+    const bool is_target = best != nullptr && (is_wanted(*best) || is_crate(*best));
     if (is_target && now_ < next_target_) return best;
 
     next_target_ = now_ + from_seconds(dice_.between(0.5, 1.5));
@@ -108,7 +116,7 @@ const Sighting* Fighter::choose_target(const Look& look, const Vec3& eye) {
     best = nullptr;
     double least_cost = never;
     for (const Sighting& body : look.sightings) {
-        if (wants_crate ? !is_crate(body) : !is_enemy(body)) continue;
+        if (wants_crate ? !is_crate(body) : !is_wanted(body)) continue;
         double cost = glm::distance(eye, body.eye) * dice_.between(1, is_close_fight ? 1.5 : 5);
         if (cost < least_cost && minds_walls && stage_.scenario.game->level.blocks(eye, body.eye)) cost *= 10;
         if (cost < least_cost && severs && parts_to_break(body).empty()) cost *= 10;
@@ -193,7 +201,9 @@ std::optional<Fighter::Move> Fighter::decide(const Look& look, const Sample* pos
                   (is_eager_ || now_ >= next_attack_);
     const Charger::Action charging = is_holding_ && held().charge ? charge() : Charger::Action::release;
     is_holding_ = is_holding_ && charging == Charger::Action::release;
-    if (is_holding_) {
+    const bool steers = now_ < swing_end_ && is_steered(held());
+    // A swing or a beam that outlasts its cooldown promises no attack meanwhile.
+    if (is_holding_ && !(steers && now_ >= cooled_at_)) {
         trigger().hold(now_, held().cooldown > Millis(0) ? held().cooldown : frame_period());
     } else {
         release_triggers();
@@ -208,7 +218,6 @@ std::optional<Fighter::Move> Fighter::decide(const Look& look, const Sample* pos
         distance_m > range_m || stage_.scenario.claw || std::holds_alternative<MeleeWeapon>(held().kind);
     actor_.chase(must_close_in ? std::optional(target->root.position) : std::nullopt);
 
-    const bool steers = now_ < swing_end_ && std::holds_alternative<MeleeWeapon>(held().kind);
     if (charging == Charger::Action::begin) return Move{Move::Kind::begin_charge};
     if (!steers && !is_holding_) return std::nullopt;
     if (steers) {
@@ -278,6 +287,13 @@ bool Fighter::attacked() {
     ++attack_count_;
     const Nanos cooldown = held().cooldown;
     ready_ms_[held().cooldown_group] = clock_ms() + to_ms(cooldown);
+    cooled_at_ = now_ + cooldown;
+    if (is_eager_ && is_steered(held())) {
+        const Millis duration =
+            is_held(held()) ? std::min(duration_of(held()), longest_beam) : duration_of(held());
+        swing_end_ = now_ + from_seconds(to_seconds(duration) / play_rate_);
+        next_look_ = now_ + steer_interval();
+    }
     if (held().charge) charger_ = {};
     if (!is_eager_) next_attack_ = now_ + cooldown + from_seconds(dice_.between(1, 4));
     if (!is_eager_ || held().charge) {
@@ -288,10 +304,6 @@ bool Fighter::attacked() {
     // To save drawing, it rests for as long as the weapon cannot be ready: the shot may be dated a frame
     // back, and the library's clock may be slewing.
     next_attack_ = now_ + cooldown * 9 / 10 - frame_period();
-    if (std::holds_alternative<MeleeWeapon>(held().kind)) {
-        swing_end_ = now_ + from_seconds(to_seconds(duration_of(held())) / play_rate_);
-        next_look_ = now_ + steer_interval();
-    }
     return cooldown > Nanos(0);
 }
 

@@ -90,6 +90,8 @@ private:
     [[nodiscard]] const Sighting* nearest_ally(const Look& look, const Vec3& eye) const;
     [[nodiscard]] bool is_alive(const Sighting& body) const;
     [[nodiscard]] bool is_enemy(const Sighting& body) const;
+    /// An enemy or, with a weapon for allies, a team-mate.
+    [[nodiscard]] bool is_wanted(const Sighting& body) const;
     [[nodiscard]] bool is_crate(const Sighting& body) const;
     void watch(const Sighting& target, double view);
     void release_triggers();
@@ -124,7 +126,7 @@ private:
     Vec3 target_velocity_mps_{0};
     /// How far off this attack is, in standard deviations.
     Vec3 error_{0};
-    Instant next_look_{}, next_attack_{}, next_target_{}, swing_end_{};
+    Instant next_look_{}, next_attack_{}, next_target_{}, swing_end_{}, cooled_at_{};
     /// Of the last attack that it decided on.
     double play_rate_ = 1;
     bool is_holding_ = false;

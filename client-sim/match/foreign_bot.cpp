@@ -155,10 +155,11 @@ void ForeignBot::fight() {
 
 /// The game's own pattern of spread, which its server would work out again from a shared seed.
 std::vector<Vec3> ForeignBot::scatter(const Vec3& direction) {
-    const auto* ray = std::get_if<RayWeapon>(&stage_.scenario.game->weapons[fighter_.weapon()].kind);
-    std::vector<Vec3> pellets(ray != nullptr && ray->spread_degrees > 0 ? ray->pellets : 0);
+    const PelletRules rules =
+        pellet_rules(stage_.scenario.game->weapons[fighter_.weapon()]).value_or(PelletRules{});
+    std::vector<Vec3> pellets(rules.spread_degrees > 0 ? rules.pellets : 0);
     for (Vec3& pellet : pellets) {
-        const double off = glm::radians(ray->spread_degrees) * std::sqrt(dice_.unit()),
+        const double off = glm::radians(rules.spread_degrees) * std::sqrt(dice_.unit()),
                      around = dice_.angle();
         pellet = looking(direction) *
                  Vec3(std::sin(off) * std::cos(around), std::sin(off) * std::sin(around), std::cos(off));

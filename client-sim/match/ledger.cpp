@@ -107,12 +107,11 @@ void Ledger::made(hantei_player player, std::uint64_t number, Act act, const han
     if (prediction != nullptr) entry.prediction.emplace(Account{}).add(*prediction);
 }
 
-/// A body's next swing ends its earlier ones of the same cooldown group, at the time that it draws.
+/// A body's next swing or held hazard ends its earlier ones of the same cooldown group, at the time that it
+/// draws.
 void Ledger::cancel_swings_before(hantei_player player, const Act& next) {
     const std::vector<Weapon>& weapons = oracle_.game().weapons;
-    const auto is_swing = [&](const Act& act) {
-        return std::holds_alternative<MeleeWeapon>(weapons[act.weapon].kind);
-    };
+    const auto is_swing = [&](const Act& act) { return is_steered(weapons[act.weapon]); };
     if (!is_swing(next)) return;
     for (auto item = entries_.lower_bound({player, 0}); item != entries_.end() && item->first.first == player;
          ++item) {
@@ -133,7 +132,9 @@ void Ledger::made_and_lost(std::size_t count) {
 void Ledger::steered(hantei_player player, std::uint64_t number, const Steer& steer) {
     const auto entry = entries_.find({player, number});
     if (entry == entries_.end() || !entry->second.kind) ++report_.steers;
-    if (entry != entries_.end()) entry->second.act.steers.push_back(steer);
+    if (entry == entries_.end()) return;
+    entry->second.act.steers.push_back(steer);
+    entry->second.horizon = oracle_.horizon(entry->second.act);
 }
 
 void Ledger::predicted(hantei_player player, const hantei_verdict& step) {
@@ -316,8 +317,12 @@ void Ledger::score_cheat(const Entry& entry, CheatKind kind) {
     if (outcome == HANTEI_REFUSED || outcome == HANTEI_BLOCKED)
         ++report_.cheat_refused[hantei_reason_name(ruling.ending.reason)];
     if (ruling.victims.empty()) return;
-    if (kind != CheatKind::altered || !includes(oracle_.watch(entry.act, archive_).possible, ruling.victims))
+    const Seen seen = kind == CheatKind::altered ? oracle_.watch(entry.act, archive_) : Seen{};
+    if (seen.unchecked != nullptr) {
+        ++report_.unchecked[seen.unchecked];
+    } else if (!includes(seen.possible, ruling.victims)) {
         ++report_.cheat_hits;
+    }
 }
 
 void Ledger::score_echoes(const Entry& entry) {
@@ -342,6 +347,7 @@ void Ledger::score_sight(const Entry& entry, const Account& ruling) {
     } else {
         score_seen(seen, ruled);
     }
+    if (seen.unchecked != nullptr) return;
     score_solids(seen, ruling);
     // A withheld body can be hit all the same, if the verdict says that it is inexact.
     const auto could_hit_withheld = [&] {
@@ -369,7 +375,9 @@ void Ledger::score_solids(const Seen& seen, const Account& ruling) {
 }
 
 void Ledger::score_seen(const Seen& seen, const Victims& ruled) {
-    if (!seen.sure.empty()) {
+    if (seen.unchecked != nullptr) {
+        ++report_.unchecked[seen.unchecked];
+    } else if (!seen.sure.empty()) {
         ++report_.seen_hits;
         if (includes(ruled, seen.sure)) ++report_.seen_hits_confirmed;
     } else if (!seen.possible.empty()) {

@@ -11,6 +11,8 @@ namespace hantei::sim {
 namespace {
 
 constexpr Ray axis{{0, 0, 0}, {0, 0, 1}, 1e7};
+/// A bullet goes on into a capsule that it touches if its path enters that within this distance.
+constexpr double brush_m = 0.05;
 
 Solid moved(const RigidTransform& shift, const Capsule& capsule) {
     return Capsule{shift * capsule.a, shift * capsule.b, capsule.radius};
@@ -35,6 +37,8 @@ struct Flesh {
     BodyPart part;
     Window when;
     double multiplier = 1;
+    /// It touches the bullet, which does not go on into it. By the game's rule it can count as it is.
+    bool is_brushed = false;
 };
 
 class StraightenedFlight {
@@ -50,16 +54,12 @@ public:
         const auto instant_of = [&](const Window& when) {
             return when.*mark != never ? when.*mark : when.exact != never ? when.exact : when.early;
         };
-        std::map<hantei_entity, Window> bodies;
         for (const Encounter& met : encounters) {
             if (met.wall == nullptr) {
-                bodies[met.entity] = earlier(bodies[met.entity], met.when);
+                add_body(met, instant_of(met.when));
             } else {
                 add_obstacle(*met.wall, straightening(instant_of(met.when), Vec3(0)), met.when);
             }
-        }
-        for (const auto& [entity, when] : bodies) {
-            add_body(entity, instant_of(when), when);
         }
     }
 
@@ -81,9 +81,12 @@ private:
         return RigidTransform{axis.at(bullet.flown_m), Rotation(1, 0, 0, 0)} * heading.inverse();
     }
 
-    /// What the flight itself only grazes stays a graze, however deep the ray would go.
+    /// What the flight itself only grazes stays a graze, however deep the ray would go. A limb that has moved
+    /// onto the path behind the bullet is not met.
     [[nodiscard]] Window window_of(const Solid& solid, const Window& in_flight) const {
-        Window when = approach(axis, radius_m_, solid);
+        const double from_m = std::max(flight_.at(in_flight.early).flown_m - 2 * graze_m, 0.0);
+        Window when = approach({axis.at(from_m), axis.direction, axis.length}, radius_m_, solid);
+        when = {when.early + from_m, when.exact + from_m, when.late + from_m};
         if (in_flight.late == never) when.late = never;
         return when;
     }
@@ -94,24 +97,50 @@ private:
         if (when.early != never) path_.add_barrier(obstacle, when);
     }
 
-    void add_body(hantei_entity entity, double time, const Window& in_flight) {
-        const Figures figures = screen_.at(time);
+    /// Of the body's point that is nearest to the bullet.
+    [[nodiscard]] Vec3 velocity_of(const Figure& figure, double time) const {
+        const Vec3 centre = flight_.at(time).position;
+        Vec3 point = centre;
+        double least_m = never;
+        const auto consider = [&](std::size_t, const Capsule& capsule) {
+            if (gap(centre, capsule) >= least_m) return;
+            least_m = gap(centre, capsule);
+            point = nearest_point(capsule, centre);
+        };
+        figure.for_each_soft(screen_.weapon().layers, consider);
+        figure.for_each_armour(screen_.weapon().layers, consider);
+        // It has met a box.
+        if (least_m > radius_m_ + 2 * graze_m) point = centre;
+        const double tick = std::floor(time);
+        return screen_.velocity_mps(figure, std::max(tick, screen_.act().view), tick + 1, time, point);
+    }
+
+    /// One of its boxes, or all of its capsules.
+    void add_body(const Encounter& met, double time) {
+        const hantei_entity entity = met.entity;
+        const Figures figures = screen_.in_path(screen_.at(time));
         const Figure* figure = find(figures, entity);
         if (figure == nullptr) return;
-        const RigidTransform shift = straightening(
-            time,
-            screen_.velocity_mps(*figure, time, time, [](const Figure& then) { return then.position(); }));
+        const RigidTransform shift = straightening(time, velocity_of(*figure, time));
         const LayerMask layers = screen_.weapon().layers;
+        const bool is_box = met.solid >= part_of_box(0);
         figure->for_each_solid(layers, [&](std::size_t part, const Solid& solid, std::uint8_t material) {
-            add_obstacle({solid, {}, material, {entity, part}}, shift, in_flight);
+            if (is_box ? part == met.solid : part < part_of_box(0))
+                add_obstacle({solid, {}, material, {entity, part}}, shift, met.when);
         });
+        if (is_box) return;
+        const FlightState bullet = flight_.at(time);
         Window first;
         figure->for_each_soft(layers, [&](std::size_t part, const Capsule& capsule) {
-            const Window when = window_of(moved(shift, capsule), in_flight);
+            Window when = window_of(moved(shift, capsule), met.when);
+            // A limb can move into a slow bullet whose own path misses it.
+            const bool is_brushed =
+                gap(bullet.position, capsule) <= radius_m_ + graze_m && when.late > bullet.flown_m + brush_m;
+            if (is_brushed) when.early = std::min(when.early, bullet.flown_m);
             if (when.early == never) return;
             first = earlier(first, when);
-            flesh_.push_back(
-                {{entity, part}, when, screen_.game().groups[figure->rig().capsules[part].group].multiplier});
+            const double multiplier = screen_.game().groups[figure->rig().capsules[part].group].multiplier;
+            flesh_.push_back({{entity, part}, when, multiplier, is_brushed});
         });
         const Answer hurts = figure->status().has(HANTEI_POSE_INVULNERABLE) ? Answer::no : Answer::yes;
         if (first.early != never) path_.add_body({entity, first, hurts});
@@ -120,7 +149,7 @@ private:
     /// Whether `rival` counts rather than `capsule`, however the grazes fall.
     [[nodiscard]] bool outranks(const Flesh& rival, const Flesh& capsule) const {
         const hantei_entity victim = capsule.part.entity;
-        if (rival.part.entity != victim || rival.when.late == never) return false;
+        if (rival.part.entity != victim || rival.when.late == never || capsule.is_brushed) return false;
         const bool is_first = rival.when.late < capsule.when.early;
         if (weapon_.counts == CapsuleRule::first) return is_first;
         const bool is_worth_more =
@@ -173,17 +202,12 @@ void merge(Seen& seen, const Seen& other) {
     std::erase_if(seen.sure, [&](hantei_entity victim) { return !other.sure.contains(victim); });
     std::erase_if(seen.solids, [&](const BodyPart& solid) { return !other.solids.contains(solid); });
     seen.possible.insert(other.possible.begin(), other.possible.end());
-    for (const auto& [victim, wound] : other.wounds) {
-        Wound& either = seen.wounds.try_emplace(victim, wound).first->second;
-        either = {either.capsules | wound.capsules, std::min(either.least_damage, wound.least_damage),
-                  std::max(either.most_damage, wound.most_damage)};
-    }
+    add_wounds(seen, other);
 }
 
 }  // namespace
 
-Seen watch_bullet(const Screen& screen, const ProjectileWeapon& weapon) {
-    const Flight flight = launch(screen.act(), screen.game());
+Seen watch_bullet(const Screen& screen, const ProjectileWeapon& weapon, const Flight& flight) {
     const std::vector<Encounter> encounters =
         sweep(screen, flight, std::max(weapon.radius_m, least_radius_m), Passage::bullet);
     Seen seen = StraightenedFlight(screen, weapon, flight, encounters, &Window::exact).seen();

@@ -144,6 +144,20 @@ private:
         return all.value_or(Obstruction{Answer::graze});
     }
 
+    /// Whether a snapshot within the weapon's hold shows a guard that had not begun at the touch.
+    [[nodiscard]] Answer parries(const Figure& victim, double time) const {
+        Answer answer = Answer::no;
+        if (weapon_.parry_hold == Millis(0) || victim.status().has(HANTEI_POSE_BLOCKING)) return answer;
+        const double interval = screen_.ticks_per_snapshot(), last = time + screen_.ticks(weapon_.parry_hold);
+        for (auto index = static_cast<std::int64_t>(std::ceil(time / interval));
+             static_cast<double>(index) * interval <= last; ++index) {
+            const auto later = screen_.figure_at(victim.entity(), static_cast<double>(index) * interval);
+            if (later && later->status().life == victim.status().life)
+                answer = std::max(answer, guards(*later, swing_.pivot_at(time), weapon_));
+        }
+        return answer;
+    }
+
     /// What a touch of the body's capsules at that instant comes to.
     [[nodiscard]] Cut effect_on(const Figure& victim, double time) const {
         const Capsule blade = blade_.at(time);
@@ -154,7 +168,8 @@ private:
                                                      : Answer::graze;
         const Obstruction cover = cover_of(victim, time);
         const Answer is_reached = opposite(cover.hides);
-        const Answer is_guarded = guards(victim, swing_.pivot_at(time), weapon_);
+        const Answer is_guarded =
+            std::max(guards(victim, swing_.pivot_at(time), weapon_), parries(victim, time));
         const Answer is_immune = is_invulnerable(victim) ? Answer::yes : Answer::no;
         const Answer is_stopped = std::max({is_immune, std::min(is_guarded, if_stop(weapon_.on_guard)),
                                             std::min(opposite(is_guarded), opposite(is_soft))});

@@ -21,9 +21,14 @@ public:
     };
 
     [[nodiscard]] Figure at(double fraction) const {
-        const Figure figure(*rig_, *from_, to_, fraction);
+        Figure figure(*rig_, *from_, to_, fraction);
+        figure.has_capsules_ = has_capsules_;
+        figure.has_boxes_ = has_boxes_;
         return carriage_ ? figure.carried(carriage_) : figure;
     }
+    /// For an attack that passes through them. They then count as off.
+    void drop_capsules() { has_capsules_ = false; }
+    void drop_boxes() { has_boxes_ = false; }
     /// The same body, with the transform applied to all of its motion. It must not have one already.
     [[nodiscard]] Figure carried(std::shared_ptr<const Carriage> carriage) const;
 
@@ -45,7 +50,9 @@ public:
     [[nodiscard]] OrientedBox box(std::size_t index) const;
     /// The middle of the rig's eye capsule or, while that is off, of the nearest one at rest that is on.
     [[nodiscard]] Vec3 eye() const;
-    [[nodiscard]] bool is_on(std::size_t part) const { return !status().parts_off[part]; }
+    [[nodiscard]] bool is_on(std::size_t part) const {
+        return (part < part_of_box(0) ? has_capsules_ : has_boxes_) && !status().parts_off[part];
+    }
     [[nodiscard]] bool is_armour(std::size_t index) const {
         return rig_->capsules[index].material != HANTEI_NO_INDEX;
     }
@@ -102,6 +109,7 @@ private:
     Vec3 position_;
     Rotation rotation_;
     std::shared_ptr<const Carriage> carriage_;
+    bool has_capsules_ = true, has_boxes_ = true;
 };
 
 /// The normalised straight-line blend, the shorter way round.

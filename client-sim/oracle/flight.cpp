@@ -38,6 +38,17 @@ FlightState Flight::at(double time) const {
     return advanced(states_[steps], flown_s - static_cast<double>(steps) * step_s);
 }
 
+double Flight::time_of_length(double flown_m, double to) const {
+    if (flown_m == never || at(to).flown_m < flown_m) return never;
+    constexpr int bisections = 48;
+    double from = start_;
+    for (int i = 0; i < bisections; ++i) {
+        const double middle = (from + to) / 2;
+        (at(middle).flown_m < flown_m ? from : to) = middle;
+    }
+    return to;
+}
+
 double Flight::top_speed(double from, double to) const {
     // Drag only ever slows it.
     return (glm::length(at(from).velocity_mps) + std::abs(gravity_mps2_) * (to - from) / tick_hz_) / tick_hz_;
@@ -50,7 +61,16 @@ double charged_share(const Values& values, const Weapon& weapon, double Charge::
                     values.charge_ms / static_cast<double>(charge.full.count()));
 }
 
-Flight launch(const Act& act, const Game& game) {
+double charged_range_m(const Act& act, const Game& game, double range_m) {
+    if (range_m == never) return never;
+    return range_m * charged_share(act.values, game.weapons[act.weapon], &Charge::range_share);
+}
+
+std::vector<Vec3> directions_of(const Act& act) {
+    return act.pellets.empty() ? std::vector{act.aim.direction} : act.pellets;
+}
+
+Flight launch(const Act& act, const Game& game, const Vec3& direction) {
     const Weapon& weapon = game.weapons[act.weapon];
     const auto& projectile = std::get<ProjectileWeapon>(weapon.kind);
     const double speed_mps = act.values.speed_mps.value_or(projectile.speed_mps) *
@@ -58,7 +78,7 @@ Flight launch(const Act& act, const Game& game) {
     return {projectile,
             static_cast<double>(game.rules.time.tick_rate.hz),
             act.view,
-            {act.aim.origin, act.aim.direction * speed_mps + act.values.added_velocity_mps}};
+            {act.aim.origin, direction * speed_mps + act.values.added_velocity_mps}};
 }
 
 }  // namespace hantei::sim

@@ -18,6 +18,8 @@ public:
     Flight(const ProjectileWeapon& weapon, double tick_hz, double time, const FlightState& start);
 
     [[nodiscard]] FlightState at(double time) const;
+    /// When its path is this long, or `never` if that is not by the time `to`.
+    [[nodiscard]] double time_of_length(double flown_m, double to) const;
     /// It is never faster between the two times. In metres a tick.
     [[nodiscard]] double top_speed(double from, double to) const;
 
@@ -33,7 +35,13 @@ private:
 [[nodiscard]] double charged_share(const Values& values, const Weapon& weapon,
                                    double Charge::*uncharged_share);
 
+/// What the attack's charge leaves of its weapon's range.
+[[nodiscard]] double charged_range_m(const Act& act, const Game& game, double range_m);
+
+/// One for each pellet that goes its own way.
+[[nodiscard]] std::vector<Vec3> directions_of(const Act& act);
+
 /// From the attack's origin, at the speed that its values and its charge give.
-[[nodiscard]] Flight launch(const Act& act, const Game& game);
+[[nodiscard]] Flight launch(const Act& act, const Game& game, const Vec3& direction);
 
 }  // namespace hantei::sim

@@ -5,8 +5,9 @@
 namespace hantei::sim {
 namespace {
 
-/// How often a body that is inside the shape, but out of its sight, is looked at again.
-constexpr double looks_per_tick = 8;
+/// How often a body that is inside the shape, but out of its sight, is looked at again in a tick.
+/// The game's rules may miss a glimpse of under a sixteenth of a tick, so that is possible but not sure.
+constexpr double looks_for_possible = 64, looks_for_sure = 8;
 
 /// A copy of the hazard's shape: in its carrier's root space, or with no carrier in the world.
 struct Flame {
@@ -14,30 +15,44 @@ struct Flame {
     std::uint16_t life = 0;
     Vec3 position{0};
     Rotation rotation{1, 0, 0, 0};
+    /// Its carrier's when it landed, since it keeps its distance from a root in metres. Nothing for a copy
+    /// that has spread, which stays in the middle of a body that grows.
+    std::optional<double> scale{};
 };
 
 Flame attached(const Flame& flame, const Figure* carrier) {
     if (carrier == nullptr) return flame;
     return {carrier->entity(), carrier->status().life, carrier->to_local(flame.position),
-            glm::conjugate(carrier->rotation()) * flame.rotation};
+            glm::conjugate(carrier->rotation()) * flame.rotation, carrier->scale()};
 }
 
 Flame detached(const Flame& flame, const Figure& carrier) {
-    return {0, 0, carrier.to_world(flame.position), carrier.rotation() * flame.rotation};
+    return {0, 0, carrier.root() * (flame.position * flame.scale.value_or(carrier.scale())),
+            carrier.rotation() * flame.rotation};
+}
+
+/// At the attacker's eye, if the figures show the life and the teleport that it attacked in. Until then it
+/// waits where it is.
+Flame on_attacker(const Screen& screen, const Flame& flame, const Figures& figures) {
+    const Act& act = screen.act();
+    const Figure* body = find(figures, act.attacker);
+    if (body == nullptr || body->status().life != act.life ||
+        body->status().discontinuity != act.discontinuity)
+        return flame;
+    return attached({0, 0, body->eye(), flame.rotation}, body);
 }
 
 /// Each place where the hazard may land, as the grazes fall.
-std::vector<Flame> landings(const Screen& screen, const HazardWeapon& weapon) {
-    const Aim& aim = screen.act().aim;
-    const Figures figures = screen.drawn();
+std::vector<Flame> landings(const Screen& screen, const HazardWeapon& weapon, const Aim& aim,
+                            const Figures& figures) {
     const Rotation rotation =
         looking(weapon.shape == HazardShape::box ? aim.direction * Vec3(1, 0, 1) : aim.direction);
     if (weapon.range_m == 0) {
-        const Figure* attacker = weapon.follows ? find(figures, screen.act().attacker) : nullptr;
-        return {attached({0, 0, attacker != nullptr ? attacker->eye() : aim.origin, rotation}, attacker)};
+        const Flame flame{0, 0, aim.origin, rotation};
+        return {weapon.follows ? on_attacker(screen, flame, figures) : flame};
     }
 
-    const Ray ray{aim.origin, aim.direction, weapon.range_m};
+    const Ray ray{aim.origin, aim.direction, charged_range_m(screen.act(), screen.game(), weapon.range_m)};
     std::vector<Encounter> met = screen.bodies_along(figures, ray, least_radius_m);
     screen.for_each_obstacle(figures, ray, least_radius_m, [&](const Obstacle& obstacle, const Window& when) {
         met.push_back({obstacle.owner.entity, when});
@@ -48,7 +63,7 @@ std::vector<Flame> landings(const Screen& screen, const HazardWeapon& weapon) {
                             })->when.late;
     std::vector<Flame> flames;
     for (const Encounter& encounter : met) {
-        const Figure* carrier = weapon.follows ? find(figures, encounter.entity) : nullptr;
+        const Figure* carrier = weapon.follows || weapon.held ? find(figures, encounter.entity) : nullptr;
         // Inside a wall it would see nobody, but it may well lie inside a body.
         const double deepest = encounter.hurts == Answer::yes ? encounter.when.late : encounter.when.exact;
         for (const double along : std::set{encounter.when.early, encounter.when.exact, deepest}) {
@@ -59,20 +74,51 @@ std::vector<Flame> landings(const Screen& screen, const HazardWeapon& weapon) {
     return flames;
 }
 
+/// A held hazard lands anew for each step: by the last steer so far, among the bodies in the middle of the
+/// tick.
+std::vector<Flame> held_landings(const Screen& screen, const HazardWeapon& weapon, const Step& step) {
+    const Act& act = screen.act();
+    std::vector<Aim> aims{act.aim};
+    for (const Steer& steer : act.steers) {
+        if (steer.view >= std::floor(step.from) + 1) break;
+        // A steer that may come after the interruption may not count.
+        if (steer.view < act.interruption.early) aims.clear();
+        aims.push_back(steer.aim);
+    }
+    const Figures figures = screen.at(std::floor(step.from) + 0.5);
+    std::vector<Flame> flames;
+    for (const Aim& aim : aims) {
+        std::ranges::copy(landings(screen, weapon, aim, figures), std::back_inserter(flames));
+    }
+    return flames;
+}
+
 /// One course of the hazard, with every graze a hit or with every graze a miss.
 class Fire {
 public:
     Fire(const Screen& screen, const HazardWeapon& weapon, const Flame& source, bool grazes_hit)
-        : screen_(screen), weapon_(weapon), grazes_hit_(grazes_hit), source_(source) {}
+        : screen_(
+              screen.until(grazes_hit ? screen.act().interruption.late : screen.act().interruption.early)),
+          weapon_(weapon),
+          grazes_hit_(grazes_hit),
+          sources_{source} {}
 
     Victims burn() {
-        Flame last_place = source_;
+        Flame last_place = sources_.front();
+        bool awaits_attacker = weapon_.follows && weapon_.range_m == 0 && last_place.carrier == 0;
         for (step_ = Step::first(screen_); step_.exists(); step_ = step_.next(screen_)) {
             figures_ = screen_.at(step_.from);
             bounds_.resize(figures_.size());
             std::ranges::transform(figures_, bounds_.begin(), &Figure::bounds);
-            if (source_.carrier != 0 && carrier_of(source_) == nullptr) source_ = last_place;
-            last_place = place_at(source_, step_.to);
+            if (weapon_.held) {
+                sources_ = held_landings(screen_, weapon_, step_);
+            } else {
+                Flame& source = sources_.front();
+                if (awaits_attacker) source = on_attacker(screen_, source, figures_);
+                awaits_attacker = awaits_attacker && source.carrier == 0;
+                if (source.carrier != 0 && carrier_of(source) == nullptr) source = last_place;
+                last_place = place_at(source, step_.to);
+            }
             std::erase_if(carried_, [&](const Flame& flame) {
                 const Figure* carrier = carrier_of(flame);
                 return carrier == nullptr || !can_burn(*carrier);
@@ -123,8 +169,7 @@ private:
 
     /// A body that catches fire in one step passes it on from the next.
     void spread() {
-        std::vector<Flame> flames = carried_;
-        flames.push_back(source_);
+        const std::vector<Flame> flames = carried_;
         for (const Figure& figure : figures_) {
             const auto is_its_own = [&](const Flame& flame) { return flame.carrier == figure.entity(); };
             const bool is_burning = weapon_.spreads
@@ -133,7 +178,9 @@ private:
             if (is_burning || !can_burn(figure)) continue;
             const Sphere bounds = figure.bounds();
             const auto ignites = [&](const Flame& flame) { return enters(figure, bounds, flame); };
-            if (std::none_of(flames.begin(), flames.end(), ignites)) continue;
+            const bool is_in_source =
+                grazes_hit_ ? std::ranges::any_of(sources_, ignites) : std::ranges::all_of(sources_, ignites);
+            if (!is_in_source && std::ranges::none_of(flames, ignites)) continue;
             victims_.insert(figure.entity());
             if (weapon_.spreads) carried_.push_back(flame_on(figure));
         }
@@ -156,7 +203,7 @@ private:
         if (time == never) return false;
         while (!is_inside(figure_at(figure, time), place_at(flame, time), time)) {
             if (time == step_.to) return false;
-            time = std::min(time + 1 / looks_per_tick, step_.to);
+            time = std::min(time + 1 / (grazes_hit_ ? looks_for_possible : looks_for_sure), step_.to);
         }
         return true;
     }
@@ -181,10 +228,11 @@ private:
 
     [[nodiscard]] double level_m() const { return grazes_hit_ ? graze_m : -graze_m; }
 
-    const Screen& screen_;
+    Screen screen_;
     const HazardWeapon& weapon_;
     bool grazes_hit_;
-    Flame source_;
+    /// One, or for a held hazard each place where it may have landed for this step.
+    std::vector<Flame> sources_;
     std::vector<Flame> carried_;
     Victims victims_;
 
@@ -197,7 +245,8 @@ private:
 }  // namespace
 
 Seen watch(const Screen& screen, const HazardWeapon& weapon) {
-    const std::vector<Flame> sources = landings(screen, weapon);
+    const std::vector<Flame> sources =
+        weapon.held ? std::vector<Flame>(1) : landings(screen, weapon, screen.act().aim, screen.drawn());
     Seen seen;
     std::map<hantei_entity, std::size_t> times_burnt;
     for (const Flame& source : sources) {

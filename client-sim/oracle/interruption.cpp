@@ -1,12 +1,15 @@
 #include "client-sim/oracle/interruption.hpp"
 
+#include <utility>
+
 namespace hantei::sim {
 namespace {
 
 /// The first snapshot that shows the attacker gone on from what its player knew, or `never`. A player
 /// predicts its own blinks, so the snapshots can also be behind it.
-double first_break(const Act& act, const Archive& archive) {
-    bool has_begun = false;
+double first_break(const Act& act, const Game& game, const Archive& archive) {
+    const Weapon& weapon = game.weapons[act.weapon];
+    bool has_begun = false, has_held = false;
     for (const Snapshot* snapshot = archive.after(static_cast<std::int64_t>(act.view) - 1);
          snapshot != nullptr; snapshot = archive.after(snapshot->tick)) {
         const Sample* body = snapshot->find(act.attacker);
@@ -19,6 +22,12 @@ double first_break(const Act& act, const Archive& archive) {
         if (lives_on > 0 || status.has(HANTEI_POSE_DEAD) ||
             static_cast<std::int8_t>(status.discontinuity - act.discontinuity) > 0)
             return static_cast<double>(snapshot->tick);
+        // A beam ends when it is put away. Until the attack was made, the body may hold anything.
+        if (!is_held(weapon) ||
+            static_cast<double>(snapshot->tick + game.rules.time.snapshot_interval()) < act.fire)
+            continue;
+        const bool holds = (body->weapons >> slot_of(act.weapon, game) & 1) != 0;
+        if (std::exchange(has_held, holds) && !holds) return static_cast<double>(snapshot->tick);
     }
     return never;
 }
@@ -26,7 +35,7 @@ double first_break(const Act& act, const Archive& archive) {
 }  // namespace
 
 Window interruption_of(const Act& act, const Game& game, const Archive& archive, double death) {
-    const double shown = first_break(act, archive);
+    const double shown = first_break(act, game, archive);
     // It happened after the snapshot before the one that shows it.
     const double earliest = std::min(death, shown - static_cast<double>(game.rules.time.snapshot_interval()));
     if (earliest == never) return {};

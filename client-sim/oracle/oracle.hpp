@@ -51,7 +51,7 @@ struct Act {
     std::uint32_t weapon = 0;
     double view = 0;
     Aim aim;
-    /// For a weapon with a spread. With none, one pellet follows the aim.
+    /// For a weapon with a spread. With none, one pellet follows the aim. Empty if the spread is secret.
     std::vector<Vec3> pellets;
     std::vector<Drawn> drawn;
     std::vector<Steer> steers;
@@ -105,9 +105,9 @@ struct Wound {
 /// Whom an attack hit on its attacker's screen.
 struct Seen {
     /// Hit, however each graze falls.
-    Victims sure;
+    Victims sure{};
     /// Also those who are hit if the grazes fall their way.
-    Victims possible;
+    Victims possible{};
     /// The boxes and armour that a pellet, a projectile or a blade met before anything else, however each
     /// graze falls.
     std::set<BodyPart> solids{};
@@ -117,6 +117,8 @@ struct Seen {
     std::optional<Sphere> blast{};
     /// When a swing first cuts each of its possible victims.
     std::map<hantei_entity, Window> cut_times{};
+    /// Why the oracle cannot tell, as a key of the report's `unchecked`. Null if it can.
+    const char* unchecked = nullptr;
 };
 
 struct Obstacle {
@@ -149,6 +151,14 @@ private:
     std::vector<Obstacle> walls_;
 };
 
+[[nodiscard]] double ticks_in(Millis span, const Game& game);
+/// Which bit of a pose's `weapons` it needs.
+[[nodiscard]] inline std::uint32_t slot_of(std::uint32_t weapon, const Game& game) {
+    const auto& slot = game.weapons[weapon].slot;
+    return slot ? *slot : weapon;
+}
+/// Whether it is a beam or a flame.
+[[nodiscard]] bool is_held(const Weapon& weapon);
 /// How long an attack can go on. Zero for a shot.
 [[nodiscard]] Millis duration_of(const Weapon& weapon);
 /// When a move's first hitbox becomes active, and when its last ceases to be.

@@ -26,6 +26,30 @@ std::vector<Blast> possible_ends(const Screen& screen, const Flight& flight,
     return ends;
 }
 
+bool is_bullet(const ProjectileWeapon& weapon) {
+    return weapon.pierce_bodies > 0 || weapon.pierce_walls_m > 0 || weapon.counts == CapsuleRule::best;
+}
+
+bool needs_courses(const ProjectileWeapon& weapon) {
+    return weapon.on_wall != Response::stop || weapon.on_body != Response::stop || weapon.trigger;
+}
+
+Seen watch_pellet(const Screen& whole, const ProjectileWeapon& weapon, const Flight& flight) {
+    if (needs_courses(weapon)) return watch_bounces(whole, weapon, flight.at(whole.act().view));
+    const Screen screen = whole.until(flight.time_of_length(range_m_of(whole, weapon), whole.end()));
+    if (is_bullet(weapon)) return watch_bullet(screen, weapon, flight);
+
+    const double radius_m = std::max(weapon.radius_m, least_radius_m);
+    const std::vector<Encounter> encounters = sweep(screen, flight, radius_m, Passage::projectile);
+    Seen seen = victims_among(encounters);
+    for (const hantei_entity victim : seen.possible) {
+        seen.wounds[victim] = direct_wound(screen);
+    }
+    if (weapon.explosion)
+        note_splashes(seen, screen, possible_ends(screen, flight, encounters, radius_m), *weapon.explosion);
+    return seen;
+}
+
 }  // namespace
 
 Wound direct_wound(const Screen& screen) {
@@ -35,22 +59,32 @@ Wound direct_wound(const Screen& screen) {
     return {PartMask().set(), std::min(damage, far_damage), std::max(damage, far_damage)};
 }
 
-Seen watch(const Screen& screen, const ProjectileWeapon& weapon) {
-    if (weapon.on_wall == Response::bounce || weapon.on_body == Response::bounce)
-        return watch_bounces(screen, weapon);
-    const bool is_bullet =
-        weapon.pierce_bodies > 0 || weapon.pierce_walls_m > 0 || weapon.counts == CapsuleRule::best;
-    if (is_bullet) return watch_bullet(screen, weapon);
+double range_m_of(const Screen& screen, const ProjectileWeapon& weapon) {
+    return charged_range_m(screen.act(), screen.game(), weapon.range_m.value_or(never));
+}
 
-    const Flight flight = launch(screen.act(), screen.game());
-    const double radius_m = std::max(weapon.radius_m, least_radius_m);
-    const std::vector<Encounter> encounters = sweep(screen, flight, radius_m, Passage::projectile);
-    Seen seen = victims_among(encounters);
-    for (const hantei_entity victim : seen.possible) {
-        seen.wounds[victim] = direct_wound(screen);
+void add_wounds(Seen& seen, const Seen& other) {
+    for (const auto& [victim, wound] : other.wounds) {
+        Wound& either = seen.wounds.try_emplace(victim, wound).first->second;
+        either = {either.capsules | wound.capsules, std::min(either.least_damage, wound.least_damage),
+                  std::max(either.most_damage, wound.most_damage)};
     }
-    if (weapon.explosion)
-        note_splashes(seen, screen, possible_ends(screen, flight, encounters, radius_m), *weapon.explosion);
+}
+
+Seen watch(const Screen& screen, const ProjectileWeapon& weapon) {
+    // Its timeline depends on when it reached the match.
+    if (weapon.catch_up) return {.unchecked = "catch_up"};
+    if (is_bullet(weapon) && (needs_courses(weapon) || weapon.explosion)) return {.unchecked = "piercing"};
+    Seen seen;
+    for (const Vec3& direction : directions_of(screen.act())) {
+        const Seen pellet = watch_pellet(screen, weapon, launch(screen.act(), screen.game(), direction));
+        seen.sure.insert(pellet.sure.begin(), pellet.sure.end());
+        seen.possible.insert(pellet.possible.begin(), pellet.possible.end());
+        seen.solids.insert(pellet.solids.begin(), pellet.solids.end());
+        add_wounds(seen, pellet);
+        // One that explodes has one pellet.
+        seen.blast = pellet.blast;
+    }
     return seen;
 }
 

@@ -28,6 +28,10 @@ bool is_carried_by(const Figure& figure, hantei_entity carrier, const Figures& f
     return false;
 }
 
+bool is_among(const std::vector<hantei_entity>& entities, const Figure& figure) {
+    return std::ranges::find(entities, figure.entity()) != entities.end();
+}
+
 }  // namespace
 
 const Figure* find(const Figures& figures, hantei_entity entity) {
@@ -37,7 +41,7 @@ const Figure* find(const Figures& figures, hantei_entity entity) {
 }
 
 Screen::Screen(const Game& game, std::span<const Obstacle> walls, const Archive& archive, const Act& act)
-    : game_(game), walls_(walls), archive_(archive), act_(act) {
+    : game_(game), walls_(walls), archive_(archive), act_(act), end_(end_of(act, game)) {
     const Figures figures = drawn();
     for (const Figure* carrier = find(figures, act.parent);
          carrier != nullptr && carriers_.size() < figures.size();
@@ -47,6 +51,30 @@ Screen::Screen(const Game& game, std::span<const Obstacle> walls, const Archive&
     for (const Figure& figure : figures) {
         if (is_carried_by(figure, act.attacker, figures)) carried_.push_back(figure.entity());
     }
+}
+
+Screen Screen::until(double time) const {
+    Screen screen = *this;
+    screen.end_ = std::min(end_, time);
+    return screen;
+}
+
+Figures Screen::with_tested_parts(Figures figures) const {
+    for (Figure& figure : figures) {
+        if (figure.entity() == act_.attacker) continue;
+        const bool is_ally = act_.team != 0 && figure.status().team == act_.team;
+        if (weapon().targets == TargetRule::allies && !is_ally) figure.drop_capsules();
+        if (is_among(carried_, figure)) figure.drop_boxes();
+    }
+    return figures;
+}
+
+Figures Screen::in_path(Figures figures) const {
+    for (Figure& figure : figures) {
+        if (weapon().on_invulnerable == StopOrPass::pass && figure.status().has(HANTEI_POSE_INVULNERABLE))
+            figure.drop_capsules();
+    }
+    return figures;
 }
 
 std::optional<Figure> Screen::figure_at(hantei_entity entity, double time) const {
@@ -93,7 +121,7 @@ Figures Screen::drawn() const {
                                  drawn.fraction);
         }
     }
-    return with_vehicle_ahead(std::move(figures), act_.view, false);
+    return with_tested_parts(with_vehicle_ahead(std::move(figures), act_.view, false));
 }
 
 Figures Screen::at(double time) const {
@@ -107,7 +135,7 @@ Figures Screen::at(double time) const {
         const Sample* next = to != nullptr ? to->find(sample.entity) : nullptr;
         figures.emplace_back(game_.rigs[sample.rig], sample, next, fraction(time, time));
     }
-    return with_vehicle_ahead(std::move(figures), time, true);
+    return with_tested_parts(with_vehicle_ahead(std::move(figures), time, true));
 }
 
 std::optional<Figure> Screen::attacker_at(double time) const {
@@ -127,17 +155,17 @@ double Screen::fraction(double start, double time) const {
     return time / ticks_per_snapshot() - std::floor(start / ticks_per_snapshot());
 }
 
-Vec3 Screen::velocity_mps(const Figure& figure, double start, double time,
-                          FunctionRef<Vec3(const Figure&)> point_of) const {
-    constexpr double half_span = 1e-3;
-    const auto point_at = [&](double when) { return point_of(figure.at(fraction(start, when))); };
-    return (point_at(time + half_span) - point_at(time - half_span)) * (tick_hz() / (2 * half_span));
+Vec3 Screen::velocity_mps(const Figure& figure, double from, double to, double time,
+                          const Vec3& point) const {
+    const auto root_at = [&](double when) { return figure.at(fraction(from, when)).root(); };
+    const Vec3 local = root_at(time).inverse() * point;
+    return (root_at(to) * local - root_at(from) * local) * (tick_hz() / (to - from));
 }
 
 bool Screen::shows(const Touch& touch) const {
     const auto& [entity, part] = touch.part;
     const auto drawn = std::ranges::find(act_.drawn, entity, &Drawn::entity);
-    if (end() == act_.view && drawn != act_.drawn.end()) {
+    if (end() == act_.view && drawn != act_.drawn.end() && entity != act_.attacker) {
         const Sample* sample = sample_at(entity, drawn->from_tick);
         return sample != nullptr && !sample->status.parts_off[part];
     }
@@ -149,11 +177,11 @@ bool Screen::shows(const Touch& touch) const {
 }
 
 bool Screen::passes_through(const Figure& figure) const {
-    const bool is_friend = !game_.rules.friendly_fire && act_.team != 0 && figure.status().team == act_.team;
-    const auto is_among = [&](const std::vector<hantei_entity>& entities) {
-        return std::find(entities.begin(), entities.end(), figure.entity()) != entities.end();
-    };
-    const bool is_own = figure.entity() == act_.attacker || is_among(carriers_) || is_among(carried_);
+    const bool spares_team =
+        weapon().targets ? weapon().targets == TargetRule::enemies : !game_.rules.friendly_fire;
+    const bool is_friend = spares_team && act_.team != 0 && figure.status().team == act_.team;
+    const bool is_aboard = is_among(carriers_, figure) || is_among(carried_, figure);
+    const bool is_own = figure.entity() == act_.attacker || (is_aboard && !weapon().hits_own_vehicle);
     return is_own || is_friend || figure.status().has(HANTEI_POSE_DEAD);
 }
 
@@ -202,8 +230,10 @@ Answer Screen::is_clear(const Figures& figures, const Vec3& viewer, const Figure
     if (distance == 0) return clear;
     const Ray ray{viewer, (point - viewer) / distance, distance};
     const auto hide = [&](const Obstacle& obstacle, const Window& window) {
-        const double gap_m =
-            std::holds_alternative<Capsule>(obstacle.solid) ? gap(viewer, obstacle.solid) : never;
+        const bool is_open_inside =
+            std::holds_alternative<Capsule>(obstacle.solid) ||
+            (obstacle.owner.entity != 0 && std::holds_alternative<ExplosionWeapon>(weapon().kind));
+        const double gap_m = is_open_inside ? gap(viewer, obstacle.solid) : never;
         const Answer is_inside = gap_m > clear_m ? Answer::no : by_margin(-gap_m);
         clear = std::min(clear, std::max(is_inside, window.late != never ? Answer::no : Answer::graze));
     };

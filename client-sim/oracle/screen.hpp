@@ -52,29 +52,40 @@ public:
     [[nodiscard]] const Act& act() const { return act_; }
     [[nodiscard]] const Weapon& weapon() const { return game_.weapons[act_.weapon]; }
     [[nodiscard]] std::span<const Obstacle> walls() const { return walls_; }
-    [[nodiscard]] double end() const { return end_of(act_, game_); }
+    [[nodiscard]] double end() const { return end_; }
+    /// The same screen, for an attack that ends by this time.
+    [[nodiscard]] Screen until(double time) const;
+    [[nodiscard]] double ticks(Millis span) const { return ticks_in(span, game_); }
     [[nodiscard]] double tick_hz() const { return static_cast<double>(game_.rules.time.tick_rate.hz); }
     [[nodiscard]] double ticks_per_snapshot() const {
         return static_cast<double>(game_.rules.time.snapshot_interval());
     }
 
-    /// In the frame of the attack.
+    /// In the frame of the attack. Here and in `at`, a body lacks the parts that the weapon does not test.
     [[nodiscard]] Figures drawn() const;
     /// Between the snapshots around `time`.
     [[nodiscard]] Figures at(double time) const;
+    /// The body as a client draws it that has every snapshot.
+    [[nodiscard]] std::optional<Figure> figure_at(hantei_entity entity, double time) const;
+    /// The figures as a ray or a projectile meets them: one that passes invulnerable bodies meets only their
+    /// boxes.
+    [[nodiscard]] Figures in_path(Figures figures) const;
     /// The attacker's body at `time`, or for a driver that much later. If the life that attacked has not
     /// begun by then, it is where it begins.
     [[nodiscard]] std::optional<Figure> attacker_at(double time) const;
     /// Where `time` lies between the snapshots around `start`.
     [[nodiscard]] double fraction(double start, double time) const;
-    /// The velocity at `time` of a point of a figure from `at(start)`, by a central difference.
-    [[nodiscard]] Vec3 velocity_mps(const Figure& figure, double start, double time,
-                                    FunctionRef<Vec3(const Figure&)> point_of) const;
+    /// Of the point that a projectile touches at `time`, on a figure from `at(from)`. By the game's rule it
+    /// is the mean over the step, as the body's root carries the point. So a limb's own motion does not
+    /// count.
+    [[nodiscard]] Vec3 velocity_mps(const Figure& figure, double from, double to, double time,
+                                    const Vec3& point) const;
 
     /// Whether the part is there, and on, at that time.
     [[nodiscard]] bool shows(const Touch& touch) const;
 
-    /// The attacker, its team, the dead, what it rides, and what rides it.
+    /// The attacker and the dead. Unless the weapon says otherwise: its team, what it rides, and what rides
+    /// it.
     [[nodiscard]] bool passes_through(const Figure& figure) const;
     /// Between the solid and the figure's nearest soft capsule that the weapon tests.
     [[nodiscard]] double gap_to(const Figure& figure, const Solid& solid) const;
@@ -87,7 +98,8 @@ public:
                                                       double radius_m) const;
 
     /// Whether nothing hides a point of `body` from the viewer. The body's own armour and boxes can, whoever
-    /// it is. Armour hides nothing from a viewer that is inside it.
+    /// it is. Armour hides nothing from a viewer that is inside it, and nor does a box from an instant
+    /// explosion.
     [[nodiscard]] Answer is_clear(const Figures& figures, const Vec3& viewer, const Figure& body,
                                   const Vec3& point) const;
     [[nodiscard]] Lookout lookout_at(const Vec3& centre) const;
@@ -101,8 +113,7 @@ private:
     /// In the snapshot at or just before the tick. While snapshots are missing, a prop is drawn from any
     /// tick.
     [[nodiscard]] const Sample* sample_at(hantei_entity entity, std::int64_t tick) const;
-    /// The body as a client draws it that has every snapshot.
-    [[nodiscard]] std::optional<Figure> figure_at(hantei_entity entity, double time) const;
+    [[nodiscard]] Figures with_tested_parts(Figures figures) const;
     /// Redraws the attacker's vehicle, and all that is on it, where the attacker predicts it: in one
     /// frame, or if `is_moving` at every instant between the snapshots around `time`.
     [[nodiscard]] Figures with_vehicle_ahead(Figures figures, double time, bool is_moving) const;
@@ -111,6 +122,7 @@ private:
     std::span<const Obstacle> walls_;
     const Archive& archive_;
     const Act& act_;
+    double end_;
     /// What the attacker rides, from its parent outward, and what rides the attacker.
     std::vector<hantei_entity> carriers_, carried_;
 };

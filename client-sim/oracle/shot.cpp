@@ -1,13 +1,15 @@
+#include "client-sim/oracle/flight.hpp"
 #include "client-sim/oracle/pellet.hpp"
 
 namespace hantei::sim {
 
 Seen watch(const Screen& screen, const RayWeapon& weapon) {
     const Act& act = screen.act();
-    const Figures figures = screen.drawn();
+    const Figures figures = screen.in_path(screen.drawn());
+    const double range_m = charged_range_m(act, screen.game(), weapon.range_m);
     Seen seen;
-    for (const Vec3& direction : act.pellets.empty() ? std::vector{act.aim.direction} : act.pellets) {
-        const Ray ray{act.aim.origin, direction, weapon.range_m};
+    for (const Vec3& direction : directions_of(act)) {
+        const Ray ray{act.aim.origin, direction, range_m};
         PelletPath path(screen, ray, weapon.radius_m);
         for (const Encounter& body : screen.bodies_along(figures, ray, weapon.radius_m)) {
             path.add_body(body);

@@ -28,7 +28,7 @@ void Stacks::drain(double tick, FunctionRef<void(const Burn&)> visit) {
                                     std::ranges::any_of(burn.seen.possible, is_full);
         const auto erased = std::erase_if(
             burn.seen.sure, [&](hantei_entity victim) { return may_not_spread || is_full(victim); });
-        if (erased > 0 && burn.seen.sure.empty()) continue;
+        if (erased > 0 && burn.seen.sure.empty()) burn.seen.unchecked = "max_stacks";
         visit(burn);
     }
     for (; drained_ > 0 && burns_.front().to + 3 * wait(burns_.front()) <= tick; --drained_) {

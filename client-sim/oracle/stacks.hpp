@@ -24,7 +24,7 @@ public:
     [[nodiscard]] bool is_limited(const Act& act) const;
     void add(const Act& act, Seen seen, Victims ruled);
     /// Visits once each burn whose rivals must all have been added by this tick, less the victims that those
-    /// may have taken. It skips one that is left with none.
+    /// may have taken. One that is left with none is marked `unchecked`.
     void drain(double tick, FunctionRef<void(const Burn&)> visit);
 
 private:

@@ -26,7 +26,7 @@ public:
             region_.radius += speed_ * (step_.to - step_.from) + graze_m;
             is_launching_ = !std::exchange(has_left_all_, true);
             meet_walls();
-            for (const Figure& figure : screen_.at(step_.from)) {
+            for (const Figure& figure : screen_.in_path(screen_.at(step_.from))) {
                 if (!screen_.passes_through(figure) && is_near(figure.bounds())) meet(figure);
             }
         }

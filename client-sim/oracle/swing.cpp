@@ -5,6 +5,8 @@ namespace {
 
 /// The game's rules have a move come from this share of its attacker's height.
 constexpr double pivot_share = 0.7;
+/// The match's unit of time, in ticks.
+constexpr double time_step = 1.0 / HANTEI_TICK;
 
 /// One way in which a swing can go. A graze that may or may not begin a hit-stop changes all that follows, so
 /// a course forks there. Any other graze only makes later cuts doubtful.
@@ -24,6 +26,7 @@ public:
     [[nodiscard]] Seen play(std::vector<Course>& forks) {
         while (goes_on_ != Answer::no && swing_.step.to < std::min(end_, screen_->act().interruption.late)) {
             take_step();
+            if (weapon_->rehit > Millis(0)) forget_touches();
             std::vector<Cut> cuts;
             for (const Blade& blade : blades_of(*screen_, *weapon_, swing_)) {
                 find_cuts(*screen_, *weapon_, swing_, blade, cuts);
@@ -49,6 +52,19 @@ private:
         const double ticks = now < paused_until_ ? 0 : swing_.step.to - now;
         swing_.to = next_grip(*screen_, *weapon_, swing_,
                               swing_.from.played_ms + ticks / duration_ticks() * duration_ms());
+    }
+
+    /// A victim can take a hit again in the first step that begins `rehit_ms` after it took it.
+    void forget_touches() {
+        const double due = swing_.step.from - screen_->ticks(weapon_->rehit);
+        for (const auto& [touch, when] : touched_at_) {
+            if (when.early > due + time_step) continue;
+            if (done_.erase(touch) > 0) doubted_.insert(touch);
+            if (when.late > due - time_step) continue;
+            doubted_.erase(touch);
+            maybe_guarded_.erase(touch);
+        }
+        std::erase_if(touched_at_, [&](const auto& item) { return item.second.late <= due - time_step; });
     }
 
     [[nodiscard]] bool can_pause() const {
@@ -141,6 +157,12 @@ private:
     void remember(const std::vector<Cut>& cuts, bool has_hurt_nobody) {
         for (const Cut& cut : cuts) {
             const Touch touch{cut.entity, cut.hit};
+            if (cut.is_body && std::max(cut.hurts, cut.is_guarded) != Answer::no) {
+                // After a doubtful touch, either that or this one may be the one that counted.
+                Window& when = touched_at_[touch];
+                when.early = std::min(when.early, cut.when.early);
+                when.late = std::min(cut.when.late, swing_.step.to);
+            }
             if (!cut.is_body) {
                 boxes_met_.insert(cut.entity);
             } else if (cut.when.late != never && std::max(cut.hurts, cut.is_guarded) == Answer::yes) {
@@ -163,6 +185,8 @@ private:
     Answer goes_on_ = Answer::yes;
     /// Touches that have surely happened, that may have, and that a guard may have taken.
     std::set<Touch> done_, doubted_, maybe_guarded_;
+    /// The earliest and the latest time of each of those.
+    std::map<Touch, Window> touched_at_;
     std::set<hantei_entity> boxes_met_;
     Seen seen_;
 };

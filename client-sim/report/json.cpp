@@ -37,6 +37,7 @@ Json json_of(const Report& report, const Options& options) {
         {"clamped", report.clamped},
         {"inexact", report.inexact},
         {"grazes", report.grazes},
+        {"unchecked", report.unchecked},
         {"refused", report.refused},
         {"poses_refused", report.poses_refused},
         {"fired_dead", report.fired_dead},

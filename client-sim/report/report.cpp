@@ -34,8 +34,8 @@ void Report::add(const Report& other) {
                              &R::parts_removed, &R::props_broken,   &R::undisturbed_inexact}) {
         this->*count += other.*count;
     }
-    for (const auto reasons :
-         {&R::refused, &R::poses_refused, &R::cheat_refused, &R::endings, &R::shots_not_made}) {
+    for (const auto reasons : {&R::refused, &R::poses_refused, &R::cheat_refused, &R::endings,
+                               &R::shots_not_made, &R::unchecked}) {
         add_reasons(this->*reasons, other.*reasons);
     }
     for (const auto& [player, reasons] : other.host_tally) {

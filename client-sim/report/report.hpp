@@ -74,6 +74,8 @@ struct Report {
     /// By the library's status.
     Reasons shots_not_made;
     std::uint64_t seen_hits = 0, seen_hits_confirmed = 0, false_hits = 0;
+    /// Attacks that the oracle cannot judge, by cause. They are neither seen hits nor grazes.
+    Reasons unchecked;
     std::uint64_t solid_hits = 0, solid_hits_confirmed = 0;
     std::uint64_t mispredicted = 0, differs_wrong = 0;
     std::uint64_t launches = 0, launches_wrong = 0, tags_wrong = 0;

@@ -50,6 +50,8 @@ std::string to_summary(const Report& report, const Options& options) {
 
     row("attacks", report.attacks);
     row("shots not made", fmt::format("{} of {} due", listed(report.shots_not_made), report.shots_due));
+    if (!report.unchecked.empty())
+        row("not checked", listed(report.unchecked) + ": the simulator cannot tell whom these should hit");
     row("seen as hits", share(report.seen_hits, report.attacks, "attacks"));
     row("confirmed", share(report.seen_hits_confirmed, report.seen_hits, "seen hits"));
     if (report.solid_hits > 0)

@@ -1,5 +1,6 @@
 hantei_tests(sim_parts DATA
   SOURCES link_test.cpp motion_test.cpp nav_grid_test.cpp oracle_test.cpp projectile_oracle_test.cpp sight_test.cpp
+          weapon_keys_test.cpp
   LIBRARIES hantei_sim_parts hantei_builtin_game hantei_files)
 
 hantei_tests(sim_matches DATA

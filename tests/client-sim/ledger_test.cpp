@@ -225,7 +225,7 @@ TEST_CASE("A body is no sure hit for a fire if as many others as it can be in ma
     }
     std::size_t burns = 0, hits = 0;
     stacks.drain(never, [&](const Stacks::Burn& burn) {
-        ++burns;
+        burns += burn.seen.unchecked == nullptr ? 1 : 0;
         hits += burn.seen.sure.size();
     });
     CHECK(burns == sure + static_cast<std::size_t>(others));

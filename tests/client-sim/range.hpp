@@ -19,6 +19,8 @@ struct Range {
         hantei_entity parent = 0;
         double scale = 1, growth_per_tick = 0;
         std::int64_t death_tick = INT64_MAX;
+        /// From this tick on it blocks.
+        std::int64_t guard_tick = INT64_MAX;
     };
 
     Game game = arena();
@@ -26,6 +28,7 @@ struct Range {
     /// Entities 2, 3 and so on. The attacker is 1, of team 1, and has no body.
     std::vector<Runner> runners;
     std::vector<Steer> steers;
+    std::vector<Vec3> pellets;
     hantei_entity attackers_parent = 0;
     double vehicle_lead = 0;
     Values values;
@@ -39,7 +42,7 @@ struct Range {
     /// start.
     Seen watch(std::uint32_t weapon, const Vec3& origin, const Vec3& direction = {0, 0, 1}) {
         game.level = *Level::from(level);
-        Act act{1, 1, weapon, 1, {origin, normalised(direction)}, {}, {}, steers};
+        Act act{1, 1, weapon, 1, {origin, normalised(direction)}, pellets, {}, steers};
         act.parent = attackers_parent;
         act.vehicle_lead = vehicle_lead;
         act.values = values;
@@ -63,6 +66,7 @@ struct Range {
             Sample& body =
                 snapshot.bodies.emplace_back(Sample{entity++, runner.rig, runner.status, position});
             body.parent = runner.parent;
+            if (tick >= runner.guard_tick) body.status.flags = HANTEI_POSE_BLOCKING;
             if (tick >= runner.death_tick) body.status.flags = HANTEI_POSE_DEAD;
             body.scale = runner.scale + runner.growth_per_tick * static_cast<double>(tick - 1);
             Puppet(game.rigs[runner.rig]).pose({}, body.ends);
@@ -79,6 +83,7 @@ inline std::string said(const Seen& seen) {
         (seen.sure.contains(victim) ? text : grazed) += ' ' + std::to_string(victim);
     }
     if (!grazed.empty()) text += (text.empty() ? "graze" : " graze") + grazed;
+    if (seen.unchecked != nullptr) return std::string("unchecked ") + seen.unchecked;
     return text.empty() ? "miss" : text;
 }
 

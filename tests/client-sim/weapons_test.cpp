@@ -16,7 +16,46 @@ Options match_with(const std::string& weapon, double seconds = 15) {
     return options;
 }
 
+/// With a weapon that has these keys.
+Options match_with_own(const std::string& keys) {
+    Options options = match_with("own", 8);
+    options.game_bytes = arena_with(
+        {{"[[weapons]]\n", "[[weapons]]\nname = 'own'\ncooldown_ms = 400\n" + keys + "\n[[weapons]]\n"}});
+    return options;
+}
+
 }  // namespace
+
+TEST_CASE("A game's own weapons are confirmed, with keys that no built-in weapon has") {
+    const std::string keys = GENERATE(
+        "kind = 'hazard'\nheld = true\ntargets = 'allies'\ndamage = -4\nradius_m = 0.1\nrange_m = 30\n"
+        "duration_ms = 60000\nmax_stacks = 0",
+        "kind = 'projectile'\nspeed_mps = 20\ngravity_mps2 = 10\nradius_m = 0.05\nlifetime_ms = 1500\n"
+        "on_wall = 'bounce'\non_body = 'stick'\ntrigger = { radius_m = 1, arm_ms = 610 }\nexplosion.radius_m "
+        "= 2",
+        "kind = 'projectile'\nspeed_mps = 60\npellets = 3\nspread_degrees = 2\nrange_m = 15\npierce_bodies = "
+        "1",
+        "kind = 'ray'\nslot = 20\ntargets = 'all'");
+    INFO(keys);
+    Options options = match_with_own(keys);
+    options.behaviours.swap = keys.find("slot") != std::string::npos;
+    const Report report = play_soundly(options, 1);
+    CHECK(total(report.refused) + total(report.shots_not_made) + total(report.unchecked) == 0);
+    if (keys.find("held") != std::string::npos) CHECK(report.steers > 10 * report.attacks);
+}
+
+TEST_CASE("Attacks that the oracle cannot judge are reported as such, and count for neither side") {
+    const Options options = match_with_own("kind = 'ray'\nspread_degrees = 2\nsecret_spread = true");
+    const Report report = play(options);
+    CHECK(report.unchecked == Reasons{{"secret_spread", report.attacks - report.fired_dead}});
+    CHECK(report.seen_hits + report.false_hits + report.grazes == 0);
+    CHECK(to_summary(report, options).find("not checked") != std::string::npos);
+
+    const auto mines =
+        simulate(match_with_own("kind = 'projectile'\nspeed_mps = 5\nlifetime_ms = 0\non_wall = 'stick'"));
+    REQUIRE_FALSE(mines);
+    CHECK(mines.error().message.find("lifetime_ms = 0") != std::string::npos);
+}
 
 TEST_CASE("Sniper, frag and bow are predicted exactly and confirmed, in every deployment") {
     Options options = match_with(GENERATE(as<std::string>{}, "sniper", "frag", "bow"));
