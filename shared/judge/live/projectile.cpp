@@ -280,8 +280,9 @@ private:
         }
         const View view = step_.view_at(fraction_);
         const Vec3 origin = touch.centre - decode(*direction) * run_up_m;
+        const double range_m = std::min(longest_run_m, projectile_.range_m_ - before_m);
         const Shot shot{step_.game(),           step_.history(), step_.weapon(), view,  step_.ignored(),
-                        saturate_point(origin), longest_run_m,   radius_m_,      rules, bodies};
+                        saturate_point(origin), range_m,         radius_m_,      rules, bodies};
 
         const std::size_t first = out_.size();
         HitResolver resolver(shot.rules, out_, index_);

@@ -26,6 +26,16 @@ Vec3 integrate(Vec3 velocity, double seconds, double drag_per_m) {
 
 }  // namespace
 
+TEST_CASE("a bullet that pierces a wall at the end of its range hits nobody beyond that") {
+    const double range_m = GENERATE(10.02, 10.2);
+    Stage stage(
+        ProjectileWeapon{.speed_mps = 400, .lifetime = Millis{100}, .range_m = range_m, .pierce_walls_m = 1});
+    stage.add_box({0, 1, 10.05}, {4, 4, 0.1}, wood);
+    // Its face is in the wall, 10.08 m out.
+    stage.stand(200, {stage.head(1, eye + forward * 10.2)});
+    CHECK(stage.run().of(ContactKind::hit).size() == (range_m > 10.08 ? 1 : 0));
+}
+
 TEST_CASE("a flight with drag agrees with a fine integration within a centimetre at a kilometre") {
     const auto [speed_mps, drag_per_m, rise] = GENERATE(table<double, double, double>(
         {{850, 0.001, 0.02}, {1200, 0.0004, 0}, {400, 0.002, 0.5}, {3000, 0.003, 0.1}}));
