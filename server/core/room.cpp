@@ -197,6 +197,7 @@ void Room::apply(const HostPacket& packet, Instant now) {
     if (packet.props) match_.apply(now, *packet.props);
     if (!packet.samples) return;
     match_.match().history().prefetch_next_tick();
+    channels_.prefetch_for(packet.samples->tick);
     UnpackedPoses poses;
     if (const auto samples = host_stream_.resolve(*packet.samples, poses)) match_.apply(now, *samples);
 }

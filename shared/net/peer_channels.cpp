@@ -267,6 +267,19 @@ void PeerChannels::post(Epoch epoch, Tick tick, Pace pace, Instant now) {
     next_due_ = std::min(next_due_, now);
 }
 
+void PeerChannels::prefetch_for(Tick tick) const {
+    // A larger match has more than the cache would keep.
+    constexpr std::size_t most_peers = 16;
+    if (!sender_ || tick.number % history_->shape().snapshot_interval != 0) return;
+    const auto peers = std::span(peers_).first(std::min(peers_.size(), most_peers));
+    for (const auto& peer : peers) {
+        hantei::prefetch(peer.get(), sizeof(PeerState));
+    }
+    for (const auto& peer : peers) {
+        if (peer->feed_) peer->feed_->prefetch_for(tick);
+    }
+}
+
 void PeerChannels::broadcast(FunctionRef<void(Bytes)> send) {
     sender_->begin_broadcast();
     send_rest_of_snapshot([&](Payload& payload, bool /*more_follows*/) { send(payload); });

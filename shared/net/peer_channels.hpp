@@ -107,6 +107,8 @@ public:
     void post(const Notice& notice, Instant now);
     /// The history has closed this tick. If it is a snapshot, every peer's packet is then due.
     void post(Epoch epoch, Tick tick, Pace pace, Instant now);
+    /// Starts to load what this tick's snapshots need, for a caller that has yet to decode its poses.
+    void prefetch_for(Tick tick) const;
     /// Takes the memory that snapshots need now, and not when the first player or observer is added.
     void reserve_snapshots();
     /// Visits the packets that give anyone the snapshot that has just been posted.

@@ -1,5 +1,7 @@
 #include "shared/net/snapshot_feed.hpp"
 
+#include "base/core/prefetch.hpp"
+
 namespace hantei {
 
 SnapshotFeed::SnapshotFeed(const Game& game) : viewer(game), interval_(game.rules.time.snapshot_interval()) {
@@ -14,7 +16,7 @@ SnapshotFeed::SnapshotFeed(const Game& game) : viewer(game), interval_(game.rule
 }
 
 SnapshotFeed::Record& SnapshotFeed::add(Tick tick, Epoch epoch) {
-    Record& record = records_[static_cast<std::size_t>(tick.number / interval_) % records_.size()];
+    Record& record = records_[place_of(tick)];
     record.tick = tick;
     record.epoch = epoch;
     record.over_budget = 0;
@@ -25,8 +27,18 @@ SnapshotFeed::Record& SnapshotFeed::add(Tick tick, Epoch epoch) {
 
 const SnapshotFeed::Record* SnapshotFeed::find(Tick tick) const {
     if (tick < Tick{0}) return nullptr;
-    const Record& record = records_[static_cast<std::size_t>(tick.number / interval_) % records_.size()];
+    const Record& record = records_[place_of(tick)];
     return record.tick == tick ? &record : nullptr;
+}
+
+void SnapshotFeed::prefetch_for(Tick tick) const {
+    const std::size_t words = words_.size() / records_.size();
+    for (const Tick wanted : {tick, newest_, ack_.tick}) {
+        if (wanted < Tick{0}) continue;
+        const std::size_t place = place_of(wanted);
+        prefetch(&records_[place], sizeof(Record));
+        prefetch(&words_[place * words], words * sizeof(std::uint64_t));
+    }
 }
 
 void SnapshotFeed::clear() {

@@ -29,6 +29,8 @@ public:
     /// Null if the tick is no snapshot, or was not recorded, or is too old.
     [[nodiscard]] const Record* find(Tick tick) const;
     [[nodiscard]] const Record* newest() const { return find(newest_); }
+    /// Starts to load the records that this tick's snapshot reads and writes.
+    void prefetch_for(Tick tick) const;
     /// Forgets every tick, because the ticks have started over.
     void clear();
 
@@ -54,6 +56,10 @@ public:
     Tick cut_at{-1};
 
 private:
+    [[nodiscard]] std::size_t place_of(Tick tick) const {
+        return static_cast<std::size_t>(tick.number / interval_) % records_.size();
+    }
+
     std::int64_t interval_;
     std::vector<std::uint64_t> words_;
     std::vector<Record> records_;
