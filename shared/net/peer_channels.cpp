@@ -125,6 +125,9 @@ PeerState* PeerChannels::find(PlayerId player) {
 void PeerChannels::set_terms(PeerState& peer, const Join& terms) const {
     if (terms.entities != peer.terms_.entities)
         peer.attack_rate_ = attack_rate_for(terms.entities, game_.rules);
+    // Whoever runs a crowd of shared bodies needs to know of everyone.
+    if (peer.feed_ && !peer.shared_ownership_.is_owner)
+        peer.feed_->viewer.reserve_eyes(count_of(terms.entities));
     peer.terms_ = terms;
 }
 
@@ -180,6 +183,10 @@ Result<IncomingCommands, Misuse> PeerChannels::receive(PeerState& peer, const Cl
         log_.prefetch_verdicts();
         for (const auto& other : peers_) {
             hantei::prefetch(other.get(), PeerState::bytes_for_post);
+        }
+        const bool hides = relevance_.can_hide();
+        for (const auto& other : peers_) {
+            if (hides && other->feed_) other->feed_->prefetch_newest();
         }
     }
     return IncomingCommands(game_, peer, packet, now);
@@ -271,12 +278,15 @@ void PeerChannels::prefetch_for(Tick tick) const {
     // A larger match has more than the cache would keep.
     constexpr std::size_t most_peers = 16;
     if (!sender_ || tick.number % history_->shape().snapshot_interval != 0) return;
+    const bool hides = relevance_.can_hide();
     const auto peers = std::span(peers_).first(std::min(peers_.size(), most_peers));
     for (const auto& peer : peers) {
         hantei::prefetch(peer.get(), sizeof(PeerState));
     }
     for (const auto& peer : peers) {
-        if (peer->feed_) peer->feed_->prefetch_for(tick);
+        if (!peer->feed_) continue;
+        peer->feed_->prefetch_for(tick);
+        if (hides) peer->feed_->viewer.prefetch();
     }
 }
 

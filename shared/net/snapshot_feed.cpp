@@ -32,13 +32,16 @@ const SnapshotFeed::Record* SnapshotFeed::find(Tick tick) const {
 }
 
 void SnapshotFeed::prefetch_for(Tick tick) const {
-    const std::size_t words = words_.size() / records_.size();
     for (const Tick wanted : {tick, newest_, ack_.tick}) {
-        if (wanted < Tick{0}) continue;
-        const std::size_t place = place_of(wanted);
-        prefetch(&records_[place], sizeof(Record));
-        prefetch(&words_[place * words], words * sizeof(std::uint64_t));
+        prefetch_record(wanted);
     }
+}
+
+void SnapshotFeed::prefetch_record(Tick tick) const {
+    if (tick < Tick{0}) return;
+    const std::size_t place = place_of(tick), words = words_.size() / records_.size();
+    prefetch(&records_[place], sizeof(Record));
+    prefetch(&words_[place * words], words * sizeof(std::uint64_t));
 }
 
 void SnapshotFeed::clear() {

@@ -31,6 +31,7 @@ public:
     [[nodiscard]] const Record* newest() const { return find(newest_); }
     /// Starts to load the records that this tick's snapshot reads and writes.
     void prefetch_for(Tick tick) const;
+    void prefetch_newest() const { prefetch_record(newest_); }
     /// Forgets every tick, because the ticks have started over.
     void clear();
 
@@ -56,6 +57,7 @@ public:
     Tick cut_at{-1};
 
 private:
+    void prefetch_record(Tick tick) const;
     [[nodiscard]] std::size_t place_of(Tick tick) const {
         return static_cast<std::size_t>(tick.number / interval_) % records_.size();
     }

@@ -112,11 +112,18 @@ private:
                 viewer_.teams_.push_back(body.head.team);
             if (!takes_all && !can_look(ring)) continue;
 
-            is_crowd |= !viewer_.eyes_.push_back({body.track, body.root, body.eye, body.velocity,
-                                                  body.speed_mps * lead_s + beyond_root_m,
-                                                  body.climb_mps * lead_s + beyond_root_m, drawn_s});
+            is_crowd = viewer_.eyes_.size() == viewer_.eye_room_;
+            if (is_crowd) continue;
+            viewer_.eyes_.push_back({body.track, body.root, body.eye, body.velocity,
+                                     body.speed_mps * lead_s + beyond_root_m,
+                                     body.climb_mps * lead_s + beyond_root_m, drawn_s});
         }
-        if (is_crowd) viewer_.crowd_ = bounds;
+        if (is_crowd) {
+            viewer_.crowd_ = bounds;
+        } else if (viewer_.has_proofs_) {
+            viewer_.proofs_.resize(
+                std::max(viewer_.proofs_.size(), viewer_.eyes_.size() * viewer_.pairs_.size()));
+        }
     }
 
     template <typename Visit>
@@ -237,7 +244,8 @@ private:
             pair.kept_until = now + ticks_in(keep_time, rules_.time);
             viewer_.has_sudden_reveal_ |= pair.seen + 1 < viewer_.snapshots_ && check.is_in_plain_sight();
         } else if (!is_kept) {
-            if (check.prove_hidden(proof)) return false;
+            const bool was_hidden = proof.eye_track == eye.track;
+            if ((was_hidden || !check.is_in_sight_from_aside()) && check.prove_hidden(proof)) return false;
             pair.kept_until = pair.next_look;
         }
         return true;

@@ -83,6 +83,7 @@ public:
     }
 
     void add(const OrientedBox& box, bool is_movable) {
+        if (!may_cut(box)) return;
         std::array<Corner, 8> corners;
         for (std::size_t i = 0; i < corners.size(); ++i) {
             const Vec3 signs{(i & 1) != 0 ? 1 : -1, (i & 2) != 0 ? 1 : -1, (i & 4) != 0 ? 1 : -1};
@@ -143,6 +144,19 @@ private:
         /// Above the plane, and above the plane at the end of the sweep.
         float height, swept_height;
     };
+
+    /// False if the box lies wholly on one side of the plane, or outside the rim.
+    [[nodiscard]] bool may_cut(const OrientedBox& box) const {
+        const auto is_beyond = [&](const Vec3& way, double limit_m) {
+            const double half_m = dot(glm::abs(box.axes.to_local(way)), box.half_size);
+            return dot(box.centre - slice_.line.eye, way) - half_m > limit_m + Barriers::weld_m;
+        };
+        const auto is_outside = [&](const HalfPlane& side) {
+            return is_beyond(forward_ * double{side.x} + slice_.side * double{side.y}, side.limit);
+        };
+        return std::ranges::none_of(barriers_.rim(), is_outside) && !is_beyond(normal_, 0) &&
+               !is_beyond(-normal_, 0);
+    }
 
     [[nodiscard]] Corner corner_at(const Vec3& point) const {
         const Vec3 offset = point - slice_.line.eye;

@@ -2,6 +2,7 @@
 
 #include <glm/common.hpp>
 
+#include "base/core/prefetch.hpp"
 #include "shared/relevance/sight.hpp"
 #include "shared/relevance/snapshot_rules.hpp"
 #include "shared/relevance/tick_bodies.hpp"
@@ -26,8 +27,26 @@ double distance_to(const AlignedBox& box, const Vec3& point) {
 }  // namespace
 
 Viewer::Viewer(const Game& game)
-    : pairs_(game.rules.max_bodies),
-      proofs_(game.rules.snapshots.relevance == RelevanceRule::sight ? max_eyes * pairs_.size() : 0) {}
+    : has_proofs_(game.rules.snapshots.relevance == RelevanceRule::sight), pairs_(game.rules.max_bodies) {
+    reserve_eyes(least_eyes);
+}
+
+void Viewer::reserve_eyes(std::int64_t bodies) {
+    const std::size_t wanted =
+        std::clamp(std::min(static_cast<std::size_t>(bodies), pairs_.size()), eye_room_, max_eyes);
+    eyes_.reserve(wanted);
+    proofs_.reserve(has_proofs_ ? wanted * pairs_.size() : 0);
+    eye_room_ = wanted;
+}
+
+void Viewer::prefetch() const {
+    constexpr std::size_t few = 12;
+    hantei::prefetch(pairs_.data(), std::min(pairs_.size(), few) * sizeof(Pair));
+    hantei::prefetch(eyes_.data(), sizeof(Eye));
+    hantei::prefetch(teams_.data(), 1);
+    hantei::prefetch(&crowd_, sizeof crowd_);
+    hantei::prefetch(attackers_.data(), std::max<std::size_t>(attackers_.size(), 1) * sizeof(Attacker));
+}
 
 void Viewer::clear() {
     eyes_.clear();

@@ -11,11 +11,18 @@
 
 namespace hantei {
 
-/// What is remembered of one player from snapshot to snapshot. It allocates only when it is made.
+/// What is remembered of one player from snapshot to snapshot. It allocates only when it is made, and
+/// in `reserve_eyes`.
 class Viewer {
 public:
     explicit Viewer(const Game& game);
+    /// A copy would not have the reserve.
+    Viewer(Viewer&&) noexcept = default;
 
+    /// Makes room to look from this many bodies, up to a limit. A player who has more is served by distance.
+    void reserve_eyes(std::int64_t bodies);
+    /// Starts to load what the next `decide` reads, for the first few bodies.
+    void prefetch() const;
     /// Forgets all times, because the match's ticks have started over.
     void clear();
     /// On a link that loses snapshots, each must look further ahead, since it may stand in for the next ones.
@@ -27,8 +34,7 @@ public:
 private:
     friend class Relevance;
 
-    /// A player with more bodies to look from than this is served by distance.
-    static constexpr std::size_t max_eyes = 4;
+    static constexpr std::size_t least_eyes = 4, max_eyes = 64;
     using Point = std::array<float, 3>;
 
     struct Eye {
@@ -80,8 +86,11 @@ private:
     /// Counts the calls of `decide`, from 2 so that a new pair was not in range in the one before.
     std::uint64_t snapshots_ = 1;
     bool is_lossy_ = false, has_sudden_reveal_ = false;
+    /// How many eyes there is room for, and whether each needs proofs.
+    std::size_t eye_room_ = 0;
+    bool has_proofs_;
     /// These two stay as they were while the player has no body.
-    FixedVector<Eye, max_eyes> eyes_;
+    std::vector<Eye> eyes_;
     FixedVector<std::uint8_t, 255> teams_;
     /// The bounds of the roots of its bodies, if it has more eyes than fit.
     std::optional<AlignedBox> crowd_;
@@ -89,7 +98,7 @@ private:
     FixedVector<Attacker, 32> attackers_;
     /// By ring.
     std::vector<Pair> pairs_;
-    /// By eye, then ring.
+    /// By eye, then ring. It grows within its reserve as eyes appear, so the rest is never touched.
     std::vector<Proof> proofs_;
 };
 

@@ -48,7 +48,18 @@ bool Relevance::SightCheck::is_covered_by(const Viewer::Proof& proof) const {
 }
 
 bool Relevance::SightCheck::is_in_plain_sight() const {
-    const SightLine line{eye_.position, body_.centre + Vec3{0, 0.6 * body_.half_height_m, 0}};
+    return is_in_sight_from(eye_.position);
+}
+
+bool Relevance::SightCheck::is_in_sight_from_aside() const {
+    const Vec3 side = cross({0, 1, 0}, level_direction(body_.centre - eye_.position));
+    return std::ranges::any_of(std::array{side, -side}, [&](const Vec3& way) {
+        return is_in_sight_from(moved(*relevance_.occluders_, eye_.position, way, eye_.reach_m));
+    });
+}
+
+bool Relevance::SightCheck::is_in_sight_from(const Vec3& place) const {
+    const SightLine line{place, body_.centre + Vec3{0, 0.6 * body_.half_height_m, 0}};
     return !relevance_.occluders_->blocks(line) &&
            !relevance_.occluders_->blocks(line, relevance_.bodies_->boxes_near(line, 0));
 }

@@ -20,10 +20,14 @@ public:
     [[nodiscard]] bool is_covered_by(const Viewer::Proof& proof) const;
     /// One ray, to the upper body.
     [[nodiscard]] bool is_in_plain_sight() const;
+    /// The same from as far to either side as the eye can reach. That settles most pairs that no proof would
+    /// hide, for much less than the attempt costs.
+    [[nodiscard]] bool is_in_sight_from_aside() const;
     /// Returns whether the body is hidden, and if so renews the proof.
     bool prove_hidden(Viewer::Proof& proof) const;
 
 private:
+    [[nodiscard]] bool is_in_sight_from(const Vec3& place) const;
     [[nodiscard]] Cover cover_with(const ProofMargin& margin, MovableBoxes boxes, CoverSearch search) const;
 
     const Relevance& relevance_;

@@ -166,6 +166,17 @@ TEST_CASE("nothing that a player is sent gives away a hidden enemy's place") {
     CHECK(first.differing == 0);
 }
 
+TEST_CASE("a player with a squad of six is not sent an enemy that none of them can see") {
+    Yard yard(Setup::hosted, walled_game());
+    yard.bodies = 9;
+    TokenClaims squad = yard.claims(Role::player, 4);
+    squad.entities = {{4, 6}};
+    const History& history = yard.join(squad).client->history();
+    yard.run(1500);
+    CHECK(history.presence(history.newest_closed().value(), EntityId{1}) == Presence::present);
+    CHECK(history.presence(history.newest_closed().value(), EntityId{hidden}) == Presence::withheld);
+}
+
 TEST_CASE("a fire that follows a body out of sight ends for its other victim, and does not say where") {
     Game game = walled_game();
     game.weapons[grenade].kind = HazardWeapon{

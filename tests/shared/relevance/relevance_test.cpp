@@ -288,6 +288,21 @@ TEST_CASE("A player sees from each of its bodies but not from its doors, and wit
     CHECK(stage.run().sends(enemy));
 }
 
+TEST_CASE("A squad of up to 64 bodies learns only what one of them may see") {
+    Game game = game_with();
+    game.rules.max_bodies = 100;
+    Stage stage(game);
+    stage.player.entities.push_back({10, 100});
+    stage.viewer.reserve_eyes(count_of(stage.player.entities));
+    for (std::uint32_t i = 0; i < 62; ++i) {
+        stage.put(10 + i, {2.0 * i, 0, -30});
+    }
+    CHECK_FALSE(stage.run().sends(enemy));
+    const bool is_beyond_wall = GENERATE(false, true);
+    stage.put(90, {0, 0, is_beyond_wall ? 30 : -40});
+    CHECK(stage.run().sends(enemy) == is_beyond_wall);
+}
+
 TEST_CASE("A material hides bodies unless a weapon can pierce it, or it says otherwise") {
     const auto hides = [](MaterialIndex material, double pierce_walls_m, std::optional<bool> blocks_sight) {
         Game game = game_with({wall(-500, 500, 0, 10, material)});

@@ -97,10 +97,10 @@ WalkerMatch::WalkerMatch(const Game& game, std::size_t walkers)
     : game_(game),
       history_(history_of(game)),
       relevance_(game),
-      viewers_(walkers, Viewer(game)),
       sent_(walkers, std::vector<std::uint64_t>(RingSet::words_for(game.rules.max_bodies))) {
     relevance_.reserve();
     for (std::uint32_t number = 1; number <= walkers; ++number) {
+        viewers_.emplace_back(game);
         players_.push_back({.player = PlayerId{number}, .entities = {{number, 1}}});
     }
 }
