@@ -7,7 +7,7 @@ cd "$(dirname "$0")/../.."
 source scripts/packages.sh
 need build bench
 
-commit=$(git log -1 --format=%H -- tests/compat/0.1)
+commit=$(awk '$1 == "0.1" { print $2 }' tests/compat/releases.txt)
 source=$PWD/build/released/$commit
 old=$source/build/release new=$PWD/build/release
 scratch=$(mktemp -d)

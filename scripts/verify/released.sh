@@ -46,9 +46,8 @@ node_plays() {
 today=$PWD/build/release/lib
 "$bin/hantei" key >"$scratch/key"
 for release in tests/compat/[0-9]*; do
-  # A release's folder never changes again, so the last commit to touch it is that release.
-  commit=$(git log -1 --format=%H -- "$release")
-  [[ -n $commit ]] || fail "$release is not committed"
+  commit=$(awk -v version="${release##*/}" '$1 "" == version { print $2 }' tests/compat/releases.txt)
+  [[ -n $commit ]] || fail "tests/compat/releases.txt does not give the commit of $release"
   source=$PWD/build/released/$commit
   old=$source/build/release
   echo "-- $(basename "$release"), from $commit"
