@@ -4,6 +4,7 @@
 
 #include "tools/assets/character/import.hpp"
 #include "tools/assets/fit/boxes.hpp"
+#include "tools/assets/fit/mismatch.hpp"
 
 namespace hantei {
 namespace {
@@ -89,6 +90,9 @@ Result<std::unique_ptr<AnimatedModel>> import_clips(const RigFile& rig) {
     if (!character) return character.error();
     const auto rigged = RiggedCharacter::from(*std::move(character), rig.rig);
     if (!rigged) return Error{rig.model + ": " + rigged.error().message};
+    // The model is placed by the rig's bones, so on another skeleton a hitbox would sweep the wrong place.
+    if (const auto bone = misplaced_bone(*rigged))
+        return Error{rig.model + " no longer matches its rig: " + *bone + "; run `hantei rig fit` again"};
     return std::unique_ptr<AnimatedModel>(std::make_unique<RiggedModel>(rig, rigged->character()));
 }
 

@@ -29,28 +29,6 @@ std::string percent_more(double now, double before) {
     return fmt::format("{:.0f} % {}", std::abs(now / before - 1) * 100, now > before ? "larger" : "smaller");
 }
 
-/// Names the bone that is furthest out of place, or else the one that is turned most.
-void compare_bones(const RiggedCharacter& rigged, Findings& found) {
-    const NodePose rest = place_nodes(rigged.character(), rest_pose(rigged.character()));
-    const AlignedBox box = box_around(skin(rigged.character(), rest));
-    std::pair<double, std::string> moved_m, turned_degrees;
-    for (std::size_t i = 0; i < rigged.nodes().size(); ++i) {
-        const RigBone& bone = rigged.rig().bones[i];
-        const LocalTransform now = decompose(rest[rigged.nodes()[i]]);
-        const Quat a = unit_quaternion(bone.rotation), b = now.rotation;
-        const double cosine = std::min(std::abs(a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w), 1.0);
-        moved_m = std::max(moved_m, {length(now.position - bone.position), bone.name});
-        turned_degrees = std::max(turned_degrees, {std::acos(cosine) * 360 / std::numbers::pi, bone.name});
-    }
-    if (moved_m.first > length_tolerance * longest(box.max - box.min)) {
-        found.push_back(fmt::format("the bone {} is {:.3f} m from where the rig has it",
-                                    in_quotes(moved_m.second), moved_m.first));
-    } else if (turned_degrees.first > turn_tolerance_degrees) {
-        found.push_back(fmt::format("the bone {} is turned {:.0f} degrees from how the rig has it",
-                                    in_quotes(turned_degrees.second), turned_degrees.first));
-    }
-}
-
 void compare_skin(const ModelFigures& now, const ModelFigures& before, Findings& found) {
     const Vec3 &size = now.size_m, &old_size = before.size_m;
     if (longest(glm::abs(size - old_size)) > length_tolerance * longest(old_size)) {
@@ -104,6 +82,29 @@ ModelFigures figures_of(const Character& character) {
     return figures;
 }
 
+std::optional<std::string> misplaced_bone(const RiggedCharacter& rigged) {
+    const NodePose rest = place_nodes(rigged.character(), rest_pose(rigged.character()));
+    const AlignedBox box = box_around(skin(rigged.character(), rest));
+    std::pair<double, std::string> moved_m, turned_degrees;
+    for (std::size_t i = 0; i < rigged.nodes().size(); ++i) {
+        const RigBone& bone = rigged.rig().bones[i];
+        const LocalTransform now = decompose(rest[rigged.nodes()[i]]);
+        const Quat a = unit_quaternion(bone.rotation), b = now.rotation;
+        const double cosine = std::min(std::abs(a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w), 1.0);
+        moved_m = std::max(moved_m, {length(now.position - bone.position), bone.name});
+        turned_degrees = std::max(turned_degrees, {std::acos(cosine) * 360 / std::numbers::pi, bone.name});
+    }
+    if (moved_m.first > length_tolerance * longest(box.max - box.min)) {
+        return fmt::format("the bone {} is {:.3f} m from where the rig has it", in_quotes(moved_m.second),
+                           moved_m.first);
+    }
+    if (turned_degrees.first > turn_tolerance_degrees) {
+        return fmt::format("the bone {} is turned {:.0f} degrees from how the rig has it",
+                           in_quotes(turned_degrees.second), turned_degrees.first);
+    }
+    return std::nullopt;
+}
+
 Result<RigMatch> match_rig(const Character& character, const RigFile& file, std::span<const BoxMesh> boxes) {
     auto scaled = RiggedCharacter::from(character, file.rig);
     if (!scaled) return scaled.error();
@@ -118,7 +119,7 @@ Result<RigMatch> match_rig(const Character& character, const RigFile& file, std:
         match.rigged = *RiggedCharacter::from(character, file.rig, RiggedCharacter::Size::of_model);
         return match;
     }
-    compare_bones(match.rigged, match.mismatches);
+    if (const auto bone = misplaced_bone(match.rigged)) match.mismatches.push_back(*bone);
     if (file.fit) {
         compare_skin(figures_of(character), file.fit->model, match.mismatches);
         compare_box_meshes(boxes, character, file.fit->model, match.mismatches);

@@ -8,6 +8,10 @@ namespace hantei {
 
 [[nodiscard]] ModelFigures figures_of(const Character& character);
 
+/// Names the bone that is furthest from where the rig has it, or else the one that is turned most. Empty if
+/// the character has the rig's skeleton.
+[[nodiscard]] std::optional<std::string> misplaced_bone(const RiggedCharacter& rigged);
+
 struct RigMatch {
     /// The character with the rig on it, at the size that the model has.
     RiggedCharacter rigged;

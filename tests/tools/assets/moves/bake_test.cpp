@@ -49,6 +49,21 @@ TEST_CASE("A model is scaled to its rig, and the offsets on a bone stay in metre
     CHECK(key_error_m(workshop.bake(clip + hitbox(blade_keys)), 2) < 1e-5);
 }
 
+TEST_CASE("A move is not baked from a model whose skeleton is no longer the rig's") {
+    Workshop workshop;
+    const auto with_hand_at = [&](const std::string& x) {
+        workshop.rig_keys =
+            "skeleton.bones = [{ name = 'hips', position_m = [0, 0.9, 0] }, "
+            "{ name = 'head', position_m = [0, 1.54, 0] }, { name = 'hand.L', position_m = [" +
+            x + ", 1.45, 0] }]";
+        return workshop.read(clip + hitbox(blade_keys));
+    };
+    CHECK(with_hand_at("0.75"));
+    const auto stale = with_hand_at("0.45");
+    REQUIRE_FALSE(stale);
+    CHECK_THAT(stale.error().message, ContainsSubstring("hero.gltf no longer matches its rig: the bone"));
+}
+
 TEST_CASE("A clip may come from a file that the rig's model lists") {
     Workshop workshop({.clips = 0});
     const ScratchFolder other;
