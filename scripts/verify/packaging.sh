@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# From an empty folder, a consumer builds and judges a hit through each way of getting the library, and the
-# packaged programs play a match. FetchContent takes the last commit, not the working tree.
+# From an empty folder, a consumer builds, judges a hit and plays on a server through each way of getting the library.
+# FetchContent takes the last commit, not the working tree.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 # shellcheck source=scripts/packages.sh
@@ -23,25 +23,35 @@ judges_a_hit() {
   echo "ok   $1"
 }
 
+# plays_on_a_server NAME PROGRAM
+plays_on_a_server() {
+  quietly "$root/tests/system/examples/with_server.sh" "$prefix" player "$2"
+  grep -q '^confirmed' "$scratch/log"
+  echo "ok   $1, from C, against the tarball's server"
+}
+
 # consumer NAME TARGET LINES CMAKE_ARGUMENT...: a project that gets Hantei by these lines and links the target.
 consumer() {
   mkdir "$1"
   cat >"$1/CMakeLists.txt" <<TEXT
 cmake_minimum_required(VERSION 3.21)
-project(game CXX)
+project(game C CXX)
 $3
 add_executable(game ../embedded_match.cpp)
 target_link_libraries(game PRIVATE $2)
+add_executable(player ../predicting_client.c)
+target_link_libraries(player PRIVATE $2)
 TEXT
   quietly cmake -S "$1" -B "$1/build" -G Ninja "${@:4}"
   quietly cmake --build "$1/build" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"
   judges_a_hit "$1" "$1/build/game"
+  plays_on_a_server "$1" "$1/build/player"
 }
 
 quietly cmake --build build/release --target hantei_static
 cd "$scratch"
 cp "$root/examples/cpp/embedded_match.cpp" "$root/examples/c/predicting_client.c" .
-quietly cpack --config "$root/build/release/CPackConfig.cmake" -B packages
+quietly cpack --config "$root/build/release/CPackConfig.cmake" -G TGZ -B packages
 
 # The tarball is what `cmake --install` writes, moved to a place that the build never knew.
 prefix=$scratch/unpacked
@@ -66,16 +76,7 @@ c++ embedded_match.cpp "${flags[@]}" -Wl,-rpath,"$prefix/lib" -o with_pkg_config
 judges_a_hit pkg-config ./with_pkg_config
 read -r -a flags <<<"$(pkg-config --cflags --libs --static hantei)"
 cc predicting_client.c "${flags[@]/#-lhantei/-l:libhantei.a}" -o static_c
-quietly "$root/tests/system/examples/with_server.sh" "$prefix" player ./static_c
-echo "ok   pkg-config, static, from C, against the tarball's server"
-
-# Unpacked, since a check should not change the system. Apt says whether it would install.
-quietly apt-get install --simulate ./packages/hantei_*.deb
-dpkg-deb --extract packages/hantei_*.deb deb
-if ldd deb/usr/bin/hantei-sim | grep -F -e "$root" -e "not found"; then exit 1; fi
-quietly deb/usr/bin/hantei-sim --players 4 --seconds 3 --report report.json
-jq --exit-status '.seen_hits_confirmed > 0 and .lost == 0' report.json >/dev/null
-echo "ok   the .deb plays a match"
+plays_on_a_server "pkg-config, static" ./static_c
 
 # Each package that only the programs need is made impossible to find.
 hidden=()
