@@ -18,7 +18,7 @@ cp "$root"/protocol/schema/*.fbs "$release/schema"
 
 "$bin/hantei" bake "$release/source/game.toml" -o "$release/game.hgame" | grep -oP 'hash \K\w+' >"$release/game.hash"
 "$bin/hantei-sim" --virtual --game "$release/game.hgame" --weapon all --players 10 --seconds 4 --rtt 80 --jitter 10 \
-  --loss 5 --cheat rapid-fire --record "$release/match.hrec"
+  --loss 5 --cheat rapid-fire --record "$release/match.hrec" --force
 "$bin/hantei" replay "$release/match.hrec" --report - | jq '{verdicts, changed, ticks, identical}' >"$release/replay.json"
 
 for packet in "$release"/packets/*.json; do
