@@ -159,8 +159,9 @@ std::optional<MatchTime> ClientClocks::date_poses(Nanos rtt, Instant now) {
     // After an outage every recent exchange is slow, but the queue that made it so can be gone at once.
     // Only a game that takes views older than the default has players who are steadily that far away.
     const Millis further = std::max(rules_->max_view_age - TimeRules{}.max_view_age, Millis{0});
-    const MatchTime latest = local(now) + present_.least_offset() + rate.duration(max_pose_lead + further);
-    return std::min(poses_.advance(local(now), *present + lead), latest);
+    const Duration latest = present_.least_offset() + rate.duration(max_pose_lead + further);
+    // The limit is slewed to as well: dates that stepped back would make the body look too fast.
+    return poses_.advance(local(now), std::min(*present + lead, latest));
 }
 
 bool ClientClocks::take_forward_jump() {

@@ -130,3 +130,19 @@ TEST_CASE("poses are never dated too early for the match, though every recent ex
     }
     CHECK(clocks.date_poses(Millis(2020), Instant(Millis(100'000))) > time(100'400));
 }
+
+TEST_CASE("poses' dates keep pace with the client's clock while a long queue comes and goes") {
+    const TimeRules rules;
+    ClientClocks clocks(rules, Instant{});
+    const auto time = [&](int ms) { return MatchTime{} + rules.tick_rate.duration(Millis(ms)); };
+    std::optional<MatchTime> last;
+    // The round trip is 2 s throughout. From 10 s on, 200 ms more of it are on the way down.
+    for (int ms = 1000; ms < 20'000; ms += 50) {
+        const Millis rtt(2000);
+        clocks.add_stamp(time(ms - (ms < 10'000 ? 10 : 210)), rtt, Instant(Millis(ms)));
+        const auto date = clocks.date_poses(rtt, Instant(Millis(ms)));
+        if (last) REQUIRE(date >= *last + rules.tick_rate.duration(Millis(47)));
+        last = date;
+    }
+    CHECK(last < time(19'950 + 300));
+}
