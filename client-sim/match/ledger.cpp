@@ -55,13 +55,17 @@ bool is_launch_of(const hantei_launch& launch, const Act& act, const Weapon& wea
                clear_m;
 }
 
-/// The same attack, on a screen that also shows the bodies which its client did not draw.
+/// The same attack, on a screen from which no body is withheld.
 Act with_undrawn_bodies(Act act, const Archive& archive) {
     const auto tick = static_cast<std::int64_t>(act.view);
     const Snapshot *from = archive.at_or_before(tick), *to = archive.after(tick);
     if (from == nullptr || to == nullptr) return act;
     const double fraction =
         (act.view - static_cast<double>(from->tick)) / static_cast<double>(to->tick - from->tick);
+    // Up to the first snapshot that withholds a body, a screen holds it at its last sample.
+    std::erase_if(act.drawn, [&](const Drawn& body) {
+        return body.from_tick == from->tick && body.to_tick == from->tick;
+    });
     for (const Sample& body : from->bodies) {
         if (std::ranges::find(act.drawn, body.entity, &Drawn::entity) == act.drawn.end())
             act.drawn.push_back({body.entity, from->tick, to->tick, fraction});
