@@ -48,7 +48,7 @@ ServerSessions::ServerSessions(const ServerSessionSettings& settings, Random& ra
       slots_by_connection_id_(settings.max_sessions, random_),
       next_handshake_sequence_(first_handshake_sequence(random_)),
       path_hash_(random_),
-      start_(settings.start_unix_s, settings.token_lifetime_s) {}
+      start_(settings.start_unix_s, settings.start_at, settings.token_lifetime_s) {}
 
 Received ServerSessions::receive(const Address& from, Bytes datagram, Instant now, std::uint64_t unix_s,
                                  Send send, FunctionRef<void(Slot)> prefetch) {

@@ -11,10 +11,13 @@ namespace hantei {
 /// admitted any token that was minted before then.
 class StartTime {
 public:
-    StartTime(std::uint64_t start_unix_s, std::uint32_t token_lifetime_s)
-        : start_unix_s_(start_unix_s), lifetime_s_(token_lifetime_s) {}
+    /// `start_at` is the steady clock's reading at the start. Without it, the first `observe` stands for it.
+    StartTime(std::uint64_t start_unix_s, std::optional<Instant> start_at, std::uint32_t token_lifetime_s)
+        : start_unix_s_(start_unix_s), lifetime_s_(token_lifetime_s) {
+        if (start_at) observe(*start_at, start_unix_s);
+    }
 
-    /// Measures how far the wall clock has stepped against the steady one since the first call.
+    /// Measures how far the wall clock has stepped against the steady one since the start.
     void observe(Instant now, std::uint64_t unix_s);
 
     /// Whether a token could have been minted before the start by the clock as it is now, or could have been

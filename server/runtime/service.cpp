@@ -108,6 +108,7 @@ Result<void> Service::add_shard() {
     shard.sessions.keys = keys_;
     shard.sessions.public_addresses = accepted_addresses(index);
     shard.sessions.start_unix_s = unix_now_s();
+    shard.sessions.start_at = steady_now();
     shard.record = [this](MatchId match, const Game& game) { return on_match_began(match, game); };
     auto worker = Worker::start(*std::move(socket), shard, offered_games());
     if (!worker) return worker.error();

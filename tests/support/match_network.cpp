@@ -40,6 +40,7 @@ void Network::start_server(std::uint64_t start_unix_s) {
     const ShardSettings settings{{.keys = keys_,
                                   .public_addresses = {server_address},
                                   .start_unix_s = start_unix_s,
+                                  .start_at = now,
                                   .max_sessions = 32,
                                   .max_pending = 32,
                                   .max_used_tokens = 256},

@@ -94,6 +94,7 @@ Network::Client& Network::connect(std::uint64_t client_id) {
 
 void Network::restart(ServerSessionSettings settings) {
     settings.start_unix_s = unix_s();
+    settings.start_at = now;
     server = *ServerSessions::create(settings, random);
 }
 

@@ -57,10 +57,12 @@ TEST_CASE("A server that started an hour ahead is ready once its clock is correc
     const Token used_ahead = net.mint(terms_for(1));
     REQUIRE(enters(net, used_ahead));
     net.restart();
-    net.run(5s);
+    // The correction may come while the server is still starting.
+    const bool is_starting = GENERATE(false, true);
+    if (!is_starting) net.run(5s);
 
     net.clock_error_s = 0;
-    net.run(10ms);
+    net.run(is_starting ? 2s : 10ms);
     CHECK(net.server.ready(net.unix_s()));
     CHECK(enters(net, net.mint(terms_for(1))));
     CHECK_FALSE(enters(net, used_before));

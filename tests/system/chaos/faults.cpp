@@ -97,8 +97,7 @@ void Chaos::strike_server() {
 
 void Chaos::step_clock(Machine& machine) {
     const int sign = dice_.one_in(2) ? 1 : -1;
-    // A real server reads its clocks as it starts, but this one only in the first step.
-    if (!embedded && tick > 0 && dice_.one_in(3)) {
+    if (!embedded && dice_.one_in(3)) {
         wall_clock_offset_s = sign * std::llround(7200 * dice_.magnitude(-12, 0));
         wall_clock_wrong_until_ = within(8);
         return record("wall clock step", machine);
