@@ -63,7 +63,7 @@ if grep -rlF "$root" "$prefix"; then
   exit 1
 fi
 bytes=$(stat --dereference --format %s "$prefix/lib/libhantei.so")
-((bytes < 2000000))
+((bytes < 2000000)) || { echo "The stripped library has $bytes bytes, which is over 2 MB" >&2 && exit 1; }
 echo "ok   the stripped library has $bytes bytes"
 
 consumer find_package hantei::hantei 'find_package(hantei 0.1 REQUIRED)' -DCMAKE_PREFIX_PATH="$prefix"

@@ -191,7 +191,8 @@ private:
         return schema::CreateHello(builder_, hello.min_protocol, hello.max_protocol, hello.judge,
                                    number(hello.game), hello.client, hello.broadcasts);
     }
-    Offset<schema::Welcome> add(const Welcome& welcome) {
+    /// Not inlined: it is rare, and each field adds kilobytes to a flattened caller.
+    [[gnu::noinline]] Offset<schema::Welcome> add(const Welcome& welcome) {
         return schema::CreateWelcome(builder_, welcome.protocol, welcome.client, number(welcome.player),
                                      number(welcome.role), number(welcome.deployment), number(welcome.seed),
                                      welcome.next_verdict);

@@ -95,7 +95,8 @@ public:
     Offset<schema::Verdict> add(const PoseRefusal& refusal, std::uint32_t offset) {
         return add(Verdict{head_of(refusal), {}}, offset);
     }
-    Offset<schema::HealthChange> add(const HealthChange& change, std::uint32_t offset) {
+    /// Not inlined: it is rare, and each field adds kilobytes to a flattened caller.
+    [[gnu::noinline]] Offset<schema::HealthChange> add(const HealthChange& change, std::uint32_t offset) {
         return schema::CreateHealthChange(builder_, offset, number(change.entity), change.part, change.health,
                                           change.tick.number);
     }
@@ -192,8 +193,9 @@ protected:
     Offset<flatbuffers::Vector<const typename OnWire<Plain>::Type*>> structs(std::span<const Plain> values) {
         return values.empty() ? 0 : builder_.CreateVectorOfStructs(to_wire(values.data()), values.size());
     }
+    /// Not inlined, since a flattened caller would hold kilobytes of it for each vector.
     template <typename Scalar>
-    Offset<flatbuffers::Vector<Scalar>> scalars(std::span<const Scalar> values) {
+    [[gnu::noinline]] Offset<flatbuffers::Vector<Scalar>> scalars(std::span<const Scalar> values) {
         return values.empty() ? 0 : builder_.CreateVector(values.data(), values.size());
     }
     template <typename Table, std::size_t Capacity>
