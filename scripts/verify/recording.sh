@@ -35,7 +35,7 @@ figures=$(jq --argjson short_kb "$short_kb" --argjson bytes "$(stat -c %s "$long
   --argjson attacks "$(jq .attacks "$scratch/sim.json")" \
   --argjson weapons "$(tail -n +2 "$scratch/verdicts.csv" | grep '"hit"' | cut -d , -f 6 | sort -u | wc -l)" \
   '. + $ARGS.named' <<<"$figures")
-check '.identical and .verdicts == .attacks and .weapons == 6 and (.cut_short | not)' \
+check '.identical and .verdicts == .attacks and .weapons == 10 and (.cut_short | not)' \
   '\(.verdicts) verdicts of \(.attacks) attacks, \(.changed) changed; \(.weapons) weapons hit; \(.bytes / 1e6 | round) MB' \
   <<<"$figures"
 check '.speed >= 50' 'replayed at \(.speed | round) times real time' <<<"$figures"
