@@ -1,13 +1,15 @@
 #include "tools/replay/miss_analysis.hpp"
 
+#include <numbers>
+
 #include "shared/game/filled_in.hpp"
 #include "shared/geometry/separation.hpp"
 
 namespace hantei {
 namespace {
 
-/// Rounds of the ternary search for the time of closest approach. They resolve any step to under 1 mm.
-constexpr int search_rounds = 24;
+/// Rounds of the golden-section search for the time of closest approach. They resolve any step to under 1 mm.
+constexpr int search_rounds = 20;
 /// A body is behind an obstacle if the line passes it this much further on, and otherwise level with it.
 constexpr double level_with_m = 0.5;
 /// An attack that passes this near to a body in plain view was aimed at it, whoever is behind the next wall.
@@ -50,10 +52,13 @@ PartBits soft_capsules_off(const Body& body, LayerMask layers) {
     return found;
 }
 
+Sphere bounds_of(const Capsule& capsule) {
+    return {lerp(capsule.a, capsule.b, 0.5), length(capsule.b - capsule.a) / 2 + capsule.radius};
+}
+
 Sphere bounds_of(const AttackShape& shape) {
     if (const auto* box = std::get_if<OrientedBox>(&shape)) return {box->centre, length(box->half_size)};
-    const auto& capsule = std::get<Capsule>(shape);
-    return {lerp(capsule.a, capsule.b, 0.5), length(capsule.b - capsule.a) / 2 + capsule.radius};
+    return bounds_of(std::get<Capsule>(shape));
 }
 
 /// About how far any point of the shape moves.
@@ -102,13 +107,22 @@ void MissAnalysis::for_each_body(const View& view, FunctionRef<void(const Body&)
 
 std::optional<Approach> MissAnalysis::approach(const Trace& trace, const Body& body, bool is_off) const {
     const PoseHead& state = body.state();
+    const Sphere bounds = bounds_of(trace.shape);
     std::optional<Approach> best;
     for (const std::uint8_t index :
          is_off ? soft_capsules_off(body, weapon_.layers) : body.soft_capsules(weapon_.layers)) {
-        const Separation gap = std::visit(
-            [&](const auto& shape) { return separation(body.capsule(index), shape); }, trace.shape);
-        keep_nearer(best, Approach{state.entity, state.rig, index, trace.pellet, state.flags, trace.time,
-                                   gap.distance, gap.point + gap.normal * gap.distance, gap.point});
+        const Capsule capsule = body.capsule(index);
+        if (best) {
+            const Sphere own = bounds_of(capsule);
+            if (length(own.centre - bounds.centre) - own.radius - bounds.radius > std::max(best->gap_m, 0.0))
+                continue;
+        }
+        const Separation gap =
+            std::visit([&](const auto& shape) { return separation(capsule, shape); }, trace.shape);
+        if (best && gap.distance >= best->gap_m) continue;
+        best = Approach{state.entity, state.rig,  index,        trace.pellet,
+                        state.flags,  trace.time, gap.distance, gap.point + gap.normal * gap.distance,
+                        gap.point};
     }
     return best;
 }
@@ -384,13 +398,16 @@ void MissAnalysis::sweep_body(const Trace& from, const Trace& to, const View& vi
         keep_nearer(slot.best, found);
         return found ? found->gap_m : rough->gap_m;
     };
-    double low = 0, high = 1;
+    // The bracket runs from `start` to `end`, in either direction. Its best point so far is `inner`.
+    constexpr double section = 2 - std::numbers::phi;
+    double start = 0, end = 1, inner = section, inner_m = gap_at(inner);
     for (int round = 0; round < search_rounds; ++round) {
-        const double third = (high - low) / 3;
-        if (gap_at(low + third) < gap_at(high - third)) {
-            high -= third;
+        const double probe = std::lerp(inner, end, section), probe_m = gap_at(probe);
+        if (probe_m < inner_m) {
+            start = std::exchange(inner, probe);
+            inner_m = probe_m;
         } else {
-            low += third;
+            end = std::exchange(start, probe);
         }
     }
 }
