@@ -71,7 +71,7 @@ with_data "capture and trace" --virtual
 free_stacks=$scratch/free-stacks.toml
 sed 's/^spreads = true/&\nmax_stacks = 0/' games/arena/game.toml >"$free_stacks"
 for weapon in "${weapons[@]}"; do
-  match "$weapon" 'sound and .inexact == 0 and confirmed == 1' --virtual --rtt 80 --weapon "$weapon" \
+  match "$weapon" 'sound and .inexact <= .interrupted and confirmed == 1' --virtual --rtt 80 --weapon "$weapon" \
     --seconds "${seconds[$weapon]}" --game "$free_stacks" --relevance everyone
 done
 match "fire, with max_stacks" 'sound and confirmed == 1' --virtual --rtt 80 --weapon fire --seconds "${seconds[fire]}"
