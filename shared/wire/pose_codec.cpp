@@ -233,10 +233,10 @@ void add_base(std::span<std::int16_t> values, std::span<const std::int16_t> base
 // Both work on a copy of the stream, and are flattened. Its state then stays in registers, where otherwise
 // every store of a byte or a value might have changed it.
 
-[[gnu::flatten]] void write_pose(BitWriter& stream, const PoseView& pose, const PoseView* baseline,
+[[gnu::flatten]] void write_pose(BitWriter& out, const PoseView& pose, const PoseView* baseline,
                                  std::span<const Rig> rigs) {
-    BitWriter out = stream;
-    write_head(out, pose.head, baseline != nullptr ? baseline->head : blank_head);
+    BitWriter copy = out;
+    write_head(copy, pose.head, baseline != nullptr ? baseline->head : blank_head);
     const Layout layout(pose.head, rigs[pose.head.rig]);
     Residuals residuals, changes;
     std::ranges::copy(pose.ends, residuals.begin());
@@ -249,31 +249,31 @@ void add_base(std::span<std::int16_t> values, std::span<const std::int16_t> base
     }
     std::size_t start = 0;
     for (const std::size_t size : layout.blocks) {
-        write_block(out, std::span(residuals).subspan(std::exchange(start, start + size), size));
+        write_block(copy, std::span(residuals).subspan(std::exchange(start, start + size), size));
     }
-    stream = out;
+    out = copy;
 }
 
-[[gnu::flatten]] bool read_pose(BitReader& stream, EntityId entity, const PoseView* baseline,
+[[gnu::flatten]] bool read_pose(BitReader& in, EntityId entity, const PoseView* baseline,
                                 std::span<const Rig> rigs, Pose& pose) {
-    BitReader in = stream;
-    PoseHead& head = pose.head = read_head(in, baseline != nullptr ? baseline->head : blank_head);
+    BitReader copy = in;
+    PoseHead& head = pose.head = read_head(copy, baseline != nullptr ? baseline->head : blank_head);
     head.entity = entity;
-    if (head.rig >= rigs.size() || !can_have_form(rigs[head.rig], head.form)) return stream.require(false);
+    if (head.rig >= rigs.size() || !can_have_form(rigs[head.rig], head.form)) return in.require(false);
     const Layout layout(head, rigs[head.rig]);
     Residuals residuals;
     std::size_t count = 0;
     for (const std::size_t size : layout.blocks) {
-        read_block(in, std::span(residuals).subspan(std::exchange(count, count + size), size));
+        read_block(copy, std::span(residuals).subspan(std::exchange(count, count + size), size));
     }
-    stream = in;
+    in = copy;
     pose.ends.assign(residuals.data(), count);
     layout.for_each_end_value([&](std::size_t place, std::size_t at) {
         if (place >= 3) residuals[place] = static_cast<std::int16_t>(residuals[place] + residuals[place - 3]);
         pose.ends[at] = residuals[place];
     });
     add_base<1>(pose.ends, base_values(head, baseline));
-    return stream.require(static_cast<bool>(check(pose.view(), rigs)));
+    return in.require(static_cast<bool>(check(pose.view(), rigs)));
 }
 
 }  // namespace hantei
