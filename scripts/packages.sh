@@ -6,11 +6,11 @@ declare -A packages=(
               libhwy-dev libglm-dev libasio-dev libspdlog-dev libfmt-dev libcli11-dev libtomlplusplus-dev
               libicu-dev nlohmann-json3-dev libassimp-dev zlib1g-dev libzstd-dev libmicrohttpd-dev
               libcurl4-openssl-dev prometheus-cpp-dev libdraco-dev libmeshoptimizer-dev"
-  [test]="mono-mcs mono-runtime abigail-tools jq"
+  [test]="mono-mcs mono-runtime abigail-tools jq curl"
   [lint]="git jq clang-format clang-22 clang-tidy-22 shellcheck"
   [fuzz]="clang libclang-rt-dev llvm"
   [node]="nodejs npm"
-  [verify]="time jq"
+  [verify]="time jq curl"
   [packaging]="git dpkg-dev file jq"
   [platforms]="clang make dpkg-dev autoconf automake libtool g++-aarch64-linux-gnu qemu-user
                g++-mingw-w64-x86-64-posix wine wine64"
