@@ -18,8 +18,8 @@ target_compile_options(hantei_worker PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-tsan>
 add_executable(hantei-server
   admin/admin.cpp admin/call.cpp admin/downloads.cpp admin/matches.cpp admin/metrics.cpp admin/tokens.cpp
   agones/agent.cpp agones/http_client.cpp admin/connection_table.cpp admin/http_server.cpp
-  runtime/descriptor_budget.cpp runtime/log.cpp runtime/server_files.cpp runtime/service.cpp runtime/settings.cpp
-  runtime/supervisor.cpp main.cpp)
+  runtime/descriptor_budget.cpp runtime/heap.cpp runtime/log.cpp runtime/server_files.cpp runtime/service.cpp
+  runtime/settings.cpp runtime/supervisor.cpp main.cpp)
 hantei_reuse(hantei-server common)
 target_compile_definitions(hantei-server PRIVATE HANTEI_VERSION="${PROJECT_VERSION}")
 target_link_libraries(hantei-server PRIVATE

@@ -1,4 +1,3 @@
-#include <malloc.h>
 #include <spdlog/spdlog.h>
 
 #include <cstdio>
@@ -7,6 +6,7 @@
 #include "server/admin/admin.hpp"
 #include "server/agones/agent.hpp"
 #include "server/runtime/descriptor_budget.hpp"
+#include "server/runtime/heap.hpp"
 #include "server/runtime/log.hpp"
 #include "server/runtime/supervisor.hpp"
 
@@ -88,13 +88,7 @@ Result<void> run(const ServerSettings& settings) {
 }  // namespace hantei
 
 int main(int argc, char** argv) {
-#ifdef __GLIBC__
-    // A match reserves far more memory than it touches. A fixed mmap threshold gives each match fresh pages.
-    // Otherwise glibc reuses those of ended matches, and resident memory creeps up to all that is reserved.
-    mallopt(M_MMAP_THRESHOLD, 64 << 10);
-    // Each arena reserves 64 MiB of address space, and each admin connection's thread would get one.
-    mallopt(M_ARENA_MAX, 2);
-#endif
+    hantei::tune_heap();
     const auto read = hantei::read_settings(argc, argv);
     if (const int* status = std::get_if<int>(&read)) return *status;
     const auto done = hantei::run(std::get<hantei::ServerSettings>(read));

@@ -3,6 +3,7 @@
 #include <spdlog/spdlog.h>
 #include <unistd.h>
 
+#include "server/runtime/heap.hpp"
 #include "server/runtime/service.hpp"
 
 namespace hantei {
@@ -54,8 +55,11 @@ sigset_t block_signals() {
 
 void supervise(Service& service, const std::optional<Address>& admin, const sigset_t& signals) {
     bool has_announced = false, has_had_sigterm = false;
+    std::uint64_t matches_ended = 0;
     while (service.poll()) {
-        if (!has_announced && service.status().accepts_tokens) {
+        const Worker::Status status = service.status();
+        if (std::exchange(matches_ended, status.matches_ended) != status.matches_ended) release_free_pages();
+        if (!has_announced && status.accepts_tokens) {
             announce(service, admin);
             has_announced = true;
         }
