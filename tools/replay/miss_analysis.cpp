@@ -1,15 +1,13 @@
 #include "tools/replay/miss_analysis.hpp"
 
-#include <numbers>
-
 #include "shared/game/filled_in.hpp"
 #include "shared/geometry/separation.hpp"
 
 namespace hantei {
 namespace {
 
-/// Rounds of the golden-section search for the time of closest approach. They resolve any step to under 1 mm.
-constexpr int search_rounds = 20;
+/// The search for the nearest body widens in these steps.
+constexpr std::array search_radii_m{1.0, 4.0, 16.0, 4 * world_limit_m};
 /// A body is behind an obstacle if the line passes it this much further on, and otherwise level with it.
 constexpr double level_with_m = 0.5;
 /// An attack that passes this near to a body in plain view was aimed at it, whoever is behind the next wall.
@@ -21,17 +19,17 @@ constexpr double beyond_obstacle_m = 100;
 /// How far beyond a trigger's radius a passer-by is noted.
 constexpr double beyond_trigger_m = 3;
 
-void keep_nearer(std::optional<Approach>& best, const std::optional<Approach>& other) {
-    if (other && (!best || other->gap_m < best->gap_m)) best = other;
+/// Whom the attacker's screen or claim names.
+EntityId named_in(const AttackRecord& record) {
+    const auto& claim = record.arrival.submit.attack().claim;
+    if (record.on_screen && record.on_screen->hit) return record.on_screen->hit->entity;
+    return claim ? claim->victim : EntityId::none;
 }
 
 /// Keeps the likelier target: the one that the attacker's screen or claim names, one that the attacker
 /// had been sent, a body before a prop, one that was passed closely, and then by the angle from the aim.
 void consider_aim(const AimedAt& candidate, const Vec3& origin, const Game& game, AttackRecord& record) {
-    const auto& claim = record.arrival.submit.attack().claim;
-    const EntityId named = record.on_screen && record.on_screen->hit ? record.on_screen->hit->entity
-                           : claim                                   ? claim->victim
-                                                                     : EntityId::none;
+    const EntityId named = named_in(record);
     const auto out_m = [&](const Approach& of) { return length(of.on_attack - origin); };
     const auto angle = [&](const Approach& of) { return std::max(of.gap_m, 0.0) / std::max(out_m(of), 1.0); };
     const auto rank = [&](const AimedAt& aim) {
@@ -61,11 +59,22 @@ Sphere bounds_of(const AttackShape& shape) {
     return bounds_of(std::get<Capsule>(shape));
 }
 
-/// About how far any point of the shape moves.
-double travel_m(const AttackShape& from, const AttackShape& to) {
-    const auto *first = std::get_if<Capsule>(&from), *last = std::get_if<Capsule>(&to);
-    if (first == nullptr || last == nullptr) return length(bounds_of(to).centre - bounds_of(from).centre);
-    return std::max(length(last->a - first->a), length(last->b - first->b));
+Capsule capsule_around(const AttackShape& shape) {
+    if (const auto* capsule = std::get_if<Capsule>(&shape)) return *capsule;
+    return as_capsule(bounds_of(shape));
+}
+
+Ray axis_of(const Capsule& capsule) {
+    const double length_m = length(capsule.b - capsule.a);
+    return {capsule.a, length_m > 0 ? (capsule.b - capsule.a) / length_m : Vec3(0), length_m};
+}
+
+/// A quick test, which may err toward false.
+bool is_further_than(const Capsule& capsule, const Ray& axis, double gap_m) {
+    const Vec3 middle = (capsule.a + capsule.b) * 0.5;
+    const Vec3 nearest = axis.at(std::clamp(dot(middle - axis.origin, axis.direction), 0.0, axis.length));
+    const double reach_m = length(capsule.b - capsule.a) / 2 + capsule.radius + gap_m;
+    return length_squared(middle - nearest) > reach_m * reach_m;
 }
 
 /// How far a pellet flew: to what stopped it, to the last body that it could enter, or to its range.
@@ -98,28 +107,40 @@ MissAnalysis::MissAnalysis(const Attack& attack, const Attacker& attacker, Sprea
         paths_.emplace(game, projectile->radius_m);
 }
 
-void MissAnalysis::for_each_body(const View& view, FunctionRef<void(const Body&)> visit) const {
-    const Targets targets(ignored_, view, history_);
-    history_.for_each_body(view, [&](const Body& body) {
-        if (!body.rig().capsules.empty()) visit(targets.as_met(body));
-    });
+void MissAnalysis::for_each_body_near(const Capsule& place, const View& view,
+                                      FunctionRef<void(const Body&)> visit) const {
+    Targets(ignored_, view, history_)
+        .for_each_near(
+            axis_of(place), place.radius,
+            [](const Rig& rig, const PoseHead&) { return !rig.capsules.empty(); }, visit);
 }
 
-std::optional<Approach> MissAnalysis::approach(const Trace& trace, const Body& body, bool is_off) const {
+void MissAnalysis::for_each_rival(const AttackShape& shape, double slack_m,
+                                  const std::optional<Approach>& best, const View& view,
+                                  FunctionRef<void(const Body&)> visit) const {
+    const Capsule around = capsule_around(shape);
+    for (const double limit_m : search_radii_m) {
+        const double within_m = best ? std::clamp(best->gap_m, 0.0, limit_m) : limit_m;
+        for_each_body_near({around.a, around.b, around.radius + slack_m + within_m}, view, visit);
+        if (best && best->gap_m <= limit_m) return;
+    }
+}
+
+std::optional<Approach> MissAnalysis::approach(const Trace& trace, const Body& body, bool is_off,
+                                               double limit_m) const {
     const PoseHead& state = body.state();
-    const Sphere bounds = bounds_of(trace.shape);
+    const Capsule around = capsule_around(trace.shape);
+    const Ray axis = body.to_local(axis_of(around));
     std::optional<Approach> best;
     for (const std::uint8_t index :
          is_off ? soft_capsules_off(body, weapon_.layers) : body.soft_capsules(weapon_.layers)) {
-        const Capsule capsule = body.capsule(index);
-        if (best) {
-            const Sphere own = bounds_of(capsule);
-            if (length(own.centre - bounds.centre) - own.radius - bounds.radius > std::max(best->gap_m, 0.0))
-                continue;
-        }
+        const Capsule local = body.local_capsule(index);
+        if (is_further_than(local, axis, around.radius + std::max(best ? best->gap_m : limit_m, 0.0)))
+            continue;
+        const Capsule capsule{body.to_world(local.a), body.to_world(local.b), local.radius};
         const Separation gap =
             std::visit([&](const auto& shape) { return separation(capsule, shape); }, trace.shape);
-        if (best && gap.distance >= best->gap_m) continue;
+        if (best ? gap.distance >= best->gap_m : gap.distance > limit_m) continue;
         best = Approach{state.entity, state.rig,  index,        trace.pellet,
                         state.flags,  trace.time, gap.distance, gap.point + gap.normal * gap.distance,
                         gap.point};
@@ -143,16 +164,17 @@ MissAnalysis::Trace MissAnalysis::piece_of(const Line& line, double from_m, doub
 }
 
 void MissAnalysis::measure(const Trace& trace, const View& view, AttackRecord& record) const {
-    for_each_body(view, [&](const Body& body) {
-        for_each_slot(body, view, record,
-                      [&](const Slot& slot) { keep_nearer(slot.best, approach(trace, body, slot.is_off)); });
+    for_each_rival(trace.shape, 0, record.nearest, view, [&](const Body& body) {
+        for_each_slot(body, view, record, [&](const Slot& slot) {
+            keep_nearer(slot.best, approach(trace, body, slot.is_off, slot.limit_m()));
+        });
     });
 }
 
 void MissAnalysis::look_along(const Line& line, const View& view, AttackRecord& record) const {
     const auto out_m = [&](const Approach& of) { return length(of.on_attack - origin_); };
     const double stop_m = line.flown.length;
-    for_each_body(view, [&](const Body& body) {
+    const auto look_at = [&](const Body& body) {
         const auto passed =
             is_target(body, view) ? approach(piece_of(line, 0, stop_m, view.time), body) : std::nullopt;
         if (!passed) return;
@@ -168,7 +190,18 @@ void MissAnalysis::look_along(const Line& line, const View& view, AttackRecord& 
         // A projectile has flown none of this line, so what it passed has been measured already.
         if (is_behind || !paths_)
             consider_aim({is_behind ? *beyond : *passed, is_behind}, origin_, game_, record);
-    });
+    };
+    if (const auto named = history_.rewind(named_in(record), view))
+        look_at(Targets(ignored_, view, history_).as_met(*named));
+    // Anyone else must be in the cone of the aim, which pieces of doubling length cover.
+    const double start_m = length(line.flown.origin - origin_) + line.radius_m;
+    for (double from_m = 0; from_m < line.reach_m;) {
+        const double to_m = std::min(std::max(2 * from_m, max_aim_gap_m / max_aim_angle), line.reach_m);
+        const double width_m = std::max(max_aim_gap_m, max_aim_angle * (start_m + to_m));
+        for_each_body_near({line.flown.at(from_m), line.flown.at(to_m), line.radius_m + width_m}, view,
+                           look_at);
+        from_m = to_m;
+    }
 }
 
 void MissAnalysis::step(const LiveAttack& attack, AttackRecord& record) {
@@ -333,83 +366,9 @@ void MissAnalysis::finish_blast(const TimedContact& explosion, AttackRecord& rec
     const auto view = is_live(weapon_) ? history_.snapshot_view(explosion.time) : view_;
     if (!view) return;
     const Trace centre{explosion.time, as_capsule({decode(explosion.contact.point), 0})};
-    for_each_body(*view, [&](const Body& body) {
+    for_each_rival(centre.shape, 0, record.near_blast, *view, [&](const Body& body) {
         if (is_target(body, *view)) keep_nearer(record.near_blast, approach(centre, body));
     });
-}
-
-MissAnalysis::Trace MissAnalysis::between(const Trace& from, const Trace& to, double fraction) const {
-    const auto span = static_cast<double>((to.time - from.time).fractions);
-    Trace trace{from.time + Duration{round_to<std::int64_t>(span * fraction)}, to.shape, to.pellet};
-    if (auto* box = std::get_if<OrientedBox>(&trace.shape)) {
-        box->centre = lerp(bounds_of(from.shape).centre, box->centre, fraction);
-        return trace;
-    }
-    const auto &first = std::get<Capsule>(from.shape), &last = std::get<Capsule>(to.shape);
-    Capsule blend{lerp(first.a, last.a, fraction), lerp(first.b, last.b, fraction), last.radius};
-    const auto* melee = std::get_if<MeleeWeapon>(&weapon_.kind);
-    if (const double blended_m = length(blend.b - blend.a);
-        melee != nullptr && !is_move(weapon_) && blended_m > 0) {
-        // An arc's blade turns about the hand, so its ends move on arcs, outside their chords.
-        const Vec3 along = (blend.b - blend.a) / blended_m;
-        // A short hilt counts as none, so the blade's own length says where it starts.
-        const double blade_m = length(last.b - last.a), hilt_m = melee->tip_m - blade_m;
-        const Vec3 hand = blend.a - along * (hilt_m * blended_m / blade_m);
-        blend = {hand + along * hilt_m, hand + along * melee->tip_m, last.radius};
-    }
-    trace.shape = blend;
-    return trace;
-}
-
-void MissAnalysis::sweep(const Trace& from, const Trace& to, AttackRecord& record) const {
-    const Trace middle = between(from, to, 0.5);
-    const auto view = history_.snapshot_view(middle.time);
-    if (!view) return;
-    for_each_body(*view, [&](const Body& body) {
-        for_each_slot(body, *view, record,
-                      [&](const Slot& slot) { sweep_body(from, to, *view, body, slot); });
-    });
-}
-
-void MissAnalysis::sweep_body(const Trace& from, const Trace& to, const View& view, const Body& body,
-                              const Slot& slot) const {
-    const Trace middle = between(from, to, 0.5);
-    const Sphere bounds = bounds_of(middle.shape);
-    const double seconds = game_.rules.time.tick_rate.seconds(to.time - from.time);
-    const RigLimits& limits = body.rig().limits;
-    const double slack_m = (travel_m(from.shape, to.shape) +
-                            (limits.speed_mps + limits.joint_speed_mps) * body.scale() * seconds) /
-                           2;
-    const auto is_too_far = [&](double gap_m) {
-        return slot.needs_overlap ? gap_m > slack_m : slot.best && gap_m - slack_m > slot.best->gap_m;
-    };
-    if (is_too_far(length(body.position() - bounds.centre) - bounds.radius -
-                   2 * body.rig().reach_m * body.scale()))
-        return;
-    const auto rough = approach(middle, body, slot.is_off);
-    if (!rough || is_too_far(rough->gap_m)) return;
-    keep_nearer(slot.best, rough);
-
-    const auto gap_at = [&](double fraction) {
-        const Trace trace = between(from, to, fraction);
-        const View then{trace.time, history_.snapshot_view(trace.time).value_or(view).placement};
-        const auto placed = Targets(ignored_, then, history_).rewind(body.state().entity);
-        const auto found = placed ? approach(trace, *placed, slot.is_off) : std::nullopt;
-        keep_nearer(slot.best, found);
-        return found ? found->gap_m : rough->gap_m;
-    };
-    // The bracket runs from `start` to `end`, in either direction. Its best point so far is `inner`.
-    constexpr double section = 2 - std::numbers::phi;
-    double start = 0, end = 1, inner = section, inner_m = gap_at(inner);
-    for (int round = 0; round < search_rounds; ++round) {
-        const double probe = std::lerp(inner, end, section), probe_m = gap_at(probe);
-        if (probe_m < inner_m) {
-            start = std::exchange(inner, probe);
-            inner_m = probe_m;
-        } else {
-            end = std::exchange(start, probe);
-        }
-    }
 }
 
 }  // namespace hantei

@@ -35,6 +35,9 @@ private:
         bool is_off = false;
         /// An approach is of interest only if they overlap.
         bool needs_overlap = false;
+
+        /// The widest gap that is of interest.
+        [[nodiscard]] double limit_m() const { return needs_overlap ? 0 : best ? best->gap_m : HUGE_VAL; }
     };
     /// A line that the attack took, and how far that line goes on beyond what stopped it.
     struct Line {
@@ -43,17 +46,27 @@ private:
         std::uint8_t pellet = 0;
     };
 
-    /// Visits every body with capsules that the view places, where the attack meets it.
-    void for_each_body(const View& view, FunctionRef<void(const Body&)> visit) const;
+    static void keep_nearer(std::optional<Approach>& best, const std::optional<Approach>& other) {
+        if (other && (!best || other->gap_m < best->gap_m)) best = other;
+    }
+    /// Visits every body with capsules that may touch the place between the view's two samples, where the
+    /// attack meets it.
+    void for_each_body_near(const Capsule& place, const View& view,
+                            FunctionRef<void(const Body&)> visit) const;
+    /// Visits, perhaps more than once, every body that may overlap the shape or be nearer to it than `best`,
+    /// which `visit` updates. The shape can move by `slack_m`.
+    void for_each_rival(const AttackShape& shape, double slack_m, const std::optional<Approach>& best,
+                        const View& view, FunctionRef<void(const Body&)> visit) const;
     [[nodiscard]] bool is_target(const Body& body, const View& view) const {
         return !ignored_.capsules(body.state(), view, history_);
     }
     /// Visits each slot that concerns this body.
     void for_each_slot(const Body& body, const View& view, AttackRecord& record,
                        FunctionRef<void(const Slot&)> visit) const;
-    /// To the nearest of the body's soft capsules that are on, or of those that are off.
-    [[nodiscard]] std::optional<Approach> approach(const Trace& trace, const Body& body,
-                                                   bool is_off = false) const;
+    /// To the nearest of the body's soft capsules that are on, or of those that are off. Nothing if the gap
+    /// is over `limit_m`.
+    [[nodiscard]] std::optional<Approach> approach(const Trace& trace, const Body& body, bool is_off = false,
+                                                   double limit_m = HUGE_VAL) const;
     [[nodiscard]] static Trace piece_of(const Line& line, double from_m, double to_m, MatchTime time);
 
     /// Measures a shape that is there for one instant.
@@ -72,6 +85,8 @@ private:
     void finish_path(std::span<const TimedContact> contacts, AttackRecord& record);
     void finish_blast(const TimedContact& explosion, AttackRecord& record) const;
 
+    /// How much nearer to such a body the attack can be than it is at the middle of a stretch.
+    [[nodiscard]] double closing_m(const Trace& from, const Trace& to, const Rig& rig, double scale) const;
     /// Finds the closest approach to each body over one stretch of the path.
     void sweep(const Trace& from, const Trace& to, AttackRecord& record) const;
     void sweep_body(const Trace& from, const Trace& to, const View& view, const Body& body,
