@@ -9,7 +9,7 @@ namespace {
 /// Any date would do. A fixed one makes the tokens the same on every run.
 constexpr std::uint64_t start_unix_s = 1'800'000'000;
 /// The shard has been up for long enough to accept tokens.
-constexpr std::uint64_t uptime_s = 60;
+constexpr std::int64_t uptime_s = 60;
 
 /// From the range kept for documentation. Nothing is ever sent to it.
 Address server_address() {
@@ -99,6 +99,7 @@ Result<std::unique_ptr<Network>> make_virtual_network(Scheduler& scheduler, std:
     settings.sessions.keys = {key};
     settings.sessions.public_addresses = {server_address()};
     settings.sessions.start_unix_s = start_unix_s - uptime_s;
+    settings.sessions.start_at = Instant{} - std::chrono::seconds(uptime_s);
     // Tables of the default size would take longer to clear than a short match takes to play. The room to
     // spare is for peers that reconnect.
     settings.sessions.max_sessions = 4 * peers;

@@ -29,7 +29,7 @@ struct ServerSessionSettings {
     /// When this server started. A token that could be older is refused.
     std::uint64_t start_unix_s = 0;
     /// The steady clock at that moment, which exposes a step of the wall clock before the first datagram.
-    std::optional<Instant> start_at{};
+    Instant start_at{};
     /// The lifetime that the backend gives its tokens.
     std::uint32_t token_lifetime_s = default_token_lifetime_s;
     /// How far the backend's clock may run ahead of this server's.

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 
 #include "base/core/instant.hpp"
 
@@ -11,11 +10,8 @@ namespace hantei {
 /// admitted any token that was minted before then.
 class StartTime {
 public:
-    /// `start_at` is the steady clock's reading at the start. Without it, the first `observe` stands for it.
-    StartTime(std::uint64_t start_unix_s, std::optional<Instant> start_at, std::uint32_t token_lifetime_s)
-        : start_unix_s_(start_unix_s), lifetime_s_(token_lifetime_s) {
-        if (start_at) observe(*start_at, start_unix_s);
-    }
+    /// `start_at` is the steady clock's reading at the start.
+    StartTime(std::uint64_t start_unix_s, Instant start_at, std::uint32_t token_lifetime_s);
 
     /// Measures how far the wall clock has stepped against the steady one since the start.
     void observe(Instant now, std::uint64_t unix_s);
@@ -27,8 +23,8 @@ public:
 private:
     std::uint64_t start_unix_s_;
     std::uint32_t lifetime_s_;
-    /// The wall clock minus the steady clock, at the first `observe`.
-    std::optional<std::int64_t> first_offset_s_;
+    /// The wall clock minus the steady clock, at the start.
+    std::int64_t start_offset_s_;
     /// Positive if the wall clock has been set forward.
     std::int64_t step_s_ = 0;
 };

@@ -162,6 +162,7 @@ TEST_CASE("a shard's recording is current within a second of silence, and holds 
     ShardSettings settings{{.keys = {key},
                             .public_addresses = {server},
                             .start_unix_s = unix_s - 60,
+                            .start_at = Instant{std::chrono::minutes(59)},
                             .max_sessions = 4,
                             .max_pending = 4,
                             .max_used_tokens = 16}};
