@@ -160,7 +160,7 @@ std::optional<MatchTime> ClientClocks::date_poses(Nanos rtt, Instant now) {
     // Only a game that takes views older than the default has players who are steadily that far away.
     const Millis further = std::max(rules_->max_view_age - TimeRules{}.max_view_age, Millis{0});
     const Duration latest = present_.least_offset() + rate.duration(max_pose_lead + further);
-    // The limit is slewed to as well: dates that stepped back would make the body look too fast.
+    // Even this limit is reached by slewing, since dates that stepped back would make the body look too fast.
     return poses_.advance(local(now), std::min(*present + lead, latest));
 }
 

@@ -16,70 +16,52 @@ namespace {
 
 using Uints = hn::Rebind<std::uint32_t, Floats>;
 
-HWY_INLINE V dot(V ax, V ay, V az, V bx, V by, V bz) {
-    return hn::MulAdd(ax, bx, hn::MulAdd(ay, by, hn::Mul(az, bz)));
+HWY_INLINE float dot(const Triple& a, const Triple& b) {
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
-HWY_INLINE V squared(V x, V y, V z) {
-    return dot(x, y, z, x, y, z);
+/// Two unit vectors at right angles to a unit direction and to each other, by the method of Duff and others.
+HWY_INLINE std::array<Triple, 2> axes_across(const Triple& direction) {
+    const auto [x, y, z] = direction;
+    const float sign = std::copysign(1.0F, z), bend = -1 / (sign + z), skew = x * y * bend;
+    return {{{1 + sign * x * x * bend, sign * skew, -sign * x}, {skew, sign + y * y * bend, -y}}};
 }
 
-HWY_INLINE void cross(V ax, V ay, V az, V bx, V by, V bz, V& x, V& y, V& z) {
-    x = hn::NegMulAdd(az, by, hn::Mul(ay, bz));
-    y = hn::NegMulAdd(ax, bz, hn::Mul(az, bx));
-    z = hn::NegMulAdd(ay, bx, hn::Mul(ax, by));
-}
-
-/// A body's interpolated root. It is computed in integers, which leaves the SIMD units free for the capsules.
-struct BlendedRoot {
-    HWY_INLINE BlendedRoot(const SamplePair& body, const FixedPoint& origin) {
-        const auto weight = static_cast<std::int64_t>(body.fraction * 0x1p31);
-        const auto blend = [&](std::int64_t from, std::int64_t to) {
-            return static_cast<float>(from * whole + ((to - from) * weight >> (31 - fine_bits)));
-        };
-        const FixedRotation& a = body.from->rotation;
-        const FixedRotation& b = body.to->rotation;
-        const std::int64_t sign = HWY_LIKELY(alignment(a, b) >= 0) ? 1 : -1;
-        turn = {blend(a.x, b.x * sign), blend(a.y, b.y * sign), blend(a.z, b.z * sign),
-                blend(a.w, b.w * sign)};
-        const FixedPoint& p = body.from->position;
-        const FixedPoint& q = body.to->position;
-        offset = {blend(p.x - origin.x, q.x - origin.x), blend(p.y - origin.y, q.y - origin.y),
-                  blend(p.z - origin.z, q.z - origin.z)};
+/// A body's interpolated rotation. Normalising it would take a division, so it also stretches by `gain`.
+struct BlendedTurn {
+    HWY_INLINE BlendedTurn(const FixedRotation& from, const FixedRotation& to, float fraction) {
+        const float rest = (1 - fraction) * 0x1p-15F;
+        const float share = fraction * (HWY_LIKELY(alignment(from, to) >= 0) ? 0x1p-15F : -0x1p-15F);
+        const auto blend = [&](float a, float b) { return a * rest + b * share; };
+        const float x = blend(from.x, to.x), y = blend(from.y, to.y), z = blend(from.z, to.z),
+                    w = blend(from.w, to.w);
+        gain = (w * w + x * x) + (y * y + z * z);
+        const float x2 = x + x, y2 = y + y, z2 = z + z;
+        axes = {{{(w * w + x * x) - (y * y + z * z), x2 * y + z2 * w, x2 * z - y2 * w},
+                 {x2 * y - z2 * w, (w * w - x * x) + (y * y - z * z), y2 * z + x2 * w},
+                 {x2 * z + y2 * w, y2 * z - x2 * w, (w * w - x * x) - (y * y - z * z)}}};
     }
 
-    /// `turn` and `offset` are fixed-point, with this many extra bits.
-    static constexpr int fine_bits = 6;
-    static constexpr std::int64_t whole = 1 << fine_bits;
-    /// The root's rotation, as a quaternion that is not normalised.
-    std::array<float, 4> turn;
-    /// The root's position relative to the beam's origin.
-    Triple offset;
+    /// From a half to 1.
+    float gain;
+    std::array<Triple, 3> axes;
 };
 
-/// Rotates a vector from world space to root space.
-HWY_INLINE void unrotate(const BlendedRoot& root, V& x, V& y, V& z) {
-    const auto [qx, qy, qz, qw] = root.turn;
-    const V twice_shrink = splat(2 / ((qx * qx + qy * qy) + (qz * qz + qw * qw)));
-    V cx, cy, cz, sx, sy, sz;
-    cross(x, y, z, splat(qx), splat(qy), splat(qz), cx, cy, cz);
-    cross(cx, cy, cz, splat(qx), splat(qy), splat(qz), sx, sy, sz);
-    x = hn::MulAdd(hn::MulAdd(cx, splat(qw), sx), twice_shrink, x);
-    y = hn::MulAdd(hn::MulAdd(cy, splat(qw), sy), twice_shrink, y);
-    z = hn::MulAdd(hn::MulAdd(cz, splat(qw), sz), twice_shrink, z);
-}
+/// A coordinate across the beam, as a function of a place in root space.
+struct Across {
+    [[nodiscard]] HWY_INLINE V of(V ax, V ay, V az, V start) const {
+        return hn::MulAdd(az, z, hn::MulAdd(ay, y, hn::MulAdd(ax, x, start)));
+    }
 
-/// Whether the segment from (x, y, z) to (x - ex, y - ey, z - ez) comes within `reach` of the origin.
-HWY_INLINE hn::Mask<Floats> is_within(V x, V y, V z, V ex, V ey, V ez, V reach) {
-    // Everything is scaled by `span`, which saves a division. The 0.01 in it moves the nearest point by under
-    // a step.
-    const V span = hn::MulAdd(ex, ex, hn::MulAdd(ey, ey, hn::MulAdd(ez, ez, splat(0.01F))));
-    const V along = hn::Min(hn::Max(dot(x, y, z, ex, ey, ez), hn::Zero(Floats())), span);
-    const V gap =
-        squared(hn::NegMulAdd(along, ex, hn::Mul(x, span)), hn::NegMulAdd(along, ey, hn::Mul(y, span)),
-                hn::NegMulAdd(along, ez, hn::Mul(z, span)));
-    const V limit = hn::Mul(reach, span);
-    return hn::Le(gap, hn::Mul(limit, limit));
+    V x, y, z, at_root;
+};
+
+/// Whether the segment from (x - hx, y - hy) to (x + hx, y + hy) comes within `reach` of the origin. Both
+/// sides are scaled by the half's length, which saves a division. If that is zero, the answer is yes.
+HWY_INLINE hn::Mask<Floats> is_within(V x, V y, V hx, V hy, V reach) {
+    const V span = hn::MulAdd(hx, hx, hy * hy), aside = hn::NegMulAdd(y, hx, x * hy);
+    const V beyond = hn::Max(hn::Abs(hn::MulAdd(x, hx, y * hy)) - span, splat(0));
+    return hn::MulAdd(beyond, beyond, aside * aside) <= reach * reach * span;
 }
 
 HWY_INLINE hn::Mask<Floats> is_on(LayerMask layers, const LayerMask* capsules) {
@@ -91,34 +73,43 @@ HWY_INLINE hn::Mask<Floats> is_on(LayerMask layers, const LayerMask* capsules) {
 
 /// Projected along the beam, a capsule is a 2D segment with a radius, and the beam is the origin.
 PartBits capsules_kernel(const Beam& beam, LayerMask layers, const SamplePair& body, const RigBounds& rig) {
-    const BlendedRoot root(body, beam.origin);
-    const float to_end_steps = rig.steps_per_position_step / static_cast<float>(body.from->scale);
-    const V thickness = splat((beam.radius + margin_at(root.offset) / BlendedRoot::whole) * to_end_steps);
+    const auto share = static_cast<float>(body.fraction);
+    const BlendedTurn turn(body.from->rotation, body.to->rotation, share);
+    const auto offset_of = [](const FixedPoint& to, const FixedPoint& from) {
+        return to_floats(FixedPoint{to.x - from.x, to.y - from.y, to.z - from.z});
+    };
+    const Triple start = offset_of(body.from->position, beam.origin),
+                 travel = offset_of(body.to->position, body.from->position);
+    const Triple root{start[0] + travel[0] * share, start[1] + travel[1] * share,
+                      start[2] + travel[2] * share};
 
-    // The line's direction, and the root as seen from the beam's origin.
-    const V shrink = splat(to_end_steps / BlendedRoot::whole);
-    V dx = splat(beam.direction[0]), dy = splat(beam.direction[1]), dz = splat(beam.direction[2]);
-    V ox = splat(root.offset[0]), oy = splat(root.offset[1]), oz = splat(root.offset[2]);
-    unrotate(root, dx, dy, dz);
-    unrotate(root, ox, oy, oz);
+    // Lengths are in end steps, times twice the gain: sums of two ends stand in for their middles.
+    const float unit = 2 * turn.gain,
+                per_position_step = rig.steps_per_position_step / static_cast<float>(body.from->scale) * unit;
+    const V thickness = splat((beam.radius + margin_at(start) + margin_at(travel)) * per_position_step);
+    const auto across = [&](const Triple& axis) HWY_ATTR {
+        return Across{splat(dot(turn.axes[0], axis)), splat(dot(turn.axes[1], axis)),
+                      splat(dot(turn.axes[2], axis)), splat(dot(root, axis) * per_position_step)};
+    };
+    const auto axes = axes_across(beam.direction);
+    const Across u = across(axes[0]), v = across(axes[1]);
 
-    const V fraction = splat(static_cast<float>(body.fraction)), rest = hn::Sub(splat(1), fraction);
+    const V fraction = splat(share), rest = splat(1 - share);
     const std::size_t count = rig.capsules;
     PartBits near;
     for (std::size_t i = 0; i < count; i += hn::Lanes(Floats())) {
         const auto plane = [&](std::size_t index) HWY_ATTR {
             const std::size_t at = index * count + i;
             return hn::MulAdd(load_ends(Floats(), SamplePair::ends_of(*body.from) + at), rest,
-                              hn::Mul(load_ends(Floats(), SamplePair::ends_of(*body.to) + at), fraction));
+                              load_ends(Floats(), SamplePair::ends_of(*body.to) + at) * fraction);
         };
-        const V ax = plane(0), ay = plane(1), az = plane(2);
-        V x, y, z, ex, ey, ez;
-        cross(hn::MulAdd(ox, shrink, ax), hn::MulAdd(oy, shrink, ay), hn::MulAdd(oz, shrink, az), dx, dy, dz,
-              x, y, z);
-        cross(hn::Sub(ax, plane(3)), hn::Sub(ay, plane(4)), hn::Sub(az, plane(5)), dx, dy, dz, ex, ey, ez);
-        const V reach = hn::Add(hn::LoadU(Floats(), &rig.radii[i]), thickness);
-        const std::uint64_t bits =
-            bits_of(Floats(), hn::And(is_within(x, y, z, ex, ey, ez, reach), is_on(layers, &rig.layers[i])));
+        const V ax = plane(0), ay = plane(1), az = plane(2), bx = plane(3), by = plane(4), bz = plane(5);
+        const V mx = ax + bx, my = ay + by, mz = az + bz, hx = bx - ax, hy = by - ay, hz = bz - az;
+        const V reach = hn::MulAdd(hn::LoadU(Floats(), &rig.radii[i]), splat(unit), thickness);
+        // A quarter of a step gives a sphere some length.
+        const auto is_near = is_within(u.of(mx, my, mz, u.at_root), v.of(mx, my, mz, v.at_root),
+                                       u.of(hx, hy, hz, splat(0.25F)), v.of(hx, hy, hz, splat(0)), reach);
+        const std::uint64_t bits = bits_of(Floats(), hn::And(is_near, is_on(layers, &rig.layers[i])));
         near = i < 64 ? PartBits{near.low | bits << i, 0} : PartBits{near.low, near.high | bits << (i - 64)};
     }
     return near;

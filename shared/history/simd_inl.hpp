@@ -9,6 +9,8 @@
 
 #include <hwy/highway.h>
 
+#include <cstring>
+
 #include "shared/history/cull.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -16,7 +18,6 @@ namespace hantei::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-// Vectors stay in plain variables: those of SVE and RVV have no size, so they cannot be members.
 using Floats = hn::CappedTag<float, max_lanes>;
 using V = hn::Vec<Floats>;
 
@@ -33,10 +34,13 @@ HWY_INLINE hn::Vec<Tag> load_ends(Tag floats, const std::int16_t* ends) {
 /// A mask of up to 32 lanes, as one bit for each.
 template <typename Tag>
 HWY_INLINE std::uint64_t bits_of(Tag tag, hn::Mask<Tag> mask) {
-    std::uint8_t bytes[8] = {};
+    // Reading more than was stored would stall.
+    constexpr std::size_t lanes = hn::MaxLanes(Tag());
+    std::uint8_t bytes[8];
     hn::StoreMaskBits(tag, mask, bytes);
-    return bytes[0] | std::uint32_t{bytes[1]} << 8 | std::uint32_t{bytes[2]} << 16 |
-           std::uint32_t{bytes[3]} << 24;
+    hwy::UnsignedFromSize<(lanes + 7) / 8> bits;
+    std::memcpy(&bits, bytes, sizeof(bits));
+    return bits;
 }
 
 }  // namespace hantei::HWY_NAMESPACE

@@ -37,16 +37,6 @@ struct HitRules {
     /// Null unless late dodges count.
     const Defenders* defenders = nullptr;
 
-    /// These rules for one attack, which both of these must outlive.
-    [[nodiscard]] HitRules for_attack(const Ignored& the_ignored, double damage_scale,
-                                      const Defenders* the_defenders) const {
-        HitRules rules = *this;
-        rules.damage *= damage_scale;
-        rules.ignored = &the_ignored;
-        rules.defenders = the_defenders;
-        return rules;
-    }
-
     /// `body` is a `PoseHead` or a `HitTarget`.
     template <typename State>
     [[nodiscard]] bool is_invulnerable(const State& body) const {
@@ -83,8 +73,20 @@ struct HitRules {
     }
 };
 
-[[nodiscard]] inline HitRules hit_rules(const Game& game, const Weapon& weapon) {
-    HitRules rules{.game = game, .damage = weapon.damage, .falloff = weapon.falloff};
+/// What one attack adds to its weapon's rules. Both pointers must outlive those rules.
+struct AttackTerms {
+    const Ignored* ignored = nullptr;
+    double damage_scale = 1;
+    const Defenders* defenders = nullptr;
+};
+
+[[nodiscard]] inline HitRules hit_rules(const Game& game, const Weapon& weapon,
+                                        const AttackTerms& terms = {}) {
+    HitRules rules{.game = game,
+                   .damage = weapon.damage * terms.damage_scale,
+                   .falloff = weapon.falloff,
+                   .ignored = terms.ignored,
+                   .defenders = terms.defenders};
     if (const auto pellets = pellet_rules(weapon)) {
         rules.counts = pellets->counts;
         rules.pierce_bodies = std::min<std::size_t>(pellets->pierce_bodies, max_pierced);
@@ -101,14 +103,17 @@ struct HitRules {
     return rules;
 }
 
-[[nodiscard]] inline HitRules hit_rules(const Game& game, const Explosion& explosion) {
+[[nodiscard]] inline HitRules hit_rules(const Game& game, const Explosion& explosion,
+                                        const AttackTerms& terms = {}) {
     return {.game = game,
-            .damage = explosion.damage,
+            .damage = explosion.damage * terms.damage_scale,
             .falloff = explosion.falloff,
             .passes_invulnerable = true,
             .hurts_attacker = explosion.hurts_attacker,
             .hit_groups = explosion.hit_groups,
-            .pierce_bodies = HitRules::every_body};
+            .pierce_bodies = HitRules::every_body,
+            .ignored = terms.ignored,
+            .defenders = terms.defenders};
 }
 
 /// The contact for one hit that is not on a path, such as a blast's or a pulse's. If `is_hit(kind)` it has

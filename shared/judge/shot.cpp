@@ -43,7 +43,7 @@ Ruling judge_shot(const Attack& attack, const Attacker& attacker, SpreadSeed see
                     attack.aim.origin,
                     value(Varied::range_m, ray->range_m),
                     ray->radius_m,
-                    hit_rules(game, weapon).for_attack(ignored, value(Varied::damage_scale, 1), defenders)};
+                    hit_rules(game, weapon, {&ignored, value(Varied::damage_scale, 1), defenders})};
     const bool follows_aim = attack.pellets.empty() && ray->pellets == 1 &&
                              value(Varied::spread_degrees, ray->spread_degrees) == 0;
     const Pellets pattern = follows_aim ? Pellets{} : pellet_directions(attack, seed, weapon);

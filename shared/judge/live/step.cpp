@@ -35,7 +35,7 @@ Step::Step(const StepContext& context, MatchTime began, Duration start, Duration
       weapon_(context.weapon),
       ignored_(context.ignored),
       damage_scale_(context.damage_scale),
-      rules_(hit_rules(game_, weapon_).for_attack(ignored_, damage_scale_, context.defenders)),
+      rules_(hit_rules(game_, weapon_, {&ignored_, damage_scale_, context.defenders})),
       began_(began),
       start_(start),
       end_(end),

@@ -36,7 +36,7 @@ public:
     [[nodiscard]] const Weapon& weapon() const { return weapon_; }
     [[nodiscard]] const HitRules& rules() const { return rules_; }
     [[nodiscard]] HitRules rules(const Explosion& explosion) const {
-        return hit_rules(game_, explosion).for_attack(ignored_, damage_scale_, rules_.defenders);
+        return hit_rules(game_, explosion, {&ignored_, damage_scale_, rules_.defenders});
     }
     [[nodiscard]] double damage_scale() const { return damage_scale_; }
     /// The same step, this much later on the bodies' timeline.
