@@ -1,5 +1,8 @@
 #include "client-sim/motion/nav_grid.hpp"
 
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+
 #include <queue>
 
 #include "client-sim/motion/ground.hpp"

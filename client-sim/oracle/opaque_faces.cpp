@@ -1,5 +1,8 @@
 #include "client-sim/oracle/opaque_faces.hpp"
 
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+
 #include <algorithm>
 
 namespace hantei::sim {

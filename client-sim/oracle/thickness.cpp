@@ -1,5 +1,7 @@
 #include "client-sim/oracle/thickness.hpp"
 
+#include <glm/geometric.hpp>
+
 #include <algorithm>
 
 namespace hantei::sim {
