@@ -6,14 +6,15 @@ namespace {
 /// A vehicle that moves less than this in a tick is standing, and its motion has no direction.
 constexpr double least_step_m = 0.001;
 
-struct Seat {
+/// A vehicle and its rider's eye at one tick.
+struct RideSample {
     Tick tick;
     Body vehicle;
     /// In the world.
     Vec3 eye;
 };
 
-bool is_seated(const Body& body, Tick tick, const Attacker& attacker, const History& history) {
+bool is_riding(const Body& body, Tick tick, const Attacker& attacker, const History& history) {
     const PoseHead& head = body.state();
     return head.life == attacker.life && (head.flags & pose_flags::dead) == 0 &&
            attacker_at(head, tick, history).ancestors == attacker.ancestors;
@@ -32,7 +33,7 @@ std::optional<Drive> fit_drive(const Attack& attack, const Attacker& attacker, c
     const EntityId ridden = drawn.state().entity;
     const Vec3 origin = decode(attack.aim.origin);
     std::optional<Drive> best;
-    const auto consider = [&](const Seat& from, const Seat& to, double most_fraction) {
+    const auto consider = [&](const RideSample& from, const RideSample& to, double most_fraction) {
         const Vec3 step = to.eye - from.eye;
         const bool moves = length(to.vehicle.position() - from.vehicle.position()) >= least_step_m;
         if (!moves || length(step) < least_step_m || !is_continuous(from.vehicle.state(), to.vehicle.state()))
@@ -48,16 +49,16 @@ std::optional<Drive> fit_drive(const Attack& attack, const Attacker& attacker, c
         best->shift.translation += origin - to.eye;
     };
 
-    std::optional<Seat> before, last;
+    std::optional<RideSample> before, last;
     for (Tick tick = first; tick <= history.newest_tick(); tick = tick + 1) {
         const auto vehicle = body_at(tick, ridden, game, history);
         if (!vehicle) continue;
         const auto rider = body_at(tick, attacker.entity, game, history);
-        const bool rides = rider && is_seated(*rider, tick, attacker, history);
+        const bool rides = rider && is_riding(*rider, tick, attacker, history);
         if (!rides && !last) continue;
         const Vec3 eye =
             rides ? rider->eye() : VehicleShift::between(last->vehicle, *vehicle).apply(last->eye);
-        before = std::exchange(last, Seat{tick, *vehicle, eye});
+        before = std::exchange(last, RideSample{tick, *vehicle, eye});
         if (before) consider(*before, *last, 1);
     }
     if (!before || !last) return std::nullopt;
