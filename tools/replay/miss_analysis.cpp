@@ -50,18 +50,10 @@ PartBits soft_capsules_off(const Body& body, LayerMask layers) {
     return found;
 }
 
-Sphere bounds_of(const Capsule& capsule) {
-    return {lerp(capsule.a, capsule.b, 0.5), length(capsule.b - capsule.a) / 2 + capsule.radius};
-}
-
-Sphere bounds_of(const AttackShape& shape) {
-    if (const auto* box = std::get_if<OrientedBox>(&shape)) return {box->centre, length(box->half_size)};
-    return bounds_of(std::get<Capsule>(shape));
-}
-
 Capsule capsule_around(const AttackShape& shape) {
     if (const auto* capsule = std::get_if<Capsule>(&shape)) return *capsule;
-    return as_capsule(bounds_of(shape));
+    const auto& box = std::get<OrientedBox>(shape);
+    return as_capsule({box.centre, length(box.half_size)});
 }
 
 Ray axis_of(const Capsule& capsule) {
@@ -69,7 +61,8 @@ Ray axis_of(const Capsule& capsule) {
     return {capsule.a, length_m > 0 ? (capsule.b - capsule.a) / length_m : Vec3(0), length_m};
 }
 
-/// A quick test, which may err toward false.
+/// Whether the capsule's bounding sphere is over `gap_m` from the axis, so that the exact test can be
+/// skipped.
 bool is_further_than(const Capsule& capsule, const Ray& axis, double gap_m) {
     const Vec3 middle = (capsule.a + capsule.b) * 0.5;
     const Vec3 nearest = axis.at(std::clamp(dot(middle - axis.origin, axis.direction), 0.0, axis.length));
@@ -281,8 +274,7 @@ void MissAnalysis::watch_trigger(const Trace& trace, const Trigger& trigger, Att
         return !rig.is_prop && !ignored_.capsules(state, *view, history_);
     };
     Targets(ignored_, *view, history_)
-        .for_each_near({bounds_of(trace.shape).centre, Vec3(0), 0}, trigger.radius_m + beyond_trigger_m,
-                       is_wanted,
+        .for_each_near({centre_of(trace.shape), Vec3(0), 0}, trigger.radius_m + beyond_trigger_m, is_wanted,
                        [&](const Body& body) { keep_nearer(record.near_trigger, approach(trace, body)); });
 }
 
@@ -293,7 +285,7 @@ void MissAnalysis::follow_held(const Ray& aim, const Trace& volume, AttackRecord
     const auto view = aim.length > 0 ? history_.snapshot_view(latest_->time) : std::nullopt;
     if (!view) return;
     const auto* capsule = std::get_if<Capsule>(&volume.shape);
-    const Vec3 landing = capsule != nullptr ? capsule->a : bounds_of(volume.shape).centre;
+    const Vec3 landing = capsule != nullptr ? capsule->a : centre_of(volume.shape);
     const double landing_m = std::clamp(dot(landing - aim.origin, aim.direction), 0.0, aim.length);
     measure({view->time, Capsule{aim.origin, aim.at(landing_m), 0}}, *view, record);
 }

@@ -6,6 +6,11 @@
 
 namespace hantei {
 
+[[nodiscard]] inline Vec3 centre_of(const AttackShape& shape) {
+    if (const auto* capsule = std::get_if<Capsule>(&shape)) return lerp(capsule->a, capsule->b, 0.5);
+    return std::get<OrientedBox>(shape).centre;
+}
+
 /// Follows one attack through the judge, and fills in its record's rays and closest approaches. It only
 /// measures, and has no effect on the verdict. Its memory does not grow with the attack's age.
 class MissAnalysis {

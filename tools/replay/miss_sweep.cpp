@@ -11,11 +11,6 @@ namespace {
 /// Rounds of the golden-section search for the time of closest approach. They resolve any step to under 1 mm.
 constexpr int search_rounds = 20;
 
-Vec3 centre_of(const AttackShape& shape) {
-    if (const auto* capsule = std::get_if<Capsule>(&shape)) return lerp(capsule->a, capsule->b, 0.5);
-    return std::get<OrientedBox>(shape).centre;
-}
-
 /// About how far any point of the shape moves.
 double travel_m(const AttackShape& from, const AttackShape& to) {
     const auto *first = std::get_if<Capsule>(&from), *last = std::get_if<Capsule>(&to);
