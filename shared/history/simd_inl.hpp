@@ -34,7 +34,7 @@ HWY_INLINE hn::Vec<Tag> load_ends(Tag floats, const std::int16_t* ends) {
 /// A mask of up to 32 lanes, as one bit for each.
 template <typename Tag>
 HWY_INLINE std::uint64_t bits_of(Tag tag, hn::Mask<Tag> mask) {
-    // Reading more than was stored would stall.
+    // A load that is wider than the mask's store would stall store forwarding.
     constexpr std::size_t lanes = hn::MaxLanes(Tag());
     std::uint8_t bytes[8];
     hn::StoreMaskBits(tag, mask, bytes);
